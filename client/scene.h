@@ -1,0 +1,75 @@
+// All that the client tells its view about one frame.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/pacing.h"
+#include "shared/base/settings.h"
+#include "shared/sim/world.h"
+
+typedef enum {
+    SCREEN_NONE,
+    SCREEN_PAUSED,
+    SCREEN_LOADING,
+    SCREEN_CONNECTING,
+    SCREEN_FAILED
+} Screen;
+
+typedef enum { STAT_PACING = 1, STAT_NET = 2 } StatGroup;
+
+typedef enum {
+    PHASE_LIVE,
+    PHASE_STALLED, // The last frame before the main thread stops.
+    PHASE_WAITING, // For the server, the missed frames or a snapshot.
+    PHASE_CATCHING_UP,
+} Phase;
+
+typedef struct {
+    Phase phase;
+    uint32_t backlog_ticks, peak_backlog_ticks;
+    float speed; // Times real time.
+} CatchUpView;
+
+// What is left of a correction, to add to a body's position.
+typedef struct {
+    float x_px, y_px;
+} Offset;
+
+enum { NET_SAMPLES = 120, NET_SAMPLES_PER_SECOND = 10 };
+
+typedef struct {
+    float rtt_ms, loss_percent;
+    float backlog_ticks; // The most in this sample's span.
+    float late_inputs;   // How many in it.
+    float correction_px; // The largest in it.
+} NetSample;
+
+typedef struct {
+    NetSample samples[NET_SAMPLES]; // Oldest first.
+    uint32_t late_inputs;           // In all.
+    uint8_t repeats, lead_ticks;
+} NetView;
+
+typedef struct {
+    int64_t elapsed_us; // Since the last frame was drawn: for the camera and effects.
+    const Settings *settings;
+    Screen screen;
+    const char *screen_detail; // What is being waited for, or why it failed. Never NULL.
+
+    // NULL until there is a game. A level's hash tells whether it is the one last drawn.
+    const World *world;     // Where things are: predicted, or confirmed while not live.
+    const World *confirmed; // Scores, the clock and health come from here.
+    float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
+    const Offset *pawn_offsets, *creature_offsets;
+    const WorldEvents *events; // Since the last frame drawn. None from ticks that were caught up.
+    uint16_t seat;             // NO_SEAT for a spectator.
+    bool bot;                  // Whether a bot, not the mouse, aims.
+
+    CatchUpView catch_up;
+    const char *notice; // One line, such as "5.0 s behind, caught up in 0.5 s"; or empty.
+
+    unsigned stat_groups; // StatGroup bits.
+    PacingCounts pacing;
+    const NetView *net;
+} Scene;

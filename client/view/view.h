@@ -1,0 +1,9 @@
+// The SDL platform: window, input and drawing.
+#pragma once
+
+#include "client/platform.h"
+
+// When headless there is no window and no input, and it draws only for a screenshot.
+// The settings must outlive it.
+Platform *view_create(const Settings *settings, Error *error);
+void view_destroy(Platform *platform);

@@ -1,0 +1,24 @@
+#include "shared/base/clock.h"
+
+#include <time.h>
+
+static int64_t read_us(clockid_t id) {
+    struct timespec time;
+    clock_gettime(id, &time);
+    return time.tv_sec * SECOND_US + time.tv_nsec / 1000;
+}
+
+static int64_t real_now_us(Clock *clock) {
+    (void)clock;
+    return read_us(CLOCK_BOOTTIME);
+}
+
+static void real_sleep_until(Clock *clock, int64_t deadline_us) {
+    if (deadline_us <= real_now_us(clock)) return;
+    const struct timespec deadline = {deadline_us / SECOND_US, deadline_us % SECOND_US * 1000};
+    clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, &deadline, NULL);
+}
+
+Clock clock_real(void) { return (Clock){real_now_us, real_sleep_until}; }
+
+int64_t clock_unix_us(void) { return read_us(CLOCK_REALTIME); }

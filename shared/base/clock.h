@@ -1,0 +1,27 @@
+// Time. The cores are handed a Clock, so that tests can run them on a virtual one.
+#pragma once
+
+#include <stdint.h>
+
+#define MILLISECOND_US INT64_C(1000)
+#define SECOND_US INT64_C(1000000)
+#define MINUTE_US (60 * SECOND_US)
+#define NEVER_US (INT64_MAX / 4) // Later than any deadline, with room to add to it.
+
+typedef struct Clock Clock;
+struct Clock {
+    int64_t (*now_us)(Clock *clock);
+    void (*sleep_until)(Clock *clock, int64_t deadline_us); // A signal may cut it short.
+};
+
+// Monotonic, and runs on through a suspend, which is a stall like any other.
+Clock clock_real(void);
+int64_t clock_unix_us(void);
+
+static inline int64_t clock_now_us(Clock *clock) { return clock->now_us(clock); }
+static inline double seconds_from_us(int64_t time_us) { return (double)time_us / 1e6; }
+
+// Stands in for slow work: --draw-cost and --step-cost.
+static inline void clock_spend(Clock *clock, int64_t cost_us) {
+    if (cost_us > 0) clock->sleep_until(clock, clock_now_us(clock) + cost_us);
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "shared/base/error.h"
+#include "shared/base/memory.h"
+
+typedef enum { COMPRESS_FAST = 1, COMPRESS_SMALL = 9 } CompressEffort; // zstd's levels.
+
+Bytes compress_bytes(const uint8_t *data, size_t size, CompressEffort effort);
+
+// Refuses, before allocating, what would grow past `size_max`.
+bool decompress_bytes(const uint8_t *data, size_t size, size_t size_max, Bytes *out, Error *error);

@@ -1,0 +1,34 @@
+// Files and folders.
+#pragma once
+
+#include "shared/base/error.h"
+#include "shared/base/memory.h"
+
+typedef struct {
+    char text[4096];
+} Path;
+
+// Empty, so that no file has it, if it would not fit.
+Path path_format(const char *format, ...) PRINTF_LIKE(1);
+// `name` as seen from the folder that holds `file`; an absolute name stays as it is.
+Path path_beside(const char *file, const char *name);
+Path path_of_program(const char *name); // A program that sits beside this one.
+Path path_of_content(const char *name); // Under the content that ships, such as "maps/x.tmx".
+
+typedef enum { FOLDER_CONFIG, FOLDER_DATA, FOLDER_CACHE, FOLDER_STATE } UserFolder;
+Path path_of_user_folder(UserFolder folder); // tickwarp/ in that XDG folder; empty with no home.
+
+bool file_exists(const char *path);
+// The bytes are followed by a NUL that `size` does not count.
+bool file_read(const char *path, size_t size_max, Bytes *out, Error *error);
+
+typedef enum {
+    WRITE_REPLACE, // For what can be made again.
+    WRITE_SECRET,  // For the user's eyes only, synced to disk, and never over an existing file.
+} WriteMode;
+// Whole or not at all. Makes the folders on the way.
+bool file_write(const char *path, const void *data, size_t size, WriteMode mode, Error *error);
+
+// Holds a lock until file_unlock() or the end of the process. Returns -1 if another holds it.
+int file_lock(const char *path);
+void file_unlock(int lock);

@@ -1,0 +1,47 @@
+#include "shared/base/log.h"
+
+#include <assert.h>
+#include <jansson.h>
+#include <stdarg.h>
+
+#include "shared/base/clock.h"
+#include "shared/base/text.h"
+
+__attribute__((format(printf, 2, 0))) static void print_line(FILE *stream, const char *format,
+                                                             va_list arguments) {
+    if (!stream) return;
+    char line[1024];
+    vsnprintf(line, sizeof line, format, arguments);
+    text_make_plain(line);
+    fprintf(stream, "%s\n", line);
+    fflush(stream);
+}
+
+void log_line(const Log *log, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(log->lines, format, arguments);
+    va_end(arguments);
+}
+
+void log_warning(const Log *log, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(log->warnings, format, arguments);
+    va_end(arguments);
+}
+
+void log_event(const Log *log, const char *event, const char *fields, ...) {
+    if (!log->events) return;
+    va_list arguments;
+    va_start(arguments, fields);
+    json_t *details = json_vpack_ex(NULL, 0, fields, arguments);
+    va_end(arguments);
+    assert(details);
+    json_t *line = json_pack("{sfss}", "time", seconds_from_us(clock_unix_us()), "event", event);
+    json_object_update_new(line, details);
+    json_dumpf(line, log->events, JSON_COMPACT | JSON_REAL_PRECISION(16));
+    json_decref(line);
+    fputc('\n', log->events);
+    fflush(log->events);
+}

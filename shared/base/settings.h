@@ -1,0 +1,90 @@
+// Every setting of both programs. One table (settings.c) feeds the options, the INI file, --help
+// and the `set` command.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+
+typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Program;
+
+typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
+typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
+typedef enum { BOT_STYLE_FIGHTER, BOT_STYLE_LOAD } BotStyle;
+extern const char *const CATCH_UP_MODE_NAMES[]; // Ends with NULL.
+
+enum { NAME_SIZE = 48, STALLS_MAX = 64 }; // A name is at most NAME_SIZE - 1 bytes of UTF-8.
+
+typedef struct {
+    int32_t count;
+    struct {
+        int64_t at_us, length_us;
+    } items[STALLS_MAX];
+} StallPlan;
+
+// What a link does to packets, in each direction.
+typedef struct {
+    int64_t delay_us, jitter_us; // Each packet takes the delay, plus or minus up to the jitter.
+    double loss, duplicate;      // Shares of 1.
+    double burst_packets;        // The mean length of a run of losses; under 1 for no runs.
+} LinkFaults;
+
+typedef struct {
+    char url[4096]; // The one argument that is not an option.
+    struct {
+        Path events;
+        char exec[4096];
+        int64_t duration_us; // 0 runs until told to stop.
+    } run;
+    struct {
+        char bind[256];
+        int32_t port, max_players, bots;
+        int64_t time_limit_us, seat_hold_us;
+        bool local;
+    } server;
+    struct {
+        char name[NAME_SIZE];
+        bool headless, bot;
+        BotStyle bot_style;
+        int32_t count;
+        StallPlan stalls;
+        StallOn stall_on;
+        CatchUpMode catch_up;
+        double catch_up_speed; // 0 fits the speed to the backlog.
+        int32_t max_fps;       // 0 follows the display.
+        int64_t draw_cost_us, step_cost_us;
+        LinkFaults net_sim;
+    } client;
+    struct {
+        int32_t width_px, height_px;
+        int32_t x_px, y_px; // -1 leaves it to the window manager.
+    } window;
+} Settings;
+
+typedef struct Setting Setting;
+struct Setting {
+    const char *name;     // section.key
+    const char *option;   // Without its dashes; NULL if there is only --set.
+    const char *argument; // As --help shows it; NULL for an option that takes none.
+    const char *initial, *help;
+    Program programs;
+    bool live; // Whether `set` may change it while the program runs.
+    bool (*parse)(const Setting *setting, const char *text, void *field, Error *error);
+    size_t offset, size;
+    int64_t min, max;
+    const char *const *choices;
+};
+
+extern const Setting SETTINGS[];
+extern const size_t SETTING_COUNT;
+
+void settings_init(Settings *settings);
+const Setting *settings_find(const char *name, Error *error);
+// A value that is refused changes nothing.
+bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error);
+// Takes "section.key=value" or "section.key value". Once `running`, only live settings change.
+bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
+                     Error *error);
+bool settings_load_file(Settings *settings, const char *path, Error *error);

@@ -1,0 +1,88 @@
+#include "shared/base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <utf8proc.h>
+
+#include "shared/base/clock.h"
+
+// The length of the plain character at the start of `text`, or 0.
+static size_t plain_character_size(const char *text) {
+    utf8proc_int32_t code;
+    const utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), &code);
+    if (size <= 0) return 0;
+    const utf8proc_category_t category = utf8proc_category(code);
+    const bool control = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+                         category == UTF8PROC_CATEGORY_ZP;
+    return control ? 0 : (size_t)size;
+}
+
+static size_t plain_prefix_size(const char *text) {
+    size_t total = 0;
+    for (size_t size; (size = plain_character_size(text + total)) > 0;)
+        total += size;
+    return total;
+}
+
+bool text_is_plain(const char *text) { return text[plain_prefix_size(text)] == '\0'; }
+
+void text_make_plain(char *text) {
+    while (*(text += plain_prefix_size(text)) != '\0')
+        *text = '?';
+}
+
+bool text_copy(char *out, size_t capacity, const char *text) {
+    size_t size = strnlen(text, capacity - 1);
+    while (size > 0 && ((unsigned char)text[size] & 0xc0) == 0x80)
+        size--;
+    const bool whole = text[size] == '\0';
+    memmove(out, text, size);
+    out[size] = '\0';
+    return whole;
+}
+
+char *text_trim(char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]);)
+        *--end = '\0';
+    return text;
+}
+
+bool text_parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, Error *error) {
+    char *end;
+    errno = 0;
+    const int64_t parsed = strtoll(text, &end, 10);
+    if (end == text || *end != '\0' || errno != 0 || parsed < min || parsed > max)
+        return FAIL(error, "'%s' is not a whole number from %" PRId64 " to %" PRId64, text, min,
+                    max);
+    *value = parsed;
+    return true;
+}
+
+bool text_parse_time(const char *text, int64_t *time_us, Error *error) {
+    static const struct {
+        const char *name;
+        int64_t length_us;
+    } units[] = {{"us", 1},
+                 {"ms", MILLISECOND_US},
+                 {"s", SECOND_US},
+                 {"m", MINUTE_US},
+                 {"h", 60 * MINUTE_US}};
+    char *unit;
+    const double amount = strtod(text, &unit);
+    const bool is_number = unit != text && amount >= 0 && amount <= 1e8;
+    unit += strspn(unit, " ");
+    for (size_t i = 0; is_number && i < COUNT_OF(units); i++) {
+        if (strcasecmp(unit, units[i].name) != 0 && !(amount == 0 && *unit == '\0')) continue;
+        *time_us = llround(amount * (double)units[i].length_us);
+        return true;
+    }
+    return FAIL(error, "'%s' is not a time such as 250ms, 5s or 10m", text);
+}

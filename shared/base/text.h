@@ -1,0 +1,21 @@
+// Text as users type it.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "shared/base/error.h"
+
+// Whether it is UTF-8 with no control characters, and so cannot forge a line or move a cursor.
+bool text_is_plain(const char *text);
+// Replaces whatever is not plain with question marks.
+void text_make_plain(char *text);
+// Copies as much as fits, in whole characters. Returns whether all of it did.
+bool text_copy(char *out, size_t capacity, const char *text);
+// Cuts white space from both ends, in place.
+char *text_trim(char *text);
+
+bool text_parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, Error *error);
+// 250ms, 5s, 1.5m, 2h; also 500us and a bare 0.
+bool text_parse_time(const char *text, int64_t *time_us, Error *error);

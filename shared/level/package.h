@@ -1,0 +1,41 @@
+// A package is one compressed piece of a cooked map, known by the hash of its bytes.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/memory.h"
+
+enum {
+    HASH_SIZE = 32,
+    PACKAGE_NAME_SIZE = 64,
+    PACKAGES_MAX = 1024,
+    PACKAGE_SIZE_MAX = 128 << 20,
+    PACKAGE_SET_SIZE_MAX = 512 << 20,
+};
+
+typedef struct {
+    uint8_t bytes[HASH_SIZE];
+} Hash;
+
+typedef struct {
+    char text[2 * HASH_SIZE + 1];
+} HashText;
+
+Hash hash_of(const uint8_t *data, size_t size);
+bool hash_equal(const Hash *a, const Hash *b);
+HashText hash_text(const Hash *hash);
+
+typedef struct {
+    char name[PACKAGE_NAME_SIZE]; // Plain text for people, never a path.
+    Hash hash;
+    Bytes bytes;
+} Package;
+
+// The level comes first and names the hashes of the rest, so its hash stands for the whole map.
+typedef struct {
+    uint16_t count;
+    Package *items;
+} PackageSet;
+
+void package_set_free(PackageSet *set);

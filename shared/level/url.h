@@ -1,0 +1,29 @@
+// [tickwarp://][host[:port]][/map][?key=value]...[#portal]
+#pragma once
+
+#include <stdint.h>
+
+#include "shared/base/error.h"
+#include "shared/base/files.h"
+
+enum { DEFAULT_PORT = 7777, URL_OPTIONS_MAX = 16 };
+#define DEFAULT_MAP "foundry"
+
+typedef struct {
+    char key[32]; // In lower case.
+    char value[128];
+} UrlOption;
+
+typedef struct {
+    char host[256]; // Empty for a map on this machine.
+    uint16_t port;
+    Path map; // A name, the path of a .tmx file, or empty.
+    uint8_t option_count;
+    UrlOption options[URL_OPTIONS_MAX];
+    char portal[64];
+} Url;
+
+// With no scheme, what ends in .tmx is a file, and a bare word is a map unless it is `localhost`
+// or has a dot or a port.
+bool url_parse(const char *text, Url *url, Error *error);
+const char *url_option(const Url *url, const char *key); // NULL if it is not there.

@@ -1,0 +1,61 @@
+// A frame is all that the outside tells the world in one tick: inputs and commands.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/settings.h"
+
+enum {
+    TICKS_PER_SECOND = 60,
+    PLAYERS_MAX = 1024,
+    NO_SEAT = UINT16_MAX,
+    FRAME_COMMANDS_MAX = 32,
+    AIM_STEPS = 1024,     // To a turn. Angles start at +x and grow towards +y, which is down.
+    MOVE_DIRECTIONS = 16, // Likewise.
+    WEAPON_SLOTS = 3,
+};
+
+// All zeros does nothing.
+typedef struct {
+    uint16_t aim;
+    uint8_t move;   // 0 stands still; otherwise 1 + the direction.
+    uint8_t weapon; // The slot that the player wants in hand.
+    bool fire;      // Held.
+    bool dash;      // Pressed on this tick.
+} Input;
+
+typedef enum {
+    FRAME_JOIN,
+    FRAME_LEAVE,
+    FRAME_AWAY, // The pawn stays, but can neither be hit nor block.
+    FRAME_BACK,
+    FRAME_PAUSE,
+    FRAME_RESUME,
+    FRAME_COMMAND_KIND_COUNT
+} FrameCommandKind;
+
+// What a player has earned, which outlasts the loss of a seat.
+typedef struct {
+    int32_t score;
+    uint16_t kills, deaths;
+} Standing;
+
+enum { SCORE_MAX = 1000000000 }; // And its negative is the least.
+
+typedef struct {
+    FrameCommandKind kind;
+    uint16_t seat;
+    // The rest is for FRAME_JOIN.
+    uint16_t serial; // Tells this holder of the seat from earlier ones.
+    bool bot;
+    Standing standing;
+    char name[NAME_SIZE];
+} FrameCommand;
+
+typedef struct {
+    bool predicted; // A client's guess: nobody is hurt or scores, so no kill is ever taken back.
+    uint16_t command_count, input_count;
+    FrameCommand commands[FRAME_COMMANDS_MAX];
+    Input inputs[PLAYERS_MAX]; // By seat.
+} Frame;

@@ -1,0 +1,66 @@
+// The world: flat integer state, a function of a snapshot and the frames since.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/random.h"
+#include "shared/level/level.h"
+#include "shared/sim/frame.h"
+#include "shared/sim/rules/state.h"
+
+typedef struct {
+    uint16_t players_max;
+    uint32_t time_limit_ticks; // Of a match; 0 for none.
+    uint64_t seed;
+} WorldDesc;
+
+// Who holds a seat. The pawn that they steer has the same index.
+typedef struct {
+    bool present, bot, away;
+    uint16_t serial;
+    Input input;       // The last one, and
+    uint16_t aim_turn; // how far it turned, modulo AIM_STEPS: frames are coded against both.
+    Standing standing;
+    char name[NAME_SIZE];
+} Player;
+
+typedef struct WorldScratch WorldScratch; // What a step rebuilds, or derives from the level.
+
+// The arrays are sized once, at creation, and hold no pointers.
+typedef struct {
+    const Level *level;
+    uint32_t tick; // How many frames it has seen: frame N takes it to tick N.
+    bool paused;
+    Random random;
+    Match match;
+
+    uint16_t players_max;
+    uint16_t seat_count; // No seat from here on has ever been taken.
+    uint16_t creature_count, pickup_count;
+    uint32_t projectile_count;
+    Player *players;
+    Pawn *pawns;
+    Creature *creatures;     // Each keeps its slot, dead or alive.
+    Pickup *pickups;         // Likewise.
+    Projectile *projectiles; // Packed, so their slots change.
+    WorldScratch *scratch;
+} World;
+
+enum { WORLD_EVENTS_MAX = 1024 };
+
+// Effects leave a step as events, so that a catch-up can mute them. What does not fit is dropped.
+typedef struct {
+    uint16_t count;
+    WorldEvent items[WORLD_EVENTS_MAX];
+} WorldEvents;
+
+// The level must outlive the world.
+World *world_create(const Level *level, const WorldDesc *desc);
+World *world_clone(const World *world);
+void world_copy(World *to, const World *from); // Between clones; allocates nothing.
+void world_destroy(World *world);
+
+// One tick: the commands in order, then the inputs into `players` (paused or not), then the rules.
+// Adds to `events`, which may be NULL. Commands that make no sense are ignored.
+void world_step(World *world, const Frame *frame, WorldEvents *events);
