@@ -1,0 +1,54 @@
+// The tiles that both maps are made of.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "content/tool/canvas.h"
+
+enum {
+    TILE_PX = 32,
+    TILESET_COLUMNS = 16,
+    TILESET_ROWS = 13,
+    TILESET_WIDTH_PX = TILESET_COLUMNS * TILE_PX,
+    TILESET_HEIGHT_PX = TILESET_ROWS * TILE_PX,
+};
+
+// A picture of one tile or a square of them, in one variant or several.
+typedef enum {
+    STAMP_SLAB,
+    STAMP_TREAD,
+    STAMP_CERAMIC,
+    STAMP_GRATE,
+    STAMP_MOLTEN,
+    STAMP_HAZARD,
+    STAMP_SHADOW, // Its variant is a set of ShadowSides.
+    STAMP_SPAWN_PAD,
+    STAMP_PICKUP_PAD,
+    STAMP_STAIN,
+    STAMP_NEST,
+    STAMP_EMBLEM,
+    STAMP_HEAT,
+    STAMP_LAMP_LIGHT,
+    STAMP_LAMP,
+    STAMP_MACHINERY,
+    STAMP_CRATE,
+    STAMP_FURNACE,
+    STAMP_PIPE,
+    STAMP_COUNT
+} StampKind;
+
+typedef enum { SHADOW_NORTH = 1, SHADOW_WEST = 2, SHADOW_NORTH_WEST = 4 } ShadowSide;
+
+// A wall's neighbours are a bit each, clockwise from north.
+enum { NEIGHBOURS = 8 };
+extern const int NEIGHBOUR_X[NEIGHBOURS], NEIGHBOUR_Y[NEIGHBOURS];
+
+int stamp_side(StampKind kind); // In tiles.
+// These give ids as a map holds them, from 1. Variants and positions wrap round.
+uint16_t stamp_tile(StampKind kind, uint32_t variant, int x, int y);
+uint16_t wall_tile(uint8_t neighbours);
+
+void tileset_paint(Canvas *canvas);
+void tileset_print(FILE *file); // As a .tsx file.

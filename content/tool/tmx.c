@@ -1,0 +1,200 @@
+#include "content/tool/tmx.h"
+
+#include "content/tool/tileset.h"
+#include "shared/base/random.h"
+#include "shared/base/util.h"
+
+static const struct {
+    PlanCell cell;
+    StampKind stamp;
+} FLOORS[] = {{PLAN_SLAB, STAMP_SLAB},   {PLAN_TREAD, STAMP_TREAD},   {PLAN_CERAMIC, STAMP_CERAMIC},
+              {PLAN_GRATE, STAMP_GRATE}, {PLAN_MOLTEN, STAMP_MOLTEN}, {PLAN_HAZARD, STAMP_HAZARD}};
+
+static const struct {
+    PlanCell cell;
+    StampKind stamp;
+    const char *class;
+} MARKERS[] = {{PLAN_SPAWN, STAMP_SPAWN_PAD, "spawn"},
+               {PLAN_NEST, STAMP_NEST, "nest"},
+               {PLAN_HEALTH, STAMP_PICKUP_PAD, "health"},
+               {PLAN_SCATTER, STAMP_PICKUP_PAD, "scatter"},
+               {PLAN_ROCKET, STAMP_PICKUP_PAD, "rocket"}};
+
+static uint32_t dice(int x, int y) {
+    Random random = {(uint64_t)y * PLAN_SIDE_MAX + (uint64_t)x};
+    return random_next(&random);
+}
+
+static bool is_wall(const Plan *plan, int x, int y) { return plan_at(plan, x, y) == PLAN_WALL; }
+
+static bool is_solid(const Plan *plan, int x, int y) {
+    const PlanCell cell = plan_at(plan, x, y);
+    return cell == PLAN_WALL || cell == PLAN_CRATE || cell == PLAN_FURNACE;
+}
+
+static bool is_furnace_corner(const Plan *plan, int x, int y) {
+    return plan_at(plan, x, y) == PLAN_FURNACE && plan_at(plan, x + 1, y + 1) == PLAN_FURNACE;
+}
+
+// Lamps hang at even spaces on walls that face south.
+static bool has_lamp(const Plan *plan, int x, int y) {
+    if (MIN(x, plan->width - 1 - x) % 4 != 1) return false;
+    for (int i = -1; i <= 1; i++)
+        if (!is_wall(plan, x + i, y) || is_wall(plan, x + i, y + 1)) return false;
+    return true;
+}
+
+static uint32_t lamp_variant(const Plan *plan, int x, int y) {
+    return plan_at(plan, x, y + 1) == PLAN_TREAD;
+}
+
+static uint8_t wall_neighbours(const Plan *plan, int x, int y) {
+    uint8_t neighbours = 0;
+    for (int i = 0; i < NEIGHBOURS; i++)
+        if (is_wall(plan, x + NEIGHBOUR_X[i], y + NEIGHBOUR_Y[i])) neighbours |= (uint8_t)(1 << i);
+    return neighbours;
+}
+
+// The floor under a thing is the first plain one beside it.
+static StampKind floor_at(const Plan *plan, int x, int y) {
+    for (size_t i = 0; i < COUNT_OF(FLOORS); i++)
+        if (plan_at(plan, x, y) == FLOORS[i].cell) return FLOORS[i].stamp;
+    for (size_t i = 0; i < COUNT_OF(FLOORS); i++)
+        for (int side = 0; side < NEIGHBOURS; side += 2)
+            if (plan_at(plan, x + NEIGHBOUR_X[side], y + NEIGHBOUR_Y[side]) == FLOORS[i].cell)
+                return FLOORS[i].stamp;
+    return STAMP_SLAB;
+}
+
+static uint16_t floor_tile(const Plan *plan, int x, int y) {
+    if (is_wall(plan, x, y)) return 0;
+    const StampKind kind = floor_at(plan, x, y);
+    return stamp_tile(kind, dice(x / stamp_side(kind), y / stamp_side(kind)), x, y);
+}
+
+static uint16_t marking_tile(const Plan *plan, int x, int y) {
+    for (size_t i = 0; i < COUNT_OF(MARKERS); i++) {
+        const int side = stamp_side(MARKERS[i].stamp);
+        for (int part = 0; part < side * side; part++) {
+            const int across = part % side, down = part / side;
+            if (plan_at(plan, x - across + side / 2, y - down + side / 2) == MARKERS[i].cell)
+                return stamp_tile(MARKERS[i].stamp, 0, across, down);
+        }
+    }
+    const int side = stamp_side(STAMP_EMBLEM);
+    const int across = x - (plan->width - side) / 2, down = y - (plan->height - side) / 2;
+    if (MIN(across, down) >= 0 && MAX(across, down) < side)
+        return stamp_tile(STAMP_EMBLEM, 0, across, down);
+    const bool stained = !is_solid(plan, x, y) && dice(x, y) % 29 == 0;
+    return stained ? stamp_tile(STAMP_STAIN, dice(y, x), 0, 0) : 0;
+}
+
+static uint16_t shadow_tile(const Plan *plan, int x, int y) {
+    const uint32_t sides = (is_solid(plan, x, y - 1) ? SHADOW_NORTH : 0u) |
+                           (is_solid(plan, x - 1, y) ? SHADOW_WEST : 0u) |
+                           (is_solid(plan, x - 1, y - 1) ? SHADOW_NORTH_WEST : 0u);
+    return sides && !is_solid(plan, x, y) ? stamp_tile(STAMP_SHADOW, sides, 0, 0) : 0;
+}
+
+static uint16_t light_tile(const Plan *plan, int x, int y) {
+    for (int down = 0; down < stamp_side(STAMP_HEAT); down++)
+        for (int across = 0; across < stamp_side(STAMP_HEAT); across++)
+            if (is_furnace_corner(plan, x - across + 1, y - down + 1))
+                return stamp_tile(STAMP_HEAT, 0, across, down);
+    for (int down = 0; down < stamp_side(STAMP_LAMP_LIGHT); down++) {
+        for (int across = 0; across < stamp_side(STAMP_LAMP_LIGHT); across++) {
+            const int lamp_x = x - across + 1, lamp_y = y - down - 1;
+            if (has_lamp(plan, lamp_x, lamp_y))
+                return stamp_tile(STAMP_LAMP_LIGHT, lamp_variant(plan, lamp_x, lamp_y), across,
+                                  down);
+        }
+    }
+    return 0;
+}
+
+static uint16_t solid_tile(const Plan *plan, int x, int y) {
+    switch (plan_at(plan, x, y)) {
+    case PLAN_WALL:
+        return wall_tile(wall_neighbours(plan, x, y));
+    case PLAN_CRATE:
+        return stamp_tile(STAMP_CRATE, dice(x, y), 0, 0);
+    case PLAN_FURNACE:
+        return stamp_tile(STAMP_FURNACE, 0, plan_at(plan, x - 1, y) == PLAN_FURNACE,
+                          plan_at(plan, x, y - 1) == PLAN_FURNACE);
+    default:
+        return 0;
+    }
+}
+
+static uint16_t fitting_tile(const Plan *plan, int x, int y) {
+    if (has_lamp(plan, x, y)) return stamp_tile(STAMP_LAMP, lamp_variant(plan, x, y), 0, 0);
+    const bool roof = is_wall(plan, x, y) && wall_neighbours(plan, x, y) == UINT8_MAX;
+    return roof && dice(x, y) % 4 == 0 ? stamp_tile(STAMP_MACHINERY, dice(y, x), 0, 0) : 0;
+}
+
+static uint16_t overhead_tile(const Plan *plan, int x, int y) {
+    const PlanCell cell = plan_at(plan, x, y);
+    if (cell != PLAN_PIPE_ACROSS && cell != PLAN_PIPE_DOWN) return 0;
+    return stamp_tile(STAMP_PIPE, cell == PLAN_PIPE_DOWN, 0, 0);
+}
+
+static const struct {
+    const char *name;
+    uint16_t (*tile_at)(const Plan *plan, int x, int y);
+    bool above;
+} LAYERS[] = {{"floor", floor_tile, false},     {"markings", marking_tile, false},
+              {"shadows", shadow_tile, false},  {"light", light_tile, false},
+              {"walls", solid_tile, false},     {"fittings", fitting_tile, false},
+              {"overhead", overhead_tile, true}};
+
+static void print_layer(FILE *file, const Plan *plan, size_t index) {
+    fprintf(file, " <layer id=\"%zu\" name=\"%s\" width=\"%d\" height=\"%d\">\n", index + 1,
+            LAYERS[index].name, plan->width, plan->height);
+    if (LAYERS[index].above)
+        fputs(
+            "  <properties><property name=\"above\" type=\"bool\" value=\"true\"/></properties>\n",
+            file);
+    fputs("  <data encoding=\"csv\">", file);
+    for (int y = 0; y < plan->height; y++)
+        for (int x = 0; x < plan->width; x++)
+            fprintf(file, "%s%s%d", x || y ? "," : "", x ? "" : "\n",
+                    LAYERS[index].tile_at(plan, x, y));
+    fputs("\n</data>\n </layer>\n", file);
+}
+
+static void print_markers(FILE *file, const Plan *plan) {
+    fprintf(file, " <objectgroup id=\"%zu\" name=\"markers\">\n", COUNT_OF(LAYERS) + 1);
+    int id = 0;
+    for (size_t i = 0; i < COUNT_OF(MARKERS); i++) {
+        for (int cell = 0; cell < plan->width * plan->height; cell++) {
+            const int x = cell % plan->width, y = cell / plan->width;
+            if (plan_at(plan, x, y) != MARKERS[i].cell) continue;
+            // Tiled writes an object's class as `type`, in all versions but 1.9.
+            fprintf(file, "  <object id=\"%d\" type=\"%s\" x=\"%d\" y=\"%d\">", ++id,
+                    MARKERS[i].class, x * TILE_PX + TILE_PX / 2, y * TILE_PX + TILE_PX / 2);
+            if (MARKERS[i].cell == PLAN_NEST)
+                fprintf(file,
+                        "<properties><property name=\"count\" type=\"int\" value=\"%d\"/>"
+                        "</properties>",
+                        plan->nest_creatures);
+            fputs("<point/></object>\n", file);
+        }
+    }
+    fputs(" </objectgroup>\n", file);
+}
+
+void tmx_print(FILE *file, const Plan *plan) {
+    // No plan has more objects than cells, so that count is safe as the next free id.
+    fprintf(file,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<map version=\"1.8\" orientation=\"orthogonal\" renderorder=\"right-down\""
+            " width=\"%d\" height=\"%d\" tilewidth=\"%d\" tileheight=\"%d\" infinite=\"0\""
+            " backgroundcolor=\"#10141d\" nextlayerid=\"%zu\" nextobjectid=\"%d\">\n"
+            " <tileset firstgid=\"1\" source=\"../art/tiles.tsx\"/>\n",
+            plan->width, plan->height, TILE_PX, TILE_PX, COUNT_OF(LAYERS) + 2,
+            plan->width * plan->height);
+    for (size_t i = 0; i < COUNT_OF(LAYERS); i++)
+        print_layer(file, plan, i);
+    print_markers(file, plan);
+    fputs("</map>\n", file);
+}
