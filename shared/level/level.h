@@ -12,6 +12,14 @@ enum {
     LEVEL_SIDE_MAX_CELLS = 2048,
     LEVEL_MARKERS_MAX = 4096,
     LEVEL_NAME_SIZE = 64,
+    LEVEL_CREATURES_MAX = 16384, // In all nests together.
+    LEVEL_LAYERS_MAX = 256,
+    LEVEL_SQUARES_MAX = 32 << 20, // In all layers together.
+    LEVEL_TILES_MAX = 1 << 20,
+    LEVEL_TEXTURES_MAX = PACKAGES_MAX - 1,
+    LEVEL_PIXELS_MAX = 128 << 20, // In all textures together.
+    TEXTURE_SIDE_MAX_PX = 8192,
+    TILE_SIDE_MAX_PX = 4096,
 };
 
 typedef enum {
@@ -36,6 +44,10 @@ typedef struct {
     uint8_t *rgba; // Straight alpha.
 } Texture;
 
+static inline size_t texture_size(const Texture *texture) {
+    return (size_t)texture->width_px * texture->height_px * 4;
+}
+
 // A rectangle of a texture, drawn with its bottom left corner on that of its grid square.
 typedef struct {
     uint16_t texture;
@@ -46,6 +58,7 @@ typedef struct {
 #define SQUARE_FLIP_X UINT32_C(0x80000000)
 #define SQUARE_FLIP_Y UINT32_C(0x40000000)
 #define SQUARE_FLIP_DIAGONAL UINT32_C(0x20000000) // Applied before the other two.
+#define SQUARE_FLIPS (SQUARE_FLIP_X | SQUARE_FLIP_Y | SQUARE_FLIP_DIAGONAL)
 #define SQUARE_TILE_MASK UINT32_C(0x0fffffff)
 
 typedef struct {
@@ -76,7 +89,21 @@ typedef struct {
 
 // Checks everything, since packages come from a server that may be anyone's.
 Level *level_load(const PackageSet *packages, Error *error);
+// The reverse, which refuses what level_load() would. It sets the level's hash.
+bool level_pack(Level *level, PackageSet *packages, Error *error);
 void level_destroy(Level *level);
+
+// Whether the parts of a level fit each other and the limits. Pixels need not be there yet.
+bool level_check(const Level *level, Error *error);
+
+static inline size_t level_cell_count(const Level *level) {
+    return (size_t)level->width_cells * level->height_cells;
+}
+
+// The larger the map, the fewer layers it may have.
+static inline uint16_t level_layers_max(const Level *level) {
+    return (uint16_t)MIN(LEVEL_LAYERS_MAX, LEVEL_SQUARES_MAX / MAX(level_cell_count(level), 1));
+}
 
 // All that lies outside the map is solid.
 static inline bool level_solid(const Level *level, int32_t x_cell, int32_t y_cell) {

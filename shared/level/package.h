@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "shared/base/error.h"
 #include "shared/base/memory.h"
 
 enum {
@@ -38,4 +39,8 @@ typedef struct {
     Package *items;
 } PackageSet;
 
+// Takes over `bytes`, and hashes them.
+Package package_make(const char *name, Bytes bytes);
+// Whether the set is within the limits, and each package has the hash that it claims.
+bool package_set_check(const PackageSet *set, Error *error);
 void package_set_free(PackageSet *set);

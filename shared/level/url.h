@@ -8,6 +8,7 @@
 
 enum { DEFAULT_PORT = 7777, URL_OPTIONS_MAX = 16 };
 #define DEFAULT_MAP "foundry"
+#define MAP_EXTENSION ".tmx"
 
 typedef struct {
     char key[32]; // In lower case.
@@ -27,3 +28,6 @@ typedef struct {
 // or has a dot or a port.
 bool url_parse(const char *text, Url *url, Error *error);
 const char *url_option(const Url *url, const char *key); // NULL if it is not there.
+
+// Whether `map` is the path of a file, as opposed to a name.
+bool map_is_file(const char *map);

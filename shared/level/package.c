@@ -1,0 +1,53 @@
+#include "shared/level/package.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#include "shared/base/text.h"
+
+Hash hash_of(const uint8_t *data, size_t size) {
+    Hash hash;
+    crypto_generichash_blake2b(hash.bytes, sizeof hash.bytes, data, size, NULL, 0);
+    return hash;
+}
+
+bool hash_equal(const Hash *a, const Hash *b) { return memcmp(a->bytes, b->bytes, HASH_SIZE) == 0; }
+
+HashText hash_text(const Hash *hash) {
+    HashText hex;
+    sodium_bin2hex(hex.text, sizeof hex.text, hash->bytes, sizeof hash->bytes);
+    return hex;
+}
+
+Package package_make(const char *name, Bytes bytes) {
+    Package package = {.hash = hash_of(bytes.data, bytes.size), .bytes = bytes};
+    text_copy(package.name, sizeof package.name, name);
+    return package;
+}
+
+bool package_set_check(const PackageSet *set, Error *error) {
+    if (set->count < 1 || set->count > PACKAGES_MAX)
+        return FAIL(error, "a map has 1 to %d packages, not %d", PACKAGES_MAX, set->count);
+    size_t total_size = 0;
+    for (uint16_t i = 0; i < set->count; i++) {
+        const Package *package = &set->items[i];
+        total_size += package->bytes.size;
+        if (package->bytes.size > PACKAGE_SIZE_MAX)
+            return FAIL(error, "package '%s' is over the limit of %d MiB", package->name,
+                        PACKAGE_SIZE_MAX >> 20);
+        if (total_size > PACKAGE_SET_SIZE_MAX)
+            return FAIL(error, "the packages are over the limit of %d MiB in all",
+                        PACKAGE_SET_SIZE_MAX >> 20);
+        const Hash hash = hash_of(package->bytes.data, package->bytes.size);
+        if (!hash_equal(&hash, &package->hash))
+            return FAIL(error, "package '%s' does not match its hash", package->name);
+    }
+    return true;
+}
+
+void package_set_free(PackageSet *set) {
+    for (uint16_t i = 0; i < set->count; i++)
+        bytes_free(&set->items[i].bytes);
+    memory_free(set->items);
+    *set = (PackageSet){0};
+}

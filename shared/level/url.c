@@ -1,0 +1,117 @@
+// Messages quote only the part that is wrong, since an option's value may be a password.
+#include "shared/level/url.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "shared/base/text.h"
+
+static const char SCHEME[] = "tickwarp://";
+
+static bool copy_part(char *out, size_t capacity, const char *text, const char *what,
+                      Error *error) {
+    return text_copy(out, capacity, text) ||
+           FAIL(error, "the URL's %s is longer than %zu bytes", what, capacity - 1);
+}
+
+// Ends `text` at its first `separator`, and returns what followed, or NULL if there is none.
+static char *split_at(char *text, char separator) {
+    char *found = strchr(text, separator);
+    if (!found) return NULL;
+    *found = '\0';
+    return found + 1;
+}
+
+static bool is_host_name(const char *text) {
+    for (const char *c = text; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr(".-_", *c)) return false;
+    return text[0] != '\0';
+}
+
+static bool parse_address(char *host, Url *url, Error *error) {
+    if (host[0] == '[' || strchr(host, ':') != strrchr(host, ':'))
+        return FAIL(error, "'%s' is not HOST or HOST:PORT; IPv6 is not supported", host);
+    const char *port_text = split_at(host, ':');
+    if (!is_host_name(host)) return FAIL(error, "'%s' is not a host name or an address", host);
+    int64_t port = DEFAULT_PORT;
+    if (port_text && !text_parse_integer(port_text, 1, UINT16_MAX, &port, error))
+        return FAIL(error, "the port %s", error->text);
+    url->port = (uint16_t)port;
+    return copy_part(url->host, sizeof url->host, host, "host", error);
+}
+
+static bool parse_map(const char *map, Url *url, Error *error) {
+    return copy_part(url->map.text, sizeof url->map.text, map, "map", error);
+}
+
+// All that comes before the options and the portal.
+static bool parse_place(char *place, Url *url, Error *error) {
+    if (strncasecmp(place, SCHEME, strlen(SCHEME)) == 0)
+        place += strlen(SCHEME);
+    else if (strstr(place, "://"))
+        return FAIL(error, "'%s' has a scheme other than %s", place, SCHEME);
+    else if (map_is_file(place) || (!strpbrk(place, "./:") && strcasecmp(place, "localhost") != 0))
+        return parse_map(place, url, error);
+    const char *map = split_at(place, '/');
+    return (place[0] == '\0' || parse_address(place, url, error)) &&
+           (!map || parse_map(map, url, error));
+}
+
+// `option_count` if it is not there.
+static uint8_t option_index(const Url *url, const char *key) {
+    uint8_t index = 0;
+    while (index < url->option_count && strcasecmp(url->options[index].key, key) != 0)
+        index++;
+    return index;
+}
+
+// A key alone has an empty value, and of a key given twice the last counts.
+static bool parse_option(char *key, Url *url, Error *error) {
+    const char *value = split_at(key, '=');
+    if (key[0] == '\0') return FAIL(error, "the URL has an option with no key; write ?key=value");
+    for (char *c = key; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    const uint8_t index = option_index(url, key);
+    if (index >= URL_OPTIONS_MAX)
+        return FAIL(error, "the URL has more than %d options", URL_OPTIONS_MAX);
+    if (index == url->option_count) url->option_count++;
+    UrlOption *option = &url->options[index];
+    return copy_part(option->key, sizeof option->key, key, "key", error) &&
+           copy_part(option->value, sizeof option->value, value ? value : "", key, error);
+}
+
+static bool parse_portal(const char *portal, Url *url, Error *error) {
+    if (url->portal[0] != '\0') return FAIL(error, "the URL has more than one #portal");
+    return copy_part(url->portal, sizeof url->portal, portal, "portal", error);
+}
+
+bool url_parse(const char *text, Url *url, Error *error) {
+    *url = (Url){.port = DEFAULT_PORT};
+    if (!text_is_plain(text))
+        return FAIL(error, "the URL has a control character, or is not UTF-8");
+    char copy[2 * sizeof(Path)];
+    if (!copy_part(copy, sizeof copy, text, "text", error)) return false;
+    char mark = '\0'; // What stands before this part: nothing, '?' or '#'.
+    for (char *part = copy;;) {
+        char *end = part + strcspn(part, "?#");
+        const char next_mark = *end;
+        *end = '\0';
+        const bool parsed = mark == '?'   ? parse_option(part, url, error)
+                            : mark == '#' ? parse_portal(part, url, error)
+                                          : parse_place(part, url, error);
+        if (!parsed || next_mark == '\0') return parsed;
+        mark = next_mark;
+        part = end + 1;
+    }
+}
+
+const char *url_option(const Url *url, const char *key) {
+    const uint8_t index = option_index(url, key);
+    return index < url->option_count ? url->options[index].value : NULL;
+}
+
+bool map_is_file(const char *map) {
+    const char *extension = strrchr(map, '.');
+    return extension && strcasecmp(extension, MAP_EXTENSION) == 0;
+}
