@@ -1,0 +1,41 @@
+// What the cooker has to say about a map, with file and line. As on a Wire, the first failure
+// sticks, so a run of attributes can be read and then checked once.
+#pragma once
+
+#include <libxml/tree.h>
+
+#include "shared/base/error.h"
+#include "shared/base/log.h"
+
+// What a map can be played without.
+typedef enum {
+    OMITTED_IMAGE_LAYER,
+    OMITTED_OBJECT_ART,
+    OMITTED_TEMPLATE,
+    OMITTED_OFFSET,
+    OMITTED_TINT,
+    OMITTED_PARALLAX,
+    OMITTED_BLEND_MODE,
+    OMITTED_ANIMATION,
+    OMITTED_TILE_SCALING,
+    OMITTED_RENDER_ORDER,
+    OMITTED_COLLISION_SHAPE,
+    OMITTED_COLLISION_OBJECT,
+    OMISSION_COUNT
+} Omission;
+
+typedef struct {
+    const Log *log;
+    Error *error;
+    bool failed;
+    bool omitted[OMISSION_COUNT];
+} Report;
+
+// `node` is the place to blame, or NULL if the message itself says where.
+void report_failure(Report *report, const xmlNode *node, const char *format, ...) PRINTF_LIKE(3);
+// For `return REFUSE(report, ...)`, as FAIL is for an Error.
+#define REFUSE(report, ...) (report_failure(report, __VA_ARGS__), false)
+
+void report_warning(Report *report, const xmlNode *node, const char *format, ...) PRINTF_LIKE(3);
+// Warns at the first place only, since a map may have thousands.
+void report_omission(Report *report, const xmlNode *node, Omission omission);

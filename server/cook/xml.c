@@ -1,0 +1,170 @@
+#include "server/cook/xml.h"
+
+#include <libxml/parser.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+
+enum { XML_SIZE_MAX = 256 << 20 };
+
+typedef struct {
+    Report *report;
+    const char *path;
+} Parse;
+
+// libxml2 reads on after an error, and only the first one points at the cause.
+static void stop_at_error(void *context, const char *format, ...) {
+    (void)format;
+    xmlParserCtxt *parser = context;
+    const Parse *parse = parser->_private;
+    const xmlError *error = xmlCtxtGetLastError(parser);
+    const char *message = error && error->message ? error->message : "";
+    report_failure(parse->report, NULL, "%s:%d: broken XML (%.*s); mend it, or save it from Tiled",
+                   parse->path, xmlSAX2GetLineNumber(parser), (int)strcspn(message, "\n"), message);
+    parser->disableSAX = 1;
+}
+
+// Entities can name other files and grow without bound, and Tiled writes none.
+static void stop_at_entity(void *context, const xmlChar *name, int type, const xmlChar *public_id,
+                           const xmlChar *system_id, xmlChar *content) {
+    (void)type, (void)public_id, (void)system_id, (void)content;
+    xmlParserCtxt *parser = context;
+    const Parse *parse = parser->_private;
+    report_failure(parse->report, NULL, "%s:%d: XML entities are not allowed; remove '%s'",
+                   parse->path, xmlSAX2GetLineNumber(parser), (const char *)name);
+    xmlStopParser(parser);
+}
+
+static xmlDoc *parse_document(Report *report, const char *path, Bytes bytes) {
+    const char *text = (const char *)bytes.data;
+    const char first = text[strspn(text, " \t\r\n")];
+    if (first == '{' || bytes.size == 0) {
+        report_failure(report, NULL, "%s: the file is %s; save it from Tiled as .tmx or .tsx", path,
+                       first == '{' ? "JSON, which is not supported" : "empty");
+        return NULL;
+    }
+    xmlParserCtxt *parser = xmlNewParserCtxt();
+    if (!parser) return NULL;
+    Parse parse = {report, path};
+    parser->_private = &parse;
+    parser->sax->error = stop_at_error;
+    parser->sax->entityDecl = stop_at_entity;
+    // HUGE, because a large layer is over the default limit of 10 MB for one text.
+    xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)bytes.size, NULL, NULL,
+                                         XML_PARSE_NONET | XML_PARSE_NOWARNING | XML_PARSE_HUGE |
+                                             XML_PARSE_BIG_LINES);
+    xmlFreeParserCtxt(parser);
+    return document;
+}
+
+xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path,
+                  const char *root_name) {
+    Bytes bytes;
+    Error error;
+    if (!file_read(path, XML_SIZE_MAX, &bytes, &error)) {
+        report_failure(report, referrer, "%s", error.text);
+        return NULL;
+    }
+    xmlDoc *document = parse_document(report, path, bytes);
+    bytes_free(&bytes);
+    xmlNode *root = xmlDocGetRootElement(document);
+    if (!root || !xml_is(root, root_name))
+        report_failure(report, NULL, "%s: this is not a Tiled %s", path, root_name);
+    if (!root || report->failed) {
+        xmlFreeDoc(document);
+        return NULL;
+    }
+    // The document's own URL field would give the path back with %20 for a space.
+    document->_private = bytes_copy(path, strlen(path) + 1).data;
+    return root;
+}
+
+void xml_close(xmlNode *root) {
+    if (!root) return;
+    memory_free(root->doc->_private);
+    xmlFreeDoc(root->doc);
+}
+
+const char *xml_path(const xmlNode *node) { return node->doc->_private; }
+
+bool xml_is(const xmlNode *node, const char *name) {
+    return node->type == XML_ELEMENT_NODE && strcmp((const char *)node->name, name) == 0;
+}
+
+static const xmlNode *first_named(const xmlNode *node, const char *name) {
+    while (node && !xml_is(node, name))
+        node = node->next;
+    return node;
+}
+
+const xmlNode *xml_child(const xmlNode *parent, const char *name) {
+    return parent ? first_named(parent->children, name) : NULL;
+}
+
+const xmlNode *xml_next(const xmlNode *node, const char *name) {
+    return first_named(node->next, name);
+}
+
+bool xml_has(const xmlNode *node, const char *name) { return xml_text(node, name, "")[0] != '\0'; }
+
+const char *xml_text(const xmlNode *node, const char *name, const char *fallback) {
+    const xmlAttr *attribute = xmlHasProp(node, (const xmlChar *)name);
+    // With no entities, a value is a single text, which xmlGetProp() would copy.
+    const bool present = attribute && attribute->type == XML_ATTRIBUTE_NODE &&
+                         attribute->children && attribute->children->content;
+    return present ? (const char *)attribute->children->content : fallback;
+}
+
+double xml_real(Report *report, const xmlNode *node, const char *name, double fallback) {
+    if (!xml_has(node, name)) return fallback;
+    const char *text = xml_text(node, name, "");
+    char *end;
+    const double value = strtod(text, &end);
+    if (*end == '\0' && isfinite(value)) return value;
+    report_failure(report, node, "%s '%s' is not a number", name, text);
+    return fallback;
+}
+
+uint32_t xml_rgb(Report *report, const xmlNode *node, const char *name, uint32_t fallback) {
+    if (!xml_has(node, name)) return fallback;
+    const char *text = xml_text(node, name, "");
+    const char *digits = text + (text[0] == '#');
+    const size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[length] == '\0' && (length == 6 || length == 8))
+        return (uint32_t)strtoul(digits, NULL, 16) & 0xffffff;
+    report_failure(report, node, "%s '%s' is not a colour such as #20a0ff", name, text);
+    return fallback;
+}
+
+uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                     uint32_t min, uint32_t max) {
+    int64_t value = fallback;
+    Error error;
+    if (xml_has(node, name) &&
+        !text_parse_integer(xml_text(node, name, ""), min, max, &value, &error))
+        report_failure(report, node, "%s %s", name, error.text);
+    if (value >= min && value <= max) return (uint32_t)value;
+    report_failure(report, node, "<%s> has no '%s'", (const char *)node->name, name);
+    return min;
+}
+
+const xmlNode *xml_property(const xmlNode *owner, const char *name) {
+    const xmlNode *property = xml_child(xml_child(owner, "properties"), "property");
+    while (property && strcasecmp(xml_text(property, "name", ""), name) != 0)
+        property = xml_next(property, "property");
+    return property;
+}
+
+bool xml_bool_property(Report *report, const xmlNode *owner, const char *name, bool fallback) {
+    const xmlNode *property = xml_property(owner, name);
+    if (!property) return fallback;
+    const char *value = xml_text(property, "value", "");
+    if (strcasecmp(value, "true") == 0 || strcmp(value, "1") == 0) return true;
+    if (strcasecmp(value, "false") != 0 && strcmp(value, "0") != 0)
+        report_failure(report, property, "'%s' is '%s'; make it a bool property", name, value);
+    return false;
+}

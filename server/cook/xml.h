@@ -1,0 +1,32 @@
+// Tiled's XML files: elements, typed attributes and custom properties. An attribute that is absent
+// gives the fallback; one that is malformed fails the report and gives a value in range.
+#pragma once
+
+#include <libxml/tree.h>
+#include <stdint.h>
+
+#include "server/cook/report.h"
+
+// The file's root element, which must be a `root_name`, or NULL. `referrer` is the element that
+// names the file, if one does.
+xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path, const char *root_name);
+void xml_close(xmlNode *root);
+const char *xml_path(const xmlNode *node);
+
+bool xml_is(const xmlNode *node, const char *name);
+// The first child, and the next sibling, with that name; NULL if there is none, or no `parent`.
+const xmlNode *xml_child(const xmlNode *parent, const char *name);
+const xmlNode *xml_next(const xmlNode *node, const char *name);
+
+bool xml_has(const xmlNode *node, const char *name);
+const char *xml_text(const xmlNode *node, const char *name, const char *fallback);
+double xml_real(Report *report, const xmlNode *node, const char *name, double fallback);
+uint32_t xml_rgb(Report *report, const xmlNode *node, const char *name, uint32_t fallback);
+// A fallback outside the range makes the attribute a required one.
+enum { XML_REQUIRED = -1 };
+uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                     uint32_t min, uint32_t max);
+
+// The <property> with that name in any case, or NULL.
+const xmlNode *xml_property(const xmlNode *owner, const char *name);
+bool xml_bool_property(Report *report, const xmlNode *owner, const char *name, bool fallback);
