@@ -36,11 +36,13 @@ typedef struct {
     Match match;
 
     uint16_t players_max;
-    uint16_t seat_count; // No seat from here on has ever been taken.
+    uint16_t seat_count;  // No seat from here on has ever been taken.
+    uint16_t input_count; // Nor from here on taken or given an input: at least seat_count.
     uint16_t creature_count, pickup_count;
     uint32_t projectile_count;
     Player *players;
     Pawn *pawns;
+    Scent *scents;
     Creature *creatures;     // Each keeps its slot, dead or alive.
     Pickup *pickups;         // Likewise.
     Projectile *projectiles; // Packed, so their slots change.

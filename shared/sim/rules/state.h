@@ -14,6 +14,7 @@ enum {
     CREATURE_RADIUS_PX = 9,
     PAWN_HEALTH_MAX = 100,
     DASH_COOLDOWN_TICKS = 70,
+    CREATURES_MAX = 8192, // In a world. Nests are filled in the level's order until then.
 };
 
 // The velocity is per tick, and is what the last step moved by, so a view can interpolate.
@@ -33,7 +34,15 @@ typedef struct {
     uint8_t shield_ticks; // Of safety after a spawn.
     uint8_t hurt_ticks;   // Counts down from a hit.
     uint8_t respawn_ticks;
+    uint8_t found_weapon; // The last one picked up. It stands in for slot 0
+    bool chooses_weapons; // until the player first asks for another slot.
 } Pawn;
+
+// Where creatures last smelled a seat's pawn. Their path field follows from the scents.
+typedef struct {
+    uint16_t x_cell, y_cell;
+    bool fresh;
+} Scent;
 
 typedef struct {
     Body body;
