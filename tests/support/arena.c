@@ -1,0 +1,140 @@
+#include "tests/support/arena.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "shared/base/memory.h"
+#include "shared/base/random.h"
+
+enum { CELLS_PER_WALL = 400, WALL_LENGTH_MAX_CELLS = 6 };
+
+static Level *empty_level(size_t width_cells, size_t height_cells) {
+    Level *level = NEW(Level, 1);
+    snprintf(level->name, sizeof level->name, "arena-%zux%zu", width_cells, height_cells);
+    level->width_cells = (uint16_t)width_cells;
+    level->height_cells = (uint16_t)height_cells;
+    level->solid = NEW(uint8_t, width_cells * height_cells);
+    level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
+    return level;
+}
+
+static void add_marker(Level *level, MarkerKind kind, size_t cell, uint16_t count) {
+    assert(level->marker_count < LEVEL_MARKERS_MAX);
+    level->markers[level->marker_count++] = (Marker){kind, (uint16_t)(cell % level->width_cells),
+                                                     (uint16_t)(cell / level->width_cells), count};
+}
+
+// Stands in for a package's hash, so that snapshots can tell these levels apart.
+static void stamp(Level *level) {
+    Random mix = {level->width_cells + ((uint64_t)level->marker_count << 32)};
+    for (size_t cell = 0; cell < (size_t)level->width_cells * level->height_cells; cell++)
+        mix.state = mix.state * 31 + level->solid[cell];
+    for (size_t i = 0; i < sizeof level->hash; i++)
+        ((uint8_t *)&level->hash)[i] = (uint8_t)random_next(&mix);
+}
+
+Level *arena_from_text(const char *text) {
+    const size_t width = strcspn(text, "\n"), height = strlen(text) / (width + 1);
+    Level *level = empty_level(width, height);
+    for (size_t cell = 0; cell < width * height; cell++) {
+        const char symbol = text[cell + cell / width];
+        level->solid[cell] = symbol == '#';
+        if (symbol == 'S') add_marker(level, MARKER_SPAWN, cell, 0);
+        if (symbol == 'H') add_marker(level, MARKER_HEALTH, cell, 0);
+        if (symbol == 'G') add_marker(level, MARKER_SCATTER, cell, 0);
+        if (symbol == 'R') add_marker(level, MARKER_ROCKET, cell, 0);
+        if (symbol >= '1' && symbol <= '9')
+            add_marker(level, MARKER_NEST, cell, (uint16_t)(symbol - '0'));
+    }
+    stamp(level);
+    return level;
+}
+
+static size_t open_cell(const Level *level, Random *random) {
+    for (;;) {
+        const size_t cell =
+            random_below(random, (uint32_t)level->width_cells * level->height_cells);
+        if (!level->solid[cell]) return cell;
+    }
+}
+
+Level *arena_generate(const ArenaDesc *desc) {
+    const size_t side = desc->side_cells;
+    Level *level = empty_level(side, side);
+    Random random = {desc->seed};
+    for (size_t i = 0; i < side; i++) {
+        level->solid[i] = level->solid[(side - 1) * side + i] = 1;
+        level->solid[i * side] = level->solid[i * side + side - 1] = 1;
+    }
+    for (size_t i = 0; i < side * side / CELLS_PER_WALL; i++) {
+        size_t cell = open_cell(level, &random);
+        const size_t stride = random_below(&random, 2) ? 1 : side;
+        int32_t length = random_between(&random, 2, WALL_LENGTH_MAX_CELLS);
+        for (; length > 0 && !level->solid[cell]; length--, cell += stride)
+            level->solid[cell] = 1;
+    }
+    static const MarkerKind PICKUPS[] = {MARKER_HEALTH, MARKER_SCATTER, MARKER_ROCKET};
+    for (size_t i = 0; i < desc->spawns; i++)
+        add_marker(level, MARKER_SPAWN, open_cell(level, &random), 0);
+    for (size_t i = 0; i < desc->pickups; i++)
+        add_marker(level, PICKUPS[i % COUNT_OF(PICKUPS)], open_cell(level, &random), 0);
+    for (size_t i = 0; i < desc->nests; i++)
+        add_marker(level, MARKER_NEST, open_cell(level, &random), desc->nest_creatures);
+    stamp(level);
+    return level;
+}
+
+void arena_destroy(Level *level) {
+    memory_free(level->solid);
+    memory_free(level->markers);
+    memory_free(level);
+}
+
+Level *arena_reference(uint16_t scale) {
+    enum { NESTS = 32 };
+    uint16_t side_cells = REFERENCE_SIDE_CELLS;
+    while (side_cells * side_cells < scale * REFERENCE_SIDE_CELLS * REFERENCE_SIDE_CELLS)
+        side_cells++;
+    return arena_generate(&(ArenaDesc){.side_cells = side_cells,
+                                       .spawns = (uint16_t)(scale * REFERENCE_PLAYERS),
+                                       .pickups = (uint16_t)(scale * 36),
+                                       .nests = (uint16_t)(scale * NESTS),
+                                       .nest_creatures = REFERENCE_CREATURES / NESTS,
+                                       .seed = 1});
+}
+
+BotMatch *bot_match_create(const Level *level, const WorldDesc *desc, BotStyle style) {
+    BotMatch *match = NEW(BotMatch, 1);
+    match->world = world_create(level, desc);
+    match->bots = bots_create(level, desc->players_max, style, desc->seed);
+    return match;
+}
+
+void bot_match_destroy(BotMatch *match) {
+    bots_destroy(match->bots);
+    world_destroy(match->world);
+    memory_free(match);
+}
+
+void bot_match_plan(BotMatch *match) {
+    const World *world = match->world;
+    Frame *frame = &match->frame;
+    frame->command_count = 0;
+    frame->input_count = world->seat_count;
+    for (uint16_t seat = 0; seat < world->seat_count; seat++)
+        frame->inputs[seat] = bots_think(match->bots, world, seat);
+    for (uint16_t seat = world->seat_count;
+         seat < world->players_max && frame->command_count < FRAME_COMMANDS_MAX; seat++) {
+        FrameCommand *join = &frame->commands[frame->command_count++];
+        *join = (FrameCommand){.kind = FRAME_JOIN, .seat = seat, .serial = seat, .bot = true};
+        snprintf(join->name, sizeof join->name, "Bot %d", seat);
+    }
+}
+
+void bot_match_run(BotMatch *match, uint32_t ticks) {
+    for (uint32_t i = 0; i < ticks; i++) {
+        bot_match_plan(match);
+        world_step(match->world, &match->frame, NULL);
+    }
+}

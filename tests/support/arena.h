@@ -1,0 +1,39 @@
+// Levels built in memory, and matches that bots play on them. Needs nothing but the simulation.
+#pragma once
+
+#include <stdint.h>
+
+#include "shared/level/level.h"
+#include "shared/sim/bots/bots.h"
+#include "shared/sim/world.h"
+
+// Rows of equal length, each ended by a newline: '#' is a wall, 'S' a spawn, 'H' health, 'G' a
+// scatter gun, 'R' a rocket launcher, and a digit a nest of that many creatures.
+Level *arena_from_text(const char *text);
+
+typedef struct {
+    uint16_t side_cells;
+    uint16_t spawns, pickups, nests, nest_creatures;
+    uint64_t seed;
+} ArenaDesc;
+
+// A walled square of fairly open ground, with short walls strewn over it.
+Level *arena_generate(const ArenaDesc *desc);
+void arena_destroy(Level *level);
+
+// The reference world at a scale of 1: 64 load bots and 256 creatures on 128 x 128 cells.
+enum { REFERENCE_PLAYERS = 64, REFERENCE_CREATURES = 256, REFERENCE_SIDE_CELLS = 128 };
+Level *arena_reference(uint16_t scale);
+
+typedef struct {
+    World *world;
+    Bots *bots;
+    Frame frame; // The last one played.
+} BotMatch;
+
+// Bots take every seat, as many on each tick as a frame has room for.
+BotMatch *bot_match_create(const Level *level, const WorldDesc *desc, BotStyle style);
+void bot_match_destroy(BotMatch *match);
+// Fills in the next frame, for the caller to add to and step with.
+void bot_match_plan(BotMatch *match);
+void bot_match_run(BotMatch *match, uint32_t ticks);
