@@ -5,7 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "content/atlas.h"
+#include "content/tool/icons.h"
 #include "content/tool/plans.h"
+#include "content/tool/sprites.h"
 #include "content/tool/tileset.h"
 #include "content/tool/tmx.h"
 
@@ -46,6 +49,9 @@ int main(int argc, char **argv) {
     const bool written =
         (chdir(argv[1]) == 0 || complain(argv[1])) &&
         write_image("art/tiles.png", TILESET_WIDTH_PX, TILESET_HEIGHT_PX, tileset_paint) &&
+        write_image("art/sprites.png", ATLAS_WIDTH_PX, atlas_sheet_top_px(SPRITE_KIND_COUNT),
+                    sprites_paint) &&
+        write_image("art/icons.png", ICON_PX, ICON_COUNT * ICON_PX, icons_paint) &&
         write_text("art/tiles.tsx", tileset_print) &&
         write_text("maps/foundry.tmx", print_foundry) &&
         write_text("maps/expanse.tmx", print_expanse);

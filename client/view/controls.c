@@ -1,0 +1,239 @@
+#include "client/view/controls.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "client/view/hud.h"
+
+#define MOUSE(button) (SDL_NUM_SCANCODES + (button))
+
+typedef enum {
+    ACTION_NONE,
+    ACTION_UP,
+    ACTION_DOWN,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_FIRE,
+    ACTION_DASH,
+    ACTION_SCORES,
+    ACTION_PULSE,
+    ACTION_SCATTER,
+    ACTION_ROCKET,
+    ACTION_STALL,
+    ACTION_NEXT_MODE,
+    ACTION_SLOWER,
+    ACTION_FASTER,
+    ACTION_STAT_PACING,
+    ACTION_STAT_NET,
+    ACTION_CLOSE,
+    ACTION_COUNT
+} Action;
+
+// By scancode, so that WASD keeps its shape on any layout.
+static const Action BINDINGS[BUTTON_COUNT] = {
+    [SDL_SCANCODE_W] = ACTION_UP,           [SDL_SCANCODE_UP] = ACTION_UP,
+    [SDL_SCANCODE_S] = ACTION_DOWN,         [SDL_SCANCODE_DOWN] = ACTION_DOWN,
+    [SDL_SCANCODE_A] = ACTION_LEFT,         [SDL_SCANCODE_LEFT] = ACTION_LEFT,
+    [SDL_SCANCODE_D] = ACTION_RIGHT,        [SDL_SCANCODE_RIGHT] = ACTION_RIGHT,
+    [MOUSE(SDL_BUTTON_LEFT)] = ACTION_FIRE, [MOUSE(SDL_BUTTON_RIGHT)] = ACTION_DASH,
+    [SDL_SCANCODE_SPACE] = ACTION_DASH,     [SDL_SCANCODE_LSHIFT] = ACTION_DASH,
+    [SDL_SCANCODE_RSHIFT] = ACTION_DASH,    [SDL_SCANCODE_TAB] = ACTION_SCORES,
+    [SDL_SCANCODE_1] = ACTION_PULSE,        [SDL_SCANCODE_2] = ACTION_SCATTER,
+    [SDL_SCANCODE_3] = ACTION_ROCKET,       [SDL_SCANCODE_F3] = ACTION_STAT_PACING,
+    [SDL_SCANCODE_F4] = ACTION_STAT_NET,    [SDL_SCANCODE_F6] = ACTION_NEXT_MODE,
+    [SDL_SCANCODE_F7] = ACTION_SLOWER,      [SDL_SCANCODE_F8] = ACTION_FASTER,
+    [SDL_SCANCODE_F9] = ACTION_STALL,       [SDL_SCANCODE_ESCAPE] = ACTION_CLOSE,
+};
+
+enum { SPEED_AUTO = 0, SPEED_SLOWEST = 2, SPEED_FASTEST = 32 };
+
+// One poll. The settings change only after it, so presses within it build on these copies.
+typedef struct {
+    Controls *controls;
+    const Sight *sight;
+    PlatformInput *input;
+    bool stale;
+    bool tapped[ACTION_COUNT];
+    CatchUpMode mode;
+    double speed;
+} Poll;
+
+static bool is_held(const Controls *controls, Action action) {
+    for (int button = 0; button < BUTTON_COUNT; button++)
+        if (controls->down[button] && BINDINGS[button] == action) return true;
+    return false;
+}
+
+bool controls_want_scores(const Controls *controls) { return is_held(controls, ACTION_SCORES); }
+
+uint16_t controls_aim(const Controls *controls, const Sight *sight) {
+    return angle_of(controls->pointer_px.x - sight->pawn_px.x,
+                    controls->pointer_px.y - sight->pawn_px.y);
+}
+
+// A command that does not fit is dropped whole.
+PRINTF_LIKE(2) static void add_command(PlatformInput *input, const char *format, ...) {
+    char command[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(command, sizeof command, format, arguments);
+    va_end(arguments);
+    const size_t used = strlen(input->commands), room = sizeof input->commands - used;
+    if ((size_t)snprintf(input->commands + used, room, "%s%s", used ? "; " : "", command) >= room)
+        input->commands[used] = '\0';
+}
+
+// The steps are the powers of two, and then auto. A speed between steps goes to the next.
+static double step_speed(double speed, bool faster) {
+    if (speed == SPEED_AUTO) return faster ? SPEED_AUTO : SPEED_FASTEST;
+    int slower = SPEED_SLOWEST;
+    for (int step = SPEED_SLOWEST; step <= SPEED_FASTEST; step *= 2) {
+        if (faster && step > speed) return step;
+        if (step < speed) slower = step;
+    }
+    return faster ? SPEED_AUTO : MIN(slower, speed);
+}
+
+static void act(Poll *poll, Action action) {
+    poll->tapped[action] = true;
+    switch (action) {
+    case ACTION_PULSE:
+    case ACTION_SCATTER:
+    case ACTION_ROCKET:
+        poll->controls->weapon = (Weapon)(action - ACTION_PULSE);
+        break;
+    case ACTION_STALL:
+        add_command(poll->input, "stall 5s");
+        break;
+    case ACTION_NEXT_MODE:
+        poll->mode = CATCH_UP_MODE_NAMES[poll->mode + 1] ? poll->mode + 1 : 0;
+        add_command(poll->input, "set client.catch_up %s", CATCH_UP_MODE_NAMES[poll->mode]);
+        break;
+    case ACTION_SLOWER:
+    case ACTION_FASTER:
+        poll->speed = step_speed(poll->speed, action == ACTION_FASTER);
+        if (poll->speed == SPEED_AUTO)
+            add_command(poll->input, "set client.catch_up_speed auto");
+        else
+            add_command(poll->input, "set client.catch_up_speed %g", poll->speed);
+        break;
+    case ACTION_STAT_PACING:
+        add_command(poll->input, "stat pacing");
+        break;
+    case ACTION_STAT_NET:
+        add_command(poll->input, "stat net");
+        break;
+    case ACTION_CLOSE:
+        poll->input->closed = true;
+        break;
+    default: // The rest count by being held or tapped.
+        break;
+    }
+}
+
+// Even a stale event says truly what is down; it only does not act.
+static void on_button(Poll *poll, int button, bool down) {
+    if (button >= BUTTON_COUNT) return;
+    if (down && !poll->controls->down[button] && !poll->stale) act(poll, BINDINGS[button]);
+    poll->controls->down[button] = down;
+}
+
+// The wheel passes over weapons that are empty.
+static void on_wheel(Poll *poll, int32_t notches) {
+    if (notches == 0 || poll->stale) return;
+    Weapon *weapon = &poll->controls->weapon;
+    do
+        *weapon = (*weapon + (notches < 0 ? 1 : WEAPON_COUNT - 1)) % WEAPON_COUNT;
+    while (!pawn_can_fire(&poll->sight->pawn, *weapon));
+}
+
+static void on_pointer(Controls *controls, int32_t x_px, int32_t y_px) {
+    controls->pointer_px = (Point){(float)x_px, (float)y_px};
+    controls->pointed = true;
+}
+
+// HIDDEN is no sign of being minimised: one comes at start-up. And without a window manager focus
+// may never be gained, so the window has it until it is lost.
+static void on_window(Poll *poll, uint8_t change) {
+    Controls *controls = poll->controls;
+    switch (change) {
+    case SDL_WINDOWEVENT_FOCUS_LOST:
+        controls->unfocused = true;
+        memset(controls->down, 0, sizeof controls->down);
+        memset(poll->tapped, 0, sizeof poll->tapped);
+        break;
+    case SDL_WINDOWEVENT_FOCUS_GAINED:
+        controls->unfocused = false;
+        break;
+    case SDL_WINDOWEVENT_MINIMIZED:
+        controls->minimised = true;
+        break;
+    case SDL_WINDOWEVENT_RESTORED:
+    case SDL_WINDOWEVENT_MAXIMIZED:
+        controls->minimised = false;
+        break;
+    default:
+        break;
+    }
+}
+
+static void on_event(Poll *poll, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_QUIT:
+        poll->input->closed = true;
+        break;
+    case SDL_WINDOWEVENT:
+        on_window(poll, event->window.event);
+        break;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        on_button(poll, (int)event->key.keysym.scancode, event->key.state == SDL_PRESSED);
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        on_pointer(poll->controls, event->button.x, event->button.y);
+        on_button(poll, MOUSE(event->button.button), event->button.state == SDL_PRESSED);
+        break;
+    case SDL_MOUSEMOTION:
+        on_pointer(poll->controls, event->motion.x, event->motion.y);
+        break;
+    case SDL_MOUSEWHEEL:
+        on_wheel(poll, event->wheel.y);
+        break;
+    default:
+        break;
+    }
+}
+
+static int axis(const Poll *poll, Action negative, Action positive) {
+    return (poll->tapped[positive] || is_held(poll->controls, positive)) -
+           (poll->tapped[negative] || is_held(poll->controls, negative));
+}
+
+static uint8_t move_of(const Poll *poll) {
+    const int x = axis(poll, ACTION_LEFT, ACTION_RIGHT), y = axis(poll, ACTION_UP, ACTION_DOWN);
+    if (x == 0 && y == 0) return 0;
+    return (uint8_t)(1 + angle_of((float)x, (float)y) * MOVE_DIRECTIONS / AIM_STEPS);
+}
+
+void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
+                   PlatformInput *input) {
+    *input = (PlatformInput){0};
+    Poll poll = {.controls = controls,
+                 .sight = sight,
+                 .input = input,
+                 .stale = stale,
+                 .mode = settings->client.catch_up,
+                 .speed = settings->client.catch_up_speed};
+    for (SDL_Event event; SDL_PollEvent(&event);)
+        on_event(&poll, &event);
+
+    input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
+                          .move = move_of(&poll),
+                          .weapon = (uint8_t)controls->weapon,
+                          .fire = is_held(controls, ACTION_FIRE)};
+    input->fire_tapped = poll.tapped[ACTION_FIRE];
+    input->dash_tapped = poll.tapped[ACTION_DASH];
+    input->focused = !controls->unfocused;
+    input->minimised = controls->minimised;
+}

@@ -1,0 +1,32 @@
+// Keyboard and mouse: from SDL's events to a player's input and console commands.
+#pragma once
+
+#include <SDL.h>
+
+#include "client/platform.h"
+#include "client/view/stage.h"
+
+// What the player saw in the last frame, which is what they aim and choose by.
+typedef struct {
+    Point pawn_px; // In the window.
+    Pawn pawn;
+    bool steering; // Whether the mouse now turns the pawn.
+} Sight;
+
+// The mouse's buttons are numbered after the keyboard's scancodes, so that both bind alike.
+enum { BUTTON_COUNT = SDL_NUM_SCANCODES + SDL_BUTTON_X2 + 1 };
+
+// All zeros holds nothing.
+typedef struct {
+    bool down[BUTTON_COUNT];
+    Point pointer_px;
+    bool pointed; // Whether the pointer's place is known yet.
+    Weapon weapon;
+    bool unfocused, minimised;
+} Controls;
+
+// Takes all of SDL's waiting events. See Platform.poll.
+void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
+                   PlatformInput *input);
+uint16_t controls_aim(const Controls *controls, const Sight *sight);
+bool controls_want_scores(const Controls *controls);

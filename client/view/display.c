@@ -1,0 +1,65 @@
+#include "client/view/display.h"
+
+#include "client/view/image.h"
+#include "client/view/screens.h"
+#include "client/view/stats.h"
+#include "client/view/viewport.h"
+#include "client/view/warp.h"
+
+// The interface's own clock wraps round, so that a float holds it exactly enough.
+#define CLOCK_PERIOD_US (10 * MINUTE_US)
+
+struct Display {
+    SDL_Renderer *renderer;
+    SDL_Texture *sprites;
+    Glyphs *glyphs;
+    Viewport *viewport;
+    int64_t clock_us;
+};
+
+static SDL_Texture *load_sprites(SDL_Renderer *renderer, Error *error) {
+    SDL_Surface *surface =
+        image_load("art/sprites.png", ATLAS_WIDTH_PX, atlas_sheet_top_px(SPRITE_KIND_COUNT), error);
+    if (!surface) return NULL;
+    SDL_Texture *texture = SDL_CreateTextureFromSurface(renderer, surface);
+    if (!texture) error_format(error, "cannot make a texture: %s", SDL_GetError());
+    SDL_FreeSurface(surface);
+    return texture;
+}
+
+Display *display_create(SDL_Renderer *renderer, Error *error) {
+    Display *display = NEW(Display, 1);
+    display->renderer = renderer;
+    display->sprites = load_sprites(renderer, error);
+    if (display->sprites) display->glyphs = glyphs_create(renderer, error);
+    if (display->glyphs) display->viewport = viewport_create(renderer, display->sprites, error);
+    if (display->viewport) return display;
+    display_destroy(display);
+    return NULL;
+}
+
+void display_destroy(Display *display) {
+    if (!display) return;
+    viewport_destroy(display->viewport);
+    glyphs_destroy(display->glyphs);
+    if (display->sprites) SDL_DestroyTexture(display->sprites);
+    memory_free(display);
+}
+
+Sight display_draw(Display *display, const Scene *scene, const Controls *controls) {
+    int width_px, height_px;
+    SDL_GetRendererOutputSize(display->renderer, &width_px, &height_px);
+    const Ui ui = ui_for_area(display->renderer, display->glyphs, width_px, height_px);
+    display->clock_us = (display->clock_us + scene->elapsed_us) % CLOCK_PERIOD_US;
+    const float clock_seconds = (float)seconds_from_us(display->clock_us);
+
+    Sight sight = {0};
+    if (scene->world) {
+        sight = viewport_draw(display->viewport, &ui, scene, controls, clock_seconds);
+        warp_draw_phase(&ui, &scene->catch_up, clock_seconds);
+    }
+    screens_draw(&ui, scene, clock_seconds);
+    warp_draw_notice(&ui, scene->notice);
+    stats_draw(&ui, scene);
+    return sight;
+}

@@ -1,0 +1,25 @@
+// Letters and icons, rendered in white at the size asked for and kept in one texture. The cache is
+// bounded: when it fills, it starts again.
+#pragma once
+
+#include <SDL.h>
+#include <stdint.h>
+
+#include "shared/base/error.h"
+
+typedef enum { FACE_REGULAR, FACE_BOLD, FACE_ICONS } Face;
+
+typedef struct {
+    SDL_Rect source;     // In the texture.
+    SDL_Point offset_px; // Of its top left corner, from the pen on the baseline.
+    int advance_px;
+} Glyph;
+
+typedef struct Glyphs Glyphs;
+
+Glyphs *glyphs_create(SDL_Renderer *renderer, Error *error);
+void glyphs_destroy(Glyphs *glyphs);
+
+// `code` is a Unicode code point, or an Icon. Draw the result before asking for another.
+Glyph glyphs_find(Glyphs *glyphs, Face face, uint32_t code, int size_px);
+SDL_Texture *glyphs_texture(const Glyphs *glyphs);

@@ -1,0 +1,109 @@
+#include "client/view/hud.h"
+
+#include <stdio.h>
+
+enum { KEYS_HEIGHT = 22, GAUGE_HEIGHT = 52, SLOT_WIDTH = 66, SLOT_GAP = 5, LAST_SECONDS = 10 };
+
+static void draw_clock(const Ui *ui, const Match *match) {
+    const bool limited = match->limit_ticks > 0;
+    const uint32_t left_ticks = match->limit_ticks - MIN(match->elapsed_ticks, match->limit_ticks);
+    const uint32_t seconds =
+        (limited ? left_ticks + TICKS_PER_SECOND - 1 : match->elapsed_ticks) / TICKS_PER_SECOND;
+    const Colour colour = limited && seconds <= LAST_SECONDS ? COLOUR_BAD : COLOUR_TEXT;
+    ui_panel(ui, ui_centred(ui, UI_MARGIN, 96, 32), COLOUR_PANEL);
+    ui_print(ui, ui->width / 2, UI_MARGIN + 16, BOLD(20, colour, .align = ALIGN_CENTRE), "%u:%02u",
+             seconds / 60, seconds % 60);
+}
+
+static void draw_vitals(const Ui *ui, const Scene *scene, float top) {
+    const uint8_t health = scene->confirmed->pawns[scene->seat].health;
+    const float share = (float)health / PAWN_HEALTH_MAX, x = UI_MARGIN;
+    ui_panel(ui, (Box){x, top, 208, GAUGE_HEIGHT}, COLOUR_PANEL);
+    ui_print(ui, x + 34, top + 26, BOLD(26, COLOUR_TEXT, .align = ALIGN_CENTRE), "%d", health);
+    ui_icon(ui, x + 76, top + 18, 13, ICON_HEALTH, colour_of_health(share));
+    ui_bar(ui, (Box){x + 90, top + 12, 106, 12}, share, colour_of_health(share));
+
+    const uint8_t cooldown_ticks = scene->world->pawns[scene->seat].dash_cooldown_ticks;
+    const Colour dash = cooldown_ticks == 0 ? COLOUR_ACCENT : COLOUR_FAINT;
+    ui_icon(ui, x + 76, top + 36, 16, ICON_DASH, dash);
+    ui_bar(ui, (Box){x + 90, top + 33, 106, 6}, 1 - (float)cooldown_ticks / DASH_COOLDOWN_TICKS,
+           dash);
+}
+
+static void draw_weapons(const Ui *ui, const Pawn *pawn, float top) {
+    for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
+        const float x = ui->width - UI_MARGIN + SLOT_GAP -
+                        (float)(WEAPON_COUNT - weapon) * (SLOT_WIDTH + SLOT_GAP);
+        const Box slot = {x, top, SLOT_WIDTH, GAUGE_HEIGHT};
+        Colour colour = pawn_can_fire(pawn, weapon) ? COLOUR_TEXT : COLOUR_FAINT;
+        if (weapon == pawn->weapon) {
+            colour = COLOUR_ACCENT;
+            ui_card(ui, slot, colour);
+        } else {
+            ui_panel(ui, slot, COLOUR_PANEL);
+        }
+        ui_icon(ui, x + slot.width / 2, top + 20, 46, (Icon)(ICON_PULSE + weapon), colour);
+        ui_print(ui, x + 8, top + 41, REGULAR(11, COLOUR_MUTED), "%d", weapon + 1);
+        const TextStyle ammo = BOLD(14, colour, .align = ALIGN_RIGHT);
+        if (weapon == WEAPON_PULSE)
+            ui_text(ui, x + slot.width - 8, top + 41, ammo, "∞");
+        else
+            ui_print(ui, x + slot.width - 8, top + 41, ammo, "%d", pawn->ammo[weapon]);
+    }
+}
+
+static void draw_keys(const Ui *ui, const Settings *settings) {
+    char speed[32] = "auto";
+    if (settings->client.catch_up_speed > 0)
+        snprintf(speed, sizeof speed, "%gx", settings->client.catch_up_speed);
+    const struct {
+        const char *key, *action, *value;
+    } keys[] = {{"WASD", "move", ""},
+                {"Space", "dash", ""},
+                {"Tab", "scores", ""},
+                {"F9", "stall", ""},
+                {"F6", "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
+                {"F7 F8", "speed", speed},
+                {"F3 F4", "stats", ""}};
+    const TextStyle key = BOLD(12, COLOUR_TEXT), action = REGULAR(12, COLOUR_MUTED),
+                    value = BOLD(12, COLOUR_WARP);
+    const float space = 5, gap = 12, y = ui->height - (float)KEYS_HEIGHT / 2;
+
+    float width = -gap;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        width += ui_text_width(ui, key, keys[i].key) + ui_text_width(ui, action, keys[i].action) +
+                 ui_text_width(ui, value, keys[i].value) + 2 * space + gap;
+    ui_fill(ui, (Box){0, ui->height - KEYS_HEIGHT, ui->width, KEYS_HEIGHT}, COLOUR_BACKDROP);
+    float x = (ui->width - width) / 2;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        x += ui_text(ui, x, y, key, keys[i].key) + space;
+        x += ui_text(ui, x, y, action, keys[i].action) + space;
+        x += ui_text(ui, x, y, value, keys[i].value) + gap;
+    }
+}
+
+// Between the gauges, where it hides nothing of the match.
+static void draw_status(const Ui *ui, float top, const char *status) {
+    ui_panel(ui, ui_centred(ui, top + 8, 210, GAUGE_HEIGHT - 16), COLOUR_PANEL);
+    ui_text(ui, ui->width / 2, top + (float)GAUGE_HEIGHT / 2,
+            BOLD(16, COLOUR_TEXT, .align = ALIGN_CENTRE), status);
+}
+
+void hud_draw(const Ui *ui, const Scene *scene) {
+    const float top = ui->height - KEYS_HEIGHT - 8 - GAUGE_HEIGHT;
+    draw_clock(ui, &scene->confirmed->match);
+    draw_keys(ui, scene->settings);
+    if (scene->seat >= scene->confirmed->seat_count) {
+        draw_status(ui, top, "Spectating");
+        return;
+    }
+    draw_vitals(ui, scene, top);
+    draw_weapons(ui, &scene->world->pawns[scene->seat], top);
+    const Pawn *pawn = &scene->confirmed->pawns[scene->seat];
+    if (pawn->health == 0 && pawn->respawn_ticks > 0) {
+        char status[32];
+        snprintf(status, sizeof status, "Respawning in %.1f",
+                 (double)pawn->respawn_ticks / TICKS_PER_SECOND);
+        draw_status(ui, top, status);
+    }
+}

@@ -1,0 +1,13 @@
+// The player's own state, the match clock and the line of keys.
+#pragma once
+
+#include "client/scene.h"
+#include "client/view/ui.h"
+
+enum { HUD_FOOT_HEIGHT = 88 }; // What it takes of the bottom of the window.
+
+void hud_draw(const Ui *ui, const Scene *scene);
+
+static inline bool pawn_can_fire(const Pawn *pawn, Weapon weapon) {
+    return weapon == WEAPON_PULSE || pawn->ammo[weapon] > 0;
+}

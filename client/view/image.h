@@ -1,0 +1,12 @@
+// PNG files.
+#pragma once
+
+#include <SDL.h>
+#include <stdbool.h>
+
+#include "shared/base/error.h"
+
+// An image that ships with the game, as RGBA32. It must be of the size that the code expects.
+SDL_Surface *image_load(const char *name, int width_px, int height_px, Error *error);
+// Saves what `renderer` has drawn since it last presented.
+bool image_save_frame(SDL_Renderer *renderer, const char *path, Error *error);

@@ -1,0 +1,126 @@
+#include "client/view/scores.h"
+
+enum { ROWS_MAX = 20, TOP_ROWS = 4, TOP_ROW_HEIGHT = 20, BOARD_ROW_HEIGHT = 24 };
+
+typedef struct {
+    uint16_t seat;
+    int rank; // From 1.
+} Row;
+
+typedef struct {
+    Row rows[ROWS_MAX];
+    int row_count, player_count;
+} Ranking;
+
+static bool is_ahead(const World *world, uint16_t seat, uint16_t other) {
+    const int32_t score = world->players[seat].standing.score;
+    const int32_t other_score = world->players[other].standing.score;
+    return score != other_score ? score > other_score : seat < other;
+}
+
+// The best few, in one pass with no sort. The last row goes to `own_seat` if it is not among them.
+static Ranking rank(const World *world, int rows_max, uint16_t own_seat) {
+    Ranking ranking = {0};
+    const bool playing = own_seat < world->seat_count && world->players[own_seat].present;
+    int own_rank = 1;
+    for (uint16_t seat = 0; seat < world->seat_count; seat++) {
+        if (!world->players[seat].present) continue;
+        ranking.player_count++;
+        if (playing && is_ahead(world, seat, own_seat)) own_rank++;
+        int place = ranking.row_count;
+        for (; place > 0 && is_ahead(world, seat, ranking.rows[place - 1].seat); place--)
+            if (place < rows_max)
+                ranking.rows[place] = (Row){ranking.rows[place - 1].seat, place + 1};
+        if (place < rows_max) ranking.rows[place] = (Row){seat, place + 1};
+        ranking.row_count = MIN(ranking.row_count + 1, rows_max);
+    }
+    if (own_rank > rows_max) ranking.rows[rows_max - 1] = (Row){own_seat, own_rank};
+    return ranking;
+}
+
+uint16_t scores_leader(const World *world) {
+    const Ranking ranking = rank(world, 1, NO_SEAT);
+    return ranking.row_count > 0 ? ranking.rows[0].seat : NO_SEAT;
+}
+
+// What both lists show of a player. `name_width` leaves room for the columns that differ.
+static void draw_row(const Ui *ui, const Scene *scene, Row row, Box box, float size,
+                     float name_width) {
+    const Player *player = &scene->confirmed->players[row.seat];
+    const Colour colour = player->away ? COLOUR_FAINT : COLOUR_TEXT;
+    const float y = box.y + box.height / 2;
+    if (row.seat == scene->seat) ui_panel(ui, box, COLOUR_TRACK);
+    ui_print(ui, box.x + 2.4f * size, y, REGULAR(size - 1, COLOUR_MUTED, .align = ALIGN_RIGHT),
+             "%d", row.rank);
+    ui_icon(ui, box.x + 3.2f * size, y, 0.7f * size, ICON_DISC, colour_of_seat(row.seat));
+    ui_text(ui, box.x + 4 * size, y, REGULAR(size, colour, .width_max = name_width), player->name);
+    ui_print(ui, box.x + box.width - 8, y, BOLD(size, colour, .align = ALIGN_RIGHT), "%d",
+             player->standing.score);
+}
+
+void scores_draw_top(const Ui *ui, const Scene *scene) {
+    const Ranking ranking = rank(scene->confirmed, TOP_ROWS, scene->seat);
+    if (ranking.row_count == 0) return;
+    const Box panel = {UI_MARGIN, UI_MARGIN, 184, (float)ranking.row_count * TOP_ROW_HEIGHT + 8};
+    ui_panel(ui, panel, COLOUR_PANEL);
+    for (int i = 0; i < ranking.row_count; i++) {
+        const Box box = {panel.x + 4, panel.y + 4 + (float)i * TOP_ROW_HEIGHT, panel.width - 8,
+                         TOP_ROW_HEIGHT};
+        draw_row(ui, scene, ranking.rows[i], box, 12, 86);
+    }
+}
+
+static void draw_heading(const Ui *ui, const Scene *scene, const Ranking *ranking, Box card) {
+    const World *world = scene->confirmed;
+    const TextStyle title =
+        BOLD(24, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = card.width - 40);
+    const TextStyle detail = REGULAR(13, COLOUR_MUTED, .align = ALIGN_CENTRE);
+    const float x = ui->width / 2, title_y = card.y + 30, detail_y = card.y + 56;
+    if (world->match.intermission_ticks == 0 || ranking->row_count == 0) {
+        ui_text(ui, x, title_y, title, world->level->name);
+        ui_print(ui, x, detail_y, detail, "Match %u  ·  %d playing", world->match.number,
+                 ranking->player_count);
+        return;
+    }
+    const Player *best = &world->players[ranking->rows[0].seat];
+    if (ranking->row_count > 1 &&
+        world->players[ranking->rows[1].seat].standing.score == best->standing.score)
+        ui_text(ui, x, title_y, title, "A draw");
+    else if (ranking->rows[0].seat == scene->seat)
+        ui_text(ui, x, title_y, title, "You win");
+    else
+        ui_print(ui, x, title_y, title, "%s wins", best->name);
+    ui_print(ui, x, detail_y, detail, "Next match in %d",
+             (world->match.intermission_ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND);
+}
+
+void scores_draw_board(const Ui *ui, const Scene *scene) {
+    const float heading_height = 96, width = 520;
+    const int rows_that_fit = (int)((ui->height - heading_height - 160) / BOARD_ROW_HEIGHT);
+    const Ranking ranking = rank(scene->confirmed, CLAMP(rows_that_fit, 3, ROWS_MAX), scene->seat);
+    const float height = heading_height + (float)ranking.row_count * BOARD_ROW_HEIGHT + 14;
+    const Box card = ui_centred(ui, (ui->height - height) / 2 - 16, width, height);
+    ui_card(ui, card, COLOUR_ACCENT);
+    draw_heading(ui, scene, &ranking, card);
+
+    const float score_x = card.x + width - 22, deaths_x = score_x - 72, kills_x = deaths_x - 64;
+    const TextStyle caption = BOLD(10, COLOUR_MUTED, .align = ALIGN_RIGHT);
+    const float caption_y = card.y + heading_height - 12;
+    ui_text(ui, kills_x, caption_y, caption, "KILLS");
+    ui_text(ui, deaths_x, caption_y, caption, "DEATHS");
+    ui_text(ui, score_x, caption_y, caption, "SCORE");
+    for (int i = 0; i < ranking.row_count; i++) {
+        const Player *player = &scene->confirmed->players[ranking.rows[i].seat];
+        const Box box = {card.x + 14, card.y + heading_height + (float)i * BOARD_ROW_HEIGHT,
+                         width - 28, BOARD_ROW_HEIGHT};
+        const float y = box.y + box.height / 2;
+        const TextStyle figure = REGULAR(14, COLOUR_MUTED, .align = ALIGN_RIGHT);
+        draw_row(ui, scene, ranking.rows[i], box, 14, 195);
+        if (player->away || player->bot)
+            ui_text(ui, kills_x - 52, y,
+                    BOLD(10, player->away ? COLOUR_WARP : COLOUR_FAINT, .align = ALIGN_RIGHT),
+                    player->away ? "AWAY" : "BOT");
+        ui_print(ui, kills_x, y, figure, "%d", player->standing.kills);
+        ui_print(ui, deaths_x, y, figure, "%d", player->standing.deaths);
+    }
+}

@@ -1,0 +1,8 @@
+// The screens between games: Connecting, Loading, Paused and Failed.
+#pragma once
+
+#include "client/scene.h"
+#include "client/view/ui.h"
+
+// Goes over the match if there is one, and otherwise fills the window.
+void screens_draw(const Ui *ui, const Scene *scene, float clock_seconds);

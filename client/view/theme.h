@@ -1,0 +1,32 @@
+// The interface's colours.
+#pragma once
+
+#include <stdint.h>
+
+#include "content/atlas.h"
+
+typedef uint32_t Colour; // 0xAARRGGBB.
+
+#define COLOUR_TEXT UINT32_C(0xfff0f4fa)
+#define COLOUR_MUTED UINT32_C(0xff93a0b8)
+#define COLOUR_FAINT UINT32_C(0xff56627a)
+#define COLOUR_ACCENT UINT32_C(0xff45d8ff)
+#define COLOUR_WARP UINT32_C(0xffffc23d) // Kept for stalls and catching up.
+#define COLOUR_GOOD UINT32_C(0xff56f08c)
+#define COLOUR_BAD UINT32_C(0xffff5a5a)
+#define COLOUR_BACKDROP UINT32_C(0xff0b0f18)
+#define COLOUR_PANEL UINT32_C(0xc8080b12)
+#define COLOUR_CARD UINT32_C(0xf00e131e)
+#define COLOUR_TRACK UINT32_C(0xff273044) // The empty part of a bar.
+
+static inline Colour colour_faded(Colour colour, float opacity) {
+    return (Colour)((float)(colour >> 24) * opacity) << 24 | (colour & 0xffffff);
+}
+
+static inline int tint_of_seat(uint16_t seat) { return seat % SEAT_COLOURS; }
+static inline Colour colour_of_seat(uint16_t seat) {
+    return 0xff000000 | TINTS[tint_of_seat(seat)];
+}
+static inline Colour colour_of_health(float share) {
+    return share > 0.3f ? COLOUR_GOOD : COLOUR_BAD;
+}

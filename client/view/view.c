@@ -1,0 +1,101 @@
+#include "client/view/view.h"
+
+#include "client/view/display.h"
+#include "client/view/image.h"
+#include "client/view/window.h"
+
+enum { HEADLESS_FRAMES_PER_SECOND = 60 };
+
+typedef struct {
+    Platform platform; // First, so that a pointer to it is a pointer to the view.
+    const Settings *settings;
+    Controls controls;
+    // The rest is for a view with a window.
+    Window window;
+    Display *display;
+    Sight sight;
+} View;
+
+static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
+    View *view = (View *)platform;
+    controls_poll(&view->controls, view->settings, &view->sight, stale, input);
+}
+
+static void draw_window(Platform *platform, const Scene *scene) {
+    View *view = (View *)platform;
+    view->sight = display_draw(view->display, scene, &view->controls);
+    SDL_ShowCursor(view->sight.steering && view->controls.pointed ? SDL_DISABLE : SDL_ENABLE);
+    window_present(&view->window, view->settings);
+    platform->frames_per_second = window_frame_cap(&view->window); // It may be on another monitor.
+}
+
+static bool screenshot_window(Platform *platform, const Scene *scene, const char *path,
+                              Error *error) {
+    View *view = (View *)platform;
+    // The scene's time and events belong to the next frame drawn, and must not play twice.
+    static const WorldEvents no_events;
+    Scene still = *scene;
+    still.elapsed_us = 0;
+    still.events = &no_events;
+    display_draw(view->display, &still, &view->controls);
+    return image_save_frame(view->window.renderer, path, error);
+}
+
+static void poll_headless(Platform *platform, bool stale, PlatformInput *input) {
+    (void)platform;
+    (void)stale;
+    *input = (PlatformInput){.focused = true};
+}
+
+static void draw_headless(Platform *platform, const Scene *scene) {
+    (void)platform;
+    (void)scene;
+}
+
+// All that drawing needs is made for the one picture, so a headless client otherwise pays nothing.
+static bool screenshot_headless(Platform *platform, const Scene *scene, const char *path,
+                                Error *error) {
+    const View *view = (const View *)platform;
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, view->settings->window.width_px,
+                                                          view->settings->window.height_px, 32,
+                                                          SDL_PIXELFORMAT_RGB888);
+    SDL_Renderer *renderer = surface ? SDL_CreateSoftwareRenderer(surface) : NULL;
+    if (!renderer) {
+        SDL_FreeSurface(surface);
+        return FAIL(error, "cannot draw a screenshot: %s", SDL_GetError());
+    }
+    Display *display = display_create(renderer, error);
+    if (display) display_draw(display, scene, &view->controls);
+    const bool saved = display && image_save_frame(renderer, path, error);
+    display_destroy(display);
+    SDL_DestroyRenderer(renderer);
+    SDL_FreeSurface(surface);
+    return saved;
+}
+
+Platform *view_create(const Settings *settings, Error *error) {
+    View *view = NEW(View, 1);
+    view->settings = settings;
+    if (settings->client.headless) {
+        view->platform = (Platform){poll_headless, draw_headless, screenshot_headless,
+                                    HEADLESS_FRAMES_PER_SECOND};
+        return &view->platform;
+    }
+    if (window_open(&view->window, settings, error))
+        view->display = display_create(view->window.renderer, error);
+    if (!view->display) {
+        view_destroy(&view->platform);
+        return NULL;
+    }
+    view->platform =
+        (Platform){poll_window, draw_window, screenshot_window, window_frame_cap(&view->window)};
+    return &view->platform;
+}
+
+void view_destroy(Platform *platform) {
+    View *view = (View *)platform;
+    if (!view) return;
+    display_destroy(view->display);
+    if (!view->settings->client.headless) window_close(&view->window);
+    memory_free(view);
+}

@@ -1,0 +1,149 @@
+#include "client/view/viewport.h"
+
+#include <math.h>
+
+#include "client/view/actors.h"
+#include "client/view/camera.h"
+#include "client/view/feedback.h"
+#include "client/view/hud.h"
+#include "client/view/particles.h"
+#include "client/view/scenery.h"
+#include "client/view/scores.h"
+#include "client/view/warp.h"
+
+enum { BLAST_SHAKE_PX = 7, BLAST_FELT_PX = 320 };
+
+struct Viewport {
+    Stage stage;
+    SDL_Texture *picture; // What the stage is drawn on.
+    Scenery *scenery;
+    Hash level_hash;
+    Camera camera;
+    bool followed_was_alive;
+    Particles particles;
+    Feedback feedback;
+};
+
+Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Error *error) {
+    SDL_Texture *picture =
+        SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
+                          STAGE_WIDTH_MAX_PX, STAGE_HEIGHT_MAX_PX);
+    if (!picture) {
+        error_format(error, "cannot make a texture to draw on: %s", SDL_GetError());
+        return NULL;
+    }
+    SDL_SetTextureScaleMode(picture, SDL_ScaleModeLinear);
+    Viewport *viewport = NEW(Viewport, 1);
+    viewport->stage = (Stage){.renderer = renderer, .sprites = sprites};
+    viewport->picture = picture;
+    viewport->scenery = scenery_create();
+    return viewport;
+}
+
+void viewport_destroy(Viewport *viewport) {
+    if (!viewport) return;
+    scenery_destroy(viewport->scenery);
+    SDL_DestroyTexture(viewport->picture);
+    memory_free(viewport);
+}
+
+static void enter_level(Viewport *viewport, const Level *level) {
+    viewport->level_hash = level->hash;
+    viewport->camera = (Camera){0};
+    memset(&viewport->particles, 0, sizeof viewport->particles);
+    scenery_reset(viewport->scenery, level);
+}
+
+static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_seconds) {
+    const World *world = scene->world;
+    const uint16_t seat = scene->seat < world->seat_count ? scene->seat : scores_leader(world);
+    const bool alive = seat != NO_SEAT && world->pawns[seat].health > 0;
+    Camera *camera = &viewport->camera;
+
+    Point target = {(float)world->level->width_cells * CELL_PX / 2,
+                    (float)world->level->height_cells * CELL_PX / 2};
+    if (alive)
+        target = point_of_pawn(scene, seat);
+    else if (camera->placed)
+        target = camera->target;
+    if (alive && !viewport->followed_was_alive) camera->placed = false;
+    viewport->followed_was_alive = alive;
+    camera_follow(camera, target, elapsed_seconds);
+
+    for (uint16_t i = 0; i < scene->events->count; i++) {
+        const WorldEvent *event = &scene->events->items[i];
+        if (event->kind != EVENT_EXPLOSION) continue;
+        const Point at = point_of_subpx(event->x_subpx, event->y_subpx);
+        camera_shake(camera, BLAST_SHAKE_PX *
+                                 (1 - hypotf(at.x - target.x, at.y - target.y) / BLAST_FELT_PX));
+    }
+}
+
+// A large window enlarges the world, in half steps, rather than showing ever more of it.
+static SDL_Point stage_size_px(const Ui *ui) {
+    const float width = roundf(ui->width * ui->px_per_point),
+                height = roundf(ui->height * ui->px_per_point);
+    const float needed = MAX(width / STAGE_WIDTH_MAX_PX, height / STAGE_HEIGHT_MAX_PX);
+    const float zoom = MAX(ceilf(2 * needed) / 2, 1);
+    return (SDL_Point){MAX((int)(width / zoom), 1), MAX((int)(height / zoom), 1)};
+}
+
+static void advance(Viewport *viewport, const Ui *ui, const Scene *scene) {
+    const Level *level = scene->world->level;
+    const float elapsed_seconds = (float)seconds_from_us(scene->elapsed_us);
+    if (!hash_equal(&viewport->level_hash, &level->hash)) enter_level(viewport, level);
+    move_camera(viewport, scene, elapsed_seconds);
+    const SDL_Point size = stage_size_px(ui);
+    viewport->stage.area = camera_area(&viewport->camera, level, size.x, size.y);
+    particles_advance(&viewport->particles, &viewport->stage, scene, elapsed_seconds);
+    feedback_advance(&viewport->feedback, scene, elapsed_seconds);
+}
+
+static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene) {
+    if (scene->seat >= scene->world->seat_count) return (Sight){0};
+    const Point at =
+        stage_project(&viewport->stage, point_of_pawn(scene, scene->seat), ui->width, ui->height);
+    return (Sight){.pawn_px = {at.x * ui->px_per_point, at.y * ui->px_per_point},
+                   .pawn = scene->world->pawns[scene->seat],
+                   .steering = !scene->bot && scene->screen == SCREEN_NONE &&
+                               scene->catch_up.phase == PHASE_LIVE};
+}
+
+static void draw_world(Viewport *viewport, const Scene *scene, uint16_t own_aim) {
+    const Stage *stage = &viewport->stage;
+    SDL_SetRenderTarget(stage->renderer, viewport->picture);
+    scenery_draw(viewport->scenery, stage, scene->world->level, PLANE_GROUND);
+    particles_draw(&viewport->particles, stage, PARTICLES_UNDER);
+    actors_draw(stage, scene, own_aim);
+    particles_draw(&viewport->particles, stage, PARTICLES_OVER);
+    scenery_draw(viewport->scenery, stage, scene->world->level, PLANE_OVERHEAD);
+    SDL_SetRenderTarget(stage->renderer, NULL);
+}
+
+Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const Controls *controls,
+                    float clock_seconds) {
+    advance(viewport, ui, scene);
+    const Sight sight = sight_of(viewport, ui, scene);
+    const bool aiming = sight.steering && controls->pointed;
+    uint16_t own_aim =
+        scene->seat < scene->world->seat_count ? scene->world->players[scene->seat].input.aim : 0;
+    if (aiming) own_aim = controls_aim(controls, &sight);
+    draw_world(viewport, scene, own_aim);
+
+    const SDL_Rect source = {0, 0, viewport->stage.area.w, viewport->stage.area.h};
+    ui_picture(ui, ui_whole(ui), viewport->picture, source);
+    if (scene->catch_up.phase == PHASE_CATCHING_UP)
+        warp_draw_tape(ui, viewport->picture, source, clock_seconds);
+    actors_label(ui, &viewport->stage, scene);
+
+    feedback_draw(&viewport->feedback, ui, scene->seat);
+    hud_draw(ui, scene);
+    if (controls_want_scores(controls) || scene->confirmed->match.intermission_ticks > 0)
+        scores_draw_board(ui, scene);
+    else
+        scores_draw_top(ui, scene);
+    if (aiming)
+        feedback_draw_crosshair(&viewport->feedback, ui, controls->pointer_px.x / ui->px_per_point,
+                                controls->pointer_px.y / ui->px_per_point);
+    return sight;
+}

@@ -1,0 +1,20 @@
+// The operating system's window, and the renderer that draws in it.
+#pragma once
+
+#include <SDL.h>
+
+#include "shared/base/settings.h"
+
+typedef struct {
+    SDL_Window *handle;
+    SDL_Renderer *renderer;
+    bool vsync;
+} Window;
+
+// Starts SDL's video too. Close the window even if this fails.
+bool window_open(Window *window, const Settings *settings, Error *error);
+void window_close(Window *window);
+
+void window_present(Window *window, const Settings *settings);
+// A cap for the frame limiter that leaves the pace to vsync, yet holds if presenting never blocks.
+uint32_t window_frame_cap(const Window *window);

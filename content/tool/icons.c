@@ -1,0 +1,103 @@
+#include "content/tool/icons.h"
+
+#include "content/atlas.h"
+
+static void add(Pen pen, Shape shape) { paint(pen, shape, INK(0xffffff)); }
+
+static void add_chevron(Pen pen, float tip_x, float size, float width) {
+    add(pen, line(tip_x - size, -size, tip_x, 0, width));
+    add(pen, line(tip_x - size, size, tip_x, 0, width));
+}
+
+static void paint_pulse(Pen pen) {
+    add(pen, box(-14, -8, 66, 22, 7));
+    add(pen, box(34, -9, 50, 8, 2));
+    for (int i = 0; i < 3; i++)
+        add(pen, box(27 + 10 * (float)i, -9, 5, 18, 2));
+    add(pen, line(-28, 0, -35, 21, 14));
+}
+
+static void paint_scatter(Pen pen) {
+    add(pen, box(24, -14, 76, 7, 2));
+    add(pen, box(24, -4, 76, 7, 2));
+    add(pen, box(18, 8, 34, 10, 4));
+    add(pen, box(-18, -6, 28, 24, 4));
+    add(pen, line(-30, -2, -53, 11, 18));
+}
+
+static void paint_rocket(Pen pen) {
+    add(pen, box(-12, -6, 76, 22, 2));
+    add(pen, box(-56, -6, 10, 32, 3));
+    add(pen, box(46, -6, 34, 28, 14));
+    add(pen, box(-2, -21, 16, 10, 2));
+    add(pen, line(-16, 6, -20, 22, 11));
+    add(pen, line(12, 6, 12, 17, 9));
+}
+
+static void paint_creature(Pen pen) {
+    add(pen, box(-10, 0, 46, 32, 16));
+    add(pen, disc(23, 0, 12));
+    for (int i = -1; i <= 1; i++) {
+        add(pen, line(10 * (float)i - 6, 0, 26 * (float)i - 6, -29, 6));
+        add(pen, line(10 * (float)i - 6, 0, 26 * (float)i - 6, 29, 6));
+    }
+}
+
+static void paint_health(Pen pen) {
+    add(pen, box(0, 0, 112, 40, 8));
+    add(pen, box(0, 0, 40, 112, 8));
+}
+
+static void paint_dash(Pen pen) {
+    add(pen, disc(30, 0, 30));
+    for (int i = -1; i <= 1; i++)
+        add(pen, line(i ? -38 : -56, 28 * (float)i, i ? -10 : -18, 28 * (float)i, 13));
+}
+
+static void paint_crosshair(Pen pen) {
+    add(pen, disc(0, 0, 7));
+    for (int i = 0; i < 4; i++)
+        add(pen_turned(pen, (float)i / 4), line(30, 0, 56, 0, 10));
+}
+
+static void paint_hit(Pen pen) {
+    for (int i = 0; i < 4; i++)
+        add(pen_turned(pen, 0.125f + (float)i / 4), line(36, 0, 70, 0, 11));
+}
+
+static void paint_fast_forward(Pen pen) {
+    add_chevron(pen, -4, 42, 23);
+    add_chevron(pen, 48, 42, 23);
+}
+
+static void paint_pause(Pen pen) {
+    add(pen, box(-25, 0, 30, 100, 8));
+    add(pen, box(25, 0, 30, 100, 8));
+}
+
+static void paint_warning(Pen pen) {
+    add(pen, outline(disc(0, 0, 54), 11));
+    add(pen, line(0, -27, 0, 5, 14));
+    add(pen, disc(0, 28, 8.5f));
+}
+
+static void paint_disc(Pen pen) { add(pen, disc(0, 0, (float)ICON_PX / 2)); }
+
+void icons_paint(Canvas *canvas) {
+    static void (*const painters[ICON_COUNT])(Pen pen) = {
+        [ICON_PULSE] = paint_pulse,
+        [ICON_SCATTER] = paint_scatter,
+        [ICON_ROCKET] = paint_rocket,
+        [ICON_CREATURE] = paint_creature,
+        [ICON_HEALTH] = paint_health,
+        [ICON_DASH] = paint_dash,
+        [ICON_CROSSHAIR] = paint_crosshair,
+        [ICON_HIT] = paint_hit,
+        [ICON_FAST_FORWARD] = paint_fast_forward,
+        [ICON_PAUSE] = paint_pause,
+        [ICON_WARNING] = paint_warning,
+        [ICON_DISC] = paint_disc,
+    };
+    for (int icon = 0; icon < ICON_COUNT; icon++)
+        painters[icon]((Pen){canvas, 0, icon * ICON_PX, ICON_PX, ICON_PX, 0});
+}
