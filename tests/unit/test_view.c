@@ -1,0 +1,474 @@
+// The view, judged by its pixels and by the input that it reports.
+#include <SDL.h>
+#include <setjmp.h>
+#include <stb_image.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include <cmocka.h>
+
+#include "client/view/theme.h"
+#include "client/view/view.h"
+#include "tests/support/scratch.h"
+
+enum { WIDTH = 620, HEIGHT = 400, SIDE_CELLS = 64, FLOOR = 0x203040 };
+enum { MIDDLE_CELL = SIDE_CELLS / 2, CENTRE_X = WIDTH / 2, CENTRE_Y = HEIGHT / 2 };
+
+// The one tile, two pixels square, row by row.
+enum { RED = 0xc80000, GREEN = 0x00c800, BLUE = 0x0000c8, GREY = 0x646464 };
+
+typedef struct {
+    uint32_t rgb[HEIGHT][WIDTH];
+} Picture;
+
+// A bare level with one player, who stands on the corner of its middle cell.
+typedef struct {
+    Scratch scratch;
+    Settings settings;
+    uint8_t rgba[16];
+    Texture texture;
+    Tile tile;
+    uint32_t squares[SIDE_CELLS][SIDE_CELLS];
+    Layer layer;
+    Level level;
+    Player players[PLAYERS_MAX];
+    Pawn pawns[PLAYERS_MAX];
+    Creature creature;
+    World world;
+    WorldEvents events;
+    NetView net;
+    Scene scene;
+    Platform *view;
+    Picture before, after;
+} Fixture;
+
+static Body body_at(int right_px, int down_px) {
+    return (Body){.x_subpx = MIDDLE_CELL * CELL_SUBPX + right_px * SUBPX_PER_PX,
+                  .y_subpx = MIDDLE_CELL * CELL_SUBPX + down_px * SUBPX_PER_PX};
+}
+
+static void add_player(Fixture *f, int right_px, int down_px) {
+    const uint16_t seat = f->world.seat_count++;
+    f->players[seat] = (Player){.present = true};
+    snprintf(f->players[seat].name, NAME_SIZE, "Zoë %d", seat);
+    f->pawns[seat] = (Pawn){.body = body_at(right_px, down_px), .health = PAWN_HEALTH_MAX};
+}
+
+static int set_up(void **state, bool headless) {
+    Fixture *f = *state = NEW(Fixture, 1);
+    f->scratch = scratch_create();
+    f->settings.client.headless = headless;
+    f->settings.client.max_fps = 60;
+    f->settings.window.width_px = WIDTH;
+    f->settings.window.height_px = HEIGHT;
+    static const uint8_t rgba[] = {200, 0, 0,   255, 0,   200, 0,   255,
+                                   0,   0, 200, 255, 100, 100, 100, 255};
+    memcpy(f->rgba, rgba, sizeof rgba);
+    f->texture = (Texture){2, 2, f->rgba};
+    f->tile = (Tile){.width_px = 2, .height_px = 2};
+    f->layer = (Layer){.squares = &f->squares[0][0], .opacity = 255};
+    f->level = (Level){.hash = {{1}},
+                       .width_cells = SIDE_CELLS,
+                       .height_cells = SIDE_CELLS,
+                       .art = {2, FLOOR, 1, 1, 1, &f->texture, &f->tile, &f->layer}};
+    f->world = (World){.level = &f->level,
+                       .players_max = PLAYERS_MAX,
+                       .players = f->players,
+                       .pawns = f->pawns,
+                       .creatures = &f->creature};
+    add_player(f, 0, 0);
+    f->scene = (Scene){.settings = &f->settings,
+                       .screen_detail = "",
+                       .world = &f->world,
+                       .confirmed = &f->world,
+                       .blend = 1,
+                       .events = &f->events,
+                       .notice = "",
+                       .net = &f->net};
+    setenv("SDL_VIDEODRIVER", "dummy", true);
+    Error error;
+    f->view = view_create(&f->settings, &error);
+    if (!f->view) fail_msg("%s", error.text);
+    return 0;
+}
+
+static int set_up_headless(void **state) { return set_up(state, true); }
+static int set_up_window(void **state) { return set_up(state, false); }
+
+static int tear_down(void **state) {
+    Fixture *f = *state;
+    view_destroy(f->view);
+    scratch_destroy(&f->scratch);
+    memory_free(f);
+    return 0;
+}
+
+static const Picture *shoot(Fixture *f) {
+    const Path file = scratch_path(&f->scratch, "view.png");
+    Error error;
+    if (!f->view->screenshot(f->view, &f->scene, file.text, &error)) fail_msg("%s", error.text);
+    int width, height;
+    uint8_t *bytes = stbi_load(file.text, &width, &height, NULL, 3);
+    assert_true(bytes && width == WIDTH && height == HEIGHT);
+    f->before = f->after;
+    for (int i = 0; bytes && i < WIDTH * HEIGHT; i++)
+        f->after.rgb[i / WIDTH][i % WIDTH] =
+            (uint32_t)(bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2]);
+    stbi_image_free(bytes);
+    return &f->after;
+}
+
+static const SDL_Rect WHOLE = {0, 0, WIDTH, HEIGHT};
+
+static SDL_Rect around(int right_px, int down_px) {
+    return (SDL_Rect){CENTRE_X + right_px - 16, CENTRE_Y + down_px - 16, 32, 32};
+}
+
+static int count_of(const Picture *picture, SDL_Rect area, Colour colour) {
+    int count = 0;
+    for (int y = area.y; y < area.y + area.h; y++)
+        for (int x = area.x; x < area.x + area.w; x++)
+            count += picture->rgb[y][x] == (colour & 0xffffff);
+    return count;
+}
+
+// Takes a picture, and counts the pixels that differ from the one before.
+static int changes_in(Fixture *f, SDL_Rect area) {
+    shoot(f);
+    int count = 0;
+    for (int y = area.y; y < area.y + area.h; y++)
+        for (int x = area.x; x < area.x + area.w; x++)
+            count += f->before.rgb[y][x] != f->after.rgb[y][x];
+    return count;
+}
+
+static void draw_for(Fixture *f, int64_t elapsed_us) {
+    f->scene.elapsed_us = elapsed_us;
+    f->view->draw(f->view, &f->scene);
+    f->events.count = 0;
+}
+
+static void tiles_are_scaled_and_flipped_without_seams(void **state) {
+    Fixture *f = *state;
+    const struct {
+        uint32_t flips, top_left, top_right;
+    } cases[] = {{0, RED, GREEN},
+                 {SQUARE_FLIP_X, GREEN, RED},
+                 {SQUARE_FLIP_Y, BLUE, GREY},
+                 {SQUARE_FLIP_DIAGONAL, RED, BLUE},
+                 {SQUARE_FLIP_DIAGONAL | SQUARE_FLIP_X, BLUE, RED}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        f->squares[MIDDLE_CELL + 1][MIDDLE_CELL + i] = 1 | cases[i].flips;
+    const Picture *picture = shoot(f);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const int x = CENTRE_X + (int)i * CELL_PX, y = CENTRE_Y + CELL_PX;
+        assert_int_equal(count_of(picture, (SDL_Rect){x, y, 16, 16}, cases[i].top_left), 256);
+        assert_int_equal(count_of(picture, (SDL_Rect){x + 16, y, 16, 16}, cases[i].top_right), 256);
+    }
+}
+
+static void a_large_tile_reaches_up_and_right_of_its_cell(void **state) {
+    Fixture *f = *state;
+    f->level.art.cell_px = 1;
+    f->squares[MIDDLE_CELL][MIDDLE_CELL + 3] = 1; // Where four chunks of the map meet.
+    assert_int_equal(count_of(shoot(f), around(4 * CELL_PX + 16, -16), GREEN), 32 * 32);
+}
+
+static void layers_keep_their_opacity_and_depth(void **state) {
+    Fixture *f = *state;
+    f->squares[MIDDLE_CELL][MIDDLE_CELL] = 1;
+    assert_int_not_equal(shoot(f)->rgb[CENTRE_Y + 1][CENTRE_X + 1], RED);
+    f->layer.above = true;
+    assert_int_equal(shoot(f)->rgb[CENTRE_Y + 1][CENTRE_X + 1], RED);
+    f->layer = (Layer){.squares = f->layer.squares, .opacity = 51};
+    assert_int_equal(shoot(f)->rgb[CENTRE_Y + 30][CENTRE_X + 30], 0x2d3a47); // A fifth of the way.
+}
+
+static void a_new_level_replaces_the_old_scenery(void **state) {
+    Fixture *f = *state;
+    draw_for(f, 0);
+    f->level.art.background_rgb = BLUE;
+    f->level.hash.bytes[0]++;
+    assert_int_equal(count_of(shoot(f), around(100, 0), BLUE), 32 * 32);
+}
+
+static void animation_follows_the_tick_and_not_the_clock(void **state) {
+    Fixture *f = *state;
+    f->creature = (Creature){.body = body_at(100, 0), .health = 1};
+    f->world.creature_count = 1;
+    shoot(f);
+    draw_for(f, 100 * MILLISECOND_US);
+    assert_int_equal(changes_in(f, around(100, 0)), 0);
+    f->world.tick += 6;
+    assert_true(changes_in(f, around(100, 0)) > 20);
+}
+
+static void bodies_are_drawn_between_ticks_and_corrected(void **state) {
+    Fixture *f = *state;
+    f->creature = (Creature){.body = body_at(100, 0), .health = 1};
+    f->world.creature_count = 1;
+    shoot(f);
+    f->creature.body = body_at(106, -3);
+    f->creature.body.vx_subpx = 8 * SUBPX_PER_PX;
+    f->scene.blend = 0.25f;
+    f->scene.creature_offsets = &(Offset){0, 3};
+    assert_int_equal(changes_in(f, WHOLE), 0);
+}
+
+static void the_camera_keeps_up_with_a_fast_forward(void **state) {
+    Fixture *f = *state;
+    for (int frame = 0; frame < 8; frame++) {
+        f->pawns[0].body = body_at(140 * frame - 500, 0);
+        draw_for(f, SECOND_US / 60);
+    }
+    const SDL_Rect near_centre = {CENTRE_X - 20, CENTRE_Y - 30, 110, 60};
+    assert_true(count_of(shoot(f), near_centre, COLOUR_GOOD) > 20); // Its health bar.
+}
+
+static void a_spectator_follows_the_leader(void **state) {
+    Fixture *f = *state;
+    add_player(f, 500, 0);
+    f->players[1].standing.score = 1;
+    f->pawns[1].health = 25;
+    f->scene.seat = NO_SEAT;
+    assert_true(count_of(shoot(f), around(0, -16), COLOUR_BAD) > 0);
+}
+
+static void an_away_pawn_is_ghosted_and_labelled(void **state) {
+    Fixture *f = *state;
+    add_player(f, 100, 0);
+    shoot(f);
+    f->players[1].away = true;
+    assert_true(changes_in(f, around(100, 0)) > 300);
+    assert_int_equal(count_of(&f->after, around(100, -24), COLOUR_GOOD), 0);
+}
+
+static void effects_play_once_and_end(void **state) {
+    Fixture *f = *state;
+    const int floor_px = count_of(shoot(f), WHOLE, FLOOR);
+    const Body body = body_at(-150, 0);
+    for (WorldEventKind kind = EVENT_SHOT; kind <= EVENT_SPAWN; kind++)
+        f->events.items[f->events.count++] =
+            (WorldEvent){kind, body.x_subpx, body.y_subpx, 0, 0, 0, 0};
+    assert_int_equal(changes_in(f, WHOLE), 0); // A screenshot leaves them for the next frame.
+    draw_for(f, 0);
+    assert_int_equal(count_of(shoot(f), around(-150, 0), FLOOR), 0);
+    draw_for(f, 10 * SECOND_US);
+    assert_int_equal(count_of(shoot(f), WHOLE, FLOOR), floor_px);
+}
+
+static void the_backlog_bar_shrinks(void **state) {
+    Fixture *f = *state;
+    const SDL_Rect through_bar = {20, 100, WIDTH - 40, 1};
+    assert_int_equal(count_of(shoot(f), through_bar, COLOUR_WARP), 0);
+    f->scene.catch_up = (CatchUpView){PHASE_CATCHING_UP, 300, 300, 4};
+    const int full = count_of(shoot(f), through_bar, COLOUR_WARP);
+    assert_true(full > 200);
+    f->scene.catch_up.backlog_ticks = 100;
+    assert_in_range(count_of(shoot(f), through_bar, COLOUR_WARP), full / 3 - 10, full / 3 + 10);
+}
+
+static void every_phase_screen_and_panel_shows(void **state) {
+    Fixture *f = *state;
+    shoot(f);
+    for (Phase phase = PHASE_STALLED; phase <= PHASE_CATCHING_UP; phase++) {
+        f->scene.catch_up.phase = phase;
+        assert_true(changes_in(f, WHOLE) > 1000);
+    }
+    f->scene.notice = "5.0 s behind, caught up in 0.5 s";
+    assert_true(changes_in(f, WHOLE) > 1000);
+    for (unsigned group = STAT_PACING; group <= STAT_NET; group *= 2) {
+        f->scene.stat_groups |= group;
+        assert_true(changes_in(f, WHOLE) > 1000);
+    }
+    f->scene.world = f->scene.confirmed = NULL;
+    for (Screen screen = SCREEN_PAUSED; screen <= SCREEN_FAILED; screen++) {
+        f->scene.screen = screen;
+        assert_true(changes_in(f, WHOLE) > 300);
+    }
+}
+
+static void a_long_reason_wraps_inside_the_window(void **state) {
+    Fixture *f = *state;
+    char reason[512] = "a word, bytes that are not UTF-8 \xff\xc3, and no more spaces: ";
+    memset(reason + strlen(reason), 'W', sizeof reason - 1 - strlen(reason));
+    f->scene.world = f->scene.confirmed = NULL;
+    f->scene.screen = SCREEN_FAILED;
+    shoot(f);
+    f->scene.screen_detail = reason;
+    assert_true(changes_in(f, WHOLE) > 10000);
+    f->scene.screen_detail = "";
+    assert_int_equal(changes_in(f, (SDL_Rect){0, 0, 100, HEIGHT}), 0);
+}
+
+static void a_full_scoreboard_still_shows_the_player_in_last_place(void **state) {
+    Fixture *f = *state;
+    for (int seat = 1; seat < PLAYERS_MAX; seat++) {
+        add_player(f, 900, 900);
+        f->players[seat].standing.score = seat;
+    }
+    f->world.match.intermission_ticks = 100;
+    shoot(f);
+    f->players[0].standing.deaths = 88;
+    assert_true(changes_in(f, WHOLE) > 0);
+    f->players[500].standing.deaths = 88;
+    assert_int_equal(changes_in(f, WHOLE), 0);
+}
+
+static void text_survives_the_glyph_cache_filling(void **state) {
+    Fixture *f = *state;
+    shoot(f);
+    enum { LETTERS = 3000, HANGUL = 0xac00 }; // Three bytes each.
+    uint8_t notice[3 * LETTERS + 1] = "";
+    for (int i = 0; i < LETTERS; i++)
+        utf8proc_encode_char(HANGUL + i, &notice[3 * i]);
+    f->scene.notice = (const char *)notice;
+    draw_for(f, 0);
+    f->scene.notice = "";
+    assert_int_equal(changes_in(f, WHOLE), 0);
+}
+
+static void a_screenshot_that_cannot_be_written_says_why(void **state) {
+    Fixture *f = *state;
+    Error error;
+    const Path under_a_file = path_format("%s/x.png", scratch_write(&f->scratch, "file", "").text);
+    assert_false(f->view->screenshot(f->view, &f->scene, under_a_file.text, &error));
+    assert_non_null(strstr(error.text, under_a_file.text));
+}
+
+static void send_key(SDL_Scancode key, bool down) {
+    SDL_PushEvent(&(SDL_Event){
+        .key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .state = down, .keysym.scancode = key}});
+}
+
+static void tap_key(SDL_Scancode key) {
+    send_key(key, true);
+    send_key(key, false);
+}
+
+static void send_left_button(bool down) {
+    SDL_PushEvent(&(SDL_Event){.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
+                                          .button = SDL_BUTTON_LEFT,
+                                          .state = down,
+                                          .x = CENTRE_X,
+                                          .y = CENTRE_Y + 50}});
+}
+
+static void send_window(SDL_WindowEventID change) {
+    SDL_PushEvent(&(SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = (uint8_t)change}});
+}
+
+static PlatformInput poll_input(Fixture *f, bool stale) {
+    PlatformInput input;
+    f->view->poll(f->view, stale, &input);
+    return input;
+}
+
+static void a_tap_between_polls_counts_once(void **state) {
+    Fixture *f = *state;
+    draw_for(f, 0);
+    tap_key(SDL_SCANCODE_SPACE);
+    tap_key(SDL_SCANCODE_A);
+    send_left_button(true);
+    send_left_button(false);
+    PlatformInput input = poll_input(f, false);
+    assert_true(input.dash_tapped && input.fire_tapped && !input.held.fire);
+    assert_int_equal(input.held.move, 1 + MOVE_DIRECTIONS / 2);
+    assert_int_equal(input.held.aim, AIM_STEPS / 4);
+    input = poll_input(f, false);
+    assert_false(input.dash_tapped || input.fire_tapped || input.held.move);
+}
+
+static void losing_focus_lets_go_of_everything(void **state) {
+    Fixture *f = *state;
+    send_window(SDL_WINDOWEVENT_HIDDEN);
+    send_key(SDL_SCANCODE_W, true);
+    send_key(SDL_SCANCODE_RIGHT, true);
+    send_left_button(true);
+    PlatformInput input = poll_input(f, false);
+    assert_true(input.focused && !input.minimised && input.held.fire);
+    assert_int_equal(input.held.move, 1 + MOVE_DIRECTIONS * 7 / 8);
+    send_window(SDL_WINDOWEVENT_FOCUS_LOST);
+    input = poll_input(f, false);
+    assert_false(input.focused || input.held.fire || input.held.move);
+}
+
+static void stale_presses_do_nothing(void **state) {
+    Fixture *f = *state;
+    send_key(SDL_SCANCODE_W, true);
+    poll_input(f, false);
+    send_key(SDL_SCANCODE_W, false);
+    const SDL_Scancode keys[] = {SDL_SCANCODE_F9, SDL_SCANCODE_SPACE, SDL_SCANCODE_2,
+                                 SDL_SCANCODE_ESCAPE};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        tap_key(keys[i]);
+    send_key(SDL_SCANCODE_D, true);
+    const PlatformInput input = poll_input(f, true);
+    assert_false(input.dash_tapped || input.closed || input.held.weapon || input.commands[0]);
+    assert_int_equal(input.held.move, 1); // D really is down.
+}
+
+static void function_keys_become_commands(void **state) {
+    Fixture *f = *state;
+    f->settings.client.catch_up = CATCH_UP_INSTANT;
+    tap_key(SDL_SCANCODE_F6);
+    tap_key(SDL_SCANCODE_F6);
+    tap_key(SDL_SCANCODE_F9);
+    PlatformInput input = poll_input(f, false);
+    assert_string_equal(input.commands,
+                        "set client.catch_up skip; set client.catch_up fast-forward; stall 5s");
+
+    const struct {
+        double from;
+        SDL_Scancode key;
+        const char *to;
+    } steps[] = {{0, SDL_SCANCODE_F7, "32"},    {0, SDL_SCANCODE_F8, "auto"},
+                 {32, SDL_SCANCODE_F8, "auto"}, {4, SDL_SCANCODE_F8, "8"},
+                 {5, SDL_SCANCODE_F7, "4"},     {2, SDL_SCANCODE_F7, "2"}};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        f->settings.client.catch_up_speed = steps[i].from;
+        tap_key(steps[i].key);
+        input = poll_input(f, false);
+        assert_string_equal(input.commands + strlen("set client.catch_up_speed "), steps[i].to);
+    }
+}
+
+static void the_wheel_passes_over_empty_weapons(void **state) {
+    Fixture *f = *state;
+    f->pawns[0].ammo[WEAPON_ROCKET] = 1;
+    draw_for(f, 0);
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
+    assert_int_equal(poll_input(f, false).held.weapon, WEAPON_ROCKET);
+}
+
+#define HEADLESS(test) cmocka_unit_test_setup_teardown(test, set_up_headless, tear_down)
+#define WINDOWED(test) cmocka_unit_test_setup_teardown(test, set_up_window, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HEADLESS(tiles_are_scaled_and_flipped_without_seams),
+        HEADLESS(a_large_tile_reaches_up_and_right_of_its_cell),
+        HEADLESS(layers_keep_their_opacity_and_depth),
+        WINDOWED(a_new_level_replaces_the_old_scenery),
+        WINDOWED(animation_follows_the_tick_and_not_the_clock),
+        HEADLESS(bodies_are_drawn_between_ticks_and_corrected),
+        WINDOWED(the_camera_keeps_up_with_a_fast_forward),
+        HEADLESS(a_spectator_follows_the_leader),
+        HEADLESS(an_away_pawn_is_ghosted_and_labelled),
+        WINDOWED(effects_play_once_and_end),
+        HEADLESS(the_backlog_bar_shrinks),
+        WINDOWED(every_phase_screen_and_panel_shows),
+        HEADLESS(a_long_reason_wraps_inside_the_window),
+        HEADLESS(a_full_scoreboard_still_shows_the_player_in_last_place),
+        WINDOWED(text_survives_the_glyph_cache_filling),
+        HEADLESS(a_screenshot_that_cannot_be_written_says_why),
+        WINDOWED(a_tap_between_polls_counts_once),
+        WINDOWED(losing_focus_lets_go_of_everything),
+        WINDOWED(stale_presses_do_nothing),
+        WINDOWED(function_keys_become_commands),
+        WINDOWED(the_wheel_passes_over_empty_weapons),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
