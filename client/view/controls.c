@@ -94,13 +94,26 @@ static double step_speed(double speed, bool faster) {
     return faster ? SPEED_AUTO : MIN(slower, speed);
 }
 
+static void choose(Controls *controls, Weapon weapon) {
+    controls->weapon = weapon;
+    controls->chosen = true;
+}
+
+// The rules take slot 0 for "no choice yet" until they have seen another. So a first choice of the
+// pulse gun begins by asking for the weapon that is already in hand.
+static uint8_t slot_to_ask_for(const Controls *controls, const Pawn *pawn) {
+    const bool unheard =
+        controls->chosen && controls->weapon == WEAPON_PULSE && !pawn->chooses_weapons;
+    return unheard ? pawn->found_weapon : (uint8_t)controls->weapon;
+}
+
 static void act(Poll *poll, Action action) {
     poll->tapped[action] = true;
     switch (action) {
     case ACTION_PULSE:
     case ACTION_SCATTER:
     case ACTION_ROCKET:
-        poll->controls->weapon = (Weapon)(action - ACTION_PULSE);
+        choose(poll->controls, (Weapon)(action - ACTION_PULSE));
         break;
     case ACTION_STALL:
         add_command(poll->input, "stall 5s");
@@ -141,10 +154,11 @@ static void on_button(Poll *poll, int button, bool down) {
 // The wheel passes over weapons that are empty.
 static void on_wheel(Poll *poll, int32_t notches) {
     if (notches == 0 || poll->stale) return;
-    Weapon *weapon = &poll->controls->weapon;
+    Weapon weapon = poll->controls->chosen ? poll->controls->weapon : poll->sight->pawn.weapon;
     do
-        *weapon = (*weapon + (notches < 0 ? 1 : WEAPON_COUNT - 1)) % WEAPON_COUNT;
-    while (!pawn_can_fire(&poll->sight->pawn, *weapon));
+        weapon = (weapon + (notches < 0 ? 1 : WEAPON_COUNT - 1)) % WEAPON_COUNT;
+    while (!pawn_can_fire(&poll->sight->pawn, weapon));
+    choose(poll->controls, weapon);
 }
 
 static void on_pointer(Controls *controls, int32_t x_px, int32_t y_px) {
@@ -230,7 +244,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
 
     input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
                           .move = move_of(&poll),
-                          .weapon = (uint8_t)controls->weapon,
+                          .weapon = slot_to_ask_for(controls, &sight->pawn),
                           .fire = is_held(controls, ACTION_FIRE)};
     input->fire_tapped = poll.tapped[ACTION_FIRE];
     input->dash_tapped = poll.tapped[ACTION_DASH];

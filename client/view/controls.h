@@ -22,6 +22,7 @@ typedef struct {
     Point pointer_px;
     bool pointed; // Whether the pointer's place is known yet.
     Weapon weapon;
+    bool chosen; // Whether the player has ever picked a weapon.
     bool unfocused, minimised;
 } Controls;
 

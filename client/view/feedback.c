@@ -1,6 +1,7 @@
 #include "client/view/feedback.h"
 
 #define LINE_SECONDS 5.0f
+#define FADE_SECONDS 0.4f
 #define HIT_SECONDS 0.18f
 #define KILL_SECONDS 0.45f
 #define HURT_SECONDS 0.35f
@@ -43,31 +44,30 @@ void feedback_advance(Feedback *feedback, const Scene *scene, float elapsed_seco
     }
 }
 
-static void draw_line(const Ui *ui, const FeedLine *line, float y, uint16_t own_seat) {
-    const float opacity = MIN(2 * line->seconds_left, 1), icon_width = 42, padding = 9;
-    TextStyle style = BOLD(12, .width_max = MIN(ui->width / 11, 130));
-    const float killer_width = ui_text_width(ui, style, line->killer.name);
-    const float width =
-        killer_width + icon_width + ui_text_width(ui, style, line->victim.name) + 2 * padding;
-    const float x = ui->width - UI_MARGIN - width + padding;
+static void draw_line(Ui ui, const FeedLine *line, float y, uint16_t own_seat) {
+    const float icon_width = 42, padding = 9, name_width = MIN(ui.width / 11, 130);
+    const TextStyle killer = BOLD(12, colour_of_seat(line->killer.seat), .width_max = name_width);
+    const TextStyle victim = BOLD(12, colour_of_seat(line->victim.seat), .width_max = name_width);
+    const float victim_x =
+        ui.width - UI_MARGIN - padding - ui_text_width(&ui, victim, line->victim.name);
+    const float killer_x = victim_x - icon_width - ui_text_width(&ui, killer, line->killer.name);
+    const float left = killer_x - padding;
     const bool own =
         own_seat != NO_SEAT && (line->killer.seat == own_seat || line->victim.seat == own_seat);
 
-    ui_panel(ui, (Box){x - padding, y - 12, width, 24},
-             colour_faded(own ? COLOUR_TRACK : COLOUR_PANEL, opacity));
-    style.colour = colour_faded(colour_of_seat(line->killer.seat), opacity);
-    ui_text(ui, x, y, style, line->killer.name);
-    ui_icon(ui, x + killer_width + icon_width / 2, y, 30, line->icon,
-            colour_faded(COLOUR_TEXT, opacity));
-    style.colour = colour_faded(colour_of_seat(line->victim.seat), opacity);
-    ui_text(ui, x + killer_width + icon_width, y, style, line->victim.name);
+    ui.opacity = MIN(line->seconds_left / FADE_SECONDS, 1);
+    ui_panel(&ui, (Box){left, y - 12, ui.width - UI_MARGIN - left, 24},
+             own ? COLOUR_TRACK : COLOUR_PANEL);
+    ui_text(&ui, killer_x, y, killer, line->killer.name);
+    ui_icon(&ui, victim_x - icon_width / 2, y, 30, line->icon, COLOUR_TEXT);
+    ui_text(&ui, victim_x, y, victim, line->victim.name);
 }
 
 void feedback_draw(const Feedback *feedback, const Ui *ui, uint16_t own_seat) {
     if (feedback->hurt_seconds_left > 0)
         ui_edge_glow(ui, colour_faded(COLOUR_BAD, feedback->hurt_seconds_left / HURT_SECONDS));
     for (int i = 0; i < FEED_LINES && feedback->lines[i].seconds_left > 0; i++)
-        draw_line(ui, &feedback->lines[i], UI_MARGIN + 12 + 27 * (float)i, own_seat);
+        draw_line(*ui, &feedback->lines[i], UI_MARGIN + 12 + 27 * (float)i, own_seat);
 }
 
 void feedback_draw_crosshair(const Feedback *feedback, const Ui *ui, float x, float y) {

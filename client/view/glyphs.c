@@ -5,13 +5,12 @@
 #include <stb_image_resize.h>
 
 #include "client/view/image.h"
-#include "content/atlas.h"
 #include "shared/base/memory.h"
 
 enum { TEXTURE_PX = 1024, SIZE_MAX_PX = 255, SLOT_BITS = 12, SLOTS = 1 << SLOT_BITS };
 
 typedef struct {
-    uint32_t key; // 0 while free.
+    uint64_t key; // 0 while free.
     Glyph glyph;
 } Slot;
 
@@ -113,13 +112,16 @@ static SDL_Surface *render_letter(TTF_Font *font, uint32_t code, int size_px, Gl
     return TTF_RenderGlyph32_Blended(font, code, (SDL_Color){255, 255, 255, 255});
 }
 
-// Tinted pixels are dear on a software renderer, even clear ones, so only the inked part is kept.
-static SDL_Rect inked_part(const SDL_Surface *surface) {
+// Colours a white glyph, and returns the part that is not clear.
+static SDL_Rect dye(const SDL_Surface *surface, Colour colour) {
     SDL_Rect inked = {0};
-    for (int y = 0; y < MIN(surface->h, TEXTURE_PX); y++)
-        for (int x = 0; x < MIN(surface->w, TEXTURE_PX); x++)
-            if (*pixel_at(surface, x, y) >> 24)
-                SDL_UnionRect(&inked, &(SDL_Rect){x, y, 1, 1}, &inked);
+    for (int y = 0; y < MIN(surface->h, TEXTURE_PX); y++) {
+        for (int x = 0; x < MIN(surface->w, TEXTURE_PX); x++) {
+            uint32_t *pixel = pixel_at(surface, x, y);
+            if (*pixel >> 24) SDL_UnionRect(&inked, &(SDL_Rect){x, y, 1, 1}, &inked);
+            *pixel = colour_faded(colour, (float)(*pixel >> 24) / 255);
+        }
+    }
     return inked;
 }
 
@@ -136,12 +138,12 @@ static SDL_Rect reserve(Glyphs *glyphs, int width_px, int height_px) {
     return place;
 }
 
-static Glyph render(Glyphs *glyphs, Face face, uint32_t code, int size_px) {
+static Glyph render(Glyphs *glyphs, Face face, uint32_t code, int size_px, Colour colour) {
     Glyph glyph = {0};
     SDL_Surface *surface = face == FACE_ICONS
                                ? render_icon(glyphs, (Icon)code, size_px)
                                : render_letter(glyphs->fonts[face], code, size_px, &glyph);
-    const SDL_Rect inked = surface ? inked_part(surface) : (SDL_Rect){0};
+    const SDL_Rect inked = surface ? dye(surface, colour) : (SDL_Rect){0};
     glyph.source = reserve(glyphs, inked.w, inked.h);
     glyph.offset_px.x += inked.x;
     glyph.offset_px.y += inked.y;
@@ -152,19 +154,20 @@ static Glyph render(Glyphs *glyphs, Face face, uint32_t code, int size_px) {
     return glyph;
 }
 
-static Slot *slot_for(Glyphs *glyphs, uint32_t key) {
-    uint32_t index = key * UINT32_C(0x9e3779b1) >> (32 - SLOT_BITS);
+static Slot *slot_for(Glyphs *glyphs, uint64_t key) {
+    uint64_t index = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
     while (glyphs->cache.slots[index].key != 0 && glyphs->cache.slots[index].key != key)
         index = (index + 1) % SLOTS;
     return &glyphs->cache.slots[index];
 }
 
-Glyph glyphs_find(Glyphs *glyphs, Face face, uint32_t code, int size_px) {
+Glyph glyphs_find(Glyphs *glyphs, Face face, uint32_t code, int size_px, Colour colour) {
     size_px = CLAMP(size_px, 1, SIZE_MAX_PX);
-    const uint32_t key = (uint32_t)size_px << 24 | (uint32_t)face << 21 | code;
+    const uint64_t key =
+        (uint64_t)colour << 32 | (uint32_t)size_px << 24 | (uint32_t)face << 21 | code;
     const Slot *slot = slot_for(glyphs, key);
     if (slot->key == key) return slot->glyph;
-    const Glyph glyph = render(glyphs, face, code, size_px); // Which may empty the table.
+    const Glyph glyph = render(glyphs, face, code, size_px, colour); // Which may empty the table.
     *slot_for(glyphs, key) = (Slot){key, glyph};
     return glyph;
 }

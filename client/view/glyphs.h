@@ -1,10 +1,11 @@
-// Letters and icons, rendered in white at the size asked for and kept in one texture. The cache is
-// bounded: when it fills, it starts again.
+// Letters and icons, rendered in the size and colour asked for and kept in one texture, so that
+// drawing one is a plain copy. The cache is bounded: when it fills, it starts again.
 #pragma once
 
 #include <SDL.h>
 #include <stdint.h>
 
+#include "client/view/theme.h"
 #include "shared/base/error.h"
 
 typedef enum { FACE_REGULAR, FACE_BOLD, FACE_ICONS } Face;
@@ -21,5 +22,5 @@ Glyphs *glyphs_create(SDL_Renderer *renderer, Error *error);
 void glyphs_destroy(Glyphs *glyphs);
 
 // `code` is a Unicode code point, or an Icon. Draw the result before asking for another.
-Glyph glyphs_find(Glyphs *glyphs, Face face, uint32_t code, int size_px);
+Glyph glyphs_find(Glyphs *glyphs, Face face, uint32_t code, int size_px, Colour colour);
 SDL_Texture *glyphs_texture(const Glyphs *glyphs);

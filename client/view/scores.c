@@ -83,14 +83,11 @@ static void draw_heading(const Ui *ui, const Scene *scene, const Ranking *rankin
         return;
     }
     const Player *best = &world->players[ranking->rows[0].seat];
-    if (ranking->row_count > 1 &&
-        world->players[ranking->rows[1].seat].standing.score == best->standing.score)
-        ui_text(ui, x, title_y, title, "A draw");
-    else if (ranking->rows[0].seat == scene->seat)
-        ui_text(ui, x, title_y, title, "You win");
-    else
-        ui_print(ui, x, title_y, title, "%s wins", best->name);
-    ui_print(ui, x, detail_y, detail, "Next match in %d",
+    const bool draw = ranking->row_count > 1 &&
+                      world->players[ranking->rows[1].seat].standing.score == best->standing.score;
+    ui_text(ui, x, title_y, title, draw ? "A draw" : best->name);
+    ui_print(ui, x, detail_y, detail, "%s  ·  the next starts in %d",
+             draw ? "Nobody wins the match" : "wins the match",
              (world->match.intermission_ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND);
 }
 

@@ -18,7 +18,7 @@ static const struct {
 };
 
 static void draw_frame(const Ui *ui, Box panel, const char *heading) {
-    ui_panel(ui, panel, COLOUR_PANEL);
+    ui_panel(ui, panel, COLOUR_CARD);
     ui_text(ui, panel.x + PADDING, panel.y + 15, BOLD(11, COLOUR_ACCENT), heading);
 }
 

@@ -15,8 +15,8 @@ typedef uint32_t Colour; // 0xAARRGGBB.
 #define COLOUR_GOOD UINT32_C(0xff56f08c)
 #define COLOUR_BAD UINT32_C(0xffff5a5a)
 #define COLOUR_BACKDROP UINT32_C(0xff0b0f18)
-#define COLOUR_PANEL UINT32_C(0xc8080b12)
-#define COLOUR_CARD UINT32_C(0xf00e131e)
+#define COLOUR_PANEL UINT32_C(0xd8080b12)
+#define COLOUR_CARD UINT32_C(0xff0e131e)
 #define COLOUR_TRACK UINT32_C(0xff273044) // The empty part of a bar.
 
 static inline Colour colour_faded(Colour colour, float opacity) {

@@ -13,7 +13,7 @@ enum { CORNER_RADIUS = 6, ELLIPSIS = 0x2026, REPLACEMENT = 0xfffd };
 Ui ui_for_area(SDL_Renderer *renderer, Glyphs *glyphs, int width_px, int height_px) {
     // Under the least scale text is hard to read; it leaves 775 x 500 points in 620 x 400.
     const float scale = MAX(0.8f, MIN((float)width_px / 1280, (float)height_px / 720));
-    return (Ui){renderer, glyphs, scale, (float)width_px / scale, (float)height_px / scale};
+    return (Ui){renderer, glyphs, scale, (float)width_px / scale, (float)height_px / scale, 1};
 }
 
 Box ui_whole(const Ui *ui) { return (Box){0, 0, ui->width, ui->height}; }
@@ -32,7 +32,7 @@ static SDL_Rect to_rect(const Ui *ui, Box box) {
 
 static void fill_rect(const Ui *ui, SDL_Rect rect, Colour colour) {
     if (SDL_RectEmpty(&rect)) return;
-    const uint8_t alpha = (uint8_t)(colour >> 24);
+    const uint8_t alpha = (uint8_t)(colour_faded(colour, ui->opacity) >> 24);
     SDL_SetRenderDrawBlendMode(ui->renderer,
                                alpha == 255 ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
     SDL_SetRenderDrawColor(ui->renderer, (uint8_t)(colour >> 16), (uint8_t)(colour >> 8),
@@ -40,17 +40,15 @@ static void fill_rect(const Ui *ui, SDL_Rect rect, Colour colour) {
     SDL_RenderFillRect(ui->renderer, &rect);
 }
 
-static void copy_tinted(const Ui *ui, SDL_Rect source, int x_px, int y_px, Colour colour) {
+static void copy_part(const Ui *ui, SDL_Rect source, int x_px, int y_px) {
     if (SDL_RectEmpty(&source)) return;
     SDL_Texture *texture = glyphs_texture(ui->glyphs);
-    SDL_SetTextureColorMod(texture, (uint8_t)(colour >> 16), (uint8_t)(colour >> 8),
-                           (uint8_t)colour);
-    SDL_SetTextureAlphaMod(texture, (uint8_t)(colour >> 24));
+    SDL_SetTextureAlphaMod(texture, (uint8_t)(255 * ui->opacity));
     SDL_RenderCopy(ui->renderer, texture, &source, &(SDL_Rect){x_px, y_px, source.w, source.h});
 }
 
-static void copy_glyph(const Ui *ui, Glyph glyph, int x_px, int y_px, Colour colour) {
-    copy_tinted(ui, glyph.source, x_px + glyph.offset_px.x, y_px + glyph.offset_px.y, colour);
+static void copy_glyph(const Ui *ui, Glyph glyph, int x_px, int y_px) {
+    copy_part(ui, glyph.source, x_px + glyph.offset_px.x, y_px + glyph.offset_px.y);
 }
 
 void ui_fill(const Ui *ui, Box box, Colour colour) { fill_rect(ui, to_rect(ui, box), colour); }
@@ -58,13 +56,13 @@ void ui_fill(const Ui *ui, Box box, Colour colour) { fill_rect(ui, to_rect(ui, b
 void ui_panel(const Ui *ui, Box box, Colour colour) {
     const SDL_Rect rect = to_rect(ui, box);
     const int radius = MIN(to_px(ui, CORNER_RADIUS), MIN(rect.w, rect.h) / 2);
-    const SDL_Rect disc = glyphs_find(ui->glyphs, FACE_ICONS, ICON_DISC, 2 * radius).source;
+    const SDL_Rect disc = glyphs_find(ui->glyphs, FACE_ICONS, ICON_DISC, 2 * radius, colour).source;
     for (int lower = 0; lower < 2; lower++) {
         const int y = rect.y + lower * (rect.h - radius);
         for (int right = 0; right < 2; right++) {
             const SDL_Rect quarter = {disc.x + right * radius, disc.y + lower * radius, radius,
                                       radius};
-            copy_tinted(ui, quarter, rect.x + right * (rect.w - radius), y, colour);
+            copy_part(ui, quarter, rect.x + right * (rect.w - radius), y);
         }
         fill_rect(ui, (SDL_Rect){rect.x + radius, y, rect.w - 2 * radius, radius}, colour);
     }
@@ -104,12 +102,12 @@ void ui_picture(const Ui *ui, Box box, SDL_Texture *texture, SDL_Rect source) {
 
 void ui_icon(const Ui *ui, float centre_x, float centre_y, float size, Icon icon, Colour colour) {
     const int size_px = to_px(ui, size);
-    copy_glyph(ui, glyphs_find(ui->glyphs, FACE_ICONS, icon, size_px),
-               to_px(ui, centre_x) - size_px / 2, to_px(ui, centre_y) - size_px / 2, colour);
+    copy_glyph(ui, glyphs_find(ui->glyphs, FACE_ICONS, icon, size_px, colour),
+               to_px(ui, centre_x) - size_px / 2, to_px(ui, centre_y) - size_px / 2);
 }
 
 static Glyph glyph_of(const Ui *ui, TextStyle style, uint32_t code) {
-    return glyphs_find(ui->glyphs, style.face, code, to_px(ui, style.size));
+    return glyphs_find(ui->glyphs, style.face, code, to_px(ui, style.size), style.colour);
 }
 
 // Steps past one character.
@@ -171,10 +169,10 @@ static void draw_line(const Ui *ui, float x, float y, TextStyle style, Line line
     const int baseline_px = to_px(ui, y + style.size * CAPITAL_HEIGHT / 2);
     for (const char *text = line.start; text < line.end;) {
         const Glyph glyph = next_glyph(ui, style, &text);
-        copy_glyph(ui, glyph, pen_px, baseline_px, style.colour);
+        copy_glyph(ui, glyph, pen_px, baseline_px);
         pen_px += glyph.advance_px;
     }
-    if (line.cut) copy_glyph(ui, glyph_of(ui, style, ELLIPSIS), pen_px, baseline_px, style.colour);
+    if (line.cut) copy_glyph(ui, glyph_of(ui, style, ELLIPSIS), pen_px, baseline_px);
 }
 
 float ui_text(const Ui *ui, float x, float y, TextStyle style, const char *text) {

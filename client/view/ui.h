@@ -12,6 +12,7 @@ typedef struct {
     Glyphs *glyphs;
     float px_per_point;
     float width, height;
+    float opacity; // To fade something, draw it with a copy that has less.
 } Ui;
 
 typedef struct {

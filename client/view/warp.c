@@ -93,9 +93,10 @@ static void draw_stalled(const Ui *ui) {
 
 static void draw_waiting(const Ui *ui, float clock_seconds) {
     const Box pill = ui_centred(ui, BANNER_TOP, 204, 28);
-    const float pulse = 0.65f + 0.35f * cosf(2 * (float)M_PI * clock_seconds);
+    Ui pulsing = *ui;
+    pulsing.opacity = 0.65f + 0.35f * cosf(2 * (float)M_PI * clock_seconds);
     ui_panel(ui, pill, COLOUR_CARD);
-    ui_icon(ui, pill.x + 18, pill.y + 14, 10, ICON_DISC, colour_faded(COLOUR_WARP, pulse));
+    ui_icon(&pulsing, pill.x + 18, pill.y + 14, 10, ICON_DISC, COLOUR_WARP);
     ui_text(ui, pill.x + 34, pill.y + 14, BOLD(13, COLOUR_TEXT), "Waiting for the server");
 }
 

@@ -1,5 +1,6 @@
 #include "client/view/window.h"
 
+#include <SDL_opengl.h>
 #include <stdio.h>
 
 enum { WIDTH_MIN_PX = 620, HEIGHT_MIN_PX = 400, USUAL_REFRESH_HZ = 60 };
@@ -29,31 +30,54 @@ static bool start_video(Error *error) {
 
 static int position_of(int32_t px) { return px == -1 ? (int)SDL_WINDOWPOS_UNDEFINED : px; }
 
+// It starts hidden, since it may yet be made again.
+static bool create(Window *window, const Settings *settings, uint32_t renderer_flags) {
+    char title[sizeof "Tickwarp - " + NAME_SIZE];
+    snprintf(title, sizeof title, "Tickwarp - %s", settings->client.name);
+    window->handle =
+        SDL_CreateWindow(title, position_of(settings->window.x_px),
+                         position_of(settings->window.y_px), settings->window.width_px,
+                         settings->window.height_px, SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIDDEN);
+    if (window->vsync) renderer_flags |= SDL_RENDERER_PRESENTVSYNC;
+    window->renderer =
+        window->handle ? SDL_CreateRenderer(window->handle, -1, renderer_flags) : NULL;
+    return window->renderer != NULL;
+}
+
+static void destroy(Window *window) {
+    if (window->renderer) SDL_DestroyRenderer(window->renderer);
+    if (window->handle) SDL_DestroyWindow(window->handle);
+}
+
+// With no GPU, as in a virtual machine, Mesa emulates one and calls that accelerated. It takes over
+// ten times the CPU that SDL's own software renderer does.
+static bool gpu_is_emulated(void) {
+    if (!SDL_GL_GetCurrentContext()) return false;
+    const union {
+        void *address;
+        const GLubyte *(APIENTRY *call)(GLenum name);
+    } get_string = {SDL_GL_GetProcAddress("glGetString")};
+    const char *name = get_string.address ? (const char *)get_string.call(GL_RENDERER) : NULL;
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}
+
 bool window_open(Window *window, const Settings *settings, Error *error) {
     *window = (Window){.vsync = settings->client.max_fps == 0};
     if (!start_video(error)) return false;
-
-    char title[sizeof "Tickwarp - " + NAME_SIZE];
-    snprintf(title, sizeof title, "Tickwarp - %s", settings->client.name);
-    const int width_px = settings->window.width_px, height_px = settings->window.height_px;
-    // Hidden for now, since making a renderer may make the window again.
-    window->handle = SDL_CreateWindow(title, position_of(settings->window.x_px),
-                                      position_of(settings->window.y_px), width_px, height_px,
-                                      SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIDDEN);
-    if (!window->handle) return FAIL(error, "cannot open a window: %s", SDL_GetError());
-    window->renderer = SDL_CreateRenderer(window->handle, -1,
-                                          SDL_RENDERER_TARGETTEXTURE |
-                                              (window->vsync ? SDL_RENDERER_PRESENTVSYNC : 0));
-    if (!window->renderer) return FAIL(error, "cannot draw in a window: %s", SDL_GetError());
-    SDL_SetWindowMinimumSize(window->handle, MIN(width_px, WIDTH_MIN_PX),
-                             MIN(height_px, HEIGHT_MIN_PX));
+    bool made = create(window, settings, SDL_RENDERER_TARGETTEXTURE);
+    if (made && !SDL_GetHint(SDL_HINT_RENDER_DRIVER) && gpu_is_emulated()) {
+        destroy(window);
+        made = create(window, settings, SDL_RENDERER_SOFTWARE);
+    }
+    if (!made) return FAIL(error, "cannot open a window: %s", SDL_GetError());
+    SDL_SetWindowMinimumSize(window->handle, MIN(settings->window.width_px, WIDTH_MIN_PX),
+                             MIN(settings->window.height_px, HEIGHT_MIN_PX));
     SDL_ShowWindow(window->handle);
     return true;
 }
 
 void window_close(Window *window) {
-    if (window->renderer) SDL_DestroyRenderer(window->renderer);
-    if (window->handle) SDL_DestroyWindow(window->handle);
+    destroy(window);
     SDL_Quit();
 }
 

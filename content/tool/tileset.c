@@ -4,7 +4,7 @@ enum {
     GAP = 0x0c1018,
     STEEL = 0x232b3a,
     WALL_EDGE = 0x66748f,
-    WALL_TOP = 0x10141d,
+    WALL_TOP = 0x151b27,
     WALL_FACE = 0x343e52,
     EMBER = 0xff6a1a,
     FLAME = 0xffd36b,
@@ -79,18 +79,21 @@ static void paint_grate(Pen pen, int variant) {
 }
 
 static void paint_molten(Pen pen, int variant) {
-    fill(pen, 0xa8320c);
+    fill(pen, 0x6b1e0a);
     for (int i = 0; i < 10; i += 2)
         paint_glow(pen, 10 * noise(variant, i), 10 * noise(variant, i + 1), 13,
-                   i < 6 ? EMBER : FLAME, 0.7f);
-    paint_bars(pen, 0x38201c);
+                   i < 8 ? EMBER : FLAME, 0.45f);
+    paint_bars(pen, 0x2a2229);
+}
+
+static void paint_stripes(Pen pen, int spacing_px, float width_px, Ink ink) {
+    for (int x = -TILE_PX; x <= TILE_PX; x += spacing_px)
+        paint(pen, line((float)x - 20, 20, (float)x + 20, -20, width_px), ink);
 }
 
 static void paint_hazard(Pen pen, int variant) {
     paint_plate(pen, 0x1b1e27, variant);
-    for (int i = -2; i <= 2; i++)
-        paint(pen, line(16 * (float)i - 20, 20, 16 * (float)i + 20, -20, 5.5f),
-              INK(WARNING, .clear = 0.62f, .grain = 0.15f));
+    paint_stripes(pen, 16, 5.5f, INK(WARNING, .clear = 0.62f, .grain = 0.15f));
 }
 
 static void paint_shadow(Pen pen, int sides) {
@@ -284,7 +287,8 @@ static void paint_wall_band(Pen pen, unsigned neighbours, float width_px, float 
 
 static void paint_wall(Pen pen, unsigned neighbours) {
     fill(pen, WALL_TOP);
-    paint_wall_band(pen, neighbours, 9, WALL_FACE_PX, INK(0x06080d, .clear = 0.3f, .blur_px = 4));
+    paint_stripes(pen, 8, 2.5f, INK(0x1b2230));
+    paint_wall_band(pen, neighbours, 10, WALL_FACE_PX, INK(0x2a3345));
     paint_wall_band(pen, neighbours, 7, WALL_FACE_PX,
                     INK(0x4a566e, .bevel_px = 1.5f, .relief = 0.35f, .grain = 0.03f));
     paint_wall_band(pen, neighbours, 2, WALL_FACE_PX, INK(rgb_mix(WALL_EDGE, 0xffffff, 0.15f)));

@@ -443,6 +443,18 @@ static void the_wheel_passes_over_empty_weapons(void **state) {
     assert_int_equal(poll_input(f, false).held.weapon, WEAPON_ROCKET);
 }
 
+static void the_pulse_gun_can_be_chosen_over_a_weapon_just_found(void **state) {
+    Fixture *f = *state;
+    f->pawns[0].weapon = f->pawns[0].found_weapon = WEAPON_ROCKET;
+    draw_for(f, 0);
+    assert_int_equal(poll_input(f, false).held.weapon, 0);
+    tap_key(SDL_SCANCODE_1);
+    assert_int_equal(poll_input(f, false).held.weapon, WEAPON_ROCKET);
+    f->pawns[0].chooses_weapons = true;
+    draw_for(f, 0);
+    assert_int_equal(poll_input(f, false).held.weapon, WEAPON_PULSE);
+}
+
 #define HEADLESS(test) cmocka_unit_test_setup_teardown(test, set_up_headless, tear_down)
 #define WINDOWED(test) cmocka_unit_test_setup_teardown(test, set_up_window, tear_down)
 
@@ -469,6 +481,7 @@ int main(void) {
         WINDOWED(stale_presses_do_nothing),
         WINDOWED(function_keys_become_commands),
         WINDOWED(the_wheel_passes_over_empty_weapons),
+        WINDOWED(the_pulse_gun_can_be_chosen_over_a_weapon_just_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
