@@ -1,78 +1,178 @@
-# CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are yours to set. BUILD=dir keeps a variant apart.
+define HELP
+make            build both programs into $(BUILD)/bin; installs nothing
+make server     only the server, which needs no SDL
+make client     only the client
+make run      * play against bots, and watch a stall being caught up
+make demo     * three windows, one for each catch-up mode
+make test     * run the tests, or some: TESTS="unit/test_url e2e/test_processes"
+make soak     * run the whole-game simulator on 10,000 seeds
+make bench    * run the benchmarks
+make content    generate the art and the maps again
+make format     apply clang-format
+make lint       check formatting, includes and scripts; run clang-tidy and gcc -fanalyzer
+make clean      remove $(BUILD)
+
+* first installs any Debian packages that it lacks, with sudo if need be.
+CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are yours to set. BUILD=dir keeps a variant apart.
+endef
+
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-SERVER_PACKAGES := libenet libsodium libzstd libxxhash inih jansson libutf8proc libxml-2.0 zlib stb
-CLIENT_PACKAGES := libenet libsodium libzstd libxxhash inih jansson libutf8proc sdl2 SDL2_ttf fontconfig stb
-TEST_PACKAGES := $(sort $(SERVER_PACKAGES) $(CLIENT_PACKAGES) cmocka)
+# Flags ----------------------------------------------------------------------------------------
+
+# scripts/deps holds the table of what each goal needs.
+DEPS := CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' scripts/deps
+pkg_config = $(shell $(PKG_CONFIG) $(1) $$($(DEPS) modules $(2)) 2>/dev/null)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 \
             -Wstrict-prototypes -Wmissing-prototypes
+# Asked goal by goal, since pkg-config gives nothing if one module is missing.
+LIBRARY_CFLAGS := $(foreach goal,server client test,$(call pkg_config,--cflags,$(goal)))
 # Libraries' headers count as system headers, so that our warnings stay ours.
-package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
-package_libs = $(shell $(PKG_CONFIG) --libs $(1)) -lm -pthread
 REQUIRED_CFLAGS := -std=c11 -D_GNU_SOURCE -I. -pthread $(WARNINGS) \
-                   $(sort $(foreach p,$(TEST_PACKAGES),$(subst -isystem ,-isystem,$(call package_cflags,$(p)))))
+                   $(patsubst -I%,-isystem%,$(sort $(LIBRARY_CFLAGS)))
+COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
-sources = $(sort $(shell find $(1) -name '*.c' ! -name main.c))
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-link = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call package_libs,$(1)) $(LDLIBS)
+# Files ----------------------------------------------------------------------------------------
+
+C_FILES := $(sort $(shell find $(wildcard client content protocol server shared tests) -name '*.[ch]'))
+SOURCES := $(filter %.c,$(C_FILES))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(SOURCES)))
+library_objects = $(filter-out %/main.o,$(call objects,$(1)))
 
 COMMON := $(BUILD)/lib/common.a
 SERVER := $(BUILD)/lib/server.a
 CLIENT := $(BUILD)/lib/client.a
 SUPPORT := $(BUILD)/lib/support.a
 CONTENT := $(BUILD)/share/tickwarp
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
-C_FILES := $(sort $(shell find client content protocol server shared tests -name '*.[ch]'))
+PROGRAMS := $(BUILD)/bin/tickwarp-server $(BUILD)/bin/tickwarp
 
-.PHONY: all server client test format clean
-.SECONDARY:
+# The slowest kinds go first, so that the quick ones fill in beside them.
+TESTS := $(patsubst tests/%.c,%,$(foreach kind,e2e scenario unit,$(wildcard tests/$(kind)/test_*.c)))
+TEST_PROGRAMS := $(addprefix $(BUILD)/tests/,$(TESTS))
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+
+# Goals ----------------------------------------------------------------------------------------
+
+INSTALLING_GOALS := run demo test check soak bench
+.PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
+.PHONY: content format lint lint-code clean help FORCE
+.SECONDARY: $(call objects,%)
 .DELETE_ON_ERROR:
 
 all: server client
 server: $(BUILD)/bin/tickwarp-server
 client: $(BUILD)/bin/tickwarp
+test-programs: $(TEST_PROGRAMS)
+bench-programs: $(BENCH_PROGRAMS) $(PROGRAMS)
 
-$(BUILD)/bin/tickwarp-server: $(call objects,server/main.c) $(SERVER) $(COMMON) | $(CONTENT)
-	$(call link,$(SERVER_PACKAGES))
-$(BUILD)/bin/tickwarp: $(call objects,client/main.c) $(CLIENT) $(COMMON) | $(CONTENT)
-	$(call link,$(CLIENT_PACKAGES))
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(CONTENT)
-	$(call link,$(TEST_PACKAGES))
+# These goals build in a second make, which runs in parallel and sees what was just installed.
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+ifneq ($(filter $(INSTALLING_GOALS) lint clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
-$(COMMON): $(call objects,$(call sources,shared protocol)) $(BUILD)/obj/version.o
-$(SERVER): $(call objects,$(call sources,server))
-$(CLIENT): $(call objects,$(call sources,client))
-$(SUPPORT): $(call objects,$(call sources,tests/support))
-$(BUILD)/lib/%.a:
-	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
+# With setpriv, the script is told to end even if make is killed outright.
+run demo:
+	@$(DEPS) install $@
+	@$(MAKE) $(PARALLEL) all
+	@exec setpriv --pdeathsig TERM scripts/$@ $(BUILD)
 
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D) && echo "  CC $<"
-	@$(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+check: test
+test:
+	@$(DEPS) install $@
+	@$(MAKE) $(PARALLEL) test-programs
+	@scripts/test $(TEST_PROGRAMS)
 
-# Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
-RULES := $(filter-out shared/sim/bots/%,$(filter shared/sim/%,$(C_FILES)))
-$(BUILD)/obj/version.o: $(RULES) Makefile
-	@mkdir -p $(@D)
-	@printf '#include "shared/base/version.h"\n%s\n%s\n' 'const char TICKWARP_VERSION[] = "$(VERSION)";' \
-	    "const uint64_t RULES_FINGERPRINT = 0x$$(cat $(RULES) | sha256sum | cut -c1-16)u;" | \
-	    $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS) -x c -c -o $@ -
+soak:
+	@$(DEPS) install $@
+	@$(MAKE) $(PARALLEL) $(BUILD)/tests/scenario/test_simulator
+	TICKWARP_SEEDS=10000 $(BUILD)/tests/scenario/test_simulator
 
-# The programs look in ../share/tickwarp, here as when installed.
-$(CONTENT):
-	@mkdir -p $(@D) && ln -sfnr content $@
+bench:
+	@$(DEPS) install $@
+	@$(MAKE) $(PARALLEL) bench-programs
+	tests/bench/run $(BUILD)
 
-test: $(TESTS)
-	@for test in $(TESTS); do $$test || exit 1; done
+content: $(BUILD)/tools/content
+	$< content
 
 format:
-	clang-format -i $(C_FILES)
+	@$(DEPS) check $@
+	@clang-format -i $(C_FILES)
+
+lint:
+	@$(DEPS) check $@
+	@clang-format --dry-run -Werror $(C_FILES)
+	@scripts/check-includes
+	@shellcheck -x scripts/* .ci/run
+	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-code
+
+lint-code: $(addprefix tidy/,$(SOURCES)) $(addprefix analyze/,$(filter-out tests/%,$(SOURCES)))
+tidy/%: FORCE
+	@clang-tidy --quiet $* -- $(REQUIRED_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics
+analyze/%: FORCE
+	@gcc $(REQUIRED_CFLAGS) $(CPPFLAGS) -O2 -fanalyzer -Werror -S -o /dev/null $*
 
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.c,$(BUILD)/obj/%.d,$(filter %.c,$(C_FILES)))
+help:
+	@:$(info $(HELP))
+
+# Building -------------------------------------------------------------------------------------
+
+announce = mkdir -p $(@D) && echo "  $(1)"
+link = $(call announce,LD $@) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ \
+       $(call pkg_config,--libs,$(1)) -lm -pthread $(LDLIBS)
+
+$(BUILD)/bin/tickwarp-server: $(BUILD)/obj/server/main.o $(SERVER) $(COMMON) | $(CONTENT)
+	@$(call link,server)
+$(BUILD)/bin/tickwarp: $(BUILD)/obj/client/main.o $(CLIENT) $(COMMON) | $(CONTENT)
+	@$(call link,client)
+$(BUILD)/tools/content: $(call objects,content/tool/%) $(COMMON)
+	@$(call link,content)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(BUILD)/tests/share
+	@$(call link,test)
+$(addprefix $(BUILD)/tests/,$(filter e2e/%,$(TESTS))): | $(PROGRAMS)
+
+$(COMMON): $(call library_objects,shared/% protocol/%) $(BUILD)/obj/version.o
+$(SERVER): $(call library_objects,server/%)
+$(CLIENT): $(call library_objects,client/%)
+$(SUPPORT): $(call library_objects,tests/support/%)
+$(BUILD)/lib/%.a: $(BUILD)/file-list
+	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	@$(call announce,CC $<) && $(COMPILE) -MMD -MP -c -o $@ $<
+
+# Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
+RULES := $(filter-out shared/sim/bots/%,$(filter shared/sim/%,$(C_FILES)))
+$(BUILD)/obj/version.o: $(RULES) Makefile $(BUILD)/flags $(BUILD)/file-list
+	@mkdir -p $(@D)
+	@printf '#include "shared/base/version.h"\n%s\n%s\n' \
+	    'const char TICKWARP_VERSION[] = "$(VERSION)";' \
+	    "const uint64_t RULES_FINGERPRINT = 0x$$(cat $(RULES) | sha256sum | cut -c1-16)u;" | \
+	    $(COMPILE) -x c -c -o $@ -
+
+# These two are rewritten only when their text changes, so that new flags or a removed file leave
+# nothing stale. All that is built waits for the first, which makes it the place to check the system.
+record = mkdir -p $(@D) && text='$(subst ','\'',$(1))' && \
+         { [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@; }
+$(BUILD)/flags: FORCE
+	@$(DEPS) check $(or $(MAKECMDGOALS),all)
+	@$(call record,$(COMPILE) $(LDFLAGS) $(LDLIBS))
+$(BUILD)/file-list: FORCE
+	@$(call record,$(C_FILES))
+
+# A program finds its content in ../share/tickwarp, here as when installed.
+$(CONTENT):
+	@mkdir -p $(@D) && ln -sfnr content $@
+$(BUILD)/tests/share: | $(CONTENT)
+	@mkdir -p $(@D) && ln -sfn ../share $@
+
+-include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES))
