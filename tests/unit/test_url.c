@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "shared/level/url.h"
+#include "tests/support/assert_text.h"
 
 static Url parse(const char *text) {
     Url url;
@@ -19,7 +20,7 @@ static Error expect_refusal(const char *text, const char *reason) {
     Url url;
     Error error = {0};
     assert_false(url_parse(text, &url, &error));
-    if (!strstr(error.text, reason)) fail_msg("'%s' does not say '%s'", error.text, reason);
+    assert_text_contains(error.text, reason);
     return error;
 }
 

@@ -1,0 +1,67 @@
+#include "tests/support/kitchen.h"
+
+#include <setjmp.h>
+#include <stb_image_write.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include <cmocka.h>
+
+#include "server/cook/cook.h"
+
+enum { SHEET_WIDTH_PX = 8, SHEET_HEIGHT_PX = 4 };
+
+static bool write_sheet(const Scratch *scratch) {
+    uint8_t rgb[SHEET_HEIGHT_PX][SHEET_WIDTH_PX][3] = {0};
+    for (int y = 0; y < SHEET_HEIGHT_PX; y++) {
+        for (int x = 0; x < SHEET_WIDTH_PX; x++) {
+            rgb[y][x][0] = (uint8_t)x;
+            rgb[y][x][1] = (uint8_t)y;
+        }
+    }
+    const Path path = scratch_path(scratch, "sheet.png");
+    return stbi_write_png(path.text, SHEET_WIDTH_PX, SHEET_HEIGHT_PX, 3, rgb, 0);
+}
+
+static void clear(Kitchen *kitchen) {
+    level_destroy(kitchen->level);
+    package_set_free(&kitchen->packages);
+    *kitchen = (Kitchen){.scratch = kitchen->scratch};
+}
+
+int kitchen_setup(void **state) {
+    Kitchen *kitchen = NEW(Kitchen, 1);
+    *state = kitchen;
+    kitchen->scratch = scratch_create();
+    return write_sheet(&kitchen->scratch) ? 0 : -1;
+}
+
+int kitchen_teardown(void **state) {
+    Kitchen *kitchen = *state;
+    clear(kitchen);
+    scratch_destroy(&kitchen->scratch);
+    memory_free(kitchen);
+    return 0;
+}
+
+bool kitchen_try(Kitchen *kitchen, const char *map) {
+    clear(kitchen);
+    const Log log = {.warnings = fmemopen(kitchen->warnings, sizeof kitchen->warnings, "w")};
+    assert_non_null(log.warnings);
+    const bool cooked = cook_map_with_log(map, &log, &kitchen->packages, &kitchen->error);
+    fclose(log.warnings);
+    if (!cooked) return false;
+    kitchen->level = level_load(&kitchen->packages, &kitchen->error);
+    if (!kitchen->level) fail_msg("what was cooked does not load: %s", kitchen->error.text);
+    return true;
+}
+
+bool kitchen_try_text(Kitchen *kitchen, const char *tmx) {
+    const Path path = scratch_write(&kitchen->scratch, "map.tmx", tmx);
+    return kitchen_try(kitchen, path.text);
+}
+
+const Level *kitchen_cook(Kitchen *kitchen, const char *tmx) {
+    if (!kitchen_try_text(kitchen, tmx)) fail_msg("%s", kitchen->error.text);
+    return kitchen->level;
+}
