@@ -17,6 +17,8 @@ static const struct {
     {"Corrections", " px", offsetof(NetSample, correction_px), 16, COLOUR_GOOD},
 };
 
+enum { GRAPH_COUNT = COUNT_OF(GRAPHS) };
+
 static void draw_frame(const Ui *ui, Box panel, const char *heading) {
     ui_panel(ui, panel, COLOUR_CARD);
     ui_text(ui, panel.x + PADDING, panel.y + 15, BOLD(11, COLOUR_ACCENT), heading);
@@ -31,9 +33,10 @@ static void draw_pacing(const Ui *ui, const PacingCounts *counts) {
                 {"Ticks", counts->ticks, COLOUR_GOOD},
                 {"Draws", counts->draws, COLOUR_ACCENT},
                 {"Skips", counts->skips, COLOUR_BAD}};
-    const Box panel = {UI_MARGIN, TOP, 184, HEADING_HEIGHT + COUNT_OF(rows) * ROW_HEIGHT + 6};
+    const size_t row_count = COUNT_OF(rows);
+    const Box panel = {UI_MARGIN, TOP, 184, HEADING_HEIGHT + (float)row_count * ROW_HEIGHT + 6};
     draw_frame(ui, panel, "PACING, PER SECOND");
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+    for (size_t i = 0; i < row_count; i++) {
         const float y = panel.y + HEADING_HEIGHT + ((float)i + 0.5f) * ROW_HEIGHT;
         ui_text(ui, panel.x + PADDING, y, REGULAR(12, COLOUR_MUTED), rows[i].name);
         ui_bar(ui, (Box){panel.x + 60, y - 3, 76, 6}, (float)rows[i].count / (2 * TICKS_PER_SECOND),
@@ -69,7 +72,7 @@ static void draw_graph(const Ui *ui, const NetView *net, size_t graph, Box box) 
 }
 
 static void draw_net(const Ui *ui, const NetView *net) {
-    const float width = 200, graphs_height = COUNT_OF(GRAPHS) * GRAPH_HEIGHT;
+    const float width = 200, graphs_height = GRAPH_COUNT * GRAPH_HEIGHT;
     const Box panel = {ui->width - UI_MARGIN - width, TOP, width,
                        HEADING_HEIGHT + graphs_height + ROW_HEIGHT + 2};
     const float x = panel.x + PADDING, top = panel.y + HEADING_HEIGHT;
@@ -77,7 +80,7 @@ static void draw_net(const Ui *ui, const NetView *net) {
     ui_print(ui, x + width - 2 * PADDING, panel.y + 15,
              REGULAR(11, COLOUR_MUTED, .align = ALIGN_RIGHT), "last %d s",
              NET_SAMPLES / NET_SAMPLES_PER_SECOND);
-    for (size_t i = 0; i < COUNT_OF(GRAPHS); i++)
+    for (size_t i = 0; i < GRAPH_COUNT; i++)
         draw_graph(ui, net, i,
                    (Box){x, top + (float)i * GRAPH_HEIGHT, width - 2 * PADDING, GRAPH_HEIGHT});
     ui_print(ui, x, top + graphs_height + 8,

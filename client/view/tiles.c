@@ -1,7 +1,7 @@
 #include "client/view/tiles.h"
 
-// Bounds the work that a map of huge tiles can ask for.
-enum { OVERHANG_MAX_CELLS = 32, SAMPLES_MAX = 4 };
+// These bound the work that a map of huge, piled-up tiles can ask for.
+enum { OVERHANG_MAX_CELLS = 32, OVERDRAW_MAX = LEVEL_LAYERS_MAX, SAMPLES_MAX = 4 };
 
 // One tile as it lies on the map.
 typedef struct {
@@ -108,6 +108,7 @@ SDL_Rect tiles_flatten(const Level *level, Plane plane, int overhang_cells, SDL_
         MIN((area.y + area.h - 1) / CELL_PX + overhang_cells, level->height_cells - 1);
 
     SDL_Rect touched = {0};
+    int64_t budget_px = (int64_t)area.w * area.h * OVERDRAW_MAX;
     for (const Layer *layer = art->layers; layer < art->layers + art->layer_count; layer++) {
         if (layer->above != (plane == PLANE_OVERHEAD)) continue;
         for (int y = top; y <= bottom; y++) {
@@ -118,6 +119,8 @@ SDL_Rect tiles_flatten(const Level *level, Plane plane, int overhang_cells, SDL_
                 const SDL_Rect part =
                     paint_square(&placed, art->cell_px, layer->opacity, area, argb);
                 SDL_UnionRect(&touched, &part, &touched);
+                budget_px -= part.w * part.h;
+                if (budget_px <= 0) return touched;
             }
         }
     }

@@ -57,7 +57,7 @@ static bool gpu_is_emulated(void) {
         void *address;
         const GLubyte *(APIENTRY *call)(GLenum name);
     } get_string = {SDL_GL_GetProcAddress("glGetString")};
-    const char *name = get_string.address ? (const char *)get_string.call(GL_RENDERER) : NULL;
+    const char *name = get_string.call ? (const char *)get_string.call(GL_RENDERER) : NULL;
     return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
 }
 

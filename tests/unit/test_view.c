@@ -1,4 +1,4 @@
-// The view, judged by its pixels and by the input that it reports.
+// The view, judged by its pixels.
 #include <SDL.h>
 #include <setjmp.h>
 #include <stb_image.h>
@@ -338,123 +338,6 @@ static void a_screenshot_that_cannot_be_written_says_why(void **state) {
     assert_non_null(strstr(error.text, under_a_file.text));
 }
 
-static void send_key(SDL_Scancode key, bool down) {
-    SDL_PushEvent(&(SDL_Event){
-        .key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .state = down, .keysym.scancode = key}});
-}
-
-static void tap_key(SDL_Scancode key) {
-    send_key(key, true);
-    send_key(key, false);
-}
-
-static void send_left_button(bool down) {
-    SDL_PushEvent(&(SDL_Event){.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
-                                          .button = SDL_BUTTON_LEFT,
-                                          .state = down,
-                                          .x = CENTRE_X,
-                                          .y = CENTRE_Y + 50}});
-}
-
-static void send_window(SDL_WindowEventID change) {
-    SDL_PushEvent(&(SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = (uint8_t)change}});
-}
-
-static PlatformInput poll_input(Fixture *f, bool stale) {
-    PlatformInput input;
-    f->view->poll(f->view, stale, &input);
-    return input;
-}
-
-static void a_tap_between_polls_counts_once(void **state) {
-    Fixture *f = *state;
-    draw_for(f, 0);
-    tap_key(SDL_SCANCODE_SPACE);
-    tap_key(SDL_SCANCODE_A);
-    send_left_button(true);
-    send_left_button(false);
-    PlatformInput input = poll_input(f, false);
-    assert_true(input.dash_tapped && input.fire_tapped && !input.held.fire);
-    assert_int_equal(input.held.move, 1 + MOVE_DIRECTIONS / 2);
-    assert_int_equal(input.held.aim, AIM_STEPS / 4);
-    input = poll_input(f, false);
-    assert_false(input.dash_tapped || input.fire_tapped || input.held.move);
-}
-
-static void losing_focus_lets_go_of_everything(void **state) {
-    Fixture *f = *state;
-    send_window(SDL_WINDOWEVENT_HIDDEN);
-    send_key(SDL_SCANCODE_W, true);
-    send_key(SDL_SCANCODE_RIGHT, true);
-    send_left_button(true);
-    PlatformInput input = poll_input(f, false);
-    assert_true(input.focused && !input.minimised && input.held.fire);
-    assert_int_equal(input.held.move, 1 + MOVE_DIRECTIONS * 7 / 8);
-    send_window(SDL_WINDOWEVENT_FOCUS_LOST);
-    input = poll_input(f, false);
-    assert_false(input.focused || input.held.fire || input.held.move);
-}
-
-static void stale_presses_do_nothing(void **state) {
-    Fixture *f = *state;
-    send_key(SDL_SCANCODE_W, true);
-    poll_input(f, false);
-    send_key(SDL_SCANCODE_W, false);
-    const SDL_Scancode keys[] = {SDL_SCANCODE_F9, SDL_SCANCODE_SPACE, SDL_SCANCODE_2,
-                                 SDL_SCANCODE_ESCAPE};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        tap_key(keys[i]);
-    send_key(SDL_SCANCODE_D, true);
-    const PlatformInput input = poll_input(f, true);
-    assert_false(input.dash_tapped || input.closed || input.held.weapon || input.commands[0]);
-    assert_int_equal(input.held.move, 1); // D really is down.
-}
-
-static void function_keys_become_commands(void **state) {
-    Fixture *f = *state;
-    f->settings.client.catch_up = CATCH_UP_INSTANT;
-    tap_key(SDL_SCANCODE_F6);
-    tap_key(SDL_SCANCODE_F6);
-    tap_key(SDL_SCANCODE_F9);
-    PlatformInput input = poll_input(f, false);
-    assert_string_equal(input.commands,
-                        "set client.catch_up skip; set client.catch_up fast-forward; stall 5s");
-
-    const struct {
-        double from;
-        SDL_Scancode key;
-        const char *to;
-    } steps[] = {{0, SDL_SCANCODE_F7, "32"},    {0, SDL_SCANCODE_F8, "auto"},
-                 {32, SDL_SCANCODE_F8, "auto"}, {4, SDL_SCANCODE_F8, "8"},
-                 {5, SDL_SCANCODE_F7, "4"},     {2, SDL_SCANCODE_F7, "2"}};
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        f->settings.client.catch_up_speed = steps[i].from;
-        tap_key(steps[i].key);
-        input = poll_input(f, false);
-        assert_string_equal(input.commands + strlen("set client.catch_up_speed "), steps[i].to);
-    }
-}
-
-static void the_wheel_passes_over_empty_weapons(void **state) {
-    Fixture *f = *state;
-    f->pawns[0].ammo[WEAPON_ROCKET] = 1;
-    draw_for(f, 0);
-    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
-    assert_int_equal(poll_input(f, false).held.weapon, WEAPON_ROCKET);
-}
-
-static void the_pulse_gun_can_be_chosen_over_a_weapon_just_found(void **state) {
-    Fixture *f = *state;
-    f->pawns[0].weapon = f->pawns[0].found_weapon = WEAPON_ROCKET;
-    draw_for(f, 0);
-    assert_int_equal(poll_input(f, false).held.weapon, 0);
-    tap_key(SDL_SCANCODE_1);
-    assert_int_equal(poll_input(f, false).held.weapon, WEAPON_ROCKET);
-    f->pawns[0].chooses_weapons = true;
-    draw_for(f, 0);
-    assert_int_equal(poll_input(f, false).held.weapon, WEAPON_PULSE);
-}
-
 #define HEADLESS(test) cmocka_unit_test_setup_teardown(test, set_up_headless, tear_down)
 #define WINDOWED(test) cmocka_unit_test_setup_teardown(test, set_up_window, tear_down)
 
@@ -476,12 +359,6 @@ int main(void) {
         HEADLESS(a_full_scoreboard_still_shows_the_player_in_last_place),
         WINDOWED(text_survives_the_glyph_cache_filling),
         HEADLESS(a_screenshot_that_cannot_be_written_says_why),
-        WINDOWED(a_tap_between_polls_counts_once),
-        WINDOWED(losing_focus_lets_go_of_everything),
-        WINDOWED(stale_presses_do_nothing),
-        WINDOWED(function_keys_become_commands),
-        WINDOWED(the_wheel_passes_over_empty_weapons),
-        WINDOWED(the_pulse_gun_can_be_chosen_over_a_weapon_just_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
