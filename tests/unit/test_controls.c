@@ -65,8 +65,8 @@ static void a_tap_between_polls_counts_once(void **state) {
     assert_true(input.dash_tapped && input.fire_tapped && !input.held.fire);
     assert_int_equal(input.held.move, 1 + MOVE_DIRECTIONS / 2);
     assert_int_equal(input.held.aim, AIM_STEPS / 4);
-    input = poll_input(f, false);
-    assert_false(input.dash_tapped || input.fire_tapped || input.held.move);
+    const PlatformInput next = poll_input(f, false);
+    assert_false(next.dash_tapped || next.fire_tapped || next.held.move);
 }
 
 static void losing_focus_lets_go_of_everything(void **state) {
@@ -79,8 +79,8 @@ static void losing_focus_lets_go_of_everything(void **state) {
     assert_true(input.focused && !input.minimised && input.held.fire);
     assert_int_equal(input.held.move, 1 + MOVE_DIRECTIONS * 7 / 8);
     send_window(SDL_WINDOWEVENT_FOCUS_LOST);
-    input = poll_input(f, false);
-    assert_false(input.focused || input.held.fire || input.held.move);
+    const PlatformInput next = poll_input(f, false);
+    assert_false(next.focused || next.held.fire || next.held.move);
 }
 
 static void stale_presses_do_nothing(void **state) {
