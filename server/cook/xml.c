@@ -71,7 +71,7 @@ xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path,
     }
     xmlDoc *document = parse_document(report, path, bytes);
     bytes_free(&bytes);
-    xmlNode *root = xmlDocGetRootElement(document);
+    xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
     if (!root || !xml_is(root, root_name))
         report_failure(report, NULL, "%s: this is not a Tiled %s", path, root_name);
     if (!root || report->failed) {

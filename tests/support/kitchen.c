@@ -61,7 +61,32 @@ bool kitchen_try_text(Kitchen *kitchen, const char *tmx) {
     return kitchen_try(kitchen, path.text);
 }
 
-const Level *kitchen_cook(Kitchen *kitchen, const char *tmx) {
-    if (!kitchen_try_text(kitchen, tmx)) fail_msg("%s", kitchen->error.text);
+static void write_recipe(FILE *tmx, Recipe recipe) {
+    fprintf(tmx, "<map width='3' height='2' tilewidth='2' tileheight='2' %s>\n",
+            recipe.attributes ? recipe.attributes : "");
+    if (recipe.tileset)
+        fputs(recipe.tileset, tmx);
+    else
+        fprintf(tmx,
+                "<tileset firstgid='1' tilewidth='2' tileheight='2'>"
+                "<image source='sheet.png'/>%s</tileset>",
+                recipe.tiles ? recipe.tiles : "");
+    fprintf(tmx, "\n%s", recipe.body ? recipe.body : "");
+    if (recipe.csv)
+        fprintf(tmx, "<layer name='last'><data encoding='csv'>%s</data></layer>", recipe.csv);
+    fputs("</map>", tmx);
+}
+
+bool kitchen_try_recipe(Kitchen *kitchen, Recipe recipe) {
+    const Path path = scratch_path(&kitchen->scratch, "map.tmx");
+    FILE *tmx = fopen(path.text, "w");
+    assert_non_null(tmx);
+    write_recipe(tmx, recipe);
+    assert_int_equal(fclose(tmx), 0);
+    return kitchen_try(kitchen, path.text);
+}
+
+const Level *kitchen_cook(Kitchen *kitchen, Recipe recipe) {
+    if (!kitchen_try_recipe(kitchen, recipe)) fail_msg("%s", kitchen->error.text);
     return kitchen->level;
 }

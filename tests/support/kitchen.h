@@ -12,18 +12,14 @@ typedef struct {
     char warnings[4096];
 } Kitchen;
 
-// The parts of a map of 3 x 2 cells of 2 pixels. Only MAP_WITH() and TILESET_WITH() end a line.
-#define MAP_WITH(attributes, body)                                                                 \
-    "<map width='3' height='2' tilewidth='2' tileheight='2' " attributes ">\n" body "</map>"
-#define TILESET_WITH(attributes, body)                                                             \
-    "<tileset firstgid='1' tilewidth='2' tileheight='2' " attributes                               \
-    "><image source='sheet.png'/>" body "</tileset>\n"
-#define MAP(body) MAP_WITH("", TILESET_WITH("", "") body)
-#define CSV(gids) "<data encoding='csv'>" gids "</data>"
-#define LAYER(attributes, gids) "<layer " attributes ">" CSV(gids) "</layer>"
-#define OBJECTS(objects) "<objectgroup>" objects "</objectgroup>"
-#define PROPERTY(name, value)                                                                      \
-    "<properties><property name='" name "' value='" value "'/></properties>"
+// What goes into a map of 3 x 2 cells of 2 pixels. Any part may be left out.
+typedef struct {
+    const char *attributes; // Of <map>, on line 1.
+    const char *tileset;    // Line 2, in place of one that cuts sheet.png into 8 tiles.
+    const char *tiles;      // Or what to put inside that one.
+    const char *body;       // From line 3.
+    const char *csv;        // The gids of one more layer, named "last".
+} Recipe;
 
 int kitchen_setup(void **state);
 int kitchen_teardown(void **state);
@@ -33,5 +29,6 @@ int kitchen_teardown(void **state);
 bool kitchen_try(Kitchen *kitchen, const char *map);
 // The same for the text of a map, which is written to map.tmx.
 bool kitchen_try_text(Kitchen *kitchen, const char *tmx);
+bool kitchen_try_recipe(Kitchen *kitchen, Recipe recipe);
 // Fails the test if the map is refused.
-const Level *kitchen_cook(Kitchen *kitchen, const char *tmx);
+const Level *kitchen_cook(Kitchen *kitchen, Recipe recipe);

@@ -34,36 +34,38 @@ static void expect_marker(const Level *level, uint16_t index, Marker expected) {
     assert_int_equal(level->markers[index].count, expected.count);
 }
 
-#define BASE64(compression, text)                                                                  \
-    "<data encoding='base64' compression='" compression "'>\n  " text "\n</data>"
-
 static void test_every_encoding_cooks_to_the_same_bytes(void **state) {
     const Level *level =
-        kitchen_cook(*state, MAP(LAYER("", "\n1,0,8,\n2147483650,1073741825,536870917\n")));
+        kitchen_cook(*state, (Recipe){.csv = "\n1,0,8,\n2147483650,1073741825,536870917\n"});
     const uint32_t squares[] = {
         1, 0, 2, 3 | SQUARE_FLIP_X, 1 | SQUARE_FLIP_Y, 4 | SQUARE_FLIP_DIAGONAL};
     assert_memory_equal(level->art.layers[0].squares, squares, sizeof squares);
     expect_tile(level, 2, (Tile){0, 6, 2, 2, 2});
 
     const Hash hash = level->hash;
-    const char *const maps[] = {
-        MAP("<layer><data><tile gid='1'/><tile/><tile gid='8'/><tile gid='2147483650'/>"
-            "<tile gid='1073741825'/><tile gid='536870917'/></data></layer>"),
-        MAP("<layer>" BASE64("", "AQAAAAAAAAAIAAAAAgAAgAEAAEAFAAAg") "</layer>"),
-        MAP("<layer>" BASE64("zlib", "eJxjZIAADiBmYmBoYGRgcGBlYFAAAAbEAPI=") "</layer>"),
-        MAP("<layer>" BASE64("gzip",
-                             "H4sIAAAAAAACA2NkgAAOIGZiYGhgZGBwYGVgUAAAtSZwQxgAAAA=") "</layer>"),
-        MAP("<layer>" BASE64("zstd", "KLUv/SAYwQAAAQAAAAAAAAAIAAAAAgAAgAEAAEAFAAAg") "</layer>"),
+    static const Recipe recipes[] = {
+        {.body = "<layer><data><tile gid='1'/><tile/><tile gid='8'/><tile gid='2147483650'/>"
+                 "<tile gid='1073741825'/><tile gid='536870917'/></data></layer>"},
+        {.body = "<layer><data encoding='base64'>\n"
+                 "  AQAAAAAAAAAIAAAAAgAAgAEAAEAFAAAg\n</data></layer>"},
+        {.body = "<layer><data encoding='base64' compression='zlib'>"
+                 "eJxjZIAADiBmYmBoYGRgcGBlYFAAAAbEAPI=</data></layer>"},
+        {.body = "<layer><data encoding='base64' compression='gzip'>"
+                 "H4sIAAAAAAACA2NkgAAOIGZiYGhgZGBwYGVgUAAAtSZwQxgAAAA=</data></layer>"},
+        {.body = "<layer><data encoding='base64' compression='zstd'>"
+                 "KLUv/SAYwQAAAQAAAAAAAAAIAAAAAgAAgAEAAEAFAAAg</data></layer>"},
     };
-    for (size_t i = 0; i < COUNT_OF(maps); i++)
-        assert_true(hash_equal(&kitchen_cook(*state, maps[i])->hash, &hash));
+    for (size_t i = 0; i < COUNT_OF(recipes); i++)
+        assert_true(hash_equal(&kitchen_cook(*state, recipes[i])->hash, &hash));
 }
 
 static void test_reads_the_header_and_passes_over_what_it_does_not_know(void **state) {
     Kitchen *kitchen = *state;
-    const Level *level = kitchen_cook(
-        kitchen, "<!DOCTYPE map SYSTEM 'map.dtd'>" MAP_WITH(
-                     "backgroundcolor='#80a0b0c0' novelty='1'", "<!-- A note --><novelty/>"));
+    assert_true(kitchen_try_text(kitchen, "<!DOCTYPE map SYSTEM 'map.dtd'>"
+                                          "<map width='3' height='2' tilewidth='2' tileheight='2'"
+                                          " backgroundcolor='#80a0b0c0' novelty='1'>"
+                                          "<!-- A note --><novelty/></map>"));
+    const Level *level = kitchen->level;
     assert_string_equal(level->name, "map");
     assert_int_equal(level->width_cells, 3);
     assert_int_equal(level->height_cells, 2);
@@ -77,10 +79,10 @@ static void test_an_external_tileset_with_margin_spacing_and_transparent_colour(
     scratch_write(&kitchen->scratch, "my art/tiles/set.tsx",
                   "<tileset tilewidth='2' tileheight='3' margin='1' spacing='2'>"
                   "<image source='../../sheet.png' trans='010000'/></tileset>");
-    const Path path =
-        scratch_write(&kitchen->scratch, "my maps/the cave.tmx",
-                      MAP_WITH("", "<tileset firstgid='5' source='../my art/tiles/set.tsx'/>" LAYER(
-                                       "", "5,6,0,0,0,0")));
+    const Path path = scratch_write(&kitchen->scratch, "my maps/the cave.tmx",
+                                    "<map width='2' height='1' tilewidth='2' tileheight='2'>"
+                                    "<tileset firstgid='5' source='../my art/tiles/set.tsx'/>"
+                                    "<layer><data encoding='csv'>5,6</data></layer></map>");
     assert_true(kitchen_try(kitchen, path.text));
     assert_string_equal(kitchen->level->name, "the cave");
     expect_tile(kitchen->level, 0, (Tile){0, 1, 1, 2, 3});
@@ -90,36 +92,34 @@ static void test_an_external_tileset_with_margin_spacing_and_transparent_colour(
 }
 
 static void test_only_images_that_are_drawn_are_sent_and_each_once(void **state) {
-    Kitchen *kitchen = *state;
-    const Level *level =
-        kitchen_cook(kitchen, MAP("<tileset firstgid='9' tilewidth='4' tileheight='4'><image "
-                                  "source='sheet.png'/></tileset>"
-                                  "<tileset firstgid='11' tilewidth='2' tileheight='2'>"
-                                  "<image source='sheet.png' trans='#000000'/></tileset>"
-                                  "<layer>" CSV("1,10,0,0,0,0") "</layer>"
-                                                                "<layer name='collision'>" CSV(
-                                                                    "11,0,0,0,0,0") "</layer>"));
+    const Kitchen *kitchen = *state;
+    const Recipe recipe = {
+        .body = "<tileset firstgid='9' tilewidth='4' tileheight='4'>"
+                "  <image source='sheet.png'/></tileset>"
+                "<tileset firstgid='11' tilewidth='2' tileheight='2'>"
+                "  <image source='sheet.png' trans='#000000'/></tileset>"
+                "<layer name='collision'><data encoding='csv'>11,0,0,0,0,0</data></layer>",
+        .csv = "1,10,0,0,0,0",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(kitchen->packages.count, 2);
     assert_int_equal(level->art.tile_count, 2);
     expect_tile(level, 1, (Tile){0, 4, 0, 4, 4});
 }
 
 static void test_groups_pass_on_opacity_visibility_and_above(void **state) {
-    const Level *level = kitchen_cook(
-        *state,
-        MAP("<group opacity='0.5'>" PROPERTY("above", "true") "<layer opacity='0.5'>" CSV(
-            "1,0,0,0,0,0") "</layer>"
-                           "<layer>" PROPERTY("above", "false") CSV(
-                               "2,0,0,0,0,0") "</layer></group>"
-                                              "<group visible='0'><layer>" CSV(
-                                                  "3,0,0,0,0,0") "</layer></group>"
-                                                                 "<layer visible='0'>" CSV(
-                                                                     "3,0,0,0,0,0") "</layer>"
-                                                                                    "<layer>" CSV(
-                                                                                        "4,0,0,0,0,"
-                                                                                        "0") "</"
-                                                                                             "layer"
-                                                                                             ">"));
+    const Recipe recipe = {
+        .body = "<group opacity='0.5'>"
+                "  <properties><property name='above' value='true'/></properties>"
+                "  <layer opacity='0.5'><data encoding='csv'>1,0,0,0,0,0</data></layer>"
+                "  <layer><properties><property name='above' value='false'/></properties>"
+                "    <data encoding='csv'>2,0,0,0,0,0</data></layer>"
+                "</group>"
+                "<group visible='0'><layer><data encoding='csv'>3,0,0,0,0,0</data></layer></group>"
+                "<layer visible='0'><data encoding='csv'>3,0,0,0,0,0</data></layer>",
+        .csv = "4,0,0,0,0,0",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(level->art.layer_count, 3);
     assert_int_equal(level->art.layers[0].opacity, 64);
     assert_int_equal(level->art.layers[1].opacity, 128);
@@ -131,37 +131,44 @@ static void test_groups_pass_on_opacity_visibility_and_above(void **state) {
 }
 
 static void test_a_collision_layer_makes_walls_and_no_art(void **state) {
-    const Level *level = kitchen_cook(*state, MAP(LAYER("name='Collision'", "1,0,0,0,0,0") LAYER(
-                                                  "name='COLLISION' visible='0'", "0,0,0,0,7,0")));
+    const Recipe recipe = {
+        .body = "<layer name='Collision'><data encoding='csv'>1,0,0,0,0,0</data></layer>"
+                "<layer name='COLLISION' visible='0'>"
+                "  <data encoding='csv'>0,0,0,0,7,0</data></layer>",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
     expect_walls(level, "#...#.");
     assert_int_equal(level->art.layer_count, 0);
 }
 
 static void test_solid_tiles_make_walls_where_they_are_drawn(void **state) {
-    const Level *level = kitchen_cook(
-        *state,
-        MAP_WITH("", TILESET_WITH("", "<tile id='1'>" PROPERTY(
-                                          "solid", "true") "</tile>"
-                                                           "<tile id='2'>" PROPERTY(
-                                                               "solid", "false") "</tile>"
-                                                                                 "<tile id='99'/>")
-                         LAYER("", "1,2,3,2147483650,0,0") LAYER("", "0,1,0,0,0,0")
-                             LAYER("visible='0'", "2,2,2,2,2,2")));
+    const Recipe recipe = {
+        .tiles =
+            "<tile id='1'><properties><property name='solid' value='true'/></properties></tile>"
+            "<tile id='2'><properties><property name='solid' value='false'/></properties></tile>"
+            "<tile id='99'/>",
+        .body = "<layer><data encoding='csv'>1,2,3,2147483650,0,0</data></layer>"
+                "<layer visible='0'><data encoding='csv'>2,2,2,2,2,2</data></layer>",
+        .csv = "0,1,0,0,0,0",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
     expect_walls(level, ".#.#..");
 }
 
 static void test_markers_come_from_type_or_class(void **state) {
-    const Level *level = kitchen_cook(
-        *state,
-        MAP(OBJECTS(
-            "<object type='Spawn' x='2' y='1.9'><point/></object>"
-            "<object class='NEST' x='0' y='0'/>"
-            "<object type='nest' x='0' y='0'>" PROPERTY(
-                "count",
-                "30") "</object>"
-                      "<object name='health' type='door' x='0' y='0'/>"
-                      "<object type='health' x='5' y='3' visible='0'/>"
-                      "<object type='scatter' x='0' y='2'/><object type='rocket' x='4' y='0'/>")));
+    const Recipe recipe = {
+        .body = "<objectgroup>"
+                "  <object type='Spawn' x='2' y='1.9'><point/></object>"
+                "  <object class='NEST' x='0' y='0'/>"
+                "  <object type='nest' x='0' y='0'>"
+                "    <properties><property name='count' value='30'/></properties></object>"
+                "  <object name='health' type='door' x='0' y='0'/>"
+                "  <object type='health' x='5' y='3' visible='0'/>"
+                "  <object type='scatter' x='0' y='2'/>"
+                "  <object type='rocket' x='4' y='0'/>"
+                "</objectgroup>",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(level->marker_count, 6);
     expect_marker(level, 0, (Marker){MARKER_SPAWN, 1, 0, 0});
     expect_marker(level, 1, (Marker){MARKER_NEST, 0, 0, 8});
@@ -172,31 +179,40 @@ static void test_markers_come_from_type_or_class(void **state) {
 }
 
 static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
-    const char *const maps[] = {
-        MAP(OBJECTS("<object type='spawn' x='0' y='0' width='6' height='6'/>")),
-        MAP(OBJECTS("<object type='spawn' x='4' y='0' width='6' height='2' rotation='90'/>")),
-        MAP(OBJECTS("<object type='spawn' gid='1' x='1' y='5' width='4' height='4'/>")),
-        MAP_WITH("", TILESET_WITH("objectalignment='right'", "") OBJECTS(
-                         "<object type='spawn' gid='1' x='5' y='3' width='4' height='4'/>")),
-        MAP("<group offsetx='2'><objectgroup offsety='2'><object type='spawn' x='1' y='1'/>"
-            "</objectgroup></group>"),
+    static const Recipe recipes[] = {
+        {.body = "<objectgroup><object type='spawn' x='0' y='0' width='6' height='6'/>"
+                 "</objectgroup>"},
+        {.body =
+             "<objectgroup><object type='spawn' x='4' y='0' width='6' height='2' rotation='90'/>"
+             "</objectgroup>"},
+        {.body = "<objectgroup><object type='spawn' gid='1' x='1' y='5' width='4' height='4'/>"
+                 "</objectgroup>"},
+        {.tileset = "<tileset firstgid='1' tilewidth='2' tileheight='2' objectalignment='right'>"
+                    "<image source='sheet.png'/></tileset>",
+         .body = "<objectgroup><object type='spawn' gid='1' x='5' y='3' width='4' height='4'/>"
+                 "</objectgroup>"},
+        {.body = "<group offsetx='2'><objectgroup offsety='2'><object type='spawn' x='1' y='1'/>"
+                 "</objectgroup></group>"},
     };
-    for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        const Level *level = kitchen_cook(*state, maps[i]);
+    for (size_t i = 0; i < COUNT_OF(recipes); i++) {
+        const Level *level = kitchen_cook(*state, recipes[i]);
         assert_int_equal(level->marker_count, 1);
         expect_marker(level, 0, (Marker){MARKER_SPAWN, 1, 1, 0});
     }
 }
 
 static void test_a_map_with_no_spawn_gets_some_in_its_largest_room(void **state) {
-    const Level *level = kitchen_cook(*state, MAP(LAYER("name='collision'", "0,1,0,1,1,0")));
+    const Recipe recipe = {
+        .body = "<layer name='collision'><data encoding='csv'>0,1,0,1,1,0</data></layer>",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(level->marker_count, 2);
     expect_marker(level, 0, (Marker){MARKER_SPAWN, 2, 0, 0});
     expect_marker(level, 1, (Marker){MARKER_SPAWN, 2, 1, 0});
 }
 
 static void test_added_spawns_keep_off_the_void(void **state) {
-    const Level *level = kitchen_cook(*state, MAP(LAYER("", "0,0,0,0,1,0")));
+    const Level *level = kitchen_cook(*state, (Recipe){.csv = "0,0,0,0,1,0"});
     assert_int_equal(level->marker_count, 1);
     expect_marker(level, 0, (Marker){MARKER_SPAWN, 1, 1, 0});
 }

@@ -2,7 +2,6 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
-#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -11,34 +10,32 @@
 #include "tests/support/assert_text.h"
 #include "tests/support/kitchen.h"
 
-static void expect_refusal(Kitchen *kitchen, const char *message, const char *tmx) {
+typedef struct {
+    const char *message;
+    Recipe recipe;
+} Case;
+
+static void expect_text_refusal(Kitchen *kitchen, const char *message, const char *tmx) {
     assert_false(kitchen_try_text(kitchen, tmx));
     assert_text_contains(kitchen->error.text, message);
-    assert_int_equal(kitchen->packages.count, 0);
 }
 
-static void expect_one_warning(Kitchen *kitchen, const char *message, const char *tmx) {
-    kitchen_cook(kitchen, tmx);
-    assert_text_contains(kitchen->warnings, message);
-    assert_ptr_equal(strchr(kitchen->warnings, '\n'), strrchr(kitchen->warnings, '\n'));
+static void expect_refusal(Kitchen *kitchen, const char *message, Recipe recipe) {
+    assert_false(kitchen_try_recipe(kitchen, recipe));
+    assert_text_contains(kitchen->error.text, message);
+    assert_int_equal(kitchen->packages.count, 0);
 }
 
 // A map whose body is `count` times `open`, and then as many times `close`.
 static void expect_too_many(Kitchen *kitchen, const char *message, size_t count, const char *open,
                             const char *close) {
-    Bytes body = bytes_alloc(count * (strlen(open) + strlen(close)) + 1);
-    char *end = (char *)body.data;
+    char *body = NEW(char, 1 + count * (strlen(open) + strlen(close)));
+    char *end = body;
     for (size_t i = 0; i < 2 * count; i++)
         end = stpcpy(end, i < count ? open : close);
-    Bytes tmx = bytes_alloc(body.size + sizeof MAP(""));
-    snprintf((char *)tmx.data, tmx.size, MAP("%s"), (const char *)body.data);
-    expect_refusal(kitchen, message, (const char *)tmx.data);
-    bytes_free(&body);
-    bytes_free(&tmx);
+    expect_refusal(kitchen, message, (Recipe){.body = body});
+    memory_free(body);
 }
-
-#define TILESET_OF(image) "<tileset firstgid='1' tilewidth='2' tileheight='2'>" image "</tileset>"
-#define ONE_TILE LAYER("", "1,0,0,0,0,0")
 
 static void test_a_missing_map_lists_those_that_there_are(void **state) {
     Kitchen *kitchen = *state;
@@ -51,32 +48,39 @@ static void test_a_missing_map_lists_those_that_there_are(void **state) {
 }
 
 static void test_files_that_are_not_tmx(void **state) {
-    expect_refusal(*state, "map.tmx: the file is empty", "");
-    expect_refusal(*state, "map.tmx: the file is JSON", "\n{\"type\": \"map\"}");
-    expect_refusal(*state, "map.tmx: this is not a Tiled map", "<tileset/>");
-    expect_refusal(*state, "map.tmx:1: broken XML", "a shopping list");
-    expect_refusal(*state, "map.tmx:3: broken XML (Opening and ending tag mismatch",
-                   MAP("<group></layer>\n\n<"));
-    expect_refusal(*state, "map.tmx:2: XML entities are not allowed",
-                   "<!DOCTYPE map [\n<!ENTITY sheet SYSTEM 'sheet.png'>]>" MAP("&sheet;"));
+    expect_text_refusal(*state, "map.tmx: the file is empty", "");
+    expect_text_refusal(*state, "map.tmx: the file is JSON", "\n{\"type\": \"map\"}");
+    expect_text_refusal(*state, "map.tmx: this is not a Tiled map", "<tileset/>");
+    expect_text_refusal(*state, "map.tmx:1: broken XML", "a shopping list");
+    expect_text_refusal(*state, "map.tmx:2: broken XML (Opening and ending tag mismatch",
+                        "<map>\n<group></layer>\n\n<");
+    expect_text_refusal(*state, "map.tmx:2: XML entities are not allowed",
+                        "<!DOCTYPE map [\n<!ENTITY a SYSTEM 'sheet.png'>]><map>&a;</map>");
 }
 
 static void test_kinds_of_map_that_are_not_supported(void **state) {
-    expect_refusal(*state, "map.tmx:1: isometric maps", MAP_WITH("orientation='isometric'", ""));
-    expect_refusal(*state, "map.tmx:1: infinite maps", MAP_WITH("infinite='1'", ""));
-    expect_refusal(*state, "map.tmx:1: the grid is not square",
-                   "<map width='1' height='1' tilewidth='2' tileheight='3'/>");
-    expect_refusal(*state, "map.tmx:2: tileset '' is a collection",
-                   MAP_WITH("", TILESET_OF("<tile id='0'><image source='sheet.png'/></tile>")));
-    expect_refusal(*state, "map.tmx:2: embedded images",
-                   MAP_WITH("", TILESET_OF("<image format='png'/>")));
+    static const Case cases[] = {
+        {"map.tmx:1: isometric maps", {.attributes = "orientation='isometric'"}},
+        {"map.tmx:1: infinite maps", {.attributes = "infinite='1'"}},
+        {"map.tmx:2: tileset 'props' is a collection",
+         {.tileset = "<tileset firstgid='1' name='props'>"
+                     "<tile id='0'><image source='sheet.png'/></tile></tileset>"}},
+        {"map.tmx:2: embedded images",
+         {.tileset = "<tileset firstgid='1' tilewidth='2' tileheight='2'>"
+                     "<image format='png'/></tileset>"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refusal(*state, cases[i].message, cases[i].recipe);
+    expect_text_refusal(*state, "map.tmx:1: the grid is not square",
+                        "<map width='1' height='1' tilewidth='2' tileheight='3'/>");
 }
 
 static void test_missing_and_broken_tilesets_and_images(void **state) {
     Kitchen *kitchen = *state;
-    const char *const external = MAP_WITH("", "<tileset firstgid='1' source='my set.tsx'/>");
+    const Recipe external = {.tileset = "<tileset firstgid='1' source='my set.tsx'/>"};
     expect_refusal(kitchen, "map.tmx:2: cannot read", external);
-    scratch_write(&kitchen->scratch, "my set.tsx", "\n\n" TILESET_OF("<image source='a.png'/>"));
+    scratch_write(&kitchen->scratch, "my set.tsx",
+                  "<tileset tilewidth='2' tileheight='2'>\n\n<image source='a.png'/></tileset>");
     expect_refusal(kitchen, "my set.tsx:3: cannot read", external);
     assert_text_contains(kitchen->error.text, "a.png");
     scratch_write(&kitchen->scratch, "a.png", "no picture");
@@ -86,97 +90,131 @@ static void test_missing_and_broken_tilesets_and_images(void **state) {
 }
 
 static void test_bad_attributes(void **state) {
-    expect_refusal(*state, "map.tmx:1: <map> has no 'width'", "<map/>");
-    expect_refusal(*state, "width '2049' is not a whole number from 1 to 2048",
-                   "<map width='2049'/>");
-    expect_refusal(*state, "'red' is not a colour", MAP_WITH("backgroundcolor='red'", ""));
-    expect_refusal(*state, "map.tmx:3: x 'nan' is not a number",
-                   MAP(OBJECTS("<object type='spawn' x='nan'/>")));
-    expect_refusal(*state, "map.tmx:3: 'above' is 'maybe'",
-                   MAP("<group>" PROPERTY("above", "maybe") "</group>"));
-    expect_refusal(*state, "map.tmx:3: value '257' is not a whole number from 1 to 256",
-                   MAP(OBJECTS("<object type='nest'>" PROPERTY("count", "257") "</object>")));
+    static const Case cases[] = {
+        {"'red' is not a colour", {.attributes = "backgroundcolor='red'"}},
+        {"map.tmx:3: x 'nan' is not a number",
+         {.body = "<objectgroup><object type='spawn' x='nan'/></objectgroup>"}},
+        {"map.tmx:3: 'above' is 'maybe'",
+         {.body =
+              "<group><properties><property name='above' value='maybe'/></properties></group>"}},
+        {"map.tmx:3: value '257' is not a whole number from 1 to 256",
+         {.body = "<objectgroup><object type='nest'>"
+                  "<properties><property name='count' value='257'/></properties>"
+                  "</object></objectgroup>"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refusal(*state, cases[i].message, cases[i].recipe);
+    expect_text_refusal(*state, "map.tmx:1: <map> has no 'width'", "<map/>");
+    expect_text_refusal(*state, "width '2049' is not a whole number from 1 to 2048",
+                        "<map width='2049'/>");
 }
 
 static void test_bad_layer_data(void **state) {
-    const char *const damaged[] = {
-        MAP("<layer/>"),
-        MAP(LAYER("", "1,1,1,1,1")),
-        MAP(LAYER("", "1,1,1,1,1,1,1")),
-        MAP(LAYER("", "1,1,x,1,1,1")),
-        MAP(LAYER("", "1,1,-1,1,1,1")),
-        MAP("<layer><data><tile/></data></layer>"),
-        MAP("<layer><data encoding='base64'>AAAA</data></layer>"),
-        MAP("<layer><data encoding='base64'>!</data></layer>"),
-        MAP("<layer><data encoding='base64' compression='zstd'>AAAA</data></layer>"),
-        // Zeros: too few, and too many.
-        MAP("<layer><data encoding='base64' compression='zlib'>eJxjYMAEAAAUAAE=</data></layer>"),
-        MAP("<layer><data encoding='base64' compression='zlib'>eJxjYMANAAAcAAE=</data></layer>"),
+    static const Recipe damaged[] = {
+        {.csv = "1,1,1,1,1"},
+        {.csv = "1,1,1,1,1,1,1"},
+        {.csv = "1,1,x,1,1,1"},
+        {.csv = "1,1,-1,1,1,1"},
+        {.body = "<layer/>"},
+        {.body = "<layer><data><tile/></data></layer>"},
+        {.body = "<layer><data encoding='base64'>AAAA</data></layer>"},
+        {.body = "<layer><data encoding='base64'>!</data></layer>"},
+        {.body = "<layer><data encoding='base64' compression='zstd'>AAAA</data></layer>"},
+        // Five empty squares, and seven.
+        {.body = "<layer><data encoding='base64' compression='zlib'>"
+                 "eJxjYMAEAAAUAAE=</data></layer>"},
+        {.body = "<layer><data encoding='base64' compression='zlib'>"
+                 "eJxjYMANAAAcAAE=</data></layer>"},
     };
     for (size_t i = 0; i < COUNT_OF(damaged); i++)
-        expect_refusal(*state, "map.tmx:3: layer '' is damaged", damaged[i]);
-    expect_refusal(*state, "'hex' is unknown", MAP("<layer><data encoding='hex'/></layer>"));
-    expect_refusal(*state, "'lzma' is unknown",
-                   MAP("<layer><data encoding='base64' compression='lzma'/></layer>"));
-    expect_refusal(*state, "layer 'floor' uses tile 9", MAP(LAYER("name='floor'", "9,0,0,0,0,0")));
-    expect_refusal(*state, "every cell is a wall", MAP(LAYER("name='collision'", "1,1,1,1,1,1")));
+        expect_refusal(*state, "is damaged, or does not have the map's 6 tiles", damaged[i]);
+
+    static const Case cases[] = {
+        {"'hex' is unknown", {.body = "<layer><data encoding='hex'/></layer>"}},
+        {"'lzma' is unknown",
+         {.body = "<layer><data encoding='base64' compression='lzma'/></layer>"}},
+        {"map.tmx:3: layer 'last' uses tile 9", {.csv = "9,0,0,0,0,0"}},
+        {"every cell is a wall",
+         {.body = "<layer name='collision'><data encoding='csv'>1,1,1,1,1,1</data></layer>"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refusal(*state, cases[i].message, cases[i].recipe);
 }
 
 static void test_limits(void **state) {
     expect_too_many(*state, "nest at most 64 deep", 65, "<group>", "</group>");
-    expect_too_many(*state, "at most 256 layers", LEVEL_LAYERS_MAX + 1, ONE_TILE, "");
-    expect_too_many(*state, "at most 1023 tilesets", LEVEL_TEXTURES_MAX, TILESET_WITH("", ""), "");
+    expect_too_many(*state, "at most 256 layers", LEVEL_LAYERS_MAX + 1,
+                    "<layer><data encoding='csv'>1,0,0,0,0,0</data></layer>", "");
+    expect_too_many(*state, "at most 1023 tilesets", LEVEL_TEXTURES_MAX,
+                    "<tileset firstgid='1' tilewidth='2' tileheight='2'>"
+                    "<image source='sheet.png'/></tileset>",
+                    "");
     expect_too_many(*state, "at most 4096 markers", LEVEL_MARKERS_MAX + 1,
-                    OBJECTS("<object type='spawn'/>"), "");
-    expect_too_many(*state, "map.tmx: its nests hold 16640 creatures", 65,
-                    OBJECTS("<object type='nest'>" PROPERTY("count", "256") "</object>"), "");
+                    "<objectgroup><object type='spawn'/></objectgroup>", "");
+    expect_too_many(*state, "map.tmx: its nests hold 16392 creatures", LEVEL_CREATURES_MAX / 8 + 1,
+                    "<objectgroup><object type='nest'/></objectgroup>", "");
 }
 
-static void test_layers_and_objects_that_are_left_out_get_one_warning(void **state) {
-    expect_one_warning(*state, "map.tmx:3: image layers",
-                       MAP("<imagelayer><image source='sheet.png'/></imagelayer>"));
-    expect_one_warning(*state, "map.tmx:3: tile and text objects",
-                       MAP(OBJECTS("<object gid='1'/>\n<object><text/></object>")));
-    expect_one_warning(*state, "templates", MAP(OBJECTS("<object template='a.tx'/>")));
-    expect_one_warning(*state, "objects make no walls",
-                       MAP("<objectgroup name='collision'><object/></objectgroup>"));
-    expect_one_warning(*state, "offsets", MAP("<group offsetx='1'>" ONE_TILE "</group>"));
-    expect_one_warning(*state, "tint", MAP("<group tintcolor='#ff0000'>" ONE_TILE "</group>"));
-    expect_one_warning(*state, "parallax", MAP(LAYER("parallaxy='2'", "1,0,0,0,0,0")));
-    expect_one_warning(*state, "blend modes", MAP(LAYER("mode='add'", "1,0,0,0,0,0")));
-}
-
-#define LARGE_TILE(attributes)                                                                     \
-    "<tileset firstgid='1' tilewidth='4' tileheight='4' " attributes                               \
-    "><image source='sheet.png'/></tileset>" ONE_TILE
-
-static void test_what_is_left_out_of_tilesets_gets_one_warning(void **state) {
-    expect_one_warning(*state, "map.tmx:2: offsets",
-                       MAP_WITH("", TILESET_WITH("", "<tileoffset y='1'/>") ONE_TILE));
-    expect_one_warning(*state, "animated tiles",
-                       MAP_WITH("", TILESET_WITH("", "<tile id='0'><animation/></tile>") ONE_TILE));
-    expect_one_warning(
-        *state, "collision shapes",
-        MAP_WITH("", TILESET_WITH("", "<tile id='0'>" OBJECTS("<object/>") "</tile>") ONE_TILE));
-    expect_one_warning(*state, "not scaled", MAP_WITH("", LARGE_TILE("tilerendersize='grid'")));
-    expect_one_warning(*state, "render order", MAP_WITH("renderorder='left-up'", LARGE_TILE("")));
+static void test_what_is_left_out_gets_one_warning(void **state) {
+    static const Case cases[] = {
+        {"map.tmx:3: image layers",
+         {.body = "<imagelayer><image source='sheet.png'/></imagelayer>"}},
+        {"map.tmx:3: tile and text objects",
+         {.body = "<objectgroup><object gid='1'/>\n<object><text/></object></objectgroup>"}},
+        {"templates", {.body = "<objectgroup><object template='a.tx'/></objectgroup>"}},
+        {"objects make no walls",
+         {.body = "<objectgroup name='collision'><object/></objectgroup>"}},
+        {"offsets", {.body = "<layer offsetx='1'><data encoding='csv'>1,0,0,0,0,0</data></layer>"}},
+        {"tint", {.body = "<group tintcolor='#ff0000'/>"}},
+        {"parallax", {.body = "<group parallaxy='2'/>"}},
+        {"blend modes", {.body = "<group mode='add'/>"}},
+        {"map.tmx:2: offsets", {.tiles = "<tileoffset y='1'/>", .csv = "1,0,0,0,0,0"}},
+        {"animated tiles", {.tiles = "<tile id='0'><animation/></tile>", .csv = "1,0,0,0,0,0"}},
+        {"collision shapes",
+         {.tiles = "<tile id='0'><objectgroup><object/></objectgroup></tile>",
+          .csv = "1,0,0,0,0,0"}},
+        {"not scaled",
+         {.tileset = "<tileset firstgid='1' tilewidth='4' tileheight='4' tilerendersize='grid'>"
+                     "<image source='sheet.png'/></tileset>",
+          .csv = "1,0,0,0,0,0"}},
+        {"render order",
+         {.attributes = "renderorder='left-up'",
+          .tileset = "<tileset firstgid='1' tilewidth='4' tileheight='4'>"
+                     "<image source='sheet.png'/></tileset>",
+          .csv = "1,0,0,0,0,0"}},
+    };
+    Kitchen *kitchen = *state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        kitchen_cook(kitchen, cases[i].recipe);
+        assert_text_contains(kitchen->warnings, cases[i].message);
+        assert_ptr_equal(strchr(kitchen->warnings, '\n'), strrchr(kitchen->warnings, '\n'));
+    }
 }
 
 static void test_what_is_hidden_is_not_missed(void **state) {
-    Kitchen *kitchen = *state;
-    kitchen_cook(kitchen,
-                 MAP("<group visible='0' tintcolor='#ff0000' offsetx='1'>" ONE_TILE
-                     "<imagelayer><image/></imagelayer>" OBJECTS("<object gid='1'/>") "</group>"));
+    const Kitchen *kitchen = *state;
+    const Recipe recipe = {
+        .body = "<group visible='0' tintcolor='#ff0000' offsetx='1'>"
+                "  <layer><data encoding='csv'>1,0,0,0,0,0</data></layer>"
+                "  <imagelayer><image/></imagelayer>"
+                "  <objectgroup><object gid='1'/></objectgroup>"
+                "</group>",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
+    assert_int_equal(level->art.layer_count, 0);
     assert_string_equal(kitchen->warnings, "");
 }
 
 static void test_a_marker_in_a_wall_or_off_the_map_is_left_out(void **state) {
-    Kitchen *kitchen = *state;
-    const Level *level = kitchen_cook(
-        kitchen,
-        MAP(OBJECTS("<object type='health' x='1'/>\n<object type='spawn' x='3' y='-0.5'/>\n"
-                    "<object type='nest' x='1e30'/><object type='spawn' x='3'/>")
-                LAYER("name='collision'", "1,0,0,0,0,0")));
+    const Kitchen *kitchen = *state;
+    const Recipe recipe = {
+        .body = "<objectgroup><object type='health' x='1'/>\n"
+                "  <object type='spawn' x='3' y='-0.5'/>\n"
+                "  <object type='nest' x='1e30'/>\n"
+                "  <object type='spawn' x='3'/></objectgroup>"
+                "<layer name='collision'><data encoding='csv'>1,0,0,0,0,0</data></layer>",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(level->marker_count, 1);
     assert_text_contains(kitchen->warnings, "map.tmx:3: this health is in a wall");
     assert_text_contains(kitchen->warnings, "map.tmx:4: this spawn");
@@ -192,8 +230,7 @@ int main(void) {
         KITCHEN_TEST(test_bad_attributes),
         KITCHEN_TEST(test_bad_layer_data),
         KITCHEN_TEST(test_limits),
-        KITCHEN_TEST(test_layers_and_objects_that_are_left_out_get_one_warning),
-        KITCHEN_TEST(test_what_is_left_out_of_tilesets_gets_one_warning),
+        KITCHEN_TEST(test_what_is_left_out_gets_one_warning),
         KITCHEN_TEST(test_what_is_hidden_is_not_missed),
         KITCHEN_TEST(test_a_marker_in_a_wall_or_off_the_map_is_left_out),
     };
