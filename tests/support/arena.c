@@ -92,15 +92,15 @@ void arena_destroy(Level *level) {
 }
 
 Level *arena_reference(uint16_t scale) {
-    enum { NESTS = 32 };
+    enum { PICKUPS = 36, NESTS = 32, NEST_CREATURES = 15 };
     uint16_t side_cells = REFERENCE_SIDE_CELLS;
     while (side_cells * side_cells < scale * REFERENCE_SIDE_CELLS * REFERENCE_SIDE_CELLS)
         side_cells++;
     return arena_generate(&(ArenaDesc){.side_cells = side_cells,
                                        .spawns = (uint16_t)(scale * REFERENCE_PLAYERS),
-                                       .pickups = (uint16_t)(scale * 36),
+                                       .pickups = (uint16_t)(scale * PICKUPS),
                                        .nests = (uint16_t)(scale * NESTS),
-                                       .nest_creatures = REFERENCE_CREATURES / NESTS,
+                                       .nest_creatures = NEST_CREATURES,
                                        .seed = 1});
 }
 

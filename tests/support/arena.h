@@ -21,8 +21,14 @@ typedef struct {
 Level *arena_generate(const ArenaDesc *desc);
 void arena_destroy(Level *level);
 
-// The reference world at a scale of 1: 64 load bots and 256 creatures on 128 x 128 cells.
-enum { REFERENCE_PLAYERS = 64, REFERENCE_CREATURES = 256, REFERENCE_SIDE_CELLS = 128 };
+// The level of the reference world, which at a scale of 1 and played by load bots holds this much.
+// Creatures count only while alive, so its nests have room for more.
+enum {
+    REFERENCE_SIDE_CELLS = 128,
+    REFERENCE_PLAYERS = 64,
+    REFERENCE_CREATURES = 256,
+    REFERENCE_PROJECTILES = 1000,
+};
 Level *arena_reference(uint16_t scale);
 
 typedef struct {
