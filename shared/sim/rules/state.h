@@ -14,7 +14,6 @@ enum {
     CREATURE_RADIUS_PX = 9,
     PAWN_HEALTH_MAX = 100,
     DASH_COOLDOWN_TICKS = 70,
-    CREATURES_MAX = 8192, // In a world. Nests are filled in the level's order until then.
 };
 
 // The velocity is per tick, and is what the last step moved by, so a view can interpolate.

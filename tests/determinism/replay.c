@@ -1,0 +1,31 @@
+// Prints the hash at every tick of one busy match, for `run` to compare between builds.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "shared/sim/snapshot.h"
+#include "tests/support/arena.h"
+
+enum { PLAYERS = 32, MATCH_TICKS = 1200, TICKS = 2400 }; // Well into a second match.
+
+int main(void) {
+    Level *level = arena_generate(&(ArenaDesc){.side_cells = 56,
+                                               .spawns = 12,
+                                               .pickups = 18,
+                                               .nests = 8,
+                                               .nest_creatures = 12,
+                                               .seed = 1});
+    BotMatch *match = bot_match_create(
+        level, &(WorldDesc){.players_max = PLAYERS, .time_limit_ticks = MATCH_TICKS, .seed = 1},
+        BOT_STYLE_FIGHTER);
+    Random disturbances = {1};
+    while (match->world->tick < TICKS) {
+        bot_match_plan(match);
+        bot_match_disturb(match, &disturbances);
+        match->frame.predicted = match->world->tick % 100 >= 95;
+        world_step(match->world, &match->frame, NULL);
+        printf("%" PRIu32 " %016" PRIx64 "\n", match->world->tick, world_hash(match->world));
+    }
+    bot_match_destroy(match);
+    arena_destroy(level);
+    return 0;
+}

@@ -1,0 +1,458 @@
+// The rules of the game, one at a time.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "shared/sim/rules/actors.h"
+#include "shared/sim/walls.h"
+#include "tests/support/sandbox.h"
+
+enum { EAST = 0, SOUTH = QUARTER_TURN, WEST = HALF_TURN, SECOND = TICKS_PER_SECOND };
+
+// clang-format off
+static const char HALL[] = "........................................\n"
+                           ".S....................................S.\n"
+                           "........................................\n"
+                           "....................#...................\n"
+                           "....................#...................\n"
+                           "....................#...................\n"
+                           "..H..G..R...........#...................\n";
+static const char LAIR[] = "............................\n"
+                           "..####......................\n"
+                           "..4..#......................\n"
+                           "..####....................S.\n"
+                           "............................\n";
+// clang-format on
+
+static int32_t speed_of(const Pawn *pawn) { return vec_length(body_velocity(&pawn->body)); }
+
+static const Standing *standing(const Sandbox *box, uint16_t seat) {
+    return &box->world->players[seat].standing;
+}
+
+// Seat 0 has seat 1 to its east, three cells away.
+static Sandbox *duel(void) {
+    Sandbox *box = sandbox_create(HALL, 2);
+    sandbox_put(box, 0, 10, 2);
+    sandbox_put(box, 1, 13, 2);
+    return box;
+}
+
+static void a_pawn_gathers_speed_and_coasts_to_rest(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 1);
+    const Pawn *pawn = sandbox_put(box, 0, 1, 1);
+    box->frame.inputs[0].move = move_of_angle(EAST);
+    sandbox_run(box, 1);
+    assert_in_range(speed_of(pawn), 1, PAWN_SPEED / 4);
+    sandbox_run(box, SECOND);
+    assert_int_equal(pawn->body.vx_subpx, PAWN_SPEED);
+    box->frame.inputs[0].move = 0;
+    sandbox_run(box, 2);
+    assert_in_range(speed_of(pawn), PAWN_SPEED / 2, PAWN_SPEED - 1);
+    sandbox_run(box, SECOND);
+    assert_int_equal(speed_of(pawn), 0);
+    sandbox_destroy(box);
+}
+
+static void a_pawn_stops_at_a_wall_and_slides_along_it(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 1);
+    const Pawn *pawn = sandbox_put(box, 0, 18, 3);
+    box->frame.inputs[0] = (Input){.move = move_of_angle(SOUTH / 2), .dash = true};
+    sandbox_run(box, 2 * SECOND);
+    assert_int_equal(pawn->body.x_subpx, 20 * CELL_SUBPX - PAWN_RADIUS);
+    assert_int_equal(pawn->body.y_subpx, 7 * CELL_SUBPX - PAWN_RADIUS);
+    assert_int_equal(speed_of(pawn), 0);
+    sandbox_destroy(box);
+}
+
+static void a_dash_is_fast_and_has_to_cool_down(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 1);
+    const Pawn *pawn = sandbox_put(box, 0, 1, 1);
+    for (int32_t tick = 0; tick <= DASH_COOLDOWN_TICKS; tick++) {
+        box->frame.inputs[0].dash = true;
+        sandbox_run(box, 1);
+        const bool dashing = tick % DASH_COOLDOWN_TICKS < DASH_TICKS;
+        assert_int_equal(pawn->body.vx_subpx == DASH_SPEED, dashing);
+    }
+    assert_int_equal(sandbox_count(box, EVENT_DASH), 2);
+    sandbox_destroy(box);
+}
+
+static void pawns_block_each_other_and_part_when_stacked(void **state) {
+    (void)state;
+    Sandbox *box = duel();
+    const Pawn *pawns = box->world->pawns;
+    box->frame.inputs[0].move = move_of_angle(EAST);
+    box->frame.inputs[1].move = move_of_angle(WEST);
+    sandbox_run(box, 2 * SECOND);
+    assert_true(pawns[1].body.x_subpx - pawns[0].body.x_subpx > PAWN_RADIUS);
+
+    box->frame.inputs[0].move = box->frame.inputs[1].move = 0;
+    sandbox_put(box, 0, 10, 2);
+    sandbox_put(box, 1, 10, 2);
+    sandbox_run(box, SECOND);
+    assert_true(abs(pawns[1].body.x_subpx - pawns[0].body.x_subpx) >= 2 * PAWN_RADIUS);
+    sandbox_destroy(box);
+}
+
+static void a_tap_fires_one_shot_of_each_weapon(void **state) {
+    (void)state;
+    for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
+        const WeaponSpec *spec = &WEAPONS[weapon];
+        assert_true(spec->speed + spec->speed_spread <= PROJECTILE_SPEED_MAX);
+        Sandbox *box = sandbox_create(HALL, 1);
+        const Pawn *pawn = sandbox_put(box, 0, 10, 2);
+        sandbox_shoot(box, 0, weapon, EAST);
+        assert_int_equal(box->world->projectile_count, spec->pellets);
+        assert_int_equal(pawn->body.vx_subpx, -spec->recoil);
+        assert_int_equal(pawn->ammo[weapon], MAX(spec->ammo_at_spawn - 1, 0));
+        sandbox_run(box, spec->life_ticks);
+        assert_int_equal(sandbox_count(box, EVENT_SHOT), 1);
+        assert_int_equal(box->world->projectile_count, 0);
+        sandbox_destroy(box);
+    }
+}
+
+static void a_held_trigger_repeats_and_falls_back_to_the_pulse_gun(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 1);
+    const Pawn *pawn = sandbox_put(box, 0, 10, 2);
+    const WeaponSpec *scatter = &WEAPONS[WEAPON_SCATTER];
+    box->frame.inputs[0] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
+    sandbox_run(box, (uint32_t)scatter->ammo_at_spawn * scatter->reload_ticks);
+    assert_int_equal(sandbox_count(box, EVENT_SHOT), scatter->ammo_at_spawn);
+    assert_int_equal(pawn->weapon, WEAPON_PULSE);
+    sandbox_run(box, 10U * WEAPONS[WEAPON_PULSE].reload_ticks);
+    assert_int_equal(sandbox_count(box, EVENT_SHOT), scatter->ammo_at_spawn + 10);
+    sandbox_destroy(box);
+}
+
+static void no_order_of_weapons_fills_the_projectile_pool(void **state) {
+    (void)state;
+    // A knapsack. most[age] is how many shots can be in flight that were fired that long ago or
+    // more.
+    uint32_t most[2 * (UINT8_MAX + 1)] = {0};
+    for (int32_t age = UINT8_MAX; age >= 0; age--) {
+        most[age] = most[age + 1];
+        for (const WeaponSpec *spec = WEAPONS; spec < WEAPONS + WEAPON_COUNT; spec++) {
+            // The shot before this one left it time to reload; the newest leaves none.
+            const int32_t fired = age == 0 ? 0 : age + spec->reload_ticks - 1;
+            if (fired < spec->life_ticks)
+                most[age] = MAX(most[age], spec->pellets + most[fired + 1]);
+        }
+    }
+    assert_in_range(most[0], PROJECTILES_PER_SEAT / 2, PROJECTILES_PER_SEAT);
+}
+
+static void a_shot_hurts_the_first_body_and_stops_at_a_wall(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 3);
+    sandbox_put(box, 0, 16, 4);
+    const Pawn *near = sandbox_put(box, 1, 18, 4), *far = sandbox_put(box, 2, 19, 4);
+    sandbox_shoot(box, 0, WEAPON_PULSE, EAST);
+    sandbox_run(box, SECOND);
+    assert_int_equal(near->health, PAWN_HEALTH_MAX - WEAPONS[WEAPON_PULSE].damage);
+    assert_int_equal(far->health, PAWN_HEALTH_MAX);
+    assert_int_equal(sandbox_count(box, EVENT_HIT), 1);
+
+    sandbox_put(box, 1, 1, 1);
+    sandbox_put(box, 2, 21, 4);
+    sandbox_shoot(box, 0, WEAPON_PULSE, EAST);
+    sandbox_run(box, SECOND);
+    assert_int_equal(far->health, PAWN_HEALTH_MAX);
+    assert_int_equal(sandbox_count(box, EVENT_IMPACT), 1);
+    sandbox_destroy(box);
+}
+
+static void splash_fades_knocks_back_and_stops_at_walls(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 4);
+    sandbox_put(box, 0, 12, 4);
+    const Pawn *near = sandbox_put(box, 1, 19, 3), *far = sandbox_put(box, 2, 19, 6);
+    const Pawn *sheltered = sandbox_put(box, 3, 21, 4);
+    sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
+    sandbox_run(box, SECOND);
+    assert_int_equal(sandbox_count(box, EVENT_EXPLOSION), 1);
+    assert_true(near->health < far->health && far->health < PAWN_HEALTH_MAX);
+    assert_true(near->body.y_subpx < 3 * CELL_SUBPX);
+    assert_int_equal(sheltered->health, PAWN_HEALTH_MAX);
+    assert_int_equal(sheltered->body.x_subpx, cell_centre((Cell){21, 4}).x);
+    sandbox_destroy(box);
+}
+
+static void a_kill_scores_and_the_victim_returns_far_away_and_shielded(void **state) {
+    (void)state;
+    Sandbox *box = duel();
+    Pawn *victim = &box->world->pawns[1];
+    victim->health = 1;
+    sandbox_shoot(box, 0, WEAPON_SCATTER, EAST);
+    sandbox_run(box, SECOND);
+    assert_int_equal(victim->health, 0);
+    assert_int_equal(sandbox_count(box, EVENT_KILL), 1);
+    assert_int_equal(standing(box, 0)->score, SCORE_KILL);
+    assert_int_equal(standing(box, 0)->kills, 1);
+    assert_int_equal(standing(box, 1)->deaths, 1);
+
+    sandbox_run(box, victim->respawn_ticks);
+    assert_int_equal(victim->health, PAWN_HEALTH_MAX);
+    assert_int_equal(cell_at(body_place(&victim->body)).x, 38);
+    sandbox_put(box, 1, 13, 2);
+    sandbox_shoot(box, 0, WEAPON_SCATTER, EAST);
+    sandbox_run(box, SECOND);
+    assert_int_equal(victim->health, PAWN_HEALTH_MAX);
+    sandbox_shoot(box, 1, WEAPON_PULSE, EAST);
+    assert_int_equal(victim->shield_ticks, 0);
+    sandbox_destroy(box);
+}
+
+static void players_who_join_together_take_different_spawns(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create("S.........S\n", 2);
+    const Pawn *pawns = box->world->pawns;
+    assert_true(abs(pawns[0].body.x_subpx - pawns[1].body.x_subpx) > 9 * CELL_SUBPX);
+    sandbox_destroy(box);
+}
+
+static void dying_by_ones_own_rocket_costs_points_down_to_the_limit(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 1);
+    sandbox_put(box, 0, 19, 4)->health = 10;
+    box->world->players[0].standing = (Standing){.score = 1 - SCORE_MAX, .deaths = UINT16_MAX};
+    sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
+    sandbox_run(box, 10);
+    assert_int_equal(standing(box, 0)->score, -SCORE_MAX);
+    assert_int_equal(standing(box, 0)->kills, 0);
+    assert_int_equal(standing(box, 0)->deaths, UINT16_MAX);
+    sandbox_destroy(box);
+}
+
+static void a_pickup_goes_to_one_who_needs_it_and_comes_back(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 1);
+    Pawn *pawn = sandbox_put(box, 0, 2, 6);
+    sandbox_run(box, 1);
+    assert_int_equal(sandbox_count(box, EVENT_PICKUP), 0);
+    pawn->health = 10;
+    sandbox_run(box, 1 + PICKUP_RESPAWN_TICKS);
+    assert_int_equal(pawn->health, 10 + HEALTH_PICKUP_AMOUNT);
+    sandbox_run(box, 1);
+    assert_int_equal(pawn->health, PAWN_HEALTH_MAX);
+    assert_int_equal(sandbox_count(box, EVENT_PICKUP), 2);
+    sandbox_destroy(box);
+}
+
+static void a_newcomer_is_handed_what_they_pick_up_until_they_choose(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 1);
+    const Pawn *pawn = sandbox_put(box, 0, 5, 6);
+    sandbox_run(box, 1);
+    assert_int_equal(pawn->weapon, WEAPON_SCATTER);
+    assert_int_equal(pawn->ammo[WEAPON_SCATTER], WEAPONS[WEAPON_SCATTER].ammo_at_spawn +
+                                                     WEAPONS[WEAPON_SCATTER].ammo_in_pickup);
+    sandbox_put(box, 0, 8, 6);
+    sandbox_run(box, 1);
+    assert_int_equal(pawn->weapon, WEAPON_ROCKET);
+
+    box->frame.inputs[0].weapon = WEAPON_SCATTER;
+    sandbox_run(box, 1);
+    assert_int_equal(pawn->weapon, WEAPON_SCATTER);
+    box->frame.inputs[0].weapon = WEAPON_PULSE;
+    sandbox_run(box, 2 * PICKUP_RESPAWN_TICKS);
+    assert_true(sandbox_count(box, EVENT_PICKUP) > 2);
+    assert_int_equal(pawn->weapon, WEAPON_PULSE);
+    sandbox_destroy(box);
+}
+
+static void creatures_roam_near_their_nest_until_they_smell_a_player(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(LAIR, 1);
+    const Creature *creature = &box->world->creatures[0];
+    const Vec nest = cell_centre((Cell){2, 2});
+    for (int32_t second = 0; second < 20; second++) {
+        sandbox_run(box, SECOND);
+        assert_false(creature->hunting);
+        assert_true(
+            vec_within(vec_sub(body_place(&creature->body), nest), 3 * CREATURE_ROAM_DISTANCE));
+    }
+    sandbox_destroy(box);
+}
+
+static void creatures_find_their_way_out_of_a_dead_end_and_bite(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(LAIR, 1);
+    const Pawn *pawn = sandbox_put(box, 0, 6, 2);
+    for (uint16_t i = 0; i < box->world->creature_count; i++)
+        box->world->creatures[i].body = body_at(cell_centre((Cell){4, 2}), (Vec){0, 0});
+    sandbox_run(box, SECOND);
+    assert_int_equal(pawn->health, PAWN_HEALTH_MAX);
+    sandbox_run(box, 3 * SECOND);
+    for (uint16_t i = 0; i < box->world->creature_count; i++)
+        assert_true(cell_at(body_place(&box->world->creatures[i].body)).x >= 5);
+    assert_in_range(pawn->health, 1, PAWN_HEALTH_MAX - BITE_DAMAGE);
+    assert_int_equal(box->events.items[0].actor, NO_SEAT);
+    sandbox_run(box, 4 * SECOND);
+    assert_int_equal(standing(box, 0)->deaths, 1);
+    assert_int_equal(standing(box, 0)->score, 0);
+    sandbox_destroy(box);
+}
+
+static void a_creature_thinks_on_every_second_tick(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(LAIR, 1);
+    uint32_t turns[2] = {0};
+    for (int32_t i = 0; i < SECOND; i++) {
+        const uint16_t heading = box->world->creatures[0].heading;
+        sandbox_run(box, 1);
+        turns[box->world->tick % 2] += box->world->creatures[0].heading != heading;
+    }
+    assert_in_range(turns[0], 25, 30);
+    assert_int_equal(turns[1], 0);
+    sandbox_destroy(box);
+}
+
+static void a_creature_is_worth_little_and_its_nest_replaces_it(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create("S...1.....\n", 1);
+    const Creature *creature = &box->world->creatures[0];
+    sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
+    sandbox_run(box, SECOND);
+    assert_int_equal(sandbox_count(box, EVENT_CREATURE_KILL), 1);
+    assert_int_equal(standing(box, 0)->score, SCORE_CREATURE);
+    assert_int_equal(standing(box, 0)->kills, 0);
+    assert_int_equal(creature->health, 0);
+    sandbox_run(box, creature->respawn_ticks);
+    assert_int_equal(creature->health, CREATURE_HEALTH);
+    sandbox_destroy(box);
+}
+
+static void an_away_pawn_is_out_of_the_game_until_it_is_back(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(HALL, 2);
+    const Pawn *other = sandbox_put(box, 0, 0, 6);
+    Pawn *away = sandbox_put(box, 1, 2, 6); // On the health.
+    away->health = 40;
+    const Pawn before = *away;
+    box->frame.inputs[1] = (Input){.move = 1, .fire = true, .dash = true};
+    sandbox_command(box, FRAME_AWAY, 1);
+    box->frame.inputs[0] = (Input){.move = move_of_angle(EAST), .fire = true};
+    sandbox_run(box, SECOND);
+    assert_memory_equal(&away->body, &before.body, sizeof(Body));
+    assert_int_equal(away->health, 40);
+    assert_int_equal(other->body.vx_subpx, PAWN_SPEED);
+    assert_true(other->body.x_subpx > away->body.x_subpx);
+
+    sandbox_command(box, FRAME_BACK, 1);
+    sandbox_run(box, 1);
+    assert_int_equal(away->health, 40 + HEALTH_PICKUP_AMOUNT);
+    assert_true(speed_of(away) > 0);
+    sandbox_destroy(box);
+}
+
+static void an_away_pawn_is_not_hunted(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create("S..4\n", 1);
+    sandbox_command(box, FRAME_AWAY, 0);
+    sandbox_run(box, 5 * SECOND);
+    assert_false(box->world->creatures[0].hunting);
+    assert_int_equal(box->world->pawns[0].health, PAWN_HEALTH_MAX);
+    sandbox_destroy(box);
+}
+
+static void a_leavers_shots_leave_too(void **state) {
+    (void)state;
+    Sandbox *box = duel();
+    sandbox_shoot(box, 0, WEAPON_SCATTER, WEST);
+    sandbox_shoot(box, 1, WEAPON_PULSE, EAST);
+    sandbox_command(box, FRAME_LEAVE, 0);
+    sandbox_run(box, 1);
+    assert_int_equal(box->world->pawns[0].health, 0);
+    assert_int_equal(box->world->projectile_count, 1);
+    assert_int_equal(box->world->projectiles[0].owner, 1);
+    sandbox_destroy(box);
+}
+
+static void a_prediction_knocks_back_but_hurts_nobody(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create("S..S.4......\n", 2);
+    sandbox_put(box, 0, 0, 0);
+    const Pawn *target = sandbox_put(box, 1, 3, 0);
+    box->frame.predicted = true;
+    sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
+    sandbox_run(box, SECOND / 2);
+    assert_int_equal(box->world->projectile_count, 0);
+    assert_true(target->body.x_subpx > 4 * CELL_SUBPX);
+    sandbox_run(box, 2 * SECOND);
+    assert_int_equal(target->health, PAWN_HEALTH_MAX);
+    for (uint16_t i = 0; i < box->world->creature_count; i++)
+        assert_int_equal(box->world->creatures[i].health, CREATURE_HEALTH);
+    assert_int_equal(standing(box, 0)->score, 0);
+    assert_int_equal(box->events.count, 2); // The shot and the explosion.
+    sandbox_destroy(box);
+}
+
+static void a_match_ends_rests_and_begins_again_but_never_in_a_prediction(void **state) {
+    (void)state;
+    Sandbox *box = duel();
+    Match *match = &box->world->match;
+    match->limit_ticks = SECOND;
+    box->world->players[0].standing.score = 500;
+    box->world->pawns[1].health = 1;
+    box->frame.predicted = true;
+    sandbox_run(box, 2 * SECOND);
+    assert_int_equal(match->intermission_ticks, 0);
+    box->frame.predicted = false;
+    sandbox_run(box, 1);
+    assert_int_equal(match->elapsed_ticks, SECOND);
+    assert_int_equal(match->intermission_ticks, INTERMISSION_TICKS);
+
+    sandbox_shoot(box, 0, WEAPON_SCATTER, EAST);
+    sandbox_run(box, INTERMISSION_TICKS - 2);
+    box->frame.predicted = true;
+    sandbox_run(box, SECOND);
+    assert_int_equal(box->world->pawns[1].health, 1);
+    assert_int_equal(standing(box, 0)->score, 500);
+    assert_int_equal(match->number, 1);
+
+    box->frame.predicted = false;
+    sandbox_run(box, 1);
+    assert_int_equal(match->number, 2);
+    assert_int_equal(match->elapsed_ticks, 0);
+    assert_int_equal(standing(box, 0)->score, 0);
+    assert_int_equal(box->world->pawns[1].health, PAWN_HEALTH_MAX);
+    sandbox_destroy(box);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pawn_gathers_speed_and_coasts_to_rest),
+        cmocka_unit_test(a_pawn_stops_at_a_wall_and_slides_along_it),
+        cmocka_unit_test(a_dash_is_fast_and_has_to_cool_down),
+        cmocka_unit_test(pawns_block_each_other_and_part_when_stacked),
+        cmocka_unit_test(a_tap_fires_one_shot_of_each_weapon),
+        cmocka_unit_test(a_held_trigger_repeats_and_falls_back_to_the_pulse_gun),
+        cmocka_unit_test(no_order_of_weapons_fills_the_projectile_pool),
+        cmocka_unit_test(a_shot_hurts_the_first_body_and_stops_at_a_wall),
+        cmocka_unit_test(splash_fades_knocks_back_and_stops_at_walls),
+        cmocka_unit_test(a_kill_scores_and_the_victim_returns_far_away_and_shielded),
+        cmocka_unit_test(players_who_join_together_take_different_spawns),
+        cmocka_unit_test(dying_by_ones_own_rocket_costs_points_down_to_the_limit),
+        cmocka_unit_test(a_pickup_goes_to_one_who_needs_it_and_comes_back),
+        cmocka_unit_test(a_newcomer_is_handed_what_they_pick_up_until_they_choose),
+        cmocka_unit_test(creatures_roam_near_their_nest_until_they_smell_a_player),
+        cmocka_unit_test(creatures_find_their_way_out_of_a_dead_end_and_bite),
+        cmocka_unit_test(a_creature_thinks_on_every_second_tick),
+        cmocka_unit_test(a_creature_is_worth_little_and_its_nest_replaces_it),
+        cmocka_unit_test(an_away_pawn_is_out_of_the_game_until_it_is_back),
+        cmocka_unit_test(an_away_pawn_is_not_hunted),
+        cmocka_unit_test(a_leavers_shots_leave_too),
+        cmocka_unit_test(a_prediction_knocks_back_but_hurts_nobody),
+        cmocka_unit_test(a_match_ends_rests_and_begins_again_but_never_in_a_prediction),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

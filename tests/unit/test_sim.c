@@ -1,0 +1,213 @@
+// What a step promises the network code, and worlds of every size.
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "shared/base/memory.h"
+#include "shared/sim/rules/actors.h"
+#include "shared/sim/snapshot.h"
+#include "shared/sim/walls.h"
+#include "tests/support/arena.h"
+#include "tests/support/sandbox.h"
+
+static const char ROOM[] = "S.H..3..\n..#G#...\n.R.....S\n";
+
+static void inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(ROOM, 1);
+    const Player *players = box->world->players;
+    box->frame.input_count = 3;
+    box->frame.inputs[0].aim = box->frame.inputs[2].aim = box->frame.inputs[3].aim = 1000;
+    sandbox_run(box, 1);
+    box->frame.inputs[0].aim = 6;
+    box->frame.inputs[2] = (Input){.aim = 990, .move = 3, .weapon = 2, .fire = true, .dash = true};
+    sandbox_command(box, FRAME_PAUSE, NO_SEAT);
+    sandbox_run(box, 1);
+    assert_int_equal(players[0].aim_turn, 30);
+    assert_int_equal(players[2].aim_turn, AIM_STEPS - 10);
+    assert_int_equal(players[2].input.move, 3);
+    assert_true(players[2].input.dash);
+    assert_int_equal(players[3].input.aim, 0);
+
+    box->frame.input_count = 0;
+    sandbox_command(box, FRAME_LEAVE, 0);
+    sandbox_command(box, FRAME_JOIN, 2);
+    sandbox_run(box, 1);
+    assert_int_equal(players[0].input.aim, 6);
+    assert_int_equal(players[0].aim_turn, 30);
+    assert_int_equal(players[2].input.aim, 990);
+    assert_int_equal(players[2].aim_turn, AIM_STEPS - 10);
+    sandbox_destroy(box);
+}
+
+static void a_join_seats_a_player_and_spawns_a_pawn(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(ROOM, 0);
+    *sandbox_command(box, FRAME_JOIN, 2) =
+        (FrameCommand){FRAME_JOIN, 2, 7, true, {-40, 3, 4}, "Ada\0junk"};
+    sandbox_run(box, 1);
+    const Player *player = &box->world->players[2];
+    assert_int_equal(box->world->seat_count, 3);
+    assert_true(player->present && player->bot);
+    assert_int_equal(player->serial, 7);
+    assert_int_equal(player->standing.score, -40);
+    assert_memory_equal(player->name, (char[NAME_SIZE]){"Ada"}, NAME_SIZE);
+    assert_int_equal(box->world->pawns[2].health, PAWN_HEALTH_MAX);
+    assert_int_equal(sandbox_count(box, EVENT_SPAWN), 1);
+    sandbox_destroy(box);
+}
+
+static void commands_that_make_no_sense_are_ignored(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(ROOM, 1), *control = sandbox_create(ROOM, 1);
+    sandbox_command(box, FRAME_JOIN, 0)->serial = 9;
+    sandbox_command(box, FRAME_JOIN, SANDBOX_SEATS);
+    sandbox_command(box, FRAME_LEAVE, NO_SEAT);
+    sandbox_command(box, FRAME_LEAVE, 1);
+    sandbox_command(box, FRAME_AWAY, 1);
+    sandbox_command(box, FRAME_BACK, 0);
+    sandbox_command(box, FRAME_RESUME, 0);
+    sandbox_run(box, 1);
+    sandbox_run(control, 1);
+    assert_int_equal(world_hash(box->world), world_hash(control->world));
+    sandbox_destroy(box);
+    sandbox_destroy(control);
+}
+
+static void a_pause_freezes_all_but_the_tick(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(ROOM, 2);
+    box->frame.inputs[0] = (Input){.move = 1, .fire = true};
+    sandbox_run(box, 10);
+    sandbox_command(box, FRAME_PAUSE, NO_SEAT);
+    sandbox_run(box, 1);
+    World *frozen = world_clone(box->world);
+    sandbox_run(box, 100);
+    frozen->tick += 100;
+    assert_int_equal(world_hash(box->world), world_hash(frozen));
+    sandbox_command(box, FRAME_RESUME, NO_SEAT);
+    sandbox_run(box, 1);
+    assert_int_equal(box->world->match.elapsed_ticks, frozen->match.elapsed_ticks + 1);
+    world_destroy(frozen);
+    sandbox_destroy(box);
+}
+
+static void a_copy_forgets_seats_that_only_it_had_used(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(ROOM, 1);
+    World *copy = world_clone(box->world);
+    Frame guess = {.command_count = 1, .commands = {{.kind = FRAME_JOIN, .seat = 2}}};
+    for (int32_t i = 0; i < SCENT_PERIOD_TICKS; i++)
+        world_step(copy, &guess, NULL);
+    world_copy(copy, box->world);
+    sandbox_command(box, FRAME_JOIN, 3);
+    world_step(copy, &box->frame, NULL);
+    sandbox_run(box, 1);
+    assert_int_equal(world_hash(copy), world_hash(box->world));
+    world_destroy(copy);
+    sandbox_destroy(box);
+}
+
+// As a client does: copy, run ahead on guesses, and copy again.
+static void a_copy_that_has_run_ahead_steps_like_its_original(void **state) {
+    (void)state;
+    Level *level = arena_generate(&(ArenaDesc){64, 8, 6, 4, 8, 1});
+    BotMatch *match = bot_match_create(level, &(WorldDesc){8, 300, 1}, BOT_STYLE_FIGHTER);
+    World *copy = world_clone(match->world);
+    WorldEvents *events = NEW(WorldEvents, 1); // Never emptied, so it overflows too.
+    Random random = {1};
+    for (int32_t tick = 0; tick < 1000; tick++) {
+        bot_match_plan(match);
+        bot_match_disturb(match, &random);
+        world_copy(copy, match->world);
+        world_step(copy, &match->frame, events);
+        world_step(match->world, &match->frame, NULL);
+        assert_int_equal(world_hash(copy), world_hash(match->world));
+        for (int32_t ahead = 0; ahead < 5; ahead++)
+            world_step(copy, &match->frame, events);
+    }
+    assert_int_equal(events->count, WORLD_EVENTS_MAX);
+    memory_free(events);
+    world_destroy(copy);
+    bot_match_destroy(match);
+    arena_destroy(level);
+}
+
+static void check_bodies(const World *world, const World *before) {
+    for (Actor actor = 0; actor < FIRST_CREATURE + world->creature_count; actor++) {
+        if (actor_is_pawn(actor) && actor >= before->seat_count) continue;
+        if (!actor_in_play(world, actor) || !actor_in_play(before, actor)) continue;
+        const Body *body = actor_body(world, actor);
+        const Cell cell = cell_at(body_place(body));
+        assert_false(level_solid(world->level, cell.x, cell.y));
+        const Vec moved = vec_sub(body_place(body), body_place(actor_body(before, actor)));
+        assert_true(vec_is_zero(vec_sub(moved, body_velocity(body))));
+    }
+}
+
+static void play_checked(const ArenaDesc *arena, uint16_t players, uint32_t ticks) {
+    Level *level = arena_generate(arena);
+    BotMatch *match = bot_match_create(level, &(WorldDesc){players, 0, 1}, BOT_STYLE_LOAD);
+    World *before = world_clone(match->world);
+    for (uint32_t tick = 0; tick < ticks; tick++) {
+        world_copy(before, match->world);
+        bot_match_run(match, 1);
+        check_bodies(match->world, before);
+    }
+    assert_int_equal(match->world->seat_count, players);
+    world_destroy(before);
+    bot_match_destroy(match);
+    arena_destroy(level);
+}
+
+static void bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size(void **state) {
+    (void)state;
+    play_checked(&(ArenaDesc){3, 1, 1, 1, 1, 1}, 1, 600);
+    play_checked(&(ArenaDesc){48, 8, 9, 4, 16, 1}, 16, 900);
+    play_checked(&(ArenaDesc){10, 2, 3, 1, NEST_CREATURES_MAX, 1}, PLAYERS_MAX, 200);
+    play_checked(&(ArenaDesc){LEVEL_SIDE_MAX_CELLS, 2, 0, 40, NEST_CREATURES_MAX, 1}, 2, 20);
+}
+
+// No bots, whose tuning may change without changing the rules. If you meant to change the rules,
+// pin the new hash; if not, you have broken agreement between builds.
+static void a_scripted_match_ends_with_a_pinned_hash(void **state) {
+    (void)state;
+    enum { PLAYERS = 8 };
+    Level *level = arena_generate(&(ArenaDesc){24, 4, 9, 2, 6, 1});
+    World *world = world_create(level, &(WorldDesc){PLAYERS, 1200, 1});
+    Frame frame = {.input_count = PLAYERS};
+    Random script = {2};
+    for (uint16_t tick = 0; tick < 2800; tick++) {
+        frame.command_count = tick < PLAYERS;
+        frame.commands[0] = (FrameCommand){.kind = FRAME_JOIN, .seat = tick, .name = "Pin"};
+        Input *input = &frame.inputs[tick / 2 % PLAYERS];
+        input->aim = (uint16_t)random_below(&script, AIM_STEPS);
+        input->move = (uint8_t)random_below(&script, MOVE_DIRECTIONS + 1);
+        input->weapon = (uint8_t)random_below(&script, WEAPON_SLOTS);
+        input->fire = random_below(&script, 4) != 0;
+        input->dash = random_below(&script, 8) == 0;
+        world_step(world, &frame, NULL);
+    }
+    assert_int_equal(world->match.number, 2);
+    assert_int_equal(world_hash(world), UINT64_C(0x0));
+    world_destroy(world);
+    arena_destroy(level);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused),
+        cmocka_unit_test(a_join_seats_a_player_and_spawns_a_pawn),
+        cmocka_unit_test(commands_that_make_no_sense_are_ignored),
+        cmocka_unit_test(a_pause_freezes_all_but_the_tick),
+        cmocka_unit_test(a_copy_forgets_seats_that_only_it_had_used),
+        cmocka_unit_test(a_copy_that_has_run_ahead_steps_like_its_original),
+        cmocka_unit_test(bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size),
+        cmocka_unit_test(a_scripted_match_ends_with_a_pinned_hash),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
