@@ -138,3 +138,15 @@ void bot_match_run(BotMatch *match, uint32_t ticks) {
         world_step(match->world, &match->frame, NULL);
     }
 }
+
+void bot_match_disturb(BotMatch *match, Random *random) {
+    static const FrameCommandKind KINDS[] = {FRAME_JOIN,  FRAME_JOIN, FRAME_JOIN, FRAME_JOIN,
+                                             FRAME_LEAVE, FRAME_AWAY, FRAME_BACK, FRAME_BACK,
+                                             FRAME_BACK,  FRAME_PAUSE};
+    Frame *frame = &match->frame;
+    if (frame->command_count == FRAME_COMMANDS_MAX || random_below(random, 8) != 0) return;
+    FrameCommand *command = &frame->commands[frame->command_count++];
+    *command = (FrameCommand){.kind = FRAME_RESUME, .name = "Guest"};
+    if (!match->world->paused) command->kind = KINDS[random_below(random, COUNT_OF(KINDS))];
+    command->seat = (uint16_t)random_below(random, match->world->players_max);
+}

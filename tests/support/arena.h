@@ -43,3 +43,5 @@ void bot_match_destroy(BotMatch *match);
 // Fills in the next frame, for the caller to add to and step with.
 void bot_match_plan(BotMatch *match);
 void bot_match_run(BotMatch *match, uint32_t ticks);
+// Adds to a planned frame, now and then, a pause or someone's coming or going.
+void bot_match_disturb(BotMatch *match, Random *random);

@@ -31,7 +31,7 @@ static void let_play(Sandbox *box, Bots *bots, uint32_t ticks) {
     }
 }
 
-static void a_fighter_finds_a_player_across_a_maze_and_wins(void **state) {
+static void test_a_fighter_finds_a_player_across_a_maze_and_wins(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(MAZE, 2);
     Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
@@ -42,7 +42,7 @@ static void a_fighter_finds_a_player_across_a_maze_and_wins(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_hurt_fighter_goes_for_health_and_holds_its_fire(void **state) {
+static void test_a_hurt_fighter_goes_for_health_and_holds_its_fire(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(MAZE, 1);
     Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
@@ -54,7 +54,7 @@ static void a_hurt_fighter_goes_for_health_and_holds_its_fire(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_fighter_ignores_a_player_who_is_away(void **state) {
+static void test_a_fighter_ignores_a_player_who_is_away(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S.....S\n.......\n", 2);
     Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
@@ -65,7 +65,7 @@ static void a_fighter_ignores_a_player_who_is_away(void **state) {
     sandbox_destroy(box);
 }
 
-static void fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuck(void **state) {
+static void test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuck(void **state) {
     (void)state;
     enum { PLAYERS = 8, STUCK_TICKS = 3 * SECOND };
     Level *level = arena_generate(&(ArenaDesc){48, 8, 12, 2, 6, 1});
@@ -109,7 +109,7 @@ static void fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuck(voi
     arena_destroy(level);
 }
 
-static void load_bots_are_always_busy_and_cover_the_map(void **state) {
+static void test_load_bots_are_always_busy_and_cover_the_map(void **state) {
     (void)state;
     enum { TICKS = 15 * SECOND, ZONES = 4, ZONE_CELLS = REFERENCE_SIDE_CELLS / ZONES };
     Level *level = arena_reference(1);
@@ -138,7 +138,7 @@ static void load_bots_are_always_busy_and_cover_the_map(void **state) {
 }
 
 // A client's bot sees rollbacks and snapshots, and is asked before it has a pawn.
-static void bots_leave_the_world_alone_and_bear_its_jumps(void **state) {
+static void test_bots_leave_the_world_alone_and_bear_its_jumps(void **state) {
     (void)state;
     enum { PLAYERS = 4 };
     Level *level = arena_generate(&(ArenaDesc){20, 2, 3, 1, 4, 1});
@@ -167,12 +167,12 @@ static void bots_leave_the_world_alone_and_bear_its_jumps(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_fighter_finds_a_player_across_a_maze_and_wins),
-        cmocka_unit_test(a_hurt_fighter_goes_for_health_and_holds_its_fire),
-        cmocka_unit_test(a_fighter_ignores_a_player_who_is_away),
-        cmocka_unit_test(fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuck),
-        cmocka_unit_test(load_bots_are_always_busy_and_cover_the_map),
-        cmocka_unit_test(bots_leave_the_world_alone_and_bear_its_jumps),
+        cmocka_unit_test(test_a_fighter_finds_a_player_across_a_maze_and_wins),
+        cmocka_unit_test(test_a_hurt_fighter_goes_for_health_and_holds_its_fire),
+        cmocka_unit_test(test_a_fighter_ignores_a_player_who_is_away),
+        cmocka_unit_test(test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuck),
+        cmocka_unit_test(test_load_bots_are_always_busy_and_cover_the_map),
+        cmocka_unit_test(test_bots_leave_the_world_alone_and_bear_its_jumps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

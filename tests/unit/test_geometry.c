@@ -41,7 +41,7 @@ static bool solid_at(const Level *level, Vec place) {
     return level_solid(level, cell_at(place).x, cell_at(place).y);
 }
 
-static void angles_and_lengths_match_the_maths_library(void **state) {
+static void test_angles_and_lengths_match_the_maths_library(void **state) {
     (void)state;
     for (int32_t angle = -AIM_STEPS; angle < 2 * AIM_STEPS; angle++) {
         const Vec v = vec_from_angle(angle, FIXED_ONE);
@@ -57,7 +57,7 @@ static void angles_and_lengths_match_the_maths_library(void **state) {
     assert_int_equal(vec_length((Vec){0, -across}), across);
 }
 
-static void a_circle_never_sinks_into_a_wall(void **state) {
+static void test_a_circle_never_sinks_into_a_wall(void **state) {
     (void)state;
     Random random = {1};
     Level *level = rubble(&random);
@@ -76,7 +76,7 @@ static void a_circle_never_sinks_into_a_wall(void **state) {
     arena_destroy(level);
 }
 
-static void a_ray_stops_just_short_of_the_first_wall(void **state) {
+static void test_a_ray_stops_just_short_of_the_first_wall(void **state) {
     (void)state;
     Random random = {2};
     Level *level = rubble(&random);
@@ -96,7 +96,7 @@ static void a_ray_stops_just_short_of_the_first_wall(void **state) {
     arena_destroy(level);
 }
 
-static void the_grid_finds_each_neighbour_once_even_where_it_wraps(void **state) {
+static void test_the_grid_finds_each_neighbour_once_even_where_it_wraps(void **state) {
     (void)state;
     enum { ITEMS = 30, REACH = PX(32), RADIUS = PX(12) };
     Random random = {3};
@@ -160,7 +160,7 @@ static void check_field(const Level *level, const PathField *field, const int32_
     }
 }
 
-static void a_path_field_leads_downhill_from_every_cell_in_its_radius(void **state) {
+static void test_a_path_field_leads_downhill_from_every_cell_in_its_radius(void **state) {
     (void)state;
     Random random = {4};
     Level *level = rubble(&random);
@@ -190,11 +190,11 @@ static void a_path_field_leads_downhill_from_every_cell_in_its_radius(void **sta
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(angles_and_lengths_match_the_maths_library),
-        cmocka_unit_test(a_circle_never_sinks_into_a_wall),
-        cmocka_unit_test(a_ray_stops_just_short_of_the_first_wall),
-        cmocka_unit_test(the_grid_finds_each_neighbour_once_even_where_it_wraps),
-        cmocka_unit_test(a_path_field_leads_downhill_from_every_cell_in_its_radius),
+        cmocka_unit_test(test_angles_and_lengths_match_the_maths_library),
+        cmocka_unit_test(test_a_circle_never_sinks_into_a_wall),
+        cmocka_unit_test(test_a_ray_stops_just_short_of_the_first_wall),
+        cmocka_unit_test(test_the_grid_finds_each_neighbour_once_even_where_it_wraps),
+        cmocka_unit_test(test_a_path_field_leads_downhill_from_every_cell_in_its_radius),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

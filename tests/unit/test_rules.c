@@ -41,7 +41,7 @@ static Sandbox *duel(void) {
     return box;
 }
 
-static void a_pawn_gathers_speed_and_coasts_to_rest(void **state) {
+static void test_a_pawn_gathers_speed_and_coasts_to_rest(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 1, 1);
@@ -58,7 +58,7 @@ static void a_pawn_gathers_speed_and_coasts_to_rest(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_pawn_stops_at_a_wall_and_slides_along_it(void **state) {
+static void test_a_pawn_stops_at_a_wall_and_slides_along_it(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 18, 3);
@@ -70,7 +70,7 @@ static void a_pawn_stops_at_a_wall_and_slides_along_it(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_dash_is_fast_and_has_to_cool_down(void **state) {
+static void test_a_dash_is_fast_and_has_to_cool_down(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 1, 1);
@@ -84,7 +84,7 @@ static void a_dash_is_fast_and_has_to_cool_down(void **state) {
     sandbox_destroy(box);
 }
 
-static void pawns_block_each_other_and_part_when_stacked(void **state) {
+static void test_pawns_block_each_other_and_part_when_stacked(void **state) {
     (void)state;
     Sandbox *box = duel();
     const Pawn *pawns = box->world->pawns;
@@ -101,7 +101,7 @@ static void pawns_block_each_other_and_part_when_stacked(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_tap_fires_one_shot_of_each_weapon(void **state) {
+static void test_a_tap_fires_one_shot_of_each_weapon(void **state) {
     (void)state;
     for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
         const WeaponSpec *spec = &WEAPONS[weapon];
@@ -119,7 +119,7 @@ static void a_tap_fires_one_shot_of_each_weapon(void **state) {
     }
 }
 
-static void a_held_trigger_repeats_and_falls_back_to_the_pulse_gun(void **state) {
+static void test_a_held_trigger_repeats_and_falls_back_to_the_pulse_gun(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 10, 2);
@@ -133,7 +133,7 @@ static void a_held_trigger_repeats_and_falls_back_to_the_pulse_gun(void **state)
     sandbox_destroy(box);
 }
 
-static void no_order_of_weapons_fills_the_projectile_pool(void **state) {
+static void test_no_order_of_weapons_fills_the_projectile_pool(void **state) {
     (void)state;
     // A knapsack. most[age] is how many shots can be in flight that were fired that long ago or
     // more.
@@ -150,7 +150,7 @@ static void no_order_of_weapons_fills_the_projectile_pool(void **state) {
     assert_in_range(most[0], PROJECTILES_PER_SEAT / 2, PROJECTILES_PER_SEAT);
 }
 
-static void a_shot_hurts_the_first_body_and_stops_at_a_wall(void **state) {
+static void test_a_shot_hurts_the_first_body_and_stops_at_a_wall(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 3);
     sandbox_put(box, 0, 16, 4);
@@ -170,7 +170,7 @@ static void a_shot_hurts_the_first_body_and_stops_at_a_wall(void **state) {
     sandbox_destroy(box);
 }
 
-static void splash_fades_knocks_back_and_stops_at_walls(void **state) {
+static void test_splash_fades_knocks_back_and_stops_at_walls(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 4);
     sandbox_put(box, 0, 12, 4);
@@ -186,7 +186,7 @@ static void splash_fades_knocks_back_and_stops_at_walls(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_kill_scores_and_the_victim_returns_far_away_and_shielded(void **state) {
+static void test_a_kill_scores_and_the_victim_returns_far_away_and_shielded(void **state) {
     (void)state;
     Sandbox *box = duel();
     Pawn *victim = &box->world->pawns[1];
@@ -211,7 +211,7 @@ static void a_kill_scores_and_the_victim_returns_far_away_and_shielded(void **st
     sandbox_destroy(box);
 }
 
-static void players_who_join_together_take_different_spawns(void **state) {
+static void test_players_who_join_together_take_different_spawns(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S.........S\n", 2);
     const Pawn *pawns = box->world->pawns;
@@ -219,7 +219,7 @@ static void players_who_join_together_take_different_spawns(void **state) {
     sandbox_destroy(box);
 }
 
-static void dying_by_ones_own_rocket_costs_points_down_to_the_limit(void **state) {
+static void test_dying_by_ones_own_rocket_costs_points_down_to_the_limit(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     sandbox_put(box, 0, 19, 4)->health = 10;
@@ -232,7 +232,7 @@ static void dying_by_ones_own_rocket_costs_points_down_to_the_limit(void **state
     sandbox_destroy(box);
 }
 
-static void a_pickup_goes_to_one_who_needs_it_and_comes_back(void **state) {
+static void test_a_pickup_goes_to_one_who_needs_it_and_comes_back(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     Pawn *pawn = sandbox_put(box, 0, 2, 6);
@@ -247,7 +247,7 @@ static void a_pickup_goes_to_one_who_needs_it_and_comes_back(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_newcomer_is_handed_what_they_pick_up_until_they_choose(void **state) {
+static void test_a_newcomer_is_handed_what_they_pick_up_until_they_choose(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 5, 6);
@@ -269,7 +269,7 @@ static void a_newcomer_is_handed_what_they_pick_up_until_they_choose(void **stat
     sandbox_destroy(box);
 }
 
-static void creatures_roam_near_their_nest_until_they_smell_a_player(void **state) {
+static void test_creatures_roam_near_their_nest_until_they_smell_a_player(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(LAIR, 1);
     const Creature *creature = &box->world->creatures[0];
@@ -283,7 +283,7 @@ static void creatures_roam_near_their_nest_until_they_smell_a_player(void **stat
     sandbox_destroy(box);
 }
 
-static void creatures_find_their_way_out_of_a_dead_end_and_bite(void **state) {
+static void test_creatures_find_their_way_out_of_a_dead_end_and_bite(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(LAIR, 1);
     const Pawn *pawn = sandbox_put(box, 0, 6, 2);
@@ -302,7 +302,7 @@ static void creatures_find_their_way_out_of_a_dead_end_and_bite(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_creature_thinks_on_every_second_tick(void **state) {
+static void test_a_creature_thinks_on_every_second_tick(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(LAIR, 1);
     uint32_t turns[2] = {0};
@@ -316,7 +316,7 @@ static void a_creature_thinks_on_every_second_tick(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_creature_is_worth_little_and_its_nest_replaces_it(void **state) {
+static void test_a_creature_is_worth_little_and_its_nest_replaces_it(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S...1.....\n", 1);
     const Creature *creature = &box->world->creatures[0];
@@ -331,7 +331,7 @@ static void a_creature_is_worth_little_and_its_nest_replaces_it(void **state) {
     sandbox_destroy(box);
 }
 
-static void an_away_pawn_is_out_of_the_game_until_it_is_back(void **state) {
+static void test_an_away_pawn_is_out_of_the_game_until_it_is_back(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 2);
     const Pawn *other = sandbox_put(box, 0, 0, 6);
@@ -344,8 +344,7 @@ static void an_away_pawn_is_out_of_the_game_until_it_is_back(void **state) {
     sandbox_run(box, SECOND);
     assert_memory_equal(&away->body, &before.body, sizeof(Body));
     assert_int_equal(away->health, 40);
-    assert_int_equal(other->body.vx_subpx, PAWN_SPEED);
-    assert_true(other->body.x_subpx > away->body.x_subpx);
+    assert_true(other->body.x_subpx > away->body.x_subpx + 3 * CELL_SUBPX);
 
     sandbox_command(box, FRAME_BACK, 1);
     sandbox_run(box, 1);
@@ -354,7 +353,7 @@ static void an_away_pawn_is_out_of_the_game_until_it_is_back(void **state) {
     sandbox_destroy(box);
 }
 
-static void an_away_pawn_is_not_hunted(void **state) {
+static void test_an_away_pawn_is_not_hunted(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S..4\n", 1);
     sandbox_command(box, FRAME_AWAY, 0);
@@ -364,7 +363,7 @@ static void an_away_pawn_is_not_hunted(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_leavers_shots_leave_too(void **state) {
+static void test_a_leavers_shots_leave_too(void **state) {
     (void)state;
     Sandbox *box = duel();
     sandbox_shoot(box, 0, WEAPON_SCATTER, WEST);
@@ -377,7 +376,7 @@ static void a_leavers_shots_leave_too(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_prediction_knocks_back_but_hurts_nobody(void **state) {
+static void test_a_prediction_knocks_back_but_hurts_nobody(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S..S.4......\n", 2);
     sandbox_put(box, 0, 0, 0);
@@ -396,7 +395,7 @@ static void a_prediction_knocks_back_but_hurts_nobody(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_match_ends_rests_and_begins_again_but_never_in_a_prediction(void **state) {
+static void test_a_match_ends_rests_and_begins_again_but_never_in_a_prediction(void **state) {
     (void)state;
     Sandbox *box = duel();
     Match *match = &box->world->match;
@@ -430,29 +429,29 @@ static void a_match_ends_rests_and_begins_again_but_never_in_a_prediction(void *
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_pawn_gathers_speed_and_coasts_to_rest),
-        cmocka_unit_test(a_pawn_stops_at_a_wall_and_slides_along_it),
-        cmocka_unit_test(a_dash_is_fast_and_has_to_cool_down),
-        cmocka_unit_test(pawns_block_each_other_and_part_when_stacked),
-        cmocka_unit_test(a_tap_fires_one_shot_of_each_weapon),
-        cmocka_unit_test(a_held_trigger_repeats_and_falls_back_to_the_pulse_gun),
-        cmocka_unit_test(no_order_of_weapons_fills_the_projectile_pool),
-        cmocka_unit_test(a_shot_hurts_the_first_body_and_stops_at_a_wall),
-        cmocka_unit_test(splash_fades_knocks_back_and_stops_at_walls),
-        cmocka_unit_test(a_kill_scores_and_the_victim_returns_far_away_and_shielded),
-        cmocka_unit_test(players_who_join_together_take_different_spawns),
-        cmocka_unit_test(dying_by_ones_own_rocket_costs_points_down_to_the_limit),
-        cmocka_unit_test(a_pickup_goes_to_one_who_needs_it_and_comes_back),
-        cmocka_unit_test(a_newcomer_is_handed_what_they_pick_up_until_they_choose),
-        cmocka_unit_test(creatures_roam_near_their_nest_until_they_smell_a_player),
-        cmocka_unit_test(creatures_find_their_way_out_of_a_dead_end_and_bite),
-        cmocka_unit_test(a_creature_thinks_on_every_second_tick),
-        cmocka_unit_test(a_creature_is_worth_little_and_its_nest_replaces_it),
-        cmocka_unit_test(an_away_pawn_is_out_of_the_game_until_it_is_back),
-        cmocka_unit_test(an_away_pawn_is_not_hunted),
-        cmocka_unit_test(a_leavers_shots_leave_too),
-        cmocka_unit_test(a_prediction_knocks_back_but_hurts_nobody),
-        cmocka_unit_test(a_match_ends_rests_and_begins_again_but_never_in_a_prediction),
+        cmocka_unit_test(test_a_pawn_gathers_speed_and_coasts_to_rest),
+        cmocka_unit_test(test_a_pawn_stops_at_a_wall_and_slides_along_it),
+        cmocka_unit_test(test_a_dash_is_fast_and_has_to_cool_down),
+        cmocka_unit_test(test_pawns_block_each_other_and_part_when_stacked),
+        cmocka_unit_test(test_a_tap_fires_one_shot_of_each_weapon),
+        cmocka_unit_test(test_a_held_trigger_repeats_and_falls_back_to_the_pulse_gun),
+        cmocka_unit_test(test_no_order_of_weapons_fills_the_projectile_pool),
+        cmocka_unit_test(test_a_shot_hurts_the_first_body_and_stops_at_a_wall),
+        cmocka_unit_test(test_splash_fades_knocks_back_and_stops_at_walls),
+        cmocka_unit_test(test_a_kill_scores_and_the_victim_returns_far_away_and_shielded),
+        cmocka_unit_test(test_players_who_join_together_take_different_spawns),
+        cmocka_unit_test(test_dying_by_ones_own_rocket_costs_points_down_to_the_limit),
+        cmocka_unit_test(test_a_pickup_goes_to_one_who_needs_it_and_comes_back),
+        cmocka_unit_test(test_a_newcomer_is_handed_what_they_pick_up_until_they_choose),
+        cmocka_unit_test(test_creatures_roam_near_their_nest_until_they_smell_a_player),
+        cmocka_unit_test(test_creatures_find_their_way_out_of_a_dead_end_and_bite),
+        cmocka_unit_test(test_a_creature_thinks_on_every_second_tick),
+        cmocka_unit_test(test_a_creature_is_worth_little_and_its_nest_replaces_it),
+        cmocka_unit_test(test_an_away_pawn_is_out_of_the_game_until_it_is_back),
+        cmocka_unit_test(test_an_away_pawn_is_not_hunted),
+        cmocka_unit_test(test_a_leavers_shots_leave_too),
+        cmocka_unit_test(test_a_prediction_knocks_back_but_hurts_nobody),
+        cmocka_unit_test(test_a_match_ends_rests_and_begins_again_but_never_in_a_prediction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@
 
 static const char ROOM[] = "S.H..3..\n..#G#...\n.R.....S\n";
 
-static void inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused(void **state) {
+static void test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1);
     const Player *players = box->world->players;
@@ -44,7 +44,7 @@ static void inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused(void
     sandbox_destroy(box);
 }
 
-static void a_join_seats_a_player_and_spawns_a_pawn(void **state) {
+static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 0);
     *sandbox_command(box, FRAME_JOIN, 2) =
@@ -61,7 +61,7 @@ static void a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     sandbox_destroy(box);
 }
 
-static void commands_that_make_no_sense_are_ignored(void **state) {
+static void test_commands_that_make_no_sense_are_ignored(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1), *control = sandbox_create(ROOM, 1);
     sandbox_command(box, FRAME_JOIN, 0)->serial = 9;
@@ -78,7 +78,7 @@ static void commands_that_make_no_sense_are_ignored(void **state) {
     sandbox_destroy(control);
 }
 
-static void a_pause_freezes_all_but_the_tick(void **state) {
+static void test_a_pause_freezes_all_but_the_tick(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 2);
     box->frame.inputs[0] = (Input){.move = 1, .fire = true};
@@ -96,7 +96,7 @@ static void a_pause_freezes_all_but_the_tick(void **state) {
     sandbox_destroy(box);
 }
 
-static void a_copy_forgets_seats_that_only_it_had_used(void **state) {
+static void test_a_copy_forgets_seats_that_only_it_had_used(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1);
     World *copy = world_clone(box->world);
@@ -113,7 +113,7 @@ static void a_copy_forgets_seats_that_only_it_had_used(void **state) {
 }
 
 // As a client does: copy, run ahead on guesses, and copy again.
-static void a_copy_that_has_run_ahead_steps_like_its_original(void **state) {
+static void test_a_copy_that_has_run_ahead_steps_like_its_original(void **state) {
     (void)state;
     Level *level = arena_generate(&(ArenaDesc){64, 8, 6, 4, 8, 1});
     BotMatch *match = bot_match_create(level, &(WorldDesc){8, 300, 1}, BOT_STYLE_FIGHTER);
@@ -164,7 +164,7 @@ static void play_checked(const ArenaDesc *arena, uint16_t players, uint32_t tick
     arena_destroy(level);
 }
 
-static void bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size(void **state) {
+static void test_bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size(void **state) {
     (void)state;
     play_checked(&(ArenaDesc){3, 1, 1, 1, 1, 1}, 1, 600);
     play_checked(&(ArenaDesc){48, 8, 9, 4, 16, 1}, 16, 900);
@@ -174,7 +174,7 @@ static void bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size(voi
 
 // No bots, whose tuning may change without changing the rules. If you meant to change the rules,
 // pin the new hash; if not, you have broken agreement between builds.
-static void a_scripted_match_ends_with_a_pinned_hash(void **state) {
+static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
     (void)state;
     enum { PLAYERS = 8 };
     Level *level = arena_generate(&(ArenaDesc){24, 4, 9, 2, 6, 1});
@@ -193,21 +193,21 @@ static void a_scripted_match_ends_with_a_pinned_hash(void **state) {
         world_step(world, &frame, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0x0));
+    assert_int_equal(world_hash(world), UINT64_C(0x107b194a5a34f557));
     world_destroy(world);
     arena_destroy(level);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused),
-        cmocka_unit_test(a_join_seats_a_player_and_spawns_a_pawn),
-        cmocka_unit_test(commands_that_make_no_sense_are_ignored),
-        cmocka_unit_test(a_pause_freezes_all_but_the_tick),
-        cmocka_unit_test(a_copy_forgets_seats_that_only_it_had_used),
-        cmocka_unit_test(a_copy_that_has_run_ahead_steps_like_its_original),
-        cmocka_unit_test(bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size),
-        cmocka_unit_test(a_scripted_match_ends_with_a_pinned_hash),
+        cmocka_unit_test(test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused),
+        cmocka_unit_test(test_a_join_seats_a_player_and_spawns_a_pawn),
+        cmocka_unit_test(test_commands_that_make_no_sense_are_ignored),
+        cmocka_unit_test(test_a_pause_freezes_all_but_the_tick),
+        cmocka_unit_test(test_a_copy_forgets_seats_that_only_it_had_used),
+        cmocka_unit_test(test_a_copy_that_has_run_ahead_steps_like_its_original),
+        cmocka_unit_test(test_bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size),
+        cmocka_unit_test(test_a_scripted_match_ends_with_a_pinned_hash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,7 @@
 #include "shared/sim/schema.h"
 #include "shared/sim/snapshot.h"
 #include "tests/support/arena.h"
+#include "tests/support/assert_text.h"
 
 typedef struct {
     Level *level;
@@ -78,7 +79,7 @@ static World *load_unpacked(const Level *level, const uint8_t *data, size_t size
 
 // The period shares no factor with the rules' own, so snapshots fall on every phase of them. The
 // loaded worlds get a level of their own, and a game on another map runs in between.
-static void a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
+static void test_a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
     (void)state;
     enum { PERIOD_TICKS = 25, FOLLOWERS = 600 / PERIOD_TICKS };
     Game game = start(1, 0), twin = start(1, 0), other = start(2, 0);
@@ -103,7 +104,7 @@ static void a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
     finish(&other);
 }
 
-static void every_state_of_a_match_loads(void **state) {
+static void test_every_state_of_a_match_loads(void **state) {
     (void)state;
     Game game = start(3, 0);
     const World *world = game.match->world;
@@ -116,11 +117,12 @@ static void every_state_of_a_match_loads(void **state) {
     finish(&game);
 }
 
-static void the_fullest_world_loads(void **state) {
+static void test_the_fullest_world_loads(void **state) {
     (void)state;
-    Level *level = arena_generate(&(ArenaDesc){64, 1, 4000, 40, NEST_CREATURES_MAX, 1});
+    Level *level = arena_generate(
+        &(ArenaDesc){64, 1, 4000, LEVEL_CREATURES_MAX / NEST_CREATURES_MAX, NEST_CREATURES_MAX, 1});
     World *world = world_create(level, &(WorldDesc){.players_max = PLAYERS_MAX});
-    assert_int_equal(world->creature_count, CREATURES_MAX);
+    assert_int_equal(world->creature_count, LEVEL_CREATURES_MAX);
     world->seat_count = world->input_count = PLAYERS_MAX;
     for (; world->projectile_count < PLAYERS_MAX * PROJECTILES_PER_SEAT; world->projectile_count++)
         world->projectiles[world->projectile_count].life_ticks = 1;
@@ -131,7 +133,7 @@ static void the_fullest_world_loads(void **state) {
     arena_destroy(level);
 }
 
-static void a_snapshot_does_not_grow_with_age(void **state) {
+static void test_a_snapshot_does_not_grow_with_age(void **state) {
     (void)state;
     Game game = start(4, 600);
     World *world = game.match->world;
@@ -149,7 +151,7 @@ static void a_snapshot_does_not_grow_with_age(void **state) {
 
 static void assert_refused(const World *loaded, const Error *error, const char *reason) {
     assert_null(loaded);
-    if (!strstr(error->text, reason)) fail_msg("\"%s\" lacks \"%s\"", error->text, reason);
+    assert_text_contains(error->text, reason);
 }
 
 static void assert_unloadable(const World *world, const Level *level, const char *reason) {
@@ -159,7 +161,7 @@ static void assert_unloadable(const World *world, const Level *level, const char
     bytes_free(&snapshot);
 }
 
-static void a_bad_snapshot_is_refused_with_the_reason(void **state) {
+static void test_a_bad_snapshot_is_refused_with_the_reason(void **state) {
     (void)state;
     Game game = start(5, 100), other = start(6, 0);
     World *world = game.match->world;
@@ -185,7 +187,7 @@ static void a_bad_snapshot_is_refused_with_the_reason(void **state) {
 }
 
 // The sanitizers are the judges of "safe".
-static void whatever_loads_is_safe_to_step(void **state) {
+static void test_whatever_loads_is_safe_to_step(void **state) {
     (void)state;
     Game game = start(7, 300);
     Bytes raw = unpacked_snapshot(game.match->world);
@@ -211,7 +213,7 @@ static void whatever_loads_is_safe_to_step(void **state) {
     finish(&game);
 }
 
-static void a_change_to_any_field_changes_the_hash_and_is_named(void **state) {
+static void test_a_change_to_any_field_changes_the_hash_and_is_named(void **state) {
     (void)state;
     Game game = start(8, 200);
     const World *world = game.match->world;
@@ -234,7 +236,7 @@ static void a_change_to_any_field_changes_the_hash_and_is_named(void **state) {
     finish(&game);
 }
 
-static void a_difference_and_a_dump_read_as_text(void **state) {
+static void test_a_difference_and_a_dump_read_as_text(void **state) {
     (void)state;
     Game game = start(9, 100);
     World *here = game.match->world, *there = world_clone(here);
@@ -252,25 +254,25 @@ static void a_difference_and_a_dump_read_as_text(void **state) {
     assert_non_null(out);
     world_dump(here, out);
     fclose(out);
-    assert_non_null(strstr(dump, "\ntick = 100\n"));
-    assert_non_null(strstr(dump, "\npawns[3].health = 80\n"));
-    assert_non_null(strstr(dump, "\nplayers[2].standing.score = -50\n"));
-    assert_non_null(strstr(dump, "\nplayers[2].name = \"Ada\"\n"));
-    assert_non_null(strstr(dump, "\nrandom.state = 0x"));
+    assert_text_contains(dump, "\ntick = 100\n");
+    assert_text_contains(dump, "\npawns[3].health = 80\n");
+    assert_text_contains(dump, "\nplayers[2].standing.score = -50\n");
+    assert_text_contains(dump, "\nplayers[2].name = \"Ada\"\n");
+    assert_text_contains(dump, "\nrandom.state = 0x");
     world_destroy(there);
     finish(&game);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_snapshot_from_any_tick_agrees_600_ticks_later),
-        cmocka_unit_test(every_state_of_a_match_loads),
-        cmocka_unit_test(the_fullest_world_loads),
-        cmocka_unit_test(a_snapshot_does_not_grow_with_age),
-        cmocka_unit_test(a_bad_snapshot_is_refused_with_the_reason),
-        cmocka_unit_test(whatever_loads_is_safe_to_step),
-        cmocka_unit_test(a_change_to_any_field_changes_the_hash_and_is_named),
-        cmocka_unit_test(a_difference_and_a_dump_read_as_text),
+        cmocka_unit_test(test_a_snapshot_from_any_tick_agrees_600_ticks_later),
+        cmocka_unit_test(test_every_state_of_a_match_loads),
+        cmocka_unit_test(test_the_fullest_world_loads),
+        cmocka_unit_test(test_a_snapshot_does_not_grow_with_age),
+        cmocka_unit_test(test_a_bad_snapshot_is_refused_with_the_reason),
+        cmocka_unit_test(test_whatever_loads_is_safe_to_step),
+        cmocka_unit_test(test_a_change_to_any_field_changes_the_hash_and_is_named),
+        cmocka_unit_test(test_a_difference_and_a_dump_read_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
