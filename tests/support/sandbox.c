@@ -35,7 +35,7 @@ void sandbox_run(Sandbox *box, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
         world_step(box->world, &box->frame, &box->events);
         box->frame.command_count = 0;
-        for (uint16_t seat = 0; seat < SANDBOX_SEATS; seat++)
+        for (size_t seat = 0; seat < SANDBOX_SEATS; seat++)
             box->frame.inputs[seat].dash = false;
     }
 }

@@ -138,7 +138,8 @@ static void test_a_copy_that_has_run_ahead_steps_like_its_original(void **state)
 }
 
 static void check_bodies(const World *world, const World *before) {
-    for (Actor actor = 0; actor < FIRST_CREATURE + world->creature_count; actor++) {
+    const Actor end = (Actor)(FIRST_CREATURE + world->creature_count);
+    for (Actor actor = 0; actor < end; actor++) {
         if (actor_is_pawn(actor) && actor >= before->seat_count) continue;
         if (!actor_in_play(world, actor) || !actor_in_play(before, actor)) continue;
         const Body *body = actor_body(world, actor);
