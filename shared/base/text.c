@@ -55,6 +55,16 @@ char *text_trim(char *text) {
     return text;
 }
 
+bool text_parse_switch(const char *text, bool *value, Error *error) {
+    static const char *const words[] = {"off", "on", "false", "true", "no", "yes", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(text, words[i]) != 0) continue;
+        *value = i % 2 == 1;
+        return true;
+    }
+    return FAIL(error, "'%s' is neither on nor off", text);
+}
+
 bool text_parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, Error *error) {
     char *end;
     errno = 0;

@@ -16,6 +16,7 @@ bool text_copy(char *out, size_t capacity, const char *text);
 // Cuts white space from both ends, in place.
 char *text_trim(char *text);
 
+bool text_parse_switch(const char *text, bool *value, Error *error); // on, off, yes, true, 0 ...
 bool text_parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, Error *error);
 // 250ms, 5s, 1.5m, 2h; also 500us and a bare 0.
 bool text_parse_time(const char *text, int64_t *time_us, Error *error);

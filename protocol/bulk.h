@@ -1,0 +1,25 @@
+// The bulk transfer of packages, snapshots and missed frames. The receiver drives it: it asks for
+// chunks at the pace that the link bears and asks again for those that are lost, so the sender
+// keeps no timers, and a receiver that freezes costs nothing.
+#pragma once
+
+#include "protocol/channel.h"
+#include "shared/base/memory.h"
+
+// Answers a Want with chunks of `object`, at most `*budget_chunks`, which it lowers.
+void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budget_chunks);
+
+typedef enum { FETCH_RUNNING, FETCH_DONE, FETCH_GONE } FetchState;
+typedef struct Fetch Fetch;
+
+// Belongs to `channel`'s link. An object over `size_max` counts as gone.
+Fetch *fetch_create(Channel *channel, const BulkObject *object, size_t size_max, int64_t rtt_us,
+                    int64_t now_us);
+void fetch_destroy(Fetch *fetch);
+
+void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us); // Call it on every pass.
+// Takes a Chunk or a Gone, and says whether it brought anything new.
+bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us);
+FetchState fetch_state(const Fetch *fetch);
+const BulkObject *fetch_object(const Fetch *fetch);
+Bytes fetch_release(Fetch *fetch); // Once done. The caller frees them.

@@ -1,0 +1,286 @@
+#include "protocol/enet_transport.h"
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#include "shared/base/memory.h"
+
+enum {
+    SOCKET_BUFFER_BYTES = 4 << 20, // Holds minutes of frames for a stopped process, if granted.
+    DATAGRAMS_PER_SERVICE = 256,   // The most that ENet reads in one call.
+    SERVICES_PER_VISIT = 64,       // So that a flood cannot hold the caller.
+    TIMEOUT_MIN_MS = 12000,
+    TIMEOUT_MAX_MS = 20000,
+    PING_INTERVAL_MS = 1000,
+};
+#define UPKEEP_US (100 * MILLISECOND_US) // How often hosts with nothing to read are serviced.
+#define HALF_OPEN_US (2 * SECOND_US)     // ENet would let a silent connect hold a slot for 31 s.
+
+typedef struct {
+    LinkId id;
+    ENetPeer *peer;
+    int64_t half_open_us; // Since when; 0 if it is not.
+} Link;
+
+typedef struct {
+    ENetHost *enet;
+    bool unflushed;
+} Host;
+
+typedef struct {
+    Transport base;
+    Clock *clock;
+    bool listening;
+    uint32_t accepted_count;
+    uint16_t link_count, host_count;
+    Link *links;
+    Host *hosts; // One, or one for each link.
+    bool unflushed;
+    int64_t upkeep_us;
+
+    // A sweep visits the hosts that are ready, each until it has nothing more.
+    int epoll;
+    struct epoll_event *ready;
+    int ready_count, services_left;
+    bool sweeping;
+    int64_t serviced_us;
+} EnetTransport;
+
+bool address_resolve(const char *host, uint16_t port, Address *address, Error *error) {
+    ENetAddress found;
+    if (enet_address_set_host_ip(&found, host) != 0 && enet_address_set_host(&found, host) != 0)
+        return FAIL(error, "unknown host '%s': it has no IPv4 address", host);
+    *address = (Address){found.host, port};
+    return true;
+}
+
+AddressText address_host_text(Address address) {
+    AddressText out = {0};
+    enet_address_get_host_ip(&(ENetAddress){address.ipv4, 0}, out.text, sizeof out.text);
+    return out;
+}
+
+static bool open_host(EnetTransport *self, uint16_t index, const ENetAddress *bound, size_t peers) {
+    // No bandwidth figures: with them, ENet discards packets to keep within them.
+    ENetHost *host = enet_host_create(bound, peers, 1, 0, 0);
+    if (!host) return false;
+    host->maximumPacketSize = PACKET_SIZE_MAX;
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+    fcntl(host->socket, F_SETFD, FD_CLOEXEC);
+    epoll_ctl(self->epoll, EPOLL_CTL_ADD, host->socket, &(struct epoll_event){EPOLLIN, {.u32 = index}});
+    self->hosts[index].enet = host;
+    return true;
+}
+
+static Link *find_link(EnetTransport *self, LinkId id) {
+    const uint16_t slot = link_slot(id);
+    return id != NO_LINK && slot < self->link_count && self->links[slot].id == id
+               ? &self->links[slot]
+               : NULL;
+}
+
+static Host *host_of(EnetTransport *self, LinkId id) {
+    return &self->hosts[self->listening ? 0 : link_slot(id)];
+}
+
+static void close_link(Transport *transport, LinkId id) {
+    EnetTransport *self = (EnetTransport *)transport;
+    Link *link = find_link(self, id);
+    if (!link) return;
+    Host *host = host_of(self, id);
+    if (self->listening) {
+        enet_peer_reset(link->peer);
+    } else {
+        enet_host_destroy(host->enet);
+        *host = (Host){0};
+    }
+    *link = (Link){0};
+}
+
+static void connect_link(Transport *transport, LinkId id, Address address) {
+    EnetTransport *self = (EnetTransport *)transport;
+    const uint16_t slot = link_slot(id);
+    close_link(transport, self->links[slot].id);
+    if (!open_host(self, slot, NULL, 1)) return;
+    const ENetAddress to = {address.ipv4, address.port};
+    self->links[slot] = (Link){id, enet_host_connect(self->hosts[slot].enet, &to, 1, 0), 0};
+    self->hosts[slot].unflushed = self->unflushed = true;
+}
+
+static void send_packet(Transport *transport, LinkId id, const uint8_t *data, size_t size) {
+    EnetTransport *self = (EnetTransport *)transport;
+    const Link *link = find_link(self, id);
+    if (!link) return;
+    ENetPacket *packet = enet_packet_create(data, size, ENET_PACKET_FLAG_UNSEQUENCED);
+    if (enet_peer_send(link->peer, 0, packet) != 0) enet_packet_destroy(packet);
+    host_of(self, id)->unflushed = self->unflushed = true;
+}
+
+static void flush(Transport *transport) {
+    EnetTransport *self = (EnetTransport *)transport;
+    if (!self->unflushed) return;
+    for (Host *host = self->hosts; host < self->hosts + self->host_count; host++) {
+        if (host->unflushed) enet_host_flush(host->enet);
+        host->unflushed = false;
+    }
+    self->unflushed = false;
+}
+
+static void drop_half_open(EnetTransport *self, int64_t now_us) {
+    for (uint16_t slot = 0; slot < self->link_count; slot++) {
+        ENetPeer *peer = &self->hosts[0].enet->peers[slot];
+        int64_t *since_us = &self->links[slot].half_open_us;
+        if (peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
+            *since_us = 0;
+        } else if (*since_us == 0) {
+            *since_us = now_us;
+        } else if (now_us - *since_us > HALF_OPEN_US) {
+            enet_peer_reset(peer);
+            *since_us = 0;
+        }
+    }
+}
+
+static void begin_sweep(EnetTransport *self) {
+    const int64_t now_us = clock_now_us(self->clock);
+    self->sweeping = true;
+    self->services_left = SERVICES_PER_VISIT;
+    if (now_us < self->upkeep_us) {
+        const int count = epoll_wait(self->epoll, self->ready, self->host_count, 0);
+        self->ready_count = MAX(count, 0);
+        return;
+    }
+    self->upkeep_us = now_us + UPKEEP_US;
+    if (self->listening) drop_half_open(self, now_us);
+    for (uint16_t index = 0; index < self->host_count; index++)
+        if (self->hosts[index].enet) self->ready[self->ready_count++].data.u32 = index;
+}
+
+// A service call walks every peer slot, so it is made only when the socket may hold more.
+static bool next_enet_event(EnetTransport *self, ENetHost *host, ENetEvent *event) {
+    while (enet_host_check_events(host, event) <= 0) {
+        if (self->services_left == 0) return false;
+        const enet_uint32 before = host->totalReceivedPackets;
+        const int result = enet_host_service(host, event, 0);
+        self->serviced_us = clock_now_us(self->clock);
+        // An oversize datagram gives -1, and a connect or a disconnect also ends the reading early.
+        const bool cut_short = result < 0 || (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE) ||
+                               host->totalReceivedPackets - before >= DATAGRAMS_PER_SERVICE;
+        self->services_left = cut_short ? self->services_left - 1 : 0;
+        if (result > 0) break;
+    }
+    return true;
+}
+
+static void configure(ENetPeer *peer) {
+    // By default ENet silently discards unreliable packets whenever the round trip grows.
+    enet_peer_throttle_configure(peer, 5000, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+    enet_peer_timeout(peer, 0, TIMEOUT_MIN_MS, TIMEOUT_MAX_MS);
+    enet_peer_ping_interval(peer, PING_INTERVAL_MS);
+}
+
+static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from, NetEvent *event) {
+    const uint16_t slot = self->listening ? from->peer->incomingPeerID : host;
+    Link *link = &self->links[slot];
+    if (from->type == ENET_EVENT_TYPE_CONNECT) {
+        if (self->listening) *link = (Link){link_id(slot, self->accepted_count++), from->peer, 0};
+        configure(from->peer);
+    }
+    event->time_us = self->serviced_us;
+    event->link = link->id;
+    event->size = 0;
+    event->kind = from->type == ENET_EVENT_TYPE_CONNECT ? NET_CONNECTED : NET_CLOSED;
+    if (from->type == ENET_EVENT_TYPE_RECEIVE) {
+        event->kind = NET_PACKET;
+        event->size = (uint16_t)MIN(from->packet->dataLength, PACKET_SIZE_MAX);
+        if (event->size > 0) memcpy(event->data, from->packet->data, event->size);
+        enet_packet_destroy(from->packet);
+    }
+    if (event->kind == NET_CLOSED) close_link(&self->base, event->link);
+    return event->link != NO_LINK;
+}
+
+static bool receive(Transport *transport, NetEvent *event) {
+    EnetTransport *self = (EnetTransport *)transport;
+    if (!self->sweeping) begin_sweep(self);
+    while (self->ready_count > 0) {
+        const uint16_t index = (uint16_t)self->ready[self->ready_count - 1].data.u32;
+        ENetHost *host = self->hosts[index].enet;
+        ENetEvent from;
+        if (host && next_enet_event(self, host, &from)) {
+            if (translate(self, index, &from, event)) return true;
+        } else {
+            self->ready_count--;
+            self->services_left = SERVICES_PER_VISIT;
+        }
+    }
+    self->sweeping = false;
+    return false;
+}
+
+static void wait_for_packet(Transport *transport, int64_t deadline_us) {
+    EnetTransport *self = (EnetTransport *)transport;
+    const int64_t wait_us = deadline_us - clock_now_us(self->clock);
+    if (wait_us <= 0 || self->sweeping) return;
+    const struct timespec timeout = {wait_us / SECOND_US, wait_us % SECOND_US * 1000};
+    ppoll(&(struct pollfd){self->epoll, POLLIN, 0}, 1, &timeout, NULL);
+}
+
+static void destroy(Transport *transport) {
+    EnetTransport *self = (EnetTransport *)transport;
+    for (uint16_t index = 0; index < self->host_count; index++)
+        if (self->hosts[index].enet) enet_host_destroy(self->hosts[index].enet);
+    close(self->epoll);
+    memory_free(self->ready);
+    memory_free(self->hosts);
+    memory_free(self->links);
+    memory_free(self);
+    enet_deinitialize();
+}
+
+static EnetTransport *create(Clock *clock, bool listening, uint16_t link_count, Error *error) {
+    const int epoll = enet_initialize() == 0 ? epoll_create1(EPOLL_CLOEXEC) : -1;
+    if (epoll < 0) {
+        error_format(error, "cannot start the network: %s", strerror(errno));
+        return NULL;
+    }
+    const uint16_t host_count = listening ? 1 : link_count;
+    EnetTransport *self = NEW(EnetTransport, 1);
+    *self = (EnetTransport){
+        .base = {connect_link, close_link, send_packet, flush, receive, wait_for_packet, destroy},
+        .clock = clock,
+        .listening = listening,
+        .link_count = link_count,
+        .host_count = host_count,
+        .links = NEW(Link, link_count),
+        .hosts = NEW(Host, host_count),
+        .epoll = epoll,
+        .ready = NEW(struct epoll_event, host_count),
+    };
+    return self;
+}
+
+Transport *enet_transport_listen(Clock *clock, Address *address, uint16_t link_count, Error *error) {
+    EnetTransport *self = create(clock, true, link_count, error);
+    if (!self) return NULL;
+    if (open_host(self, 0, &(ENetAddress){address->ipv4, address->port}, link_count)) {
+        address->port = self->hosts[0].enet->address.port;
+        return &self->base;
+    }
+    const int cause = errno;
+    error_format(error, "cannot listen on %s, UDP port %u: %s%s", address_host_text(*address).text,
+                 address->port, strerror(cause),
+                 cause == EADDRINUSE ? ". Stop what uses it, or choose another with --port" : "");
+    destroy(&self->base);
+    return NULL;
+}
+
+Transport *enet_transport_dial(Clock *clock, uint16_t link_count, Error *error) {
+    return (Transport *)create(clock, false, link_count, error);
+}

@@ -1,0 +1,16 @@
+// A bounded queue of network events. When it is full the oldest go, since the newest say where
+// the server is now and the rest can be asked for again.
+#pragma once
+
+#include "protocol/transport.h"
+#include "shared/base/memory.h"
+
+typedef struct {
+    Bytes ring;
+    size_t head, used;
+} EventQueue;
+
+EventQueue event_queue_create(size_t capacity_bytes);
+void event_queue_destroy(EventQueue *queue);
+void event_queue_push(EventQueue *queue, const NetEvent *event);
+bool event_queue_pop(EventQueue *queue, NetEvent *event);

@@ -1,0 +1,49 @@
+#include "protocol/frame_codec.h"
+
+static void wire_command(Wire *wire, const World *world, FrameCommand *command) {
+    WIRE_ENUM(wire, command->kind, FRAME_COMMAND_KIND_COUNT);
+    wire_u16(wire, &command->seat, 0, world->players_max - 1);
+    if (command->kind == FRAME_JOIN || command->kind == FRAME_RENAME)
+        wire_text(wire, command->name, sizeof command->name);
+    if (command->kind != FRAME_JOIN) return;
+    wire_u16(wire, &command->serial, 0, UINT16_MAX);
+    wire_bool(wire, &command->bot);
+    wire_i32(wire, &command->standing.score, -SCORE_MAX, SCORE_MAX);
+    wire_u16(wire, &command->standing.kills, 0, UINT16_MAX);
+    wire_u16(wire, &command->standing.deaths, 0, UINT16_MAX);
+}
+
+// As the difference from `expected`, folded so that 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
+static uint16_t wire_aim(Wire *wire, uint32_t aim, uint32_t expected) {
+    const uint32_t ahead = (aim - expected) % AIM_STEPS;
+    const uint32_t folded = wire_small(
+        wire, ahead < AIM_STEPS / 2 ? 2 * ahead : 2 * (AIM_STEPS - ahead) - 1, AIM_STEPS - 1);
+    return (uint16_t)((folded % 2 == 0 ? expected + folded / 2 : expected - (folded + 1) / 2) %
+                      AIM_STEPS);
+}
+
+static void wire_input(Wire *wire, const Player *player, Input *input) {
+    const Input *last = &player->input;
+    if (wire_reading(wire)) *input = *last;
+    bool keys_changed = !input_keys_equal(input, last) || input->dash != last->dash;
+    bool changed = keys_changed || input->aim != last->aim;
+    wire_bool(wire, &changed);
+    if (!changed) return;
+    input->aim = wire_aim(wire, input->aim, (uint32_t)last->aim + player->aim_turn);
+    wire_bool(wire, &keys_changed);
+    if (!keys_changed) return;
+    wire_input_keys(wire, input);
+    wire_bool(wire, &input->dash);
+}
+
+bool frame_wire(Wire *wire, const World *world, Frame *frame, uint32_t *check) {
+    if (tick_is_checked(world->tick)) wire_u32(wire, check, 0, UINT32_MAX);
+    frame->predicted = false;
+    frame->command_count = (uint16_t)wire_small(wire, frame->command_count, FRAME_COMMANDS_MAX);
+    for (uint16_t i = 0; i < frame->command_count; i++)
+        wire_command(wire, world, &frame->commands[i]);
+    wire_u16(wire, &frame->input_count, 0, world->players_max);
+    for (uint16_t seat = 0; seat < frame->input_count; seat++)
+        wire_input(wire, &world->players[seat], &frame->inputs[seat]);
+    return wire_done(wire);
+}

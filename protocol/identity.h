@@ -1,0 +1,27 @@
+// A long-lived signing key: who a server or a player is.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/error.h"
+
+enum { KEY_SIZE = 32, SIGNATURE_SIZE = 64 };
+
+typedef struct {
+    uint8_t bytes[KEY_SIZE];
+} PublicKey;
+
+typedef struct {
+    uint8_t bytes[SIGNATURE_SIZE];
+} Signature;
+
+typedef struct {
+    PublicKey public_key;
+    uint8_t secret_key[2 * KEY_SIZE];
+} Identity;
+
+Identity identity_generate(void);
+// Makes the file if it is not there. One that is damaged is refused and left as it is.
+bool identity_load(const char *path, Identity *identity, Error *error);
+bool public_key_equal(const PublicKey *a, const PublicKey *b);

@@ -1,0 +1,178 @@
+#include "protocol/message.h"
+
+static void wire_any_u16(Wire *wire, uint16_t *value) { wire_u16(wire, value, 0, UINT16_MAX); }
+static void wire_any_u32(Wire *wire, uint32_t *value) { wire_u32(wire, value, 0, UINT32_MAX); }
+static void wire_key(Wire *wire, PublicKey *key) { wire_bytes(wire, key->bytes, KEY_SIZE); }
+static void wire_hash(Wire *wire, Hash *hash) { wire_bytes(wire, hash->bytes, HASH_SIZE); }
+
+static void wire_hello(Wire *wire, Message *message) {
+    Hello *hello = &message->hello;
+    wire_any_u16(wire, &hello->version);
+    wire_u64(wire, &hello->rules);
+    if (hello->version == PROTOCOL_VERSION)
+        wire_key(wire, &hello->exchange_key);
+    else if (wire_reading(wire))
+        wire->position_bits = wire->capacity_bits;
+}
+
+static void wire_refuse(Wire *wire, Message *message) {
+    wire_text(wire, message->refuse.reason, sizeof message->refuse.reason);
+}
+
+static void wire_challenge(Wire *wire, Message *message) {
+    Challenge *challenge = &message->challenge;
+    wire_key(wire, &challenge->exchange_key);
+    wire_key(wire, &challenge->identity);
+    wire_bytes(wire, challenge->proof.bytes, SIGNATURE_SIZE);
+}
+
+static void wire_login(Wire *wire, Message *message) {
+    Login *login = &message->login;
+    wire_key(wire, &login->identity);
+    wire_bytes(wire, login->proof.bytes, SIGNATURE_SIZE);
+    wire_u64(wire, &login->instance);
+    wire_u16(wire, &login->first_use, 0, PACKAGES_MAX - 1);
+    wire_text(wire, login->name, sizeof login->name);
+}
+
+static void wire_welcome(Wire *wire, Message *message) {
+    Welcome *welcome = &message->welcome;
+    wire_u64(wire, &welcome->run_id);
+    wire_any_u32(wire, &welcome->tick);
+    wire_u16(wire, &welcome->players_max, 1, PLAYERS_MAX);
+    wire_u16(wire, &welcome->package_count, 1, PACKAGES_MAX);
+    wire_text(wire, welcome->map, sizeof welcome->map);
+    wire_text(wire, welcome->game, sizeof welcome->game);
+}
+
+static void wire_use(Wire *wire, Message *message) {
+    Use *use = &message->use;
+    wire_u16(wire, &use->index, 0, PACKAGES_MAX - 1);
+    wire_u32(wire, &use->size, 0, PACKAGE_SIZE_MAX);
+    wire_hash(wire, &use->hash);
+    wire_text(wire, use->name, sizeof use->name);
+}
+
+static void wire_ping_fields(Wire *wire, Ping *ping) {
+    wire_any_u32(wire, &ping->stamp);
+    wire_u8(wire, &ping->repeats, 0, REPEATS_MAX);
+}
+
+static void wire_ping(Wire *wire, Message *message) { wire_ping_fields(wire, &message->ping); }
+
+static void wire_join(Wire *wire, Message *message) {
+    wire_ping_fields(wire, &message->join.ping);
+    wire_hash(wire, &message->join.level);
+}
+
+static void wire_pulse(Wire *wire, Message *message) {
+    Pulse *pulse = &message->pulse;
+    wire_any_u32(wire, &pulse->stamp);
+    wire_any_u32(wire, &pulse->tick);
+    wire_any_u32(wire, &pulse->late_inputs);
+    wire_any_u16(wire, &pulse->seat);
+    wire_any_u16(wire, &pulse->serial);
+    wire_bool(wire, &pulse->resumed);
+    wire_u8(wire, &pulse->repeats, 0, REPEATS_MAX);
+}
+
+void wire_input_keys(Wire *wire, Input *input) {
+    wire_u8(wire, &input->move, 0, MOVE_DIRECTIONS);
+    wire_u8(wire, &input->weapon, 0, WEAPON_SLOTS - 1);
+    wire_bool(wire, &input->fire);
+}
+
+bool input_keys_equal(const Input *a, const Input *b) {
+    return a->move == b->move && a->weapon == b->weapon && a->fire == b->fire;
+}
+
+bool input_sample_equal(const InputSample *a, const InputSample *b) {
+    return input_keys_equal(&a->held, &b->held) && a->held.aim == b->held.aim &&
+           a->fire_taps == b->fire_taps && a->dash_taps == b->dash_taps;
+}
+
+static void wire_inputs(Wire *wire, Message *message) {
+    Inputs *inputs = &message->inputs;
+    wire_u16(wire, &inputs->tick, 0, INPUT_TICK_SPAN - 1);
+    wire_u8(wire, &inputs->count, 1, 1 + REPEATS_MAX);
+    for (InputSample *sample = inputs->samples; sample < inputs->samples + inputs->count; sample++) {
+        wire_u16(wire, &sample->held.aim, 0, AIM_STEPS - 1);
+        wire_input_keys(wire, &sample->held);
+        wire_u8(wire, &sample->fire_taps, 0, TAP_SPAN - 1);
+        wire_u8(wire, &sample->dash_taps, 0, TAP_SPAN - 1);
+    }
+}
+
+static void wire_frames(Wire *wire, Message *message) {
+    Frames *frames = &message->frames;
+    wire_any_u32(wire, &frames->tick);
+    wire_bool(wire, &frames->has_early);
+    if (frames->has_early) wire_i32(wire, &frames->early_ticks, -EARLY_MAX_TICKS, EARLY_MAX_TICKS);
+    wire_u8(wire, &frames->count, 1, 1 + REPEATS_MAX);
+    for (FramePart *part = frames->parts; part < frames->parts + frames->count; part++) {
+        part->tick = frames->tick - wire_small(wire, frames->tick - part->tick,
+                                               MIN(frames->tick, REPEATS_MAX));
+        wire_u16(wire, &part->frame_size, 1, FRAME_SIZE_MAX);
+        wire_u8(wire, &part->index, 0, (uint8_t)(part_count(part->frame_size) - 1));
+        wire_span(wire, &part->bytes, part_size(part->frame_size, part->index));
+    }
+}
+
+static void wire_want(Wire *wire, Message *message) {
+    Want *want = &message->want;
+    wire_any_u16(wire, &want->transfer);
+    wire_any_u32(wire, &want->stamp);
+    WIRE_ENUM(wire, want->object.kind, BULK_KIND_COUNT);
+    if (want->object.kind == BULK_PACKAGE) wire_hash(wire, &want->object.package);
+    if (want->object.kind == BULK_FRAMES) {
+        wire_any_u32(wire, &want->object.first_tick);
+        wire_any_u32(wire, &want->object.last_tick);
+    }
+    wire_u8(wire, &want->range_count, 1, WANT_RANGES_MAX);
+    for (ChunkRange *range = want->ranges; range < want->ranges + want->range_count; range++) {
+        wire_u32(wire, &range->first, 0, part_count(PACKAGE_SIZE_MAX) - 1);
+        wire_u8(wire, &range->count, 1, WANT_CHUNKS_MAX);
+    }
+}
+
+static void wire_chunk(Wire *wire, Message *message) {
+    Chunk *chunk = &message->chunk;
+    wire_any_u16(wire, &chunk->transfer);
+    wire_any_u32(wire, &chunk->stamp);
+    wire_u32(wire, &chunk->object_size, 0, PACKAGE_SIZE_MAX);
+    wire_u32(wire, &chunk->index, 0, part_count(chunk->object_size) - 1);
+    wire_span(wire, &chunk->bytes, part_size(chunk->object_size, chunk->index));
+}
+
+static void wire_gone(Wire *wire, Message *message) { wire_any_u16(wire, &message->gone.transfer); }
+
+static const struct {
+    const char *name;
+    void (*wire_fields)(Wire *wire, Message *message);
+} MESSAGES[MESSAGE_KIND_COUNT] = {
+    [MESSAGE_HELLO] = {"Hello", wire_hello},
+    [MESSAGE_REFUSE] = {"Refuse", wire_refuse},
+    [MESSAGE_CHALLENGE] = {"Challenge", wire_challenge},
+    [MESSAGE_LOGIN] = {"Login", wire_login},
+    [MESSAGE_WELCOME] = {"Welcome", wire_welcome},
+    [MESSAGE_USE] = {"Use", wire_use},
+    [MESSAGE_JOIN] = {"Join", wire_join},
+    [MESSAGE_PING] = {"Ping", wire_ping},
+    [MESSAGE_PULSE] = {"Pulse", wire_pulse},
+    [MESSAGE_INPUTS] = {"Inputs", wire_inputs},
+    [MESSAGE_FRAMES] = {"Frames", wire_frames},
+    [MESSAGE_WANT] = {"Want", wire_want},
+    [MESSAGE_CHUNK] = {"Chunk", wire_chunk},
+    [MESSAGE_GONE] = {"Gone", wire_gone},
+    [MESSAGE_QUIT] = {"Quit", NULL},
+};
+
+bool message_wire(Wire *wire, Message *message) {
+    // Five bits however many kinds there are, so that a new one moves no bit of Hello.
+    message->kind = wire_range(wire, message->kind, 0, 31);
+    if (message->kind >= MESSAGE_KIND_COUNT) return false;
+    if (MESSAGES[message->kind].wire_fields) MESSAGES[message->kind].wire_fields(wire, message);
+    return wire_done(wire);
+}
+
+const char *message_name(MessageKind kind) { return MESSAGES[kind].name; }

@@ -1,0 +1,201 @@
+// Every message on the wire. docs/protocol.md gives the sequence.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "protocol/identity.h"
+#include "shared/base/wire.h"
+#include "shared/level/level.h"
+#include "shared/sim/frame.h"
+
+enum {
+    PROTOCOL_VERSION = 1,
+    PART_SIZE = 1200, // Of a frame's parts, and of a bulk transfer's chunks.
+    FRAME_SIZE_MAX = 6 * PART_SIZE,
+    REPEATS_MAX = 7,
+    USES_PER_LOGIN = 64,
+    WANT_RANGES_MAX = 32,
+    WANT_CHUNKS_MAX = 64, // In one range.
+    INPUT_TICK_SPAN = 1 << 14,
+    TAP_SPAN = 16,
+    EARLY_MAX_TICKS = 63,
+};
+
+typedef enum {
+    // In clear. Hello's first two fields and Refuse never change, so any two versions can part
+    // with a reason.
+    MESSAGE_HELLO,
+    MESSAGE_REFUSE, // Sealed too, once there are keys.
+    MESSAGE_CHALLENGE,
+    // Sealed.
+    MESSAGE_LOGIN,
+    MESSAGE_WELCOME,
+    MESSAGE_USE,
+    MESSAGE_JOIN,
+    MESSAGE_PING,
+    MESSAGE_PULSE,
+    MESSAGE_INPUTS,
+    MESSAGE_FRAMES,
+    MESSAGE_WANT,
+    MESSAGE_CHUNK,
+    MESSAGE_GONE,
+    MESSAGE_QUIT,
+    MESSAGE_KIND_COUNT
+} MessageKind;
+
+typedef struct {
+    uint16_t version;
+    uint64_t rules;
+    PublicKey exchange_key;
+} Hello;
+
+typedef struct {
+    char reason[200];
+} Refuse;
+
+typedef struct {
+    PublicKey exchange_key, identity;
+    Signature proof;
+} Challenge;
+
+typedef struct {
+    PublicKey identity;
+    Signature proof;
+    uint64_t instance; // Random for each client process: tells a reconnect from a second copy.
+    uint16_t first_use; // The first package not yet heard of.
+    char name[NAME_SIZE];
+} Login;
+
+typedef struct {
+    uint64_t run_id; // Random for each start of the server. Ticks of two runs are unrelated.
+    uint32_t tick;
+    uint16_t players_max, package_count;
+    char map[LEVEL_NAME_SIZE], game[32];
+} Welcome;
+
+typedef struct {
+    uint16_t index;
+    uint32_t size;
+    Hash hash;
+    char name[PACKAGE_NAME_SIZE];
+} Use;
+
+// A stamp is the low bits of the asker's clock in microseconds, which the answer echoes.
+typedef struct {
+    uint32_t stamp;
+    uint8_t repeats; // How many the asker wants of each frame.
+} Ping;
+
+typedef struct {
+    Ping ping;
+    Hash level;
+} Join;
+
+// The answer to Join and to each Ping: all that a client must know, so none need be reliable.
+typedef struct {
+    uint32_t stamp, tick, late_inputs;
+    uint16_t seat, serial;
+    bool resumed;    // The player had a seat or a score here before this connection.
+    uint8_t repeats; // How many the server wants of each input.
+} Pulse;
+
+// Taps travel as running counts, so that neither loss nor a repeat can lose or double one.
+typedef struct {
+    Input held;
+    uint8_t fire_taps, dash_taps;
+} InputSample;
+
+typedef struct {
+    uint16_t tick; // Of samples[0], modulo INPUT_TICK_SPAN. Each next one is a tick older.
+    uint8_t count;
+    InputSample samples[1 + REPEATS_MAX];
+} Inputs;
+
+typedef struct {
+    uint32_t tick;
+    uint16_t frame_size;
+    uint8_t index;
+    const uint8_t *bytes;
+} FramePart;
+
+typedef struct {
+    uint32_t tick;
+    bool has_early;
+    int32_t early_ticks; // The latest of the inputs that came just before `tick` was for tick + this.
+    uint8_t count;
+    FramePart parts[1 + REPEATS_MAX];
+} Frames;
+
+typedef enum { BULK_PACKAGE, BULK_SNAPSHOT, BULK_FRAMES, BULK_KIND_COUNT } BulkKind;
+
+typedef struct {
+    BulkKind kind;
+    Hash package;
+    uint32_t first_tick, last_tick; // The server stops at its newest.
+} BulkObject;
+
+typedef struct {
+    uint32_t first;
+    uint8_t count;
+} ChunkRange;
+
+typedef struct {
+    uint16_t transfer; // Numbers a connection's transfers, in rising order.
+    uint32_t stamp;
+    BulkObject object;
+    uint8_t range_count;
+    ChunkRange ranges[WANT_RANGES_MAX];
+} Want;
+
+typedef struct {
+    uint16_t transfer;
+    uint32_t stamp, object_size, index;
+    const uint8_t *bytes;
+} Chunk;
+
+typedef struct {
+    uint16_t transfer;
+} Gone;
+
+typedef struct {
+    MessageKind kind;
+    union {
+        Hello hello;
+        Refuse refuse;
+        Challenge challenge;
+        Login login;
+        Welcome welcome;
+        Use use;
+        Join join;
+        Ping ping;
+        Pulse pulse;
+        Inputs inputs;
+        Frames frames;
+        Want want;
+        Chunk chunk;
+        Gone gone;
+    };
+} Message;
+
+// Writes it, or reads it. Parts and chunks that were read point into the wire's bytes.
+bool message_wire(Wire *wire, Message *message);
+const char *message_name(MessageKind kind);
+
+// Frames and bulk objects are cut alike. Even an empty one has a part, which tells its size.
+static inline uint32_t part_count(size_t size) {
+    return size == 0 ? 1 : (uint32_t)((size + PART_SIZE - 1) / PART_SIZE);
+}
+
+static inline size_t part_size(size_t size, uint32_t index) {
+    return MIN(size - (size_t)index * PART_SIZE, PART_SIZE);
+}
+
+static inline int64_t stamp_age_us(uint32_t stamp, int64_t now_us) {
+    return (uint32_t)((uint32_t)now_us - stamp);
+}
+
+// All of an input but its aim and its dash, which messages and frames code in their own ways.
+void wire_input_keys(Wire *wire, Input *input);
+bool input_keys_equal(const Input *a, const Input *b);
+bool input_sample_equal(const InputSample *a, const InputSample *b);

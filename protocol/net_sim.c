@@ -1,0 +1,163 @@
+#include "protocol/net_sim.h"
+
+#include <string.h>
+
+#include "shared/base/memory.h"
+#include "shared/base/random.h"
+
+enum { IN_FLIGHT_MAX = 1 << 15 }; // More are lost, as at a router whose queue is full.
+
+typedef struct Flight Flight;
+struct Flight {
+    Flight *later;
+    NetEvent event; // Its time is when it lands.
+};
+
+// One direction.
+typedef struct {
+    Flight *first, *last; // In order of landing.
+    uint32_t count;
+    bool losing; // In a burst.
+} Lane;
+
+typedef struct {
+    Transport base;
+    Transport *inner;
+    Clock *clock;
+    const LinkFaults *faults;
+    Random random;
+    Lane out, in;
+    bool sweeping;
+} NetSim;
+
+static bool chance(NetSim *self, double share) {
+    return (double)random_next(&self->random) < share * 0x1p32;
+}
+
+// With bursts this is a two-state chain whose long-run share of losses is still `loss`.
+static bool loses(NetSim *self, Lane *lane) {
+    const double loss = self->faults->loss, burst = self->faults->burst_packets;
+    if (burst <= 1 || loss <= 0 || loss >= 1) return chance(self, loss);
+    lane->losing = chance(self, lane->losing ? 1 - 1 / burst : loss / (1 - loss) / burst);
+    return lane->losing;
+}
+
+static int64_t draw_delay_us(NetSim *self) {
+    const int32_t jitter_us = (int32_t)self->faults->jitter_us;
+    const int64_t delay_us =
+        self->faults->delay_us + random_between(&self->random, -jitter_us, jitter_us);
+    return MAX(delay_us, 0);
+}
+
+static void launch(Lane *lane, const NetEvent *event, int64_t delay_us) {
+    if (lane->count == IN_FLIGHT_MAX) return;
+    Flight *flight = NEW(Flight, 1);
+    memcpy(&flight->event, event, net_event_size(event));
+    const int64_t lands_us = flight->event.time_us += delay_us;
+    Flight **place =
+        lane->first && lane->last->event.time_us <= lands_us ? &lane->last->later : &lane->first;
+    while (*place && (*place)->event.time_us <= lands_us)
+        place = &(*place)->later;
+    flight->later = *place;
+    *place = flight;
+    if (!flight->later) lane->last = flight;
+    lane->count++;
+}
+
+static void carry(NetSim *self, Lane *lane, const NetEvent *event) {
+    if (event->kind != NET_CLOSED && loses(self, lane)) return;
+    // The connect itself went out undelayed, so its answer pays for both ways.
+    const int64_t extra_us = event->kind == NET_CONNECTED ? draw_delay_us(self) : 0;
+    launch(lane, event, draw_delay_us(self) + extra_us);
+    if (event->kind == NET_PACKET && chance(self, self->faults->duplicate))
+        launch(lane, event, draw_delay_us(self));
+}
+
+static int64_t next_landing_us(const Lane *lane) {
+    return lane->first ? lane->first->event.time_us : NEVER_US;
+}
+
+static bool land(Lane *lane, int64_t now_us, NetEvent *event) {
+    Flight *flight = lane->first;
+    if (!flight || flight->event.time_us > now_us) return false;
+    memcpy(event, &flight->event, net_event_size(&flight->event));
+    lane->first = flight->later;
+    lane->count--;
+    memory_free(flight);
+    return true;
+}
+
+static void release(NetSim *self, int64_t now_us) {
+    NetEvent event;
+    while (land(&self->out, now_us, &event)) {
+        if (event.kind == NET_PACKET) {
+            self->inner->send(self->inner, event.link, event.data, event.size);
+        } else {
+            self->inner->flush(self->inner);
+            self->inner->close(self->inner, event.link);
+        }
+    }
+    self->inner->flush(self->inner);
+}
+
+static void flush(Transport *transport) {
+    NetSim *self = (NetSim *)transport;
+    release(self, clock_now_us(self->clock));
+}
+
+static void connect_link(Transport *transport, LinkId link, Address address) {
+    Transport *inner = ((NetSim *)transport)->inner;
+    inner->connect(inner, link, address);
+}
+
+// After the packets that are still on their way, as on a real network.
+static void close_link(Transport *transport, LinkId link) {
+    NetSim *self = (NetSim *)transport;
+    const NetEvent event = {.time_us = clock_now_us(self->clock), .kind = NET_CLOSED, .link = link};
+    launch(&self->out, &event, self->faults->delay_us + self->faults->jitter_us);
+}
+
+static void send_packet(Transport *transport, LinkId link, const uint8_t *data, size_t size) {
+    NetSim *self = (NetSim *)transport;
+    NetEvent event = {clock_now_us(self->clock), NET_PACKET, link, (uint16_t)size, {0}};
+    memcpy(event.data, data, size);
+    carry(self, &self->out, &event);
+}
+
+static bool receive(Transport *transport, NetEvent *event) {
+    NetSim *self = (NetSim *)transport;
+    if (!self->sweeping) {
+        flush(transport);
+        while (self->inner->receive(self->inner, event))
+            carry(self, &self->in, event);
+    }
+    self->sweeping = land(&self->in, clock_now_us(self->clock), event);
+    return self->sweeping;
+}
+
+static void wait_for_packet(Transport *transport, int64_t deadline_us) {
+    NetSim *self = (NetSim *)transport;
+    const int64_t landing_us = MIN(next_landing_us(&self->in), next_landing_us(&self->out));
+    self->inner->wait(self->inner, MIN(deadline_us, landing_us));
+}
+
+static void destroy(Transport *transport) {
+    NetSim *self = (NetSim *)transport;
+    release(self, NEVER_US);
+    for (NetEvent unread; land(&self->in, NEVER_US, &unread);)
+        continue;
+    self->inner->destroy(self->inner);
+    memory_free(self);
+}
+
+Transport *net_sim_wrap(Transport *inner, Clock *clock, const LinkFaults *faults, uint64_t seed) {
+    NetSim *self = NEW(NetSim, 1);
+    *self = (NetSim){
+        .base = {connect_link, close_link, send_packet, flush, receive, wait_for_packet, destroy},
+        .inner = inner,
+        .clock = clock,
+        .faults = faults,
+        .random = {seed},
+    };
+    return &self->base;
+}

@@ -1,0 +1,8 @@
+// A transport that makes another one worse: --net-sim, and the tests' bad links.
+#pragma once
+
+#include "protocol/transport.h"
+#include "shared/base/settings.h"
+
+// Owns `inner`. It reads `faults` for each packet, so they may change between calls.
+Transport *net_sim_wrap(Transport *inner, Clock *clock, const LinkFaults *faults, uint64_t seed);

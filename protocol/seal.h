@@ -1,0 +1,42 @@
+// The sealed envelope: fresh keys for each connection, then ChaCha20-Poly1305 with a counter for
+// each direction. On the wire: the counter's low 23 bits, the ciphertext, the tag.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "protocol/identity.h"
+
+enum { SEAL_OVERHEAD = 3 + 16, REPLAY_WINDOW = 1024 };
+enum { UNSEALED_MARK = 0xff }; // The first byte of a packet in clear, and never of a sealed one.
+
+typedef enum { END_CLIENT, END_SERVER } End;
+
+typedef struct {
+    End end;
+    bool agreed;
+    PublicKey exchange_keys[2]; // By End.
+    uint8_t exchange_secret[KEY_SIZE], send_key[KEY_SIZE], open_key[KEY_SIZE];
+    uint64_t sent_count;
+    uint64_t next_counter; // One past the highest that was opened.
+    uint64_t opened[REPLAY_WINDOW / 64];
+} Seal;
+
+void seal_begin(Seal *seal, End end);
+bool seal_agree(Seal *seal, const PublicKey *other_key);
+
+// A proof signs the version and both exchange keys, so it is worth nothing on another connection.
+Signature seal_prove(const Seal *seal, const Identity *identity);
+bool seal_check_proof(const Seal *seal, const PublicKey *identity, const Signature *proof);
+
+size_t seal_close(Seal *seal, const uint8_t *plain, size_t size, uint8_t *packet);
+
+typedef enum { SEAL_OPENED, SEAL_REPEATED, SEAL_BROKEN } SealResult;
+SealResult seal_open(Seal *seal, const uint8_t *packet, size_t size, uint8_t *plain);
+
+// What the gaps in the counters say about the last thousand packets. Outages are left out.
+typedef struct {
+    uint8_t percent, longest_run;
+} Loss;
+Loss seal_loss(const Seal *seal);

@@ -1,0 +1,105 @@
+#include "shared/base/app.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sodium.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "shared/base/options.h"
+#include "shared/base/version.h"
+
+static volatile sig_atomic_t stop_signalled;
+
+static void note_stop(int signal_number) {
+    (void)signal_number;
+    stop_signalled = 1;
+}
+
+static void prepare_process(void) {
+    const struct sigaction stop = {.sa_handler = note_stop};
+    sigaction(SIGINT, &stop, NULL);
+    sigaction(SIGTERM, &stop, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGTTIN, SIG_IGN); // In the background, reading the terminal must fail, not stop us.
+
+    // Each of --count's connections has a socket and a locked file.
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
+ExitStatus app_fail(const App *app, ExitStatus status, const Error *error) {
+    const char *name = program_name(app->program);
+    log_warning(&app->log, "%s: %s", name, error->text);
+    if (status == EXIT_USAGE) log_warning(&app->log, "Try '%s --help'.", name);
+    return status;
+}
+
+static ExitStatus run_body(App *app, AppBody *body) {
+    Error error;
+    const char *events = app->settings.run.events.text;
+    if (*events && !(app->log.events = fopen(events, "we"))) {
+        error_format(&error, "cannot write the event log %s: %s", events, strerror(errno));
+        return app_fail(app, EXIT_FAILED, &error);
+    }
+    console_init(&app->console, app->program, &app->settings, &app->log);
+    const ExitStatus status = body(app);
+    if (app->log.events) fclose(app->log.events);
+    return status;
+}
+
+ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
+    App app = {.program = program, .log = {stdout, stderr, NULL}, .clock = clock_real()};
+    app.launched_us = clock_now_us(&app.clock);
+    // If it is closed, the next file that we open would pass for it.
+    app.input_open = fcntl(STDIN_FILENO, F_GETFD) >= 0;
+    prepare_process();
+    Error error = {"libsodium cannot start"};
+    if (sodium_init() < 0) return app_fail(&app, EXIT_FAILED, &error);
+
+    switch (options_parse(&app.settings, program, argc, argv, &error)) {
+    case OPTIONS_RUN:
+        return run_body(&app, body);
+    case OPTIONS_HELP:
+        options_print_help(program, stdout);
+        return EXIT_DONE;
+    case OPTIONS_VERSION:
+        printf("%s %s (rules %016llx)\n", program_name(program), TICKWARP_VERSION,
+               (unsigned long long)RULES_FINGERPRINT);
+        return EXIT_DONE;
+    case OPTIONS_WRONG_USAGE:
+        return app_fail(&app, EXIT_USAGE, &error);
+    case OPTIONS_BAD_FILE:
+        break;
+    }
+    return app_fail(&app, EXIT_FAILED, &error);
+}
+
+static void read_input(App *app) {
+    char text[COMMAND_LIST_SIZE];
+    struct pollfd input = {STDIN_FILENO, POLLIN, 0};
+    const size_t room = console_room(&app->console, SOURCE_INPUT);
+    if (!app->input_open || room == 0 || poll(&input, 1, 0) <= 0) return;
+    const ssize_t size = read(STDIN_FILENO, text, room);
+    if (size > 0) {
+        console_add(&app->console, SOURCE_INPUT, text, (size_t)size);
+    } else if (size == 0 || (errno != EINTR && errno != EAGAIN && errno != EIO)) {
+        console_add(&app->console, SOURCE_INPUT, "\n", 1); // Ends a last line that lacked one.
+        app->input_open = false;
+    }
+}
+
+int64_t app_end_us(const App *app) {
+    const int64_t duration_us = app->settings.run.duration_us;
+    return duration_us > 0 ? app->launched_us + duration_us : NEVER_US;
+}
+
+bool app_keep_running(App *app) {
+    read_input(app);
+    return !stop_signalled && !app->console.quit && clock_now_us(&app->clock) < app_end_us(app);
+}

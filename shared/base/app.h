@@ -1,0 +1,32 @@
+// What both programs do around their cores: options, logs, signals and standard input.
+#pragma once
+
+#include <stdbool.h>
+
+#include "shared/base/clock.h"
+#include "shared/base/console.h"
+#include "shared/base/log.h"
+#include "shared/base/settings.h"
+
+typedef enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 } ExitStatus;
+
+typedef struct {
+    Program program;
+    Settings settings;
+    Log log;
+    Clock clock;
+    Console console;
+    int64_t launched_us;
+    bool input_open;
+} App;
+
+typedef ExitStatus AppBody(App *app);
+
+// All of main(): sets up, calls `body` unless the options said otherwise, and cleans up.
+ExitStatus app_main(Program program, int argc, char **argv, AppBody *body);
+
+// Reads standard input. False once a signal, `quit` or --duration says to stop.
+bool app_keep_running(App *app);
+int64_t app_end_us(const App *app);
+// Prints the reason on standard error, and returns `status`.
+ExitStatus app_fail(const App *app, ExitStatus status, const Error *error);

@@ -1,0 +1,58 @@
+// Console commands. One table (console.c) serves --exec, standard input and the window's keys.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/log.h"
+#include "shared/base/settings.h"
+
+typedef enum {
+    COMMAND_HELP,
+    COMMAND_SET,
+    COMMAND_WAIT,
+    COMMAND_QUIT,
+    COMMAND_STATUS,
+    COMMAND_BOTS,
+    COMMAND_PAUSE,
+    COMMAND_STALL,
+    COMMAND_STAT,
+    COMMAND_SCREENSHOT,
+    COMMAND_DISCONNECT,
+    COMMAND_RECONNECT,
+    COMMAND_COUNT
+} CommandId;
+
+// Each source has its own list, so that a `wait` in one holds up no other.
+typedef enum { SOURCE_EXEC, SOURCE_INPUT, SOURCE_KEYS, SOURCE_COUNT } CommandSource;
+
+enum { COMMAND_LIST_SIZE = 8192 };
+
+typedef struct {
+    char text[COMMAND_LIST_SIZE];
+    size_t size;
+    bool overlong; // The rest of the line is being thrown away.
+    int64_t resume_us;
+} CommandList;
+
+// The console itself carries out help, set, wait and quit; the program's handler does the rest.
+typedef bool CommandHandler(void *program, CommandId id, const char *argument, Error *error);
+
+typedef struct {
+    Program program;
+    Settings *settings;
+    const Log *log;
+    bool quit;
+    CommandList lists[SOURCE_COUNT];
+} Console;
+
+void console_init(Console *console, Program program, Settings *settings, const Log *log);
+size_t console_room(const Console *console, CommandSource source);
+// A command ends at a semicolon or a newline, and runs only once it has ended.
+void console_add(Console *console, CommandSource source, const char *text, size_t size);
+// Runs what is due. Until `ready`, --exec waits, and so does any command that needs a game.
+void console_run(Console *console, int64_t now_us, bool ready, CommandHandler *handler,
+                 void *program);
+// Holds every list for a time, as when the thread that would run them is blocked.
+void console_hold(Console *console, int64_t until_us);
+int64_t console_wake_us(const Console *console, int64_t now_us);

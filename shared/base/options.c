@@ -1,0 +1,116 @@
+#include "shared/base/options.h"
+
+#include <getopt.h>
+#include <string.h>
+
+#include "shared/base/text.h"
+
+// What getopt returns. A setting's own option is OPTION_SETTING plus its index.
+enum { OPTION_HELP = 256, OPTION_VERSION, OPTION_CONFIG, OPTION_SET, OPTION_SETTING };
+
+const char *program_name(Program program) {
+    return program == PROGRAM_SERVER ? "tickwarp-server" : "tickwarp";
+}
+
+static struct option *list_options(Program program) {
+    static const struct option fixed[] = {{"help", no_argument, NULL, OPTION_HELP},
+                                          {"version", no_argument, NULL, OPTION_VERSION},
+                                          {"config", required_argument, NULL, OPTION_CONFIG},
+                                          {"set", required_argument, NULL, OPTION_SET}};
+    struct option *options = NEW(struct option, COUNT_OF(fixed) + SETTING_COUNT + 1);
+    struct option *next = mempcpy(options, fixed, sizeof fixed);
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        if (SETTINGS[i].option && SETTINGS[i].programs & program)
+            *next++ = (struct option){SETTINGS[i].option,
+                                      SETTINGS[i].argument ? required_argument : no_argument, NULL,
+                                      OPTION_SETTING + (int)i};
+    return options;
+}
+
+// The first pass checks the usage and finds the file, which the second pass overrides.
+static OptionsResult load_file(Settings *settings, Program program, int argc, char **argv,
+                               const struct option *options, Error *error) {
+    const char *chosen = NULL;
+    optind = 0;
+    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        if (option == OPTION_HELP || option == 'h') return OPTIONS_HELP;
+        if (option == OPTION_VERSION) return OPTIONS_VERSION;
+        if (option == OPTION_CONFIG) chosen = optarg;
+        if (option != ':' && option != '?') continue;
+        if (option == ':')
+            error_format(error, "%s needs a value", argv[optind - 1]);
+        else if (optopt > 0 && optopt < OPTION_HELP)
+            error_format(error, "unknown option -%c", optopt);
+        else
+            error_format(error, "unknown option %s", argv[optind - 1]);
+        return OPTIONS_WRONG_USAGE;
+    }
+    const Path folder = path_of_user_folder(FOLDER_CONFIG);
+    const Path usual =
+        path_format("%s/%s.ini", folder.text, program == PROGRAM_SERVER ? "server" : "client");
+    if (!chosen && !(folder.text[0] && file_exists(usual.text))) return OPTIONS_RUN;
+    return settings_load_file(settings, chosen ? chosen : usual.text, error) ? OPTIONS_RUN
+                                                                             : OPTIONS_BAD_FILE;
+}
+
+static bool apply_options(Settings *settings, Program program, int argc, char **argv,
+                          const struct option *options, Error *error) {
+    optind = 0;
+    for (int option; (option = getopt_long(argc, argv, ":", options, NULL)) != -1;) {
+        if (option == OPTION_SET && !settings_assign(settings, program, false, optarg, error))
+            return false;
+        if (option < OPTION_SETTING) continue;
+        const Setting *setting = &SETTINGS[option - OPTION_SETTING];
+        if (!settings_apply(settings, setting, setting->argument ? optarg : "on", error))
+            return FAIL(error, "--%s: %s", setting->option, error->text);
+    }
+    if (argc - optind > 1) return FAIL(error, "unexpected argument '%s'", argv[optind + 1]);
+    return optind == argc || text_copy(settings->url, sizeof settings->url, argv[optind]) ||
+           FAIL(error, "the URL is over %zu bytes long", sizeof settings->url - 1);
+}
+
+OptionsResult options_parse(Settings *settings, Program program, int argc, char **argv,
+                            Error *error) {
+    settings_init(settings);
+    struct option *options = list_options(program);
+    OptionsResult result = load_file(settings, program, argc, argv, options, error);
+    if (result == OPTIONS_RUN && !apply_options(settings, program, argc, argv, options, error))
+        result = OPTIONS_WRONG_USAGE;
+    memory_free(options);
+    return result;
+}
+
+static void print_setting(FILE *out, const char *usage, const Setting *setting) {
+    fprintf(out, "  %-28s %s", usage, setting->help);
+    if (setting->argument && setting->initial) fprintf(out, " (%s)", setting->initial);
+    fputc('\n', out);
+}
+
+void options_print_help(Program program, FILE *out) {
+    fputs(program == PROGRAM_SERVER
+              ? "Usage: tickwarp-server [MAP] [options]\n"
+                "Hosts a match. MAP is the name of a map that ships, or the path of a .tmx file.\n"
+              : "Usage: tickwarp [HOST[:PORT] | MAP] [options]\n"
+                "Joins a server, or plays a map on this machine against bots.\n",
+          out);
+    fputs("\nOptions (and defaults):\n", out);
+    char usage[64];
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
+        if (!(setting->programs & program) || !setting->option) continue;
+        snprintf(usage, sizeof usage, "--%s %s", setting->option,
+                 setting->argument ? setting->argument : "");
+        print_setting(out, usage, setting);
+    }
+    fputs("  --config FILE                read settings from this INI file\n"
+          "  --set SECTION.KEY=VALUE      change a setting\n"
+          "  --help, --version\n\nSettings, for --set and the INI file:\n",
+          out);
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
+        if (!(setting->programs & program)) continue;
+        if (setting->option)
+            fprintf(out, "  %-28s as --%s\n", setting->name, setting->option);
+        else
+            print_setting(out, setting->name, setting);
+    }
+    fputs("\nStandard input takes console commands: type help.\n", out);
+}

@@ -1,0 +1,176 @@
+#include "shared/base/settings.h"
+
+#include <ini.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "shared/base/clock.h"
+#include "shared/base/setting_values.h"
+#include "shared/base/text.h"
+
+const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", NULL};
+static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
+static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
+
+#define DAY_US (24 * 60 * MINUTE_US)
+#define FIELD(member, parser)                                                                      \
+    .offset = offsetof(Settings, member), .size = sizeof(((Settings *)0)->member), .parse = (parser)
+
+// clang-format off
+const Setting SETTINGS[] = {
+    {"server.bind", "bind", "ADDR", "0.0.0.0", "the IPv4 address to listen on",
+     PROGRAM_SERVER, FIELD(server.bind, parse_text)},
+    {"server.port", "port", "N", "7777", "the UDP port; 0 picks a free one",
+     PROGRAM_SERVER, FIELD(server.port, parse_integer), .max = UINT16_MAX},
+    {"server.max_players", "max-players", "N", "64", "seats, up to 1024",
+     PROGRAM_SERVER, FIELD(server.max_players, parse_integer), .min = 1, .max = 1024},
+    {"server.bots", "bots", "N", "0", "bots, which give their seats up to people",
+     PROGRAM_SERVER, FIELD(server.bots, parse_integer), .max = 1024, .live = true},
+    {"server.time_limit", NULL, "TIME", "10m", "the length of a match; 0 for no end",
+     PROGRAM_SERVER, FIELD(server.time_limit_us, parse_time), .max = DAY_US},
+    {"server.seat_hold", NULL, "TIME", "35m", "how long a silent player's pawn stays",
+     PROGRAM_SERVER, FIELD(server.seat_hold_us, parse_time), .min = 5 * SECOND_US, .max = DAY_US,
+     .live = true},
+    {"server.local", NULL, "BOOL", "off", "pause while the only player is stalled",
+     PROGRAM_SERVER, FIELD(server.local, parse_switch), .live = true},
+
+    {"client.name", "name", "NAME", "player", "what others call you",
+     PROGRAM_CLIENT, FIELD(client.name, parse_name)},
+    {"client.headless", "headless", NULL, "off", "no window, everything else the same",
+     PROGRAM_CLIENT, FIELD(client.headless, parse_switch)},
+    {"client.bot", "bot", NULL, "off", "a bot plays",
+     PROGRAM_CLIENT, FIELD(client.bot, parse_switch), .live = true},
+    {"client.count", "count", "N", "0", "N headless bots, each on its own connection",
+     PROGRAM_CLIENT, FIELD(client.count, parse_integer), .max = 1024},
+    {"client.bot_style", NULL, "STYLE", "fighter", "fighter, or load: always moving and firing",
+     PROGRAM_CLIENT, FIELD(client.bot_style, parse_choice), .choices = BOT_STYLE_NAMES},
+    {"client.stall", "stall", "AT:FOR", NULL, "block the main thread, AT after joining (repeatable)",
+     PROGRAM_CLIENT, FIELD(client.stalls, parse_stall)},
+    {"client.stall_on", "stall-on", "WHEN", "minimise", "when the window stalls: minimise, focus or never",
+     PROGRAM_CLIENT, FIELD(client.stall_on, parse_choice), .choices = STALL_ON_NAMES, .live = true},
+    {"client.catch_up", "catch-up", "MODE", "fast-forward", "fast-forward, instant or skip",
+     PROGRAM_CLIENT, FIELD(client.catch_up, parse_choice), .choices = CATCH_UP_MODE_NAMES,
+     .live = true},
+    {"client.catch_up_speed", "catch-up-speed", "N", "auto", "fast-forward at N (over 1) times real time",
+     PROGRAM_CLIENT, FIELD(client.catch_up_speed, parse_speed), .live = true},
+    {"client.max_fps", "max-fps", "N", "0", "cap the frame rate; 0 follows the display",
+     PROGRAM_CLIENT, FIELD(client.max_fps, parse_integer), .max = 10000, .live = true},
+    {"client.draw_cost", "draw-cost", "TIME", "0", "make each draw slower, to watch frame skipping",
+     PROGRAM_CLIENT, FIELD(client.draw_cost_us, parse_time), .max = 10 * SECOND_US, .live = true},
+    {"client.step_cost", "step-cost", "TIME", "0", "make each tick slower, to play a slow machine",
+     PROGRAM_CLIENT, FIELD(client.step_cost_us, parse_time), .max = SECOND_US, .live = true},
+    {"client.net_sim", "net-sim", "SPEC", NULL, "each way: delay=100ms,jitter=20ms,loss=5%,burst=3,duplicate=1%",
+     PROGRAM_CLIENT, FIELD(client.net_sim, parse_link_faults)},
+    {"window.width", NULL, "PIXELS", "1280", "the window's width",
+     PROGRAM_CLIENT, FIELD(window.width_px, parse_integer), .min = 320, .max = 8192},
+    {"window.height", NULL, "PIXELS", "720", "the window's height",
+     PROGRAM_CLIENT, FIELD(window.height_px, parse_integer), .min = 200, .max = 8192},
+    {"window.x", NULL, "PIXELS", "-1", "its left edge; -1 leaves that to the desktop",
+     PROGRAM_CLIENT, FIELD(window.x_px, parse_integer), .min = -1, .max = INT16_MAX},
+    {"window.y", NULL, "PIXELS", "-1", "its top edge, likewise",
+     PROGRAM_CLIENT, FIELD(window.y_px, parse_integer), .min = -1, .max = INT16_MAX},
+
+    {"run.exec", "exec", "\"CMD; CMD\"", NULL, "console commands, run once playing or listening",
+     PROGRAM_BOTH, FIELD(run.exec, parse_commands)},
+    {"run.duration", "duration", "TIME", NULL, "exit this long after launch (250ms, 5s, 10m)",
+     PROGRAM_BOTH, FIELD(run.duration_us, parse_time), .max = 365 * DAY_US, .live = true},
+    {"run.events", "events", "FILE", NULL, "write the event log there, as JSON Lines",
+     PROGRAM_BOTH, FIELD(run.events, parse_text)},
+};
+// clang-format on
+const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
+
+bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error) {
+    return setting->parse(setting, value, (char *)settings + setting->offset, error);
+}
+
+void settings_init(Settings *settings) {
+    *settings = (Settings){0};
+    Error error;
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++)
+        if (setting->initial && !settings_apply(settings, setting, setting->initial, &error))
+            abort();
+}
+
+const Setting *settings_find(const char *name, Error *error) {
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        if (strcasecmp(SETTINGS[i].name, name) == 0) return &SETTINGS[i];
+    error_format(error, "there is no setting '%s' (--help lists them)", name);
+    return NULL;
+}
+
+static bool apply_named(Settings *settings, const Setting *setting, const char *value,
+                        Error *error) {
+    return settings_apply(settings, setting, value, error) ||
+           FAIL(error, "%s: %s", setting->name, error->text);
+}
+
+bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
+                     Error *error) {
+    char name[64];
+    const size_t name_length = strcspn(assignment, "= \t");
+    text_copy(name, MIN(sizeof name, name_length + 1), assignment);
+    const Setting *setting = settings_find(name, error);
+    if (!setting) return false;
+    if (!(setting->programs & program))
+        return FAIL(error, "%s is a setting of the other program", setting->name);
+    if (running && !setting->live)
+        return FAIL(error, "%s can only be set at start-up", setting->name);
+
+    const char *value = assignment + name_length;
+    if (*value == '\0') return FAIL(error, "%s needs a value: write %s=VALUE", name, name);
+    value += strspn(value, " \t");
+    value += *value == '=';
+    return apply_named(settings, setting, value + strspn(value, " \t"), error);
+}
+
+typedef struct {
+    Settings *settings;
+    const char *unread;
+    int line, refused_line;
+    Error error;
+} IniFile;
+
+// Hands inih one line at a time, without the indent that it would take for a continuation.
+static char *next_line(char *line, int capacity, void *user) {
+    IniFile *file = user;
+    if (*file->unread == '\0' || file->refused_line != 0) return NULL;
+    file->line++;
+    const char *start = file->unread + strspn(file->unread, " \t");
+    const size_t length = strcspn(start, "\n");
+    file->unread = start + length + (start[length] == '\n');
+    if (length >= (size_t)capacity && *start != ';' && *start != '#') {
+        error_format(&file->error, "the line is over %d bytes long", capacity - 1);
+        file->refused_line = file->line;
+        return NULL;
+    }
+    text_copy(line, MIN(length + 1, (size_t)capacity), start);
+    return line;
+}
+
+static int take_entry(void *user, const char *section, const char *key, const char *value) {
+    IniFile *file = user;
+    char trimmed[64], name[128];
+    text_copy(trimmed, sizeof trimmed, section);
+    snprintf(name, sizeof name, "%s%s%s", text_trim(trimmed), *section ? "." : "", key);
+    const Setting *setting = settings_find(name, &file->error);
+    if (setting && apply_named(file->settings, setting, value, &file->error)) return 1;
+    file->refused_line = file->line;
+    return 0;
+}
+
+bool settings_load_file(Settings *settings, const char *path, Error *error) {
+    Bytes text;
+    if (!file_read(path, 1 << 20, &text, error)) return false;
+    IniFile file = {.settings = settings, .unread = (const char *)text.data};
+    const bool is_text = strlen(file.unread) == text.size;
+    const int bad_line = is_text ? ini_parse_stream(next_line, &file, take_entry, &file) : 0;
+    bytes_free(&text);
+    if (!is_text) return FAIL(error, "%s is not UTF-8 text: save it as that", path);
+    if (bad_line != 0 && bad_line != file.refused_line)
+        return FAIL(error, "%s:%d: expected [section] or key = value", path, bad_line);
+    return file.refused_line == 0 ||
+           FAIL(error, "%s:%d: %s", path, file.refused_line, file.error.text);
+}
