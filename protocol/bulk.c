@@ -12,6 +12,7 @@ enum {
 };
 #define QUEUE_DELAY_US (20 * MILLISECOND_US) // What we may add to the link's delay, and to play's.
 #define PASS_SLACK_US (25 * MILLISECOND_US)  // Either end may answer a pass late.
+#define SPREAD_MAX_US (100 * MILLISECOND_US)
 
 typedef struct {
     uint32_t chunk;
@@ -155,6 +156,7 @@ void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us) {
 
     Message message = {.kind = MESSAGE_WANT,
                        .want = {fetch->transfer, (uint32_t)now_us, fetch->object, 0, {{0}}}};
+    const uint32_t lost_before = fetch->window.round_lost;
     uint32_t chunk;
     while (fetch->allowance_chunks >= 1 && message.want.range_count < WANT_RANGES_MAX &&
            choose_chunk(fetch, now_us, &chunk)) {
@@ -162,7 +164,12 @@ void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us) {
         fetch->allowance_chunks--;
         add_to_want(&message.want, chunk);
     }
-    if (message.want.range_count > 0) channel_send(channel, &message);
+    if (message.want.range_count == 0) return;
+    channel_send(channel, &message);
+    // Asking again into silence: back off, until an arrival brings the spread down.
+    if (fetch->window.round_lost > lost_before && fetch->window.round_arrived == 0)
+        fetch->window.rtt_spread_us =
+            MIN(fetch->window.rtt_spread_us * 3 / 2 + MILLISECOND_US, SPREAD_MAX_US);
 }
 
 static bool take_chunk(Fetch *fetch, const Chunk *chunk, int64_t arrived_us) {

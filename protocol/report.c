@@ -1,0 +1,39 @@
+#include "protocol/report.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+void report_map(const Log *log, const World *world) {
+    log_event(log, "map", "{sssIss}", "map", world->level->name, "tick", (json_int_t)world->tick,
+              "how", "start");
+}
+
+void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash) {
+    if (tick % CHECKPOINT_TICKS != 0) return;
+    char text[17];
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    log_event(log, "checkpoint", "{sIss}", "tick", (json_int_t)tick, "hash", text);
+}
+
+void report_status(const Log *log, const World *world) {
+    log_line(log, "Tick %" PRIu32 " on %s%s", world->tick, world->level->name,
+             world->paused ? ", paused" : "");
+    log_line(log, "  seat   score      x      y        name");
+    json_t *players = json_array();
+    for (uint16_t seat = 0; seat < world->seat_count; seat++) {
+        const Player *player = &world->players[seat];
+        if (!player->present) continue;
+        const int x_px = world->pawns[seat].body.x_subpx / SUBPX_PER_PX;
+        const int y_px = world->pawns[seat].body.y_subpx / SUBPX_PER_PX;
+        const char *mark = player->bot ? "bot" : player->away ? "away" : "";
+        log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %s", seat, player->standing.score, x_px,
+                 y_px, mark, player->name);
+        json_array_append_new(players, json_pack("{sisssisisisbsb}", "player", seat, "name",
+                                                 player->name, "score", player->standing.score, "x",
+                                                 x_px, "y", y_px, "away", player->away, "bot",
+                                                 player->bot));
+    }
+    log_event(log, "status", "{sIsssbsO}", "tick", (json_int_t)world->tick, "map",
+              world->level->name, "paused", world->paused, "players", players);
+    json_decref(players);
+}

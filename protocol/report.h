@@ -1,0 +1,11 @@
+// What both ends report about a world in the same words, so that their logs can be compared.
+#pragma once
+
+#include "shared/base/log.h"
+#include "shared/sim/world.h"
+
+enum { CHECKPOINT_TICKS = 60 };
+
+void report_map(const Log *log, const World *world);
+void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash); // If the tick is one.
+void report_status(const Log *log, const World *world);

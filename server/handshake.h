@@ -1,0 +1,11 @@
+// The server's half of joining: Hello, Challenge, Login, Welcome, Use, Join. The client repeats
+// each of its messages until it is answered, so each may come any number of times.
+#pragma once
+
+#include "server/peers.h"
+
+void handshake_hello(Server *server, Peer *peer, const Hello *hello);
+void handshake_login(Server *server, Peer *peer, const Login *login);
+void handshake_note_progress(const Server *server, Peer *peer);
+bool handshake_join(Server *server, Peer *peer, const Join *join); // Whether it is now playing.
+void handshake_quit(Server *server, const Peer *peer);

@@ -1,0 +1,198 @@
+#include "server/peers.h"
+
+#include <stdarg.h>
+
+#include "server/handshake.h"
+#include "server/state.h"
+
+enum { EVENTS_PER_PASS_MAX = 1 << 14 }; // So that a flood cannot hold up the tick.
+enum { FRAME_PART_OVERHEAD = 4 };
+#define HELLO_WAIT_US (3 * SECOND_US)
+#define REFUSED_LINGER_US (2 * SECOND_US)
+#define HURRY_US (50 * MILLISECOND_US)
+
+// The seat may have gone to someone else meanwhile.
+static Seat *seat_of(Server *server, const Peer *peer) {
+    Seat *seat = peer->seat == NO_SEAT ? NULL : &server->seats.items[peer->seat];
+    return seat && seat->inputs == &peer->inputs ? seat : NULL;
+}
+
+// The seat stays theirs: only a sealed Quit frees it.
+static void step_away(Server *server, Peer *peer) {
+    Seat *seat = seat_of(server, peer);
+    if (seat) seat->inputs = NULL;
+    supply_release(&peer->supply);
+}
+
+void peer_close(Server *server, Peer *peer) {
+    if (peer->state == PEER_FREE) return;
+    step_away(server, peer);
+    channel_close(&peer->channel);
+    peer->state = PEER_FREE;
+    server->peers.count--;
+}
+
+static void send_refusal(Peer *peer) {
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_REFUSE, .refuse = peer->refusal});
+}
+
+void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(peer->refusal.reason, sizeof peer->refusal.reason, format, arguments);
+    va_end(arguments);
+    log_line(server->desc.log, "Refused %s: %s",
+             peer->state >= PEER_WELCOMED ? peer->login.name : "a connection", peer->refusal.reason);
+    step_away(server, peer);
+    peer->state = PEER_REFUSED;
+    peer->deadline_us = server->now_us + REFUSED_LINGER_US;
+    send_refusal(peer);
+}
+
+static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
+    // Whoever has no seat asks for one with each ping, which a stalled client does not send.
+    if (!seat_of(server, peer)) {
+        peer->seat =
+            seats_claim(&server->seats, &peer->login.identity, peer->login.name, &peer->inputs);
+        if (peer->seat != NO_SEAT)
+            input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
+    }
+    const Seat *seat = seat_of(server, peer);
+    peer->frame_repeats = ping->repeats;
+    const Pulse pulse = {.stamp = ping->stamp,
+                         .tick = server->world->tick,
+                         .late_inputs = peer->inputs.late_count,
+                         .seat = peer->seat,
+                         .serial = seat ? seat->serial : 0,
+                         .resumed = peer->resumed,
+                         .repeats = channel_repeats_needed(&peer->channel)};
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_PULSE, .pulse = pulse});
+}
+
+// A message that is out of turn is a late repeat, and is dropped. False for one no client sends.
+static bool handle_message(Server *server, Peer *peer, const Message *message) {
+    const bool playing = peer->state == PEER_PLAYING;
+    switch (message->kind) {
+    case MESSAGE_INPUTS:
+        if (playing) input_queue_put(&peer->inputs, &message->inputs, server->world->tick + 1);
+        return true;
+    case MESSAGE_PING:
+        if (playing) answer_ping(server, peer, &message->ping);
+        return true;
+    case MESSAGE_HELLO:
+        handshake_hello(server, peer, &message->hello);
+        return true;
+    case MESSAGE_LOGIN:
+        handshake_login(server, peer, &message->login);
+        return true;
+    case MESSAGE_JOIN:
+        if (handshake_join(server, peer, &message->join))
+            answer_ping(server, peer, &message->join.ping);
+        return true;
+    case MESSAGE_WANT:
+        if (peer->state == PEER_WELCOMED) handshake_note_progress(server, peer);
+        if (peer->state >= PEER_WELCOMED)
+            supply_answer(&server->supply, &peer->supply, &peer->channel, &message->want,
+                          server->now_us);
+        return true;
+    case MESSAGE_QUIT:
+        if (peer->state >= PEER_WELCOMED) handshake_quit(server, peer);
+        peer_close(server, peer);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
+    Message message;
+    const ReadResult result = channel_read(&peer->channel, event, &message);
+    if (peer->state == PEER_REFUSED) {
+        if (result == READ_MESSAGE) send_refusal(peer);
+    } else if (result == READ_MALFORMED) {
+        peer_refuse(server, peer, "it sent a malformed packet");
+    } else if (result == READ_BROKEN && !peer->complained) {
+        peer->complained = true;
+        log_line(server->desc.log, "Dropped a damaged or forged packet on link %u.",
+                 link_slot(event->link));
+    } else if (result == READ_MESSAGE) {
+        if (peer->state != PEER_PLAYING || message.kind == MESSAGE_WANT)
+            server->peers.hurry_until_us = server->now_us + HURRY_US;
+        if (!handle_message(server, peer, &message))
+            peer_refuse(server, peer, "it sent %s, which only a server may",
+                        message_name(message.kind));
+    }
+}
+
+static void accept_link(Server *server, Peer *peer, LinkId link) {
+    peer_close(server, peer);
+    *peer = (Peer){
+        .state = PEER_CONNECTED, .deadline_us = server->now_us + HELLO_WAIT_US, .seat = NO_SEAT};
+    channel_open(&peer->channel, server->desc.transport, link, END_SERVER);
+    server->peers.count++;
+    server->peers.hurry_until_us = server->now_us + HURRY_US;
+}
+
+void peers_receive(Server *server) {
+    Transport *transport = server->desc.transport;
+    NetEvent event;
+    for (int count = 0; count < EVENTS_PER_PASS_MAX && transport->receive(transport, &event);
+         count++) {
+        Peer *peer = &server->peers.items[link_slot(event.link)];
+        if (event.kind == NET_CONNECTED)
+            accept_link(server, peer, event.link);
+        else if (event.link == peer->channel.link && event.kind == NET_PACKET)
+            handle_packet(server, peer, &event);
+        else if (event.link == peer->channel.link)
+            peer_close(server, peer);
+    }
+}
+
+// The new frame and its repeats, in as few packets as hold them.
+static void send_frames(const Server *server, Peer *peer) {
+    const uint32_t tick = server->world->tick;
+    Message message = {.kind = MESSAGE_FRAMES,
+                       .frames = {tick, peer->inputs.has_early, peer->inputs.early_ticks, 0, {{0}}}};
+    Frames *frames = &message.frames;
+    peer->inputs.has_early = false;
+    size_t size = 0;
+    for (uint32_t age = 0; age <= peer->frame_repeats && age < tick; age++) {
+        const FrameBytes frame = frame_log_get(server->history, tick - age);
+        for (uint32_t index = 0; frame.data && index < part_count(frame.size); index++) {
+            const size_t added = part_size(frame.size, index) + FRAME_PART_OVERHEAD;
+            if (size + added > PART_SIZE + FRAME_PART_OVERHEAD) {
+                channel_send(&peer->channel, &message);
+                *frames = (Frames){.tick = tick};
+                size = 0;
+            }
+            frames->parts[frames->count++] = frame_part(tick - age, frame, index);
+            size += added;
+        }
+    }
+    channel_send(&peer->channel, &message);
+}
+
+void peers_send_frame(Server *server) {
+    const Peers *peers = &server->peers;
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
+        if (peer->state == PEER_PLAYING) send_frames(server, peer);
+}
+
+void peers_expire(Server *server) {
+    const Peers *peers = &server->peers;
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
+        if (peer->state == PEER_FREE) continue;
+        supply_expire(&peer->supply, server->now_us);
+        if (server->now_us > peer->deadline_us) peer_close(server, peer);
+    }
+}
+
+void peers_close_all(Server *server, const char *reason) {
+    const Peers *peers = &server->peers;
+    Message message = {.kind = MESSAGE_REFUSE};
+    snprintf(message.refuse.reason, sizeof message.refuse.reason, "%s", reason);
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
+        if (peer->state != PEER_FREE) channel_send_farewell(&peer->channel, &message);
+        peer_close(server, peer);
+    }
+}

@@ -1,0 +1,59 @@
+// Who holds each seat. A seat belongs to an identity, not to a connection, so it outlasts any
+// stall or outage. The world learns of changes through commands in the next frame.
+#pragma once
+
+#include "protocol/identity.h"
+#include "server/input_queue.h"
+#include "shared/base/log.h"
+#include "shared/sim/bots/bots.h"
+
+enum {
+    AWAY_AFTER_TICKS = 3 * TICKS_PER_SECOND,
+    YIELD_AFTER_TICKS = 120 * TICKS_PER_SECOND, // Away this long, a seat may go to a newcomer.
+    BENCH_SIZE = 2048,
+};
+
+typedef enum { HOLDER_NOBODY, HOLDER_BOT, HOLDER_PERSON } Holder;
+
+typedef struct {
+    Holder holder;
+    uint16_t serial;
+    PublicKey identity;
+    char name[NAME_SIZE];
+    Standing standing;  // What the holder brings to the world.
+    InputQueue *inputs; // The connection's; NULL while there is none.
+    uint32_t silent_ticks;
+} Seat;
+
+// The score of someone who lost their seat without quitting.
+typedef struct {
+    bool used;
+    PublicKey identity;
+    Standing standing;
+    uint32_t match_number;
+} Benched;
+
+typedef struct {
+    const Settings *settings;
+    const Log *log;
+    const World *world;
+    Seat *items; // One for each of the world's.
+    Bots *bots;
+    Benched *bench;
+    uint32_t benched_count; // Ever; the oldest makes way.
+    bool paused;            // By the host.
+} Seats;
+
+Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed);
+void seats_destroy(Seats *seats);
+
+bool seats_know(const Seats *seats, const PublicKey *identity); // Seated, or on the bench.
+bool seats_have_room(const Seats *seats);
+bool seats_idle(const Seats *seats); // Nobody is there, and the world knows it.
+
+// The identity's own seat, else a free one, a bot's or one long away. NO_SEAT if there is none.
+uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs);
+void seats_quit(Seats *seats, const PublicKey *identity);
+
+// Fills in the next frame: every seat's input, and the commands that bring the world up to date.
+void seats_settle_frame(Seats *seats, Frame *frame);

@@ -1,0 +1,29 @@
+// What the server's files share.
+#pragma once
+
+#include "protocol/frame_log.h"
+#include "server/peers.h"
+#include "server/seats.h"
+#include "server/server.h"
+#include "server/supply.h"
+#include "shared/base/pacing.h"
+
+struct Server {
+    ServerDesc desc;
+    Pacer pacer;
+    Rate rate;
+    int64_t now_us; // When this pass began.
+
+    World *world;
+    uint64_t checked_hash; // Of the last tick that is checked.
+    Frame frame;
+    FrameLog *history;
+
+    Seats seats;
+    Peers peers;
+    Supply supply;
+
+    uint32_t late_ticks;
+    int64_t worst_pass_us;
+    int64_t dropped_us, dropped_logged_us; // Time given up and not yet logged; when it last was.
+};

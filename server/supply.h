@@ -1,0 +1,33 @@
+// Answers clients' requests for packages, snapshots and missed frames, within budgets that keep
+// them from making a tick late.
+#pragma once
+
+#include "protocol/channel.h"
+#include "protocol/frame_log.h"
+#include "shared/sim/world.h"
+
+typedef struct {
+    const PackageSet *packages;
+    const World *world;
+    const FrameLog *history;
+    Bytes snapshot; // The last one made, for all who ask in the same tick.
+    uint32_t snapshot_tick;
+    uint32_t budget_chunks, budget_builds; // Left until the next tick.
+} Supply;
+
+// The snapshot or frames that one connection is fetching.
+typedef struct {
+    uint16_t transfer;
+    Bytes bytes;
+    int64_t asked_us;
+    int64_t snapshot_debt_us; // Rises with each snapshot, and is paid off by the clock.
+} PeerSupply;
+
+void supply_renew_budget(Supply *supply);
+void supply_destroy(Supply *supply);
+
+// Over a budget it stays silent, and the client asks again.
+void supply_answer(Supply *supply, PeerSupply *held, Channel *channel, const Want *want,
+                   int64_t now_us);
+void supply_expire(PeerSupply *held, int64_t now_us);
+void supply_release(PeerSupply *held);

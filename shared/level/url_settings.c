@@ -1,0 +1,31 @@
+#include "shared/level/url_settings.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool apply_option(Settings *settings, const UrlOption *option, Error *error) {
+    static const struct {
+        const char *key, *setting, *bare_unit;
+    } options[] = {{"bots", "server.bots", ""},
+                   {"timelimit", "server.time_limit", "m"},
+                   {"name", "client.name", ""}};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (strcmp(option->key, options[i].key) != 0) continue;
+        const bool bare = option->value[strspn(option->value, "0123456789.")] == '\0';
+        char value[sizeof option->value + 1];
+        snprintf(value, sizeof value, "%s%s", option->value, bare ? options[i].bare_unit : "");
+        return settings_apply(settings, settings_find(options[i].setting, error), value, error);
+    }
+    return FAIL(error, "it is not one of: bots, timelimit, name");
+}
+
+bool url_from_settings(Settings *settings, Program program, Url *url, Error *error) {
+    *url = (Url){0};
+    if (settings->url[0] != '\0' && !url_parse(settings->url, url, error)) return false;
+    if (program == PROGRAM_SERVER && url->host[0] != '\0')
+        return FAIL(error, "'%s' names a host: give a map's name or a .tmx file", settings->url);
+    for (const UrlOption *option = url->options; option < url->options + url->option_count; option++)
+        if (!apply_option(settings, option, error))
+            return FAIL(error, "?%s in the URL: %s", option->key, error->text);
+    return true;
+}
