@@ -61,7 +61,7 @@ typedef struct {
     const World *world;     // Where things are: predicted, or confirmed while not live.
     const World *confirmed; // Scores, the clock and health come from here.
     float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
-    const Offset *pawn_offsets, *creature_offsets;
+    const Offset *pawn_offsets, *creature_offsets; // NULL while nothing is predicted.
     const WorldEvents *events; // Since the last frame drawn. None from ticks that were caught up.
     uint16_t seat;             // NO_SEAT for a spectator.
     bool bot;                  // Whether a bot, not the mouse, aims.

@@ -201,7 +201,7 @@ bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us) {
     if (message->kind == MESSAGE_CHUNK)
         return message->chunk.transfer == fetch->transfer &&
                take_chunk(fetch, &message->chunk, arrived_us);
-    if (message->gone.transfer != fetch->transfer) return false;
+    if (message->kind != MESSAGE_GONE || message->gone.transfer != fetch->transfer) return false;
     fetch->state = FETCH_GONE;
     return true;
 }

@@ -18,7 +18,7 @@ Fetch *fetch_create(Channel *channel, const BulkObject *object, size_t size_max,
 void fetch_destroy(Fetch *fetch);
 
 void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us); // Call it on every pass.
-// Takes a Chunk or a Gone, and says whether it brought anything new.
+// Says whether the message was a Chunk or a Gone that brought this fetch anything new.
 bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us);
 FetchState fetch_state(const Fetch *fetch);
 const BulkObject *fetch_object(const Fetch *fetch);

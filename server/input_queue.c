@@ -1,7 +1,5 @@
 #include "server/input_queue.h"
 
-Input input_neutral(Input input) { return (Input){.aim = input.aim, .weapon = input.weapon}; }
-
 void input_queue_start(InputQueue *queue, Input last) {
     *queue = (InputQueue){.applied.held = input_neutral(last), .silent_ticks = NEUTRAL_AFTER_TICKS};
 }
@@ -41,9 +39,10 @@ static void count_taps(uint8_t *seen, uint8_t count, uint8_t *owed) {
 
 static void apply(InputQueue *queue, uint32_t tick, const InputSample *sample) {
     // Of the taps made during an outage only the last is kept, so that they are no burst.
-    if (tick - queue->applied_tick > NEUTRAL_AFTER_TICKS) {
-        queue->fire_taps_owed = sample->fire_taps != queue->applied.fire_taps;
-        queue->dash_taps_owed = sample->dash_taps != queue->applied.dash_taps;
+    if (queue->applied_tick == 0 || tick - queue->applied_tick > NEUTRAL_AFTER_TICKS) {
+        const bool counting = queue->applied_tick > 0; // The first sample says where counts begin.
+        queue->fire_taps_owed = counting && sample->fire_taps != queue->applied.fire_taps;
+        queue->dash_taps_owed = counting && sample->dash_taps != queue->applied.dash_taps;
         queue->applied = *sample;
     }
     count_taps(&queue->applied.fire_taps, sample->fire_taps, &queue->fire_taps_owed);

@@ -26,5 +26,3 @@ void input_queue_start(InputQueue *queue, Input last);
 void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick);
 // The input for `tick`. One that came late takes effect now, and each tap exactly once.
 Input input_queue_take(InputQueue *queue, uint32_t tick);
-// The same aim and weapon, with nothing held.
-Input input_neutral(Input input);

@@ -25,11 +25,17 @@ typedef struct {
     bool dash;      // Pressed on this tick.
 } Input;
 
+// The same aim and weapon, with nothing held.
+static inline Input input_neutral(Input input) {
+    return (Input){.aim = input.aim, .weapon = input.weapon};
+}
+
 typedef enum {
     FRAME_JOIN,
     FRAME_LEAVE,
     FRAME_AWAY, // The pawn stays, but can neither be hit nor block.
     FRAME_BACK,
+    FRAME_RENAME,
     FRAME_PAUSE,
     FRAME_RESUME,
     FRAME_COMMAND_KIND_COUNT
@@ -46,7 +52,7 @@ enum { SCORE_MAX = 1000000000 }; // And its negative is the least.
 typedef struct {
     FrameCommandKind kind;
     uint16_t seat;
-    // The rest is for FRAME_JOIN.
+    // The rest is for FRAME_JOIN, and the name for FRAME_RENAME too.
     uint16_t serial; // Tells this holder of the seat from earlier ones.
     bool bot;
     Standing standing;

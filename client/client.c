@@ -1,0 +1,155 @@
+#include "client/client.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#include "client/commands.h"
+#include "client/play.h"
+#include "client/present.h"
+#include "client/session.h"
+#include "shared/base/text.h"
+
+#define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
+#define FETCH_PASS_US (2 * MILLISECOND_US)
+#define STALE_INPUT_US (250 * MILLISECOND_US)
+
+static void name_player(Applicant *applicant, const ClientDesc *desc, uint16_t index) {
+    char number[8] = "";
+    if (desc->player_count > 1) snprintf(number, sizeof number, "-%d", index + 1);
+    text_copy(applicant->name, NAME_SIZE - strlen(number), desc->settings->client.name);
+    text_copy(strchr(applicant->name, '\0'), sizeof number, number);
+}
+
+Client *client_create(const ClientDesc *desc) {
+    Client *client = NEW(Client, 1);
+    client->desc = *desc;
+    client->now_us = client->drawn_us = clock_now_us(desc->clock);
+    client->pacer = pacer_start(client->now_us, desc->platform->frames_per_second);
+    client->running = true;
+    client->joined_us = NEVER_US;
+    client->stat_printing.hz = 1;
+    client->net_stats = net_stats_create();
+    client->players = NEW(LocalPlayer, desc->player_count);
+    for (uint16_t i = 0; i < desc->player_count; i++) {
+        LocalPlayer *player = &client->players[i];
+        player->applicant.identity = &desc->identities[i];
+        player->applicant.first_slot = (uint16_t)(i * LINKS_PER_PLAYER);
+        player->connection.pulse.seat = NO_SEAT;
+        name_player(&player->applicant, desc, i);
+    }
+    return client;
+}
+
+bool client_destroy(Client *client) {
+    const PendingLevel *pending = client->players->pending;
+    const bool unanswered = pending && pending->furthest == PENDING_DIALING && !client->game;
+    if (unanswered && client->desc.settings->client.headless) session_fail(client, "no answer");
+    const World *world = client->game ? client->game->replica.world : NULL;
+    log_event(client->desc.log, "exit", "{sIsf}", "tick", (json_int_t)(world ? world->tick : 0),
+              "worst_frame_ms", (double)client->worst_frame_us / 1e3);
+    const bool failed = client->failed;
+    session_leave(client);
+    memory_free(client->players);
+    memory_free(client);
+    return !failed;
+}
+
+bool client_running(const Client *client) { return client->running; }
+
+static void measure_time(Client *client) {
+    const uint32_t max_fps = (uint32_t)client->desc.settings->client.max_fps;
+    client->pacer.frames.hz = max_fps > 0 ? max_fps : client->desc.platform->frames_per_second;
+    client->now_us = clock_now_us(client->desc.clock);
+    client->elapsed_us = pacer_begin_pass(&client->pacer, client->now_us);
+}
+
+static void read_platform_input(Client *client) {
+    const bool stale =
+        client->stall.under_way || client->elapsed_us - client->draw_took_us > STALE_INPUT_US;
+    PlatformInput input = {0};
+    client->desc.platform->poll(client->desc.platform, stale, &input);
+    input.fire_tapped |= client->input.fire_tapped && !stale;
+    input.dash_tapped |= client->input.dash_tapped && !stale;
+    client->input = input;
+    client->running &= !input.closed;
+    if (input.commands[0] == '\0') return;
+    console_add(client->desc.console, SOURCE_KEYS, input.commands, strlen(input.commands));
+    console_add(client->desc.console, SOURCE_KEYS, "\n", 1);
+}
+
+static void run_console(Client *client) {
+    const bool ready = client->joined_us != NEVER_US || client->left;
+    console_run(client->desc.console, client->now_us, ready, client_run_command, client);
+}
+
+static bool is_blocked(const Client *client) { return client->now_us < client->stall.until_us; }
+
+static bool is_hidden(const Client *client) {
+    return client->game && client->players->had_control &&
+           stall_for_window(client->desc.settings->client.stall_on, &client->input);
+}
+
+static void draw(Client *client) {
+    if (pacer_should_draw(&client->pacer, play_is_behind(client), clock_now_us(client->desc.clock)))
+        present_draw(client);
+    present_print_stats(client);
+}
+
+// The player lets go of everything, and one last frame says why the picture stands still.
+static Wake stay_stalled(Client *client) {
+    if (!client->stall.under_way) {
+        client->stall.under_way = true;
+        play_note_stall(client);
+        client->desc.transport->flush(client->desc.transport);
+        present_draw(client);
+        if (is_blocked(client))
+            log_line(client->desc.log, "Stalled for %.1f s. Packets pile up meanwhile.",
+                     seconds_from_us(client->stall.until_us - client->now_us));
+        else
+            log_line(client->desc.log, "Stalled until the window is back.");
+    }
+    if (is_blocked(client)) return (Wake){client->stall.until_us, false};
+    run_console(client);
+    return (Wake){client->now_us + HIDDEN_PASS_US, false};
+}
+
+static Wake next_wake(Client *client) {
+    const int64_t stall_us = stall_follow_plan(&client->stall, &client->desc.settings->client.stalls,
+                                               client->joined_us, client->now_us);
+    if (is_blocked(client)) return stay_stalled(client);
+
+    const LocalPlayer *player = client->players;
+    const Game *game = client->game;
+    const bool fetching =
+        (game && game->recovery.fetch) || (player->pending && player->pending->download.fetch);
+    const bool awaiting = player->pending || (game && !player->in_control && game->catch_up.joining) ||
+                          (game && game->catch_up.view.phase == PHASE_WAITING);
+    const int64_t wakes_us[] = {stall_us, play_wake_us(client),
+                                pacer_deadline_us(&client->pacer, &client->pacer.frames),
+                                console_wake_us(client->desc.console, client->now_us),
+                                client->now_us + (fetching ? FETCH_PASS_US : HIDDEN_PASS_US)};
+    Wake wake = {NEVER_US, awaiting};
+    for (size_t i = 0; i < COUNT_OF(wakes_us); i++)
+        wake.at_us = MIN(wake.at_us, wakes_us[i]);
+    return wake;
+}
+
+Wake client_tick(Client *client) {
+    measure_time(client);
+    if (is_blocked(client)) return stay_stalled(client);
+    read_platform_input(client);
+    if (!client->running) return (Wake){client->now_us, false};
+    if (is_hidden(client)) return stay_stalled(client);
+    client->stall.under_way = false;
+
+    session_receive(client);
+    play_tick(client);
+    run_console(client);
+    session_tick_pending_levels(client);
+    session_load_pending_maps(client);
+    session_keep_in_touch(client);
+    client->desc.transport->flush(client->desc.transport);
+    present_choose_screen(client);
+    draw(client);
+    return next_wake(client);
+}

@@ -1,0 +1,6 @@
+// The client's console commands.
+#pragma once
+
+#include "shared/base/console.h"
+
+CommandHandler client_run_command; // Its `program` is the Client.

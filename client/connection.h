@@ -1,0 +1,36 @@
+// A player's link once the handshake is over: Join, then pings, whose answers say where the server
+// is, which seat is ours and whether the link still works.
+#pragma once
+
+#include "client/pending_level.h"
+
+enum { RTT_SAMPLES = 8 };
+
+typedef struct {
+    Channel channel;
+    Hash level;
+    bool answered; // Until then each ping is a Join.
+    Pulse pulse;   // The newest.
+    int64_t ping_us;
+    uint32_t unanswered_pings;
+    uint8_t frame_repeats;
+
+    int64_t rtt_samples_us[RTT_SAMPLES], last_rtt_us;
+    uint32_t rtt_sample_count;
+    // The frame that we could have had at a known time.
+    uint32_t anchor_tick;
+    int64_t anchor_us;
+} Connection;
+
+// Takes the link over from a pending level that is ready, in place of any it had.
+void connection_adopt(Connection *connection, PendingLevel *pending, const Hash *level);
+void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us);
+void connection_ping(Connection *connection, uint32_t newest_tick, int64_t now_us); // If one is due.
+
+// The least of late, since a sample that sat out a stall at either end is much too long.
+int64_t connection_rtt_us(const Connection *connection);
+// How many frames should have come after `newest_tick` by now. A stopped process wakes to a socket
+// full of old packets, so hearing something is no proof that the link is alive; this is.
+int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_tick, int64_t now_us);
+// Whether to try a fresh connection beside it.
+bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us);

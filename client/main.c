@@ -1,0 +1,92 @@
+// tickwarp: finds the server, opens the window and runs the client on the real clock.
+#include <sodium.h>
+
+#include "client/client.h"
+#include "client/identities.h"
+#include "client/local_server.h"
+#include "client/net_thread.h"
+#include "client/view/view.h"
+#include "protocol/enet_transport.h"
+#include "protocol/net_sim.h"
+#include "shared/base/app.h"
+#include "shared/base/text.h"
+#include "shared/level/url_settings.h"
+
+#define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
+
+static Transport *open_transport(App *app, const ClientDesc *desc, Error *error) {
+    Transport *transport =
+        enet_transport_dial(&app->clock, (uint16_t)(desc->player_count * LINKS_PER_PLAYER), error);
+    if (!transport) return NULL;
+    const LinkFaults *faults = &app->settings.client.net_sim;
+    if (faults->delay_us + faults->jitter_us == 0 && faults->loss + faults->duplicate == 0)
+        return net_thread_wrap(transport, NET_THREAD_PERIOD_US);
+    // The thread also lets delayed packets go, so it must look often.
+    return net_thread_wrap(net_sim_wrap(transport, &app->clock, faults, desc->seed), MILLISECOND_US);
+}
+
+static bool play(App *app, ClientDesc *desc) {
+    const Path data_folder = path_of_user_folder(FOLDER_DATA);
+    Identities identities = identities_take(&data_folder, desc->player_count, &app->log);
+    desc->identities = identities.items;
+    Client *client = client_create(desc);
+    while (client_running(client) && app_keep_running(app)) {
+        Wake wake = client_tick(client);
+        wake.at_us = MIN(wake.at_us, app_end_us(app));
+        transport_sleep(desc->transport, &app->clock, wake);
+    }
+    const bool succeeded = client_destroy(client);
+    identities_release(&identities);
+    return succeeded;
+}
+
+static ExitStatus join(App *app, Address server, const char *server_name) {
+    Settings *settings = &app->settings;
+    ClientDesc desc = {.settings = settings,
+                       .log = &app->log,
+                       .clock = &app->clock,
+                       .console = &app->console,
+                       .server = server,
+                       .server_name = server_name,
+                       .player_count = (uint16_t)MAX(settings->client.count, 1),
+                       .cache_folder = path_of_user_folder(FOLDER_CACHE),
+                       .state_folder = path_of_user_folder(FOLDER_STATE)};
+    randombytes_buf(&desc.seed, sizeof desc.seed);
+    Error error;
+    if (!(desc.platform = view_create(settings, &error))) return app_fail(app, EXIT_FAILED, &error);
+    ExitStatus status;
+    if ((desc.transport = open_transport(app, &desc, &error))) {
+        status = play(app, &desc) ? EXIT_DONE : EXIT_FAILED;
+        desc.transport->destroy(desc.transport);
+    } else {
+        status = app_fail(app, EXIT_FAILED, &error);
+    }
+    view_destroy(desc.platform);
+    return status;
+}
+
+static ExitStatus run(App *app) {
+    Settings *settings = &app->settings;
+    if (settings->client.count > 0) settings->client.headless = settings->client.bot = true;
+    Error error;
+    Url url;
+    if (!url_from_settings(settings, PROGRAM_CLIENT, &url, &error))
+        return app_fail(app, EXIT_USAGE, &error);
+
+    const bool local = url.host[0] == '\0';
+    pid_t local_server = 0;
+    Address address;
+    if ((local && !local_server_start(settings->url, &local_server, &url.port, &error)) ||
+        !address_resolve(local ? "127.0.0.1" : url.host, url.port, &address, &error)) {
+        text_make_plain(error.text);
+        log_event(&app->log, "failed", "{ss}", "reason", error.text);
+        return app_fail(app, EXIT_FAILED, &error);
+    }
+    char server_name[sizeof url.host + 8] = "this machine";
+    if (!local) snprintf(server_name, sizeof server_name, "%s:%u", url.host, url.port);
+    const ExitStatus status = join(app, address, server_name);
+    local_server_stop(local_server);
+    return status;
+}
+
+int main(int argc, char **argv) { return (int)app_main(PROGRAM_CLIENT, argc, argv, run); }

@@ -1,0 +1,8 @@
+// The network thread. Whenever the main thread stays away, it keeps answering ENet and queues what
+// arrives, so a stalled client stays connected and its packets pile up here, in order.
+#pragma once
+
+#include "protocol/transport.h"
+
+// Owns `inner`, which from now on is touched only under a lock.
+Transport *net_thread_wrap(Transport *inner, int64_t period_us);

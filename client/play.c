@@ -1,0 +1,145 @@
+#include "client/play.h"
+
+#include <jansson.h>
+
+#include "client/present.h"
+#include "client/session.h"
+
+#define CROWD_PASS_US (2 * MILLISECOND_US) // --count's players each have their own phase.
+
+bool play_is_live(const Client *client) {
+    return client->game && catch_up_is_live(&client->game->catch_up);
+}
+
+static void report_catch_up(Client *client, const CatchUpReport *report) {
+    const char *method = CATCH_UP_MODE_NAMES[report->method];
+    const double seconds = seconds_from_us(report->took_us);
+    const bool brief = seconds < 0.095;
+    present_notice(client, "%.1f s behind, caught up in %.*f %s (%s)",
+                   (double)report->behind_ticks / TICKS_PER_SECOND, brief ? 0 : 1,
+                   brief ? seconds * 1e3 : seconds, brief ? "ms" : "s", method);
+    log_event(client->desc.log, "catch_up", "{sssIsfsI}", "method", method, "behind_ticks",
+              (json_int_t)report->behind_ticks, "seconds", seconds, "frames_drawn",
+              (json_int_t)report->frames_drawn);
+}
+
+static void step_confirmed_world(Client *client) {
+    Game *game = client->game;
+    Replica *replica = &game->replica;
+    const Connection *connection = &client->players->connection;
+    const CatchUpPass pass = {
+        client->now_us, client->elapsed_us, client->draw_took_us,
+        connection_overdue_ticks(connection, replica->newest_tick, client->now_us), &client->events};
+    const uint32_t steps_before = replica->step_count;
+    const uint16_t events_before = client->events.count;
+    const bool was_too_slow = game->catch_up.too_slow;
+    net_stats_note(&client->net_stats, replica_backlog_ticks(replica), 0);
+
+    CatchUpReport report;
+    if (catch_up_tick(&game->catch_up, replica, &pass, &report)) {
+        report_catch_up(client, &report);
+        for (uint16_t i = 0; i < client->desc.player_count; i++)
+            client->players[i].inputs.flowing = false;
+    }
+    if (game->catch_up.too_slow && !was_too_slow) present_too_slow(client);
+    client->pacer.counting.ticks += replica->step_count - steps_before;
+    if (game->prediction && game->prediction->reach_ticks > 0)
+        prediction_drop_played(&client->events, events_before, session_seat(client, client->players));
+}
+
+static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
+    const Game *game = client->game;
+    Input held = {0};
+    bool fire_tapped = false;
+    if (!client->desc.settings->client.bot) {
+        held = client->input.held;
+        held.dash = client->input.dash_tapped;
+        fire_tapped = client->input.fire_tapped;
+        client->input.fire_tapped = client->input.dash_tapped = false;
+    } else if (seat != NO_SEAT) {
+        held = bots_think(game->bots, game->prediction ? game->prediction->world : game->replica.world,
+                          seat);
+    }
+    Connection *connection = &player->connection;
+    input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats, held,
+                      fire_tapped);
+}
+
+static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
+    const World *world = client->game->replica.world;
+    const Pulse *pulse = &player->connection.pulse;
+    const bool gained = seat != NO_SEAT && !world->players[seat].away && !player->in_control;
+    if (gained || pulse->seat == NO_SEAT) client->joined_us = MIN(client->joined_us, client->now_us);
+    if (seat == NO_SEAT) player->in_control = false;
+    if (!gained) return;
+    const bool resumed = pulse->resumed || player->had_control;
+    player->in_control = player->had_control = true;
+    log_event(client->desc.log, "joined", "{sisb}", "player", seat, "resumed", resumed);
+    if (player == client->players)
+        log_line(client->desc.log, "%s %s on %s, in seat %u.", resumed ? "Rejoined" : "Joined",
+                 world->level->name, client->desc.server_name, seat);
+}
+
+static void tick_player(Client *client, LocalPlayer *player) {
+    InputStream *inputs = &player->inputs;
+    if (!player->connection.answered) return;
+    if (inputs->flowing)
+        input_clock_feed(&inputs->clock, client->elapsed_us);
+    else
+        input_clock_start(&inputs->clock, client->game->replica.newest_tick,
+                          connection_rtt_us(&player->connection));
+    inputs->flowing = true;
+    const uint16_t seat = session_seat(client, player);
+    if (input_clock_take(&inputs->clock)) send_input(client, player, seat);
+    note_control(client, player, seat);
+}
+
+// Until it is live again the client predicts nothing, plays no effect and sends no input.
+static void stop_playing(Client *client) {
+    for (uint16_t i = 0; i < client->desc.player_count; i++)
+        input_stream_stop(&client->players[i].inputs, &client->players[i].connection.channel);
+    prediction_destroy(client->game->prediction);
+    client->game->prediction = NULL;
+    client->input.fire_tapped = client->input.dash_tapped = false;
+    client->events.count = 0;
+}
+
+void play_note_stall(Client *client) {
+    if (!client->game) return;
+    catch_up_note_stall(&client->game->catch_up);
+    stop_playing(client);
+}
+
+void play_tick(Client *client) {
+    Game *game = client->game;
+    if (!game) return;
+    step_confirmed_world(client);
+    const LocalPlayer *first = client->players;
+    const int64_t lead_ticks = (int64_t)first->inputs.clock.tick - game->replica.newest_tick;
+    net_stats_tick(&client->net_stats, &first->connection, lead_ticks, client->elapsed_us);
+    if (!play_is_live(client)) {
+        stop_playing(client);
+        return;
+    }
+    if (!game->prediction && client->desc.player_count == 1)
+        game->prediction = prediction_create(game->replica.world);
+    for (uint16_t i = 0; i < client->desc.player_count; i++)
+        tick_player(client, &client->players[i]);
+}
+
+bool play_is_behind(const Client *client) {
+    if (!client->game || client->game->catch_up.joining) return false;
+    const InputStream *inputs = &client->players->inputs;
+    if (play_is_live(client)) return inputs->flowing && rate_behind(&inputs->clock.rate);
+    // A backlog is not "behind" for a fast-forward, whose point is to be seen.
+    return client->desc.settings->client.catch_up == CATCH_UP_INSTANT &&
+           client->game->catch_up.view.phase == PHASE_CATCHING_UP;
+}
+
+int64_t play_wake_us(const Client *client) {
+    if (play_is_behind(client)) return client->now_us;
+    if (!play_is_live(client)) return NEVER_US;
+    if (client->desc.player_count > 1) return client->now_us + CROWD_PASS_US;
+    const InputStream *inputs = &client->players->inputs;
+    return inputs->flowing ? pacer_deadline_us(&client->pacer, &inputs->clock.rate) : NEVER_US;
+}

@@ -1,0 +1,114 @@
+#include "client/prediction.h"
+
+#include <math.h>
+
+#include "shared/base/memory.h"
+
+#define SMOOTHING_US 80e3f // A correction shrinks by a factor of e in this time.
+#define SNAP_PX 96.0f      // Further than this is a respawn, not a wrong guess.
+
+Prediction *prediction_create(const World *confirmed) {
+    Prediction *prediction = NEW(Prediction, 1);
+    prediction->world = world_clone(confirmed);
+    prediction->base_tick = prediction->played_tick = confirmed->tick;
+    prediction->body_count = (size_t)confirmed->players_max + confirmed->creature_count;
+    prediction->shown = NEW(Body, prediction->body_count);
+    prediction->offsets = NEW(Offset, prediction->body_count);
+    prediction->frame.predicted = true;
+    return prediction;
+}
+
+void prediction_destroy(Prediction *prediction) {
+    if (!prediction) return;
+    world_destroy(prediction->world);
+    memory_free(prediction->shown);
+    memory_free(prediction->offsets);
+    memory_free(prediction);
+}
+
+static const Body *body_at(const World *world, size_t index) {
+    return index < world->players_max ? &world->pawns[index].body
+                                      : &world->creatures[index - world->players_max].body;
+}
+
+// What was shown and what is now known of the same tick differ; the view fades that out.
+static void note_corrections(Prediction *prediction) {
+    for (size_t i = 0; i < prediction->body_count; i++) {
+        const Body *was = &prediction->shown[i], *is = body_at(prediction->world, i);
+        if (was->x_subpx == is->x_subpx && was->y_subpx == is->y_subpx) continue;
+        const float x_px = (float)(was->x_subpx - is->x_subpx) / SUBPX_PER_PX;
+        const float y_px = (float)(was->y_subpx - is->y_subpx) / SUBPX_PER_PX;
+        const float size_px = hypotf(x_px, y_px);
+        Offset *offset = &prediction->offsets[i];
+        *offset = size_px > SNAP_PX ? (Offset){0} : (Offset){offset->x_px + x_px, offset->y_px + y_px};
+        if (size_px <= SNAP_PX && i < prediction->world->players_max)
+            prediction->correction_px = fmaxf(prediction->correction_px, size_px);
+    }
+}
+
+static void fade_corrections(Prediction *prediction, int64_t elapsed_us) {
+    const float kept = expf(-(float)elapsed_us / SMOOTHING_US);
+    for (Offset *offset = prediction->offsets; offset < prediction->offsets + prediction->body_count;
+         offset++) {
+        const bool gone = fabsf(offset->x_px) + fabsf(offset->y_px) < 0.01f;
+        *offset = gone ? (Offset){0} : (Offset){offset->x_px * kept, offset->y_px * kept};
+    }
+}
+
+static bool is_own_effect(const WorldEvent *event, uint16_t seat) {
+    return seat != NO_SEAT && event->actor == seat && event_is_cosmetic(event);
+}
+
+void prediction_drop_played(WorldEvents *events, uint16_t first, uint16_t seat) {
+    uint16_t kept = first;
+    for (uint16_t i = first; i < events->count; i++)
+        if (!is_own_effect(&events->items[i], seat)) events->items[kept++] = events->items[i];
+    events->count = kept;
+}
+
+static void step(Prediction *prediction, const PredictionPass *pass, WorldEvents *events) {
+    World *world = prediction->world;
+    Frame *frame = &prediction->frame;
+    // Others keep moving and aiming as they were, but a press is never guessed.
+    frame->input_count = world->seat_count;
+    for (uint16_t seat = 0; seat < frame->input_count; seat++) {
+        frame->inputs[seat] = input_neutral(world->players[seat].input);
+        frame->inputs[seat].move = world->players[seat].input.move;
+    }
+    const Input *own = input_stream_at(pass->inputs, world->tick + 1);
+    if (own && pass->seat != NO_SEAT) frame->inputs[pass->seat] = *own;
+
+    const bool unplayed = world->tick >= prediction->played_tick;
+    WorldEvents *caused = &prediction->step_events;
+    caused->count = 0;
+    world_step(world, frame, unplayed ? caused : NULL);
+    prediction->played_tick = MAX(prediction->played_tick, world->tick);
+    for (uint16_t i = 0; i < caused->count && events->count < WORLD_EVENTS_MAX; i++)
+        if (is_own_effect(&caused->items[i], pass->seat))
+            events->items[events->count++] = caused->items[i];
+}
+
+void prediction_update(Prediction *prediction, const PredictionPass *pass, WorldEvents *events) {
+    World *world = prediction->world;
+    const World *confirmed = pass->confirmed;
+    const int64_t spare_us = MAX(TICK_US - pass->step_cost_us, 0) / 2;
+    const int64_t affordable_ticks = MIN(spare_us / (pass->step_cost_us + 1), PREDICTION_MAX_TICKS);
+    const int64_t grown_ticks = prediction->reach_ticks + 1 + pass->elapsed_us / (2 * TICK_US);
+    prediction->reach_ticks = (uint32_t)MIN(grown_ticks, affordable_ticks);
+    const uint32_t target_tick = MIN(pass->inputs->clock.tick, confirmed->tick + prediction->reach_ticks);
+    prediction->correction_px = 0;
+    fade_corrections(prediction, pass->elapsed_us);
+
+    if (prediction->base_tick != confirmed->tick) {
+        const uint32_t shown_tick = world->tick;
+        for (size_t i = 0; i < prediction->body_count; i++)
+            prediction->shown[i] = *body_at(world, i);
+        world_copy(world, confirmed);
+        prediction->base_tick = confirmed->tick;
+        while (world->tick < MIN(shown_tick, target_tick))
+            step(prediction, pass, events);
+        if (world->tick == shown_tick) note_corrections(prediction);
+    }
+    while (world->tick < target_tick)
+        step(prediction, pass, events);
+}

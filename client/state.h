@@ -1,0 +1,61 @@
+// What the client's files share.
+#pragma once
+
+#include "client/catch_up.h"
+#include "client/client.h"
+#include "client/connection.h"
+#include "client/input_stream.h"
+#include "client/net_stats.h"
+#include "client/pending_level.h"
+#include "client/prediction.h"
+#include "client/recovery.h"
+#include "client/replica.h"
+#include "client/stall.h"
+#include "shared/sim/bots/bots.h"
+
+// A player on this machine, and their connection.
+typedef struct {
+    Applicant applicant;
+    PendingLevel *pending; // A first connection, or a fresh one beside one that has gone quiet.
+    bool pending_forced;   // By `reconnect`, so it goes on although the old one answers.
+    Connection connection;
+    InputStream inputs;
+    bool in_control;  // And reported so, on this connection.
+    bool had_control; // In this game.
+    bool refused;
+} LocalPlayer;
+
+// All that lasts from joining one run of a server to leaving it.
+typedef struct {
+    Replica replica;
+    Recovery recovery;
+    CatchUp catch_up;
+    Prediction *prediction; // While live.
+    Bots *bots;
+} Game;
+
+struct Client {
+    ClientDesc desc;
+    Pacer pacer;
+    int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
+    bool running;
+
+    LocalPlayer *players; // The first is the one on screen, and fetches for all.
+    Game *game;           // NULL before the first connection is made, and after leaving.
+    int64_t joined_us;    // When play first began; NEVER_US until then.
+    bool left, failed;
+    Error reason; // For having left or failed.
+
+    PlatformInput input; // Its taps stay set until a tick takes them.
+    Stall stall;
+
+    Screen screen;
+    char screen_detail[sizeof(Error)];
+    char notice[160];
+    int64_t notice_until_us;
+    WorldEvents events; // Since the last frame drawn.
+    unsigned stat_groups;
+    Rate stat_printing;
+    NetStats net_stats;
+    int64_t drawn_us, draw_took_us, worst_frame_us;
+};
