@@ -7,7 +7,8 @@ enum {
     FAST_FORWARD_MAX_TICKS = 60 * TICKS_PER_SECOND,
     SKIP_AGAIN_TICKS = 3 * TICKS_PER_SECOND,
 };
-#define BATCH_MAX_US (40 * MILLISECOND_US) // Of steps between two frames; `instant` has SKIP_MAX_US.
+#define BATCH_MAX_US                                                                               \
+    (40 * MILLISECOND_US) // Of steps between two frames; `instant` has SKIP_MAX_US.
 #define INSTANT_MAX_US (3 * SECOND_US)
 #define OWN_STALL_US (LIVE_BACKLOG_MAX_TICKS * TICK_US)
 
@@ -44,7 +45,8 @@ static bool should_skip(const CatchUp *catch_up, const Replica *replica) {
     const uint32_t backlog_ticks = replica_backlog_ticks(replica);
     // A snapshot would only be left behind again, and again.
     if (catch_up->too_slow) return false;
-    if (backlog_ticks <= (catch_up->skipped ? SKIP_AGAIN_TICKS : LIVE_BACKLOG_MAX_TICKS)) return false;
+    if (backlog_ticks <= (catch_up->skipped ? SKIP_AGAIN_TICKS : LIVE_BACKLOG_MAX_TICKS))
+        return false;
     if (catch_up->joining) return backlog_ticks > SKIP_AGAIN_TICKS;
 
     switch (settings->client.catch_up) {
@@ -123,7 +125,8 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
     view->backlog_ticks = replica_backlog_ticks(replica);
     view->peak_backlog_ticks = MAX(view->peak_backlog_ticks, view->backlog_ticks);
     // Until the server is heard again, nobody knows how far behind we are.
-    if (pass->overdue_ticks > (view->phase == PHASE_WAITING ? LIVE_BACKLOG_MAX_TICKS : SILENCE_TICKS)) {
+    if (pass->overdue_ticks >
+        (view->phase == PHASE_WAITING ? LIVE_BACKLOG_MAX_TICKS : SILENCE_TICKS)) {
         view->phase = PHASE_WAITING;
         return false;
     }

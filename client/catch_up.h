@@ -1,5 +1,5 @@
-// Steps the confirmed world: frame by frame while live, and by the chosen mode after a stall. Lag is
-// measured in ticks, so it does not matter what stopped or whether anything said so.
+// Steps the confirmed world: frame by frame while live, and by the chosen mode after a stall. Lag
+// is measured in ticks, so it does not matter what stopped or whether anything said so.
 #pragma once
 
 #include "client/fast_forward.h"
@@ -9,7 +9,7 @@ enum { LIVE_BACKLOG_MAX_TICKS = 15 }; // Up to 250 ms behind is plain frame skip
 
 typedef struct {
     CatchUpView view;
-    bool joining; // The way into a game is no catch-up to show or report.
+    bool joining;    // The way into a game is no catch-up to show or report.
     int64_t woke_us; // NEVER_US during an outage, until the server is heard again.
     uint32_t frames_drawn;
     bool skipped, planned;

@@ -114,15 +114,16 @@ static Wake stay_stalled(Client *client) {
 }
 
 static Wake next_wake(Client *client) {
-    const int64_t stall_us = stall_follow_plan(&client->stall, &client->desc.settings->client.stalls,
-                                               client->joined_us, client->now_us);
+    const int64_t stall_us = stall_follow_plan(
+        &client->stall, &client->desc.settings->client.stalls, client->joined_us, client->now_us);
     if (is_blocked(client)) return stay_stalled(client);
 
     const LocalPlayer *player = client->players;
     const Game *game = client->game;
     const bool fetching =
         (game && game->recovery.fetch) || (player->pending && player->pending->download.fetch);
-    const bool awaiting = player->pending || (game && !player->in_control && game->catch_up.joining) ||
+    const bool awaiting = player->pending ||
+                          (game && !player->in_control && game->catch_up.joining) ||
                           (game && game->catch_up.view.phase == PHASE_WAITING);
     const int64_t wakes_us[] = {stall_us, play_wake_us(client),
                                 pacer_deadline_us(&client->pacer, &client->pacer.frames),

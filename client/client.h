@@ -20,7 +20,7 @@ typedef struct {
     Address server;
     const char *server_name; // As the user wrote it.
     const Identity *identities;
-    uint16_t player_count;            // Over 1, they share one world and do not predict.
+    uint16_t player_count;           // Over 1, they share one world and do not predict.
     Path cache_folder, state_folder; // Empty to keep nothing.
     uint64_t seed;
 } ClientDesc;

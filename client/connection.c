@@ -57,7 +57,8 @@ void connection_ping(Connection *connection, uint32_t newest_tick, int64_t now_u
         !connection->answered || connection->unanswered_pings >= URGENT_UNANSWERED_PINGS ||
         connection_overdue_ticks(connection, newest_tick, now_us) > URGENT_OVERDUE_TICKS;
     const bool first = !connection->answered && connection->unanswered_pings == 0;
-    if (!first && now_us - connection->ping_us < (urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US))
+    if (!first &&
+        now_us - connection->ping_us < (urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US))
         return;
     connection->ping_us = now_us;
     connection->unanswered_pings++;

@@ -25,12 +25,14 @@ typedef struct {
 // Takes the link over from a pending level that is ready, in place of any it had.
 void connection_adopt(Connection *connection, PendingLevel *pending, const Hash *level);
 void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us);
-void connection_ping(Connection *connection, uint32_t newest_tick, int64_t now_us); // If one is due.
+void connection_ping(Connection *connection, uint32_t newest_tick,
+                     int64_t now_us); // If one is due.
 
 // The least of late, since a sample that sat out a stall at either end is much too long.
 int64_t connection_rtt_us(const Connection *connection);
 // How many frames should have come after `newest_tick` by now. A stopped process wakes to a socket
 // full of old packets, so hearing something is no proof that the link is alive; this is.
-int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_tick, int64_t now_us);
+int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_tick,
+                                 int64_t now_us);
 // Whether to try a fresh connection beside it.
 bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us);

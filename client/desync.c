@@ -22,8 +22,8 @@ bool desync_wants_repair(const Desync *desync, int64_t now_us) {
     return desync->suspect && now_us >= desync->repair_after_us;
 }
 
-static bool write_dump(const Path *folder, const char *name, const char *heading, const World *world,
-                       Error *error) {
+static bool write_dump(const Path *folder, const char *name, const char *heading,
+                       const World *world, Error *error) {
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -63,7 +63,8 @@ void desync_resolve(Desync *desync, const World *truth, const Log *log, const Pa
     desync_destroy(desync);
     desync->count++;
     const bool lasting = now_us - desync->repair_after_us < BACKOFF_MAX_US;
-    desync->backoff_us = CLAMP(lasting ? 2 * desync->backoff_us : 0, BACKOFF_MIN_US, BACKOFF_MAX_US);
+    desync->backoff_us =
+        CLAMP(lasting ? 2 * desync->backoff_us : 0, BACKOFF_MIN_US, BACKOFF_MAX_US);
     desync->repair_after_us = now_us + desync->backoff_us;
 }
 

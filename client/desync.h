@@ -1,4 +1,5 @@
-// A confirmed world whose hash is not the server's: from noticing it to the report of what differed.
+// A confirmed world whose hash is not the server's: from noticing it to the report of what
+// differed.
 #pragma once
 
 #include "shared/base/files.h"

@@ -20,7 +20,8 @@ Identities identities_take(const Path *folder, uint16_t count, const Log *log) {
     bool warned = false;
     for (uint16_t i = 0; i < count; i++) {
         Error error;
-        if (take_next(folder, &number, &identities.items[i], &identities.locks[i], &error)) continue;
+        if (take_next(folder, &number, &identities.items[i], &identities.locks[i], &error))
+            continue;
         if (!warned) log_warning(log, "Your seat will not outlast a restart: %s", error.text);
         warned = true;
         identities.items[i] = identity_generate();

@@ -1,5 +1,5 @@
-// Who this client's players are: the lowest-numbered identity files that no other client has locked.
-// So a restarted client is the same player, and two that run side by side are not.
+// Who this client's players are: the lowest-numbered identity files that no other client has
+// locked. So a restarted client is the same player, and two that run side by side are not.
 #pragma once
 
 #include "protocol/identity.h"

@@ -14,7 +14,8 @@ enum {
 
 void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us) {
     const uint32_t tick = newest_frame_tick + (uint32_t)(rtt_us / TICK_US) + FIRST_MARGIN_TICKS;
-    *clock = (InputClock){.rate = {TICKS_PER_SECOND, SECOND_US}, .tick = tick, .first_tick = tick + 1};
+    *clock =
+        (InputClock){.rate = {TICKS_PER_SECOND, SECOND_US}, .tick = tick, .first_tick = tick + 1};
 }
 
 // What nearly all recent reports asked for. One hitch should not add delay for seconds after.

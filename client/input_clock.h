@@ -25,8 +25,9 @@ typedef struct {
 
 // From now, with the first tick due at once.
 void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us);
-void input_clock_report(InputClock *clock, uint32_t frame_tick, int32_t early_ticks, int64_t now_us);
+void input_clock_report(InputClock *clock, uint32_t frame_tick, int32_t early_ticks,
+                        int64_t now_us);
 // Small errors are slewed and large ones snapped.
 void input_clock_feed(InputClock *clock, int64_t elapsed_us);
-bool input_clock_take(InputClock *clock); // Moves on to the next tick, if it is due.
+bool input_clock_take(InputClock *clock);         // Moves on to the next tick, if it is due.
 float input_clock_blend(const InputClock *clock); // How far from `tick` to the next, from 0 to 1.

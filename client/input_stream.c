@@ -23,7 +23,8 @@ void input_stream_send(InputStream *stream, Channel *channel, uint8_t repeats, I
     stream->sent_tick = tick;
     Message message = {.kind = MESSAGE_INPUTS, .inputs.tick = tick % INPUT_TICK_SPAN};
     Inputs *inputs = &message.inputs;
-    for (; inputs->count <= repeats && input_stream_at(stream, tick - inputs->count); inputs->count++)
+    for (; inputs->count <= repeats && input_stream_at(stream, tick - inputs->count);
+         inputs->count++)
         inputs->samples[inputs->count] =
             stream->history[(tick - inputs->count) % INPUT_HISTORY_TICKS].sample;
     channel_send(channel, &message);

@@ -14,15 +14,16 @@
 
 enum { EVENTS_FD = 3 };
 
-_Noreturn static void become_server(const char *program, const char *url, int events, pid_t parent) {
+_Noreturn static void become_server(const char *program, const char *url, int events,
+                                    pid_t parent) {
     // It ends with us however we end, and Ctrl-C reaches us first, so that we leave in order.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0);
     const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (getppid() == parent && dup2(null, STDIN_FILENO) >= 0 && dup2(null, STDOUT_FILENO) >= 0 &&
         dup2(events, EVENTS_FD) >= 0 && fcntl(EVENTS_FD, F_SETFD, 0) == 0)
-        execl(program, program, "--bind=127.0.0.1", "--port=0", "--bots=5",
-              "--set=server.local=on", "--duration=0", "--events=/dev/fd/3", "--", url, (char *)NULL);
+        execl(program, program, "--bind=127.0.0.1", "--port=0", "--bots=5", "--set=server.local=on",
+              "--duration=0", "--events=/dev/fd/3", "--", url, (char *)NULL);
     _exit(1);
 }
 

@@ -22,7 +22,8 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
     if (faults->delay_us + faults->jitter_us == 0 && faults->loss + faults->duplicate == 0)
         return net_thread_wrap(transport, NET_THREAD_PERIOD_US);
     // The thread also lets delayed packets go, so it must look often.
-    return net_thread_wrap(net_sim_wrap(transport, &app->clock, faults, desc->seed), MILLISECOND_US);
+    return net_thread_wrap(net_sim_wrap(transport, &app->clock, faults, desc->seed),
+                           MILLISECOND_US);
 }
 
 static bool play(App *app, ClientDesc *desc) {

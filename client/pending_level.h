@@ -15,8 +15,8 @@ typedef struct {
 
 typedef enum {
     PENDING_DIALING,
-    PENDING_HELLO,       // Awaits Challenge.
-    PENDING_LOGIN,       // Awaits Welcome and every Use.
+    PENDING_HELLO, // Awaits Challenge.
+    PENDING_LOGIN, // Awaits Welcome and every Use.
     PENDING_DOWNLOADING,
     PENDING_READY,
     PENDING_FAILED,
@@ -32,8 +32,9 @@ typedef struct {
     Error error;
 
     // Only time that the client was awake for counts.
-    int64_t patience_us, fruitless_us; // For the whole attempt, and spent since it last got further.
-    int64_t step_waited_us;            // On this link.
+    int64_t patience_us,
+        fruitless_us;       // For the whole attempt, and spent since it last got further.
+    int64_t step_waited_us; // On this link.
     PendingState furthest;
     int64_t repeat_us; // When to dial or ask again.
     int64_t asked_us, rtt_us;

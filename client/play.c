@@ -29,7 +29,8 @@ static void step_confirmed_world(Client *client) {
     const Connection *connection = &client->players->connection;
     const CatchUpPass pass = {
         client->now_us, client->elapsed_us, client->draw_took_us,
-        connection_overdue_ticks(connection, replica->newest_tick, client->now_us), &client->events};
+        connection_overdue_ticks(connection, replica->newest_tick, client->now_us),
+        &client->events};
     const uint32_t steps_before = replica->step_count;
     const uint16_t events_before = client->events.count;
     const bool was_too_slow = game->catch_up.too_slow;
@@ -44,7 +45,8 @@ static void step_confirmed_world(Client *client) {
     if (game->catch_up.too_slow && !was_too_slow) present_too_slow(client);
     client->pacer.counting.ticks += replica->step_count - steps_before;
     if (game->prediction && game->prediction->reach_ticks > 0)
-        prediction_drop_played(&client->events, events_before, session_seat(client, client->players));
+        prediction_drop_played(&client->events, events_before,
+                               session_seat(client, client->players));
 }
 
 static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
@@ -57,8 +59,8 @@ static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
         fire_tapped = client->input.fire_tapped;
         client->input.fire_tapped = client->input.dash_tapped = false;
     } else if (seat != NO_SEAT) {
-        held = bots_think(game->bots, game->prediction ? game->prediction->world : game->replica.world,
-                          seat);
+        held = bots_think(game->bots,
+                          game->prediction ? game->prediction->world : game->replica.world, seat);
     }
     Connection *connection = &player->connection;
     input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats, held,
@@ -69,7 +71,8 @@ static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
     const World *world = client->game->replica.world;
     const Pulse *pulse = &player->connection.pulse;
     const bool gained = seat != NO_SEAT && !world->players[seat].away && !player->in_control;
-    if (gained || pulse->seat == NO_SEAT) client->joined_us = MIN(client->joined_us, client->now_us);
+    if (gained || pulse->seat == NO_SEAT)
+        client->joined_us = MIN(client->joined_us, client->now_us);
     if (seat == NO_SEAT) player->in_control = false;
     if (!gained) return;
     const bool resumed = pulse->resumed || player->had_control;

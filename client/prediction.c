@@ -40,7 +40,8 @@ static void note_corrections(Prediction *prediction) {
         const float y_px = (float)(was->y_subpx - is->y_subpx) / SUBPX_PER_PX;
         const float size_px = hypotf(x_px, y_px);
         Offset *offset = &prediction->offsets[i];
-        *offset = size_px > SNAP_PX ? (Offset){0} : (Offset){offset->x_px + x_px, offset->y_px + y_px};
+        *offset =
+            size_px > SNAP_PX ? (Offset){0} : (Offset){offset->x_px + x_px, offset->y_px + y_px};
         if (size_px <= SNAP_PX && i < prediction->world->players_max)
             prediction->correction_px = fmaxf(prediction->correction_px, size_px);
     }
@@ -48,8 +49,8 @@ static void note_corrections(Prediction *prediction) {
 
 static void fade_corrections(Prediction *prediction, int64_t elapsed_us) {
     const float kept = expf(-(float)elapsed_us / SMOOTHING_US);
-    for (Offset *offset = prediction->offsets; offset < prediction->offsets + prediction->body_count;
-         offset++) {
+    for (Offset *offset = prediction->offsets;
+         offset < prediction->offsets + prediction->body_count; offset++) {
         const bool gone = fabsf(offset->x_px) + fabsf(offset->y_px) < 0.01f;
         *offset = gone ? (Offset){0} : (Offset){offset->x_px * kept, offset->y_px * kept};
     }
@@ -95,7 +96,8 @@ void prediction_update(Prediction *prediction, const PredictionPass *pass, World
     const int64_t affordable_ticks = MIN(spare_us / (pass->step_cost_us + 1), PREDICTION_MAX_TICKS);
     const int64_t grown_ticks = prediction->reach_ticks + 1 + pass->elapsed_us / (2 * TICK_US);
     prediction->reach_ticks = (uint32_t)MIN(grown_ticks, affordable_ticks);
-    const uint32_t target_tick = MIN(pass->inputs->clock.tick, confirmed->tick + prediction->reach_ticks);
+    const uint32_t target_tick =
+        MIN(pass->inputs->clock.tick, confirmed->tick + prediction->reach_ticks);
     prediction->correction_px = 0;
     fade_corrections(prediction, pass->elapsed_us);
 

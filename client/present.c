@@ -17,7 +17,8 @@ void present_notice(Client *client, const char *format, ...) {
 }
 
 void present_too_slow(Client *client) {
-    present_notice(client, "This machine cannot keep up: it needs longer for a tick than a tick lasts.");
+    present_notice(client,
+                   "This machine cannot keep up: it needs longer for a tick than a tick lasts.");
     log_event(client->desc.log, "too_slow", "{sf}", "step_ms",
               (double)client->game->replica.step_cost_us / 1e3);
 }
@@ -56,7 +57,8 @@ void present_choose_screen(Client *client) {
                                         [SCREEN_LOADING] = "loading",
                                         [SCREEN_CONNECTING] = "connecting",
                                         [SCREEN_FAILED] = "none"};
-    const Screen screen = describe_screen(client, client->screen_detail, sizeof client->screen_detail);
+    const Screen screen =
+        describe_screen(client, client->screen_detail, sizeof client->screen_detail);
     if (screen != client->screen)
         log_event(client->desc.log, "transition", "{ss}", "screen", names[screen]);
     client->screen = screen;
@@ -122,7 +124,8 @@ void present_draw(Client *client) {
 bool present_screenshot(Client *client, const char *path, Error *error) {
     present_choose_screen(client);
     const Scene scene = compose_scene(client);
-    const bool saved = client->desc.platform->screenshot(client->desc.platform, &scene, path, error);
+    const bool saved =
+        client->desc.platform->screenshot(client->desc.platform, &scene, path, error);
     client->events.count = 0;
     if (saved) log_line(client->desc.log, "Saved %s", path);
     return saved;

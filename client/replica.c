@@ -59,7 +59,8 @@ static void hash_if_checked(Replica *replica) {
     const uint32_t tick = replica->world->tick;
     if (!tick_is_checked(tick)) return;
     replica->checked_hash = world_hash(replica->world);
-    if (tick > replica->reported_tick) report_checkpoint(replica->desc->log, tick, replica->checked_hash);
+    if (tick > replica->reported_tick)
+        report_checkpoint(replica->desc->log, tick, replica->checked_hash);
     replica->reported_tick = MAX(replica->reported_tick, tick);
 }
 
@@ -95,7 +96,8 @@ static void explain_desync(Replica *replica, const World *truth, int64_t now_us)
     uint32_t check = 0;
     while (suspect->tick < truth->tick && read_next_frame(replica, suspect, &check) == READ_FRAME)
         world_step(suspect, &replica->frame, NULL);
-    desync_resolve(&replica->desync, truth, replica->desc->log, &replica->desc->state_folder, now_us);
+    desync_resolve(&replica->desync, truth, replica->desc->log, &replica->desc->state_folder,
+                   now_us);
 }
 
 bool replica_load_snapshot(Replica *replica, Bytes snapshot, int64_t now_us, Error *error) {

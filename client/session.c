@@ -42,7 +42,8 @@ static void begin_game(Client *client, Level *level, const Welcome *welcome) {
     Game *game = client->game = NEW(Game, 1);
     replica_init(&game->replica, desc, level, welcome);
     game->catch_up = catch_up_create();
-    game->bots = bots_create(level, welcome->players_max, desc->settings->client.bot_style, desc->seed);
+    game->bots =
+        bots_create(level, welcome->players_max, desc->settings->client.bot_style, desc->seed);
 }
 
 void session_leave(Client *client) {
@@ -95,7 +96,8 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
         const Frames *frames = &message->frames;
         replica_take_frames(&game->replica, frames);
         if (frames->has_early && player->inputs.flowing)
-            input_clock_report(&player->inputs.clock, frames->tick, frames->early_ticks, arrived_us);
+            input_clock_report(&player->inputs.clock, frames->tick, frames->early_ticks,
+                               arrived_us);
     } else if (message->kind == MESSAGE_PULSE) {
         connection_take_pulse(&player->connection, &message->pulse, arrived_us);
         replica_note_tick(&game->replica, message->pulse.tick);
@@ -152,7 +154,8 @@ static bool needs_connection(const Client *client, const LocalPlayer *player) {
     // The first player loads the map for all.
     if (!client->game) return player == client->players;
     return player->pending_forced ||
-           connection_in_doubt(&player->connection, client->game->replica.newest_tick, client->now_us);
+           connection_in_doubt(&player->connection, client->game->replica.newest_tick,
+                               client->now_us);
 }
 
 // Whichever proves itself first, the old connection or the fresh one, is kept.

@@ -48,9 +48,10 @@ struct Fetch {
 void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budget_chunks) {
     Message message = {.kind = MESSAGE_CHUNK,
                        .chunk = {want->transfer, want->stamp, (uint32_t)object.size, 0, NULL}};
-    for (const ChunkRange *range = want->ranges; range < want->ranges + want->range_count; range++) {
+    for (const ChunkRange *range = want->ranges; range < want->ranges + want->range_count;
+         range++) {
         const uint32_t end = MIN(range->first + range->count, part_count(object.size));
-        for (uint32_t index = range->first; index < end && *budget_chunks > 0; index++) {
+        for (uint32_t index = range->first; index<end && * budget_chunks> 0; index++) {
             message.chunk.index = index;
             message.chunk.bytes = object.data + (size_t)index * PART_SIZE;
             channel_send(channel, &message);

@@ -54,7 +54,8 @@ ReadResult channel_read(Channel *channel, NetEvent *event, Message *message) {
     memset(message, 0, sizeof *message);
     if (event->size > 0 && event->data[0] == UNSEALED_MARK)
         return read_clear(channel, event, message);
-    if (!channel->seal.agreed) return channel->seal.end == END_SERVER ? READ_MALFORMED : READ_BROKEN;
+    if (!channel->seal.agreed)
+        return channel->seal.end == END_SERVER ? READ_MALFORMED : READ_BROKEN;
 
     uint8_t plain[PACKET_SIZE_MAX];
     const SealResult result = seal_open(&channel->seal, event->data, event->size, plain);

@@ -73,7 +73,8 @@ static bool open_host(EnetTransport *self, uint16_t index, const ENetAddress *bo
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
     fcntl(host->socket, F_SETFD, FD_CLOEXEC);
-    epoll_ctl(self->epoll, EPOLL_CTL_ADD, host->socket, &(struct epoll_event){EPOLLIN, {.u32 = index}});
+    epoll_ctl(self->epoll, EPOLL_CTL_ADD, host->socket,
+              &(struct epoll_event){EPOLLIN, {.u32 = index}});
     self->hosts[index].enet = host;
     return true;
 }
@@ -170,7 +171,8 @@ static bool next_enet_event(EnetTransport *self, ENetHost *host, ENetEvent *even
         const int result = enet_host_service(host, event, 0);
         self->serviced_us = clock_now_us(self->clock);
         // An oversize datagram gives -1, and a connect or a disconnect also ends the reading early.
-        const bool cut_short = result < 0 || (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE) ||
+        const bool cut_short = result < 0 ||
+                               (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE) ||
                                host->totalReceivedPackets - before >= DATAGRAMS_PER_SERVICE;
         self->services_left = cut_short ? self->services_left - 1 : 0;
         if (result > 0) break;
@@ -266,7 +268,8 @@ static EnetTransport *create(Clock *clock, bool listening, uint16_t link_count, 
     return self;
 }
 
-Transport *enet_transport_listen(Clock *clock, Address *address, uint16_t link_count, Error *error) {
+Transport *enet_transport_listen(Clock *clock, Address *address, uint16_t link_count,
+                                 Error *error) {
     EnetTransport *self = create(clock, true, link_count, error);
     if (!self) return NULL;
     if (open_host(self, 0, &(ENetAddress){address->ipv4, address->port}, link_count)) {

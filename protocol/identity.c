@@ -32,11 +32,11 @@ bool identity_load(const char *path, Identity *identity, Error *error) {
     const char *key = strstr((const char *)file.data, FORMAT);
     uint8_t seed[crypto_sign_SEEDBYTES];
     size_t size = 0;
-    const bool valid = key &&
-                       sodium_base642bin(seed, sizeof seed, key + FORMAT_LENGTH,
-                                         strlen(key + FORMAT_LENGTH), " \t\r\n", &size, NULL,
-                                         BASE64) == 0 &&
-                       size == sizeof seed;
+    const bool valid =
+        key &&
+        sodium_base642bin(seed, sizeof seed, key + FORMAT_LENGTH, strlen(key + FORMAT_LENGTH),
+                          " \t\r\n", &size, NULL, BASE64) == 0 &&
+        size == sizeof seed;
     bytes_free(&file);
     if (!valid) return FAIL(error, "%s is not a key: restore it, or delete it for a new one", path);
     crypto_sign_seed_keypair(identity->public_key.bytes, identity->secret_key, seed);

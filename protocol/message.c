@@ -95,7 +95,8 @@ static void wire_inputs(Wire *wire, Message *message) {
     Inputs *inputs = &message->inputs;
     wire_u16(wire, &inputs->tick, 0, INPUT_TICK_SPAN - 1);
     wire_u8(wire, &inputs->count, 1, 1 + REPEATS_MAX);
-    for (InputSample *sample = inputs->samples; sample < inputs->samples + inputs->count; sample++) {
+    for (InputSample *sample = inputs->samples; sample < inputs->samples + inputs->count;
+         sample++) {
         wire_u16(wire, &sample->held.aim, 0, AIM_STEPS - 1);
         wire_input_keys(wire, &sample->held);
         wire_u8(wire, &sample->fire_taps, 0, TAP_SPAN - 1);
@@ -110,8 +111,8 @@ static void wire_frames(Wire *wire, Message *message) {
     if (frames->has_early) wire_i32(wire, &frames->early_ticks, -EARLY_MAX_TICKS, EARLY_MAX_TICKS);
     wire_u8(wire, &frames->count, 1, 1 + REPEATS_MAX);
     for (FramePart *part = frames->parts; part < frames->parts + frames->count; part++) {
-        part->tick = frames->tick - wire_small(wire, frames->tick - part->tick,
-                                               MIN(frames->tick, REPEATS_MAX));
+        part->tick = frames->tick -
+                     wire_small(wire, frames->tick - part->tick, MIN(frames->tick, REPEATS_MAX));
         wire_u16(wire, &part->frame_size, 1, FRAME_SIZE_MAX);
         wire_u8(wire, &part->index, 0, (uint8_t)(part_count(part->frame_size) - 1));
         wire_span(wire, &part->bytes, part_size(part->frame_size, part->index));

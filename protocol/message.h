@@ -62,7 +62,7 @@ typedef struct {
 typedef struct {
     PublicKey identity;
     Signature proof;
-    uint64_t instance; // Random for each client process: tells a reconnect from a second copy.
+    uint64_t instance;  // Random for each client process: tells a reconnect from a second copy.
     uint16_t first_use; // The first package not yet heard of.
     char name[NAME_SIZE];
 } Login;
@@ -122,7 +122,8 @@ typedef struct {
 typedef struct {
     uint32_t tick;
     bool has_early;
-    int32_t early_ticks; // The latest of the inputs that came just before `tick` was for tick + this.
+    int32_t
+        early_ticks; // The latest of the inputs that came just before `tick` was for tick + this.
     uint8_t count;
     FramePart parts[1 + REPEATS_MAX];
 } Frames;

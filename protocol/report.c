@@ -28,10 +28,10 @@ void report_status(const Log *log, const World *world) {
         const char *mark = player->bot ? "bot" : player->away ? "away" : "";
         log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %s", seat, player->standing.score, x_px,
                  y_px, mark, player->name);
-        json_array_append_new(players, json_pack("{sisssisisisbsb}", "player", seat, "name",
-                                                 player->name, "score", player->standing.score, "x",
-                                                 x_px, "y", y_px, "away", player->away, "bot",
-                                                 player->bot));
+        json_array_append_new(players,
+                              json_pack("{sisssisisisbsb}", "player", seat, "name", player->name,
+                                        "score", player->standing.score, "x", x_px, "y", y_px,
+                                        "away", player->away, "bot", player->bot));
     }
     log_event(log, "status", "{sIsssbsO}", "tick", (json_int_t)world->tick, "map",
               world->level->name, "paused", world->paused, "players", players);

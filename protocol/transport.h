@@ -19,7 +19,9 @@ typedef struct {
 typedef uint32_t LinkId;
 enum { NO_LINK = 0 };
 static inline uint16_t link_slot(LinkId link) { return (uint16_t)link; }
-static inline LinkId link_id(uint16_t slot, uint32_t use) { return (use % 0xffff + 1) << 16 | slot; }
+static inline LinkId link_id(uint16_t slot, uint32_t use) {
+    return (use % 0xffff + 1) << 16 | slot;
+}
 
 typedef enum { NET_CONNECTED, NET_PACKET, NET_CLOSED } NetEventKind;
 

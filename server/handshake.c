@@ -34,7 +34,8 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
         peer->state = PEER_CHALLENGED;
         peer->deadline_us = server->now_us + LOGIN_WAIT_US;
     }
-    channel_send(&peer->channel, &(Message){.kind = MESSAGE_CHALLENGE, .challenge = peer->challenge});
+    channel_send(&peer->channel,
+                 &(Message){.kind = MESSAGE_CHALLENGE, .challenge = peer->challenge});
 }
 
 // Whoever has a score here is let in even so, to watch until a seat is free.

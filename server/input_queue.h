@@ -16,7 +16,7 @@ typedef struct {
     uint8_t fire_taps_owed, dash_taps_owed;
     uint32_t silent_ticks;
 
-    bool has_early; // Whether anything new came since the last tick, and
+    bool has_early;      // Whether anything new came since the last tick, and
     int32_t early_ticks; // how early the latest of it was.
     uint32_t late_count;
 } InputQueue;

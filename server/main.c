@@ -40,8 +40,9 @@ static bool host(App *app, const PackageSet *packages, const Level *level, Error
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
 
-    ServerDesc desc = {settings, &app->log, &app->clock, &app->console, transport, packages, level,
-                       load_identity(&app->log), 0};
+    ServerDesc desc = {settings,  &app->log, &app->clock, &app->console,
+                       transport, packages,  level,       load_identity(&app->log),
+                       0};
     randombytes_buf(&desc.seed, sizeof desc.seed);
     say_how_to_join(app, level, address);
     Server *server = server_create(&desc);
@@ -62,7 +63,8 @@ static ExitStatus run(App *app) {
         return app_fail(app, EXIT_USAGE, &error);
 
     PackageSet packages;
-    if (!cook_map_with_log(url.map.text[0] ? url.map.text : DEFAULT_MAP, &app->log, &packages, &error))
+    if (!cook_map_with_log(url.map.text[0] ? url.map.text : DEFAULT_MAP, &app->log, &packages,
+                           &error))
         return app_fail(app, EXIT_FAILED, &error);
     Level *level = level_load(&packages, &error);
     const bool hosted = level && host(app, &packages, level, &error);

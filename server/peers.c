@@ -42,7 +42,8 @@ void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
     vsnprintf(peer->refusal.reason, sizeof peer->refusal.reason, format, arguments);
     va_end(arguments);
     log_line(server->desc.log, "Refused %s: %s",
-             peer->state >= PEER_WELCOMED ? peer->login.name : "a connection", peer->refusal.reason);
+             peer->state >= PEER_WELCOMED ? peer->login.name : "a connection",
+             peer->refusal.reason);
     step_away(server, peer);
     peer->state = PEER_REFUSED;
     peer->deadline_us = server->now_us + REFUSED_LINGER_US;
@@ -151,8 +152,9 @@ void peers_receive(Server *server) {
 // The new frame and its repeats, in as few packets as hold them.
 static void send_frames(const Server *server, Peer *peer) {
     const uint32_t tick = server->world->tick;
-    Message message = {.kind = MESSAGE_FRAMES,
-                       .frames = {tick, peer->inputs.has_early, peer->inputs.early_ticks, 0, {{0}}}};
+    Message message = {
+        .kind = MESSAGE_FRAMES,
+        .frames = {tick, peer->inputs.has_early, peer->inputs.early_ticks, 0, {{0}}}};
     Frames *frames = &message.frames;
     peer->inputs.has_early = false;
     size_t size = 0;

@@ -102,7 +102,8 @@ static uint16_t take_vacancy(Seats *seats, const PublicKey *identity) {
     return index;
 }
 
-uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs) {
+uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name,
+                     InputQueue *inputs) {
     uint16_t index = find_own_seat(seats, identity);
     if (index == NO_SEAT) index = take_vacancy(seats, identity);
     if (index == NO_SEAT) return NO_SEAT;
@@ -124,17 +125,19 @@ void seats_quit(Seats *seats, const PublicKey *identity) {
 static uint16_t count_holders(const Seats *seats, Holder holder) {
     uint16_t count = 0;
     for (uint16_t index = 0; index < seats->world->players_max; index++)
-        count += seats->items[index].holder == holder;
+        if (seats->items[index].holder == holder) count++;
     return count;
 }
 
 static void name_bot(Seat *seat, uint16_t index) {
-    static const char *const names[] = {"Anvil", "Bolt",  "Cinder", "Dross", "Ember", "Flux",
-                                        "Gauge", "Helix", "Ingot",  "Jolt",  "Kiln",  "Lathe",
-                                        "Mica",  "Nickel", "Onyx",  "Piston"};
+    static const char *const names[] = {"Anvil", "Bolt",   "Cinder", "Dross", "Ember", "Flux",
+                                        "Gauge", "Helix",  "Ingot",  "Jolt",  "Kiln",  "Lathe",
+                                        "Mica",  "Nickel", "Onyx",   "Piston"};
     const size_t round = index / COUNT_OF(names);
-    const int length = snprintf(seat->name, sizeof seat->name, "%s", names[index % COUNT_OF(names)]);
-    if (round > 0) snprintf(seat->name + length, sizeof seat->name - (size_t)length, " %zu", round + 1);
+    const int length =
+        snprintf(seat->name, sizeof seat->name, "%s", names[index % COUNT_OF(names)]);
+    if (round > 0)
+        snprintf(seat->name + length, sizeof seat->name - (size_t)length, " %zu", round + 1);
 }
 
 static void balance_bots(Seats *seats) {

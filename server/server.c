@@ -20,10 +20,10 @@ uint16_t server_link_count(const Settings *settings) {
 
 Server *server_create(const ServerDesc *desc) {
     const Settings *settings = desc->settings;
-    const WorldDesc world = {
-        .players_max = (uint16_t)settings->server.max_players,
-        .time_limit_ticks = (uint32_t)(settings->server.time_limit_us * TICKS_PER_SECOND / SECOND_US),
-        .seed = desc->seed};
+    const WorldDesc world = {.players_max = (uint16_t)settings->server.max_players,
+                             .time_limit_ticks = (uint32_t)(settings->server.time_limit_us *
+                                                            TICKS_PER_SECOND / SECOND_US),
+                             .seed = desc->seed};
     Server *server = NEW(Server, 1);
     server->desc = *desc;
     server->pacer = pacer_start(clock_now_us(desc->clock), 0);
@@ -81,7 +81,8 @@ static void measure_time(Server *server) {
     if (!is_idle(server)) rate_feed(&server->rate, elapsed_us);
     server->dropped_us += rate_forgive(&server->rate, MISSED_MAX_US);
     if (server->dropped_us == 0 || server->now_us - server->dropped_logged_us < SECOND_US) return;
-    log_warning(server->desc.log, "The server fell behind: it runs 1 s of missed ticks and drops %.3f s.",
+    log_warning(server->desc.log,
+                "The server fell behind: it runs 1 s of missed ticks and drops %.3f s.",
                 seconds_from_us(server->dropped_us));
     server->dropped_us = 0;
     server->dropped_logged_us = server->now_us;

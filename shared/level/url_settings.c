@@ -24,7 +24,8 @@ bool url_from_settings(Settings *settings, Program program, Url *url, Error *err
     if (settings->url[0] != '\0' && !url_parse(settings->url, url, error)) return false;
     if (program == PROGRAM_SERVER && url->host[0] != '\0')
         return FAIL(error, "'%s' names a host: give a map's name or a .tmx file", settings->url);
-    for (const UrlOption *option = url->options; option < url->options + url->option_count; option++)
+    for (const UrlOption *option = url->options; option < url->options + url->option_count;
+         option++)
         if (!apply_option(settings, option, error))
             return FAIL(error, "?%s in the URL: %s", option->key, error->text);
     return true;
