@@ -7,7 +7,7 @@
 
 enum {
     LEASH_PX = 64,      // The most it trails by, so it keeps up at any speed of fast-forward.
-    OVERSCROLL_PX = 96, // Past the map's edge, so that the HUD does not hide a pawn there.
+    OVERSCROLL_PX = 48, // Past the map's edge, so that the HUD does not hide a pawn there.
     SHAKE_RADIANS_PER_SECOND = 70,
 };
 

@@ -175,6 +175,7 @@ static void on_window(Poll *poll, uint8_t change) {
         controls->unfocused = true;
         memset(controls->down, 0, sizeof controls->down);
         memset(poll->tapped, 0, sizeof poll->tapped);
+        controls->last_move = 0;
         break;
     case SDL_WINDOWEVENT_FOCUS_GAINED:
         controls->unfocused = false;
@@ -230,9 +231,19 @@ static uint8_t move_of(const Poll *poll) {
     return (uint8_t)(1 + angle_of((float)x, (float)y) * MOVE_DIRECTIONS / AIM_STEPS);
 }
 
+// The client polls more often than it ticks, so the briefest move lasts until a tick has been due.
+static uint8_t lasting_move(Controls *controls, uint8_t move, int64_t now_us) {
+    if (move != 0 && controls->last_move == 0) controls->moved_us = now_us;
+    if (move == 0 && controls->polled_us - controls->moved_us <= SECOND_US / TICKS_PER_SECOND)
+        move = controls->last_move;
+    controls->polled_us = now_us;
+    return controls->last_move = move;
+}
+
 void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
-                   PlatformInput *input) {
+                   int64_t now_us, PlatformInput *input) {
     *input = (PlatformInput){0};
+    if (stale) controls->last_move = 0;
     Poll poll = {.controls = controls,
                  .sight = sight,
                  .input = input,
@@ -243,7 +254,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
         on_event(&poll, &event);
 
     input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
-                          .move = move_of(&poll),
+                          .move = lasting_move(controls, move_of(&poll), now_us),
                           .weapon = slot_to_ask_for(controls, &sight->pawn),
                           .fire = is_held(controls, ACTION_FIRE)};
     input->fire_tapped = poll.tapped[ACTION_FIRE];

@@ -24,10 +24,12 @@ typedef struct {
     Weapon weapon;
     bool chosen; // Whether the player has ever picked a weapon.
     bool unfocused, minimised;
+    uint8_t last_move;
+    int64_t moved_us, polled_us; // When that move began, and when it was last reported.
 } Controls;
 
 // Takes all of SDL's waiting events. See Platform.poll.
 void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
-                   PlatformInput *input);
+                   int64_t now_us, PlatformInput *input);
 uint16_t controls_aim(const Controls *controls, const Sight *sight);
 bool controls_want_scores(const Controls *controls);

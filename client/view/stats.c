@@ -12,7 +12,7 @@ static const struct {
 } GRAPHS[] = {
     {"RTT", " ms", offsetof(NetSample, rtt_ms), 50, COLOUR_ACCENT},
     {"Loss", "%", offsetof(NetSample, loss_percent), 10, COLOUR_BAD},
-    {"Backlog", " ticks", offsetof(NetSample, backlog_ticks), 10, COLOUR_WARP},
+    {"Backlog ticks", "", offsetof(NetSample, backlog_ticks), 10, COLOUR_WARP},
     {"Late inputs", "", offsetof(NetSample, late_inputs), 4, COLOUR_BAD},
     {"Corrections", " px", offsetof(NetSample, correction_px), 16, COLOUR_GOOD},
 };
@@ -39,8 +39,8 @@ static void draw_pacing(const Ui *ui, const PacingCounts *counts) {
     for (size_t i = 0; i < row_count; i++) {
         const float y = panel.y + HEADING_HEIGHT + ((float)i + 0.5f) * ROW_HEIGHT;
         ui_text(ui, panel.x + PADDING, y, REGULAR(12, COLOUR_MUTED), rows[i].name);
-        ui_bar(ui, (Box){panel.x + 60, y - 3, 76, 6}, (float)rows[i].count / (2 * TICKS_PER_SECOND),
-               rows[i].colour);
+        ui_bar(ui, (Box){panel.x + 60, y - 3, 76, 6},
+               (float)rows[i].count / (float)MAX(counts->passes, 1), rows[i].colour);
         ui_print(ui, panel.x + panel.width - PADDING, y,
                  BOLD(12, COLOUR_TEXT, .align = ALIGN_RIGHT), "%u", rows[i].count);
     }

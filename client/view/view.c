@@ -18,7 +18,8 @@ typedef struct {
 
 static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     View *view = (View *)platform;
-    controls_poll(&view->controls, view->settings, &view->sight, stale, input);
+    const int64_t now_us = (int64_t)SDL_GetTicks64() * MILLISECOND_US;
+    controls_poll(&view->controls, view->settings, &view->sight, stale, now_us, input);
 }
 
 static void draw_window(Platform *platform, const Scene *scene) {
@@ -32,11 +33,9 @@ static void draw_window(Platform *platform, const Scene *scene) {
 static bool screenshot_window(Platform *platform, const Scene *scene, const char *path,
                               Error *error) {
     View *view = (View *)platform;
-    // The scene's time and events belong to the next frame drawn, and must not play twice.
-    static const WorldEvents no_events;
+    // The elapsed time will come again with the next frame drawn, and must not pass twice.
     Scene still = *scene;
     still.elapsed_us = 0;
-    still.events = &no_events;
     display_draw(view->display, &still, &view->controls);
     return image_save_frame(view->window.renderer, path, error);
 }

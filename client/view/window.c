@@ -91,5 +91,10 @@ void window_present(Window *window, const Settings *settings) {
 uint32_t window_frame_cap(const Window *window) {
     SDL_DisplayMode mode = {0};
     SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
-    return 2 * (uint32_t)(mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_HZ);
+    const uint32_t refresh_hz =
+        mode.refresh_rate > 0 ? (uint32_t)mode.refresh_rate : USUAL_REFRESH_HZ;
+    // The software renderer accepts vsync but never waits for it.
+    SDL_RendererInfo renderer = {0};
+    SDL_GetRendererInfo(window->renderer, &renderer);
+    return renderer.flags & SDL_RENDERER_SOFTWARE ? refresh_hz : 2 * refresh_hz;
 }

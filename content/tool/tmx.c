@@ -189,7 +189,7 @@ void tmx_print(FILE *file, const Plan *plan) {
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<map version=\"1.8\" orientation=\"orthogonal\" renderorder=\"right-down\""
             " width=\"%d\" height=\"%d\" tilewidth=\"%d\" tileheight=\"%d\" infinite=\"0\""
-            " backgroundcolor=\"#0b0f18\" nextlayerid=\"%zu\" nextobjectid=\"%d\">\n"
+            " backgroundcolor=\"#171d2a\" nextlayerid=\"%zu\" nextobjectid=\"%d\">\n"
             " <tileset firstgid=\"1\" source=\"../art/tiles.tsx\"/>\n",
             plan->width, plan->height, TILE_PX, TILE_PX, COUNT_OF(LAYERS) + 2,
             plan->width * plan->height);

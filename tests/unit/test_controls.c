@@ -13,6 +13,7 @@ typedef struct {
     Settings settings;
     Controls controls;
     Sight sight;
+    int64_t now_us;
 } Fixture;
 
 static int set_up(void **state) {
@@ -51,22 +52,29 @@ static void send_window(SDL_WindowEventID change) {
 
 static PlatformInput poll_input(Fixture *f, bool stale) {
     PlatformInput input = {0};
-    controls_poll(&f->controls, &f->settings, &f->sight, stale, &input);
+    controls_poll(&f->controls, &f->settings, &f->sight, stale, f->now_us, &input);
+    f->now_us += 10 * MILLISECOND_US;
     return input;
 }
 
 static void a_tap_between_polls_counts_once(void **state) {
     Fixture *f = *state;
     tap_key(SDL_SCANCODE_SPACE);
-    tap_key(SDL_SCANCODE_A);
     send_left_button(true);
     send_left_button(false);
     PlatformInput input = poll_input(f, false);
     assert_true(input.dash_tapped && input.fire_tapped && !input.held.fire);
-    assert_int_equal(input.held.move, 1 + MOVE_DIRECTIONS / 2);
     assert_int_equal(input.held.aim, AIM_STEPS / 4);
     const PlatformInput next = poll_input(f, false);
-    assert_false(next.dash_tapped || next.fire_tapped || next.held.move);
+    assert_false(next.dash_tapped || next.fire_tapped);
+}
+
+static void a_tapped_move_lasts_until_a_tick_has_been_due(void **state) {
+    Fixture *f = *state;
+    tap_key(SDL_SCANCODE_A);
+    while (f->now_us <= 20 * MILLISECOND_US)
+        assert_int_equal(poll_input(f, false).held.move, 1 + MOVE_DIRECTIONS / 2);
+    assert_int_equal(poll_input(f, false).held.move, 0);
 }
 
 static void losing_focus_lets_go_of_everything(void **state) {
@@ -145,6 +153,7 @@ static void the_pulse_gun_can_be_chosen_over_a_weapon_just_found(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_tap_between_polls_counts_once),
+        TEST(a_tapped_move_lasts_until_a_tick_has_been_due),
         TEST(losing_focus_lets_go_of_everything),
         TEST(stale_presses_do_nothing),
         TEST(function_keys_become_commands),

@@ -252,7 +252,6 @@ static void effects_play_once_and_end(void **state) {
     for (WorldEventKind kind = EVENT_SHOT; kind <= EVENT_SPAWN; kind++)
         f->events.items[f->events.count++] =
             (WorldEvent){kind, body.x_subpx, body.y_subpx, 0, 0, 0, 0};
-    assert_int_equal(changes_in(f, WHOLE), 0); // A screenshot leaves them for the next frame.
     draw_for(f, 0);
     assert_int_equal(count_of(shoot(f), around(-150, 0), FLOOR), 0);
     draw_for(f, 10 * SECOND_US);

@@ -1,0 +1,282 @@
+// The real client in a real window, on a desktop of its own, played with real keys.
+#include <fcntl.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "tests/support/process.h"
+
+enum { PATIENCE_SECONDS = 30, POLL_US = 10000, POLLS_MAX = PATIENCE_SECONDS * 100 };
+enum { REST_TICKS = 20, STALL_TICKS = 45, RESTS_MAX = 60 };
+
+// So wide and so empty that only the keys move a pawn, and no wall stops it.
+static const char FIELD[] =
+    "<map orientation='orthogonal' width='1024' height='64' tilewidth='32' tileheight='32'>"
+    "<objectgroup><object type='spawn' x='16400' y='1040'><point/></object>"
+    "<object type='spawn' x='16400' y='400'><point/></object></objectgroup></map>";
+
+typedef struct {
+    Scratch scratch;
+    char display[16];
+    pid_t x_server, window_manager;
+    Process *server, *ann, *bob;
+} Desktop;
+
+typedef struct {
+    int64_t x, y;
+} Place;
+
+// Its output goes to `output`, or nowhere if that is -1.
+static pid_t spawn(const Desktop *desktop, int output, const char *const argv[]) {
+    const pid_t id = fork();
+    assert_true(id >= 0);
+    if (id != 0) return id;
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    setenv("DISPLAY", desktop->display, 1);
+    setenv("XDG_CONFIG_HOME", desktop->scratch.folder.text, 1);
+    setenv("XDG_CACHE_HOME", desktop->scratch.folder.text, 1);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(output >= 0 ? output : nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    if (strcmp(argv[0], "xdotool") == 0) alarm(PATIENCE_SECONDS); // Its --sync waits for ever.
+    execvp(argv[0], (char *const *)argv);
+    _exit(127);
+}
+
+static bool succeeds(const Desktop *desktop, const char *const argv[]) {
+    int status = -1;
+    waitpid(spawn(desktop, -1, argv), &status, 0);
+    return status == 0;
+}
+
+#define XDOTOOL(desktop, ...) assert_true(succeeds(desktop, ARGS("xdotool", __VA_ARGS__)))
+
+static void end(pid_t id) {
+    if (id > 0 && kill(id, SIGTERM) == 0) waitpid(id, NULL, 0);
+}
+
+static void pause_or_give_up(int polls, const char *awaited) {
+    if (polls == POLLS_MAX) fail_msg("gave up waiting for %s", awaited);
+    usleep(POLL_US);
+}
+
+static void start_desktop(Desktop *desktop) {
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
+    desktop->x_server = spawn(desktop, ends[1],
+                              ARGS("Xvfb", "-displayfd", "1", "-screen", "0", "1400x600x24",
+                                   "-nolisten", "tcp", "-noreset"));
+    close(ends[1]);
+    // The number and its newline come in two writes, and Xvfb dies if the second finds no reader.
+    char number[8] = "";
+    for (size_t size = 0; size < sizeof number - 1 && !strchr(number, '\n'); size++)
+        if (read(ends[0], &number[size], 1) != 1) fail_msg("Xvfb did not start: is it installed?");
+    close(ends[0]);
+    snprintf(desktop->display, sizeof desktop->display, ":%.*s", (int)strcspn(number, "\n"),
+             number);
+
+    desktop->window_manager = spawn(desktop, -1, ARGS("openbox", "--sm-disable"));
+    for (int polls = 0; !succeeds(desktop, ARGS("xdotool", "get_desktop")); polls++)
+        pause_or_give_up(polls, "openbox and xdotool: are they installed?");
+}
+
+static int set_up(void **state) {
+    Desktop *desktop = *state = NEW(Desktop, 1);
+    desktop->scratch = scratch_create();
+    unsetenv("SDL_VIDEODRIVER");
+    start_desktop(desktop);
+    const Path map = scratch_write(&desktop->scratch, "field.tmx", FIELD);
+    desktop->server = process_start_server(&desktop->scratch, ARGS(map.text, "--bots", "0"));
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Desktop *desktop = *state;
+    Process *const processes[] = {desktop->ann, desktop->bob, desktop->server};
+    for (size_t i = 0; i < COUNT_OF(processes); i++)
+        if (processes[i]) process_destroy(processes[i]);
+    end(desktop->window_manager);
+    end(desktop->x_server);
+    scratch_destroy(&desktop->scratch);
+    memory_free(desktop);
+    return 0;
+}
+
+static void activate(const Desktop *desktop, const char *name) {
+    const Path title = path_format("^Tickwarp - %s$", name);
+    XDOTOOL(desktop, "search", "--name", title.text, "windowactivate", "--sync");
+}
+
+// Returns once the player has control and the window has the focus.
+static Process *join(const Desktop *desktop, const char *name, const char *stall_on) {
+    Process *client = process_start(
+        &desktop->scratch, (ProcessDesc){.home = name, .display = desktop->display}, "tickwarp",
+        ARGS(desktop->server->address, "--name", name, "--stall-on", stall_on, "--catch-up-speed",
+             "8", "--set", "window.width=620", "--set", "window.height=400"));
+    process_await(client, "joined", 0);
+    activate(desktop, name);
+    return client;
+}
+
+static void await_output(Process *process, const char *text) {
+    for (int polls = 0; !strstr(process_output(process), text); polls++)
+        pause_or_give_up(polls, text);
+}
+
+// Where the server has Ann, once that many more of its ticks have passed.
+static Place place_after(const Desktop *desktop, int64_t ticks) {
+    const json_t *status = process_status(desktop->server);
+    const int64_t until_tick = field_integer(status, "tick") + ticks;
+    for (int polls = 0; field_integer(status, "tick") < until_tick; polls++) {
+        pause_or_give_up(polls, "the server to tick");
+        status = process_status(desktop->server);
+    }
+    const json_t *ann = status_player(status, "ann");
+    return (Place){field_integer(ann, "x"), field_integer(ann, "y")};
+}
+
+static bool is_same(Place a, Place b) { return a.x == b.x && a.y == b.y; }
+
+static Place await_rest(const Desktop *desktop) {
+    Place place = place_after(desktop, 0);
+    for (int rests = 0; rests < RESTS_MAX; rests++) {
+        const Place before = place;
+        place = place_after(desktop, REST_TICKS);
+        if (is_same(place, before)) return place;
+    }
+    fail_msg("the pawn never stopped");
+    return place;
+}
+
+static Place await_move(const Desktop *desktop, Place from) {
+    Place place;
+    for (int polls = 0; is_same(place = place_after(desktop, 0), from); polls++)
+        pause_or_give_up(polls, "the pawn to move");
+    return place;
+}
+
+static size_t catch_ups_so_far(Process *client) {
+    return events_count(process_events(client), "catch_up");
+}
+
+static void keys_move_the_pawn_and_escape_leaves(void **state) {
+    Desktop *desktop = *state;
+    desktop->ann = join(desktop, "ann", "never");
+    const Place start = place_after(desktop, 0);
+    XDOTOOL(desktop, "keydown", "d");
+    await_move(desktop, start);
+    XDOTOOL(desktop, "keyup", "d");
+    const Place right = await_rest(desktop);
+    assert_true(right.x > start.x && right.y == start.y);
+
+    XDOTOOL(desktop, "getactivewindow", "windowsize", "--sync", "900", "500");
+    XDOTOOL(desktop, "key", "Up");
+    await_move(desktop, right);
+    assert_true(await_rest(desktop).y < right.y);
+
+    XDOTOOL(desktop, "key", "Escape");
+    assert_int_equal(process_wait(desktop->ann), 0);
+    process_await(desktop->server, "player name=ann change=left", 0);
+}
+
+static void f9_stalls_and_keys_typed_meanwhile_do_nothing(void **state) {
+    Desktop *desktop = *state;
+    Process *ann = desktop->ann = join(desktop, "ann", "never");
+    const Place start = place_after(desktop, 0);
+    const size_t before = catch_ups_so_far(ann);
+    XDOTOOL(desktop, "key", "F9");
+    await_output(ann, "Stalled for");
+    XDOTOOL(desktop, "key", "d", "space", "F6", "F9", "Escape");
+
+    const json_t *catch_up = process_await(ann, "catch_up", before);
+    assert_string_equal(field_text(catch_up, "method"), "fast-forward");
+    assert_true(field_integer(catch_up, "behind_ticks") > 200);
+    assert_true(field_integer(catch_up, "frames_drawn") > 1);
+    assert_true(is_same(place_after(desktop, REST_TICKS), start));
+    process_status(ann);
+    const char *first = strstr(process_output(ann), "Stalled for");
+    assert_true(first && !strstr(first + 1, "Stalled for"));
+}
+
+static void f6_changes_the_mode(void **state) {
+    Desktop *desktop = *state;
+    Process *ann = desktop->ann = join(desktop, "ann", "never");
+    // Keys arrive in order, so once the pawn moves, F6 has been heard.
+    const Place start = place_after(desktop, 0);
+    XDOTOOL(desktop, "key", "F6", "d");
+    await_move(desktop, start);
+    process_type(ann, "stall 750ms");
+    process_await(ann, "catch_up method=instant", 0);
+}
+
+static void held_keys_go_neutral_when_focus_is_lost(void **state) {
+    Desktop *desktop = *state;
+    desktop->bob = join(desktop, "bob", "never");
+    desktop->ann = join(desktop, "ann", "minimise");
+    const Place start = await_rest(desktop);
+    XDOTOOL(desktop, "keydown", "d");
+    await_move(desktop, start);
+    activate(desktop, "bob");
+    await_rest(desktop);
+    assert_null(strstr(process_output(desktop->ann), "Stalled"));
+}
+
+// The window has just been put away: it must stall until it is back, and then catch up.
+static void bring_back(const Desktop *desktop) {
+    await_output(desktop->ann, "Stalled until the window is back");
+    const size_t before = catch_ups_so_far(desktop->ann);
+    const Place start = place_after(desktop, STALL_TICKS);
+    assert_int_equal(catch_ups_so_far(desktop->ann), before);
+    activate(desktop, "ann");
+    assert_true(field_integer(process_await(desktop->ann, "catch_up", before), "behind_ticks") >=
+                STALL_TICKS - 1);
+    XDOTOOL(desktop, "keydown", "a");
+    assert_true(await_move(desktop, start).x < start.x);
+}
+
+static void losing_focus_stalls_when_asked_to(void **state) {
+    Desktop *desktop = *state;
+    desktop->bob = join(desktop, "bob", "never");
+    desktop->ann = join(desktop, "ann", "focus");
+    await_rest(desktop);
+    activate(desktop, "bob");
+    bring_back(desktop);
+}
+
+static void minimising_stalls(void **state) {
+    Desktop *desktop = *state;
+    desktop->ann = join(desktop, "ann", "minimise");
+    XDOTOOL(desktop, "getactivewindow", "windowminimize");
+    bring_back(desktop);
+}
+
+static void with_no_display_it_suggests_headless(void **state) {
+    Desktop *desktop = *state;
+    setenv("XDG_RUNTIME_DIR", desktop->scratch.folder.text, 1); // Where Wayland would be found.
+    desktop->ann = process_start(&desktop->scratch, (ProcessDesc){0}, "tickwarp",
+                                 ARGS(desktop->server->address));
+    assert_int_equal(process_wait(desktop->ann), 1);
+    assert_non_null(strstr(process_output(desktop->ann), "--headless"));
+}
+
+#define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(keys_move_the_pawn_and_escape_leaves),
+        TEST(f9_stalls_and_keys_typed_meanwhile_do_nothing),
+        TEST(f6_changes_the_mode),
+        TEST(held_keys_go_neutral_when_focus_is_lost),
+        TEST(losing_focus_stalls_when_asked_to),
+        TEST(minimising_stalls),
+        TEST(with_no_display_it_suggests_headless),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
