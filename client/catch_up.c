@@ -78,7 +78,6 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
 
 static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
     if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
-    catch_up->skipped |= replica->snapshot_needed;
     const uint32_t ready_ticks = replica_ready_ticks(replica);
     const uint32_t missing_ticks = replica_backlog_ticks(replica) - ready_ticks;
     // It starts only with all the frames in hand, so that it does not stop half way.
@@ -114,7 +113,9 @@ static bool finish(CatchUp *catch_up, const Replica *replica, CatchUpReport *rep
 bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
                    CatchUpReport *report) {
     if (!replica->world) return false;
-    if (catch_up_is_live(catch_up) && !replica->snapshot_needed &&
+    const uint32_t jumped_ticks = replica->jumped_ticks;
+    replica->jumped_ticks = 0;
+    if (catch_up_is_live(catch_up) && !replica->snapshot_needed && jumped_ticks == 0 &&
         replica_backlog_ticks(replica) <= LIVE_BACKLOG_MAX_TICKS &&
         pass->overdue_ticks <= SILENCE_TICKS) {
         step_down_to(replica, 0, pass->now_us + BATCH_MAX_US, pass->events);
@@ -123,7 +124,8 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
     CatchUpView *view = &catch_up->view;
     if (view->phase == PHASE_LIVE || view->phase == PHASE_STALLED) begin(catch_up, pass);
     view->backlog_ticks = replica_backlog_ticks(replica);
-    view->peak_backlog_ticks = MAX(view->peak_backlog_ticks, view->backlog_ticks);
+    view->peak_backlog_ticks = MAX(view->peak_backlog_ticks, view->backlog_ticks + jumped_ticks);
+    catch_up->skipped |= jumped_ticks > 0;
     // Until the server is heard again, nobody knows how far behind we are.
     if (pass->overdue_ticks >
         (view->phase == PHASE_WAITING ? LIVE_BACKLOG_MAX_TICKS : SILENCE_TICKS)) {

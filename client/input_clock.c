@@ -1,11 +1,12 @@
 #include "client/input_clock.h"
 
 #define REPORT_LIFE_US (2 * SECOND_US)
+#define HOVER_US (TICK_US / 4)
 #define SNAP_AHEAD_US (4 * TICK_US) // Late inputs hurt more than early ones.
 #define SNAP_BACK_US (10 * TICK_US)
 
 enum {
-    FIRST_MARGIN_TICKS = 2,
+    FIRST_MARGIN_TICKS = 1,
     SLEW_PERCENT = 5,
     OUTLIERS_MIN = 2,
     REPORTS_PER_OUTLIER = 64,
@@ -16,6 +17,7 @@ void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rt
     const uint32_t tick = newest_frame_tick + (uint32_t)(rtt_us / TICK_US) + FIRST_MARGIN_TICKS;
     *clock =
         (InputClock){.rate = {TICKS_PER_SECOND, SECOND_US}, .tick = tick, .first_tick = tick + 1};
+    rate_feed(&clock->rate, rtt_us % TICK_US);
 }
 
 // What nearly all recent reports asked for. One hitch should not add delay for seconds after.
@@ -47,8 +49,9 @@ void input_clock_report(InputClock *clock, uint32_t frame_tick, int32_t early_ti
         clipped ? clock->steered_us : clock->steered_at_tick_us[tick % STEERING_HISTORY];
     const uint32_t slot = clock->report_count++ % STEERING_HISTORY;
     clock->reports[slot].time_us = now_us;
-    // The server counts whole ticks, so we aim for the edge between 0 and 1 early.
-    clock->reports[slot].wanted_us = then_us + TICK_US / 2 - early_ticks * TICK_US;
+    // The server counts whole ticks, so we hover at the edge between 0 and 1 early.
+    const int64_t past_edge_us = early_ticks > 0 ? TICK_US - HOVER_US : HOVER_US;
+    clock->reports[slot].wanted_us = then_us + past_edge_us - early_ticks * TICK_US;
     choose_target(clock, now_us);
 }
 

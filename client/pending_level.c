@@ -6,7 +6,10 @@
 
 #define DIAL_INTERVAL_US (200 * MILLISECOND_US)
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
-#define STEP_PATIENCE_US (2500 * MILLISECOND_US) // Then the link is given up for a fresh one.
+// With no progress for this long, the link is given up for a fresh one.
+#define STEP_PATIENCE_US (1500 * MILLISECOND_US)
+#define DOWNLOAD_PATIENCE_US (5 * SECOND_US)
+#define ANSWERED_PATIENCE_US (10 * SECOND_US)
 #define AWAKE_PASS_MAX_US (250 * MILLISECOND_US)
 
 PendingLevel *pending_level_create(const ClientDesc *desc, Applicant *applicant, LinkId kept_link,
@@ -44,8 +47,7 @@ static void enter(PendingLevel *pending, PendingState state, int64_t now_us) {
     if (state > pending->furthest) pending->fruitless_us = 0;
     pending->furthest = MAX(pending->furthest, state);
     pending->state = state;
-    pending->step_waited_us = 0;
-    pending->asked_us = pending->repeat_us = now_us;
+    pending->asked_us = pending->repeat_us = pending->progress_us = now_us;
 }
 
 static void fail(PendingLevel *pending, const char *reason) {
@@ -89,7 +91,7 @@ static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
     Download *download = &pending->download;
     if (use->index >= download->packages.count || download->named[use->index]) return;
     log_handshake(pending, MESSAGE_USE);
-    pending->step_waited_us = 0;
+    pending->progress_us = now_us;
     if (!download_take_use(download, use, &pending->error))
         pending->state = PENDING_FAILED;
     else if (download_first_unnamed(download) == download->packages.count)
@@ -113,7 +115,8 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     } else if (message.kind == MESSAGE_USE && state == PENDING_LOGIN) {
         take_use(pending, &message.use, now_us);
     } else if (fetch && fetch_take(fetch, &message, event->time_us)) {
-        pending->step_waited_us = pending->fruitless_us = 0;
+        pending->progress_us = now_us;
+        pending->fruitless_us = 0;
     }
 }
 
@@ -177,22 +180,23 @@ static void advance_download(PendingLevel *pending, const Level *loaded, int64_t
         pending->state = PENDING_READY;
 }
 
-static void keep_deadlines(PendingLevel *pending, int64_t awake_us) {
+static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
     // A server that has answered once is there, and is worth a longer wait.
     const bool answered = pending->furthest > PENDING_DIALING;
     pending->fruitless_us += awake_us;
-    pending->step_waited_us += awake_us;
-    if (pending->fruitless_us > pending->patience_us + (answered ? 4 * STEP_PATIENCE_US : 0))
+    const int64_t step_patience_us =
+        pending->state == PENDING_DOWNLOADING ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
+    if (pending->fruitless_us > pending->patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
         fail(pending, answered ? "it stopped answering"
                                : "no answer. Is a server running there, and is its UDP port open?");
-    else if (pending->state != PENDING_DIALING && pending->step_waited_us > STEP_PATIENCE_US)
+    else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
         start_over(pending);
 }
 
 void pending_level_tick(PendingLevel *pending, const Level *loaded, int64_t now_us,
                         int64_t elapsed_us) {
     if (pending->state >= PENDING_READY) return;
-    keep_deadlines(pending, MIN(elapsed_us, AWAKE_PASS_MAX_US));
+    keep_deadlines(pending, now_us, MIN(elapsed_us, AWAKE_PASS_MAX_US));
     if (pending->state == PENDING_DOWNLOADING) {
         advance_download(pending, loaded, now_us);
     } else if (pending->state == PENDING_DIALING && now_us >= pending->repeat_us) {

@@ -31,10 +31,9 @@ typedef struct {
     PendingState state;
     Error error;
 
-    // Only time that the client was awake for counts.
-    int64_t patience_us,
-        fruitless_us;       // For the whole attempt, and spent since it last got further.
-    int64_t step_waited_us; // On this link.
+    // For the whole attempt, and how much has gone, while awake, since it last got further.
+    int64_t patience_us, fruitless_us;
+    int64_t progress_us; // When this link last brought anything new.
     PendingState furthest;
     int64_t repeat_us; // When to dial or ask again.
     int64_t asked_us, rtt_us;

@@ -110,6 +110,8 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, int64_t now_us, Err
     if (replica->desync.suspect) explain_desync(replica, world, now_us);
     const uint32_t tick_before = replica->world ? replica->world->tick : 0;
     if (!replica->world) report_map(replica->desc->log, world);
+    if (replica->snapshot_needed)
+        replica->jumped_ticks += world->tick - MIN(tick_before, world->tick);
     world_destroy(replica->world);
     replica->world = world;
     replica->snapshot_needed = false;

@@ -10,8 +10,9 @@ typedef struct {
     uint64_t run_id;
     uint16_t players_max;
     Level *level;
-    World *world;         // NULL until the first snapshot.
-    bool snapshot_needed; // Before it steps again.
+    World *world;          // NULL until the first snapshot.
+    bool snapshot_needed;  // Before it steps again.
+    uint32_t jumped_ticks; // By snapshots, since the catch-up last looked.
     FrameLog *frames;
     uint32_t newest_tick;   // That the server is known to have reached.
     uint32_t unbroken_tick; // Every frame up to this one is here.

@@ -67,5 +67,6 @@ ReadResult channel_read(Channel *channel, NetEvent *event, Message *message) {
 
 uint8_t channel_repeats_needed(const Channel *channel) {
     const uint8_t run = seal_loss(&channel->seal).longest_run;
-    return run == 0 ? 0 : (uint8_t)MIN(run + 1, REPEATS_MAX);
+    // The next run may well be longer than the longest so far.
+    return (uint8_t)MIN(2 * run, REPEATS_MAX);
 }

@@ -13,7 +13,7 @@ enum {
     PROTOCOL_VERSION = 1,
     PART_SIZE = 1200, // Of a frame's parts, and of a bulk transfer's chunks.
     FRAME_SIZE_MAX = 6 * PART_SIZE,
-    REPEATS_MAX = 7,
+    REPEATS_MAX = 15,
     USES_PER_LOGIN = 64,
     WANT_RANGES_MAX = 32,
     WANT_CHUNKS_MAX = 64, // In one range.

@@ -9,7 +9,7 @@ enum { IN_FLIGHT_MAX = 1 << 15 }; // More are lost, as at a router whose queue i
 
 typedef struct Flight Flight;
 struct Flight {
-    Flight *later;
+    Flight *earlier, *later;
     NetEvent event; // Its time is when it lands.
 };
 
@@ -54,13 +54,13 @@ static void launch(Lane *lane, const NetEvent *event, int64_t delay_us) {
     Flight *flight = NEW(Flight, 1);
     memcpy(&flight->event, event, net_event_size(event));
     const int64_t lands_us = flight->event.time_us += delay_us;
-    Flight **place =
-        lane->first && lane->last->event.time_us <= lands_us ? &lane->last->later : &lane->first;
-    while (*place && (*place)->event.time_us <= lands_us)
-        place = &(*place)->later;
-    flight->later = *place;
-    *place = flight;
-    if (!flight->later) lane->last = flight;
+    Flight *earlier = lane->last;
+    while (earlier && earlier->event.time_us > lands_us)
+        earlier = earlier->earlier;
+    flight->earlier = earlier;
+    flight->later = earlier ? earlier->later : lane->first;
+    *(earlier ? &earlier->later : &lane->first) = flight;
+    *(flight->later ? &flight->later->earlier : &lane->last) = flight;
     lane->count++;
 }
 
@@ -82,6 +82,7 @@ static bool land(Lane *lane, int64_t now_us, NetEvent *event) {
     if (!flight || flight->event.time_us > now_us) return false;
     memcpy(event, &flight->event, net_event_size(&flight->event));
     lane->first = flight->later;
+    *(lane->first ? &lane->first->earlier : &lane->last) = NULL;
     lane->count--;
     memory_free(flight);
     return true;

@@ -57,7 +57,8 @@ static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
     text_copy(message.welcome.map, sizeof message.welcome.map, server->desc.level->name);
     channel_send(&peer->channel, &message);
 
-    for (uint16_t i = first_use; i < MIN(packages->count, first_use + USES_PER_LOGIN); i++) {
+    const uint16_t end = (uint16_t)MIN(packages->count, first_use + USES_PER_LOGIN);
+    for (uint16_t i = first_use; i < end; i++) {
         const Package *package = &packages->items[i];
         message = (Message){.kind = MESSAGE_USE,
                             .use = {i, (uint32_t)package->bytes.size, package->hash, ""}};

@@ -7,6 +7,7 @@
 
 enum { EVENTS_PER_PASS_MAX = 1 << 14 }; // So that a flood cannot hold up the tick.
 enum { FRAME_PART_OVERHEAD = 4 };
+enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no further packet.
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define REFUSED_LINGER_US (2 * SECOND_US)
 #define HURRY_US (50 * MILLISECOND_US)
@@ -163,6 +164,7 @@ static void send_frames(const Server *server, Peer *peer) {
         for (uint32_t index = 0; frame.data && index < part_count(frame.size); index++) {
             const size_t added = part_size(frame.size, index) + FRAME_PART_OVERHEAD;
             if (size + added > PART_SIZE + FRAME_PART_OVERHEAD) {
+                if (age > COSTLY_REPEATS_MAX) break;
                 channel_send(&peer->channel, &message);
                 *frames = (Frames){.tick = tick};
                 size = 0;

@@ -1,0 +1,304 @@
+// Nothing but quitting costs a player their seat, and nobody else pays for it.
+#include "tests/support/rig.h"
+#include "tests/support/testing.h"
+
+static Player *server_player(const Rig *rig, uint16_t seat) {
+    return &rig->server->world->players[seat];
+}
+
+// Plays until it has scored, then stands still until its last shots have landed.
+static int32_t earn_score(Rig *rig, RigClient *client) {
+    const Player *player = server_player(rig, rig_seat(client));
+    node_set(&client->node, "client.bot=on");
+    for (int second = 0; second < 120 && player->standing.score <= 0; second++)
+        rig_run(rig, SECONDS(1));
+    node_set(&client->node, "client.bot=off");
+    rig_run(rig, SECONDS(3));
+    assert_int_not_equal(player->standing.score, 0);
+    return player->standing.score;
+}
+
+static void assert_back(Rig *rig, RigClient *client, uint16_t seat, int32_t score) {
+    assert_true(rig_agrees(rig, client));
+    assert_int_equal(rig_seat(client), seat);
+    assert_int_equal(server_player(rig, seat)->standing.score, score);
+    assert_int_equal(events_count(node_events(&client->node), "failed"), 0);
+    assert_int_equal(events_count(client->node.events, "desync"), 0);
+}
+
+static void a_stopped_process_is_back_within_the_target(void **state) {
+    (void)state;
+    const struct {
+        const char *settings;
+        int64_t target_us;
+    } links[] = {{"", MS(800)}, {"client.net_sim=delay=50ms", MS(1200)}};
+    const int freezes_s[] = {2, 5, 10, 45, 120, 30 * 60};
+    for (size_t link = 0; link < COUNT_OF(links); link++) {
+        Rig *rig = rig_create(link, "server.bots=1");
+        RigClient *client = rig_join(rig, links[link].settings);
+        const uint16_t seat = rig_seat(client), serial = server_player(rig, seat)->serial;
+        const int32_t score = earn_score(rig, client);
+        for (size_t i = 0; i < COUNT_OF(freezes_s); i++) {
+            node_freeze(&client->node, SECONDS(freezes_s[i]));
+            rig_run(rig, SECONDS(freezes_s[i]) - 1);
+            assert_between(rig_run_until_event(rig, &client->node, "catch_up", SECONDS(5)), 0,
+                           freezes_s[i] <= 5 ? MS(600) : links[link].target_us);
+            const json_t *report = events_last(client->node.events, "catch_up");
+            assert_string_equal(field_text(report, "method"),
+                                freezes_s[i] > 60 ? "skip" : "fast-forward");
+            assert_between(field_integer(report, "behind_ticks") - freezes_s[i] * 60, -2, 45);
+            assert_back(rig, client, seat, score);
+        }
+        assert_int_equal(server_player(rig, seat)->serial, serial);
+        assert_int_equal(events_count(node_events(&rig->host), "player bot=false change=joined"),
+                         1);
+        assert_int_equal(rig->server->late_ticks, 0);
+        rig_destroy(rig);
+    }
+}
+
+static void a_dead_link_is_noticed_when_it_returns(void **state) {
+    (void)state;
+    Rig *rig = rig_create(3, "server.bots=1");
+    RigClient *client = rig_join(rig, "");
+    const uint16_t seat = rig_seat(client);
+    const int32_t score = earn_score(rig, client);
+    const int outages_ms[] = {400, 1100, 5000, 20130, 100070, 30 * 60000};
+    for (size_t i = 0; i < COUNT_OF(outages_ms); i++) {
+        node_cut(&client->node, MS(outages_ms[i]));
+        rig_run(rig, MS(outages_ms[i]));
+        assert_between(rig_run_until_event(rig, &client->node, "catch_up", SECONDS(5)), 0, MS(800));
+        assert_back(rig, client, seat, score);
+    }
+    rig_destroy(rig);
+}
+
+static void a_new_address_keeps_the_seat(void **state) {
+    (void)state;
+    Rig *rig = rig_create(4, "server.bots=1");
+    RigClient *client = rig_join(rig, "client.net_sim=delay=20ms");
+    const uint16_t seat = rig_seat(client);
+    const int32_t score = earn_score(rig, client);
+    endpoint_change_address(client->node.endpoint);
+    assert_between(rig_run_until_event(rig, &client->node, "joined resumed=true", SECONDS(5)),
+                   SECONDS(1), MS(1500));
+    assert_back(rig, client, seat, score);
+    assert_int_equal(rig_count_people(rig), 1);
+    rig_destroy(rig);
+}
+
+static void a_restarted_client_has_its_seat_and_a_stranger_does_not(void **state) {
+    (void)state;
+    Rig *rig = rig_create(5, "server.max_players=2");
+    RigClient *ann = rig_join(rig, "client.name=ann");
+    rig_join(rig, "client.name=bob");
+    const uint16_t seat = rig_seat(ann);
+    const int32_t score = earn_score(rig, ann);
+    rig_kill_client(ann);
+    rig_run(rig, SECONDS(5));
+
+    RigClient *stranger = rig_add_client(rig, "client.name=ann client.headless=on");
+    rig_run(rig, SECONDS(1));
+    assert_non_null(strstr(node_output(&stranger->node), "the server is full"));
+    assert_false(client_running(stranger->core));
+    assert_false(rig_quit_client(stranger));
+
+    node_set(&ann->node, "client.name=anne");
+    rig_start_client(rig, ann);
+    assert_between(rig_run_until_event(rig, &ann->node, "joined resumed=true", SECONDS(1)), 0,
+                   MS(150));
+    assert_back(rig, ann, seat, score);
+    assert_string_equal(server_player(rig, seat)->name, "anne");
+    assert_int_equal(rig_count_people(rig), 2);
+    rig_destroy(rig);
+}
+
+static void a_second_copy_of_a_player_replaces_the_first_for_good(void **state) {
+    (void)state;
+    Rig *rig = rig_create(6, "");
+    RigClient *first = rig_join(rig, ""), *second = rig_add_client(rig, "");
+    second->node.identity = first->node.identity;
+    rig_run(rig, SECONDS(5));
+    assert_non_null(strstr(node_output(&first->node), "joined from another program"));
+    assert_int_equal(first->picture.screen, SCREEN_FAILED);
+    assert_true(rig_agrees(rig, second));
+    assert_int_equal(rig_count_people(rig), 1);
+    rig_destroy(rig);
+}
+
+static void quitting_and_disconnecting_free_the_seat_at_once(void **state) {
+    (void)state;
+    Rig *rig = rig_create(7, "");
+    RigClient *quitter = rig_join(rig, "client.net_sim=loss=20%"), *leaver = rig_join(rig, "");
+    assert_true(rig_quit_client(quitter));
+    node_type(&leaver->node, "disconnect");
+    rig_run(rig, MS(50));
+    assert_int_equal(rig_count_people(rig), 0);
+
+    node_type(&leaver->node, "reconnect");
+    assert_between(rig_run_until_event(rig, &leaver->node, "joined resumed=false", SECONDS(1)), 0,
+                   MS(200));
+    node_type(&leaver->node, "reconnect");
+    assert_between(rig_run_until_event(rig, &leaver->node, "joined resumed=true", SECONDS(1)), 0,
+                   MS(200));
+    assert_int_equal(rig_count_people(rig), 1);
+    rig_destroy(rig);
+}
+
+static void a_silent_player_goes_neutral_then_away(void **state) {
+    (void)state;
+    Rig *rig = rig_create(8, "");
+    RigClient *client = rig_join(rig, "");
+    const Player *player = server_player(rig, rig_seat(client));
+    client->window.held = (Input){.move = 1, .fire = true};
+    rig_run(rig, MS(500));
+    assert_true(player->input.move == 1 && player->input.fire);
+
+    node_freeze(&client->node, SECONDS(5));
+    rig_run(rig, MS(250));
+    assert_true(player->input.move == 0 && !player->input.fire);
+    rig_run(rig, MS(2600));
+    assert_false(player->away);
+    rig_run(rig, MS(200));
+    assert_true(player->away);
+
+    // Let go of meanwhile, and tapped.
+    client->window = (PlatformInput){.focused = true, .fire_tapped = true, .dash_tapped = true};
+    for (int tick = 0; tick < 4 * TICKS_PER_SECOND; tick++) {
+        rig_run(rig, TICK_US);
+        assert_true(player->input.move == 0 && !player->input.fire && !player->input.dash);
+    }
+    assert_false(player->away);
+    rig_destroy(rig);
+}
+
+static void a_stall_that_is_seen_coming_lets_go_at_once(void **state) {
+    (void)state;
+    Rig *rig = rig_create(9, "");
+    RigClient *client = rig_join(rig, "client.stall_on=focus");
+    const Player *player = server_player(rig, rig_seat(client));
+    client->window.held = (Input){.move = 1, .fire = true};
+    rig_run(rig, SECONDS(2));
+    client->window.focused = false;
+    rig_run(rig, 4 * TICK_US);
+    assert_true(player->input.move == 0 && !player->input.fire);
+    rig_destroy(rig);
+}
+
+static void a_seat_long_away_may_go_to_a_newcomer_but_not_its_score(void **state) {
+    (void)state;
+    Rig *rig = rig_create(10, "server.max_players=1");
+    RigClient *owner = rig_join(rig, "client.name=owner");
+    const int32_t score = earn_score(rig, owner);
+    node_freeze(&owner->node, SECONDS(130));
+    rig_run(rig, SECONDS(120));
+    RigClient *newcomer = rig_add_client(rig, "client.name=newcomer");
+    rig_run(rig, SECONDS(5));
+    assert_int_equal(events_count(node_events(&newcomer->node), "failed"), 1);
+    node_type(&newcomer->node, "reconnect");
+    rig_run(rig, SECONDS(8));
+    assert_true(rig_is_playing(rig, newcomer));
+    assert_int_equal(server_player(rig, 0)->standing.score, 0);
+
+    assert_int_equal(rig_seat(owner), NO_SEAT);
+    assert_int_equal(owner->picture.screen, SCREEN_NONE);
+    assert_between((int64_t)owner->picture.tick - rig->server->world->tick, -2, 4);
+    rig_run(rig, SECONDS(5));
+    assert_non_null(strstr(owner->picture.notice, "next free seat"));
+
+    rig_quit_client(newcomer);
+    assert_between(rig_run_until_event(rig, &owner->node, "joined resumed=true", SECONDS(1)), 0,
+                   MS(350));
+    assert_back(rig, owner, 0, score);
+    rig_destroy(rig);
+}
+
+static void past_the_hold_the_pawn_goes_and_the_score_stays(void **state) {
+    (void)state;
+    Rig *rig = rig_create(11, "server.seat_hold=10s");
+    RigClient *client = rig_join(rig, "");
+    const int32_t score = earn_score(rig, client);
+    node_type(&client->node, "stall 15s");
+    rig_run(rig, SECONDS(11));
+    assert_int_equal(rig_count_people(rig), 0);
+    assert_between(rig_run_until_playing(rig, client, SECONDS(6)), SECONDS(4), SECONDS(5));
+    assert_back(rig, client, 0, score);
+    rig_destroy(rig);
+}
+
+static void bots_give_their_seats_up_and_take_them_back(void **state) {
+    (void)state;
+    Rig *rig = rig_create(12, "server.max_players=2 server.bots=2");
+    RigClient *client = rig_join(rig, "");
+    const uint16_t seat = rig_seat(client);
+    assert_true(server_player(rig, !seat)->bot);
+    rig_quit_client(client);
+    rig_run(rig, MS(50));
+    assert_true(server_player(rig, seat)->present && server_player(rig, seat)->bot);
+    node_type(&rig->host, "bots 0");
+    rig_run(rig, MS(50));
+    const uint32_t tick = rig->server->world->tick;
+    rig_run(rig, SECONDS(10));
+    assert_int_equal(rig->server->world->tick, tick); // An empty server sleeps.
+    rig_destroy(rig);
+}
+
+static void a_stalled_server_runs_one_second_and_keeps_its_players(void **state) {
+    (void)state;
+    Rig *rig = rig_create(13, "server.bots=2");
+    rig_join(rig, "client.bot=on");
+    rig_join(rig, "client.bot=on client.net_sim=delay=60ms,jitter=10ms");
+    const int stalls_ms[] = {300, 900, 3000, 40000};
+    for (size_t i = 0; i < COUNT_OF(stalls_ms); i++) {
+        const uint32_t tick = rig->server->world->tick;
+        node_freeze(&rig->host, MS(stalls_ms[i]));
+        rig_run(rig, MS(stalls_ms[i] + 2000));
+        assert_between(rig->server->world->tick - tick - 120, MIN(stalls_ms[i], 1000) * 0.06 - 1,
+                       MIN(stalls_ms[i], 1000) * 0.06 + 1);
+        for (size_t c = 0; c < rig->client_count; c++) {
+            RigClient *client = rig->clients[c];
+            assert_true(rig_is_playing(rig, client) && rig_agrees(rig, client));
+            const int64_t lead =
+                client->core->players->inputs.clock.tick - (int64_t)rig->server->world->tick;
+            assert_between(lead, 0, 12);
+        }
+    }
+    assert_non_null(strstr(node_output(&rig->host), "drops 39.0"));
+    assert_int_equal(events_count(node_events(&rig->host), "player change=left"), 0);
+    assert_int_equal(events_count(rig->host.events, "player change=away"), 0);
+    rig_destroy(rig);
+}
+
+static void a_restarted_server_is_joined_afresh(void **state) {
+    (void)state;
+    Rig *rig = rig_create(14, "server.bots=2");
+    RigClient *client = rig_join(rig, "client.bot=on");
+    rig_run(rig, SECONDS(20));
+    rig_kill_server(rig);
+    rig_run(rig, SECONDS(30));
+    rig_start_server(rig);
+    assert_between(rig_run_until_event(rig, &client->node, "joined resumed=false", SECONDS(2)), 0,
+                   MS(400));
+    assert_true(rig_agrees(rig, client));
+    assert_int_equal(events_count(client->node.events, "desync"), 0);
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stopped_process_is_back_within_the_target),
+        cmocka_unit_test(a_dead_link_is_noticed_when_it_returns),
+        cmocka_unit_test(a_new_address_keeps_the_seat),
+        cmocka_unit_test(a_restarted_client_has_its_seat_and_a_stranger_does_not),
+        cmocka_unit_test(a_second_copy_of_a_player_replaces_the_first_for_good),
+        cmocka_unit_test(quitting_and_disconnecting_free_the_seat_at_once),
+        cmocka_unit_test(a_silent_player_goes_neutral_then_away),
+        cmocka_unit_test(a_stall_that_is_seen_coming_lets_go_at_once),
+        cmocka_unit_test(a_seat_long_away_may_go_to_a_newcomer_but_not_its_score),
+        cmocka_unit_test(past_the_hold_the_pawn_goes_and_the_score_stays),
+        cmocka_unit_test(bots_give_their_seats_up_and_take_them_back),
+        cmocka_unit_test(a_stalled_server_runs_one_second_and_keeps_its_players),
+        cmocka_unit_test(a_restarted_server_is_joined_afresh),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

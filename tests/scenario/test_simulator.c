@@ -1,0 +1,292 @@
+// Whole games from a seed: random stalls of every kind, link faults, joins, quits and restarts.
+// Once the faults end, everyone must agree with the server, hold their own seat and be live in
+// time.
+//
+//     TICKWARP_SEEDS=10000 runs more of them; TICKWARP_SEED=123 runs one and prints what it does.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "shared/base/text.h"
+#include "tests/support/rig.h"
+#include "tests/support/testing.h"
+
+enum { SEEDS = 300, CLIENTS = 4, FAULTS = 14 };
+#define LIVE_TARGET_US MS(800)
+#define DIAL_US MS(250)
+// A dead link or a new address takes up to a second to notice, and a lost dial a moment to repeat.
+#define NOTICE_US MS(1300)
+
+typedef struct {
+    RigClient *client;
+    bool seated; // It has had a seat, and has not given it up.
+    uint16_t seat, serial;
+    bool corrupted;
+} Actor;
+
+typedef struct {
+    Rig *rig;
+    bool verbose;
+    Actor actors[CLIENTS];
+    int64_t faults_end_us;
+    Error failure;
+} Simulation;
+
+static int32_t between(Simulation *sim, int32_t low, int32_t high) {
+    return random_between(&sim->rig->random, low, high);
+}
+
+// Mostly short, where the edges are, and now and then past every timeout.
+static int64_t draw_length_us(Simulation *sim) {
+    static const int32_t limits_ms[] = {300, 300, 1500, 1500, 1500, 6000, 6000, 20000, 150000};
+    const int64_t length_us =
+        MS(between(sim, 1, limits_ms[between(sim, 0, COUNT_OF(limits_ms) - 1)]));
+    sim->faults_end_us = MAX(sim->faults_end_us, sim->rig->net.now_us + length_us);
+    return length_us;
+}
+
+static void block_main_thread(Simulation *sim, Actor *actor) {
+    Client *core = actor->client->core;
+    stall_for(&core->stall, draw_length_us(sim), clock_now_us(core->desc.clock));
+}
+
+static void toggle_minimised(Simulation *sim, Actor *actor) {
+    (void)sim;
+    actor->client->window.minimised ^= true;
+}
+
+static void stop_process(Simulation *sim, Actor *actor) {
+    node_freeze(&actor->client->node, draw_length_us(sim));
+}
+
+static void cut_link(Simulation *sim, Actor *actor) {
+    node_cut(&actor->client->node, draw_length_us(sim));
+}
+
+static void change_address(Simulation *sim, Actor *actor) {
+    (void)sim;
+    endpoint_change_address(actor->client->node.endpoint);
+}
+
+static void spoil_link(Simulation *sim, Actor *actor) {
+    LinkFaults *faults = &actor->client->node.settings.client.net_sim;
+    faults->delay_us = MS(between(sim, 0, 150));
+    faults->jitter_us = MS(between(sim, 0, 50));
+    faults->loss = between(sim, 0, 20) / 100.0;
+    faults->duplicate = between(sim, 0, 10) / 100.0;
+    faults->burst_packets = between(sim, 1, 4);
+}
+
+static void slow_machine(Simulation *sim, Actor *actor) {
+    Settings *settings = &actor->client->node.settings;
+    settings->client.draw_cost_us = MS(between(sim, 0, 1) * between(sim, 0, 400));
+    settings->client.step_cost_us = MS(between(sim, 0, 1) * between(sim, 0, 25));
+}
+
+static void change_mode(Simulation *sim, Actor *actor) {
+    Settings *settings = &actor->client->node.settings;
+    settings->client.catch_up = (CatchUpMode)between(sim, 0, CATCH_UP_SKIP);
+    settings->client.catch_up_speed = between(sim, 0, 1) * 8;
+}
+
+static void corrupt_world(Simulation *sim, Actor *actor) {
+    (void)sim;
+    const Game *game = actor->client->core->game;
+    if (!game || !game->replica.world) return;
+    game->replica.world->random.state++;
+    actor->corrupted = true;
+}
+
+static void kill_and_restart(Simulation *sim, Actor *actor) {
+    rig_kill_client(actor->client);
+    rig_start_client(sim->rig, actor->client);
+}
+
+static void quit_and_rejoin(Simulation *sim, Actor *actor) {
+    rig_quit_client(actor->client);
+    actor->seated = false;
+    rig_run(sim->rig, MS(between(sim, 0, 300)));
+    rig_start_client(sim->rig, actor->client);
+}
+
+static void reconnect(Simulation *sim, Actor *actor) {
+    (void)sim;
+    node_type(&actor->client->node, "reconnect");
+}
+
+static void stall_server(Simulation *sim, Actor *actor) {
+    (void)actor;
+    node_freeze(&sim->rig->host, draw_length_us(sim));
+}
+
+static void command_server(Simulation *sim, Actor *actor) {
+    (void)actor;
+    static const char *const commands[] = {"pause on", "pause off", "bots 0", "bots 8"};
+    node_type(&sim->rig->host, commands[between(sim, 0, COUNT_OF(commands) - 1)]);
+}
+
+static const struct {
+    const char *name;
+    void (*strike)(Simulation *sim, Actor *actor);
+} FAULT_KINDS[] = {
+    {"block the main thread", block_main_thread}, {"minimise or restore", toggle_minimised},
+    {"stop the process", stop_process},           {"cut the link", cut_link},
+    {"change the address", change_address},       {"spoil the link", spoil_link},
+    {"slow the machine", slow_machine},           {"change the catch-up mode", change_mode},
+    {"corrupt the world", corrupt_world},         {"kill and restart", kill_and_restart},
+    {"quit and rejoin", quit_and_rejoin},         {"reconnect", reconnect},
+    {"stall the server", stall_server},           {"command the server", command_server},
+};
+
+static void note_seats(Simulation *sim) {
+    for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
+        if (actor->seated || !rig_is_playing(sim->rig, actor->client)) continue;
+        actor->seated = true;
+        actor->seat = rig_seat(actor->client);
+        actor->serial = sim->rig->server->world->players[actor->seat].serial;
+    }
+}
+
+static void strike(Simulation *sim) {
+    const int32_t kind = between(sim, 0, COUNT_OF(FAULT_KINDS) - 1);
+    const int32_t victim = between(sim, 0, CLIENTS - 1);
+    if (sim->verbose)
+        print_message("%8.3f s, client %d: %s\n", seconds_from_us(sim->rig->net.now_us), victim,
+                      FAULT_KINDS[kind].name);
+    FAULT_KINDS[kind].strike(sim, &sim->actors[victim]);
+    rig_run(sim->rig, MS(between(sim, 0, 3) == 0 ? between(sim, 0, 40) : between(sim, 0, 1500)));
+    note_seats(sim);
+}
+
+static bool end_faults(Simulation *sim) {
+    Rig *rig = sim->rig;
+    for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
+        node_set(&actor->client->node, "client.net_sim=delay=0 client.draw_cost=0 "
+                                       "client.step_cost=0 client.catch_up_speed=auto");
+        actor->client->window.minimised = false;
+    }
+    // At least until what is in flight has landed, and a slow draw has ended.
+    rig_run(rig, MAX(sim->faults_end_us - rig->net.now_us, MS(400)) + DIAL_US);
+
+    // Only a program that never got in may give up, and its user then tries again.
+    for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
+        if (!actor->client->core->failed) continue;
+        if (actor->client->core->joined_us != NEVER_US)
+            return FAIL(&sim->failure, "it gave up: %s", actor->client->core->reason.text);
+        node_type(&actor->client->node, "reconnect");
+    }
+    return true;
+}
+
+static bool check_actor(Simulation *sim, const Actor *actor) {
+    Rig *rig = sim->rig;
+    RigClient *client = actor->client;
+    // A repair may wait out the back-off that earlier ones have earned.
+    for (int second = 0; actor->corrupted && second < 10 && !rig_agrees(rig, client); second++)
+        continue;
+    if (!rig_agrees(rig, client)) return FAIL(&sim->failure, "it does not agree");
+    const uint16_t seat = rig_seat(client);
+    if (actor->seated &&
+        (seat != actor->seat || rig->server->world->players[seat].serial != actor->serial))
+        return FAIL(&sim->failure, "it lost seat %u", actor->seat);
+    if (!actor->corrupted && (events_count(client->node.events, "desync") > 0 ||
+                              events_compare(rig->host.events, client->node.events).differed > 0))
+        return FAIL(&sim->failure, "it fell out of step by itself");
+    return true;
+}
+
+static bool check(Simulation *sim, size_t *culprit) {
+    int64_t left_us = LIVE_TARGET_US + NOTICE_US - DIAL_US;
+    for (*culprit = 0; *culprit < CLIENTS; ++*culprit) {
+        left_us -= rig_run_until_playing(sim->rig, sim->actors[*culprit].client, left_us);
+        if (left_us < -MS(10)) return FAIL(&sim->failure, "it is not live in time");
+    }
+    for (*culprit = 0; *culprit < CLIENTS; ++*culprit)
+        if (!check_actor(sim, &sim->actors[*culprit])) return false;
+    *culprit = 0;
+    return rig_count_people(sim->rig) == CLIENTS ||
+           FAIL(&sim->failure, "the server has %u people", rig_count_people(sim->rig));
+}
+
+typedef void Sabotage(Rig *rig, void *context);
+
+static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *failure) {
+    Simulation sim = {.rig = rig_create((uint64_t)seed, "server.bots=2 server.time_limit=20s"),
+                      .verbose = verbose};
+    sim.rig->after_server_tick = sabotage;
+    for (size_t i = 0; i < CLIENTS; i++)
+        sim.actors[i].client = rig_add_client(sim.rig, "client.bot=on");
+    for (int fault = 0; fault < FAULTS; fault++)
+        strike(&sim);
+    size_t culprit = 0;
+    const bool passed = end_faults(&sim) && check(&sim, &culprit);
+    if (!passed)
+        error_format(failure, "TICKWARP_SEED=%" PRId64 ", client %zu: %s", seed, culprit,
+                     sim.failure.text);
+    if (verbose)
+        fprintf(stderr, "Until %.3f s. The server:\n%sClient %zu:\n%s",
+                seconds_from_us(sim.rig->net.now_us), node_output(&sim.rig->host), culprit,
+                node_output(&sim.actors[culprit].client->node));
+    rig_destroy(sim.rig);
+    return passed;
+}
+
+static int64_t number_from_environment(const char *name, int64_t usual) {
+    const char *text = getenv(name);
+    Error error;
+    if (text && !text_parse_integer(text, 0, INT32_MAX, &usual, &error)) fail_msg("%s", error.text);
+    return usual;
+}
+
+static void everyone_recovers_from_any_faults(void **state) {
+    (void)state;
+    const int64_t only = number_from_environment("TICKWARP_SEED", -1);
+    const int64_t end = only >= 0 ? only + 1 : number_from_environment("TICKWARP_SEEDS", SEEDS);
+    int failures = 0;
+    for (int64_t seed = MAX(only, 0); seed < end && failures < 20; seed++) {
+        Error failure;
+        if (simulate(seed, only >= 0, NULL, &failure)) continue;
+        print_error("%s\n", failure.text);
+        failures++;
+    }
+    assert_int_equal(failures, 0);
+}
+
+// The bug that most games have: a seat that goes with its connection.
+static void free_seats_with_their_links(Rig *rig, void *context) {
+    (void)context;
+    Seats *seats = &rig->server->seats;
+    for (Seat *seat = seats->items; seat < seats->items + seats->world->players_max; seat++)
+        if (seat->holder == HOLDER_PERSON && !seat->inputs) seats_quit(seats, &seat->identity);
+}
+
+// A rule that only the server runs, and only for someone who is away.
+static void heal_the_absent(Rig *rig, void *context) {
+    (void)context;
+    World *world = rig->server->world;
+    for (uint16_t seat = 0; seat < world->seat_count; seat++)
+        if (world->players[seat].away && world->pawns[seat].health > 0)
+            world->pawns[seat].health = PAWN_HEALTH_MAX;
+}
+
+static void it_finds_bugs_that_are_planted(void **state) {
+    (void)state;
+    const struct {
+        Sabotage *bug;
+        const char *symptom;
+    } plants[] = {{free_seats_with_their_links, "lost seat"}, {heal_the_absent, "out of step"}};
+    for (size_t i = 0; i < COUNT_OF(plants); i++) {
+        Error failure = {""};
+        for (int64_t seed = 0; seed < SEEDS && !strstr(failure.text, plants[i].symptom); seed++)
+            simulate(seed, false, plants[i].bug, &failure);
+        print_message("Found: %s\n", failure.text);
+        assert_non_null(strstr(failure.text, plants[i].symptom));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(everyone_recovers_from_any_faults),
+        cmocka_unit_test(it_finds_bugs_that_are_planted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,97 @@
+// Whole games in one process: the real server and client cores, on a virtual clock and network.
+#pragma once
+
+#include "client/state.h"
+#include "server/state.h"
+#include "tests/support/events.h"
+#include "tests/support/virtual_net.h"
+
+typedef struct {
+    char *text;
+    size_t size, parsed;
+    FILE *stream;
+} Capture;
+
+// One program.
+typedef struct {
+    Settings settings;
+    Console console;
+    Log log;
+    Capture event_log, output;
+    json_t *events;
+    Identity identity;
+    VirtualClock clock;
+    Endpoint *endpoint;
+    Transport *transport; // NULL while it is not running.
+    Wake wake;            // In the network's time.
+} Node;
+
+// What a client last drew.
+typedef struct {
+    Screen screen;
+    CatchUpView catch_up;
+    uint32_t tick;
+    double time_ticks; // With the blend.
+    Pawn own_pawn;
+    char notice[160];
+    uint32_t frame_count, event_count; // Ever.
+} Picture;
+
+typedef struct RigClient RigClient;
+struct RigClient {
+    Platform platform;
+    Node node;
+    Client *core;
+    PlatformInput window; // For the test to set. Taps and commands are taken once.
+    uint32_t poll_count;
+    Picture picture;
+    Path cache_folder, state_folder;
+};
+
+enum { RIG_CLIENTS_MAX = 16 };
+
+typedef struct Rig Rig;
+struct Rig {
+    VirtualNet net;
+    Random random;
+    PackageSet packages;
+    Level *level;
+    Node host;
+    Server *server;
+    RigClient *clients[RIG_CLIENTS_MAX];
+    size_t client_count;
+    int64_t links_checked_us;
+    void (*after_server_tick)(Rig *rig, void *context);
+    void *context;
+};
+
+// Settings are written as for --set, and separated by spaces.
+Rig *rig_create(uint64_t seed, const char *server_settings);
+void rig_destroy(Rig *rig);
+void rig_start_server(Rig *rig);
+void rig_kill_server(Rig *rig);
+
+RigClient *rig_add_client(Rig *rig, const char *settings); // Started at once.
+RigClient *rig_join(Rig *rig, const char *settings);       // And run until it plays.
+void rig_start_client(Rig *rig, RigClient *client);        // Again, as the same player.
+bool rig_quit_client(RigClient *client);                   // As client_destroy().
+void rig_kill_client(RigClient *client);
+
+void node_set(Node *node, const char *settings);
+void node_type(Node *node, const char *line);
+void node_freeze(Node *node, int64_t length_us); // As SIGSTOP.
+void node_cut(Node *node, int64_t length_us);    // A dead link.
+const json_t *node_events(Node *node);
+const char *node_output(Node *node);
+
+void rig_run(Rig *rig, int64_t length_us);
+// These return how long it took, or NEVER_US if `limit_us` passed first.
+int64_t rig_run_until_playing(Rig *rig, const RigClient *client, int64_t limit_us);
+int64_t rig_run_until_event(Rig *rig, Node *node, const char *pattern, int64_t limit_us);
+
+// Live, in control of a pawn that the server does not take for away.
+bool rig_is_playing(const Rig *rig, const RigClient *client);
+// Runs on to the next checkpoint. True if the client is playing and both ends logged the same hash.
+bool rig_agrees(Rig *rig, RigClient *client);
+uint16_t rig_seat(const RigClient *client);
+uint16_t rig_count_people(const Rig *rig);

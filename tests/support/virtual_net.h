@@ -1,0 +1,53 @@
+// A perfect network and a clock for each program, in one process. It keeps those habits of ENet and
+// the kernel that a stall runs into: links time out, and a stopped process's socket fills up.
+#pragma once
+
+#include "protocol/event_queue.h"
+
+typedef struct VirtualNet VirtualNet;
+typedef struct Endpoint Endpoint;
+
+typedef struct {
+    Clock base;
+    const VirtualNet *net;
+    int64_t offset_us;
+    double drift;          // 0.01 runs 1% fast.
+    int64_t busy_until_us; // In the network's time: sleeping in a pass moves only this clock.
+} VirtualClock;
+
+struct Endpoint {
+    Transport base;
+    VirtualNet *net;
+    VirtualClock *clock;
+    uint16_t port, link_count; // For a listener.
+    uint32_t accepted_count;
+    EventQueue inbox;
+    uint32_t inbox_count;
+    int64_t frozen_until_us, cut_until_us;
+    int64_t wait_until_us; // What the last wait() asked for, by its own clock.
+    uint64_t received_bytes, sent_bytes;
+};
+
+typedef struct {
+    Endpoint *ends[2]; // The dialer and the listener; NULL once that end has closed.
+    LinkId ids[2];
+    int64_t answered_us[2]; // When each end last could have acknowledged a ping.
+    bool severed;
+} VirtualLink;
+
+enum { VIRTUAL_LINKS_MAX = 512, LISTENERS_MAX = 4 };
+
+struct VirtualNet {
+    int64_t now_us;
+    Endpoint *listeners[LISTENERS_MAX];
+    VirtualLink links[VIRTUAL_LINKS_MAX];
+    size_t link_count;
+};
+
+VirtualClock virtual_clock(const VirtualNet *net, int64_t offset_us, double drift);
+int64_t virtual_clock_to_net_us(const VirtualClock *clock, int64_t local_us);
+
+// With a port it listens there. Destroyed as a transport.
+Endpoint *endpoint_create(VirtualNet *net, VirtualClock *clock, uint16_t port, uint16_t link_count);
+void endpoint_change_address(Endpoint *endpoint); // Its links go dead; fresh ones work.
+void virtual_net_time_out_links(VirtualNet *net);
