@@ -121,7 +121,8 @@ static Wake next_wake(Client *client) {
     const LocalPlayer *player = client->players;
     const Game *game = client->game;
     const bool fetching =
-        (game && game->recovery.fetch) || (player->pending && player->pending->download.fetch);
+        (game && game->recovery.fetch) ||
+        (player->pending && download_progress(&player->pending->download).fetching);
     const bool awaiting = player->pending ||
                           (game && !player->in_control && game->catch_up.joining) ||
                           (game && game->catch_up.view.phase == PHASE_WAITING);

@@ -39,8 +39,6 @@ uint16_t download_first_unnamed(const Download *download) {
 
 static bool finish_fetch(Download *download, const DownloadPass *pass, Error *error) {
     Package *package = &download->packages.items[download->next];
-    if (fetch_state(download->fetch) == FETCH_GONE)
-        return FAIL(error, "it did not send the package '%s' that it announced", package->name);
     package->bytes = fetch_release(download->fetch);
     fetch_destroy(download->fetch);
     download->fetch = NULL;
@@ -57,11 +55,16 @@ static bool finish_fetch(Download *download, const DownloadPass *pass, Error *er
     return true;
 }
 
-bool download_tick(Download *download, const DownloadPass *pass, Error *error) {
-    if (download->fetch && fetch_state(download->fetch) != FETCH_RUNNING &&
-        !finish_fetch(download, pass, error))
-        return false;
-    while (!download->fetch && !download_done(download)) {
+bool download_take(Download *download, const Message *message, int64_t arrived_us) {
+    return download->fetch && fetch_take(download->fetch, message, arrived_us);
+}
+
+DownloadState download_tick(Download *download, const DownloadPass *pass, Error *error) {
+    const FetchState state = download->fetch ? fetch_state(download->fetch) : FETCH_RUNNING;
+    if (state == FETCH_GONE) return DOWNLOAD_GONE;
+    if (state == FETCH_DONE && !finish_fetch(download, pass, error)) return DOWNLOAD_FAILED;
+    while (!download->fetch) {
+        if (download->next == download->packages.count) return DOWNLOAD_DONE;
         Package *package = &download->packages.items[download->next];
         if (package_cache_read(pass->cache_folder, package)) {
             download->next++;
@@ -72,6 +75,15 @@ bool download_tick(Download *download, const DownloadPass *pass, Error *error) {
                                        pass->rtt_us, pass->now_us);
         download->fetch_began_us = pass->now_us;
     }
-    if (download->fetch) fetch_ask(download->fetch, pass->channel, pass->now_us);
-    return true;
+    fetch_ask(download->fetch, pass->channel, pass->now_us);
+    return DOWNLOAD_RUNNING;
+}
+
+DownloadProgress download_progress(const Download *download) {
+    DownloadProgress progress = {download->fetch != NULL, 0, ""};
+    if (!progress.fetching) return progress;
+    progress.share = (float)download->next / (float)download->packages.count;
+    snprintf(progress.text, sizeof progress.text, "package %d of %u", download->next + 1,
+             download->packages.count);
+    return progress;
 }

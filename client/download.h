@@ -20,15 +20,33 @@ void download_destroy(Download *download);
 
 bool download_take_use(Download *download, const Use *use, Error *error);
 uint16_t download_first_unnamed(const Download *download); // The count, once all are named.
-static inline bool download_done(const Download *download) {
-    return download->next == download->packages.count;
-}
+
+// Says whether the message was a Chunk or a Gone that brought the download anything new.
+bool download_take(Download *download, const Message *message, int64_t arrived_us);
 
 typedef struct {
     Channel *channel;
     const Path *cache_folder;
     const Log *log;
     int64_t rtt_us, now_us;
+    Clock *clock;
+    int64_t until_us; // Reading, hashing and writing stop for this pass at about this time.
+    bool playing;     // So the download must leave the link room for the game.
 } DownloadPass;
 
-bool download_tick(Download *download, const DownloadPass *pass, Error *error);
+typedef enum {
+    DOWNLOAD_RUNNING,
+    DOWNLOAD_DONE, // `packages` is whole and verified.
+    DOWNLOAD_GONE, // The server has moved on to another map.
+    DOWNLOAD_FAILED,
+} DownloadState;
+
+DownloadState download_tick(Download *download, const DownloadPass *pass, Error *error);
+
+typedef struct {
+    bool fetching; // From the server, as opposed to the cache or not at all.
+    float share;   // From 0 to 1.
+    char text[96]; // Such as "1.2 of 4.0 MB, 3.1 MB/s, 1 s left".
+} DownloadProgress;
+
+DownloadProgress download_progress(const Download *download);

@@ -105,7 +105,6 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     if (result != READ_MESSAGE) return;
 
     const PendingState state = pending->state;
-    Fetch *fetch = pending->download.fetch;
     if (message.kind == MESSAGE_REFUSE) {
         fail(pending, message.refuse.reason);
     } else if (message.kind == MESSAGE_CHALLENGE && state == PENDING_HELLO) {
@@ -114,7 +113,7 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
         take_welcome(pending, &message.welcome, event->time_us);
     } else if (message.kind == MESSAGE_USE && state == PENDING_LOGIN) {
         take_use(pending, &message.use, now_us);
-    } else if (fetch && fetch_take(fetch, &message, event->time_us)) {
+    } else if (download_take(&pending->download, &message, event->time_us)) {
         pending->progress_us = now_us;
         pending->fruitless_us = 0;
     }
@@ -171,13 +170,20 @@ bool pending_level_is_for(const PendingLevel *pending, const Level *level) {
 }
 
 static void advance_download(PendingLevel *pending, const Level *loaded, int64_t now_us) {
-    const DownloadPass pass = {&pending->channel, &pending->desc->cache_folder, pending->desc->log,
-                               pending->rtt_us, now_us};
-    const bool needed = !pending_level_is_for(pending, loaded);
-    if (needed && !download_tick(&pending->download, &pass, &pending->error))
-        pending->state = PENDING_FAILED;
-    else if (!needed || download_done(&pending->download))
-        pending->state = PENDING_READY;
+    const DownloadPass pass = {&pending->channel,
+                               &pending->desc->cache_folder,
+                               pending->desc->log,
+                               pending->rtt_us,
+                               now_us,
+                               pending->desc->clock,
+                               now_us + 4 * MILLISECOND_US,
+                               false};
+    const DownloadState state = pending_level_is_for(pending, loaded)
+                                    ? DOWNLOAD_DONE
+                                    : download_tick(&pending->download, &pass, &pending->error);
+    if (state == DOWNLOAD_FAILED) pending->state = PENDING_FAILED;
+    if (state == DOWNLOAD_DONE) pending->state = PENDING_READY;
+    if (state == DOWNLOAD_GONE) start_over(pending);
 }
 
 static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {

@@ -20,5 +20,10 @@ struct Platform {
     void (*poll)(Platform *platform, bool stale, PlatformInput *input);
     void (*draw)(Platform *platform, const Scene *scene);
     bool (*screenshot)(Platform *platform, const Scene *scene, const char *path, Error *error);
+    // Brings in textures, and evicts others, until the clock reads `until_us`: first those that
+    // the last frame drawn wanted, then what the first frame of `next` (which may be NULL) will.
+    // True once none that the last frame wanted is missing. NULL if there is nothing to stream.
+    bool (*stream)(Platform *platform, const Level *level, const Level *next, Clock *clock,
+                   int64_t until_us);
     uint32_t frames_per_second; // The cap to keep when the user sets none.
 };

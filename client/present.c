@@ -37,9 +37,9 @@ static Screen describe_screen(const Client *client, char *detail, size_t capacit
         snprintf(detail, capacity, "%s", client->reason.text);
         return SCREEN_FAILED;
     }
-    if (pending && pending->download.fetch) {
-        snprintf(detail, capacity, "Downloading %s: package %d of %u", pending->welcome.map,
-                 pending->download.next + 1, pending->download.packages.count);
+    if (pending && download_progress(&pending->download).fetching) {
+        snprintf(detail, capacity, "Downloading %s: %s", pending->welcome.map,
+                 download_progress(&pending->download).text);
         return SCREEN_LOADING;
     }
     const bool arrived = game && game->replica.world &&
@@ -56,6 +56,7 @@ void present_choose_screen(Client *client) {
                                         [SCREEN_PAUSED] = "paused",
                                         [SCREEN_LOADING] = "loading",
                                         [SCREEN_CONNECTING] = "connecting",
+                                        [SCREEN_PRECACHING] = "precaching",
                                         [SCREEN_FAILED] = "none"};
     const Screen screen =
         describe_screen(client, client->screen_detail, sizeof client->screen_detail);
@@ -96,6 +97,8 @@ static Scene compose_scene(Client *client) {
                    .settings = client->desc.settings,
                    .screen = client->screen,
                    .screen_detail = client->screen_detail,
+                   .screen_progress = -1,
+                   .banner = "",
                    .blend = 1,
                    .events = &client->events,
                    .seat = NO_SEAT,

@@ -13,6 +13,7 @@ typedef enum {
     SCREEN_PAUSED,
     SCREEN_LOADING,
     SCREEN_CONNECTING,
+    SCREEN_PRECACHING,
     SCREEN_FAILED
 } Screen;
 
@@ -57,7 +58,10 @@ typedef struct {
     Screen screen;
     const char *screen_detail; // What is being waited for, or why it failed. Never NULL.
 
-    // NULL until there is a game. A level's hash tells whether it is the one last drawn.
+    float screen_progress; // Of a download, from 0 to 1; negative if there is none.
+
+    // NULL until there is a game. A level's hash tells whether its art is the same as last time;
+    // the Level itself may be freed between any two frames.
     const World *world;     // Where things are: predicted, or confirmed while not live.
     const World *confirmed; // Scores, the clock and health come from here.
     float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
@@ -65,6 +69,9 @@ typedef struct {
     const WorldEvents *events; // Since the last frame drawn. None from ticks that were caught up.
     uint16_t seat;             // NO_SEAT for a spectator.
     bool bot;                  // Whether a bot, not the mouse, aims.
+
+    const char *banner; // A countdown, say; or empty.
+    bool admin;         // Whether the server takes this player's `admin` commands.
 
     CatchUpView catch_up;
     const char *notice; // One line, such as "5.0 s behind, caught up in 0.5 s"; or empty.

@@ -9,6 +9,7 @@ static void wire_command(Wire *wire, const World *world, FrameCommand *command) 
     wire_u16(wire, &command->serial, 0, UINT16_MAX);
     wire_bool(wire, &command->bot);
     wire_i32(wire, &command->standing.score, -SCORE_MAX, SCORE_MAX);
+    wire_i32(wire, &command->standing.earlier_score, -SCORE_MAX, SCORE_MAX);
     wire_u16(wire, &command->standing.kills, 0, UINT16_MAX);
     wire_u16(wire, &command->standing.deaths, 0, UINT16_MAX);
 }

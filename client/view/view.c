@@ -76,7 +76,7 @@ Platform *view_create(const Settings *settings, Error *error) {
     View *view = NEW(View, 1);
     view->settings = settings;
     if (settings->client.headless) {
-        view->platform = (Platform){poll_headless, draw_headless, screenshot_headless,
+        view->platform = (Platform){poll_headless, draw_headless, screenshot_headless, NULL,
                                     HEADLESS_FRAMES_PER_SECOND};
         return &view->platform;
     }
@@ -86,8 +86,8 @@ Platform *view_create(const Settings *settings, Error *error) {
         view_destroy(&view->platform);
         return NULL;
     }
-    view->platform =
-        (Platform){poll_window, draw_window, screenshot_window, window_frame_cap(&view->window)};
+    view->platform = (Platform){poll_window, draw_window, screenshot_window, NULL,
+                                window_frame_cap(&view->window)};
     return &view->platform;
 }
 

@@ -24,6 +24,13 @@ static bool check_markers(const Level *level, Error *error) {
     return has_spawn || FAIL(error, "it has no spawn");
 }
 
+static bool check_portals(const Level *level, Error *error) {
+    for (uint8_t i = 0; i < level->portal_count; i++)
+        if (level_solid(level, level->portals[i].x_cell, level->portals[i].y_cell))
+            return FAIL(error, "the portal '%s' is in a wall", level->portals[i].name);
+    return true;
+}
+
 static bool check_textures(const LevelArt *art, Error *error) {
     uint64_t pixel_count = 0;
     for (uint16_t i = 0; i < art->texture_count; i++)
@@ -57,8 +64,8 @@ static bool check_layers(const Level *level, Error *error) {
 
 bool level_check(const Level *level, Error *error) {
     return check_walls(level, error) && check_markers(level, error) &&
-           check_textures(&level->art, error) && check_tiles(&level->art, error) &&
-           check_layers(level, error);
+           check_portals(level, error) && check_textures(&level->art, error) &&
+           check_tiles(&level->art, error) && check_layers(level, error);
 }
 
 void level_destroy(Level *level) {
@@ -71,6 +78,7 @@ void level_destroy(Level *level) {
     memory_free(level->art.tiles);
     memory_free(level->art.layers);
     memory_free(level->markers);
+    memory_free(level->portals);
     memory_free(level->solid);
     memory_free(level);
 }

@@ -39,6 +39,15 @@ typedef struct {
     uint16_t count;          // Of creatures, for a nest.
 } Marker;
 
+enum { LEVEL_PORTALS_MAX = 255, PORTAL_NAME_SIZE = 64, PORTAL_URL_SIZE = 256 };
+enum { PORTAL_RADIUS_PX = 28 }; // From its cell's centre: a pawn this near stands on it.
+
+// A place that a URL's #portal can name, and that leads on if it has a URL of its own.
+typedef struct {
+    char name[PORTAL_NAME_SIZE], url[PORTAL_URL_SIZE];
+    uint16_t x_cell, y_cell; // Never a solid cell.
+} Portal;
+
 typedef struct {
     uint16_t width_px, height_px;
     uint8_t *rgba; // Straight alpha.
@@ -84,6 +93,8 @@ typedef struct {
     uint8_t *solid; // 0 or 1 for each cell, row by row.
     uint16_t marker_count;
     Marker *markers; // At least one is a spawn.
+    uint8_t portal_count;
+    Portal *portals;
     LevelArt art;
 } Level;
 

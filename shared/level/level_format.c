@@ -13,7 +13,7 @@ enum { LEVEL_TAG = 0x314c5754 /* TWL1 */, TEXTURE_TAG = 0x31545754 /* TWT1 */ };
 enum {
     TEXTURE_HEADER_SIZE = 12,
     // Room for the header and for the longest lists of markers, textures and layers.
-    LEVEL_LISTS_SIZE = 128 << 10,
+    LEVEL_LISTS_SIZE = 256 << 10,
     LEVEL_UNPACKED_SIZE_MAX = 160 << 20,
 };
 
@@ -31,6 +31,18 @@ static void wire_markers(Wire *wire, Level *level) {
         wire_u16(wire, &marker->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
         wire_u16(wire, &marker->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
         if (marker->kind == MARKER_NEST) wire_u16(wire, &marker->count, 1, NEST_CREATURES_MAX);
+    }
+}
+
+static void wire_portals(Wire *wire, Level *level) {
+    wire_u8(wire, &level->portal_count, 0, LEVEL_PORTALS_MAX);
+    if (wire_reading(wire)) level->portals = NEW(Portal, level->portal_count);
+    for (uint8_t i = 0; i < level->portal_count; i++) {
+        Portal *portal = &level->portals[i];
+        wire_text(wire, portal->name, sizeof portal->name);
+        wire_text(wire, portal->url, sizeof portal->url);
+        wire_u16(wire, &portal->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+        wire_u16(wire, &portal->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
     }
 }
 
@@ -89,6 +101,7 @@ static bool wire_level(Wire *wire, Level *level, Hash *texture_hashes) {
     wire_u16(wire, &level->art.cell_px, 1, TILE_SIDE_MAX_PX);
     wire_u32(wire, &level->art.background_rgb, 0, 0xffffff);
     wire_markers(wire, level);
+    wire_portals(wire, level);
     wire_texture_list(wire, &level->art, texture_hashes);
     wire_tiles(wire, &level->art);
     wire_layer_list(wire, level);

@@ -44,6 +44,7 @@ typedef enum {
 // What a player has earned, which outlasts the loss of a seat.
 typedef struct {
     int32_t score;
+    int32_t earlier_score; // The sum of the matches before this one.
     uint16_t kills, deaths;
 } Standing;
 

@@ -191,7 +191,8 @@ void rig_start_client(Rig *rig, RigClient *client) {
 RigClient *rig_add_client(Rig *rig, const char *settings) {
     assert_true(rig->client_count < RIG_CLIENTS_MAX);
     RigClient *client = rig->clients[rig->client_count++] = NEW(RigClient, 1);
-    client->platform = (Platform){poll_window, take_picture, NULL, 60};
+    client->platform =
+        (Platform){.poll = poll_window, .draw = take_picture, .frames_per_second = 60};
     node_init(rig, &client->node, settings);
     rig_start_client(rig, client);
     return client;

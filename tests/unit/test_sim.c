@@ -48,7 +48,7 @@ static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 0);
     *sandbox_command(box, FRAME_JOIN, 2) =
-        (FrameCommand){FRAME_JOIN, 2, 7, true, {-40, 3, 4}, "Ada\0junk"};
+        (FrameCommand){FRAME_JOIN, 2, 7, true, {-40, 0, 3, 4}, "Ada\0junk"};
     sandbox_run(box, 1);
     const Player *player = &box->world->players[2];
     assert_int_equal(box->world->seat_count, 3);
@@ -194,7 +194,7 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
         world_step(world, &frame, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0x107b194a5a34f557));
+    assert_int_equal(world_hash(world), UINT64_C(0xe3d47c9ffa65bc98));
     world_destroy(world);
     arena_destroy(level);
 }
