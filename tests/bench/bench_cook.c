@@ -1,49 +1,39 @@
-// How long each map named on the command line takes to cook and to load.
-#include <stdio.h>
-#include <stdlib.h>
-
+// How long maps take to cook and to load: those named on the command line, or the two that ship.
 #include "server/cook/cook.h"
 #include "shared/base/clock.h"
 #include "shared/level/level.h"
+#include "tests/bench/table.h"
 
-enum { RUN_COUNT = 5 };
+static void measure(const char *map) {
+    Row cook = {.unit = " ms"}, load = {.unit = " ms"};
+    size_t packed_size = 0;
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        Clock clock = clock_real();
+        PackageSet packages;
+        Error error;
+        const int64_t start_us = clock_now_us(&clock);
+        if (!cook_map_with_log(map, &(Log){0}, &packages, &error)) refuse("%s", error.text);
+        const int64_t cooked_us = clock_now_us(&clock);
+        Level *level = level_load(&packages, &error);
+        if (!level) refuse("%s", error.text);
+        load.runs[run] = 1e3 * seconds_from_us(clock_now_us(&clock) - cooked_us);
+        cook.runs[run] = 1e3 * seconds_from_us(cooked_us - start_us);
 
-typedef struct {
-    int64_t cook_us, load_us; // The best so far.
-    size_t packed_size;
-} Timing;
-
-static bool run_once(const char *map, Timing *timing, Error *error) {
-    Clock clock = clock_real();
-    PackageSet packages;
-    const int64_t start_us = clock_now_us(&clock);
-    if (!cook_map_with_log(map, &(Log){0}, &packages, error)) return false;
-    const int64_t cooked_us = clock_now_us(&clock);
-    Level *level = level_load(&packages, error);
-    const int64_t loaded_us = clock_now_us(&clock);
-
-    timing->cook_us = MIN(timing->cook_us, cooked_us - start_us);
-    timing->load_us = MIN(timing->load_us, loaded_us - cooked_us);
-    timing->packed_size = 0;
-    for (uint16_t i = 0; i < packages.count; i++)
-        timing->packed_size += packages.items[i].bytes.size;
-    const bool loaded = level != NULL;
-    level_destroy(level);
-    package_set_free(&packages);
-    return loaded;
+        packed_size = 0;
+        for (uint16_t i = 0; i < packages.count; i++)
+            packed_size += packages.items[i].bytes.size;
+        level_destroy(level);
+        package_set_free(&packages);
+    }
+    row_print(&cook, "Cooking `%s` into %.1f kB", map, (double)packed_size / 1e3);
+    row_print(&load, "Loading `%s`, cooked", map);
 }
 
 int main(int argc, char **argv) {
-    for (int i = 1; i < argc; i++) {
-        Timing timing = {.cook_us = NEVER_US, .load_us = NEVER_US};
-        Error error;
-        for (int run = 0; run < RUN_COUNT; run++) {
-            if (run_once(argv[i], &timing, &error)) continue;
-            fprintf(stderr, "%s\n", error.text);
-            return EXIT_FAILURE;
-        }
-        printf("%s: %zu bytes, cooks in %.1f ms, loads in %.1f ms\n", argv[i], timing.packed_size,
-               1e3 * seconds_from_us(timing.cook_us), 1e3 * seconds_from_us(timing.load_us));
-    }
+    for (int i = 1; i < argc; i++)
+        measure(argv[i]);
+    if (argc > 1) return EXIT_SUCCESS;
+    measure("foundry");
+    measure("expanse");
     return EXIT_SUCCESS;
 }

@@ -1,13 +1,11 @@
 // Catch-up speed: how fast recorded frames replay, hashes included, in the reference world and in
-// one ten times its size. Prints one line of JSON.
-#include <stdio.h>
-#include <stdlib.h>
+// one ten times its size.
 #include <string.h>
 
 #include "shared/base/clock.h"
 #include "shared/base/memory.h"
-#include "shared/base/util.h"
 #include "shared/sim/snapshot.h"
+#include "tests/bench/table.h"
 #include "tests/support/arena.h"
 
 enum {
@@ -55,9 +53,8 @@ static Recording record(uint16_t scale) {
 
 static void require(bool holds, const Recording *recording, const char *claim) {
     if (holds) return;
-    fprintf(stderr, "bench_step: at scale %d, with %.0f creatures and %.0f projectiles, %s\n",
-            recording->scale, recording->creatures, recording->projectiles, claim);
-    exit(EXIT_FAILURE);
+    refuse("at scale %d, with %.0f creatures and %.0f projectiles, %s", recording->scale,
+           recording->creatures, recording->projectiles, claim);
 }
 
 static void check_population(const Recording *recording) {
@@ -67,7 +64,8 @@ static void check_population(const Recording *recording) {
             recording, "the world is emptier than it claims");
 }
 
-static double replay_step_us(const Recording *recording) {
+// As a multiple of real time.
+static double replay_speed(const Recording *recording) {
     World *world = world_clone(recording->start);
     Frame frame = {.input_count = world->seat_count};
     uint64_t hash = 0;
@@ -82,18 +80,12 @@ static double replay_step_us(const Recording *recording) {
     const int64_t elapsed_us = clock_now_us(&clock) - start_us;
     require(hash == recording->final_hash, recording, "the replay differs from the match");
     world_destroy(world);
-    return (double)elapsed_us / TIMED_TICKS;
+    return (double)TIMED_TICKS / TICKS_PER_SECOND / seconds_from_us(elapsed_us);
 }
 
-static double median_of_three(const double values[3]) {
-    return CLAMP(values[2], MIN(values[0], values[1]), MAX(values[0], values[1]));
-}
-
-static void print_world(const char *name, const Recording *recording, double step_us) {
-    printf("\"%s\": {\"players\": %d, \"creatures\": %.0f, \"projectiles\": %.0f, "
-           "\"side_cells\": %d, \"step_us\": %.2f, \"times_real_time\": %.0f}, ",
-           name, recording->start->seat_count, recording->creatures, recording->projectiles,
-           recording->level->width_cells, step_us, (double)SECOND_US / TICKS_PER_SECOND / step_us);
+static void print_speed(const Row *row, const Recording *recording) {
+    row_print(row, "Catch-up speed over real time: %d players, %.0f creatures, %.0f projectiles",
+              recording->start->seat_count, recording->creatures, recording->projectiles);
 }
 
 static void discard(Recording *recording) {
@@ -106,18 +98,17 @@ int main(void) {
     Recording reference = record(1), large = record(LARGE_SCALE);
     check_population(&reference);
     check_population(&large);
+    Row speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 1000}, large_speed = {.unit = "x"};
+    Row growth = {.unit = "x", .goal = GOAL_AT_MOST, .target = 12};
     // In turns, so that a spell of noise falls on both alike.
-    double reference_runs_us[3], large_runs_us[3];
-    for (size_t run = 0; run < 3; run++) {
-        reference_runs_us[run] = replay_step_us(&reference);
-        large_runs_us[run] = replay_step_us(&large);
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        speed.runs[run] = replay_speed(&reference);
+        large_speed.runs[run] = replay_speed(&large);
+        growth.runs[run] = speed.runs[run] / large_speed.runs[run];
     }
-    const double reference_us = median_of_three(reference_runs_us);
-    const double large_us = median_of_three(large_runs_us);
-    printf("{\"bench\": \"step\", ");
-    print_world("reference", &reference, reference_us);
-    print_world("large", &large, large_us);
-    printf("\"cost_ratio\": %.1f}\n", large_us / reference_us);
+    print_speed(&speed, &reference);
+    print_speed(&large_speed, &large);
+    row_print(&growth, "Cost of a tick at %d times the size", LARGE_SCALE);
     discard(&reference);
     discard(&large);
     return EXIT_SUCCESS;

@@ -1,0 +1,37 @@
+// What the kernel says that a process has used.
+#pragma once
+
+#include <glob.h>
+#include <string.h>
+#include <sys/types.h>
+
+#include "shared/base/files.h"
+#include "tests/bench/table.h"
+
+// The number that follows `label` at the start of a line.
+static inline double proc_number(const char *path, const char *label) {
+    FILE *file = fopen(path, "re");
+    char line[256];
+    bool found = false;
+    while (file && !found && fgets(line, sizeof line, file))
+        found = strncmp(line, label, strlen(label)) == 0;
+    if (!found) refuse("cannot read %s", path);
+    fclose(file);
+    return strtod(line + strlen(label), NULL);
+}
+
+// User and system time, of all its threads.
+static inline double usage_cpu_ms(pid_t id) {
+    glob_t threads;
+    if (glob(path_format("/proc/%d/task/*/schedstat", (int)id).text, 0, NULL, &threads) != 0)
+        refuse("the kernel has no schedstat for process %d", (int)id);
+    double total_ns = 0;
+    for (size_t i = 0; i < threads.gl_pathc; i++)
+        total_ns += proc_number(threads.gl_pathv[i], "");
+    globfree(&threads);
+    return total_ns / 1e6;
+}
+
+static inline double usage_resident_mib(pid_t id) {
+    return proc_number(path_format("/proc/%d/status", (int)id).text, "VmRSS:") / 1024;
+}
