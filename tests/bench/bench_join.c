@@ -6,7 +6,8 @@ typedef struct {
     bool downloaded;
 } Join;
 
-static Join join(const Load *load, const char *link) {
+static Join join(const Load *load, const char *link, size_t run) {
+    sleep_for((int64_t)run * PHASE_STEP_US); // The last one left on a tick.
     const double launched = unix_seconds();
     Process *client = process_start(&load->scratch, (ProcessDesc){.home = "joiner"}, "tickwarp",
                                     ARGS(load->server->address, LOAD_BOT, "--net-sim", link));
@@ -27,12 +28,12 @@ static Join join(const Load *load, const char *link) {
 int main(void) {
     Load load = load_host("expanse", DEFAULT_SEATS);
     load_join(&load, load.server->address, DEFAULT_SEATS - 1);
-    join(&load, NO_DELAY); // Fills the cache.
+    join(&load, NO_DELAY, 0); // Fills the cache.
     Row launch = {.unit = " ms"};
     Row near = {.unit = " ms", .goal = GOAL_AT_MOST, .target = 100};
     Row far = {.unit = " ms", .goal = GOAL_AT_MOST, .target = 600};
     for (size_t run = 0; run < RUN_COUNT; run++) {
-        const Join direct = join(&load, NO_DELAY), delayed = join(&load, RTT_100_MS);
+        const Join direct = join(&load, NO_DELAY, run), delayed = join(&load, RTT_100_MS, run);
         if (direct.downloaded || delayed.downloaded) refuse("the content was not cached");
         launch.runs[run] = 1e3 * direct.from_launch;
         near.runs[run] = 1e3 * direct.from_first_packet;

@@ -6,7 +6,8 @@
 #include "tests/bench/load.h"
 
 #define PLAY_US (2500 * MILLISECOND_US) // From a client's launch to its stall.
-#define TURN_US (1500 * MILLISECOND_US) // From one client's waking to the next one's.
+#define TURN_US                                                                                    \
+    (1500 * MILLISECOND_US + PHASE_STEP_US) // From one client's waking to the next one's.
 
 enum { BOT_COUNT = DEFAULT_SEATS - 1, BEHIND_PERCENT_MIN = 95 };
 

@@ -9,6 +9,8 @@
 #define RTT_100_MS "delay=50ms"
 #define NO_DELAY "delay=0"
 #define LOAD_WARM_UP_US (2 * SECOND_US)
+// Between runs, so that they do not all meet the server at the same point of its tick.
+#define PHASE_STEP_US (SECOND_US / TICKS_PER_SECOND / RUN_COUNT)
 
 enum {
     DEFAULT_SEATS = 64,
