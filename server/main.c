@@ -63,8 +63,8 @@ static ExitStatus run(App *app) {
         return app_fail(app, EXIT_USAGE, &error);
 
     PackageSet packages;
-    if (!cook_map_with_log(url.map.text[0] ? url.map.text : DEFAULT_MAP, &app->log, &packages,
-                           &error))
+    const CookDesc cooking = {&app->log, &app->settings.server.content};
+    if (!cook_map(&cooking, url.map.text[0] ? url.map.text : DEFAULT_MAP, &packages, &error))
         return app_fail(app, EXIT_FAILED, &error);
     Level *level = level_load(&packages, &error);
     const bool hosted = level && host(app, &packages, level, &error);

@@ -29,10 +29,11 @@ static bool read_header(Report *report, const xmlNode *map, Level *level) {
 }
 
 static bool cook_level(Report *report, const xmlNode *map, Level *level) {
-    map_file_name(xml_path(map), level->name, sizeof level->name);
+    memcpy(level->name, map_file_name(xml_path(map)).text, sizeof level->name);
     if (!read_header(report, map, level)) return false;
     level->solid = NEW(uint8_t, level_cell_count(level));
     level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
+    level->portals = NEW(Portal, LEVEL_PORTALS_MAX);
     level->art.layers = NEW(Layer, LEVEL_LAYERS_MAX);
     Cooker cooker = {
         .report = report, .level = level, .tilesets = tilesets_read(report, map, &level->art)};
@@ -44,11 +45,11 @@ static bool cook_level(Report *report, const xmlNode *map, Level *level) {
     return ensure_spawns(level) || REFUSE(report, map, "every cell is a wall; leave some floor");
 }
 
-bool cook_map_with_log(const char *map, const Log *log, PackageSet *packages, Error *error) {
+bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error *error) {
     *packages = (PackageSet){0};
     Path path;
-    if (!map_file_find(map, &path, error)) return false;
-    Report report = {.log = log, .error = error};
+    if (!map_file_find(desc->content, map, &path, error)) return false;
+    Report report = {.log = desc->log, .error = error};
     xmlNode *root = xml_open(&report, NULL, path.text, "map");
     if (!root) return false;
     Level *level = NEW(Level, 1);
@@ -58,8 +59,4 @@ bool cook_map_with_log(const char *map, const Log *log, PackageSet *packages, Er
                                    FAIL(error, "%s: %s", path.text, error->text));
     level_destroy(level);
     return packed;
-}
-
-bool cook_map(const char *map, PackageSet *packages, Error *error) {
-    return cook_map_with_log(map, &(Log){.warnings = stderr}, packages, error);
 }

@@ -1,12 +1,16 @@
-// Cooking: from a Tiled map to the packages that both ends load.
+// Cooking: from a Tiled map to the packages that both ends load. It shares no state between calls,
+// so any thread may cook.
 #pragma once
 
 #include "shared/base/error.h"
 #include "shared/base/log.h"
+#include "shared/base/settings.h"
 #include "shared/level/package.h"
 
-// `map` is the name of a map in the content folder, or the path of a .tmx file. What had to be left
-// out of a map that is still playable is a warning on standard error.
-bool cook_map(const char *map, PackageSet *packages, Error *error);
-// The same, with the warnings going to `log`.
-bool cook_map_with_log(const char *map, const Log *log, PackageSet *packages, Error *error);
+typedef struct {
+    const Log *log;            // Warns of what a playable map had to do without. NULL is silent.
+    const FolderList *content; // Searched before the content that ships. May be NULL.
+} CookDesc;
+
+// `map` is the name of a map in the content folders, or the path of a .tmx file.
+bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error *error);

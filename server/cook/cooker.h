@@ -10,6 +10,7 @@ typedef struct {
     Level *level;
     Tilesets *tilesets;
     const xmlNode *marker_objects[LEVEL_MARKERS_MAX]; // Where each of the level's markers is from.
+    const xmlNode *portal_objects[LEVEL_PORTALS_MAX];
 } Cooker;
 
 // A layer's settings, combined with those of the groups around it.

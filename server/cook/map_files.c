@@ -5,40 +5,73 @@
 #include <string.h>
 
 #include "shared/base/text.h"
-#include "shared/level/level.h"
 #include "shared/level/url.h"
 
-static int is_map_entry(const struct dirent *entry) { return map_is_file(entry->d_name); }
-
-static void append_map_names(const char *folder, Error *error) {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, is_map_entry, alphasort);
-    if (count <= 0) error_format(error, "%s; there are no maps in %s", error->text, folder);
-    for (int i = 0; i < count; i++) {
-        char name[LEVEL_NAME_SIZE];
-        map_file_name(entries[i]->d_name, name, sizeof name);
-        error_format(error, "%s%s%s", error->text, i == 0 ? "; the maps here are " : ", ", name);
-        free(entries[i]);
-    }
-    free(entries);
+// The folders in the order of the search. False past the last.
+static bool search_folder(const FolderList *content, int32_t index, Path *folder) {
+    const int32_t extra_count = content ? 2 * content->count : 0;
+    *folder = index < extra_count
+                  ? path_format("%s%s", content->items[index / 2].text, index % 2 ? "/maps" : "")
+                  : path_of_content("maps");
+    return index <= extra_count;
 }
 
-bool map_file_find(const char *map, Path *path, Error *error) {
-    const Path folder = path_of_content("maps");
+static void add_name(MapNames *names, MapName name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i].text, name.text) == 0) return;
+    names->items = memory_resize(names->items, names->count + 1, sizeof name);
+    names->items[names->count++] = name;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const MapName *)a)->text, ((const MapName *)b)->text);
+}
+
+MapNames map_names_list(const FolderList *content) {
+    MapNames names = {.items = NEW(MapName, 0)};
+    Path folder;
+    for (int32_t i = 0; search_folder(content, i, &folder); i++) {
+        DIR *listing = opendir(folder.text);
+        if (!listing) continue;
+        for (const struct dirent *entry; (entry = readdir(listing));)
+            if (map_is_file(entry->d_name)) add_name(&names, map_file_name(entry->d_name));
+        closedir(listing);
+    }
+    qsort(names.items, names.count, sizeof *names.items, compare_names);
+    return names;
+}
+
+void map_names_free(MapNames *names) {
+    memory_free(names->items);
+    *names = (MapNames){0};
+}
+
+bool map_file_find(const FolderList *content, const char *map, Path *path, Error *error) {
+    Path folder;
+    for (int32_t i = 0; !strchr(map, '/') && search_folder(content, i, &folder); i++) {
+        *path = path_format("%s/%s" MAP_EXTENSION, folder.text, map);
+        if (file_exists(path->text)) return true;
+    }
     // A file of any other kind counts too, so that the parser can say what is wrong with it.
     const bool is_path = strpbrk(map, "./") != NULL;
-    *path = is_path ? path_format("%s", map) : path_format("%s/%s" MAP_EXTENSION, folder.text, map);
-    if (file_exists(path->text)) return true;
+    *path = path_format("%s", map);
+    if (is_path && file_exists(path->text)) return true;
+
     error_format(error, "there is no map %s '%s'", is_path ? "file" : "named", map);
-    append_map_names(folder.text, error);
+    MapNames names = map_names_list(content);
+    for (size_t i = 0; i < names.count; i++)
+        error_format(error, "%s%s%s", error->text, i == 0 ? "; the maps here are " : ", ",
+                     names.items[i].text);
+    map_names_free(&names);
     return false;
 }
 
-void map_file_name(const char *path, char *name, size_t capacity) {
+MapName map_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     const char *base = slash ? slash + 1 : path;
     const size_t length = strlen(base) - (map_is_file(base) ? strlen(MAP_EXTENSION) : 0);
-    const Path stem = path_format("%.*s", (int)length, base);
-    text_copy(name, capacity, stem.text);
-    text_make_plain(name);
+    MapName name;
+    text_copy(name.text, sizeof name.text, path_format("%.*s", (int)length, base).text);
+    text_make_plain(name.text);
+    return name;
 }

@@ -1,10 +1,24 @@
-// Between the names of maps and their files.
+// Between the names of maps and their files. A name is looked for in each DIR of `content` (which
+// may be NULL) and in its DIR/maps, and then among the maps that ship.
 #pragma once
 
 #include "shared/base/error.h"
-#include "shared/base/files.h"
+#include "shared/base/settings.h"
+#include "shared/level/level.h"
+
+typedef struct {
+    char text[LEVEL_NAME_SIZE];
+} MapName;
+
+typedef struct {
+    size_t count;
+    MapName *items; // Sorted, with no repeats.
+} MapNames;
+
+MapNames map_names_list(const FolderList *content);
+void map_names_free(MapNames *names);
 
 // `map` is as for cook_map(). A failure lists the maps that there are.
-bool map_file_find(const char *map, Path *path, Error *error);
+bool map_file_find(const FolderList *content, const char *map, Path *path, Error *error);
 // The file's base name without its extension, as plain text and cut to fit.
-void map_file_name(const char *path, char *name, size_t capacity);
+MapName map_file_name(const char *path);

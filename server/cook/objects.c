@@ -6,6 +6,8 @@
 #include <strings.h>
 
 #include "server/cook/xml.h"
+#include "shared/base/text.h"
+#include "shared/level/url.h"
 
 enum { NEST_CREATURES_DEFAULT = 8 };
 
@@ -19,11 +21,14 @@ typedef struct {
 } MapPoint;
 
 // Tiled 1.9 wrote `class` where the versions before and after it write `type`.
+static bool has_class(const xmlNode *object, const char *name) {
+    return strcasecmp(xml_text(object, "type", ""), name) == 0 ||
+           strcasecmp(xml_text(object, "class", ""), name) == 0;
+}
+
 static bool find_marker_kind(const xmlNode *object, MarkerKind *kind) {
     for (*kind = 0; *kind < MARKER_KIND_COUNT; (*kind)++)
-        if (strcasecmp(xml_text(object, "type", ""), MARKER_CLASSES[*kind]) == 0 ||
-            strcasecmp(xml_text(object, "class", ""), MARKER_CLASSES[*kind]) == 0)
-            return true;
+        if (has_class(object, MARKER_CLASSES[*kind])) return true;
     return false;
 }
 
@@ -77,6 +82,30 @@ static void add_marker(Cooker *cooker, const xmlNode *object, MarkerKind kind, M
     };
 }
 
+static bool read_portal_url(Report *report, const xmlNode *property, Portal *portal) {
+    if (!text_copy(portal->url, sizeof portal->url, xml_text(property, "value", "")))
+        return REFUSE(report, property, "a portal's url is at most %d bytes", PORTAL_URL_SIZE - 1);
+    Url url;
+    Error error;
+    if (!url_parse(portal->url, &url, &error)) return REFUSE(report, property, "%s", error.text);
+    return !(map_is_file(url.map.text) || strchr(url.map.text, '/')) ||
+           REFUSE(report, property, "a portal's url cannot name a file; give the map's name");
+}
+
+static bool add_portal(Cooker *cooker, const xmlNode *object, MapPoint centre) {
+    Level *level = cooker->level;
+    if (level->portal_count == LEVEL_PORTALS_MAX)
+        return REFUSE(cooker->report, object, "a map has at most %d portals", LEVEL_PORTALS_MAX);
+    cooker->portal_objects[level->portal_count] = object;
+    Portal *portal = &level->portals[level->portal_count++];
+    *portal =
+        (Portal){.x_cell = cell_at(level, centre.x_px), .y_cell = cell_at(level, centre.y_px)};
+    text_copy(portal->name, sizeof portal->name, xml_text(object, "name", ""));
+    text_make_plain(portal->name);
+    const xmlNode *url = xml_property(object, "url");
+    return !url || read_portal_url(cooker->report, url, portal);
+}
+
 void cook_objects(Cooker *cooker, const xmlNode *layer, const LayerContext *context) {
     Report *report = cooker->report;
     for (const xmlNode *object = xml_child(layer, "object"); object;
@@ -86,6 +115,8 @@ void cook_objects(Cooker *cooker, const xmlNode *layer, const LayerContext *cont
         MarkerKind kind;
         if (find_marker_kind(object, &kind))
             add_marker(cooker, object, kind, object_centre(cooker, object, context));
+        else if (has_class(object, "portal"))
+            add_portal(cooker, object, object_centre(cooker, object, context));
         else if (context->collision)
             report_omission(report, object, OMITTED_COLLISION_OBJECT);
         else if (visible && (xml_has(object, "gid") || xml_child(object, "text")))
@@ -94,17 +125,27 @@ void cook_objects(Cooker *cooker, const xmlNode *layer, const LayerContext *cont
 }
 
 // Not a failure, since a map made for another game may mean something else by "spawn".
+static bool is_on_floor(Cooker *cooker, const xmlNode *object, const char *what, uint16_t x_cell,
+                        uint16_t y_cell) {
+    if (!level_solid(cooker->level, x_cell, y_cell)) return true;
+    report_warning(cooker->report, object,
+                   "this %s is in a wall or off the map, and is left out; move it", what);
+    return false;
+}
+
 void drop_markers_in_walls(Cooker *cooker) {
     Level *level = cooker->level;
-    uint16_t kept_count = 0;
-    for (uint16_t i = 0; i < level->marker_count; i++) {
+    const uint16_t marker_count = level->marker_count, portal_count = level->portal_count;
+    level->marker_count = level->portal_count = 0;
+    for (uint16_t i = 0; i < marker_count; i++) {
         const Marker marker = level->markers[i];
-        if (level_solid(level, marker.x_cell, marker.y_cell))
-            report_warning(cooker->report, cooker->marker_objects[i],
-                           "this %s is in a wall or off the map, and is left out; move it",
-                           MARKER_CLASSES[marker.kind]);
-        else
-            level->markers[kept_count++] = marker;
+        if (is_on_floor(cooker, cooker->marker_objects[i], MARKER_CLASSES[marker.kind],
+                        marker.x_cell, marker.y_cell))
+            level->markers[level->marker_count++] = marker;
     }
-    level->marker_count = kept_count;
+    for (uint16_t i = 0; i < portal_count; i++) {
+        const Portal portal = level->portals[i];
+        if (is_on_floor(cooker, cooker->portal_objects[i], "portal", portal.x_cell, portal.y_cell))
+            level->portals[level->portal_count++] = portal;
+    }
 }

@@ -39,7 +39,7 @@ void report_failure(Report *report, const xmlNode *node, const char *format, ...
 }
 
 void report_warning(Report *report, const xmlNode *node, const char *format, ...) {
-    if (report->failed) return;
+    if (report->failed || !report->log) return;
     va_list arguments;
     va_start(arguments, format);
     const Error message = describe(node, format, arguments);

@@ -47,6 +47,7 @@ static xmlDoc *parse_document(Report *report, const char *path, Bytes bytes) {
                        first == '{' ? "JSON, which is not supported" : "empty");
         return NULL;
     }
+    xmlInitParser(); // Under a lock of its own, and only the first time.
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser) return NULL;
     Parse parse = {report, path};

@@ -105,6 +105,17 @@ bool parse_stall(const Setting *setting, const char *text, void *field, Error *e
     return true;
 }
 
+bool parse_folder(const Setting *setting, const char *text, void *field, Error *error) {
+    (void)setting;
+    FolderList *list = field;
+    if (list->count == FOLDER_LIST_MAX)
+        return FAIL(error, "the limit is %d folders", FOLDER_LIST_MAX);
+    if (!text[0] || !file_exists(path_format("%s/.", text).text))
+        return FAIL(error, "'%s' is not a folder", text);
+    list->items[list->count++] = path_format("%s", text);
+    return true;
+}
+
 static bool parse_share(const char *text, double *share, Error *error) {
     if (!parse_real(text, "%", 0, 100, share, error)) return false;
     *share /= 100;

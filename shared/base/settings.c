@@ -24,6 +24,8 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.bind, parse_text)},
     {"server.port", "port", "N", "7777", "the UDP port; 0 picks a free one",
      PROGRAM_SERVER, FIELD(server.port, parse_integer), .max = UINT16_MAX},
+    {"server.content", "content", "DIR", NULL, "a further folder of maps (repeatable)",
+     PROGRAM_SERVER, FIELD(server.content, parse_folder)},
     {"server.max_players", "max-players", "N", "64", "seats, up to 1024",
      PROGRAM_SERVER, FIELD(server.max_players, parse_integer), .min = 1, .max = 1024},
     {"server.bots", "bots", "N", "0", "bots, which give their seats up to people",

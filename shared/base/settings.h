@@ -24,6 +24,13 @@ typedef struct {
     } items[STALLS_MAX];
 } StallPlan;
 
+enum { FOLDER_LIST_MAX = 8 };
+
+typedef struct {
+    int32_t count;
+    Path items[FOLDER_LIST_MAX];
+} FolderList;
+
 // What a link does to packets, in each direction.
 typedef struct {
     int64_t delay_us, jitter_us; // Each packet takes the delay, plus or minus up to the jitter.
@@ -40,6 +47,7 @@ typedef struct {
     } run;
     struct {
         char bind[256];
+        FolderList content;
         int32_t port, max_players, bots;
         int64_t time_limit_us, seat_hold_us;
         bool local;

@@ -12,7 +12,7 @@ static void measure(const char *map) {
         PackageSet packages;
         Error error;
         const int64_t start_us = clock_now_us(&clock);
-        if (!cook_map_with_log(map, &(Log){0}, &packages, &error)) refuse("%s", error.text);
+        if (!cook_map(&(CookDesc){0}, map, &packages, &error)) refuse("%s", error.text);
         const int64_t cooked_us = clock_now_us(&clock);
         Level *level = level_load(&packages, &error);
         if (!level) refuse("%s", error.text);

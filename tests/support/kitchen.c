@@ -26,7 +26,7 @@ static bool write_sheet(const Scratch *scratch) {
 static void clear(Kitchen *kitchen) {
     level_destroy(kitchen->level);
     package_set_free(&kitchen->packages);
-    *kitchen = (Kitchen){.scratch = kitchen->scratch};
+    *kitchen = (Kitchen){.scratch = kitchen->scratch, .content = kitchen->content};
 }
 
 int kitchen_setup(void **state) {
@@ -48,7 +48,8 @@ bool kitchen_try(Kitchen *kitchen, const char *map) {
     clear(kitchen);
     const Log log = {.warnings = fmemopen(kitchen->warnings, sizeof kitchen->warnings, "w")};
     assert_non_null(log.warnings);
-    const bool cooked = cook_map_with_log(map, &log, &kitchen->packages, &kitchen->error);
+    const bool cooked =
+        cook_map(&(CookDesc){&log, &kitchen->content}, map, &kitchen->packages, &kitchen->error);
     fclose(log.warnings);
     if (!cooked) return false;
     kitchen->level = level_load(&kitchen->packages, &kitchen->error);

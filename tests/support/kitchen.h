@@ -1,11 +1,13 @@
 // A fixture for tests of the cooker: a folder for small Tiled maps, and what came of the last one.
 #pragma once
 
+#include "shared/base/settings.h"
 #include "shared/level/level.h"
 #include "tests/support/scratch.h"
 
 typedef struct {
     Scratch scratch; // Starts with sheet.png: 8 x 4 pixels, each with its x as red and y as green.
+    FolderList content;
     PackageSet packages;
     Level *level; // NULL if the map was refused.
     Error error;
