@@ -47,7 +47,7 @@ uint16_t scores_leader(const World *world) {
 static void draw_row(const Ui *ui, const Scene *scene, Row row, Box box, float size,
                      float name_width) {
     const Player *player = &scene->confirmed->players[row.seat];
-    const Colour colour = player->away ? COLOUR_FAINT : COLOUR_TEXT;
+    const Colour colour = player->away ? COLOUR_MUTED : COLOUR_TEXT;
     const float y = box.y + box.height / 2;
     if (row.seat == scene->seat) ui_panel(ui, box, COLOUR_TRACK);
     ui_print(ui, box.x + 2.4f * size, y, REGULAR(size - 1, COLOUR_MUTED, .align = ALIGN_RIGHT),

@@ -91,6 +91,8 @@ static int set_up(void **state) {
     Desktop *desktop = *state = NEW(Desktop, 1);
     desktop->scratch = scratch_create();
     unsetenv("SDL_VIDEODRIVER");
+    // For the programs that we start: D-Bus and Mesa leak at exit. test_view checks our own memory.
+    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
     start_desktop(desktop);
     const Path map = scratch_write(&desktop->scratch, "field.tmx", FIELD);
     desktop->server = process_start_server(&desktop->scratch, ARGS(map.text, "--bots", "0"));
