@@ -13,6 +13,7 @@ static const struct {
     [SCREEN_PAUSED] = {"Paused", ICON_PAUSE, COLOUR_ACCENT, false},
     [SCREEN_LOADING] = {"Loading", ICON_FAST_FORWARD, COLOUR_ACCENT, true},
     [SCREEN_CONNECTING] = {"Connecting", ICON_FAST_FORWARD, COLOUR_ACCENT, true},
+    [SCREEN_PRECACHING] = {"Precaching", ICON_FAST_FORWARD, COLOUR_ACCENT, true},
     [SCREEN_FAILED] = {"Connection failed", ICON_WARNING, COLOUR_BAD, false},
 };
 

@@ -1,4 +1,4 @@
-// The screens between games: Connecting, Loading, Paused and Failed.
+// The screens between games: Connecting, Loading, Precaching, Paused and Failed.
 #pragma once
 
 #include "client/scene.h"
