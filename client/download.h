@@ -32,6 +32,7 @@ typedef struct {
     Clock *clock;
     int64_t until_us; // Reading, hashing and writing stop for this pass at about this time.
     bool playing;     // So the download must leave the link room for the game.
+    int32_t cache_mb; // The setting client.cache_mb.
 } DownloadPass;
 
 typedef enum {

@@ -19,8 +19,7 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
         enet_transport_dial(&app->clock, (uint16_t)(desc->player_count * LINKS_PER_PLAYER), error);
     if (!transport) return NULL;
     const LinkFaults *faults = &app->settings.client.net_sim;
-    if (faults->delay_us + faults->jitter_us == 0 && faults->loss + faults->duplicate == 0)
-        return net_thread_wrap(transport, NET_THREAD_PERIOD_US);
+    if (!net_sim_is_needed(faults)) return net_thread_wrap(transport, NET_THREAD_PERIOD_US);
     // The thread also lets delayed packets go, so it must look often.
     return net_thread_wrap(net_sim_wrap(transport, &app->clock, faults, desc->seed),
                            MILLISECOND_US);

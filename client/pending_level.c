@@ -177,7 +177,8 @@ static void advance_download(PendingLevel *pending, const Level *loaded, int64_t
                                now_us,
                                pending->desc->clock,
                                now_us + 4 * MILLISECOND_US,
-                               false};
+                               false,
+                               pending->desc->settings->client.cache_mb};
     const DownloadState state = pending_level_is_for(pending, loaded)
                                     ? DOWNLOAD_DONE
                                     : download_tick(&pending->download, &pass, &pending->error);

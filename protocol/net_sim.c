@@ -6,6 +6,7 @@
 #include "shared/base/random.h"
 
 enum { IN_FLIGHT_MAX = 1 << 15 }; // More are lost, as at a router whose queue is full.
+enum { HEADERS_SIZE = 38 };       // Of IP, UDP and ENet, which a bottleneck must carry too.
 
 typedef struct Flight Flight;
 struct Flight {
@@ -17,7 +18,9 @@ struct Flight {
 typedef struct {
     Flight *first, *last; // In order of landing.
     uint32_t count;
-    bool losing; // In a burst.
+    bool losing;        // In a burst.
+    int64_t entered_us; // When the last packet reached the bottleneck,
+    double backlog_us;  // and how long from then until it was through.
 } Lane;
 
 typedef struct {
@@ -64,13 +67,26 @@ static void launch(Lane *lane, const NetEvent *event, int64_t delay_us) {
     lane->count++;
 }
 
+// Joins the bottleneck's queue, unless that is full. Only packets take up room there.
+static bool enqueue(const LinkFaults *faults, Lane *lane, const NetEvent *event) {
+    const int64_t drained_us = MAX(event->time_us - lane->entered_us, 0);
+    lane->entered_us += drained_us;
+    lane->backlog_us = MAX(lane->backlog_us - (double)drained_us, 0);
+    if (event->kind != NET_PACKET || faults->rate_bits_per_s <= 0) return true;
+    if (lane->backlog_us > (double)faults->queue_us) return false;
+    lane->backlog_us += 8e6 * (event->size + HEADERS_SIZE) / faults->rate_bits_per_s;
+    return true;
+}
+
 static void carry(NetSim *self, Lane *lane, const NetEvent *event) {
     if (event->kind != NET_CLOSED && loses(self, lane)) return;
+    if (!enqueue(self->faults, lane, event)) return;
     // The connect itself went out undelayed, so its answer pays for both ways.
-    const int64_t extra_us = event->kind == NET_CONNECTED ? draw_delay_us(self) : 0;
+    const int64_t extra_us =
+        (int64_t)lane->backlog_us + (event->kind == NET_CONNECTED ? draw_delay_us(self) : 0);
     launch(lane, event, draw_delay_us(self) + extra_us);
     if (event->kind == NET_PACKET && chance(self, self->faults->duplicate))
-        launch(lane, event, draw_delay_us(self));
+        launch(lane, event, draw_delay_us(self) + extra_us);
 }
 
 static int64_t next_landing_us(const Lane *lane) {
@@ -115,7 +131,8 @@ static void connect_link(Transport *transport, LinkId link, Address address) {
 static void close_link(Transport *transport, LinkId link) {
     NetSim *self = (NetSim *)transport;
     const NetEvent event = {.time_us = clock_now_us(self->clock), .kind = NET_CLOSED, .link = link};
-    launch(&self->out, &event, self->faults->delay_us + self->faults->jitter_us);
+    launch(&self->out, &event,
+           (int64_t)self->out.backlog_us + self->faults->delay_us + self->faults->jitter_us);
 }
 
 static void send_packet(Transport *transport, LinkId link, const uint8_t *data, size_t size) {
@@ -149,6 +166,11 @@ static void destroy(Transport *transport) {
         continue;
     self->inner->destroy(self->inner);
     memory_free(self);
+}
+
+bool net_sim_is_needed(const LinkFaults *faults) {
+    return faults->delay_us > 0 || faults->jitter_us > 0 || faults->loss > 0 ||
+           faults->duplicate > 0 || faults->rate_bits_per_s > 0;
 }
 
 Transport *net_sim_wrap(Transport *inner, Clock *clock, const LinkFaults *faults, uint64_t seed) {

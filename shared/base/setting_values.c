@@ -122,6 +122,14 @@ static bool parse_share(const char *text, double *share, Error *error) {
     return true;
 }
 
+static bool parse_bit_rate(const char *text, double *bits_per_s, Error *error) {
+    const bool kilo = strchr(text, 'k') != NULL;
+    if (!parse_real(text, kilo ? "kbit" : "Mbit", 0.001, 100000, bits_per_s, error))
+        return FAIL(error, "'%s' is not a rate such as 160kbit or 2Mbit", text);
+    *bits_per_s *= kilo ? 1e3 : 1e6;
+    return true;
+}
+
 static bool parse_link_fault(const char *key, const char *value, LinkFaults *faults, Error *error) {
     if (strcasecmp(key, "delay") == 0)
         return parse_time_within(value, 0, 10 * SECOND_US, &faults->delay_us, error);
@@ -131,14 +139,18 @@ static bool parse_link_fault(const char *key, const char *value, LinkFaults *fau
     if (strcasecmp(key, "duplicate") == 0) return parse_share(value, &faults->duplicate, error);
     if (strcasecmp(key, "burst") == 0)
         return parse_real(value, "", 1, 1000, &faults->burst_packets, error);
-    return FAIL(error, "'%s' is not one of: delay, jitter, loss, burst, duplicate", key);
+    if (strcasecmp(key, "rate") == 0) return parse_bit_rate(value, &faults->rate_bits_per_s, error);
+    if (strcasecmp(key, "queue") == 0)
+        return parse_time_within(value, 0, 10 * SECOND_US, &faults->queue_us, error);
+    return FAIL(error, "'%s' is not one of: delay, jitter, loss, burst, duplicate, rate, queue",
+                key);
 }
 
 bool parse_link_faults(const Setting *setting, const char *text, void *field, Error *error) {
     (void)setting;
     char copy[256];
     if (!text_copy(copy, sizeof copy, text)) return FAIL(error, "it is too long");
-    LinkFaults faults = {0};
+    LinkFaults faults = {.queue_us = 100 * MILLISECOND_US};
     for (char *rest = copy, *value; (value = strsep(&rest, ","));) {
         const char *key = text_trim(strsep(&value, "="));
         if (!value) return FAIL(error, "'%s' is not KEY=VALUE, such as delay=100ms", key);

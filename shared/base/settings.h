@@ -36,6 +36,8 @@ typedef struct {
     int64_t delay_us, jitter_us; // Each packet takes the delay, plus or minus up to the jitter.
     double loss, duplicate;      // Shares of 1.
     double burst_packets;        // The mean length of a run of losses; under 1 for no runs.
+    double rate_bits_per_s;      // Of a bottleneck that all links share; 0 for none.
+    int64_t queue_us;            // A packet that would wait longer at the bottleneck is lost.
 } LinkFaults;
 
 typedef struct {
@@ -64,6 +66,7 @@ typedef struct {
         int32_t max_fps;       // 0 follows the display.
         int64_t draw_cost_us, step_cost_us;
         LinkFaults net_sim;
+        int32_t cache_mb; // 0 sets no limit.
     } client;
     struct {
         int32_t width_px, height_px;
