@@ -56,13 +56,6 @@ static size_t command_end(const CommandList *list) {
     return end;
 }
 
-static char *unquote(char *text) {
-    const size_t length = strlen(text);
-    if (length < 2 || text[0] != '"' || text[length - 1] != '"') return text;
-    text[length - 1] = '\0';
-    return text + 1;
-}
-
 static CommandId find_command(Program program, const char *name) {
     CommandId id = 0;
     while (id < COMMAND_COUNT &&
@@ -134,7 +127,7 @@ static bool run_next(Console *console, CommandList *list, const Run *run) {
     if (*name == '\0') return true;
     if (id == COMMAND_COUNT)
         log_warning(console->log, "Unknown command '%s'. Type help for a list.", name);
-    else if (!execute(console, list, run, id, argument ? unquote(text_trim(argument)) : "", &error))
+    else if (!execute(console, list, run, id, argument ? text_unquote(argument) : "", &error))
         log_warning(console->log, "%s: %s", name, error.text);
     return true;
 }

@@ -98,6 +98,10 @@ static bool write_new(const char *path, const uint8_t *data, size_t size, WriteM
 }
 
 bool file_write(const char *path, const void *data, size_t size, WriteMode mode, Error *error) {
+    // Renaming would put a file in the place of a device or a pipe.
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return FAIL(error, "cannot write %s: it is not a regular file", path);
     make_folders_above(path);
     const Path draft = path_format("%s.%08x.part", path, randombytes_random());
     // Of two programs that make a secret at once, link() lets the first win, and both use that.

@@ -39,7 +39,10 @@ static OptionsResult load_file(Settings *settings, Program program, int argc, ch
         if (option != ':' && option != '?') continue;
         if (option == ':')
             error_format(error, "%s needs a value", argv[optind - 1]);
-        else if (optopt > 0 && optopt < OPTION_HELP)
+        else if (optopt >= OPTION_HELP)
+            error_format(error, "%.*s takes no value", (int)strcspn(argv[optind - 1], "="),
+                         argv[optind - 1]);
+        else if (optopt > 0)
             error_format(error, "unknown option -%c", optopt);
         else
             error_format(error, "unknown option %s", argv[optind - 1]);

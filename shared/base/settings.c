@@ -1,5 +1,6 @@
 #include "shared/base/settings.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -143,8 +144,9 @@ static char *next_line(char *line, int capacity, void *user) {
     if (*file->unread == '\0' || file->refused_line != 0) return NULL;
     file->line++;
     const char *start = file->unread + strspn(file->unread, " \t");
-    const size_t length = strcspn(start, "\n");
-    file->unread = start + length + (start[length] == '\n');
+    const size_t length = strcspn(start, "\r\n");
+    file->unread = start + length + (start[length] == '\r');
+    file->unread += *file->unread == '\n';
     if (length >= (size_t)capacity && *start != ';' && *start != '#') {
         error_format(&file->error, "the line is over %d bytes long", capacity - 1);
         file->refused_line = file->line;
@@ -154,15 +156,26 @@ static char *next_line(char *line, int capacity, void *user) {
     return line;
 }
 
+// inih ends a value only at " ;". A # must stand alone to do so, since "Player #1" is a name.
+static const char *bare_value(char *value) {
+    for (char *at = value; *at; at++)
+        if (isblank((unsigned char)at[0]) && at[1] == '#' && isblank((unsigned char)at[2]))
+            at[1] = '\0';
+    return text_unquote(value);
+}
+
 static int take_entry(void *user, const char *section, const char *key, const char *value) {
     IniFile *file = user;
     char trimmed[64], name[128];
     text_copy(trimmed, sizeof trimmed, section);
     snprintf(name, sizeof name, "%s%s%s", text_trim(trimmed), *section ? "." : "", key);
     const Setting *setting = settings_find(name, &file->error);
-    if (setting && apply_named(file->settings, setting, value, &file->error)) return 1;
-    file->refused_line = file->line;
-    return 0;
+    Bytes copy = bytes_copy(value, strlen(value) + 1);
+    const bool taken = setting && apply_named(file->settings, setting,
+                                              bare_value((char *)copy.data), &file->error);
+    bytes_free(&copy);
+    if (!taken) file->refused_line = file->line;
+    return taken;
 }
 
 bool settings_load_file(Settings *settings, const char *path, Error *error) {

@@ -55,6 +55,14 @@ char *text_trim(char *text) {
     return text;
 }
 
+char *text_unquote(char *text) {
+    text = text_trim(text);
+    const size_t length = strlen(text);
+    if (length < 2 || text[0] != '"' || text[length - 1] != '"') return text;
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
 bool text_parse_switch(const char *text, bool *value, Error *error) {
     static const char *const words[] = {"off", "on", "false", "true", "no", "yes", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {

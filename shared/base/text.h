@@ -15,6 +15,8 @@ void text_make_plain(char *text);
 bool text_copy(char *out, size_t capacity, const char *text);
 // Cuts white space from both ends, in place.
 char *text_trim(char *text);
+// The same, and then a pair of double quotes.
+char *text_unquote(char *text);
 
 bool text_parse_switch(const char *text, bool *value, Error *error); // on, off, yes, true, 0 ...
 bool text_parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, Error *error);

@@ -56,12 +56,16 @@ uint32_t wire_range(Wire *wire, uint32_t value, uint32_t min, uint32_t max) {
 uint32_t wire_small(Wire *wire, uint32_t value, uint32_t max) {
     unsigned zeros = 0;
     if (wire_reading(wire)) {
-        while (zeros < 31 && move_bits(wire, 0, 1) == 0)
+        while (zeros < 32 && move_bits(wire, 0, 1) == 0)
             zeros++;
+        if (zeros == 32) wire->failed = true;
+    } else if (value > max) {
+        wire->failed = true;
     } else {
-        zeros = bit_width(value + 1) - 1;
+        zeros = bit_width((value + 1) / 2);
         move_bits(wire, UINT32_C(1) << zeros, zeros + 1);
     }
+    if (wire->failed) return 0;
     const uint32_t coded = ((UINT32_C(1) << zeros) | move_bits(wire, value + 1, zeros)) - 1;
     if (coded > max) wire->failed = true;
     return wire->failed ? 0 : coded;
