@@ -1,0 +1,152 @@
+#include <setjmp.h>
+#include <sodium.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "protocol/seal.h"
+#include "shared/base/util.h"
+
+enum { PLAIN_SIZE = 5, SEALED_SIZE = PLAIN_SIZE + SEAL_OVERHEAD };
+
+typedef struct {
+    Seal client, server;
+} Pair;
+
+typedef struct {
+    uint8_t bytes[SEALED_SIZE];
+} Packet;
+
+static Pair pair_up(void) {
+    Pair pair;
+    seal_begin(&pair.client, END_CLIENT);
+    seal_begin(&pair.server, END_SERVER);
+    assert_true(seal_agree(&pair.server, &pair.client.exchange_keys[END_CLIENT]));
+    assert_true(seal_agree(&pair.client, &pair.server.exchange_keys[END_SERVER]));
+    return pair;
+}
+
+static Packet close_at(Seal *seal, uint64_t counter) {
+    Packet packet;
+    seal->sent_count = counter;
+    assert_int_equal(seal_close(seal, (const uint8_t *)"hello", PLAIN_SIZE, packet.bytes),
+                     SEALED_SIZE);
+    assert_int_not_equal(packet.bytes[0], UNSEALED_MARK);
+    return packet;
+}
+
+static SealResult open_packet(Seal *seal, Packet packet) {
+    uint8_t plain[SEALED_SIZE];
+    const SealResult result = seal_open(seal, packet.bytes, SEALED_SIZE, plain);
+    if (result == SEAL_OPENED) assert_memory_equal(plain, "hello", PLAIN_SIZE);
+    return result;
+}
+
+static SealResult deliver(Pair *pair, uint64_t counter) {
+    return open_packet(&pair->server, close_at(&pair->client, counter));
+}
+
+static void test_only_the_other_end_can_open(void **state) {
+    (void)state;
+    Pair pair = pair_up(), others = pair_up();
+    const Packet packet = close_at(&pair.client, 0);
+    assert_null(memmem(packet.bytes, SEALED_SIZE, "hello", PLAIN_SIZE));
+    assert_int_equal(open_packet(&pair.client, packet), SEAL_BROKEN);
+    assert_int_equal(open_packet(&others.server, packet), SEAL_BROKEN);
+    assert_int_equal(open_packet(&pair.server, packet), SEAL_OPENED);
+    assert_int_equal(open_packet(&pair.client, close_at(&pair.server, 0)), SEAL_OPENED);
+    assert_int_equal(pair.server.sent_count, 1);
+}
+
+static void test_tampering_is_noticed_and_changes_nothing(void **state) {
+    (void)state;
+    Pair pair = pair_up();
+    const Packet packet = close_at(&pair.client, 0);
+    for (unsigned bit = 0; bit < 8 * SEALED_SIZE; bit++) {
+        Packet changed = packet;
+        changed.bytes[bit / 8] ^= (uint8_t)(1u << bit % 8);
+        assert_int_equal(open_packet(&pair.server, changed), SEAL_BROKEN);
+    }
+    uint8_t plain[SEALED_SIZE];
+    for (size_t size = 0; size < SEALED_SIZE; size++)
+        assert_int_equal(seal_open(&pair.server, packet.bytes, size, plain), SEAL_BROKEN);
+    assert_int_equal(open_packet(&pair.server, packet), SEAL_OPENED);
+}
+
+static void test_each_packet_opens_once_in_any_order_within_the_window(void **state) {
+    (void)state;
+    Pair pair = pair_up();
+    for (uint64_t newest = 5000; newest < 20000; newest += 5000) {
+        for (uint64_t age = 0; age < REPLAY_WINDOW; age++) {
+            assert_int_equal(deliver(&pair, newest - age), SEAL_OPENED);
+            assert_int_equal(deliver(&pair, newest - age), SEAL_REPEATED);
+        }
+        assert_int_equal(deliver(&pair, newest - REPLAY_WINDOW), SEAL_REPEATED);
+    }
+}
+
+static void test_the_counter_outgrows_its_bits_on_the_wire(void **state) {
+    (void)state;
+    const uint64_t span = 1 << 23;
+    Pair pair = pair_up();
+    assert_int_equal(deliver(&pair, 0), SEAL_OPENED);
+    for (uint64_t counter = span / 4; counter <= 3 * span; counter += span / 4) {
+        assert_int_equal(deliver(&pair, counter), SEAL_OPENED);
+        assert_int_equal(deliver(&pair, counter - 1), SEAL_OPENED);
+        assert_int_not_equal(deliver(&pair, 0), SEAL_OPENED);
+    }
+    // The same bits as the next packet's, from a lap ago.
+    assert_int_equal(deliver(&pair, 2 * span + 1), SEAL_BROKEN);
+}
+
+static void test_a_proof_holds_for_one_signer_end_and_connection(void **state) {
+    (void)state;
+    const Pair pair = pair_up(), others = pair_up();
+    const Identity ann = identity_generate(), bob = identity_generate();
+    const Signature proof = seal_prove(&pair.client, &ann);
+    assert_true(seal_check_proof(&pair.server, &ann.public_key, &proof));
+    assert_false(seal_check_proof(&pair.server, &bob.public_key, &proof));
+    assert_false(seal_check_proof(&pair.client, &ann.public_key, &proof));
+    assert_false(seal_check_proof(&others.server, &ann.public_key, &proof));
+}
+
+static void test_a_weak_exchange_key_is_refused(void **state) {
+    (void)state;
+    Seal seal, keyless = {0};
+    seal_begin(&seal, END_SERVER);
+    assert_false(seal_agree(&seal, &(PublicKey){0}));
+    assert_int_equal(open_packet(&seal, close_at(&keyless, 0)), SEAL_BROKEN);
+}
+
+static void test_loss_figures(void **state) {
+    (void)state;
+    static const struct {
+        uint64_t lost, of;
+        Loss loss;
+    } rows[] = {{0, 10, {0, 0}}, {1, 10, {10, 1}}, {4, 20, {20, 4}}, {100, 400, {0, 0}}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Pair pair = pair_up();
+        assert_int_equal(seal_loss(&pair.server).percent, 0);
+        for (uint64_t counter = 0; counter < 4000; counter++)
+            if (counter % rows[i].of >= rows[i].lost) deliver(&pair, counter);
+        const Loss loss = seal_loss(&pair.server);
+        assert_int_equal(loss.percent, rows[i].loss.percent);
+        assert_int_equal(loss.longest_run, rows[i].loss.longest_run);
+    }
+}
+
+int main(void) {
+    if (sodium_init() < 0) return 1;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_only_the_other_end_can_open),
+        cmocka_unit_test(test_tampering_is_noticed_and_changes_nothing),
+        cmocka_unit_test(test_each_packet_opens_once_in_any_order_within_the_window),
+        cmocka_unit_test(test_the_counter_outgrows_its_bits_on_the_wire),
+        cmocka_unit_test(test_a_proof_holds_for_one_signer_end_and_connection),
+        cmocka_unit_test(test_a_weak_exchange_key_is_refused),
+        cmocka_unit_test(test_loss_figures),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
