@@ -83,6 +83,10 @@ void process_type(const Process *process, const char *line) {
     assert_true(send(process->input, text.text, strlen(text.text), MSG_NOSIGNAL) > 0);
 }
 
+void process_close_input(const Process *process) {
+    assert_int_equal(shutdown(process->input, SHUT_WR), 0);
+}
+
 void process_signal(const Process *process, int signal_number) {
     assert_true(process->id > 0 && kill(process->id, signal_number) == 0);
 }
@@ -125,6 +129,15 @@ const json_t *process_await(Process *process, const char *pattern, size_t index)
     return event;
 }
 
+const json_t *process_await_next(Process *process, const char *pattern) {
+    return process_await(process, pattern, events_count(process_events(process), pattern));
+}
+
+void process_await_output(Process *process, const char *text) {
+    for (int64_t waited_us = 0; !strstr(process_output(process), text);)
+        pause_or_give_up(process, &waited_us, text);
+}
+
 const json_t *process_status(Process *process) {
     const size_t before = events_count(process_events(process), "status");
     process_type(process, "status");
@@ -136,9 +149,12 @@ int process_wait(Process *process) {
     for (int64_t waited_us = 0; waitpid(process->id, &status, WNOHANG) == 0;)
         pause_or_give_up(process, &waited_us, "its exit");
     process->id = 0;
-    // A sanitizer's report, say.
-    if (WIFEXITED(status) && WEXITSTATUS(status) > 2)
-        fprintf(stderr, "%s", process_output(process));
+    // A sanitizer exits with 1, which would pass for a refusal that a test expects.
+    const char *output = process_output(process);
+    if (strstr(output, "Sanitizer") || strstr(output, "runtime error")) {
+        fputs(output, stderr);
+        fail_msg("a sanitizer stopped the program");
+    }
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 

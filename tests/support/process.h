@@ -30,11 +30,14 @@ Process *process_start_server(const Scratch *scratch, const char *const argument
 #define ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 void process_type(const Process *process, const char *line); // On its standard input.
+void process_close_input(const Process *process);
 void process_signal(const Process *process, int signal_number);
 
 const json_t *process_events(Process *process); // All so far.
 // Waits for the event that matches (see events.h) with this index, counted from 0.
 const json_t *process_await(Process *process, const char *pattern, size_t index);
+const json_t *process_await_next(Process *process, const char *pattern); // One not yet written.
+void process_await_output(Process *process, const char *text);
 const json_t *process_status(Process *process); // Types `status`, and waits for its event.
 const char *process_output(Process *process);   // The start of both streams, so far.
 
