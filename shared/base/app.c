@@ -19,7 +19,17 @@ static void note_stop(int signal_number) {
     stop_signalled = 1;
 }
 
+// If one is closed, the next file or socket that we open would pass for it.
+static void fill_standard_streams(void) {
+    int null;
+    do
+        null = open("/dev/null", O_RDWR);
+    while (null >= 0 && null <= STDERR_FILENO);
+    if (null >= 0) close(null);
+}
+
 static void prepare_process(void) {
+    fill_standard_streams();
     const struct sigaction stop = {.sa_handler = note_stop};
     sigaction(SIGINT, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
@@ -56,8 +66,7 @@ static ExitStatus run_body(App *app, AppBody *body) {
 ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
     App app = {.program = program, .log = {stdout, stderr, NULL}, .clock = clock_real()};
     app.launched_us = clock_now_us(&app.clock);
-    // If it is closed, the next file that we open would pass for it.
-    app.input_open = fcntl(STDIN_FILENO, F_GETFD) >= 0;
+    app.input_open = true;
     prepare_process();
     Error error = {"libsodium cannot start"};
     if (sodium_init() < 0) return app_fail(&app, EXIT_FAILED, &error);

@@ -123,6 +123,15 @@ static void test_both_carry_on_when_input_closes(void **state) {
     party_assert_agrees(*state, ann);
 }
 
+static void test_local_play_with_no_standard_streams(void **state) {
+    const Party *party = *state;
+    Process *client = process_start(&party->scratch, (ProcessDesc){.no_streams = true}, CLIENT,
+                                    ARGS("--headless", "--exec", "status; quit"));
+    assert_int_equal(process_wait(client), 0);
+    assert_int_equal(events_count(process_events(client), "status"), 1);
+    process_destroy(client);
+}
+
 static void test_duration_ends_a_run_cleanly(void **state) {
     Process *server = party_host(*state, ARGS("--duration", "300ms"));
     assert_int_equal(process_wait(server), 0);
@@ -172,6 +181,7 @@ int main(void) {
         PARTY_TEST(test_a_malformed_packet_costs_only_its_connection),
         PARTY_TEST(test_exec_runs_in_order_and_waits),
         PARTY_TEST(test_both_carry_on_when_input_closes),
+        PARTY_TEST(test_local_play_with_no_standard_streams),
         PARTY_TEST(test_duration_ends_a_run_cleanly),
         PARTY_TEST(test_a_headless_screenshot),
         PARTY_TEST(test_settings_files_and_set),

@@ -18,7 +18,7 @@
 enum { ARGUMENTS_MAX = 64, POLL_US = 2000 };
 #define PATIENCE_US (40 * SECOND_US) // Only a hang should reach it, even under a sanitizer.
 
-_Noreturn static void become(const char *const argv[], const char *home, const char *display,
+_Noreturn static void become(const char *const argv[], const char *home, ProcessDesc desc,
                              int input, const char *output_path) {
     static const char *const unset[] = {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME",
                                         "XDG_STATE_HOME",  "DISPLAY",       "WAYLAND_DISPLAY"};
@@ -26,11 +26,13 @@ _Noreturn static void become(const char *const argv[], const char *home, const c
     for (size_t i = 0; i < COUNT_OF(unset); i++)
         unsetenv(unset[i]);
     setenv("HOME", home, 1);
-    if (display) setenv("DISPLAY", display, 1);
+    if (desc.display) setenv("DISPLAY", desc.display, 1);
     const int output = open(output_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     dup2(input, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
+    for (int stream = STDIN_FILENO; desc.no_streams && stream <= STDERR_FILENO; stream++)
+        close(stream);
     execv(argv[0], (char *const *)argv);
     _exit(127);
 }
@@ -58,7 +60,7 @@ static Process *start(const Scratch *scratch, ProcessDesc desc, const char *prog
     assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), 0);
     const Path home = scratch_path(scratch, desc.home ? desc.home : "home");
     process->id = fork();
-    if (process->id == 0) become(argv, home.text, desc.display, ends[0], process->output_path.text);
+    if (process->id == 0) become(argv, home.text, desc, ends[0], process->output_path.text);
     assert_true(process->id > 0);
     close(ends[0]);
     process->input = ends[1];

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *home;    // A folder in the scratch folder; "home" if NULL.
     const char *display; // For DISPLAY; none if NULL.
+    bool no_streams;     // Starts it with the three standard streams closed.
 } ProcessDesc;
 
 // `program` is "tickwarp" or "tickwarp-server". The arguments end with NULL; --events is added.
