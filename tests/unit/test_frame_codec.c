@@ -92,11 +92,12 @@ static void test_the_largest_frame_fits(void **state) {
     World world = bare_world(PLAYERS_MAX, CHECK_INTERVAL_TICKS);
     Frame frame = {.command_count = FRAME_COMMANDS_MAX, .input_count = PLAYERS_MAX};
     for (unsigned i = 0; i < FRAME_COMMANDS_MAX; i++) {
-        frame.commands[i] = (FrameCommand){.kind = FRAME_JOIN,
-                                           .seat = (uint16_t)i,
-                                           .serial = UINT16_MAX,
-                                           .bot = true,
-                                           .standing = {-SCORE_MAX, 1, 2}};
+        frame.commands[i] =
+            (FrameCommand){.kind = FRAME_JOIN,
+                           .seat = (uint16_t)i,
+                           .serial = UINT16_MAX,
+                           .bot = true,
+                           .standing = {.score = -SCORE_MAX, .kills = 1, .deaths = 2}};
         memset(frame.commands[i].name, 'x', NAME_SIZE - 1);
     }
     // Half a turn from what was expected has the longest code.
