@@ -71,7 +71,7 @@ static void read_platform_input(Client *client) {
     input.fire_tapped |= client->input.fire_tapped && !stale;
     input.dash_tapped |= client->input.dash_tapped && !stale;
     client->input = input;
-    client->running &= !input.closed;
+    client->running &= !input.closed && !input.escape_tapped;
     if (input.commands[0] == '\0') return;
     console_add(client->desc.console, SOURCE_KEYS, input.commands, strlen(input.commands));
     console_add(client->desc.console, SOURCE_KEYS, "\n", 1);

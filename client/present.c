@@ -57,7 +57,8 @@ void present_choose_screen(Client *client) {
                                         [SCREEN_LOADING] = "loading",
                                         [SCREEN_CONNECTING] = "connecting",
                                         [SCREEN_PRECACHING] = "precaching",
-                                        [SCREEN_FAILED] = "none"};
+                                        [SCREEN_FAILED] = "none",
+                                        [SCREEN_LEFT] = "none"};
     const Screen screen =
         describe_screen(client, client->screen_detail, sizeof client->screen_detail);
     if (screen != client->screen)

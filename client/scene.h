@@ -14,7 +14,9 @@ typedef enum {
     SCREEN_LOADING,
     SCREEN_CONNECTING,
     SCREEN_PRECACHING,
-    SCREEN_FAILED
+    SCREEN_FAILED,
+    SCREEN_LEFT, // By the player's own `disconnect`.
+    SCREEN_COUNT
 } Screen;
 
 typedef enum { STAT_PACING = 1, STAT_NET = 2 } StatGroup;

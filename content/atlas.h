@@ -12,6 +12,8 @@ static const uint32_t TINTS[TINT_COUNT] = {0x35c8ff, 0xff5252, 0x7be04a, 0xffd03
                                            0xff9433, 0x35e6c0, 0x6f86ff, 0xc6b3ff, 0xc9a070,
                                            0xffffff, 0xffa640, 0xd653ff};
 
+enum { PORTAL_RGB = 0x7dffd4 };
+
 typedef enum { MOOD_CALM, MOOD_HUNTING, MOOD_HURT, MOOD_COUNT } Mood;
 
 typedef enum {
@@ -29,6 +31,7 @@ typedef enum {
     SPRITE_SMOKE,
     SPRITE_RIPPLE,
     SPRITE_BLAST,
+    SPRITE_PORTAL, // Idle, and stood on.
     SPRITE_KIND_COUNT
 } SpriteKind;
 
@@ -52,6 +55,7 @@ static const Sheet SHEETS[SPRITE_KIND_COUNT] = {
     [SPRITE_SMOKE] = {24, 1, 8, 1},
     [SPRITE_RIPPLE] = {72, 1, 10, 1},
     [SPRITE_BLAST] = {144, 1, 14, 1},
+    [SPRITE_PORTAL] = {84, 2, 18, 1},
 };
 
 typedef struct {

@@ -11,8 +11,7 @@ static void draw_pickups(const Stage *stage, const World *world) {
     for (uint16_t i = 0; i < world->pickup_count; i++) {
         if (world->pickups[i].respawn_ticks > 0) continue;
         const Marker *marker = &world->level->markers[world->pickups[i].marker];
-        const Point at = {((float)marker->x_cell + 0.5f) * CELL_PX,
-                          ((float)marker->y_cell + 0.5f) * CELL_PX};
+        const Point at = point_of_cell(marker->x_cell, marker->y_cell);
         const int frame = sprite_frame(SPRITE_PICKUP, world->tick + 7u * i, 6);
         stage_sprite(stage, at,
                      (Sprite){SPRITE_PICKUP, (int)marker->kind - MARKER_HEALTH, frame, 0});

@@ -25,24 +25,47 @@ typedef enum {
     ACTION_FASTER,
     ACTION_STAT_PACING,
     ACTION_STAT_NET,
-    ACTION_CLOSE,
+    ACTION_SERVER_TRAVEL,
+    ACTION_SEAMLESS_TRAVEL,
+    ACTION_PREPARE_AND_COMMIT,
+    ACTION_OPEN_NEXT_MAP,
+    ACTION_RECONNECT,
+    ACTION_ESCAPE,
     ACTION_COUNT
 } Action;
 
 // By scancode, so that WASD keeps its shape on any layout.
 static const Action BINDINGS[BUTTON_COUNT] = {
-    [SDL_SCANCODE_W] = ACTION_UP,           [SDL_SCANCODE_UP] = ACTION_UP,
-    [SDL_SCANCODE_S] = ACTION_DOWN,         [SDL_SCANCODE_DOWN] = ACTION_DOWN,
-    [SDL_SCANCODE_A] = ACTION_LEFT,         [SDL_SCANCODE_LEFT] = ACTION_LEFT,
-    [SDL_SCANCODE_D] = ACTION_RIGHT,        [SDL_SCANCODE_RIGHT] = ACTION_RIGHT,
-    [MOUSE(SDL_BUTTON_LEFT)] = ACTION_FIRE, [MOUSE(SDL_BUTTON_RIGHT)] = ACTION_DASH,
-    [SDL_SCANCODE_SPACE] = ACTION_DASH,     [SDL_SCANCODE_LSHIFT] = ACTION_DASH,
-    [SDL_SCANCODE_RSHIFT] = ACTION_DASH,    [SDL_SCANCODE_TAB] = ACTION_SCORES,
-    [SDL_SCANCODE_1] = ACTION_PULSE,        [SDL_SCANCODE_2] = ACTION_SCATTER,
-    [SDL_SCANCODE_3] = ACTION_ROCKET,       [SDL_SCANCODE_F3] = ACTION_STAT_PACING,
-    [SDL_SCANCODE_F4] = ACTION_STAT_NET,    [SDL_SCANCODE_F6] = ACTION_NEXT_MODE,
-    [SDL_SCANCODE_F7] = ACTION_SLOWER,      [SDL_SCANCODE_F8] = ACTION_FASTER,
-    [SDL_SCANCODE_F9] = ACTION_STALL,       [SDL_SCANCODE_ESCAPE] = ACTION_CLOSE,
+    [SDL_SCANCODE_W] = ACTION_UP,
+    [SDL_SCANCODE_UP] = ACTION_UP,
+    [SDL_SCANCODE_S] = ACTION_DOWN,
+    [SDL_SCANCODE_DOWN] = ACTION_DOWN,
+    [SDL_SCANCODE_A] = ACTION_LEFT,
+    [SDL_SCANCODE_LEFT] = ACTION_LEFT,
+    [SDL_SCANCODE_D] = ACTION_RIGHT,
+    [SDL_SCANCODE_RIGHT] = ACTION_RIGHT,
+    [MOUSE(SDL_BUTTON_LEFT)] = ACTION_FIRE,
+    [MOUSE(SDL_BUTTON_RIGHT)] = ACTION_DASH,
+    [SDL_SCANCODE_SPACE] = ACTION_DASH,
+    [SDL_SCANCODE_LSHIFT] = ACTION_DASH,
+    [SDL_SCANCODE_RSHIFT] = ACTION_DASH,
+    [SDL_SCANCODE_TAB] = ACTION_SCORES,
+    [SDL_SCANCODE_1] = ACTION_PULSE,
+    [SDL_SCANCODE_2] = ACTION_SCATTER,
+    [SDL_SCANCODE_3] = ACTION_ROCKET,
+    [SDL_SCANCODE_F3] = ACTION_STAT_PACING,
+    [SDL_SCANCODE_F4] = ACTION_STAT_NET,
+    [SDL_SCANCODE_F6] = ACTION_NEXT_MODE,
+    [SDL_SCANCODE_F7] = ACTION_SLOWER,
+    [SDL_SCANCODE_F8] = ACTION_FASTER,
+    [SDL_SCANCODE_F9] = ACTION_STALL,
+    [SDL_SCANCODE_ESCAPE] = ACTION_ESCAPE,
+    [SDL_SCANCODE_F1] = ACTION_SERVER_TRAVEL,
+    [SDL_SCANCODE_F2] = ACTION_SEAMLESS_TRAVEL,
+    [SDL_SCANCODE_F5] = ACTION_PREPARE_AND_COMMIT,
+    [SDL_SCANCODE_F10] = ACTION_OPEN_NEXT_MAP,
+    [SDL_SCANCODE_RETURN] = ACTION_RECONNECT,
+    [SDL_SCANCODE_KP_ENTER] = ACTION_RECONNECT,
 };
 
 enum { SPEED_AUTO = 0, SPEED_SLOWEST = 2, SPEED_FASTEST = 32 };
@@ -136,8 +159,20 @@ static void act(Poll *poll, Action action) {
     case ACTION_STAT_NET:
         add_command(poll->input, "stat net");
         break;
-    case ACTION_CLOSE:
-        poll->input->closed = true;
+    case ACTION_SERVER_TRAVEL:
+        add_command(poll->input, "admin servertravel");
+        break;
+    case ACTION_SEAMLESS_TRAVEL:
+        add_command(poll->input, "admin seamlesstravel");
+        break;
+    case ACTION_PREPARE_AND_COMMIT:
+        add_command(poll->input, "admin preparemapchange; wait 1s; admin commitmapchange");
+        break;
+    case ACTION_OPEN_NEXT_MAP:
+        add_command(poll->input, "open %s", SHIPPED_MAP_NAMES[poll->sight->next_map]);
+        break;
+    case ACTION_RECONNECT:
+        if (poll->sight->disconnected) add_command(poll->input, "reconnect");
         break;
     default: // The rest count by being held or tapped.
         break;
@@ -259,6 +294,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                           .fire = is_held(controls, ACTION_FIRE)};
     input->fire_tapped = poll.tapped[ACTION_FIRE];
     input->dash_tapped = poll.tapped[ACTION_DASH];
+    input->escape_tapped = poll.tapped[ACTION_ESCAPE];
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;
 }

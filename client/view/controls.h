@@ -5,12 +5,15 @@
 
 #include "client/platform.h"
 #include "client/view/stage.h"
+#include "content/shipped.h"
 
 // What the player saw in the last frame, which is what they aim and choose by.
 typedef struct {
     Point pawn_px; // In the window.
     Pawn pawn;
     bool steering; // Whether the mouse now turns the pawn.
+    bool disconnected;
+    ShippedMap next_map;
 } Sight;
 
 // The mouse's buttons are numbered after the keyboard's scancodes, so that both bind alike.

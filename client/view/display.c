@@ -57,7 +57,9 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
     if (scene->world) {
         sight = viewport_draw(display->viewport, &ui, scene, controls, clock_seconds);
         warp_draw_phase(&ui, &scene->catch_up, clock_seconds);
+        sight.next_map = shipped_map_after(scene->world->level->name);
     }
+    sight.disconnected = scene->screen == SCREEN_FAILED || scene->screen == SCREEN_LEFT;
     screens_draw(&ui, scene, clock_seconds);
     warp_draw_notice(&ui, scene->notice);
     stats_draw(&ui, scene);

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
-enum { KEYS_HEIGHT = 22, GAUGE_HEIGHT = 52, SLOT_WIDTH = 66, SLOT_GAP = 5, LAST_SECONDS = 10 };
+#include "client/view/key_line.h"
+
+enum { GAUGE_HEIGHT = 52, SLOT_WIDTH = 66, SLOT_GAP = 5, LAST_SECONDS = 10 };
 
 static void draw_clock(const Ui *ui, const Match *match) {
     const bool limited = match->limit_ticks > 0;
@@ -52,36 +54,6 @@ static void draw_weapons(const Ui *ui, const Pawn *pawn, float top) {
     }
 }
 
-static void draw_keys(const Ui *ui, const Settings *settings) {
-    char speed[32] = "auto";
-    if (settings->client.catch_up_speed > 0)
-        snprintf(speed, sizeof speed, "%gx", settings->client.catch_up_speed);
-    const struct {
-        const char *key, *action, *value;
-    } keys[] = {{"WASD", "move", ""},
-                {"Space", "dash", ""},
-                {"Tab", "scores", ""},
-                {"F9", "stall", ""},
-                {"F6", "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
-                {"F7 F8", "speed", speed},
-                {"F3 F4", "stats", ""}};
-    const TextStyle key = BOLD(12, COLOUR_TEXT), action = REGULAR(12, COLOUR_MUTED),
-                    value = BOLD(12, COLOUR_WARP);
-    const float space = 5, gap = 12, y = ui->height - (float)KEYS_HEIGHT / 2;
-
-    float width = -gap;
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        width += ui_text_width(ui, key, keys[i].key) + ui_text_width(ui, action, keys[i].action) +
-                 ui_text_width(ui, value, keys[i].value) + 2 * space + gap;
-    ui_fill(ui, (Box){0, ui->height - KEYS_HEIGHT, ui->width, KEYS_HEIGHT}, COLOUR_BACKDROP);
-    float x = (ui->width - width) / 2;
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        x += ui_text(ui, x, y, key, keys[i].key) + space;
-        x += ui_text(ui, x, y, action, keys[i].action) + space;
-        x += ui_text(ui, x, y, value, keys[i].value) + gap;
-    }
-}
-
 // Between the gauges, where it hides nothing of the match.
 static void draw_status(const Ui *ui, float top, const char *status) {
     ui_panel(ui, ui_centred(ui, top + 8, 210, GAUGE_HEIGHT - 16), COLOUR_PANEL);
@@ -90,9 +62,8 @@ static void draw_status(const Ui *ui, float top, const char *status) {
 }
 
 void hud_draw(const Ui *ui, const Scene *scene) {
-    const float top = ui->height - KEYS_HEIGHT - 8 - GAUGE_HEIGHT;
+    const float top = ui->height - key_line_draw(ui, scene) - 8 - GAUGE_HEIGHT;
     draw_clock(ui, &scene->confirmed->match);
-    draw_keys(ui, scene->settings);
     if (scene->seat >= scene->confirmed->seat_count) {
         draw_status(ui, top, "Spectating");
         return;

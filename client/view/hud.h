@@ -4,7 +4,7 @@
 #include "client/scene.h"
 #include "client/view/ui.h"
 
-enum { HUD_FOOT_HEIGHT = 88 }; // What it takes of the bottom of the window.
+enum { HUD_FOOT_HEIGHT = 106 }; // The most that it takes of the bottom of the window.
 
 void hud_draw(const Ui *ui, const Scene *scene);
 

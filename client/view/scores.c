@@ -45,7 +45,7 @@ uint16_t scores_leader(const World *world) {
 
 // What both lists show of a player. `name_width` leaves room for the columns that differ.
 static void draw_row(const Ui *ui, const Scene *scene, Row row, Box box, float size,
-                     float name_width) {
+                     float name_width, float score_x) {
     const Player *player = &scene->confirmed->players[row.seat];
     const Colour colour = player->away ? COLOUR_MUTED : COLOUR_TEXT;
     const float y = box.y + box.height / 2;
@@ -54,7 +54,7 @@ static void draw_row(const Ui *ui, const Scene *scene, Row row, Box box, float s
              "%d", row.rank);
     ui_icon(ui, box.x + 3.2f * size, y, 0.7f * size, ICON_DISC, colour_of_seat(row.seat));
     ui_text(ui, box.x + 4 * size, y, REGULAR(size, colour, .width_max = name_width), player->name);
-    ui_print(ui, box.x + box.width - 8, y, BOLD(size, colour, .align = ALIGN_RIGHT), "%d",
+    ui_print(ui, score_x, y, BOLD(size, colour, .align = ALIGN_RIGHT), "%d",
              player->standing.score);
 }
 
@@ -66,7 +66,7 @@ void scores_draw_top(const Ui *ui, const Scene *scene) {
     for (int i = 0; i < ranking.row_count; i++) {
         const Box box = {panel.x + 4, panel.y + 4 + (float)i * TOP_ROW_HEIGHT, panel.width - 8,
                          TOP_ROW_HEIGHT};
-        draw_row(ui, scene, ranking.rows[i], box, 12, 86);
+        draw_row(ui, scene, ranking.rows[i], box, 12, 86, box.x + box.width - 8);
     }
 }
 
@@ -92,7 +92,7 @@ static void draw_heading(const Ui *ui, const Scene *scene, const Ranking *rankin
 }
 
 void scores_draw_board(const Ui *ui, const Scene *scene) {
-    const float heading_height = 96, width = 520;
+    const float heading_height = 96, width = 590;
     const int rows_that_fit = (int)((ui->height - heading_height - 160) / BOARD_ROW_HEIGHT);
     const Ranking ranking = rank(scene->confirmed, CLAMP(rows_that_fit, 3, ROWS_MAX), scene->seat);
     const float height = heading_height + (float)ranking.row_count * BOARD_ROW_HEIGHT + 14;
@@ -100,24 +100,28 @@ void scores_draw_board(const Ui *ui, const Scene *scene) {
     ui_card(ui, card, COLOUR_ACCENT);
     draw_heading(ui, scene, &ranking, card);
 
-    const float score_x = card.x + width - 22, deaths_x = score_x - 72, kills_x = deaths_x - 64;
+    const float total_x = card.x + width - 22, score_x = total_x - 70, deaths_x = score_x - 72,
+                kills_x = deaths_x - 64;
     const TextStyle caption = BOLD(10, COLOUR_MUTED, .align = ALIGN_RIGHT);
     const float caption_y = card.y + heading_height - 12;
     ui_text(ui, kills_x, caption_y, caption, "KILLS");
     ui_text(ui, deaths_x, caption_y, caption, "DEATHS");
     ui_text(ui, score_x, caption_y, caption, "SCORE");
+    ui_text(ui, total_x, caption_y, caption, "TOTAL");
     for (int i = 0; i < ranking.row_count; i++) {
         const Player *player = &scene->confirmed->players[ranking.rows[i].seat];
         const Box box = {card.x + 14, card.y + heading_height + (float)i * BOARD_ROW_HEIGHT,
                          width - 28, BOARD_ROW_HEIGHT};
         const float y = box.y + box.height / 2;
         const TextStyle figure = REGULAR(14, COLOUR_MUTED, .align = ALIGN_RIGHT);
-        draw_row(ui, scene, ranking.rows[i], box, 14, 195);
+        draw_row(ui, scene, ranking.rows[i], box, 14, 195, score_x);
         if (player->away || player->bot)
             ui_text(ui, kills_x - 52, y,
                     BOLD(10, player->away ? COLOUR_WARP : COLOUR_FAINT, .align = ALIGN_RIGHT),
                     player->away ? "AWAY" : "BOT");
         ui_print(ui, kills_x, y, figure, "%d", player->standing.kills);
         ui_print(ui, deaths_x, y, figure, "%d", player->standing.deaths);
+        ui_print(ui, total_x, y, figure, "%d",
+                 player->standing.earlier_score + player->standing.score);
     }
 }

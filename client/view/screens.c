@@ -1,21 +1,33 @@
 #include "client/view/screens.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { CARD_WIDTH = 480, PADDING = 24, TITLE_HEIGHT = 68, LOGO_HEIGHT = 90, GRID = 40 };
 
-static const struct {
+enum { STRIP_TOP = 48, STRIP_HEIGHT = 30, BELOW_CATCH_UP = 152, KEYS_HEIGHT = 26 };
+
+typedef struct {
     const char *title;
     Icon icon;
     Colour colour;
     bool busy;
-} LOOKS[] = {
-    [SCREEN_PAUSED] = {"Paused", ICON_PAUSE, COLOUR_ACCENT, false},
-    [SCREEN_LOADING] = {"Loading", ICON_FAST_FORWARD, COLOUR_ACCENT, true},
-    [SCREEN_CONNECTING] = {"Connecting", ICON_FAST_FORWARD, COLOUR_ACCENT, true},
-    [SCREEN_PRECACHING] = {"Precaching", ICON_FAST_FORWARD, COLOUR_ACCENT, true},
-    [SCREEN_FAILED] = {"Connection failed", ICON_WARNING, COLOUR_BAD, false},
+    const char *keys; // May be NULL.
+} Look;
+
+#define RECONNECT_KEYS "Enter reconnects  ·  Esc quits"
+
+// In the order of Screen, with no designators, so that the count shows a missing row.
+static const Look LOOKS[] = {
+    {0},
+    {"Paused", ICON_PAUSE, COLOUR_ACCENT, false, NULL},
+    {"Loading", ICON_FAST_FORWARD, COLOUR_ACCENT, true, NULL},
+    {"Connecting", ICON_FAST_FORWARD, COLOUR_ACCENT, true, "Esc cancels"},
+    {"Precaching", ICON_FAST_FORWARD, COLOUR_ACCENT, true, NULL},
+    {"Connection failed", ICON_WARNING, COLOUR_BAD, false, RECONNECT_KEYS},
+    {"Disconnected", ICON_PAUSE, COLOUR_MUTED, false, RECONNECT_KEYS},
 };
+static_assert(COUNT_OF(LOOKS) == SCREEN_COUNT, "every screen has a look");
 
 static void draw_backdrop(const Ui *ui) {
     const Colour line = 0xff1a2232;
@@ -35,38 +47,68 @@ static void draw_logo(const Ui *ui, float y) {
     ui_icon(ui, x + gap + mark / 2, y, mark, ICON_FAST_FORWARD, COLOUR_WARP);
 }
 
-// It shows life, not progress: how long a server will take is unknown.
-static void draw_busy_bar(const Ui *ui, Box track, float clock_seconds) {
+// With no progress to show, it shows life.
+static void draw_busy_bar(const Ui *ui, Box track, float progress, float clock_seconds) {
+    if (progress >= 0) {
+        ui_bar(ui, track, progress, COLOUR_ACCENT);
+        return;
+    }
     const float length = track.width / 4, share = 0.5f - 0.5f * cosf((float)M_PI * clock_seconds);
     ui_panel(ui, track, COLOUR_TRACK);
     ui_panel(ui, (Box){track.x + share * (track.width - length), track.y, length, track.height},
              COLOUR_ACCENT);
 }
 
-void screens_draw(const Ui *ui, const Scene *scene, float clock_seconds) {
-    if (!scene->world)
-        draw_backdrop(ui);
-    else if (scene->screen != SCREEN_NONE)
-        ui_fill(ui, ui_whole(ui), colour_faded(COLOUR_BACKDROP, 0.55f));
-    if (scene->screen == SCREEN_NONE) return;
-
+static void draw_card(const Ui *ui, const Scene *scene, const Look *look, float clock_seconds) {
     const TextStyle title = BOLD(26, COLOUR_TEXT);
     const TextStyle detail =
         REGULAR(15, COLOUR_MUTED, .align = ALIGN_CENTRE, .width_max = CARD_WIDTH - 2 * PADDING);
-    const bool busy = LOOKS[scene->screen].busy;
     const float detail_height = ui_paragraph_height(ui, detail, scene->screen_detail);
-    const float height =
-        TITLE_HEIGHT + detail_height + (busy ? 16.0f : 0) + (detail_height > 0 ? PADDING : 8.0f);
+    const float body_height = TITLE_HEIGHT + detail_height + (look->busy ? 16.0f : 0) +
+                              (detail_height > 0 ? PADDING : 8.0f);
+    const float height = body_height + (look->keys ? (float)KEYS_HEIGHT : 0);
     const float logo_height = scene->world ? 0 : LOGO_HEIGHT;
     const Box card = ui_centred(ui, (ui->height - height + logo_height) / 2, CARD_WIDTH, height);
     if (!scene->world) draw_logo(ui, card.y - logo_height + 30);
 
-    ui_card(ui, card, LOOKS[scene->screen].colour);
-    const float x = (ui->width - ui_text_width(ui, title, LOOKS[scene->screen].title) - 40) / 2;
-    ui_icon(ui, x + 14, card.y + 39, 28, LOOKS[scene->screen].icon, LOOKS[scene->screen].colour);
-    ui_text(ui, x + 40, card.y + 39, title, LOOKS[scene->screen].title);
+    ui_card(ui, card, look->colour);
+    const float x = (ui->width - ui_text_width(ui, title, look->title) - 40) / 2;
+    ui_icon(ui, x + 14, card.y + 39, 28, look->icon, look->colour);
+    ui_text(ui, x + 40, card.y + 39, title, look->title);
     ui_paragraph(ui, ui->width / 2, card.y + TITLE_HEIGHT, detail, scene->screen_detail);
-    if (busy)
-        draw_busy_bar(ui, ui_centred(ui, card.y + height - PADDING, detail.width_max, 4),
-                      clock_seconds);
+    if (look->busy)
+        draw_busy_bar(ui, ui_centred(ui, card.y + body_height - PADDING, detail.width_max, 6),
+                      scene->screen_progress, clock_seconds);
+    if (look->keys)
+        ui_text(ui, ui->width / 2, card.y + body_height + 4,
+                BOLD(13, COLOUR_TEXT, .align = ALIGN_CENTRE), look->keys);
+}
+
+// One line under the clock, which hides next to nothing of the match.
+static Box draw_strip(const Ui *ui, float top, const char *text, Icon icon, Colour colour) {
+    const TextStyle style = BOLD(16, COLOUR_TEXT, .width_max = ui->width - 4 * UI_MARGIN - 56);
+    const Box strip = ui_centred(ui, top, ui_text_width(ui, style, text) + 56, STRIP_HEIGHT);
+    const float y = top + STRIP_HEIGHT / 2.0f + 1;
+    ui_card(ui, strip, colour);
+    ui_icon(ui, strip.x + 22, y, 18, icon, colour);
+    ui_text(ui, strip.x + 40, y, style, text);
+    return strip;
+}
+
+void screens_draw(const Ui *ui, const Scene *scene, float clock_seconds) {
+    const Look *look = &LOOKS[scene->screen];
+    float strip_top = scene->catch_up.phase == PHASE_LIVE ? STRIP_TOP : BELOW_CATCH_UP;
+    if (!scene->world) draw_backdrop(ui);
+    if (scene->world && scene->screen == SCREEN_PRECACHING) {
+        // Play has begun, and the art sharpens in plain view.
+        const Box strip = draw_strip(ui, strip_top, look->title, look->icon, look->colour);
+        draw_busy_bar(ui, ui_centred(ui, strip.y + strip.height - 3, strip.width - 12, 3),
+                      scene->screen_progress, clock_seconds);
+        strip_top += STRIP_HEIGHT + 4;
+    } else if (scene->screen != SCREEN_NONE) {
+        if (scene->world) ui_fill(ui, ui_whole(ui), colour_faded(COLOUR_BACKDROP, 0.55f));
+        draw_card(ui, scene, look, clock_seconds);
+    }
+    if (scene->banner && scene->banner[0] != '\0')
+        draw_strip(ui, strip_top, scene->banner, ICON_FAST_FORWARD, COLOUR_PORTAL);
 }

@@ -50,6 +50,10 @@ Point point_of_subpx(int32_t x_subpx, int32_t y_subpx) {
     return (Point){(float)x_subpx / SUBPX_PER_PX, (float)y_subpx / SUBPX_PER_PX};
 }
 
+Point point_of_cell(uint16_t x_cell, uint16_t y_cell) {
+    return (Point){((float)x_cell + 0.5f) * CELL_PX, ((float)y_cell + 0.5f) * CELL_PX};
+}
+
 Point point_of_body(const Scene *scene, const Body *body) {
     const Point at = point_of_subpx(body->x_subpx, body->y_subpx);
     const Point step = point_of_subpx(body->vx_subpx, body->vy_subpx);

@@ -34,6 +34,7 @@ int sprite_frame(SpriteKind kind, uint32_t tick, uint32_t ticks_per_frame);
 uint16_t angle_of(float x, float y);
 Point point_along(Point from, uint16_t angle, float distance_px);
 Point point_of_subpx(int32_t x_subpx, int32_t y_subpx);
+Point point_of_cell(uint16_t x_cell, uint16_t y_cell); // Its centre.
 
 // Where bodies are drawn in this frame: between two ticks, with any correction eased out.
 Point point_of_body(const Scene *scene, const Body *body);

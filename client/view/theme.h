@@ -11,7 +11,8 @@ typedef uint32_t Colour; // 0xAARRGGBB.
 #define COLOUR_MUTED UINT32_C(0xff93a0b8)
 #define COLOUR_FAINT UINT32_C(0xff56627a)
 #define COLOUR_ACCENT UINT32_C(0xff45d8ff)
-#define COLOUR_WARP UINT32_C(0xffffc23d) // Kept for stalls and catching up.
+#define COLOUR_WARP UINT32_C(0xffffc23d)                  // Kept for stalls and catching up.
+#define COLOUR_PORTAL (UINT32_C(0xff000000) | PORTAL_RGB) // And all other travel.
 #define COLOUR_GOOD UINT32_C(0xff56f08c)
 #define COLOUR_BAD UINT32_C(0xffff5a5a)
 #define COLOUR_BACKDROP UINT32_C(0xff0b0f18)

@@ -7,6 +7,7 @@
 #include "client/view/feedback.h"
 #include "client/view/hud.h"
 #include "client/view/particles.h"
+#include "client/view/portals.h"
 #include "client/view/scenery.h"
 #include "client/view/scores.h"
 #include "client/view/warp.h"
@@ -50,6 +51,7 @@ void viewport_destroy(Viewport *viewport) {
 static void enter_level(Viewport *viewport, const Level *level) {
     viewport->level_hash = level->hash;
     viewport->camera = (Camera){0};
+    viewport->feedback = (Feedback){0};
     memset(&viewport->particles, 0, sizeof viewport->particles);
     scenery_reset(viewport->scenery, level);
 }
@@ -103,16 +105,17 @@ static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene
     if (scene->seat >= scene->world->seat_count) return (Sight){0};
     const Point at =
         stage_project(&viewport->stage, point_of_pawn(scene, scene->seat), ui->width, ui->height);
+    const bool in_view = scene->screen == SCREEN_NONE || scene->screen == SCREEN_PRECACHING;
     return (Sight){.pawn_px = {at.x * ui->px_per_point, at.y * ui->px_per_point},
                    .pawn = scene->world->pawns[scene->seat],
-                   .steering = !scene->bot && scene->screen == SCREEN_NONE &&
-                               scene->catch_up.phase == PHASE_LIVE};
+                   .steering = !scene->bot && in_view && scene->catch_up.phase == PHASE_LIVE};
 }
 
 static void draw_world(Viewport *viewport, const Scene *scene, uint16_t own_aim) {
     const Stage *stage = &viewport->stage;
     SDL_SetRenderTarget(stage->renderer, viewport->picture);
     scenery_draw(viewport->scenery, stage, scene->world->level, PLANE_GROUND);
+    portals_draw(stage, scene);
     particles_draw(&viewport->particles, stage, PARTICLES_UNDER);
     actors_draw(stage, scene, own_aim);
     particles_draw(&viewport->particles, stage, PARTICLES_OVER);
@@ -135,6 +138,7 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
     if (scene->catch_up.phase == PHASE_CATCHING_UP)
         warp_draw_tape(ui, viewport->picture, source, clock_seconds);
     actors_label(ui, &viewport->stage, scene);
+    portals_label(ui, &viewport->stage, scene);
 
     feedback_draw(&viewport->feedback, ui, scene->seat);
     hud_draw(ui, scene);

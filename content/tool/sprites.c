@@ -1,6 +1,7 @@
 #include "content/tool/sprites.h"
 
 #include "content/atlas.h"
+#include "shared/level/level.h"
 
 // Each painter faces +x. `phase` runs from 0 towards 1 over the sheet's frames.
 
@@ -184,6 +185,29 @@ static void paint_blast(Pen pen, int variant, float phase) {
           INK(0xffe2b0, .clear = 1 - 0.8f * heat, .blur_px = 3));
 }
 
+// A dark well, which shows on any floor, with arms of sparks that wind down into it.
+static void paint_portal(Pen pen, int lit, float phase) {
+    enum { ARMS = 3, SPARKS = 22, STUDS = 6 };
+    const uint32_t bright = rgb_mix(PORTAL_RGB, WHITE, lit ? 0.8f : 0.3f);
+    const Shape rim = disc(0, 0, PORTAL_RADIUS_PX);
+    paint(pen, outline(rim, 10), INK(PORTAL_RGB, .clear = lit ? 0.1f : 0.5f, .blur_px = 16));
+    paint(pen, rim, INK(0x04181c, .clear = 0.08f));
+    paint_glow(pen, 0, 0, 26, PORTAL_RGB, lit ? 0.9f : 0.4f);
+    for (int arm = 0; arm < ARMS; arm++) {
+        for (int i = 0; i < SPARKS; i++) {
+            const float depth = (float)i / SPARKS;
+            paint(pen_turned(pen, (phase + (float)arm) / ARMS + 0.55f * depth),
+                  disc(25 - 22 * depth, 0, 2.4f - 1.4f * depth),
+                  INK(rgb_mix(0x14a08c, bright, depth), .clear = 0.35f, .blur_px = 3));
+        }
+    }
+    paint(pen, outline(rim, 5), INK(BLACK, .clear = 0.4f));
+    paint(pen, outline(rim, 2.5f), INK(bright));
+    for (int i = 0; i < STUDS; i++)
+        paint_part(pen_turned(pen, ((float)i - phase) / STUDS), box(PORTAL_RADIUS_PX, 0, 4, 8, 2),
+                   bright);
+}
+
 static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float phase) = {
     [SPRITE_HULL] = paint_hull,
     [SPRITE_FEET] = paint_feet,
@@ -199,6 +223,7 @@ static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float pha
     [SPRITE_SMOKE] = paint_smoke,
     [SPRITE_RIPPLE] = paint_ripple,
     [SPRITE_BLAST] = paint_blast,
+    [SPRITE_PORTAL] = paint_portal,
 };
 
 static void paint_sprite(Canvas *canvas, Sprite sprite) {

@@ -102,7 +102,8 @@ static void stale_presses_do_nothing(void **state) {
         tap_key(keys[i]);
     send_key(SDL_SCANCODE_D, true);
     const PlatformInput input = poll_input(f, true);
-    assert_false(input.dash_tapped || input.closed || input.held.weapon || input.commands[0]);
+    assert_false(input.dash_tapped || input.escape_tapped || input.held.weapon ||
+                 input.commands[0]);
     assert_int_equal(input.held.move, 1); // D really is down.
 }
 
@@ -131,6 +132,38 @@ static void function_keys_become_commands(void **state) {
     }
 }
 
+static void travel_keys_become_commands(void **state) {
+    Fixture *f = *state;
+    f->sight.next_map = shipped_map_after("foundry");
+    const SDL_Scancode keys[] = {SDL_SCANCODE_F1, SDL_SCANCODE_F2, SDL_SCANCODE_F5,
+                                 SDL_SCANCODE_F10};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        tap_key(keys[i]);
+    const PlatformInput input = poll_input(f, false);
+    assert_string_equal(input.commands,
+                        "admin servertravel; admin seamlesstravel; "
+                        "admin preparemapchange; wait 1s; admin commitmapchange; open glacier");
+    assert_int_equal(shipped_map_after("expanse"), MAP_FOUNDRY);
+    assert_int_equal(shipped_map_after("cave"), MAP_FOUNDRY);
+}
+
+static void enter_reconnects_only_when_disconnected(void **state) {
+    Fixture *f = *state;
+    tap_key(SDL_SCANCODE_RETURN);
+    assert_int_equal(poll_input(f, false).commands[0], '\0');
+    f->sight.disconnected = true;
+    tap_key(SDL_SCANCODE_RETURN);
+    const PlatformInput input = poll_input(f, false);
+    assert_string_equal(input.commands, "reconnect");
+}
+
+static void escape_is_reported_and_does_not_close(void **state) {
+    Fixture *f = *state;
+    tap_key(SDL_SCANCODE_ESCAPE);
+    const PlatformInput input = poll_input(f, false);
+    assert_true(input.escape_tapped && !input.closed);
+}
+
 static void the_wheel_passes_over_empty_weapons(void **state) {
     Fixture *f = *state;
     f->sight.pawn.ammo[WEAPON_ROCKET] = 1;
@@ -157,6 +190,9 @@ int main(void) {
         TEST(losing_focus_lets_go_of_everything),
         TEST(stale_presses_do_nothing),
         TEST(function_keys_become_commands),
+        TEST(travel_keys_become_commands),
+        TEST(enter_reconnects_only_when_disconnected),
+        TEST(escape_is_reported_and_does_not_close),
         TEST(the_wheel_passes_over_empty_weapons),
         TEST(the_pulse_gun_can_be_chosen_over_a_weapon_just_found),
     };

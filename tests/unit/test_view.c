@@ -283,10 +283,83 @@ static void every_phase_screen_and_panel_shows(void **state) {
         assert_true(changes_in(f, WHOLE) > 1000);
     }
     f->scene.world = f->scene.confirmed = NULL;
-    for (Screen screen = SCREEN_PAUSED; screen <= SCREEN_FAILED; screen++) {
+    for (Screen screen = SCREEN_PAUSED; screen < SCREEN_COUNT; screen++) {
         f->scene.screen = screen;
         assert_true(changes_in(f, WHOLE) > 300);
     }
+}
+
+static void a_new_level_forgets_effects_and_kills(void **state) {
+    Fixture *f = *state;
+    shoot(f);
+    const Body body = body_at(-150, 0);
+    f->events.items[f->events.count++] =
+        (WorldEvent){EVENT_KILL, body.x_subpx, body.y_subpx, 0, 0, 0, 0};
+    draw_for(f, 0);
+    f->level.hash.bytes[0]++;
+    assert_int_equal(changes_in(f, WHOLE), 0);
+}
+
+static void a_portal_shows_if_it_leads_somewhere(void **state) {
+    Fixture *f = *state;
+    Portal portal = {.name = "gate", .x_cell = MIDDLE_CELL + 3, .y_cell = MIDDLE_CELL};
+    const SDL_Rect ring = around(3 * CELL_PX + 16, 16);
+    shoot(f);
+    f->level.portals = &portal;
+    f->level.portal_count = 1;
+    assert_int_equal(changes_in(f, WHOLE), 0);
+    strcpy(portal.url, "glacier#foundry");
+    assert_int_equal(changes_in(f, ring), 32 * 32);
+    f->world.tick += 6;
+    assert_true(changes_in(f, ring) > 100);
+
+    const SDL_Rect hint = {CENTRE_X - 100, CENTRE_Y + 30, 200, 60};
+    f->pawns[0].body = body_at(3 * CELL_PX + 16 - PORTAL_RADIUS_PX - 1, 16);
+    assert_int_equal(count_of(shoot(f), hint, COLOUR_CARD), 0);
+    f->pawns[0].body = body_at(3 * CELL_PX + 16 - PORTAL_RADIUS_PX, 16);
+    assert_true(count_of(shoot(f), hint, COLOUR_CARD) > 1000);
+}
+
+static void the_loading_bar_shows_progress(void **state) {
+    Fixture *f = *state;
+    f->scene.world = f->scene.confirmed = NULL;
+    f->scene.screen = SCREEN_LOADING;
+    const int empty = count_of(shoot(f), WHOLE, COLOUR_ACCENT);
+    f->scene.screen_progress = 0.5f;
+    const int half = count_of(shoot(f), WHOLE, COLOUR_ACCENT) - empty;
+    f->scene.screen_progress = 1;
+    assert_true(half > 300);
+    assert_in_range(count_of(shoot(f), WHOLE, COLOUR_ACCENT) - empty, 2 * half - 30, 2 * half + 30);
+}
+
+static void precaching_and_a_banner_leave_the_match_in_view(void **state) {
+    Fixture *f = *state;
+    const SDL_Rect below = {0, 100, WIDTH, HEIGHT - 100};
+    shoot(f);
+    f->scene.screen = SCREEN_PRECACHING;
+    assert_true(changes_in(f, WHOLE) > 1000);
+    f->scene.banner = "Travelling to glacier in 3";
+    assert_true(changes_in(f, WHOLE) > 1000);
+    f->scene.screen = SCREEN_NONE;
+    f->scene.banner = "";
+    assert_int_equal(changes_in(f, below), 0);
+}
+
+static void the_admin_sees_more_keys_and_all_fit(void **state) {
+    Fixture *f = *state;
+    shoot(f);
+    f->scene.admin = true;
+    assert_true(changes_in(f, (SDL_Rect){0, HEIGHT - 30, WIDTH, 30}) > 300);
+    assert_int_equal(count_of(&f->after, (SDL_Rect){0, HEIGHT - 30, 4, 30}, COLOUR_BACKDROP),
+                     4 * 30);
+}
+
+static void the_scoreboard_shows_running_totals(void **state) {
+    Fixture *f = *state;
+    f->world.match.intermission_ticks = 100;
+    shoot(f);
+    f->players[0].standing.earlier_score = 88;
+    assert_true(changes_in(f, WHOLE) > 0);
 }
 
 static void a_long_reason_wraps_inside_the_window(void **state) {
@@ -354,6 +427,12 @@ int main(void) {
         WINDOWED(effects_play_once_and_end),
         HEADLESS(the_backlog_bar_shrinks),
         WINDOWED(every_phase_screen_and_panel_shows),
+        WINDOWED(a_new_level_forgets_effects_and_kills),
+        HEADLESS(a_portal_shows_if_it_leads_somewhere),
+        HEADLESS(the_loading_bar_shows_progress),
+        HEADLESS(precaching_and_a_banner_leave_the_match_in_view),
+        HEADLESS(the_admin_sees_more_keys_and_all_fit),
+        HEADLESS(the_scoreboard_shows_running_totals),
         HEADLESS(a_long_reason_wraps_inside_the_window),
         HEADLESS(a_full_scoreboard_still_shows_the_player_in_last_place),
         WINDOWED(text_survives_the_glyph_cache_filling),

@@ -1,0 +1,77 @@
+#include "client/view/key_line.h"
+
+#include <stdio.h>
+
+#include "content/shipped.h"
+
+enum { ROW_HEIGHT = 17, PADDING = 3, WORD_GAP = 5, KEY_GAP = 12 };
+
+typedef struct {
+    const char *key, *action, *value;
+} KeyHint;
+
+typedef struct {
+    const KeyHint *hints;
+    size_t count;
+} KeyGroup;
+
+typedef float Writer(const Ui *ui, float x, float y, TextStyle style, const char *text);
+
+static float measure(const Ui *ui, float x, float y, TextStyle style, const char *text) {
+    (void)x;
+    (void)y;
+    return ui_text_width(ui, style, text);
+}
+
+// Returns the width, so that one layout serves both to measure and to draw.
+static float lay_out(const Ui *ui, KeyGroup group, float left, float y, Writer *write) {
+    float x = left;
+    for (const KeyHint *hint = group.hints; hint < group.hints + group.count; hint++) {
+        x += write(ui, x, y, BOLD(12, COLOUR_TEXT), hint->key) + WORD_GAP;
+        x += write(ui, x, y, REGULAR(12, COLOUR_MUTED), hint->action) + WORD_GAP;
+        x += write(ui, x, y, BOLD(12, COLOUR_WARP), hint->value) + KEY_GAP;
+    }
+    return x - KEY_GAP - left;
+}
+
+// Side by side if the window is wide enough, and otherwise one over the other.
+static float draw_groups(const Ui *ui, KeyGroup first, KeyGroup second) {
+    const float first_width = lay_out(ui, first, 0, 0, measure);
+    const float second_width = lay_out(ui, second, 0, 0, measure);
+    const float spare = ui->width - first_width - KEY_GAP - second_width;
+    const bool stacked = spare < UI_MARGIN;
+    const float height = (stacked ? 2.0f : 1.0f) * ROW_HEIGHT + 2 * PADDING;
+    const float last_y = ui->height - PADDING - ROW_HEIGHT / 2.0f;
+    ui_fill(ui, (Box){0, ui->height - height, ui->width, height}, COLOUR_BACKDROP);
+    if (stacked) {
+        lay_out(ui, first, (ui->width - first_width) / 2, last_y - ROW_HEIGHT, ui_text);
+        lay_out(ui, second, (ui->width - second_width) / 2, last_y, ui_text);
+    } else {
+        lay_out(ui, first, spare / 2, last_y, ui_text);
+        lay_out(ui, second, spare / 2 + first_width + KEY_GAP, last_y, ui_text);
+    }
+    return height;
+}
+
+float key_line_draw(const Ui *ui, const Scene *scene) {
+    const Settings *settings = scene->settings;
+    char speed[32] = "auto";
+    if (settings->client.catch_up_speed > 0)
+        snprintf(speed, sizeof speed, "%gx", settings->client.catch_up_speed);
+    const KeyHint play[] = {{"WASD", "move", ""},
+                            {"Space", "dash", ""},
+                            {"Tab", "scores", ""},
+                            {"F9", "stall", ""},
+                            {"F6", "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
+                            {"F7 F8", "speed", speed},
+                            {"F3 F4", "stats", ""}};
+    // All but the last are the admin's.
+    const KeyHint travel[] = {
+        {"F1", "server travel", ""},
+        {"F2", "seamless", ""},
+        {"F5", "prepare, commit", ""},
+        {"F10", "open", SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]}};
+    const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 1;
+    return draw_groups(ui, (KeyGroup){play, COUNT_OF(play)},
+                       (KeyGroup){travel + hidden, COUNT_OF(travel) - hidden});
+}
