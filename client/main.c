@@ -5,6 +5,7 @@
 #include "client/identities.h"
 #include "client/local_server.h"
 #include "client/net_thread.h"
+#include "client/render_map.h"
 #include "client/view/view.h"
 #include "protocol/enet_transport.h"
 #include "protocol/net_sim.h"
@@ -89,4 +90,12 @@ static ExitStatus run(App *app) {
     return status;
 }
 
-int main(int argc, char **argv) { return (int)app_main(PROGRAM_CLIENT, argc, argv, run); }
+static ExitStatus start(App *app) {
+    const char *map = app->settings.client.render_map.text, *png_path = app->settings.url;
+    if (!*map) return run(app);
+    Error error = {"--render-map takes a map, and then the PNG file to write"};
+    if (!*png_path) return app_fail(app, EXIT_USAGE, &error);
+    return render_map(map, png_path, &error) ? EXIT_DONE : app_fail(app, EXIT_FAILED, &error);
+}
+
+int main(int argc, char **argv) { return (int)app_main(PROGRAM_CLIENT, argc, argv, start); }

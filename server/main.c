@@ -3,6 +3,7 @@
 
 #include "protocol/enet_transport.h"
 #include "server/cook/cook.h"
+#include "server/cook/summary.h"
 #include "server/server.h"
 #include "shared/base/app.h"
 #include "shared/level/url_settings.h"
@@ -73,4 +74,14 @@ static ExitStatus run(App *app) {
     return hosted ? EXIT_DONE : app_fail(app, EXIT_FAILED, &error);
 }
 
-int main(int argc, char **argv) { return (int)app_main(PROGRAM_SERVER, argc, argv, run); }
+static ExitStatus start(App *app) {
+    const char *check = app->settings.server.check.text, *cook = app->settings.server.cook.text;
+    if (!*check && !*cook) return run(app);
+    const CookDesc desc = {&app->log, &app->settings.server.content};
+    Error error;
+    const bool done = *cook ? cook_to_stream(&desc, cook, stdout, &error)
+                            : cook_and_summarise(&desc, check, &error);
+    return done ? EXIT_DONE : app_fail(app, EXIT_FAILED, &error);
+}
+
+int main(int argc, char **argv) { return (int)app_main(PROGRAM_SERVER, argc, argv, start); }

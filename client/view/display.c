@@ -13,6 +13,7 @@ struct Display {
     SDL_Renderer *renderer;
     SDL_Texture *sprites;
     Glyphs *glyphs;
+    Scenery *scenery;
     Viewport *viewport;
     int64_t clock_us;
 };
@@ -30,9 +31,11 @@ static SDL_Texture *load_sprites(SDL_Renderer *renderer, Error *error) {
 Display *display_create(SDL_Renderer *renderer, Error *error) {
     Display *display = NEW(Display, 1);
     display->renderer = renderer;
+    display->scenery = scenery_create(renderer);
     display->sprites = load_sprites(renderer, error);
     if (display->sprites) display->glyphs = glyphs_create(renderer, error);
-    if (display->glyphs) display->viewport = viewport_create(renderer, display->sprites, error);
+    if (display->glyphs)
+        display->viewport = viewport_create(renderer, display->sprites, display->scenery, error);
     if (display->viewport) return display;
     display_destroy(display);
     return NULL;
@@ -41,10 +44,13 @@ Display *display_create(SDL_Renderer *renderer, Error *error) {
 void display_destroy(Display *display) {
     if (!display) return;
     viewport_destroy(display->viewport);
+    scenery_destroy(display->scenery);
     glyphs_destroy(display->glyphs);
     if (display->sprites) SDL_DestroyTexture(display->sprites);
     memory_free(display);
 }
+
+Scenery *display_scenery(Display *display) { return display->scenery; }
 
 Sight display_draw(Display *display, const Scene *scene, const Controls *controls) {
     int width_px, height_px;

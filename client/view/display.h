@@ -4,12 +4,14 @@
 #include <SDL.h>
 
 #include "client/view/controls.h"
+#include "client/view/scenery.h"
 
 typedef struct Display Display;
 
 // The renderer must outlive it.
 Display *display_create(SDL_Renderer *renderer, Error *error);
 void display_destroy(Display *display);
+Scenery *display_scenery(Display *display);
 
 // Moves the camera and effects on by the scene's time and events, and draws. It does not present.
 Sight display_draw(Display *display, const Scene *scene, const Controls *controls);

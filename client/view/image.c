@@ -32,18 +32,25 @@ static void append(void *context, void *data, int size) {
     bytes->size += (size_t)size;
 }
 
+bool image_save(const uint8_t *bytes, int width_px, int height_px, int channel_count,
+                const char *path, Error *error) {
+    Bytes png = {0};
+    const bool saved =
+        stbi_write_png_to_func(append, &png, width_px, height_px, channel_count, bytes, 0)
+            ? file_write(path, png.data, png.size, WRITE_REPLACE, error)
+            : FAIL(error, "cannot encode %s", path);
+    bytes_free(&png);
+    return saved;
+}
+
 bool image_save_frame(SDL_Renderer *renderer, const char *path, Error *error) {
     int width, height;
     SDL_GetRendererOutputSize(renderer, &width, &height);
-    Bytes rgb = bytes_alloc((size_t)width * (size_t)height * 3), png = {0};
-    bool saved = false;
-    if (SDL_RenderReadPixels(renderer, NULL, SDL_PIXELFORMAT_RGB24, rgb.data, width * 3) != 0)
-        error_format(error, "cannot read the frame back: %s", SDL_GetError());
-    else if (!stbi_write_png_to_func(append, &png, width, height, 3, rgb.data, 0))
-        error_format(error, "cannot encode %s", path);
-    else
-        saved = file_write(path, png.data, png.size, WRITE_REPLACE, error);
-    bytes_free(&png);
+    Bytes rgb = bytes_alloc((size_t)width * (size_t)height * 3);
+    const bool saved =
+        SDL_RenderReadPixels(renderer, NULL, SDL_PIXELFORMAT_RGB24, rgb.data, width * 3) == 0
+            ? image_save(rgb.data, width, height, 3, path, error)
+            : FAIL(error, "cannot read the frame back: %s", SDL_GetError());
     bytes_free(&rgb);
     return saved;
 }

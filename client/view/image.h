@@ -8,5 +8,8 @@
 
 // An image that ships with the game, as RGBA32. It must be of the size that the code expects.
 SDL_Surface *image_load(const char *name, int width_px, int height_px, Error *error);
+// `bytes` are RGB or RGBA, row by row.
+bool image_save(const uint8_t *bytes, int width_px, int height_px, int channel_count,
+                const char *path, Error *error);
 // Saves what `renderer` has drawn since it last presented.
 bool image_save_frame(SDL_Renderer *renderer, const char *path, Error *error);

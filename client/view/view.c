@@ -30,13 +30,25 @@ static void draw_window(Platform *platform, const Scene *scene) {
     platform->frames_per_second = window_frame_cap(&view->window); // It may be on another monitor.
 }
 
+static bool stream_window(Platform *platform, const Level *level, const Level *next, Clock *clock,
+                          int64_t until_us) {
+    const View *view = (const View *)platform;
+    return scenery_stream(display_scenery(view->display), level, next, clock, until_us);
+}
+
+static void draw_in_full(Display *display, const Scene *scene, const Controls *controls) {
+    scenery_set_blocking(display_scenery(display), true);
+    display_draw(display, scene, controls);
+    scenery_set_blocking(display_scenery(display), false);
+}
+
 static bool screenshot_window(Platform *platform, const Scene *scene, const char *path,
                               Error *error) {
     View *view = (View *)platform;
     // The elapsed time will come again with the next frame drawn, and must not pass twice.
     Scene still = *scene;
     still.elapsed_us = 0;
-    display_draw(view->display, &still, &view->controls);
+    draw_in_full(view->display, &still, &view->controls);
     return image_save_frame(view->window.renderer, path, error);
 }
 
@@ -64,7 +76,7 @@ static bool screenshot_headless(Platform *platform, const Scene *scene, const ch
         return FAIL(error, "cannot draw a screenshot: %s", SDL_GetError());
     }
     Display *display = display_create(renderer, error);
-    if (display) display_draw(display, scene, &view->controls);
+    if (display) draw_in_full(display, scene, &view->controls);
     const bool saved = display && image_save_frame(renderer, path, error);
     display_destroy(display);
     SDL_DestroyRenderer(renderer);
@@ -86,7 +98,7 @@ Platform *view_create(const Settings *settings, Error *error) {
         view_destroy(&view->platform);
         return NULL;
     }
-    view->platform = (Platform){poll_window, draw_window, screenshot_window, NULL,
+    view->platform = (Platform){poll_window, draw_window, screenshot_window, stream_window,
                                 window_frame_cap(&view->window)};
     return &view->platform;
 }

@@ -8,7 +8,6 @@
 #include "client/view/hud.h"
 #include "client/view/particles.h"
 #include "client/view/portals.h"
-#include "client/view/scenery.h"
 #include "client/view/scores.h"
 #include "client/view/warp.h"
 
@@ -25,7 +24,8 @@ struct Viewport {
     Feedback feedback;
 };
 
-Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Error *error) {
+Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Scenery *scenery,
+                          Error *error) {
     SDL_Texture *picture =
         SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET,
                           STAGE_WIDTH_MAX_PX, STAGE_HEIGHT_MAX_PX);
@@ -37,13 +37,12 @@ Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Error *e
     Viewport *viewport = NEW(Viewport, 1);
     viewport->stage = (Stage){.renderer = renderer, .sprites = sprites};
     viewport->picture = picture;
-    viewport->scenery = scenery_create();
+    viewport->scenery = scenery;
     return viewport;
 }
 
 void viewport_destroy(Viewport *viewport) {
     if (!viewport) return;
-    scenery_destroy(viewport->scenery);
     SDL_DestroyTexture(viewport->picture);
     memory_free(viewport);
 }
@@ -53,7 +52,6 @@ static void enter_level(Viewport *viewport, const Level *level) {
     viewport->camera = (Camera){0};
     viewport->feedback = (Feedback){0};
     memset(&viewport->particles, 0, sizeof viewport->particles);
-    scenery_reset(viewport->scenery, level);
 }
 
 static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_seconds) {
@@ -114,12 +112,12 @@ static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene
 static void draw_world(Viewport *viewport, const Scene *scene, uint16_t own_aim) {
     const Stage *stage = &viewport->stage;
     SDL_SetRenderTarget(stage->renderer, viewport->picture);
-    scenery_draw(viewport->scenery, stage, scene->world->level, PLANE_GROUND);
+    scenery_draw(viewport->scenery, stage, scene, DEPTH_GROUND);
     portals_draw(stage, scene);
     particles_draw(&viewport->particles, stage, PARTICLES_UNDER);
     actors_draw(stage, scene, own_aim);
     particles_draw(&viewport->particles, stage, PARTICLES_OVER);
-    scenery_draw(viewport->scenery, stage, scene->world->level, PLANE_OVERHEAD);
+    scenery_draw(viewport->scenery, stage, scene, DEPTH_OVERHEAD);
     SDL_SetRenderTarget(stage->renderer, NULL);
 }
 

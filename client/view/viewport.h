@@ -2,11 +2,13 @@
 #pragma once
 
 #include "client/view/controls.h"
+#include "client/view/scenery.h"
 #include "client/view/ui.h"
 
 typedef struct Viewport Viewport;
 
-Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Error *error);
+Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Scenery *scenery,
+                          Error *error);
 void viewport_destroy(Viewport *viewport);
 
 // The scene must have a world.

@@ -4,42 +4,44 @@
 
 #include "server/cook/cooker.h"
 #include "server/cook/map_files.h"
-#include "server/cook/xml.h"
 
-static bool read_header(Report *report, const xmlNode *map, Level *level) {
-    const char *orientation = xml_text(map, "orientation", "orthogonal");
-    if (strcmp(orientation, "orthogonal") != 0)
-        return REFUSE(report, map, "%s maps are not supported; draw an orthogonal one",
-                      orientation);
-    if (xml_integer(report, map, "infinite", 0, 0, 1))
-        return REFUSE(report, map,
-                      "infinite maps are not supported; untick Infinite in Map Properties");
-    level->width_cells =
-        (uint16_t)xml_integer(report, map, "width", XML_REQUIRED, 1, LEVEL_SIDE_MAX_CELLS);
-    level->height_cells =
-        (uint16_t)xml_integer(report, map, "height", XML_REQUIRED, 1, LEVEL_SIDE_MAX_CELLS);
-    level->art.cell_px =
-        (uint16_t)xml_integer(report, map, "tilewidth", XML_REQUIRED, 1, TILE_SIDE_MAX_PX);
-    if (xml_integer(report, map, "tileheight", XML_REQUIRED, 1, TILE_SIDE_MAX_PX) !=
-        level->art.cell_px)
-        return REFUSE(report, map,
-                      "the grid is not square; make Tile Width and Tile Height the same");
-    level->art.background_rgb = xml_rgb(report, map, "backgroundcolor", 0);
-    return !report->failed;
+// As in Tiled, a picture of the map grows by the offset of any layer, even a hidden one.
+static void widen_picture(Cooker *cooker, const xmlNode *node, const LayerContext *context) {
+    (void)node;
+    LevelArt *art = &cooker->level->art;
+    const Quad moved = {point_from_fine(point_to_fine(context->offset_px)),
+                        {art->grid.columns * art->grid.square_width_px, 0},
+                        {0, art->grid.rows * art->grid.square_height_px}};
+    const Bounds anywhere = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
+    art->picture_px = bounds_union(art->picture_px, quad_bounds(&moved, anywhere));
+}
+
+static void cook_layers(Cooker *cooker, const xmlNode *map) {
+    Level *level = cooker->level;
+    level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
+    level->portals = NEW(Portal, LEVEL_PORTALS_MAX);
+    level->art.layers = NEW(Layer, ART_LAYERS_MAX);
+    level->art.props = NEW(Prop, ART_PROPS_MAX);
+    cooker->images = images_create(cooker->report, &level->art);
+    cooker->tilesets = tilesets_read(cooker->report, map, cooker->images, &level->art);
+    cooker->templates = templates_create(cooker->report, cooker->tilesets);
+    cooker->walls = coverage_create(level);
+
+    visit_layers(cooker, map,
+                 &(LayerVisitor){cook_tile_layer, cook_object_layer, cook_image_layer});
+    visit_layers(cooker, map, &(LayerVisitor){widen_picture, widen_picture, widen_picture});
+
+    coverage_finish(&cooker->walls, level);
+    templates_destroy(cooker->templates);
+    tilesets_destroy(cooker->tilesets);
+    images_destroy(cooker->images);
 }
 
 static bool cook_level(Report *report, const xmlNode *map, Level *level) {
     memcpy(level->name, map_file_name(xml_path(map)).text, sizeof level->name);
-    if (!read_header(report, map, level)) return false;
-    level->solid = NEW(uint8_t, level_cell_count(level));
-    level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
-    level->portals = NEW(Portal, LEVEL_PORTALS_MAX);
-    level->art.layers = NEW(Layer, LEVEL_LAYERS_MAX);
-    Cooker cooker = {
-        .report = report, .level = level, .tilesets = tilesets_read(report, map, &level->art)};
-    if (!cooker.tilesets) return false;
+    Cooker cooker = {.report = report, .level = level};
+    if (!cook_layout(&cooker, map)) return false;
     cook_layers(&cooker, map);
-    tilesets_destroy(cooker.tilesets);
     if (report->failed) return false;
     drop_markers_in_walls(&cooker);
     return ensure_spawns(level) || REFUSE(report, map, "every cell is a wall; leave some floor");

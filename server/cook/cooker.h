@@ -1,14 +1,19 @@
 // One map on its way to being a level, and the steps that take it there.
 #pragma once
 
-#include "server/cook/report.h"
-#include "server/cook/tilesets.h"
+#include "server/cook/coverage.h"
+#include "server/cook/object.h"
 #include "shared/level/level.h"
 
 typedef struct {
     Report *report;
     Level *level;
+    Bounds grid; // The level's part of Tiled's squares. An infinite map's may start anywhere.
+    MapPoint origin_px; // The level's top left corner, in Tiled's pixels.
+    Images *images;
     Tilesets *tilesets;
+    Templates *templates;
+    Coverage walls;
     const xmlNode *marker_objects[LEVEL_MARKERS_MAX]; // Where each of the level's markers is from.
     const xmlNode *portal_objects[LEVEL_PORTALS_MAX];
 } Cooker;
@@ -16,17 +21,45 @@ typedef struct {
 // A layer's settings, combined with those of the groups around it.
 typedef struct {
     uint8_t depth;
-    bool visible, above, collision;
+    bool visible, above;
+    bool collision; // It makes walls and is never drawn.
+    bool solid;     // It makes walls and is drawn too.
     double opacity;
-    double x_px, y_px;
+    uint32_t tint_argb;
+    MapPoint offset_px, parallax;
 } LayerContext;
 
-// layers.c: walls and art from every layer under <map>, and markers from its object layers.
-void cook_layers(Cooker *cooker, const xmlNode *map);
+static inline bool layer_is_drawn(const LayerContext *context) {
+    return context->visible && !context->collision;
+}
 
-// objects.c
-void cook_objects(Cooker *cooker, const xmlNode *layer, const LayerContext *context);
+// Whether tiles there are walls by their own properties and shapes. With parallax they are scenery.
+static inline bool layer_tiles_may_block(const LayerContext *context) {
+    return context->visible && context->parallax.x == 1 && context->parallax.y == 1;
+}
+
+// layout.c: the grid and the size of a cell, from <map>.
+bool cook_layout(Cooker *cooker, const xmlNode *map);
+
+// layers.c
+typedef void CookLayer(Cooker *cooker, const xmlNode *node, const LayerContext *context);
+typedef struct {
+    CookLayer *tile_layer, *object_layer, *image_layer; // NULL passes over that kind.
+} LayerVisitor;
+void visit_layers(Cooker *cooker, const xmlNode *map, const LayerVisitor *visitor);
+// Completes `layer` from its context and adds it to the art, unless it holds nothing.
+void add_layer(Cooker *cooker, const xmlNode *node, const LayerContext *context, Layer layer);
+
+// tile_layers.c
+CookLayer cook_tile_layer;
+
+// props.c
+CookLayer cook_object_layer, cook_image_layer;
+
+// markers.c: whether the object is a marker or a portal, which is then added at `centre_px`.
+bool cook_marker(Cooker *cooker, const MapObject *object, MapPoint centre_px);
 void drop_markers_in_walls(Cooker *cooker); // Once all the walls are known.
+const char *marker_class(MarkerKind kind);
 
 // spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.
 bool ensure_spawns(Level *level);

@@ -4,65 +4,139 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/cook/xml.h"
 #include "shared/base/files.h"
 
 enum { IMAGE_FILE_SIZE_MAX = 256 << 20, RGBA_SIZE = 4 };
 
+typedef struct {
+    const xmlNode *image;
+    uint16_t texture;
+} UsedImage;
+
+struct Images {
+    Report *report;
+    LevelArt *art;
+    uint64_t decoded_pixel_count;
+    uint16_t count;
+    UsedImage items[ART_TEXTURES_MAX];
+};
+
+bool image_is_given(const xmlNode *image) {
+    return xml_has(image, "source") || xml_child(image, "data");
+}
+
+static const char *name_of(const xmlNode *image) { return xml_text(image, "source", "the image"); }
+
 static bool read_file(Report *report, const xmlNode *image, Bytes *file) {
     if (!xml_has(image, "source"))
-        return REFUSE(report, image, "embedded images are not supported; use a PNG file");
-    const Path path = path_beside(xml_path(image), xml_text(image, "source", ""));
+        return xml_base64(xml_child(image, "data"), file) ||
+               REFUSE(report, image, "the image has no source; choose a PNG file for it");
+    const Path path = path_beside(xml_path(image), name_of(image));
     Error error;
     return file_read(path.text, IMAGE_FILE_SIZE_MAX, file, &error) ||
            REFUSE(report, image, "%s; put the image there, or correct its path", error.text);
 }
 
 static bool refuse_undecodable(Report *report, const xmlNode *image) {
-    return REFUSE(report, image, "cannot decode %s (%s); save it as a PNG",
-                  xml_text(image, "source", ""), stbi_failure_reason());
+    return REFUSE(report, image, "cannot decode %s (%s); save it as a PNG", name_of(image),
+                  stbi_failure_reason());
 }
 
-static bool measure(Report *report, const xmlNode *image, Bytes file, Texture *texture) {
-    int width_px, height_px;
-    if (!stbi_info_from_memory(file.data, (int)file.size, &width_px, &height_px, NULL))
+static bool measure(Report *report, const xmlNode *image, Bytes file, uint16_t *width_px,
+                    uint16_t *height_px) {
+    int width, height;
+    if (!stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL))
         return refuse_undecodable(report, image);
-    height_px = abs(height_px); // It is negative in a BMP that is stored from the top down.
-    if (MIN(width_px, height_px) < 1 || MAX(width_px, height_px) > TEXTURE_SIDE_MAX_PX)
+    height = abs(height); // It is negative in a BMP that is stored from the top down.
+    if (MIN(width, height) < 1 || MAX(width, height) > TEXTURE_SIDE_MAX_PX)
         return REFUSE(report, image, "%s is %d x %d pixels, and the limit is %d a side; split it",
-                      xml_text(image, "source", ""), width_px, height_px, TEXTURE_SIDE_MAX_PX);
-    *texture = (Texture){.width_px = (uint16_t)width_px, .height_px = (uint16_t)height_px};
+                      name_of(image), width, height, TEXTURE_SIDE_MAX_PX);
+    *width_px = (uint16_t)width;
+    *height_px = (uint16_t)height;
     return true;
 }
 
-static bool decode(Report *report, const xmlNode *image, Bytes file, Texture *texture) {
-    int width_px, height_px;
-    uint8_t *rgba =
-        stbi_load_from_memory(file.data, (int)file.size, &width_px, &height_px, NULL, RGBA_SIZE);
-    const bool decoded = rgba && width_px == texture->width_px && height_px == texture->height_px;
-    if (decoded) texture->rgba = bytes_copy(rgba, texture_size(texture)).data;
-    stbi_image_free(rgba);
-    return decoded || refuse_undecodable(report, image);
-}
-
-static void cut_out(Texture *texture, uint32_t rgb) {
-    const uint8_t key[RGBA_SIZE] = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 0xff};
-    for (size_t at = 0; at < texture_size(texture); at += RGBA_SIZE)
-        if (memcmp(texture->rgba + at, key, RGBA_SIZE) == 0)
-            memset(texture->rgba + at, 0, RGBA_SIZE);
-}
-
-bool image_measure(Report *report, const xmlNode *image, Texture *texture) {
+bool image_measure(Report *report, const xmlNode *image, uint16_t *width_px, uint16_t *height_px) {
     Bytes file = {0};
-    const bool measured = read_file(report, image, &file) && measure(report, image, file, texture);
+    const bool measured =
+        read_file(report, image, &file) && measure(report, image, file, width_px, height_px);
     bytes_free(&file);
     return measured;
 }
 
-bool image_decode(Report *report, const xmlNode *image, Texture *texture) {
+// In place, with the transparent colour cut out.
+static const Pixel *to_pixels(void *rgba, size_t count, uint32_t transparent_argb) {
+    Pixel *pixels = rgba;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *in = (const uint8_t *)&pixels[i];
+        const uint32_t argb = (uint32_t)in[3] << 24 | (uint32_t)(in[0] << 16 | in[1] << 8 | in[2]);
+        pixels[i] = argb == transparent_argb ? 0 : pixel_faded(argb | PIXEL_OPAQUE, argb >> 24);
+    }
+    return pixels;
+}
+
+static bool decode(Images *images, const xmlNode *image, Bytes file, Texture *texture) {
+    Report *report = images->report;
+    uint16_t width_px, height_px;
+    if (!measure(report, image, file, &width_px, &height_px)) return false;
+    const size_t count = (size_t)width_px * height_px;
+    images->decoded_pixel_count += count;
+    if (images->decoded_pixel_count > ART_PIXELS_MAX)
+        return REFUSE(report, image, "the images are over the limit of %d pixels in all",
+                      ART_PIXELS_MAX);
+    int width, height;
+    void *rgba = stbi_load_from_memory(file.data, (int)file.size, &width, &height, NULL, RGBA_SIZE);
+    const bool decoded = rgba && width == width_px && height == height_px;
+    if (decoded)
+        *texture = texture_pack(to_pixels(rgba, count, xml_argb(report, image, "trans", 0)),
+                                width_px, height_px);
+    stbi_image_free(rgba);
+    return decoded || refuse_undecodable(report, image);
+}
+
+// Files with the same pixels share a texture, so that it is sent once.
+static uint16_t add_texture(LevelArt *art, Texture texture) {
+    for (uint16_t i = 0; i < art->texture_count; i++) {
+        if (!hash_equal(&art->textures[i].hash, &texture.hash)) continue;
+        texture_free(&texture);
+        return i;
+    }
+    art->textures[art->texture_count] = texture;
+    return art->texture_count++;
+}
+
+Images *images_create(Report *report, LevelArt *art) {
+    Images *images = NEW(Images, 1);
+    images->report = report;
+    images->art = art;
+    art->textures = NEW(Texture, ART_TEXTURES_MAX);
+    return images;
+}
+
+void images_destroy(Images *images) { memory_free(images); }
+
+// The tiles of a collection may be thousands of rectangles of one file.
+static bool name_the_same(const xmlNode *a, const xmlNode *b) {
+    return a == b || (a->doc == b->doc && xml_has(a, "source") &&
+                      strcmp(name_of(a), xml_text(b, "source", "")) == 0 &&
+                      strcmp(xml_text(a, "trans", ""), xml_text(b, "trans", "")) == 0);
+}
+
+bool images_use(Images *images, const xmlNode *image, uint16_t *texture) {
+    for (uint16_t i = 0; i < images->count; i++) {
+        *texture = images->items[i].texture;
+        if (name_the_same(images->items[i].image, image)) return true;
+    }
+    if (images->count == ART_TEXTURES_MAX)
+        return REFUSE(images->report, image, "a map draws at most %d images; pack some into sheets",
+                      ART_TEXTURES_MAX);
     Bytes file = {0};
-    const bool decoded = read_file(report, image, &file) && decode(report, image, file, texture);
+    Texture packed;
+    const bool decoded = !images->report->failed && read_file(images->report, image, &file) &&
+                         decode(images, image, file, &packed);
     bytes_free(&file);
-    if (decoded && xml_has(image, "trans")) cut_out(texture, xml_rgb(report, image, "trans", 0));
-    return decoded;
+    if (!decoded) return false;
+    *texture = add_texture(images->art, packed);
+    images->items[images->count++] = (UsedImage){image, *texture};
+    return true;
 }

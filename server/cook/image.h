@@ -1,10 +1,17 @@
-// The picture that an <image> element names.
+// The pictures that <image> elements name or hold, on their way to being textures.
 #pragma once
 
-#include "server/cook/report.h"
-#include "shared/level/level.h"
+#include "server/cook/xml.h"
+#include "shared/level/art.h"
 
-// Fills in only the size, which is quick.
-bool image_measure(Report *report, const xmlNode *image, Texture *texture);
-// Adds the pixels to a measured texture, with the element's transparent colour cut out.
-bool image_decode(Report *report, const xmlNode *image, Texture *texture);
+// Tiled writes an empty <image>, or none, where no picture has been chosen yet.
+bool image_is_given(const xmlNode *image);
+// Quick, since it decodes nothing.
+bool image_measure(Report *report, const xmlNode *image, uint16_t *width_px, uint16_t *height_px);
+
+typedef struct Images Images;
+
+Images *images_create(Report *report, LevelArt *art);
+void images_destroy(Images *images);
+// Adds the picture to the art's textures, unless the same one is there already.
+bool images_use(Images *images, const xmlNode *image, uint16_t *texture);

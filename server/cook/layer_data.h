@@ -1,9 +1,10 @@
-// A tile layer's <data>, in each of Tiled's encodings and compressions.
+// A tile layer's <data>, whole or in chunks, in each of Tiled's encodings and compressions.
 #pragma once
 
-#include <stdint.h>
+#include "server/cook/xml.h"
+#include "shared/level/quad.h"
 
-#include "server/cook/report.h"
-
-// Fills `gids`, row by row. The layer must hold exactly `count`.
-bool layer_data_read(Report *report, const xmlNode *layer, uint32_t *gids, size_t count);
+// The squares that Tiled counts as part of an infinite map, because of this layer.
+Bounds layer_data_extent(Report *report, const xmlNode *layer);
+// Fills `gids` with the squares of `grid`, row by row.
+bool layer_data_read(Report *report, const xmlNode *layer, Bounds grid, uint32_t *gids);

@@ -5,19 +5,10 @@
 #include "server/cook/xml.h"
 
 static const char *const OMISSION_TEXTS[OMISSION_COUNT] = {
-    [OMITTED_IMAGE_LAYER] = "image layers are not drawn; use a tile layer",
-    [OMITTED_OBJECT_ART] = "tile and text objects are not drawn; use a tile layer",
-    [OMITTED_TEMPLATE] = "templates are not read; select the object and choose Detach",
-    [OMITTED_OFFSET] = "offsets of layers and tilesets do not move tiles; set them to 0",
-    [OMITTED_TINT] = "tint colours are not applied; tint the tileset's image",
-    [OMITTED_PARALLAX] = "parallax is not applied; set the factors to 1",
+    [OMITTED_TEXT] = "text objects are not drawn; put the words in an image",
     [OMITTED_BLEND_MODE] = "blend modes are not applied; set the mode to Normal",
-    [OMITTED_ANIMATION] = "animated tiles are drawn still",
-    [OMITTED_TILE_SCALING] = "tiles are not scaled to the grid; scale the tileset's image",
-    [OMITTED_RENDER_ORDER] = "large tiles overlap as in the render order Right Down; choose that",
-    [OMITTED_COLLISION_SHAPE] =
-        "collision shapes make no walls; give the tile the bool property 'solid'",
-    [OMITTED_COLLISION_OBJECT] = "objects make no walls; use a tile layer named 'collision'",
+    [OMITTED_UNKNOWN_TILE] = "tiles that no tileset has are not drawn; has an image shrunk?",
+    [OMITTED_PROPERTY] = "this property is neither true nor false, and is ignored; make it a bool",
 };
 
 __attribute__((format(printf, 2, 0))) static Error describe(const xmlNode *node, const char *format,

@@ -9,8 +9,13 @@ typedef struct {
 } Room;
 
 static bool has_floor_art(const Level *level, size_t cell) {
-    for (uint16_t i = 0; i < level->art.layer_count; i++)
-        if (!level->art.layers[i].above && level->art.layers[i].squares[cell] != 0) return true;
+    const LevelArt *art = &level->art;
+    const size_t column = cell % level->width_cells * art->cell_px / art->grid.square_width_px;
+    const size_t row = cell / level->width_cells * art->cell_px / art->grid.square_height_px;
+    for (const Layer *layer = art->layers; layer < art->layers + art->layer_count; layer++)
+        if (layer->kind == LAYER_GRID && !layer->above &&
+            art->squares[layer->first + row * art->grid.columns + column] != 0)
+            return true;
     return false;
 }
 

@@ -2,37 +2,40 @@
 
 #include <string.h>
 
-#include "server/cook/image.h"
-#include "server/cook/xml.h"
 #include "shared/base/files.h"
 
-typedef struct {
-    const xmlNode *node; // Its <tile>, if it has one.
-    PlacedTile placed;   // Zero until it is first drawn.
-} SheetTile;
+enum { TILESETS_MAX = 1024, SOURCE_TILES_MAX = 1 << 21 };
 
-// One image, cut into a grid.
-typedef struct {
+// One image that is cut into a grid (a sheet), or a collection with an image for each tile.
+struct Tileset {
     xmlNode *file; // The root of its .tsx, if it is not embedded.
-    const xmlNode *node, *image;
+    const xmlNode *node;
+    const xmlNode *sheet; // NULL for a collection.
+    Tile common;          // What its tiles' shapes share.
+    uint32_t margin_px, spacing_px, column_count;
+    uint32_t tile_count; // A collection may have gaps.
+    SourceTile *tiles;
+};
+
+typedef struct {
     uint32_t first_gid;
-    uint32_t tile_width_px, tile_height_px, margin_px, spacing_px;
-    uint32_t column_count, tile_count;
-    Texture size; // With no pixels.
-    SheetTile *tiles;
-    bool drawn;
-    uint16_t texture; // Once it is drawn.
-} Tileset;
+    Tileset *tileset;
+} GidRange;
 
 struct Tilesets {
     Report *report;
-    const xmlNode *map;
+    Images *images;
     LevelArt *art;
-    uint32_t tile_count; // In all tilesets together.
-    uint64_t decoded_pixel_count;
-    uint16_t count;
-    Tileset items[LEVEL_TEXTURES_MAX]; // By rising first_gid.
+    uint32_t source_tile_count;
+    uint16_t count, range_count;
+    Tileset items[TILESETS_MAX];   // The map's, and those that only templates name.
+    GidRange ranges[TILESETS_MAX]; // The map's, by rising first_gid.
 };
+
+static uint16_t read_length(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                            uint32_t min) {
+    return (uint16_t)xml_integer(report, node, name, fallback, min, TEXTURE_SIDE_MAX_PX);
+}
 
 // Tiled leaves the margin only before the first tile.
 static uint32_t tiles_along(const Tileset *tileset, uint32_t image_px, uint32_t tile_px) {
@@ -40,170 +43,224 @@ static uint32_t tiles_along(const Tileset *tileset, uint32_t image_px, uint32_t 
     return (image_px - tileset->margin_px - tile_px) / (tile_px + tileset->spacing_px) + 1;
 }
 
-static bool read_grid(Report *report, Tileset *tileset) {
-    const xmlNode *node = tileset->node;
-    tileset->image = xml_child(node, "image");
-    if (!tileset->image)
-        return REFUSE(report, node,
-                      "tileset '%s' is a collection of images, which is not supported; "
-                      "make one that is based on a tileset image",
-                      xml_text(node, "name", ""));
-    tileset->tile_width_px =
-        xml_integer(report, node, "tilewidth", XML_REQUIRED, 1, TILE_SIDE_MAX_PX);
-    tileset->tile_height_px =
-        xml_integer(report, node, "tileheight", XML_REQUIRED, 1, TILE_SIDE_MAX_PX);
-    tileset->margin_px = xml_integer(report, node, "margin", 0, 0, TEXTURE_SIDE_MAX_PX);
-    tileset->spacing_px = xml_integer(report, node, "spacing", 0, 0, TEXTURE_SIDE_MAX_PX);
-    if (report->failed || !image_measure(report, tileset->image, &tileset->size)) return false;
-    tileset->column_count = tiles_along(tileset, tileset->size.width_px, tileset->tile_width_px);
-    tileset->tile_count = tileset->column_count *
-                          tiles_along(tileset, tileset->size.height_px, tileset->tile_height_px);
-    return true;
+static void measure_sheet(Report *report, Tileset *tileset) {
+    Tile *common = &tileset->common;
+    common->width_px = read_length(report, tileset->node, "tilewidth", XML_REQUIRED, 1);
+    common->height_px = read_length(report, tileset->node, "tileheight", XML_REQUIRED, 1);
+    tileset->margin_px = read_length(report, tileset->node, "margin", 0, 0);
+    tileset->spacing_px = read_length(report, tileset->node, "spacing", 0, 0);
+    uint16_t width_px, height_px;
+    if (!image_measure(report, tileset->sheet, &width_px, &height_px)) return;
+    tileset->column_count = tiles_along(tileset, width_px, common->width_px);
+    tileset->tile_count =
+        tileset->column_count * tiles_along(tileset, height_px, common->height_px);
 }
 
-static void read_tiles(Report *report, Tileset *tileset) {
-    tileset->tiles = NEW(SheetTile, tileset->tile_count);
-    for (const xmlNode *tile = xml_child(tileset->node, "tile"); tile;
-         tile = xml_next(tile, "tile")) {
-        const uint32_t id = xml_integer(report, tile, "id", XML_REQUIRED, 0, SQUARE_TILE_MASK);
+static uint32_t read_id(Report *report, const xmlNode *node, const char *name) {
+    return xml_integer(report, node, name, XML_REQUIRED, 0, SQUARE_TILE_MASK);
+}
+
+static int16_t read_offset(Report *report, const xmlNode *tileset, const char *axis) {
+    return (int16_t)xml_signed(report, xml_child(tileset, "tileoffset"), axis, INT16_MAX);
+}
+
+static void read_tileset(Tilesets *tilesets, Tileset *tileset) {
+    Report *report = tilesets->report;
+    const xmlNode *node = tileset->node, *first_tile = xml_child(node, "tile");
+    tileset->common = (Tile){
+        .offset_x_px = read_offset(report, node, "x"),
+        .offset_y_px = read_offset(report, node, "y"),
+        .fills_square = strcmp(xml_text(node, "tilerendersize", ""), "grid") == 0,
+        .keeps_shape = strcmp(xml_text(node, "fillmode", ""), "preserve-aspect-fit") == 0,
+    };
+    tileset->sheet = xml_child(node, "image");
+    if (tileset->sheet) measure_sheet(report, tileset);
+    for (const xmlNode *tile = first_tile; tile && !tileset->sheet; tile = xml_next(tile, "tile")) {
+        const uint32_t id = read_id(report, tile, "id");
+        tileset->tile_count = MAX(tileset->tile_count, id + 1);
+    }
+    tilesets->source_tile_count += tileset->tile_count;
+    if (tilesets->source_tile_count > SOURCE_TILES_MAX) {
+        report_failure(report, node, "the tilesets are over the limit of %d tiles",
+                       SOURCE_TILES_MAX);
+        tileset->tile_count = 0;
+    }
+    tileset->tiles = NEW(SourceTile, tileset->tile_count);
+    for (const xmlNode *tile = first_tile; tile; tile = xml_next(tile, "tile")) {
+        const uint32_t id = read_id(report, tile, "id");
         // Tiled keeps what it knew of the tiles that an image lost by shrinking.
         if (id < tileset->tile_count) tileset->tiles[id].node = tile;
     }
 }
 
-static bool add_tileset(Tilesets *tilesets, const xmlNode *node) {
+// `reference` is a <tileset> in a map or a template. NULL on failure.
+static Tileset *open_tileset(Tilesets *tilesets, const xmlNode *reference) {
     Report *report = tilesets->report;
-    if (tilesets->count == COUNT_OF(tilesets->items))
-        return REFUSE(report, node, "a map has at most %d tilesets", LEVEL_TEXTURES_MAX);
-    const uint32_t last_gid =
-        tilesets->count > 0 ? tilesets->items[tilesets->count - 1].first_gid : 0;
-    Tileset *tileset = &tilesets->items[tilesets->count++];
-    tileset->first_gid =
-        xml_integer(report, node, "firstgid", XML_REQUIRED, last_gid, SQUARE_TILE_MASK);
-    tileset->node = node;
-    if (xml_has(node, "source")) {
-        const Path path = path_beside(xml_path(node), xml_text(node, "source", ""));
-        tileset->node = tileset->file = xml_open(report, node, path.text, "tileset");
+    const bool external = xml_has(reference, "source");
+    const Path path = path_beside(xml_path(reference), xml_text(reference, "source", ""));
+    for (uint16_t i = 0; external && i < tilesets->count; i++) {
+        Tileset *known = &tilesets->items[i];
+        if (known->file && strcmp(xml_path(known->file), path.text) == 0) return known;
     }
-    if (!tileset->node || !read_grid(report, tileset)) return false;
-    tilesets->tile_count += tileset->tile_count;
-    if (tilesets->tile_count > LEVEL_TILES_MAX)
-        return REFUSE(report, node, "the tilesets are over the limit of %d tiles", LEVEL_TILES_MAX);
-    read_tiles(report, tileset);
-    return !report->failed;
+    if (tilesets->count == TILESETS_MAX)
+        report_failure(report, reference, "a map has at most %d tilesets", TILESETS_MAX);
+    xmlNode *file = external ? xml_open(report, reference, path.text, "tileset") : NULL;
+    if (report->failed) return NULL;
+    Tileset *tileset = &tilesets->items[tilesets->count++];
+    *tileset = (Tileset){.file = file, .node = file ? file : reference};
+    read_tileset(tilesets, tileset);
+    return report->failed ? NULL : tileset;
 }
 
-Tilesets *tilesets_read(Report *report, const xmlNode *map, LevelArt *art) {
+Tilesets *tilesets_read(Report *report, const xmlNode *map, Images *images, LevelArt *art) {
     Tilesets *tilesets = NEW(Tilesets, 1);
     tilesets->report = report;
-    tilesets->map = map;
+    tilesets->images = images;
     tilesets->art = art;
+    art->tiles = NEW(Tile, ART_TILES_MAX);
+    art->frames = NEW(TileFrame, ART_TILE_FRAMES_MAX);
+    uint32_t first_gid = 1;
     for (const xmlNode *node = xml_child(map, "tileset"); node; node = xml_next(node, "tileset")) {
-        if (add_tileset(tilesets, node)) continue;
-        tilesets_destroy(tilesets);
-        return NULL;
+        first_gid =
+            xml_integer(report, node, "firstgid", XML_REQUIRED, first_gid, SQUARE_TILE_MASK);
+        if (tilesets->range_count == TILESETS_MAX)
+            report_failure(report, node, "a map has at most %d tilesets", TILESETS_MAX);
+        Tileset *tileset = open_tileset(tilesets, node);
+        if (report->failed) break;
+        tilesets->ranges[tilesets->range_count++] = (GidRange){first_gid, tileset};
     }
-    art->textures = NEW(Texture, tilesets->count);
-    art->tiles = NEW(Tile, tilesets->tile_count);
     return tilesets;
 }
 
 void tilesets_destroy(Tilesets *tilesets) {
-    if (!tilesets) return;
-    for (uint16_t i = 0; i < tilesets->count; i++) {
-        memory_free(tilesets->items[i].tiles);
-        xml_close(tilesets->items[i].file);
+    for (Tileset *tileset = tilesets->items; tileset < tilesets->items + tilesets->count;
+         tileset++) {
+        for (SourceTile *tile = tileset->tiles; tile < tileset->tiles + tileset->tile_count;
+             tile++) {
+            for (uint32_t i = 0; i < tile->outline_count; i++)
+                outline_free(&tile->outlines[i]);
+            memory_free(tile->outlines);
+        }
+        memory_free(tileset->tiles);
+        xml_close(tileset->file);
     }
     memory_free(tilesets);
 }
 
-static const Tileset *tileset_of(const Tilesets *tilesets, uint32_t id) {
-    for (uint16_t i = tilesets->count; i-- > 0;) {
-        const Tileset *tileset = &tilesets->items[i];
-        if (id >= tileset->first_gid)
-            return id - tileset->first_gid < tileset->tile_count ? tileset : NULL;
+static const xmlNode *image_of(const Tileset *tileset, const SourceTile *tile) {
+    return tileset->sheet ? tileset->sheet : xml_child(tile->node, "image");
+}
+
+static void cut_from_sheet(const Tileset *tileset, uint32_t id, Tile *shape) {
+    const uint32_t column = id % tileset->column_count, row = id / tileset->column_count;
+    shape->x_px = (uint16_t)(tileset->margin_px + column * (shape->width_px + tileset->spacing_px));
+    shape->y_px = (uint16_t)(tileset->margin_px + row * (shape->height_px + tileset->spacing_px));
+}
+
+// A tile of a collection is all of its image, or a rectangle of it.
+static bool cut_from_image(Report *report, const xmlNode *node, Tile *shape) {
+    uint16_t width_px, height_px;
+    if (!image_measure(report, xml_child(node, "image"), &width_px, &height_px)) return false;
+    shape->x_px = (uint16_t)xml_integer(report, node, "x", 0, 0, width_px - 1u);
+    shape->y_px = (uint16_t)xml_integer(report, node, "y", 0, 0, height_px - 1u);
+    shape->width_px = read_length(report, node, "width", width_px, 1);
+    shape->height_px = read_length(report, node, "height", height_px, 1);
+    shape->width_px = (uint16_t)MIN(shape->width_px, width_px - shape->x_px);
+    shape->height_px = (uint16_t)MIN(shape->height_px, height_px - shape->y_px);
+    return true;
+}
+
+static void read_walls(Report *report, SourceTile *tile) {
+    const xmlNode *property = xml_property(tile->node, "solid");
+    if (!property) property = xml_property(tile->tileset->node, "solid");
+    tile->solid = xml_bool_value(report, property, false);
+    const xmlNode *shapes = property ? NULL : xml_child(tile->node, "objectgroup");
+    if (shapes) tile->outlines = NEW(Outline, xml_child_count(shapes, "object"));
+    for (const xmlNode *node = xml_child(shapes, "object"); node; node = xml_next(node, "object"))
+        tile->outlines[tile->outline_count++] = outline_read(report, node, NULL);
+}
+
+static SourceTile *tile_by_id(Report *report, Tileset *tileset, const xmlNode *user, uint32_t id) {
+    SourceTile *tile = tileset && id < tileset->tile_count ? &tileset->tiles[id] : NULL;
+    if (tile && tile->tileset) return tile;
+    if (!tile || !image_is_given(image_of(tileset, tile))) {
+        report_omission(report, user, OMITTED_UNKNOWN_TILE);
+        return NULL;
     }
-    return NULL;
+    tile->shape = tileset->common;
+    if (tileset->sheet)
+        cut_from_sheet(tileset, id, &tile->shape);
+    else if (!cut_from_image(report, tile->node, &tile->shape))
+        return NULL;
+    tile->tileset = tileset;
+    read_walls(report, tile);
+    return tile;
 }
 
-// Tilesets that cut up the same picture share a texture, so that it is sent once.
-static uint16_t add_texture(LevelArt *art, Texture texture) {
-    for (uint16_t i = 0; i < art->texture_count; i++) {
-        const Texture *other = &art->textures[i];
-        if (other->width_px != texture.width_px || other->height_px != texture.height_px ||
-            memcmp(other->rgba, texture.rgba, texture_size(&texture)) != 0)
-            continue;
-        memory_free(texture.rgba);
-        return i;
-    }
-    art->textures[art->texture_count] = texture;
-    return art->texture_count++;
-}
-
-static void report_tileset_omissions(const Tilesets *tilesets, const Tileset *tileset) {
-    Report *report = tilesets->report;
-    const xmlNode *offset = xml_child(tileset->node, "tileoffset");
-    if (offset && (xml_real(report, offset, "x", 0) != 0 || xml_real(report, offset, "y", 0) != 0))
-        report_omission(report, offset, OMITTED_OFFSET);
-    const uint32_t cell_px = tilesets->art->cell_px;
-    if (tileset->tile_width_px == cell_px && tileset->tile_height_px == cell_px) return;
-    if (strcmp(xml_text(tileset->node, "tilerendersize", "tile"), "tile") != 0)
-        report_omission(report, tileset->node, OMITTED_TILE_SCALING);
-    if (strcmp(xml_text(tilesets->map, "renderorder", "right-down"), "right-down") != 0)
-        report_omission(report, tilesets->map, OMITTED_RENDER_ORDER);
-}
-
-static void start_drawing(Tilesets *tilesets, Tileset *tileset) {
-    tileset->drawn = true;
-    report_tileset_omissions(tilesets, tileset);
-    Texture texture = tileset->size;
-    tilesets->decoded_pixel_count += (uint64_t)texture.width_px * texture.height_px;
-    if (tilesets->decoded_pixel_count > LEVEL_PIXELS_MAX)
-        report_failure(tilesets->report, tileset->image,
-                       "the images are over the limit of %d pixels in all", LEVEL_PIXELS_MAX);
-    else if (image_decode(tilesets->report, tileset->image, &texture))
-        tileset->texture = add_texture(tilesets->art, texture);
-}
-
-static PlacedTile add_tile(Tilesets *tilesets, const Tileset *tileset, uint32_t index) {
-    const uint32_t column = index % tileset->column_count, row = index / tileset->column_count;
-    LevelArt *art = tilesets->art;
-    art->tiles[art->tile_count++] = (Tile){
-        .texture = tileset->texture,
-        .x_px = (uint16_t)(tileset->margin_px +
-                           column * (tileset->tile_width_px + tileset->spacing_px)),
-        .y_px =
-            (uint16_t)(tileset->margin_px + row * (tileset->tile_height_px + tileset->spacing_px)),
-        .width_px = (uint16_t)tileset->tile_width_px,
-        .height_px = (uint16_t)tileset->tile_height_px,
-    };
-    const xmlNode *node = tileset->tiles[index].node;
-    if (xml_child(node, "animation")) report_omission(tilesets->report, node, OMITTED_ANIMATION);
-    if (xml_child(xml_child(node, "objectgroup"), "object") && !xml_property(node, "solid"))
-        report_omission(tilesets->report, node, OMITTED_COLLISION_SHAPE);
-    return (PlacedTile){art->tile_count, xml_bool_property(tilesets->report, node, "solid", false)};
-}
-
-PlacedTile tilesets_place(Tilesets *tilesets, const xmlNode *layer, uint32_t gid) {
+SourceTile *tilesets_find(Tilesets *tilesets, const xmlNode *user, uint32_t gid) {
     const uint32_t id = gid & SQUARE_TILE_MASK;
-    const Tileset *found = tileset_of(tilesets, id);
-    if (!found) {
-        report_failure(tilesets->report, layer,
-                       "layer '%s' uses tile %u, which no tileset has; has an image shrunk?",
-                       xml_text(layer, "name", ""), id);
-        return (PlacedTile){0};
-    }
-    Tileset *tileset = &tilesets->items[found - tilesets->items];
-    if (!tileset->drawn) start_drawing(tilesets, tileset);
-    const uint32_t index = id - tileset->first_gid;
-    PlacedTile *placed = &tileset->tiles[index].placed;
-    if (placed->square == 0) *placed = add_tile(tilesets, tileset, index);
-    // A square keeps its flips in the same bits as a gid.
-    return (PlacedTile){placed->square | (gid & SQUARE_FLIPS), placed->solid};
+    GidRange range = {0};
+    for (uint16_t i = 0; i < tilesets->range_count && tilesets->ranges[i].first_gid <= id; i++)
+        range = tilesets->ranges[i];
+    return tile_by_id(tilesets->report, range.tileset, user, id - range.first_gid);
 }
 
-const char *tilesets_object_alignment(const Tilesets *tilesets, uint32_t gid) {
-    const Tileset *tileset = tileset_of(tilesets, gid & SQUARE_TILE_MASK);
-    const char *alignment = tileset ? xml_text(tileset->node, "objectalignment", NULL) : NULL;
-    return alignment && strcmp(alignment, "unspecified") != 0 ? alignment : "bottomleft";
+SourceTile *tilesets_find_in(Tilesets *tilesets, const xmlNode *reference, uint32_t gid) {
+    const uint32_t first_gid = read_id(tilesets->report, reference, "firstgid");
+    return tile_by_id(tilesets->report, open_tileset(tilesets, reference), reference,
+                      (gid & SQUARE_TILE_MASK) - first_gid);
+}
+
+uint32_t tilesets_add_tile(Tilesets *tilesets, const xmlNode *user, Tile tile) {
+    LevelArt *art = tilesets->art;
+    if (art->tile_count == ART_TILES_MAX) {
+        report_failure(tilesets->report, user, "a map draws at most %d different tiles",
+                       ART_TILES_MAX);
+        return 0;
+    }
+    art->tiles[art->tile_count] = tile;
+    return art->tile_count++;
+}
+
+static uint32_t draw_still(Tilesets *tilesets, SourceTile *tile) {
+    if (tile->still_number == 0) {
+        Tile still = tile->shape;
+        images_use(tilesets->images, image_of(tile->tileset, tile), &still.texture);
+        tile->still_number = 1 + tilesets_add_tile(tilesets, tile->tileset->node, still);
+    }
+    return tile->still_number - 1;
+}
+
+static bool add_frame(Tilesets *tilesets, Tileset *tileset, const xmlNode *node, Tile *animated) {
+    Report *report = tilesets->report;
+    LevelArt *art = tilesets->art;
+    if (animated->frame_count == ANIMATION_FRAMES_MAX || art->frame_count == ART_TILE_FRAMES_MAX)
+        return REFUSE(report, node, "an animation has at most %d frames, and a map %d",
+                      ANIMATION_FRAMES_MAX, ART_TILE_FRAMES_MAX);
+    SourceTile *shown = tile_by_id(report, tileset, node, read_id(report, node, "tileid"));
+    if (!shown) return true;
+    const uint32_t duration_ms = xml_integer(report, node, "duration", 0, 0, UINT32_MAX);
+    if (animated->frame_count++ == 0) animated->first_frame = (uint16_t)art->frame_count;
+    // Tiled stays on a frame that has no duration.
+    art->frames[art->frame_count++] =
+        (TileFrame){draw_still(tilesets, shown),
+                    duration_ms == 0 ? TILE_FRAME_MAX_MS : MIN(duration_ms, TILE_FRAME_MAX_MS)};
+    return true;
+}
+
+uint32_t tilesets_draw(Tilesets *tilesets, SourceTile *tile) {
+    if (tile->number > 0) return tile->number - 1;
+    uint32_t index = draw_still(tilesets, tile);
+    Tile animated = tilesets->art->tiles[index];
+    const xmlNode *frame = xml_child(xml_child(tile->node, "animation"), "frame");
+    while (frame && add_frame(tilesets, tile->tileset, frame, &animated))
+        frame = xml_next(frame, "frame");
+    if (animated.frame_count > 0) index = tilesets_add_tile(tilesets, tile->node, animated);
+    tile->number = index + 1;
+    return index;
+}
+
+const char *source_tile_alignment(const SourceTile *tile) {
+    const char *alignment = xml_text(tile->tileset->node, "objectalignment", "unspecified");
+    return strcmp(alignment, "unspecified") != 0 ? alignment : "bottomleft";
 }

@@ -2,22 +2,35 @@
 // and images that are drawn enter the level.
 #pragma once
 
-#include "server/cook/report.h"
-#include "shared/level/level.h"
+#include "server/cook/image.h"
+#include "server/cook/outline.h"
 
 typedef struct Tilesets Tilesets;
+typedef struct Tileset Tileset;
 
-// NULL on failure. Tiles and textures will be added to `art`.
-Tilesets *tilesets_read(Report *report, const xmlNode *map, LevelArt *art);
+// A tile as its tileset has it.
+typedef struct {
+    Tileset *tileset;    // NULL until it is first looked up.
+    const xmlNode *node; // Its <tile>, if it has one.
+    Tile shape;          // With no texture or animation.
+    bool solid;
+    uint32_t outline_count;
+    Outline *outlines;             // Its collision shapes, unless it has the property `solid`.
+    uint32_t still_number, number; // In the level, plus 1: as a frame, and as it is drawn.
+} SourceTile;
+
+// Tiles and frames will be added to `art`. Check the report afterwards.
+Tilesets *tilesets_read(Report *report, const xmlNode *map, Images *images, LevelArt *art);
 void tilesets_destroy(Tilesets *tilesets);
 
-typedef struct {
-    uint32_t square; // As a Layer holds it.
-    bool solid;
-} PlacedTile;
+// `gid` may carry flips. NULL, with a warning about `user`, if no tileset has it.
+SourceTile *tilesets_find(Tilesets *tilesets, const xmlNode *user, uint32_t gid);
+// The same in the one <tileset> of a template, which has gids of its own.
+SourceTile *tilesets_find_in(Tilesets *tilesets, const xmlNode *reference, uint32_t gid);
 
-// `gid` is not 0, and may carry flips. `layer` takes the blame if no tileset has it.
-PlacedTile tilesets_place(Tilesets *tilesets, const xmlNode *layer, uint32_t gid);
+// These return an index into the level's tiles. The first adds the tile only once.
+uint32_t tilesets_draw(Tilesets *tilesets, SourceTile *tile);
+uint32_t tilesets_add_tile(Tilesets *tilesets, const xmlNode *user, Tile tile);
 
 // Where a tile object's position lies in its rectangle: "bottomleft", "center" and so on.
-const char *tilesets_object_alignment(const Tilesets *tilesets, uint32_t gid);
+const char *source_tile_alignment(const SourceTile *tile);

@@ -2,6 +2,7 @@
 
 #include <libxml/parser.h>
 #include <math.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -43,8 +44,8 @@ static xmlDoc *parse_document(Report *report, const char *path, Bytes bytes) {
     const char *text = (const char *)bytes.data;
     const char first = text[strspn(text, " \t\r\n")];
     if (first == '{' || bytes.size == 0) {
-        report_failure(report, NULL, "%s: the file is %s; save it from Tiled as .tmx or .tsx", path,
-                       first == '{' ? "JSON, which is not supported" : "empty");
+        report_failure(report, NULL, "%s: the file is %s; save it from Tiled as .tmx, .tsx or .tx",
+                       path, first == '{' ? "JSON, which is not supported" : "empty");
         return NULL;
     }
     xmlInitParser(); // Under a lock of its own, and only the first time.
@@ -64,10 +65,12 @@ static xmlDoc *parse_document(Report *report, const char *path, Bytes bytes) {
 
 xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path,
                   const char *root_name) {
+    if (report->failed) return NULL;
     Bytes bytes;
     Error error;
     if (!file_read(path, XML_SIZE_MAX, &bytes, &error)) {
-        report_failure(report, referrer, "%s", error.text);
+        report_failure(report, referrer, "%s%s", error.text,
+                       referrer ? "; put the file there, or correct its path" : "");
         return NULL;
     }
     xmlDoc *document = parse_document(report, path, bytes);
@@ -110,7 +113,29 @@ const xmlNode *xml_next(const xmlNode *node, const char *name) {
     return first_named(node->next, name);
 }
 
+size_t xml_child_count(const xmlNode *parent, const char *name) {
+    size_t count = 0;
+    for (const xmlNode *node = xml_child(parent, name); node; node = xml_next(node, name))
+        count++;
+    return count;
+}
+
+bool xml_base64(const xmlNode *node, Bytes *bytes) {
+    char *text = (char *)xmlNodeGetContent(node);
+    const size_t length = text ? strlen(text) : 0;
+    *bytes = bytes_alloc(length);
+    const bool decoded =
+        text && sodium_base642bin(bytes->data, length, text, length, " \t\r\n", &bytes->size, NULL,
+                                  sodium_base64_VARIANT_ORIGINAL) == 0;
+    xmlFree(text);
+    return decoded;
+}
+
 bool xml_has(const xmlNode *node, const char *name) { return xml_text(node, name, "")[0] != '\0'; }
+
+const xmlNode *xml_holder(const xmlNode *node, const xmlNode *base, const char *name) {
+    return xml_has(node, name) ? node : base;
+}
 
 const char *xml_text(const xmlNode *node, const char *name, const char *fallback) {
     const xmlAttr *attribute = xmlHasProp(node, (const xmlChar *)name);
@@ -125,29 +150,50 @@ double xml_real(Report *report, const xmlNode *node, const char *name, double fa
     const char *text = xml_text(node, name, "");
     char *end;
     const double value = strtod(text, &end);
-    if (*end == '\0' && isfinite(value)) return value;
+    if (*end == '\0' && isfinite(value)) return CLAMP(value, -XML_REAL_MAX, XML_REAL_MAX);
     report_failure(report, node, "%s '%s' is not a number", name, text);
     return fallback;
 }
 
-uint32_t xml_rgb(Report *report, const xmlNode *node, const char *name, uint32_t fallback) {
+double xml_opacity(Report *report, const xmlNode *node) {
+    const double opacity = xml_real(report, node, "opacity", 1);
+    return CLAMP(opacity, 0, 1);
+}
+
+bool xml_flag(Report *report, const xmlNode *node, const char *name, bool fallback) {
+    Error error;
+    if (xml_has(node, name) && !text_parse_switch(xml_text(node, name, ""), &fallback, &error))
+        report_failure(report, node, "%s %s", name, error.text);
+    return fallback;
+}
+
+static int64_t read_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                            int64_t min, int64_t max) {
+    Error error;
+    if (xml_has(node, name) &&
+        !text_parse_integer(xml_text(node, name, ""), min, max, &fallback, &error))
+        report_failure(report, node, "%s %s", name, error.text);
+    return fallback;
+}
+
+int32_t xml_signed(Report *report, const xmlNode *node, const char *name, int32_t size_max) {
+    return (int32_t)read_integer(report, node, name, 0, -size_max, size_max);
+}
+
+uint32_t xml_argb(Report *report, const xmlNode *node, const char *name, uint32_t fallback) {
     if (!xml_has(node, name)) return fallback;
     const char *text = xml_text(node, name, "");
     const char *digits = text + (text[0] == '#');
     const size_t length = strspn(digits, "0123456789abcdefABCDEF");
     if (digits[length] == '\0' && (length == 6 || length == 8))
-        return (uint32_t)strtoul(digits, NULL, 16) & 0xffffff;
+        return (uint32_t)strtoul(digits, NULL, 16) | (length == 6 ? 0xff000000 : 0);
     report_failure(report, node, "%s '%s' is not a colour such as #20a0ff", name, text);
     return fallback;
 }
 
 uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
                      uint32_t min, uint32_t max) {
-    int64_t value = fallback;
-    Error error;
-    if (xml_has(node, name) &&
-        !text_parse_integer(xml_text(node, name, ""), min, max, &value, &error))
-        report_failure(report, node, "%s %s", name, error.text);
+    const int64_t value = read_integer(report, node, name, fallback, min, max);
     if (value >= min && value <= max) return (uint32_t)value;
     report_failure(report, node, "<%s> has no '%s'", (const char *)node->name, name);
     return min;
@@ -160,12 +206,9 @@ const xmlNode *xml_property(const xmlNode *owner, const char *name) {
     return property;
 }
 
-bool xml_bool_property(Report *report, const xmlNode *owner, const char *name, bool fallback) {
-    const xmlNode *property = xml_property(owner, name);
-    if (!property) return fallback;
-    const char *value = xml_text(property, "value", "");
-    if (strcasecmp(value, "true") == 0 || strcmp(value, "1") == 0) return true;
-    if (strcasecmp(value, "false") != 0 && strcmp(value, "0") != 0)
-        report_failure(report, property, "'%s' is '%s'; make it a bool property", name, value);
-    return false;
+bool xml_bool_value(Report *report, const xmlNode *property, bool fallback) {
+    Error error;
+    if (property && !text_parse_switch(xml_text(property, "value", ""), &fallback, &error))
+        report_omission(report, property, OMITTED_PROPERTY);
+    return fallback;
 }

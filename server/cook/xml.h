@@ -1,11 +1,13 @@
-// Tiled's XML files: elements, typed attributes and custom properties. An attribute that is absent
-// gives the fallback; one that is malformed fails the report and gives a value in range.
+// Tiled's XML files: elements, typed attributes and custom properties. An attribute that is absent,
+// as all are from a NULL element, gives the fallback. One that is malformed fails the report and
+// gives a value in range.
 #pragma once
 
 #include <libxml/tree.h>
 #include <stdint.h>
 
 #include "server/cook/report.h"
+#include "shared/base/memory.h"
 
 // The file's root element, which must be a `root_name`, or NULL. `referrer` is the element that
 // names the file, if one does.
@@ -17,11 +19,20 @@ bool xml_is(const xmlNode *node, const char *name);
 // The first child, and the next sibling, with that name; NULL if there is none, or no `parent`.
 const xmlNode *xml_child(const xmlNode *parent, const char *name);
 const xmlNode *xml_next(const xmlNode *node, const char *name);
+size_t xml_child_count(const xmlNode *parent, const char *name);
+// The text inside the element, decoded. Free it even on failure.
+bool xml_base64(const xmlNode *node, Bytes *bytes);
 
 bool xml_has(const xmlNode *node, const char *name);
+// `node` if it has the attribute, or else `base` from which it inherits.
+const xmlNode *xml_holder(const xmlNode *node, const xmlNode *base, const char *name);
 const char *xml_text(const xmlNode *node, const char *name, const char *fallback);
+#define XML_REAL_MAX 1e9 // What is further from 0 is brought in, so that no sum overflows.
 double xml_real(Report *report, const xmlNode *node, const char *name, double fallback);
-uint32_t xml_rgb(Report *report, const xmlNode *node, const char *name, uint32_t fallback);
+double xml_opacity(Report *report, const xmlNode *node);
+bool xml_flag(Report *report, const xmlNode *node, const char *name, bool fallback);
+int32_t xml_signed(Report *report, const xmlNode *node, const char *name, int32_t size_max);
+uint32_t xml_argb(Report *report, const xmlNode *node, const char *name, uint32_t fallback);
 // A fallback outside the range makes the attribute a required one.
 enum { XML_REQUIRED = -1 };
 uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
@@ -29,4 +40,5 @@ uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int6
 
 // The <property> with that name in any case, or NULL.
 const xmlNode *xml_property(const xmlNode *owner, const char *name);
-bool xml_bool_property(Report *report, const xmlNode *owner, const char *name, bool fallback);
+// It only warns of a value that is not a bool, since another game may use the name otherwise.
+bool xml_bool_value(Report *report, const xmlNode *property, bool fallback);

@@ -50,6 +50,7 @@ typedef struct {
     struct {
         char bind[256];
         FolderList content;
+        Path check, cook; // A map to do that to, in place of hosting.
         int32_t port, max_players, bots;
         int64_t time_limit_us, seat_hold_us;
         bool local;
@@ -66,6 +67,8 @@ typedef struct {
         int32_t max_fps;       // 0 follows the display.
         int64_t draw_cost_us, step_cost_us;
         LinkFaults net_sim;
+        int32_t texture_budget_mb;
+        Path render_map;
         int32_t cache_mb; // 0 sets no limit.
     } client;
     struct {

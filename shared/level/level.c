@@ -1,82 +1,66 @@
-// What makes a level whole. The simulation and the view rely on all of it without looking again.
 #include "shared/level/level.h"
 
-static bool check_walls(const Level *level, Error *error) {
-    for (size_t cell = 0; cell < level_cell_count(level); cell++)
-        if (level->solid[cell] > 1) return FAIL(error, "a cell is neither wall nor floor");
-    return true;
-}
+#include <stdio.h>
 
-static bool check_markers(const Level *level, Error *error) {
-    bool has_spawn = false;
-    uint32_t creature_count = 0;
-    for (uint16_t i = 0; i < level->marker_count; i++) {
-        const Marker *marker = &level->markers[i];
-        if (level_solid(level, marker->x_cell, marker->y_cell))
-            return FAIL(error, "the marker at cell %d, %d is in a wall", marker->x_cell,
-                        marker->y_cell);
-        if (marker->kind == MARKER_SPAWN) has_spawn = true;
-        if (marker->kind == MARKER_NEST) creature_count += marker->count;
+#include "shared/level/blocks.h"
+#include "shared/level/level_format.h"
+#include "shared/level/loader.h"
+
+Level *level_load(const PackageSet *packages, Error *error) {
+    if (!package_set_within_limits(packages, error)) return NULL;
+    PackageSet copy = {packages->count, NEW(Package, packages->count)};
+    for (uint16_t i = 0; i < copy.count; i++) {
+        copy.items[i] = packages->items[i];
+        copy.items[i].bytes = bytes_copy(copy.items[i].bytes.data, copy.items[i].bytes.size);
     }
-    if (creature_count > LEVEL_CREATURES_MAX)
-        return FAIL(error, "its nests hold %u creatures, and the limit is %d", creature_count,
-                    LEVEL_CREATURES_MAX);
-    return has_spawn || FAIL(error, "it has no spawn");
+    LevelLoader *loader = level_loader_create(&copy);
+    Level *level = NULL;
+    while (level_loader_step(loader, &level, error) == LOAD_RUNNING)
+        continue;
+    level_loader_destroy(loader);
+    return level;
 }
 
-static bool check_portals(const Level *level, Error *error) {
-    for (uint8_t i = 0; i < level->portal_count; i++)
-        if (level_solid(level, level->portals[i].x_cell, level->portals[i].y_cell))
-            return FAIL(error, "the portal '%s' is in a wall", level->portals[i].name);
-    return true;
-}
-
-static bool check_textures(const LevelArt *art, Error *error) {
-    uint64_t pixel_count = 0;
-    for (uint16_t i = 0; i < art->texture_count; i++)
-        pixel_count += (uint64_t)art->textures[i].width_px * art->textures[i].height_px;
-    return pixel_count <= LEVEL_PIXELS_MAX ||
-           FAIL(error, "its images are over the limit of %d pixels in all", LEVEL_PIXELS_MAX);
-}
-
-static bool check_tiles(const LevelArt *art, Error *error) {
-    for (uint32_t i = 0; i < art->tile_count; i++) {
-        const Tile *tile = &art->tiles[i];
-        if (tile->texture >= art->texture_count ||
-            tile->x_px + tile->width_px > art->textures[tile->texture].width_px ||
-            tile->y_px + tile->height_px > art->textures[tile->texture].height_px)
-            return FAIL(error, "tile %u is not inside a texture", i);
+static bool write_blocks(Level *level, Bytes *package, Error *error) {
+    BlockWriter writer =
+        block_writer(level_cell_count(level) + sizeof(uint32_t) * level->art.square_count);
+    Bytes buffer = bytes_alloc(BLOCK_SIZE_MAX);
+    LevelCursor cursor = {0};
+    LoadState state = LOAD_RUNNING;
+    while (state == LOAD_RUNNING) {
+        Wire wire = wire_writer(buffer.data, buffer.size);
+        state = level_wire_block(&wire, level, &cursor, error);
+        block_write(&writer, buffer.data, wire_size(&wire));
     }
-    return true;
+    bytes_free(&buffer);
+    *package = block_writer_finish(&writer);
+    if (state == LOAD_FAILED) bytes_free(package);
+    return state == LOAD_DONE;
 }
 
-static bool check_layers(const Level *level, Error *error) {
-    for (uint16_t i = 0; i < level->art.layer_count; i++) {
-        for (size_t cell = 0; cell < level_cell_count(level); cell++) {
-            const uint32_t square = level->art.layers[i].squares[cell];
-            const uint32_t tile_number = square & ~SQUARE_FLIPS;
-            if (square != 0 && (tile_number == 0 || tile_number > level->art.tile_count))
-                return FAIL(error, "layer %d uses a tile that is not there", i);
-        }
+bool level_pack(Level *level, PackageSet *packages, Error *error) {
+    *packages = (PackageSet){0};
+    Bytes bytes;
+    if (!write_blocks(level, &bytes, error)) return false;
+    const uint16_t count = (uint16_t)(1 + level->art.texture_count);
+    *packages = (PackageSet){count, NEW(Package, count)};
+    packages->items[0] = package_make(level->name, bytes);
+    level->hash = packages->items[0].hash;
+    for (uint16_t i = 1; i < count; i++) {
+        const Texture *texture = &level->art.textures[i - 1];
+        Package *package = &packages->items[i];
+        snprintf(package->name, sizeof package->name, "texture %d", i);
+        package->hash = texture->hash;
+        package->bytes = bytes_copy(texture->package.data, texture->package.size);
     }
-    return true;
-}
-
-bool level_check(const Level *level, Error *error) {
-    return check_walls(level, error) && check_markers(level, error) &&
-           check_portals(level, error) && check_textures(&level->art, error) &&
-           check_tiles(&level->art, error) && check_layers(level, error);
+    if (package_set_within_limits(packages, error)) return true;
+    package_set_free(packages);
+    return false;
 }
 
 void level_destroy(Level *level) {
     if (!level) return;
-    for (uint16_t i = 0; i < level->art.texture_count; i++)
-        memory_free(level->art.textures[i].rgba);
-    for (uint16_t i = 0; i < level->art.layer_count; i++)
-        memory_free(level->art.layers[i].squares);
-    memory_free(level->art.textures);
-    memory_free(level->art.tiles);
-    memory_free(level->art.layers);
+    art_free(&level->art);
     memory_free(level->markers);
     memory_free(level->portals);
     memory_free(level->solid);

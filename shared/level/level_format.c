@@ -1,215 +1,251 @@
-// A level as packages: first the level itself, then one for each texture. Each is a Wire stream
-// in a zstd frame, and the wire_ functions here both write and read it.
-#include "shared/level/level.h"
+// The package is a header and then lists, in the order of `sections` below, so that each item can
+// be checked against those before it. The wire_ functions both write and read.
+#include "shared/level/level_format.h"
 
-#include <stdio.h>
+enum { LEVEL_TAG = 0x324c5754 }; // "TWL2"; the digit is the format's version.
 
-#include "shared/base/compress.h"
-#include "shared/base/wire.h"
+// Fails with a reason if the item does not fit the rest of the level. The caller reports a field
+// that is out of its own range.
+typedef bool WireItem(Wire *wire, Level *level, uint32_t index, Error *error);
 
-// A package's first four bytes. The last of them is the format's version.
-enum { LEVEL_TAG = 0x314c5754 /* TWL1 */, TEXTURE_TAG = 0x31545754 /* TWT1 */ };
-
-enum {
-    TEXTURE_HEADER_SIZE = 12,
-    // Room for the header and for the longest lists of markers, textures and layers.
-    LEVEL_LISTS_SIZE = 256 << 10,
-    LEVEL_UNPACKED_SIZE_MAX = 160 << 20,
-};
-
-// A field that both ends already know.
-static void wire_constant(Wire *wire, uint32_t value) {
-    if (wire_range(wire, value, 0, UINT32_MAX) != value) wire->failed = true;
+static void wire_fine(Wire *wire, FinePoint *point) {
+    wire_i32(wire, &point->x, -ART_REACH_MAX_PX * FINE_PER_PX, ART_REACH_MAX_PX * FINE_PER_PX);
+    wire_i32(wire, &point->y, -ART_REACH_MAX_PX * FINE_PER_PX, ART_REACH_MAX_PX * FINE_PER_PX);
 }
 
-static void wire_markers(Wire *wire, Level *level) {
-    wire_u16(wire, &level->marker_count, 0, LEVEL_MARKERS_MAX);
-    if (wire_reading(wire)) level->markers = NEW(Marker, level->marker_count);
-    for (uint16_t i = 0; i < level->marker_count; i++) {
-        Marker *marker = &level->markers[i];
-        WIRE_ENUM(wire, marker->kind, MARKER_KIND_COUNT);
-        wire_u16(wire, &marker->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-        wire_u16(wire, &marker->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-        if (marker->kind == MARKER_NEST) wire_u16(wire, &marker->count, 1, NEST_CREATURES_MAX);
+static void wire_i16(Wire *wire, int16_t *value) {
+    int32_t wide = *value;
+    wire_i32(wire, &wide, INT16_MIN, INT16_MAX);
+    *value = (int16_t)wide;
+}
+
+static void wire_art_header(Wire *wire, LevelArt *art) {
+    wire_u16(wire, &art->cell_px, 1, ART_CELL_MAX_PX);
+    wire_u32(wire, &art->background_rgb, 0, 0xffffff);
+    wire_u16(wire, &art->grid.columns, 0, ART_GRID_SIDE_MAX);
+    wire_u16(wire, &art->grid.rows, 0, ART_GRID_SIDE_MAX);
+    if (art->grid.columns > 0) {
+        wire_u16(wire, &art->grid.square_width_px, 1, TEXTURE_SIDE_MAX_PX);
+        wire_u16(wire, &art->grid.square_height_px, 1, TEXTURE_SIDE_MAX_PX);
     }
+    wire_bool(wire, &art->grid.leftwards);
+    wire_bool(wire, &art->grid.upwards);
+    wire_i32(wire, &art->picture_px.left, -ART_REACH_MAX_PX, 0);
+    wire_i32(wire, &art->picture_px.top, -ART_REACH_MAX_PX, 0);
+    wire_i32(wire, &art->picture_px.right, 0, 2 * ART_REACH_MAX_PX);
+    wire_i32(wire, &art->picture_px.bottom, 0, 2 * ART_REACH_MAX_PX);
+    wire_fine(wire, &art->parallax_origin);
+    wire_u16(wire, &art->texture_count, 0, ART_TEXTURES_MAX);
+    wire_u32(wire, &art->tile_count, 0, ART_TILES_MAX);
+    wire_u32(wire, &art->frame_count, 0, ART_TILE_FRAMES_MAX);
+    wire_u32(wire, &art->prop_count, 0, ART_PROPS_MAX);
+    wire_u32(wire, &art->square_count, 0, ART_SQUARES_MAX);
+    wire_u16(wire, &art->layer_count, 0, ART_LAYERS_MAX);
 }
 
-static void wire_portals(Wire *wire, Level *level) {
-    wire_u8(wire, &level->portal_count, 0, LEVEL_PORTALS_MAX);
-    if (wire_reading(wire)) level->portals = NEW(Portal, level->portal_count);
-    for (uint8_t i = 0; i < level->portal_count; i++) {
-        Portal *portal = &level->portals[i];
-        wire_text(wire, portal->name, sizeof portal->name);
-        wire_text(wire, portal->url, sizeof portal->url);
-        wire_u16(wire, &portal->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-        wire_u16(wire, &portal->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-    }
-}
-
-// Sizes are stated here, so that too much art is refused before any of it is unpacked.
-static void wire_texture_list(Wire *wire, LevelArt *art, Hash *hashes) {
-    wire_u16(wire, &art->texture_count, 0, LEVEL_TEXTURES_MAX);
-    if (wire_reading(wire)) art->textures = NEW(Texture, art->texture_count);
-    for (uint16_t i = 0; i < art->texture_count && !wire->failed; i++) {
-        wire_u16(wire, &art->textures[i].width_px, 1, TEXTURE_SIDE_MAX_PX);
-        wire_u16(wire, &art->textures[i].height_px, 1, TEXTURE_SIDE_MAX_PX);
-        wire_bytes(wire, hashes[i].bytes, HASH_SIZE);
-    }
-}
-
-static void wire_tiles(Wire *wire, LevelArt *art) {
-    wire_u32(wire, &art->tile_count, 0, LEVEL_TILES_MAX);
-    if (wire_reading(wire)) art->tiles = NEW(Tile, art->tile_count);
-    for (uint32_t i = 0; i < art->tile_count && !wire->failed; i++) {
-        Tile *tile = &art->tiles[i];
-        wire_u16(wire, &tile->texture, 0, LEVEL_TEXTURES_MAX - 1);
-        wire_u16(wire, &tile->x_px, 0, TEXTURE_SIDE_MAX_PX - 1);
-        wire_u16(wire, &tile->y_px, 0, TEXTURE_SIDE_MAX_PX - 1);
-        wire_u16(wire, &tile->width_px, 1, TILE_SIDE_MAX_PX);
-        wire_u16(wire, &tile->height_px, 1, TILE_SIDE_MAX_PX);
-    }
-}
-
-static void wire_layer_list(Wire *wire, Level *level) {
+// The long lists are not cleared, since that alone could take longer than a slice.
+static void allocate_lists(Level *level) {
     LevelArt *art = &level->art;
-    wire_u16(wire, &art->layer_count, 0, level_layers_max(level));
-    if (wire_reading(wire)) art->layers = NEW(Layer, art->layer_count);
-    for (uint16_t i = 0; i < art->layer_count; i++) {
-        wire_u8(wire, &art->layers[i].opacity, 0, UINT8_MAX);
-        wire_bool(wire, &art->layers[i].above);
-    }
+    level->solid = memory_resize(NULL, level_cell_count(level), sizeof *level->solid);
+    level->markers = NEW(Marker, level->marker_count);
+    level->portals = NEW(Portal, level->portal_count);
+    art->textures = NEW(Texture, art->texture_count);
+    art->tiles = memory_resize(NULL, art->tile_count, sizeof *art->tiles);
+    art->frames = NEW(TileFrame, art->frame_count);
+    art->props = memory_resize(NULL, art->prop_count, sizeof *art->props);
+    art->squares = memory_resize(NULL, art->square_count, sizeof *art->squares);
+    art->layers = NEW(Layer, art->layer_count);
 }
 
-// These come last and in whole bytes, in which zstd can find their repeats.
-static void wire_grids(Wire *wire, Level *level) {
-    const size_t cell_count = level_cell_count(level);
-    if (wire_reading(wire)) level->solid = NEW(uint8_t, cell_count);
-    wire_bytes(wire, level->solid, cell_count);
-    for (uint16_t i = 0; i < level->art.layer_count && !wire->failed; i++) {
-        Layer *layer = &level->art.layers[i];
-        if (wire_reading(wire)) layer->squares = NEW(uint32_t, cell_count);
-        for (size_t cell = 0; cell < cell_count; cell++)
-            wire_u32(wire, &layer->squares[cell], 0, UINT32_MAX);
-    }
-}
-
-static bool wire_level(Wire *wire, Level *level, Hash *texture_hashes) {
-    wire_constant(wire, LEVEL_TAG);
+static bool wire_header(Wire *wire, Level *level, uint32_t index, Error *error) {
+    (void)index;
+    if (wire_range(wire, LEVEL_TAG, 0, UINT32_MAX) != LEVEL_TAG)
+        return FAIL(error, "it is not a level of this version");
     wire_text(wire, level->name, sizeof level->name);
     wire_u16(wire, &level->width_cells, 1, LEVEL_SIDE_MAX_CELLS);
     wire_u16(wire, &level->height_cells, 1, LEVEL_SIDE_MAX_CELLS);
-    wire_u16(wire, &level->art.cell_px, 1, TILE_SIDE_MAX_PX);
-    wire_u32(wire, &level->art.background_rgb, 0, 0xffffff);
-    wire_markers(wire, level);
-    wire_portals(wire, level);
-    wire_texture_list(wire, &level->art, texture_hashes);
-    wire_tiles(wire, &level->art);
-    wire_layer_list(wire, level);
-    wire_grids(wire, level);
-    return wire_done(wire);
-}
-
-static bool wire_texture(Wire *wire, Texture *texture) {
-    wire_constant(wire, TEXTURE_TAG);
-    wire_constant(wire, texture->width_px);
-    wire_constant(wire, texture->height_px);
-    if (wire_reading(wire)) texture->rgba = NEW(uint8_t, texture_size(texture));
-    wire_bytes(wire, texture->rgba, texture_size(texture));
-    return wire_done(wire);
-}
-
-static Package package_of(const char *name, const Wire *wire) {
-    return package_make(name, compress_bytes(wire->out, wire_size(wire), COMPRESS_SMALL));
-}
-
-static Package pack_texture(Level *level, uint16_t index) {
-    Texture *texture = &level->art.textures[index];
-    Bytes buffer = bytes_alloc(TEXTURE_HEADER_SIZE + texture_size(texture));
-    Wire wire = wire_writer(buffer.data, buffer.size);
-    wire_texture(&wire, texture); // It has no field that could be out of range.
-    char name[PACKAGE_NAME_SIZE];
-    snprintf(name, sizeof name, "texture %d", index + 1);
-    const Package package = package_of(name, &wire);
-    bytes_free(&buffer);
-    return package;
-}
-
-static bool pack_level(Level *level, Hash *texture_hashes, Package *package, Error *error) {
-    const size_t cell_size = 1 + sizeof(uint32_t) * level->art.layer_count;
-    Bytes buffer = bytes_alloc(LEVEL_LISTS_SIZE + sizeof(Tile) * level->art.tile_count +
-                               cell_size * level_cell_count(level));
-    Wire wire = wire_writer(buffer.data, buffer.size);
-    const bool written = wire_level(&wire, level, texture_hashes);
-    if (written) *package = package_of(level->name, &wire);
-    bytes_free(&buffer);
-    return written || FAIL(error, "a part of it is out of range");
-}
-
-bool level_pack(Level *level, PackageSet *packages, Error *error) {
-    *packages = (PackageSet){0};
-    if (!level_check(level, error)) return false;
-    const uint16_t texture_count = level->art.texture_count;
-    *packages = (PackageSet){(uint16_t)(1 + texture_count), NEW(Package, 1u + texture_count)};
-    Hash *texture_hashes = NEW(Hash, texture_count);
-    for (uint16_t i = 0; i < texture_count; i++) {
-        packages->items[1 + i] = pack_texture(level, i);
-        texture_hashes[i] = packages->items[1 + i].hash;
-    }
-    const bool packed = pack_level(level, texture_hashes, &packages->items[0], error) &&
-                        package_set_check(packages, error);
-    level->hash = packages->items[0].hash;
-    memory_free(texture_hashes);
-    if (!packed) package_set_free(packages);
-    return packed;
-}
-
-static bool unpack(const Package *package, size_t size_max, Bytes *out, Error *error) {
-    return decompress_bytes(package->bytes.data, package->bytes.size, size_max, out, error);
-}
-
-static bool load_level(const Package *package, Level *level, Hash *texture_hashes, Error *error) {
-    Bytes bytes;
-    if (!unpack(package, LEVEL_UNPACKED_SIZE_MAX, &bytes, error)) return false;
-    Wire wire = wire_reader(bytes.data, bytes.size);
-    const bool read = wire_level(&wire, level, texture_hashes);
-    bytes_free(&bytes);
-    level->hash = package->hash;
-    return read ? level_check(level, error) : FAIL(error, "it is not a level of this version");
-}
-
-static bool load_texture(const Package *package, const Hash *hash, Texture *texture, Error *error) {
-    if (!hash_equal(&package->hash, hash)) return FAIL(error, "the level names another");
-    Bytes bytes;
-    if (!unpack(package, TEXTURE_HEADER_SIZE + texture_size(texture), &bytes, error)) return false;
-    Wire wire = wire_reader(bytes.data, bytes.size);
-    const bool read = wire_texture(&wire, texture);
-    bytes_free(&bytes);
-    return read || FAIL(error, "it is not the texture that the level describes");
-}
-
-static bool blame(const Package *package, Error *error) {
-    return FAIL(error, "bad package '%s': %s", package->name, error->text);
-}
-
-static bool load_packages(const PackageSet *packages, Level *level, Error *error) {
-    Hash texture_hashes[LEVEL_TEXTURES_MAX];
-    const Package *first = &packages->items[0];
-    if (!load_level(first, level, texture_hashes, error)) return blame(first, error);
-    if (packages->count != 1 + level->art.texture_count)
-        return FAIL(error, "map '%s' needs %d packages, and has %d", level->name,
-                    1 + level->art.texture_count, packages->count);
-    for (uint16_t i = 0; i < level->art.texture_count; i++) {
-        const Package *package = &packages->items[1 + i];
-        if (!load_texture(package, &texture_hashes[i], &level->art.textures[i], error))
-            return blame(package, error);
-    }
+    wire_u16(wire, &level->marker_count, 0, LEVEL_MARKERS_MAX);
+    wire_u8(wire, &level->portal_count, 0, LEVEL_PORTALS_MAX);
+    wire_art_header(wire, &level->art);
+    if (wire_reading(wire)) allocate_lists(level);
     return true;
 }
 
-Level *level_load(const PackageSet *packages, Error *error) {
-    if (!package_set_check(packages, error)) return NULL;
-    Level *level = NEW(Level, 1);
-    if (load_packages(packages, level, error)) return level;
-    level_destroy(level);
-    return NULL;
+// Walls and squares take whole bytes, in which zstd can find their repeats.
+static bool wire_wall(Wire *wire, Level *level, uint32_t index, Error *error) {
+    if (wire_reading(wire)) level->solid[index] = 0;
+    wire_u8(wire, &level->solid[index], 0, UINT8_MAX);
+    return level->solid[index] <= 1 || FAIL(error, "a cell is neither wall nor floor");
+}
+
+static bool wire_marker(Wire *wire, Level *level, uint32_t index, Error *error) {
+    Marker *marker = &level->markers[index];
+    WIRE_ENUM(wire, marker->kind, MARKER_KIND_COUNT);
+    wire_u16(wire, &marker->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u16(wire, &marker->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    if (marker->kind == MARKER_NEST) wire_u16(wire, &marker->count, 1, NEST_CREATURES_MAX);
+    return !level_solid(level, marker->x_cell, marker->y_cell) ||
+           FAIL(error, "the marker at cell %d, %d is in a wall", marker->x_cell, marker->y_cell);
+}
+
+static bool wire_portal(Wire *wire, Level *level, uint32_t index, Error *error) {
+    Portal *portal = &level->portals[index];
+    wire_text(wire, portal->name, sizeof portal->name);
+    wire_text(wire, portal->url, sizeof portal->url);
+    wire_u16(wire, &portal->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u16(wire, &portal->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    return !level_solid(level, portal->x_cell, portal->y_cell) ||
+           FAIL(error, "the portal '%s' is in a wall", portal->name);
+}
+
+static bool wire_texture(Wire *wire, Level *level, uint32_t index, Error *error) {
+    (void)error;
+    Texture *texture = &level->art.textures[index];
+    wire_u16(wire, &texture->width_px, 1, TEXTURE_SIDE_MAX_PX);
+    wire_u16(wire, &texture->height_px, 1, TEXTURE_SIDE_MAX_PX);
+    wire_bytes(wire, texture->hash.bytes, HASH_SIZE);
+    return true;
+}
+
+static void widen_reach(LevelArt *art, const Tile *tile) {
+    const Bounds anywhere = {-ART_REACH_MAX_PX, -ART_REACH_MAX_PX, ART_REACH_MAX_PX,
+                             ART_REACH_MAX_PX};
+    // The other two flips leave a tile where it is.
+    const Quad plain = tile_quad_on_grid(tile, 0, &art->grid);
+    const Quad turned = tile_quad_on_grid(tile, SQUARE_FLIP_DIAGONAL, &art->grid);
+    art->reach_px = bounds_union(
+        art->reach_px, bounds_union(quad_bounds(&plain, anywhere), quad_bounds(&turned, anywhere)));
+}
+
+static bool wire_tile(Wire *wire, Level *level, uint32_t index, Error *error) {
+    LevelArt *art = &level->art;
+    Tile *tile = &art->tiles[index];
+    if (wire_reading(wire)) *tile = (Tile){0};
+    wire_u16(wire, &tile->texture, 0, ART_TEXTURES_MAX - 1);
+    wire_u16(wire, &tile->x_px, 0, TEXTURE_SIDE_MAX_PX - 1);
+    wire_u16(wire, &tile->y_px, 0, TEXTURE_SIDE_MAX_PX - 1);
+    wire_u16(wire, &tile->width_px, 1, TEXTURE_SIDE_MAX_PX);
+    wire_u16(wire, &tile->height_px, 1, TEXTURE_SIDE_MAX_PX);
+    wire_i16(wire, &tile->offset_x_px);
+    wire_i16(wire, &tile->offset_y_px);
+    wire_bool(wire, &tile->fills_square);
+    wire_bool(wire, &tile->keeps_shape);
+    wire_u16(wire, &tile->first_frame, 0, ART_TILE_FRAMES_MAX - 1);
+    wire_u16(wire, &tile->frame_count, 0, ANIMATION_FRAMES_MAX);
+    if (tile->texture >= art->texture_count ||
+        tile->x_px + tile->width_px > art->textures[tile->texture].width_px ||
+        tile->y_px + tile->height_px > art->textures[tile->texture].height_px)
+        return FAIL(error, "tile %u is not inside a texture", index);
+    if (wire_reading(wire)) widen_reach(art, tile);
+    return (uint32_t)tile->first_frame + tile->frame_count <= art->frame_count ||
+           FAIL(error, "tile %u has frames that are not there", index);
+}
+
+static bool check_tile(const Level *level, uint32_t tile, const char *user, Error *error) {
+    return tile < level->art.tile_count || FAIL(error, "a %s uses a tile that is not there", user);
+}
+
+static bool wire_frame(Wire *wire, Level *level, uint32_t index, Error *error) {
+    TileFrame *frame = &level->art.frames[index];
+    wire_u32(wire, &frame->tile, 0, ART_TILES_MAX - 1);
+    wire_u32(wire, &frame->duration_ms, 1, TILE_FRAME_MAX_MS);
+    return check_tile(level, frame->tile, "frame", error);
+}
+
+static bool wire_prop(Wire *wire, Level *level, uint32_t index, Error *error) {
+    Prop *prop = &level->art.props[index];
+    if (wire_reading(wire)) *prop = (Prop){0};
+    wire_u32(wire, &prop->tile, 0, ART_TILES_MAX - 1);
+    wire_fine(wire, &prop->corner);
+    wire_fine(wire, &prop->across);
+    wire_fine(wire, &prop->down);
+    wire_u8(wire, &prop->opacity, 0, UINT8_MAX);
+    return check_tile(level, prop->tile, "prop", error);
+}
+
+static bool wire_square(Wire *wire, Level *level, uint32_t index, Error *error) {
+    uint32_t *square = &level->art.squares[index];
+    if (wire_reading(wire)) *square = 0;
+    wire_u32(wire, square, 0, UINT32_MAX);
+    return *square == 0 || check_tile(level, (*square & ~SQUARE_FLIPS) - 1, "square", error);
+}
+
+static bool wire_layer(Wire *wire, Level *level, uint32_t index, Error *error) {
+    const LevelArt *art = &level->art;
+    Layer *layer = &art->layers[index];
+    WIRE_ENUM(wire, layer->kind, LAYER_KIND_COUNT);
+    wire_u32(wire, &layer->first, 0, ART_SQUARES_MAX);
+    wire_u32(wire, &layer->count, 1, ART_SQUARES_MAX);
+    wire_fine(wire, &layer->offset);
+    wire_i32(wire, &layer->parallax_x, -PARALLAX_MAX, PARALLAX_MAX);
+    wire_i32(wire, &layer->parallax_y, -PARALLAX_MAX, PARALLAX_MAX);
+    wire_u32(wire, &layer->tint_argb, 0, UINT32_MAX);
+    wire_u8(wire, &layer->opacity, 0, UINT8_MAX);
+    wire_bool(wire, &layer->above);
+    wire_bool(wire, &layer->repeat_x);
+    wire_bool(wire, &layer->repeat_y);
+    const bool is_grid = layer->kind == LAYER_GRID;
+    if (is_grid && layer->count != (uint32_t)art->grid.columns * art->grid.rows)
+        return FAIL(error, "layer %u does not fit the grid", index);
+    return layer->first + layer->count <= (is_grid ? art->square_count : art->prop_count) ||
+           FAIL(error, "layer %u holds more than there is", index);
+}
+
+// It comes before any texture is opened, so too much art is refused unseen.
+static bool check_totals(const Level *level, Error *error) {
+    bool has_spawn = false;
+    uint32_t creature_count = 0;
+    for (uint16_t i = 0; i < level->marker_count; i++) {
+        if (level->markers[i].kind == MARKER_SPAWN) has_spawn = true;
+        if (level->markers[i].kind == MARKER_NEST) creature_count += level->markers[i].count;
+    }
+    if (!has_spawn) return FAIL(error, "it has no spawn");
+    if (creature_count > LEVEL_CREATURES_MAX)
+        return FAIL(error, "its nests hold %u creatures, and the limit is %d", creature_count,
+                    LEVEL_CREATURES_MAX);
+    uint64_t pixel_count = 0;
+    for (uint16_t i = 0; i < level->art.texture_count; i++)
+        pixel_count += (uint64_t)level->art.textures[i].width_px * level->art.textures[i].height_px;
+    return pixel_count <= ART_PIXELS_MAX ||
+           FAIL(error, "its images are over the limit of %d pixels in all", ART_PIXELS_MAX);
+}
+
+typedef struct {
+    WireItem *wire_item; // NULL after the last section.
+    uint32_t count, count_per_block;
+} Section;
+
+static Section section_of(const Level *level, uint8_t index) {
+    const LevelArt *art = &level->art;
+    const Section sections[] = {
+        {wire_header, 1, 1},
+        {wire_wall, (uint32_t)level_cell_count(level), 16384},
+        {wire_marker, level->marker_count, 4096},
+        {wire_portal, level->portal_count, 64},
+        {wire_texture, art->texture_count, 1024},
+        {wire_tile, art->tile_count, 1024},
+        {wire_frame, art->frame_count, 4096},
+        {wire_prop, art->prop_count, 2048},
+        {wire_square, art->square_count, 16384},
+        {wire_layer, art->layer_count, 256},
+    };
+    return index < COUNT_OF(sections) ? sections[index] : (Section){0};
+}
+
+LoadState level_wire_block(Wire *wire, Level *level, LevelCursor *cursor, Error *error) {
+    Section section = section_of(level, cursor->section);
+    const uint32_t end = MIN(cursor->item + section.count_per_block, section.count);
+    bool fits = true;
+    while (fits && !wire->failed && cursor->item < end)
+        fits = section.wire_item(wire, level, cursor->item++, error);
+    if (wire->failed || (fits && !wire_done(wire)))
+        fits = FAIL(error, "a part of it is out of range, or it is not a level");
+    if (!fits) return LOAD_FAILED;
+
+    while (section.wire_item && cursor->item == section.count) {
+        *cursor = (LevelCursor){.section = (uint8_t)(cursor->section + 1)};
+        section = section_of(level, cursor->section);
+    }
+    if (section.wire_item) return LOAD_RUNNING;
+    return check_totals(level, error) ? LOAD_DONE : LOAD_FAILED;
 }

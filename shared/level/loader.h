@@ -4,7 +4,6 @@
 #include "shared/level/level.h"
 
 typedef struct LevelLoader LevelLoader;
-typedef enum { LOAD_RUNNING, LOAD_DONE, LOAD_FAILED } LoadState;
 
 LevelLoader *level_loader_create(PackageSet *packages); // Takes them, and leaves the set empty.
 void level_loader_destroy(LevelLoader *loader);

@@ -25,7 +25,7 @@ Package package_make(const char *name, Bytes bytes) {
     return package;
 }
 
-bool package_set_check(const PackageSet *set, Error *error) {
+bool package_set_within_limits(const PackageSet *set, Error *error) {
     if (set->count < 1 || set->count > PACKAGES_MAX)
         return FAIL(error, "a map has 1 to %d packages, not %d", PACKAGES_MAX, set->count);
     size_t total_size = 0;
@@ -38,9 +38,6 @@ bool package_set_check(const PackageSet *set, Error *error) {
         if (total_size > PACKAGE_SET_SIZE_MAX)
             return FAIL(error, "the packages are over the limit of %d MiB in all",
                         PACKAGE_SET_SIZE_MAX >> 20);
-        const Hash hash = hash_of(package->bytes.data, package->bytes.size);
-        if (!hash_equal(&hash, &package->hash))
-            return FAIL(error, "package '%s' does not match its hash", package->name);
     }
     return true;
 }

@@ -39,8 +39,9 @@ typedef struct {
     Package *items;
 } PackageSet;
 
+typedef enum { LOAD_RUNNING, LOAD_DONE, LOAD_FAILED } LoadState;
+
 // Takes over `bytes`, and hashes them.
 Package package_make(const char *name, Bytes bytes);
-// Whether the set is within the limits, and each package has the hash that it claims.
-bool package_set_check(const PackageSet *set, Error *error);
+bool package_set_within_limits(const PackageSet *set, Error *error);
 void package_set_free(PackageSet *set);

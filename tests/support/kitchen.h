@@ -23,6 +23,9 @@ typedef struct {
     const char *csv;        // The gids of one more layer, named "last".
 } Recipe;
 
+#define PROPERTY(name, value)                                                                      \
+    "<properties><property name='" name "' value='" value "'/></properties>"
+
 int kitchen_setup(void **state);
 int kitchen_teardown(void **state);
 #define KITCHEN_TEST(test) cmocka_unit_test_setup_teardown(test, kitchen_setup, kitchen_teardown)

@@ -6,24 +6,22 @@
 
 #include <cmocka.h>
 
+#include "server/cook/map_files.h"
 #include "shared/level/url.h"
 #include "tests/support/kitchen.h"
 
 static const Tile *tile_at(const Level *level, uint16_t layer, size_t cell) {
-    const uint32_t tile_number = level->art.layers[layer].squares[cell] & SQUARE_TILE_MASK;
+    const uint32_t tile_number =
+        level->art.squares[level->art.layers[layer].first + cell] & SQUARE_TILE_MASK;
     assert_int_not_equal(tile_number, 0);
     return &level->art.tiles[tile_number - 1];
 }
 
-static void expect_tile(const Level *level, size_t cell, Tile expected) {
-    assert_memory_equal(tile_at(level, 0, cell), &expected, sizeof expected);
-}
-
-// Row after row, with '#' for a wall.
-static void expect_walls(const Level *level, const char *picture) {
-    assert_int_equal(level_cell_count(level), strlen(picture));
-    for (size_t cell = 0; picture[cell]; cell++)
-        assert_int_equal(level->solid[cell], picture[cell] == '#');
+static void expect_tile(const Level *level, size_t cell, Bounds expected) {
+    const Tile *tile = tile_at(level, 0, cell);
+    const Bounds found = {tile->x_px, tile->y_px, tile->x_px + tile->width_px,
+                          tile->y_px + tile->height_px};
+    assert_memory_equal(&found, &expected, sizeof expected);
 }
 
 static void expect_marker(const Level *level, uint16_t index, Marker expected) {
@@ -39,8 +37,8 @@ static void test_every_encoding_cooks_to_the_same_bytes(void **state) {
         kitchen_cook(*state, (Recipe){.csv = "\n1,0,8,\n2147483650,1073741825,536870917\n"});
     const uint32_t squares[] = {
         1, 0, 2, 3 | SQUARE_FLIP_X, 1 | SQUARE_FLIP_Y, 4 | SQUARE_FLIP_DIAGONAL};
-    assert_memory_equal(level->art.layers[0].squares, squares, sizeof squares);
-    expect_tile(level, 2, (Tile){0, 6, 2, 2, 2});
+    assert_memory_equal(level->art.squares, squares, sizeof squares);
+    expect_tile(level, 2, (Bounds){6, 2, 8, 4});
 
     const Hash hash = level->hash;
     static const Recipe recipes[] = {
@@ -85,10 +83,12 @@ static void test_an_external_tileset_with_margin_spacing_and_transparent_colour(
                                     "<layer><data encoding='csv'>5,6</data></layer></map>");
     assert_true(kitchen_try(kitchen, path.text));
     assert_string_equal(kitchen->level->name, "the cave");
-    expect_tile(kitchen->level, 0, (Tile){0, 1, 1, 2, 3});
-    expect_tile(kitchen->level, 1, (Tile){0, 5, 1, 2, 3});
-    const uint8_t rgba[] = {0, 0, 0, 255, 0, 0, 0, 0, 2, 0, 0, 255};
-    assert_memory_equal(kitchen->level->art.textures[0].rgba, rgba, sizeof rgba);
+    expect_tile(kitchen->level, 0, (Bounds){1, 1, 3, 4});
+    expect_tile(kitchen->level, 1, (Bounds){5, 1, 7, 4});
+    Page *page = texture_unpack_page(&kitchen->level->art.textures[0], 0, 0);
+    const Pixel pixels[] = {0xff000000, 0, 0xff020000};
+    assert_memory_equal(page->pixels, pixels, sizeof pixels);
+    memory_free(page);
 }
 
 static void test_only_images_that_are_drawn_are_sent_and_each_once(void **state) {
@@ -104,7 +104,7 @@ static void test_only_images_that_are_drawn_are_sent_and_each_once(void **state)
     const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(kitchen->packages.count, 2);
     assert_int_equal(level->art.tile_count, 2);
-    expect_tile(level, 1, (Tile){0, 4, 0, 4, 4});
+    expect_tile(level, 1, (Bounds){4, 0, 8, 4});
 }
 
 static void test_groups_pass_on_opacity_visibility_and_above(void **state) {
@@ -128,31 +128,6 @@ static void test_groups_pass_on_opacity_visibility_and_above(void **state) {
     assert_false(level->art.layers[1].above);
     assert_false(level->art.layers[2].above);
     assert_int_equal(tile_at(level, 2, 0)->x_px, 6);
-}
-
-static void test_a_collision_layer_makes_walls_and_no_art(void **state) {
-    const Recipe recipe = {
-        .body = "<layer name='Collision'><data encoding='csv'>1,0,0,0,0,0</data></layer>"
-                "<layer name='COLLISION' visible='0'>"
-                "  <data encoding='csv'>0,0,0,0,7,0</data></layer>",
-    };
-    const Level *level = kitchen_cook(*state, recipe);
-    expect_walls(level, "#...#.");
-    assert_int_equal(level->art.layer_count, 0);
-}
-
-static void test_solid_tiles_make_walls_where_they_are_drawn(void **state) {
-    const Recipe recipe = {
-        .tiles =
-            "<tile id='1'><properties><property name='solid' value='true'/></properties></tile>"
-            "<tile id='2'><properties><property name='solid' value='false'/></properties></tile>"
-            "<tile id='99'/>",
-        .body = "<layer><data encoding='csv'>1,2,3,2147483650,0,0</data></layer>"
-                "<layer visible='0'><data encoding='csv'>2,2,2,2,2,2</data></layer>",
-        .csv = "0,1,0,0,0,0",
-    };
-    const Level *level = kitchen_cook(*state, recipe);
-    expect_walls(level, ".#.#..");
 }
 
 static void test_markers_come_from_type_or_class(void **state) {
@@ -228,6 +203,103 @@ static void test_the_default_map_cooks_by_name_the_same_each_time(void **state) 
     assert_true(hash_equal(&kitchen->level->hash, &hash));
 }
 
+static void test_an_object_takes_after_its_template_and_its_tile(void **state) {
+    Kitchen *kitchen = *state;
+    scratch_write(&kitchen->scratch, "things/nest.tx",
+                  "<template><object type='nest' width='4' height='4'>" PROPERTY(
+                      "count", "5") "</object></template>");
+    const Recipe recipe = {
+        .tiles = "<tile id='0' class='nest'>" PROPERTY("count", "7") "</tile>",
+        .body = "<objectgroup draworder='index'><object template='things/nest.tx'/>"
+                "  <object template='things/nest.tx' width='1'>" PROPERTY(
+                    "count", "6") "</object>"
+                                  "  <object gid='1' x='4' y='2'/><object gid='1' type='spawn' "
+                                  "y='2'/></objectgroup>",
+    };
+    const Level *level = kitchen_cook(kitchen, recipe);
+    expect_marker(level, 0, (Marker){MARKER_NEST, 1, 1, 5});
+    expect_marker(level, 1, (Marker){MARKER_NEST, 0, 1, 6});
+    expect_marker(level, 2, (Marker){MARKER_NEST, 2, 0, 7});
+    expect_marker(level, 3, (Marker){MARKER_SPAWN, 0, 0, 0});
+}
+
+static void test_portals_have_a_name_and_may_have_a_url(void **state) {
+    const Recipe recipe = {
+        .body = "<objectgroup><object class='Portal' name='east' x='5' y='3'>" PROPERTY(
+            "url", "localhost:7000/cave#west") "</object>"
+                                               "<object type='portal' name='in'/><object "
+                                               "type='portal' x='-9'/></objectgroup>",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
+    assert_int_equal(level->portal_count, 2);
+    assert_string_equal(level->portals[0].name, "east");
+    assert_string_equal(level->portals[0].url, "localhost:7000/cave#west");
+    assert_int_equal(level->portals[0].x_cell, 2);
+    assert_int_equal(level->portals[0].y_cell, 1);
+    assert_string_equal(level->portals[1].url, "");
+}
+
+static void test_a_cell_is_a_square_or_a_sensible_part_or_multiple(void **state) {
+    static const struct {
+        int columns, rows, width_px, height_px;
+        int cell_px, width_cells, height_cells;
+    } cases[] = {{10, 20, 32, 32, 32, 10, 20},  {10, 20, 32, 16, 16, 20, 20},
+                 {10, 20, 24, 32, 24, 10, 27},  {100, 200, 2, 2, 8, 25, 50},
+                 {10, 20, 2, 2, 2, 10, 20},     {3, 2, 512, 512, 128, 12, 8},
+                 {2048, 1, 32, 16, 32, 2048, 1}};
+    Kitchen *kitchen = *state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Path tmx =
+            path_format("<map width='%d' height='%d' tilewidth='%d' tileheight='%d'/>",
+                        cases[i].columns, cases[i].rows, cases[i].width_px, cases[i].height_px);
+        assert_true(kitchen_try_text(kitchen, tmx.text));
+        assert_int_equal(kitchen->level->art.cell_px, cases[i].cell_px);
+        assert_int_equal(kitchen->level->width_cells, cases[i].width_cells);
+        assert_int_equal(kitchen->level->height_cells, cases[i].height_cells);
+    }
+}
+
+static void test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles(void **state) {
+    const Recipe recipe = {
+        .attributes = "infinite='1'",
+        .body =
+            "<layer><data encoding='csv'><chunk x='-2' y='16' width='3' height='1'>0,2,3</chunk>"
+            "  <chunk x='900' y='0' width='1' height='1'>0</chunk></data></layer>"
+            "<layer><data encoding='csv'/></layer>"
+            "<objectgroup><object type='spawn' x='-1' y='35'/></objectgroup>",
+    };
+    const Level *level = kitchen_cook(*state, recipe);
+    assert_int_equal(level->width_cells, 32);
+    assert_int_equal(level->height_cells, 16);
+    expect_tile(level, 15, (Bounds){2, 0, 4, 2});
+    expect_tile(level, 16, (Bounds){4, 0, 6, 2});
+    expect_marker(level, 0, (Marker){MARKER_SPAWN, 15, 1, 0});
+}
+
+static void test_maps_that_share_a_tileset_share_its_package(void **state) {
+    Kitchen *kitchen = *state;
+    kitchen_cook(kitchen, (Recipe){.csv = "1,0,0,0,0,0"});
+    const Hash hash = kitchen->packages.items[1].hash;
+    kitchen_cook(kitchen, (Recipe){.csv = "0,0,5,6,0,0"});
+    assert_true(hash_equal(&kitchen->packages.items[1].hash, &hash));
+}
+
+static void test_content_folders_come_before_the_maps_that_ship(void **state) {
+    Kitchen *kitchen = *state;
+    const char *tmx = "<map width='5' height='1' tilewidth='2' tileheight='2'/>";
+    scratch_write(&kitchen->scratch, "more/aaa.tmx", tmx);
+    scratch_write(&kitchen->scratch, "more/maps/" DEFAULT_MAP MAP_EXTENSION, tmx);
+    kitchen->content.items[kitchen->content.count++] = scratch_path(&kitchen->scratch, "more");
+    assert_true(kitchen_try(kitchen, "aaa"));
+    assert_true(kitchen_try(kitchen, DEFAULT_MAP));
+    assert_int_equal(kitchen->level->width_cells, 5);
+    MapNames shipped = map_names_list(NULL), all = map_names_list(&kitchen->content);
+    assert_int_equal(all.count, shipped.count + 1);
+    assert_string_equal(all.items[0].text, "aaa");
+    map_names_free(&shipped);
+    map_names_free(&all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         KITCHEN_TEST(test_every_encoding_cooks_to_the_same_bytes),
@@ -235,13 +307,17 @@ int main(void) {
         KITCHEN_TEST(test_an_external_tileset_with_margin_spacing_and_transparent_colour),
         KITCHEN_TEST(test_only_images_that_are_drawn_are_sent_and_each_once),
         KITCHEN_TEST(test_groups_pass_on_opacity_visibility_and_above),
-        KITCHEN_TEST(test_a_collision_layer_makes_walls_and_no_art),
-        KITCHEN_TEST(test_solid_tiles_make_walls_where_they_are_drawn),
         KITCHEN_TEST(test_markers_come_from_type_or_class),
         KITCHEN_TEST(test_a_marker_is_at_the_centre_of_its_object),
         KITCHEN_TEST(test_a_map_with_no_spawn_gets_some_in_its_largest_room),
         KITCHEN_TEST(test_added_spawns_keep_off_the_void),
         KITCHEN_TEST(test_the_default_map_cooks_by_name_the_same_each_time),
+        KITCHEN_TEST(test_an_object_takes_after_its_template_and_its_tile),
+        KITCHEN_TEST(test_portals_have_a_name_and_may_have_a_url),
+        KITCHEN_TEST(test_a_cell_is_a_square_or_a_sensible_part_or_multiple),
+        KITCHEN_TEST(test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles),
+        KITCHEN_TEST(test_maps_that_share_a_tileset_share_its_package),
+        KITCHEN_TEST(test_content_folders_come_before_the_maps_that_ship),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,20 +59,22 @@ static void test_files_that_are_not_tmx(void **state) {
 }
 
 static void test_kinds_of_map_that_are_not_supported(void **state) {
+    expect_refusal(*state, "map.tmx:1: isometric maps",
+                   (Recipe){.attributes = "orientation='isometric'"});
+    expect_refusal(*state, "map.tmx:1: staggered maps",
+                   (Recipe){.attributes = "orientation='staggered'"});
+}
+
+static void test_a_portal_names_no_file(void **state) {
+#define PORTAL(url)                                                                                \
+    { .body = "<objectgroup><object type='portal'>" PROPERTY("url", url) "</object></objectgroup>" }
     static const Case cases[] = {
-        {"map.tmx:1: isometric maps", {.attributes = "orientation='isometric'"}},
-        {"map.tmx:1: infinite maps", {.attributes = "infinite='1'"}},
-        {"map.tmx:2: tileset 'props' is a collection",
-         {.tileset = "<tileset firstgid='1' name='props'>"
-                     "<tile id='0'><image source='sheet.png'/></tile></tileset>"}},
-        {"map.tmx:2: embedded images",
-         {.tileset = "<tileset firstgid='1' tilewidth='2' tileheight='2'>"
-                     "<image format='png'/></tileset>"}},
+        {"map.tmx:3: a portal's url cannot name a file", PORTAL("cave.tmx")},
+        {"cannot name a file", PORTAL("localhost/../cave")},
+        {"map.tmx:3: the port", PORTAL("localhost:0")},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_refusal(*state, cases[i].message, cases[i].recipe);
-    expect_text_refusal(*state, "map.tmx:1: the grid is not square",
-                        "<map width='1' height='1' tilewidth='2' tileheight='3'/>");
 }
 
 static void test_missing_and_broken_tilesets_and_images(void **state) {
@@ -87,6 +89,10 @@ static void test_missing_and_broken_tilesets_and_images(void **state) {
     expect_refusal(kitchen, "my set.tsx:3: cannot decode a.png", external);
     scratch_write(&kitchen->scratch, "a.png", "P6 8193 1 255\n");
     expect_refusal(kitchen, "a.png is 8193 x 1 pixels", external);
+    expect_refusal(kitchen, "map.tmx:3: cannot read",
+                   (Recipe){.body = "<objectgroup><object template='a.tx'/></objectgroup>"});
+    expect_refusal(kitchen, "put the image there",
+                   (Recipe){.body = "<imagelayer><image source='b.png'/></imagelayer>"});
 }
 
 static void test_bad_attributes(void **state) {
@@ -94,9 +100,9 @@ static void test_bad_attributes(void **state) {
         {"'red' is not a colour", {.attributes = "backgroundcolor='red'"}},
         {"map.tmx:3: x 'nan' is not a number",
          {.body = "<objectgroup><object type='spawn' x='nan'/></objectgroup>"}},
-        {"map.tmx:3: 'above' is 'maybe'",
-         {.body =
-              "<group><properties><property name='above' value='maybe'/></properties></group>"}},
+        {"map.tmx:3: the points are damaged",
+         {.body = "<objectgroup name='collision'><object><polygon points='1,2 "
+                  "3'/></object></objectgroup>"}},
         {"map.tmx:3: value '257' is not a whole number from 1 to 256",
          {.body = "<objectgroup><object type='nest'>"
                   "<properties><property name='count' value='257'/></properties>"
@@ -115,7 +121,6 @@ static void test_bad_layer_data(void **state) {
         {.csv = "1,1,1,1,1,1,1"},
         {.csv = "1,1,x,1,1,1"},
         {.csv = "1,1,-1,1,1,1"},
-        {.body = "<layer/>"},
         {.body = "<layer><data><tile/></data></layer>"},
         {.body = "<layer><data encoding='base64'>AAAA</data></layer>"},
         {.body = "<layer><data encoding='base64'>!</data></layer>"},
@@ -127,13 +132,12 @@ static void test_bad_layer_data(void **state) {
                  "eJxjYMANAAAcAAE=</data></layer>"},
     };
     for (size_t i = 0; i < COUNT_OF(damaged); i++)
-        expect_refusal(*state, "is damaged, or does not have the map's 6 tiles", damaged[i]);
+        expect_refusal(*state, "is damaged, or does not have its 6 tiles", damaged[i]);
 
     static const Case cases[] = {
         {"'hex' is unknown", {.body = "<layer><data encoding='hex'/></layer>"}},
         {"'lzma' is unknown",
          {.body = "<layer><data encoding='base64' compression='lzma'/></layer>"}},
-        {"map.tmx:3: layer 'last' uses tile 9", {.csv = "9,0,0,0,0,0"}},
         {"every cell is a wall",
          {.body = "<layer name='collision'><data encoding='csv'>1,1,1,1,1,1</data></layer>"}},
     };
@@ -143,12 +147,19 @@ static void test_bad_layer_data(void **state) {
 
 static void test_limits(void **state) {
     expect_too_many(*state, "nest at most 64 deep", 65, "<group>", "</group>");
-    expect_too_many(*state, "at most 256 layers", LEVEL_LAYERS_MAX + 1,
+    expect_too_many(*state, "at most 256 layers", ART_LAYERS_MAX + 1,
                     "<layer><data encoding='csv'>1,0,0,0,0,0</data></layer>", "");
-    expect_too_many(*state, "at most 1023 tilesets", LEVEL_TEXTURES_MAX,
+    expect_too_many(*state, "at most 1024 tilesets", 1024,
                     "<tileset firstgid='1' tilewidth='2' tileheight='2'>"
                     "<image source='sheet.png'/></tileset>",
                     "");
+    expect_text_refusal(*state, "the map is 16777216 x 8192 pixels",
+                        "<map width='2048' height='1' tilewidth='8192' tileheight='8192'/>");
+    expect_refusal(*state, "the tiles span 4016 x 16",
+                   (Recipe){.attributes = "infinite='1'",
+                            .body =
+                                "<layer><data encoding='csv'><chunk width='1' height='1'>1</chunk>"
+                                "<chunk x='4000' width='1' height='1'>1</chunk></data></layer>"});
     expect_too_many(*state, "at most 4096 markers", LEVEL_MARKERS_MAX + 1,
                     "<objectgroup><object type='spawn'/></objectgroup>", "");
     expect_too_many(*state, "map.tmx: its nests hold 16392 creatures", LEVEL_CREATURES_MAX / 8 + 1,
@@ -157,31 +168,12 @@ static void test_limits(void **state) {
 
 static void test_what_is_left_out_gets_one_warning(void **state) {
     static const Case cases[] = {
-        {"map.tmx:3: image layers",
-         {.body = "<imagelayer><image source='sheet.png'/></imagelayer>"}},
-        {"map.tmx:3: tile and text objects",
-         {.body = "<objectgroup><object gid='1'/>\n<object><text/></object></objectgroup>"}},
-        {"templates", {.body = "<objectgroup><object template='a.tx'/></objectgroup>"}},
-        {"objects make no walls",
-         {.body = "<objectgroup name='collision'><object/></objectgroup>"}},
-        {"offsets", {.body = "<layer offsetx='1'><data encoding='csv'>1,0,0,0,0,0</data></layer>"}},
-        {"tint", {.body = "<group tintcolor='#ff0000'/>"}},
-        {"parallax", {.body = "<group parallaxy='2'/>"}},
+        {"map.tmx:3: text objects",
+         {.body = "<objectgroup><object><text/></object>\n<object><text/></object></objectgroup>"}},
         {"blend modes", {.body = "<group mode='add'/>"}},
-        {"map.tmx:2: offsets", {.tiles = "<tileoffset y='1'/>", .csv = "1,0,0,0,0,0"}},
-        {"animated tiles", {.tiles = "<tile id='0'><animation/></tile>", .csv = "1,0,0,0,0,0"}},
-        {"collision shapes",
-         {.tiles = "<tile id='0'><objectgroup><object/></objectgroup></tile>",
-          .csv = "1,0,0,0,0,0"}},
-        {"not scaled",
-         {.tileset = "<tileset firstgid='1' tilewidth='4' tileheight='4' tilerendersize='grid'>"
-                     "<image source='sheet.png'/></tileset>",
-          .csv = "1,0,0,0,0,0"}},
-        {"render order",
-         {.attributes = "renderorder='left-up'",
-          .tileset = "<tileset firstgid='1' tilewidth='4' tileheight='4'>"
-                     "<image source='sheet.png'/></tileset>",
-          .csv = "1,0,0,0,0,0"}},
+        {"map.tmx:3: tiles that no tileset has", {.csv = "9,10,0,0,0,0"}},
+        {"map.tmx:3: this property is neither",
+         {.body = "<group>" PROPERTY("above", "maybe") "</group>"}},
     };
     Kitchen *kitchen = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -233,6 +225,7 @@ int main(void) {
         KITCHEN_TEST(test_what_is_left_out_gets_one_warning),
         KITCHEN_TEST(test_what_is_hidden_is_not_missed),
         KITCHEN_TEST(test_a_marker_in_a_wall_or_off_the_map_is_left_out),
+        KITCHEN_TEST(test_a_portal_names_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,8 +6,9 @@
 
 #include <cmocka.h>
 
-#include "shared/base/compress.h"
-#include "shared/level/level.h"
+#include "shared/level/blocks.h"
+#include "shared/level/bundle.h"
+#include "shared/level/loader.h"
 #include "tests/support/assert_text.h"
 
 enum { WIDTH_CELLS = 3, HEIGHT_CELLS = 2, CELL_COUNT = WIDTH_CELLS * HEIGHT_CELLS };
@@ -16,13 +17,16 @@ typedef struct {
     Level level;
     uint8_t solid[CELL_COUNT];
     Marker markers[LEVEL_MARKERS_MAX];
-    uint8_t pixels[2][4 * 2 * 4];
     Texture textures[3];
     Tile tiles[2];
+    TileFrame frame;
+    Prop prop;
     uint32_t squares[CELL_COUNT];
-    Layer layer;
+    Layer layers[2];
     PackageSet packages; // Of the level as set up.
 } Sample;
+
+static const Pixel PIXELS[] = {1, 2, 3, 4, 5, 6, 7, 8};
 
 static int setup(void **state) {
     Sample *sample = NEW(Sample, 1);
@@ -36,19 +40,29 @@ static int setup(void **state) {
                   .markers = sample->markers,
                   .art = {.cell_px = 2,
                           .background_rgb = 0x123456,
+                          .grid = {WIDTH_CELLS, HEIGHT_CELLS, 2, 2, false, true},
                           .texture_count = 2,
-                          .layer_count = 1,
+                          .layer_count = 2,
                           .tile_count = 2,
+                          .frame_count = 1,
+                          .prop_count = 1,
+                          .square_count = CELL_COUNT,
                           .textures = sample->textures,
                           .tiles = sample->tiles,
-                          .layers = &sample->layer}},
+                          .frames = &sample->frame,
+                          .props = &sample->prop,
+                          .squares = sample->squares,
+                          .layers = sample->layers}},
         .solid = {1, 0, 0, 0, 0, 1},
         .markers = {{MARKER_SPAWN, 1, 0, 0}, {MARKER_NEST, 0, 1, 5}},
-        .pixels = {{1, 2, 3, 4}, {5, 6, 7, 8}},
-        .textures = {{4, 2, sample->pixels[0]}, {2, 4, sample->pixels[1]}},
-        .tiles = {{0, 2, 0, 2, 2}, {1, 0, 0, 2, 4}},
+        .textures = {texture_pack(PIXELS, 4, 2), texture_pack(PIXELS, 2, 4)},
+        .tiles = {{.x_px = 2, .width_px = 2, .height_px = 2, .offset_y_px = -3},
+                  {.texture = 1, .width_px = 2, .height_px = 4, .frame_count = 1}},
+        .frame = {0, 100},
+        .prop = {1, {-5, 6}, {512, 0}, {0, 512}, 255},
         .squares = {1, 0, 2 | SQUARE_FLIPS, 1 | SQUARE_FLIP_X, 0, 2},
-        .layer = {.squares = sample->squares, .opacity = 200, .above = true},
+        .layers = {{LAYER_GRID, .count = CELL_COUNT, .opacity = 200, .above = true},
+                   {LAYER_PROPS, .count = 1}},
     };
     Error error;
     return level_pack(&sample->level, &sample->packages, &error) ? 0 : -1;
@@ -57,6 +71,8 @@ static int setup(void **state) {
 static int teardown(void **state) {
     Sample *sample = *state;
     package_set_free(&sample->packages);
+    texture_free(&sample->textures[0]);
+    texture_free(&sample->textures[1]);
     memory_free(sample);
     return 0;
 }
@@ -75,17 +91,24 @@ static void expect_pack_refusal(Level *level, const char *reason) {
     assert_int_equal(packages.count, 0);
 }
 
-static Bytes unpacked(const Package *package) {
-    Bytes bytes = {0};
-    Error error;
-    assert_true(decompress_bytes(package->bytes.data, package->bytes.size, 1024, &bytes, &error));
-    return bytes;
-}
-
-// With a hash to match, as a hostile server would send it.
-static void forge(Package *package, const uint8_t *data, size_t size) {
-    bytes_free(&package->bytes);
-    *package = package_make("forged", compress_bytes(data, size, COMPRESS_FAST));
+// The package with one bit of its unpacked blocks flipped, and a hash to match, as a hostile server
+// would send it. False past the last bit.
+static bool forge(const Package *package, size_t bit, Package *forged) {
+    BlockWriter writer = block_writer(0);
+    size_t first_bit = 0;
+    for (size_t offset = 0; offset < package->bytes.size;) {
+        Bytes block;
+        Error error;
+        assert_true(block_read(package->bytes, &offset, &block, &error));
+        if (bit - first_bit < 8 * block.size)
+            block.data[(bit - first_bit) / 8] ^= (uint8_t)(1 << bit % 8);
+        first_bit += 8 * block.size;
+        block_write(&writer, block.data, block.size);
+        bytes_free(&block);
+    }
+    bytes_free(&forged->bytes);
+    *forged = package_make("forged", block_writer_finish(&writer));
+    return bit < first_bit;
 }
 
 static void test_hash_is_blake2b_256(void **state) {
@@ -111,9 +134,14 @@ static void test_a_level_comes_back_as_it_was_packed(void **state) {
     assert_int_equal(level->markers[1].y_cell, 1);
     assert_int_equal(level->markers[1].count, 5);
     assert_int_equal(level->art.background_rgb, 0x123456);
-    assert_memory_equal(level->art.textures[1].rgba, sample->pixels[1], sizeof sample->pixels[1]);
-    assert_memory_equal(level->art.tiles, sample->tiles, sizeof sample->tiles);
-    assert_memory_equal(level->art.layers[0].squares, sample->squares, sizeof sample->squares);
+    Page *page = texture_unpack_page(&level->art.textures[1], 0, 0);
+    assert_memory_equal(page->pixels, PIXELS, sizeof PIXELS);
+    memory_free(page);
+    assert_int_equal(texture_stand_in_at(&level->art.textures[1], 1, 3), 4);
+    assert_int_equal(level->art.tiles[0].offset_y_px, -3);
+    assert_int_equal(level->art.frames[0].duration_ms, 100);
+    assert_int_equal(level->art.props[0].corner.x, -5);
+    assert_memory_equal(level->art.squares, sample->squares, sizeof sample->squares);
     assert_int_equal(level->art.layers[0].opacity, 200);
     assert_true(level->art.layers[0].above);
     level_destroy(level);
@@ -121,7 +149,8 @@ static void test_a_level_comes_back_as_it_was_packed(void **state) {
 
 static void test_the_first_hash_stands_for_the_textures_too(void **state) {
     Sample *sample = *state;
-    sample->pixels[1][0]++;
+    texture_free(&sample->textures[1]);
+    sample->textures[1] = texture_pack((Pixel[8]){0}, 2, 4);
     PackageSet repainted;
     Error error;
     assert_true(level_pack(&sample->level, &repainted, &error));
@@ -141,48 +170,136 @@ static void test_refuses_a_set_that_is_incomplete_or_damaged(void **state) {
     expect_load_refusal(&(PackageSet){1, &(Package){.bytes.size = PACKAGE_SIZE_MAX + 1}},
                         "128 MiB");
     items[2].bytes.data[0] ^= 1;
-    expect_load_refusal(&sample->packages, "'texture 2' does not match its hash");
+    expect_load_refusal(&sample->packages, "'texture 2': it does not match its hash");
 }
 
 static void test_refuses_a_bomb_by_its_header(void **state) {
     (void)state;
-    // The start of a zstd frame that promises 2 GiB.
-    uint8_t frame[] = {0x28, 0xb5, 0x2f, 0xfd, 0x80, 0x00, 0x00, 0x00, 0x00, 0x80};
+    // An empty zstd frame that promises 2 GiB.
+    uint8_t frame[] = {0x28, 0xb5, 0x2f, 0xfd, 0x80, 0x00, 0x00,
+                       0x00, 0x00, 0x80, 0x01, 0x00, 0x00};
     Package bomb = package_make("bomb", (Bytes){frame, sizeof frame});
     expect_load_refusal(&(PackageSet){1, &bomb}, "unpacks to 2147483648 bytes");
 }
 
 static void test_refuses_a_level_of_any_other_length(void **state) {
     Sample *sample = *state;
-    Bytes bytes = unpacked(&sample->packages.items[0]);
+    Package *package = &sample->packages.items[0];
+    const size_t whole_size = package->bytes.size;
     uint8_t padded[1024] = {0};
-    memcpy(padded, bytes.data, bytes.size);
-    for (size_t size = 0; size <= bytes.size + 1; size++) {
-        if (size == bytes.size) continue;
-        forge(&sample->packages.items[0], padded, size);
-        expect_load_refusal(&sample->packages, "not a level");
+    memcpy(padded, package->bytes.data, whole_size);
+    for (size_t size = 0; size <= whole_size + 1; size++) {
+        if (size == whole_size) continue;
+        bytes_free(&package->bytes);
+        *package = package_make("cut", bytes_copy(padded, size));
+        expect_load_refusal(&sample->packages, "bad package 'cut'");
     }
-    bytes_free(&bytes);
 }
 
 static void test_a_level_with_any_bit_flipped_is_refused_or_whole(void **state) {
     Sample *sample = *state;
-    Bytes bytes = unpacked(&sample->packages.items[0]);
-    size_t loaded_count = 0;
-    for (size_t bit = 0; bit < 8 * bytes.size; bit++) {
-        const uint8_t mask = (uint8_t)(1 << bit % 8);
-        bytes.data[bit / 8] ^= mask;
-        forge(&sample->packages.items[0], bytes.data, bytes.size);
-        bytes.data[bit / 8] ^= mask;
+    Package items[] = {{.name = ""}, sample->packages.items[1], sample->packages.items[2]};
+    size_t bit = 0, loaded_count = 0;
+    for (; forge(&sample->packages.items[0], bit, &items[0]); bit++) {
         Error error;
-        Level *level = level_load(&sample->packages, &error);
+        Level *level = level_load(&(PackageSet){COUNT_OF(items), items}, &error);
         if (!level) continue;
         loaded_count++;
-        assert_true(level_check(level, &error));
+        PackageSet again;
+        assert_true(level_pack(level, &again, &error));
+        package_set_free(&again);
         level_destroy(level);
     }
-    assert_in_range(loaded_count, 1, 2 * bytes.size);
-    bytes_free(&bytes);
+    assert_in_range(loaded_count, 1, bit / 2);
+    bytes_free(&items[0].bytes);
+}
+
+static void replace_last_block(Texture *texture, const void *data, size_t size) {
+    size_t offset = 0, last = 0;
+    Error error;
+    while (offset < texture->package.size) {
+        last = offset;
+        assert_true(block_skip(texture->package, &offset, &error));
+    }
+    BlockWriter writer = {COMPRESS_FAST, {texture->package.data, last}, texture->package.size};
+    block_write(&writer, data, size);
+    texture->package = block_writer_finish(&writer);
+    texture->hash = hash_of(texture->package.data, texture->package.size);
+}
+
+static void test_a_page_of_the_wrong_size_comes_out_transparent(void **state) {
+    Sample *sample = *state;
+    uint8_t junk[4096];
+    memset(junk, 0xff, sizeof junk);
+    replace_last_block(&sample->textures[0], junk, sizeof junk);
+    package_set_free(&sample->packages);
+    Error error;
+    assert_true(level_pack(&sample->level, &sample->packages, &error));
+    Level *level = level_load(&sample->packages, &error);
+    assert_non_null(level);
+    Page *page = texture_unpack_page(&level->art.textures[0], 0, 0);
+    assert_memory_equal(page->pixels, (Pixel[8]){0}, sizeof PIXELS);
+    memory_free(page);
+    level_destroy(level);
+}
+
+static void test_a_texture_is_of_the_size_that_the_level_says(void **state) {
+    Sample *sample = *state;
+    sample->textures[0].height_px++;
+    package_set_free(&sample->packages);
+    Error error;
+    assert_true(level_pack(&sample->level, &sample->packages, &error));
+    expect_load_refusal(&sample->packages, "not the texture that the level describes");
+}
+
+static void test_a_large_level_loads_in_many_slices_and_can_be_abandoned(void **state) {
+    Sample *sample = *state;
+    Level *large = &sample->level;
+    large->width_cells = large->height_cells = 1024;
+    large->solid = NEW(uint8_t, level_cell_count(large));
+    large->solid[level_cell_count(large) - 1] = 1;
+    Error error;
+    for (int stop = 40; stop <= 400; stop *= 10) {
+        PackageSet packages;
+        assert_true(level_pack(large, &packages, &error));
+        LevelLoader *loader = level_loader_create(&packages);
+        assert_int_equal(packages.count, 0);
+        Level *level = NULL;
+        for (int i = 0; i < stop && !level; i++)
+            assert_int_not_equal(level_loader_step(loader, &level, &error), LOAD_FAILED);
+        level_loader_destroy(loader);
+        assert_int_equal(level != NULL, stop == 400);
+        if (level) assert_memory_equal(level->solid, large->solid, level_cell_count(large));
+        level_destroy(level);
+    }
+    memory_free(large->solid);
+}
+
+static void test_a_bundle_holds_all_the_packages(void **state) {
+    const Sample *sample = *state;
+    Bytes bundle = bundle_write(&sample->packages);
+    PackageSet packages;
+    Error error;
+    assert_false(bundle_read((Bytes){bundle.data, bundle.size - 1}, &packages, &error));
+    assert_true(bundle_read(bundle, &packages, &error));
+    assert_int_equal(packages.count, 3);
+    assert_true(hash_equal(&packages.items[2].hash, &sample->packages.items[2].hash));
+    package_set_free(&packages);
+    bytes_free(&bundle);
+}
+
+static void test_the_lists_of_art_name_only_what_exists(void **state) {
+    Sample *sample = *state;
+    sample->layers[1].first = 1;
+    expect_pack_refusal(&sample->level, "layer 1 holds more than there is");
+    sample->layers[0].count--;
+    expect_pack_refusal(&sample->level, "layer 0 does not fit the grid");
+    sample->prop.tile = 2;
+    expect_pack_refusal(&sample->level, "a prop uses a tile");
+    sample->frame.tile = 2;
+    expect_pack_refusal(&sample->level, "a frame uses a tile");
+    sample->tiles[1].frame_count = 2;
+    expect_pack_refusal(&sample->level, "frames that are not there");
 }
 
 static void test_markers_stand_on_floor_and_include_a_spawn(void **state) {
@@ -207,7 +324,9 @@ static void test_creatures_are_bounded(void **state) {
 
 static void test_tiles_lie_inside_textures(void **state) {
     Sample *sample = *state;
-    const Tile tiles[] = {{2, 0, 0, 1, 1}, {0, 3, 0, 2, 2}, {0, 0, 1, 2, 2}};
+    const Tile tiles[] = {{.texture = 2, .width_px = 1, .height_px = 1},
+                          {.x_px = 3, .width_px = 2, .height_px = 2},
+                          {.y_px = 1, .width_px = 2, .height_px = 2}};
     for (size_t i = 0; i < COUNT_OF(tiles); i++) {
         sample->tiles[1] = tiles[i];
         expect_pack_refusal(&sample->level, "tile 1 is not inside");
@@ -229,7 +348,7 @@ static void test_too_much_art_is_refused_without_its_pixels(void **state) {
     Sample *sample = *state;
     sample->level.art.texture_count = COUNT_OF(sample->textures);
     for (size_t i = 0; i < COUNT_OF(sample->textures); i++)
-        sample->textures[i] = (Texture){TEXTURE_SIDE_MAX_PX, TEXTURE_SIDE_MAX_PX, NULL};
+        sample->textures[i].width_px = sample->textures[i].height_px = TEXTURE_SIDE_MAX_PX;
     expect_pack_refusal(&sample->level, "pixels in all");
 }
 
@@ -249,6 +368,11 @@ int main(void) {
         SAMPLE_TEST(test_tiles_lie_inside_textures),
         SAMPLE_TEST(test_grids_hold_only_what_exists),
         SAMPLE_TEST(test_too_much_art_is_refused_without_its_pixels),
+        SAMPLE_TEST(test_a_page_of_the_wrong_size_comes_out_transparent),
+        SAMPLE_TEST(test_a_texture_is_of_the_size_that_the_level_says),
+        SAMPLE_TEST(test_a_large_level_loads_in_many_slices_and_can_be_abandoned),
+        SAMPLE_TEST(test_a_bundle_holds_all_the_packages),
+        SAMPLE_TEST(test_the_lists_of_art_name_only_what_exists),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,8 +16,7 @@
 enum { WIDTH = 620, HEIGHT = 400, SIDE_CELLS = 64, FLOOR = 0x203040 };
 enum { MIDDLE_CELL = SIDE_CELLS / 2, CENTRE_X = WIDTH / 2, CENTRE_Y = HEIGHT / 2 };
 
-// The one tile, two pixels square, row by row.
-enum { RED = 0xc80000, GREEN = 0x00c800, BLUE = 0x0000c8, GREY = 0x646464 };
+enum { RED = 0xc80000, BLUE = 0x0000c8 };
 
 typedef struct {
     uint32_t rgb[HEIGHT][WIDTH];
@@ -27,11 +26,6 @@ typedef struct {
 typedef struct {
     Scratch scratch;
     Settings settings;
-    uint8_t rgba[16];
-    Texture texture;
-    Tile tile;
-    uint32_t squares[SIDE_CELLS][SIDE_CELLS];
-    Layer layer;
     Level level;
     Player players[PLAYERS_MAX];
     Pawn pawns[PLAYERS_MAX];
@@ -63,16 +57,10 @@ static int set_up(void **state, bool headless) {
     f->settings.client.max_fps = 60;
     f->settings.window.width_px = WIDTH;
     f->settings.window.height_px = HEIGHT;
-    static const uint8_t rgba[] = {200, 0, 0,   255, 0,   200, 0,   255,
-                                   0,   0, 200, 255, 100, 100, 100, 255};
-    memcpy(f->rgba, rgba, sizeof rgba);
-    f->texture = (Texture){2, 2, f->rgba};
-    f->tile = (Tile){.width_px = 2, .height_px = 2};
-    f->layer = (Layer){.squares = &f->squares[0][0], .opacity = 255};
     f->level = (Level){.hash = {{1}},
                        .width_cells = SIDE_CELLS,
                        .height_cells = SIDE_CELLS,
-                       .art = {2, FLOOR, 1, 1, 1, &f->texture, &f->tile, &f->layer}};
+                       .art = {.cell_px = CELL_PX, .background_rgb = FLOOR}};
     f->world = (World){.level = &f->level,
                        .players_max = PLAYERS_MAX,
                        .players = f->players,
@@ -150,40 +138,27 @@ static void draw_for(Fixture *f, int64_t elapsed_us) {
     f->events.count = 0;
 }
 
-static void tiles_are_scaled_and_flipped_without_seams(void **state) {
+static void layers_lie_under_the_actors_or_over_them(void **state) {
     Fixture *f = *state;
-    const struct {
-        uint32_t flips, top_left, top_right;
-    } cases[] = {{0, RED, GREEN},
-                 {SQUARE_FLIP_X, GREEN, RED},
-                 {SQUARE_FLIP_Y, BLUE, GREY},
-                 {SQUARE_FLIP_DIAGONAL, RED, BLUE},
-                 {SQUARE_FLIP_DIAGONAL | SQUARE_FLIP_X, BLUE, RED}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        f->squares[MIDDLE_CELL + 1][MIDDLE_CELL + i] = 1 | cases[i].flips;
-    const Picture *picture = shoot(f);
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const int x = CENTRE_X + (int)i * CELL_PX, y = CENTRE_Y + CELL_PX;
-        assert_int_equal(count_of(picture, (SDL_Rect){x, y, 16, 16}, cases[i].top_left), 256);
-        assert_int_equal(count_of(picture, (SDL_Rect){x + 16, y, 16, 16}, cases[i].top_right), 256);
-    }
-}
-
-static void a_large_tile_reaches_up_and_right_of_its_cell(void **state) {
-    Fixture *f = *state;
-    f->level.art.cell_px = 1;
-    f->squares[MIDDLE_CELL][MIDDLE_CELL + 3] = 1; // Where four chunks of the map meet.
-    assert_int_equal(count_of(shoot(f), around(4 * CELL_PX + 16, -16), GREEN), 32 * 32);
-}
-
-static void layers_keep_their_opacity_and_depth(void **state) {
-    Fixture *f = *state;
-    f->squares[MIDDLE_CELL][MIDDLE_CELL] = 1;
-    assert_int_not_equal(shoot(f)->rgb[CENTRE_Y + 1][CENTRE_X + 1], RED);
-    f->layer.above = true;
+    Texture texture = texture_pack(&(Pixel){PIXEL_OPAQUE | RED}, 1, 1);
+    Error error;
+    for (TextureCursor cursor = {0}; texture_load_step(&texture, &cursor, &error) == LOAD_RUNNING;)
+        continue;
+    Tile tile = {.width_px = 1, .height_px = 1};
+    Prop everywhere = {.across = {FINE_PER_PX, 0}, .down = {0, FINE_PER_PX}, .opacity = 255};
+    Layer layer = {LAYER_PROPS,    .count = 1,       .tint_argb = PIXEL_WHITE,
+                   .opacity = 255, .repeat_x = true, .repeat_y = true};
+    f->level.art = (LevelArt){.cell_px = 8,
+                              .layer_count = 1,
+                              .textures = &texture,
+                              .tiles = &tile,
+                              .props = &everywhere,
+                              .layers = &layer};
+    assert_int_equal(count_of(shoot(f), around(100, 0), RED), 32 * 32);
+    assert_int_not_equal(f->after.rgb[CENTRE_Y + 1][CENTRE_X + 1], RED);
+    layer.above = true;
     assert_int_equal(shoot(f)->rgb[CENTRE_Y + 1][CENTRE_X + 1], RED);
-    f->layer = (Layer){.squares = f->layer.squares, .opacity = 51};
-    assert_int_equal(shoot(f)->rgb[CENTRE_Y + 30][CENTRE_X + 30], 0x2d3a47); // A fifth of the way.
+    texture_free(&texture);
 }
 
 static void a_new_level_replaces_the_old_scenery(void **state) {
@@ -415,9 +390,7 @@ static void a_screenshot_that_cannot_be_written_says_why(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        HEADLESS(tiles_are_scaled_and_flipped_without_seams),
-        HEADLESS(a_large_tile_reaches_up_and_right_of_its_cell),
-        HEADLESS(layers_keep_their_opacity_and_depth),
+        HEADLESS(layers_lie_under_the_actors_or_over_them),
         WINDOWED(a_new_level_replaces_the_old_scenery),
         WINDOWED(animation_follows_the_tick_and_not_the_clock),
         HEADLESS(bodies_are_drawn_between_ticks_and_corrected),

@@ -1,0 +1,94 @@
+#include "client/view/cache.h"
+
+#include <string.h>
+#include <sys/queue.h>
+#include <xxhash.h>
+
+enum { BUCKET_COUNT = 4096, EVICTIONS_PER_TRIM = 8 };
+
+typedef struct Entry {
+    CacheKey key;
+    void *value;
+    size_t size;
+    LIST_ENTRY(Entry) in_bucket;
+    TAILQ_ENTRY(Entry) by_age;
+} Entry;
+
+typedef LIST_HEAD(, Entry) Bucket;
+
+struct Cache {
+    CacheRelease *release;
+    size_t size;
+    TAILQ_HEAD(, Entry) entries; // Oldest first.
+    Bucket buckets[BUCKET_COUNT];
+};
+
+Cache *cache_create(CacheRelease *release) {
+    Cache *cache = NEW(Cache, 1);
+    cache->release = release;
+    TAILQ_INIT(&cache->entries);
+    return cache;
+}
+
+static void free_entry(Cache *cache, Entry *entry) {
+    cache->size -= entry->size;
+    cache->release(entry->value);
+    memory_free(entry);
+}
+
+void cache_destroy(Cache *cache) {
+    for (Entry *entry = TAILQ_FIRST(&cache->entries), *next; entry; entry = next) {
+        next = TAILQ_NEXT(entry, by_age);
+        free_entry(cache, entry);
+    }
+    memory_free(cache);
+}
+
+static Bucket *bucket_of(Cache *cache, const CacheKey *key) {
+    return &cache->buckets[XXH3_64bits(key, sizeof *key) % BUCKET_COUNT];
+}
+
+static Entry *find_entry(Cache *cache, const CacheKey *key) {
+    Entry *entry = LIST_FIRST(bucket_of(cache, key));
+    while (entry && memcmp(&entry->key, key, sizeof *key) != 0)
+        entry = LIST_NEXT(entry, in_bucket);
+    return entry;
+}
+
+static void evict(Cache *cache, Entry *entry) {
+    if (!entry) return;
+    LIST_REMOVE(entry, in_bucket);
+    TAILQ_REMOVE(&cache->entries, entry, by_age);
+    free_entry(cache, entry);
+}
+
+void *cache_find(Cache *cache, const CacheKey *key) {
+    Entry *entry = find_entry(cache, key);
+    if (!entry) return NULL;
+    TAILQ_REMOVE(&cache->entries, entry, by_age);
+    TAILQ_INSERT_TAIL(&cache->entries, entry, by_age);
+    return entry->value;
+}
+
+void cache_put(Cache *cache, const CacheKey *key, void *value, size_t size) {
+    evict(cache, find_entry(cache, key));
+    Entry *entry = NEW(Entry, 1);
+    *entry = (Entry){.key = *key, .value = value, .size = sizeof *entry + size};
+    Bucket *bucket = bucket_of(cache, key);
+    LIST_INSERT_HEAD(bucket, entry, in_bucket);
+    TAILQ_INSERT_TAIL(&cache->entries, entry, by_age);
+    cache->size += entry->size;
+}
+
+size_t cache_size(const Cache *cache) { return cache->size; }
+
+const CacheKey *cache_oldest(const Cache *cache) {
+    return TAILQ_EMPTY(&cache->entries) ? NULL : &TAILQ_FIRST(&cache->entries)->key;
+}
+
+void cache_evict_oldest(Cache *cache) { evict(cache, TAILQ_FIRST(&cache->entries)); }
+
+void cache_trim(Cache *cache, size_t size_max) {
+    for (int i = 0; i < EVICTIONS_PER_TRIM && cache->size > size_max; i++)
+        cache_evict_oldest(cache);
+}

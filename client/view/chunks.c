@@ -1,0 +1,177 @@
+// A chunk is painted in the map's own pixels, exactly as --render-map has it, and then resized.
+#include "client/view/chunks.h"
+
+#include <string.h>
+
+enum {
+    PAINTED_SIDE_MAX = CHUNK_CELLS * ART_CELL_MAX_PX,
+    CHUNK_SIZE_MAX = CHUNK_PX * CHUNK_PX * sizeof(Pixel) + 256, // With its records.
+    PAGE_BUDGET_MIN_SIZE = 2 << 20, // Holds all that one chunk is likely to be painted from.
+    RESIZED_ROWS_PER_UNIT = 32,
+};
+
+typedef struct {
+    CacheKey key;
+    Painting painting;
+    bool begun, painted;
+    int32_t resized_rows;
+} Job;
+
+struct Chunks {
+    SDL_Renderer *renderer;
+    Cache *chunks, *pages;
+    size_t chunk_budget_size, page_budget_size;
+    Job job;
+    Pixel painted[PAINTED_SIDE_MAX * PAINTED_SIDE_MAX];
+    uint32_t argb[CHUNK_PX * CHUNK_PX];
+};
+
+static void release_chunk(void *value) {
+    Chunk *chunk = value;
+    if (chunk->texture) SDL_DestroyTexture(chunk->texture);
+    memory_free(chunk);
+}
+
+Chunks *chunks_create(SDL_Renderer *renderer) {
+    Chunks *chunks = NEW(Chunks, 1);
+    chunks->renderer = renderer;
+    chunks->chunks = cache_create(release_chunk);
+    chunks->pages = cache_create(memory_free);
+    return chunks;
+}
+
+void chunks_destroy(Chunks *chunks) {
+    cache_destroy(chunks->chunks);
+    cache_destroy(chunks->pages);
+    memory_free(chunks);
+}
+
+int64_t chunks_set_budget(Chunks *chunks, size_t budget_size, int64_t needed_count) {
+    const int64_t count = MAX((int64_t)(budget_size / 4 * 3 / CHUNK_SIZE_MAX), needed_count);
+    chunks->chunk_budget_size = (size_t)count * CHUNK_SIZE_MAX;
+    chunks->page_budget_size = MAX(budget_size / 4, PAGE_BUDGET_MIN_SIZE);
+    return count - needed_count;
+}
+
+size_t chunks_size(const Chunks *chunks) {
+    return cache_size(chunks->chunks) + cache_size(chunks->pages);
+}
+
+static CacheKey key_of(ChunkPlace place) {
+    return (CacheKey){place.level->hash, place.column, place.row, place.plane->index};
+}
+
+const Chunk *chunks_find(Chunks *chunks, ChunkPlace place) {
+    const CacheKey key = key_of(place);
+    return cache_find(chunks->chunks, &key);
+}
+
+void plane_clear(const Plane *plane, const LevelArt *art, const Raster *raster) {
+    SDL_memset4(raster->pixels, plane->index == 0 ? PIXEL_OPAQUE | art->background_rgb : 0,
+                (size_t)raster->width * (size_t)raster->height);
+}
+
+static void begin(Chunks *chunks, ChunkPlace place, int64_t time_ms) {
+    const int32_t side_px = CHUNK_CELLS * place.level->art.cell_px;
+    chunks->job = (Job){
+        .key = key_of(place),
+        .begun = true,
+        .painting = {.layers = place.plane->layers,
+                     .time_ms = time_ms,
+                     .raster = {chunks->painted, side_px, side_px},
+                     .origin_px = {(double)place.column * side_px, (double)place.row * side_px},
+                     .map_px_per_pixel = 1,
+                     .pages = chunks->pages}};
+    plane_clear(place.plane, &place.level->art, &chunks->job.painting.raster);
+}
+
+// How much of source pixel `from` lies under pixel `to`, where they are CHUNK_PX and `side` long.
+static uint32_t overlap(int32_t from, int32_t to, int32_t side) {
+    return (uint32_t)(MIN((from + 1) * CHUNK_PX, (to + 1) * side) -
+                      MAX(from * CHUNK_PX, to * side));
+}
+
+// The mean of what the pixel covers: small tiles are enlarged crisply, and large ones averaged.
+static Pixel resized_pixel(const Raster *painted, int32_t x, int32_t y) {
+    const int32_t side = painted->width;
+    const int32_t left = x * side / CHUNK_PX, right = ((x + 1) * side - 1) / CHUNK_PX;
+    const int32_t top = y * side / CHUNK_PX, bottom = ((y + 1) * side - 1) / CHUNK_PX;
+    if (left == right && top == bottom) return painted->pixels[top * side + left];
+    PixelSum sum = {0};
+    for (int32_t row = top; row <= bottom; row++)
+        for (int32_t column = left; column <= right; column++)
+            pixel_sum_add(&sum, painted->pixels[row * side + column],
+                          overlap(row, y, side) * overlap(column, x, side));
+    return pixel_sum_mean(&sum);
+}
+
+static void resize_some(Chunks *chunks) {
+    Job *job = &chunks->job;
+    for (int32_t y = job->resized_rows; y < job->resized_rows + RESIZED_ROWS_PER_UNIT; y++)
+        for (int32_t x = 0; x < CHUNK_PX; x++)
+            chunks->argb[y * CHUNK_PX + x] =
+                pixel_straight(resized_pixel(&job->painting.raster, x, y));
+    job->resized_rows += RESIZED_ROWS_PER_UNIT;
+}
+
+static void upload(Chunks *chunks, Chunk *chunk) {
+    Bounds seen = {CHUNK_PX, CHUNK_PX, 0, 0};
+    bool opaque = true;
+    for (int32_t y = 0; y < CHUNK_PX; y++) {
+        for (int32_t x = 0; x < CHUNK_PX; x++) {
+            const uint32_t alpha = pixel_alpha(chunks->argb[y * CHUNK_PX + x]);
+            opaque &= alpha == 255;
+            if (alpha > 0)
+                seen = (Bounds){MIN(seen.left, x), MIN(seen.top, y), MAX(seen.right, x + 1), y + 1};
+        }
+    }
+    if (bounds_empty(seen)) return;
+    chunk->shown = (SDL_Rect){seen.left, seen.top, seen.right - seen.left, seen.bottom - seen.top};
+    // Streaming, or the software renderer would spend time run-length encoding it.
+    chunk->texture = SDL_CreateTexture(chunks->renderer,
+                                       opaque ? SDL_PIXELFORMAT_RGB888 : SDL_PIXELFORMAT_ARGB8888,
+                                       SDL_TEXTUREACCESS_STREAMING, CHUNK_PX, CHUNK_PX);
+    SDL_SetTextureBlendMode(chunk->texture, opaque ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
+    SDL_UpdateTexture(chunk->texture, NULL, chunks->argb, CHUNK_PX * sizeof *chunks->argb);
+}
+
+static void finish(Chunks *chunks) {
+    Chunk *chunk = NEW(Chunk, 1);
+    chunk->holds = chunks->job.painting.holds;
+    if (chunks->job.painting.touched) upload(chunks, chunk);
+    cache_put(chunks->chunks, &chunks->job.key, chunk,
+              chunk->texture ? sizeof chunks->argb : sizeof *chunk);
+    cache_trim(chunks->chunks, chunks->chunk_budget_size);
+    chunks->job.begun = false;
+}
+
+bool chunks_work(Chunks *chunks, ChunkPlace place, int64_t time_ms) {
+    Job *job = &chunks->job;
+    const CacheKey key = key_of(place);
+    if (!job->begun || memcmp(&job->key, &key, sizeof key) != 0) {
+        begin(chunks, place, time_ms);
+    } else if (!job->painted) {
+        job->painted = painting_advance(&job->painting, &place.level->art);
+        cache_trim(chunks->pages, chunks->page_budget_size);
+    } else if (job->painting.touched && job->resized_rows < CHUNK_PX) {
+        resize_some(chunks);
+    } else {
+        finish(chunks);
+    }
+    return !job->begun;
+}
+
+static bool is_of(const CacheKey *key, const Level *level) {
+    return level && hash_equal(&key->owner, &level->hash);
+}
+
+// Pages are not dropped with their level, since a later one may share the texture.
+bool chunks_tidy(Chunks *chunks, const Level *level, const Level *next) {
+    const size_t size = chunks_size(chunks);
+    const CacheKey *oldest = cache_oldest(chunks->chunks);
+    if (oldest && level && !is_of(oldest, level) && !is_of(oldest, next))
+        cache_evict_oldest(chunks->chunks);
+    cache_trim(chunks->chunks, chunks->chunk_budget_size);
+    cache_trim(chunks->pages, chunks->page_budget_size);
+    return chunks_size(chunks) < size;
+}

@@ -1,0 +1,9 @@
+// A picture of all of a level's art, a pixel to each of the map's own, as Tiled would export it:
+// transparent where there is none, with the layers in the file's order and no parallax.
+#pragma once
+
+#include "shared/level/art.h"
+
+// The RGBA bytes of art->picture_px at that time, with straight alpha.
+bool map_picture_paint(const LevelArt *art, int64_t time_ms, Bytes *rgba, Error *error);
+bool map_picture_save(const LevelArt *art, const char *path, Error *error);
