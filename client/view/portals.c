@@ -2,9 +2,15 @@
 
 #include <math.h>
 
+#include "client/view/hud.h"
 #include "shared/level/url.h"
 
-enum { LABEL_DROP_PX = PORTAL_RADIUS_PX + 16, LABEL_WIDTH_MAX = 200, HINT_WIDTH = 330 };
+enum {
+    LABEL_DROP_PX = PORTAL_RADIUS_PX + 16,
+    LABEL_WIDTH_MAX = 200,
+    HINT_WIDTH = 330,
+    HINT_RISE = 120
+};
 
 static Point centre_of(const Portal *portal) {
     return point_of_cell(portal->x_cell, portal->y_cell);
@@ -52,8 +58,11 @@ static void draw_hint(const Ui *ui, Point at, const char *destination, bool to_m
         to_map ? "Unless another server hosts that map, most of the people here must join you."
                : "";
     const float x = CLAMP(at.x, HINT_WIDTH / 2.0f, ui->width - HINT_WIDTH / 2.0f);
-    const Box card = {x - HINT_WIDTH / 2.0f, at.y - 10, HINT_WIDTH,
-                      32 + ui_paragraph_height(ui, detail, condition)};
+    const float height = 32 + ui_paragraph_height(ui, detail, condition);
+    // Above the portal, if the gauges leave no room below.
+    const bool fits = at.y + height < ui->height - HUD_FOOT_HEIGHT;
+    const Box card = {x - HINT_WIDTH / 2.0f, fits ? at.y - 10 : at.y - HINT_RISE - height,
+                      HINT_WIDTH, height};
     ui_card(ui, card, COLOUR_PORTAL);
     ui_print(ui, x, card.y + 17, title, "Stay for 0.75 s to travel to %s", destination);
     ui_paragraph(ui, x, card.y + 26, detail, condition);

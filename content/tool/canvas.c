@@ -2,8 +2,8 @@
 
 #include <math.h>
 #include <stb_image_write.h>
-#include <stdlib.h>
 
+#include "shared/base/memory.h"
 #include "shared/base/random.h"
 #include "shared/base/util.h"
 
@@ -109,24 +109,23 @@ void paint_glow(Pen pen, float x, float y, float radius, uint32_t rgb, float str
 
 static uint8_t byte_of(float share) { return (uint8_t)lroundf(CLAMP(share, 0, 1) * 255); }
 
-bool canvas_write(const char *path, int width_px, int height_px, void (*painter)(Canvas *canvas)) {
-    const size_t count = (size_t)width_px * (size_t)height_px;
-    Canvas canvas = {width_px, height_px, calloc(count, sizeof(Pixel))};
-    uint8_t(*rgba)[4] = calloc(count, sizeof *rgba);
-    bool written = false;
-    if (canvas.pixels && rgba) {
-        painter(&canvas);
-        for (size_t i = 0; i < count; i++) {
-            const Pixel pixel = canvas.pixels[i];
-            if (byte_of(pixel.alpha) == 0) continue;
-            rgba[i][0] = byte_of(pixel.red / pixel.alpha);
-            rgba[i][1] = byte_of(pixel.green / pixel.alpha);
-            rgba[i][2] = byte_of(pixel.blue / pixel.alpha);
-            rgba[i][3] = byte_of(pixel.alpha);
-        }
-        written = stbi_write_png(path, width_px, height_px, 4, rgba, 0) != 0;
+Canvas canvas_create(int width_px, int height_px) {
+    return (Canvas){width_px, height_px, NEW(Pixel, (size_t)width_px * (size_t)height_px)};
+}
+
+bool canvas_finish(Canvas *canvas, const char *path) {
+    const size_t count = (size_t)canvas->width_px * (size_t)canvas->height_px;
+    uint8_t *rgba = NEW(uint8_t, 4 * count);
+    for (size_t i = 0; i < count; i++) {
+        const Pixel pixel = canvas->pixels[i];
+        if (byte_of(pixel.alpha) == 0) continue;
+        rgba[4 * i] = byte_of(pixel.red / pixel.alpha);
+        rgba[4 * i + 1] = byte_of(pixel.green / pixel.alpha);
+        rgba[4 * i + 2] = byte_of(pixel.blue / pixel.alpha);
+        rgba[4 * i + 3] = byte_of(pixel.alpha);
     }
-    free(rgba);
-    free(canvas.pixels);
+    const bool written = stbi_write_png(path, canvas->width_px, canvas->height_px, 4, rgba, 0) != 0;
+    memory_free(rgba);
+    memory_free(canvas->pixels);
     return written;
 }

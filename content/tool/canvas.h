@@ -51,5 +51,5 @@ uint32_t rgb_mix(uint32_t from, uint32_t to, float share);
 float sine_of_turns(float turns);
 float noise(int seed, int index); // From -1 to 1, and the same on every run.
 
-// Paints a transparent canvas with `painter` and saves it as a PNG.
-bool canvas_write(const char *path, int width_px, int height_px, void (*painter)(Canvas *canvas));
+Canvas canvas_create(int width_px, int height_px);    // Transparent.
+bool canvas_finish(Canvas *canvas, const char *path); // Saves it as a PNG, and frees it.

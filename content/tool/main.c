@@ -11,34 +11,43 @@
 #include "content/tool/sprites.h"
 #include "content/tool/tileset.h"
 #include "content/tool/tmx.h"
-
-static void print_foundry(FILE *file) {
-    Plan plan;
-    plan_foundry(&plan);
-    tmx_print(file, &plan);
-}
-
-static void print_expanse(FILE *file) {
-    Plan plan;
-    plan_expanse(&plan);
-    tmx_print(file, &plan);
-}
+#include "shared/base/files.h"
 
 static bool complain(const char *path) {
     fprintf(stderr, "cannot write %s: %s\n", path, strerror(errno));
     return false;
 }
 
-static bool write_text(const char *path, void (*print)(FILE *file)) {
+static bool write_text(const char *path, const Plan *plan, void (*print)(FILE *, const Plan *)) {
     FILE *file = fopen(path, "w");
     if (!file) return complain(path);
-    print(file);
+    print(file, plan);
     const bool printed = !ferror(file);
     return (fclose(file) == 0 && printed) || complain(path);
 }
 
-static bool write_image(const char *path, int width_px, int height_px, void (*painter)(Canvas *)) {
-    return canvas_write(path, width_px, height_px, painter) || complain(path);
+static bool write_image(const char *path, Canvas *canvas) {
+    return canvas_finish(canvas, path) || complain(path);
+}
+
+static bool write_atlas(const char *path, int width_px, int height_px, void (*painter)(Canvas *)) {
+    Canvas canvas = canvas_create(width_px, height_px);
+    painter(&canvas);
+    return write_image(path, &canvas);
+}
+
+static void print_tileset(FILE *file, const Plan *plan) { tileset_print(file, plan->name); }
+
+static bool write_map(ShippedMap map) {
+    Plan plan;
+    plan_make(&plan, map);
+    Canvas tiles = canvas_create(TILESET_WIDTH_PX, TILESET_HEIGHT_PX);
+    tileset_paint(&tiles, plan.theme);
+    const Path image = path_format("art/%s.png", plan.name),
+               tsx = path_format("art/%s.tsx", plan.name),
+               tmx = path_format("maps/%s.tmx", plan.name);
+    return write_image(image.text, &tiles) && write_text(tsx.text, &plan, print_tileset) &&
+           write_text(tmx.text, &plan, tmx_print);
 }
 
 int main(int argc, char **argv) {
@@ -46,14 +55,11 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: %s CONTENT-FOLDER\n", argv[0]);
         return 2;
     }
-    const bool written =
-        (chdir(argv[1]) == 0 || complain(argv[1])) &&
-        write_image("art/tiles.png", TILESET_WIDTH_PX, TILESET_HEIGHT_PX, tileset_paint) &&
-        write_image("art/sprites.png", ATLAS_WIDTH_PX, atlas_sheet_top_px(SPRITE_KIND_COUNT),
-                    sprites_paint) &&
-        write_image("art/icons.png", ICON_PX, ICON_COUNT * ICON_PX, icons_paint) &&
-        write_text("art/tiles.tsx", tileset_print) &&
-        write_text("maps/foundry.tmx", print_foundry) &&
-        write_text("maps/expanse.tmx", print_expanse);
+    bool written = (chdir(argv[1]) == 0 || complain(argv[1])) &&
+                   write_atlas("art/sprites.png", ATLAS_WIDTH_PX,
+                               atlas_sheet_top_px(SPRITE_KIND_COUNT), sprites_paint) &&
+                   write_atlas("art/icons.png", ICON_PX, ICON_COUNT * ICON_PX, icons_paint);
+    for (ShippedMap map = 0; written && map < SHIPPED_MAP_COUNT; map++)
+        written = write_map(map);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,15 +2,18 @@
 
 #include "shared/base/util.h"
 
-// Both maps mirror their top left quarter, so that no corner has the better of another.
+// Sets a cell and the one half a turn round, so that neither side has the better of the other.
+static void set_turned(Plan *plan, int x, int y, char cell) {
+    plan->cells[y][x] = plan->cells[plan->height - 1 - y][plan->width - 1 - x] = cell;
+}
+
 static void set_mirrored(Plan *plan, int x, int y, char cell) {
-    const int far_x = plan->width - 1 - x, far_y = plan->height - 1 - y;
-    plan->cells[y][x] = plan->cells[y][far_x] = cell;
-    plan->cells[far_y][x] = plan->cells[far_y][far_x] = cell;
+    set_turned(plan, x, y, cell);
+    set_turned(plan, plan->width - 1 - x, y, cell);
 }
 
 // A casting hall in the middle, a nest in each corner, and a gallery that loops round them.
-void plan_foundry(Plan *plan) {
+static void plan_foundry(Plan *plan) {
     // clang-format off
     static const char quarter[22][28 + 1] = {
         "############################",
@@ -37,19 +40,61 @@ void plan_foundry(Plan *plan) {
         "####::,,,,,,/....c..=.......",
     };
     // clang-format on
-    *plan = (Plan){.width = 56, .height = 44, .nest_creatures = 6};
+    *plan = (Plan){.width = 56,
+                   .height = 44,
+                   .nest_creatures = 6,
+                   .theme = &THEME_FOUNDRY,
+                   .portals = {{MAP_GLACIER, 27, 2}, {MAP_EXPANSE, 28, 41}}};
     for (int y = 0; y < plan->height / 2; y++)
         for (int x = 0; x < plan->width / 2; x++)
             set_mirrored(plan, x, y, quarter[y][x]);
 }
 
-// Open ground in 8 x 8 lots, each with a spawn and a little cover. 16 hold a nest of 16.
-void plan_expanse(Plan *plan) {
+// A frozen lake with the rockets out on the ice, a shore that winds round it, two caves with nests
+// and two quiet grottoes.
+static void plan_glacier(Plan *plan) {
+    // clang-format off
+    static const char half[20][52 + 1] = {
+        "####################################################",
+        "####################################################",
+        "#####______###########......############.....#######",
+        "###_________########....S.....#########.......######",
+        "##____N______######............#######.........#####",
+        "##___________//.|......cc.......######.........#####",
+        "##___________//.|......c.....s...######.......######",
+        "###_+_______###.|..S..............#######...########",
+        "####______######|....###....,,.......####---########",
+        "######///########...#####...,,...S..............####",
+        "######---#######.....###..::,,::.................###",
+        "####.......###..........::::,,::::....FF.....S....##",
+        "###..S..............::::::::,,::::::..FF..........##",
+        "##..........S.....::::::::::::::::::....==........##",
+        "##.....cc........::::c:::::::::##::::....==....#####",
+        "##......c.......::::::::::::::###:::::....==...#####",
+        "###.......S....:::::::::::::::##::::::.....==...####",
+        "####...##.....::::FF::::::::::::::::::......=....###",
+        "####...###..,,,,::FF:::::::::::::r::::...c........##",
+        "###.....##..,,,,::::::::::::::::::::::...c...+..S.##",
+    };
+    // clang-format on
+    *plan = (Plan){.width = 52,
+                   .height = 40,
+                   .nest_creatures = 8,
+                   .theme = &THEME_ICE,
+                   .portals = {{MAP_EXPANSE, 42, 4}, {MAP_FOUNDRY, 9, 35}}};
+    for (int y = 0; y < plan->height / 2; y++)
+        for (int x = 0; x < plan->width; x++)
+            set_turned(plan, x, y, half[y][x]);
+}
+
+// Open ground in 8 x 8 lots, each with a spawn and a little cover, and two roads that cross. 24
+// lots hold a nest of 19, which under 64 load bots keeps about 256 creatures alive.
+static void plan_expanse(Plan *plan) {
     enum { LOT_SIDE = 16, FEATURE_SIDE = 8, MARGIN = (LOT_SIDE - FEATURE_SIDE) / 2 };
     // clang-format off
     static const char features[][FEATURE_SIDE][FEATURE_SIDE + 1] = {
-        {"________", "_c______", "________", "________",
-         "____N___", "________", "________", "________"},
+        {"...___..", ".c_____.", ".._____.", "._______",
+         ".___N___", "._______", ".._____.", "...___.."},
         {"...==...", "...==...", "..,,,,..", "==,FF,==",
          "==,FF,==", "..,,,,..", "...==..+", "...==..."},
         {"####,,,,", "####,,,,", "##,,,,,,", "##,,s,,,",
@@ -59,23 +104,41 @@ void plan_expanse(Plan *plan) {
         {"........", ".cc.....", ".c......", "........",
          "....+...", "......##", "......##", "........"},
     };
-    static const int lots[4][4] = {{0, 2, 4, 1},
+    static const int lots[4][4] = {{0, 2, 4, 0},
                                    {3, 1, 0, 2},
                                    {4, 0, 3, 4},
-                                   {1, 2, 0, 1}};
+                                   {0, 2, 0, 1}};
     // clang-format on
-    *plan = (Plan){.width = 128, .height = 128, .nest_creatures = 16};
+    *plan = (Plan){.width = 128,
+                   .height = 128,
+                   .nest_creatures = 19,
+                   .theme = &THEME_RUINS,
+                   .portals = {{MAP_FOUNDRY, 3, 63}, {MAP_GLACIER, 124, 64}}};
     for (int y = 0; y < plan->height / 2; y++) {
         for (int x = 0; x < plan->width / 2; x++) {
             const int across = x % LOT_SIDE - MARGIN, down = y % LOT_SIDE - MARGIN;
-            char cell = PLAN_SLAB;
+            char cell = PLAN_GROUND;
             if (MIN(x, y) < 2)
                 cell = PLAN_WALL;
             else if (MIN(across, down) >= 0 && MAX(across, down) < FEATURE_SIDE)
                 cell = features[lots[y / LOT_SIDE][x / LOT_SIDE]][down][across];
+            else if (MAX(x, y) >= plan->width / 2 - 2)
+                cell = PLAN_PATH;
             else if (across == FEATURE_SIDE + 1 && down == -1)
                 cell = PLAN_SPAWN;
             set_mirrored(plan, x, y, cell);
         }
     }
+}
+
+void plan_make(Plan *plan, ShippedMap map) {
+    static void (*const PLANNERS[SHIPPED_MAP_COUNT])(Plan *) = {
+        [MAP_FOUNDRY] = plan_foundry, [MAP_GLACIER] = plan_glacier, [MAP_EXPANSE] = plan_expanse};
+    PLANNERS[map](plan);
+    plan->name = SHIPPED_MAP_NAMES[map];
+    // Each portal gets a floor of its own, cut into the wall if need be.
+    for (size_t i = 0; i < COUNT_OF(plan->portals); i++)
+        for (int cell = 0; cell < 9; cell++)
+            plan->cells[plan->portals[i].y + cell / 3 - 1][plan->portals[i].x + cell % 3 - 1] =
+                PLAN_PATCH;
 }

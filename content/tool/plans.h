@@ -1,18 +1,21 @@
 // The maps' floor plans, a character to a cell.
 #pragma once
 
+#include "content/shipped.h"
+#include "content/tool/theme.h"
+
 typedef enum {
     PLAN_WALL = '#',
-    PLAN_CRATE = 'c',
-    PLAN_FURNACE = 'F', // In squares of four.
-    PLAN_SLAB = '.',
-    PLAN_TREAD = ',',
-    PLAN_CERAMIC = '_',
-    PLAN_GRATE = ':',
-    PLAN_MOLTEN = '=',
-    PLAN_HAZARD = '/',
-    PLAN_PIPE_ACROSS = '-', // Overhead, as is the next.
-    PLAN_PIPE_DOWN = '|',
+    PLAN_BLOCK = 'c',
+    PLAN_BEACON = 'F', // In squares of four.
+    PLAN_GROUND = '.',
+    PLAN_PATH = ',',
+    PLAN_LAIR = '_',
+    PLAN_PATCH = ':',
+    PLAN_CHANNEL = '=',
+    PLAN_THRESHOLD = '/',
+    PLAN_BEAM_ACROSS = '-', // Overhead, as is the next.
+    PLAN_BEAM_DOWN = '|',
     PLAN_SPAWN = 'S',
     PLAN_NEST = 'N',
     PLAN_HEALTH = '+',
@@ -23,13 +26,20 @@ typedef enum {
 enum { PLAN_SIDE_MAX = 128 };
 
 typedef struct {
+    ShippedMap to;
+    int x, y;
+} PlanPortal;
+
+typedef struct {
+    const char *name;
+    const Theme *theme;
+    PlanPortal portals[SHIPPED_MAP_COUNT - 1]; // One to each of the others.
     int width, height;
     int nest_creatures;
     char cells[PLAN_SIDE_MAX][PLAN_SIDE_MAX];
 } Plan;
 
-void plan_foundry(Plan *plan);
-void plan_expanse(Plan *plan);
+void plan_make(Plan *plan, ShippedMap map);
 
 static inline PlanCell plan_at(const Plan *plan, int x, int y) {
     const int inside = x >= 0 && x < plan->width && y >= 0 && y < plan->height;

@@ -7,8 +7,9 @@
 static const struct {
     PlanCell cell;
     StampKind stamp;
-} FLOORS[] = {{PLAN_SLAB, STAMP_SLAB},   {PLAN_TREAD, STAMP_TREAD},   {PLAN_CERAMIC, STAMP_CERAMIC},
-              {PLAN_GRATE, STAMP_GRATE}, {PLAN_MOLTEN, STAMP_MOLTEN}, {PLAN_HAZARD, STAMP_HAZARD}};
+} FLOORS[] = {{PLAN_GROUND, STAMP_GROUND},   {PLAN_PATH, STAMP_PATH},
+              {PLAN_LAIR, STAMP_LAIR},       {PLAN_PATCH, STAMP_PATCH},
+              {PLAN_CHANNEL, STAMP_CHANNEL}, {PLAN_THRESHOLD, STAMP_THRESHOLD}};
 
 static const struct {
     PlanCell cell;
@@ -29,11 +30,11 @@ static bool is_wall(const Plan *plan, int x, int y) { return plan_at(plan, x, y)
 
 static bool is_solid(const Plan *plan, int x, int y) {
     const PlanCell cell = plan_at(plan, x, y);
-    return cell == PLAN_WALL || cell == PLAN_CRATE || cell == PLAN_FURNACE;
+    return cell == PLAN_WALL || cell == PLAN_BLOCK || cell == PLAN_BEACON;
 }
 
-static bool is_furnace_corner(const Plan *plan, int x, int y) {
-    return plan_at(plan, x, y) == PLAN_FURNACE && plan_at(plan, x + 1, y + 1) == PLAN_FURNACE;
+static bool is_beacon_corner(const Plan *plan, int x, int y) {
+    return plan_at(plan, x, y) == PLAN_BEACON && plan_at(plan, x + 1, y + 1) == PLAN_BEACON;
 }
 
 // Lamps hang at even spaces on walls that face south.
@@ -45,7 +46,7 @@ static bool has_lamp(const Plan *plan, int x, int y) {
 }
 
 static uint32_t lamp_variant(const Plan *plan, int x, int y) {
-    return plan_at(plan, x, y + 1) == PLAN_TREAD;
+    return plan_at(plan, x, y + 1) == PLAN_PATH;
 }
 
 static uint8_t wall_neighbours(const Plan *plan, int x, int y) {
@@ -63,13 +64,26 @@ static StampKind floor_at(const Plan *plan, int x, int y) {
         for (int side = 0; side < NEIGHBOURS; side += 2)
             if (plan_at(plan, x + NEIGHBOUR_X[side], y + NEIGHBOUR_Y[side]) == FLOORS[i].cell)
                 return FLOORS[i].stamp;
-    return STAMP_SLAB;
+    return STAMP_GROUND;
 }
 
 static uint16_t floor_tile(const Plan *plan, int x, int y) {
     if (is_wall(plan, x, y)) return 0;
     const StampKind kind = floor_at(plan, x, y);
     return stamp_tile(kind, dice(x / stamp_side(kind), y / stamp_side(kind)), x, y);
+}
+
+static uint16_t fringe_tile(const Plan *plan, int x, int y) {
+    if (!plan->theme->painters[STAMP_FRINGE] || is_wall(plan, x, y) ||
+        floor_at(plan, x, y) == STAMP_GROUND)
+        return 0;
+    uint32_t sides = 0;
+    for (int i = 0; i < NEIGHBOURS; i += 2) {
+        const int next_x = x + NEIGHBOUR_X[i], next_y = y + NEIGHBOUR_Y[i];
+        if (!is_wall(plan, next_x, next_y) && floor_at(plan, next_x, next_y) == STAMP_GROUND)
+            sides |= 1u << i / 2;
+    }
+    return sides ? stamp_tile(STAMP_FRINGE, sides, 0, 0) : 0;
 }
 
 static uint16_t marking_tile(const Plan *plan, int x, int y) {
@@ -85,6 +99,8 @@ static uint16_t marking_tile(const Plan *plan, int x, int y) {
     const int across = x - (plan->width - side) / 2, down = y - (plan->height - side) / 2;
     if (MIN(across, down) >= 0 && MAX(across, down) < side)
         return stamp_tile(STAMP_EMBLEM, 0, across, down);
+    const uint16_t fringe = fringe_tile(plan, x, y);
+    if (fringe) return fringe;
     const bool stained = !is_solid(plan, x, y) && dice(x, y) % 29 == 0;
     return stained ? stamp_tile(STAMP_STAIN, dice(y, x), 0, 0) : 0;
 }
@@ -97,10 +113,10 @@ static uint16_t shadow_tile(const Plan *plan, int x, int y) {
 }
 
 static uint16_t light_tile(const Plan *plan, int x, int y) {
-    for (int down = 0; down < stamp_side(STAMP_HEAT); down++)
-        for (int across = 0; across < stamp_side(STAMP_HEAT); across++)
-            if (is_furnace_corner(plan, x - across + 1, y - down + 1))
-                return stamp_tile(STAMP_HEAT, 0, across, down);
+    for (int down = 0; down < stamp_side(STAMP_BEACON_LIGHT); down++)
+        for (int across = 0; across < stamp_side(STAMP_BEACON_LIGHT); across++)
+            if (is_beacon_corner(plan, x - across + 1, y - down + 1))
+                return stamp_tile(STAMP_BEACON_LIGHT, 0, across, down);
     for (int down = 0; down < stamp_side(STAMP_LAMP_LIGHT); down++) {
         for (int across = 0; across < stamp_side(STAMP_LAMP_LIGHT); across++) {
             const int lamp_x = x - across + 1, lamp_y = y - down - 1;
@@ -116,11 +132,11 @@ static uint16_t solid_tile(const Plan *plan, int x, int y) {
     switch (plan_at(plan, x, y)) {
     case PLAN_WALL:
         return wall_tile(wall_neighbours(plan, x, y));
-    case PLAN_CRATE:
-        return stamp_tile(STAMP_CRATE, dice(x, y), 0, 0);
-    case PLAN_FURNACE:
-        return stamp_tile(STAMP_FURNACE, 0, plan_at(plan, x - 1, y) == PLAN_FURNACE,
-                          plan_at(plan, x, y - 1) == PLAN_FURNACE);
+    case PLAN_BLOCK:
+        return stamp_tile(STAMP_BLOCK, dice(x, y), 0, 0);
+    case PLAN_BEACON:
+        return stamp_tile(STAMP_BEACON, 0, plan_at(plan, x - 1, y) == PLAN_BEACON,
+                          plan_at(plan, x, y - 1) == PLAN_BEACON);
     default:
         return 0;
     }
@@ -129,13 +145,13 @@ static uint16_t solid_tile(const Plan *plan, int x, int y) {
 static uint16_t fitting_tile(const Plan *plan, int x, int y) {
     if (has_lamp(plan, x, y)) return stamp_tile(STAMP_LAMP, lamp_variant(plan, x, y), 0, 0);
     const bool roof = is_wall(plan, x, y) && wall_neighbours(plan, x, y) == UINT8_MAX;
-    return roof && dice(x, y) % 4 == 0 ? stamp_tile(STAMP_MACHINERY, dice(y, x), 0, 0) : 0;
+    return roof && dice(x, y) % 4 == 0 ? stamp_tile(STAMP_ROOF, dice(y, x), 0, 0) : 0;
 }
 
 static uint16_t overhead_tile(const Plan *plan, int x, int y) {
     const PlanCell cell = plan_at(plan, x, y);
-    if (cell != PLAN_PIPE_ACROSS && cell != PLAN_PIPE_DOWN) return 0;
-    return stamp_tile(STAMP_PIPE, cell == PLAN_PIPE_DOWN, 0, 0);
+    if (cell != PLAN_BEAM_ACROSS && cell != PLAN_BEAM_DOWN) return 0;
+    return stamp_tile(STAMP_BEAM, cell == PLAN_BEAM_DOWN, 0, 0);
 }
 
 static const struct {
@@ -162,6 +178,17 @@ static void print_layer(FILE *file, const Plan *plan, size_t index) {
     fputs("\n</data>\n </layer>\n", file);
 }
 
+static int centre_px(int cell) { return cell * TILE_PX + TILE_PX / 2; }
+
+// Each is named for where it leads, so that a traveller arrives on the portal that leads back.
+static void print_portal(FILE *file, const Plan *plan, const PlanPortal *portal, int id) {
+    const char *to = SHIPPED_MAP_NAMES[portal->to];
+    fprintf(file,
+            "  <object id=\"%d\" name=\"%s\" type=\"portal\" x=\"%d\" y=\"%d\"><properties>"
+            "<property name=\"url\" value=\"%s#%s\"/></properties><point/></object>\n",
+            id, to, centre_px(portal->x), centre_px(portal->y), to, plan->name);
+}
+
 static void print_markers(FILE *file, const Plan *plan) {
     fprintf(file, " <objectgroup id=\"%zu\" name=\"markers\">\n", COUNT_OF(LAYERS) + 1);
     int id = 0;
@@ -171,7 +198,7 @@ static void print_markers(FILE *file, const Plan *plan) {
             if (plan_at(plan, x, y) != MARKERS[i].cell) continue;
             // Tiled writes an object's class as `type`, in all versions but 1.9.
             fprintf(file, "  <object id=\"%d\" type=\"%s\" x=\"%d\" y=\"%d\">", ++id,
-                    MARKERS[i].class, x * TILE_PX + TILE_PX / 2, y * TILE_PX + TILE_PX / 2);
+                    MARKERS[i].class, centre_px(x), centre_px(y));
             if (MARKERS[i].cell == PLAN_NEST)
                 fprintf(file,
                         "<properties><property name=\"count\" type=\"int\" value=\"%d\"/>"
@@ -180,6 +207,8 @@ static void print_markers(FILE *file, const Plan *plan) {
             fputs("<point/></object>\n", file);
         }
     }
+    for (size_t i = 0; i < COUNT_OF(plan->portals); i++)
+        print_portal(file, plan, &plan->portals[i], ++id);
     fputs(" </objectgroup>\n", file);
 }
 
@@ -189,10 +218,10 @@ void tmx_print(FILE *file, const Plan *plan) {
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<map version=\"1.8\" orientation=\"orthogonal\" renderorder=\"right-down\""
             " width=\"%d\" height=\"%d\" tilewidth=\"%d\" tileheight=\"%d\" infinite=\"0\""
-            " backgroundcolor=\"#171d2a\" nextlayerid=\"%zu\" nextobjectid=\"%d\">\n"
-            " <tileset firstgid=\"1\" source=\"../art/tiles.tsx\"/>\n",
-            plan->width, plan->height, TILE_PX, TILE_PX, COUNT_OF(LAYERS) + 2,
-            plan->width * plan->height);
+            " backgroundcolor=\"#%06x\" nextlayerid=\"%zu\" nextobjectid=\"%d\">\n"
+            " <tileset firstgid=\"1\" source=\"../art/%s.tsx\"/>\n",
+            plan->width, plan->height, TILE_PX, TILE_PX, plan->theme->background_rgb,
+            COUNT_OF(LAYERS) + 2, plan->width * plan->height, plan->name);
     for (size_t i = 0; i < COUNT_OF(LAYERS); i++)
         print_layer(file, plan, i);
     print_markers(file, plan);

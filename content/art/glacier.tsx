@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.8" name="foundry" tilewidth="32" tileheight="32" tilecount="208" columns="16">
- <image source="tiles.png" width="512" height="416"/>
+<tileset version="1.8" name="glacier" tilewidth="32" tileheight="32" tilecount="224" columns="16">
+ <image source="glacier.png" width="512" height="448"/>
  <tile id="0"><properties><property name="solid" type="bool" value="true"/></properties></tile>
  <tile id="1"><properties><property name="solid" type="bool" value="true"/></properties></tile>
  <tile id="2"><properties><property name="solid" type="bool" value="true"/></properties></tile>
