@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { WORK_PER_FILTERED_PIXEL = 5, WORK_PER_PAGE_FOUND = 8, WORK_PER_PAGE_UNPACKED = 24000 };
+// Measured, in plain pixels. The first three are what each adds to a pixel.
+enum { WORK_TO_FILTER = 4, WORK_TO_TINT = 2, WORK_TO_REPEAT = 1 };
+enum { WORK_PER_PAGE_FOUND = 8, WORK_PER_PAGE_UNPACKED = 24000 };
 enum { TEXEL_STEPS = 256 }; // The precision of filtering.
 
 #define AREA_MIN_PX 1e-3
@@ -115,6 +117,9 @@ bool brush_paint(Brush *brush, const Stroke *given, const Raster *raster) {
     Quad inverse;
     if (bounds_empty(bounds) || !invert(&stroke, &inverse)) return true;
     const bool filtering = brush->pages && !is_aligned(&inverse);
+    const int work_per_pixel = 1 + filtering * WORK_TO_FILTER +
+                               (stroke.tint_argb != PIXEL_WHITE) * WORK_TO_TINT +
+                               (stroke.repeat_x + stroke.repeat_y) * WORK_TO_REPEAT;
     const int32_t width = bounds.right - bounds.left;
     Reader reader = {.brush = brush, .texture = stroke.texture};
 
@@ -127,7 +132,7 @@ bool brush_paint(Brush *brush, const Stroke *given, const Raster *raster) {
                 brush->pixels_done = (y - bounds.top) * width + x - bounds.left;
                 return false;
             }
-            brush->work_left -= filtering ? WORK_PER_FILTERED_PIXEL : 1;
+            brush->work_left -= work_per_pixel;
             MapPoint at = {start.x + x * inverse.across.x, start.y + x * inverse.across.y};
             if (stroke.repeat_x) at.x = wrapped(at.x, tile.width_px);
             if (stroke.repeat_y) at.y = wrapped(at.y, tile.height_px);

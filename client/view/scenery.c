@@ -1,5 +1,7 @@
 #include "client/view/scenery.h"
 
+#include <assert.h>
+
 #include "client/view/streaming.h"
 
 enum {
@@ -54,6 +56,7 @@ static void paint_stand_in(Scenery *scenery, const LevelArt *art, const Plane *p
     const Raster raster = {scenery->stand_in_pixels,
                            (chunks.right - chunks.left) * STAND_IN_CHUNK_SIDE,
                            (chunks.bottom - chunks.top) * STAND_IN_CHUNK_SIDE};
+    assert(raster.width <= STAND_IN_WIDTH && raster.height <= STAND_IN_HEIGHT);
     Painting painting = {.layers = plane->layers,
                          .time_ms = scenery->wants.time_ms,
                          .raster = raster,

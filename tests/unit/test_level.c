@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "client/view/painting.h"
 #include "shared/level/blocks.h"
 #include "shared/level/bundle.h"
 #include "shared/level/loader.h"
@@ -62,7 +63,7 @@ static int setup(void **state) {
         .prop = {1, {-5, 6}, {512, 0}, {0, 512}, 255},
         .squares = {1, 0, 2 | SQUARE_FLIPS, 1 | SQUARE_FLIP_X, 0, 2},
         .layers = {{LAYER_GRID, .count = CELL_COUNT, .opacity = 200, .above = true},
-                   {LAYER_PROPS, .count = 1}},
+                   {LAYER_PROPS, .count = 1, .opacity = 255}},
     };
     Error error;
     return level_pack(&sample->level, &sample->packages, &error) ? 0 : -1;
@@ -196,6 +197,19 @@ static void test_refuses_a_level_of_any_other_length(void **state) {
     }
 }
 
+// Under the sanitizers, this shows that the view can rely on what the loader let through.
+static void paint_all(const LevelArt *art, Cache *pages) {
+    Pixel pixels[8 * 8] = {0};
+    Painting painting = {.layers = {art->layer_count, {0, 1}},
+                         .time_ms = 12345,
+                         .raster = {pixels, 8, 8},
+                         .origin_px = {-1, -1},
+                         .map_px_per_pixel = 1,
+                         .pages = pages};
+    while (!painting_advance(&painting, art))
+        continue;
+}
+
 static void test_a_level_with_any_bit_flipped_is_refused_or_whole(void **state) {
     Sample *sample = *state;
     Package items[] = {{.name = ""}, sample->packages.items[1], sample->packages.items[2]};
@@ -205,6 +219,10 @@ static void test_a_level_with_any_bit_flipped_is_refused_or_whole(void **state) 
         Level *level = level_load(&(PackageSet){COUNT_OF(items), items}, &error);
         if (!level) continue;
         loaded_count++;
+        Cache *pages = cache_create(memory_free);
+        paint_all(&level->art, pages);
+        paint_all(&level->art, NULL);
+        cache_destroy(pages);
         PackageSet again;
         assert_true(level_pack(level, &again, &error));
         package_set_free(&again);
