@@ -5,7 +5,8 @@
 
 #include "tests/bench/load.h"
 
-#define PLAY_US (2500 * MILLISECOND_US) // From a client's launch to its stall.
+// From a client's launch to its stall. With 5 s more, launches fall half way between wakings.
+#define PLAY_US (1750 * MILLISECOND_US)
 #define TURN_US                                                                                    \
     (1500 * MILLISECOND_US + PHASE_STEP_US) // From one client's waking to the next one's.
 
@@ -99,7 +100,7 @@ static void run_trial(void *shared, size_t trial) {
     const Scratch scratch = scratch_create();
     Process *client = launch(&scratch, trials->server->address, test);
     const double woke = sit_out(client, test);
-    sleep_for(TURN_US); // Polling its log meanwhile would compete with it.
+    sleep_for(TURN_US / 2); // Reading logs would compete with it, or with the next to wake.
     const json_t *catch_up = process_await(client, "catch_up", 0);
     // The end of a stall is known only roughly from outside, so never take less than it says.
     trials->rows[trial / RUN_COUNT].runs[trial % RUN_COUNT] =

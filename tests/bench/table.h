@@ -40,7 +40,7 @@ static inline Spread spread_of(const double runs[RUN_COUNT]) {
 
 // Three digits, which is more than the noise leaves.
 static inline void print_figure(const char *before, double value, const char *after) {
-    printf("%s%.*f%s", before, value >= 100 ? 0 : value >= 10 ? 1 : 2, value, after);
+    printf("%s%.*f%s", before, value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2, value, after);
 }
 
 static inline const char *verdict(bool met) { return met ? "met" : "**missed**"; }
