@@ -82,7 +82,9 @@ static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass
     const uint32_t missing_ticks = replica_backlog_ticks(replica) - ready_ticks;
     // It starts only with all the frames in hand, so that it does not stop half way.
     const bool running = catch_up->view.phase == PHASE_CATCHING_UP && ready_ticks > 0;
-    if (replica->snapshot_needed || (missing_ticks > LIVE_BACKLOG_MAX_TICKS && !running)) {
+    const bool at_swap = replica->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
+    if (replica->snapshot_needed || at_swap ||
+        (missing_ticks > LIVE_BACKLOG_MAX_TICKS && !running)) {
         catch_up->view.phase = PHASE_WAITING;
         catch_up->planned = false;
         return;
@@ -119,7 +121,8 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
         replica_backlog_ticks(replica) <= LIVE_BACKLOG_MAX_TICKS &&
         pass->overdue_ticks <= SILENCE_TICKS) {
         step_down_to(replica, 0, pass->now_us + BATCH_MAX_US, pass->events);
-        return false;
+        if (replica->awaited.kind == SWAP_NONE) return false;
+        catch_up->joining = replica->awaited.kind == SWAP_TRAVEL;
     }
     CatchUpView *view = &catch_up->view;
     if (view->phase == PHASE_LIVE || view->phase == PHASE_STALLED) begin(catch_up, pass);
@@ -132,10 +135,12 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
         view->phase = PHASE_WAITING;
         return false;
     }
+    if (catch_up->woke_us == NEVER_US) catch_up->frames_drawn = 0;
     catch_up->woke_us = MIN(catch_up->woke_us, pass->now_us);
     catch_up->too_slow = replica->step_cost_us >= TICK_US;
     advance(catch_up, replica, pass);
     view->backlog_ticks = replica_backlog_ticks(replica);
     return view->phase == PHASE_CATCHING_UP && replica_ready_ticks(replica) == 0 &&
-           view->backlog_ticks <= LIVE_BACKLOG_MAX_TICKS && finish(catch_up, replica, report);
+           !replica->snapshot_needed && view->backlog_ticks <= LIVE_BACKLOG_MAX_TICKS &&
+           finish(catch_up, replica, report);
 }

@@ -4,21 +4,14 @@
 #include <string.h>
 
 #include "client/commands.h"
+#include "client/loading.h"
 #include "client/play.h"
 #include "client/present.h"
 #include "client/session.h"
-#include "shared/base/text.h"
 
 #define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
 #define FETCH_PASS_US (2 * MILLISECOND_US)
 #define STALE_INPUT_US (250 * MILLISECOND_US)
-
-static void name_player(Applicant *applicant, const ClientDesc *desc, uint16_t index) {
-    char number[8] = "";
-    if (desc->player_count > 1) snprintf(number, sizeof number, "-%d", index + 1);
-    text_copy(applicant->name, NAME_SIZE - strlen(number), desc->settings->client.name);
-    text_copy(strchr(applicant->name, '\0'), sizeof number, number);
-}
 
 Client *client_create(const ClientDesc *desc) {
     Client *client = NEW(Client, 1);
@@ -35,20 +28,23 @@ Client *client_create(const ClientDesc *desc) {
         player->applicant.identity = &desc->identities[i];
         player->applicant.first_slot = (uint16_t)(i * LINKS_PER_PLAYER);
         player->connection.pulse.seat = NO_SEAT;
-        name_player(&player->applicant, desc, i);
+        applicant_set_name(&player->applicant, desc->settings->client.name, i, desc->player_count);
     }
+    trip_start(client, desc->url);
     return client;
 }
 
 bool client_destroy(Client *client) {
-    const PendingLevel *pending = client->players->pending;
-    const bool unanswered = pending && pending->furthest == PENDING_DIALING && !client->game;
-    if (unanswered && client->desc.settings->client.headless) session_fail(client, "no answer");
+    const Trip *trip = client->trip;
+    const bool unanswered = trip && (!trip->pending || trip->pending->furthest == PENDING_DIALING);
+    trip_cancel(client);
+    if (unanswered && !client->game && client->desc.settings->client.headless)
+        session_fail(client, "no answer");
     const World *world = client->game ? client->game->replica.world : NULL;
     log_event(client->desc.log, "exit", "{sIsf}", "tick", (json_int_t)(world ? world->tick : 0),
               "worst_frame_ms", (double)client->worst_frame_us / 1e3);
     const bool failed = client->failed;
-    session_leave(client);
+    session_quit(client);
     memory_free(client->players);
     memory_free(client);
     return !failed;
@@ -63,6 +59,15 @@ static void measure_time(Client *client) {
     client->elapsed_us = pacer_begin_pass(&client->pacer, client->now_us);
 }
 
+static bool is_ready(const Client *client) {
+    return (client->game && client->game->begun) || client->left;
+}
+
+static void type_command(const Client *client, const char *line) {
+    console_add(client->desc.console, SOURCE_KEYS, line, strlen(line));
+    console_add(client->desc.console, SOURCE_KEYS, "\n", 1);
+}
+
 static void read_platform_input(Client *client) {
     const bool stale =
         client->stall.under_way || client->elapsed_us - client->draw_took_us > STALE_INPUT_US;
@@ -71,22 +76,30 @@ static void read_platform_input(Client *client) {
     input.fire_tapped |= client->input.fire_tapped && !stale;
     input.dash_tapped |= client->input.dash_tapped && !stale;
     client->input = input;
-    client->running &= !input.closed && !input.escape_tapped;
-    if (input.commands[0] == '\0') return;
-    console_add(client->desc.console, SOURCE_KEYS, input.commands, strlen(input.commands));
-    console_add(client->desc.console, SOURCE_KEYS, "\n", 1);
+    client->running &= !input.closed && !(input.escape_tapped && !client->trip);
+    if (input.escape_tapped && client->trip) type_command(client, "cancel");
+    // Keys that were pressed before there was a game must not go off later.
+    if (input.commands[0] != '\0' && is_ready(client)) type_command(client, input.commands);
 }
 
 static void run_console(Client *client) {
-    const bool ready = client->joined_us != NEVER_US || client->left;
-    console_run(client->desc.console, client->now_us, ready, client_run_command, client);
+    const bool busy = client->flushing || client->players->connection.admin.waiting;
+    console_run(client->desc.console, client->now_us, is_ready(client) && !busy, client_run_command,
+                client);
 }
 
 static bool is_blocked(const Client *client) { return client->now_us < client->stall.until_us; }
 
 static bool is_hidden(const Client *client) {
-    return client->game && client->players->had_control &&
+    return client->game && client->game->begun &&
            stall_for_window(client->desc.settings->client.stall_on, &client->input);
+}
+
+// Before drawing, which may block for a long time.
+static void talk_to_server(Client *client) {
+    loading_report_ready(client);
+    session_keep_in_touch(client);
+    client->desc.transport->flush(client->desc.transport);
 }
 
 static void draw(Client *client) {
@@ -120,12 +133,11 @@ static Wake next_wake(Client *client) {
 
     const LocalPlayer *player = client->players;
     const Game *game = client->game;
-    const bool fetching =
-        (game && game->recovery.fetch) ||
-        (player->pending && download_progress(&player->pending->download).fetching);
-    const bool awaiting = player->pending ||
-                          (game && !player->in_control && game->catch_up.joining) ||
-                          (game && game->catch_up.view.phase == PHASE_WAITING);
+    const bool fetching = (game && game->recovery.fetch) || loading_is_busy(client) ||
+                          (client->trip && client->trip->state == TRIP_LOCATING);
+    const bool awaiting =
+        player->pending || client->trip ||
+        (game && (game->catch_up.view.phase == PHASE_WAITING || !player->connection.answered));
     const int64_t wakes_us[] = {stall_us, play_wake_us(client),
                                 pacer_deadline_us(&client->pacer, &client->pacer.frames),
                                 console_wake_us(client->desc.console, client->now_us),
@@ -145,13 +157,18 @@ Wake client_tick(Client *client) {
     client->stall.under_way = false;
 
     session_receive(client);
+    loading_tick(client);
+    loading_follow_server(client);
     play_tick(client);
     run_console(client);
+    trip_tick(client);
     session_tick_pending_levels(client);
-    session_load_pending_maps(client);
-    session_keep_in_touch(client);
-    client->desc.transport->flush(client->desc.transport);
+    trip_arrive(client);
+    session_adopt_pending_levels(client);
     present_choose_screen(client);
+    talk_to_server(client);
     draw(client);
+    loading_block(client);
+    loading_stream(client);
     return next_wake(client);
 }

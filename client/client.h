@@ -2,6 +2,7 @@
 // and has no globals.
 #pragma once
 
+#include "client/locator.h"
 #include "client/platform.h"
 #include "protocol/identity.h"
 #include "protocol/transport.h"
@@ -17,15 +18,18 @@ typedef struct {
     Console *console;
     Platform *platform;
     Transport *transport; // With LINKS_PER_PLAYER links for each player.
-    Address server;
-    const char *server_name; // As the user wrote it.
+    Locator *locator;
+    const Url *url; // Where to go first, with options that url_check_options() has passed.
+    const char *local_secret; // Makes the player the admin of a local game.
     const Identity *identities;
-    uint16_t player_count;           // Over 1, they share one world and do not predict.
-    Path cache_folder, state_folder; // Empty to keep nothing.
+    uint16_t player_count; // Over 1, they share one world and do not predict.
+    Path cache_folder, state_folder, data_folder; // Empty to keep nothing.
     uint64_t seed;
 } ClientDesc;
 
-enum { LINKS_PER_PLAYER = 8 };
+// A player has a bank of links for the game that they are in, and one for the game they are going
+// to.
+enum { LINKS_PER_BANK = 8, LINKS_PER_PLAYER = 2 * LINKS_PER_BANK };
 
 Client *client_create(const ClientDesc *desc);
 // Frees the seats, unless the last packets are lost. Returns false if the client ends in failure,

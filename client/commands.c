@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "client/loading.h"
 #include "client/present.h"
 #include "client/session.h"
 #include "protocol/report.h"
@@ -31,6 +32,28 @@ static bool run_stat(Client *client, const char *group, Error *error) {
     return true;
 }
 
+static void leave(Client *client, const char *words) {
+    trip_cancel(client);
+    session_quit(client);
+    error_format(&client->reason, "%s %s.", words, client->destination.name);
+    log_line(client->desc.log, "%s", client->reason.text);
+}
+
+static bool run_cancel(Client *client, Error *error) {
+    if (!client->trip) return FAIL(error, "not going anywhere");
+    if (client->game)
+        trip_cancel(client);
+    else
+        leave(client, "You stopped connecting to");
+    return true;
+}
+
+// For the rest of this pass; from the next, the console is not ready until the command is done.
+static bool hold_console(const Client *client) {
+    console_hold(client->desc.console, client->now_us + 1);
+    return true;
+}
+
 bool client_run_command(void *program, CommandId id, const char *argument, Error *error) {
     Client *client = program;
     switch (id) {
@@ -42,14 +65,23 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
         return run_stat(client, argument, error);
     case COMMAND_SCREENSHOT:
         return present_screenshot(client, argument, error);
+    case COMMAND_OPEN:
+        return trip_browse(client, argument, TRAVEL_PARTIAL, error) && hold_console(client);
+    case COMMAND_CANCEL:
+        return run_cancel(client, error);
     case COMMAND_DISCONNECT:
-        session_leave(client);
-        error_format(&client->reason, "You have left %s.", client->desc.server_name);
-        log_line(client->desc.log, "%s", client->reason.text);
+        leave(client, "You have left");
         return true;
     case COMMAND_RECONNECT:
+        if (!client->game)
+            return trip_browse(client, "", TRAVEL_RELATIVE, error) && hold_console(client);
         session_reconnect(client);
         return true;
+    case COMMAND_FLUSH:
+        loading_request_flush(client);
+        return hold_console(client);
+    case COMMAND_ADMIN:
+        return admin_start(client, argument, error) && hold_console(client);
     default:
         return FAIL(error, "it is not a command of the client");
     }

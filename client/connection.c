@@ -7,7 +7,7 @@ enum {
     URGENT_OVERDUE_TICKS = 15,
     DOUBT_OVERDUE_TICKS = TICKS_PER_SECOND,
     URGENT_UNANSWERED_PINGS = 3,
-    DOUBT_UNANSWERED_PINGS = 12, // Frames may still come when only the way out is dead.
+    DOUBT_UNANSWERED_PINGS = 10, // Frames may still come when only the way out is dead.
 };
 
 static void add_rtt_sample(Connection *connection, int64_t rtt_us) {
@@ -15,15 +15,17 @@ static void add_rtt_sample(Connection *connection, int64_t rtt_us) {
     connection->last_rtt_us = rtt_us;
 }
 
-void connection_adopt(Connection *connection, PendingLevel *pending, const Hash *level) {
+void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join) {
     channel_close(&connection->channel);
     *connection = (Connection){.channel = pending->channel,
-                               .level = *level,
+                               .join = *join,
                                .pulse.seat = NO_SEAT,
                                .anchor_tick = pending->welcome.tick,
                                .anchor_us = pending->welcomed_us};
     add_rtt_sample(connection, pending->rtt_us);
     pending->channel = (Channel){0};
+    log_event(pending->desc.client->log, "handshake", "{ss}", "message",
+              message_name(MESSAGE_JOIN));
 }
 
 int64_t connection_rtt_us(const Connection *connection) {
@@ -57,16 +59,20 @@ void connection_ping(Connection *connection, uint32_t newest_tick, int64_t now_u
         !connection->answered || connection->unanswered_pings >= URGENT_UNANSWERED_PINGS ||
         connection_overdue_ticks(connection, newest_tick, now_us) > URGENT_OVERDUE_TICKS;
     const bool first = !connection->answered && connection->unanswered_pings == 0;
-    if (!first &&
+    const Readiness *is = &connection->readiness, *told = &connection->told_readiness;
+    const bool news =
+        is->ready_epoch != told->ready_epoch || is->flush_serial != told->flush_serial;
+    if (!first && !news &&
         now_us - connection->ping_us < (urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US))
         return;
     connection->ping_us = now_us;
     connection->unanswered_pings++;
     connection->frame_repeats = channel_repeats_needed(&connection->channel);
-    const Ping ping = {(uint32_t)now_us, connection->frame_repeats};
-    Message message = {.kind = MESSAGE_PING, .ping = ping};
-    if (!connection->answered)
-        message = (Message){.kind = MESSAGE_JOIN, .join = {ping, connection->level}};
+    connection->told_readiness = connection->readiness;
+    connection->join.ping =
+        (Ping){(uint32_t)now_us, connection->frame_repeats, connection->readiness};
+    Message message = {.kind = MESSAGE_PING, .ping = connection->join.ping};
+    if (!connection->answered) message = (Message){.kind = MESSAGE_JOIN, .join = connection->join};
     channel_send(&connection->channel, &message);
 }
 

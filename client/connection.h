@@ -2,18 +2,21 @@
 // is, which seat is ours and whether the link still works.
 #pragma once
 
+#include "client/admin.h"
 #include "client/pending_level.h"
 
 enum { RTT_SAMPLES = 8 };
 
 typedef struct {
     Channel channel;
-    Hash level;
+    Join join;
     bool answered; // Until then each ping is a Join.
     Pulse pulse;   // The newest.
     int64_t ping_us;
     uint32_t unanswered_pings;
     uint8_t frame_repeats;
+    Readiness readiness, told_readiness;
+    AdminCall admin;
 
     int64_t rtt_samples_us[RTT_SAMPLES], last_rtt_us;
     uint32_t rtt_sample_count;
@@ -23,7 +26,7 @@ typedef struct {
 } Connection;
 
 // Takes the link over from a pending level that is ready, in place of any it had.
-void connection_adopt(Connection *connection, PendingLevel *pending, const Hash *level);
+void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join);
 void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us);
 void connection_ping(Connection *connection, uint32_t newest_tick,
                      int64_t now_us); // If one is due.

@@ -10,51 +10,91 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/base/files.h"
+static Path argument_for(const Url *url) {
+    Path text = path_format("%s", url->map.text);
+    for (const UrlOption *option = url->options; option < url->options + url->option_count;
+         option++)
+        if (strcmp(option->key, "password") != 0)
+            text = path_format("%s?%s=%s", text.text, option->key, option->value);
+    return text;
+}
 
-enum { EVENTS_FD = 3 };
-
-_Noreturn static void become_server(const char *program, const char *url, int events,
+// The secret goes by a pipe, since anyone can read a command line.
+_Noreturn static void become_server(const char *program, const char *url, int secret, int output,
                                     pid_t parent) {
     // It ends with us however we end, and Ctrl-C reaches us first, so that we leave in order.
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0);
-    const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
-    if (getppid() == parent && dup2(null, STDIN_FILENO) >= 0 && dup2(null, STDOUT_FILENO) >= 0 &&
-        dup2(events, EVENTS_FD) >= 0 && fcntl(EVENTS_FD, F_SETFD, 0) == 0)
-        execl(program, program, "--bind=127.0.0.1", "--port=0", "--bots=5", "--set=server.local=on",
-              "--duration=0", "--events=/dev/fd/3", "--", url, (char *)NULL);
+    if (getppid() == parent && dup2(secret, STDIN_FILENO) >= 0 &&
+        dup2(output, STDERR_FILENO) >= 0 &&
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) >= 0)
+        execl(program, program, "--bind=127.0.0.1", "--port=0", "--bots=5",
+              "--config=", "--set=server.local=on", "--set=run.admin_file=/dev/stdin",
+              "--events=/dev/stderr", "--", url, (char *)NULL);
     _exit(1);
 }
 
-// The first line of its event log. Later ones go nowhere once the pipe is closed.
-static bool read_port(int events, uint16_t *port) {
-    json_t *event = json_loadfd(events, JSON_DISABLE_EOF_CHECK, NULL);
-    *port = (uint16_t)json_integer_value(json_object_get(event, "port"));
-    json_decref(event);
-    return *port != 0;
-}
-
-bool local_server_start(const char *url, pid_t *server, uint16_t *port, Error *error) {
-    const Path program = path_of_program("tickwarp-server");
+bool local_server_start(LocalServer *server, const Url *url, const char *admin_secret,
+                        Error *error) {
+    const Path program = path_of_program("tickwarp-server"), argument = argument_for(url);
+    *server = (LocalServer){0};
     if (!file_exists(program.text))
         return FAIL(error, "local play needs %s, which is not there", program.text);
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return FAIL(error, "cannot make a pipe: %s", strerror(errno));
+    int secret[2], output[2];
+    if (pipe2(secret, O_CLOEXEC) != 0)
+        return FAIL(error, "cannot make a pipe: %s", strerror(errno));
+    dprintf(secret[1], "%s\n", admin_secret);
+    close(secret[1]);
     const pid_t parent = getpid();
-    *server = fork();
-    if (*server == 0) become_server(program.text, url, ends[1], parent);
-    close(ends[1]);
-    const bool listening = read_port(ends[0], port);
-    close(ends[0]);
-    if (listening) return true;
-    local_server_stop(*server);
-    *server = 0;
-    return FAIL(error, "the local server did not start");
+    const bool piped = pipe2(output, O_CLOEXEC | O_NONBLOCK) == 0;
+    const pid_t child = piped ? fork() : -1;
+    if (child == 0) become_server(program.text, argument.text, secret[0], output[1], parent);
+    if (child < 0) error_format(error, "cannot start the local server: %s", strerror(errno));
+    close(secret[0]);
+    if (piped) close(output[1]);
+    if (piped && child < 0) close(output[0]);
+    if (child > 0)
+        *server = (LocalServer){
+            .id = child, .output = output[0], .complaint = {"the local server did not start"}};
+    return child > 0;
 }
 
-void local_server_stop(pid_t server) {
-    if (server <= 0) return;
-    kill(server, SIGTERM);
-    waitpid(server, NULL, 0);
+// Takes the first whole line that it has said. An event gives the port; anything else is a
+// complaint.
+static bool take_line(LocalServer *server, uint16_t *port, Error *complaint) {
+    char *end = memchr(server->said, '\n', server->said_size);
+    if (!end) return false;
+    *end++ = '\0';
+    json_t *event = json_loads(server->said, 0, NULL);
+    if (!event) error_format(complaint, "%.500s", server->said);
+    *port = (uint16_t)json_integer_value(json_object_get(event, "port"));
+    json_decref(event);
+    server->said_size -= (size_t)(end - server->said);
+    memmove(server->said, end, server->said_size);
+    return true;
+}
+
+LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error) {
+    const ssize_t size = read(server->output, server->said + server->said_size,
+                              sizeof server->said - server->said_size);
+    if (size < 0 && errno == EAGAIN) return LOCATE_RUNNING;
+    if (size <= 0) {
+        *error = server->complaint;
+        return LOCATE_FAILED;
+    }
+    server->said_size += (size_t)size;
+    for (*port = 0; *port == 0;)
+        if (!take_line(server, port, &server->complaint)) return LOCATE_RUNNING;
+    // What it says from here on goes nowhere.
+    close(server->output);
+    server->output = -1;
+    return LOCATE_FOUND;
+}
+
+void local_server_stop(LocalServer *server) {
+    if (server->id <= 0) return;
+    if (server->output >= 0) close(server->output);
+    kill(server->id, SIGKILL); // It has nothing to save and nobody to tell, and may be cooking.
+    waitpid(server->id, NULL, 0);
+    server->id = 0;
 }

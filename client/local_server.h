@@ -1,10 +1,20 @@
-// Local play: the tickwarp-server beside this program, on loopback, for as long as we run.
+// Local play: the tickwarp-server beside this program, on loopback, for no longer than we run.
 #pragma once
 
 #include <sys/types.h>
 
-#include "shared/base/error.h"
+#include "client/locator.h"
 
-// `url` names the map and its options. The server prints its own reason if it cannot start.
-bool local_server_start(const char *url, pid_t *server, uint16_t *port, Error *error);
-void local_server_stop(pid_t server);
+typedef struct {
+    pid_t id;   // 0 for none.
+    int output; // Its event log and its errors, until it has said where it listens; then -1.
+    char said[2048];
+    size_t said_size;
+    Error complaint; // The last line that was no event.
+} LocalServer;
+
+// `url` names the map and its options.
+bool local_server_start(LocalServer *server, const Url *url, const char *admin_secret,
+                        Error *error);
+LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error);
+void local_server_stop(LocalServer *server);

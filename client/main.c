@@ -3,14 +3,13 @@
 
 #include "client/client.h"
 #include "client/identities.h"
-#include "client/local_server.h"
 #include "client/net_thread.h"
 #include "client/render_map.h"
+#include "client/system_locator.h"
 #include "client/view/view.h"
 #include "protocol/enet_transport.h"
 #include "protocol/net_sim.h"
 #include "shared/base/app.h"
-#include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
 #define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
@@ -27,9 +26,13 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
 }
 
 static bool play(App *app, ClientDesc *desc) {
-    const Path data_folder = path_of_user_folder(FOLDER_DATA);
-    Identities identities = identities_take(&data_folder, desc->player_count, &app->log);
+    Identities identities = identities_take(&desc->data_folder, desc->player_count, &app->log);
+    PublicKey random_bytes;
+    randombytes_buf(&random_bytes, sizeof random_bytes);
+    const KeyText local_secret = public_key_text(&random_bytes);
     desc->identities = identities.items;
+    desc->local_secret = local_secret.text;
+    desc->locator = system_locator_create(local_secret.text);
     Client *client = client_create(desc);
     while (client_running(client) && app_keep_running(app)) {
         Wake wake = client_tick(client);
@@ -37,21 +40,22 @@ static bool play(App *app, ClientDesc *desc) {
         transport_sleep(desc->transport, &app->clock, wake);
     }
     const bool succeeded = client_destroy(client);
+    system_locator_destroy(desc->locator);
     identities_release(&identities);
     return succeeded;
 }
 
-static ExitStatus join(App *app, Address server, const char *server_name) {
+static ExitStatus join(App *app, const Url *url) {
     Settings *settings = &app->settings;
     ClientDesc desc = {.settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
                        .console = &app->console,
-                       .server = server,
-                       .server_name = server_name,
+                       .url = url,
                        .player_count = (uint16_t)MAX(settings->client.count, 1),
                        .cache_folder = path_of_user_folder(FOLDER_CACHE),
-                       .state_folder = path_of_user_folder(FOLDER_STATE)};
+                       .state_folder = path_of_user_folder(FOLDER_STATE),
+                       .data_folder = path_of_user_folder(FOLDER_DATA)};
     randombytes_buf(&desc.seed, sizeof desc.seed);
     Error error;
     if (!(desc.platform = view_create(settings, &error))) return app_fail(app, EXIT_FAILED, &error);
@@ -71,23 +75,11 @@ static ExitStatus run(App *app) {
     if (settings->client.count > 0) settings->client.headless = settings->client.bot = true;
     Error error;
     Url url;
-    if (!url_from_settings(settings, PROGRAM_CLIENT, &url, &error))
+    const char *password = settings->run.password;
+    if (!url_parse(settings->url, &url, &error) || !url_apply_options(&url, settings, &error) ||
+        (*password != '\0' && !url_set_option(&url, "password", password, &error)))
         return app_fail(app, EXIT_USAGE, &error);
-
-    const bool local = url.host[0] == '\0';
-    pid_t local_server = 0;
-    Address address;
-    if ((local && !local_server_start(settings->url, &local_server, &url.port, &error)) ||
-        !address_resolve(local ? "127.0.0.1" : url.host, url.port, &address, &error)) {
-        text_make_plain(error.text);
-        log_event(&app->log, "failed", "{ss}", "reason", error.text);
-        return app_fail(app, EXIT_FAILED, &error);
-    }
-    char server_name[sizeof url.host + 8] = "this machine";
-    if (!local) snprintf(server_name, sizeof server_name, "%s:%u", url.host, url.port);
-    const ExitStatus status = join(app, address, server_name);
-    local_server_stop(local_server);
-    return status;
+    return join(app, &url);
 }
 
 static ExitStatus start(App *app) {

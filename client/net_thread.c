@@ -1,11 +1,9 @@
 #include "client/net_thread.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <time.h>
 
 #include "protocol/event_queue.h"
+#include "shared/base/thread.h"
 
 enum { QUEUE_SIZE = 4 << 20 };          // Some ten minutes of a 64-player match.
 enum { EVENTS_PER_PUMP_MAX = 1 << 15 }; // So that a flood cannot keep the lock.
@@ -122,11 +120,6 @@ Transport *net_thread_wrap(Transport *inner, int64_t period_us) {
     pthread_cond_init(&self->stop_signal, &monotonic);
     pthread_condattr_destroy(&monotonic);
 
-    // Signals must go to the main thread, whose sleep they cut short.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&self->thread, NULL, run, self) != 0) abort();
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    self->thread = thread_start(run, self);
     return &self->base;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "shared/base/text.h"
 #include "shared/base/version.h"
 
 #define DIAL_INTERVAL_US (200 * MILLISECOND_US)
@@ -12,16 +13,21 @@
 #define ANSWERED_PATIENCE_US (10 * SECOND_US)
 #define AWAKE_PASS_MAX_US (250 * MILLISECOND_US)
 
-PendingLevel *pending_level_create(const ClientDesc *desc, Applicant *applicant, LinkId kept_link,
-                                   int64_t patience_us) {
+void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count) {
+    char number[8] = "";
+    if (count > 1) snprintf(number, sizeof number, "-%d", index + 1);
+    text_copy(applicant->name, NAME_SIZE - strlen(number), name);
+    text_copy(strchr(applicant->name, '\0'), sizeof number, number);
+}
+
+PendingLevel *pending_level_create(const PendingDesc *desc) {
     PendingLevel *pending = NEW(PendingLevel, 1);
-    *pending = (PendingLevel){
-        .desc = desc, .applicant = applicant, .kept_link = kept_link, .patience_us = patience_us};
+    pending->desc = *desc;
     return pending;
 }
 
 static void close_dials(PendingLevel *pending, LinkId spared) {
-    Transport *transport = pending->desc->transport;
+    Transport *transport = pending->desc.client->transport;
     for (LinkId *dial = pending->dials; dial < pending->dials + DIALS_MAX; dial++) {
         if (*dial != NO_LINK && *dial != spared) transport->close(transport, *dial);
         *dial = NO_LINK;
@@ -31,7 +37,7 @@ static void close_dials(PendingLevel *pending, LinkId spared) {
 static void start_over(PendingLevel *pending) {
     close_dials(pending, NO_LINK);
     channel_close(&pending->channel);
-    download_destroy(&pending->download);
+    map_fetch_destroy(&pending->map);
     pending->welcomed = false;
     pending->state = PENDING_DIALING;
 }
@@ -39,6 +45,7 @@ static void start_over(PendingLevel *pending) {
 void pending_level_destroy(PendingLevel *pending) {
     if (!pending) return;
     start_over(pending);
+    level_destroy(pending->level);
     memory_free(pending);
 }
 
@@ -56,7 +63,7 @@ static void fail(PendingLevel *pending, const char *reason) {
 }
 
 static void log_handshake(const PendingLevel *pending, MessageKind kind) {
-    log_event(pending->desc->log, "handshake", "{ss}", "message", message_name(kind));
+    log_event(pending->desc.client->log, "handshake", "{ss}", "message", message_name(kind));
 }
 
 static void take_challenge(PendingLevel *pending, const Challenge *challenge, int64_t arrived_us,
@@ -67,10 +74,20 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
         fail(pending, "its signature is not valid");
         return;
     }
-    const Identity *identity = pending->applicant->identity;
-    pending->login =
-        (Login){identity->public_key, seal_prove(seal, identity), pending->desc->seed, 0, ""};
-    memcpy(pending->login.name, pending->applicant->name, NAME_SIZE);
+    const ClientDesc *client = pending->desc.client;
+    Destination *destination = pending->desc.destination;
+    if (!destination_check_key(destination, &challenge->identity, &client->data_folder, client->log,
+                               &pending->error)) {
+        pending->state = PENDING_FAILED;
+        return;
+    }
+    const Identity *identity = pending->desc.applicant->identity;
+    const char *password = url_option(&destination->url, "password");
+    pending->login = (Login){.identity = identity->public_key,
+                             .proof = seal_prove(seal, identity),
+                             .instance = client->seed,
+                             .password = seal_prove_secret(seal, password ? password : "")};
+    memcpy(pending->login.name, pending->desc.applicant->name, NAME_SIZE);
     pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, SECOND_US);
     log_handshake(pending, MESSAGE_CHALLENGE);
     log_handshake(pending, MESSAGE_LOGIN);
@@ -82,20 +99,28 @@ static void take_welcome(PendingLevel *pending, const Welcome *welcome, int64_t 
     pending->welcome = *welcome;
     pending->welcomed_us = arrived_us;
     pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, pending->rtt_us);
-    pending->download = download_create(welcome->package_count);
+    pending->map.download = download_create(welcome->package_count);
     log_handshake(pending, MESSAGE_WELCOME);
+}
+
+// The game that the client is in brings in its own maps.
+static bool is_same_run(const PendingLevel *pending) {
+    return pending->desc.in_game && pending->desc.run_id == pending->welcome.run_id;
 }
 
 // One that overtakes Welcome is dropped, and comes again with the next Login's answer.
 static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
-    Download *download = &pending->download;
-    if (use->index >= download->packages.count || download->named[use->index]) return;
+    Download *download = &pending->map.download;
+    if (pending->welcomed && use->epoch > pending->welcome.epoch) start_over(pending);
+    if (use->epoch != pending->welcome.epoch || use->index >= download->packages.count ||
+        download->named[use->index])
+        return;
     log_handshake(pending, MESSAGE_USE);
     pending->progress_us = now_us;
     if (!download_take_use(download, use, &pending->error))
         pending->state = PENDING_FAILED;
     else if (download_first_unnamed(download) == download->packages.count)
-        enter(pending, PENDING_DOWNLOADING, now_us);
+        enter(pending, is_same_run(pending) ? PENDING_READY : PENDING_LOADING, now_us);
 }
 
 static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) {
@@ -113,7 +138,7 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
         take_welcome(pending, &message.welcome, event->time_us);
     } else if (message.kind == MESSAGE_USE && state == PENDING_LOGIN) {
         take_use(pending, &message.use, now_us);
-    } else if (download_take(&pending->download, &message, event->time_us)) {
+    } else if (download_take(&pending->map.download, &message, event->time_us)) {
         pending->progress_us = now_us;
         pending->fruitless_us = 0;
     }
@@ -129,7 +154,7 @@ void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     if (pending->state == PENDING_FAILED) return;
     if (event->kind == NET_CONNECTED && is_dialing(pending, event->link)) {
         close_dials(pending, event->link);
-        channel_open(&pending->channel, pending->desc->transport, event->link, END_CLIENT);
+        channel_open(&pending->channel, pending->desc.client->transport, event->link, END_CLIENT);
         log_handshake(pending, MESSAGE_HELLO);
         enter(pending, PENDING_HELLO, now_us);
     } else if (event->link == pending->channel.link && event->kind == NET_PACKET) {
@@ -141,17 +166,18 @@ void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us) 
 
 // ENet's own retries back off, so fresh connects are what notices quickly that a link is back.
 static void dial(PendingLevel *pending) {
-    Applicant *applicant = pending->applicant;
-    Transport *transport = pending->desc->transport;
+    Applicant *applicant = pending->desc.applicant;
+    Transport *transport = pending->desc.client->transport;
     LinkId link;
     do {
         const uint32_t count = applicant->dial_count++;
-        link = link_id((uint16_t)(applicant->first_slot + count % LINKS_PER_PLAYER), count);
-    } while (pending->kept_link != NO_LINK && link_slot(link) == link_slot(pending->kept_link));
+        link = link_id((uint16_t)(applicant->first_slot + count % LINKS_PER_BANK), count);
+    } while (pending->desc.kept_link != NO_LINK &&
+             link_slot(link) == link_slot(pending->desc.kept_link));
     if (pending->dials[0] != NO_LINK) transport->close(transport, pending->dials[0]);
     memmove(pending->dials, pending->dials + 1, (DIALS_MAX - 1) * sizeof(LinkId));
     pending->dials[DIALS_MAX - 1] = link;
-    transport->connect(transport, link, pending->desc->server);
+    transport->connect(transport, link, pending->desc.destination->address);
 }
 
 static void ask(PendingLevel *pending) {
@@ -161,30 +187,20 @@ static void ask(PendingLevel *pending) {
                             .hello = {PROTOCOL_VERSION, RULES_FINGERPRINT,
                                       pending->channel.seal.exchange_keys[END_CLIENT]}};
     else
-        message.login.first_use = download_first_unnamed(&pending->download);
+        message.login.first_use = download_first_unnamed(&pending->map.download);
     channel_send(&pending->channel, &message);
 }
 
-bool pending_level_is_for(const PendingLevel *pending, const Level *level) {
-    return level && hash_equal(&level->hash, &pending->download.packages.items[0].hash);
-}
-
-static void advance_download(PendingLevel *pending, const Level *loaded, int64_t now_us) {
-    const DownloadPass pass = {&pending->channel,
-                               &pending->desc->cache_folder,
-                               pending->desc->log,
-                               pending->rtt_us,
-                               now_us,
-                               pending->desc->clock,
-                               now_us + 4 * MILLISECOND_US,
-                               false,
-                               pending->desc->settings->client.cache_mb};
-    const DownloadState state = pending_level_is_for(pending, loaded)
-                                    ? DOWNLOAD_DONE
-                                    : download_tick(&pending->download, &pass, &pending->error);
+void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
+    if (pending->state != PENDING_LOADING) return;
+    const DownloadState state =
+        map_fetch_tick(&pending->map, pass, &pending->level, &pending->error);
     if (state == DOWNLOAD_FAILED) pending->state = PENDING_FAILED;
     if (state == DOWNLOAD_DONE) pending->state = PENDING_READY;
     if (state == DOWNLOAD_GONE) start_over(pending);
+    // Work on this machine is progress too.
+    if (!download_progress(&pending->map.download).fetching) pending->progress_us = pass->now_us;
+    if (pending->map.loader) pending->fruitless_us = 0;
 }
 
 static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
@@ -192,24 +208,21 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     const bool answered = pending->furthest > PENDING_DIALING;
     pending->fruitless_us += awake_us;
     const int64_t step_patience_us =
-        pending->state == PENDING_DOWNLOADING ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
-    if (pending->fruitless_us > pending->patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
+        pending->state == PENDING_LOADING ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
+    if (pending->fruitless_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
         fail(pending, answered ? "it stopped answering"
                                : "no answer. Is a server running there, and is its UDP port open?");
     else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
         start_over(pending);
 }
 
-void pending_level_tick(PendingLevel *pending, const Level *loaded, int64_t now_us,
-                        int64_t elapsed_us) {
+void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us) {
     if (pending->state >= PENDING_READY) return;
     keep_deadlines(pending, now_us, MIN(elapsed_us, AWAKE_PASS_MAX_US));
-    if (pending->state == PENDING_DOWNLOADING) {
-        advance_download(pending, loaded, now_us);
-    } else if (pending->state == PENDING_DIALING && now_us >= pending->repeat_us) {
+    if (pending->state == PENDING_DIALING && now_us >= pending->repeat_us) {
         dial(pending);
         pending->repeat_us = now_us + DIAL_INTERVAL_US;
-    } else if (pending->state != PENDING_FAILED && now_us >= pending->repeat_us) {
+    } else if (pending->state < PENDING_LOADING && now_us >= pending->repeat_us) {
         ask(pending);
         pending->repeat_us = now_us + ASK_INTERVAL_US;
     }

@@ -1,9 +1,10 @@
-// One attempt to get into a game: connect, Hello, Challenge, Login, Welcome, Use, download. It ends
-// ready for the map to be loaded and Join to be sent. Reconnecting is the same attempt again.
+// One attempt to get into a game: connect, Hello, Challenge, Login, Welcome, Use, download, load.
+// It ends ready for Join to be sent. Reconnecting is the same attempt again, with nothing to load.
 #pragma once
 
 #include "client/client.h"
-#include "client/download.h"
+#include "client/destination.h"
+#include "client/map_fetch.h"
 
 // Who is asking, and the links that are theirs to use.
 typedef struct {
@@ -13,27 +14,37 @@ typedef struct {
     uint32_t dial_count;
 } Applicant;
 
+// Of several players in one process, each has a number after the name.
+void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count);
+
 typedef enum {
     PENDING_DIALING,
     PENDING_HELLO, // Awaits Challenge.
     PENDING_LOGIN, // Awaits Welcome and every Use.
-    PENDING_DOWNLOADING,
+    PENDING_LOADING,
     PENDING_READY,
     PENDING_FAILED,
 } PendingState;
 
-enum { DIALS_MAX = LINKS_PER_PLAYER - 1 };
+enum { DIALS_MAX = LINKS_PER_BANK - 1 };
 
 typedef struct {
-    const ClientDesc *desc;
+    const ClientDesc *client;
+    Destination *destination;
     Applicant *applicant;
     LinkId kept_link; // The connection that this may replace.
+    bool in_game;     // And if so, with which run of a server.
+    uint64_t run_id;
+    int64_t patience_us;
+} PendingDesc;
+
+typedef struct {
+    PendingDesc desc;
     PendingState state;
     Error error;
 
-    // For the whole attempt, and how much has gone, while awake, since it last got further.
-    int64_t patience_us, fruitless_us;
-    int64_t progress_us; // When this link last brought anything new.
+    int64_t fruitless_us; // Spent awake since it last got further.
+    int64_t progress_us;  // When this link last brought anything new.
     PendingState furthest;
     int64_t repeat_us; // When to dial or ask again.
     int64_t asked_us, rtt_us;
@@ -44,15 +55,13 @@ typedef struct {
     bool welcomed;
     Welcome welcome;
     int64_t welcomed_us;
-    Download download;
+    MapFetch map;
+    Level *level; // Once ready; NULL if it found the run that the client is already in.
 } PendingLevel;
 
-PendingLevel *pending_level_create(const ClientDesc *desc, Applicant *applicant, LinkId kept_link,
-                                   int64_t patience_us);
+PendingLevel *pending_level_create(const PendingDesc *desc);
 void pending_level_destroy(PendingLevel *pending);
 
 void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us);
-// Nothing is downloaded if the server's map is `loaded`, which may be NULL.
-void pending_level_tick(PendingLevel *pending, const Level *loaded, int64_t now_us,
-                        int64_t elapsed_us);
-bool pending_level_is_for(const PendingLevel *pending, const Level *level); // Once ready.
+void pending_level_load(PendingLevel *pending, const DownloadPass *pass);
+void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us);

@@ -23,6 +23,27 @@ static void report_catch_up(Client *client, const CatchUpReport *report) {
               (json_int_t)report->frames_drawn);
 }
 
+// What was made for the old map is made again. Prediction keeps its reach, so play does not jump.
+static void follow_map(Client *client) {
+    Game *game = client->game;
+    const Replica *replica = &game->replica;
+    if (!replica->world || game->followed_epoch == replica->epoch) return;
+    game->followed_epoch = replica->epoch;
+    game->precaching |= !play_is_live(client);
+    bots_destroy(game->bots);
+    game->bots = NULL;
+    if (game->prediction) prediction_change_level(game->prediction, replica->world);
+}
+
+static Input ask_bot(Client *client, uint16_t seat) {
+    Game *game = client->game;
+    const World *world = game->prediction ? game->prediction->world : game->replica.world;
+    if (!game->bots)
+        game->bots = bots_create(world->level, world->players_max,
+                                 client->desc.settings->client.bot_style, client->desc.seed);
+    return bots_think(game->bots, world, seat);
+}
+
 static void step_confirmed_world(Client *client) {
     Game *game = client->game;
     Replica *replica = &game->replica;
@@ -50,7 +71,6 @@ static void step_confirmed_world(Client *client) {
 }
 
 static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
-    const Game *game = client->game;
     Input held = {0};
     bool fire_tapped = false;
     if (!client->desc.settings->client.bot) {
@@ -59,8 +79,7 @@ static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
         fire_tapped = client->input.fire_tapped;
         client->input.fire_tapped = client->input.dash_tapped = false;
     } else if (seat != NO_SEAT) {
-        held = bots_think(game->bots,
-                          game->prediction ? game->prediction->world : game->replica.world, seat);
+        held = ask_bot(client, seat);
     }
     Connection *connection = &player->connection;
     input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats, held,
@@ -71,8 +90,8 @@ static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
     const World *world = client->game->replica.world;
     const Pulse *pulse = &player->connection.pulse;
     const bool gained = seat != NO_SEAT && !world->players[seat].away && !player->in_control;
-    if (gained || pulse->seat == NO_SEAT)
-        client->joined_us = MIN(client->joined_us, client->now_us);
+    client->game->begun |= player == client->players && (gained || pulse->seat == NO_SEAT);
+    if (client->game->begun) client->joined_us = MIN(client->joined_us, client->now_us);
     if (seat == NO_SEAT) player->in_control = false;
     if (!gained) return;
     const bool resumed = pulse->resumed || player->had_control;
@@ -80,7 +99,7 @@ static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
     log_event(client->desc.log, "joined", "{sisb}", "player", seat, "resumed", resumed);
     if (player == client->players)
         log_line(client->desc.log, "%s %s on %s, in seat %u.", resumed ? "Rejoined" : "Joined",
-                 world->level->name, client->desc.server_name, seat);
+                 world->level->name, client->destination.name, seat);
 }
 
 static void tick_player(Client *client, LocalPlayer *player) {
@@ -117,6 +136,7 @@ void play_tick(Client *client) {
     Game *game = client->game;
     if (!game) return;
     step_confirmed_world(client);
+    follow_map(client);
     const LocalPlayer *first = client->players;
     const int64_t lead_ticks = (int64_t)first->inputs.clock.tick - game->replica.newest_tick;
     net_stats_tick(&client->net_stats, &first->connection, lead_ticks, client->elapsed_us);

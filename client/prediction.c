@@ -7,22 +7,32 @@
 #define SMOOTHING_US 80e3f // A correction shrinks by a factor of e in this time.
 #define SNAP_PX 96.0f      // Further than this is a respawn, not a wrong guess.
 
-Prediction *prediction_create(const World *confirmed) {
-    Prediction *prediction = NEW(Prediction, 1);
+static void release_level(Prediction *prediction) {
+    world_destroy(prediction->world);
+    memory_free(prediction->shown);
+    memory_free(prediction->offsets);
+}
+
+void prediction_change_level(Prediction *prediction, const World *confirmed) {
+    release_level(prediction);
     prediction->world = world_clone(confirmed);
-    prediction->base_tick = prediction->played_tick = confirmed->tick;
+    prediction->base_tick = confirmed->tick;
     prediction->body_count = (size_t)confirmed->players_max + confirmed->creature_count;
     prediction->shown = NEW(Body, prediction->body_count);
     prediction->offsets = NEW(Offset, prediction->body_count);
+}
+
+Prediction *prediction_create(const World *confirmed) {
+    Prediction *prediction = NEW(Prediction, 1);
+    prediction->played_tick = confirmed->tick;
     prediction->frame.predicted = true;
+    prediction_change_level(prediction, confirmed);
     return prediction;
 }
 
 void prediction_destroy(Prediction *prediction) {
     if (!prediction) return;
-    world_destroy(prediction->world);
-    memory_free(prediction->shown);
-    memory_free(prediction->offsets);
+    release_level(prediction);
     memory_free(prediction);
 }
 
@@ -61,7 +71,7 @@ static bool is_own_effect(const WorldEvent *event, uint16_t seat) {
 }
 
 void prediction_drop_played(WorldEvents *events, uint16_t first, uint16_t seat) {
-    uint16_t kept = first;
+    uint16_t kept = first = MIN(first, events->count);
     for (uint16_t i = first; i < events->count; i++)
         if (!is_own_effect(&events->items[i], seat)) events->items[kept++] = events->items[i];
     events->count = kept;

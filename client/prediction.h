@@ -23,6 +23,7 @@ typedef struct {
 } Prediction;
 
 Prediction *prediction_create(const World *confirmed);
+void prediction_change_level(Prediction *prediction, const World *confirmed);
 void prediction_destroy(Prediction *prediction);
 
 typedef struct {

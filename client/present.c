@@ -2,18 +2,26 @@
 
 #include <stdarg.h>
 
+#include "client/loading.h"
 #include "client/play.h"
 #include "client/session.h"
+#include "shared/base/text.h"
 
 #define NOTICE_US (5 * SECOND_US)
 
+void present_show(Client *client, const char *notice) {
+    text_copy(client->notice, sizeof client->notice, notice);
+    client->notice_until_us = client->now_us + NOTICE_US;
+}
+
 void present_notice(Client *client, const char *format, ...) {
+    char notice[sizeof client->notice];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(client->notice, sizeof client->notice, format, arguments);
+    vsnprintf(notice, sizeof notice, format, arguments);
     va_end(arguments);
-    client->notice_until_us = client->now_us + NOTICE_US;
-    log_line(client->desc.log, "%s", client->notice);
+    present_show(client, notice);
+    log_line(client->desc.log, "%s", notice);
 }
 
 void present_too_slow(Client *client) {
@@ -28,27 +36,50 @@ static bool is_spectating(const Client *client) {
     return connection->answered && connection->pulse.seat == NO_SEAT;
 }
 
-static Screen describe_screen(const Client *client, char *detail, size_t capacity) {
-    const LocalPlayer *player = client->players;
-    const PendingLevel *pending = player->pending;
+static bool waits_for_map(const Client *client) {
     const Game *game = client->game;
-    detail[0] = '\0';
-    if (client->left) {
-        snprintf(detail, capacity, "%s", client->reason.text);
-        return SCREEN_FAILED;
-    }
-    if (pending && download_progress(&pending->download).fetching) {
-        snprintf(detail, capacity, "Downloading %s: %s", pending->welcome.map,
-                 download_progress(&pending->download).text);
-        return SCREEN_LOADING;
-    }
-    const bool arrived = game && game->replica.world &&
-                         (player->had_control || is_spectating(client) || game->catch_up.too_slow);
-    if (!arrived) {
-        snprintf(detail, capacity, "%s", client->desc.server_name);
+    if (!game) return loading_is_busy(client);
+    const Replica *replica = &game->replica;
+    const bool stopped = replica->snapshot_needed || replica->awaited.kind != SWAP_NONE;
+    return stopped && !replica_has_level(replica, replica->server_epoch);
+}
+
+static Screen choose_screen(const Client *client) {
+    const Game *game = client->game;
+    if (client->left) return client->failed ? SCREEN_FAILED : SCREEN_LEFT;
+    if (waits_for_map(client) || client->flushing) return SCREEN_LOADING;
+    if (!game || !game->replica.world || game->replica.awaited.kind == SWAP_TRAVEL)
         return SCREEN_CONNECTING;
-    }
+    if (!game->begun && !game->catch_up.too_slow) return SCREEN_CONNECTING;
+    if (game->precaching && game->drawn_epoch == game->replica.epoch) return SCREEN_PRECACHING;
     return game->replica.world->paused ? SCREEN_PAUSED : SCREEN_NONE;
+}
+
+static void describe_screen(Client *client) {
+    const Download *download = client->screen == SCREEN_LOADING ? loading_download(client) : NULL;
+    const DownloadProgress progress =
+        download ? download_progress(download) : (DownloadProgress){0};
+    const char *detail = progress.fetching                     ? progress.text
+                         : client->screen == SCREEN_CONNECTING ? client->destination.name
+                         : client->left                        ? client->reason.text
+                                                               : "";
+    text_copy(client->screen_detail, sizeof client->screen_detail, detail);
+    client->screen_progress = progress.fetching ? progress.share : -1;
+}
+
+static void write_banner(Client *client) {
+    const Game *game = client->game;
+    const uint32_t travel_tick = client->players->connection.pulse.maps.travel_tick;
+    client->banner[0] = '\0';
+    if (!game || !game->replica.world) return;
+    const uint32_t tick = game->replica.world->tick;
+    if (client->trip)
+        snprintf(client->banner, sizeof client->banner, "Travelling to %s. Esc cancels.",
+                 client->trip->destination.name);
+    else if (travel_tick > tick)
+        snprintf(client->banner, sizeof client->banner, "This game is ending. Off to %s in %u",
+                 game->upcoming.map[0] ? game->upcoming.map : "the next map",
+                 (travel_tick - tick + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND);
 }
 
 void present_choose_screen(Client *client) {
@@ -59,11 +90,12 @@ void present_choose_screen(Client *client) {
                                         [SCREEN_PRECACHING] = "precaching",
                                         [SCREEN_FAILED] = "none",
                                         [SCREEN_LEFT] = "none"};
-    const Screen screen =
-        describe_screen(client, client->screen_detail, sizeof client->screen_detail);
+    const Screen screen = choose_screen(client);
     if (screen != client->screen)
         log_event(client->desc.log, "transition", "{ss}", "screen", names[screen]);
     client->screen = screen;
+    describe_screen(client);
+    write_banner(client);
 }
 
 static const char *current_notice(const Client *client) {
@@ -73,8 +105,10 @@ static const char *current_notice(const Client *client) {
 }
 
 static void add_worlds(Client *client, Scene *scene) {
-    const Game *game = client->game;
+    Game *game = client->game;
     if (!game || !game->replica.world) return;
+    if (client->flushing && game->drawn_epoch == game->replica.epoch) return;
+    game->drawn_epoch = game->replica.epoch;
     const LocalPlayer *player = client->players;
     scene->world = scene->confirmed = game->replica.world;
     scene->seat = session_seat(client, player);
@@ -98,8 +132,9 @@ static Scene compose_scene(Client *client) {
                    .settings = client->desc.settings,
                    .screen = client->screen,
                    .screen_detail = client->screen_detail,
-                   .screen_progress = -1,
-                   .banner = "",
+                   .screen_progress = client->screen_progress,
+                   .banner = client->banner,
+                   .admin = admin_is_possible(client),
                    .blend = 1,
                    .events = &client->events,
                    .seat = NO_SEAT,

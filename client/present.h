@@ -3,6 +3,7 @@
 
 #include "client/state.h"
 
+void present_show(Client *client, const char *notice);
 void present_notice(Client *client, const char *format, ...) PRINTF_LIKE(2); // And on the terminal.
 void present_too_slow(Client *client);
 void present_choose_screen(Client *client);

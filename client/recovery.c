@@ -16,7 +16,7 @@ bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Erro
     if (fetch_state(fetch) == FETCH_GONE)
         replica->snapshot_needed |= object->kind == BULK_FRAMES;
     else if (object->kind == BULK_SNAPSHOT)
-        sound = replica_load_snapshot(replica, bytes, now_us, error);
+        sound = replica_load_snapshot(replica, bytes, object->epoch, now_us, error);
     else if (!frame_log_unpack(replica->frames, object->first_tick, bytes))
         sound = FAIL(error, "it sent malformed frames");
     bytes_free(&bytes);
@@ -37,17 +37,21 @@ static BulkObject describe_gap(const Replica *replica, uint32_t first_tick) {
 
 void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, int64_t now_us) {
     if (replica_backlog_ticks(replica) >= FRAME_LOG_TICKS) replica->snapshot_needed = true;
-    const bool snapshot = replica->snapshot_needed || desync_wants_repair(&replica->desync, now_us);
+    const bool repair =
+        desync_wants_repair(&replica->desync, now_us) && replica->epoch == replica->server_epoch;
+    const bool snapshot = replica->snapshot_needed || repair;
     const uint32_t missing_ticks =
         snapshot ? 0 : replica_backlog_ticks(replica) - replica_ready_ticks(replica);
 
     // Frames that are no longer needed: a repeat brought them, or a snapshot makes them moot.
     if (recovery->fetch && fetch_object(recovery->fetch)->kind == BULK_FRAMES && missing_ticks == 0)
         recovery_cancel(recovery);
-    // A gap that repeats may yet fill is left to them.
-    if (!recovery->fetch && (snapshot || missing_ticks > connection->frame_repeats)) {
+    // A snapshot waits for its map, and a gap that repeats may yet fill is left to them.
+    const bool due = snapshot ? replica_has_level(replica, replica->server_epoch)
+                              : missing_ticks > connection->frame_repeats;
+    if (!recovery->fetch && due) {
         const BulkObject object =
-            snapshot ? (BulkObject){.kind = BULK_SNAPSHOT}
+            snapshot ? (BulkObject){.kind = BULK_SNAPSHOT, .epoch = replica->server_epoch}
                      : describe_gap(replica, replica->newest_tick - missing_ticks + 1);
         recovery->fetch = fetch_create(&connection->channel, &object, OBJECT_SIZE_MAX,
                                        connection_rtt_us(connection), now_us);

@@ -9,6 +9,8 @@ void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const 
                          .run_id = welcome->run_id,
                          .players_max = welcome->players_max,
                          .level = level,
+                         .epoch = welcome->epoch,
+                         .server_epoch = welcome->epoch,
                          .snapshot_needed = true,
                          .frames = frame_log_create(welcome->players_max)};
 }
@@ -18,10 +20,58 @@ void replica_destroy(Replica *replica) {
     frame_log_destroy(replica->frames);
     world_destroy(replica->world);
     level_destroy(replica->level);
+    level_destroy(replica->next_level);
 }
 
 void replica_note_tick(Replica *replica, uint32_t tick) {
     replica->newest_tick = MAX(replica->newest_tick, tick);
+}
+
+void replica_note_map(Replica *replica, uint32_t epoch, SwapKind how) {
+    if (epoch < replica->server_epoch) return;
+    replica->server_epoch = epoch;
+    if (how != SWAP_NONE) replica->server_how = how;
+}
+
+void replica_offer_level(Replica *replica, Level *level, uint32_t epoch) {
+    level_destroy(replica->next_level);
+    replica->next_level = level;
+    replica->next_epoch = epoch;
+}
+
+bool replica_has_level(const Replica *replica, uint32_t epoch) {
+    return epoch == replica->epoch || (replica->next_level && epoch == replica->next_epoch);
+}
+
+// If `world` is on the next level, that becomes the level, and nothing of the old one is kept.
+static void replace_world(Replica *replica, World *world) {
+    world_destroy(replica->world);
+    replica->world = world;
+    replica->awaited = (Swap){SWAP_NONE};
+    if (world->level == replica->level) return;
+    desync_destroy(&replica->desync);
+    level_destroy(replica->level);
+    replica->level = replica->next_level;
+    replica->epoch = replica->next_epoch;
+    replica->next_level = NULL;
+    replica->next_epoch = 0;
+}
+
+// False if the confirmed world must wait here.
+static bool make_swap(Replica *replica, const Swap *swap) {
+    const bool loaded = replica->next_level &&
+                        hash_equal(&replica->next_level->hash, &swap->level) &&
+                        replica->next_epoch == swap->epoch;
+    if (swap->kind == SWAP_TRAVEL && replica->awaited.kind == SWAP_NONE)
+        report_game_ending(replica->desc->log, replica->world);
+    replica_note_map(replica, swap->epoch, swap->kind);
+    replica->awaited = *swap;
+    // The server keeps no packages of a map that it has left.
+    if (!loaded && swap->epoch < replica->server_epoch) replica->snapshot_needed = true;
+    if (!loaded || (swap->kind == SWAP_TRAVEL && replica->welcomed_epoch < swap->epoch))
+        return false;
+    replace_world(replica, world_travel(replica->world, replica->next_level, swap));
+    return true;
 }
 
 void replica_take_frames(Replica *replica, const Frames *frames) {
@@ -81,9 +131,14 @@ bool replica_step(Replica *replica, WorldEvents *events) {
     if (read == READ_GARBLED ||
         (tick_is_checked(world->tick) && check != (uint32_t)replica->checked_hash))
         desync_notice(&replica->desync, world, replica->desc->log);
-    if (read == READ_GARBLED) return false;
+    replica->snapshot_needed = read == READ_GARBLED;
+    const Swap *swap = &replica->frame.swap;
+    if (read == READ_GARBLED || (swap->kind != SWAP_NONE && !make_swap(replica, swap)))
+        return false;
 
-    world_step(world, &replica->frame, events);
+    if (swap->kind != SWAP_NONE && events) events->count = 0; // Their places were on the old map.
+    world_step(replica->world, &replica->frame, events);
+    if (swap->kind != SWAP_NONE) report_map(replica->desc->log, replica->world, swap->kind);
     hash_if_checked(replica);
     clock_spend(clock, replica->desc->settings->client.step_cost_us);
     note_step_cost(replica, clock_now_us(clock) - began_us);
@@ -100,26 +155,30 @@ static void explain_desync(Replica *replica, const World *truth, int64_t now_us)
                    now_us);
 }
 
-bool replica_load_snapshot(Replica *replica, Bytes snapshot, int64_t now_us, Error *error) {
-    World *world = snapshot_load(replica->level, snapshot.data, snapshot.size, error);
+bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
+                           Error *error) {
+    if (!replica_has_level(replica, epoch)) return true; // Overtaken by a swap.
+    const bool same_map = epoch == replica->epoch;
+    World *world = snapshot_load(same_map ? replica->level : replica->next_level, snapshot.data,
+                                 snapshot.size, error);
     if (!world) return FAIL(error, "it sent a bad snapshot: %s", error->text);
     if (world->players_max != replica->players_max) {
         world_destroy(world);
         return FAIL(error, "it sent a snapshot of another match");
     }
-    if (replica->desync.suspect) explain_desync(replica, world, now_us);
+    if (replica->desync.suspect && same_map) explain_desync(replica, world, now_us);
     const uint32_t tick_before = replica->world ? replica->world->tick : 0;
-    if (!replica->world) report_map(replica->desc->log, world);
+    if (!replica->world || !same_map)
+        report_map(replica->desc->log, world, replica->world ? replica->server_how : SWAP_NONE);
     if (replica->snapshot_needed)
         replica->jumped_ticks += world->tick - MIN(tick_before, world->tick);
-    world_destroy(replica->world);
-    replica->world = world;
+    replace_world(replica, world);
     replica->snapshot_needed = false;
     replica->unbroken_tick = world->tick;
     replica->reported_tick = MAX(replica->reported_tick, world->tick);
     replica_note_tick(replica, world->tick);
     hash_if_checked(replica);
-    while (world->tick < tick_before && replica_step(replica, NULL))
+    while (replica->world->tick < tick_before && replica_step(replica, NULL))
         continue;
     return true;
 }

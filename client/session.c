@@ -2,7 +2,6 @@
 
 #include "shared/base/text.h"
 
-#define FIRST_PATIENCE_US (5 * SECOND_US)
 #define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
 
 enum { JOINING_AT_ONCE_MAX = 16 }; // Of --count's players: signatures are not free.
@@ -31,50 +30,64 @@ static void end_game(Client *client) {
     bots_destroy(game->bots);
     prediction_destroy(game->prediction);
     recovery_cancel(&game->recovery);
+    upcoming_cancel(&game->upcoming);
     replica_destroy(&game->replica);
     memory_free(game);
     client->game = NULL;
     client->events.count = 0;
 }
 
-static void begin_game(Client *client, Level *level, const Welcome *welcome) {
-    const ClientDesc *desc = &client->desc;
+void session_begin_game(Client *client, PendingLevel *pending) {
+    end_game(client);
     Game *game = client->game = NEW(Game, 1);
-    replica_init(&game->replica, desc, level, welcome);
+    replica_init(&game->replica, &client->desc, pending->level, &pending->welcome);
+    replica_note_tick(&game->replica, pending->welcome.tick);
+    pending->level = NULL;
     game->catch_up = catch_up_create();
-    game->bots =
-        bots_create(level, welcome->players_max, desc->settings->client.bot_style, desc->seed);
+    game->precaching = true;
+    client->left = client->failed = false;
 }
 
-void session_leave(Client *client) {
+void session_quit(Client *client) {
     Message quit = {.kind = MESSAGE_QUIT};
     for (LocalPlayer *player = client->players; player < players_end(client); player++) {
         channel_send_farewell(&player->connection.channel, &quit);
         if (player->pending && player->pending->welcomed)
             channel_send_farewell(&player->pending->channel, &quit);
         drop_pending(player);
+        player->refused = false;
     }
     end_game(client);
     client->left = true;
 }
 
-static void report_failure(Client *client, const char *reason) {
-    error_format(&client->reason, "%s %s: %s",
-                 client->game ? "Lost the connection to" : "Connection failed with",
-                 client->desc.server_name, reason);
+void session_report_failure(Client *client, const char *what, const Destination *server,
+                            const char *reason) {
+    error_format(&client->reason, "%s %s: %s", what, server->name, reason);
     text_make_plain(client->reason.text);
     log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
     log_warning(client->desc.log, "%s", client->reason.text);
 }
 
 // No Quit is sent: whatever went wrong, the player may want their seat back.
-void session_fail(Client *client, const char *reason) {
-    report_failure(client, reason);
+void session_give_up(Client *client) {
     for (LocalPlayer *player = client->players; player < players_end(client); player++)
         drop_pending(player);
     end_game(client);
+    if (client->trip) return; // That may yet succeed.
     client->left = client->failed = true;
     if (client->desc.settings->client.headless) client->running = false;
+}
+
+static void report_failure(Client *client, const LocalPlayer *player, const char *reason) {
+    session_report_failure(
+        client, player->had_control ? "Lost the connection to" : "Connection failed with",
+        &client->destination, reason);
+}
+
+void session_fail(Client *client, const char *reason) {
+    report_failure(client, client->players, reason);
+    session_give_up(client);
 }
 
 // The rest of --count's players play on without one that was refused.
@@ -83,28 +96,58 @@ static void fail_player(Client *client, LocalPlayer *player, const char *reason)
         session_fail(client, reason);
         return;
     }
-    report_failure(client, reason);
+    report_failure(client, player, reason);
     drop_pending(player);
     drop_connection(player);
     player->refused = true;
 }
 
+static void take_frames(Client *client, LocalPlayer *player, const Frames *frames,
+                        int64_t arrived_us) {
+    replica_take_frames(&client->game->replica, frames);
+    if (frames->has_early && player->inputs.flowing)
+        input_clock_report(&player->inputs.clock, frames->tick, frames->early_ticks, arrived_us);
+}
+
+// Only the first player leads; --count's others follow wherever it goes.
+static void take_order(Client *client, LocalPlayer *player, const Order *order) {
+    uint8_t *obeyed = &player->connection.readiness.order_serial;
+    if ((uint8_t)(order->serial - *obeyed - 1) > UINT8_MAX / 2) return;
+    *obeyed = order->serial;
+    if (player == client->players) trip_obey(client, order);
+}
+
 static void take_message(Client *client, LocalPlayer *player, const Message *message,
                          int64_t arrived_us) {
     Game *game = client->game;
-    if (message->kind == MESSAGE_FRAMES) {
-        const Frames *frames = &message->frames;
-        replica_take_frames(&game->replica, frames);
-        if (frames->has_early && player->inputs.flowing)
-            input_clock_report(&player->inputs.clock, frames->tick, frames->early_ticks,
-                               arrived_us);
-    } else if (message->kind == MESSAGE_PULSE) {
+    switch (message->kind) {
+    case MESSAGE_FRAMES:
+        take_frames(client, player, &message->frames, arrived_us);
+        break;
+    case MESSAGE_PULSE:
         connection_take_pulse(&player->connection, &message->pulse, arrived_us);
         replica_note_tick(&game->replica, message->pulse.tick);
-    } else if (message->kind == MESSAGE_REFUSE) {
+        replica_note_map(&game->replica, message->pulse.maps.epoch, message->pulse.maps.how);
+        break;
+    case MESSAGE_CHUNK:
+    case MESSAGE_GONE:
+        if (game->recovery.fetch) fetch_take(game->recovery.fetch, message, arrived_us);
+        upcoming_take(&game->upcoming, message, arrived_us);
+        break;
+    case MESSAGE_ORDER:
+        take_order(client, player, &message->order);
+        break;
+    case MESSAGE_TICKET_GRANT:
+        trip_take_ticket(client, &message->ticket_grant);
+        break;
+    case MESSAGE_ADMIN_REPLY:
+        admin_take_reply(client, &message->admin_reply);
+        break;
+    case MESSAGE_REFUSE:
         fail_player(client, player, message->refuse.reason);
-    } else if (game->recovery.fetch && player == client->players) {
-        fetch_take(game->recovery.fetch, message, arrived_us);
+        break;
+    default: // The handshake's late repeats.
+        break;
     }
 }
 
@@ -125,7 +168,8 @@ static void take_event(Client *client, LocalPlayer *player, NetEvent *event) {
 void session_receive(Client *client) {
     Transport *transport = client->desc.transport;
     for (NetEvent event; transport->receive(transport, &event);)
-        take_event(client, &client->players[link_slot(event.link) / LINKS_PER_PLAYER], &event);
+        if (!trip_take_event(client, &event))
+            take_event(client, &client->players[link_slot(event.link) / LINKS_PER_PLAYER], &event);
 
     Game *game = client->game;
     if (!game) return;
@@ -135,14 +179,17 @@ void session_receive(Client *client) {
 }
 
 static void start_pending(Client *client, LocalPlayer *player) {
-    const bool returning = player->had_control || player->connection.answered;
     player->pending =
-        pending_level_create(&client->desc, &player->applicant, player->connection.channel.link,
-                             returning ? RETURN_PATIENCE_US : FIRST_PATIENCE_US);
+        pending_level_create(&(PendingDesc){.client = &client->desc,
+                                            .destination = &client->destination,
+                                            .applicant = &player->applicant,
+                                            .kept_link = player->connection.channel.link,
+                                            .in_game = true,
+                                            .run_id = client->game->replica.run_id,
+                                            .patience_us = RETURN_PATIENCE_US});
 }
 
 void session_reconnect(Client *client) {
-    client->left = client->failed = false;
     for (LocalPlayer *player = client->players; player < players_end(client); player++) {
         player->refused = false;
         player->pending_forced = true;
@@ -150,18 +197,27 @@ void session_reconnect(Client *client) {
 }
 
 static bool needs_connection(const Client *client, const LocalPlayer *player) {
-    if (client->left || player->refused) return false;
-    // The first player loads the map for all.
-    if (!client->game) return player == client->players;
-    return player->pending_forced ||
-           connection_in_doubt(&player->connection, client->game->replica.newest_tick,
-                               client->now_us);
+    return !player->refused &&
+           (player->pending_forced ||
+            connection_in_doubt(&player->connection, client->game->replica.newest_tick,
+                                client->now_us));
+}
+
+// Its map was loaded during the countdown, so the pending level is only a few round trips.
+static void follow_server_travel(Client *client) {
+    const Replica *replica = &client->game->replica;
+    const Swap *swap = &replica->awaited;
+    if (swap->kind == SWAP_TRAVEL && replica->welcomed_epoch < swap->epoch &&
+        replica_has_level(replica, swap->epoch) && !client->players->pending_forced)
+        session_reconnect(client);
 }
 
 // Whichever proves itself first, the old connection or the fresh one, is kept.
 void session_tick_pending_levels(Client *client) {
+    if (client->game) follow_server_travel(client);
     unsigned joining = 0;
-    for (LocalPlayer *player = client->players; player < players_end(client); player++) {
+    for (LocalPlayer *player = client->players; client->game && player < players_end(client);
+         player++) {
         if (!needs_connection(client, player)) {
             drop_pending(player);
             continue;
@@ -169,43 +225,35 @@ void session_tick_pending_levels(Client *client) {
         if (!player->pending && joining < JOINING_AT_ONCE_MAX) start_pending(client, player);
         if (!player->pending) continue;
         joining++;
-        pending_level_tick(player->pending, client->game ? client->game->replica.level : NULL,
-                           client->now_us, client->elapsed_us);
+        pending_level_tick(player->pending, client->now_us, client->elapsed_us);
         if (player->pending->state == PENDING_FAILED)
             fail_player(client, player, player->pending->error.text);
     }
 }
 
-// Ticks of another run mean nothing to the world that we have, so the game starts afresh.
-static bool enter_game(Client *client, PendingLevel *pending, Error *error) {
-    Replica *replica = client->game ? &client->game->replica : NULL;
-    const bool same_map = replica && pending_level_is_for(pending, replica->level);
-    if (same_map && replica->run_id == pending->welcome.run_id) return true;
-
-    Level *level = same_map ? replica->level : level_load(&pending->download.packages, error);
-    if (!level) return FAIL(error, "its map cannot be loaded: %s", error->text);
-    if (same_map) replica->level = NULL;
-    end_game(client);
-    begin_game(client, level, &pending->welcome);
-    return true;
-}
-
-void session_load_pending_maps(Client *client) {
+void session_adopt_pending_levels(Client *client) {
     for (LocalPlayer *player = client->players; player < players_end(client); player++) {
         PendingLevel *pending = player->pending;
         if (!pending || pending->state != PENDING_READY) continue;
-        Error error;
-        if (!enter_game(client, pending, &error)) {
-            fail_player(client, player, error.text);
-            continue;
+        // Ticks of another run mean nothing to the world that we have, so the game starts afresh.
+        if (pending->welcome.run_id != client->game->replica.run_id) {
+            player->pending = NULL;
+            for (LocalPlayer *other = client->players; other < players_end(client); other++)
+                drop_pending(other);
+            session_begin_game(client, player->pending = pending);
         }
         Game *game = client->game;
-        if (player == client->players) recovery_cancel(&game->recovery);
+        if (player == client->players) {
+            // What was being fetched belongs to the old link.
+            recovery_cancel(&game->recovery);
+            upcoming_cancel(&game->upcoming);
+            game->replica.welcomed_epoch = pending->welcome.epoch;
+        }
         replica_note_tick(&game->replica, pending->welcome.tick);
-        connection_adopt(&player->connection, pending, &game->replica.level->hash);
+        replica_note_map(&game->replica, pending->welcome.epoch, SWAP_NONE);
+        connection_adopt(&player->connection, pending, &(Join){0});
         player->inputs.flowing = player->in_control = false;
         drop_pending(player);
-        log_event(client->desc.log, "handshake", "{ss}", "message", message_name(MESSAGE_JOIN));
     }
 }
 
@@ -214,6 +262,7 @@ void session_keep_in_touch(Client *client) {
     if (!game) return;
     for (LocalPlayer *player = client->players; player < players_end(client); player++)
         connection_ping(&player->connection, game->replica.newest_tick, client->now_us);
+    admin_tick(client);
     recovery_ask(&game->recovery, &game->replica, &client->players->connection, client->now_us);
 }
 

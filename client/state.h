@@ -11,13 +11,16 @@
 #include "client/recovery.h"
 #include "client/replica.h"
 #include "client/stall.h"
+#include "client/trip.h"
+#include "client/upcoming.h"
 #include "shared/sim/bots/bots.h"
 
 // A player on this machine, and their connection.
 typedef struct {
     Applicant applicant;
     PendingLevel *pending; // A first connection, or a fresh one beside one that has gone quiet.
-    bool pending_forced;   // By `reconnect`, so it goes on although the old one answers.
+    bool pending_forced;   // By `reconnect` or a server travel, so it goes on although the old one
+                           // answers.
     Connection connection;
     InputStream inputs;
     bool in_control;  // And reported so, on this connection.
@@ -27,11 +30,18 @@ typedef struct {
 
 // All that lasts from joining one run of a server to leaving it.
 typedef struct {
+    bool begun; // The player has had control, or is watching.
     Replica replica;
     Recovery recovery;
     CatchUp catch_up;
     Prediction *prediction; // While live.
     Bots *bots;
+    uint32_t followed_epoch; // The map that those two are for.
+
+    Upcoming upcoming;
+    uint32_t drawn_epoch;
+    bool precaching; // The first view of a map that was not prepared is still filling.
+    uint8_t flushed_serial;
 } Game;
 
 struct Client {
@@ -40,9 +50,13 @@ struct Client {
     int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
     bool running;
 
-    LocalPlayer *players; // The first is the one on screen, and fetches for all.
-    Game *game;           // NULL before the first connection is made, and after leaving.
-    int64_t joined_us;    // When play first began; NEVER_US until then.
+    LocalPlayer *players;    // The first is the one on screen, and fetches for all.
+    Game *game;              // NULL before the first connection is made, and after leaving.
+    int64_t joined_us;       // When play first began; NEVER_US until then.
+    Destination destination; // Of the game, or of the last attempt at one.
+    Trip *trip;
+    uint32_t dial_count; // Of trips, so that a late event of one is not taken for the next's.
+    bool flushing;
     bool left, failed;
     Error reason; // For having left or failed.
 
@@ -51,7 +65,8 @@ struct Client {
 
     Screen screen;
     char screen_detail[sizeof(Error)];
-    char notice[160];
+    float screen_progress;
+    char banner[sizeof(Error)], notice[sizeof(Error)];
     int64_t notice_until_us;
     WorldEvents events; // Since the last frame drawn.
     unsigned stat_groups;

@@ -12,6 +12,7 @@
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20, // Holds minutes of frames for a stopped process, if granted.
+    WAITING_BYTES_MAX = 512 << 10, // For each peer: more than one service call can read.
     DATAGRAMS_PER_SERVICE = 256,   // The most that ENet reads in one call.
     SERVICES_PER_VISIT = 64,       // So that a flood cannot hold the caller.
     TIMEOUT_MIN_MS = 12000,
@@ -70,6 +71,7 @@ static bool open_host(EnetTransport *self, uint16_t index, const ENetAddress *bo
     ENetHost *host = enet_host_create(bound, peers, 1, 0, 0);
     if (!host) return false;
     host->maximumPacketSize = PACKET_SIZE_MAX;
+    host->maximumWaitingData = WAITING_BYTES_MAX;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
     fcntl(host->socket, F_SETFD, FD_CLOEXEC);
@@ -203,6 +205,10 @@ static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from,
         event->size = (uint16_t)MIN(from->packet->dataLength, PACKET_SIZE_MAX);
         if (event->size > 0) memcpy(event->data, from->packet->data, event->size);
         enet_packet_destroy(from->packet);
+    }
+    if (event->kind == NET_CONNECTED && self->listening) {
+        const Address caller = {from->peer->address.host, from->peer->address.port};
+        memcpy(event->data, &caller, event->size = sizeof caller);
     }
     if (event->kind == NET_CLOSED) close_link(&self->base, event->link);
     return event->link != NO_LINK;

@@ -8,10 +8,17 @@ static void wire_command(Wire *wire, const World *world, FrameCommand *command) 
     if (command->kind != FRAME_JOIN) return;
     wire_u16(wire, &command->serial, 0, UINT16_MAX);
     wire_bool(wire, &command->bot);
-    wire_i32(wire, &command->standing.score, -SCORE_MAX, SCORE_MAX);
-    wire_i32(wire, &command->standing.earlier_score, -SCORE_MAX, SCORE_MAX);
-    wire_u16(wire, &command->standing.kills, 0, UINT16_MAX);
-    wire_u16(wire, &command->standing.deaths, 0, UINT16_MAX);
+    wire_belongings(wire, &command->standing, &command->kit);
+    wire_u8(wire, &command->portal, 0, LEVEL_PORTALS_MAX);
+}
+
+static void wire_swap(Wire *wire, Swap *swap) {
+    swap->kind = wire_small(wire, swap->kind, SWAP_KIND_COUNT - 1);
+    if (swap->kind == SWAP_NONE) return;
+    wire_u32(wire, &swap->epoch, 1, INT32_MAX);
+    wire_u32(wire, &swap->time_limit_ticks, 0, UINT32_MAX);
+    wire_u8(wire, &swap->portal, 0, LEVEL_PORTALS_MAX);
+    wire_bytes(wire, swap->level.bytes, HASH_SIZE);
 }
 
 // As the difference from `expected`, folded so that 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
@@ -40,6 +47,7 @@ static void wire_input(Wire *wire, const Player *player, Input *input) {
 bool frame_wire(Wire *wire, const World *world, Frame *frame, uint32_t *check) {
     if (tick_is_checked(world->tick)) wire_u32(wire, check, 0, UINT32_MAX);
     frame->predicted = false;
+    wire_swap(wire, &frame->swap);
     frame->command_count = (uint16_t)wire_small(wire, frame->command_count, FRAME_COMMANDS_MAX);
     for (uint16_t i = 0; i < frame->command_count; i++)
         wire_command(wire, world, &frame->commands[i]);

@@ -7,7 +7,27 @@
 
 // A key file is one line: this word, a space, and the Ed25519 seed in base64.
 static const char FORMAT[] = "tickwarp-key-1 ";
-enum { FORMAT_LENGTH = sizeof FORMAT - 1, BASE64 = sodium_base64_VARIANT_ORIGINAL };
+
+static KeyText encode(const uint8_t bytes[KEY_SIZE]) {
+    KeyText out;
+    sodium_bin2base64(out.text, sizeof out.text, bytes, KEY_SIZE, sodium_base64_VARIANT_ORIGINAL);
+    return out;
+}
+
+static bool decode(const char *text, uint8_t bytes[KEY_SIZE]) {
+    size_t size = 0;
+    return sodium_base642bin(bytes, KEY_SIZE, text, strlen(text), " \t\r\n", &size, NULL,
+                             sodium_base64_VARIANT_ORIGINAL) == 0 &&
+           size == KEY_SIZE;
+}
+
+KeyText public_key_text(const PublicKey *key) { return encode(key->bytes); }
+
+bool public_key_parse(const char *text, PublicKey *key) { return decode(text, key->bytes); }
+
+bool public_key_equal(const PublicKey *a, const PublicKey *b) {
+    return memcmp(a->bytes, b->bytes, KEY_SIZE) == 0;
+}
 
 Identity identity_generate(void) {
     Identity identity;
@@ -16,33 +36,21 @@ Identity identity_generate(void) {
 }
 
 static bool create_file(const char *path, Error *error) {
-    uint8_t seed[crypto_sign_SEEDBYTES];
-    char line[FORMAT_LENGTH + sodium_base64_ENCODED_LEN(sizeof seed, BASE64)];
+    uint8_t seed[KEY_SIZE];
     randombytes_buf(seed, sizeof seed);
-    sodium_bin2base64(mempcpy(line, FORMAT, FORMAT_LENGTH), sizeof line - FORMAT_LENGTH, seed,
-                      sizeof seed, BASE64);
-    line[sizeof line - 1] = '\n';
-    return file_write(path, line, sizeof line, WRITE_SECRET, error);
+    const Path line = path_format("%s%s\n", FORMAT, encode(seed).text);
+    return file_write(path, line.text, strlen(line.text), WRITE_SECRET, error);
 }
 
 bool identity_load(const char *path, Identity *identity, Error *error) {
     Bytes file;
     if (!file_exists(path) && !create_file(path, error)) return false;
     if (!file_read(path, 1024, &file, error)) return false;
-    const char *key = strstr((const char *)file.data, FORMAT);
-    uint8_t seed[crypto_sign_SEEDBYTES];
-    size_t size = 0;
-    const bool valid =
-        key &&
-        sodium_base642bin(seed, sizeof seed, key + FORMAT_LENGTH, strlen(key + FORMAT_LENGTH),
-                          " \t\r\n", &size, NULL, BASE64) == 0 &&
-        size == sizeof seed;
+    const char *line = strstr((const char *)file.data, FORMAT);
+    uint8_t seed[KEY_SIZE];
+    const bool valid = line && decode(line + strlen(FORMAT), seed);
     bytes_free(&file);
     if (!valid) return FAIL(error, "%s is not a key: restore it, or delete it for a new one", path);
     crypto_sign_seed_keypair(identity->public_key.bytes, identity->secret_key, seed);
     return true;
-}
-
-bool public_key_equal(const PublicKey *a, const PublicKey *b) {
-    return memcmp(a->bytes, b->bytes, KEY_SIZE) == 0;
 }

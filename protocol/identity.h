@@ -16,6 +16,11 @@ typedef struct {
     uint8_t bytes[SIGNATURE_SIZE];
 } Signature;
 
+// Shows that a secret is known without giving it away, and is good for one connection.
+typedef struct {
+    uint8_t bytes[KEY_SIZE];
+} SecretProof;
+
 typedef struct {
     PublicKey public_key;
     uint8_t secret_key[2 * KEY_SIZE];
@@ -25,3 +30,10 @@ Identity identity_generate(void);
 // Makes the file if it is not there. One that is damaged is refused and left as it is.
 bool identity_load(const char *path, Identity *identity, Error *error);
 bool public_key_equal(const PublicKey *a, const PublicKey *b);
+
+typedef struct {
+    char text[45]; // Base64.
+} KeyText;
+
+KeyText public_key_text(const PublicKey *key);
+bool public_key_parse(const char *text, PublicKey *key);

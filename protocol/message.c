@@ -5,6 +5,11 @@ static void wire_any_u32(Wire *wire, uint32_t *value) { wire_u32(wire, value, 0,
 static void wire_key(Wire *wire, PublicKey *key) { wire_bytes(wire, key->bytes, KEY_SIZE); }
 static void wire_hash(Wire *wire, Hash *hash) { wire_bytes(wire, hash->bytes, HASH_SIZE); }
 
+static void wire_any_u8(Wire *wire, uint8_t *value) { wire_u8(wire, value, 0, UINT8_MAX); }
+static void wire_count(Wire *wire, uint32_t *value) {
+    *value = wire_small(wire, *value, INT32_MAX);
+}
+
 static void wire_hello(Wire *wire, Message *message) {
     Hello *hello = &message->hello;
     wire_any_u16(wire, &hello->version);
@@ -33,6 +38,7 @@ static void wire_login(Wire *wire, Message *message) {
     wire_u64(wire, &login->instance);
     wire_u16(wire, &login->first_use, 0, PACKAGES_MAX - 1);
     wire_text(wire, login->name, sizeof login->name);
+    wire_bytes(wire, login->password.bytes, KEY_SIZE);
 }
 
 static void wire_welcome(Wire *wire, Message *message) {
@@ -43,26 +49,35 @@ static void wire_welcome(Wire *wire, Message *message) {
     wire_u16(wire, &welcome->package_count, 1, PACKAGES_MAX);
     wire_text(wire, welcome->map, sizeof welcome->map);
     wire_text(wire, welcome->game, sizeof welcome->game);
+    wire_count(wire, &welcome->epoch);
 }
 
-static void wire_use(Wire *wire, Message *message) {
-    Use *use = &message->use;
+void wire_use(Wire *wire, Use *use) {
     wire_u16(wire, &use->index, 0, PACKAGES_MAX - 1);
     wire_u32(wire, &use->size, 0, PACKAGE_SIZE_MAX);
     wire_hash(wire, &use->hash);
     wire_text(wire, use->name, sizeof use->name);
+    wire_count(wire, &use->epoch);
 }
+
+static void wire_use_message(Wire *wire, Message *message) { wire_use(wire, &message->use); }
 
 static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_any_u32(wire, &ping->stamp);
     wire_u8(wire, &ping->repeats, 0, REPEATS_MAX);
+    wire_count(wire, &ping->readiness.ready_epoch);
+    wire_any_u8(wire, &ping->readiness.flush_serial);
+    wire_any_u8(wire, &ping->readiness.order_serial);
 }
 
 static void wire_ping(Wire *wire, Message *message) { wire_ping_fields(wire, &message->ping); }
 
 static void wire_join(Wire *wire, Message *message) {
-    wire_ping_fields(wire, &message->join.ping);
-    wire_hash(wire, &message->join.level);
+    Join *join = &message->join;
+    wire_ping_fields(wire, &join->ping);
+    wire_text(wire, join->portal, sizeof join->portal);
+    wire_bool(wire, &join->has_ticket);
+    if (join->has_ticket) wire_ticket(wire, &join->ticket);
 }
 
 static void wire_pulse(Wire *wire, Message *message) {
@@ -74,6 +89,11 @@ static void wire_pulse(Wire *wire, Message *message) {
     wire_any_u16(wire, &pulse->serial);
     wire_bool(wire, &pulse->resumed);
     wire_u8(wire, &pulse->repeats, 0, REPEATS_MAX);
+    wire_count(wire, &pulse->maps.epoch);
+    wire_count(wire, &pulse->maps.next_epoch);
+    WIRE_ENUM(wire, pulse->maps.how, SWAP_KIND_COUNT);
+    wire_any_u32(wire, &pulse->maps.travel_tick);
+    wire_any_u8(wire, &pulse->maps.flush_serial);
 }
 
 void wire_input_keys(Wire *wire, Input *input) {
@@ -125,6 +145,8 @@ static void wire_want(Wire *wire, Message *message) {
     wire_any_u32(wire, &want->stamp);
     WIRE_ENUM(wire, want->object.kind, BULK_KIND_COUNT);
     if (want->object.kind == BULK_PACKAGE) wire_hash(wire, &want->object.package);
+    if (want->object.kind == BULK_SNAPSHOT || want->object.kind == BULK_MANIFEST)
+        wire_count(wire, &want->object.epoch);
     if (want->object.kind == BULK_FRAMES) {
         wire_any_u32(wire, &want->object.first_tick);
         wire_any_u32(wire, &want->object.last_tick);
@@ -147,6 +169,33 @@ static void wire_chunk(Wire *wire, Message *message) {
 
 static void wire_gone(Wire *wire, Message *message) { wire_any_u16(wire, &message->gone.transfer); }
 
+static void wire_order(Wire *wire, Message *message) {
+    wire_any_u8(wire, &message->order.serial);
+    wire_text(wire, message->order.url, sizeof message->order.url);
+}
+
+static void wire_ticket_ask(Wire *wire, Message *message) {
+    wire_key(wire, &message->ticket_ask.destination);
+    wire_u64(wire, &message->ticket_ask.run_id);
+}
+
+static void wire_ticket_grant(Wire *wire, Message *message) {
+    wire_bool(wire, &message->ticket_grant.granted);
+    wire_ticket(wire, &message->ticket_grant.ticket);
+}
+
+static void wire_admin(Wire *wire, Message *message) {
+    Admin *admin = &message->admin;
+    wire_any_u16(wire, &admin->serial);
+    wire_bytes(wire, admin->secret.bytes, KEY_SIZE);
+    wire_text(wire, admin->command, sizeof admin->command);
+}
+
+static void wire_admin_reply(Wire *wire, Message *message) {
+    wire_any_u16(wire, &message->admin_reply.serial);
+    wire_text(wire, message->admin_reply.problem, sizeof message->admin_reply.problem);
+}
+
 static const struct {
     const char *name;
     void (*wire_fields)(Wire *wire, Message *message);
@@ -156,7 +205,7 @@ static const struct {
     [MESSAGE_CHALLENGE] = {"Challenge", wire_challenge},
     [MESSAGE_LOGIN] = {"Login", wire_login},
     [MESSAGE_WELCOME] = {"Welcome", wire_welcome},
-    [MESSAGE_USE] = {"Use", wire_use},
+    [MESSAGE_USE] = {"Use", wire_use_message},
     [MESSAGE_JOIN] = {"Join", wire_join},
     [MESSAGE_PING] = {"Ping", wire_ping},
     [MESSAGE_PULSE] = {"Pulse", wire_pulse},
@@ -166,6 +215,11 @@ static const struct {
     [MESSAGE_CHUNK] = {"Chunk", wire_chunk},
     [MESSAGE_GONE] = {"Gone", wire_gone},
     [MESSAGE_QUIT] = {"Quit", NULL},
+    [MESSAGE_ORDER] = {"Order", wire_order},
+    [MESSAGE_TICKET_ASK] = {"TicketAsk", wire_ticket_ask},
+    [MESSAGE_TICKET_GRANT] = {"TicketGrant", wire_ticket_grant},
+    [MESSAGE_ADMIN] = {"Admin", wire_admin},
+    [MESSAGE_ADMIN_REPLY] = {"AdminReply", wire_admin_reply},
 };
 
 bool message_wire(Wire *wire, Message *message) {

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "protocol/identity.h"
+#include "protocol/ticket.h"
 #include "shared/base/wire.h"
 #include "shared/level/level.h"
 #include "shared/sim/frame.h"
@@ -41,6 +41,11 @@ typedef enum {
     MESSAGE_CHUNK,
     MESSAGE_GONE,
     MESSAGE_QUIT,
+    MESSAGE_ORDER,
+    MESSAGE_TICKET_ASK,
+    MESSAGE_TICKET_GRANT,
+    MESSAGE_ADMIN,
+    MESSAGE_ADMIN_REPLY,
     MESSAGE_KIND_COUNT
 } MessageKind;
 
@@ -65,6 +70,7 @@ typedef struct {
     uint64_t instance;  // Random for each client process: tells a reconnect from a second copy.
     uint16_t first_use; // The first package not yet heard of.
     char name[NAME_SIZE];
+    SecretProof password;
 } Login;
 
 typedef struct {
@@ -72,6 +78,7 @@ typedef struct {
     uint32_t tick;
     uint16_t players_max, package_count;
     char map[LEVEL_NAME_SIZE], game[32];
+    uint32_t epoch;
 } Welcome;
 
 typedef struct {
@@ -79,18 +86,36 @@ typedef struct {
     uint32_t size;
     Hash hash;
     char name[PACKAGE_NAME_SIZE];
+    uint32_t epoch;
 } Use;
+
+// What a client has done of what the server asked.
+typedef struct {
+    uint32_t ready_epoch; // The newest map that it has loaded.
+    uint8_t flush_serial, order_serial;
+} Readiness;
 
 // A stamp is the low bits of the asker's clock in microseconds, which the answer echoes.
 typedef struct {
     uint32_t stamp;
     uint8_t repeats; // How many the asker wants of each frame.
+    Readiness readiness;
 } Ping;
 
 typedef struct {
     Ping ping;
-    Hash level;
+    char portal[PORTAL_NAME_SIZE];
+    bool has_ticket;
+    Ticket ticket;
 } Join;
+
+// Which map is being played, and which comes next.
+typedef struct {
+    uint32_t epoch, next_epoch; // The next is 0 if there is none.
+    SwapKind how;               // The present one came.
+    uint32_t travel_tick;       // The end of a server travel's countdown; 0 if there is none.
+    uint8_t flush_serial;       // Changes when the server wants all loading finished.
+} MapNews;
 
 // The answer to Join and to each Ping: all that a client must know, so none need be reliable.
 typedef struct {
@@ -98,6 +123,7 @@ typedef struct {
     uint16_t seat, serial;
     bool resumed;    // The player had a seat or a score here before this connection.
     uint8_t repeats; // How many the server wants of each input.
+    MapNews maps;
 } Pulse;
 
 // Taps travel as running counts, so that neither loss nor a repeat can lose or double one.
@@ -128,12 +154,13 @@ typedef struct {
     FramePart parts[1 + REPEATS_MAX];
 } Frames;
 
-typedef enum { BULK_PACKAGE, BULK_SNAPSHOT, BULK_FRAMES, BULK_KIND_COUNT } BulkKind;
+typedef enum { BULK_PACKAGE, BULK_SNAPSHOT, BULK_FRAMES, BULK_MANIFEST, BULK_KIND_COUNT } BulkKind;
 
 typedef struct {
     BulkKind kind;
     Hash package;
     uint32_t first_tick, last_tick; // The server stops at its newest.
+    uint32_t epoch; // Of a snapshot's or a manifest's map, so that none is taken for another's.
 } BulkObject;
 
 typedef struct {
@@ -159,6 +186,34 @@ typedef struct {
     uint16_t transfer;
 } Gone;
 
+// To travel to another server. It comes with each Pulse until a Ping has its serial.
+typedef struct {
+    uint8_t serial;
+    char url[PORTAL_URL_SIZE];
+} Order;
+
+typedef struct {
+    PublicKey destination;
+    uint64_t run_id;
+} TicketAsk;
+
+typedef struct {
+    bool granted;
+    Ticket ticket; // Names the run that it was asked for, even if not.
+} TicketGrant;
+
+// The client repeats it until the reply with its serial comes.
+typedef struct {
+    uint16_t serial;
+    SecretProof secret;
+    char command[512];
+} Admin;
+
+typedef struct {
+    uint16_t serial;
+    char problem[sizeof(Error)]; // Empty if there was none.
+} AdminReply;
+
 typedef struct {
     MessageKind kind;
     union {
@@ -176,11 +231,17 @@ typedef struct {
         Want want;
         Chunk chunk;
         Gone gone;
+        Order order;
+        TicketAsk ticket_ask;
+        TicketGrant ticket_grant;
+        Admin admin;
+        AdminReply admin_reply;
     };
 } Message;
 
 // Writes it, or reads it. Parts and chunks that were read point into the wire's bytes.
 bool message_wire(Wire *wire, Message *message);
+void wire_use(Wire *wire, Use *use);
 const char *message_name(MessageKind kind);
 
 // Frames and bulk objects are cut alike. Even an empty one has a part, which tells its size.

@@ -3,9 +3,20 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-void report_map(const Log *log, const World *world) {
+void report_map(const Log *log, const World *world, SwapKind how) {
+    static const char *const names[] = {[SWAP_NONE] = "start",
+                                        [SWAP_TRAVEL] = "travel",
+                                        [SWAP_SEAMLESS] = "seamless",
+                                        [SWAP_COMMIT] = "commit"};
+    if (how != SWAP_NONE) log_line(log, "Now on %s (%s).", world->level->name, names[how]);
     log_event(log, "map", "{sssIss}", "map", world->level->name, "tick", (json_int_t)world->tick,
-              "how", "start");
+              "how", names[how]);
+}
+
+void report_game_ending(const Log *log, const World *world) {
+    log_line(log, "The game on %s is ending.", world->level->name);
+    log_event(log, "game_ending", "{sssI}", "map", world->level->name, "tick",
+              (json_int_t)world->tick);
 }
 
 void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash) {
@@ -28,10 +39,12 @@ void report_status(const Log *log, const World *world) {
         const char *mark = player->bot ? "bot" : player->away ? "away" : "";
         log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %s", seat, player->standing.score, x_px,
                  y_px, mark, player->name);
-        json_array_append_new(players,
-                              json_pack("{sisssisisisbsb}", "player", seat, "name", player->name,
-                                        "score", player->standing.score, "x", x_px, "y", y_px,
-                                        "away", player->away, "bot", player->bot));
+        json_array_append_new(
+            players,
+            json_pack("{sisssisisisbsbsisi}", "player", seat, "name", player->name, "score",
+                      player->standing.score, "x", x_px, "y", y_px, "away", player->away, "bot",
+                      player->bot, "total", player->standing.earlier_score + player->standing.score,
+                      "health", world->pawns[seat].health));
     }
     log_event(log, "status", "{sIsssbsO}", "tick", (json_int_t)world->tick, "map",
               world->level->name, "paused", world->paused, "players", players);

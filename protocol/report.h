@@ -6,6 +6,8 @@
 
 enum { CHECKPOINT_TICKS = 60 };
 
-void report_map(const Log *log, const World *world);
+// After the map's first tick. `how` is SWAP_NONE for a start.
+void report_map(const Log *log, const World *world, SwapKind how);
+void report_game_ending(const Log *log, const World *world);
 void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash); // If the tick is one.
 void report_status(const Log *log, const World *world);

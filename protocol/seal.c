@@ -49,6 +49,18 @@ bool seal_check_proof(const Seal *seal, const PublicKey *identity, const Signatu
                                        identity->bytes) == 0;
 }
 
+SecretProof seal_prove_secret(const Seal *seal, const char *secret) {
+    const uint8_t *clients_key = seal->end == END_CLIENT ? seal->send_key : seal->open_key;
+    SecretProof proof;
+    crypto_generichash(proof.bytes, sizeof proof.bytes, (const uint8_t *)secret, strlen(secret),
+                       clients_key, KEY_SIZE);
+    return proof;
+}
+
+bool seal_check_secret(const Seal *seal, const char *secret, const SecretProof *proof) {
+    return crypto_verify_32(seal_prove_secret(seal, secret).bytes, proof->bytes) == 0;
+}
+
 typedef struct {
     uint8_t bytes[crypto_aead_chacha20poly1305_IETF_NPUBBYTES];
 } Nonce;

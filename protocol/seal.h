@@ -30,6 +30,9 @@ bool seal_agree(Seal *seal, const PublicKey *other_key);
 Signature seal_prove(const Seal *seal, const Identity *identity);
 bool seal_check_proof(const Seal *seal, const PublicKey *identity, const Signature *proof);
 
+SecretProof seal_prove_secret(const Seal *seal, const char *secret);
+bool seal_check_secret(const Seal *seal, const char *secret, const SecretProof *proof);
+
 size_t seal_close(Seal *seal, const uint8_t *plain, size_t size, uint8_t *packet);
 
 typedef enum { SEAL_OPENED, SEAL_REPEATED, SEAL_BROKEN } SealResult;

@@ -23,6 +23,7 @@ static inline LinkId link_id(uint16_t slot, uint32_t use) {
     return (use % 0xffff + 1) << 16 | slot;
 }
 
+// On a listener, the data of NET_CONNECTED is the caller's Address.
 typedef enum { NET_CONNECTED, NET_PACKET, NET_CLOSED } NetEventKind;
 
 typedef struct {

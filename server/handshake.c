@@ -2,12 +2,14 @@
 
 #include <inttypes.h>
 
+#include "protocol/manifest.h"
 #include "server/state.h"
 #include "shared/base/text.h"
 #include "shared/base/version.h"
 
 #define LOGIN_WAIT_US (5 * SECOND_US)
 #define JOIN_WAIT_US (30 * SECOND_US) // Renewed by each step of a download.
+static const AllowanceRule TICKETS = {8, SECOND_US / 4};
 
 void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
     if (hello->version != PROTOCOL_VERSION) {
@@ -38,31 +40,45 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
                  &(Message){.kind = MESSAGE_CHALLENGE, .challenge = peer->challenge});
 }
 
-// Whoever has a score here is let in even so, to watch until a seat is free.
+// Whoever has a score here is let in even when it is full, to watch until a seat is free.
 static bool admit(Server *server, Peer *peer) {
     peer->resumed = seats_know(&server->seats, &peer->login.identity);
-    if (peer->resumed || seats_have_room(&server->seats)) return true;
-    peer_refuse(server, peer, "the server is full (%u seats)", server->world->players_max);
-    return false;
+    if (gate_is_banned(&server->gate, &peer->login.identity))
+        peer_refuse(server, peer, BANNED_REASON);
+    else if (!peer->resumed && !seats_have_room(&server->seats))
+        peer_refuse(server, peer, "the server is full (%u seats)", server->world->players_max);
+    return peer->state != PEER_REFUSED;
+}
+
+// Someone with a seat gave it before, and others' guessing must not keep them from coming back.
+static bool knows_password(Server *server, Peer *peer, const Login *login) {
+    const char *password = server->desc.settings->run.password;
+    if (*password == '\0' || seats_know(&server->seats, &login->identity)) return true;
+    const Guess guess = gate_check(&server->gate, peer->address, &peer->channel.seal, password,
+                                   &login->password, server->now_us);
+    if (guess == GUESS_WRONG)
+        peer_refuse(server, peer, "wrong password: give the server's with --password-file");
+    if (guess == GUESS_LOCKED_OUT)
+        peer_refuse(server, peer, "too many wrong passwords from this address: wait a minute");
+    return guess == GUESS_RIGHT;
 }
 
 static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
-    const PackageSet *packages = server->desc.packages;
+    const CookedMap *map = &server->travel.present;
     Message message = {.kind = MESSAGE_WELCOME,
                        .welcome = {.run_id = server->desc.seed,
                                    .tick = server->world->tick,
                                    .players_max = server->world->players_max,
-                                   .package_count = packages->count,
-                                   .game = "arena"}};
-    text_copy(message.welcome.map, sizeof message.welcome.map, server->desc.level->name);
+                                   .package_count = map->packages.count,
+                                   .game = "arena",
+                                   .epoch = map->epoch}};
+    text_copy(message.welcome.map, sizeof message.welcome.map, map->level->name);
     channel_send(&peer->channel, &message);
 
-    const uint16_t end = (uint16_t)MIN(packages->count, first_use + USES_PER_LOGIN);
+    const uint16_t end = (uint16_t)MIN(map->packages.count, first_use + USES_PER_LOGIN);
     for (uint16_t i = first_use; i < end; i++) {
-        const Package *package = &packages->items[i];
-        message = (Message){.kind = MESSAGE_USE,
-                            .use = {i, (uint32_t)package->bytes.size, package->hash, ""}};
-        text_copy(message.use.name, sizeof message.use.name, package->name);
+        message =
+            (Message){.kind = MESSAGE_USE, .use = use_of_package(&map->packages, i, map->epoch)};
         channel_send(&peer->channel, &message);
     }
 }
@@ -77,6 +93,7 @@ void handshake_login(Server *server, Peer *peer, const Login *login) {
             peer_refuse(server, peer, "it could not prove who it is");
             return;
         }
+        if (!knows_password(server, peer, login)) return;
         peer->login = *login;
         peer->state = PEER_WELCOMED;
         handshake_note_progress(server, peer);
@@ -94,13 +111,46 @@ static Peer *find_rival(const Server *server, const Peer *peer) {
     return NULL;
 }
 
-bool handshake_join(Server *server, Peer *peer, const Join *join) {
-    if (peer->state != PEER_WELCOMED) return peer->state == PEER_PLAYING;
-    if (!hash_equal(&join->level, &server->desc.level->hash)) {
-        peer_refuse(server, peer, "it loaded another map than %s", server->desc.level->name);
+static uint64_t unix_seconds(const Server *server) {
+    return (uint64_t)((server->now_us + server->desc.unix_offset_us) / SECOND_US);
+}
+
+// What it carries replaces whatever the player had here, so that nothing is doubled.
+static bool take_ticket(Server *server, Peer *peer, const Ticket *ticket) {
+    Error error;
+    if (!border_admit(&server->border, ticket, &peer->login.identity, unix_seconds(server),
+                      &error)) {
+        peer_refuse(server, peer, "%.190s", error.text);
         return false;
     }
-    if (!admit(server, peer)) return false;
+    seats_quit(&server->seats, &peer->login.identity);
+    peer->resumed = false;
+    peer->arrival = (Arrival){ticket->standing, ticket->kit, NO_PORTAL};
+    return admit(server, peer);
+}
+
+void handshake_grant_ticket(Server *server, Peer *peer, const TicketAsk *ask) {
+    if (!allowance_spend(&peer->tickets, TICKETS, server->now_us)) return;
+    TicketGrant grant = {.ticket = {.player = peer->login.identity,
+                                    .destination = ask->destination,
+                                    .run_id = ask->run_id}};
+    const uint16_t seat = peer_seat(server, peer);
+    if (seat != NO_SEAT) {
+        const Player *player = &server->world->players[seat];
+        grant.ticket.stint = server->desc.seed ^ ((uint64_t)seat << 16 | player->serial);
+        grant.ticket.standing = player->standing;
+        grant.ticket.kit = world_kit(server->world, seat);
+        grant.granted = border_issue(&server->border, &grant.ticket, unix_seconds(server));
+    }
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_TICKET_GRANT, .ticket_grant = grant});
+}
+
+bool handshake_join(Server *server, Peer *peer, const Join *join) {
+    if (peer->state != PEER_WELCOMED) return peer->state == PEER_PLAYING;
+    // If the map has changed since Welcome, the Pulse says so and the client loads the new one.
+    if (!admit(server, peer) || (join->has_ticket && !take_ticket(server, peer, &join->ticket)))
+        return false;
+    peer->arrival.portal = portal_named(server->world->level, join->portal);
 
     // The newest connection wins. A second copy of the player is told, or the two would take turns.
     Peer *rival = find_rival(server, peer);

@@ -8,4 +8,5 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello);
 void handshake_login(Server *server, Peer *peer, const Login *login);
 void handshake_note_progress(const Server *server, Peer *peer);
 bool handshake_join(Server *server, Peer *peer, const Join *join); // Whether it is now playing.
+void handshake_grant_ticket(Server *server, Peer *peer, const TicketAsk *ask);
 void handshake_quit(Server *server, const Peer *peer);

@@ -2,8 +2,8 @@
 #include <sodium.h>
 
 #include "protocol/enet_transport.h"
-#include "server/cook/cook.h"
 #include "server/cook/summary.h"
+#include "server/cook_thread.h"
 #include "server/server.h"
 #include "shared/base/app.h"
 #include "shared/level/url_settings.h"
@@ -19,20 +19,35 @@ static Identity load_identity(const Log *log) {
     return identity_generate();
 }
 
-static void say_how_to_join(const App *app, const Level *level, Address address) {
+static void say_how_to_join(const App *app, const ServerDesc *desc, const char *map,
+                            Address address) {
     const AddressText bound = address_host_text(address);
     const bool everywhere = address.ipv4 == 0;
-    log_line(&app->log, "Hosting %s for up to %d players on %s, UDP port %u.", level->name,
-             app->settings.server.max_players, bound.text, address.port);
+    const KeyText key = public_key_text(&desc->identity.public_key);
+    log_line(&app->log, "Hosting %s for up to %d players on %s, UDP port %u. Its key is %s", map,
+             app->settings.server.max_players, bound.text, address.port, key.text);
     log_line(&app->log, "To join%s: tickwarp %s:%u", everywhere ? " from this machine" : "",
              everywhere ? "localhost" : bound.text, address.port);
     if (everywhere)
         log_line(&app->log, "Others use this machine's address. Open UDP port %u to let them in.",
                  address.port);
-    log_event(&app->log, "listening", "{sssi}", "address", bound.text, "port", address.port);
+    log_event(&app->log, "listening", "{sssiss}", "address", bound.text, "port", address.port,
+              "key", key.text);
 }
 
-static bool host(App *app, const PackageSet *packages, const Level *level, Error *error) {
+static bool serve(App *app, const ServerDesc *desc, CookedMap *map, Error *error) {
+    Server *server = server_create(desc, map, error);
+    if (!server) return false;
+    while (app_keep_running(app)) {
+        Wake wake = server_tick(server);
+        wake.at_us = MIN(wake.at_us, app_end_us(app));
+        transport_sleep(desc->transport, &app->clock, wake);
+    }
+    server_destroy(server);
+    return true;
+}
+
+static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *map, Error *error) {
     Settings *settings = &app->settings;
     Address address;
     if (!address_resolve(settings->server.bind, (uint16_t)settings->server.port, &address, error))
@@ -41,36 +56,40 @@ static bool host(App *app, const PackageSet *packages, const Level *level, Error
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
 
-    ServerDesc desc = {settings,  &app->log, &app->clock, &app->console,
-                       transport, packages,  level,       load_identity(&app->log),
-                       0};
+    ServerDesc desc = {.settings = settings,
+                       .log = &app->log,
+                       .clock = &app->clock,
+                       .console = &app->console,
+                       .transport = transport,
+                       .cook = cook_thread_create(cooking),
+                       .url = url,
+                       .identity = load_identity(&app->log),
+                       .unix_offset_us = clock_unix_us() - clock_now_us(&app->clock)};
     randombytes_buf(&desc.seed, sizeof desc.seed);
-    say_how_to_join(app, level, address);
-    Server *server = server_create(&desc);
-    while (app_keep_running(app)) {
-        Wake wake = server_tick(server);
-        wake.at_us = MIN(wake.at_us, app_end_us(app));
-        transport_sleep(transport, &app->clock, wake);
-    }
-    server_destroy(server);
+    say_how_to_join(app, &desc, map->level->name, address);
+    const bool served = serve(app, &desc, map, error);
+    cook_thread_destroy(desc.cook);
     transport->destroy(transport);
-    return true;
+    return served;
+}
+
+static bool read_url(const char *text, Url *url, Error *error) {
+    if (!url_parse(text, url, error) || !url_check_options(url, error)) return false;
+    if (url->map.text[0] == '\0') url->map = path_format(DEFAULT_MAP);
+    return url->host[0] == '\0' ||
+           FAIL(error, "'%s' is a host: give a map's name or a .tmx file", url->host);
 }
 
 static ExitStatus run(App *app) {
     Error error;
     Url url;
-    if (!url_from_settings(&app->settings, PROGRAM_SERVER, &url, &error))
-        return app_fail(app, EXIT_USAGE, &error);
+    if (!read_url(app->settings.url, &url, &error)) return app_fail(app, EXIT_USAGE, &error);
 
-    PackageSet packages;
     const CookDesc cooking = {&app->log, &app->settings.server.content};
-    if (!cook_map(&cooking, url.map.text[0] ? url.map.text : DEFAULT_MAP, &packages, &error))
-        return app_fail(app, EXIT_FAILED, &error);
-    Level *level = level_load(&packages, &error);
-    const bool hosted = level && host(app, &packages, level, &error);
-    level_destroy(level);
-    package_set_free(&packages);
+    CookedMap map;
+    const bool hosted = cook_and_load(&cooking, url.map.text, &map, &error) &&
+                        host(app, &url, &cooking, &map, &error);
+    cooked_map_free(&map);
     return hosted ? EXIT_DONE : app_fail(app, EXIT_FAILED, &error);
 }
 

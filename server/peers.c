@@ -1,21 +1,51 @@
 #include "server/peers.h"
 
 #include <stdarg.h>
+#include <string.h>
 
+#include "server/commands.h"
 #include "server/handshake.h"
 #include "server/state.h"
+#include "shared/base/text.h"
 
 enum { EVENTS_PER_PASS_MAX = 1 << 14 }; // So that a flood cannot hold up the tick.
-enum { FRAME_PART_OVERHEAD = 4 };
+enum { FRAME_PART_OVERHEAD = 4, ATTENTIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
 enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no further packet.
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define REFUSED_LINGER_US (2 * SECOND_US)
 #define HURRY_US (50 * MILLISECOND_US)
 
 // The seat may have gone to someone else meanwhile.
-static Seat *seat_of(Server *server, const Peer *peer) {
+static Seat *seat_of(const Server *server, const Peer *peer) {
     Seat *seat = peer->seat == NO_SEAT ? NULL : &server->seats.items[peer->seat];
     return seat && seat->inputs == &peer->inputs ? seat : NULL;
+}
+
+uint16_t peer_seat(const Server *server, const Peer *peer) {
+    const bool seated = peer->state == PEER_PLAYING && seat_of(server, peer);
+    return seated && seats_world_knows_holder(&server->seats, peer->seat) ? peer->seat : NO_SEAT;
+}
+
+Peer *peer_in_seat(const Server *server, uint16_t seat) {
+    const Peers *peers = &server->peers;
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
+        if (server->seats.items[seat].inputs == &peer->inputs) return peer;
+    return NULL;
+}
+
+bool peer_is_attentive(const Server *server, const Peer *peer) {
+    return peer->state == PEER_PLAYING && server->world->tick - peer->ping_tick < ATTENTIVE_TICKS;
+}
+
+bool peer_order_travel(Peer *peer, const char *url, Error *error) {
+    Url checked;
+    if (!url_parse_foreign(url, &checked, error)) return false;
+    if (strlen(url) >= sizeof peer->order.url)
+        return FAIL(error, "the URL is over %zu bytes long", sizeof peer->order.url - 1);
+    text_copy(peer->order.url, sizeof peer->order.url, url);
+    peer->order.serial++;
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_ORDER, .order = peer->order});
+    return true;
 }
 
 // The seat stays theirs: only a sealed Quit frees it.
@@ -54,21 +84,28 @@ void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
 static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
     // Whoever has no seat asks for one with each ping, which a stalled client does not send.
     if (!seat_of(server, peer)) {
-        peer->seat =
-            seats_claim(&server->seats, &peer->login.identity, peer->login.name, &peer->inputs);
-        if (peer->seat != NO_SEAT)
+        peer->seat = seats_claim(&server->seats, &peer->login.identity, peer->login.name,
+                                 &peer->inputs, &peer->arrival);
+        if (peer->seat != NO_SEAT) {
             input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
+            peer->arrival = (Arrival){0};
+        }
     }
     const Seat *seat = seat_of(server, peer);
     peer->frame_repeats = ping->repeats;
+    peer->readiness = ping->readiness;
+    peer->ping_tick = server->world->tick;
     const Pulse pulse = {.stamp = ping->stamp,
                          .tick = server->world->tick,
                          .late_inputs = peer->inputs.late_count,
                          .seat = peer->seat,
                          .serial = seat ? seat->serial : 0,
                          .resumed = peer->resumed,
-                         .repeats = channel_repeats_needed(&peer->channel)};
+                         .repeats = channel_repeats_needed(&peer->channel),
+                         .maps = travel_news(&server->travel)};
     channel_send(&peer->channel, &(Message){.kind = MESSAGE_PULSE, .pulse = pulse});
+    if (peer->readiness.order_serial != peer->order.serial)
+        channel_send(&peer->channel, &(Message){.kind = MESSAGE_ORDER, .order = peer->order});
 }
 
 // A message that is out of turn is a late repeat, and is dropped. False for one no client sends.
@@ -96,6 +133,12 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         if (peer->state >= PEER_WELCOMED)
             supply_answer(&server->supply, &peer->supply, &peer->channel, &message->want,
                           server->now_us);
+        return true;
+    case MESSAGE_TICKET_ASK:
+        if (playing) handshake_grant_ticket(server, peer, &message->ticket_ask);
+        return true;
+    case MESSAGE_ADMIN:
+        if (playing) server_take_admin(server, peer, &message->admin);
         return true;
     case MESSAGE_QUIT:
         if (peer->state >= PEER_WELCOMED) handshake_quit(server, peer);
@@ -126,11 +169,12 @@ static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
     }
 }
 
-static void accept_link(Server *server, Peer *peer, LinkId link) {
+static void accept_link(Server *server, Peer *peer, const NetEvent *event) {
     peer_close(server, peer);
     *peer = (Peer){
         .state = PEER_CONNECTED, .deadline_us = server->now_us + HELLO_WAIT_US, .seat = NO_SEAT};
-    channel_open(&peer->channel, server->desc.transport, link, END_SERVER);
+    memcpy(&peer->address, event->data, MIN(event->size, sizeof peer->address));
+    channel_open(&peer->channel, server->desc.transport, event->link, END_SERVER);
     server->peers.count++;
     server->peers.hurry_until_us = server->now_us + HURRY_US;
 }
@@ -142,7 +186,7 @@ void peers_receive(Server *server) {
          count++) {
         Peer *peer = &server->peers.items[link_slot(event.link)];
         if (event.kind == NET_CONNECTED)
-            accept_link(server, peer, event.link);
+            accept_link(server, peer, &event);
         else if (event.link == peer->channel.link && event.kind == NET_PACKET)
             handle_packet(server, peer, &event);
         else if (event.link == peer->channel.link)

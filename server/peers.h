@@ -3,6 +3,8 @@
 
 #include "protocol/channel.h"
 #include "server/input_queue.h"
+#include "server/portals.h"
+#include "server/seats.h"
 #include "server/server.h"
 #include "server/supply.h"
 
@@ -18,6 +20,7 @@ typedef enum {
 typedef struct {
     PeerState state;
     int64_t deadline_us;
+    Address address;
     Channel channel;
     bool complained; // Of a packet that would not open.
     Challenge challenge;
@@ -26,9 +29,17 @@ typedef struct {
 
     uint16_t seat;
     bool resumed;
+    Arrival arrival; // Until it has a seat.
+    uint32_t ping_tick;
+    Readiness readiness;
     uint8_t frame_repeats;
     InputQueue inputs;
     PeerSupply supply;
+
+    PortalWatch portal_watch;
+    Order order;
+    Allowance tickets;
+    AdminReply admin_reply; // The last.
 } Peer;
 
 typedef struct {
@@ -42,6 +53,12 @@ void peers_send_frame(Server *server); // The one that the world has just steppe
 void peers_expire(Server *server);
 void peers_close_all(Server *server, const char *reason);
 
-// For handshake.c.
+// The seat in which the world has this connection's player, or NO_SEAT.
+uint16_t peer_seat(const Server *server, const Peer *peer);
+Peer *peer_in_seat(const Server *server, uint16_t seat);        // Or NULL.
+bool peer_is_attentive(const Server *server, const Peer *peer); // Playing, and not stalled.
+bool peer_order_travel(Peer *peer, const char *url, Error *error);
+
+#define BANNED_REASON "this player is banned from the server"
 void peer_refuse(Server *server, Peer *peer, const char *format, ...) PRINTF_LIKE(3);
 void peer_close(Server *server, Peer *peer);

@@ -3,16 +3,22 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "shared/base/clock.h"
 #include "shared/base/text.h"
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed) {
-    return (Seats){.settings = settings,
+    Seats seats = {.settings = settings,
                    .log = log,
-                   .world = world,
                    .items = NEW(Seat, world->players_max),
-                   .bots = bots_create(world->level, world->players_max, BOT_STYLE_FIGHTER, seed),
+                   .seed = seed,
                    .bench = NEW(Benched, BENCH_SIZE)};
+    seats_follow(&seats, world);
+    return seats;
+}
+
+void seats_follow(Seats *seats, const World *world) {
+    seats->world = world;
+    bots_destroy(seats->bots);
+    seats->bots = bots_create(world->level, world->players_max, BOT_STYLE_FIGHTER, seats->seed++);
 }
 
 void seats_destroy(Seats *seats) {
@@ -66,7 +72,7 @@ bool seats_idle(const Seats *seats) {
     return seats->settings->server.bots == 0 && seats->paused == seats->world->paused;
 }
 
-static bool world_knows_holder(const Seats *seats, uint16_t index) {
+bool seats_world_knows_holder(const Seats *seats, uint16_t index) {
     const Player *player = &seats->world->players[index];
     const Seat *seat = &seats->items[index];
     return player->present && seat->holder != HOLDER_NOBODY && player->serial == seat->serial;
@@ -78,34 +84,36 @@ static void hand_to(Seat *seat, Holder holder) {
 
 static void bench_holder(Seats *seats, uint16_t index) {
     Seat *seat = &seats->items[index];
-    const Standing standing =
-        world_knows_holder(seats, index) ? seats->world->players[index].standing : seat->standing;
+    const Standing standing = seats_world_knows_holder(seats, index)
+                                  ? seats->world->players[index].standing
+                                  : seat->arrival.standing;
     seats->bench[seats->benched_count++ % BENCH_SIZE] =
         (Benched){true, seat->identity, standing, seats->world->match.number};
     hand_to(seat, HOLDER_NOBODY);
 }
 
-static uint16_t take_vacancy(Seats *seats, const PublicKey *identity) {
+static uint16_t take_vacancy(Seats *seats, const PublicKey *identity, Arrival arrival) {
     const uint16_t index = find_vacancy(seats);
     if (index == NO_SEAT) return NO_SEAT;
-    Standing standing = {0};
     Benched *benched = find_benched(seats, identity);
     if (benched) {
-        if (benched->match_number == seats->world->match.number) standing = benched->standing;
+        const bool same_match = benched->match_number == seats->world->match.number;
+        arrival.standing =
+            same_match ? benched->standing : standing_in_next_match(benched->standing);
         benched->used = false;
     }
     Seat *seat = &seats->items[index];
     if (seat->holder == HOLDER_PERSON) bench_holder(seats, index);
     hand_to(seat, HOLDER_PERSON);
     seat->identity = *identity;
-    seat->standing = standing;
+    seat->arrival = arrival;
     return index;
 }
 
-uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name,
-                     InputQueue *inputs) {
+uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs,
+                     const Arrival *arrival) {
     uint16_t index = find_own_seat(seats, identity);
-    if (index == NO_SEAT) index = take_vacancy(seats, identity);
+    if (index == NO_SEAT) index = take_vacancy(seats, identity, *arrival);
     if (index == NO_SEAT) return NO_SEAT;
     Seat *seat = &seats->items[index];
     text_copy(seat->name, sizeof seat->name, name);
@@ -167,7 +175,7 @@ static bool waits_for_lone_player(const Seats *seats) {
 }
 
 static void count_silence(Seats *seats) {
-    const int64_t hold_ticks = seats->settings->server.seat_hold_us * TICKS_PER_SECOND / SECOND_US;
+    const uint32_t hold_ticks = ticks_from_us(seats->settings->server.seat_hold_us);
     for (uint16_t index = 0; index < seats->world->players_max; index++) {
         Seat *seat = &seats->items[index];
         if (seat->holder != HOLDER_PERSON) continue;
@@ -194,7 +202,7 @@ static void tell_world(const Seats *seats, uint16_t index, Frame *frame) {
     const Player *player = &seats->world->players[index];
     const Seat *seat = &seats->items[index];
     FrameCommand *command;
-    if (world_knows_holder(seats, index)) {
+    if (seats_world_knows_holder(seats, index)) {
         const bool away = seat->silent_ticks >= AWAY_AFTER_TICKS;
         if (away != player->away && add_command(frame, away ? FRAME_AWAY : FRAME_BACK, index))
             announce(seats, index, seat->name, false, away ? "away" : "back");
@@ -208,7 +216,9 @@ static void tell_world(const Seats *seats, uint16_t index, Frame *frame) {
     if (seat->holder == HOLDER_NOBODY || !(command = add_command(frame, FRAME_JOIN, index))) return;
     command->serial = seat->serial;
     command->bot = seat->holder == HOLDER_BOT;
-    command->standing = seat->standing;
+    command->standing = seat->arrival.standing;
+    command->kit = seat->arrival.kit;
+    command->portal = seat->arrival.portal;
     memcpy(command->name, seat->name, sizeof command->name);
     announce(seats, index, seat->name, command->bot, "joined");
 }
@@ -216,7 +226,8 @@ static void tell_world(const Seats *seats, uint16_t index, Frame *frame) {
 static Input take_input(Seats *seats, uint16_t index) {
     const Seat *seat = &seats->items[index];
     if (seat->inputs) return input_queue_take(seat->inputs, seats->world->tick + 1);
-    if (seat->holder == HOLDER_BOT && world_knows_holder(seats, index) && !seats->world->paused)
+    if (seat->holder == HOLDER_BOT && seats_world_knows_holder(seats, index) &&
+        !seats->world->paused)
         return bots_think(seats->bots, seats->world, index);
     return input_neutral(seats->world->players[index].input);
 }

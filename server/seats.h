@@ -15,12 +15,19 @@ enum {
 
 typedef enum { HOLDER_NOBODY, HOLDER_BOT, HOLDER_PERSON } Holder;
 
+// What a player brings to the world, and where they enter it.
+typedef struct {
+    Standing standing;
+    Kit kit;
+    uint8_t portal;
+} Arrival;
+
 typedef struct {
     Holder holder;
     uint16_t serial;
     PublicKey identity;
     char name[NAME_SIZE];
-    Standing standing;  // What the holder brings to the world.
+    Arrival arrival;
     InputQueue *inputs; // The connection's; NULL while there is none.
     uint32_t silent_ticks;
 } Seat;
@@ -38,6 +45,7 @@ typedef struct {
     const Log *log;
     const World *world;
     Seat *items; // One for each of the world's.
+    uint64_t seed;
     Bots *bots;
     Benched *bench;
     uint32_t benched_count; // Ever; the oldest makes way.
@@ -46,13 +54,17 @@ typedef struct {
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed);
 void seats_destroy(Seats *seats);
+void seats_follow(Seats *seats, const World *world); // To another map.
 
 bool seats_know(const Seats *seats, const PublicKey *identity); // Seated, or on the bench.
 bool seats_have_room(const Seats *seats);
 bool seats_idle(const Seats *seats); // Nobody is there, and the world knows it.
 
 // The identity's own seat, else a free one, a bot's or one long away. NO_SEAT if there is none.
-uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs);
+// `arrival` counts only for a seat that is new.
+uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs,
+                     const Arrival *arrival);
+bool seats_world_knows_holder(const Seats *seats, uint16_t index);
 void seats_quit(Seats *seats, const PublicKey *identity);
 
 // Fills in the next frame: every seat's input, and the commands that bring the world up to date.

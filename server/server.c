@@ -5,8 +5,8 @@
 
 #include "protocol/frame_codec.h"
 #include "protocol/report.h"
+#include "server/commands.h"
 #include "server/state.h"
-#include "shared/base/text.h"
 #include "shared/sim/snapshot.h"
 
 #define MISSED_MAX_US SECOND_US // After a stall, running more would throw every player about.
@@ -18,25 +18,32 @@ uint16_t server_link_count(const Settings *settings) {
     return (uint16_t)(settings->server.max_players * 3 / 2 + 32);
 }
 
-Server *server_create(const ServerDesc *desc) {
+Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error) {
     const Settings *settings = desc->settings;
-    const WorldDesc world = {.players_max = (uint16_t)settings->server.max_players,
-                             .time_limit_ticks = (uint32_t)(settings->server.time_limit_us *
-                                                            TICKS_PER_SECOND / SECOND_US),
-                             .seed = desc->seed};
     Server *server = NEW(Server, 1);
     server->desc = *desc;
+    if (!border_init(&server->border, &server->desc.identity, desc->seed, settings->server.trust,
+                     error)) {
+        memory_free(server);
+        return NULL;
+    }
+    travel_init(server, first_map);
+    const WorldDesc world = {(uint16_t)settings->server.max_players,
+                             ticks_from_us(settings->server.time_limit_us), desc->seed};
     server->pacer = pacer_start(clock_now_us(desc->clock), 0);
     server->rate.hz = TICKS_PER_SECOND;
-    server->world = world_create(desc->level, &world);
+    server->world = world_create(server->travel.present.level, &world);
     server->checked_hash = world_hash(server->world);
     server->history = frame_log_create(world.players_max);
     server->seats = seats_create(settings, desc->log, server->world, desc->seed);
     server->peers.capacity = server_link_count(settings);
     server->peers.items = NEW(Peer, server->peers.capacity);
-    server->supply = (Supply){desc->packages, server->world, server->history, {0}, 0, 0, 0};
+    server->supply = (Supply){.present = &server->travel.present,
+                              .next = &server->travel.next,
+                              .world = &server->world,
+                              .history = server->history};
     supply_renew_budget(&server->supply);
-    report_map(desc->log, server->world);
+    report_map(desc->log, server->world, SWAP_NONE);
     return server;
 }
 
@@ -50,29 +57,13 @@ void server_destroy(Server *server) {
     seats_destroy(&server->seats);
     frame_log_destroy(server->history);
     world_destroy(server->world);
+    travel_destroy(&server->travel);
     memory_free(server);
 }
 
-const World *server_world(const Server *server) { return server->world; }
-
-static bool run_command(void *program, CommandId id, const char *argument, Error *error) {
-    Server *server = program;
-    switch (id) {
-    case COMMAND_STATUS:
-        report_status(server->desc.log, server->world);
-        return true;
-    case COMMAND_BOTS:
-        return settings_apply(server->desc.settings, settings_find("server.bots", error), argument,
-                              error);
-    case COMMAND_PAUSE:
-        return text_parse_switch(argument, &server->seats.paused, error);
-    default:
-        return FAIL(error, "it is not a command of the server");
-    }
-}
-
 static bool is_idle(const Server *server) {
-    return server->peers.count == 0 && seats_idle(&server->seats);
+    return server->peers.count == 0 && seats_idle(&server->seats) &&
+           !travel_is_busy(&server->travel);
 }
 
 static void measure_time(Server *server) {
@@ -102,15 +93,20 @@ static void record_frame(Server *server) {
 static void tick_world(Server *server) {
     if (!rate_take(&server->rate)) return;
     server->late_ticks += rate_behind(&server->rate);
-    World *world = server->world;
-    seats_settle_frame(&server->seats, &server->frame);
+    Frame *frame = &server->frame;
+    frame->swap = travel_due_swap(server);
+    seats_settle_frame(&server->seats, frame);
     record_frame(server);
-    world_step(world, &server->frame, NULL);
+    if (frame->swap.kind != SWAP_NONE) travel_swap(server, &frame->swap);
+    World *world = server->world;
+    world_step(world, frame, NULL);
     peers_send_frame(server);
+    if (frame->swap.kind != SWAP_NONE) report_map(server->desc.log, world, frame->swap.kind);
     if (tick_is_checked(world->tick)) {
         server->checked_hash = world_hash(world);
         report_checkpoint(server->desc.log, world->tick, server->checked_hash);
     }
+    portals_tick(server);
     supply_renew_budget(&server->supply);
     peers_expire(server);
 }
@@ -129,8 +125,10 @@ static Wake next_wake(Server *server) {
 Wake server_tick(Server *server) {
     measure_time(server);
     peers_receive(server);
-    console_run(server->desc.console, server->now_us, true, run_command, server);
-    tick_world(server);
+    console_run(server->desc.console, server->now_us, !server->travel.flushing, server_run_command,
+                server);
+    travel_tick(server);
+    tick_world(server); // With the swap, if a change of map is due.
     server->desc.transport->flush(server->desc.transport);
     return next_wake(server);
 }

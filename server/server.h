@@ -3,7 +3,9 @@
 
 #include "protocol/identity.h"
 #include "protocol/transport.h"
+#include "server/map_cook.h"
 #include "shared/base/console.h"
+#include "shared/level/url.h"
 #include "shared/sim/world.h"
 
 typedef struct Server Server;
@@ -15,15 +17,16 @@ typedef struct {
     Clock *clock;
     Console *console;
     Transport *transport; // With server_link_count() links.
-    const PackageSet *packages;
-    const Level *level;
+    MapCook *cook;
+    const Url *url; // Of the first map, with options that url_check_options() has passed.
     Identity identity;
-    uint64_t seed; // Also names this run.
+    uint64_t seed;          // Also names this run.
+    int64_t unix_offset_us; // From the clock to the calendar, which dates tickets.
 } ServerDesc;
 
 uint16_t server_link_count(const Settings *settings);
-Server *server_create(const ServerDesc *desc);
+// Takes `first_map` unless it fails.
+Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error);
 void server_destroy(Server *server); // Tells the players.
 
 Wake server_tick(Server *server); // One pass.
-const World *server_world(const Server *server);

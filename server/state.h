@@ -2,10 +2,13 @@
 #pragma once
 
 #include "protocol/frame_log.h"
+#include "server/border.h"
+#include "server/gate.h"
 #include "server/peers.h"
 #include "server/seats.h"
 #include "server/server.h"
 #include "server/supply.h"
+#include "server/travel.h"
 #include "shared/base/pacing.h"
 
 struct Server {
@@ -22,6 +25,9 @@ struct Server {
     Seats seats;
     Peers peers;
     Supply supply;
+    Travel travel;
+    Border border;
+    Gate gate;
 
     uint32_t late_ticks;
     int64_t worst_pass_us;

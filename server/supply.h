@@ -4,11 +4,13 @@
 
 #include "protocol/channel.h"
 #include "protocol/frame_log.h"
+#include "server/map_cook.h"
+#include "shared/base/allowance.h"
 #include "shared/sim/world.h"
 
 typedef struct {
-    const PackageSet *packages;
-    const World *world;
+    const CookedMap *present, *next;
+    World *const *world;
     const FrameLog *history;
     Bytes snapshot; // The last one made, for all who ask in the same tick.
     uint32_t snapshot_tick;
@@ -20,7 +22,7 @@ typedef struct {
     uint16_t transfer;
     Bytes bytes;
     int64_t asked_us;
-    int64_t snapshot_debt_us; // Rises with each snapshot, and is paid off by the clock.
+    Allowance snapshots;
 } PeerSupply;
 
 void supply_renew_budget(Supply *supply);

@@ -19,6 +19,26 @@ static const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_STATUS] = {"status", "", "show the tick, the map and the players", PROGRAM_BOTH},
     [COMMAND_BOTS] = {"bots", "N", "keep this many bots in the match", PROGRAM_SERVER},
     [COMMAND_PAUSE] = {"pause", "on|off", "hold the match", PROGRAM_SERVER},
+    [COMMAND_FLUSH] = {"flush", "", "wait until all loading is done and the level is visible",
+                       PROGRAM_BOTH},
+    [COMMAND_KICK] = {"kick", "PLAYER", "send someone away, by seat or name", PROGRAM_SERVER},
+    [COMMAND_BAN] = {"ban", "PLAYER", "and keep them out until the server stops", PROGRAM_SERVER},
+    [COMMAND_MAPS] = {"maps", "", "list the maps and the rotation", PROGRAM_SERVER},
+    [COMMAND_SERVER_TRAVEL] = {"servertravel", "[URL]", "count down, then reload for a new match",
+                               PROGRAM_SERVER},
+    [COMMAND_SEAMLESS_TRAVEL] = {"seamlesstravel", "[URL]", "a new match, loaded behind play",
+                                 PROGRAM_SERVER},
+    [COMMAND_PREPARE_MAP_CHANGE] = {"preparemapchange", "[MAP]", "load a map behind play",
+                                    PROGRAM_SERVER},
+    [COMMAND_COMMIT_MAP_CHANGE] = {"commitmapchange", "", "carry this match over to it",
+                                   PROGRAM_SERVER},
+    [COMMAND_CANCEL_MAP_CHANGE] = {"cancelmapchange", "", "call off any change of map",
+                                   PROGRAM_SERVER},
+    [COMMAND_CLIENT_TRAVEL] = {"clienttravel", "PLAYER URL", "send a player to another server",
+                               PROGRAM_SERVER},
+    [COMMAND_OPEN] = {"open", "URL", "go to another server, or to a local map", PROGRAM_CLIENT},
+    [COMMAND_CANCEL] = {"cancel", "", "stop going there", PROGRAM_CLIENT},
+    [COMMAND_ADMIN] = {"admin", "COMMAND", "run a command on the server", PROGRAM_CLIENT},
     [COMMAND_STALL] = {"stall", "TIME", "block the main thread, as alt-tab does", PROGRAM_CLIENT},
     [COMMAND_STAT] = {"stat", "pacing|net", "show or hide live figures", PROGRAM_CLIENT},
     [COMMAND_SCREENSHOT] = {"screenshot", "FILE", "save the picture as PNG", PROGRAM_CLIENT},
@@ -67,7 +87,7 @@ static CommandId find_command(Program program, const char *name) {
 static void print_help(const Console *console) {
     for (const CommandInfo *info = COMMANDS; info < COMMANDS + COMMAND_COUNT; info++)
         if (info->programs & console->program)
-            log_line(console->log, "  %s %-*s %s", info->name, 22 - (int)strlen(info->name),
+            log_line(console->log, "  %s %-*s %s", info->name, 24 - (int)strlen(info->name),
                      info->argument, info->help);
 }
 
@@ -78,10 +98,24 @@ typedef struct {
     void *program;
 } Run;
 
-static bool execute(Console *console, CommandList *list, const Run *run, CommandId id,
-                    const char *argument, Error *error) {
+typedef struct {
+    char text[COMMAND_LIST_SIZE];
+    const char *name, *argument; // In `text`.
+    CommandId id;
+} Command;
+
+static void parse_command(Program program, const char *text, size_t size, Command *command) {
+    *(char *)mempcpy(command->text, text, size) = '\0';
+    char *rest = text_trim(command->text);
+    command->name = strsep(&rest, " \t");
+    command->argument = rest ? text_unquote(rest) : "";
+    command->id = find_command(program, command->name);
+}
+
+static bool dispatch(Console *console, CommandList *list, const Run *run, CommandId id,
+                     const char *argument, Error *error) {
     const CommandInfo *info = &COMMANDS[id];
-    if ((*argument == '\0') != (*info->argument == '\0'))
+    if (*info->argument != '[' && (*argument == '\0') != (*info->argument == '\0'))
         return FAIL(error, "write it as: %s %s", info->name, info->argument);
     int64_t wait_us;
     switch (id) {
@@ -102,6 +136,22 @@ static bool execute(Console *console, CommandList *list, const Run *run, Command
     }
 }
 
+static bool execute(Console *console, CommandList *list, const Run *run, const Command *command,
+                    Error *error) {
+    if (command->id == COMMAND_COUNT)
+        return FAIL(error, "Unknown command '%s'. Type help for a list.", command->name);
+    return dispatch(console, list, run, command->id, command->argument, error) ||
+           FAIL(error, "%s: %s", command->name, error->text);
+}
+
+bool console_execute(Console *console, const char *text, CommandHandler *handler, void *program,
+                     Error *error) {
+    Command command;
+    CommandList no_list;
+    parse_command(console->program, text, strnlen(text, COMMAND_LIST_SIZE - 1), &command);
+    return execute(console, &no_list, &(Run){0, true, handler, program}, &command, error);
+}
+
 // False if the list has nothing more to run for now.
 static bool run_next(Console *console, CommandList *list, const Run *run) {
     const size_t end = command_end(list);
@@ -113,22 +163,16 @@ static bool run_next(Console *console, CommandList *list, const Run *run) {
     }
     if (end >= list->size) return false;
 
-    char line[COMMAND_LIST_SIZE];
-    *(char *)mempcpy(line, list->text, list->overlong ? 0 : end) = '\0';
-    char *argument = text_trim(line);
-    const char *name = strsep(&argument, " \t");
-    const CommandId id = find_command(console->program, name);
-    if (!run->ready && id > COMMAND_QUIT && id < COMMAND_COUNT) return false;
+    Command command;
+    parse_command(console->program, list->text, list->overlong ? 0 : end, &command);
+    if (!run->ready && command.id >= COMMAND_STATUS && command.id < COMMAND_COUNT) return false;
     list->size -= end + 1;
     list->overlong = false;
     memmove(list->text, list->text + end + 1, list->size);
 
     Error error;
-    if (*name == '\0') return true;
-    if (id == COMMAND_COUNT)
-        log_warning(console->log, "Unknown command '%s'. Type help for a list.", name);
-    else if (!execute(console, list, run, id, argument ? text_unquote(argument) : "", &error))
-        log_warning(console->log, "%s: %s", name, error.text);
+    if (*command.name != '\0' && !execute(console, list, run, &command, &error))
+        log_warning(console->log, "%s", error.text);
     return true;
 }
 

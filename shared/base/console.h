@@ -12,9 +12,22 @@ typedef enum {
     COMMAND_SET,
     COMMAND_WAIT,
     COMMAND_QUIT,
-    COMMAND_STATUS,
+    COMMAND_CANCEL,
+    COMMAND_STATUS, // From here on, they wait until the program is ready.
+    COMMAND_FLUSH,
     COMMAND_BOTS,
     COMMAND_PAUSE,
+    COMMAND_KICK,
+    COMMAND_BAN,
+    COMMAND_MAPS,
+    COMMAND_SERVER_TRAVEL,
+    COMMAND_SEAMLESS_TRAVEL,
+    COMMAND_PREPARE_MAP_CHANGE,
+    COMMAND_COMMIT_MAP_CHANGE,
+    COMMAND_CANCEL_MAP_CHANGE,
+    COMMAND_CLIENT_TRAVEL,
+    COMMAND_OPEN,
+    COMMAND_ADMIN,
     COMMAND_STALL,
     COMMAND_STAT,
     COMMAND_SCREENSHOT,
@@ -53,6 +66,9 @@ void console_add(Console *console, CommandSource source, const char *text, size_
 // Runs what is due. Until `ready`, --exec waits, and so does any command that needs a game.
 void console_run(Console *console, int64_t now_us, bool ready, CommandHandler *handler,
                  void *program);
+// Runs one command now, apart from every list, and says why if it fails.
+bool console_execute(Console *console, const char *text, CommandHandler *handler, void *program,
+                     Error *error);
 // Holds every list for a time, as when the thread that would run them is blocked.
 void console_hold(Console *console, int64_t until_us);
 int64_t console_wake_us(const Console *console, int64_t now_us);

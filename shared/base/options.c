@@ -51,7 +51,7 @@ static OptionsResult load_file(Settings *settings, Program program, int argc, ch
     const Path folder = path_of_user_folder(FOLDER_CONFIG);
     const Path usual =
         path_format("%s/%s.ini", folder.text, program == PROGRAM_SERVER ? "server" : "client");
-    if (!chosen && !(folder.text[0] && file_exists(usual.text))) return OPTIONS_RUN;
+    if (chosen ? *chosen == '\0' : !(folder.text[0] && file_exists(usual.text))) return OPTIONS_RUN;
     return settings_load_file(settings, chosen ? chosen : usual.text, error) ? OPTIONS_RUN
                                                                              : OPTIONS_BAD_FILE;
 }
@@ -104,7 +104,7 @@ void options_print_help(Program program, FILE *out) {
                  setting->argument ? setting->argument : "");
         print_setting(out, usage, setting);
     }
-    fputs("  --config FILE                read settings from this INI file\n"
+    fputs("  --config FILE                read settings from this INI file; empty for none\n"
           "  --set SECTION.KEY=VALUE      change a setting\n"
           "  --help, --version\n\nSettings, for --set and the INI file:\n",
           out);

@@ -1,5 +1,6 @@
 #include "shared/base/setting_values.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +59,21 @@ bool parse_name(const Setting *setting, const char *text, void *field, Error *er
     if (text[strspn(text, " ")] == '\0' || !text_is_plain(text))
         return FAIL(error, "a name is UTF-8 text, not blank and with no control characters");
     return parse_text(setting, text, field, error);
+}
+
+// Read as a stream, so that it may be a pipe.
+bool parse_secret_file(const Setting *setting, const char *text, void *field, Error *error) {
+    FILE *file = fopen(text, "re");
+    if (!file) return FAIL(error, "cannot read %s: %s", text, strerror(errno));
+    char line[2 * SECRET_SIZE];
+    const bool read = fgets(line, sizeof line, file) != NULL;
+    fclose(file);
+    const bool marked = read && strncmp(line, "\xef\xbb\xbf", 3) == 0; // As Notepad saves it.
+    const char *secret = read ? text_trim(line + (marked ? 3 : 0)) : "";
+    if (*secret == '\0' || !text_is_plain(secret))
+        return FAIL(error, "the first line of %s is empty, or is not UTF-8 text", text);
+    return parse_text(setting, secret, field, error) ||
+           FAIL(error, "the first line of %s: %s", text, error->text);
 }
 
 bool parse_commands(const Setting *setting, const char *text, void *field, Error *error) {

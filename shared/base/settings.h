@@ -17,6 +17,8 @@ extern const char *const CATCH_UP_MODE_NAMES[]; // Ends with NULL.
 
 enum { NAME_SIZE = 48, STALLS_MAX = 64 }; // A name is at most NAME_SIZE - 1 bytes of UTF-8.
 
+enum { SECRET_SIZE = 128 };
+
 typedef struct {
     int32_t count;
     struct {
@@ -45,7 +47,8 @@ typedef struct {
     struct {
         Path events;
         char exec[4096];
-        int64_t duration_us; // 0 runs until told to stop.
+        char password[SECRET_SIZE], admin_secret[SECRET_SIZE]; // Empty for none.
+        int64_t duration_us;                                   // 0 runs until told to stop.
     } run;
     struct {
         char bind[256];
@@ -54,6 +57,8 @@ typedef struct {
         int32_t port, max_players, bots;
         int64_t time_limit_us, seat_hold_us;
         bool local;
+        int64_t countdown_us, travel_wait_us;
+        char rotation[1024], neighbours[1024], trust[2048];
     } server;
     struct {
         char name[NAME_SIZE];

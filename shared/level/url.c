@@ -72,13 +72,17 @@ static bool parse_option(char *key, Url *url, Error *error) {
     if (key[0] == '\0') return FAIL(error, "the URL has an option with no key; write ?key=value");
     for (char *c = key; *c; c++)
         *c = (char)tolower((unsigned char)*c);
+    return url_set_option(url, key, value ? value : "", error);
+}
+
+bool url_set_option(Url *url, const char *key, const char *value, Error *error) {
     const uint8_t index = option_index(url, key);
     if (index >= URL_OPTIONS_MAX)
         return FAIL(error, "the URL has more than %d options", URL_OPTIONS_MAX);
     if (index == url->option_count) url->option_count++;
     UrlOption *option = &url->options[index];
     return copy_part(option->key, sizeof option->key, key, "key", error) &&
-           copy_part(option->value, sizeof option->value, value ? value : "", key, error);
+           copy_part(option->value, sizeof option->value, value, key, error);
 }
 
 static bool parse_portal(const char *portal, Url *url, Error *error) {
@@ -109,6 +113,44 @@ bool url_parse(const char *text, Url *url, Error *error) {
 const char *url_option(const Url *url, const char *key) {
     const uint8_t index = option_index(url, key);
     return index < url->option_count ? url->options[index].value : NULL;
+}
+
+static const char *take_travel_kind(const char *text, TravelKind *kind) {
+    static const char *const words[] = {[TRAVEL_ABSOLUTE] = "absolute ",
+                                        [TRAVEL_PARTIAL] = "partial ",
+                                        [TRAVEL_RELATIVE] = "relative "};
+    for (TravelKind word = 0; word < COUNT_OF(words); word++) {
+        if (strncasecmp(text, words[word], strlen(words[word])) != 0) continue;
+        *kind = word;
+        text += strlen(words[word]);
+        return text + strspn(text, " ");
+    }
+    return text;
+}
+
+bool url_browse(const Url *last, const char *text, TravelKind *kind, Url *url, Error *error) {
+    if (!url_parse(take_travel_kind(text, kind), url, error)) return false;
+    if (*kind == TRAVEL_ABSOLUTE) return true;
+    if (*kind == TRAVEL_RELATIVE && url->host[0] == '\0' && !map_is_file(url->map.text)) {
+        memcpy(url->host, last->host, sizeof url->host);
+        url->port = last->port;
+        if (url->map.text[0] == '\0') url->map = last->map;
+    }
+    const bool same_server = strcasecmp(url->host, last->host) == 0 && url->port == last->port;
+    for (const UrlOption *option = last->options; option < last->options + last->option_count;
+         option++)
+        if (!url_option(url, option->key) &&
+            (same_server || strcmp(option->key, "password") != 0) &&
+            !url_set_option(url, option->key, option->value, error))
+            return false;
+    return true;
+}
+
+bool url_parse_foreign(const char *text, Url *url, Error *error) {
+    if (!url_parse(text, url, error)) return false;
+    url->map.text[0] = '\0';
+    url->option_count = 0;
+    return url->host[0] != '\0' || FAIL(error, "the URL must name a server, as host:port does");
 }
 
 bool map_is_file(const char *map) {

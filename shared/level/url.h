@@ -29,5 +29,20 @@ typedef struct {
 bool url_parse(const char *text, Url *url, Error *error);
 const char *url_option(const Url *url, const char *key); // NULL if it is not there.
 
+typedef enum {
+    TRAVEL_ABSOLUTE, // Inherits nothing from the last URL.
+    TRAVEL_PARTIAL,  // Inherits its options.
+    TRAVEL_RELATIVE, // Also its host, port and map, where it names none.
+} TravelKind;
+
+// The one way from what was typed to where to go. A first word "absolute", "partial" or "relative"
+// overrides `*kind`. A password never follows to another host.
+bool url_browse(const Url *last, const char *text, TravelKind *kind, Url *url, Error *error);
+bool url_set_option(Url *url, const char *key, const char *value, Error *error);
+
+// For a URL that a server hands out: it must name a host, and all but that and its portal is
+// dropped, so that it can neither open a file nor change a setting.
+bool url_parse_foreign(const char *text, Url *url, Error *error);
+
 // Whether `map` is the path of a file, as opposed to a name.
 bool map_is_file(const char *map);

@@ -9,6 +9,7 @@ static bool apply_option(Settings *settings, const UrlOption *option, Error *err
     } options[] = {{"bots", "server.bots", ""},
                    {"timelimit", "server.time_limit", "m"},
                    {"name", "client.name", ""}};
+    if (strcmp(option->key, "password") == 0) return true;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if (strcmp(option->key, options[i].key) != 0) continue;
         const bool bare = option->value[strspn(option->value, "0123456789.")] == '\0';
@@ -16,17 +17,18 @@ static bool apply_option(Settings *settings, const UrlOption *option, Error *err
         snprintf(value, sizeof value, "%s%s", option->value, bare ? options[i].bare_unit : "");
         return settings_apply(settings, settings_find(options[i].setting, error), value, error);
     }
-    return FAIL(error, "it is not one of: bots, timelimit, name");
+    return FAIL(error, "it is not one of: bots, timelimit, name, password");
 }
 
-bool url_from_settings(Settings *settings, Program program, Url *url, Error *error) {
-    *url = (Url){0};
-    if (settings->url[0] != '\0' && !url_parse(settings->url, url, error)) return false;
-    if (program == PROGRAM_SERVER && url->host[0] != '\0')
-        return FAIL(error, "'%s' names a host: give a map's name or a .tmx file", settings->url);
+bool url_apply_options(const Url *url, Settings *settings, Error *error) {
     for (const UrlOption *option = url->options; option < url->options + url->option_count;
          option++)
         if (!apply_option(settings, option, error))
             return FAIL(error, "?%s in the URL: %s", option->key, error->text);
     return true;
+}
+
+bool url_check_options(const Url *url, Error *error) {
+    Settings unused = {0};
+    return url_apply_options(url, &unused, error);
 }

@@ -1,8 +1,10 @@
-// The URL on a program's command line, and the settings that its options stand for.
+// The settings that a URL's options stand for.
 #pragma once
 
 #include "shared/base/settings.h"
 #include "shared/level/url.h"
 
-// Parses settings->url and applies ?bots=, ?timelimit= and ?name=. A server's URL names no host.
-bool url_from_settings(Settings *settings, Program program, Url *url, Error *error);
+// Applies ?bots=, ?timelimit= and ?name=, or refuses one that is unknown or out of range.
+// ?password= is no setting: it belongs to the URL, so that it cannot follow to another host.
+bool url_apply_options(const Url *url, Settings *settings, Error *error);
+bool url_check_options(const Url *url, Error *error);

@@ -4,7 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "shared/base/clock.h"
 #include "shared/base/settings.h"
+#include "shared/level/package.h"
 
 enum {
     TICKS_PER_SECOND = 60,
@@ -15,6 +17,10 @@ enum {
     MOVE_DIRECTIONS = 16, // Likewise.
     WEAPON_SLOTS = 3,
 };
+
+static inline uint32_t ticks_from_us(int64_t length_us) {
+    return (uint32_t)(length_us * TICKS_PER_SECOND / SECOND_US);
+}
 
 // All zeros does nothing.
 typedef struct {
@@ -50,6 +56,19 @@ typedef struct {
 
 enum { SCORE_MAX = 1000000000 }; // And its negative is the least.
 
+static inline Standing standing_in_next_match(Standing standing) {
+    const int32_t total = standing.earlier_score + standing.score;
+    return (Standing){.earlier_score = CLAMP(total, -SCORE_MAX, SCORE_MAX)};
+}
+
+// What a pawn carries from one server to another.
+typedef struct {
+    uint8_t health; // 0 for no kit: the pawn starts as any other does.
+    uint8_t weapon, ammo[WEAPON_SLOTS];
+} Kit;
+
+enum { NO_PORTAL = 0 }; // Otherwise, 1 + an index into the level's portals.
+
 typedef struct {
     FrameCommandKind kind;
     uint16_t seat;
@@ -58,10 +77,30 @@ typedef struct {
     bool bot;
     Standing standing;
     char name[NAME_SIZE];
+    Kit kit;
+    uint8_t portal;
 } FrameCommand;
+
+typedef enum {
+    SWAP_NONE,
+    SWAP_TRAVEL,   // A new match, which clients enter through the pending level.
+    SWAP_SEAMLESS, // A new match, with no break.
+    SWAP_COMMIT,   // The same match, with no break.
+    SWAP_KIND_COUNT
+} SwapKind;
+
+// A change of map. Whoever steps the frame calls world_travel() first, and steps the new world.
+typedef struct {
+    SwapKind kind;
+    uint32_t epoch; // Numbers the maps that a server has cooked, from 1.
+    Hash level;
+    uint32_t time_limit_ticks;
+    uint8_t portal; // Where everyone arrives.
+} Swap;
 
 typedef struct {
     bool predicted; // A client's guess: nobody is hurt or scores, so no kill is ever taken back.
+    Swap swap;
     uint16_t command_count, input_count;
     FrameCommand commands[FRAME_COMMANDS_MAX];
     Input inputs[PLAYERS_MAX]; // By seat.

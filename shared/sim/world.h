@@ -62,6 +62,9 @@ World *world_create(const Level *level, const WorldDesc *desc);
 World *world_clone(const World *world);
 void world_copy(World *to, const World *from); // Between clones; allocates nothing.
 void world_destroy(World *world);
+// A new world on `level` at the same tick, with the same players. `from` is left as it is.
+World *world_travel(const World *from, const Level *level, const Swap *swap);
+Kit world_kit(const World *world, uint16_t seat);
 
 // One tick: the commands in order, then the inputs into `players` (paused or not), then the rules.
 // Adds to `events`, which may be NULL. Commands that make no sense are ignored.

@@ -30,7 +30,7 @@ static void joining_goes_through_the_pending_level_in_order(void **state) {
         assert_string_equal(field_text(events_find(events, "handshake", i), "message"),
                             expected[i]);
     assert_int_equal(field_integer(events_last(events, "download package=arena"), "bytes"),
-                     rig->packages.items[0].bytes.size);
+                     rig->server->travel.present.packages.items[0].bytes.size);
     assert_string_equal(field_text(events_find(events, "transition", 0), "screen"), "connecting");
     assert_string_equal(field_text(events_last(events, "transition"), "screen"), "none");
     rig_destroy(rig);

@@ -1,6 +1,6 @@
-// Whole games from a seed: random stalls of every kind, link faults, joins, quits and restarts.
-// Once the faults end, everyone must agree with the server, hold their own seat and be live in
-// time.
+// Whole games from a seed: random stalls of every kind, link faults, joins, quits, restarts and
+// travel. Once the faults end, everyone must agree with the server, hold their own seat and be live
+// in time.
 //
 //     TICKWARP_SEEDS=10000 runs more of them; TICKWARP_SEED=123 runs one and prints what it does.
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
-enum { SEEDS = 300, CLIENTS = 4, FAULTS = 14 };
+enum { SEEDS = 300, CLIENTS = 4, FAULTS = 16 };
 #define LIVE_TARGET_US MS(800)
 #define DIAL_US MS(250)
 // A dead link or a new address takes up to a second to notice, and a lost dial a moment to repeat.
@@ -21,6 +21,7 @@ typedef struct {
     bool seated; // It has had a seat, and has not given it up.
     uint16_t seat, serial;
     bool corrupted;
+    bool travelled; // So its seat may rightly be another, and its log holds two servers' ticks.
 } Actor;
 
 typedef struct {
@@ -124,22 +125,59 @@ static void command_server(Simulation *sim, Actor *actor) {
     node_type(&sim->rig->host, commands[between(sim, 0, COUNT_OF(commands) - 1)]);
 }
 
+static void change_map(Simulation *sim, Actor *actor) {
+    (void)actor;
+    static const char *const commands[] = {"servertravel",    "seamlesstravel",  "preparemapchange",
+                                           "commitmapchange", "cancelmapchange", "flush"};
+    static const char *const maps[] = {"arena", "second", "third", "missing"};
+    const int32_t command = between(sim, 0, COUNT_OF(commands) - 1);
+    const char *map = command < 3 ? maps[between(sim, 0, COUNT_OF(maps) - 1)] : "";
+    node_type(&sim->rig->host, path_format("%s %s", commands[command], map).text);
+    if (command == 2 && between(sim, 0, 1)) node_type(&sim->rig->host, "commitmapchange");
+}
+
+static void open_elsewhere(Simulation *sim, Actor *actor) {
+    static const char *const hosts[] = {"near", "far", "far", "nowhere"};
+    const char *host = hosts[between(sim, 0, COUNT_OF(hosts) - 1)];
+    actor->travelled |= strcmp(host, "nowhere") != 0;
+    node_type(&actor->client->node, path_format("open tickwarp://%s", host).text);
+}
+
+static void order_elsewhere(Simulation *sim, Actor *actor) {
+    actor->travelled = true;
+    node_type(&sim->rig->host, path_format("clienttravel %s tickwarp://far",
+                                           actor->client->node.settings.client.name)
+                                   .text);
+}
+
 static const struct {
     const char *name;
     void (*strike)(Simulation *sim, Actor *actor);
 } FAULT_KINDS[] = {
-    {"block the main thread", block_main_thread}, {"minimise or restore", toggle_minimised},
-    {"stop the process", stop_process},           {"cut the link", cut_link},
-    {"change the address", change_address},       {"spoil the link", spoil_link},
-    {"slow the machine", slow_machine},           {"change the catch-up mode", change_mode},
-    {"corrupt the world", corrupt_world},         {"kill and restart", kill_and_restart},
-    {"quit and rejoin", quit_and_rejoin},         {"reconnect", reconnect},
-    {"stall the server", stall_server},           {"command the server", command_server},
+    {"block the main thread", block_main_thread},
+    {"minimise or restore", toggle_minimised},
+    {"stop the process", stop_process},
+    {"cut the link", cut_link},
+    {"change the address", change_address},
+    {"spoil the link", spoil_link},
+    {"slow the machine", slow_machine},
+    {"change the catch-up mode", change_mode},
+    {"corrupt the world", corrupt_world},
+    {"kill and restart", kill_and_restart},
+    {"quit and rejoin", quit_and_rejoin},
+    {"reconnect", reconnect},
+    {"stall the server", stall_server},
+    {"command the server", command_server},
+    {"change the map", change_map},
+    {"change the map", change_map},
+    {"change the map", change_map},
+    {"open another server", open_elsewhere},
+    {"be sent to another server", order_elsewhere},
 };
 
 static void note_seats(Simulation *sim) {
     for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
-        if (actor->seated || !rig_is_playing(sim->rig, actor->client)) continue;
+        if (actor->seated || actor->travelled || !rig_is_playing(sim->rig, actor->client)) continue;
         actor->seated = true;
         actor->seat = rig_seat(actor->client);
         actor->serial = sim->rig->server->world->players[actor->seat].serial;
@@ -172,7 +210,7 @@ static bool end_faults(Simulation *sim) {
         if (!actor->client->core->failed) continue;
         if (actor->client->core->joined_us != NEVER_US)
             return FAIL(&sim->failure, "it gave up: %s", actor->client->core->reason.text);
-        node_type(&actor->client->node, "reconnect");
+        node_type(&actor->client->node, "open tickwarp://near");
     }
     return true;
 }
@@ -185,13 +223,33 @@ static bool check_actor(Simulation *sim, const Actor *actor) {
         continue;
     if (!rig_agrees(rig, client)) return FAIL(&sim->failure, "it does not agree");
     const uint16_t seat = rig_seat(client);
-    if (actor->seated &&
+    if (actor->seated && !actor->travelled &&
         (seat != actor->seat || rig->server->world->players[seat].serial != actor->serial))
         return FAIL(&sim->failure, "it lost seat %u", actor->seat);
-    if (!actor->corrupted && (events_count(client->node.events, "desync") > 0 ||
-                              events_compare(rig->host.events, client->node.events).differed > 0))
+    if (!actor->corrupted &&
+        (events_count(client->node.events, "desync") > 0 ||
+         (!actor->travelled && events_compare(rig->host.events, client->node.events).differed > 0)))
         return FAIL(&sim->failure, "it fell out of step by itself");
     return true;
+}
+
+static bool is_travelling(const Simulation *sim) {
+    const Rig *rig = sim->rig;
+    bool travelling =
+        travel_is_busy(&rig->server->travel) || rig->host.console.lists[SOURCE_INPUT].size > 0;
+    for (const Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++)
+        travelling |=
+            actor->client->core->trip || actor->client->node.console.lists[SOURCE_INPUT].size > 0;
+    return travelling;
+}
+
+// A Quit that a fault swallowed leaves a pawn behind, away. Nobody may be active in two places.
+static unsigned count_active(const Server *server) {
+    unsigned count = 0;
+    for (uint16_t seat = 0; seat < server->world->players_max; seat++)
+        count += server->seats.items[seat].holder == HOLDER_PERSON &&
+                 server->seats.items[seat].silent_ticks < NEUTRAL_AFTER_TICKS;
+    return count;
 }
 
 static bool check(Simulation *sim, size_t *culprit) {
@@ -200,21 +258,40 @@ static bool check(Simulation *sim, size_t *culprit) {
         left_us -= rig_run_until_playing(sim->rig, sim->actors[*culprit].client, left_us);
         if (left_us < -MS(10)) return FAIL(&sim->failure, "it is not live in time");
     }
+    for (int quiet_ms = 0, spent_ms = 0; quiet_ms < 600;
+         spent_ms += 20, rig_run(sim->rig, MS(20))) {
+        quiet_ms = is_travelling(sim) ? 0 : quiet_ms + 20;
+        if (spent_ms > 40000) return FAIL(&sim->failure, "travel never ends");
+    }
     for (*culprit = 0; *culprit < CLIENTS; ++*culprit)
         if (!check_actor(sim, &sim->actors[*culprit])) return false;
     *culprit = 0;
-    return rig_count_people(sim->rig) == CLIENTS ||
-           FAIL(&sim->failure, "the server has %u people", rig_count_people(sim->rig));
+    const unsigned active = count_active(sim->rig->server) + count_active(sim->rig->far_server);
+    return (active == CLIENTS && rig_count_people(sim->rig) <= CLIENTS) ||
+           FAIL(&sim->failure, "%u people are active, and %u seated", active,
+                rig_count_people(sim->rig));
+}
+
+static void print_outputs(Rig *rig) {
+    fprintf(stderr, "Until %.3f s.\n-- The near server:\n%s-- The far server:\n%s",
+            seconds_from_us(rig->net.now_us), node_output(&rig->host), node_output(&rig->far_host));
+    for (size_t i = 0; i < rig->client_count; i++)
+        fprintf(stderr, "-- Client %zu:\n%s", i, node_output(&rig->clients[i]->node));
 }
 
 typedef void Sabotage(Rig *rig, void *context);
 
 static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *failure) {
-    Simulation sim = {.rig = rig_create((uint64_t)seed, "server.bots=2 server.time_limit=20s"),
+    Simulation sim = {.rig = rig_create((uint64_t)seed,
+                                        "server.bots=2 server.time_limit=20s server.countdown=1s "
+                                        "server.travel_wait=2s server.rotation=arena,second"),
                       .verbose = verbose};
     sim.rig->after_server_tick = sabotage;
+    sim.rig->far_host.identity = sim.rig->host.identity; // So they trust each other.
+    rig_start_far_server(sim.rig, "url=third");
     for (size_t i = 0; i < CLIENTS; i++)
-        sim.actors[i].client = rig_add_client(sim.rig, "client.bot=on");
+        sim.actors[i].client =
+            rig_add_client(sim.rig, path_format("client.bot=on client.name=client%zu", i).text);
     for (int fault = 0; fault < FAULTS; fault++)
         strike(&sim);
     size_t culprit = 0;
@@ -222,10 +299,7 @@ static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *fail
     if (!passed)
         error_format(failure, "TICKWARP_SEED=%" PRId64 ", client %zu: %s", seed, culprit,
                      sim.failure.text);
-    if (verbose)
-        fprintf(stderr, "Until %.3f s. The server:\n%sClient %zu:\n%s",
-                seconds_from_us(sim.rig->net.now_us), node_output(&sim.rig->host), culprit,
-                node_output(&sim.actors[culprit].client->node));
+    if (verbose) print_outputs(sim.rig);
     rig_destroy(sim.rig);
     return passed;
 }

@@ -12,17 +12,18 @@
 #include "client/session.h"
 #include "protocol/net_sim.h"
 #include "shared/base/text.h"
-#include "tests/support/arena.h"
 
-enum { PORT = 7777, PASS_COST_US = 20, CHECK_INTERVAL_US = 2000 };
+enum { PASS_COST_US = 20, CHECK_INTERVAL_US = 2000 };
 
 void node_set(Node *node, const char *settings) {
     char copy[512];
     text_copy(copy, sizeof copy, settings);
     Error error;
     for (char *rest = copy, *assignment; (assignment = strsep(&rest, " "));)
-        if (*assignment &&
-            !settings_assign(&node->settings, PROGRAM_BOTH, false, assignment, &error))
+        if (strncmp(assignment, "url=", 4) == 0)
+            text_copy(node->settings.url, sizeof node->settings.url, assignment + 4);
+        else if (*assignment &&
+                 !settings_assign(&node->settings, PROGRAM_BOTH, false, assignment, &error))
             fail_msg("%s", error.text);
 }
 
@@ -98,34 +99,55 @@ static uint64_t draw_seed(Rig *rig) {
     return high << 32 | random_next(&rig->random);
 }
 
-void rig_start_server(Rig *rig) {
-    Node *node = &rig->host;
-    node_start(rig, node, PROGRAM_SERVER, PORT);
-    rig->server = server_create(&(ServerDesc){&node->settings, &node->log, &node->clock.base,
-                                              &node->console, node->transport, &rig->packages,
-                                              rig->level, node->identity, draw_seed(rig)});
+static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) {
+    node_start(rig, node, PROGRAM_SERVER, port);
+    *cook = rig_cook(&rig->net);
+    Url url;
+    CookedMap map;
+    Error error;
+    assert_true(url_parse(node->settings.url, &url, &error) &&
+                rig_map_cook(url.map.text, &map, &error));
+    const ServerDesc desc = {.settings = &node->settings,
+                             .log = &node->log,
+                             .clock = &node->clock.base,
+                             .console = &node->console,
+                             .transport = node->transport,
+                             .cook = &cook->base,
+                             .url = &url,
+                             .identity = node->identity,
+                             .seed = draw_seed(rig),
+                             .unix_offset_us = -node->clock.offset_us};
+    Server *server = server_create(&desc, &map, &error);
+    if (!server) fail_msg("%s", error.text);
+    return server;
 }
 
-void rig_kill_server(Rig *rig) {
-    node_cut(&rig->host, SECOND_US);
-    server_destroy(rig->server);
-    rig->server = NULL;
-    node_stop(&rig->host);
+static void kill_server(Node *node, Server **server) {
+    node_cut(node, SECOND_US);
+    server_destroy(*server);
+    *server = NULL;
+    node_stop(node);
 }
+
+void rig_start_server(Rig *rig) {
+    rig->server = start_server(rig, &rig->host, &rig->cook, NEAR_PORT);
+}
+
+void rig_start_far_server(Rig *rig, const char *settings) {
+    node_set(&rig->far_host, settings);
+    rig->far_server = start_server(rig, &rig->far_host, &rig->far_cook, FAR_PORT);
+}
+
+void rig_kill_server(Rig *rig) { kill_server(&rig->host, &rig->server); }
+void rig_kill_far_server(Rig *rig) { kill_server(&rig->far_host, &rig->far_server); }
 
 Rig *rig_create(uint64_t seed, const char *server_settings) {
+    static const char usual[] = "url=arena server.max_players=8 server.time_limit=0";
     assert_true(sodium_init() >= 0);
     Rig *rig = NEW(Rig, 1);
     rig->random.state = seed;
-    Level *arena = arena_generate(&(ArenaDesc){24, 8, 3, 1, 4, 1});
-    text_copy(arena->name, sizeof arena->name, "arena");
-    arena->art.cell_px = CELL_PX;
-    Error error;
-    if (!level_pack(arena, &rig->packages, &error) ||
-        !(rig->level = level_load(&rig->packages, &error)))
-        fail_msg("%s", error.text);
-    arena_destroy(arena);
-    node_init(rig, &rig->host, "server.max_players=8 server.time_limit=0");
+    node_init(rig, &rig->host, usual);
+    node_init(rig, &rig->far_host, usual);
     node_set(&rig->host, server_settings);
     rig_start_server(rig);
     return rig;
@@ -139,8 +161,8 @@ void rig_destroy(Rig *rig) {
     }
     if (rig->server) rig_kill_server(rig);
     node_destroy(&rig->host);
-    level_destroy(rig->level);
-    package_set_free(&rig->packages);
+    if (rig->far_server) rig_kill_far_server(rig);
+    node_destroy(&rig->far_host);
     memory_free(rig);
 }
 
@@ -159,12 +181,22 @@ static void take_picture(Platform *platform, const Scene *scene) {
     picture->screen = scene->screen;
     picture->catch_up = scene->catch_up;
     text_copy(picture->notice, sizeof picture->notice, scene->notice);
+    text_copy(picture->banner, sizeof picture->banner, scene->banner);
     picture->frame_count++;
     picture->event_count += scene->events->count;
     if (!scene->world) return;
+    text_copy(picture->map, sizeof picture->map, scene->world->level->name);
     picture->tick = scene->world->tick;
     picture->time_ticks = (double)scene->world->tick + scene->blend;
     if (scene->seat != NO_SEAT) picture->own_pawn = scene->world->pawns[scene->seat];
+}
+
+static bool stream_one(Platform *platform, const Level *level, const Level *next, Clock *clock,
+                       int64_t until_us) {
+    (void)level, (void)next, (void)clock, (void)until_us;
+    uint32_t *missing = &((RigClient *)platform)->missing_textures;
+    *missing -= *missing > 0;
+    return *missing == 0;
 }
 
 void rig_start_client(Rig *rig, RigClient *client) {
@@ -172,6 +204,10 @@ void rig_start_client(Rig *rig, RigClient *client) {
     node_start(rig, node, PROGRAM_CLIENT, 0);
     node->transport = net_sim_wrap(node->transport, &node->clock.base,
                                    &node->settings.client.net_sim, draw_seed(rig));
+    Error error;
+    assert_true(url_parse(node->settings.url[0] ? node->settings.url : "tickwarp://near",
+                          &client->url, &error));
+    client->locator = rig_locator();
     client->window = (PlatformInput){.focused = true};
     client->core = client_create(&(ClientDesc){.settings = &node->settings,
                                                .log = &node->log,
@@ -179,20 +215,22 @@ void rig_start_client(Rig *rig, RigClient *client) {
                                                .console = &node->console,
                                                .platform = &client->platform,
                                                .transport = node->transport,
-                                               .server = {0, PORT},
-                                               .server_name = "the rig",
+                                               .locator = &client->locator.base,
+                                               .url = &client->url,
+                                               .local_secret = "",
                                                .identities = &node->identity,
                                                .player_count = 1,
                                                .cache_folder = client->cache_folder,
                                                .state_folder = client->state_folder,
+                                               .data_folder = client->data_folder,
                                                .seed = draw_seed(rig)});
 }
 
 RigClient *rig_add_client(Rig *rig, const char *settings) {
     assert_true(rig->client_count < RIG_CLIENTS_MAX);
     RigClient *client = rig->clients[rig->client_count++] = NEW(RigClient, 1);
-    client->platform =
-        (Platform){.poll = poll_window, .draw = take_picture, .frames_per_second = 60};
+    client->platform = (Platform){
+        .poll = poll_window, .draw = take_picture, .stream = stream_one, .frames_per_second = 60};
     node_init(rig, &client->node, settings);
     rig_start_client(rig, client);
     return client;
@@ -235,23 +273,24 @@ static void note_wake(const Rig *rig, Node *node, Wake wake) {
     node->wake = (Wake){virtual_clock_to_net_us(&node->clock, wake.at_us), wake.on_packet};
 }
 
-static void tick_server(Rig *rig) {
+static void tick_server(Rig *rig, Node *host, Server *server) {
     // What the clients' network threads would have let go by now.
     for (size_t i = 0; i < rig->client_count; i++) {
         Node *node = &rig->clients[i]->node;
         if (node->transport && node->endpoint->frozen_until_us <= rig->net.now_us)
             node->transport->flush(node->transport);
     }
-    const uint32_t tick = rig->server->world->tick;
-    note_wake(rig, &rig->host, server_tick(rig->server));
-    if (rig->after_server_tick && rig->server->world->tick != tick)
+    const uint32_t tick = server->world->tick;
+    note_wake(rig, host, server_tick(server));
+    if (rig->after_server_tick && server == rig->server && server->world->tick != tick)
         rig->after_server_tick(rig, rig->context);
 }
 
 void rig_run(Rig *rig, int64_t length_us) {
     for (const int64_t end_us = rig->net.now_us + length_us;;) {
         RigClient *next = NULL;
-        int64_t next_us = due_us(&rig->host);
+        const int64_t near_us = due_us(&rig->host), far_us = due_us(&rig->far_host);
+        int64_t next_us = MIN(near_us, far_us);
         for (size_t i = 0; i < rig->client_count; i++) {
             RigClient *client = rig->clients[i];
             const bool running = client->core && client_running(client->core);
@@ -268,8 +307,10 @@ void rig_run(Rig *rig, int64_t length_us) {
         if (next_us > end_us) return;
         if (next)
             note_wake(rig, &next->node, client_tick(next->core));
+        else if (next_us == near_us)
+            tick_server(rig, &rig->host, rig->server);
         else
-            tick_server(rig);
+            tick_server(rig, &rig->far_host, rig->far_server);
     }
 }
 
@@ -277,14 +318,20 @@ uint16_t rig_seat(const RigClient *client) {
     return session_seat(client->core, client->core->players);
 }
 
+bool rig_is_far(const RigClient *client) {
+    return client->core->destination.address.port == FAR_PORT;
+}
+
 bool rig_is_playing(const Rig *rig, const RigClient *client) {
-    if (!rig->server || !client->core || !play_is_live(client->core)) return false;
+    if (!client->core || !play_is_live(client->core)) return false;
+    const Server *server = rig_is_far(client) ? rig->far_server : rig->server;
+    if (!server || server->travel.present.epoch != client->core->game->replica.epoch) return false;
     const LocalPlayer *player = client->core->players;
     const uint16_t seat = rig_seat(client);
     if (!player->in_control || seat == NO_SEAT) return false;
-    const Seat *held = &rig->server->seats.items[seat];
+    const Seat *held = &server->seats.items[seat];
     return public_key_equal(&held->identity, &client->node.identity.public_key) &&
-           held->silent_ticks < NEUTRAL_AFTER_TICKS && !rig->server->world->players[seat].away;
+           held->silent_ticks < NEUTRAL_AFTER_TICKS && !server->world->players[seat].away;
 }
 
 int64_t rig_run_until_playing(Rig *rig, const RigClient *client, int64_t limit_us) {
@@ -313,7 +360,8 @@ bool rig_agrees(Rig *rig, RigClient *client) {
     const json_t *ours = events_last(client->node.events, "checkpoint");
     const Path pattern = path_format("checkpoint tick=%d hash=%s", (int)field_integer(ours, "tick"),
                                      field_text(ours, "hash"));
-    return events_count(node_events(&rig->host), pattern.text) > 0 &&
+    return events_count(node_events(rig_is_far(client) ? &rig->far_host : &rig->host),
+                        pattern.text) > 0 &&
            rig_run_until_playing(rig, client, SECOND_US) != NEVER_US;
 }
 

@@ -4,6 +4,7 @@
 #include "client/state.h"
 #include "server/state.h"
 #include "tests/support/events.h"
+#include "tests/support/rig_maps.h"
 #include "tests/support/virtual_net.h"
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
 // What a client last drew.
 typedef struct {
     Screen screen;
+    char map[LEVEL_NAME_SIZE], banner[160];
     CatchUpView catch_up;
     uint32_t tick;
     double time_ticks; // With the blend.
@@ -40,12 +42,15 @@ typedef struct {
 typedef struct RigClient RigClient;
 struct RigClient {
     Platform platform;
+    RigLocator locator;
+    Url url;
     Node node;
     Client *core;
     PlatformInput window; // For the test to set. Taps and commands are taken once.
     uint32_t poll_count;
     Picture picture;
-    Path cache_folder, state_folder;
+    uint32_t missing_textures; // Each call to stream brings in one.
+    Path cache_folder, state_folder, data_folder;
 };
 
 enum { RIG_CLIENTS_MAX = 16 };
@@ -54,10 +59,9 @@ typedef struct Rig Rig;
 struct Rig {
     VirtualNet net;
     Random random;
-    PackageSet packages;
-    Level *level;
-    Node host;
-    Server *server;
+    Node host, far_host; // At "near" and "far". The far one runs only if it is started.
+    Server *server, *far_server;
+    RigCook cook, far_cook;
     RigClient *clients[RIG_CLIENTS_MAX];
     size_t client_count;
     int64_t links_checked_us;
@@ -65,11 +69,14 @@ struct Rig {
     void *context;
 };
 
-// Settings are written as for --set, and separated by spaces.
+// Settings are written as for --set, and separated by spaces. One that starts with `url=` is the
+// URL.
 Rig *rig_create(uint64_t seed, const char *server_settings);
 void rig_destroy(Rig *rig);
 void rig_start_server(Rig *rig);
 void rig_kill_server(Rig *rig);
+void rig_start_far_server(Rig *rig, const char *settings);
+void rig_kill_far_server(Rig *rig);
 
 RigClient *rig_add_client(Rig *rig, const char *settings); // Started at once.
 RigClient *rig_join(Rig *rig, const char *settings);       // And run until it plays.
@@ -93,5 +100,6 @@ int64_t rig_run_until_event(Rig *rig, Node *node, const char *pattern, int64_t l
 bool rig_is_playing(const Rig *rig, const RigClient *client);
 // Runs on to the next checkpoint. True if the client is playing and both ends logged the same hash.
 bool rig_agrees(Rig *rig, RigClient *client);
+bool rig_is_far(const RigClient *client);
 uint16_t rig_seat(const RigClient *client);
 uint16_t rig_count_people(const Rig *rig);

@@ -48,7 +48,7 @@ static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 0);
     *sandbox_command(box, FRAME_JOIN, 2) =
-        (FrameCommand){FRAME_JOIN, 2, 7, true, {-40, 0, 3, 4}, "Ada\0junk"};
+        (FrameCommand){FRAME_JOIN, 2, 7, true, {-40, 0, 3, 4}, "Ada\0junk", {0}, NO_PORTAL};
     sandbox_run(box, 1);
     const Player *player = &box->world->players[2];
     assert_int_equal(box->world->seat_count, 3);

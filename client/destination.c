@@ -1,0 +1,51 @@
+#include "client/destination.h"
+
+#include <ctype.h>
+#include <string.h>
+
+Destination destination_of(const Url *url) {
+    Destination destination = {.url = *url, .name = "this machine"};
+    if (destination_is_local(&destination)) return destination;
+    snprintf(destination.name, sizeof destination.name, "%s:%u", url->host, url->port);
+    for (char *letter = destination.name; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return destination;
+}
+
+// A file that is damaged matches no key, so it too takes the user's word to get past.
+static bool file_has_key(const Path *path, const PublicKey *key) {
+    Bytes text;
+    Error error;
+    PublicKey remembered;
+    if (!file_read(path->text, 1024, &text, &error)) return false;
+    const bool same = public_key_parse((const char *)text.data, &remembered) &&
+                      public_key_equal(key, &remembered);
+    bytes_free(&text);
+    return same;
+}
+
+static void remember(const Path *path, const PublicKey *key, const Log *log) {
+    const Path line = path_format("%s\n", public_key_text(key).text);
+    Error error;
+    if (!file_write(path->text, line.text, strlen(line.text), WRITE_SECRET, &error))
+        log_warning(log, "The server's key will not be remembered: %s", error.text);
+}
+
+bool destination_check_key(Destination *destination, const PublicKey *key, const Path *data_folder,
+                           const Log *log, Error *error) {
+    if (destination->key_known && public_key_equal(key, &destination->key)) return true;
+    // A URL's host has no slash, so this stays inside the folder.
+    const Path path = path_format("%s/known-servers/%s", data_folder->text, destination->name);
+    const bool kept = data_folder->text[0] != '\0' && !destination_is_local(destination);
+    const bool filed = kept && file_exists(path.text);
+    if (filed && !file_has_key(&path, key))
+        return FAIL(error,
+                    "its key has changed, to %s. Someone may be posing as it. If its host confirms "
+                    "the new key, accept it by deleting %s",
+                    public_key_text(key).text, path.text);
+    if (!filed && destination->key_known) return FAIL(error, "its key has changed during the game");
+    if (kept && !filed) remember(&path, key, log);
+    destination->key_known = true;
+    destination->key = *key;
+    return true;
+}

@@ -1,0 +1,18 @@
+// From a URL to a server's address, without ever blocking the window: a host's name is looked up,
+// and a local map gets a server started for it.
+#pragma once
+
+#include "protocol/transport.h"
+#include "shared/level/url.h"
+
+typedef enum { LOCATE_RUNNING, LOCATE_FOUND, LOCATE_FAILED } LocateState;
+
+// One search at a time: start(), poll() until it is no longer running, and at any point settle().
+typedef struct Locator Locator;
+struct Locator {
+    void (*start)(Locator *locator, const Url *url);
+    LocateState (*poll)(Locator *locator, Address *address, Error *error);
+    // Stops a local server that is no longer needed: the old one if the player `arrived`, else the
+    // new.
+    void (*settle)(Locator *locator, bool arrived);
+};

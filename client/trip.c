@@ -1,0 +1,178 @@
+#include "client/trip.h"
+
+#include <string.h>
+
+#include "client/present.h"
+#include "client/session.h"
+#include "protocol/report.h"
+#include "shared/base/text.h"
+#include "shared/level/url_settings.h"
+
+#define PATIENCE_US (5 * SECOND_US)
+#define ASK_INTERVAL_US (100 * MILLISECOND_US)
+
+enum { TICKET_PATIENCE_PINGS = 50, JOIN_PATIENCE_PINGS = 50 }; // About five seconds, awake.
+
+static void end_trip(Client *client, bool arrived) {
+    Trip *trip = client->trip;
+    // If Join got there, that server must not keep a second copy of the player.
+    channel_send_farewell(&trip->connection.channel, &(Message){.kind = MESSAGE_QUIT});
+    channel_close(&trip->connection.channel);
+    pending_level_destroy(trip->pending);
+    client->desc.locator->settle(client->desc.locator, arrived);
+    client->dial_count = trip->applicant.dial_count;
+    memory_free(trip);
+    client->trip = NULL;
+}
+
+void trip_cancel(Client *client) {
+    if (client->trip) end_trip(client, false);
+}
+
+static void fail_trip(Client *client, const char *reason) {
+    session_report_failure(client, "Connection failed with", &client->trip->destination, reason);
+    end_trip(client, false);
+    if (client->game)
+        present_show(client, client->reason.text);
+    else
+        session_give_up(client);
+}
+
+void trip_start(Client *client, const Url *url) {
+    trip_cancel(client);
+    Trip *trip = client->trip = NEW(Trip, 1);
+    trip->destination = destination_of(url);
+    // Its links are the first player's other bank, beside the game that goes on.
+    trip->applicant = client->players->applicant;
+    trip->applicant.first_slot ^= LINKS_PER_BANK;
+    trip->applicant.dial_count = MAX(trip->applicant.dial_count, client->dial_count);
+    const char *name = url_option(url, "name");
+    applicant_set_name(&trip->applicant, name ? name : client->desc.settings->client.name, 0,
+                       client->desc.player_count);
+    memcpy(trip->join.portal, url->portal, sizeof trip->join.portal);
+    if (!client->game) client->destination = trip->destination;
+    client->left = client->failed = false;
+    client->desc.locator->start(client->desc.locator, url);
+}
+
+bool trip_browse(Client *client, const char *text, TravelKind kind, Error *error) {
+    Url url;
+    if (!url_browse(&client->destination.url, text, &kind, &url, error) ||
+        !url_check_options(&url, error))
+        return false;
+    trip_start(client, &url);
+    return true;
+}
+
+void trip_obey(Client *client, const Order *order) {
+    Url url;
+    Error error;
+    if (!url_parse_foreign(order->url, &url, &error)) {
+        log_warning(client->desc.log, "Ignored the server's order to travel: %s", error.text);
+        return;
+    }
+    const char *name = url_option(&client->destination.url, "name");
+    if (name) url_set_option(&url, "name", name, &error);
+    trip_start(client, &url);
+}
+
+bool trip_take_event(Client *client, NetEvent *event) {
+    Trip *trip = client->trip;
+    if (!trip ||
+        link_slot(event->link) / LINKS_PER_BANK != trip->applicant.first_slot / LINKS_PER_BANK)
+        return false;
+    if (event->link != trip->connection.channel.link) {
+        if (trip->pending) pending_level_take(trip->pending, event, client->now_us);
+        return true;
+    }
+    Message message;
+    if (event->kind != NET_PACKET ||
+        channel_read(&trip->connection.channel, event, &message) != READ_MESSAGE)
+        return true;
+    if (message.kind == MESSAGE_PULSE)
+        connection_take_pulse(&trip->connection, &message.pulse, event->time_us);
+    if (message.kind == MESSAGE_REFUSE) fail_trip(client, message.refuse.reason);
+    return true;
+}
+
+void trip_tick(Client *client) {
+    Trip *trip = client->trip;
+    if (!trip) return;
+    if (trip->state == TRIP_LOCATING) {
+        Error error;
+        const LocateState state =
+            client->desc.locator->poll(client->desc.locator, &trip->destination.address, &error);
+        if (state == LOCATE_FAILED) fail_trip(client, error.text);
+        if (state != LOCATE_FOUND) return;
+        const uint64_t *run_id = client->game ? &client->game->replica.run_id : NULL;
+        trip->pending = pending_level_create(
+            &(PendingDesc){&client->desc, &trip->destination, &trip->applicant, NO_LINK,
+                           run_id != NULL, run_id ? *run_id : 0, PATIENCE_US});
+        trip->state = TRIP_PENDING;
+    }
+    pending_level_tick(trip->pending, client->now_us, client->elapsed_us);
+    if (trip->pending->state == PENDING_FAILED) fail_trip(client, trip->pending->error.text);
+}
+
+static void send_join(Client *client) {
+    Trip *trip = client->trip;
+    connection_adopt(&trip->connection, trip->pending, &trip->join);
+    trip->state = TRIP_JOINING;
+}
+
+void trip_take_ticket(Client *client, const TicketGrant *grant) {
+    Trip *trip = client->trip;
+    if (!trip || trip->state != TRIP_TICKETING ||
+        grant->ticket.run_id != trip->pending->welcome.run_id)
+        return;
+    trip->join.has_ticket = grant->granted;
+    trip->join.ticket = grant->ticket;
+    send_join(client);
+}
+
+// At the last moment, so that it holds all that the player has earned. A server that does not
+// answer is one that the player is right to leave without it.
+static void ask_for_ticket(Client *client) {
+    Trip *trip = client->trip;
+    Connection *old = &client->players->connection;
+    trip->state = TRIP_TICKETING;
+    if (!client->game || old->unanswered_pings > TICKET_PATIENCE_PINGS) {
+        send_join(client);
+    } else if (client->now_us >= trip->ask_us) {
+        trip->ask_us = client->now_us + ASK_INTERVAL_US;
+        const TicketAsk ask = {trip->destination.key, trip->pending->welcome.run_id};
+        channel_send(&old->channel, &(Message){.kind = MESSAGE_TICKET_ASK, .ticket_ask = ask});
+    }
+}
+
+static void change_games(Client *client) {
+    Trip *trip = client->trip;
+    if (client->game && client->game->replica.world)
+        report_game_ending(client->desc.log, client->game->replica.world);
+    session_quit(client);
+    client->destination = trip->destination;
+    client->players->applicant = trip->applicant;
+    session_begin_game(client, trip->pending);
+    client->players->connection = trip->connection;
+    trip->connection = (Connection){0};
+    end_trip(client, true);
+}
+
+void trip_arrive(Client *client) {
+    Trip *trip = client->trip;
+    if (!trip || !trip->pending || trip->pending->state != PENDING_READY) return;
+    if (!trip->pending->level) {
+        present_notice(client, "You are already playing on %s.", trip->destination.name);
+        end_trip(client, false);
+        return;
+    }
+    if (trip->state != TRIP_JOINING) ask_for_ticket(client);
+    if (trip->state != TRIP_JOINING) return;
+    // With no game to fall back on there is nothing to wait for, which saves a round trip.
+    if (!client->game || trip->connection.answered)
+        change_games(client);
+    else if (trip->connection.unanswered_pings > JOIN_PATIENCE_PINGS)
+        fail_trip(client, "it stopped answering");
+    else
+        connection_ping(&trip->connection, 0, client->now_us);
+}

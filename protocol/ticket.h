@@ -1,0 +1,23 @@
+// A player's state on its way from one server to another, signed by the first. The player carries
+// it.
+#pragma once
+
+#include "protocol/identity.h"
+#include "shared/base/wire.h"
+#include "shared/sim/frame.h"
+
+typedef struct {
+    PublicKey issuer, player, destination;
+    uint64_t run_id; // Of the destination, so that a restart does not forget that it was used.
+    uint64_t stint;  // Names the player's stay at the issuer. Each stay is good for one arrival.
+    uint64_t expires_unix_s;
+    Standing standing;
+    Kit kit;
+    Signature signature;
+} Ticket;
+
+void ticket_sign(Ticket *ticket, const Identity *issuer);
+bool ticket_is_genuine(const Ticket *ticket);
+
+void wire_ticket(Wire *wire, Ticket *ticket);
+void wire_belongings(Wire *wire, Standing *standing, Kit *kit);

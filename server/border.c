@@ -1,0 +1,59 @@
+#include "server/border.h"
+
+#include <string.h>
+
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+
+bool border_init(Border *border, const Identity *identity, uint64_t run_id, const char *trust,
+                 Error *error) {
+    border->identity = identity;
+    border->run_id = run_id;
+    border->trusted[border->trusted_count++] = identity->public_key;
+    Path list = path_format("%s", trust);
+    for (char *rest = list.text, *key; (key = strsep(&rest, ","));) {
+        if (*(key = text_trim(key)) == '\0') continue;
+        if (border->trusted_count == TRUSTED_MAX)
+            return FAIL(error, "server.trust: the limit is %d keys", TRUSTED_MAX - 1);
+        if (!public_key_parse(key, &border->trusted[border->trusted_count++]))
+            return FAIL(error, "server.trust: '%s' is not a key as a server prints it", key);
+    }
+    return true;
+}
+
+static bool trusts(const Border *border, const PublicKey *key) {
+    for (uint8_t i = 0; i < border->trusted_count; i++)
+        if (public_key_equal(&border->trusted[i], key)) return true;
+    return false;
+}
+
+bool border_issue(const Border *border, Ticket *ticket, uint64_t now_unix_s) {
+    if (!trusts(border, &ticket->destination)) return false;
+    ticket->expires_unix_s = now_unix_s + TICKET_LIFE_S;
+    ticket_sign(ticket, border->identity);
+    return true;
+}
+
+bool border_admit(Border *border, const Ticket *ticket, const PublicKey *player,
+                  uint64_t now_unix_s, Error *error) {
+    if (!trusts(border, &ticket->issuer) || !ticket_is_genuine(ticket))
+        return FAIL(error,
+                    "it does not trust the server that the player comes from (server.trust)");
+    if (!public_key_equal(&ticket->player, player) || ticket->run_id != border->run_id ||
+        !public_key_equal(&ticket->destination, &border->identity->public_key))
+        return FAIL(error, "the ticket is for another player or another server");
+    if (ticket->expires_unix_s <= now_unix_s)
+        return FAIL(error, "the ticket has expired, or the two servers' clocks differ");
+
+    size_t vacant = STINTS_MAX;
+    for (size_t i = 0; i < STINTS_MAX; i++) {
+        if (border->used[i].expires_unix_s <= now_unix_s)
+            vacant = i;
+        else if (border->used[i].stint == ticket->stint)
+            return FAIL(error, "the ticket has been used");
+    }
+    if (vacant == STINTS_MAX) return FAIL(error, "too many players are arriving; try again soon");
+    border->used[vacant].stint = ticket->stint;
+    border->used[vacant].expires_unix_s = ticket->expires_unix_s;
+    return true;
+}

@@ -1,0 +1,31 @@
+// Who is kept out: the banned, and whoever keeps guessing at a password or the admin's secret.
+#pragma once
+
+#include "protocol/seal.h"
+#include "protocol/transport.h"
+#include "shared/base/allowance.h"
+
+enum { BANS_MAX = 1024, GUESSERS_MAX = 256 };
+
+typedef struct {
+    uint16_t ban_count;
+    PublicKey bans[BANS_MAX];
+    Allowance all_guesses;
+    struct {
+        uint32_t ipv4;
+        Allowance guesses;
+    } guessers[GUESSERS_MAX];
+} Gate;
+
+bool gate_ban(Gate *gate, const PublicKey *identity); // False if the list is full.
+bool gate_is_banned(const Gate *gate, const PublicKey *identity);
+
+typedef enum {
+    GUESS_RIGHT,
+    GUESS_WRONG,
+    GUESS_LOCKED_OUT, // This address has been wrong too often. It was not checked.
+    GUESS_LATER,      // Everyone together has. It was not checked, and should come again.
+} Guess;
+
+Guess gate_check(Gate *gate, Address caller, const Seal *seal, const char *secret,
+                 const SecretProof *proof, int64_t now_us);

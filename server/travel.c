@@ -1,0 +1,259 @@
+#include "server/travel.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <strings.h>
+
+#include "protocol/manifest.h"
+#include "protocol/report.h"
+#include "server/state.h"
+#include "shared/base/text.h"
+#include "shared/level/url_settings.h"
+
+static void publish(Travel *travel, CookedMap *map) {
+    map->epoch = ++travel->last_epoch;
+    map->manifest = manifest_pack(map->level->name, &map->packages, map->epoch);
+}
+
+static void arrive(Server *server, const Url *url) {
+    Error checked_before;
+    url_apply_options(url, server->desc.settings, &checked_before);
+    server->travel.url = (Url){.port = url->port, .map = url->map};
+}
+
+void travel_init(Server *server, CookedMap *first) {
+    const Settings *settings = server->desc.settings;
+    Travel *travel = &server->travel;
+    travel->present = *first;
+    *first = (CookedMap){0};
+    travel->base_bots = settings->server.bots;
+    travel->base_time_limit_us = settings->server.time_limit_us;
+    publish(travel, &travel->present);
+    arrive(server, server->desc.url);
+}
+
+void travel_destroy(Travel *travel) {
+    cooked_map_free(&travel->present);
+    cooked_map_free(&travel->next);
+}
+
+static void call_off(Travel *travel) {
+    travel->change = (MapChange){0};
+    cooked_map_free(&travel->next);
+}
+
+// The entry after the present map's. If that is not in the rotation, false, and the first entry.
+static bool next_in_rotation(const Server *server, Path *next) {
+    Path list = path_format("%s", server->desc.settings->server.rotation);
+    bool found = false;
+    next->text[0] = '\0';
+    for (char *rest = list.text, *entry; (entry = strsep(&rest, ","));) {
+        entry = text_trim(entry);
+        if (*entry == '\0') continue;
+        if (found || next->text[0] == '\0') *next = path_format("%s", entry);
+        if (found) break;
+        entry[strcspn(entry, "?#")] = '\0';
+        found = strcmp(entry, server->travel.url.map.text) == 0;
+    }
+    return found;
+}
+
+bool travel_request(Server *server, SwapKind kind, const char *text, Error *error) {
+    Travel *travel = &server->travel;
+    Path next;
+    if (*text == '\0') {
+        next_in_rotation(server, &next);
+        text = next.text;
+    }
+    MapChange change = {
+        .kind = kind, .inheritance = TRAVEL_RELATIVE, .committed = kind != SWAP_COMMIT};
+    if (!url_browse(&travel->url, text, &change.inheritance, &change.url, error) ||
+        !url_check_options(&change.url, error))
+        return false;
+    if (change.url.host[0] != '\0')
+        return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
+    if (change.url.map.text[0] == '\0') return FAIL(error, "the URL names no map");
+    call_off(travel);
+    travel->change = change;
+    return true;
+}
+
+bool travel_commit(Travel *travel, Error *error) {
+    if (travel->change.kind != SWAP_COMMIT)
+        return FAIL(error, "no map has been prepared: use preparemapchange first");
+    travel->change.committed = true;
+    return true;
+}
+
+bool travel_cancel(Travel *travel, Error *error) {
+    if (travel->change.kind == SWAP_NONE) return FAIL(error, "no change of map is under way");
+    call_off(travel);
+    return true;
+}
+
+static uint32_t ticks_from_now(const Server *server, int64_t length_us) {
+    return server->world->tick + ticks_from_us(length_us);
+}
+
+void travel_flush(Server *server) {
+    Travel *travel = &server->travel;
+    travel->flush_serial++;
+    travel->flushing = true;
+    travel->flush_deadline_tick =
+        ticks_from_now(server, server->desc.settings->server.travel_wait_us);
+}
+
+static void collect_cooked_map(Server *server) {
+    Travel *travel = &server->travel;
+    CookedMap map = {0};
+    Error error;
+    const CookState state = server->desc.cook->poll(server->desc.cook, &map, &error);
+    travel->cooking = state == COOK_RUNNING;
+    if (state == COOK_RUNNING) return;
+    if (!travel->change.cook_started) {
+        cooked_map_free(&map);
+    } else if (state == COOK_DONE) {
+        travel->next = map;
+        publish(travel, &travel->next);
+        log_event(server->desc.log, "prepared", "{ss}", "map", map.level->name);
+    } else {
+        text_make_plain(error.text);
+        log_warning(server->desc.log, "The map stays as it is: %s", error.text);
+        log_event(server->desc.log, "travel_failed", "{ss}", "reason", error.text);
+        call_off(travel);
+    }
+}
+
+static void cook_next_map(Server *server) {
+    Travel *travel = &server->travel;
+    if (travel->cooking) collect_cooked_map(server);
+    if (travel->cooking || travel->change.kind == SWAP_NONE || travel->change.cook_started) return;
+    travel->cooking = travel->change.cook_started = true;
+    server->desc.cook->start(server->desc.cook, travel->change.url.map.text);
+}
+
+// A map from outside the rotation is played again and again, which is what its host asked for.
+static void rotate_at_match_end(Server *server) {
+    Travel *travel = &server->travel;
+    const Match *match = &server->world->match;
+    if (match->intermission_ticks == 0 || travel->rotated_match == match->number) return;
+    travel->rotated_match = match->number;
+    Path next;
+    Error error;
+    if (travel->change.kind != SWAP_NONE || !next_in_rotation(server, &next)) return;
+    if (travel_request(server, SWAP_SEAMLESS, next.text, &error))
+        travel->change.at_match_end = true;
+    else
+        log_warning(server->desc.log, "server.rotation: %s", error.text);
+}
+
+static void start_counting(Server *server) {
+    Travel *travel = &server->travel;
+    MapChange *change = &travel->change;
+    if (!travel->next.level || !change->committed || change->counting) return;
+    const Settings *settings = server->desc.settings;
+    const bool hard = change->kind == SWAP_TRAVEL;
+    change->counting = true;
+    change->deadline_tick = ticks_from_now(server, hard ? settings->server.countdown_us
+                                                        : settings->server.travel_wait_us);
+    if (hard)
+        log_line(server->desc.log, "Travelling to %s in %.1f s.", travel->next.level->name,
+                 seconds_from_us(settings->server.countdown_us));
+}
+
+static bool has_next_map(const Travel *travel, const Readiness *readiness) {
+    return readiness->ready_epoch == travel->next.epoch;
+}
+
+static bool has_flushed(const Travel *travel, const Readiness *readiness) {
+    return readiness->flush_serial == travel->flush_serial;
+}
+
+// Nobody waits for a client that is stalled.
+static unsigned count_unready(const Server *server,
+                              bool (*is_ready)(const Travel *, const Readiness *)) {
+    const Peers *peers = &server->peers;
+    unsigned count = 0;
+    for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
+        count += peer_is_attentive(server, peer) && !is_ready(&server->travel, &peer->readiness);
+    return count;
+}
+
+static void finish_flush(Server *server) {
+    Travel *travel = &server->travel;
+    if (!travel->flushing) return;
+    const unsigned missing = count_unready(server, has_flushed);
+    const bool swap_awaited = travel->change.committed;
+    if ((missing > 0 || swap_awaited) && server->world->tick < travel->flush_deadline_tick) return;
+    travel->flushing = false;
+    log_line(server->desc.log, "The level is visible; %u clients did not say so in time.", missing);
+    log_event(server->desc.log, "visible", "{si}", "missing", missing);
+}
+
+void travel_tick(Server *server) {
+    rotate_at_match_end(server);
+    cook_next_map(server);
+    start_counting(server);
+    finish_flush(server);
+}
+
+static bool is_time_to_swap(const Server *server) {
+    const MapChange *change = &server->travel.change;
+    if (!change->counting) return false;
+    if (change->at_match_end) return server->world->match.intermission_ticks <= 1;
+    return server->world->tick >= change->deadline_tick ||
+           (change->kind != SWAP_TRAVEL && count_unready(server, has_next_map) == 0);
+}
+
+uint8_t portal_named(const Level *level, const char *name) {
+    for (uint8_t i = 0; i < level->portal_count && *name != '\0'; i++)
+        if (strcasecmp(level->portals[i].name, name) == 0) return (uint8_t)(i + 1);
+    return NO_PORTAL;
+}
+
+Swap travel_due_swap(Server *server) {
+    if (!is_time_to_swap(server)) return (Swap){SWAP_NONE};
+    Travel *travel = &server->travel;
+    const MapChange *change = &travel->change;
+    Settings *settings = server->desc.settings;
+    if (change->inheritance == TRAVEL_ABSOLUTE) {
+        settings->server.bots = travel->base_bots;
+        settings->server.time_limit_us = travel->base_time_limit_us;
+    }
+    arrive(server, &change->url);
+    const Level *level = travel->next.level;
+    const uint8_t portal = portal_named(level, change->url.portal);
+    if (portal == NO_PORTAL && change->url.portal[0] != '\0')
+        log_warning(server->desc.log, "%s has no portal '%s', so players arrive at its spawns.",
+                    level->name, change->url.portal);
+    return (Swap){change->kind, travel->next.epoch, level->hash,
+                  ticks_from_us(settings->server.time_limit_us), portal};
+}
+
+void travel_swap(Server *server, const Swap *swap) {
+    Travel *travel = &server->travel;
+    if (swap->kind == SWAP_TRAVEL) report_game_ending(server->desc.log, server->world);
+    World *left = server->world;
+    server->world = world_travel(left, travel->next.level, swap);
+    seats_follow(&server->seats, server->world);
+    world_destroy(left);
+    cooked_map_free(&travel->present);
+    travel->present = travel->next;
+    travel->next = (CookedMap){0};
+    travel->how = swap->kind;
+    call_off(travel);
+    // What clients said was visible was the old map.
+    if (travel->flushing) travel_flush(server);
+}
+
+bool travel_is_busy(const Travel *travel) {
+    const MapChange *change = &travel->change;
+    return travel->cooking || travel->flushing ||
+           (change->kind != SWAP_NONE && (change->committed || !change->cook_started));
+}
+
+MapNews travel_news(const Travel *travel) {
+    const bool counting_down = travel->change.kind == SWAP_TRAVEL && travel->change.counting;
+    return (MapNews){travel->present.epoch, travel->next.epoch, travel->how,
+                     counting_down ? travel->change.deadline_tick : 0, travel->flush_serial};
+}

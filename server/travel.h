@@ -1,0 +1,53 @@
+// Changes of map. All three kinds are one mechanism: cook on the side, let clients load behind
+// play, then put a swap into a frame. They differ in what the swap waits for and what it carries
+// over.
+#pragma once
+
+#include "protocol/message.h"
+#include "server/map_cook.h"
+#include "server/server.h"
+
+// A change that has been asked for.
+typedef struct {
+    SwapKind kind; // SWAP_NONE if there is none.
+    Url url;       // With only the options that were given, since the rest are already in force.
+    TravelKind inheritance;
+    bool committed;    // A prepared change is not, until commitmapchange.
+    bool at_match_end; // The rotation's.
+    bool cook_started, counting;
+    uint32_t deadline_tick; // While counting: for the countdown, or for clients to be ready.
+} MapChange;
+
+typedef struct {
+    Url url; // Of the present map, without options.
+    CookedMap present, next;
+    SwapKind how;
+    uint32_t last_epoch;
+    MapChange change;
+    bool cooking;           // Perhaps for a change that has since been called off.
+    uint32_t rotated_match; // The last whose end set off the rotation.
+    // What an absolute travel goes back to.
+    int32_t base_bots;
+    int64_t base_time_limit_us;
+
+    uint8_t flush_serial;
+    bool flushing;
+    uint32_t flush_deadline_tick;
+} Travel;
+
+void travel_init(Server *server, CookedMap *first); // Takes the map, and applies the URL's options.
+void travel_destroy(Travel *travel);
+
+// With an empty `text`, the next map of the rotation. Replaces any change under way.
+bool travel_request(Server *server, SwapKind kind, const char *text, Error *error);
+bool travel_commit(Travel *travel, Error *error);
+bool travel_cancel(Travel *travel, Error *error);
+void travel_flush(Server *server);
+
+void travel_tick(Server *server);     // Cooking, the rotation and the waits.
+Swap travel_due_swap(Server *server); // For the next frame; SWAP_NONE unless it is time.
+void travel_swap(Server *server, const Swap *swap);
+
+bool travel_is_busy(const Travel *travel);
+MapNews travel_news(const Travel *travel);
+uint8_t portal_named(const Level *level, const char *name); // Or NO_PORTAL.

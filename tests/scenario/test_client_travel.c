@@ -1,0 +1,326 @@
+// Going from one server to another, and what lets a player in.
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+static void trust_each_other(Rig *rig) {
+    const KeyText near = public_key_text(&rig->host.identity.public_key);
+    const KeyText far = public_key_text(&rig->far_host.identity.public_key);
+    rig_kill_server(rig);
+    node_set(&rig->host, path_format("server.trust=%s", far.text).text);
+    node_set(&rig->far_host, path_format("server.trust=%s", near.text).text);
+    rig_start_server(rig);
+}
+
+// On the server only; the client's world is repaired from it.
+static RigClient *join_with_belongings(Rig *rig, const char *settings) {
+    RigClient *client = rig_join(rig, settings);
+    rig->server->world->players[0].standing = (Standing){250, 1000, 2, 1};
+    rig->server->world->pawns[0].health = 37;
+    rig->server->world->pawns[0].ammo[WEAPON_ROCKET] = 9;
+    rig_run(rig, SECONDS(2));
+    return client;
+}
+
+static void assert_has_belongings(const Server *server, bool expected) {
+    const World *world = server->world;
+    assert_true(world->players[0].present);
+    assert_int_equal(world->players[0].standing.score, expected ? 250 : 0);
+    assert_int_equal(world->players[0].standing.earlier_score, expected ? 1000 : 0);
+    assert_int_equal(world->pawns[0].health, expected ? 37 : PAWN_HEALTH_MAX);
+    assert_int_equal(world->pawns[0].ammo[WEAPON_ROCKET] == 9, expected);
+}
+
+static const char *await_failure(Rig *rig, RigClient *client) {
+    assert_between(rig_run_until_event(rig, &client->node, "failed", SECONDS(20)), 0, SECONDS(20));
+    return field_text(events_last(client->node.events, "failed"), "reason");
+}
+
+static void assert_fails_with(Rig *rig, RigClient *client, const char *words) {
+    const char *reason = await_failure(rig, client);
+    if (!strstr(reason, words)) fail_msg("'%s' does not say '%s'", reason, words);
+}
+
+static void trusting_servers_carry_a_player_there_and_back(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "url=hub");
+    trust_each_other(rig);
+    rig_start_far_server(rig, "url=annex");
+    RigClient *client =
+        join_with_belongings(rig, "client.name=ann client.net_sim=delay=30ms,loss=5%");
+
+    node_type(&rig->host, "clienttravel ann tickwarp://far#hub");
+    assert_between(rig_run_until_event(rig, &client->node, "joined", SECONDS(5)), 0, SECONDS(2));
+    assert_true(rig_is_far(client) && rig_agrees(rig, client));
+    assert_has_belongings(rig->far_server, true);
+    assert_int_equal(rig->far_server->world->pawns[0].body.x_subpx / CELL_SUBPX, 5);
+    assert_int_equal(rig_count_people(rig), 0);
+    assert_int_equal(events_count(client->node.events, "game_ending map=hub"), 1);
+
+    node_type(&client->node, "open tickwarp://near?name=bea");
+    rig_run(rig, SECONDS(3));
+    assert_has_belongings(rig->server, true);
+    assert_string_equal(rig->server->world->players[0].name, "bea");
+    assert_false(rig->far_server->world->players[0].present);
+    rig_destroy(rig);
+}
+
+static void strangers_start_a_player_afresh(void **state) {
+    (void)state;
+    Rig *rig = rig_create(2, "url=hub");
+    rig_start_far_server(rig, "url=annex");
+    RigClient *client = join_with_belongings(rig, "");
+    node_type(&client->node, "open tickwarp://far");
+    rig_run(rig, SECONDS(1));
+    assert_has_belongings(rig->far_server, false);
+    assert_int_equal(rig_count_people(rig), 0);
+    rig_destroy(rig);
+}
+
+static void a_failed_trip_leaves_the_player_playing_where_they_were(void **state) {
+    (void)state;
+    Rig *rig = rig_create(3, "url=hub");
+    trust_each_other(rig);
+    rig_start_far_server(rig, "url=annex server.trust= server.max_players=1");
+    RigClient *client = join_with_belongings(rig, "client.headless=on");
+    const size_t transitions = events_count(node_events(&client->node), "transition");
+
+    node_type(&client->node, "open tickwarp://nowhere");
+    rig_run(rig, SECONDS(1));
+    assert_string_equal(client->picture.banner, "Travelling to nowhere:7777. Esc cancels.");
+    assert_fails_with(rig, client, "no answer");
+    node_type(&client->node, "open no.such.host");
+    assert_fails_with(rig, client, "unknown host");
+    node_type(&client->node, "open tickwarp://far");
+    assert_fails_with(rig, client, "does not trust"); // Which it hears only at Join.
+    rig_join(rig, "url=tickwarp://far");
+    node_type(&client->node, "open tickwarp://far");
+    assert_fails_with(rig, client, "full");
+    node_type(&client->node, "open tickwarp://nowhere; wait 1s; cancel; open tickwarp://near");
+    rig_run(rig, SECONDS(10));
+    assert_non_null(strstr(node_output(&client->node), "already playing"));
+
+    assert_true(!rig_is_far(client) && rig_agrees(rig, client));
+    assert_has_belongings(rig->server, true);
+    assert_int_equal(events_count(client->node.events, "failed"), 4);
+    assert_int_equal(events_count(client->node.events, "transition"), transitions);
+    assert_int_equal(events_count(client->node.events, "game_ending"), 0);
+    assert_int_equal(events_count(node_events(&rig->host), "player change=away"), 0);
+    assert_true(rig_quit_client(client));
+    rig_destroy(rig);
+}
+
+static void a_server_cannot_name_a_file_or_change_a_setting(void **state) {
+    (void)state;
+    Rig *rig = rig_create(4, "");
+    rig_start_far_server(rig, "");
+    RigClient *client = rig_join(rig, "client.name=ann url=tickwarp://near?password=sesame");
+    Peer *peer = peer_in_seat(rig->server, 0);
+    const char *const hostile[] = {"/etc/passwd.tmx", "../x.tmx?bots=9", "arena", "?name=eve"};
+    for (size_t i = 0; i < COUNT_OF(hostile); i++) {
+        snprintf(peer->order.url, sizeof peer->order.url, "%s", hostile[i]);
+        peer->order.serial++;
+        rig_run(rig, SECONDS(1));
+        assert_string_equal(client->locator.url.host, "near");
+    }
+    node_type(&rig->host, "clienttravel ann tickwarp://far/x.tmx?name=eve?bots=9");
+    rig_run(rig, SECONDS(1));
+    assert_string_equal(rig->far_server->world->players[0].name, "ann");
+    assert_string_equal(client->locator.url.map.text, "");
+    assert_int_equal(client->locator.url.option_count, 0);
+    rig_destroy(rig);
+}
+
+// Walks the pawn to the portal and lets go.
+static void stand_on_portal(Rig *rig, RigClient *client) {
+    for (int tick = 0; tick < 300; tick++, rig_run(rig, TICK_US)) {
+        const Body *body = &client->picture.own_pawn.body;
+        const int32_t x_px = 5 * CELL_PX + 16 - (body->x_subpx + 6 * body->vx_subpx) / SUBPX_PER_PX;
+        const int32_t y_px = 2 * CELL_PX + 16 - (body->y_subpx + 6 * body->vy_subpx) / SUBPX_PER_PX;
+        client->window.held.move = x_px > 6 ? 1 : x_px < -6 ? 9 : y_px > 6 ? 5 : y_px < -6 ? 13 : 0;
+        if (client->window.held.move == 0) return;
+    }
+    fail_msg("it did not reach the portal");
+}
+
+static void a_portal_to_a_map_takes_everyone_once_most_stand_on_it(void **state) {
+    (void)state;
+    Rig *rig = rig_create(5, "url=hub");
+    RigClient *first = rig_join(rig, ""), *second = rig_join(rig, "");
+    rig_run(rig, MS(200));
+    stand_on_portal(rig, first);
+    assert_true(rig_run_until_event(rig, &rig->host, "map", SECONDS(3)) == NEVER_US);
+    rig_quit_client(second);
+    assert_between(rig_run_until_event(rig, &first->node, "map map=annex how=seamless", SECONDS(2)),
+                   0, MS(600));
+    assert_true(rig_run_until_event(rig, &rig->host, "map", SECONDS(3)) == NEVER_US);
+    rig_destroy(rig);
+}
+
+static void a_portal_to_a_neighbour_takes_one_player(void **state) {
+    (void)state;
+    Rig *rig = rig_create(6, "url=hub server.neighbours=other=nowhere,annex=far");
+    trust_each_other(rig);
+    rig_start_far_server(rig, "url=annex server.neighbours=hub=near");
+    RigClient *client = join_with_belongings(rig, ""), *other = rig_join(rig, "");
+    stand_on_portal(rig, client);
+    rig_run(rig, SECONDS(5));
+    assert_true(rig_is_far(client) && !rig_is_far(other));
+    assert_has_belongings(rig->far_server, true);
+    assert_string_equal(rig->server->world->level->name, "hub");
+    rig_destroy(rig);
+}
+
+static void a_ticket_is_good_once_briefly_and_for_one_player(void **state) {
+    (void)state;
+    const Identity near = identity_generate(), far = identity_generate(),
+                   player = identity_generate();
+    Border *from = NEW(Border, 1), *to = NEW(Border, 1);
+    Error error;
+    assert_true(border_init(from, &near, 1, public_key_text(&far.public_key).text, &error));
+    assert_true(border_init(to, &far, 2, public_key_text(&near.public_key).text, &error));
+    Ticket ticket = {.player = player.public_key, .destination = player.public_key, .run_id = 2};
+    assert_false(border_issue(from, &ticket, 1000));
+    ticket.destination = far.public_key;
+    assert_true(border_issue(from, &ticket, 1000));
+
+    Ticket forged = ticket;
+    forged.standing.score++;
+    assert_false(border_admit(to, &forged, &player.public_key, 1001, &error));
+    assert_false(border_admit(to, &ticket, &near.public_key, 1001, &error));
+    assert_false(border_admit(from, &ticket, &player.public_key, 1001, &error));
+    assert_false(border_admit(to, &ticket, &player.public_key, 1000 + TICKET_LIFE_S, &error));
+    assert_true(border_admit(to, &ticket, &player.public_key, 1001, &error));
+    assert_false(border_admit(to, &ticket, &player.public_key, 1002, &error));
+    assert_string_equal(error.text, "the ticket has been used");
+    assert_false(border_init(from, &near, 1, "not-a-key", &error));
+    memory_free(from);
+    memory_free(to);
+}
+
+static void a_password_is_checked_and_never_follows_to_another_host(void **state) {
+    const Path file = scratch_write(*state, "password", "\xef\xbb\xbfsesame \r\nignored\n");
+    const Path setting = path_format("run.password_file=%s", file.text);
+    Rig *rig = rig_create(7, setting.text);
+    rig_start_far_server(rig, setting.text);
+    assert_fails_with(rig, rig_add_client(rig, ""), "wrong password");
+    assert_fails_with(rig, rig_add_client(rig, "url=tickwarp://near?password=Sesame"),
+                      "wrong password");
+    RigClient *client = rig_join(rig, "url=tickwarp://near?password=sesame");
+    node_type(&client->node, "open tickwarp://far");
+    assert_fails_with(rig, client, "wrong password");
+    node_type(&client->node, "open tickwarp://far?password=sesame");
+    rig_run(rig, SECONDS(1));
+    assert_true(rig_is_far(client));
+    assert_null(strstr(node_output(&client->node), "sesame"));
+    assert_null(strstr(node_output(&rig->host), "esame"));
+    rig_destroy(rig);
+}
+
+static void guessing_is_rate_limited(void **state) {
+    (void)state;
+    Seal client, server;
+    seal_begin(&client, END_CLIENT);
+    seal_begin(&server, END_SERVER);
+    assert_true(seal_agree(&client, &server.exchange_keys[END_SERVER]));
+    assert_true(seal_agree(&server, &client.exchange_keys[END_CLIENT]));
+    const SecretProof wrong = seal_prove_secret(&client, "guess"),
+                      right = seal_prove_secret(&client, "sesame");
+    const Address outsider = {0x010200c0, 1}, loopback = {0x0100007f, 1};
+    Gate *gate = NEW(Gate, 1);
+    for (int i = 0; i < 5; i++)
+        assert_int_equal(gate_check(gate, outsider, &server, "sesame", &wrong, SECONDS(100)),
+                         GUESS_WRONG);
+    assert_int_equal(gate_check(gate, outsider, &server, "sesame", &right, SECONDS(101)),
+                     GUESS_LOCKED_OUT);
+    assert_int_equal(gate_check(gate, loopback, &server, "sesame", &right, SECONDS(101)),
+                     GUESS_RIGHT);
+    assert_int_equal(gate_check(gate, outsider, &server, "sesame", &right, SECONDS(110)),
+                     GUESS_RIGHT);
+
+    int checked = 0;
+    for (int ms = 0; ms < 10000; ms++)
+        checked += gate_check(gate, loopback, &server, "sesame", &wrong, SECONDS(200) + MS(ms)) ==
+                   GUESS_WRONG;
+    assert_between(checked, 29, 30);
+    memory_free(gate);
+}
+
+static void a_changed_key_is_refused_with_how_to_accept_it(void **state) {
+    Rig *rig = rig_create(8, "");
+    RigClient *client = rig_add_client(rig, "");
+    client->core->desc.data_folder = client->data_folder = scratch_path(*state, "data");
+    assert_true(rig_agrees(rig, client));
+    rig_kill_server(rig);
+    rig->host.identity = identity_generate();
+    rig_start_server(rig);
+    assert_fails_with(rig, client, "its key has changed");
+
+    rig_quit_client(client);
+    rig_start_client(rig, client);
+    const char *advice = strstr(await_failure(rig, client), "deleting ");
+    assert_non_null(advice);
+    assert_int_equal(remove(advice + strlen("deleting ")), 0);
+    node_type(&client->node, "reconnect");
+    assert_true(rig_agrees(rig, client));
+    rig_destroy(rig);
+}
+
+static void the_kicked_may_return_and_the_banned_may_not(void **state) {
+    (void)state;
+    Rig *rig = rig_create(9, "");
+    RigClient *client = rig_join(rig, "client.name=eve");
+    node_type(&rig->host, "kick eve");
+    assert_fails_with(rig, client, "sent this player away");
+    node_type(&client->node, "reconnect");
+    assert_true(rig_agrees(rig, client));
+    node_type(&rig->host, "ban 0");
+    assert_fails_with(rig, client, "banned");
+    node_type(&client->node, "reconnect");
+    assert_fails_with(rig, client, "banned");
+    assert_int_equal(rig_count_people(rig), 0);
+    rig_destroy(rig);
+}
+
+static void only_who_knows_the_secret_is_an_admin(void **state) {
+    const Path secret =
+        path_format("run.admin_file=%s", scratch_write(*state, "secret", "hush\n").text);
+    const Path guess =
+        path_format("run.admin_file=%s", scratch_write(*state, "guess", "huh\n").text);
+    Rig *rig = rig_create(10, "");
+    RigClient *admin = rig_join(rig, secret.text), *guesser = rig_join(rig, guess.text);
+    node_type(&admin->node, "admin pause on");
+    rig_run(rig, SECONDS(1));
+    assert_non_null(strstr(admin->picture.notice, "no admin secret"));
+    node_set(&rig->host, secret.text);
+    node_type(&guesser->node, "admin pause on");
+    rig_run(rig, SECONDS(1));
+    assert_non_null(strstr(guesser->picture.notice, "secret is wrong"));
+    assert_false(rig->server->world->paused);
+
+    node_set(&admin->node, "client.net_sim=delay=50ms,loss=20%,duplicate=30%");
+    node_type(&admin->node,
+              "admin preparemapchange second; admin commitmapchange; admin bots many");
+    rig_run(rig, SECONDS(4));
+    assert_int_equal(events_count(node_events(&rig->host), "map map=second how=commit"), 1);
+    assert_non_null(strstr(node_output(&admin->node), "admin: bots: 'many' is not a whole number"));
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(trusting_servers_carry_a_player_there_and_back),
+        cmocka_unit_test(strangers_start_a_player_afresh),
+        cmocka_unit_test(a_failed_trip_leaves_the_player_playing_where_they_were),
+        cmocka_unit_test(a_server_cannot_name_a_file_or_change_a_setting),
+        cmocka_unit_test(a_portal_to_a_map_takes_everyone_once_most_stand_on_it),
+        cmocka_unit_test(a_portal_to_a_neighbour_takes_one_player),
+        cmocka_unit_test(a_ticket_is_good_once_briefly_and_for_one_player),
+        SCRATCH_TEST(a_password_is_checked_and_never_follows_to_another_host),
+        cmocka_unit_test(guessing_is_rate_limited),
+        SCRATCH_TEST(a_changed_key_is_refused_with_how_to_accept_it),
+        cmocka_unit_test(the_kicked_may_return_and_the_banned_may_not),
+        SCRATCH_TEST(only_who_knows_the_secret_is_an_admin),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

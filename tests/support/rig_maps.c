@@ -1,0 +1,77 @@
+#include "tests/support/rig_maps.h"
+
+#include <string.h>
+
+#include "shared/base/text.h"
+#include "tests/support/arena.h"
+
+static Level *room_with_portal(const char *name, const char *other, Portal *portal) {
+    Level *level = arena_from_text("############\n"
+                                   "#S........S#\n"
+                                   "#..........#\n"
+                                   "#..........#\n"
+                                   "#S........S#\n"
+                                   "############\n");
+    *portal = (Portal){.x_cell = 5, .y_cell = 2};
+    text_copy(portal->name, sizeof portal->name, other);
+    text_copy(portal->url, sizeof portal->url, path_format("%s#%s", other, name).text);
+    level->portals = portal;
+    level->portal_count = 1;
+    return level;
+}
+
+static Level *build(const char *name, Portal *portal) {
+    if (strcmp(name, "arena") == 0) return arena_generate(&(ArenaDesc){24, 8, 3, 1, 4, 1});
+    if (strcmp(name, "second") == 0) return arena_generate(&(ArenaDesc){32, 8, 2, 2, 3, 2});
+    if (strcmp(name, "third") == 0) return arena_generate(&(ArenaDesc){20, 4, 1, 0, 0, 3});
+    if (strcmp(name, "hub") == 0) return room_with_portal(name, "annex", portal);
+    return strcmp(name, "annex") == 0 ? room_with_portal(name, "hub", portal) : NULL;
+}
+
+bool rig_map_cook(const char *name, CookedMap *map, Error *error) {
+    Portal portal;
+    Level *level = build(name, &portal);
+    *map = (CookedMap){0};
+    if (!level) return FAIL(error, "there is no map named '%s'", name);
+    text_copy(level->name, sizeof level->name, name);
+    level->art.cell_px = CELL_PX;
+    if (level_pack(level, &map->packages, error)) map->level = level_load(&map->packages, error);
+    level->portals = NULL;
+    arena_destroy(level);
+    return map->level != NULL;
+}
+
+static void start_cooking(MapCook *base, const char *map) {
+    RigCook *cook = (RigCook *)base;
+    cook->map = path_format("%s", map);
+    cook->done_us = cook->net->now_us + cook->cook_us;
+}
+
+static CookState poll_cooking(MapCook *base, CookedMap *map, Error *error) {
+    const RigCook *cook = (RigCook *)base;
+    if (cook->net->now_us < cook->done_us) return COOK_RUNNING;
+    return rig_map_cook(cook->map.text, map, error) ? COOK_DONE : COOK_FAILED;
+}
+
+RigCook rig_cook(const VirtualNet *net) {
+    return (RigCook){
+        .base = {start_cooking, poll_cooking}, .net = net, .cook_us = 30 * MILLISECOND_US};
+}
+
+static void start_locating(Locator *base, const Url *url) { ((RigLocator *)base)->url = *url; }
+
+static LocateState poll_locating(Locator *base, Address *address, Error *error) {
+    static const char *const hosts[] = {
+        [NEAR_PORT] = "near", [FAR_PORT] = "far", [NOWHERE_PORT] = "nowhere"};
+    const char *host = ((RigLocator *)base)->url.host;
+    for (address->port = NEAR_PORT; address->port <= NOWHERE_PORT; address->port++)
+        if (strcmp(host, hosts[address->port]) == 0) return LOCATE_FOUND;
+    error_format(error, "unknown host '%s'", host);
+    return LOCATE_FAILED;
+}
+
+static void settle(Locator *base, bool arrived) { (void)base, (void)arrived; }
+
+RigLocator rig_locator(void) {
+    return (RigLocator){.base = {start_locating, poll_locating, settle}};
+}
