@@ -20,6 +20,11 @@ void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rt
     rate_feed(&clock->rate, rtt_us % TICK_US);
 }
 
+bool input_clock_is_astray(const InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us) {
+    const int64_t early_ticks = (int64_t)clock->tick - newest_frame_tick - rtt_us / TICK_US;
+    return early_ticks < -EARLY_MAX_TICKS / 2 || early_ticks >= EARLY_MAX_TICKS;
+}
+
 // What nearly all recent reports asked for. One hitch should not add delay for seconds after.
 static void choose_target(InputClock *clock, int64_t now_us) {
     int64_t largest_us[OUTLIERS_MAX + 1];
@@ -42,11 +47,10 @@ void input_clock_report(InputClock *clock, uint32_t frame_tick, int32_t early_ti
     // At either limit the report only says "at least this far", and names no tick.
     const bool clipped = early_ticks == EARLY_MAX_TICKS || early_ticks == -EARLY_MAX_TICKS;
     const int64_t tick = (int64_t)frame_tick + early_ticks;
-    if (!clipped &&
-        (tick < clock->first_tick || tick > clock->tick || tick + STEERING_HISTORY <= clock->tick))
+    if (clipped || tick < clock->first_tick || tick > clock->tick ||
+        tick + STEERING_HISTORY <= clock->tick)
         return;
-    const int64_t then_us =
-        clipped ? clock->steered_us : clock->steered_at_tick_us[tick % STEERING_HISTORY];
+    const int64_t then_us = clock->steered_at_tick_us[tick % STEERING_HISTORY];
     const uint32_t slot = clock->report_count++ % STEERING_HISTORY;
     clock->reports[slot].time_us = now_us;
     // The server counts whole ticks, so we hover at the edge between 0 and 1 early.

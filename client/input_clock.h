@@ -25,6 +25,8 @@ typedef struct {
 
 // From now, with the first tick due at once.
 void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us);
+// Further out than reports can steer, so that it should start again.
+bool input_clock_is_astray(const InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us);
 void input_clock_report(InputClock *clock, uint32_t frame_tick, int32_t early_ticks,
                         int64_t now_us);
 // Small errors are slewed and large ones snapped.

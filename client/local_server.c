@@ -23,7 +23,8 @@ static Path argument_for(const Url *url) {
 _Noreturn static void become_server(const char *program, const char *url, int secret, int output,
                                     pid_t parent) {
     // It ends with us however we end, and Ctrl-C reaches us first, so that we leave in order.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGTERM, SIG_DFL); // Until exec, our own handler would swallow it.
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0);
     if (getppid() == parent && dup2(secret, STDIN_FILENO) >= 0 &&
         dup2(output, STDERR_FILENO) >= 0 &&
@@ -94,7 +95,7 @@ LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error)
 void local_server_stop(LocalServer *server) {
     if (server->id <= 0) return;
     if (server->output >= 0) close(server->output);
-    kill(server->id, SIGKILL); // It has nothing to save and nobody to tell, and may be cooking.
+    kill(server->id, server->output >= 0 ? SIGKILL : SIGTERM); // Nobody waits for it to cook.
     waitpid(server->id, NULL, 0);
     server->id = 0;
 }

@@ -105,11 +105,12 @@ static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
 static void tick_player(Client *client, LocalPlayer *player) {
     InputStream *inputs = &player->inputs;
     if (!player->connection.answered) return;
-    if (inputs->flowing)
+    const uint32_t newest_tick = client->game->replica.newest_tick;
+    const int64_t rtt_us = connection_rtt_us(&player->connection);
+    if (inputs->flowing && !input_clock_is_astray(&inputs->clock, newest_tick, rtt_us))
         input_clock_feed(&inputs->clock, client->elapsed_us);
     else
-        input_clock_start(&inputs->clock, client->game->replica.newest_tick,
-                          connection_rtt_us(&player->connection));
+        input_clock_start(&inputs->clock, newest_tick, rtt_us);
     inputs->flowing = true;
     const uint16_t seat = session_seat(client, player);
     if (input_clock_take(&inputs->clock)) send_input(client, player, seat);

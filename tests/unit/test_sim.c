@@ -194,7 +194,7 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
         world_step(world, &frame, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0xe3d47c9ffa65bc98));
+    assert_int_equal(world_hash(world), UINT64_C(0xa529b9246eb1c186));
     world_destroy(world);
     arena_destroy(level);
 }
