@@ -72,7 +72,7 @@ static float lit_channel(uint32_t rgb, int shift, float light) {
     return CLAMP(value * (1 + light) + MAX(light, 0) * 0.12f, 0, 1);
 }
 
-static void blend(Pixel *pixel, uint32_t rgb, float light, float alpha) {
+static void blend(Pigment *pixel, uint32_t rgb, float light, float alpha) {
     pixel->red += (lit_channel(rgb, 16, light) - pixel->red) * alpha;
     pixel->green += (lit_channel(rgb, 8, light) - pixel->green) * alpha;
     pixel->blue += (lit_channel(rgb, 0, light) - pixel->blue) * alpha;
@@ -110,14 +110,14 @@ void paint_glow(Pen pen, float x, float y, float radius, uint32_t rgb, float str
 static uint8_t byte_of(float share) { return (uint8_t)lroundf(CLAMP(share, 0, 1) * 255); }
 
 Canvas canvas_create(int width_px, int height_px) {
-    return (Canvas){width_px, height_px, NEW(Pixel, (size_t)width_px * (size_t)height_px)};
+    return (Canvas){width_px, height_px, NEW(Pigment, (size_t)width_px * (size_t)height_px)};
 }
 
 bool canvas_finish(Canvas *canvas, const char *path) {
     const size_t count = (size_t)canvas->width_px * (size_t)canvas->height_px;
     uint8_t *rgba = NEW(uint8_t, 4 * count);
     for (size_t i = 0; i < count; i++) {
-        const Pixel pixel = canvas->pixels[i];
+        const Pigment pixel = canvas->pixels[i];
         if (byte_of(pixel.alpha) == 0) continue;
         rgba[4 * i] = byte_of(pixel.red / pixel.alpha);
         rgba[4 * i + 1] = byte_of(pixel.green / pixel.alpha);

@@ -7,11 +7,11 @@
 
 typedef struct {
     float red, green, blue, alpha; // From 0 to 1, premultiplied.
-} Pixel;
+} Pigment;
 
 typedef struct {
     int width_px, height_px;
-    Pixel *pixels;
+    Pigment *pixels;
 } Canvas;
 
 // Paints within one rectangle of a canvas, in pixels from its centre.
