@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "client/view/hud.h"
+#include "client/view/pads.h"
 
 #define MOUSE(button) (SDL_NUM_SCANCODES + (button))
 
@@ -228,6 +229,7 @@ static void on_window(Poll *poll, uint8_t change) {
 }
 
 static void on_event(Poll *poll, const SDL_Event *event) {
+    pads_plug(event);
     switch (event->type) {
     case SDL_QUIT:
         poll->input->closed = true;

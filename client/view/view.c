@@ -2,6 +2,7 @@
 
 #include "client/view/display.h"
 #include "client/view/image.h"
+#include "client/view/pads.h"
 #include "client/view/window.h"
 
 enum { HEADLESS_FRAMES_PER_SECOND = 60 };
@@ -98,6 +99,7 @@ Platform *view_create(const Settings *settings, Error *error) {
         view_destroy(&view->platform);
         return NULL;
     }
+    pads_start();
     view->platform = (Platform){poll_window, draw_window, screenshot_window, stream_window,
                                 window_frame_cap(&view->window)};
     return &view->platform;
