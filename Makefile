@@ -4,6 +4,7 @@ make server     only the server, which needs no SDL
 make client     only the client
 make run      * play against bots, and watch a stall being caught up
 make demo     * three windows, one for each catch-up mode
+make linked   * two servers, with a portal from each to the other
 make test     * run the tests, or some: TESTS="unit/test_url e2e/test_processes"
 make soak     * run the whole-game simulator on 10,000 seeds
 make bench    * run the benchmarks
@@ -58,7 +59,7 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 # Goals ----------------------------------------------------------------------------------------
 
-INSTALLING_GOALS := run demo test check soak bench
+INSTALLING_GOALS := run demo linked test check soak bench
 .PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
 .PHONY: content format lint lint-code clean help FORCE
 .SECONDARY: $(call objects,%)
@@ -77,7 +78,7 @@ ifneq ($(filter $(INSTALLING_GOALS) lint clean,$(MAKECMDGOALS)),)
 endif
 
 # With setpriv, the script is told to end even if make is killed outright.
-run demo:
+run demo linked:
 	@$(DEPS) install $@
 	@$(MAKE) $(PARALLEL) all
 	@exec setpriv --pdeathsig TERM scripts/$@ $(BUILD)

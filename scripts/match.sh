@@ -1,9 +1,9 @@
 # shellcheck shell=sh
-# Sourced by `run` and `demo`: a server on loopback and its clients, which all end together.
+# Sourced by `run`, `demo` and `linked`: servers on loopback and their clients, which all end together.
 # The first argument is the build folder.
 
 bin=${1:?the build folder is missing}/bin
-events=$(mktemp)
+folder=$(mktemp -d) # Which only its owner can read.
 pids= # The newest first, so that clients leave before their server does.
 
 stop_all() {
@@ -12,7 +12,7 @@ stop_all() {
         kill "$pid" 2>/dev/null || true
         wait "$pid" 2>/dev/null || true
     done
-    rm -f "$events"
+    rm -rf "$folder"
 }
 trap stop_all EXIT
 trap 'exit 129' HUP
@@ -38,15 +38,22 @@ watch() {
     done
 }
 
-# Returns once the server is listening, at $address.
+# start_server MAP OPTION... returns once the server is listening, at $address.
 start_server() {
-    start "$bin/tickwarp-server" --bind 127.0.0.1 --port 0 --bots 7 --events "$events" </dev/null
+    events=$folder/$1.events console=$folder/$1.console
+    : >"$events"
+    mkfifo "$console"
+    # Opened for writing too, so that it neither waits for a writer nor ends when one leaves.
+    start "$bin/tickwarp-server" "$@" --bind 127.0.0.1 --port 0 --events "$events" <>"$console"
     address=
     while [ -z "$address" ]; do
         watch 0.02
         address=$(sed -n '/"event":"listening"/s/.*"port":\([0-9]*\)[,}].*/127.0.0.1:\1/p' "$events")
     done
 }
+
+# tell_server MAP COMMAND, to the server that started on that map.
+tell_server() { echo "$2" 1<>"$folder/$1.console"; }
 
 start_client() { start "$bin/tickwarp" "$address" "$@"; }
 
