@@ -25,6 +25,7 @@ static const char FIELD[] =
 typedef struct {
     Scratch scratch;
     char display[16];
+    Path admin_setting; // For the server and every client.
     pid_t x_server, window_manager;
     Process *server, *ann, *bob;
 } Desktop;
@@ -95,7 +96,10 @@ static int set_up(void **state) {
     setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
     start_desktop(desktop);
     const Path map = scratch_write(&desktop->scratch, "field.tmx", FIELD);
-    desktop->server = process_start_server(&desktop->scratch, ARGS(map.text, "--bots", "0"));
+    const Path secret = scratch_write(&desktop->scratch, "secret", "open sesame, at length\n");
+    desktop->admin_setting = path_format("run.admin_file=%s", secret.text);
+    desktop->server = process_start_server(
+        &desktop->scratch, ARGS(map.text, "--bots", "0", "--set", desktop->admin_setting.text));
     return 0;
 }
 
@@ -121,7 +125,8 @@ static Process *join(const Desktop *desktop, const char *name, const char *stall
     Process *client = process_start(
         &desktop->scratch, (ProcessDesc){.home = name, .display = desktop->display}, "tickwarp",
         ARGS(desktop->server->address, "--name", name, "--stall-on", stall_on, "--catch-up-speed",
-             "8", "--set", "window.width=620", "--set", "window.height=400"));
+             "8", "--set", "window.width=620", "--set", "window.height=400", "--set",
+             desktop->admin_setting.text));
     process_await(client, "joined", 0);
     activate(desktop, name);
     return client;
@@ -259,6 +264,40 @@ static void minimising_stalls(void **state) {
     bring_back(desktop);
 }
 
+static void each_kind_of_travel_has_a_key(void **state) {
+    Desktop *desktop = *state;
+    Process *ann = desktop->ann = join(desktop, "ann", "never");
+    const struct {
+        const char *key, *arrival;
+    } trips[] = {{"F2", "map map=foundry how=seamless"},
+                 {"F5", "map map=glacier how=commit"},
+                 {"F1", "map map=expanse how=travel"}};
+    for (size_t i = 0; i < COUNT_OF(trips); i++) {
+        XDOTOOL(desktop, "key", trips[i].key);
+        process_await(desktop->server, trips[i].arrival, 0);
+        process_await(ann, trips[i].arrival, 0);
+    }
+    process_await(ann, "joined", 1);
+    await_rest(desktop); // F10 goes by the map that has been drawn.
+    XDOTOOL(desktop, "key", "F10");
+    process_await(desktop->server, "player name=ann change=left", 0);
+    process_await(ann, "joined", 2);
+    assert_string_equal(field_text(process_status(ann), "map"), "foundry");
+}
+
+static void enter_reconnects_after_a_disconnect(void **state) {
+    Desktop *desktop = *state;
+    Process *ann = desktop->ann = join(desktop, "ann", "never");
+    process_type(ann, "disconnect");
+    process_await(desktop->server, "player name=ann change=left", 0);
+    // The key counts only once the screen that offers it has been drawn.
+    for (int polls = 0; events_count(process_events(ann), "joined") < 2; polls++) {
+        XDOTOOL(desktop, "key", "Return");
+        pause_or_give_up(polls, "Enter to reconnect");
+    }
+    assert_non_null(status_player(process_status(desktop->server), "ann"));
+}
+
 static void with_no_display_it_suggests_headless(void **state) {
     Desktop *desktop = *state;
     setenv("XDG_RUNTIME_DIR", desktop->scratch.folder.text, 1); // Where Wayland would be found.
@@ -278,6 +317,8 @@ int main(void) {
         TEST(held_keys_go_neutral_when_focus_is_lost),
         TEST(losing_focus_stalls_when_asked_to),
         TEST(minimising_stalls),
+        TEST(each_kind_of_travel_has_a_key),
+        TEST(enter_reconnects_after_a_disconnect),
         TEST(with_no_display_it_suggests_headless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
