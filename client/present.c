@@ -152,12 +152,10 @@ void present_draw(Client *client) {
     const int64_t began_us = clock_now_us(clock);
     const Scene scene = compose_scene(client);
     client->desc.platform->draw(client->desc.platform, &scene);
-    if (client->desc.platform->stream && scene.world)
-        client->desc.platform->stream(client->desc.platform, scene.world->level, NULL, clock,
-                                      clock_now_us(clock) + 5 * MILLISECOND_US);
     clock_spend(clock, client->desc.settings->client.draw_cost_us);
     client->draw_took_us = clock_now_us(clock) - began_us;
-    client->worst_frame_us = MAX(client->worst_frame_us, scene.elapsed_us);
+    if (client->drawn_us > client->joined_us)
+        client->worst_frame_us = MAX(client->worst_frame_us, scene.elapsed_us);
     client->drawn_us = client->now_us;
     client->events.count = 0;
     if (client->game && !play_is_live(client)) client->game->catch_up.frames_drawn++;

@@ -1,4 +1,5 @@
 // Going from one server to another, and what lets a player in.
+#include "shared/base/version.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -217,6 +218,44 @@ static void a_password_is_checked_and_never_follows_to_another_host(void **state
     rig_destroy(rig);
 }
 
+static void names_and_passwords_never_cross_in_clear(void **state) {
+    Rig *rig = rig_create(
+        11,
+        path_format("run.password_file=%s", scratch_write(*state, "password", "sesame").text).text);
+    rig->net.watchword = "sesame";
+    assert_true(
+        rig_agrees(rig, rig_join(rig, "client.name=sesame url=tickwarp://near?password=sesame")));
+    assert_int_equal(rig->net.sightings, 0);
+    rig_destroy(rig);
+}
+
+static void another_version_and_other_rules_each_have_their_words(void **state) {
+    (void)state;
+    const struct {
+        Hello hello;
+        const char *words;
+    } cases[] = {{{PROTOCOL_VERSION + 1, RULES_FINGERPRINT, {{9}}}, "speaks protocol"},
+                 {{PROTOCOL_VERSION, RULES_FINGERPRINT + 1, {{9}}}, "other rules"}};
+    Rig *rig = rig_create(12, "");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Transport *transport = &endpoint_create(&rig->net, &rig->host.clock, 0, 1)->base;
+        Channel channel;
+        channel_open(&channel, transport, link_id(0, 0), END_CLIENT);
+        transport->connect(transport, channel.link, (Address){0, NEAR_PORT});
+        Message message = {.kind = MESSAGE_HELLO, .hello = cases[i].hello};
+        channel_send(&channel, &message);
+        rig->net.watchword = cases[i].words; // With no keys yet, it must be in clear.
+        rig_run(rig, MS(100));
+        NetEvent event;
+        assert_true(transport->receive(transport, &event) && transport->receive(transport, &event));
+        assert_int_equal(channel_read(&channel, &event, &message), READ_MESSAGE);
+        assert_int_equal(message.kind, MESSAGE_REFUSE);
+        assert_int_equal(rig->net.sightings, i + 1);
+        transport->destroy(transport);
+    }
+    rig_destroy(rig);
+}
+
 static void guessing_is_rate_limited(void **state) {
     (void)state;
     Seal client, server;
@@ -317,6 +356,8 @@ int main(void) {
         cmocka_unit_test(a_portal_to_a_neighbour_takes_one_player),
         cmocka_unit_test(a_ticket_is_good_once_briefly_and_for_one_player),
         SCRATCH_TEST(a_password_is_checked_and_never_follows_to_another_host),
+        SCRATCH_TEST(names_and_passwords_never_cross_in_clear),
+        cmocka_unit_test(another_version_and_other_rules_each_have_their_words),
         cmocka_unit_test(guessing_is_rate_limited),
         SCRATCH_TEST(a_changed_key_is_refused_with_how_to_accept_it),
         cmocka_unit_test(the_kicked_may_return_and_the_banned_may_not),

@@ -98,7 +98,8 @@ static void send_packet(Transport *transport, LinkId id, const uint8_t *data, si
     Endpoint *end = (Endpoint *)transport;
     const VirtualLink *link = find_link(end, id, UINT32_MAX);
     const int other = end->port == 0;
-    end->sent_bytes += size;
+    const char *word = end->net->watchword;
+    end->net->sightings += word && memmem(data, size, word, strlen(word));
     if (link && carries(link)) deliver(link->ends[other], NET_PACKET, link->ids[other], data, size);
 }
 

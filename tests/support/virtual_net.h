@@ -25,7 +25,7 @@ struct Endpoint {
     uint32_t inbox_count;
     int64_t frozen_until_us, cut_until_us;
     int64_t wait_until_us; // What the last wait() asked for, by its own clock.
-    uint64_t received_bytes, sent_bytes;
+    uint64_t received_bytes;
 };
 
 typedef struct {
@@ -42,6 +42,8 @@ struct VirtualNet {
     Endpoint *listeners[LISTENERS_MAX];
     VirtualLink links[VIRTUAL_LINKS_MAX];
     size_t link_count;
+    const char *watchword; // Counts the packets that carry it in clear.
+    uint32_t sightings;
 };
 
 VirtualClock virtual_clock(const VirtualNet *net, int64_t offset_us, double drift);

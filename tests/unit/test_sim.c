@@ -61,6 +61,21 @@ static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     sandbox_destroy(box);
 }
 
+static void test_one_seat_may_see_many_arrivals_in_a_frame(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(ROOM, 1);
+    for (int i = 0; i < FRAME_COMMANDS_MAX / 2; i++) {
+        sandbox_command(box, FRAME_LEAVE, 0);
+        sandbox_command(box, FRAME_JOIN, 0)->kit = (Kit){200, WEAPON_ROCKET, {0, 3, 200}};
+    }
+    sandbox_run(box, 1);
+    const Kit kit = world_kit(box->world, 0);
+    assert_int_equal(kit.health, PAWN_HEALTH_MAX);
+    assert_int_equal(kit.ammo[WEAPON_SCATTER], 3);
+    assert_in_range(kit.ammo[WEAPON_ROCKET], 3, 50);
+    sandbox_destroy(box);
+}
+
 static void test_commands_that_make_no_sense_are_ignored(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1), *control = sandbox_create(ROOM, 1);
@@ -203,6 +218,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused),
         cmocka_unit_test(test_a_join_seats_a_player_and_spawns_a_pawn),
+        cmocka_unit_test(test_one_seat_may_see_many_arrivals_in_a_frame),
         cmocka_unit_test(test_commands_that_make_no_sense_are_ignored),
         cmocka_unit_test(test_a_pause_freezes_all_but_the_tick),
         cmocka_unit_test(test_a_copy_forgets_seats_that_only_it_had_used),

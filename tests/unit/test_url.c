@@ -118,6 +118,39 @@ static void test_limits_the_number_of_options(void **state) {
     expect_refusal("?a?b?c?d?e?f?g?h?i?j?k?l?m?n?o?p?q", "more than 16 options");
 }
 
+static void test_each_kind_of_travel_inherits_its_share(void **state) {
+    (void)state;
+    const Url last = parse("a.example:5/one?name=ann?password=hush#gate");
+    const struct {
+        const char *text;
+        TravelKind kind;
+        const char *host, *map, *name;
+        bool has_password;
+    } cases[] = {
+        {"two", TRAVEL_ABSOLUTE, "", "two", NULL, false},
+        {"two", TRAVEL_PARTIAL, "", "two", "ann", false},
+        {"two?NAME=bea", TRAVEL_RELATIVE, "a.example", "two", "bea", true},
+        {"", TRAVEL_RELATIVE, "a.example", "one", "ann", true},
+        {"two.tmx", TRAVEL_RELATIVE, "", "two.tmx", "ann", false},
+        {"A.example:5", TRAVEL_PARTIAL, "A.example", "", "ann", true},
+        {"a.example:6", TRAVEL_RELATIVE, "a.example", "", "ann", false},
+        {"b.example:5", TRAVEL_PARTIAL, "b.example", "", "ann", false},
+        {"Absolute  two", TRAVEL_RELATIVE, "", "two", NULL, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Url url;
+        Error error;
+        TravelKind kind = cases[i].kind;
+        assert_true(url_browse(&last, cases[i].text, &kind, &url, &error));
+        assert_string_equal(url.host, cases[i].host);
+        assert_string_equal(url.map.text, cases[i].map);
+        assert_string_equal(url.portal, "");
+        assert_int_equal(url_option(&url, "password") != NULL, cases[i].has_password);
+        assert_int_equal(url_option(&url, "name") != NULL, cases[i].name != NULL);
+        if (cases[i].name) assert_string_equal(url_option(&url, "name"), cases[i].name);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_tells_hosts_from_maps_and_files),
@@ -126,6 +159,7 @@ int main(void) {
         cmocka_unit_test(test_says_what_is_wrong),
         cmocka_unit_test(test_cuts_nothing_short),
         cmocka_unit_test(test_limits_the_number_of_options),
+        cmocka_unit_test(test_each_kind_of_travel_inherits_its_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

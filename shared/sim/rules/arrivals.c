@@ -4,7 +4,7 @@
 #include "shared/sim/rules/play.h"
 #include "shared/sim/rules/rules.h"
 
-// Between ticks there is no index of bodies to find a safe spawn with, so they are dealt in turn.
+// Many arrive at once, so spawns are dealt in turn rather than by which is safest.
 static Marker arrival_place(const World *world, uint8_t portal, uint32_t turn) {
     const Level *level = world->level;
     if (portal == NO_PORTAL || portal > level->portal_count)
@@ -31,6 +31,7 @@ static void equip(Pawn *pawn, const Kit *kit) {
 // Anyone else is spawned by the tick, somewhere safe.
 void rules_on_join(World *world, const FrameCommand *join) {
     if (join->portal == NO_PORTAL && join->kit.health == 0) return;
+    bodies_index(world); // The last tick's may be full, of some who have since left.
     const Marker place = arrival_place(world, join->portal, world->tick);
     pawn_revive(world, join->seat, &place);
     equip(&world->pawns[join->seat], &join->kit);
