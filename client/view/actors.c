@@ -82,11 +82,12 @@ void actors_draw(const Stage *stage, const Scene *scene, uint16_t own_aim) {
 static void label_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at) {
     const Player *player = &scene->world->players[seat];
     const float name_y = at.y - 11;
-    TextStyle style = BOLD(11, COLOUR_PANEL, .align = ALIGN_CENTRE, .width_max = 110);
-    ui_text(ui, at.x + 1, name_y + 1, style, player->name);
-    style.colour = player->away          ? COLOUR_MUTED
-                   : seat == scene->seat ? COLOUR_TEXT
-                                         : colour_of_seat(seat);
+    TextStyle style = BOLD(11, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = 110);
+    // A plate, since a name may lie over anything from snow to soot.
+    const float width = ui_text_width(ui, style, player->name) + 6;
+    ui_fill(ui, (Box){at.x - width / 2, name_y - 6, width, 13}, colour_faded(COLOUR_PANEL, 0.7f));
+    if (seat != scene->seat) style.colour = colour_of_seat(seat);
+    if (player->away) style.colour = COLOUR_MUTED;
     ui_text(ui, at.x, name_y, style, player->name);
     if (player->away) {
         ui_text(ui, at.x, at.y, BOLD(10, COLOUR_WARP, .align = ALIGN_CENTRE), "AWAY");

@@ -20,20 +20,32 @@ static bool is_shown(const Stage *stage, const Portal *portal) {
     return portal->url[0] != '\0' && stage_shows(stage, centre_of(portal), 2 * CELL_PX);
 }
 
-static bool is_stood_on(const Scene *scene, const Portal *portal) {
-    if (scene->seat >= scene->world->seat_count) return false;
-    const Pawn *pawn = &scene->world->pawns[scene->seat];
-    const Point at = point_of_subpx(pawn->body.x_subpx, pawn->body.y_subpx);
-    const Point centre = centre_of(portal);
-    return pawn->health > 0 && hypotf(at.x - centre.x, at.y - centre.y) <= PORTAL_RADIUS_PX;
+static uint8_t portal_under(const Level *level, const Body *body) {
+    const Point at = point_of_subpx(body->x_subpx, body->y_subpx);
+    for (uint8_t i = 0; i < level->portal_count; i++) {
+        const Point centre = centre_of(&level->portals[i]);
+        if (level->portals[i].url[0] != '\0' &&
+            hypotf(at.x - centre.x, at.y - centre.y) <= PORTAL_RADIUS_PX)
+            return (uint8_t)(i + 1);
+    }
+    return 0;
 }
 
-void portals_draw(const Stage *stage, const Scene *scene) {
+void portals_advance(Portals *portals, const Scene *scene) {
+    const World *world = scene->world;
+    portals->underfoot = 0;
+    if (scene->seat >= world->seat_count || world->pawns[scene->seat].health == 0) return;
+    const uint8_t under = portal_under(world->level, &world->pawns[scene->seat].body);
+    portals->armed |= under == 0;
+    if (portals->armed) portals->underfoot = under;
+}
+
+void portals_draw(const Portals *portals, const Stage *stage, const Scene *scene) {
     const Level *level = scene->world->level;
     for (uint8_t i = 0; i < level->portal_count; i++) {
         const Portal *portal = &level->portals[i];
         if (!is_shown(stage, portal)) continue;
-        const bool lit = is_stood_on(scene, portal);
+        const bool lit = portals->underfoot == i + 1;
         const int frame = sprite_frame(SPRITE_PORTAL, scene->world->tick, lit ? 1 : 3);
         stage_sprite(stage, centre_of(portal), (Sprite){SPRITE_PORTAL, lit, frame, 0});
     }
@@ -68,7 +80,7 @@ static void draw_hint(const Ui *ui, Point at, const char *destination, bool to_m
     ui_paragraph(ui, x, card.y + 26, detail, condition);
 }
 
-void portals_label(const Ui *ui, const Stage *stage, const Scene *scene) {
+void portals_label(const Portals *portals, const Ui *ui, const Stage *stage, const Scene *scene) {
     const Level *level = scene->world->level;
     for (uint8_t i = 0; i < level->portal_count; i++) {
         const Portal *portal = &level->portals[i];
@@ -81,7 +93,7 @@ void portals_label(const Ui *ui, const Stage *stage, const Scene *scene) {
         Point at = centre_of(portal);
         at.y += LABEL_DROP_PX;
         at = stage_project(stage, at, ui->width, ui->height);
-        if (is_stood_on(scene, portal))
+        if (portals->underfoot == i + 1)
             draw_hint(ui, at, destination, to_map);
         else
             draw_name(ui, at, destination);

@@ -4,5 +4,12 @@
 #include "client/view/stage.h"
 #include "client/view/ui.h"
 
-void portals_draw(const Stage *stage, const Scene *scene);
-void portals_label(const Ui *ui, const Stage *stage, const Scene *scene);
+// All zeros is for a level just entered.
+typedef struct {
+    uint8_t underfoot; // The portal that will take the player away, counted from 1; or 0.
+    bool armed;        // The one that a traveller arrives on does nothing until they step off it.
+} Portals;
+
+void portals_advance(Portals *portals, const Scene *scene);
+void portals_draw(const Portals *portals, const Stage *stage, const Scene *scene);
+void portals_label(const Portals *portals, const Ui *ui, const Stage *stage, const Scene *scene);

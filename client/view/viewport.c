@@ -22,6 +22,7 @@ struct Viewport {
     bool followed_was_alive;
     Particles particles;
     Feedback feedback;
+    Portals portals;
 };
 
 Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Scenery *scenery,
@@ -51,6 +52,7 @@ static void enter_level(Viewport *viewport, const Level *level) {
     viewport->level_hash = level->hash;
     viewport->camera = (Camera){0};
     viewport->feedback = (Feedback){0};
+    viewport->portals = (Portals){0};
     memset(&viewport->particles, 0, sizeof viewport->particles);
 }
 
@@ -96,6 +98,7 @@ static void advance(Viewport *viewport, const Ui *ui, const Scene *scene) {
     const SDL_Point size = stage_size_px(ui);
     viewport->stage.area = camera_area(&viewport->camera, level, size.x, size.y);
     particles_advance(&viewport->particles, &viewport->stage, scene, elapsed_seconds);
+    portals_advance(&viewport->portals, scene);
     feedback_advance(&viewport->feedback, scene, elapsed_seconds);
 }
 
@@ -113,7 +116,7 @@ static void draw_world(Viewport *viewport, const Scene *scene, uint16_t own_aim)
     const Stage *stage = &viewport->stage;
     SDL_SetRenderTarget(stage->renderer, viewport->picture);
     scenery_draw(viewport->scenery, stage, scene, DEPTH_GROUND);
-    portals_draw(stage, scene);
+    portals_draw(&viewport->portals, stage, scene);
     particles_draw(&viewport->particles, stage, PARTICLES_UNDER);
     actors_draw(stage, scene, own_aim);
     particles_draw(&viewport->particles, stage, PARTICLES_OVER);
@@ -136,7 +139,7 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
     if (scene->catch_up.phase == PHASE_CATCHING_UP)
         warp_draw_tape(ui, viewport->picture, source, clock_seconds);
     actors_label(ui, &viewport->stage, scene);
-    portals_label(ui, &viewport->stage, scene);
+    portals_label(&viewport->portals, ui, &viewport->stage, scene);
 
     feedback_draw(&viewport->feedback, ui, scene->seat);
     hud_draw(ui, scene);

@@ -290,9 +290,12 @@ static void a_portal_shows_if_it_leads_somewhere(void **state) {
 
     const SDL_Rect hint = {CENTRE_X - 100, CENTRE_Y + 30, 200, 60};
     f->pawns[0].body = body_at(3 * CELL_PX + 16 - PORTAL_RADIUS_PX - 1, 16);
+    draw_for(f, SECOND_US);
     assert_int_equal(count_of(shoot(f), hint, COLOUR_CARD), 0);
     f->pawns[0].body = body_at(3 * CELL_PX + 16 - PORTAL_RADIUS_PX, 16);
     assert_true(count_of(shoot(f), hint, COLOUR_CARD) > 1000);
+    f->level.hash.bytes[0]++; // Whoever arrives on a portal is not sent on.
+    assert_int_equal(count_of(shoot(f), hint, COLOUR_CARD), 0);
 }
 
 static void the_loading_bar_shows_progress(void **state) {
@@ -401,7 +404,7 @@ int main(void) {
         HEADLESS(the_backlog_bar_shrinks),
         WINDOWED(every_phase_screen_and_panel_shows),
         WINDOWED(a_new_level_forgets_effects_and_kills),
-        HEADLESS(a_portal_shows_if_it_leads_somewhere),
+        WINDOWED(a_portal_shows_if_it_leads_somewhere),
         HEADLESS(the_loading_bar_shows_progress),
         HEADLESS(precaching_and_a_banner_leave_the_match_in_view),
         HEADLESS(the_admin_sees_more_keys_and_all_fit),
