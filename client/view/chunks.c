@@ -85,48 +85,61 @@ static void begin(Chunks *chunks, ChunkPlace place, int64_t time_ms) {
     plane_clear(place.plane, &place.level->art, &chunks->job.painting.raster);
 }
 
-// How much of source pixel `from` lies under pixel `to`, where they are CHUNK_PX and `side` long.
-static uint32_t overlap(int32_t from, int32_t to, int32_t side) {
-    return (uint32_t)(MIN((from + 1) * CHUNK_PX, (to + 1) * side) -
-                      MAX(from * CHUNK_PX, to * side));
+// The pixels of a painted row or column that one resized pixel covers, and how much of each.
+typedef struct {
+    int32_t first, count;
+    uint32_t weights[PAINTED_SIDE_MAX / CHUNK_PX + 1];
+} Cover;
+
+static Cover cover_of(int32_t resized, int32_t painted_side) {
+    const int32_t from = resized * painted_side, to = from + painted_side;
+    Cover cover = {.first = from / CHUNK_PX};
+    for (int32_t edge = cover.first * CHUNK_PX; edge < to; edge += CHUNK_PX)
+        cover.weights[cover.count++] = (uint32_t)(MIN(edge + CHUNK_PX, to) - MAX(edge, from));
+    return cover;
 }
 
 // The mean of what the pixel covers: small tiles are enlarged crisply, and large ones averaged.
-static Pixel resized_pixel(const Raster *painted, int32_t x, int32_t y) {
-    const int32_t side = painted->width;
-    const int32_t left = x * side / CHUNK_PX, right = ((x + 1) * side - 1) / CHUNK_PX;
-    const int32_t top = y * side / CHUNK_PX, bottom = ((y + 1) * side - 1) / CHUNK_PX;
-    if (left == right && top == bottom) return painted->pixels[top * side + left];
+static Pixel resized_pixel(const Raster *painted, const Cover *across, const Cover *down) {
+    const Pixel *row = &painted->pixels[down->first * painted->width + across->first];
+    if (across->count == 1 && down->count == 1) return *row;
     PixelSum sum = {0};
-    for (int32_t row = top; row <= bottom; row++)
-        for (int32_t column = left; column <= right; column++)
-            pixel_sum_add(&sum, painted->pixels[row * side + column],
-                          overlap(row, y, side) * overlap(column, x, side));
+    for (int32_t y = 0; y < down->count; y++, row += painted->width)
+        for (int32_t x = 0; x < across->count; x++)
+            pixel_sum_add(&sum, row[x], down->weights[y] * across->weights[x]);
     return pixel_sum_mean(&sum);
 }
 
 static void resize_some(Chunks *chunks) {
     Job *job = &chunks->job;
-    for (int32_t y = job->resized_rows; y < job->resized_rows + RESIZED_ROWS_PER_UNIT; y++)
+    const Raster painted = job->painting.raster;
+    Cover covers[CHUNK_PX];
+    for (int32_t i = 0; i < CHUNK_PX; i++)
+        covers[i] = cover_of(i, painted.width);
+    const int32_t first_row = job->resized_rows;
+    job->resized_rows += RESIZED_ROWS_PER_UNIT;
+    for (int32_t y = first_row; y < first_row + RESIZED_ROWS_PER_UNIT; y++)
         for (int32_t x = 0; x < CHUNK_PX; x++)
             chunks->argb[y * CHUNK_PX + x] =
-                pixel_straight(resized_pixel(&job->painting.raster, x, y));
-    job->resized_rows += RESIZED_ROWS_PER_UNIT;
+                pixel_straight(resized_pixel(&painted, &covers[x], &covers[y]));
+}
+
+static SDL_Rect visible_part(const uint32_t *argb) {
+    Bounds seen = {CHUNK_PX, CHUNK_PX, 0, 0};
+    for (int32_t y = 0; y < CHUNK_PX; y++)
+        for (int32_t x = 0; x < CHUNK_PX; x++)
+            if (pixel_alpha(argb[y * CHUNK_PX + x]) > 0)
+                seen = (Bounds){MIN(seen.left, x), MIN(seen.top, y), MAX(seen.right, x + 1), y + 1};
+    return (SDL_Rect){seen.left, seen.top, seen.right - seen.left, seen.bottom - seen.top};
 }
 
 static void upload(Chunks *chunks, Chunk *chunk) {
-    Bounds seen = {CHUNK_PX, CHUNK_PX, 0, 0};
-    bool opaque = true;
-    for (int32_t y = 0; y < CHUNK_PX; y++) {
-        for (int32_t x = 0; x < CHUNK_PX; x++) {
-            const uint32_t alpha = pixel_alpha(chunks->argb[y * CHUNK_PX + x]);
-            opaque &= alpha == 255;
-            if (alpha > 0)
-                seen = (Bounds){MIN(seen.left, x), MIN(seen.top, y), MAX(seen.right, x + 1), y + 1};
-        }
-    }
-    if (bounds_empty(seen)) return;
-    chunk->shown = (SDL_Rect){seen.left, seen.top, seen.right - seen.left, seen.bottom - seen.top};
+    uint32_t common_bits = PIXEL_WHITE;
+    for (size_t i = 0; i < COUNT_OF(chunks->argb); i++)
+        common_bits &= chunks->argb[i];
+    const bool opaque = pixel_alpha(common_bits) == 255;
+    chunk->shown = opaque ? (SDL_Rect){0, 0, CHUNK_PX, CHUNK_PX} : visible_part(chunks->argb);
+    if (SDL_RectEmpty(&chunk->shown)) return;
     // Streaming, or the software renderer would spend time run-length encoding it.
     chunk->texture = SDL_CreateTexture(chunks->renderer,
                                        opaque ? SDL_PIXELFORMAT_RGB888 : SDL_PIXELFORMAT_ARGB8888,

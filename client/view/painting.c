@@ -3,9 +3,9 @@
 #include <math.h>
 
 enum {
-    WORK_PER_SLICE = 100000,
-    WORK_PER_ITEM = 2,
-    WORK_PER_STROKE = 12,
+    WORK_PER_SLICE = 300000,
+    WORK_PER_ITEM = 6,
+    WORK_PER_STROKE = 36,
     SLICES_MAX = 256, // Bounds what a map of huge, piled-up tiles can ask for.
 };
 
@@ -36,7 +36,7 @@ static bool paint_tile(Painting *painting, Brush *brush, const LevelArt *art, co
                      .opacity = (uint8_t)(opacity * layer->opacity / UINT8_MAX)};
     if (bounds_empty(stroke_bounds(&stroke, &painting->raster))) return true;
     painting->touched = true;
-    brush->work_left -= tile->frame_count;
+    brush->work_left -= WORK_PER_STROKE + 2 * tile->frame_count;
     stroke.tile = tile_at_time(art, tile, painting->time_ms, &painting->holds);
     stroke.texture = &art->textures[stroke.tile->texture];
     return brush_paint(brush, &stroke, &painting->raster);

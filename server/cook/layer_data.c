@@ -135,8 +135,9 @@ static void visit_holder(Report *report, const xmlNode *data, const xmlNode *hol
 
 static void visit_tiles(Report *report, const xmlNode *layer, VisitTile *visit, void *context) {
     const xmlNode *data = xml_child(layer, "data"), *chunk = xml_child(data, "chunk");
+    if (!data) return;
     // An empty layer of an infinite map has data with no chunks.
-    if (data && !chunk && !xml_flag(report, xmlDocGetRootElement(layer->doc), "infinite", false))
+    if (!chunk && !xml_flag(report, xmlDocGetRootElement(layer->doc), "infinite", false))
         visit_holder(report, data, data, visit, context);
     for (; chunk && !report->failed; chunk = xml_next(chunk, "chunk"))
         visit_holder(report, data, chunk, visit, context);

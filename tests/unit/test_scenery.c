@@ -1,4 +1,6 @@
 // Streaming: what is on the screen before and after it, and what it costs in work and memory.
+#include <stb_image_write.h>
+
 #include "client/view/map_picture.h"
 #include "tests/support/easel.h"
 #include "tests/support/kitchen.h"
@@ -121,6 +123,31 @@ static void large_tiles_are_averaged_down(void **state) {
     assert_int_equal(easel_rgb_at(f->easel, 129, 130), sheet_rgb(5, 1));
 }
 
+static void a_flipped_tile_is_read_across_the_pages_that_it_lies_on(void **state) {
+    Fixture *f = *state;
+    Kitchen *kitchen = f->kitchen;
+    enum { SIDE_PX = PAGE_SIDE_PX + 20, FROM_PX = PAGE_SIDE_PX - 16 };
+    Bytes rgb = bytes_alloc(3 * SIDE_PX * SIDE_PX);
+    for (int i = 0; i < SIDE_PX * SIDE_PX; i++)
+        memcpy(&rgb.data[3 * i], (uint8_t[]){(uint8_t)(i % SIDE_PX), (uint8_t)(i / SIDE_PX)}, 2);
+    assert_true(stbi_write_png(scratch_path(&kitchen->scratch, "wide.png").text, SIDE_PX, SIDE_PX,
+                               3, rgb.data, 0));
+    bytes_free(&rgb);
+    kitchen_try_text(kitchen, "<map width='2' height='1' tilewidth='32' tileheight='32'>"
+                              "<tileset firstgid='1' tilewidth='32' tileheight='32' margin='112'>"
+                              "<image source='wide.png'/></tileset>"
+                              "<layer><data encoding='csv'>1,3758096385</data></layer></map>");
+    show(f, keep_level(f), 0, 0, 0);
+    for (int y = 0; y < CELL_PX; y++) {
+        for (int x = 0; x < CELL_PX; x++) {
+            const int rgb_there = (FROM_PX + x) << 16 | (FROM_PX + y) << 8;
+            assert_int_equal(easel_rgb_at(f->easel, x, y), rgb_there);
+            assert_int_equal(easel_rgb_at(f->easel, 2 * CELL_PX - 1 - y, CELL_PX - 1 - x),
+                             rgb_there);
+        }
+    }
+}
+
 static void an_animation_follows_the_tick_both_ways(void **state) {
     Fixture *f = *state;
     const Level *level =
@@ -185,6 +212,7 @@ int main(void) {
         SCENERY_TEST(a_margin_is_ready_before_the_view_moves_there),
         SCENERY_TEST(the_game_shows_what_render_map_does_enlarged_without_seams),
         SCENERY_TEST(large_tiles_are_averaged_down),
+        SCENERY_TEST(a_flipped_tile_is_read_across_the_pages_that_it_lies_on),
         SCENERY_TEST(an_animation_follows_the_tick_both_ways),
         SCENERY_TEST(parallax_moves_a_layer_by_its_share_of_the_way_from_the_origin),
         SCENERY_TEST(memory_keeps_to_the_budget),
