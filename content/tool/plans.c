@@ -106,8 +106,8 @@ static void plan_expanse(Plan *plan) {
     };
     static const int lots[4][4] = {{0, 2, 4, 0},
                                    {3, 1, 0, 2},
-                                   {4, 0, 3, 4},
-                                   {0, 2, 0, 1}};
+                                   {4, 0, 3, 0},
+                                   {1, 2, 0, 1}};
     // clang-format on
     *plan = (Plan){.width = 128,
                    .height = 128,
