@@ -88,7 +88,7 @@ static void plan_glacier(Plan *plan) {
 }
 
 // Open ground in 8 x 8 lots, each with a spawn and a little cover, and two roads that cross. 24
-// lots hold a nest of 19, which under 64 load bots keeps about 256 creatures alive.
+// lots hold a nest of 20, which under 64 load bots keeps about 256 creatures alive.
 static void plan_expanse(Plan *plan) {
     enum { LOT_SIDE = 16, FEATURE_SIDE = 8, MARGIN = (LOT_SIDE - FEATURE_SIDE) / 2 };
     // clang-format off
@@ -111,7 +111,7 @@ static void plan_expanse(Plan *plan) {
     // clang-format on
     *plan = (Plan){.width = 128,
                    .height = 128,
-                   .nest_creatures = 19,
+                   .nest_creatures = 20,
                    .theme = &THEME_RUINS,
                    .portals = {{MAP_FOUNDRY, 3, 63}, {MAP_GLACIER, 124, 64}}};
     for (int y = 0; y < plan->height / 2; y++) {
