@@ -8,6 +8,7 @@
 #include "client/play.h"
 #include "client/present.h"
 #include "client/session.h"
+#include "client/split_screen.h"
 
 #define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
 #define FETCH_PASS_US (2 * MILLISECOND_US)
@@ -22,10 +23,12 @@ Client *client_create(const ClientDesc *desc) {
     client->joined_us = NEVER_US;
     client->stat_printing.hz = 1;
     client->net_stats = net_stats_create();
-    client->players = NEW(LocalPlayer, desc->player_count);
-    for (uint16_t i = 0; i < desc->player_count; i++) {
+    client->player_count = desc->player_count;
+    const uint16_t room_count = client_link_count(desc) / LINKS_PER_PLAYER;
+    client->players = NEW(LocalPlayer, room_count);
+    for (uint16_t i = 0; i < room_count; i++) {
         LocalPlayer *player = &client->players[i];
-        player->applicant.identity = &desc->identities[i];
+        player->applicant.identity = i < desc->player_count ? &desc->identities[i] : NULL;
         player->applicant.first_slot = (uint16_t)(i * LINKS_PER_PLAYER);
         player->connection.pulse.seat = NO_SEAT;
         applicant_set_name(&player->applicant, desc->settings->client.name, i, desc->player_count);
@@ -45,6 +48,7 @@ bool client_destroy(Client *client) {
               "worst_frame_ms", (double)client->worst_frame_us / 1e3);
     const bool failed = client->failed;
     session_quit(client);
+    identities_release(&client->second_identity);
     memory_free(client->players);
     memory_free(client);
     return !failed;
@@ -73,8 +77,7 @@ static void read_platform_input(Client *client) {
         client->stall.under_way || client->elapsed_us - client->draw_took_us > STALE_INPUT_US;
     PlatformInput input = {0};
     client->desc.platform->poll(client->desc.platform, stale, &input);
-    input.fire_tapped |= client->input.fire_tapped && !stale;
-    input.dash_tapped |= client->input.dash_tapped && !stale;
+    play_take_input(client, &input, stale);
     client->input = input;
     client->running &= !input.closed && !(input.escape_tapped && !client->trip);
     if (input.escape_tapped && client->trip) type_command(client, "cancel");
@@ -152,6 +155,7 @@ Wake client_tick(Client *client) {
     measure_time(client);
     if (is_blocked(client)) return stay_stalled(client);
     read_platform_input(client);
+    client->running &= split_screen_clean_up(client);
     if (!client->running) return (Wake){client->now_us, false};
     if (is_hidden(client)) return stay_stalled(client);
     client->stall.under_way = false;

@@ -9,6 +9,7 @@
 #include "shared/base/console.h"
 
 typedef struct Client Client;
+typedef struct LocalPlayer LocalPlayer;
 
 // All that it points to must outlive the client.
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     Clock *clock;
     Console *console;
     Platform *platform;
-    Transport *transport; // With LINKS_PER_PLAYER links for each player.
+    Transport *transport; // With client_link_count() links.
     Locator *locator;
     const Url *url; // Where to go first, with options that url_check_options() has passed.
     const char *local_secret; // Makes the player the admin of a local game.
@@ -30,6 +31,10 @@ typedef struct {
 // A player has a bank of links for the game that they are in, and one for the game they are going
 // to.
 enum { LINKS_PER_BANK = 8, LINKS_PER_PLAYER = 2 * LINKS_PER_BANK };
+
+static inline uint16_t client_link_count(const ClientDesc *desc) {
+    return (uint16_t)(MAX(desc->player_count, VIEWPORTS_MAX) * LINKS_PER_PLAYER);
+}
 
 Client *client_create(const ClientDesc *desc);
 // Frees the seats, unless the last packets are lost. Returns false if the client ends in failure,

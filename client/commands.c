@@ -5,6 +5,7 @@
 #include "client/loading.h"
 #include "client/present.h"
 #include "client/session.h"
+#include "client/split_screen.h"
 #include "protocol/report.h"
 #include "shared/base/text.h"
 
@@ -77,6 +78,11 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
             return trip_browse(client, "", TRAVEL_RELATIVE, error) && hold_console(client);
         session_reconnect(client);
         return true;
+    case COMMAND_ADD_PLAYER:
+        return split_screen_add_player(client, error);
+    case COMMAND_REMOVE_PLAYER:
+        split_screen_close_viewport(client);
+        return hold_console(client);
     case COMMAND_FLUSH:
         loading_request_flush(client);
         return hold_console(client);

@@ -31,7 +31,7 @@ static void load_for(Client *client, PendingLevel *pending, int64_t until_us) {
 static void load(Client *client, int64_t budget_us) {
     const int64_t until_us = clock_now_us(client->desc.clock) + budget_us;
     if (client->trip) load_for(client, client->trip->pending, until_us);
-    for (uint16_t i = 0; i < client->desc.player_count; i++)
+    for (uint16_t i = 0; i < client->player_count; i++)
         load_for(client, client->players[i].pending, until_us);
     Game *game = client->game;
     if (!game) return;
@@ -91,7 +91,7 @@ void loading_stream(Client *client) {
 
 void loading_report_ready(Client *client) {
     const Game *game = client->game;
-    for (uint16_t i = 0; game && i < client->desc.player_count; i++) {
+    for (uint16_t i = 0; game && i < client->player_count; i++) {
         Readiness *readiness = &client->players[i].connection.readiness;
         readiness->ready_epoch = MAX(game->replica.epoch, game->replica.next_epoch);
         readiness->flush_serial = game->flushed_serial;

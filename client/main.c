@@ -15,8 +15,7 @@
 #define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
 
 static Transport *open_transport(App *app, const ClientDesc *desc, Error *error) {
-    Transport *transport =
-        enet_transport_dial(&app->clock, (uint16_t)(desc->player_count * LINKS_PER_PLAYER), error);
+    Transport *transport = enet_transport_dial(&app->clock, client_link_count(desc), error);
     if (!transport) return NULL;
     const LinkFaults *faults = &app->settings.client.net_sim;
     if (!net_sim_is_needed(faults)) return net_thread_wrap(transport, NET_THREAD_PERIOD_US);

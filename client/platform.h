@@ -10,6 +10,12 @@
 typedef struct {
     Input held;                    // What is down now, with `dash` unused.
     bool fire_tapped, dash_tapped; // Since the last poll, even if already let go.
+} PlayerInput;
+
+typedef struct {
+    Input held; // With the two taps, the first player's PlayerInput.
+    bool fire_tapped, dash_tapped;
+    PlayerInput second; // On a split screen.
     bool escape_tapped;
     bool focused, minimised, closed;
     char commands[256]; // What keys asked of the console, as for --exec.

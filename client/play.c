@@ -4,6 +4,7 @@
 
 #include "client/present.h"
 #include "client/session.h"
+#include "client/split_screen.h"
 
 #define CROWD_PASS_US (2 * MILLISECOND_US) // --count's players each have their own phase.
 
@@ -60,30 +61,49 @@ static void step_confirmed_world(Client *client) {
     CatchUpReport report;
     if (catch_up_tick(&game->catch_up, replica, &pass, &report)) {
         report_catch_up(client, &report);
-        for (uint16_t i = 0; i < client->desc.player_count; i++)
+        for (uint16_t i = 0; i < client->player_count; i++)
             client->players[i].inputs.flowing = false;
     }
     if (game->catch_up.too_slow && !was_too_slow) present_too_slow(client);
     client->pacer.counting.ticks += replica->step_count - steps_before;
-    if (game->prediction && game->prediction->reach_ticks > 0)
+    if (!game->prediction || game->prediction->reach_ticks == 0) return;
+    for (uint8_t i = 0; i < split_screen_viewport_count(client); i++)
         prediction_drop_played(&client->events, events_before,
-                               session_seat(client, client->players));
+                               session_seat(client, &client->players[i]));
+}
+
+static void drop_taps(LocalPlayer *player) {
+    player->input.fire_tapped = player->input.dash_tapped = false;
+}
+
+void play_take_input(Client *client, const PlatformInput *input, bool stale) {
+    if (client->desc.settings->client.bot) return;
+    const PlayerInput polled[VIEWPORTS_MAX] = {
+        {input->held, input->fire_tapped, input->dash_tapped}, input->second};
+    for (uint8_t i = 0; i < split_screen_viewport_count(client); i++) {
+        LocalPlayer *player = &client->players[i];
+        if (stale) drop_taps(player);
+        player->input.held = polled[i].held;
+        player->input.fire_tapped |= polled[i].fire_tapped;
+        player->input.dash_tapped |= polled[i].dash_tapped;
+    }
+}
+
+static Input held_input(const LocalPlayer *player) {
+    Input held = player->input.held;
+    held.dash = player->input.dash_tapped;
+    return held;
 }
 
 static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
-    Input held = {0};
-    bool fire_tapped = false;
-    if (!client->desc.settings->client.bot) {
-        held = client->input.held;
-        held.dash = client->input.dash_tapped;
-        fire_tapped = client->input.fire_tapped;
-        client->input.fire_tapped = client->input.dash_tapped = false;
-    } else if (seat != NO_SEAT) {
-        held = ask_bot(client, seat);
+    if (client->desc.settings->client.bot) {
+        const Input thought = seat != NO_SEAT ? ask_bot(client, seat) : (Input){0};
+        player->input = (PlayerInput){.held = thought, .dash_tapped = thought.dash};
     }
     Connection *connection = &player->connection;
-    input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats, held,
-                      fire_tapped);
+    input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats,
+                      held_input(player), player->input.fire_tapped);
+    drop_taps(player);
 }
 
 static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
@@ -102,28 +122,43 @@ static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
                  world->level->name, client->destination.name, seat);
 }
 
-static void tick_player(Client *client, LocalPlayer *player) {
+// Says whether an input is due.
+static bool run_input_clock(Client *client, LocalPlayer *player) {
     InputStream *inputs = &player->inputs;
-    if (!player->connection.answered) return;
+    const InputStream *first = &client->players->inputs;
+    // One picture shows one moment, so those who share it keep one time. They share the route too.
+    if (split_screen_is_on(client) && inputs != first && first->flowing) {
+        const bool due = inputs->clock.tick != first->clock.tick;
+        inputs->clock = first->clock;
+        return due;
+    }
     const uint32_t newest_tick = client->game->replica.newest_tick;
     const int64_t rtt_us = connection_rtt_us(&player->connection);
     if (inputs->flowing && !input_clock_is_astray(&inputs->clock, newest_tick, rtt_us))
         input_clock_feed(&inputs->clock, client->elapsed_us);
     else
         input_clock_start(&inputs->clock, newest_tick, rtt_us);
-    inputs->flowing = true;
+    return input_clock_take(&inputs->clock);
+}
+
+static void tick_player(Client *client, LocalPlayer *player) {
+    if (!player->connection.answered) return;
+    const bool due = run_input_clock(client, player);
+    player->inputs.flowing = true;
     const uint16_t seat = session_seat(client, player);
-    if (input_clock_take(&inputs->clock)) send_input(client, player, seat);
+    if (due) send_input(client, player, seat);
     note_control(client, player, seat);
 }
 
 // Until it is live again the client predicts nothing, plays no effect and sends no input.
 static void stop_playing(Client *client) {
-    for (uint16_t i = 0; i < client->desc.player_count; i++)
-        input_stream_stop(&client->players[i].inputs, &client->players[i].connection.channel);
+    for (uint16_t i = 0; i < client->player_count; i++) {
+        LocalPlayer *player = &client->players[i];
+        input_stream_stop(&player->inputs, &player->connection.channel);
+        drop_taps(player);
+    }
     prediction_destroy(client->game->prediction);
     client->game->prediction = NULL;
-    client->input.fire_tapped = client->input.dash_tapped = false;
     client->events.count = 0;
 }
 
@@ -147,8 +182,26 @@ void play_tick(Client *client) {
     }
     if (!game->prediction && client->desc.player_count == 1)
         game->prediction = prediction_create(game->replica.world);
-    for (uint16_t i = 0; i < client->desc.player_count; i++)
+    for (uint16_t i = 0; i < client->player_count; i++)
         tick_player(client, &client->players[i]);
+}
+
+const Prediction *play_predict(Client *client, int64_t elapsed_us) {
+    Game *game = client->game;
+    if (!game->prediction || !client->players->inputs.flowing) return NULL;
+    PredictionPass pass = {.confirmed = game->replica.world,
+                           .own_count = split_screen_viewport_count(client),
+                           .step_cost_us = game->replica.step_cost_us,
+                           .elapsed_us = elapsed_us};
+    for (uint8_t i = 0; i < pass.own_count; i++) {
+        const LocalPlayer *player = &client->players[i];
+        pass.own[i] =
+            (OwnPlayer){session_seat(client, player), &player->inputs, held_input(player)};
+        pass.own[i].live.fire |= player->input.fire_tapped;
+    }
+    prediction_update(game->prediction, &pass, &client->events);
+    net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
+    return game->prediction;
 }
 
 bool play_is_behind(const Client *client) {

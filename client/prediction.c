@@ -1,6 +1,7 @@
 #include "client/prediction.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "shared/base/memory.h"
 
@@ -9,6 +10,7 @@
 
 static void release_level(Prediction *prediction) {
     world_destroy(prediction->world);
+    world_destroy(prediction->coming);
     memory_free(prediction->shown);
     memory_free(prediction->offsets);
 }
@@ -16,6 +18,7 @@ static void release_level(Prediction *prediction) {
 void prediction_change_level(Prediction *prediction, const World *confirmed) {
     release_level(prediction);
     prediction->world = world_clone(confirmed);
+    prediction->coming = world_clone(confirmed);
     prediction->base_tick = confirmed->tick;
     prediction->body_count = (size_t)confirmed->players_max + confirmed->creature_count;
     prediction->shown = NEW(Body, prediction->body_count);
@@ -77,8 +80,28 @@ void prediction_drop_played(WorldEvents *events, uint16_t first, uint16_t seat) 
     events->count = kept;
 }
 
-static void step(Prediction *prediction, const PredictionPass *pass, WorldEvents *events) {
-    World *world = prediction->world;
+// The coming tick is stepped again for every frame, and a press in between adds to what it causes.
+static void play_effects(Prediction *prediction, const PredictionPass *pass, uint32_t tick,
+                         WorldEvents *events) {
+    const WorldEvents *caused = &prediction->step_events;
+    if (tick > prediction->played_tick)
+        memset(prediction->played_kinds, 0, sizeof prediction->played_kinds);
+    prediction->played_tick = tick;
+    for (uint8_t own = 0; own < pass->own_count; own++) {
+        const uint32_t played_kinds = prediction->played_kinds[own];
+        for (uint16_t i = 0; i < caused->count && events->count < WORLD_EVENTS_MAX; i++) {
+            const WorldEvent *event = &caused->items[i];
+            const uint32_t kind = UINT32_C(1) << event->kind;
+            if (!is_own_effect(event, pass->own[own].seat) || played_kinds & kind) continue;
+            events->items[events->count++] = *event;
+            prediction->played_kinds[own] |= kind;
+        }
+    }
+}
+
+static void step(Prediction *prediction, World *world, const PredictionPass *pass,
+                 WorldEvents *events) {
+    const uint32_t tick = world->tick + 1;
     Frame *frame = &prediction->frame;
     // Others keep moving and aiming as they were, but a press is never guessed.
     frame->input_count = world->seat_count;
@@ -86,17 +109,16 @@ static void step(Prediction *prediction, const PredictionPass *pass, WorldEvents
         frame->inputs[seat] = input_neutral(world->players[seat].input);
         frame->inputs[seat].move = world->players[seat].input.move;
     }
-    const Input *own = input_stream_at(pass->inputs, world->tick + 1);
-    if (own && pass->seat != NO_SEAT) frame->inputs[pass->seat] = *own;
+    for (const OwnPlayer *own = pass->own; own < pass->own + pass->own_count; own++) {
+        const Input *input =
+            world == prediction->coming ? &own->live : input_stream_at(own->inputs, tick);
+        if (input && own->seat != NO_SEAT) frame->inputs[own->seat] = *input;
+    }
 
-    const bool unplayed = world->tick >= prediction->played_tick;
-    WorldEvents *caused = &prediction->step_events;
-    caused->count = 0;
-    world_step(world, frame, unplayed ? caused : NULL);
-    prediction->played_tick = MAX(prediction->played_tick, world->tick);
-    for (uint16_t i = 0; i < caused->count && events->count < WORLD_EVENTS_MAX; i++)
-        if (is_own_effect(&caused->items[i], pass->seat))
-            events->items[events->count++] = caused->items[i];
+    const bool unplayed = tick >= prediction->played_tick;
+    prediction->step_events.count = 0;
+    world_step(world, frame, unplayed ? &prediction->step_events : NULL);
+    if (unplayed) play_effects(prediction, pass, tick, events);
 }
 
 void prediction_update(Prediction *prediction, const PredictionPass *pass, WorldEvents *events) {
@@ -106,8 +128,9 @@ void prediction_update(Prediction *prediction, const PredictionPass *pass, World
     const int64_t affordable_ticks = MIN(spare_us / (pass->step_cost_us + 1), PREDICTION_MAX_TICKS);
     const int64_t grown_ticks = prediction->reach_ticks + 1 + pass->elapsed_us / (2 * TICK_US);
     prediction->reach_ticks = (uint32_t)MIN(grown_ticks, affordable_ticks);
-    const uint32_t target_tick =
-        MIN(pass->inputs->clock.tick, confirmed->tick + prediction->reach_ticks);
+    const uint32_t sent_tick = pass->own->inputs->clock.tick;
+    const uint32_t reached_tick = confirmed->tick + prediction->reach_ticks;
+    const uint32_t target_tick = MIN(sent_tick, reached_tick);
     prediction->correction_px = 0;
     fade_corrections(prediction, pass->elapsed_us);
 
@@ -118,9 +141,14 @@ void prediction_update(Prediction *prediction, const PredictionPass *pass, World
         world_copy(world, confirmed);
         prediction->base_tick = confirmed->tick;
         while (world->tick < MIN(shown_tick, target_tick))
-            step(prediction, pass, events);
+            step(prediction, world, pass, events);
         if (world->tick == shown_tick) note_corrections(prediction);
     }
     while (world->tick < target_tick)
-        step(prediction, pass, events);
+        step(prediction, world, pass, events);
+
+    prediction->foresees = world->tick == sent_tick && sent_tick < reached_tick;
+    if (!prediction->foresees) return;
+    world_copy(prediction->coming, world);
+    step(prediction, prediction->coming, pass, events);
 }

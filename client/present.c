@@ -5,6 +5,7 @@
 #include "client/loading.h"
 #include "client/play.h"
 #include "client/session.h"
+#include "client/split_screen.h"
 #include "shared/base/text.h"
 
 #define NOTICE_US (5 * SECOND_US)
@@ -113,17 +114,14 @@ static void add_worlds(Client *client, Scene *scene) {
     scene->world = scene->confirmed = game->replica.world;
     scene->seat = session_seat(client, player);
     if (!game->catch_up.joining) scene->catch_up = game->catch_up.view;
-    Prediction *prediction = game->prediction;
-    if (!prediction || !player->inputs.flowing) return;
-
-    const PredictionPass pass = {scene->confirmed, &player->inputs, scene->seat,
-                                 game->replica.step_cost_us, scene->elapsed_us};
-    prediction_update(prediction, &pass, &client->events);
-    net_stats_note(&client->net_stats, 0, prediction->correction_px);
-    scene->world = prediction->world;
+    scene->split = split_screen_is_on(client);
+    scene->second_seat = session_seat(client, &client->players[1]);
+    const Prediction *prediction = play_predict(client, scene->elapsed_us);
+    if (!prediction) return;
+    scene->world = prediction->foresees ? prediction->coming : prediction->world;
     scene->pawn_offsets = prediction->offsets;
     scene->creature_offsets = prediction->offsets + scene->world->players_max;
-    if (scene->world->tick == player->inputs.clock.tick && !scene->world->paused)
+    if (prediction->foresees && !scene->world->paused)
         scene->blend = input_clock_blend(&player->inputs.clock);
 }
 

@@ -54,6 +54,8 @@ typedef struct {
     uint8_t repeats, lead_ticks;
 } NetView;
 
+enum { VIEWPORTS_MAX = 2 };
+
 typedef struct {
     int64_t elapsed_us; // Since the last frame was drawn: for the camera and effects.
     const Settings *settings;
@@ -71,6 +73,11 @@ typedef struct {
     const WorldEvents *events; // Since the last frame drawn. None from ticks that were caught up.
     uint16_t seat;             // NO_SEAT for a spectator.
     bool bot;                  // Whether a bot, not the mouse, aims.
+
+    // On a split screen the second viewport draws a copy, with that seat and `viewport` 1.
+    bool split;
+    uint16_t second_seat;
+    uint8_t viewport;
 
     const char *banner; // A countdown, say; or empty.
     bool admin;         // Whether the server takes this player's `admin` commands.

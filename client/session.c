@@ -7,7 +7,7 @@
 enum { JOINING_AT_ONCE_MAX = 16 }; // Of --count's players: signatures are not free.
 
 static LocalPlayer *players_end(const Client *client) {
-    return client->players + client->desc.player_count;
+    return client->players + client->player_count;
 }
 
 static void drop_pending(LocalPlayer *player) {
@@ -48,15 +48,20 @@ void session_begin_game(Client *client, PendingLevel *pending) {
     client->left = client->failed = false;
 }
 
-void session_quit(Client *client) {
+void session_quit_player(LocalPlayer *player) {
     Message quit = {.kind = MESSAGE_QUIT};
-    for (LocalPlayer *player = client->players; player < players_end(client); player++) {
-        channel_send_farewell(&player->connection.channel, &quit);
-        if (player->pending && player->pending->welcomed)
-            channel_send_farewell(&player->pending->channel, &quit);
-        drop_pending(player);
-        player->refused = false;
-    }
+    channel_send_farewell(&player->connection.channel, &quit);
+    if (player->pending && player->pending->welcomed)
+        channel_send_farewell(&player->pending->channel, &quit);
+    drop_pending(player);
+    drop_connection(player);
+    player->join = (Join){0};
+    player->refused = false;
+}
+
+void session_quit(Client *client) {
+    for (LocalPlayer *player = client->players; player < players_end(client); player++)
+        session_quit_player(player);
     end_game(client);
     client->left = true;
 }
@@ -90,7 +95,7 @@ void session_fail(Client *client, const char *reason) {
     session_give_up(client);
 }
 
-// The rest of --count's players play on without one that was refused.
+// The others play on without one that was refused.
 static void fail_player(Client *client, LocalPlayer *player, const char *reason) {
     if (player == client->players) {
         session_fail(client, reason);
@@ -109,7 +114,7 @@ static void take_frames(Client *client, LocalPlayer *player, const Frames *frame
         input_clock_report(&player->inputs.clock, frames->tick, frames->early_ticks, arrived_us);
 }
 
-// Only the first player leads; --count's others follow wherever it goes.
+// Only the first player leads; the others follow wherever it goes.
 static void take_order(Client *client, LocalPlayer *player, const Order *order) {
     uint8_t *obeyed = &player->connection.readiness.order_serial;
     if ((uint8_t)(order->serial - *obeyed - 1) > UINT8_MAX / 2) return;
@@ -138,7 +143,7 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
         take_order(client, player, &message->order);
         break;
     case MESSAGE_TICKET_GRANT:
-        trip_take_ticket(client, &message->ticket_grant);
+        trip_take_ticket(client, player, &message->ticket_grant);
         break;
     case MESSAGE_ADMIN_REPLY:
         admin_take_reply(client, &message->admin_reply);
@@ -251,7 +256,8 @@ void session_adopt_pending_levels(Client *client) {
         }
         replica_note_tick(&game->replica, pending->welcome.tick);
         replica_note_map(&game->replica, pending->welcome.epoch, SWAP_NONE);
-        connection_adopt(&player->connection, pending, &(Join){0});
+        connection_adopt(&player->connection, pending, &player->join);
+        player->join = (Join){0};
         player->inputs.flowing = player->in_control = false;
         drop_pending(player);
     }

@@ -4,7 +4,7 @@
 #include "client/state.h"
 
 void session_receive(Client *client);
-// Fresh connections: for --count's other players, after a silence, and for a server travel.
+// Fresh connections: for all players but the first, after a silence, and for a server travel.
 void session_tick_pending_levels(Client *client);
 void session_adopt_pending_levels(Client *client);
 void session_keep_in_touch(Client *client); // Pings, and asks for what is missing.
@@ -12,7 +12,8 @@ void session_keep_in_touch(Client *client); // Pings, and asks for what is missi
 // On the level that `pending` has loaded, in place of any game there was.
 void session_begin_game(Client *client, PendingLevel *pending);
 void session_reconnect(Client *client);
-void session_quit(Client *client); // Frees the seats.
+void session_quit(Client *client);             // Frees the seats.
+void session_quit_player(LocalPlayer *player); // Frees one, and the game goes on.
 
 void session_report_failure(Client *client, const char *what, const Destination *server,
                             const char *reason);

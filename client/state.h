@@ -4,6 +4,7 @@
 #include "client/catch_up.h"
 #include "client/client.h"
 #include "client/connection.h"
+#include "client/identities.h"
 #include "client/input_stream.h"
 #include "client/net_stats.h"
 #include "client/pending_level.h"
@@ -16,17 +17,20 @@
 #include "shared/sim/bots/bots.h"
 
 // A player on this machine, and their connection.
-typedef struct {
+struct LocalPlayer {
     Applicant applicant;
     PendingLevel *pending; // A first connection, or a fresh one beside one that has gone quiet.
     bool pending_forced;   // By `reconnect` or a server travel, so it goes on although the old one
                            // answers.
     Connection connection;
+    Join join; // For the next connection: what a second player brings through client travel.
+    PlayerInput input; // Its taps stay set until a tick takes them.
     InputStream inputs;
     bool in_control;  // And reported so, on this connection.
     bool had_control; // In this game.
     bool refused;
-} LocalPlayer;
+    bool closed; // Their viewport, which awaits the clean-up.
+};
 
 // All that lasts from joining one run of a server to leaving it.
 typedef struct {
@@ -50,7 +54,9 @@ struct Client {
     int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
     bool running;
 
-    LocalPlayer *players;    // The first is the one on screen, and fetches for all.
+    LocalPlayer *players;  // The first leads, and fetches for all.
+    uint16_t player_count; // One more than the description's on a split screen.
+    Identities second_identity;
     Game *game;              // NULL before the first connection is made, and after leaving.
     int64_t joined_us;       // When play first began; NEVER_US until then.
     Destination destination; // Of the game, or of the last attempt at one.
@@ -60,7 +66,7 @@ struct Client {
     bool left, failed;
     Error reason; // For having left or failed.
 
-    PlatformInput input; // Its taps stay set until a tick takes them.
+    PlatformInput input;
     Stall stall;
 
     Screen screen;

@@ -4,6 +4,7 @@
 
 #include "client/present.h"
 #include "client/session.h"
+#include "client/split_screen.h"
 #include "protocol/report.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
@@ -50,6 +51,7 @@ void trip_start(Client *client, const Url *url) {
     applicant_set_name(&trip->applicant, name ? name : client->desc.settings->client.name, 0,
                        client->desc.player_count);
     memcpy(trip->join.portal, url->portal, sizeof trip->join.portal);
+    trip->second_join = trip->join;
     if (!client->game) client->destination = trip->destination;
     client->left = client->failed = false;
     client->desc.locator->start(client->desc.locator, url);
@@ -120,21 +122,36 @@ static void send_join(Client *client) {
     trip->state = TRIP_JOINING;
 }
 
-void trip_take_ticket(Client *client, const TicketGrant *grant) {
+void trip_take_ticket(Client *client, const LocalPlayer *player, const TicketGrant *grant) {
     Trip *trip = client->trip;
     if (!trip || trip->state != TRIP_TICKETING ||
         grant->ticket.run_id != trip->pending->welcome.run_id)
         return;
-    trip->join.has_ticket = grant->granted;
-    trip->join.ticket = grant->ticket;
-    send_join(client);
+    const bool first = player == client->players;
+    Join *join = first ? &trip->join : &trip->second_join;
+    join->has_ticket = grant->granted;
+    join->ticket = grant->ticket;
+    if (first) {
+        send_join(client);
+    } else if (!trip->second_ticketed) {
+        trip->second_ticketed = true;
+        trip->ask_us = client->now_us;
+    }
+}
+
+// A second player's ticket comes before the first's, whose Join ends the old game for both.
+static Connection *next_to_ticket(const Client *client) {
+    Connection *second = &client->players[1].connection;
+    const bool due = split_screen_is_on(client) && !client->trip->second_ticketed &&
+                     second->answered && second->unanswered_pings <= TICKET_PATIENCE_PINGS;
+    return due ? second : &client->players->connection;
 }
 
 // At the last moment, so that it holds all that the player has earned. A server that does not
 // answer is one that the player is right to leave without it.
 static void ask_for_ticket(Client *client) {
     Trip *trip = client->trip;
-    Connection *old = &client->players->connection;
+    Connection *old = next_to_ticket(client);
     trip->state = TRIP_TICKETING;
     if (!client->game || old->unanswered_pings > TICKET_PATIENCE_PINGS) {
         send_join(client);
@@ -155,6 +172,7 @@ static void change_games(Client *client) {
     session_begin_game(client, trip->pending);
     client->players->connection = trip->connection;
     trip->connection = (Connection){0};
+    if (split_screen_is_on(client)) client->players[1].join = trip->second_join;
     end_trip(client, true);
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     Applicant applicant;
     PendingLevel *pending;
     int64_t ask_us;
-    Join join;
+    Join join, second_join;
+    bool second_ticketed;
     Connection connection;
 } Trip;
 
@@ -29,7 +30,7 @@ void trip_obey(Client *client, const Order *order);
 void trip_cancel(Client *client);
 
 bool trip_take_event(Client *client, NetEvent *event); // False if it is not for the trip.
-void trip_take_ticket(Client *client, const TicketGrant *grant);
+void trip_take_ticket(Client *client, const LocalPlayer *player, const TicketGrant *grant);
 
 void trip_tick(Client *client);   // Finds the server, and runs the pending level.
 void trip_arrive(Client *client); // Once the map is loaded: sends Join, and changes games.

@@ -11,6 +11,8 @@
 typedef struct {
     Point pawn_px; // In the window.
     Pawn pawn;
+    bool split;
+    Pawn second_pawn;
     bool steering; // Whether the mouse now turns the pawn.
     bool disconnected;
     ShippedMap next_map;

@@ -2,6 +2,7 @@
 
 #include "client/view/image.h"
 #include "client/view/screens.h"
+#include "client/view/split_view.h"
 #include "client/view/stats.h"
 #include "client/view/viewport.h"
 #include "client/view/warp.h"
@@ -14,7 +15,7 @@ struct Display {
     SDL_Texture *sprites;
     Glyphs *glyphs;
     Scenery *scenery;
-    Viewport *viewport;
+    Viewport *viewports[VIEWPORTS_MAX]; // The second exists only while the screen is split.
     int64_t clock_us;
 };
 
@@ -35,15 +36,17 @@ Display *display_create(SDL_Renderer *renderer, Error *error) {
     display->sprites = load_sprites(renderer, error);
     if (display->sprites) display->glyphs = glyphs_create(renderer, error);
     if (display->glyphs)
-        display->viewport = viewport_create(renderer, display->sprites, display->scenery, error);
-    if (display->viewport) return display;
+        display->viewports[0] =
+            viewport_create(renderer, display->sprites, display->scenery, error);
+    if (display->viewports[0]) return display;
     display_destroy(display);
     return NULL;
 }
 
 void display_destroy(Display *display) {
     if (!display) return;
-    viewport_destroy(display->viewport);
+    for (size_t i = 0; i < VIEWPORTS_MAX; i++)
+        viewport_destroy(display->viewports[i]);
     scenery_destroy(display->scenery);
     glyphs_destroy(display->glyphs);
     if (display->sprites) SDL_DestroyTexture(display->sprites);
@@ -51,6 +54,19 @@ void display_destroy(Display *display) {
 }
 
 Scenery *display_scenery(Display *display) { return display->scenery; }
+
+// If there is no memory for a second viewport, the first keeps the whole window.
+static bool follow_split(Display *display, const Scene *scene) {
+    Viewport **second = &display->viewports[1];
+    if (!scene->split) {
+        viewport_destroy(*second);
+        *second = NULL;
+    } else if (!*second) {
+        *second =
+            viewport_create(display->renderer, display->sprites, display->scenery, &(Error){0});
+    }
+    return *second != NULL;
+}
 
 Sight display_draw(Display *display, const Scene *scene, const Controls *controls) {
     int width_px, height_px;
@@ -61,7 +77,9 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
 
     Sight sight = {0};
     if (scene->world) {
-        sight = viewport_draw(display->viewport, &ui, scene, controls, clock_seconds);
+        sight = follow_split(display, scene)
+                    ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
+                    : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
         warp_draw_phase(&ui, &scene->catch_up, clock_seconds);
         sight.next_map = shipped_map_after(scene->world->level->name);
     }

@@ -128,7 +128,7 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
                     float clock_seconds) {
     advance(viewport, ui, scene);
     const Sight sight = sight_of(viewport, ui, scene);
-    const bool aiming = sight.steering && controls->pointed;
+    const bool aiming = sight.steering && controls->pointed && scene->viewport == 0;
     uint16_t own_aim =
         scene->seat < scene->world->seat_count ? scene->world->players[scene->seat].input.aim : 0;
     if (aiming) own_aim = controls_aim(controls, &sight);
