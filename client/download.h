@@ -5,14 +5,14 @@
 #include "shared/base/files.h"
 #include "shared/base/log.h"
 
+typedef struct DownloadWork DownloadWork;
+
 typedef struct {
     PackageSet packages;
     uint32_t *sizes; // As announced.
     bool *named;
     uint64_t total_size;
-    uint16_t next; // All before it are here.
-    Fetch *fetch;
-    int64_t fetch_began_us;
+    DownloadWork *work; // From the first tick.
 } Download;
 
 Download download_create(uint16_t package_count);
@@ -42,6 +42,7 @@ typedef enum {
     DOWNLOAD_FAILED,
 } DownloadState;
 
+// Call it on every pass, once all packages are named.
 DownloadState download_tick(Download *download, const DownloadPass *pass, Error *error);
 
 typedef struct {

@@ -1,10 +1,39 @@
 // Downloaded packages, in files named by their hash. No name from a server is ever a path.
+//
+// A package is written to <hash>.part under a lock, and renamed to <hash> once it is verified.
+// Readers take no lock and trust neither file: whatever they read, they hash.
 #pragma once
 
 #include "shared/base/files.h"
 #include "shared/level/package.h"
 
-// False if it is not there, or is damaged; it is then downloaded and written afresh.
-bool package_cache_read(const Path *folder, Package *package);
-bool package_cache_write(const Path *folder, const Package *package, Error *error);
-bool package_is_intact(const Package *package);
+typedef enum { CACHE_WHOLE, CACHE_PARTIAL } CacheKind;
+
+Path cache_folder_of_packages(const Path *folder);
+// Whether `name` is one that the cache gives to its files, and then of what.
+bool cache_parse_name(const char *name, Hash *hash, CacheKind *kind);
+
+typedef struct {
+    bool open;
+    int descriptor;
+    CacheKind kind;
+    size_t size; // When it was opened.
+} CacheFile;
+
+// The whole file if it has this size, which counts as a use of it; or else a partial one, if any.
+CacheFile cache_open(const Path *folder, const Hash *hash, size_t size);
+bool cache_read(const CacheFile *file, uint8_t *data, size_t offset, size_t size);
+void cache_close(CacheFile *file);
+
+// Opens the partial file for writing. If another client is writing it, `file` stays closed, which
+// is no failure.
+bool cache_claim(const Path *folder, const Hash *hash, CacheFile *file, Error *error);
+bool cache_write(const CacheFile *file, const uint8_t *data, size_t offset, size_t size,
+                 Error *error);
+// These close a claimed file, as the whole package or for good.
+bool cache_commit(const Path *folder, const Hash *hash, CacheFile *file, size_t size, Error *error);
+void cache_discard(const Path *folder, const Hash *hash, CacheFile *file);
+
+// One step of removing a file, since freeing a large one at once takes many milliseconds. True when
+// there is no more to do: it is gone, or it is being written and stays.
+bool cache_remove_some(const Path *folder, const Hash *hash, CacheKind kind);

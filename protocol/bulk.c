@@ -2,47 +2,32 @@
 
 #include <string.h>
 
-enum {
-    WINDOW_MIN_CHUNKS = 4,
-    WINDOW_FIRST_CHUNKS = 32, // A usual snapshot, in one round trip.
-    WINDOW_MAX_CHUNKS = 2048,
-    BURST_MAX_CHUNKS = 128,
-    CHUNKS_PER_SECOND_MAX = 16000,
-    ASKS_MAX = 2 * WINDOW_MAX_CHUNKS,
-};
-#define QUEUE_DELAY_US (20 * MILLISECOND_US) // What we may add to the link's delay, and to play's.
-#define PASS_SLACK_US (25 * MILLISECOND_US)  // Either end may answer a pass late.
-#define SPREAD_MAX_US (100 * MILLISECOND_US)
+enum { GUESSED_CHUNKS = 32 }; // What is asked for until the first chunk tells the size.
+enum { ASKS_MAX = 2 * FLOW_WINDOW_MAX_CHUNKS };
+enum { CHUNK_WANTED, CHUNK_ASKED, CHUNK_HELD };
 
 typedef struct {
     uint32_t chunk;
     int64_t time_us;
 } Ask;
 
-// How many chunks may be on their way, judged once a round trip by the delay that they cause.
-typedef struct {
-    double chunks;
-    bool opening; // Doubling each round, until the first sign of a queue.
-    int64_t rtt_us, rtt_spread_us, base_rtt_us;
-    int64_t round_began_us, round_rtt_us; // The least in this round.
-    uint32_t round_arrived, round_lost;
-} Window;
-
 struct Fetch {
     BulkObject object;
     uint16_t transfer;
     FetchState state;
+    bool standalone; // It owns its flow and its bytes.
+    Flow *flow;
     size_t size_max;
-    Bytes bytes;   // Empty until the first chunk tells the size.
-    bool *arrived; // Likewise.
-    uint32_t chunk_count, arrived_count, next_chunk;
+    Bytes bytes; // Empty until the size is known.
 
-    Ask asks[ASKS_MAX]; // Oldest first.
-    uint32_t first_ask, ask_count;
-    int64_t answered_ask_us; // When the newest ask that has been answered was made.
-    Window window;
-    double allowance_chunks;
-    int64_t allowed_us;
+    uint8_t *chunks; // A CHUNK_ value for each.
+    uint32_t chunk_count;
+    uint32_t first_missing, first_wanted; // No chunk before these is missing, or wanted.
+
+    Ask *asks; // A ring, oldest first, in which no chunk is twice.
+    uint32_t ask_capacity, first_ask, ask_count;
+    int64_t settled_us; // When the ask that last left the ring was made,
+    bool want_answered; // and whether anything came for the Want that it was in.
 };
 
 void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budget_chunks) {
@@ -51,7 +36,7 @@ void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budg
     for (const ChunkRange *range = want->ranges; range < want->ranges + want->range_count;
          range++) {
         const uint32_t end = MIN(range->first + range->count, part_count(object.size));
-        for (uint32_t index = range->first; index<end && * budget_chunks> 0; index++) {
+        for (uint32_t index = range->first; index < end && *budget_chunks != 0; index++) {
             message.chunk.index = index;
             message.chunk.bytes = object.data + (size_t)index * PART_SIZE;
             channel_send(channel, &message);
@@ -60,82 +45,83 @@ void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budg
     }
 }
 
-static void end_round(Window *window, int64_t now_us) {
-    const int64_t bearable_us = window->base_rtt_us + QUEUE_DELAY_US + window->rtt_spread_us;
-    // Light loss is the link's own, and says nothing about the pace.
-    const bool flooding = window->round_lost > window->round_arrived / 2 + WINDOW_MIN_CHUNKS;
-    if (flooding || window->round_rtt_us > bearable_us) {
-        window->chunks *= flooding ? 0.5 : 0.75;
-        window->opening = false;
-    }
-    window->round_began_us = now_us;
-    window->round_rtt_us = NEVER_US;
-    window->round_arrived = window->round_lost = 0;
-}
-
-static void window_note_arrival(Window *window, int64_t rtt_us, int64_t now_us) {
-    const int64_t miss_us = rtt_us - window->rtt_us;
-    window->rtt_spread_us += (MAX(miss_us, -miss_us) - window->rtt_spread_us) / 8;
-    window->rtt_us += miss_us / 8;
-    window->base_rtt_us = MIN(window->base_rtt_us, rtt_us);
-    window->round_rtt_us = MIN(window->round_rtt_us, rtt_us);
-    window->round_arrived++;
-    window->chunks += window->opening ? 1 : 0.125;
-    if (now_us - rtt_us > window->round_began_us) end_round(window, now_us);
-    window->chunks = CLAMP(window->chunks, WINDOW_MIN_CHUNKS, WINDOW_MAX_CHUNKS);
+static Fetch *create(Channel *channel, const BulkObject *object, Flow *flow, size_t size_max) {
+    const uint32_t chunks_max = part_count(size_max), ask_capacity = MIN(chunks_max, ASKS_MAX);
+    Fetch *fetch = NEW(Fetch, 1);
+    *fetch = (Fetch){.object = *object,
+                     .transfer = ++channel->transfer_count,
+                     .flow = flow,
+                     .size_max = size_max,
+                     .chunks = NEW(uint8_t, chunks_max),
+                     .chunk_count = chunks_max,
+                     .asks = NEW(Ask, ask_capacity),
+                     .ask_capacity = ask_capacity};
+    return fetch;
 }
 
 Fetch *fetch_create(Channel *channel, const BulkObject *object, size_t size_max, int64_t rtt_us,
                     int64_t now_us) {
-    Fetch *fetch = NEW(Fetch, 1);
-    fetch->object = *object;
-    fetch->transfer = ++channel->transfer_count;
-    fetch->size_max = size_max;
-    fetch->chunk_count = WINDOW_FIRST_CHUNKS;
-    fetch->window = (Window){.chunks = WINDOW_FIRST_CHUNKS,
-                             .opening = true,
-                             .rtt_us = rtt_us,
-                             .rtt_spread_us = rtt_us / 8,
-                             .base_rtt_us = NEVER_US,
-                             .round_began_us = now_us,
-                             .round_rtt_us = NEVER_US};
-    fetch->allowance_chunks = WINDOW_FIRST_CHUNKS;
-    fetch->allowed_us = now_us;
+    Flow *flow = flow_create(FLOW_EAGER, rtt_us, channel, now_us);
+    Fetch *fetch = create(channel, object, flow, size_max);
+    fetch->standalone = true;
+    fetch->chunk_count = MIN(fetch->chunk_count, GUESSED_CHUNKS);
     return fetch;
+}
+
+Fetch *fetch_create_into(Channel *channel, const BulkObject *object, Flow *flow, Bytes bytes,
+                         size_t held_size) {
+    Fetch *fetch = create(channel, object, flow, bytes.size);
+    fetch->bytes = bytes;
+    fetch->first_missing = MIN((uint32_t)(held_size / PART_SIZE), fetch->chunk_count - 1);
+    memset(fetch->chunks, CHUNK_HELD, fetch->first_missing);
+    return fetch;
+}
+
+// Gives the flow back its turns for the chunks from `first` on.
+static void withdraw_asks(Fetch *fetch, uint32_t first) {
+    for (uint32_t chunk = first; chunk < fetch->chunk_count; chunk++) {
+        if (fetch->chunks[chunk] != CHUNK_ASKED) continue;
+        fetch->chunks[chunk] = CHUNK_WANTED;
+        flow_end_turn(fetch->flow, TURN_VOID);
+    }
 }
 
 void fetch_destroy(Fetch *fetch) {
     if (!fetch) return;
-    bytes_free(&fetch->bytes);
-    memory_free(fetch->arrived);
+    withdraw_asks(fetch, fetch->first_missing);
+    if (fetch->standalone) {
+        flow_destroy(fetch->flow);
+        bytes_free(&fetch->bytes);
+    }
+    memory_free(fetch->chunks);
+    memory_free(fetch->asks);
     memory_free(fetch);
 }
 
-static bool is_lost(const Fetch *fetch, const Ask *ask, int64_t now_us) {
-    const int64_t slack_us = 4 * fetch->window.rtt_spread_us;
-    const bool overtaken = fetch->answered_ask_us > ask->time_us + slack_us;
-    return overtaken || now_us > ask->time_us + fetch->window.rtt_us + slack_us + PASS_SLACK_US;
+// Clears the oldest asks out of the ring, up to one that may yet be answered.
+static void settle_asks(Fetch *fetch) {
+    for (; fetch->ask_count > 0; fetch->ask_count--) {
+        const Ask *ask = &fetch->asks[fetch->first_ask];
+        const bool unanswered = fetch->chunks[ask->chunk] == CHUNK_ASKED;
+        if (unanswered && !flow_is_lost(fetch->flow, ask->time_us)) return;
+        const bool opens_want = ask->time_us != fetch->settled_us;
+        fetch->want_answered = !unanswered || (fetch->want_answered && !opens_want);
+        fetch->settled_us = ask->time_us;
+        fetch->first_ask = (fetch->first_ask + 1) % fetch->ask_capacity;
+        if (!unanswered) continue;
+        // A Want that never arrived is one lost packet, however many chunks it asked for.
+        flow_end_turn(fetch->flow, opens_want || fetch->want_answered ? TURN_DROPPED : TURN_VOID);
+        fetch->chunks[ask->chunk] = CHUNK_WANTED;
+        fetch->first_wanted = MIN(fetch->first_wanted, ask->chunk);
+    }
 }
 
-// The next chunk to ask for: one that was lost, or else a new one if the window has room.
-static bool choose_chunk(Fetch *fetch, int64_t now_us, uint32_t *chunk) {
-    while (fetch->ask_count > 0) {
-        const Ask *oldest = &fetch->asks[fetch->first_ask % ASKS_MAX];
-        const bool needed = oldest->chunk < fetch->chunk_count &&
-                            !(fetch->arrived && fetch->arrived[oldest->chunk]);
-        if (needed && !is_lost(fetch, oldest, now_us)) break;
-        fetch->first_ask++;
-        fetch->ask_count--;
-        if (!needed) continue;
-        fetch->window.round_lost++;
-        *chunk = oldest->chunk;
-        return true;
-    }
-    if (fetch->next_chunk >= fetch->chunk_count || fetch->ask_count == ASKS_MAX ||
-        fetch->next_chunk >= fetch->arrived_count + fetch->window.chunks)
-        return false;
-    *chunk = fetch->next_chunk++;
-    return true;
+// The lowest first, so that what is held stays in one piece as far as it can.
+static bool find_wanted(Fetch *fetch) {
+    while (fetch->first_wanted < fetch->chunk_count &&
+           fetch->chunks[fetch->first_wanted] != CHUNK_WANTED)
+        fetch->first_wanted++;
+    return fetch->first_wanted < fetch->chunk_count;
 }
 
 static void add_to_want(Want *want, uint32_t chunk) {
@@ -146,54 +132,56 @@ static void add_to_want(Want *want, uint32_t chunk) {
         want->ranges[want->range_count++] = (ChunkRange){chunk, 1};
 }
 
+static void send_want(Channel *channel, Message *message) {
+    if (message->want.range_count > 0) channel_send(channel, message);
+    message->want.range_count = 0;
+}
+
 void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us) {
     if (fetch->state != FETCH_RUNNING) return;
-    // Spread over the round trip, since a whole window at once would overflow a router's queue.
-    const double per_second = 2 * fetch->window.chunks / seconds_from_us(fetch->window.rtt_us + 1);
-    fetch->allowance_chunks +=
-        MIN(per_second, CHUNKS_PER_SECOND_MAX) * seconds_from_us(now_us - fetch->allowed_us);
-    fetch->allowance_chunks = MIN(fetch->allowance_chunks, BURST_MAX_CHUNKS);
-    fetch->allowed_us = now_us;
-
-    Message message = {.kind = MESSAGE_WANT,
-                       .want = {fetch->transfer, (uint32_t)now_us, fetch->object, 0, {{0}}}};
-    const uint32_t lost_before = fetch->window.round_lost;
-    uint32_t chunk;
-    while (fetch->allowance_chunks >= 1 && message.want.range_count < WANT_RANGES_MAX &&
-           choose_chunk(fetch, now_us, &chunk)) {
-        fetch->asks[(fetch->first_ask + fetch->ask_count++) % ASKS_MAX] = (Ask){chunk, now_us};
-        fetch->allowance_chunks--;
+    if (fetch->standalone) flow_begin_pass(fetch->flow, FLOW_EAGER, now_us);
+    settle_asks(fetch);
+    Message message = {
+        .kind = MESSAGE_WANT,
+        .want = {.transfer = fetch->transfer, .stamp = (uint32_t)now_us, .object = fetch->object}};
+    while (fetch->ask_count < fetch->ask_capacity && find_wanted(fetch) &&
+           flow_take_turn(fetch->flow)) {
+        const uint32_t chunk = fetch->first_wanted;
+        fetch->chunks[chunk] = CHUNK_ASKED;
+        fetch->asks[(fetch->first_ask + fetch->ask_count++) % fetch->ask_capacity] =
+            (Ask){chunk, now_us};
         add_to_want(&message.want, chunk);
+        if (message.want.range_count == WANT_RANGES_MAX) send_want(channel, &message);
     }
-    if (message.want.range_count == 0) return;
-    channel_send(channel, &message);
-    // Asking again into silence: back off, until an arrival brings the spread down.
-    if (fetch->window.round_lost > lost_before && fetch->window.round_arrived == 0)
-        fetch->window.rtt_spread_us =
-            MIN(fetch->window.rtt_spread_us * 3 / 2 + MILLISECOND_US, SPREAD_MAX_US);
+    send_want(channel, &message);
+}
+
+static bool accept_size(Fetch *fetch, size_t size) {
+    if (fetch->bytes.data) return size == fetch->bytes.size;
+    if (size > fetch->size_max) return false;
+    withdraw_asks(fetch, part_count(size));
+    fetch->bytes = bytes_reserve(size);
+    fetch->chunk_count = part_count(size);
+    return true;
 }
 
 static bool take_chunk(Fetch *fetch, const Chunk *chunk, int64_t arrived_us) {
-    if (!fetch->arrived && chunk->object_size <= fetch->size_max) {
-        fetch->bytes = bytes_alloc(chunk->object_size);
-        fetch->chunk_count = part_count(chunk->object_size);
-        fetch->arrived = NEW(bool, fetch->chunk_count);
-    }
-    if (!fetch->arrived || chunk->object_size != fetch->bytes.size) {
+    if (!accept_size(fetch, chunk->object_size)) {
         fetch->state = FETCH_GONE;
         return true;
     }
-    // A chunk that sat out a stall says little about the link.
-    const int64_t rtt_us = stamp_age_us(chunk->stamp, arrived_us);
-    window_note_arrival(&fetch->window, MIN(rtt_us, 2 * fetch->window.rtt_us + SECOND_US / 4),
-                        arrived_us);
-    fetch->answered_ask_us = MAX(fetch->answered_ask_us, arrived_us - rtt_us);
-    if (fetch->arrived[chunk->index]) return false;
-    fetch->arrived[chunk->index] = true;
+    flow_note_arrival(fetch->flow, stamp_age_us(chunk->stamp, arrived_us), arrived_us);
+    uint8_t *state = &fetch->chunks[chunk->index];
+    if (*state == CHUNK_HELD) return false;
+    if (*state == CHUNK_ASKED) flow_end_turn(fetch->flow, TURN_ANSWERED);
+    *state = CHUNK_HELD;
     if (chunk->object_size > 0)
         memcpy(fetch->bytes.data + (size_t)chunk->index * PART_SIZE, chunk->bytes,
                part_size(chunk->object_size, chunk->index));
-    if (++fetch->arrived_count == fetch->chunk_count) fetch->state = FETCH_DONE;
+    while (fetch->first_missing < fetch->chunk_count &&
+           fetch->chunks[fetch->first_missing] == CHUNK_HELD)
+        fetch->first_missing++;
+    if (fetch->first_missing == fetch->chunk_count) fetch->state = FETCH_DONE;
     return true;
 }
 
@@ -210,6 +198,10 @@ bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us) {
 FetchState fetch_state(const Fetch *fetch) { return fetch->state; }
 
 const BulkObject *fetch_object(const Fetch *fetch) { return &fetch->object; }
+
+size_t fetch_unbroken_size(const Fetch *fetch) {
+    return MIN((size_t)fetch->first_missing * PART_SIZE, fetch->bytes.size);
+}
 
 Bytes fetch_release(Fetch *fetch) {
     const Bytes bytes = fetch->bytes;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "protocol/channel.h"
+#include "protocol/flow.h"
 #include "shared/base/memory.h"
 
 // Answers a Want with chunks of `object`, at most `*budget_chunks`, which it lowers.
@@ -12,9 +13,13 @@ void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budg
 typedef enum { FETCH_RUNNING, FETCH_DONE, FETCH_GONE } FetchState;
 typedef struct Fetch Fetch;
 
-// Belongs to `channel`'s link. An object over `size_max` counts as gone.
+// Belongs to `channel`'s link, and has a flow of its own. An object over `size_max` counts as gone.
 Fetch *fetch_create(Channel *channel, const BulkObject *object, size_t size_max, int64_t rtt_us,
                     int64_t now_us);
+// One of several that share `flow`, whose passes the caller begins. It fills in the caller's
+// `bytes` past the first `held_size`. An object of another size counts as gone.
+Fetch *fetch_create_into(Channel *channel, const BulkObject *object, Flow *flow, Bytes bytes,
+                         size_t held_size);
 void fetch_destroy(Fetch *fetch);
 
 void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us); // Call it on every pass.
@@ -22,4 +27,5 @@ void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us); // Call it on ev
 bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us);
 FetchState fetch_state(const Fetch *fetch);
 const BulkObject *fetch_object(const Fetch *fetch);
-Bytes fetch_release(Fetch *fetch); // Once done. The caller frees them.
+size_t fetch_unbroken_size(const Fetch *fetch); // Up to the first chunk that is missing.
+Bytes fetch_release(Fetch *fetch);              // Once done. The caller frees them.

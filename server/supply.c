@@ -1,10 +1,8 @@
 #include "server/supply.h"
 
-#include "protocol/bulk.h"
 #include "shared/sim/snapshot.h"
 
 enum {
-    CHUNKS_PER_TICK = 384,
     BUILDS_PER_TICK = 32,
     MISSED_FRAMES_SIZE_MAX = 1 << 20, // Past this a snapshot is much the quicker.
 };
@@ -12,7 +10,8 @@ static const AllowanceRule SNAPSHOTS = {5, SECOND_US};
 #define HOLD_US (10 * SECOND_US)
 
 void supply_renew_budget(Supply *supply) {
-    supply->budget_chunks = CHUNKS_PER_TICK;
+    budget_renew(&supply->package_budget, PACKAGE_CHUNKS_PER_TICK);
+    budget_renew(&supply->recovery_budget, RECOVERY_CHUNKS_PER_TICK);
     supply->budget_builds = BUILDS_PER_TICK;
 }
 
@@ -74,8 +73,10 @@ void supply_answer(Supply *supply, PeerSupply *held, Channel *channel, const Wan
     if (!is_content && !hold(supply, held, want, now_us)) return;
     if (!is_content) held->asked_us = now_us;
     const Bytes object = is_content ? find_content(supply, &want->object) : held->bytes;
-    if (object.data)
-        bulk_serve(channel, want, object, &supply->budget_chunks);
-    else
+    if (!object.data)
         channel_send(channel, &(Message){.kind = MESSAGE_GONE, .gone = {want->transfer}});
+    else if (is_content)
+        budget_serve(&supply->package_budget, &held->package_share, channel, want, object);
+    else
+        budget_serve(&supply->recovery_budget, &held->recovery_share, channel, want, object);
 }

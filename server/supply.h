@@ -2,7 +2,7 @@
 // them from making a tick late.
 #pragma once
 
-#include "protocol/channel.h"
+#include "protocol/budget.h"
 #include "protocol/frame_log.h"
 #include "server/map_cook.h"
 #include "shared/base/allowance.h"
@@ -14,7 +14,8 @@ typedef struct {
     const FrameLog *history;
     Bytes snapshot; // The last one made, for all who ask in the same tick.
     uint32_t snapshot_tick;
-    uint32_t budget_chunks, budget_builds; // Left until the next tick.
+    Budget package_budget, recovery_budget;
+    uint32_t budget_builds; // Left until the next tick.
 } Supply;
 
 // The snapshot or frames that one connection is fetching.
@@ -23,6 +24,7 @@ typedef struct {
     Bytes bytes;
     int64_t asked_us;
     Allowance snapshots;
+    BudgetShare package_share, recovery_share;
 } PeerSupply;
 
 void supply_renew_budget(Supply *supply);

@@ -76,8 +76,7 @@ bool file_read(const char *path, size_t size_max, Bytes *out, Error *error) {
     return read || FAIL(error, "cannot read %s: %s", path, error->text);
 }
 
-// A failure shows when the file is opened.
-static void make_folders_above(const char *file) {
+void file_make_folders_above(const char *file) {
     Path path = path_format("%s", file);
     for (char *slash = path.text; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -102,7 +101,7 @@ bool file_write(const char *path, const void *data, size_t size, WriteMode mode,
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return FAIL(error, "cannot write %s: it is not a regular file", path);
-    make_folders_above(path);
+    file_make_folders_above(path);
     const Path draft = path_format("%s.%08x.part", path, randombytes_random());
     // Of two programs that make a secret at once, link() lets the first win, and both use that.
     const bool written = write_new(draft.text, data, size, mode) &&

@@ -22,6 +22,8 @@ bool file_exists(const char *path);
 // The bytes are followed by a NUL that `size` does not count.
 bool file_read(const char *path, size_t size_max, Bytes *out, Error *error);
 
+void file_make_folders_above(const char *file); // A failure shows when the file is opened.
+
 typedef enum {
     WRITE_REPLACE, // For what can be made again.
     WRITE_SECRET,  // For the user's eyes only, synced to disk, and never over an existing file.

@@ -24,6 +24,8 @@ void memory_free(void *block) { free(block); }
 
 Bytes bytes_alloc(size_t size) { return (Bytes){NEW(uint8_t, size), size}; }
 
+Bytes bytes_reserve(size_t size) { return (Bytes){memory_resize(NULL, size, 1), size}; }
+
 Bytes bytes_copy(const void *data, size_t size) {
     Bytes bytes = bytes_alloc(size);
     if (size > 0) memcpy(bytes.data, data, size);

@@ -18,5 +18,6 @@ typedef struct {
 } Bytes;
 
 Bytes bytes_alloc(size_t size);
+Bytes bytes_reserve(size_t size); // Not zeroed, so a large one takes memory only as it is filled.
 Bytes bytes_copy(const void *data, size_t size);
 void bytes_free(Bytes *bytes);

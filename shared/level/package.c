@@ -19,6 +19,31 @@ HashText hash_text(const Hash *hash) {
     return hex;
 }
 
+typedef union {
+    Hasher stored;
+    crypto_generichash_blake2b_state state;
+} AlignedHasher;
+_Static_assert(sizeof(AlignedHasher) == sizeof(Hasher), "a Hasher holds libsodium's state");
+
+Hasher hasher_begin(void) {
+    AlignedHasher aligned = {0};
+    crypto_generichash_blake2b_init(&aligned.state, NULL, 0, HASH_SIZE);
+    return aligned.stored;
+}
+
+void hasher_add(Hasher *hasher, const uint8_t *data, size_t size) {
+    AlignedHasher aligned = {*hasher};
+    crypto_generichash_blake2b_update(&aligned.state, data, size);
+    *hasher = aligned.stored;
+}
+
+Hash hasher_result(const Hasher *hasher) {
+    AlignedHasher aligned = {*hasher};
+    Hash hash;
+    crypto_generichash_blake2b_final(&aligned.state, hash.bytes, HASH_SIZE);
+    return hash;
+}
+
 Package package_make(const char *name, Bytes bytes) {
     Package package = {.hash = hash_of(bytes.data, bytes.size), .bytes = bytes};
     text_copy(package.name, sizeof package.name, name);

@@ -27,6 +27,15 @@ Hash hash_of(const uint8_t *data, size_t size);
 bool hash_equal(const Hash *a, const Hash *b);
 HashText hash_text(const Hash *hash);
 
+// As hash_of(), a piece at a time.
+typedef struct {
+    uint8_t state[384]; // libsodium's own type needs more alignment than the heap gives.
+} Hasher;
+
+Hasher hasher_begin(void);
+void hasher_add(Hasher *hasher, const uint8_t *data, size_t size);
+Hash hasher_result(const Hasher *hasher);
+
 typedef struct {
     char name[PACKAGE_NAME_SIZE]; // Plain text for people, never a path.
     Hash hash;

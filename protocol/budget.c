@@ -1,0 +1,23 @@
+#include "protocol/budget.h"
+
+void budget_renew(Budget *budget, uint32_t chunks) {
+    // Not everyone asks in every tick, so the count falls only slowly.
+    const uint32_t askers_before = MAX(budget->askers, budget->askers_before * 7 / 8);
+    *budget = (Budget){budget->renewals + 1, chunks, chunks, 0, askers_before};
+}
+
+void budget_serve(Budget *budget, BudgetShare *share, Channel *channel, const Want *want,
+                  Bytes object) {
+    if (share->renewal != budget->renewals) {
+        *share = (BudgetShare){budget->renewals, 0};
+        budget->askers++;
+    }
+    const uint32_t askers = MAX(MAX(budget->askers, budget->askers_before), 1);
+    const uint32_t fair_chunks = (budget->whole_chunks + askers - 1) / askers;
+    if (share->chunks >= fair_chunks) return;
+    const uint32_t granted = MIN(fair_chunks - share->chunks, budget->left_chunks);
+    uint32_t unused = granted;
+    bulk_serve(channel, want, object, &unused);
+    share->chunks += granted - unused;
+    budget->left_chunks -= granted - unused;
+}

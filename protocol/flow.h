@@ -1,0 +1,37 @@
+// The pace of bulk transfers on one link: how many chunks may be asked for, and which asks are
+// lost.
+//
+// A window of chunks may be on their way. It grows ever faster while the link shows no strain, and
+// is cut to what the link has just delivered when a queue builds up or losses rise. Delay comes
+// first, because it shows before anything is lost; steady loss is taken for the link's own.
+#pragma once
+
+#include "protocol/channel.h"
+
+enum { FLOW_WINDOW_MAX_CHUNKS = 4096 };
+
+typedef enum {
+    FLOW_EAGER,  // Someone is waiting for it.
+    FLOW_GENTLE, // A game is being played on the same link.
+} FlowManner;
+
+typedef struct Flow Flow;
+
+// It starts from `rtt_us`, and from the losses that `channel` has seen.
+Flow *flow_create(FlowManner manner, int64_t rtt_us, const Channel *channel, int64_t now_us);
+void flow_destroy(Flow *flow);
+
+void flow_begin_pass(Flow *flow, FlowManner manner, int64_t now_us);
+bool flow_take_turn(Flow *flow);                       // Whether one more chunk may be asked for.
+bool flow_is_lost(const Flow *flow, int64_t asked_us); // For an ask that has had no answer.
+
+// Each turn ends in one of these ways.
+typedef enum {
+    TURN_ANSWERED,
+    TURN_DROPPED, // Lost in a way that a full queue would explain.
+    TURN_VOID,    // Lost in some other way, or no longer needed.
+} TurnEnd;
+void flow_end_turn(Flow *flow, TurnEnd end);
+
+// For every chunk that comes, even a second copy.
+void flow_note_arrival(Flow *flow, int64_t rtt_us, int64_t arrived_us);
