@@ -1,79 +1,20 @@
 #include "client/view/controls.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "client/view/hud.h"
 #include "client/view/pads.h"
 
-#define MOUSE(button) (SDL_NUM_SCANCODES + (button))
-
-typedef enum {
-    ACTION_NONE,
-    ACTION_UP,
-    ACTION_DOWN,
-    ACTION_LEFT,
-    ACTION_RIGHT,
-    ACTION_FIRE,
-    ACTION_DASH,
-    ACTION_SCORES,
-    ACTION_PULSE,
-    ACTION_SCATTER,
-    ACTION_ROCKET,
-    ACTION_STALL,
-    ACTION_NEXT_MODE,
-    ACTION_SLOWER,
-    ACTION_FASTER,
-    ACTION_STAT_PACING,
-    ACTION_STAT_NET,
-    ACTION_SERVER_TRAVEL,
-    ACTION_SEAMLESS_TRAVEL,
-    ACTION_PREPARE_AND_COMMIT,
-    ACTION_OPEN_NEXT_MAP,
-    ACTION_RECONNECT,
-    ACTION_ESCAPE,
-    ACTION_COUNT
-} Action;
-
-// By scancode, so that WASD keeps its shape on any layout.
-static const Action BINDINGS[BUTTON_COUNT] = {
-    [SDL_SCANCODE_W] = ACTION_UP,
-    [SDL_SCANCODE_UP] = ACTION_UP,
-    [SDL_SCANCODE_S] = ACTION_DOWN,
-    [SDL_SCANCODE_DOWN] = ACTION_DOWN,
-    [SDL_SCANCODE_A] = ACTION_LEFT,
-    [SDL_SCANCODE_LEFT] = ACTION_LEFT,
-    [SDL_SCANCODE_D] = ACTION_RIGHT,
-    [SDL_SCANCODE_RIGHT] = ACTION_RIGHT,
-    [MOUSE(SDL_BUTTON_LEFT)] = ACTION_FIRE,
-    [MOUSE(SDL_BUTTON_RIGHT)] = ACTION_DASH,
-    [SDL_SCANCODE_SPACE] = ACTION_DASH,
-    [SDL_SCANCODE_LSHIFT] = ACTION_DASH,
-    [SDL_SCANCODE_RSHIFT] = ACTION_DASH,
-    [SDL_SCANCODE_TAB] = ACTION_SCORES,
-    [SDL_SCANCODE_1] = ACTION_PULSE,
-    [SDL_SCANCODE_2] = ACTION_SCATTER,
-    [SDL_SCANCODE_3] = ACTION_ROCKET,
-    [SDL_SCANCODE_F3] = ACTION_STAT_PACING,
-    [SDL_SCANCODE_F4] = ACTION_STAT_NET,
-    [SDL_SCANCODE_F6] = ACTION_NEXT_MODE,
-    [SDL_SCANCODE_F7] = ACTION_SLOWER,
-    [SDL_SCANCODE_F8] = ACTION_FASTER,
-    [SDL_SCANCODE_F9] = ACTION_STALL,
-    [SDL_SCANCODE_ESCAPE] = ACTION_ESCAPE,
-    [SDL_SCANCODE_F1] = ACTION_SERVER_TRAVEL,
-    [SDL_SCANCODE_F2] = ACTION_SEAMLESS_TRAVEL,
-    [SDL_SCANCODE_F5] = ACTION_PREPARE_AND_COMMIT,
-    [SDL_SCANCODE_F10] = ACTION_OPEN_NEXT_MAP,
-    [SDL_SCANCODE_RETURN] = ACTION_RECONNECT,
-    [SDL_SCANCODE_KP_ENTER] = ACTION_RECONNECT,
-};
+static_assert((int)BUTTON_MOUSE == (int)SDL_NUM_SCANCODES, "the mouse comes after every key");
 
 enum { SPEED_AUTO = 0, SPEED_SLOWEST = 2, SPEED_FASTEST = 32 };
 
 // One poll. The settings change only after it, so presses within it build on these copies.
 typedef struct {
     Controls *controls;
+    const Settings *settings;
     const Sight *sight;
     PlatformInput *input;
     bool stale;
@@ -82,13 +23,15 @@ typedef struct {
     double speed;
 } Poll;
 
-static bool is_held(const Controls *controls, Action action) {
-    for (int button = 0; button < BUTTON_COUNT; button++)
-        if (controls->down[button] && BINDINGS[button] == action) return true;
+static bool is_held(const Poll *poll, Action action) {
+    for (size_t i = 0; i < BINDING_BUTTONS_MAX; i++) {
+        const Button button = poll->settings->keys[action].buttons[i];
+        if (button != NO_BUTTON && poll->controls->down[button]) return true;
+    }
     return false;
 }
 
-bool controls_want_scores(const Controls *controls) { return is_held(controls, ACTION_SCORES); }
+bool controls_want_scores(const Controls *controls) { return controls->scores_held; }
 
 uint16_t controls_aim(const Controls *controls, const Sight *sight) {
     return angle_of(controls->pointer_px.x - sight->pawn_px.x,
@@ -172,9 +115,6 @@ static void act(Poll *poll, Action action) {
     case ACTION_OPEN_NEXT_MAP:
         add_command(poll->input, "open %s", SHIPPED_MAP_NAMES[poll->sight->next_map]);
         break;
-    case ACTION_RECONNECT:
-        if (poll->sight->disconnected) add_command(poll->input, "reconnect");
-        break;
     default: // The rest count by being held or tapped.
         break;
     }
@@ -183,8 +123,14 @@ static void act(Poll *poll, Action action) {
 // Even a stale event says truly what is down; it only does not act.
 static void on_button(Poll *poll, int button, bool down) {
     if (button >= BUTTON_COUNT) return;
-    if (down && !poll->controls->down[button] && !poll->stale) act(poll, BINDINGS[button]);
+    const bool pressed = down && !poll->controls->down[button] && !poll->stale;
     poll->controls->down[button] = down;
+    if (!pressed) return;
+    if (button == SDL_SCANCODE_ESCAPE) poll->input->escape_tapped = true;
+    if (button == SDL_SCANCODE_RETURN && poll->sight->disconnected)
+        add_command(poll->input, "reconnect");
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        if (binding_has(&poll->settings->keys[action], (Button)button)) act(poll, action);
 }
 
 // The wheel passes over weapons that are empty.
@@ -244,7 +190,7 @@ static void on_event(Poll *poll, const SDL_Event *event) {
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         on_pointer(poll->controls, event->button.x, event->button.y);
-        on_button(poll, MOUSE(event->button.button), event->button.state == SDL_PRESSED);
+        on_button(poll, BUTTON_MOUSE + event->button.button, event->button.state == SDL_PRESSED);
         break;
     case SDL_MOUSEMOTION:
         on_pointer(poll->controls, event->motion.x, event->motion.y);
@@ -258,8 +204,8 @@ static void on_event(Poll *poll, const SDL_Event *event) {
 }
 
 static int axis(const Poll *poll, Action negative, Action positive) {
-    return (poll->tapped[positive] || is_held(poll->controls, positive)) -
-           (poll->tapped[negative] || is_held(poll->controls, negative));
+    return (poll->tapped[positive] || is_held(poll, positive)) -
+           (poll->tapped[negative] || is_held(poll, negative));
 }
 
 static uint8_t move_of(const Poll *poll) {
@@ -282,6 +228,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     *input = (PlatformInput){0};
     if (stale) controls->last_move = 0;
     Poll poll = {.controls = controls,
+                 .settings = settings,
                  .sight = sight,
                  .input = input,
                  .stale = stale,
@@ -293,10 +240,10 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
                           .move = lasting_move(controls, move_of(&poll), now_us),
                           .weapon = slot_to_ask_for(controls, &sight->pawn),
-                          .fire = is_held(controls, ACTION_FIRE)};
+                          .fire = is_held(&poll, ACTION_FIRE)};
     input->fire_tapped = poll.tapped[ACTION_FIRE];
     input->dash_tapped = poll.tapped[ACTION_DASH];
-    input->escape_tapped = poll.tapped[ACTION_ESCAPE];
+    controls->scores_held = is_held(&poll, ACTION_SCORES);
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;
 }

@@ -18,9 +18,6 @@ typedef struct {
     ShippedMap next_map;
 } Sight;
 
-// The mouse's buttons are numbered after the keyboard's scancodes, so that both bind alike.
-enum { BUTTON_COUNT = SDL_NUM_SCANCODES + SDL_BUTTON_X2 + 1 };
-
 // All zeros holds nothing.
 typedef struct {
     bool down[BUTTON_COUNT];
@@ -28,6 +25,7 @@ typedef struct {
     bool pointed; // Whether the pointer's place is known yet.
     Weapon weapon;
     bool chosen; // Whether the player has ever picked a weapon.
+    bool scores_held;
     bool unfocused, minimised;
     uint8_t last_move;
     int64_t moved_us, polled_us; // When that move began, and when it was last reported.

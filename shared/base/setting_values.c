@@ -175,3 +175,8 @@ bool parse_link_faults(const Setting *setting, const char *text, void *field, Er
     *(LinkFaults *)field = faults;
     return true;
 }
+
+bool parse_binding(const Setting *setting, const char *text, void *field, Error *error) {
+    (void)setting;
+    return binding_parse(text, field, error);
+}

@@ -18,6 +18,11 @@ static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
 #define DAY_US (24 * 60 * MINUTE_US)
 #define FIELD(member, parser)                                                                      \
     .offset = offsetof(Settings, member), .size = sizeof(((Settings *)0)->member), .parse = (parser)
+#define KEY(name, action, initial, help)                                                           \
+    {                                                                                              \
+        "keys." name, NULL, "KEY,KEY", initial, help, PROGRAM_CLIENT,                              \
+            FIELD(keys[action], parse_binding), .live = true                                       \
+    }
 
 // clang-format off
 const Setting SETTINGS[] = {
@@ -95,6 +100,33 @@ const Setting SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(window.x_px, parse_integer), .min = -1, .max = INT16_MAX},
     {"window.y", NULL, "PIXELS", "-1", "its top edge, likewise",
      PROGRAM_CLIENT, FIELD(window.y_px, parse_integer), .min = -1, .max = INT16_MAX},
+    {"window.full_screen", NULL, "BOOL", "off", "fill the screen",
+     PROGRAM_CLIENT, FIELD(window.full_screen, parse_switch), .live = true},
+    {"window.mouse_lock", NULL, "BOOL", "on", "keep the pointer in the window while it aims",
+     PROGRAM_CLIENT, FIELD(window.mouse_lock, parse_switch), .live = true},
+
+    KEY("up", ACTION_UP, "W, Up", "move up"),
+    KEY("down", ACTION_DOWN, "S, Down", "move down"),
+    KEY("left", ACTION_LEFT, "A, Left", "move left"),
+    KEY("right", ACTION_RIGHT, "D, Right", "move right"),
+    KEY("fire", ACTION_FIRE, "MouseLeft", "fire"),
+    KEY("dash", ACTION_DASH, "Space, MouseRight, LeftShift, RightShift", "dash"),
+    KEY("pulse", ACTION_PULSE, "1", "pulse gun"),
+    KEY("scatter", ACTION_SCATTER, "2", "scatter gun"),
+    KEY("rocket", ACTION_ROCKET, "3", "rockets"),
+    KEY("scores", ACTION_SCORES, "Tab", "scoreboard"),
+    KEY("console", ACTION_CONSOLE, "Backquote", "console"),
+    KEY("full_screen", ACTION_FULL_SCREEN, "F11", "full screen"),
+    KEY("stall", ACTION_STALL, "F9", "stall for 5 s"),
+    KEY("catch_up", ACTION_NEXT_MODE, "F6", "next catch-up mode"),
+    KEY("slower", ACTION_SLOWER, "F7", "catch up slower"),
+    KEY("faster", ACTION_FASTER, "F8", "catch up faster"),
+    KEY("stat_pacing", ACTION_STAT_PACING, "F3", "pacing figures"),
+    KEY("stat_net", ACTION_STAT_NET, "F4", "network figures"),
+    KEY("server_travel", ACTION_SERVER_TRAVEL, "F1", "server travel"),
+    KEY("seamless_travel", ACTION_SEAMLESS_TRAVEL, "F2", "seamless travel"),
+    KEY("map_change", ACTION_PREPARE_AND_COMMIT, "F5", "prepare and commit a map"),
+    KEY("open_next", ACTION_OPEN_NEXT_MAP, "F10", "open the next map"),
 
     {"run.exec", "exec", "\"CMD; CMD\"", NULL, "console commands, run once playing or listening",
      PROGRAM_BOTH, FIELD(run.exec, parse_commands)},

@@ -7,6 +7,7 @@
 
 #include "shared/base/error.h"
 #include "shared/base/files.h"
+#include "shared/base/keys.h"
 
 typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Program;
 
@@ -79,7 +80,9 @@ typedef struct {
     struct {
         int32_t width_px, height_px;
         int32_t x_px, y_px; // -1 leaves it to the window manager.
+        bool full_screen, mouse_lock;
     } window;
+    Binding keys[ACTION_COUNT];
 } Settings;
 
 typedef struct Setting Setting;

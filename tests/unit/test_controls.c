@@ -18,6 +18,7 @@ typedef struct {
 
 static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
+    settings_init(&f->settings);
     f->sight.pawn_px = (Point){PAWN_X, PAWN_Y};
     return SDL_Init(SDL_INIT_EVENTS);
 }
@@ -181,6 +182,19 @@ static void the_pulse_gun_can_be_chosen_over_a_weapon_just_found(void **state) {
     assert_int_equal(poll_input(f, false).held.weapon, WEAPON_PULSE);
 }
 
+static void keys_follow_the_settings(void **state) {
+    Fixture *f = *state;
+    Error error;
+    assert_false(settings_assign(&f->settings, PROGRAM_CLIENT, true, "keys.dash=Q, Hyper", &error));
+    assert_non_null(strstr(error.text, "'Hyper' is not a key"));
+    assert_true(settings_assign(&f->settings, PROGRAM_CLIENT, true, "keys.dash=q, pad0", &error));
+    tap_key(SDL_SCANCODE_SPACE);
+    assert_false(poll_input(f, false).dash_tapped);
+    tap_key(SDL_SCANCODE_KP_0);
+    assert_true(poll_input(f, false).dash_tapped);
+    assert_string_equal(button_name(SDL_SCANCODE_NONUSBACKSLASH), "IsoBackslash");
+}
+
 #define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -189,6 +203,7 @@ int main(void) {
         TEST(a_tapped_move_lasts_until_a_tick_has_been_due),
         TEST(losing_focus_lets_go_of_everything),
         TEST(stale_presses_do_nothing),
+        TEST(keys_follow_the_settings),
         TEST(function_keys_become_commands),
         TEST(travel_keys_become_commands),
         TEST(enter_reconnects_only_when_disconnected),
