@@ -4,7 +4,7 @@
 #include <string.h>
 
 Destination destination_of(const Url *url) {
-    Destination destination = {.url = *url, .name = "this machine"};
+    Destination destination = {.url = *url, .name = "the local game"};
     if (destination_is_local(&destination)) return destination;
     snprintf(destination.name, sizeof destination.name, "%s:%u", url->host, url->port);
     for (char *letter = destination.name; *letter; letter++)

@@ -24,22 +24,22 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
                            MILLISECOND_US);
 }
 
-static bool play(App *app, ClientDesc *desc) {
-    Identities identities = identities_take(&desc->data_folder, desc->player_count, &app->log);
+static bool play(App *app, ClientDesc desc) {
+    Identities identities = identities_take(&desc.data_folder, desc.player_count, &app->log);
     PublicKey random_bytes;
     randombytes_buf(&random_bytes, sizeof random_bytes);
     const KeyText local_secret = public_key_text(&random_bytes);
-    desc->identities = identities.items;
-    desc->local_secret = local_secret.text;
-    desc->locator = system_locator_create(local_secret.text);
-    Client *client = client_create(desc);
+    desc.identities = identities.items;
+    desc.local_secret = local_secret.text;
+    desc.locator = system_locator_create(local_secret.text);
+    Client *client = client_create(&desc);
     while (client_running(client) && app_keep_running(app)) {
         Wake wake = client_tick(client);
         wake.at_us = MIN(wake.at_us, app_end_us(app));
-        transport_sleep(desc->transport, &app->clock, wake);
+        transport_sleep(desc.transport, &app->clock, wake);
     }
     const bool succeeded = client_destroy(client);
-    system_locator_destroy(desc->locator);
+    system_locator_destroy(desc.locator);
     identities_release(&identities);
     return succeeded;
 }
@@ -60,7 +60,7 @@ static ExitStatus join(App *app, const Url *url) {
     if (!(desc.platform = view_create(settings, &error))) return app_fail(app, EXIT_FAILED, &error);
     ExitStatus status;
     if ((desc.transport = open_transport(app, &desc, &error))) {
-        status = play(app, &desc) ? EXIT_DONE : EXIT_FAILED;
+        status = play(app, desc) ? EXIT_DONE : EXIT_FAILED;
         desc.transport->destroy(desc.transport);
     } else {
         status = app_fail(app, EXIT_FAILED, &error);

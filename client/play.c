@@ -118,8 +118,8 @@ static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
     player->in_control = player->had_control = true;
     log_event(client->desc.log, "joined", "{sisb}", "player", seat, "resumed", resumed);
     if (player == client->players)
-        log_line(client->desc.log, "%s %s on %s, in seat %u.", resumed ? "Rejoined" : "Joined",
-                 world->level->name, client->destination.name, seat);
+        log_line(client->desc.log, "%s %s, in seat %u on %s.", resumed ? "Rejoined" : "Joined",
+                 client->destination.name, seat, world->level->name);
 }
 
 // Says whether an input is due.

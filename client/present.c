@@ -1,6 +1,7 @@
 #include "client/present.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 #include "client/loading.h"
 #include "client/play.h"
@@ -52,7 +53,7 @@ static Screen choose_screen(const Client *client) {
     if (!game || !game->replica.world || game->replica.awaited.kind == SWAP_TRAVEL)
         return SCREEN_CONNECTING;
     if (!game->begun && !game->catch_up.too_slow) return SCREEN_CONNECTING;
-    if (game->precaching && game->drawn_epoch == game->replica.epoch) return SCREEN_PRECACHING;
+    if (game->precaching) return SCREEN_PRECACHING;
     return game->replica.world->paused ? SCREEN_PAUSED : SCREEN_NONE;
 }
 
@@ -92,7 +93,7 @@ void present_choose_screen(Client *client) {
                                         [SCREEN_FAILED] = "none",
                                         [SCREEN_LEFT] = "none"};
     const Screen screen = choose_screen(client);
-    if (screen != client->screen)
+    if (strcmp(names[screen], names[client->screen]) != 0)
         log_event(client->desc.log, "transition", "{ss}", "screen", names[screen]);
     client->screen = screen;
     describe_screen(client);

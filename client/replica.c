@@ -47,7 +47,7 @@ bool replica_has_level(const Replica *replica, uint32_t epoch) {
 static void replace_world(Replica *replica, World *world) {
     world_destroy(replica->world);
     replica->world = world;
-    replica->awaited = (Swap){SWAP_NONE};
+    replica->awaited = (Swap){.kind = SWAP_NONE};
     if (world->level == replica->level) return;
     desync_destroy(&replica->desync);
     level_destroy(replica->level);

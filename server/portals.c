@@ -4,23 +4,9 @@
 
 #include "server/state.h"
 #include "shared/base/text.h"
+#include "shared/sim/portals.h"
 
-enum { LOOK_TICKS = 6, DWELL_TICKS = 45 }; // Running across one sets nothing off.
-
-static uint8_t portal_under(const World *world, uint16_t seat) {
-    const Pawn *pawn = &world->pawns[seat];
-    for (uint8_t i = 0; i < world->level->portal_count && pawn->health > 0; i++) {
-        const Portal *portal = &world->level->portals[i];
-        const int64_t x_px =
-            pawn->body.x_subpx / SUBPX_PER_PX - portal->x_cell * CELL_PX - CELL_PX / 2;
-        const int64_t y_px =
-            pawn->body.y_subpx / SUBPX_PER_PX - portal->y_cell * CELL_PX - CELL_PX / 2;
-        if (portal->url[0] != '\0' &&
-            x_px * x_px + y_px * y_px <= PORTAL_RADIUS_PX * PORTAL_RADIUS_PX)
-            return (uint8_t)(i + 1);
-    }
-    return NO_PORTAL;
-}
+enum { LOOK_TICKS = 6 };
 
 // The portal that they have stood on for long enough, if any.
 static uint8_t watch(const Server *server, PortalWatch *watched, uint16_t seat) {
@@ -31,7 +17,7 @@ static uint8_t watch(const Server *server, PortalWatch *watched, uint16_t seat) 
     if (portal == NO_PORTAL && world->pawns[seat].health > 0)
         watched->armed_epoch = server->travel.present.epoch;
     const bool armed = watched->armed_epoch == server->travel.present.epoch;
-    return armed && world->tick - watched->since_tick >= DWELL_TICKS ? portal : NO_PORTAL;
+    return armed && world->tick - watched->since_tick >= PORTAL_DWELL_TICKS ? portal : NO_PORTAL;
 }
 
 // Empty if the portal leads to a map that this server hosts itself.

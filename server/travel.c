@@ -212,7 +212,7 @@ uint8_t portal_named(const Level *level, const char *name) {
 }
 
 Swap travel_due_swap(Server *server) {
-    if (!is_time_to_swap(server)) return (Swap){SWAP_NONE};
+    if (!is_time_to_swap(server)) return (Swap){.kind = SWAP_NONE};
     Travel *travel = &server->travel;
     const MapChange *change = &travel->change;
     Settings *settings = server->desc.settings;

@@ -4,6 +4,7 @@
 
 #include "client/view/hud.h"
 #include "shared/level/url.h"
+#include "shared/sim/portals.h"
 
 enum {
     LABEL_DROP_PX = PORTAL_RADIUS_PX + 16,
@@ -20,22 +21,11 @@ static bool is_shown(const Stage *stage, const Portal *portal) {
     return portal->url[0] != '\0' && stage_shows(stage, centre_of(portal), 2 * CELL_PX);
 }
 
-static uint8_t portal_under(const Level *level, const Body *body) {
-    const Point at = point_of_subpx(body->x_subpx, body->y_subpx);
-    for (uint8_t i = 0; i < level->portal_count; i++) {
-        const Point centre = centre_of(&level->portals[i]);
-        if (level->portals[i].url[0] != '\0' &&
-            hypotf(at.x - centre.x, at.y - centre.y) <= PORTAL_RADIUS_PX)
-            return (uint8_t)(i + 1);
-    }
-    return 0;
-}
-
 void portals_advance(Portals *portals, const Scene *scene) {
     const World *world = scene->world;
     portals->underfoot = 0;
     if (scene->seat >= world->seat_count || world->pawns[scene->seat].health == 0) return;
-    const uint8_t under = portal_under(world->level, &world->pawns[scene->seat].body);
+    const uint8_t under = portal_under(world, scene->seat);
     portals->armed |= under == 0;
     if (portals->armed) portals->underfoot = under;
 }
@@ -76,7 +66,8 @@ static void draw_hint(const Ui *ui, Point at, const char *destination, bool to_m
     const Box card = {x - HINT_WIDTH / 2.0f, fits ? at.y - 10 : at.y - HINT_RISE - height,
                       HINT_WIDTH, height};
     ui_card(ui, card, COLOUR_PORTAL);
-    ui_print(ui, x, card.y + 17, title, "Stay for 0.75 s to travel to %s", destination);
+    ui_print(ui, x, card.y + 17, title, "Stay for %g s to travel to %s",
+             (double)PORTAL_DWELL_TICKS / TICKS_PER_SECOND, destination);
     ui_paragraph(ui, x, card.y + 26, detail, condition);
 }
 

@@ -57,7 +57,7 @@ static void an_old_match_is_joined_as_quickly_as_a_young_one(void **state) {
     }
     assert_between(took_us[0], MS(400), MS(600));
     assert_between(took_us[1] - took_us[0], -MS(20), MS(20));
-    assert_between(bytes[1], bytes[0] / 2, bytes[0] * 3 / 2);
+    assert_between(bytes[1], (double)bytes[0] * 0.5, (double)bytes[0] * 1.5);
 }
 
 static void nobody_there_is_a_failure_that_says_so(void **state) {
@@ -205,7 +205,7 @@ static void play_stays_smooth_on_a_bad_link(void **state) {
         }
         assert_int_equal(events_count(node_events(&client->node), "catch_up"), catch_ups);
         assert_between(jerks, 0, 36);
-        assert_between(late_inputs(client) - late_before, 0, frames / 25); // The lead lets 3% be.
+        assert_between(late_inputs(client) - late_before, 0, frames * 0.04); // The lead lets 3% be.
         assert_between(client->core->net_stats.view.repeats, 3, REPEATS_MAX);
         assert_true(rig_agrees(rig, client));
         assert_int_equal(events_count(client->node.events, "desync"), 0);

@@ -207,10 +207,12 @@ static bool end_faults(Simulation *sim) {
 
     // Only a program that never got in may give up, and its user then tries again.
     for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
-        if (!actor->client->core->failed) continue;
-        if (actor->client->core->joined_us != NEVER_US)
-            return FAIL(&sim->failure, "it gave up: %s", actor->client->core->reason.text);
-        node_type(&actor->client->node, "open tickwarp://near");
+        const Client *core = actor->client->core;
+        if (core->failed && core->joined_us != NEVER_US)
+            return FAIL(&sim->failure, "it gave up: %s", core->reason.text);
+        if (core->game) continue;
+        actor->client->node.console.lists[SOURCE_INPUT].size = 0; // Typed ahead, and now moot.
+        node_type(&actor->client->node, "cancel; open tickwarp://near");
     }
     return true;
 }
