@@ -110,7 +110,7 @@ lint:
 	@$(DEPS) check $@
 	@clang-format --dry-run -Werror $(C_FILES)
 	@scripts/check-includes
-	@shellcheck -x scripts/* .ci/run
+	@shellcheck -x scripts/* .ci/run tests/*/run
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-code
 
 lint-code: $(addprefix tidy/,$(SOURCES)) $(addprefix analyze/,$(filter-out tests/%,$(SOURCES)))

@@ -23,6 +23,7 @@ static void joining_goes_through_the_pending_level_in_order(void **state) {
     (void)state;
     Rig *rig = rig_create(1, "server.bots=2");
     RigClient *client = rig_join(rig, "");
+    rig_run(rig, MS(50));
     const char *const expected[] = {"Hello", "Challenge", "Login", "Welcome", "Use", "Join"};
     const json_t *events = node_events(&client->node);
     assert_int_equal(events_count(events, "handshake"), COUNT_OF(expected));
