@@ -56,6 +56,8 @@ typedef struct {
 
 enum { VIEWPORTS_MAX = 2 };
 
+typedef enum { PAD_NONE, PAD_AT_HAND, PAD_IN_USE, PAD_WANTED } PadUse;
+
 typedef struct {
     int64_t elapsed_us; // Since the last frame was drawn: for the camera and effects.
     const Settings *settings;
@@ -78,6 +80,7 @@ typedef struct {
     bool split;
     uint16_t second_seat;
     uint8_t viewport;
+    PadUse pad; // The view fills this in, for the hints.
 
     const char *banner; // A countdown, say; or empty.
     bool admin;         // Whether the server takes this player's `admin` commands.

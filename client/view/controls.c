@@ -4,9 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "client/view/hud.h"
-#include "client/view/pads.h"
-
 static_assert((int)BUTTON_MOUSE == (int)SDL_NUM_SCANCODES, "the mouse comes after every key");
 
 enum { SPEED_AUTO = 0, SPEED_SLOWEST = 2, SPEED_FASTEST = 32 };
@@ -21,6 +18,7 @@ typedef struct {
     bool tapped[ACTION_COUNT];
     CatchUpMode mode;
     double speed;
+    PadPoll pads;
 } Poll;
 
 static bool is_held(const Poll *poll, Action action) {
@@ -61,26 +59,13 @@ static double step_speed(double speed, bool faster) {
     return faster ? SPEED_AUTO : MIN(slower, speed);
 }
 
-static void choose(Controls *controls, Weapon weapon) {
-    controls->weapon = weapon;
-    controls->chosen = true;
-}
-
-// The rules take slot 0 for "no choice yet" until they have seen another. So a first choice of the
-// pulse gun begins by asking for the weapon that is already in hand.
-static uint8_t slot_to_ask_for(const Controls *controls, const Pawn *pawn) {
-    const bool unheard =
-        controls->chosen && controls->weapon == WEAPON_PULSE && !pawn->chooses_weapons;
-    return unheard ? pawn->found_weapon : (uint8_t)controls->weapon;
-}
-
 static void act(Poll *poll, Action action) {
     poll->tapped[action] = true;
     switch (action) {
     case ACTION_PULSE:
     case ACTION_SCATTER:
     case ACTION_ROCKET:
-        choose(poll->controls, (Weapon)(action - ACTION_PULSE));
+        poll->controls->choice = (WeaponChoice){(Weapon)(action - ACTION_PULSE), true};
         break;
     case ACTION_STALL:
         add_command(poll->input, "stall 5s");
@@ -133,14 +118,9 @@ static void on_button(Poll *poll, int button, bool down) {
         if (binding_has(&poll->settings->keys[action], (Button)button)) act(poll, action);
 }
 
-// The wheel passes over weapons that are empty.
 static void on_wheel(Poll *poll, int32_t notches) {
-    if (notches == 0 || poll->stale) return;
-    Weapon weapon = poll->controls->chosen ? poll->controls->weapon : poll->sight->pawn.weapon;
-    do
-        weapon = (weapon + (notches < 0 ? 1 : WEAPON_COUNT - 1)) % WEAPON_COUNT;
-    while (!pawn_can_fire(&poll->sight->pawn, weapon));
-    choose(poll->controls, weapon);
+    if (notches != 0 && !poll->stale)
+        weapon_choice_cycle(&poll->controls->choice, &poll->sight->pawn, notches < 0);
 }
 
 static void on_pointer(Controls *controls, int32_t x_px, int32_t y_px) {
@@ -175,7 +155,7 @@ static void on_window(Poll *poll, uint8_t change) {
 }
 
 static void on_event(Poll *poll, const SDL_Event *event) {
-    pads_plug(event);
+    pads_take(&poll->controls->pads, &poll->pads, event);
     switch (event->type) {
     case SDL_QUIT:
         poll->input->closed = true;
@@ -232,6 +212,13 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                  .sight = sight,
                  .input = input,
                  .stale = stale,
+                 .pads = {settings,
+                          now_us,
+                          stale,
+                          sight->split,
+                          &controls->choice,
+                          {&sight->pawn, &sight->second_pawn},
+                          NULL},
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
     for (SDL_Event event; SDL_PollEvent(&event);)
@@ -239,10 +226,12 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
 
     input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
                           .move = lasting_move(controls, move_of(&poll), now_us),
-                          .weapon = slot_to_ask_for(controls, &sight->pawn),
+                          .weapon = weapon_choice_slot(&controls->choice, &sight->pawn),
                           .fire = is_held(&poll, ACTION_FIRE)};
     input->fire_tapped = poll.tapped[ACTION_FIRE];
     input->dash_tapped = poll.tapped[ACTION_DASH];
+    pads_read(&controls->pads, &poll.pads, input);
+    if (poll.pads.command) add_command(input, "%s", poll.pads.command);
     controls->scores_held = is_held(&poll, ACTION_SCORES);
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;

@@ -4,6 +4,7 @@
 #include <SDL.h>
 
 #include "client/platform.h"
+#include "client/view/pads.h"
 #include "client/view/stage.h"
 #include "content/shipped.h"
 
@@ -23,8 +24,8 @@ typedef struct {
     bool down[BUTTON_COUNT];
     Point pointer_px;
     bool pointed; // Whether the pointer's place is known yet.
-    Weapon weapon;
-    bool chosen; // Whether the player has ever picked a weapon.
+    WeaponChoice choice;
+    Pads pads;
     bool scores_held;
     bool unfocused, minimised;
     uint8_t last_move;

@@ -15,6 +15,8 @@ typedef struct {
     size_t count;
 } KeyGroup;
 
+static const KeyHint JOIN = {"Gamepad Back", "second player", ""};
+
 typedef float Writer(const Ui *ui, float x, float y, TextStyle style, const char *text);
 
 static float measure(const Ui *ui, float x, float y, TextStyle style, const char *text) {
@@ -53,7 +55,22 @@ static float draw_groups(const Ui *ui, KeyGroup first, KeyGroup second) {
     return height;
 }
 
+static float draw_pad_line(const Ui *ui, const Scene *scene) {
+    const KeyHint play[] = {{"Sticks", "move, aim", ""},
+                            {"RT", "fire", ""},
+                            {"LT", "dash", ""},
+                            {"LB RB", "weapon", ""},
+                            {"Y", "scores", ""}};
+    const KeyHint leave = {"Hold Back", "leave", ""},
+                  wanted = {"No gamepad:", "plug one in, and press Back", ""};
+    if (scene->pad == PAD_WANTED)
+        return draw_groups(ui, (KeyGroup){&wanted, 1}, (KeyGroup){&wanted, 0});
+    return draw_groups(ui, (KeyGroup){play, COUNT_OF(play)},
+                       scene->split ? (KeyGroup){&leave, scene->viewport} : (KeyGroup){&JOIN, 1});
+}
+
 float key_line_draw(const Ui *ui, const Scene *scene) {
+    if (scene->pad == PAD_IN_USE || scene->pad == PAD_WANTED) return draw_pad_line(ui, scene);
     const Settings *settings = scene->settings;
     char speed[32] = "auto";
     if (settings->client.catch_up_speed > 0)
@@ -71,6 +88,8 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
         {"F2", "seamless", ""},
         {"F5", "prepare, commit", ""},
         {"F10", "open", SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]}};
+    if (scene->pad == PAD_AT_HAND && !scene->split && !scene->admin)
+        return draw_groups(ui, (KeyGroup){play, COUNT_OF(play)}, (KeyGroup){&JOIN, 1});
     const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 1;
     return draw_groups(ui, (KeyGroup){play, COUNT_OF(play)},
                        (KeyGroup){travel + hidden, COUNT_OF(travel) - hidden});

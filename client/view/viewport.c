@@ -11,7 +11,7 @@
 #include "client/view/scores.h"
 #include "client/view/warp.h"
 
-enum { BLAST_SHAKE_PX = 7, BLAST_FELT_PX = 320 };
+enum { BLAST_SHAKE_PX = 7, BLAST_FELT_PX = 320, PAD_CROSSHAIR_REACH = 130 };
 
 struct Viewport {
     Stage stage;
@@ -128,7 +128,8 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
                     float clock_seconds) {
     advance(viewport, ui, scene);
     const Sight sight = sight_of(viewport, ui, scene);
-    const bool aiming = sight.steering && controls->pointed && scene->viewport == 0;
+    const PadPlayer *pad = &controls->pads.players[scene->viewport];
+    const bool aiming = sight.steering && controls->pointed && scene->viewport == 0 && !pad->aims;
     uint16_t own_aim =
         scene->seat < scene->world->seat_count ? scene->world->players[scene->seat].input.aim : 0;
     if (aiming) own_aim = controls_aim(controls, &sight);
@@ -142,13 +143,21 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
     portals_label(&viewport->portals, ui, &viewport->stage, scene);
 
     feedback_draw(&viewport->feedback, ui, scene->seat);
-    hud_draw(ui, scene);
-    if (controls_want_scores(controls) || scene->confirmed->match.intermission_ticks > 0)
+    Scene hinted = *scene;
+    hinted.pad = pads_use(&controls->pads, scene->viewport);
+    hud_draw(ui, &hinted);
+    if ((scene->viewport == 0 && controls_want_scores(controls)) || pad->wants_scores ||
+        scene->confirmed->match.intermission_ticks > 0)
         scores_draw_board(ui, scene);
     else
         scores_draw_top(ui, scene);
     if (aiming)
         feedback_draw_crosshair(&viewport->feedback, ui, controls->pointer_px.x / ui->px_per_point,
                                 controls->pointer_px.y / ui->px_per_point);
+    if (sight.steering && pad->aims) {
+        const Point pawn = {sight.pawn_px.x / ui->px_per_point, sight.pawn_px.y / ui->px_per_point};
+        const Point at = point_along(pawn, pad->aim, PAD_CROSSHAIR_REACH);
+        feedback_draw_crosshair(&viewport->feedback, ui, at.x, at.y);
+    }
     return sight;
 }

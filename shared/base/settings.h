@@ -74,6 +74,7 @@ typedef struct {
         int64_t draw_cost_us, step_cost_us;
         LinkFaults net_sim;
         int32_t texture_budget_mb;
+        int32_t pad_dead_zone_percent;
         Path render_map;
         int32_t cache_mb; // 0 sets no limit.
     } client;
