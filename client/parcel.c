@@ -115,17 +115,23 @@ static void save_some(Parcel *parcel, Depot *depot) {
         stop_saving(parcel, depot);
 }
 
-static void finish(Parcel *parcel, Depot *depot) {
+static void commit(Parcel *parcel, Depot *depot) {
     const Hash *hash = &parcel->package->hash;
+    // Renaming over a damaged copy would free all of it in one step.
+    if (!cache_remove_some(depot->cache_folder, hash, CACHE_WHOLE)) return;
+    if (!cache_commit(depot->cache_folder, hash, &parcel->file, parcel->bytes.size,
+                      &depot->refusal))
+        depot->unwritable = true;
+}
+
+static void finish(Parcel *parcel, Depot *depot) {
     if (is_intact(parcel)) {
-        if (parcel->file.open && !cache_commit(depot->cache_folder, hash, &parcel->file,
-                                               parcel->bytes.size, &depot->refusal))
-            depot->unwritable = true;
-        deliver(parcel);
+        if (parcel->file.open) commit(parcel, depot);
+        if (!parcel->file.open) deliver(parcel);
     } else if (parcel->cached_size > 0) {
         start_afresh(parcel, depot);
     } else {
-        cache_discard(depot->cache_folder, hash, &parcel->file);
+        cache_discard(depot->cache_folder, &parcel->package->hash, &parcel->file);
         parcel->state = PARCEL_CORRUPT;
     }
 }

@@ -38,14 +38,6 @@ static void each_link_gives_its_rate(void **state) {
     }
 }
 
-static void a_bottleneck_carries_no_more_than_its_rate(void **state) {
-    (void)state;
-    Courier *courier = courier_create("rate=800kbit", 1);
-    courier_offer(courier, "map", 500 * KB);
-    assert_between(courier_complete(courier, courier_download(courier, "")), 85 * KB, 100 * KB);
-    courier_destroy(courier);
-}
-
 static int64_t time_snapshot_us(const char *link, size_t size, uint64_t seed) {
     Courier *courier = courier_create(link, seed);
     courier_offer(courier, "snapshot", size);
@@ -222,7 +214,6 @@ static void sizes_over_the_limits_are_refused_up_front(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_link_gives_its_rate),
-        cmocka_unit_test(a_bottleneck_carries_no_more_than_its_rate),
         cmocka_unit_test(recovery_takes_few_round_trips),
         cmocka_unit_test(small_packages_share_round_trips),
         cmocka_unit_test(a_download_behind_play_leaves_the_link_to_the_game),

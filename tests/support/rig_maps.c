@@ -1,5 +1,6 @@
 #include "tests/support/rig_maps.h"
 
+#include <sodium.h>
 #include <string.h>
 
 #include "shared/base/text.h"
@@ -20,10 +21,22 @@ static Level *room_with_portal(const char *name, const char *other, Portal *port
     return level;
 }
 
+static Level *add_noise_texture(Level *level) {
+    enum { SIDE_PX = 708, PIXEL_COUNT = SIDE_PX * SIDE_PX };
+    Pixel *pixels = NEW(Pixel, PIXEL_COUNT);
+    randombytes_buf_deterministic(pixels, PIXEL_COUNT * sizeof(Pixel),
+                                  (uint8_t[randombytes_SEEDBYTES]){0});
+    level->art.textures = NEW(Texture, 1);
+    level->art.textures[level->art.texture_count++] = texture_pack(pixels, SIDE_PX, SIDE_PX);
+    memory_free(pixels);
+    return level;
+}
+
 static Level *build(const char *name, Portal *portal) {
     if (strcmp(name, "arena") == 0) return arena_generate(&(ArenaDesc){24, 8, 3, 1, 4, 1});
     if (strcmp(name, "second") == 0) return arena_generate(&(ArenaDesc){32, 8, 2, 2, 3, 2});
     if (strcmp(name, "third") == 0) return arena_generate(&(ArenaDesc){20, 4, 1, 0, 0, 3});
+    if (strcmp(name, "heavy") == 0) return add_noise_texture(build("arena", portal));
     if (strcmp(name, "hub") == 0) return room_with_portal(name, "annex", portal);
     return strcmp(name, "annex") == 0 ? room_with_portal(name, "hub", portal) : NULL;
 }
@@ -37,6 +50,7 @@ bool rig_map_cook(const char *name, CookedMap *map, Error *error) {
     level->art.cell_px = CELL_PX;
     if (level_pack(level, &map->packages, error)) map->level = level_load(&map->packages, error);
     level->portals = NULL;
+    art_free(&level->art);
     arena_destroy(level);
     return map->level != NULL;
 }

@@ -133,6 +133,15 @@ static void test_duplicates(void **state) {
     assert_near(outcome.returned, 121);
 }
 
+static void test_a_bottleneck_queues_and_then_drops(void **state) {
+    (void)state;
+    // A packet of 8 bytes and 38 of headers takes 2 ms, so only half of them get through.
+    const Outcome outcome = measure((LinkFaults){.rate_bits_per_s = 184000, .queue_us = 50000});
+    assert_near(outcome.passed_out, 50);
+    assert_int_equal(outcome.least_us, 4000);
+    assert_in_range(outcome.most_us, 53000, 55000);
+}
+
 static void test_a_close_follows_the_packets_on_their_way(void **state) {
     (void)state;
     Mirror mirror;
@@ -153,6 +162,7 @@ int main(void) {
         cmocka_unit_test(test_jitter_reorders_within_its_bounds),
         cmocka_unit_test(test_bursts_group_the_same_share_of_losses),
         cmocka_unit_test(test_duplicates),
+        cmocka_unit_test(test_a_bottleneck_queues_and_then_drops),
         cmocka_unit_test(test_a_close_follows_the_packets_on_their_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
