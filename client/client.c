@@ -78,6 +78,9 @@ static void read_platform_input(Client *client) {
     PlatformInput input = {0};
     client->desc.platform->poll(client->desc.platform, stale, &input);
     play_take_input(client, &input, stale);
+    Game *game = client->game;
+    if (game && game->replica.world && session_seat(client, client->players) == NO_SEAT)
+        watch_take_input(&game->watch, game->replica.world, &input);
     client->input = input;
     client->running &= !input.closed && !(input.escape_tapped && !client->trip);
     if (input.escape_tapped && client->trip) type_command(client, "cancel");

@@ -83,6 +83,10 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_REMOVE_PLAYER:
         split_screen_close_viewport(client);
         return hold_console(client);
+    case COMMAND_SPECTATE:
+    case COMMAND_JOIN:
+        client->desc.settings->client.spectate = id == COMMAND_SPECTATE;
+        return true;
     case COMMAND_FLUSH:
         loading_request_flush(client);
         return hold_console(client);

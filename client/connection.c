@@ -54,14 +54,17 @@ int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_t
     return connection->anchor_tick + since_ticks - newest_tick;
 }
 
-void connection_ping(Connection *connection, uint32_t newest_tick, int64_t now_us) {
+void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
+                     int64_t now_us) {
     const bool urgent =
         !connection->answered || connection->unanswered_pings >= URGENT_UNANSWERED_PINGS ||
         connection_overdue_ticks(connection, newest_tick, now_us) > URGENT_OVERDUE_TICKS;
     const bool first = !connection->answered && connection->unanswered_pings == 0;
     const Readiness *is = &connection->readiness, *told = &connection->told_readiness;
+    const bool new_wish = spectating != connection->join.ping.spectating;
+    if (new_wish) connection->wished_us = now_us;
     const bool news =
-        is->ready_epoch != told->ready_epoch || is->flush_serial != told->flush_serial;
+        new_wish || is->ready_epoch != told->ready_epoch || is->flush_serial != told->flush_serial;
     if (!first && !news &&
         now_us - connection->ping_us < (urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US))
         return;
@@ -70,10 +73,15 @@ void connection_ping(Connection *connection, uint32_t newest_tick, int64_t now_u
     connection->frame_repeats = channel_repeats_needed(&connection->channel);
     connection->told_readiness = connection->readiness;
     connection->join.ping =
-        (Ping){(uint32_t)now_us, connection->frame_repeats, connection->readiness};
+        (Ping){(uint32_t)now_us, connection->frame_repeats, connection->readiness, spectating};
     Message message = {.kind = MESSAGE_PING, .ping = connection->join.ping};
     if (!connection->answered) message = (Message){.kind = MESSAGE_JOIN, .join = connection->join};
     channel_send(&connection->channel, &message);
+}
+
+bool connection_wish_is_new(const Connection *connection) {
+    return connection->ping_us - stamp_age_us(connection->pulse.stamp, connection->ping_us) <
+           connection->wished_us;
 }
 
 bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us) {

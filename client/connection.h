@@ -16,6 +16,7 @@ typedef struct {
     uint32_t unanswered_pings;
     uint8_t frame_repeats;
     Readiness readiness, told_readiness;
+    int64_t wished_us; // When a ping last changed the wish to spectate.
     AdminCall admin;
 
     int64_t rtt_samples_us[RTT_SAMPLES], last_rtt_us;
@@ -28,8 +29,10 @@ typedef struct {
 // Takes the link over from a pending level that is ready, in place of any it had.
 void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join);
 void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us);
-void connection_ping(Connection *connection, uint32_t newest_tick,
+void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
                      int64_t now_us); // If one is due.
+// Whether the server has yet to answer a change between playing and spectating.
+bool connection_wish_is_new(const Connection *connection);
 
 // The least of late, since a sample that sat out a stall at either end is much too long.
 int64_t connection_rtt_us(const Connection *connection);

@@ -86,6 +86,7 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
     pending->login = (Login){.identity = identity->public_key,
                              .proof = seal_prove(seal, identity),
                              .instance = client->seed,
+                             .spectating = client->settings->client.spectate,
                              .password = seal_prove_secret(seal, password ? password : "")};
     memcpy(pending->login.name, pending->desc.applicant->name, NAME_SIZE);
     pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, SECOND_US);

@@ -33,11 +33,6 @@ void present_too_slow(Client *client) {
               (double)client->game->replica.step_cost_us / 1e3);
 }
 
-static bool is_spectating(const Client *client) {
-    const Connection *connection = &client->players->connection;
-    return connection->answered && connection->pulse.seat == NO_SEAT;
-}
-
 static bool waits_for_map(const Client *client) {
     const Game *game = client->game;
     if (!game) return loading_is_busy(client);
@@ -103,7 +98,13 @@ void present_choose_screen(Client *client) {
 static const char *current_notice(const Client *client) {
     const bool too_slow = client->game && client->game->catch_up.too_slow;
     if (too_slow || client->now_us < client->notice_until_us) return client->notice;
-    return is_spectating(client) ? "The server is full. You will have the next free seat." : "";
+    const Connection *connection = &client->players->connection;
+    const bool wish = connection->join.ping.spectating;
+    if (!connection->answered || wish == (connection->pulse.seat == NO_SEAT) ||
+        connection_wish_is_new(connection))
+        return "";
+    return wish ? "There is no room for spectators. You will have the next free place."
+                : "The server is full. You will have the next free seat.";
 }
 
 static void add_worlds(Client *client, Scene *scene) {
@@ -117,6 +118,8 @@ static void add_worlds(Client *client, Scene *scene) {
     if (!game->catch_up.joining) scene->catch_up = game->catch_up.view;
     scene->split = split_screen_is_on(client);
     scene->second_seat = session_seat(client, &client->players[1]);
+    const bool watching = scene->seat == NO_SEAT || scene->split;
+    scene->watched = watching ? watch_seat(&game->watch, scene->world) : NO_SEAT;
     const Prediction *prediction = play_predict(client, scene->elapsed_us);
     if (!prediction) return;
     scene->world = prediction->foresees ? prediction->coming : prediction->world;

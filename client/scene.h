@@ -74,6 +74,7 @@ typedef struct {
     const Offset *pawn_offsets, *creature_offsets; // NULL while nothing is predicted.
     const WorldEvents *events; // Since the last frame drawn. None from ticks that were caught up.
     uint16_t seat;             // NO_SEAT for a spectator.
+    uint16_t watched;          // The seat that a spectator follows; NO_SEAT if nobody plays.
     bool bot;                  // Whether a bot, not the mouse, aims.
 
     // On a split screen the second viewport draws a copy, with that seat and `viewport` 1.
@@ -92,3 +93,8 @@ typedef struct {
     PacingCounts pacing;
     const NetView *net;
 } Scene;
+
+// Whom the camera follows, or NO_SEAT.
+static inline uint16_t scene_focus(const Scene *scene) {
+    return scene->seat < scene->world->seat_count ? scene->seat : scene->watched;
+}

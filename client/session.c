@@ -267,7 +267,8 @@ void session_keep_in_touch(Client *client) {
     Game *game = client->game;
     if (!game) return;
     for (LocalPlayer *player = client->players; player < players_end(client); player++)
-        connection_ping(&player->connection, game->replica.newest_tick, client->now_us);
+        connection_ping(&player->connection, game->replica.newest_tick,
+                        client->desc.settings->client.spectate, client->now_us);
     admin_tick(client);
     recovery_ask(&game->recovery, &game->replica, &client->players->connection, client->now_us);
 }

@@ -14,6 +14,7 @@
 #include "client/stall.h"
 #include "client/trip.h"
 #include "client/upcoming.h"
+#include "client/watch.h"
 #include "shared/sim/bots/bots.h"
 
 // A player on this machine, and their connection.
@@ -41,6 +42,7 @@ typedef struct {
     Prediction *prediction; // While live.
     Bots *bots;
     uint32_t followed_epoch; // The map that those two are for.
+    Watch watch;
 
     Upcoming upcoming;
     uint32_t drawn_epoch;

@@ -192,5 +192,6 @@ void trip_arrive(Client *client) {
     else if (trip->connection.unanswered_pings > JOIN_PATIENCE_PINGS)
         fail_trip(client, "it stopped answering");
     else
-        connection_ping(&trip->connection, 0, client->now_us);
+        connection_ping(&trip->connection, 0, client->desc.settings->client.spectate,
+                        client->now_us);
 }

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+enum { TINT_BLUE, TINT_RED }; // Of the seats' colours, those that teams wear.
 enum { SEAT_COLOURS = 10, TINT_WHITE = SEAT_COLOURS, TINT_FIRE, TINT_SLIME, TINT_COUNT };
 
 // The seats' colours come first.
@@ -31,7 +32,10 @@ typedef enum {
     SPRITE_SMOKE,
     SPRITE_RIPPLE,
     SPRITE_BLAST,
-    SPRITE_PORTAL, // Idle, and stood on.
+    SPRITE_PORTAL,     // Idle, and stood on.
+    SPRITE_BALL,       // At rest, and fast enough to strike.
+    SPRITE_CHAIN_LINK, // Flat, and on edge.
+    SPRITE_ANCHOR,
     SPRITE_KIND_COUNT
 } SpriteKind;
 
@@ -56,6 +60,9 @@ static const Sheet SHEETS[SPRITE_KIND_COUNT] = {
     [SPRITE_RIPPLE] = {72, 1, 10, 1},
     [SPRITE_BLAST] = {144, 1, 14, 1},
     [SPRITE_PORTAL] = {84, 2, 18, 1},
+    [SPRITE_BALL] = {48, 2, 1, 8},
+    [SPRITE_CHAIN_LINK] = {16, 2, 1, 32},
+    [SPRITE_ANCHOR] = {32, 1, 1, 1},
 };
 
 typedef struct {

@@ -18,6 +18,7 @@ static void wire_swap(Wire *wire, Swap *swap) {
     wire_u32(wire, &swap->epoch, 1, INT32_MAX);
     wire_u32(wire, &swap->time_limit_ticks, 0, UINT32_MAX);
     wire_u8(wire, &swap->portal, 0, LEVEL_PORTALS_MAX);
+    WIRE_ENUM(wire, swap->mode, MODE_COUNT);
     wire_bytes(wire, swap->level.bytes, HASH_SIZE);
 }
 

@@ -39,6 +39,7 @@ static void wire_login(Wire *wire, Message *message) {
     wire_u16(wire, &login->first_use, 0, PACKAGES_MAX - 1);
     wire_text(wire, login->name, sizeof login->name);
     wire_bytes(wire, login->password.bytes, KEY_SIZE);
+    wire_bool(wire, &login->spectating);
 }
 
 static void wire_welcome(Wire *wire, Message *message) {
@@ -68,6 +69,7 @@ static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_count(wire, &ping->readiness.ready_epoch);
     wire_any_u8(wire, &ping->readiness.flush_serial);
     wire_any_u8(wire, &ping->readiness.order_serial);
+    wire_bool(wire, &ping->spectating);
 }
 
 static void wire_ping(Wire *wire, Message *message) { wire_ping_fields(wire, &message->ping); }

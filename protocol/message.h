@@ -71,6 +71,7 @@ typedef struct {
     uint16_t first_use; // The first package not yet heard of.
     char name[NAME_SIZE];
     SecretProof password;
+    bool spectating; // It needs no seat, so a full server may let it in.
 } Login;
 
 typedef struct {
@@ -100,6 +101,7 @@ typedef struct {
     uint32_t stamp;
     uint8_t repeats; // How many the asker wants of each frame.
     Readiness readiness;
+    bool spectating; // The player wishes to watch, and to hold no seat.
 } Ping;
 
 typedef struct {

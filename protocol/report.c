@@ -26,27 +26,38 @@ void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash) {
     log_event(log, "checkpoint", "{sIss}", "tick", (json_int_t)tick, "hash", text);
 }
 
+static const char *const TEAM_NAMES[TEAM_COUNT] = {[TEAM_BLUE] = "blue", [TEAM_RED] = "red"};
+
 void report_status(const Log *log, const World *world) {
     log_line(log, "Tick %" PRIu32 " on %s%s", world->tick, world->level->name,
              world->paused ? ", paused" : "");
-    log_line(log, "  seat   score      x      y        name");
+    const int32_t *scores = world->match.team_scores;
+    const bool teams = world->match.mode == MODE_TEAMS;
+    if (teams) log_line(log, "Blue %" PRId32 ", red %" PRId32, scores[TEAM_BLUE], scores[TEAM_RED]);
+    log_line(log, "  seat   score      x      y        team  name");
     json_t *players = json_array();
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const Player *player = &world->players[seat];
         if (!player->present) continue;
         const int x_px = world->pawns[seat].body.x_subpx / SUBPX_PER_PX;
         const int y_px = world->pawns[seat].body.y_subpx / SUBPX_PER_PX;
+        const char *team = TEAM_NAMES[player->team];
         const char *mark = player->bot ? "bot" : player->away ? "away" : "";
-        log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %s", seat, player->standing.score, x_px,
-                 y_px, mark, player->name);
+        log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %-4s  %s", seat, player->standing.score,
+                 x_px, y_px, mark, team ? team : "-", player->name);
         json_array_append_new(
             players,
-            json_pack("{sisssisisisbsbsisi}", "player", seat, "name", player->name, "score",
+            json_pack("{sisssisisisbsbsisiss?}", "player", seat, "name", player->name, "score",
                       player->standing.score, "x", x_px, "y", y_px, "away", player->away, "bot",
                       player->bot, "total", player->standing.earlier_score + player->standing.score,
-                      "health", world->pawns[seat].health));
+                      "health", world->pawns[seat].health, "team", team));
     }
-    log_event(log, "status", "{sIsssbsO}", "tick", (json_int_t)world->tick, "map",
-              world->level->name, "paused", world->paused, "players", players);
+    json_t *team_scores = teams ? json_pack("{sisi}", TEAM_NAMES[TEAM_BLUE], scores[TEAM_BLUE],
+                                            TEAM_NAMES[TEAM_RED], scores[TEAM_RED])
+                                : NULL;
+    log_event(log, "status", "{sIsssbsOsO?}", "tick", (json_int_t)world->tick, "map",
+              world->level->name, "paused", world->paused, "players", players, "teams",
+              team_scores);
+    json_decref(team_scores);
     json_decref(players);
 }

@@ -43,9 +43,13 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
 // Whoever has a score here is let in even when it is full, to watch until a seat is free.
 static bool admit(Server *server, Peer *peer) {
     peer->resumed = seats_know(&server->seats, &peer->login.identity);
+    const bool watching = peer->login.spectating;
     if (gate_is_banned(&server->gate, &peer->login.identity))
         peer_refuse(server, peer, BANNED_REASON);
-    else if (!peer->resumed && !seats_have_room(&server->seats))
+    else if (!peer->resumed && watching && !peer_may_spectate(server, peer))
+        peer_refuse(server, peer, "the server has no room for spectators (%d places)",
+                    server->desc.settings->server.max_spectators);
+    else if (!peer->resumed && !watching && !seats_have_room(&server->seats))
         peer_refuse(server, peer, "the server is full (%u seats)", server->world->players_max);
     return peer->state != PEER_REFUSED;
 }

@@ -13,6 +13,7 @@ enum { FRAME_PART_OVERHEAD = 4, ATTENTIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
 enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no further packet.
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define REFUSED_LINGER_US (2 * SECOND_US)
+#define REORDER_MAX_US (2 * SECOND_US)
 #define HURRY_US (50 * MILLISECOND_US)
 
 // The seat may have gone to someone else meanwhile.
@@ -81,16 +82,40 @@ void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
     send_refusal(peer);
 }
 
-static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
-    // Whoever has no seat asks for one with each ping, which a stalled client does not send.
-    if (!seat_of(server, peer)) {
-        peer->seat = seats_claim(&server->seats, &peer->login.identity, peer->login.name,
-                                 &peer->inputs, &peer->arrival);
-        if (peer->seat != NO_SEAT) {
-            input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
-            peer->arrival = (Arrival){0};
-        }
+// The player's own older connection does not count, since this one replaces it.
+bool peer_may_spectate(const Server *server, const Peer *peer) {
+    const Peers *peers = &server->peers;
+    int32_t count = 0;
+    for (const Peer *other = peers->items; other < peers->items + peers->capacity; other++)
+        count += other->state == PEER_PLAYING && other->spectator &&
+                 !public_key_equal(&other->login.identity, &peer->login.identity);
+    return count < server->desc.settings->server.max_spectators;
+}
+
+static void claim_seat(Server *server, Peer *peer) {
+    peer->seat = seats_claim(&server->seats, &peer->login.identity, peer->login.name, &peer->inputs,
+                             &peer->arrival);
+    if (peer->seat == NO_SEAT) return;
+    input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
+    peer->arrival = (Arrival){0};
+    peer->spectator = false;
+}
+
+// Each ping asks for a seat or for a place to watch from, and a stalled client sends none. One that
+// was overtaken on the way must not undo a newer wish.
+static void grant_wish(Server *server, Peer *peer, const Ping *ping) {
+    if (peer->wish_stamp - ping->stamp - 1 < REORDER_MAX_US) return;
+    peer->wish_stamp = ping->stamp;
+    if (ping->spectating && !peer->spectator && peer_may_spectate(server, peer)) {
+        seats_give_up(&server->seats, &peer->login.identity);
+        peer->spectator = true;
+        peer->seat = NO_SEAT;
     }
+    if (!(ping->spectating && peer->spectator) && !seat_of(server, peer)) claim_seat(server, peer);
+}
+
+static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
+    grant_wish(server, peer, ping);
     const Seat *seat = seat_of(server, peer);
     peer->frame_repeats = ping->repeats;
     peer->readiness = ping->readiness;
@@ -125,6 +150,7 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         handshake_login(server, peer, &message->login);
         return true;
     case MESSAGE_JOIN:
+        if (!playing) peer->wish_stamp = message->join.ping.stamp;
         if (handshake_join(server, peer, &message->join))
             answer_ping(server, peer, &message->join.ping);
         return true;

@@ -29,7 +29,9 @@ typedef struct {
 
     uint16_t seat;
     bool resumed;
-    Arrival arrival; // Until it has a seat.
+    bool spectator;      // It has one of the spectators' places, until it has a seat.
+    uint32_t wish_stamp; // Of the newest ping.
+    Arrival arrival;     // Until it has a seat.
     uint32_t ping_tick;
     Readiness readiness;
     uint8_t frame_repeats;
@@ -57,6 +59,7 @@ void peers_close_all(Server *server, const char *reason);
 uint16_t peer_seat(const Server *server, const Peer *peer);
 Peer *peer_in_seat(const Server *server, uint16_t seat);        // Or NULL.
 bool peer_is_attentive(const Server *server, const Peer *peer); // Playing, and not stalled.
+bool peer_may_spectate(const Server *server, const Peer *peer); // There is a place for it.
 bool peer_order_travel(Peer *peer, const char *url, Error *error);
 
 #define BANNED_REASON "this player is banned from the server"

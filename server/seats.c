@@ -123,6 +123,11 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
     return index;
 }
 
+void seats_give_up(Seats *seats, const PublicKey *identity) {
+    const uint16_t index = find_own_seat(seats, identity);
+    if (index != NO_SEAT) bench_holder(seats, index);
+}
+
 void seats_quit(Seats *seats, const PublicKey *identity) {
     const uint16_t index = find_own_seat(seats, identity);
     Benched *benched = find_benched(seats, identity);

@@ -65,6 +65,7 @@ bool seats_idle(const Seats *seats); // Nobody is there, and the world knows it.
 uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs,
                      const Arrival *arrival);
 bool seats_world_knows_holder(const Seats *seats, uint16_t index);
+void seats_give_up(Seats *seats, const PublicKey *identity); // The score goes to the bench.
 void seats_quit(Seats *seats, const PublicKey *identity);
 
 // Fills in the next frame: every seat's input, and the commands that bring the world up to date.

@@ -13,9 +13,10 @@
 #define HURRY_PASS_US MILLISECOND_US
 #define IDLE_PASS_US (100 * MILLISECOND_US) // Often enough for standard input.
 
-// Beside the seats: those who are joining, and the links that reconnecting players left behind.
+// Beside seats and spectators: those who are joining, and the links that reconnecting players left
+// behind.
 uint16_t server_link_count(const Settings *settings) {
-    return (uint16_t)(settings->server.max_players * 3 / 2 + 32);
+    return (uint16_t)(settings->server.max_players * 3 / 2 + settings->server.max_spectators + 32);
 }
 
 Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error) {
@@ -29,7 +30,8 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     }
     travel_init(server, first_map);
     const WorldDesc world = {(uint16_t)settings->server.max_players,
-                             ticks_from_us(settings->server.time_limit_us), desc->seed};
+                             ticks_from_us(settings->server.time_limit_us), desc->seed,
+                             settings->server.mode};
     server->pacer = pacer_start(clock_now_us(desc->clock), 0);
     server->rate.hz = TICKS_PER_SECOND;
     server->world = world_create(server->travel.present.level, &world);

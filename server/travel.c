@@ -27,6 +27,7 @@ void travel_init(Server *server, CookedMap *first) {
     travel->present = *first;
     *first = (CookedMap){0};
     travel->base_bots = settings->server.bots;
+    travel->base_mode = settings->server.mode;
     travel->base_time_limit_us = settings->server.time_limit_us;
     publish(travel, &travel->present);
     arrive(server, server->desc.url);
@@ -218,6 +219,7 @@ Swap travel_due_swap(Server *server) {
     Settings *settings = server->desc.settings;
     if (change->inheritance == TRAVEL_ABSOLUTE) {
         settings->server.bots = travel->base_bots;
+        settings->server.mode = travel->base_mode;
         settings->server.time_limit_us = travel->base_time_limit_us;
     }
     arrive(server, &change->url);
@@ -226,8 +228,9 @@ Swap travel_due_swap(Server *server) {
     if (portal == NO_PORTAL && change->url.portal[0] != '\0')
         log_warning(server->desc.log, "%s has no portal '%s', so players arrive at its spawns.",
                     level->name, change->url.portal);
-    return (Swap){change->kind, travel->next.epoch, level->hash,
-                  ticks_from_us(settings->server.time_limit_us), portal};
+    return (Swap){change->kind, travel->next.epoch,
+                  level->hash,  ticks_from_us(settings->server.time_limit_us),
+                  portal,       settings->server.mode};
 }
 
 void travel_swap(Server *server, const Swap *swap) {

@@ -29,6 +29,7 @@ typedef struct {
     // What an absolute travel goes back to.
     int32_t base_bots;
     int64_t base_time_limit_us;
+    GameMode base_mode;
 
     uint8_t flush_serial;
     bool flushing;

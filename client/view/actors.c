@@ -51,7 +51,7 @@ static void draw_pawn(const Stage *stage, const Scene *scene, uint16_t seat, uin
                               sprite_direction(SPRITE_FEET, heading_of(&pawn->body))});
     stage_sprite(stage, point_along(at, aim, GUN_REACH_PX),
                  (Sprite){SPRITE_GUN, pawn->weapon, 0, sprite_direction(SPRITE_GUN, aim)});
-    const int tint = pawn->hurt_ticks % 4 >= 2 ? TINT_WHITE : tint_of_seat(seat);
+    const int tint = pawn->hurt_ticks % 4 >= 2 ? TINT_WHITE : tint_of_seat(scene->world, seat);
     stage_sprite(stage, at, (Sprite){SPRITE_HULL, tint, 0, sprite_direction(SPRITE_HULL, aim)});
     if (pawn->shield_ticks > 0)
         stage_sprite(stage, at,
@@ -86,7 +86,7 @@ static void label_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at
     // A plate, since a name may lie over anything from snow to soot.
     const float width = ui_text_width(ui, style, player->name) + 6;
     ui_fill(ui, (Box){at.x - width / 2, name_y - 6, width, 13}, colour_faded(COLOUR_PANEL, 0.7f));
-    if (seat != scene->seat) style.colour = colour_of_seat(seat);
+    if (seat != scene->seat) style.colour = colour_of_seat(scene->world, seat);
     if (player->away) style.colour = COLOUR_MUTED;
     ui_text(ui, at.x, name_y, style, player->name);
     if (player->away) {

@@ -67,6 +67,9 @@ static void act(Poll *poll, Action action) {
     case ACTION_ROCKET:
         poll->controls->choice = (WeaponChoice){(Weapon)(action - ACTION_PULSE), true};
         break;
+    case ACTION_SPECTATE:
+        add_command(poll->input, "%s", poll->settings->client.spectate ? "join" : "spectate");
+        break;
     case ACTION_STALL:
         add_command(poll->input, "stall 5s");
         break;

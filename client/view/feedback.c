@@ -7,7 +7,7 @@
 #define HURT_SECONDS 0.35f
 
 static FeedName name_of(const World *world, uint16_t seat) {
-    FeedName name = {.seat = seat};
+    FeedName name = {.seat = seat, .colour = colour_of_seat(world, seat)};
     if (seat < world->seat_count) memcpy(name.name, world->players[seat].name, NAME_SIZE);
     return name;
 }
@@ -46,8 +46,8 @@ void feedback_advance(Feedback *feedback, const Scene *scene, float elapsed_seco
 
 static void draw_line(Ui ui, const FeedLine *line, float y, uint16_t own_seat) {
     const float icon_width = 42, padding = 9, name_width = MIN(ui.width / 11, 130);
-    const TextStyle killer = BOLD(12, colour_of_seat(line->killer.seat), .width_max = name_width);
-    const TextStyle victim = BOLD(12, colour_of_seat(line->victim.seat), .width_max = name_width);
+    const TextStyle killer = BOLD(12, line->killer.colour, .width_max = name_width);
+    const TextStyle victim = BOLD(12, line->victim.colour, .width_max = name_width);
     const float victim_x =
         ui.width - UI_MARGIN - padding - ui_text_width(&ui, victim, line->victim.name);
     const float killer_x = victim_x - icon_width - ui_text_width(&ui, killer, line->killer.name);

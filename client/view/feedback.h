@@ -7,6 +7,7 @@
 enum { FEED_LINES = 4 };
 
 typedef struct {
+    Colour colour;
     uint16_t seat;        // NO_SEAT for a creature.
     char name[NAME_SIZE]; // A copy, since the player may leave.
 } FeedName;

@@ -3,16 +3,22 @@
 #include <stdio.h>
 
 #include "client/view/key_line.h"
+#include "client/view/teams.h"
 
 enum { GAUGE_HEIGHT = 52, SLOT_WIDTH = 66, SLOT_GAP = 5, LAST_SECONDS = 10 };
 
-static void draw_clock(const Ui *ui, const Match *match) {
+#define FOLLOW_HINT "Fire: next player  ·  Dash: previous"
+
+static void draw_clock(const Ui *ui, const Scene *scene) {
+    const Match *match = &scene->confirmed->match;
     const bool limited = match->limit_ticks > 0;
     const uint32_t left_ticks = match->limit_ticks - MIN(match->elapsed_ticks, match->limit_ticks);
     const uint32_t seconds =
         (limited ? left_ticks + TICKS_PER_SECOND - 1 : match->elapsed_ticks) / TICKS_PER_SECOND;
     const Colour colour = limited && seconds <= LAST_SECONDS ? COLOUR_BAD : COLOUR_TEXT;
-    ui_panel(ui, ui_centred(ui, UI_MARGIN, 96, 32), COLOUR_PANEL);
+    const Box box = ui_centred(ui, UI_MARGIN, 96, 32);
+    ui_panel(ui, box, COLOUR_PANEL);
+    teams_draw_beside(ui, scene, box);
     ui_print(ui, ui->width / 2, UI_MARGIN + 16, BOLD(20, colour, .align = ALIGN_CENTRE), "%u:%02u",
              seconds / 60, seconds % 60);
 }
@@ -61,12 +67,28 @@ static void draw_status(const Ui *ui, float top, const char *status) {
             BOLD(16, COLOUR_TEXT, .align = ALIGN_CENTRE), status);
 }
 
-void hud_draw(const Ui *ui, const Scene *scene) {
+static void draw_watching(const Ui *ui, const Scene *scene, float top) {
+    const World *world = scene->confirmed;
+    const bool anyone = scene->watched != NO_SEAT;
+    const Colour colour = anyone ? colour_of_seat(world, scene->watched) : COLOUR_TEXT;
+    const float x = ui->width / 2, width = 420;
+    ui_panel(ui, ui_centred(ui, top, width, GAUGE_HEIGHT), COLOUR_PANEL);
+    ui_print(ui, x, top + 17, BOLD(16, colour, .align = ALIGN_CENTRE, .width_max = width - 20),
+             "Watching %s", anyone ? world->players[scene->watched].name : "an empty arena");
+    const TextStyle hint = REGULAR(12, COLOUR_MUTED, .align = ALIGN_CENTRE);
+    const char *key = button_name(scene->settings->keys[ACTION_SPECTATE].buttons[0]);
+    if (key && scene->settings->client.spectate)
+        ui_print(ui, x, top + 38, hint, FOLLOW_HINT "  ·  %s: join the match", key);
+    else
+        ui_text(ui, x, top + 38, hint, FOLLOW_HINT);
+}
+
+float hud_draw(const Ui *ui, const Scene *scene) {
     const float top = ui->height - key_line_draw(ui, scene) - 8 - GAUGE_HEIGHT;
-    draw_clock(ui, &scene->confirmed->match);
+    draw_clock(ui, scene);
     if (scene->seat >= scene->confirmed->seat_count) {
-        draw_status(ui, top, "Spectating");
-        return;
+        draw_watching(ui, scene, top);
+        return top;
     }
     draw_vitals(ui, scene, top);
     draw_weapons(ui, &scene->world->pawns[scene->seat], top);
@@ -77,4 +99,5 @@ void hud_draw(const Ui *ui, const Scene *scene) {
                  (double)pawn->respawn_ticks / TICKS_PER_SECOND);
         draw_status(ui, top, status);
     }
+    return top;
 }

@@ -6,7 +6,7 @@
 
 enum { HUD_FOOT_HEIGHT = 106 }; // The most that it takes of the bottom of the window.
 
-void hud_draw(const Ui *ui, const Scene *scene);
+float hud_draw(const Ui *ui, const Scene *scene); // Returns the top of the gauges.
 
 static inline bool pawn_can_fire(const Pawn *pawn, Weapon weapon) {
     return weapon == WEAPON_PULSE || pawn->ammo[weapon] > 0;

@@ -35,7 +35,8 @@ static void flash_muzzle(Particles *particles, const Scene *scene, const WorldEv
 }
 
 static void play(Particles *particles, const Scene *scene, const WorldEvent *event, Point at) {
-    const int victim_tint = event->target == NO_SEAT ? TINT_SLIME : tint_of_seat(event->target);
+    const int victim_tint =
+        event->target == NO_SEAT ? TINT_SLIME : tint_of_seat(scene->world, event->target);
     switch (event->kind) {
     case EVENT_SHOT:
         flash_muzzle(particles, scene, event);
@@ -73,7 +74,8 @@ static void leave_trails(Particles *particles, const Stage *stage, const Scene *
         const Point at = point_of_pawn(scene, seat);
         if (world->pawns[seat].health > 0 && world->pawns[seat].dash_ticks > 0 &&
             stage_shows(stage, at, SIGHT_MARGIN_PX))
-            emit(particles, at, (Sprite){.kind = SPRITE_AFTERIMAGE, .variant = tint_of_seat(seat)},
+            emit(particles, at,
+                 (Sprite){.kind = SPRITE_AFTERIMAGE, .variant = tint_of_seat(scene->world, seat)},
                  0.25f);
     }
     for (uint32_t i = 0; i < world->projectile_count; i++) {

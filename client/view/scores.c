@@ -1,5 +1,9 @@
 #include "client/view/scores.h"
 
+#include "client/ranking.h"
+#include "client/view/result.h"
+#include "client/view/teams.h"
+
 enum { ROWS_MAX = 20, TOP_ROWS = 4, TOP_ROW_HEIGHT = 20, BOARD_ROW_HEIGHT = 24 };
 
 typedef struct {
@@ -12,23 +16,16 @@ typedef struct {
     int row_count, player_count;
 } Ranking;
 
-static bool is_ahead(const World *world, uint16_t seat, uint16_t other) {
-    const int32_t score = world->players[seat].standing.score;
-    const int32_t other_score = world->players[other].standing.score;
-    return score != other_score ? score > other_score : seat < other;
-}
-
 // The best few, in one pass with no sort. The last row goes to `own_seat` if it is not among them.
 static Ranking rank(const World *world, int rows_max, uint16_t own_seat) {
     Ranking ranking = {0};
     const bool playing = own_seat < world->seat_count && world->players[own_seat].present;
-    int own_rank = 1;
+    const int own_rank = playing ? ranking_place(world, own_seat) : 1;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         if (!world->players[seat].present) continue;
         ranking.player_count++;
-        if (playing && is_ahead(world, seat, own_seat)) own_rank++;
         int place = ranking.row_count;
-        for (; place > 0 && is_ahead(world, seat, ranking.rows[place - 1].seat); place--)
+        for (; place > 0 && ranking_is_ahead(world, seat, ranking.rows[place - 1].seat); place--)
             if (place < rows_max)
                 ranking.rows[place] = (Row){ranking.rows[place - 1].seat, place + 1};
         if (place < rows_max) ranking.rows[place] = (Row){seat, place + 1};
@@ -38,11 +35,6 @@ static Ranking rank(const World *world, int rows_max, uint16_t own_seat) {
     return ranking;
 }
 
-uint16_t scores_leader(const World *world) {
-    const Ranking ranking = rank(world, 1, NO_SEAT);
-    return ranking.row_count > 0 ? ranking.rows[0].seat : NO_SEAT;
-}
-
 // What both lists show of a player. `name_width` leaves room for the columns that differ.
 static void draw_row(const Ui *ui, const Scene *scene, Row row, Box box, float size,
                      float name_width, float score_x) {
@@ -50,9 +42,13 @@ static void draw_row(const Ui *ui, const Scene *scene, Row row, Box box, float s
     const Colour colour = player->away ? COLOUR_MUTED : COLOUR_TEXT;
     const float y = box.y + box.height / 2;
     if (row.seat == scene->seat) ui_panel(ui, box, COLOUR_TRACK);
+    if (player->team != TEAM_NONE)
+        ui_panel(ui, (Box){box.x, box.y + 1, box.width, box.height - 2},
+                 colour_faded(colour_of_team(player->team), 0.16f));
     ui_print(ui, box.x + 2.4f * size, y, REGULAR(size - 1, COLOUR_MUTED, .align = ALIGN_RIGHT),
              "%d", row.rank);
-    ui_icon(ui, box.x + 3.2f * size, y, 0.7f * size, ICON_DISC, colour_of_seat(row.seat));
+    ui_icon(ui, box.x + 3.2f * size, y, 0.7f * size, ICON_DISC,
+            colour_of_seat(scene->confirmed, row.seat));
     ui_text(ui, box.x + 4 * size, y, REGULAR(size, colour, .width_max = name_width), player->name);
     ui_print(ui, score_x, y, BOLD(size, colour, .align = ALIGN_RIGHT), "%d",
              player->standing.score);
@@ -70,35 +66,29 @@ void scores_draw_top(const Ui *ui, const Scene *scene) {
     }
 }
 
-static void draw_heading(const Ui *ui, const Scene *scene, const Ranking *ranking, Box card) {
-    const World *world = scene->confirmed;
-    const TextStyle title =
-        BOLD(24, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = card.width - 40);
-    const TextStyle detail = REGULAR(13, COLOUR_MUTED, .align = ALIGN_CENTRE);
-    const float x = ui->width / 2, title_y = card.y + 30, detail_y = card.y + 56;
-    if (world->match.intermission_ticks == 0 || ranking->row_count == 0) {
-        ui_text(ui, x, title_y, title, world->level->name);
-        ui_print(ui, x, detail_y, detail, "Match %u  ·  %d playing", world->match.number,
-                 ranking->player_count);
-        return;
-    }
-    const Player *best = &world->players[ranking->rows[0].seat];
-    const bool draw = ranking->row_count > 1 &&
-                      world->players[ranking->rows[1].seat].standing.score == best->standing.score;
-    ui_text(ui, x, title_y, title, draw ? "A draw" : best->name);
-    ui_print(ui, x, detail_y, detail, "%s  ·  the next starts in %d",
-             draw ? "Nobody wins the match" : "wins the match",
-             (world->match.intermission_ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND);
+static void draw_heading(const Ui *ui, const World *world, const Ranking *ranking, Box card) {
+    const float x = card.x + card.width / 2;
+    ui_text(ui, x, card.y + 30,
+            BOLD(24, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = card.width - 280),
+            world->level->name);
+    ui_print(ui, x, card.y + 56, REGULAR(13, COLOUR_MUTED, .align = ALIGN_CENTRE),
+             "Match %u  ·  %d playing", world->match.number, ranking->player_count);
 }
 
 void scores_draw_board(const Ui *ui, const Scene *scene) {
-    const float heading_height = 96, width = 590;
+    const bool over = scene->confirmed->match.intermission_ticks > 0;
+    const float heading_height = over ? RESULT_HEIGHT + 24 : 96, width = 590;
     const int rows_that_fit = (int)((ui->height - heading_height - 160) / BOARD_ROW_HEIGHT);
     const Ranking ranking = rank(scene->confirmed, CLAMP(rows_that_fit, 3, ROWS_MAX), scene->seat);
     const float height = heading_height + (float)ranking.row_count * BOARD_ROW_HEIGHT + 14;
     const Box card = ui_centred(ui, (ui->height - height) / 2 - 16, width, height);
-    ui_card(ui, card, COLOUR_ACCENT);
-    draw_heading(ui, scene, &ranking, card);
+    if (over) {
+        result_draw(ui, scene, card, ranking.player_count);
+    } else {
+        ui_card(ui, card, COLOUR_ACCENT);
+        draw_heading(ui, scene->confirmed, &ranking, card);
+    }
+    teams_draw_totals(ui, &scene->confirmed->match, card);
 
     const float total_x = card.x + width - 22, score_x = total_x - 70, deaths_x = score_x - 72,
                 kills_x = deaths_x - 64;

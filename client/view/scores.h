@@ -4,8 +4,6 @@
 #include "client/scene.h"
 #include "client/view/ui.h"
 
-uint16_t scores_leader(const World *world); // NO_SEAT if nobody plays.
-
 void scores_draw_top(const Ui *ui, const Scene *scene);
 // During an intermission it is the match's result.
 void scores_draw_board(const Ui *ui, const Scene *scene);

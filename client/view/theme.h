@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "content/atlas.h"
+#include "shared/sim/world.h"
 
 typedef uint32_t Colour; // 0xAARRGGBB.
 
@@ -24,9 +25,16 @@ static inline Colour colour_faded(Colour colour, float opacity) {
     return (Colour)((float)(colour >> 24) * opacity) << 24 | (colour & 0xffffff);
 }
 
-static inline int tint_of_seat(uint16_t seat) { return seat % SEAT_COLOURS; }
-static inline Colour colour_of_seat(uint16_t seat) {
-    return 0xff000000 | TINTS[tint_of_seat(seat)];
+static inline int tint_of_team(Team team) { return team == TEAM_BLUE ? TINT_BLUE : TINT_RED; }
+static inline Colour colour_of_team(Team team) { return 0xff000000 | TINTS[tint_of_team(team)]; }
+
+// A team mate wears the team's colour, and anyone else their seat's.
+static inline int tint_of_seat(const World *world, uint16_t seat) {
+    const Team team = seat < world->seat_count ? world->players[seat].team : TEAM_NONE;
+    return team == TEAM_NONE ? seat % SEAT_COLOURS : tint_of_team(team);
+}
+static inline Colour colour_of_seat(const World *world, uint16_t seat) {
+    return 0xff000000 | TINTS[tint_of_seat(world, seat)];
 }
 static inline Colour colour_of_health(float share) {
     return share > 0.3f ? COLOUR_GOOD : COLOUR_BAD;

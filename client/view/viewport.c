@@ -6,9 +6,11 @@
 #include "client/view/camera.h"
 #include "client/view/feedback.h"
 #include "client/view/hud.h"
+#include "client/view/minimap.h"
 #include "client/view/particles.h"
 #include "client/view/portals.h"
 #include "client/view/scores.h"
+#include "client/view/tethers.h"
 #include "client/view/warp.h"
 
 enum { BLAST_SHAKE_PX = 7, BLAST_FELT_PX = 320, PAD_CROSSHAIR_REACH = 130 };
@@ -22,6 +24,7 @@ struct Viewport {
     bool followed_was_alive;
     Particles particles;
     Feedback feedback;
+    Minimap minimap;
     Portals portals;
 };
 
@@ -45,6 +48,7 @@ Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Scenery 
 void viewport_destroy(Viewport *viewport) {
     if (!viewport) return;
     SDL_DestroyTexture(viewport->picture);
+    minimap_destroy(&viewport->minimap);
     memory_free(viewport);
 }
 
@@ -58,7 +62,7 @@ static void enter_level(Viewport *viewport, const Level *level) {
 
 static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_seconds) {
     const World *world = scene->world;
-    const uint16_t seat = scene->seat < world->seat_count ? scene->seat : scores_leader(world);
+    const uint16_t seat = scene_focus(scene);
     const bool alive = seat != NO_SEAT && world->pawns[seat].health > 0;
     Camera *camera = &viewport->camera;
 
@@ -118,6 +122,7 @@ static void draw_world(Viewport *viewport, const Scene *scene, uint16_t own_aim)
     scenery_draw(viewport->scenery, stage, scene, DEPTH_GROUND);
     portals_draw(&viewport->portals, stage, scene);
     particles_draw(&viewport->particles, stage, PARTICLES_UNDER);
+    tethers_draw(stage, scene);
     actors_draw(stage, scene, own_aim);
     particles_draw(&viewport->particles, stage, PARTICLES_OVER);
     scenery_draw(viewport->scenery, stage, scene, DEPTH_OVERHEAD);
@@ -145,7 +150,8 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
     feedback_draw(&viewport->feedback, ui, scene->seat);
     Scene hinted = *scene;
     hinted.pad = pads_use(&controls->pads, scene->viewport);
-    hud_draw(ui, &hinted);
+    const float gauges_top = hud_draw(ui, &hinted);
+    minimap_draw(&viewport->minimap, ui, &viewport->stage, scene, gauges_top - 6);
     if ((scene->viewport == 0 && controls_want_scores(controls)) || pad->wants_scores ||
         scene->confirmed->match.intermission_ticks > 0)
         scores_draw_board(ui, scene);

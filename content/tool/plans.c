@@ -12,6 +12,14 @@ static void set_mirrored(Plan *plan, int x, int y, char cell) {
     set_turned(plan, plan->width - 1 - x, y, cell);
 }
 
+static void add_tethers_turned(Plan *plan, PlanTether tether) {
+    const int right = plan->width - 1, bottom = plan->height - 1;
+    plan->tethers[plan->tether_count++] = tether;
+    plan->tethers[plan->tether_count++] =
+        (PlanTether){right - tether.anchor_x, bottom - tether.anchor_y, right - tether.ball_x,
+                     bottom - tether.ball_y};
+}
+
 // A casting hall in the middle, a nest in each corner, and a gallery that loops round them.
 static void plan_foundry(Plan *plan) {
     // clang-format off
@@ -48,6 +56,8 @@ static void plan_foundry(Plan *plan) {
     for (int y = 0; y < plan->height / 2; y++)
         for (int x = 0; x < plan->width / 2; x++)
             set_mirrored(plan, x, y, quarter[y][x]);
+    add_tethers_turned(plan, (PlanTether){27, 13, 25, 11});
+    add_tethers_turned(plan, (PlanTether){8, 21, 7, 18});
 }
 
 // A frozen lake with the rockets out on the ice, a shore that winds round it, two caves with nests
@@ -85,6 +95,8 @@ static void plan_glacier(Plan *plan) {
     for (int y = 0; y < plan->height / 2; y++)
         for (int x = 0; x < plan->width; x++)
             set_turned(plan, x, y, half[y][x]);
+    add_tethers_turned(plan, (PlanTether){25, 15, 28, 13});
+    add_tethers_turned(plan, (PlanTether){20, 21, 22, 19});
 }
 
 // Open ground in 8 x 8 lots, each with a spawn and a little cover, and two roads that cross. 24

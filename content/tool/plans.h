@@ -30,10 +30,19 @@ typedef struct {
     int x, y;
 } PlanPortal;
 
+// An anchor, and a ball on a chain from it.
+typedef struct {
+    int anchor_x, anchor_y, ball_x, ball_y;
+} PlanTether;
+
+enum { PLAN_TETHERS_MAX = 4 };
+
 typedef struct {
     const char *name;
     const Theme *theme;
     PlanPortal portals[SHIPPED_MAP_COUNT - 1]; // One to each of the others.
+    PlanTether tethers[PLAN_TETHERS_MAX];
+    int tether_count;
     int width, height;
     int nest_creatures;
     char cells[PLAN_SIDE_MAX][PLAN_SIDE_MAX];

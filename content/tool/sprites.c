@@ -208,6 +208,42 @@ static void paint_portal(Pen pen, int lit, float phase) {
                    bright);
 }
 
+static void paint_ball(Pen pen, int fast, float phase) {
+    (void)phase;
+    enum { STUDS = 8 };
+    const uint32_t stud = fast ? 0xffc24d : 0xc3ccdb;
+    if (fast) paint_glow(pen, 0, 0, 24, 0xff7a22, 0.9f);
+    paint_drop_shadow(pen, 15);
+    for (int i = 0; i < STUDS; i++)
+        paint_part(pen_turned(pen, (float)i / STUDS), box(14, 0, 7, 4.5f, 2), stud);
+    paint(pen, disc(0, 0, 14), INK(BLACK));
+    paint(pen, disc(0, 0, 13), INK(0x4d576b, .bevel_px = 11, .relief = 0.8f));
+    for (int i = 0; i < STUDS / 2; i++)
+        paint_part(pen_turned(pen, (float)(2 * i) / STUDS), disc(7, 0, 2), stud);
+    pen.turns = 0;
+    paint_glow(pen, -4, -5, 7, WHITE, 0.45f);
+}
+
+static void paint_chain_link(Pen pen, int on_edge, float phase) {
+    (void)phase;
+    if (on_edge) {
+        paint_part(pen, box(0, 0, 10, 2.4f, 1.2f), 0xc3ccdb);
+        return;
+    }
+    const Shape link = box(0, 0, 9, 5.5f, 2.7f);
+    paint(pen, outline(link, 3.6f), INK(BLACK, .clear = 0.15f));
+    paint(pen, outline(link, 1.8f), INK(GUNMETAL));
+}
+
+static void paint_anchor(Pen pen, int variant, float phase) {
+    (void)variant, (void)phase;
+    paint_part(pen, box(0, 0, 22, 22, 5), 0x4d576b);
+    for (int i = 0; i < 4; i++)
+        paint(pen_turned(pen, (float)i / 4), disc(7.5f, 7.5f, 1.5f), INK(0xc3ccdb));
+    paint(pen, disc(0, 0, 7), INK(BLACK, .clear = 0.2f));
+    paint(pen, outline(disc(0, 0, 5), 2.6f), INK(0xffc24d));
+}
+
 static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float phase) = {
     [SPRITE_HULL] = paint_hull,
     [SPRITE_FEET] = paint_feet,
@@ -224,6 +260,9 @@ static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float pha
     [SPRITE_RIPPLE] = paint_ripple,
     [SPRITE_BLAST] = paint_blast,
     [SPRITE_PORTAL] = paint_portal,
+    [SPRITE_BALL] = paint_ball,
+    [SPRITE_CHAIN_LINK] = paint_chain_link,
+    [SPRITE_ANCHOR] = paint_anchor,
 };
 
 static void paint_sprite(Canvas *canvas, Sprite sprite) {

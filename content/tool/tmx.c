@@ -189,6 +189,17 @@ static void print_portal(FILE *file, const Plan *plan, const PlanPortal *portal,
             id, to, centre_px(portal->x), centre_px(portal->y), to, plan->name);
 }
 
+// The anchor takes `id`, and the ball the next.
+static void print_tether(FILE *file, const PlanTether *tether, int id) {
+    fprintf(file, "  <object id=\"%d\" type=\"anchor\" x=\"%d\" y=\"%d\"><point/></object>\n", id,
+            centre_px(tether->anchor_x), centre_px(tether->anchor_y));
+    fprintf(
+        file,
+        "  <object id=\"%d\" type=\"ball\" x=\"%d\" y=\"%d\"><properties>"
+        "<property name=\"tether\" type=\"object\" value=\"%d\"/></properties><point/></object>\n",
+        id + 1, centre_px(tether->ball_x), centre_px(tether->ball_y), id);
+}
+
 static void print_markers(FILE *file, const Plan *plan) {
     fprintf(file, " <objectgroup id=\"%zu\" name=\"markers\">\n", COUNT_OF(LAYERS) + 1);
     int id = 0;
@@ -209,6 +220,8 @@ static void print_markers(FILE *file, const Plan *plan) {
     }
     for (size_t i = 0; i < COUNT_OF(plan->portals); i++)
         print_portal(file, plan, &plan->portals[i], ++id);
+    for (int i = 0; i < plan->tether_count; i++)
+        print_tether(file, &plan->tethers[i], id + 1 + 2 * i);
     fputs(" </objectgroup>\n", file);
 }
 

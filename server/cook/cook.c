@@ -20,6 +20,7 @@ static void cook_layers(Cooker *cooker, const xmlNode *map) {
     Level *level = cooker->level;
     level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
     level->portals = NEW(Portal, LEVEL_PORTALS_MAX);
+    level->tether_ends = NEW(TetherEnd, LEVEL_TETHER_ENDS_MAX);
     level->art.layers = NEW(Layer, ART_LAYERS_MAX);
     level->art.props = NEW(Prop, ART_PROPS_MAX);
     cooker->images = images_create(cooker->report, &level->art);
@@ -42,7 +43,7 @@ static bool cook_level(Report *report, const xmlNode *map, Level *level) {
     Cooker cooker = {.report = report, .level = level};
     if (!cook_layout(&cooker, map)) return false;
     cook_layers(&cooker, map);
-    if (report->failed) return false;
+    if (report->failed || !join_tethers(&cooker)) return false;
     drop_markers_in_walls(&cooker);
     return ensure_spawns(level) || REFUSE(report, map, "every cell is a wall; leave some floor");
 }

@@ -5,6 +5,12 @@
 #include "server/cook/object.h"
 #include "shared/level/level.h"
 
+// Where one of the level's tether ends is from.
+typedef struct {
+    const xmlNode *node;
+    uint32_t id, holder_id; // Tiled's. An anchor has no holder, which is 0.
+} TetherObject;
+
 typedef struct {
     Report *report;
     Level *level;
@@ -16,6 +22,7 @@ typedef struct {
     Coverage walls;
     const xmlNode *marker_objects[LEVEL_MARKERS_MAX]; // Where each of the level's markers is from.
     const xmlNode *portal_objects[LEVEL_PORTALS_MAX];
+    TetherObject tether_objects[LEVEL_TETHER_ENDS_MAX];
 } Cooker;
 
 // A layer's settings, combined with those of the groups around it.
@@ -60,6 +67,12 @@ CookLayer cook_object_layer, cook_image_layer;
 bool cook_marker(Cooker *cooker, const MapObject *object, MapPoint centre_px);
 void drop_markers_in_walls(Cooker *cooker); // Once all the walls are known.
 const char *marker_class(MarkerKind kind);
+// What is off the map gives a cell that is off the map, and so counts as a wall.
+uint16_t cell_of_position(const Level *level, double position_px);
+
+// tethers.c: likewise for a ball or an anchor.
+bool cook_tether_end(Cooker *cooker, const MapObject *object, MapPoint centre_px);
+bool join_tethers(Cooker *cooker); // Once all the objects and walls are known.
 
 // spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.
 bool ensure_spawns(Level *level);

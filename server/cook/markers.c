@@ -16,8 +16,7 @@ static const char *const MARKER_CLASSES[MARKER_KIND_COUNT] = {
 
 const char *marker_class(MarkerKind kind) { return MARKER_CLASSES[kind]; }
 
-// What is off the map gives a cell that is off the map, and so counts as a wall.
-static uint16_t cell_at(const Level *level, double position_px) {
+uint16_t cell_of_position(const Level *level, double position_px) {
     const double cell = position_px / level->art.cell_px;
     return cell >= 0 && cell < LEVEL_SIDE_MAX_CELLS ? (uint16_t)cell : LEVEL_SIDE_MAX_CELLS;
 }
@@ -38,8 +37,8 @@ static void add_marker(Cooker *cooker, const MapObject *object, MarkerKind kind,
     cooker->marker_objects[level->marker_count] = object->node;
     level->markers[level->marker_count++] = (Marker){
         .kind = kind,
-        .x_cell = cell_at(level, centre.x),
-        .y_cell = cell_at(level, centre.y),
+        .x_cell = cell_of_position(level, centre.x),
+        .y_cell = cell_of_position(level, centre.y),
         .count = kind == MARKER_NEST ? nest_size(cooker->report, object) : 0,
     };
 }
@@ -61,7 +60,8 @@ static bool add_portal(Cooker *cooker, const MapObject *object, MapPoint centre)
                       LEVEL_PORTALS_MAX);
     cooker->portal_objects[level->portal_count] = object->node;
     Portal *portal = &level->portals[level->portal_count++];
-    *portal = (Portal){.x_cell = cell_at(level, centre.x), .y_cell = cell_at(level, centre.y)};
+    *portal = (Portal){.x_cell = cell_of_position(level, centre.x),
+                       .y_cell = cell_of_position(level, centre.y)};
     text_copy(portal->name, sizeof portal->name, object_name(object));
     text_make_plain(portal->name);
     const xmlNode *url = object_property(object, "url");

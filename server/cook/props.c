@@ -38,7 +38,8 @@ static void add_walls(Cooker *cooker, const MapObject *object, const LayerContex
 
 static void cook_object(Cooker *cooker, const MapObject *object, const LayerContext *context) {
     const Quad placed = quad_moved(object->quad, to_level(cooker, context->offset_px));
-    if (!cook_marker(cooker, object, quad_point(&placed, 0.5, 0.5)))
+    const MapPoint centre = quad_point(&placed, 0.5, 0.5);
+    if (!cook_marker(cooker, object, centre) && !cook_tether_end(cooker, object, centre))
         add_walls(cooker, object, context);
     if (!object->visible || !layer_is_drawn(context)) return;
     if (object->tile)

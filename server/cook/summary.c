@@ -18,6 +18,10 @@ static void print_play(const Log *log, const Level *level) {
             count += level->markers[i].kind == kind;
         log_line(log, "  %-9s %d", marker_class(kind), count);
     }
+    int ball_count = 0;
+    for (uint8_t i = 0; i < level->tether_end_count; i++)
+        ball_count += tether_end_is_ball(&level->tether_ends[i]);
+    log_line(log, "  ball      %d", ball_count);
     for (const Portal *portal = level->portals; portal < level->portals + level->portal_count;
          portal++)
         log_line(log, "  portal    '%s' at cell %d, %d, %s%s", portal->name, portal->x_cell,

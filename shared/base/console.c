@@ -46,6 +46,8 @@ static const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_STALL] = {"stall", "TIME", "block the main thread, as alt-tab does", PROGRAM_CLIENT},
     [COMMAND_STAT] = {"stat", "pacing|net", "show or hide live figures", PROGRAM_CLIENT},
     [COMMAND_SCREENSHOT] = {"screenshot", "FILE", "save the picture as PNG", PROGRAM_CLIENT},
+    [COMMAND_SPECTATE] = {"spectate", "", "give up the seat and watch", PROGRAM_CLIENT},
+    [COMMAND_JOIN] = {"join", "", "stop watching and take a seat", PROGRAM_CLIENT},
     [COMMAND_DISCONNECT] = {"disconnect", "", "leave, and free the seat", PROGRAM_CLIENT},
     [COMMAND_RECONNECT] = {"reconnect", "", "connect afresh, keeping the seat", PROGRAM_CLIENT},
 };

@@ -14,6 +14,7 @@
 const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", NULL};
 static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
 static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
+static const char *const GAME_MODE_NAMES[] = {"ffa", "teams", NULL};
 
 #define DAY_US (24 * 60 * MINUTE_US)
 #define FIELD(member, parser)                                                                      \
@@ -40,6 +41,10 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.max_players, parse_integer), .min = 1, .max = 1024},
     {"server.bots", "bots", "N", "0", "bots, which give their seats up to people",
      PROGRAM_SERVER, FIELD(server.bots, parse_integer), .max = 1024, .live = true},
+    {"server.max_spectators", NULL, "N", "16", "people who only watch, beside the seats",
+     PROGRAM_SERVER, FIELD(server.max_spectators, parse_integer), .max = 256},
+    {"server.mode", NULL, "MODE", "ffa", "ffa (each for themselves) or teams",
+     PROGRAM_SERVER, FIELD(server.mode, parse_choice), .choices = GAME_MODE_NAMES},
     {"server.time_limit", NULL, "TIME", "10m", "the length of a match; 0 for no end",
      PROGRAM_SERVER, FIELD(server.time_limit_us, parse_time), .max = DAY_US},
     {"server.seat_hold", NULL, "TIME", "35m", "how long a silent player's pawn stays",
@@ -64,6 +69,8 @@ const Setting SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.headless, parse_switch)},
     {"client.bot", "bot", NULL, "off", "a bot plays",
      PROGRAM_CLIENT, FIELD(client.bot, parse_switch), .live = true},
+    {"client.spectate", "spectate", NULL, "off", "watch, and take no seat",
+     PROGRAM_CLIENT, FIELD(client.spectate, parse_switch), .live = true},
     {"client.count", "count", "N", "0", "N headless bots, each on its own connection",
      PROGRAM_CLIENT, FIELD(client.count, parse_integer), .max = 1024},
     {"client.bot_style", NULL, "STYLE", "fighter", "fighter, or load: always moving and firing",
@@ -118,6 +125,7 @@ const Setting SETTINGS[] = {
     KEY("scatter", ACTION_SCATTER, "2", "scatter gun"),
     KEY("rocket", ACTION_ROCKET, "3", "rockets"),
     KEY("scores", ACTION_SCORES, "Tab", "scoreboard"),
+    KEY("spectate", ACTION_SPECTATE, "V", "spectate, or join"),
     KEY("console", ACTION_CONSOLE, "Backquote", "console"),
     KEY("full_screen", ACTION_FULL_SCREEN, "F11", "full screen"),
     KEY("stall", ACTION_STALL, "F9", "stall for 5 s"),

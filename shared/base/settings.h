@@ -14,6 +14,7 @@ typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Progra
 typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
 typedef enum { BOT_STYLE_FIGHTER, BOT_STYLE_LOAD } BotStyle;
+typedef enum { MODE_FREE_FOR_ALL, MODE_TEAMS, MODE_COUNT } GameMode;
 extern const char *const CATCH_UP_MODE_NAMES[]; // Ends with NULL.
 
 enum { NAME_SIZE = 48, STALLS_MAX = 64 }; // A name is at most NAME_SIZE - 1 bytes of UTF-8.
@@ -57,6 +58,8 @@ typedef struct {
         Path check, cook; // A map to do that to, in place of hosting.
         int32_t port, max_players, bots;
         int64_t time_limit_us, seat_hold_us;
+        GameMode mode;
+        int32_t max_spectators;
         bool local;
         int64_t countdown_us, travel_wait_us;
         char rotation[1024], neighbours[1024], trust[2048];
@@ -65,6 +68,7 @@ typedef struct {
         char name[NAME_SIZE];
         bool headless, bot;
         BotStyle bot_style;
+        bool spectate;
         int32_t count;
         StallPlan stalls;
         StallOn stall_on;

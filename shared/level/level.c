@@ -58,11 +58,27 @@ bool level_pack(Level *level, PackageSet *packages, Error *error) {
     return false;
 }
 
+bool level_check_tether_end(const Level *level, uint8_t index, Error *error) {
+    const TetherEnd *end = &level->tether_ends[index];
+    if (end->x_cell >= level->width_cells || end->y_cell >= level->height_cells)
+        return FAIL(error, "an end of a tether is off the map");
+    if (!tether_end_is_ball(end)) return true;
+    if (level_solid(level, end->x_cell, end->y_cell)) return FAIL(error, "a ball is in a wall");
+    if (end->holder >= level->tether_end_count) return FAIL(error, "a ball is chained to nothing");
+    const TetherEnd *holder = &level->tether_ends[end->holder];
+    const int32_t across = end->x_cell - holder->x_cell, down = end->y_cell - holder->y_cell;
+    const int32_t square = across * across + down * down;
+    return (square > 0 && square <= TETHER_LENGTH_MAX_CELLS * TETHER_LENGTH_MAX_CELLS) ||
+           FAIL(error, "a ball must be from 1 to %d cells from what holds it",
+                TETHER_LENGTH_MAX_CELLS);
+}
+
 void level_destroy(Level *level) {
     if (!level) return;
     art_free(&level->art);
     memory_free(level->markers);
     memory_free(level->portals);
+    memory_free(level->tether_ends);
     memory_free(level->solid);
     memory_free(level);
 }

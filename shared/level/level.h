@@ -41,6 +41,16 @@ typedef struct {
     uint16_t x_cell, y_cell; // Never a solid cell.
 } Portal;
 
+enum { LEVEL_TETHER_ENDS_MAX = 255, NO_HOLDER = UINT8_MAX, TETHER_LENGTH_MAX_CELLS = 16 };
+
+// A ball, or an anchor that holds balls. A chain is as long as its two ends are placed apart.
+typedef struct {
+    uint16_t x_cell, y_cell; // On the map. Only an anchor's may be a solid cell.
+    uint8_t holder;          // The end that a ball is chained to; NO_HOLDER for an anchor.
+} TetherEnd;
+
+static inline bool tether_end_is_ball(const TetherEnd *end) { return end->holder != NO_HOLDER; }
+
 typedef struct {
     char name[LEVEL_NAME_SIZE];
     Hash hash; // Of its first package.
@@ -50,6 +60,8 @@ typedef struct {
     Marker *markers; // At least one is a spawn.
     uint8_t portal_count;
     Portal *portals;
+    uint8_t tether_end_count;
+    TetherEnd *tether_ends;
     LevelArt art;
 } Level;
 
@@ -58,6 +70,8 @@ Level *level_load(const PackageSet *packages, Error *error);
 // The reverse, which refuses what level_load() would. It sets the level's hash.
 bool level_pack(Level *level, PackageSet *packages, Error *error);
 void level_destroy(Level *level);
+// Whether one of its tether ends is where it may be, and properly held.
+bool level_check_tether_end(const Level *level, uint8_t index, Error *error);
 
 static inline size_t level_cell_count(const Level *level) {
     return (size_t)level->width_cells * level->height_cells;

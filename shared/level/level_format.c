@@ -2,7 +2,7 @@
 // be checked against those before it. The wire_ functions both write and read.
 #include "shared/level/level_format.h"
 
-enum { LEVEL_TAG = 0x324c5754 }; // "TWL2"; the digit is the format's version.
+enum { LEVEL_TAG = 0x334c5754 }; // "TWL3"; the digit is the format's version.
 
 // Fails with a reason if the item does not fit the rest of the level. The caller reports a field
 // that is out of its own range.
@@ -49,6 +49,7 @@ static void allocate_lists(Level *level) {
     level->solid = memory_resize(NULL, level_cell_count(level), sizeof *level->solid);
     level->markers = NEW(Marker, level->marker_count);
     level->portals = NEW(Portal, level->portal_count);
+    level->tether_ends = NEW(TetherEnd, level->tether_end_count);
     art->textures = NEW(Texture, art->texture_count);
     art->tiles = memory_resize(NULL, art->tile_count, sizeof *art->tiles);
     art->frames = NEW(TileFrame, art->frame_count);
@@ -66,6 +67,7 @@ static bool wire_header(Wire *wire, Level *level, uint32_t index, Error *error) 
     wire_u16(wire, &level->height_cells, 1, LEVEL_SIDE_MAX_CELLS);
     wire_u16(wire, &level->marker_count, 0, LEVEL_MARKERS_MAX);
     wire_u8(wire, &level->portal_count, 0, LEVEL_PORTALS_MAX);
+    wire_u8(wire, &level->tether_end_count, 0, LEVEL_TETHER_ENDS_MAX);
     wire_art_header(wire, &level->art);
     if (wire_reading(wire)) allocate_lists(level);
     return true;
@@ -96,6 +98,16 @@ static bool wire_portal(Wire *wire, Level *level, uint32_t index, Error *error) 
     wire_u16(wire, &portal->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
     return !level_solid(level, portal->x_cell, portal->y_cell) ||
            FAIL(error, "the portal '%s' is in a wall", portal->name);
+}
+
+// An end may be held by a later one, so they are checked with the totals.
+static bool wire_tether_end(Wire *wire, Level *level, uint32_t index, Error *error) {
+    (void)error;
+    TetherEnd *end = &level->tether_ends[index];
+    wire_u16(wire, &end->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u16(wire, &end->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u8(wire, &end->holder, 0, NO_HOLDER);
+    return true;
 }
 
 static bool wire_texture(Wire *wire, Level *level, uint32_t index, Error *error) {
@@ -203,6 +215,8 @@ static bool check_totals(const Level *level, Error *error) {
     if (creature_count > LEVEL_CREATURES_MAX)
         return FAIL(error, "its nests hold %u creatures, and the limit is %d", creature_count,
                     LEVEL_CREATURES_MAX);
+    for (uint8_t i = 0; i < level->tether_end_count; i++)
+        if (!level_check_tether_end(level, i, error)) return false;
     uint64_t pixel_count = 0;
     for (uint16_t i = 0; i < level->art.texture_count; i++)
         pixel_count += (uint64_t)level->art.textures[i].width_px * level->art.textures[i].height_px;
@@ -222,6 +236,7 @@ static Section section_of(const Level *level, uint8_t index) {
         {wire_wall, (uint32_t)level_cell_count(level), 16384},
         {wire_marker, level->marker_count, 4096},
         {wire_portal, level->portal_count, 64},
+        {wire_tether_end, level->tether_end_count, LEVEL_TETHER_ENDS_MAX},
         {wire_texture, art->texture_count, 1024},
         {wire_tile, art->tile_count, 1024},
         {wire_frame, art->frame_count, 4096},

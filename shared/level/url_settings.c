@@ -8,6 +8,7 @@ static bool apply_option(Settings *settings, const UrlOption *option, Error *err
         const char *key, *setting, *bare_unit;
     } options[] = {{"bots", "server.bots", ""},
                    {"timelimit", "server.time_limit", "m"},
+                   {"mode", "server.mode", ""},
                    {"name", "client.name", ""}};
     if (strcmp(option->key, "password") == 0) return true;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
@@ -17,7 +18,7 @@ static bool apply_option(Settings *settings, const UrlOption *option, Error *err
         snprintf(value, sizeof value, "%s%s", option->value, bare ? options[i].bare_unit : "");
         return settings_apply(settings, settings_find(options[i].setting, error), value, error);
     }
-    return FAIL(error, "it is not one of: bots, timelimit, name, password");
+    return FAIL(error, "it is not one of: bots, timelimit, mode, name, password");
 }
 
 bool url_apply_options(const Url *url, Settings *settings, Error *error) {

@@ -96,6 +96,7 @@ typedef struct {
     Hash level;
     uint32_t time_limit_ticks;
     uint8_t portal; // Where everyone arrives.
+    GameMode mode;
 } Swap;
 
 typedef struct {

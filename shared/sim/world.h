@@ -13,6 +13,7 @@ typedef struct {
     uint16_t players_max;
     uint32_t time_limit_ticks; // Of a match; 0 for none.
     uint64_t seed;
+    GameMode mode;
 } WorldDesc;
 
 // Who holds a seat. The pawn that they steer has the same index.
@@ -22,8 +23,13 @@ typedef struct {
     Input input;       // The last one, and
     uint16_t aim_turn; // how far it turned, modulo AIM_STEPS: frames are coded against both.
     Standing standing;
+    uint8_t team; // A Team.
     char name[NAME_SIZE];
 } Player;
+
+static inline bool players_are_allies(const Player *a, const Player *b) {
+    return a != b && a->team != TEAM_NONE && a->team == b->team;
+}
 
 typedef struct WorldScratch WorldScratch; // What a step rebuilds, or derives from the level.
 
@@ -40,11 +46,13 @@ typedef struct {
     uint16_t input_count; // Nor from here on taken or given an input: at least seat_count.
     uint16_t creature_count, pickup_count;
     uint32_t projectile_count;
+    uint32_t constraint_builds; // How often this copy has built its frames. No part of the state.
     Player *players;
     Pawn *pawns;
     Scent *scents;
     Creature *creatures;     // Each keeps its slot, dead or alive.
     Pickup *pickups;         // Likewise.
+    Weight *weights;         // One for each of the level's tether ends.
     Projectile *projectiles; // Packed, so their slots change.
     WorldScratch *scratch;
 } World;

@@ -14,8 +14,11 @@ int main(void) {
                                                .nests = 8,
                                                .nest_creatures = 12,
                                                .seed = 1});
+    arena_chain_balls(level);
     BotMatch *match = bot_match_create(
-        level, &(WorldDesc){.players_max = PLAYERS, .time_limit_ticks = MATCH_TICKS, .seed = 1},
+        level,
+        &(WorldDesc){
+            .players_max = PLAYERS, .time_limit_ticks = MATCH_TICKS, .seed = 1, .mode = MODE_TEAMS},
         BOT_STYLE_FIGHTER);
     Random disturbances = {1};
     while (match->world->tick < TICKS) {

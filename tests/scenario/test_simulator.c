@@ -129,7 +129,7 @@ static void change_map(Simulation *sim, Actor *actor) {
     (void)actor;
     static const char *const commands[] = {"servertravel",    "seamlesstravel",  "preparemapchange",
                                            "commitmapchange", "cancelmapchange", "flush"};
-    static const char *const maps[] = {"arena", "second", "third", "missing"};
+    static const char *const maps[] = {"arena?mode=ffa", "second?mode=teams", "third", "missing"};
     const int32_t command = between(sim, 0, COUNT_OF(commands) - 1);
     const char *map = command < 3 ? maps[between(sim, 0, COUNT_OF(maps) - 1)] : "";
     node_type(&sim->rig->host, path_format("%s %s", commands[command], map).text);

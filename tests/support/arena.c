@@ -16,6 +16,7 @@ static Level *empty_level(size_t width_cells, size_t height_cells) {
     level->height_cells = (uint16_t)height_cells;
     level->solid = NEW(uint8_t, width_cells * height_cells);
     level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
+    level->tether_ends = NEW(TetherEnd, LEVEL_TETHER_ENDS_MAX);
     return level;
 }
 
@@ -85,9 +86,25 @@ Level *arena_generate(const ArenaDesc *desc) {
     return level;
 }
 
+uint8_t arena_add_tether_end(Level *level, TetherEnd end) {
+    assert(level->tether_end_count < LEVEL_TETHER_ENDS_MAX);
+    level->tether_ends[level->tether_end_count] = end;
+    return level->tether_end_count++;
+}
+
+void arena_chain_balls(Level *level) {
+    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
+        if (at->kind != MARKER_SPAWN) continue;
+        TetherEnd end = {at->x_cell, at->y_cell, NO_HOLDER};
+        for (int i = 0; i < 3 && !level_solid(level, end.x_cell, end.y_cell); i++, end.x_cell += 2)
+            end.holder = arena_add_tether_end(level, end);
+    }
+}
+
 void arena_destroy(Level *level) {
     memory_free(level->solid);
     memory_free(level->markers);
+    memory_free(level->tether_ends);
     memory_free(level);
 }
 

@@ -19,6 +19,9 @@ typedef struct {
 
 // A walled square of fairly open ground, with short walls strewn over it.
 Level *arena_generate(const ArenaDesc *desc);
+// Adds an anchor, or a ball chained to an end that is already there. Returns its index.
+uint8_t arena_add_tether_end(Level *level, TetherEnd end);
+void arena_chain_balls(Level *level); // Two in a row from each spawn that has room to its east.
 void arena_destroy(Level *level);
 
 // The level of the reference world, which at a scale of 1 and played by load bots holds this much.

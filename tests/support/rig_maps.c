@@ -46,6 +46,7 @@ bool rig_map_cook(const char *name, CookedMap *map, Error *error) {
     Level *level = build(name, &portal);
     *map = (CookedMap){0};
     if (!level) return FAIL(error, "there is no map named '%s'", name);
+    if (strcmp(name, "second") == 0) arena_chain_balls(level);
     text_copy(level->name, sizeof level->name, name);
     level->art.cell_px = CELL_PX;
     if (level_pack(level, &map->packages, error)) map->level = level_load(&map->packages, error);

@@ -69,7 +69,8 @@ static void test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuc
     (void)state;
     enum { PLAYERS = 8, STUCK_TICKS = 3 * SECOND };
     Level *level = arena_generate(&(ArenaDesc){48, 8, 12, 2, 6, 1});
-    BotMatch *match = bot_match_create(level, &(WorldDesc){PLAYERS, 0, 1}, BOT_STYLE_FIGHTER);
+    BotMatch *match =
+        bot_match_create(level, &(WorldDesc){PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
     const World *world = match->world;
     WorldEvents *events = NEW(WorldEvents, 1);
     uint32_t counts[EVENT_SPAWN + 1] = {0}, shots[WEAPON_COUNT] = {0}, suicides = 0;
@@ -113,8 +114,8 @@ static void test_load_bots_are_always_busy_and_cover_the_map(void **state) {
     (void)state;
     enum { TICKS = 15 * SECOND, ZONES = 4, ZONE_CELLS = REFERENCE_SIDE_CELLS / ZONES };
     Level *level = arena_reference(1);
-    BotMatch *match =
-        bot_match_create(level, &(WorldDesc){REFERENCE_PLAYERS, 0, 1}, BOT_STYLE_LOAD);
+    BotMatch *match = bot_match_create(
+        level, &(WorldDesc){REFERENCE_PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_LOAD);
     const World *world = match->world;
     uint32_t visits[ZONES * ZONES] = {0}, projectiles = 0;
     bot_match_run(match, 10 * SECOND);
@@ -142,7 +143,8 @@ static void test_bots_leave_the_world_alone_and_bear_its_jumps(void **state) {
     (void)state;
     enum { PLAYERS = 4 };
     Level *level = arena_generate(&(ArenaDesc){20, 2, 3, 1, 4, 1});
-    BotMatch *match = bot_match_create(level, &(WorldDesc){PLAYERS, 0, 1}, BOT_STYLE_FIGHTER);
+    BotMatch *match =
+        bot_match_create(level, &(WorldDesc){PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
     World *empty = world_clone(match->world);
     bot_match_run(match, SECOND);
     World *past = world_clone(match->world);

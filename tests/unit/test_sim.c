@@ -131,7 +131,8 @@ static void test_a_copy_forgets_seats_that_only_it_had_used(void **state) {
 static void test_a_copy_that_has_run_ahead_steps_like_its_original(void **state) {
     (void)state;
     Level *level = arena_generate(&(ArenaDesc){64, 8, 6, 4, 8, 1});
-    BotMatch *match = bot_match_create(level, &(WorldDesc){8, 300, 1}, BOT_STYLE_FIGHTER);
+    BotMatch *match =
+        bot_match_create(level, &(WorldDesc){8, 300, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
     World *copy = world_clone(match->world);
     WorldEvents *events = NEW(WorldEvents, 1); // Never emptied, so it overflows too.
     Random random = {1};
@@ -167,7 +168,8 @@ static void check_bodies(const World *world, const World *before) {
 
 static void play_checked(const ArenaDesc *arena, uint16_t players, uint32_t ticks) {
     Level *level = arena_generate(arena);
-    BotMatch *match = bot_match_create(level, &(WorldDesc){players, 0, 1}, BOT_STYLE_LOAD);
+    BotMatch *match =
+        bot_match_create(level, &(WorldDesc){players, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_LOAD);
     World *before = world_clone(match->world);
     for (uint32_t tick = 0; tick < ticks; tick++) {
         world_copy(before, match->world);
@@ -194,7 +196,7 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
     (void)state;
     enum { PLAYERS = 8 };
     Level *level = arena_generate(&(ArenaDesc){24, 4, 9, 2, 6, 1});
-    World *world = world_create(level, &(WorldDesc){PLAYERS, 1200, 1});
+    World *world = world_create(level, &(WorldDesc){PLAYERS, 1200, 1, MODE_FREE_FOR_ALL});
     Frame frame = {.input_count = PLAYERS};
     Random script = {2};
     for (uint16_t tick = 0; tick < 2800; tick++) {
@@ -209,7 +211,7 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
         world_step(world, &frame, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0xa529b9246eb1c186));
+    assert_int_equal(world_hash(world), UINT64_C(0x0d6fb06e67073fd7));
     world_destroy(world);
     arena_destroy(level);
 }

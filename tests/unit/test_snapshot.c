@@ -37,7 +37,9 @@ static void play(Game *game, uint32_t ticks) {
 static Game start(uint64_t seed, uint32_t ticks) {
     Game game = {.level = arena_generate(&(ArenaDesc){40, 4, 6, 3, 5, seed}),
                  .disturbances = {seed}};
-    game.match = bot_match_create(game.level, &(WorldDesc){6, 700, seed}, BOT_STYLE_FIGHTER);
+    arena_chain_balls(game.level);
+    game.match = bot_match_create(game.level, &(WorldDesc){6, 700, seed, MODE_FREE_FOR_ALL},
+                                  BOT_STYLE_FIGHTER);
     play(&game, ticks);
     return game;
 }

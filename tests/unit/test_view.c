@@ -27,6 +27,7 @@ typedef struct {
     Scratch scratch;
     Settings settings;
     Level level;
+    uint8_t solid[SIDE_CELLS * SIDE_CELLS];
     Player players[PLAYERS_MAX];
     Pawn pawns[PLAYERS_MAX];
     Creature creature;
@@ -60,6 +61,7 @@ static int set_up(void **state, bool headless) {
     f->level = (Level){.hash = {{1}},
                        .width_cells = SIDE_CELLS,
                        .height_cells = SIDE_CELLS,
+                       .solid = f->solid,
                        .art = {.cell_px = CELL_PX, .background_rgb = FLOOR}};
     f->world = (World){.level = &f->level,
                        .players_max = PLAYERS_MAX,
@@ -202,10 +204,10 @@ static void the_camera_keeps_up_with_a_fast_forward(void **state) {
     assert_true(count_of(shoot(f), near_centre, COLOUR_GOOD) > 20); // Its health bar.
 }
 
-static void a_spectator_follows_the_leader(void **state) {
+static void a_spectator_follows_whom_they_watch(void **state) {
     Fixture *f = *state;
     add_player(f, 500, 0);
-    f->players[1].standing.score = 1;
+    f->scene.watched = 1;
     f->pawns[1].health = 25;
     f->scene.seat = NO_SEAT;
     assert_true(count_of(shoot(f), around(0, -16), COLOUR_BAD) > 0);
@@ -398,7 +400,7 @@ int main(void) {
         WINDOWED(animation_follows_the_tick_and_not_the_clock),
         HEADLESS(bodies_are_drawn_between_ticks_and_corrected),
         WINDOWED(the_camera_keeps_up_with_a_fast_forward),
-        HEADLESS(a_spectator_follows_the_leader),
+        HEADLESS(a_spectator_follows_whom_they_watch),
         HEADLESS(an_away_pawn_is_ghosted_and_labelled),
         WINDOWED(effects_play_once_and_end),
         HEADLESS(the_backlog_bar_shrinks),

@@ -30,6 +30,7 @@ static void equip(Pawn *pawn, const Kit *kit) {
 
 // Anyone else is spawned by the tick, somewhere safe.
 void rules_on_join(World *world, const FrameCommand *join) {
+    teams_enlist(world, join->seat);
     if (join->portal == NO_PORTAL && join->kit.health == 0) return;
     bodies_index(world); // The last tick's may be full, of some who have since left.
     const Marker place = arrival_place(world, join->portal, world->tick);
@@ -43,11 +44,15 @@ void rules_travel(World *to, const World *from, const Swap *swap) {
         to->match = from->match;
     else
         to->match.number = from->match.number + 1;
+    if (to->match.mode != from->match.mode)
+        for (uint16_t seat = 0; seat < to->seat_count; seat++)
+            to->players[seat].team = TEAM_NONE;
 
     for (uint16_t seat = 0; seat < to->seat_count; seat++) {
         Player *player = &to->players[seat];
         const Pawn *before = &from->pawns[seat];
         if (!player->present) continue;
+        if (player->team == TEAM_NONE) teams_enlist(to, seat);
         const Marker place = arrival_place(to, swap->portal, to->tick + seat);
         Pawn *pawn = &to->pawns[seat];
         pawn->chooses_weapons = before->chooses_weapons;

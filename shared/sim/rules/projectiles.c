@@ -1,6 +1,10 @@
 // A projectile's flight, and what happens at its end.
 #include "shared/sim/rules/play.h"
 
+static bool can_be_hit(const World *world, Actor actor, uint16_t shooter) {
+    return actor_in_play(world, actor) && !actor_is_ally(world, actor, shooter);
+}
+
 // A body that the move from `from` to `to` touches, or NO_ACTOR. A move is shorter than a body is
 // wide, so any of them will do for the first, and a crowd need not be searched to its end.
 static Actor body_in_the_way(const World *world, uint16_t owner, Vec from, Vec *to) {
@@ -10,7 +14,7 @@ static Actor body_in_the_way(const World *world, uint16_t owner, Vec from, Vec *
         const GridItem *item = grid_item(grid, link);
         if (!vec_within(vec_sub(item->place, middle), item->radius_subpx + PROJECTILE_SWEEP))
             continue;
-        if (item->id == owner || !actor_in_play(world, item->id)) continue;
+        if (item->id == owner || !can_be_hit(world, item->id, owner)) continue;
         const int64_t along = vec_dot(vec_sub(item->place, from), move);
         const int64_t whole = MAX(vec_dot(move, move), 1);
         const Vec nearest = vec_add(from, vec_scale(move, CLAMP(along, 0, whole), whole));
@@ -29,7 +33,8 @@ static void explode(const Play *play, const Projectile *projectile, Vec centre) 
     const uint32_t count = grid_gather(grid, centre, SPLASH_RADIUS, found, grid->count);
     for (uint32_t i = 0; i < count; i++) {
         const Actor victim = found[i]->id;
-        if (!actor_in_play(world, victim) || walls_between(world->level, centre, found[i]->place))
+        if (!can_be_hit(world, victim, projectile->owner) ||
+            walls_between(world->level, centre, found[i]->place))
             continue;
         const Vec away = vec_sub(found[i]->place, centre);
         const int32_t depth = SPLASH_RADIUS - MAX(vec_length(away) - actor_radius(victim), 0);
@@ -57,7 +62,7 @@ static void end_flight(const Play *play, const Projectile *projectile, Vec place
                            .knockback = spec->knockback,
                            .angle = angle});
     const bool explodes = spec->splash_damage > 0;
-    if (explodes || (at_wall && victim == NO_ACTOR))
+    if (explodes || (victim == NO_ACTOR ? at_wall : actor_is_ball(victim)))
         play_report(play, place,
                     (WorldEvent){.kind = explodes ? EVENT_EXPLOSION : EVENT_IMPACT,
                                  .actor = projectile->owner,

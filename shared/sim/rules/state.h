@@ -12,8 +12,10 @@ enum {
     CELL_SUBPX = CELL_PX * SUBPX_PER_PX,
     PAWN_RADIUS_PX = 12,
     CREATURE_RADIUS_PX = 9,
+    BALL_RADIUS_PX = 14,
     PAWN_HEALTH_MAX = 100,
     DASH_COOLDOWN_TICKS = 70,
+    INTERMISSION_TICKS = 8 * TICKS_PER_SECOND,
 };
 
 // The velocity is per tick, and is what the last step moved by, so a view can interpolate.
@@ -64,16 +66,25 @@ typedef struct {
     uint16_t respawn_ticks; // 0 while it can be taken.
 } Pickup;
 
+// A ball, or an anchor, which never moves.
+typedef struct {
+    Body body;
+} Weight;
+
+typedef enum { TEAM_NONE, TEAM_BLUE, TEAM_RED, TEAM_COUNT } Team;
+
 typedef struct {
     uint32_t number; // Counts matches from 1.
     uint32_t elapsed_ticks, limit_ticks;
-    uint16_t intermission_ticks; // Over 0 while the result is shown, before the next match.
+    uint16_t intermission_ticks;     // Over 0 while the result is shown, before the next match.
+    uint8_t mode;                    // A GameMode.
+    int32_t team_scores[TEAM_COUNT]; // What players have earned stays when they leave.
 } Match;
 
 typedef enum {
     EVENT_SHOT,
     EVENT_DASH,
-    EVENT_IMPACT, // A projectile met a wall.
+    EVENT_IMPACT, // A projectile met a wall or a ball, or a ball met a pawn.
     EVENT_EXPLOSION,
     EVENT_HIT, // Of `target`, or of a creature if that is NO_SEAT.
     EVENT_KILL,
