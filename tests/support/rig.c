@@ -172,6 +172,7 @@ static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     client->poll_count++;
     if (!stale) *input = *window;
     window->fire_tapped = window->dash_tapped = false;
+    window->second.fire_tapped = window->second.dash_tapped = false;
     window->commands[0] = '\0';
     if (stale) *input = *window;
 }
@@ -189,6 +190,9 @@ static void take_picture(Platform *platform, const Scene *scene) {
     picture->tick = scene->world->tick;
     picture->time_ticks = (double)scene->world->tick + scene->blend;
     if (scene->seat != NO_SEAT) picture->own_pawn = scene->world->pawns[scene->seat];
+    picture->split = scene->split;
+    if (scene->second_seat != NO_SEAT)
+        picture->second_pawn = scene->world->pawns[scene->second_seat];
 }
 
 static bool stream_one(Platform *platform, const Level *level, const Level *next, Clock *clock,

@@ -34,7 +34,8 @@ typedef struct {
     CatchUpView catch_up;
     uint32_t tick;
     double time_ticks; // With the blend.
-    Pawn own_pawn;
+    Pawn own_pawn, second_pawn;
+    bool split;
     char notice[160];
     uint32_t frame_count, event_count; // Ever.
 } Picture;

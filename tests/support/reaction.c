@@ -1,0 +1,32 @@
+#include "tests/support/reaction.h"
+
+#include "shared/sim/fixed.h"
+
+#define REST_US SECOND_US
+#define STEP_US (MILLISECOND_US / 2)
+
+enum { PRESS_COUNT = 40, FRAMES_MAX = 100 };
+
+static double drawn_x_subpx(const Picture *picture, uint8_t viewport) {
+    const Body *body = viewport == 0 ? &picture->own_pawn.body : &picture->second_pawn.body;
+    return body->x_subpx - (picture->tick + 1 - picture->time_ticks) * body->vx_subpx;
+}
+
+uint32_t reaction_worst_frames(Rig *rig, RigClient *client, uint8_t viewport) {
+    const Picture *picture = &client->picture;
+    Input *held = viewport == 0 ? &client->window.held : &client->window.second.held;
+    uint32_t worst_frames = 0;
+    for (int press = 0; press < PRESS_COUNT; press++) {
+        rig_run(rig, REST_US + random_next(&rig->random) % TICK_US);
+        const double rest_x_subpx = drawn_x_subpx(picture, viewport);
+        const uint32_t before = picture->frame_count;
+        held->move = move_of_angle(press * HALF_TURN);
+        while (drawn_x_subpx(picture, viewport) == rest_x_subpx &&
+               picture->frame_count - before < FRAMES_MAX)
+            rig_run(rig, STEP_US);
+        worst_frames = MAX(worst_frames, picture->frame_count - before);
+        rig_run(rig, 3 * TICK_US);
+        held->move = 0;
+    }
+    return worst_frames;
+}

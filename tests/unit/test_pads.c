@@ -1,0 +1,154 @@
+// Gamepads, played through SDL's virtual ones.
+#include "client/view/controls.h"
+#include "shared/sim/fixed.h"
+#include "tests/support/testing.h"
+
+enum { FULL = SDL_JOYSTICK_AXIS_MAX, RELEASED = SDL_JOYSTICK_AXIS_MIN };
+
+typedef struct {
+    Settings settings;
+    Controls controls;
+    Sight sight;
+    int64_t now_us;
+    bool stale;
+} Fixture;
+
+static int set_up(void **state) {
+    Fixture *f = *state = NEW(Fixture, 1);
+    settings_init(&f->settings);
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    pads_start();
+    return !SDL_WasInit(SDL_INIT_GAMECONTROLLER);
+}
+
+static int tear_down(void **state) {
+    SDL_Quit();
+    memory_free(*state);
+    return 0;
+}
+
+static PlatformInput poll_input(Fixture *f) {
+    PlatformInput input;
+    controls_poll(&f->controls, &f->settings, &f->sight, f->stale, f->now_us += MS(10), &input);
+    return input;
+}
+
+static PlatformInput tilt(Fixture *f, SDL_Joystick *pad, SDL_GameControllerAxis axis, int value) {
+    assert_int_equal(SDL_JoystickSetVirtualAxis(pad, axis, (int16_t)value), 0);
+    return poll_input(f);
+}
+
+static PlatformInput hold(Fixture *f, SDL_Joystick *pad, SDL_GameControllerButton button,
+                          bool down) {
+    assert_int_equal(SDL_JoystickSetVirtualButton(pad, button, down), 0);
+    return poll_input(f);
+}
+
+static PlatformInput tap(Fixture *f, SDL_Joystick *pad, SDL_GameControllerButton button) {
+    const PlatformInput input = hold(f, pad, button, true);
+    hold(f, pad, button, false);
+    return input;
+}
+
+static SDL_Joystick *plug(Fixture *f) {
+    SDL_Joystick *pad = SDL_JoystickOpen(SDL_JoystickAttachVirtual(
+        SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0));
+    assert_non_null(pad);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, RELEASED);
+    tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED);
+    return pad;
+}
+
+static PlatformInput unplug_newest(Fixture *f) {
+    assert_int_equal(SDL_JoystickDetachVirtual(SDL_NumJoysticks() - 1), 0);
+    return poll_input(f);
+}
+
+static void sticks_move_and_aim_outside_their_dead_zones(void **state) {
+    Fixture *f = *state;
+    SDL_Joystick *pad = plug(f);
+    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTX, -FULL).held.move,
+                     move_of_angle(HALF_TURN));
+    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTX, FULL * 17 / 100).held.move, 0);
+    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTY, FULL * 17 / 100).held.move,
+                     move_of_angle(QUARTER_TURN / 2));
+    f->settings.client.pad_dead_zone_percent = 30;
+    assert_int_equal(poll_input(f).held.move, 0);
+
+    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_RIGHTY, FULL).held.aim, QUARTER_TURN);
+    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_RIGHTY, -FULL / 3).held.aim, QUARTER_TURN);
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = -40}});
+    assert_int_equal(poll_input(f).held.aim, HALF_TURN);
+}
+
+static void a_trigger_taps_once_and_never_from_a_stall(void **state) {
+    Fixture *f = *state;
+    SDL_Joystick *pad = plug(f);
+    PlatformInput input = tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, FULL);
+    assert_true(input.held.fire && input.fire_tapped);
+    input = tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED / 2); // A quarter pulled.
+    assert_true(input.held.fire && !input.fire_tapped);
+    assert_false(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED).held.fire);
+    assert_false(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED / 2).held.fire);
+
+    assert_true(tap(f, pad, SDL_CONTROLLER_BUTTON_A).dash_tapped);
+    assert_true(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, FULL).dash_tapped);
+    assert_false(poll_input(f).dash_tapped);
+    tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, RELEASED);
+    f->stale = true;
+    assert_false(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, FULL).dash_tapped);
+    assert_string_equal(tap(f, pad, SDL_CONTROLLER_BUTTON_BACK).commands, "");
+}
+
+static void back_joins_and_holding_it_leaves(void **state) {
+    Fixture *f = *state;
+    SDL_Joystick *first = plug(f), *second = plug(f);
+    tilt(f, first, SDL_CONTROLLER_AXIS_LEFTX, FULL);
+    assert_string_equal(tap(f, second, SDL_CONTROLLER_BUTTON_BACK).commands, "addplayer");
+    tilt(f, second, SDL_CONTROLLER_AXIS_LEFTY, FULL); // Before the viewport has appeared.
+    f->sight.split = true;
+    f->sight.second_pawn.ammo[WEAPON_ROCKET] = 1;
+    const PlatformInput input = tap(f, second, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
+    assert_int_equal(input.held.move, move_of_angle(0));
+    assert_int_equal(input.held.weapon, WEAPON_PULSE);
+    assert_int_equal(input.second.held.move, move_of_angle(QUARTER_TURN));
+    assert_int_equal(input.second.held.weapon, WEAPON_ROCKET);
+
+    tap(f, second, SDL_CONTROLLER_BUTTON_BACK);
+    hold(f, first, SDL_CONTROLLER_BUTTON_BACK, true);
+    f->now_us += SECONDS(2);
+    assert_string_equal(poll_input(f).commands, "");
+    hold(f, second, SDL_CONTROLLER_BUTTON_BACK, true);
+    f->now_us += SECONDS(1);
+    assert_string_equal(poll_input(f).commands, "removeplayer");
+    assert_string_equal(poll_input(f).commands, "");
+}
+
+static void an_unplugged_pad_lets_go_and_the_next_takes_over(void **state) {
+    Fixture *f = *state;
+    SDL_Joystick *first = plug(f);
+    tap(f, first, SDL_CONTROLLER_BUTTON_A);
+    f->sight.split = true;
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(pads_use(&f->controls.pads, 1), PAD_WANTED);
+        assert_true(tap(f, first, SDL_CONTROLLER_BUTTON_A).dash_tapped);
+        SDL_Joystick *second = plug(f);
+        PlatformInput input = tilt(f, second, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, FULL);
+        assert_true(input.second.held.fire && !input.held.fire);
+        input = unplug_newest(f);
+        assert_false(input.second.held.fire);
+        assert_string_equal(input.commands, "");
+    }
+}
+
+#define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(sticks_move_and_aim_outside_their_dead_zones),
+        TEST(a_trigger_taps_once_and_never_from_a_stall),
+        TEST(back_joins_and_holding_it_leaves),
+        TEST(an_unplugged_pad_lets_go_and_the_next_takes_over),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
