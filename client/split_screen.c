@@ -16,7 +16,7 @@ bool split_screen_add_player(Client *client, Error *error) {
     applicant->identity = client->second_identity.items;
     applicant_set_name(applicant, client->players->applicant.name, 1, VIEWPORTS_MAX);
     log_event(client->desc.log, "viewports", "{si}", "count", VIEWPORTS_MAX);
-    present_notice(client, "%s is joining.", applicant->name);
+    present_notice(client, "%s joins the game.", applicant->name);
     return true;
 }
 
@@ -29,7 +29,7 @@ bool split_screen_clean_up(Client *client) {
     LocalPlayer *second = &client->players[1];
     if (split_screen_is_on(client) && (second->closed || second->refused)) {
         if (second->refused)
-            present_show(client, client->reason.text);
+            present_notice(client, "%s is out. %s", second->applicant.name, client->reason.text);
         else
             present_notice(client, "%s has left.", second->applicant.name);
         session_quit_player(second);

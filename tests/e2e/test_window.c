@@ -1,17 +1,14 @@
 // The real client in a real window, on a desktop of its own, played with real keys.
-#include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmocka.h>
 
-#include "tests/support/process.h"
+#include "tests/support/x_display.h"
 
 enum { PATIENCE_SECONDS = 30, POLL_US = 10000, POLLS_MAX = PATIENCE_SECONDS * 100 };
 enum { REST_TICKS = 20, STALL_TICKS = 45, RESTS_MAX = 60 };
@@ -24,9 +21,8 @@ static const char FIELD[] =
 
 typedef struct {
     Scratch scratch;
-    char display[16];
+    XDisplay x;
     Path admin_setting; // For the server and every client.
-    pid_t x_server, window_manager;
     Process *server, *ann, *bob;
 } Desktop;
 
@@ -34,58 +30,12 @@ typedef struct {
     int64_t x, y;
 } Place;
 
-// Its output goes to `output`, or nowhere if that is -1.
-static pid_t spawn(const Desktop *desktop, int output, const char *const argv[]) {
-    const pid_t id = fork();
-    assert_true(id >= 0);
-    if (id != 0) return id;
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    setenv("DISPLAY", desktop->display, 1);
-    setenv("XDG_CONFIG_HOME", desktop->scratch.folder.text, 1);
-    setenv("XDG_CACHE_HOME", desktop->scratch.folder.text, 1);
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(output >= 0 ? output : nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    if (strcmp(argv[0], "xdotool") == 0) alarm(PATIENCE_SECONDS); // Its --sync waits for ever.
-    execvp(argv[0], (char *const *)argv);
-    _exit(127);
-}
-
-static bool succeeds(const Desktop *desktop, const char *const argv[]) {
-    int status = -1;
-    waitpid(spawn(desktop, -1, argv), &status, 0);
-    return status == 0;
-}
-
-#define XDOTOOL(desktop, ...) assert_true(succeeds(desktop, ARGS("xdotool", __VA_ARGS__)))
-
-static void end(pid_t id) {
-    if (id > 0 && kill(id, SIGTERM) == 0) waitpid(id, NULL, 0);
-}
+#define XDOTOOL(desktop, ...)                                                                      \
+    assert_true(x_display_run(&(desktop)->x, ARGS("xdotool", __VA_ARGS__)))
 
 static void pause_or_give_up(int polls, const char *awaited) {
     if (polls == POLLS_MAX) fail_msg("gave up waiting for %s", awaited);
     usleep(POLL_US);
-}
-
-static void start_desktop(Desktop *desktop) {
-    int ends[2];
-    assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
-    desktop->x_server = spawn(desktop, ends[1],
-                              ARGS("Xvfb", "-displayfd", "1", "-screen", "0", "1400x600x24",
-                                   "-nolisten", "tcp", "-noreset"));
-    close(ends[1]);
-    // The number and its newline come in two writes, and Xvfb dies if the second finds no reader.
-    char number[8] = "";
-    for (size_t size = 0; size < sizeof number - 1 && !strchr(number, '\n'); size++)
-        if (read(ends[0], &number[size], 1) != 1) fail_msg("Xvfb did not start: is it installed?");
-    close(ends[0]);
-    snprintf(desktop->display, sizeof desktop->display, ":%.*s", (int)strcspn(number, "\n"),
-             number);
-
-    desktop->window_manager = spawn(desktop, -1, ARGS("openbox", "--sm-disable"));
-    for (int polls = 0; !succeeds(desktop, ARGS("xdotool", "get_desktop")); polls++)
-        pause_or_give_up(polls, "openbox and xdotool: are they installed?");
 }
 
 static int set_up(void **state) {
@@ -94,7 +44,7 @@ static int set_up(void **state) {
     unsetenv("SDL_VIDEODRIVER");
     // For the programs that we start: D-Bus and Mesa leak at exit. test_view checks our own memory.
     setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
-    start_desktop(desktop);
+    x_display_start(&desktop->x, &desktop->scratch, "1400x600");
     const Path map = scratch_write(&desktop->scratch, "field.tmx", FIELD);
     const Path secret = scratch_write(&desktop->scratch, "secret", "open sesame, at length\n");
     desktop->admin_setting = path_format("run.admin_file=%s", secret.text);
@@ -108,8 +58,7 @@ static int tear_down(void **state) {
     Process *const processes[] = {desktop->ann, desktop->bob, desktop->server};
     for (size_t i = 0; i < COUNT_OF(processes); i++)
         if (processes[i]) process_destroy(processes[i]);
-    end(desktop->window_manager);
-    end(desktop->x_server);
+    x_display_stop(&desktop->x);
     scratch_destroy(&desktop->scratch);
     memory_free(desktop);
     return 0;
@@ -123,7 +72,7 @@ static void activate(const Desktop *desktop, const char *name) {
 // Returns once the player has control and the window has the focus.
 static Process *join(const Desktop *desktop, const char *name, const char *stall_on) {
     Process *client = process_start(
-        &desktop->scratch, (ProcessDesc){.home = name, .display = desktop->display}, "tickwarp",
+        &desktop->scratch, (ProcessDesc){.home = name, .display = desktop->x.name}, "tickwarp",
         ARGS(desktop->server->address, "--name", name, "--stall-on", stall_on, "--catch-up-speed",
              "8", "--set", "window.width=620", "--set", "window.height=400", "--set",
              desktop->admin_setting.text));

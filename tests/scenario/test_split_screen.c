@@ -151,7 +151,7 @@ static void a_kicked_second_player_loses_only_their_own_viewport(void **state) {
     node_type(&rig->host, "kick ann-2");
     rig_run(rig, MS(200));
     assert_false(client->picture.split);
-    assert_non_null(strstr(client->picture.notice, "kick"));
+    assert_non_null(strstr(client->picture.notice, "ann-2 is out"));
     assert_true(rig_agrees(rig, client));
     rig_destroy(rig);
 }

@@ -163,6 +163,25 @@ static void layers_lie_under_the_actors_or_over_them(void **state) {
     texture_free(&texture);
 }
 
+static void each_half_of_a_split_screen_follows_its_own_player(void **state) {
+    Fixture *f = *state;
+    add_player(f, 600, 0);
+    f->scene.split = true;
+    f->scene.second_seat = 1;
+    const SDL_Rect left = around(-WIDTH / 4 + 80, 0), right = around(WIDTH / 4 + 80, 0);
+    f->world.creature_count = 1;
+    shoot(f);
+    f->creature = (Creature){.body = body_at(80, 0), .health = 1};
+    assert_true(changes_in(f, left) > 50);
+    assert_int_equal(count_of(&f->after, right, FLOOR), 32 * 32);
+    f->creature.body = body_at(680, 0);
+    assert_true(changes_in(f, right) > 50);
+    assert_int_equal(count_of(&f->after, left, FLOOR), 32 * 32);
+    assert_int_equal(f->after.rgb[CENTRE_Y][CENTRE_X], 0);
+    f->scene.split = false;
+    assert_int_not_equal(shoot(f)->rgb[CENTRE_Y][CENTRE_X], 0);
+}
+
 static void a_new_level_replaces_the_old_scenery(void **state) {
     Fixture *f = *state;
     draw_for(f, 0);
@@ -397,6 +416,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         HEADLESS(layers_lie_under_the_actors_or_over_them),
         WINDOWED(a_new_level_replaces_the_old_scenery),
+        WINDOWED(each_half_of_a_split_screen_follows_its_own_player),
         WINDOWED(animation_follows_the_tick_and_not_the_clock),
         HEADLESS(bodies_are_drawn_between_ticks_and_corrected),
         WINDOWED(the_camera_keeps_up_with_a_fast_forward),
