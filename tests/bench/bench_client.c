@@ -59,12 +59,12 @@ typedef struct {
     uint32_t ticks[GUESS_TICKS];
     Pawn guesses[GUESS_TICKS][SEATS];
     Samples corrections, felt_corrections, errors; // Felt ones leave out the zeros.
-} Watch;
+} Tally;
 
 // How far `world` has a living other player from the guess for its tick; negative if there is none.
-static double miss_px(const Watch *watch, const World *world, uint16_t seat) {
-    const Pawn *guess = &watch->guesses[world->tick % GUESS_TICKS][seat], *is = &world->pawns[seat];
-    if (watch->ticks[world->tick % GUESS_TICKS] != world->tick || seat == watch->own_seat ||
+static double miss_px(const Tally *tally, const World *world, uint16_t seat) {
+    const Pawn *guess = &tally->guesses[world->tick % GUESS_TICKS][seat], *is = &world->pawns[seat];
+    if (tally->ticks[world->tick % GUESS_TICKS] != world->tick || seat == tally->own_seat ||
         guess->health == 0 || is->health == 0)
         return -1;
     return hypot(guess->body.x_subpx - is->body.x_subpx, guess->body.y_subpx - is->body.y_subpx) /
@@ -72,15 +72,15 @@ static double miss_px(const Watch *watch, const World *world, uint16_t seat) {
 }
 
 static void judge_guesses(Rig *rig, void *context) {
-    Watch *watch = context;
+    Tally *tally = context;
     for (uint16_t seat = 0; seat < SEATS; seat++)
-        add_sample(&watch->errors, miss_px(watch, rig->server->world, seat));
+        add_sample(&tally->errors, miss_px(tally, rig->server->world, seat));
 }
 
-static void watch_match(Watch *watch, Rig *rig, const RigClient *client) {
-    watch->own_seat = rig_seat(client);
+static void tally_match(Tally *tally, Rig *rig, const RigClient *client) {
+    tally->own_seat = rig_seat(client);
     rig->after_server_tick = judge_guesses;
-    rig->context = watch;
+    rig->context = tally;
     for (const int64_t end_us = rig->net.now_us + MATCH_US; rig->net.now_us < end_us;) {
         const uint32_t frame_count = client->picture.frame_count;
         rig_run(rig, MILLISECOND_US);
@@ -88,12 +88,12 @@ static void watch_match(Watch *watch, Rig *rig, const RigClient *client) {
         const Prediction *prediction = client->core->game->prediction;
         if (!prediction || !prediction->foresees) refuse("the client stopped predicting");
         const World *shown = prediction->coming;
-        watch->ticks[shown->tick % GUESS_TICKS] = shown->tick;
-        memcpy(watch->guesses[shown->tick % GUESS_TICKS], shown->pawns, sizeof *watch->guesses);
+        tally->ticks[shown->tick % GUESS_TICKS] = shown->tick;
+        memcpy(tally->guesses[shown->tick % GUESS_TICKS], shown->pawns, sizeof *tally->guesses);
         for (uint16_t seat = 0; seat < SEATS; seat++) {
-            const double px = miss_px(watch, prediction->world, seat);
-            add_sample(&watch->corrections, px);
-            if (px > 0) add_sample(&watch->felt_corrections, px);
+            const double px = miss_px(tally, prediction->world, seat);
+            add_sample(&tally->corrections, px);
+            if (px > 0) add_sample(&tally->felt_corrections, px);
         }
     }
 }
@@ -104,13 +104,13 @@ static void report_corrections(int rtt_ms, Goal goal) {
     for (size_t run = 0; run < RUN_COUNT; run++) {
         Rig *rig = rig_create(
             run, path_format("server.max_players=%d server.bots=%d", SEATS, SEATS - 1).text);
-        Watch *watch = NEW(Watch, 1);
-        watch_match(watch, rig, join_at(rig, rtt_ms, ""));
-        corrections.runs[run] = percentile_95(&watch->corrections);
-        felt.runs[run] = percentile_95(&watch->felt_corrections);
-        errors.runs[run] = percentile_95(&watch->errors);
+        Tally *tally = NEW(Tally, 1);
+        tally_match(tally, rig, join_at(rig, rtt_ms, ""));
+        corrections.runs[run] = percentile_95(&tally->corrections);
+        felt.runs[run] = percentile_95(&tally->felt_corrections);
+        errors.runs[run] = percentile_95(&tally->errors);
         rig_destroy(rig);
-        memory_free(watch);
+        memory_free(tally);
     }
     row_print(&corrections, "Correction of another player in a frame, p95, %d ms RTT", rtt_ms);
     row_print(&felt, "The same, of only the frames that correct them, %d ms RTT", rtt_ms);
