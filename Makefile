@@ -8,7 +8,7 @@ make linked   * two servers, with a portal from each to the other
 make test     * run the tests, or some: TESTS="unit/test_url e2e/test_processes"
 make soak     * run the whole-game simulator on 10,000 seeds
 make bench    * run the benchmarks
-make content    generate the art and the maps again
+make content    generate the art, the sounds and the maps again
 make format     apply clang-format
 make lint       check formatting, includes and scripts; run clang-tidy and gcc -fanalyzer
 make clean      remove $(BUILD)

@@ -84,12 +84,16 @@ static void read_platform_input(Client *client) {
     client->input = input;
     client->running &= !input.closed && !(input.escape_tapped && !client->trip);
     if (input.escape_tapped && client->trip) type_command(client, "cancel");
+    Error error;
+    if (input.said[0] != '\0' && !chat_say(client, input.said, &error))
+        present_notice(client, "Not said: %s", error.text);
     // Keys that were pressed before there was a game must not go off later.
     if (input.commands[0] != '\0' && is_ready(client)) type_command(client, input.commands);
 }
 
 static void run_console(Client *client) {
-    const bool busy = client->flushing || client->players->connection.admin.waiting;
+    const bool busy =
+        client->flushing || client->players->connection.admin.waiting || chat_is_sending(client);
     console_run(client->desc.console, client->now_us, is_ready(client) && !busy, client_run_command,
                 client);
 }

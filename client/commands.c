@@ -60,6 +60,8 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
     switch (id) {
     case COMMAND_STATUS:
         return run_status(client, error);
+    case COMMAND_SAY:
+        return chat_say(client, argument, error) && hold_console(client);
     case COMMAND_STALL:
         return run_stall(client, argument, error);
     case COMMAND_STAT:

@@ -114,6 +114,8 @@ static void add_worlds(Client *client, Scene *scene) {
     game->drawn_epoch = game->replica.epoch;
     const LocalPlayer *player = client->players;
     scene->world = scene->confirmed = game->replica.world;
+    scene->chat = &game->chat.log;
+    scene->rtts_ms = game->rtts_ms;
     scene->seat = session_seat(client, player);
     if (!game->catch_up.joining) scene->catch_up = game->catch_up.view;
     scene->split = split_screen_is_on(client);
@@ -142,11 +144,24 @@ static Scene compose_scene(Client *client) {
                    .seat = NO_SEAT,
                    .bot = client->desc.settings->client.bot,
                    .notice = current_notice(client),
+                   .detail = client->detail.level,
                    .stat_groups = client->stat_groups,
                    .pacing = client->pacer.per_second,
                    .net = &client->net_stats.view};
     add_worlds(client, &scene);
     return scene;
+}
+
+// Outside live play the time between frames goes to ticks and loading, which detail cannot help.
+static void choose_detail(Client *client, int64_t frame_us) {
+    const Settings *settings = client->desc.settings;
+    DetailGovernor *governor = &client->detail;
+    const bool live = play_is_live(client);
+    const uint32_t cap_fps = client->pacer.frames.hz;
+    if (!live) frame_us = MAX(client->draw_took_us, SECOND_US / MAX(cap_fps, 1));
+    if (detail_note_frame(governor, frame_us, settings->client.min_desired_frame_rate, cap_fps))
+        log_event(client->desc.log, "detail", "{ss}", "level", DETAIL_NAMES[governor->level]);
+    governor->stalled = client->stall.under_way;
 }
 
 void present_draw(Client *client) {
@@ -159,6 +174,7 @@ void present_draw(Client *client) {
     if (client->drawn_us > client->joined_us)
         client->worst_frame_us = MAX(client->worst_frame_us, scene.elapsed_us);
     client->drawn_us = client->now_us;
+    choose_detail(client, scene.elapsed_us);
     client->events.count = 0;
     if (client->game && !play_is_live(client)) client->game->catch_up.frames_drawn++;
 }
@@ -182,8 +198,9 @@ void present_print_stats(Client *client) {
     const NetView *net = &client->net_stats.view;
     const NetSample *last = &net->samples[NET_SAMPLES - 1];
     if (client->stat_groups & STAT_PACING)
-        log_line(log, "pacing: %u passes, %u ticks, %u draws, %u skips a second", pacing->passes,
-                 pacing->ticks, pacing->draws, pacing->skips);
+        log_line(log, "pacing: %u passes, %u ticks, %u draws, %u skips a second; detail %s",
+                 pacing->passes, pacing->ticks, pacing->draws, pacing->skips,
+                 DETAIL_NAMES[client->detail.level]);
     if (client->stat_groups & STAT_NET)
         log_line(log,
                  "net: rtt %.0f ms, loss %.0f%%, backlog %.0f, late inputs %u, correction %.1f px, "

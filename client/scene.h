@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "client/chat_log.h"
+#include "client/detail.h"
 #include "shared/base/pacing.h"
 #include "shared/base/settings.h"
 #include "shared/sim/world.h"
@@ -89,6 +91,10 @@ typedef struct {
     CatchUpView catch_up;
     const char *notice; // One line, such as "5.0 s behind, caught up in 0.5 s"; or empty.
 
+    const ChatLog *chat;     // NULL outside a game, as is the next.
+    const uint16_t *rtts_ms; // By seat; 0 if unknown.
+
+    Detail detail;
     unsigned stat_groups; // StatGroup bits.
     PacingCounts pacing;
     const NetView *net;

@@ -1,5 +1,7 @@
 #include "client/session.h"
 
+#include <string.h>
+
 #include "shared/base/text.h"
 
 #define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
@@ -122,9 +124,14 @@ static void take_order(Client *client, LocalPlayer *player, const Order *order) 
     if (player == client->players) trip_obey(client, order);
 }
 
+static void take_rtts(Game *game, const SeatRtts *rtts) {
+    memcpy(game->rtts_ms + rtts->first_seat, rtts->rtts_ms, rtts->count * sizeof(uint16_t));
+}
+
 static void take_message(Client *client, LocalPlayer *player, const Message *message,
                          int64_t arrived_us) {
     Game *game = client->game;
+    if (player == client->players) chat_take(client, message);
     switch (message->kind) {
     case MESSAGE_FRAMES:
         take_frames(client, player, &message->frames, arrived_us);
@@ -132,6 +139,7 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
     case MESSAGE_PULSE:
         connection_take_pulse(&player->connection, &message->pulse, arrived_us);
         replica_note_tick(&game->replica, message->pulse.tick);
+        take_rtts(game, &message->pulse.rtts);
         replica_note_map(&game->replica, message->pulse.maps.epoch, message->pulse.maps.how);
         break;
     case MESSAGE_CHUNK:
@@ -270,6 +278,7 @@ void session_keep_in_touch(Client *client) {
         connection_ping(&player->connection, game->replica.newest_tick,
                         client->desc.settings->client.spectate, client->now_us);
     admin_tick(client);
+    chat_tick(client);
     recovery_ask(&game->recovery, &game->replica, &client->players->connection, client->now_us);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/catch_up.h"
+#include "client/chat.h"
 #include "client/client.h"
 #include "client/connection.h"
 #include "client/identities.h"
@@ -48,6 +49,9 @@ typedef struct {
     uint32_t drawn_epoch;
     bool precaching; // The first view of a map that was not prepared is still filling.
     uint8_t flushed_serial;
+
+    Chat chat;
+    uint16_t rtts_ms[PLAYERS_MAX]; // By seat.
 } Game;
 
 struct Client {
@@ -65,6 +69,7 @@ struct Client {
     Trip *trip;
     uint32_t dial_count; // Of trips, so that a late event of one is not taken for the next's.
     bool flushing;
+    uint32_t say_count; // Through all games, since a server may remember the last.
     bool left, failed;
     Error reason; // For having left or failed.
 
@@ -80,5 +85,6 @@ struct Client {
     unsigned stat_groups;
     Rate stat_printing;
     NetStats net_stats;
+    DetailGovernor detail;
     int64_t drawn_us, draw_took_us, worst_frame_us;
 };

@@ -1,5 +1,7 @@
 #include "protocol/message.h"
 
+#include "shared/base/text.h"
+
 static void wire_any_u16(Wire *wire, uint16_t *value) { wire_u16(wire, value, 0, UINT16_MAX); }
 static void wire_any_u32(Wire *wire, uint32_t *value) { wire_u32(wire, value, 0, UINT32_MAX); }
 static void wire_key(Wire *wire, PublicKey *key) { wire_bytes(wire, key->bytes, KEY_SIZE); }
@@ -70,6 +72,7 @@ static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_any_u8(wire, &ping->readiness.flush_serial);
     wire_any_u8(wire, &ping->readiness.order_serial);
     wire_bool(wire, &ping->spectating);
+    wire_u16(wire, &ping->rtt_ms, 0, RTT_MAX_MS);
 }
 
 static void wire_ping(Wire *wire, Message *message) { wire_ping_fields(wire, &message->ping); }
@@ -80,6 +83,13 @@ static void wire_join(Wire *wire, Message *message) {
     wire_text(wire, join->portal, sizeof join->portal);
     wire_bool(wire, &join->has_ticket);
     if (join->has_ticket) wire_ticket(wire, &join->ticket);
+}
+
+static void wire_seat_rtts(Wire *wire, SeatRtts *rtts) {
+    wire_u8(wire, &rtts->count, 0, PULSE_RTTS_MAX);
+    wire_u16(wire, &rtts->first_seat, 0, (uint16_t)(PLAYERS_MAX - rtts->count));
+    for (uint8_t i = 0; i < rtts->count; i++)
+        wire_u16(wire, &rtts->rtts_ms[i], 0, RTT_MAX_MS);
 }
 
 static void wire_pulse(Wire *wire, Message *message) {
@@ -96,6 +106,8 @@ static void wire_pulse(Wire *wire, Message *message) {
     WIRE_ENUM(wire, pulse->maps.how, SWAP_KIND_COUNT);
     wire_any_u32(wire, &pulse->maps.travel_tick);
     wire_any_u8(wire, &pulse->maps.flush_serial);
+    wire_count(wire, &pulse->chat_serial);
+    wire_seat_rtts(wire, &pulse->rtts);
 }
 
 void wire_input_keys(Wire *wire, Input *input) {
@@ -198,6 +210,27 @@ static void wire_admin_reply(Wire *wire, Message *message) {
     wire_text(wire, message->admin_reply.problem, sizeof message->admin_reply.problem);
 }
 
+static void wire_say(Wire *wire, Message *message) {
+    wire_count(wire, &message->say.serial);
+    wire_text(wire, message->say.text, sizeof message->say.text);
+}
+
+static void wire_say_reply(Wire *wire, Message *message) { wire_count(wire, &message->say_serial); }
+
+static void wire_chat(Wire *wire, Message *message) {
+    ChatLine *line = &message->chat.line;
+    wire_count(wire, &line->serial);
+    wire_any_u32(wire, &line->tick);
+    wire_any_u16(wire, &line->seat);
+    wire_bool(wire, &message->chat.oldest);
+    wire_text(wire, line->name, sizeof line->name);
+    wire_text(wire, line->text, sizeof line->text);
+}
+
+static void wire_chat_ask(Wire *wire, Message *message) {
+    wire_count(wire, &message->heard_serial);
+}
+
 static const struct {
     const char *name;
     void (*wire_fields)(Wire *wire, Message *message);
@@ -222,6 +255,10 @@ static const struct {
     [MESSAGE_TICKET_GRANT] = {"TicketGrant", wire_ticket_grant},
     [MESSAGE_ADMIN] = {"Admin", wire_admin},
     [MESSAGE_ADMIN_REPLY] = {"AdminReply", wire_admin_reply},
+    [MESSAGE_SAY] = {"Say", wire_say},
+    [MESSAGE_SAY_REPLY] = {"SayReply", wire_say_reply},
+    [MESSAGE_CHAT] = {"Chat", wire_chat},
+    [MESSAGE_CHAT_ASK] = {"ChatAsk", wire_chat_ask},
 };
 
 bool message_wire(Wire *wire, Message *message) {
@@ -233,3 +270,8 @@ bool message_wire(Wire *wire, Message *message) {
 }
 
 const char *message_name(MessageKind kind) { return MESSAGES[kind].name; }
+
+bool chat_text_copy(char out[CHAT_TEXT_SIZE], const char *text, Error *error) {
+    return (*text != '\0' && text_is_plain(text) && text_copy(out, CHAT_TEXT_SIZE, text)) ||
+           FAIL(error, "a line is plain text of 1 to %d bytes", CHAT_TEXT_SIZE - 1);
+}

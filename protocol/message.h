@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "protocol/chat_line.h"
 #include "protocol/ticket.h"
 #include "shared/base/wire.h"
 #include "shared/level/level.h"
@@ -20,6 +21,8 @@ enum {
     INPUT_TICK_SPAN = 1 << 14,
     TAP_SPAN = 16,
     EARLY_MAX_TICKS = 63,
+    PULSE_RTTS_MAX = 12,
+    RTT_MAX_MS = 999,
 };
 
 typedef enum {
@@ -46,6 +49,10 @@ typedef enum {
     MESSAGE_TICKET_GRANT,
     MESSAGE_ADMIN,
     MESSAGE_ADMIN_REPLY,
+    MESSAGE_SAY,
+    MESSAGE_SAY_REPLY,
+    MESSAGE_CHAT,
+    MESSAGE_CHAT_ASK,
     MESSAGE_KIND_COUNT
 } MessageKind;
 
@@ -102,6 +109,7 @@ typedef struct {
     uint8_t repeats; // How many the asker wants of each frame.
     Readiness readiness;
     bool spectating; // The player wishes to watch, and to hold no seat.
+    uint16_t rtt_ms; // As the asker measures it, for the scoreboard.
 } Ping;
 
 typedef struct {
@@ -119,6 +127,13 @@ typedef struct {
     uint8_t flush_serial;       // Changes when the server wants all loading finished.
 } MapNews;
 
+// The round trips of a few seats. Each Pulse has the next few, so a crowd costs no more bytes.
+typedef struct {
+    uint16_t first_seat;
+    uint8_t count;
+    uint16_t rtts_ms[PULSE_RTTS_MAX]; // 0 if unknown.
+} SeatRtts;
+
 // The answer to Join and to each Ping: all that a client must know, so none need be reliable.
 typedef struct {
     uint32_t stamp, tick, late_inputs;
@@ -126,6 +141,8 @@ typedef struct {
     bool resumed;    // The player had a seat or a score here before this connection.
     uint8_t repeats; // How many the server wants of each input.
     MapNews maps;
+    uint32_t chat_serial; // Of the newest line.
+    SeatRtts rtts;
 } Pulse;
 
 // Taps travel as running counts, so that neither loss nor a repeat can lose or double one.
@@ -216,6 +233,17 @@ typedef struct {
     char problem[sizeof(Error)]; // Empty if there was none.
 } AdminReply;
 
+// The client repeats it until a SayReply has its serial.
+typedef struct {
+    uint32_t serial;
+    char text[CHAT_TEXT_SIZE];
+} Say;
+
+typedef struct {
+    ChatLine line;
+    bool oldest; // The server keeps none from before it, so none is worth waiting for.
+} ChatNews;
+
 typedef struct {
     MessageKind kind;
     union {
@@ -238,6 +266,10 @@ typedef struct {
         TicketGrant ticket_grant;
         Admin admin;
         AdminReply admin_reply;
+        Say say;
+        uint32_t say_serial; // Of a SayReply.
+        ChatNews chat;
+        uint32_t heard_serial; // Of a ChatAsk, which is for the lines after it.
     };
 } Message;
 
@@ -245,6 +277,8 @@ typedef struct {
 bool message_wire(Wire *wire, Message *message);
 void wire_use(Wire *wire, Use *use);
 const char *message_name(MessageKind kind);
+// Fails on what a line of chat cannot be.
+bool chat_text_copy(char out[CHAT_TEXT_SIZE], const char *text, Error *error);
 
 // Frames and bulk objects are cut alike. Even an empty one has a part, which tells its size.
 static inline uint32_t part_count(size_t size) {

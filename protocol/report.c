@@ -61,3 +61,12 @@ void report_status(const Log *log, const World *world) {
     json_decref(team_scores);
     json_decref(players);
 }
+
+void report_chat(const Log *log, const ChatLine *line) {
+    if (line->name[0] != '\0')
+        log_line(log, "<%s> %s", line->name, line->text);
+    else
+        log_line(log, "The host says: %s", line->text);
+    log_event(log, "chat", "{sisssssI}", "player", line->seat == NO_SEAT ? -1 : line->seat, "name",
+              line->name, "text", line->text, "tick", (json_int_t)line->tick);
+}

@@ -69,6 +69,8 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_STATUS:
         report_status(server->desc.log, server->world);
         return true;
+    case COMMAND_SAY:
+        return chat_room_announce(server, argument, error);
     case COMMAND_BOTS:
         return settings_apply(server->desc.settings, settings_find("server.bots", error), argument,
                               error);

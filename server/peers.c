@@ -114,9 +114,20 @@ static void grant_wish(Server *server, Peer *peer, const Ping *ping) {
     if (!(ping->spectating && peer->spectator) && !seat_of(server, peer)) claim_seat(server, peer);
 }
 
+static SeatRtts next_rtts(const Server *server, Peer *peer) {
+    const uint16_t seat_count = server->world->seat_count;
+    SeatRtts rtts = {.first_seat = peer->next_rtt_seat < seat_count ? peer->next_rtt_seat : 0};
+    rtts.count = (uint8_t)MIN(seat_count - rtts.first_seat, PULSE_RTTS_MAX);
+    for (uint8_t i = 0; i < rtts.count; i++)
+        rtts.rtts_ms[i] = server->seats.items[rtts.first_seat + i].rtt_ms;
+    peer->next_rtt_seat = (uint16_t)(rtts.first_seat + rtts.count);
+    return rtts;
+}
+
 static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
     grant_wish(server, peer, ping);
-    const Seat *seat = seat_of(server, peer);
+    Seat *seat = seat_of(server, peer);
+    if (seat) seat->rtt_ms = ping->rtt_ms;
     peer->frame_repeats = ping->repeats;
     peer->readiness = ping->readiness;
     peer->ping_tick = server->world->tick;
@@ -127,7 +138,9 @@ static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
                          .serial = seat ? seat->serial : 0,
                          .resumed = peer->resumed,
                          .repeats = channel_repeats_needed(&peer->channel),
-                         .maps = travel_news(&server->travel)};
+                         .maps = travel_news(&server->travel),
+                         .chat_serial = server->chat.serial,
+                         .rtts = next_rtts(server, peer)};
     channel_send(&peer->channel, &(Message){.kind = MESSAGE_PULSE, .pulse = pulse});
     if (peer->readiness.order_serial != peer->order.serial)
         channel_send(&peer->channel, &(Message){.kind = MESSAGE_ORDER, .order = peer->order});
@@ -165,6 +178,12 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         return true;
     case MESSAGE_ADMIN:
         if (playing) server_take_admin(server, peer, &message->admin);
+        return true;
+    case MESSAGE_SAY:
+        if (playing) chat_room_take(server, peer, &message->say);
+        return true;
+    case MESSAGE_CHAT_ASK:
+        if (playing) chat_room_repeat(server, peer, message->heard_serial);
         return true;
     case MESSAGE_QUIT:
         if (peer->state >= PEER_WELCOMED) handshake_quit(server, peer);

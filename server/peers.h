@@ -40,7 +40,8 @@ typedef struct {
 
     PortalWatch portal_watch;
     Order order;
-    Allowance tickets;
+    uint16_t next_rtt_seat; // For its next Pulse.
+    Allowance tickets, chat_asks;
     AdminReply admin_reply; // The last.
 } Peer;
 

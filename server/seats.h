@@ -30,6 +30,7 @@ typedef struct {
     Arrival arrival;
     InputQueue *inputs; // The connection's; NULL while there is none.
     uint32_t silent_ticks;
+    uint16_t rtt_ms; // As the holder last reported it.
 } Seat;
 
 // The score of someone who lost their seat without quitting.

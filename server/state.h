@@ -3,6 +3,7 @@
 
 #include "protocol/frame_log.h"
 #include "server/border.h"
+#include "server/chat.h"
 #include "server/gate.h"
 #include "server/peers.h"
 #include "server/seats.h"
@@ -28,6 +29,7 @@ struct Server {
     Travel travel;
     Border border;
     Gate gate;
+    ChatRoom chat;
 
     uint32_t late_ticks;
     int64_t worst_pass_us;

@@ -12,6 +12,7 @@
 typedef struct {
     Point pawn_px; // In the window.
     Pawn pawn;
+    Point listener; // In the world.
     bool split;
     Pawn second_pawn;
     bool steering; // Whether the mouse now turns the pawn.

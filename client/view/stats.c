@@ -24,7 +24,7 @@ static void draw_frame(const Ui *ui, Box panel, const char *heading) {
     ui_text(ui, panel.x + PADDING, panel.y + 15, BOLD(11, COLOUR_ACCENT), heading);
 }
 
-static void draw_pacing(const Ui *ui, const PacingCounts *counts) {
+static void draw_pacing(const Ui *ui, const PacingCounts *counts, Detail detail) {
     const struct {
         const char *name;
         uint32_t count;
@@ -34,7 +34,8 @@ static void draw_pacing(const Ui *ui, const PacingCounts *counts) {
                 {"Draws", counts->draws, COLOUR_ACCENT},
                 {"Skips", counts->skips, COLOUR_BAD}};
     const size_t row_count = COUNT_OF(rows);
-    const Box panel = {UI_MARGIN, TOP, 184, HEADING_HEIGHT + (float)row_count * ROW_HEIGHT + 6};
+    const Box panel = {UI_MARGIN, TOP, 184,
+                       HEADING_HEIGHT + (float)(row_count + 1) * ROW_HEIGHT + 6};
     draw_frame(ui, panel, "PACING, PER SECOND");
     for (size_t i = 0; i < row_count; i++) {
         const float y = panel.y + HEADING_HEIGHT + ((float)i + 0.5f) * ROW_HEIGHT;
@@ -44,6 +45,11 @@ static void draw_pacing(const Ui *ui, const PacingCounts *counts) {
         ui_print(ui, panel.x + panel.width - PADDING, y,
                  BOLD(12, COLOUR_TEXT, .align = ALIGN_RIGHT), "%u", rows[i].count);
     }
+    const float y = panel.y + panel.height - 6 - ROW_HEIGHT / 2.0f;
+    ui_text(ui, panel.x + PADDING, y, REGULAR(12, COLOUR_MUTED), "Detail");
+    ui_text(ui, panel.x + panel.width - PADDING, y,
+            BOLD(12, detail == DETAIL_FULL ? COLOUR_TEXT : COLOUR_BAD, .align = ALIGN_RIGHT),
+            DETAIL_NAMES[detail]);
 }
 
 static float sample_of(const NetView *net, size_t graph, int index) {
@@ -89,6 +95,6 @@ static void draw_net(const Ui *ui, const NetView *net) {
 }
 
 void stats_draw(const Ui *ui, const Scene *scene) {
-    if (scene->stat_groups & STAT_PACING) draw_pacing(ui, &scene->pacing);
+    if (scene->stat_groups & STAT_PACING) draw_pacing(ui, &scene->pacing, scene->detail);
     if (scene->stat_groups & STAT_NET && scene->net) draw_net(ui, scene->net);
 }

@@ -1,5 +1,6 @@
 #include "client/view/view.h"
 
+#include "client/view/audio.h"
 #include "client/view/display.h"
 #include "client/view/image.h"
 #include "client/view/pads.h"
@@ -14,6 +15,7 @@ typedef struct {
     // The rest is for a view with a window.
     Window window;
     Display *display;
+    Audio *audio;
     Sight sight;
 } View;
 
@@ -28,6 +30,7 @@ static void draw_window(Platform *platform, const Scene *scene) {
     view->sight = display_draw(view->display, scene, &view->controls);
     SDL_ShowCursor(view->sight.steering && view->controls.pointed ? SDL_DISABLE : SDL_ENABLE);
     window_present(&view->window, view->settings);
+    audio_play(view->audio, scene, view->sight.listener);
     platform->frames_per_second = window_frame_cap(&view->window); // It may be on another monitor.
 }
 
@@ -100,6 +103,7 @@ Platform *view_create(const Settings *settings, Error *error) {
         return NULL;
     }
     pads_start();
+    view->audio = audio_create();
     view->platform = (Platform){poll_window, draw_window, screenshot_window, stream_window,
                                 window_frame_cap(&view->window)};
     return &view->platform;
@@ -108,6 +112,7 @@ Platform *view_create(const Settings *settings, Error *error) {
 void view_destroy(Platform *platform) {
     View *view = (View *)platform;
     if (!view) return;
+    audio_destroy(view->audio);
     display_destroy(view->display);
     if (!view->settings->client.headless) window_close(&view->window);
     memory_free(view);

@@ -1,4 +1,4 @@
-// Generates the art and the maps, the same bytes every time. `make content` runs it.
+// Generates the art, the sounds and the maps, the same bytes every time. `make content` runs it.
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +9,7 @@
 #include "content/tool/icons.h"
 #include "content/tool/plans.h"
 #include "content/tool/sprites.h"
+#include "content/tool/synth.h"
 #include "content/tool/tileset.h"
 #include "content/tool/tmx.h"
 #include "shared/base/files.h"
@@ -50,6 +51,16 @@ static bool write_map(ShippedMap map) {
            write_text(tmx.text, &plan, tmx_print);
 }
 
+static bool write_sound(Sound sound) {
+    const Path path = path_format("sounds/%s.wav", SOUND_NAMES[sound]);
+    Bytes wav = synth_wav(sound);
+    Error error;
+    const bool written = file_write(path.text, wav.data, wav.size, WRITE_REPLACE, &error);
+    if (!written) fprintf(stderr, "%s\n", error.text);
+    bytes_free(&wav);
+    return written;
+}
+
 int main(int argc, char **argv) {
     if (argc != 2) {
         fprintf(stderr, "usage: %s CONTENT-FOLDER\n", argv[0]);
@@ -61,5 +72,7 @@ int main(int argc, char **argv) {
                    write_atlas("art/icons.png", ICON_PX, ICON_COUNT * ICON_PX, icons_paint);
     for (ShippedMap map = 0; written && map < SHIPPED_MAP_COUNT; map++)
         written = write_map(map);
+    for (Sound sound = 0; written && sound < SOUND_COUNT; sound++)
+        written = write_sound(sound);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -17,6 +17,7 @@ static const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_WAIT] = {"wait", "TIME", "pause this list of commands", PROGRAM_BOTH},
     [COMMAND_QUIT] = {"quit", "", "exit", PROGRAM_BOTH},
     [COMMAND_STATUS] = {"status", "", "show the tick, the map and the players", PROGRAM_BOTH},
+    [COMMAND_SAY] = {"say", "TEXT", "chat to everyone", PROGRAM_BOTH},
     [COMMAND_BOTS] = {"bots", "N", "keep this many bots in the match", PROGRAM_SERVER},
     [COMMAND_PAUSE] = {"pause", "on|off", "hold the match", PROGRAM_SERVER},
     [COMMAND_FLUSH] = {"flush", "", "wait until all loading is done and the level is visible",

@@ -15,6 +15,7 @@ typedef enum {
     COMMAND_CANCEL,
     COMMAND_STATUS, // From here on, they wait until the program is ready.
     COMMAND_FLUSH,
+    COMMAND_SAY,
     COMMAND_BOTS,
     COMMAND_PAUSE,
     COMMAND_KICK,

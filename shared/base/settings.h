@@ -79,6 +79,7 @@ typedef struct {
         LinkFaults net_sim;
         int32_t texture_budget_mb;
         int32_t pad_dead_zone_percent;
+        int32_t volume, min_desired_frame_rate;
         Path render_map;
         int32_t cache_mb; // 0 sets no limit.
     } client;

@@ -1,0 +1,28 @@
+// Numbers each line of chat, sends it to all, and keeps the last few for those who missed them.
+// Chat is no part of the world, so it goes on through a pause and a change of map.
+#pragma once
+
+#include "server/peers.h"
+
+enum { CHAT_HISTORY_LINES = 256, SPEAKERS_MAX = 256 };
+
+// Kept by identity, so that reconnecting neither doubles a line nor lifts the limit.
+typedef struct {
+    PublicKey identity;
+    uint64_t instance; // Of the program that counts the serials.
+    uint32_t serial;
+    Allowance allowance;
+} Speaker;
+
+// All zeros is empty.
+typedef struct {
+    ChatLine history[CHAT_HISTORY_LINES]; // By serial, modulo its size.
+    uint32_t serial;                      // Of the newest.
+    Speaker speakers[SPEAKERS_MAX];       // The one longest silent makes way.
+    Allowance allowance;                  // Of all players together.
+} ChatRoom;
+
+bool chat_room_announce(Server *server, const char *text, Error *error); // The host's `say`.
+// A line over the limit gets no reply, so it comes again: it is delayed, and never lost.
+void chat_room_take(Server *server, Peer *peer, const Say *say);
+void chat_room_repeat(Server *server, Peer *peer, uint32_t heard_serial);
