@@ -45,7 +45,8 @@ static void draw_pawn(const Stage *stage, const Scene *scene, uint16_t seat, uin
     if (seat == scene->seat)
         stage_sprite(stage, at,
                      (Sprite){SPRITE_OWN_RING, 0, sprite_frame(SPRITE_OWN_RING, tick, 4), 0});
-    if (abs(pawn->body.vx_subpx) + abs(pawn->body.vy_subpx) > WALK_SUBPX)
+    if (scene->detail != DETAIL_AGGRESSIVE_LOD &&
+        abs(pawn->body.vx_subpx) + abs(pawn->body.vy_subpx) > WALK_SUBPX)
         stage_sprite(stage, at,
                      (Sprite){SPRITE_FEET, 0, sprite_frame(SPRITE_FEET, tick, 3),
                               sprite_direction(SPRITE_FEET, heading_of(&pawn->body))});
@@ -79,7 +80,7 @@ void actors_draw(const Stage *stage, const Scene *scene, uint16_t own_aim) {
     draw_projectiles(stage, scene);
 }
 
-static void label_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at) {
+static void name_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at) {
     const Player *player = &scene->world->players[seat];
     const float name_y = at.y - 11;
     TextStyle style = BOLD(11, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = 110);
@@ -89,7 +90,11 @@ static void label_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at
     if (seat != scene->seat) style.colour = colour_of_seat(scene->world, seat);
     if (player->away) style.colour = COLOUR_MUTED;
     ui_text(ui, at.x, name_y, style, player->name);
-    if (player->away) {
+}
+
+static void label_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at) {
+    if (scene->detail != DETAIL_AGGRESSIVE_LOD) name_pawn(ui, scene, seat, at);
+    if (scene->world->players[seat].away) {
         ui_text(ui, at.x, at.y, BOLD(10, COLOUR_WARP, .align = ALIGN_CENTRE), "AWAY");
         return;
     }

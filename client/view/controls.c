@@ -70,6 +70,10 @@ static void act(Poll *poll, Action action) {
     case ACTION_SPECTATE:
         add_command(poll->input, "%s", poll->settings->client.spectate ? "join" : "spectate");
         break;
+    case ACTION_CHAT:
+        memset(poll->controls->down, 0, sizeof poll->controls->down);
+        if (!poll->sight->disconnected) chat_box_open(&poll->controls->chat);
+        break;
     case ACTION_STALL:
         add_command(poll->input, "stall 5s");
         break;
@@ -225,7 +229,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
     for (SDL_Event event; SDL_PollEvent(&event);)
-        on_event(&poll, &event);
+        if (!chat_box_take(&controls->chat, &event, input)) on_event(&poll, &event);
 
     input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
                           .move = lasting_move(controls, move_of(&poll), now_us),

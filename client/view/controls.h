@@ -4,6 +4,7 @@
 #include <SDL.h>
 
 #include "client/platform.h"
+#include "client/view/chat_box.h"
 #include "client/view/pads.h"
 #include "client/view/stage.h"
 #include "content/shipped.h"
@@ -28,6 +29,7 @@ typedef struct {
     WeaponChoice choice;
     Pads pads;
     bool scores_held;
+    TextField chat;
     bool unfocused, minimised;
     uint8_t last_move;
     int64_t moved_us, polled_us; // When that move began, and when it was last reported.

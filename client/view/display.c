@@ -85,6 +85,7 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
     }
     sight.disconnected = scene->screen == SCREEN_FAILED || scene->screen == SCREEN_LEFT;
     screens_draw(&ui, scene, clock_seconds);
+    chat_box_draw(&controls->chat, &ui, scene);
     warp_draw_notice(&ui, scene->notice);
     stats_draw(&ui, scene);
     return sight;

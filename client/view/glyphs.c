@@ -1,9 +1,11 @@
 #include "client/view/glyphs.h"
 
-#include <SDL_ttf.h>
-#include <fontconfig/fontconfig.h>
+#include <hb.h>
 #include <stb_image_resize.h>
+#include <utf8proc.h>
+#include <xxhash.h>
 
+#include "client/view/fonts.h"
 #include "client/view/image.h"
 #include "shared/base/memory.h"
 
@@ -15,7 +17,7 @@ typedef struct {
 } Slot;
 
 struct Glyphs {
-    TTF_Font *fonts[FACE_ICONS];
+    Fonts *fonts;
     SDL_Surface *icons;
     SDL_Texture *texture;
     struct {
@@ -25,36 +27,9 @@ struct Glyphs {
     } cache;
 };
 
-static TTF_Font *open_font(FcConfig *config, const char *description) {
-    FcPattern *wanted = FcNameParse((const FcChar8 *)description);
-    if (!wanted) return NULL;
-    FcConfigSubstitute(config, wanted, FcMatchPattern);
-    FcDefaultSubstitute(wanted);
-    FcResult result;
-    FcPattern *match = FcFontMatch(config, wanted, &result);
-    FcPatternDestroy(wanted);
-    if (!match) return NULL;
-
-    FcChar8 *file;
-    int index = 0;
-    FcPatternGetInteger(match, FC_INDEX, 0, &index);
-    const bool found = FcPatternGetString(match, FC_FILE, 0, &file) == FcResultMatch;
-    TTF_Font *font = found ? TTF_OpenFontIndex((const char *)file, 12, index) : NULL;
-    FcPatternDestroy(match);
-    if (font) TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
-    return font;
-}
-
 static bool load(Glyphs *glyphs, SDL_Renderer *renderer, Error *error) {
-    FcConfig *config = FcInitLoadConfigAndFonts();
-    if (config) {
-        glyphs->fonts[FACE_REGULAR] = open_font(config, "DejaVu Sans,sans-serif:semicondensed");
-        glyphs->fonts[FACE_BOLD] = open_font(config, "DejaVu Sans,sans-serif:semicondensed:bold");
-        FcConfigDestroy(config);
-    }
-    if (!glyphs->fonts[FACE_REGULAR] || !glyphs->fonts[FACE_BOLD])
-        return FAIL(error, "found no font: install one, such as fonts-dejavu-core");
-
+    glyphs->fonts = fonts_create(error);
+    if (!glyphs->fonts) return false;
     glyphs->texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888,
                                         SDL_TEXTUREACCESS_STATIC, TEXTURE_PX, TEXTURE_PX);
     if (!glyphs->texture) return FAIL(error, "cannot make a texture: %s", SDL_GetError());
@@ -64,10 +39,6 @@ static bool load(Glyphs *glyphs, SDL_Renderer *renderer, Error *error) {
 }
 
 Glyphs *glyphs_create(SDL_Renderer *renderer, Error *error) {
-    if (TTF_Init() != 0) {
-        error_format(error, "cannot start SDL_ttf: %s", TTF_GetError());
-        return NULL;
-    }
     Glyphs *glyphs = NEW(Glyphs, 1);
     if (load(glyphs, renderer, error)) return glyphs;
     glyphs_destroy(glyphs);
@@ -78,9 +49,7 @@ void glyphs_destroy(Glyphs *glyphs) {
     if (!glyphs) return;
     if (glyphs->texture) SDL_DestroyTexture(glyphs->texture);
     SDL_FreeSurface(glyphs->icons);
-    for (size_t i = 0; i < COUNT_OF(glyphs->fonts); i++)
-        TTF_CloseFont(glyphs->fonts[i]);
-    TTF_Quit();
+    fonts_destroy(glyphs->fonts);
     memory_free(glyphs);
 }
 
@@ -103,13 +72,24 @@ static SDL_Surface *render_icon(const Glyphs *glyphs, Icon icon, int size_px) {
     return converted;
 }
 
-// NULL for a letter that shows nothing.
-static SDL_Surface *render_letter(TTF_Font *font, uint32_t code, int size_px, Glyph *glyph) {
-    int left_px = 0;
+// NULL for a piece that shows nothing.
+static SDL_Surface *render_piece(TTF_Font *font, Piece piece, int size_px, Glyph *glyph) {
+    char text[PIECE_SIZE_MAX + 1] = "", script[5] = "";
+    memcpy(text, piece.text, piece.size);
+    hb_tag_to_string(piece.script, script);
     TTF_SetFontSize(font, size_px);
-    TTF_GlyphMetrics32(font, code, &left_px, NULL, NULL, NULL, &glyph->advance_px);
+    TTF_SetFontScriptName(font, script);
+    TTF_SetFontDirection(font, piece.right_to_left ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
+
+    // SDL_ttf measures a string by its ink, so only a lone letter's overhang is known.
+    int left_px = 0;
+    uint8_t lone[4];
+    if ((size_t)utf8proc_encode_char((int32_t)piece.first_code, lone) == piece.size)
+        TTF_GlyphMetrics32(font, piece.first_code, &left_px, NULL, NULL, NULL, &glyph->advance_px);
+    else
+        TTF_SizeUTF8(font, text, &glyph->advance_px, NULL);
     glyph->offset_px = (SDL_Point){MIN(left_px, 0), -TTF_FontAscent(font)};
-    return TTF_RenderGlyph32_Blended(font, code, (SDL_Color){255, 255, 255, 255});
+    return TTF_RenderUTF8_Blended(font, text, (SDL_Color){255, 255, 255, 255});
 }
 
 // Colours a white glyph, and returns the part that is not clear.
@@ -138,36 +118,47 @@ static SDL_Rect reserve(Glyphs *glyphs, int width_px, int height_px) {
     return place;
 }
 
-static Glyph render(Glyphs *glyphs, Face face, uint32_t code, int size_px, Colour colour) {
-    Glyph glyph = {0};
-    SDL_Surface *surface = face == FACE_ICONS
-                               ? render_icon(glyphs, (Icon)code, size_px)
-                               : render_letter(glyphs->fonts[face], code, size_px, &glyph);
+static Slot *slot_for(Glyphs *glyphs, uint64_t key) {
+    uint64_t index = key >> (64 - SLOT_BITS);
+    while (glyphs->cache.slots[index].key != 0 && glyphs->cache.slots[index].key != key)
+        index = (index + 1) % SLOTS;
+    return &glyphs->cache.slots[index];
+}
+
+// Takes the surface, which may be NULL.
+static Glyph keep(Glyphs *glyphs, uint64_t key, Glyph glyph, SDL_Surface *surface, Colour colour) {
     const SDL_Rect inked = surface ? dye(surface, colour) : (SDL_Rect){0};
-    glyph.source = reserve(glyphs, inked.w, inked.h);
+    glyph.source = reserve(glyphs, inked.w, inked.h); // Which may empty the table.
     glyph.offset_px.x += inked.x;
     glyph.offset_px.y += inked.y;
     if (surface)
         SDL_UpdateTexture(glyphs->texture, &glyph.source, pixel_at(surface, inked.x, inked.y),
                           surface->pitch);
     SDL_FreeSurface(surface);
-    return glyph;
-}
-
-static Slot *slot_for(Glyphs *glyphs, uint64_t key) {
-    uint64_t index = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);
-    while (glyphs->cache.slots[index].key != 0 && glyphs->cache.slots[index].key != key)
-        index = (index + 1) % SLOTS;
-    return &glyphs->cache.slots[index];
-}
-
-Glyph glyphs_find(Glyphs *glyphs, Face face, uint32_t code, int size_px, Colour colour) {
-    size_px = CLAMP(size_px, 1, SIZE_MAX_PX);
-    const uint64_t key =
-        (uint64_t)colour << 32 | (uint32_t)size_px << 24 | (uint32_t)face << 21 | code;
-    const Slot *slot = slot_for(glyphs, key);
-    if (slot->key == key) return slot->glyph;
-    const Glyph glyph = render(glyphs, face, code, size_px, colour); // Which may empty the table.
     *slot_for(glyphs, key) = (Slot){key, glyph};
     return glyph;
+}
+
+static uint64_t key_of(const void *bytes, size_t size, Face face, int size_px, Colour colour) {
+    const uint64_t style = (uint64_t)colour << 32 | (uint32_t)size_px << 8 | (uint32_t)face;
+    return XXH3_64bits_withSeed(bytes, size, style * UINT64_C(0x9e3779b97f4a7c15)) | 1;
+}
+
+Glyph glyphs_find_icon(Glyphs *glyphs, Icon icon, int size_px, Colour colour) {
+    size_px = CLAMP(size_px, 1, SIZE_MAX_PX);
+    const uint64_t key = key_of(&icon, sizeof icon, FACE_ICONS, size_px, colour);
+    const Slot *slot = slot_for(glyphs, key);
+    if (slot->key == key) return slot->glyph;
+    return keep(glyphs, key, (Glyph){0}, render_icon(glyphs, icon, size_px), colour);
+}
+
+Glyph glyphs_find_piece(Glyphs *glyphs, Face face, Piece piece, int size_px, Colour colour) {
+    size_px = CLAMP(size_px, 1, SIZE_MAX_PX);
+    const uint64_t key = key_of(piece.text, piece.size, face, size_px, colour);
+    const Slot *slot = slot_for(glyphs, key);
+    if (slot->key == key) return slot->glyph;
+    Glyph glyph = {0};
+    TTF_Font *font = fonts_find(glyphs->fonts, face == FACE_BOLD, piece.first_code);
+    SDL_Surface *surface = font ? render_piece(font, piece, size_px, &glyph) : NULL;
+    return keep(glyphs, key, glyph, surface, colour);
 }

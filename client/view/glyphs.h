@@ -5,6 +5,7 @@
 #include <SDL.h>
 #include <stdint.h>
 
+#include "client/view/script.h"
 #include "client/view/theme.h"
 #include "shared/base/error.h"
 
@@ -21,6 +22,7 @@ typedef struct Glyphs Glyphs;
 Glyphs *glyphs_create(SDL_Renderer *renderer, Error *error);
 void glyphs_destroy(Glyphs *glyphs);
 
-// `code` is a Unicode code point, or an Icon. Draw the result before asking for another.
-Glyph glyphs_find(Glyphs *glyphs, Face face, uint32_t code, int size_px, Colour colour);
+// Draw the result before asking for another.
+Glyph glyphs_find_icon(Glyphs *glyphs, Icon icon, int size_px, Colour colour);
+Glyph glyphs_find_piece(Glyphs *glyphs, Face face, Piece piece, int size_px, Colour colour);
 SDL_Texture *glyphs_texture(const Glyphs *glyphs);

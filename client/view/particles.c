@@ -17,7 +17,8 @@ static Particle *emit(Particles *particles, Point at, Sprite sprite, float life_
 }
 
 static void burst(Particles *particles, Point at, int tint, int count, float px_per_second) {
-    for (int i = 0; i < count; i++) {
+    static const int kept_percent[DETAIL_COUNT] = {100, 25, 0};
+    for (int i = 0; i < count * kept_percent[particles->detail] / 100; i++) {
         const float vigour = (float)random_between(&particles->random, 30, 100) / 100;
         const uint16_t angle = (uint16_t)random_below(&particles->random, AIM_STEPS);
         const Sprite spark = {.kind = SPRITE_SPARK, .variant = tint};
@@ -103,7 +104,9 @@ void particles_advance(Particles *particles, const Stage *stage, const Scene *sc
             (Point){particle->at.x + speed.x * travel, particle->at.y + speed.y * travel};
         particle->px_per_second = (Point){speed.x * kept, speed.y * kept};
     }
-    if (particles->trail_tick != scene->world->tick && !scene->world->paused)
+    particles->detail = scene->detail;
+    if (particles->trail_tick != scene->world->tick && !scene->world->paused &&
+        scene->detail == DETAIL_FULL)
         leave_trails(particles, stage, scene);
     particles->trail_tick = scene->world->tick;
     for (uint16_t i = 0; i < scene->events->count; i++) {

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t next;
     uint32_t trail_tick; // The last that left trails.
     Random random;
+    Detail detail;
 } Particles;
 
 // Ages what there is, and adds what the scene causes within sight of the stage.

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <utf8proc.h>
 
-enum { CORNER_RADIUS = 6, ELLIPSIS = 0x2026, REPLACEMENT = 0xfffd };
+enum { CORNER_RADIUS = 6 };
 
+#define ELLIPSIS piece_at("…")
 #define LINE_SPACING 1.4f
 #define CAPITAL_HEIGHT 0.73f // Of the font's size.
 
@@ -56,7 +56,7 @@ void ui_fill(const Ui *ui, Box box, Colour colour) { fill_rect(ui, to_rect(ui, b
 void ui_panel(const Ui *ui, Box box, Colour colour) {
     const SDL_Rect rect = to_rect(ui, box);
     const int radius = MIN(to_px(ui, CORNER_RADIUS), MIN(rect.w, rect.h) / 2);
-    const SDL_Rect disc = glyphs_find(ui->glyphs, FACE_ICONS, ICON_DISC, 2 * radius, colour).source;
+    const SDL_Rect disc = glyphs_find_icon(ui->glyphs, ICON_DISC, 2 * radius, colour).source;
     for (int lower = 0; lower < 2; lower++) {
         const int y = rect.y + lower * (rect.h - radius);
         for (int right = 0; right < 2; right++) {
@@ -102,21 +102,26 @@ void ui_picture(const Ui *ui, Box box, SDL_Texture *texture, SDL_Rect source) {
 
 void ui_icon(const Ui *ui, float centre_x, float centre_y, float size, Icon icon, Colour colour) {
     const int size_px = to_px(ui, size);
-    copy_glyph(ui, glyphs_find(ui->glyphs, FACE_ICONS, icon, size_px, colour),
+    copy_glyph(ui, glyphs_find_icon(ui->glyphs, icon, size_px, colour),
                to_px(ui, centre_x) - size_px / 2, to_px(ui, centre_y) - size_px / 2);
 }
 
-static Glyph glyph_of(const Ui *ui, TextStyle style, uint32_t code) {
-    return glyphs_find(ui->glyphs, style.face, code, to_px(ui, style.size), style.colour);
+static Glyph glyph_of(const Ui *ui, TextStyle style, Piece piece) {
+    return glyphs_find_piece(ui->glyphs, style.face, piece, to_px(ui, style.size), style.colour);
 }
 
-// Steps past one character.
+// Steps past one piece.
 static Glyph next_glyph(const Ui *ui, TextStyle style, const char **text) {
-    utf8proc_int32_t code;
-    const utf8proc_ssize_t size =
-        utf8proc_iterate((const uint8_t *)*text, (utf8proc_ssize_t)strnlen(*text, 4), &code);
-    *text += MAX(size, 1);
-    return glyph_of(ui, style, size > 0 ? (uint32_t)code : REPLACEMENT);
+    const Piece piece = piece_at(*text);
+    *text += piece.size;
+    return glyph_of(ui, style, piece);
+}
+
+static int width_px_of(const Ui *ui, TextStyle style, const char *text, const char *end) {
+    int width_px = 0;
+    while (text < end)
+        width_px += next_glyph(ui, style, &text).advance_px;
+    return width_px;
 }
 
 typedef struct {
@@ -125,7 +130,7 @@ typedef struct {
     bool cut; // Whether an ellipsis follows, which the width includes.
 } Line;
 
-// As much as fits, and at least one character.
+// As much as fits, and at least one piece.
 static Line fit(const Ui *ui, TextStyle style, const char *text, int room_px) {
     Line line = {.start = text, .end = text};
     while (*text) {
@@ -156,23 +161,46 @@ static Line wrap(const Ui *ui, TextStyle style, const char **text) {
     Line line = fit(ui, style, *text, room_px_of(ui, style));
     const char *space = *line.end ? memrchr(*text, ' ', (size_t)(line.end - *text) + 1) : NULL;
     if (space) {
-        for (const char *rest = space; rest < line.end;)
-            line.width_px -= next_glyph(ui, style, &rest).advance_px;
+        line.width_px -= width_px_of(ui, style, space, line.end);
         line.end = space;
     }
     *text = line.end + strspn(line.end, " ");
     return line;
 }
 
-static void draw_line(const Ui *ui, float x, float y, TextStyle style, Line line) {
-    int pen_px = to_px(ui, x) - line.width_px * (int)style.align / ALIGN_RIGHT;
-    const int baseline_px = to_px(ui, y + style.size * CAPITAL_HEIGHT / 2);
-    for (const char *text = line.start; text < line.end;) {
+// Returns where the pen ends.
+static int draw_span(const Ui *ui, TextStyle style, const char *text, const char *end,
+                     SDL_Point pen_px) {
+    while (text < end) {
         const Glyph glyph = next_glyph(ui, style, &text);
-        copy_glyph(ui, glyph, pen_px, baseline_px);
-        pen_px += glyph.advance_px;
+        copy_glyph(ui, glyph, pen_px.x, pen_px.y);
+        pen_px.x += glyph.advance_px;
     }
-    if (line.cut) copy_glyph(ui, glyph_of(ui, style, ELLIPSIS), pen_px, baseline_px);
+    return pen_px.x;
+}
+
+// From the right, a word at a time, so that a number among the words keeps its own order.
+static int draw_backwards(const Ui *ui, TextStyle style, const char *text, const char *end,
+                          SDL_Point pen_px) {
+    const int right_px = pen_px.x += width_px_of(ui, style, text, end);
+    for (const char *next; text < end; text = next) {
+        next = text + word_size(text, end);
+        pen_px.x -= width_px_of(ui, style, text, next);
+        draw_span(ui, style, text, next, pen_px);
+    }
+    return right_px;
+}
+
+static void draw_line(const Ui *ui, float x, float y, TextStyle style, Line line) {
+    SDL_Point pen_px = {to_px(ui, x) - line.width_px * (int)style.align / ALIGN_RIGHT,
+                        to_px(ui, y + style.size * CAPITAL_HEIGHT / 2)};
+    for (const char *text = line.start; text < line.end;) {
+        const Piece run = run_at(text, line.end);
+        pen_px.x = (run.right_to_left ? draw_backwards : draw_span)(ui, style, text,
+                                                                    text + run.size, pen_px);
+        text += run.size;
+    }
+    if (line.cut) copy_glyph(ui, glyph_of(ui, style, ELLIPSIS), pen_px.x, pen_px.y);
 }
 
 float ui_text(const Ui *ui, float x, float y, TextStyle style, const char *text) {

@@ -37,7 +37,6 @@ Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Scenery 
         error_format(error, "cannot make a texture to draw on: %s", SDL_GetError());
         return NULL;
     }
-    SDL_SetTextureScaleMode(picture, SDL_ScaleModeLinear);
     Viewport *viewport = NEW(Viewport, 1);
     viewport->stage = (Stage){.renderer = renderer, .sprites = sprites};
     viewport->picture = picture;
@@ -142,6 +141,8 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
     draw_world(viewport, scene, own_aim);
 
     const SDL_Rect source = {0, 0, viewport->stage.area.w, viewport->stage.area.h};
+    SDL_SetTextureScaleMode(viewport->picture, scene->detail == DETAIL_FULL ? SDL_ScaleModeLinear
+                                                                            : SDL_ScaleModeNearest);
     ui_picture(ui, ui_whole(ui), viewport->picture, source);
     if (scene->catch_up.phase == PHASE_CATCHING_UP)
         warp_draw_tape(ui, viewport->picture, source, clock_seconds);

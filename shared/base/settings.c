@@ -131,6 +131,7 @@ const Setting SETTINGS[] = {
     KEY("rocket", ACTION_ROCKET, "3", "rockets"),
     KEY("scores", ACTION_SCORES, "Tab", "scoreboard"),
     KEY("spectate", ACTION_SPECTATE, "V", "spectate, or join"),
+    KEY("chat", ACTION_CHAT, "T", "chat"),
     KEY("console", ACTION_CONSOLE, "Backquote", "console"),
     KEY("full_screen", ACTION_FULL_SCREEN, "F11", "full screen"),
     KEY("stall", ACTION_STALL, "F9", "stall for 5 s"),

@@ -161,6 +161,19 @@ static void f9_stalls_and_keys_typed_meanwhile_do_nothing(void **state) {
     assert_true(first && !strstr(first + 1, "Stalled for"));
 }
 
+static void t_opens_a_line_of_chat_that_is_never_a_command(void **state) {
+    Desktop *desktop = *state;
+    desktop->ann = join(desktop, "ann", "never");
+    const Place start = await_rest(desktop);
+    XDOTOOL(desktop, "key", "t");
+    place_after(desktop, REST_TICKS);
+    XDOTOOL(desktop, "type", "wasd; quit");
+    XDOTOOL(desktop, "key", "Return");
+    assert_string_equal(field_text(process_await(desktop->ann, "chat name=ann", 0), "text"),
+                        "wasd; quit");
+    assert_true(is_same(await_rest(desktop), start));
+}
+
 static void f6_changes_the_mode(void **state) {
     Desktop *desktop = *state;
     Process *ann = desktop->ann = join(desktop, "ann", "never");
@@ -262,6 +275,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(keys_move_the_pawn_and_escape_leaves),
         TEST(f9_stalls_and_keys_typed_meanwhile_do_nothing),
+        TEST(t_opens_a_line_of_chat_that_is_never_a_command),
         TEST(f6_changes_the_mode),
         TEST(held_keys_go_neutral_when_focus_is_lost),
         TEST(losing_focus_stalls_when_asked_to),

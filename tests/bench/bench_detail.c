@@ -1,0 +1,68 @@
+// What each level of detail saves: processor time to draw the reference world in software.
+#include <time.h>
+
+#include "client/view/display.h"
+#include "tests/bench/table.h"
+#include "tests/support/arena.h"
+
+enum { WARM_UP_TICKS = 20 * TICKS_PER_SECOND, UNTIMED_FRAMES = 30, TIMED_FRAMES = 300 };
+
+static double frame_ms(SDL_Point size_px, Detail detail) {
+    SDL_Surface *surface =
+        SDL_CreateRGBSurfaceWithFormat(0, size_px.x, size_px.y, 32, SDL_PIXELFORMAT_RGB888);
+    SDL_Renderer *renderer = SDL_CreateSoftwareRenderer(surface);
+    Error error;
+    Display *display = display_create(renderer, &error);
+    if (!display) refuse("%s", error.text);
+    scenery_set_blocking(display_scenery(display), true);
+    Level *level = arena_reference(1);
+    level->art.cell_px = CELL_PX;
+    BotMatch *match = bot_match_create(
+        level, &(WorldDesc){.players_max = REFERENCE_PLAYERS, .seed = 1}, BOT_STYLE_LOAD);
+    bot_match_run(match, WARM_UP_TICKS);
+
+    Settings settings;
+    settings_init(&settings);
+    WorldEvents events;
+    const Scene scene = {.elapsed_us = SECOND_US / TICKS_PER_SECOND,
+                         .settings = &settings,
+                         .screen_detail = "",
+                         .world = match->world,
+                         .confirmed = match->world,
+                         .blend = 1,
+                         .events = &events,
+                         .banner = "",
+                         .notice = "",
+                         .detail = detail};
+    clock_t spent = 0;
+    for (int frame = -UNTIMED_FRAMES; frame < TIMED_FRAMES; frame++) {
+        events.count = 0;
+        bot_match_plan(match);
+        world_step(match->world, &match->frame, &events);
+        const clock_t began = clock();
+        display_draw(display, &scene, &(Controls){0});
+        SDL_RenderFlush(renderer);
+        if (frame >= 0) spent += clock() - began;
+    }
+    bot_match_destroy(match);
+    display_destroy(display);
+    arena_destroy(level);
+    SDL_DestroyRenderer(renderer);
+    SDL_FreeSurface(surface);
+    return 1e3 * (double)spent / CLOCKS_PER_SEC / TIMED_FRAMES;
+}
+
+int main(void) {
+    const SDL_Point sizes_px[] = {{1280, 720}, {1920, 1080}};
+    for (const SDL_Point *size = sizes_px; size < sizes_px + COUNT_OF(sizes_px); size++) {
+        Row rows[DETAIL_COUNT] = {{.unit = " ms"}, {.unit = " ms"}, {.unit = " ms"}};
+        // In turns, so that a spell of noise falls on all alike.
+        for (size_t run = 0; run < RUN_COUNT; run++)
+            for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
+                rows[detail].runs[run] = frame_ms(*size, detail);
+        for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
+            row_print(&rows[detail], "Drawing a frame at %d x %d, detail %s", size->x, size->y,
+                      DETAIL_NAMES[detail]);
+    }
+    return EXIT_SUCCESS;
+}
