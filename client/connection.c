@@ -73,8 +73,9 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
     connection->frame_repeats = channel_repeats_needed(&connection->channel);
     connection->told_readiness = connection->readiness;
     const int64_t rtt_ms = connection_rtt_us(connection) / MILLISECOND_US;
-    connection->join.ping = (Ping){(uint32_t)now_us, connection->frame_repeats,
-                                   connection->readiness, spectating, (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS)};
+    connection->join.ping =
+        (Ping){(uint32_t)now_us, connection->frame_repeats, connection->readiness, spectating,
+               (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS)};
     Message message = {.kind = MESSAGE_PING, .ping = connection->join.ping};
     if (!connection->answered) message = (Message){.kind = MESSAGE_JOIN, .join = connection->join};
     channel_send(&connection->channel, &message);

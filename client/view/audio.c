@@ -99,7 +99,7 @@ static void keep_looping(const Audio *audio, Sound sound, Loudness loudness) {
     if (!Mix_Playing(channel)) Mix_PlayChannel(channel, audio->chunks[sound], -1);
 }
 
-static void play_world(Audio *audio, const Scene *scene, Point listener) {
+static void play_world(Audio *audio, const Scene *scene, const Point *listeners) {
     const bool live = scene->world && scene->catch_up.phase == PHASE_LIVE;
     const bool held = live && scene->confirmed->paused;
     for (int channel = 0; channel < CHAT_CHANNEL; channel++) {
@@ -107,7 +107,7 @@ static void play_world(Audio *audio, const Scene *scene, Point listener) {
         (held ? Mix_Pause : Mix_Resume)(channel);
     }
     if (!live || held) return;
-    const Soundscape heard = soundscape_of(scene, listener);
+    const Soundscape heard = soundscape_of(scene, listeners);
     for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
         if ((int)sound < SOUND_FIRST_LOOP)
             play_once(audio, sound, heard.sounds[sound]);
@@ -123,10 +123,10 @@ static void announce_chat(Audio *audio, const ChatLog *chat) {
         Mix_PlayChannel(CHAT_CHANNEL, audio->chunks[SOUND_CHAT], 0);
 }
 
-void audio_play(Audio *audio, const Scene *scene, Point listener) {
+void audio_play(Audio *audio, const Scene *scene, const Point *listeners) {
     if (!audio_is_open(audio)) return;
     audio->clock_us += scene->elapsed_us;
     Mix_Volume(-1, scene->settings->client.volume * MIX_MAX_VOLUME / 100);
-    play_world(audio, scene, listener);
+    play_world(audio, scene, listeners);
     announce_chat(audio, scene->chat);
 }

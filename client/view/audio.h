@@ -13,5 +13,6 @@ Audio *audio_create(void);
 void audio_destroy(Audio *audio);
 bool audio_is_open(const Audio *audio);
 
-// After drawing, which places the listener. Silent unless the game is live; held while paused.
-void audio_play(Audio *audio, const Scene *scene, Point listener);
+// After drawing, which places a listener in each viewport. Silent unless the game is live; held
+// while paused.
+void audio_play(Audio *audio, const Scene *scene, const Point *listeners);

@@ -16,10 +16,11 @@ bool chat_box_take(TextField *field, const SDL_Event *event, PlatformInput *inpu
 
 // Returns its height, or 0 if that is more than `room` has. The host's lines differ in the colour
 // of their text, which no name can imitate.
-static float draw_line(const Ui *ui, const ChatLine *line, Box room) {
+static float draw_line(const Ui *ui, const World *world, const ChatLine *line, Box room) {
     const bool host = line->name[0] == '\0';
     const char *name = host ? "Host" : line->name;
-    const Colour colour = line->seat == NO_SEAT ? COLOUR_MUTED : colour_of_seat(line->seat);
+    const Colour colour =
+        line->seat < world->seat_count ? colour_of_seat(world, line->seat) : COLOUR_MUTED;
     const TextStyle name_style =
         BOLD(TEXT_SIZE, host ? COLOUR_ACCENT : colour, .width_max = NAME_WIDTH_MAX);
     const float indent = ui_text_width(ui, name_style, name) + 2 * PADDING;
@@ -37,12 +38,13 @@ static float draw_line(const Ui *ui, const ChatLine *line, Box room) {
     return text_height + 2 * GAP;
 }
 
-static void draw_log(Ui ui, const ChatLog *log, Box room, bool fading) {
+static void draw_log(Ui ui, const Scene *scene, Box room, bool fading) {
+    const ChatLog *log = scene->chat;
     for (uint32_t i = 0; i < MIN(log->count, CHAT_LOG_LINES); i++) {
         const uint32_t age_ticks = fading ? chat_age_ticks(log, i) : 0;
         if (age_ticks >= SHOWN_TICKS) return;
         ui.opacity = MIN((float)(SHOWN_TICKS - age_ticks) / FADE_TICKS, 1);
-        const float height = draw_line(&ui, &log->lines[i], room);
+        const float height = draw_line(&ui, scene->confirmed, &log->lines[i], room);
         if (height == 0) return;
         room.height -= height + GAP;
     }
@@ -58,5 +60,5 @@ void chat_box_draw(const TextField *field, const Ui *ui, const Scene *scene) {
                         REGULAR(TEXT_SIZE, COLOUR_TEXT), "Enter sends, Esc cancels");
         room.height -= FIELD_HEIGHT + GAP;
     }
-    if (scene->chat) draw_log(*ui, scene->chat, room, !field->open);
+    if (scene->chat) draw_log(*ui, scene, room, !field->open);
 }

@@ -13,7 +13,7 @@
 typedef struct {
     Point pawn_px; // In the window.
     Pawn pawn;
-    Point listener; // In the world.
+    Point listeners[VIEWPORTS_MAX]; // In the world.
     bool split;
     Pawn second_pawn;
     bool steering; // Whether the mouse now turns the pawn.

@@ -5,6 +5,7 @@
 #include "client/view/teams.h"
 
 enum { ROWS_MAX = 20, TOP_ROWS = 4, TOP_ROW_HEIGHT = 20, BOARD_ROW_HEIGHT = 24 };
+enum { POOR_RTT_MS = 200 };
 
 typedef struct {
     uint16_t seat;
@@ -75,6 +76,18 @@ static void draw_heading(const Ui *ui, const World *world, const Ranking *rankin
              "Match %u  ·  %d playing", world->match.number, ranking->player_count);
 }
 
+// Someone who is away, and a bot, have a mark in place of a ping.
+static void draw_ping(const Ui *ui, const Scene *scene, uint16_t seat, float x, float y) {
+    const Player *player = &scene->confirmed->players[seat];
+    const uint16_t rtt_ms = scene->rtts_ms ? scene->rtts_ms[seat] : 0;
+    const Colour colour = rtt_ms < POOR_RTT_MS ? COLOUR_MUTED : COLOUR_BAD;
+    if (player->away || player->bot)
+        ui_text(ui, x, y, BOLD(10, player->away ? COLOUR_WARP : COLOUR_FAINT, .align = ALIGN_RIGHT),
+                player->away ? "AWAY" : "BOT");
+    else if (rtt_ms > 0)
+        ui_print(ui, x, y, REGULAR(14, colour, .align = ALIGN_RIGHT), "%d", rtt_ms);
+}
+
 void scores_draw_board(const Ui *ui, const Scene *scene) {
     const bool over = scene->confirmed->match.intermission_ticks > 0;
     const float heading_height = over ? RESULT_HEIGHT + 24 : 96, width = 590;
@@ -91,9 +104,10 @@ void scores_draw_board(const Ui *ui, const Scene *scene) {
     teams_draw_totals(ui, &scene->confirmed->match, card);
 
     const float total_x = card.x + width - 22, score_x = total_x - 70, deaths_x = score_x - 72,
-                kills_x = deaths_x - 64;
+                kills_x = deaths_x - 64, ping_x = kills_x - 52;
     const TextStyle caption = BOLD(10, COLOUR_MUTED, .align = ALIGN_RIGHT);
     const float caption_y = card.y + heading_height - 12;
+    ui_text(ui, ping_x, caption_y, caption, "PING");
     ui_text(ui, kills_x, caption_y, caption, "KILLS");
     ui_text(ui, deaths_x, caption_y, caption, "DEATHS");
     ui_text(ui, score_x, caption_y, caption, "SCORE");
@@ -105,10 +119,7 @@ void scores_draw_board(const Ui *ui, const Scene *scene) {
         const float y = box.y + box.height / 2;
         const TextStyle figure = REGULAR(14, COLOUR_MUTED, .align = ALIGN_RIGHT);
         draw_row(ui, scene, ranking.rows[i], box, 14, 195, score_x);
-        if (player->away || player->bot)
-            ui_text(ui, kills_x - 52, y,
-                    BOLD(10, player->away ? COLOUR_WARP : COLOUR_FAINT, .align = ALIGN_RIGHT),
-                    player->away ? "AWAY" : "BOT");
+        draw_ping(ui, scene, ranking.rows[i].seat, ping_x, y);
         ui_print(ui, kills_x, y, figure, "%d", player->standing.kills);
         ui_print(ui, deaths_x, y, figure, "%d", player->standing.deaths);
         ui_print(ui, total_x, y, figure, "%d",

@@ -55,10 +55,14 @@ static void hear_loops(Ears *ears, const Scene *scene) {
     }
 }
 
-Soundscape soundscape_of(const Scene *scene, Point listener) {
-    Ears ears = {.listener = listener};
-    hear_loops(&ears, scene);
-    for (uint16_t i = 0; scene->elapsed_us < STALE_US && i < scene->events->count; i++)
-        hear_event(&ears, &scene->events->items[i], scene->seat);
+Soundscape soundscape_of(const Scene *scene, const Point *listeners) {
+    const uint16_t seats[VIEWPORTS_MAX] = {scene->seat, scene->second_seat};
+    Ears ears = {0};
+    for (int viewport = 0; viewport < (scene->split ? VIEWPORTS_MAX : 1); viewport++) {
+        ears.listener = listeners[viewport];
+        hear_loops(&ears, scene);
+        for (uint16_t i = 0; scene->elapsed_us < STALE_US && i < scene->events->count; i++)
+            hear_event(&ears, &scene->events->items[i], seats[viewport]);
+    }
     return ears.heard;
 }

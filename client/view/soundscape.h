@@ -1,4 +1,4 @@
-// What a frame sounds like from where the listener is.
+// What a frame sounds like from where each viewport's listener is.
 #pragma once
 
 #include "client/view/stage.h"
@@ -17,6 +17,6 @@ typedef struct {
 
 // One-off sounds come from the scene's events. Loops come from the world as it is now, so no stall
 // can leave one running, or miss its start. The scene must have a world.
-Soundscape soundscape_of(const Scene *scene, Point listener);
+Soundscape soundscape_of(const Scene *scene, const Point *listeners);
 
 static inline bool is_audible(Loudness loudness) { return loudness.left + loudness.right > 0; }

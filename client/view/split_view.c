@@ -51,6 +51,7 @@ Sight split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui, co
     SDL_RenderSetViewport(ui->renderer, NULL);
     draw_divider(ui);
     sights[0].split = true;
+    sights[0].listeners[1] = sights[1].listeners[0];
     sights[0].second_pawn = sights[1].pawn;
     return sights[0];
 }

@@ -30,7 +30,7 @@ static void draw_window(Platform *platform, const Scene *scene) {
     view->sight = display_draw(view->display, scene, &view->controls);
     SDL_ShowCursor(view->sight.steering && view->controls.pointed ? SDL_DISABLE : SDL_ENABLE);
     window_present(&view->window, view->settings);
-    audio_play(view->audio, scene, view->sight.listener);
+    audio_play(view->audio, scene, view->sight.listeners);
     platform->frames_per_second = window_frame_cap(&view->window); // It may be on another monitor.
 }
 

@@ -132,7 +132,7 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
                     float clock_seconds) {
     advance(viewport, ui, scene);
     Sight sight = sight_of(viewport, ui, scene);
-    sight.listener = viewport->camera.target;
+    sight.listeners[0] = viewport->camera.target;
     const PadPlayer *pad = &controls->pads.players[scene->viewport];
     const bool aiming = sight.steering && controls->pointed && scene->viewport == 0 && !pad->aims;
     uint16_t own_aim =

@@ -68,7 +68,7 @@ static size_t await_size(const Fixture *f, size_t size) {
 // when all that was mixed before it has passed.
 static Loudness play(Fixture *f, bool whole) {
     size_t start = await_size(f, 0);
-    audio_play(f->audio, &f->scene, (Point){0, 0});
+    audio_play(f->audio, &f->scene, &(Point){0, 0});
     f->box->events.count = 0;
     const size_t settled = await_size(f, 0) + BUFFERED_SIZE;
     if (!whole) start = settled;
@@ -137,9 +137,18 @@ static void voices_are_bounded(void **state) {
     Fixture *f = *state;
     for (int frame = 0; frame < 100; frame++) {
         add_event(f, EVENT_EXPLOSION, frame);
-        audio_play(f->audio, &f->scene, (Point){0, 0});
+        audio_play(f->audio, &f->scene, &(Point){0, 0});
     }
     assert_in_range(Mix_Playing(-1), 1, AUDIO_VOICES);
+}
+
+static void on_a_split_screen_both_players_listen(void **state) {
+    Fixture *f = *state;
+    const Point listeners[] = {{0, 0}, {5000, 0}};
+    add_event(f, EVENT_EXPLOSION, 5000);
+    assert_false(is_audible(soundscape_of(&f->scene, listeners).sounds[SOUND_EXPLOSION]));
+    f->scene.split = true;
+    assert_true(is_audible(soundscape_of(&f->scene, listeners).sounds[SOUND_EXPLOSION]));
 }
 
 typedef struct {
@@ -153,7 +162,7 @@ static Ear ear; // A Platform has no room for a test's own.
 static void draw_and_listen(Platform *platform, const Scene *scene) {
     ear.draw(platform, scene);
     const Point listener = point_of_pawn(scene, scene->seat);
-    audio_play(ear.audio, scene, listener);
+    audio_play(ear.audio, scene, &listener);
     for (uint16_t i = 0; i < scene->events->count; i++)
         ear.shots_heard += scene->events->items[i].kind == EVENT_SHOT;
     ear.racing_frames += scene->catch_up.phase == PHASE_CATCHING_UP;
@@ -161,7 +170,7 @@ static void draw_and_listen(Platform *platform, const Scene *scene) {
         assert_int_equal(Mix_Playing(-1), 0);
     else
         assert_int_equal(Mix_Playing(ROCKET_CHANNEL),
-                         is_audible(soundscape_of(scene, listener).sounds[SOUND_ROCKET]));
+                         is_audible(soundscape_of(scene, &listener).sounds[SOUND_ROCKET]));
 }
 
 static void count_shots(Rig *rig, void *context) {
@@ -204,7 +213,7 @@ static void with_no_device_it_plays_on_without_a_word(void **state) {
     dup2(fileno(said), STDERR_FILENO);
     Audio *audio = audio_create();
     add_event(f, EVENT_SHOT, 0);
-    audio_play(audio, &f->scene, (Point){0, 0});
+    audio_play(audio, &f->scene, &(Point){0, 0});
     audio_destroy(audio);
     f->audio = NULL;
     dup2(terminal, STDERR_FILENO);
@@ -219,6 +228,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_shot_comes_from_its_side_and_fades_with_distance_and_volume),
         TEST(a_loop_follows_the_world_and_holds_on_pause),
+        TEST(on_a_split_screen_both_players_listen),
         TEST(voices_are_bounded),
         TEST(shots_inside_a_stall_are_never_heard),
         TEST(with_no_device_it_plays_on_without_a_word),
