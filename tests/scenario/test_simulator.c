@@ -21,6 +21,7 @@ typedef struct {
     bool seated; // It has had a seat, and has not given it up.
     uint16_t seat, serial;
     bool corrupted;
+    bool spectated; // So its seat may rightly be another.
     bool travelled; // So its seat may rightly be another, and its log holds two servers' ticks.
 } Actor;
 
@@ -114,6 +115,12 @@ static void reconnect(Simulation *sim, Actor *actor) {
     node_type(&actor->client->node, "reconnect");
 }
 
+static void spectate_or_join(Simulation *sim, Actor *actor) {
+    (void)sim;
+    actor->spectated = true;
+    actor->client->node.settings.client.spectate ^= true;
+}
+
 static void stall_server(Simulation *sim, Actor *actor) {
     (void)actor;
     node_freeze(&sim->rig->host, draw_length_us(sim));
@@ -166,6 +173,7 @@ static const struct {
     {"kill and restart", kill_and_restart},
     {"quit and rejoin", quit_and_rejoin},
     {"reconnect", reconnect},
+    {"spectate or join", spectate_or_join},
     {"stall the server", stall_server},
     {"command the server", command_server},
     {"change the map", change_map},
@@ -201,6 +209,7 @@ static bool end_faults(Simulation *sim) {
         node_set(&actor->client->node, "client.net_sim=delay=0 client.draw_cost=0 "
                                        "client.step_cost=0 client.catch_up_speed=auto");
         actor->client->window.minimised = false;
+        actor->client->node.settings.client.spectate = false;
     }
     // At least until what is in flight has landed, and a slow draw has ended.
     rig_run(rig, MAX(sim->faults_end_us - rig->net.now_us, MS(400)) + DIAL_US);
@@ -225,7 +234,7 @@ static bool check_actor(Simulation *sim, const Actor *actor) {
         continue;
     if (!rig_agrees(rig, client)) return FAIL(&sim->failure, "it does not agree");
     const uint16_t seat = rig_seat(client);
-    if (actor->seated && !actor->travelled &&
+    if (actor->seated && !actor->travelled && !actor->spectated &&
         (seat != actor->seat || rig->server->world->players[seat].serial != actor->serial))
         return FAIL(&sim->failure, "it lost seat %u", actor->seat);
     if (!actor->corrupted &&

@@ -232,6 +232,44 @@ static void a_spectator_follows_whom_they_watch(void **state) {
     assert_true(count_of(shoot(f), around(0, -16), COLOUR_BAD) > 0);
 }
 
+static const SDL_Rect MINIMAP = {WIDTH - 170, HEIGHT - 240, 170, 160};
+
+static void the_minimap_shows_walls_and_team_mates_but_no_enemy(void **state) {
+    Fixture *f = *state;
+    add_player(f, 600, 0);
+    f->players[0].team = TEAM_BLUE;
+    f->players[1].team = TEAM_RED;
+    assert_int_equal(count_of(shoot(f), MINIMAP, colour_of_team(TEAM_RED)), 0);
+    f->players[1].team = TEAM_BLUE;
+    assert_in_range(changes_in(f, MINIMAP), 9, 49);
+    f->solid[0] = 1;
+    assert_int_equal(changes_in(f, MINIMAP), 4);
+}
+
+static void the_minimap_of_the_largest_map_shows_what_is_near(void **state) {
+    Fixture *f = *state;
+    f->level.width_cells = f->level.height_cells = LEVEL_SIDE_MAX_CELLS;
+    f->level.solid = NEW(uint8_t, level_cell_count(&f->level));
+    f->pawns[0].body = (Body){.x_subpx = 2040 * CELL_SUBPX, .y_subpx = 2040 * CELL_SUBPX};
+    shoot(f);
+    f->level.solid[0] = f->level.solid[2000 * LEVEL_SIDE_MAX_CELLS + 2000] = 1;
+    assert_int_equal(changes_in(f, MINIMAP), 1);
+    memory_free(f->level.solid);
+}
+
+static void the_result_takes_the_winners_colour_and_counts_down(void **state) {
+    Fixture *f = *state;
+    const Colour red = colour_of_team(TEAM_RED);
+    f->players[0].team = TEAM_BLUE;
+    f->world.match = (Match){.mode = MODE_TEAMS, .intermission_ticks = INTERMISSION_TICKS / 2};
+    const int at_a_draw = count_of(shoot(f), WHOLE, red);
+    f->world.match.team_scores[TEAM_RED] = 8;
+    const int at_a_win = count_of(shoot(f), WHOLE, red);
+    assert_true(at_a_win > at_a_draw + 1000);
+    f->world.match.intermission_ticks = 1;
+    assert_true(count_of(shoot(f), WHOLE, red) < at_a_win - 400);
+}
+
 static void an_away_pawn_is_ghosted_and_labelled(void **state) {
     Fixture *f = *state;
     add_player(f, 100, 0);
@@ -421,6 +459,9 @@ int main(void) {
         HEADLESS(bodies_are_drawn_between_ticks_and_corrected),
         WINDOWED(the_camera_keeps_up_with_a_fast_forward),
         HEADLESS(a_spectator_follows_whom_they_watch),
+        HEADLESS(the_minimap_shows_walls_and_team_mates_but_no_enemy),
+        HEADLESS(the_minimap_of_the_largest_map_shows_what_is_near),
+        HEADLESS(the_result_takes_the_winners_colour_and_counts_down),
         HEADLESS(an_away_pawn_is_ghosted_and_labelled),
         WINDOWED(effects_play_once_and_end),
         HEADLESS(the_backlog_bar_shrinks),
