@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "client/present.h"
+#include "client/split_screen.h"
 #include "shared/base/text.h"
 
 #define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
@@ -121,7 +123,10 @@ static void take_order(Client *client, LocalPlayer *player, const Order *order) 
     uint8_t *obeyed = &player->connection.readiness.order_serial;
     if ((uint8_t)(order->serial - *obeyed - 1) > UINT8_MAX / 2) return;
     *obeyed = order->serial;
-    if (player == client->players) trip_obey(client, order);
+    if (player == client->players)
+        trip_obey(client, order);
+    else if (split_screen_is_on(client))
+        present_show(client, "The first player leads the way to other servers.");
 }
 
 static void take_rtts(Game *game, const SeatRtts *rtts) {

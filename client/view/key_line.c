@@ -36,12 +36,13 @@ static float lay_out(const Ui *ui, KeyGroup group, float left, float y, Writer *
     return x - KEY_GAP - left;
 }
 
-// Side by side if the window is wide enough, and otherwise one over the other.
-static float draw_groups(const Ui *ui, KeyGroup first, KeyGroup second) {
+// Side by side if the window is wide enough, and otherwise one over the other, as the halves of a
+// split screen always are, so that their gauges line up.
+static float draw_groups(const Ui *ui, const Scene *scene, KeyGroup first, KeyGroup second) {
     const float first_width = lay_out(ui, first, 0, 0, measure);
     const float second_width = lay_out(ui, second, 0, 0, measure);
     const float spare = ui->width - first_width - KEY_GAP - second_width;
-    const bool stacked = spare < UI_MARGIN;
+    const bool stacked = spare < UI_MARGIN || scene->split;
     const float height = (stacked ? 2.0f : 1.0f) * ROW_HEIGHT + 2 * PADDING;
     const float last_y = ui->height - PADDING - ROW_HEIGHT / 2.0f;
     ui_fill(ui, (Box){0, ui->height - height, ui->width, height}, COLOUR_BACKDROP);
@@ -61,11 +62,12 @@ static float draw_pad_line(const Ui *ui, const Scene *scene) {
                             {"LT", "dash", ""},
                             {"LB RB", "weapon", ""},
                             {"Y", "scores", ""}};
-    const KeyHint leave = {"Hold Back", "leave", ""},
-                  wanted = {"No gamepad:", "plug one in, and press Back", ""};
+    const KeyHint leave = {"Hold Back", "leave", ""};
+    const KeyHint wanted[] = {{"This player needs a gamepad", "", ""},
+                              {"Back", "on any pad takes over", ""}};
     if (scene->pad == PAD_WANTED)
-        return draw_groups(ui, (KeyGroup){&wanted, 1}, (KeyGroup){&wanted, 0});
-    return draw_groups(ui, (KeyGroup){play, COUNT_OF(play)},
+        return draw_groups(ui, scene, (KeyGroup){wanted, 1}, (KeyGroup){wanted + 1, 1});
+    return draw_groups(ui, scene, (KeyGroup){play, COUNT_OF(play)},
                        scene->split ? (KeyGroup){&leave, scene->viewport} : (KeyGroup){&JOIN, 1});
 }
 
@@ -82,15 +84,15 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
                             {"F6", "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
                             {"F7 F8", "speed", speed},
                             {"F3 F4", "stats", ""}};
-    // All but the last are the admin's.
+    // All but the last two are the admin's.
     const KeyHint travel[] = {
         {"F1", "server travel", ""},
         {"F2", "seamless", ""},
         {"F5", "prepare, commit", ""},
-        {"F10", "open", SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]}};
-    if (scene->pad == PAD_AT_HAND && !scene->split && !scene->admin)
-        return draw_groups(ui, (KeyGroup){play, COUNT_OF(play)}, (KeyGroup){&JOIN, 1});
-    const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 1;
-    return draw_groups(ui, (KeyGroup){play, COUNT_OF(play)},
-                       (KeyGroup){travel + hidden, COUNT_OF(travel) - hidden});
+        {"F10", "open", SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]},
+        JOIN};
+    const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 2;
+    const bool joinable = scene->pad == PAD_AT_HAND && !scene->split;
+    return draw_groups(ui, scene, (KeyGroup){play, COUNT_OF(play)},
+                       (KeyGroup){travel + hidden, COUNT_OF(travel) - hidden - !joinable});
 }

@@ -134,6 +134,11 @@ static void the_second_follows_through_client_travel_with_their_score(void **sta
     rig->server->world->players[second_seat(client)].standing.score = 250;
     rig_run(rig, SECONDS(2));
 
+    node_type(&rig->host, "clienttravel ann-2 tickwarp://far");
+    rig_run(rig, SECONDS(2));
+    assert_false(rig_is_far(client));
+    assert_non_null(strstr(client->picture.notice, "first player leads"));
+
     node_type(&rig->host, "clienttravel ann tickwarp://far#hub");
     rig_run(rig, SECONDS(3));
     assert_true(rig_is_far(client));
