@@ -39,7 +39,7 @@ static void draw_divider(const Ui *ui) {
 Sight split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui, const Scene *scene,
                       const Controls *controls, float clock_seconds) {
     Sight sights[VIEWPORTS_MAX];
-    for (uint8_t i = 0; i < VIEWPORTS_MAX; i++) {
+    for (uint8_t i = 0; i < (uint8_t)VIEWPORTS_MAX; i++) {
         Scene own = *scene;
         own.viewport = i;
         if (i > 0) own.seat = scene->second_seat;

@@ -73,7 +73,7 @@ static double miss_px(const Tally *tally, const World *world, uint16_t seat) {
 
 static void judge_guesses(Rig *rig, void *context) {
     Tally *tally = context;
-    for (uint16_t seat = 0; seat < SEATS; seat++)
+    for (uint16_t seat = 0; seat < rig->server->world->seat_count; seat++)
         add_sample(&tally->errors, miss_px(tally, rig->server->world, seat));
 }
 
@@ -90,7 +90,7 @@ static void tally_match(Tally *tally, Rig *rig, const RigClient *client) {
         const World *shown = prediction->coming;
         tally->ticks[shown->tick % GUESS_TICKS] = shown->tick;
         memcpy(tally->guesses[shown->tick % GUESS_TICKS], shown->pawns, sizeof *tally->guesses);
-        for (uint16_t seat = 0; seat < SEATS; seat++) {
+        for (uint16_t seat = 0; seat < rig->server->world->seat_count; seat++) {
             const double px = miss_px(tally, prediction->world, seat);
             add_sample(&tally->corrections, px);
             if (px > 0) add_sample(&tally->felt_corrections, px);

@@ -42,7 +42,7 @@ static void own_input_shows_on_the_next_frame(void **state) {
             RigClient *client = join_two(rig, path_format("client.net_sim=%s client.max_fps=%d",
                                                           links[link], frame_rates[rate])
                                                   .text);
-            for (uint8_t viewport = 0; viewport < VIEWPORTS_MAX; viewport++)
+            for (uint8_t viewport = 0; viewport < (uint8_t)VIEWPORTS_MAX; viewport++)
                 assert_int_equal(reaction_worst_frames(rig, client, viewport), 1);
             rig_destroy(rig);
         }
