@@ -37,7 +37,9 @@ Client *client_create(const ClientDesc *desc) {
     return client;
 }
 
-bool client_destroy(Client *client) {
+static void begin_exit(Client *client) {
+    if (client->exiting) return;
+    client->exiting = true;
     const Trip *trip = client->trip;
     const bool unanswered = trip && (!trip->pending || trip->pending->furthest == PENDING_DIALING);
     trip_cancel(client);
@@ -46,6 +48,11 @@ bool client_destroy(Client *client) {
     const World *world = client->game ? client->game->replica.world : NULL;
     log_event(client->desc.log, "exit", "{sIsf}", "tick", (json_int_t)(world ? world->tick : 0),
               "worst_frame_ms", (double)client->worst_frame_us / 1e3);
+    session_leave(client);
+}
+
+bool client_destroy(Client *client) {
+    begin_exit(client);
     const bool failed = client->failed;
     session_quit(client);
     identities_release(&client->second_identity);
@@ -156,6 +163,16 @@ static Wake next_wake(Client *client) {
     for (size_t i = 0; i < COUNT_OF(wakes_us); i++)
         wake.at_us = MIN(wake.at_us, wakes_us[i]);
     return wake;
+}
+
+bool client_wind_down(Client *client, Wake *wake) {
+    begin_exit(client);
+    measure_time(client);
+    session_receive(client);
+    const bool waiting = session_tick_farewells(client);
+    client->desc.transport->flush(client->desc.transport);
+    *wake = (Wake){client->now_us + HIDDEN_PASS_US, true};
+    return waiting;
 }
 
 Wake client_tick(Client *client) {

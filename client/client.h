@@ -42,4 +42,6 @@ Client *client_create(const ClientDesc *desc);
 bool client_destroy(Client *client);
 
 Wake client_tick(Client *client); // One pass.
+// One pass of leaving, in place of client_tick(). False when there is nothing more to wait for.
+bool client_wind_down(Client *client, Wake *wake);
 bool client_running(const Client *client);

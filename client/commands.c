@@ -35,7 +35,8 @@ static bool run_stat(Client *client, const char *group, Error *error) {
 
 static void leave(Client *client, const char *words) {
     trip_cancel(client);
-    session_quit(client);
+    session_leave(client);
+    client->desc.locator->settle(client->desc.locator, true); // Ends a local game's server.
     error_format(&client->reason, "%s %s.", words, client->destination.name);
     log_line(client->desc.log, "%s", client->reason.text);
 }
@@ -69,7 +70,8 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_SCREENSHOT:
         return present_screenshot(client, argument, error);
     case COMMAND_OPEN:
-        return trip_browse(client, argument, TRAVEL_PARTIAL, error) && hold_console(client);
+        return trip_browse(client, argument, TRAVEL_PARTIAL, error) &&
+               (client->game || hold_console(client));
     case COMMAND_CANCEL:
         return run_cancel(client, error);
     case COMMAND_DISCONNECT:

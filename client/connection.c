@@ -16,6 +16,7 @@ static void add_rtt_sample(Connection *connection, int64_t rtt_us) {
 }
 
 void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join) {
+    pending->channel.inherited_repeats = connection->frame_repeats;
     channel_close(&connection->channel);
     *connection = (Connection){.channel = pending->channel,
                                .join = *join,
@@ -57,8 +58,7 @@ int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_t
 void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
                      int64_t now_us) {
     const bool urgent =
-        !connection->answered || connection->unanswered_pings >= URGENT_UNANSWERED_PINGS ||
-        connection_overdue_ticks(connection, newest_tick, now_us) > URGENT_OVERDUE_TICKS;
+        !connection->answered || connection_is_quiet(connection, newest_tick, now_us);
     const bool first = !connection->answered && connection->unanswered_pings == 0;
     const Readiness *is = &connection->readiness, *told = &connection->told_readiness;
     const bool new_wish = spectating != connection->join.ping.spectating;
@@ -84,6 +84,13 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
 bool connection_wish_is_new(const Connection *connection) {
     return connection->ping_us - stamp_age_us(connection->pulse.stamp, connection->ping_us) <
            connection->wished_us;
+}
+
+bool connection_is_quiet(const Connection *connection, uint32_t newest_tick, int64_t now_us) {
+    const int64_t pings_under_way = connection_rtt_us(connection) / PING_INTERVAL_US;
+    return connection->channel.link == NO_LINK ||
+           connection->unanswered_pings >= URGENT_UNANSWERED_PINGS + pings_under_way ||
+           connection_overdue_ticks(connection, newest_tick, now_us) > URGENT_OVERDUE_TICKS;
 }
 
 bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us) {

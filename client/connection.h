@@ -40,5 +40,6 @@ int64_t connection_rtt_us(const Connection *connection);
 // full of old packets, so hearing something is no proof that the link is alive; this is.
 int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_tick,
                                  int64_t now_us);
+bool connection_is_quiet(const Connection *connection, uint32_t newest_tick, int64_t now_us);
 // Whether to try a fresh connection beside it.
 bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us);

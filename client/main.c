@@ -38,6 +38,8 @@ static bool play(App *app, ClientDesc desc) {
         wake.at_us = MIN(wake.at_us, app_end_us(app));
         transport_sleep(desc.transport, &app->clock, wake);
     }
+    for (Wake wake; client_wind_down(client, &wake);)
+        transport_sleep(desc.transport, &app->clock, wake);
     const bool succeeded = client_destroy(client);
     system_locator_destroy(desc.locator);
     identities_release(&identities);

@@ -38,6 +38,8 @@ static void start_over(PendingLevel *pending) {
     close_dials(pending, NO_LINK);
     channel_close(&pending->channel);
     map_fetch_destroy(&pending->map);
+    level_destroy(pending->level);
+    pending->level = NULL;
     pending->welcomed = false;
     pending->state = PENDING_DIALING;
 }
@@ -45,7 +47,6 @@ static void start_over(PendingLevel *pending) {
 void pending_level_destroy(PendingLevel *pending) {
     if (!pending) return;
     start_over(pending);
-    level_destroy(pending->level);
     memory_free(pending);
 }
 
@@ -86,6 +87,7 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
     pending->login = (Login){.identity = identity->public_key,
                              .proof = seal_prove(seal, identity),
                              .instance = client->seed,
+                             .returning = pending->desc.returning,
                              .spectating = client->settings->client.spectate,
                              .password = seal_prove_secret(seal, password ? password : "")};
     memcpy(pending->login.name, pending->desc.applicant->name, NAME_SIZE);

@@ -36,6 +36,7 @@ typedef struct {
     bool in_game;     // And if so, with which run of a server.
     uint64_t run_id;
     int64_t patience_us;
+    bool returning; // To that game, rather than by the player's own wish.
 } PendingDesc;
 
 typedef struct {

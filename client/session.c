@@ -7,6 +7,10 @@
 #include "shared/base/text.h"
 
 #define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
+#define LOCAL_PATIENCE_US (5 * SECOND_US)   // A server on this machine that is silent is dead.
+#define FAREWELL_PATIENCE_US SECOND_US
+// After an outage this long ENet may be about to time the old link out, even if it works again.
+#define OUTAGE_US (3 * SECOND_US)
 
 enum { JOINING_AT_ONCE_MAX = 16 }; // Of --count's players: signatures are not free.
 
@@ -78,10 +82,11 @@ void session_report_failure(Client *client, const char *what, const Destination 
     log_warning(client->desc.log, "%s", client->reason.text);
 }
 
-// No Quit is sent: whatever went wrong, the player may want their seat back.
+// The first player sends no Quit: whatever went wrong, they may want their seat back.
 void session_give_up(Client *client) {
-    for (LocalPlayer *player = client->players; player < players_end(client); player++)
-        drop_pending(player);
+    drop_pending(client->players);
+    for (LocalPlayer *player = client->players + 1; player < players_end(client); player++)
+        session_quit_player(player);
     end_game(client);
     if (client->trip) return; // That may yet succeed.
     client->left = client->failed = true;
@@ -197,14 +202,49 @@ void session_receive(Client *client) {
 }
 
 static void start_pending(Client *client, LocalPlayer *player) {
-    player->pending =
-        pending_level_create(&(PendingDesc){.client = &client->desc,
-                                            .destination = &client->destination,
-                                            .applicant = &player->applicant,
-                                            .kept_link = player->connection.channel.link,
-                                            .in_game = true,
-                                            .run_id = client->game->replica.run_id,
-                                            .patience_us = RETURN_PATIENCE_US});
+    player->pending = pending_level_create(&(PendingDesc){
+        .client = &client->desc,
+        .destination = &client->destination,
+        .applicant = &player->applicant,
+        .kept_link = player->connection.channel.link,
+        .in_game = true,
+        .returning = player->had_control,
+        .run_id = client->game->replica.run_id,
+        .patience_us =
+            destination_is_local(&client->destination) ? LOCAL_PATIENCE_US : RETURN_PATIENCE_US});
+}
+
+// A Quit on a link that has gone quiet may reach nobody, so it is said again on a fresh one.
+void session_leave(Client *client) {
+    const int64_t now_us = clock_now_us(client->desc.clock);
+    for (LocalPlayer *player = client->players; client->game && player < players_end(client);
+         player++) {
+        const bool unsure =
+            player->had_control && !destination_is_local(&client->destination) &&
+            connection_is_quiet(&player->connection, client->game->replica.newest_tick, now_us);
+        session_quit_player(player);
+        if (unsure) start_pending(client, player);
+    }
+    client->farewell_until_us = now_us + FAREWELL_PATIENCE_US;
+    end_game(client);
+    client->left = true;
+}
+
+bool session_tick_farewells(Client *client) {
+    bool waiting = false;
+    for (LocalPlayer *player = client->players; !client->game && player < players_end(client);
+         player++) {
+        PendingLevel *pending = player->pending;
+        if (!pending) continue;
+        if (pending->welcomed || pending->state == PENDING_FAILED ||
+            client->now_us > client->farewell_until_us) {
+            session_quit_player(player);
+            continue;
+        }
+        pending_level_tick(pending, client->now_us, client->elapsed_us);
+        waiting = true;
+    }
+    return waiting;
 }
 
 void session_reconnect(Client *client) {
@@ -232,6 +272,7 @@ static void follow_server_travel(Client *client) {
 
 // Whichever proves itself first, the old connection or the fresh one, is kept.
 void session_tick_pending_levels(Client *client) {
+    session_tick_farewells(client);
     if (client->game) follow_server_travel(client);
     unsigned joining = 0;
     for (LocalPlayer *player = client->players; client->game && player < players_end(client);
@@ -244,6 +285,12 @@ void session_tick_pending_levels(Client *client) {
         if (!player->pending) continue;
         joining++;
         pending_level_tick(player->pending, client->now_us, client->elapsed_us);
+        if (player->pending->fruitless_us > OUTAGE_US && !player->pending_forced) {
+            player->pending_forced = true;
+            if (player == client->players)
+                log_line(client->desc.log, "No word from %s. Reconnecting.",
+                         client->destination.name);
+        }
         if (player->pending->state == PENDING_FAILED)
             fail_player(client, player, player->pending->error.text);
     }
@@ -252,7 +299,7 @@ void session_tick_pending_levels(Client *client) {
 void session_adopt_pending_levels(Client *client) {
     for (LocalPlayer *player = client->players; player < players_end(client); player++) {
         PendingLevel *pending = player->pending;
-        if (!pending || pending->state != PENDING_READY) continue;
+        if (!client->game || !pending || pending->state != PENDING_READY) continue;
         // Ticks of another run mean nothing to the world that we have, so the game starts afresh.
         if (pending->welcome.run_id != client->game->replica.run_id) {
             player->pending = NULL;

@@ -12,6 +12,9 @@ void session_keep_in_touch(Client *client); // Pings, and asks for what is missi
 // On the level that `pending` has loaded, in place of any game there was.
 void session_begin_game(Client *client, PendingLevel *pending);
 void session_reconnect(Client *client);
+// As session_quit(), for good. Until session_tick_farewells() is false, Quit is still on its way.
+void session_leave(Client *client);
+bool session_tick_farewells(Client *client);
 void session_quit(Client *client);             // Frees the seats.
 void session_quit_player(LocalPlayer *player); // Frees one, and the game goes on.
 

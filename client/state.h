@@ -8,6 +8,7 @@
 #include "client/identities.h"
 #include "client/input_stream.h"
 #include "client/net_stats.h"
+#include "client/passwords.h"
 #include "client/pending_level.h"
 #include "client/prediction.h"
 #include "client/recovery.h"
@@ -70,7 +71,9 @@ struct Client {
     uint32_t dial_count; // Of trips, so that a late event of one is not taken for the next's.
     bool flushing;
     uint32_t say_count; // Through all games, since a server may remember the last.
-    bool left, failed;
+    Passwords passwords;
+    int64_t farewell_until_us;
+    bool left, failed, exiting;
     Error reason; // For having left or failed.
 
     PlatformInput input;

@@ -43,6 +43,9 @@ void trip_start(Client *client, const Url *url) {
     trip_cancel(client);
     Trip *trip = client->trip = NEW(Trip, 1);
     trip->destination = destination_of(url);
+    passwords_recall(&client->passwords, &trip->destination);
+    if (!client->game)
+        session_quit(client); // Any farewell is to the server that is about to be forgotten.
     // Its links are the first player's other bank, beside the game that goes on.
     trip->applicant = client->players->applicant;
     trip->applicant.first_slot ^= LINKS_PER_BANK;
@@ -109,7 +112,7 @@ void trip_tick(Client *client) {
         const uint64_t *run_id = client->game ? &client->game->replica.run_id : NULL;
         trip->pending = pending_level_create(
             &(PendingDesc){&client->desc, &trip->destination, &trip->applicant, NO_LINK,
-                           run_id != NULL, run_id ? *run_id : 0, PATIENCE_US});
+                           run_id != NULL, run_id ? *run_id : 0, PATIENCE_US, false});
         trip->state = TRIP_PENDING;
     }
     pending_level_tick(trip->pending, client->now_us, client->elapsed_us);
@@ -124,7 +127,7 @@ static void send_join(Client *client) {
 
 void trip_take_ticket(Client *client, const LocalPlayer *player, const TicketGrant *grant) {
     Trip *trip = client->trip;
-    if (!trip || trip->state != TRIP_TICKETING ||
+    if (!trip || trip->state != TRIP_TICKETING || trip->pending->state != PENDING_READY ||
         grant->ticket.run_id != trip->pending->welcome.run_id)
         return;
     const bool first = player == client->players;
@@ -168,6 +171,7 @@ static void change_games(Client *client) {
         report_game_ending(client->desc.log, client->game->replica.world);
     session_quit(client);
     client->destination = trip->destination;
+    passwords_remember(&client->passwords, &client->destination);
     client->players->applicant = trip->applicant;
     session_begin_game(client, trip->pending);
     client->players->connection = trip->connection;
@@ -179,6 +183,11 @@ static void change_games(Client *client) {
 void trip_arrive(Client *client) {
     Trip *trip = client->trip;
     if (!trip || !trip->pending || trip->pending->state != PENDING_READY) return;
+    if (!trip->pending->level && !client->game) { // The game that it found us in has ended since.
+        const Url url = trip->destination.url;
+        trip_start(client, &url);
+        return;
+    }
     if (!trip->pending->level) {
         present_notice(client, "You are already playing on %s.", trip->destination.name);
         end_trip(client, false);

@@ -66,7 +66,8 @@ ReadResult channel_read(Channel *channel, NetEvent *event, Message *message) {
 }
 
 uint8_t channel_repeats_needed(const Channel *channel) {
-    const uint8_t run = seal_loss(&channel->seal).longest_run;
-    // The next run may well be longer than the longest so far.
-    return (uint8_t)MIN(2 * run, REPEATS_MAX);
+    // The next run may well be longer than the longest so far, the more so the shorter the record.
+    const bool young = channel->seal.next_counter < REPLAY_WINDOW / 2;
+    const int repeats = (young ? 3 : 2) * seal_loss(&channel->seal).longest_run;
+    return (uint8_t)CLAMP(repeats, young ? channel->inherited_repeats : 0, REPEATS_MAX);
 }

@@ -10,6 +10,7 @@ typedef struct {
     LinkId link; // NO_LINK when closed.
     Seal seal;
     uint16_t transfer_count;
+    uint8_t inherited_repeats; // From the link that this one replaces, until it has its own record.
 } Channel;
 
 void channel_open(Channel *channel, Transport *transport, LinkId link, End end);

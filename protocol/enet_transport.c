@@ -21,6 +21,8 @@ enum {
 };
 #define UPKEEP_US (100 * MILLISECOND_US) // How often hosts with nothing to read are serviced.
 #define HALF_OPEN_US (2 * SECOND_US)     // ENet would let a silent connect hold a slot for 31 s.
+// With no slot free, as when a stalled server wakes to all the dials that clients gave up on.
+#define HALF_OPEN_FULL_US (350 * MILLISECOND_US)
 
 typedef struct {
     LinkId id;
@@ -136,6 +138,10 @@ static void flush(Transport *transport) {
 }
 
 static void drop_half_open(EnetTransport *self, int64_t now_us) {
+    uint16_t free_count = 0;
+    for (uint16_t slot = 0; slot < self->link_count; slot++)
+        if (self->hosts[0].enet->peers[slot].state == ENET_PEER_STATE_DISCONNECTED) free_count++;
+    const int64_t limit_us = free_count > 0 ? HALF_OPEN_US : HALF_OPEN_FULL_US;
     for (uint16_t slot = 0; slot < self->link_count; slot++) {
         ENetPeer *peer = &self->hosts[0].enet->peers[slot];
         int64_t *since_us = &self->links[slot].half_open_us;
@@ -143,7 +149,7 @@ static void drop_half_open(EnetTransport *self, int64_t now_us) {
             *since_us = 0;
         } else if (*since_us == 0) {
             *since_us = now_us;
-        } else if (now_us - *since_us > HALF_OPEN_US) {
+        } else if (now_us - *since_us > limit_us) {
             enet_peer_reset(peer);
             *since_us = 0;
         }

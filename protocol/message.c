@@ -41,6 +41,7 @@ static void wire_login(Wire *wire, Message *message) {
     wire_u16(wire, &login->first_use, 0, PACKAGES_MAX - 1);
     wire_text(wire, login->name, sizeof login->name);
     wire_bytes(wire, login->password.bytes, KEY_SIZE);
+    wire_bool(wire, &login->returning);
     wire_bool(wire, &login->spectating);
 }
 

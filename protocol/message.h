@@ -78,6 +78,7 @@ typedef struct {
     uint16_t first_use; // The first package not yet heard of.
     char name[NAME_SIZE];
     SecretProof password;
+    bool returning;  // The client is reconnecting by itself.
     bool spectating; // It needs no seat, so a full server may let it in.
 } Login;
 

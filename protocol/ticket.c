@@ -17,7 +17,7 @@ static void wire_signed_part(Wire *wire, Ticket *ticket) {
     wire_bytes(wire, ticket->player.bytes, KEY_SIZE);
     wire_bytes(wire, ticket->destination.bytes, KEY_SIZE);
     wire_u64(wire, &ticket->run_id);
-    wire_u64(wire, &ticket->stint);
+    wire_u64(wire, &ticket->serial);
     wire_u64(wire, &ticket->expires_unix_s);
     wire_belongings(wire, &ticket->standing, &ticket->kit);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     PublicKey issuer, player, destination;
     uint64_t run_id; // Of the destination, so that a restart does not forget that it was used.
-    uint64_t stint;  // Names the player's stay at the issuer. Each stay is good for one arrival.
+    uint64_t serial; // Random. The destination takes each only once.
     uint64_t expires_unix_s;
     Standing standing;
     Kit kit;

@@ -15,6 +15,10 @@ typedef struct {
     uint16_t port;
 } Address;
 
+static inline bool address_is_loopback(Address address) {
+    return *(const uint8_t *)&address.ipv4 == 127;
+}
+
 // A slot, and above it a count of that slot's uses, so that late events find nobody. Never 0.
 typedef uint32_t LinkId;
 enum { NO_LINK = 0 };

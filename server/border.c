@@ -45,15 +45,16 @@ bool border_admit(Border *border, const Ticket *ticket, const PublicKey *player,
     if (ticket->expires_unix_s <= now_unix_s)
         return FAIL(error, "the ticket has expired, or the two servers' clocks differ");
 
-    size_t vacant = STINTS_MAX;
-    for (size_t i = 0; i < STINTS_MAX; i++) {
+    size_t vacant = USED_TICKETS_MAX;
+    for (size_t i = 0; i < USED_TICKETS_MAX; i++) {
         if (border->used[i].expires_unix_s <= now_unix_s)
             vacant = i;
-        else if (border->used[i].stint == ticket->stint)
+        else if (border->used[i].serial == ticket->serial)
             return FAIL(error, "the ticket has been used");
     }
-    if (vacant == STINTS_MAX) return FAIL(error, "too many players are arriving; try again soon");
-    border->used[vacant].stint = ticket->stint;
+    if (vacant == USED_TICKETS_MAX)
+        return FAIL(error, "too many players are arriving; try again soon");
+    border->used[vacant].serial = ticket->serial;
     border->used[vacant].expires_unix_s = ticket->expires_unix_s;
     return true;
 }

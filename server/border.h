@@ -3,7 +3,7 @@
 
 #include "protocol/message.h"
 
-enum { TRUSTED_MAX = 40, STINTS_MAX = 4096, TICKET_LIFE_S = 30 };
+enum { TRUSTED_MAX = 40, USED_TICKETS_MAX = 4096, TICKET_LIFE_S = 30 };
 
 typedef struct {
     const Identity *identity;
@@ -11,8 +11,8 @@ typedef struct {
     uint8_t trusted_count;
     PublicKey trusted[TRUSTED_MAX];
     struct {
-        uint64_t stint, expires_unix_s;
-    } used[STINTS_MAX];
+        uint64_t serial, expires_unix_s;
+    } used[USED_TICKETS_MAX];
 } Border;
 
 // `trust` is a list of keys, separated by commas.

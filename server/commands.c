@@ -36,8 +36,8 @@ static bool send_away(Server *server, const char *who, bool ban, Error *error) {
     if (ban && !gate_ban(&server->gate, &identity))
         return FAIL(error, "the limit is %d bans", BANS_MAX);
     Peer *peer = peer_in_seat(server, seat);
-    if (peer)
-        peer_refuse(server, peer, "%s", ban ? BANNED_REASON : "the host sent this player away");
+    if (peer) peer_refuse(server, peer, "%s", ban ? BANNED_REASON : KICKED_REASON);
+    if (!ban) gate_note_kick(&server->gate, &identity);
     seats_quit(&server->seats, &identity);
     return true;
 }
@@ -112,7 +112,9 @@ static bool obey_admin(Server *server, Peer *peer, const Admin *admin, Error *pr
                                    &admin->secret, server->now_us);
     error_format(problem, "the admin secret is wrong, or was too often");
     if (guess != GUESS_RIGHT) return guess != GUESS_LATER;
-    log_line(server->desc.log, "Admin %s: %s", peer->login.name, admin->command);
+    log_line(server->desc.log, "Admin %s: %.*s", peer->login.name,
+             (int)strcspn(admin->command, "?"),
+             admin->command); // A URL's options may hold a password.
     if (console_execute(server->desc.console, admin->command, server_run_command, server, problem))
         problem->text[0] = '\0';
     return true;

@@ -1,7 +1,5 @@
 #include "server/gate.h"
 
-#include <arpa/inet.h>
-
 static const AllowanceRule ADDRESS_GUESSES = {5, 10 * SECOND_US};
 static const AllowanceRule ALL_GUESSES = {10, SECOND_US / 2};
 
@@ -14,6 +12,19 @@ bool gate_ban(Gate *gate, const PublicKey *identity) {
 bool gate_is_banned(const Gate *gate, const PublicKey *identity) {
     for (uint16_t i = 0; i < gate->ban_count; i++)
         if (public_key_equal(&gate->bans[i], identity)) return true;
+    return false;
+}
+
+void gate_note_kick(Gate *gate, const PublicKey *identity) {
+    gate->kicks[gate->kick_count++ % KICKS_MAX] = *identity;
+}
+
+bool gate_take_kick(Gate *gate, const PublicKey *identity) {
+    for (uint32_t i = 0; i < MIN(gate->kick_count, KICKS_MAX); i++) {
+        if (!public_key_equal(&gate->kicks[i], identity)) continue;
+        gate->kicks[i] = (PublicKey){0};
+        return true;
+    }
     return false;
 }
 
@@ -33,8 +44,7 @@ static Allowance *guesses_of(Gate *gate, uint32_t ipv4) {
 Guess gate_check(Gate *gate, Address caller, const Seal *seal, const char *secret,
                  const SecretProof *proof, int64_t now_us) {
     Allowance exempt = {0};
-    const bool loopback = ntohl(caller.ipv4) >> 24 == IN_LOOPBACKNET;
-    Allowance *own = loopback ? &exempt : guesses_of(gate, caller.ipv4);
+    Allowance *own = address_is_loopback(caller) ? &exempt : guesses_of(gate, caller.ipv4);
     if (!allowance_has_room(*own, ADDRESS_GUESSES, now_us)) return GUESS_LOCKED_OUT;
     if (!allowance_has_room(gate->all_guesses, ALL_GUESSES, now_us)) return GUESS_LATER;
     if (seal_check_secret(seal, secret, proof)) return GUESS_RIGHT;

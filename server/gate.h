@@ -5,11 +5,13 @@
 #include "protocol/transport.h"
 #include "shared/base/allowance.h"
 
-enum { BANS_MAX = 1024, GUESSERS_MAX = 256 };
+enum { BANS_MAX = 1024, GUESSERS_MAX = 256, KICKS_MAX = 64 };
 
 typedef struct {
     uint16_t ban_count;
     PublicKey bans[BANS_MAX];
+    uint32_t kick_count; // Ever; the oldest makes way.
+    PublicKey kicks[KICKS_MAX];
     Allowance all_guesses;
     struct {
         uint32_t ipv4;
@@ -19,6 +21,9 @@ typedef struct {
 
 bool gate_ban(Gate *gate, const PublicKey *identity); // False if the list is full.
 bool gate_is_banned(const Gate *gate, const PublicKey *identity);
+// A kicked client may not have heard, and would reconnect by itself. It is told then, once.
+void gate_note_kick(Gate *gate, const PublicKey *identity);
+bool gate_take_kick(Gate *gate, const PublicKey *identity);
 
 typedef enum {
     GUESS_RIGHT,

@@ -1,6 +1,7 @@
 #include "server/handshake.h"
 
 #include <inttypes.h>
+#include <sodium.h>
 
 #include "protocol/manifest.h"
 #include "server/state.h"
@@ -9,6 +10,7 @@
 
 #define LOGIN_WAIT_US (5 * SECOND_US)
 #define JOIN_WAIT_US (30 * SECOND_US) // Renewed by each step of a download.
+static const AllowanceRule WELCOMES = {4, SECOND_US / 10};
 static const AllowanceRule TICKETS = {8, SECOND_US / 4};
 
 void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
@@ -46,6 +48,8 @@ static bool admit(Server *server, Peer *peer) {
     const bool watching = peer->login.spectating;
     if (gate_is_banned(&server->gate, &peer->login.identity))
         peer_refuse(server, peer, BANNED_REASON);
+    else if (gate_take_kick(&server->gate, &peer->login.identity) && peer->login.returning)
+        peer_refuse(server, peer, KICKED_REASON);
     else if (!peer->resumed && watching && !peer_may_spectate(server, peer))
         peer_refuse(server, peer, "the server has no room for spectators (%d places)",
                     server->desc.settings->server.max_spectators);
@@ -61,7 +65,8 @@ static bool knows_password(Server *server, Peer *peer, const Login *login) {
     const Guess guess = gate_check(&server->gate, peer->address, &peer->channel.seal, password,
                                    &login->password, server->now_us);
     if (guess == GUESS_WRONG)
-        peer_refuse(server, peer, "wrong password: give the server's with --password-file");
+        peer_refuse(server, peer,
+                    "wrong password: give the server's with --password-file, or as HOST?password=");
     if (guess == GUESS_LOCKED_OUT)
         peer_refuse(server, peer, "too many wrong passwords from this address: wait a minute");
     return guess == GUESS_RIGHT;
@@ -103,7 +108,8 @@ void handshake_login(Server *server, Peer *peer, const Login *login) {
         handshake_note_progress(server, peer);
         if (!admit(server, peer)) return;
     }
-    if (peer->state == PEER_WELCOMED) send_welcome(server, peer, login->first_use);
+    if (peer->state == PEER_WELCOMED && allowance_spend(&peer->welcomes, WELCOMES, server->now_us))
+        send_welcome(server, peer, login->first_use);
 }
 
 static Peer *find_rival(const Server *server, const Peer *peer) {
@@ -113,6 +119,15 @@ static Peer *find_rival(const Server *server, const Peer *peer) {
             public_key_equal(&other->login.identity, &peer->login.identity))
             return other;
     return NULL;
+}
+
+static void take_over(Server *server, Peer *peer, Peer *old) {
+    peer->channel.inherited_repeats = channel_repeats_needed(&old->channel);
+    if (old->readiness.order_serial != old->order.serial) {
+        peer->order = old->order;
+        peer->order.serial = 1;
+    }
+    peer_close(server, old);
 }
 
 static uint64_t unix_seconds(const Server *server) {
@@ -141,7 +156,7 @@ void handshake_grant_ticket(Server *server, Peer *peer, const TicketAsk *ask) {
     const uint16_t seat = peer_seat(server, peer);
     if (seat != NO_SEAT) {
         const Player *player = &server->world->players[seat];
-        grant.ticket.stint = server->desc.seed ^ ((uint64_t)seat << 16 | player->serial);
+        randombytes_buf(&grant.ticket.serial, sizeof grant.ticket.serial);
         grant.ticket.standing = player->standing;
         grant.ticket.kit = world_kit(server->world, seat);
         grant.granted = border_issue(&server->border, &grant.ticket, unix_seconds(server));
@@ -161,7 +176,7 @@ bool handshake_join(Server *server, Peer *peer, const Join *join) {
     if (rival && rival->login.instance != peer->login.instance)
         peer_refuse(server, rival, "the same player has joined from another program");
     else if (rival)
-        peer_close(server, rival);
+        take_over(server, peer, rival);
     peer->state = PEER_PLAYING;
     peer->deadline_us = NEVER_US;
     return true;

@@ -6,6 +6,7 @@
 #include "server/cook_thread.h"
 #include "server/server.h"
 #include "shared/base/app.h"
+#include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
 static Identity load_identity(const Log *log) {
@@ -56,6 +57,8 @@ static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *m
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
 
+    // With the usual key, a score from a game against bots would carry to the user's real server.
+    const bool is_private = settings->server.local && address.ipv4 != 0;
     ServerDesc desc = {.settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
@@ -63,7 +66,7 @@ static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *m
                        .transport = transport,
                        .cook = cook_thread_create(cooking),
                        .url = url,
-                       .identity = load_identity(&app->log),
+                       .identity = is_private ? identity_generate() : load_identity(&app->log),
                        .unix_offset_us = clock_unix_us() - clock_now_us(&app->clock)};
     randombytes_buf(&desc.seed, sizeof desc.seed);
     say_how_to_join(app, &desc, map->level->name, address);
@@ -73,8 +76,10 @@ static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *m
     return served;
 }
 
-static bool read_url(const char *text, Url *url, Error *error) {
-    if (!url_parse(text, url, error) || !url_check_options(url, error)) return false;
+static bool read_url(Settings *settings, Url *url, Error *error) {
+    if (!url_parse(settings->url, url, error) || !url_check_options(url, error)) return false;
+    const char *password = url_option(url, "password");
+    if (password) text_copy(settings->run.password, sizeof settings->run.password, password);
     if (url->map.text[0] == '\0') url->map = path_format(DEFAULT_MAP);
     return url->host[0] == '\0' ||
            FAIL(error, "'%s' is a host: give a map's name or a .tmx file", url->host);
@@ -83,7 +88,7 @@ static bool read_url(const char *text, Url *url, Error *error) {
 static ExitStatus run(App *app) {
     Error error;
     Url url;
-    if (!read_url(app->settings.url, &url, &error)) return app_fail(app, EXIT_USAGE, &error);
+    if (!read_url(&app->settings, &url, &error)) return app_fail(app, EXIT_USAGE, &error);
 
     const CookDesc cooking = {&app->log, &app->settings.server.content};
     CookedMap map;

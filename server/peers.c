@@ -10,6 +10,7 @@
 
 enum { EVENTS_PER_PASS_MAX = 1 << 14 }; // So that a flood cannot hold up the tick.
 enum { FRAME_PART_OVERHEAD = 4, ATTENTIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
+enum { JOINING_PER_ADDRESS_MAX = 24 };
 enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no further packet.
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define REFUSED_LINGER_US (2 * SECOND_US)
@@ -214,6 +215,14 @@ static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
     }
 }
 
+static unsigned count_joining_from(const Peers *peers, Address address) {
+    unsigned count = 0;
+    for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
+        count += peer->state != PEER_FREE && peer->state != PEER_PLAYING &&
+                 peer->address.ipv4 == address.ipv4;
+    return count;
+}
+
 static void accept_link(Server *server, Peer *peer, const NetEvent *event) {
     peer_close(server, peer);
     *peer = (Peer){
@@ -221,6 +230,10 @@ static void accept_link(Server *server, Peer *peer, const NetEvent *event) {
     memcpy(&peer->address, event->data, MIN(event->size, sizeof peer->address));
     channel_open(&peer->channel, server->desc.transport, event->link, END_SERVER);
     server->peers.count++;
+    // Its client dials again, and gets in when one of the others has.
+    if (!address_is_loopback(peer->address) &&
+        count_joining_from(&server->peers, peer->address) > JOINING_PER_ADDRESS_MAX)
+        peer_close(server, peer);
     server->peers.hurry_until_us = server->now_us + HURRY_US;
 }
 

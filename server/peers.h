@@ -41,7 +41,7 @@ typedef struct {
     PortalWatch portal_watch;
     Order order;
     uint16_t next_rtt_seat; // For its next Pulse.
-    Allowance tickets, chat_asks;
+    Allowance welcomes, tickets, chat_asks;
     AdminReply admin_reply; // The last.
 } Peer;
 
@@ -63,6 +63,7 @@ bool peer_is_attentive(const Server *server, const Peer *peer); // Playing, and 
 bool peer_may_spectate(const Server *server, const Peer *peer); // There is a place for it.
 bool peer_order_travel(Peer *peer, const char *url, Error *error);
 
+#define KICKED_REASON "the host sent this player away"
 #define BANNED_REASON "this player is banned from the server"
 void peer_refuse(Server *server, Peer *peer, const char *format, ...) PRINTF_LIKE(3);
 void peer_close(Server *server, Peer *peer);

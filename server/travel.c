@@ -73,6 +73,8 @@ bool travel_request(Server *server, SwapKind kind, const char *text, Error *erro
         return false;
     if (change.url.host[0] != '\0')
         return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
+    if (url_option(&change.url, "password"))
+        return FAIL(error, "a password can only be set at start-up");
     if (change.url.map.text[0] == '\0') return FAIL(error, "the URL names no map");
     call_off(travel);
     travel->change = change;

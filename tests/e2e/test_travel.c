@@ -75,6 +75,8 @@ static void a_password_keeps_others_out_and_keys_are_private(void **state) {
     assert_null(strstr(process_output(server), "sesam"));
     assert_private(party, "server-home/.local/share/tickwarp/server.key");
     assert_private(party, "ann/.local/share/tickwarp/identity-1.key");
+    party_host(party, ARGS("foundry?password=sesame"));
+    assert_int_equal(process_wait(party_dial(party, "eve", NO_ARGS)), 1);
     assert_private(party,
                    path_format("ann/.local/share/tickwarp/known-servers/%s", server->address).text);
 }

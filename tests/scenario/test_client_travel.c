@@ -213,6 +213,9 @@ static void a_password_is_checked_and_never_follows_to_another_host(void **state
     node_type(&client->node, "open tickwarp://far?password=sesame");
     rig_run(rig, SECONDS(1));
     assert_true(rig_is_far(client));
+    node_type(&client->node, "open tickwarp://near"); // Which it remembers for each host.
+    rig_run(rig, SECONDS(1));
+    assert_false(rig_is_far(client));
     assert_null(strstr(node_output(&client->node), "sesame"));
     assert_null(strstr(node_output(&rig->host), "esame"));
     rig_destroy(rig);
@@ -321,6 +324,43 @@ static void the_kicked_may_return_and_the_banned_may_not(void **state) {
     rig_destroy(rig);
 }
 
+static void an_order_and_a_kick_outlast_a_change_of_address(void **state) {
+    (void)state;
+    Rig *rig = rig_create(13, "");
+    rig_start_far_server(rig, "");
+    RigClient *sent = rig_join(rig, ""), *kicked = rig_join(rig, "");
+    endpoint_change_address(sent->node.endpoint);
+    endpoint_change_address(kicked->node.endpoint);
+    node_type(&rig->host, "clienttravel 0 tickwarp://far; kick 1");
+    assert_fails_with(rig, kicked, "sent this player away");
+    rig_run(rig, SECONDS(1));
+    assert_true(rig_is_far(sent));
+    assert_int_equal(rig_count_people(rig), 0);
+    rig_destroy(rig);
+}
+
+static void a_trip_may_be_cancelled_or_lose_its_game_at_any_step(void **state) {
+    (void)state;
+    for (int at_ms = 0; at_ms < 1200; at_ms += 25) {
+        Rig *rig = rig_create((uint64_t)at_ms, "url=hub");
+        trust_each_other(rig);
+        rig_start_far_server(rig, "url=annex");
+        RigClient *client = join_with_belongings(rig, "client.net_sim=delay=80ms");
+        node_type(
+            &client->node,
+            path_format("open tickwarp://far; wait %dms; cancel; open tickwarp://far", at_ms).text);
+        rig_run(rig, SECONDS(4));
+        assert_has_belongings(rig->far_server, true);
+        assert_int_equal(rig_count_people(rig), 0);
+
+        node_type(&client->node, "open tickwarp://far");
+        node_type(&rig->far_host, path_format("wait %dms; kick 0", at_ms / 2).text);
+        rig_run(rig, SECONDS(4));
+        assert_int_not_equal(client->picture.screen, SCREEN_CONNECTING);
+        rig_destroy(rig);
+    }
+}
+
 static void only_who_knows_the_secret_is_an_admin(void **state) {
     const Path secret =
         path_format("run.admin_file=%s", scratch_write(*state, "secret", "hush\n").text);
@@ -361,6 +401,8 @@ int main(void) {
         cmocka_unit_test(guessing_is_rate_limited),
         SCRATCH_TEST(a_changed_key_is_refused_with_how_to_accept_it),
         cmocka_unit_test(the_kicked_may_return_and_the_banned_may_not),
+        cmocka_unit_test(an_order_and_a_kick_outlast_a_change_of_address),
+        cmocka_unit_test(a_trip_may_be_cancelled_or_lose_its_game_at_any_step),
         SCRATCH_TEST(only_who_knows_the_secret_is_an_admin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -142,6 +142,22 @@ static void server_travel_counts_down_and_goes_through_the_pending_level(void **
     rig_destroy(rig);
 }
 
+static void a_fresh_connection_keeps_what_was_learnt_of_a_bad_link(void **state) {
+    (void)state;
+    Rig *rig = rig_create(9, "server.bots=3");
+    RigClient *client =
+        rig_join(rig, "client.bot=on client.net_sim=delay=150ms,jitter=25ms,loss=20%");
+    rig_run(rig, SECONDS(10));
+    const size_t before = events_count(node_events(&client->node), "catch_up");
+    for (int travel = 0; travel < 15; travel++) {
+        node_type(&rig->host, "servertravel arena");
+        rig_run(rig, SECONDS(12));
+    }
+    assert_between(events_count(node_events(&client->node), "catch_up") - before, 0, 3);
+    assert_playing_on(rig, client, "arena");
+    rig_destroy(rig);
+}
+
 static void a_bad_request_leaves_the_match_alone(void **state) {
     (void)state;
     Rig *rig = rig_create(4, "");
@@ -310,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_new_match_keeps_names_and_totals),
         cmocka_unit_test(a_commit_carries_the_match_over),
         cmocka_unit_test(server_travel_counts_down_and_goes_through_the_pending_level),
+        cmocka_unit_test(a_fresh_connection_keeps_what_was_learnt_of_a_bad_link),
         cmocka_unit_test(a_bad_request_leaves_the_match_alone),
         cmocka_unit_test(the_rotation_swaps_as_the_intermission_ends),
         cmocka_unit_test(the_server_waits_only_so_long_and_the_slow_one_fast_forwards_in),

@@ -145,6 +145,41 @@ static void quitting_and_disconnecting_free_the_seat_at_once(void **state) {
     rig_destroy(rig);
 }
 
+static void leaving_on_a_link_that_has_gone_quiet_still_frees_the_seat(void **state) {
+    (void)state;
+    Rig *rig = rig_create(15, "");
+    RigClient *client = rig_join(rig, "client.net_sim=delay=40ms");
+    endpoint_change_address(client->node.endpoint);
+    node_type(&client->node, "wait 400ms; disconnect");
+    assert_between(rig_run_until_event(rig, &rig->host, "player change=left", SECONDS(2)), MS(400),
+                   MS(900));
+    rig_destroy(rig);
+}
+
+static void a_link_that_was_dead_for_long_is_replaced_before_it_times_out(void **state) {
+    (void)state;
+    Rig *rig = rig_create(16, "");
+    RigClient *client = rig_join(rig, "");
+    node_cut(&client->node, SECONDS(10));
+    assert_between(rig_run_until_event(rig, &client->node, "joined resumed=true", SECONDS(12)),
+                   SECONDS(10), MS(10800));
+    assert_non_null(strstr(node_output(&client->node), "No word from"));
+    rig_destroy(rig);
+}
+
+static void one_address_cannot_take_every_link(void **state) {
+    (void)state;
+    Rig *rig = rig_create(17, "");
+    Endpoint *hog = endpoint_create(&rig->net, &rig->host.clock, 0, 0);
+    hog->address.ipv4 = 0x010200c0;
+    for (uint16_t slot = 0; slot < 100; slot++, rig_run(rig, MS(5)))
+        hog->base.connect(&hog->base, link_id(slot, 0), (Address){0, NEAR_PORT});
+    assert_int_equal(rig->server->peers.count, 24);
+    assert_between(rig_run_until_playing(rig, rig_add_client(rig, ""), SECONDS(1)), 0, MS(100));
+    hog->base.destroy(&hog->base);
+    rig_destroy(rig);
+}
+
 static void a_silent_player_goes_neutral_then_away(void **state) {
     (void)state;
     Rig *rig = rig_create(8, "");
@@ -292,6 +327,9 @@ int main(void) {
         cmocka_unit_test(a_restarted_client_has_its_seat_and_a_stranger_does_not),
         cmocka_unit_test(a_second_copy_of_a_player_replaces_the_first_for_good),
         cmocka_unit_test(quitting_and_disconnecting_free_the_seat_at_once),
+        cmocka_unit_test(leaving_on_a_link_that_has_gone_quiet_still_frees_the_seat),
+        cmocka_unit_test(a_link_that_was_dead_for_long_is_replaced_before_it_times_out),
+        cmocka_unit_test(one_address_cannot_take_every_link),
         cmocka_unit_test(a_silent_player_goes_neutral_then_away),
         cmocka_unit_test(a_stall_that_is_seen_coming_lets_go_at_once),
         cmocka_unit_test(a_seat_long_away_may_go_to_a_newcomer_but_not_its_score),

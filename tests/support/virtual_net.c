@@ -1,5 +1,6 @@
 #include "tests/support/virtual_net.h"
 
+#include <arpa/inet.h>
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -91,7 +92,7 @@ static void connect_link(Transport *transport, LinkId id, Address address) {
     net->links[net->link_count++] =
         (VirtualLink){{end, listener}, {id, accepted}, {net->now_us, net->now_us}, false};
     deliver(end, NET_CONNECTED, id, NULL, 0);
-    deliver(listener, NET_CONNECTED, accepted, NULL, 0);
+    deliver(listener, NET_CONNECTED, accepted, (const uint8_t *)&end->address, sizeof end->address);
 }
 
 static void send_packet(Transport *transport, LinkId id, const uint8_t *data, size_t size) {
@@ -133,6 +134,7 @@ Endpoint *endpoint_create(VirtualNet *net, VirtualClock *clock, uint16_t port,
         .net = net,
         .clock = clock,
         .port = port,
+        .address = {htonl(INADDR_LOOPBACK), 0},
         .link_count = link_count,
         .inbox = event_queue_create(INBOX_SIZE)};
     for (size_t i = 0; port != 0 && i < LISTENERS_MAX; i++) {

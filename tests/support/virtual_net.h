@@ -20,6 +20,7 @@ struct Endpoint {
     VirtualNet *net;
     VirtualClock *clock;
     uint16_t port, link_count; // For a listener.
+    Address address;           // For a dialer: what its listener is told.
     uint32_t accepted_count;
     EventQueue inbox;
     uint32_t inbox_count;

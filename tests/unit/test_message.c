@@ -26,7 +26,7 @@ static const Message SAMPLES[] = {
     {MESSAGE_JOIN, .join = {{1, 2, {3, 4, 5}}, "gate", true, {.run_id = 6, .kit.health = 7}}},
     {MESSAGE_ORDER, .order = {1, "far.example:7778#gate"}},
     {MESSAGE_TICKET_ASK, .ticket_ask = {{{1}}, 2}},
-    {MESSAGE_TICKET_GRANT, .ticket_grant = {true, {.stint = 3, .standing.score = -4}}},
+    {MESSAGE_TICKET_GRANT, .ticket_grant = {true, {.serial = 3, .standing.score = -4}}},
     {MESSAGE_ADMIN, .admin = {1, {{2}}, "bots 3"}},
     {MESSAGE_ADMIN_REPLY, .admin_reply = {1, "no"}},
     {MESSAGE_SAY, .say = {1, "안녕"}},

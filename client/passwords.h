@@ -1,0 +1,18 @@
+// The passwords that have let the player in, kept for this run only, so that the way back to a
+// server needs no asking. Each goes only to the host and port that it was given for.
+#pragma once
+
+#include "client/destination.h"
+
+enum { PASSWORDS_MAX = 16 };
+
+typedef struct {
+    uint32_t count; // Ever; the oldest makes way.
+    struct {
+        char server[sizeof(((Destination *)0)->name)];
+        char password[sizeof(((UrlOption *)0)->value)];
+    } items[PASSWORDS_MAX];
+} Passwords;
+
+void passwords_remember(Passwords *passwords, const Destination *destination);
+void passwords_recall(const Passwords *passwords, Destination *destination); // If its URL has none.
