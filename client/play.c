@@ -49,10 +49,13 @@ static void step_confirmed_world(Client *client) {
     Game *game = client->game;
     Replica *replica = &game->replica;
     const Connection *connection = &client->players->connection;
-    const CatchUpPass pass = {
-        client->now_us, client->elapsed_us, client->draw_took_us,
-        connection_overdue_ticks(connection, replica->newest_tick, client->now_us),
-        &client->events};
+    // Until a fresh connection is answered, there is no telling what fell between the two.
+    const int64_t overdue_ticks =
+        connection->answered
+            ? connection_overdue_ticks(connection, replica->newest_tick, client->now_us)
+            : INT64_MAX;
+    const CatchUpPass pass = {client->now_us, client->elapsed_us, client->draw_took_us,
+                              overdue_ticks, &client->events};
     const uint32_t steps_before = replica->step_count;
     const uint16_t events_before = client->events.count;
     const bool was_too_slow = game->catch_up.too_slow;
