@@ -25,8 +25,8 @@ typedef struct {
 } Tuning;
 
 static const Tuning TUNINGS[] = {
-    // A usual snapshot comes in one round trip, and 200 kB in three.
-    [FLOW_EAGER] = {32, 4, 25 * MILLISECOND_US, 0.9, 2, 3, 2},
+    // A usual snapshot comes in one round trip, and 200 kB in little over two.
+    [FLOW_EAGER] = {32, 4, 25 * MILLISECOND_US, 0.9, 2, 4, 2},
     [FLOW_GENTLE] = {4, 2, 6 * MILLISECOND_US, 0.75, 8, 0.25, 0.25},
 };
 
@@ -167,7 +167,9 @@ static void end_round(Flow *flow, int64_t now_us) {
     const Tally *round = &flow->round;
     const double count = round->arrived + round->dropped;
     const double usual = count * flow->own_loss;
-    const bool lossy = round->dropped > usual + 2 * sqrt(usual + 1) + count * LOSS_MARGIN;
+    // The faster the window grows, the more it loses when it outgrows the link.
+    const double margin = count * LOSS_MARGIN * (1 + flow->growth);
+    const bool lossy = round->dropped > usual + 2 * sqrt(usual + 1) + margin;
     // Losses come to light a round late, so those just after a cut are from before it.
     if (lossy && flow->calm_rounds > 1)
         cut_to_delivery(flow, MAX(tally_per_us(round, now_us), flow->batch_per_us), now_us);
