@@ -124,7 +124,8 @@ void flow_begin_pass(Flow *flow, FlowManner manner, int64_t now_us) {
     find_losses(flow);
 
     // A little faster than the window needs, so that it is the window that sets the rate.
-    const double needed_per_us = flow->window_chunks / (double)(flow->rtt_us + 1);
+    const int64_t spread_us = MIN(flow->rtt_us, unqueued_rtt_us(flow)) + 1;
+    const double needed_per_us = flow->window_chunks / (double)spread_us;
     const double per_us = MIN((1.25 + flow->growth) * needed_per_us, CHUNKS_PER_SECOND_MAX / 1e6);
     const double burst_chunks = 1 + per_us * (double)MAX(elapsed_us, BURST_MIN_US);
     const double earned_chunks = flow->allowance_chunks + per_us * (double)elapsed_us;
