@@ -70,9 +70,13 @@ static void write_banner(Client *client) {
     client->banner[0] = '\0';
     if (!game || !game->replica.world) return;
     const uint32_t tick = game->replica.world->tick;
+    const PendingLevel *pending = client->trip ? client->trip->pending : NULL;
+    const DownloadProgress progress =
+        pending ? download_progress(&pending->map.download) : (DownloadProgress){0};
     if (client->trip)
-        snprintf(client->banner, sizeof client->banner, "Travelling to %s. Esc cancels.",
-                 client->trip->destination.name);
+        snprintf(client->banner, sizeof client->banner, "Travelling to %s%s%s. Esc cancels.",
+                 client->trip->destination.name, progress.fetching ? ": " : "",
+                 progress.fetching ? progress.text : "");
     else if (travel_tick > tick)
         snprintf(client->banner, sizeof client->banner, "This game is ending. Off to %s in %u",
                  game->upcoming.map[0] ? game->upcoming.map : "the next map",
