@@ -60,11 +60,23 @@ static void draw_pawn(const Stage *stage, const Scene *scene, uint16_t seat, uin
     SDL_SetTextureAlphaMod(stage->sprites, 255);
 }
 
+// A solid dot needs no blending, and no direction.
+static void draw_dot(const Stage *stage, Point at) {
+    const Point corner = stage_project(stage, at, (float)stage->area.w, (float)stage->area.h);
+    SDL_SetRenderDrawBlendMode(stage->renderer, SDL_BLENDMODE_NONE);
+    SDL_SetRenderDrawColor(stage->renderer, 255, 150, 40, 255);
+    SDL_RenderFillRectF(stage->renderer, &(SDL_FRect){corner.x - 2, corner.y - 2, 5, 5});
+}
+
 static void draw_projectiles(const Stage *stage, const Scene *scene) {
     for (uint32_t i = 0; i < scene->world->projectile_count; i++) {
         const Projectile *shot = &scene->world->projectiles[i];
         const Point at = point_of_body(scene, &shot->body);
         if (!stage_shows(stage, at, CELL_PX)) continue;
+        if (scene->detail == DETAIL_AGGRESSIVE_LOD && shot->weapon != WEAPON_ROCKET) {
+            draw_dot(stage, at);
+            continue;
+        }
         const int direction = sprite_direction(SPRITE_PROJECTILE, heading_of(&shot->body));
         stage_sprite(stage, at, (Sprite){SPRITE_PROJECTILE, shot->weapon, 0, direction});
     }

@@ -71,7 +71,8 @@ static bool follow_split(Display *display, const Scene *scene) {
 Sight display_draw(Display *display, const Scene *scene, const Controls *controls) {
     int width_px, height_px;
     SDL_GetRendererOutputSize(display->renderer, &width_px, &height_px);
-    const Ui ui = ui_for_area(display->renderer, display->glyphs, width_px, height_px);
+    Ui ui = ui_for_area(display->renderer, display->glyphs, width_px, height_px);
+    ui.solid = scene->detail == DETAIL_AGGRESSIVE_LOD;
     display->clock_us = (display->clock_us + scene->elapsed_us) % CLOCK_PERIOD_US;
     const float clock_seconds = (float)seconds_from_us(display->clock_us);
 

@@ -80,6 +80,7 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
     const KeyHint play[] = {{"WASD", "move", ""},
                             {"Space", "dash", ""},
                             {"Tab", "scores", ""},
+                            {"T", "chat", ""},
                             {"F9", "stall", ""},
                             {"F6", "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
                             {"F7 F8", "speed", speed},

@@ -13,7 +13,8 @@ enum { CORNER_RADIUS = 6 };
 Ui ui_for_area(SDL_Renderer *renderer, Glyphs *glyphs, int width_px, int height_px) {
     // Under the least scale text is hard to read; it leaves 775 x 500 points in 620 x 400.
     const float scale = MAX(0.8f, MIN((float)width_px / 1280, (float)height_px / 720));
-    return (Ui){renderer, glyphs, scale, (float)width_px / scale, (float)height_px / scale, 1};
+    return (Ui){renderer, glyphs, scale, (float)width_px / scale, (float)height_px / scale,
+                1,        false};
 }
 
 Box ui_whole(const Ui *ui) { return (Box){0, 0, ui->width, ui->height}; }
@@ -54,6 +55,7 @@ static void copy_glyph(const Ui *ui, Glyph glyph, int x_px, int y_px) {
 void ui_fill(const Ui *ui, Box box, Colour colour) { fill_rect(ui, to_rect(ui, box), colour); }
 
 void ui_panel(const Ui *ui, Box box, Colour colour) {
+    if (ui->solid && colour == COLOUR_PANEL) colour = COLOUR_CARD;
     const SDL_Rect rect = to_rect(ui, box);
     const int radius = MIN(to_px(ui, CORNER_RADIUS), MIN(rect.w, rect.h) / 2);
     const SDL_Rect disc = glyphs_find_icon(ui->glyphs, ICON_DISC, 2 * radius, colour).source;

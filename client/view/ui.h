@@ -13,6 +13,7 @@ typedef struct {
     float px_per_point;
     float width, height;
     float opacity; // To fade something, draw it with a copy that has less.
+    bool solid;    // Panels are opaque, which spares blending them.
 } Ui;
 
 typedef struct {

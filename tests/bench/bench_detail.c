@@ -1,22 +1,21 @@
-// What each level of detail saves: processor time to draw the reference world in software.
+// What each level of detail saves: processor time to draw 64 players' fight on foundry, in
+// software.
 #include <time.h>
 
 #include "client/view/display.h"
+#include "server/cook/cook.h"
 #include "tests/bench/table.h"
 #include "tests/support/arena.h"
 
 enum { WARM_UP_TICKS = 20 * TICKS_PER_SECOND, UNTIMED_FRAMES = 30, TIMED_FRAMES = 300 };
 
-static double frame_ms(SDL_Point size_px, Detail detail) {
+static double frame_ms(const Level *level, SDL_Point size_px, Detail detail) {
     SDL_Surface *surface =
         SDL_CreateRGBSurfaceWithFormat(0, size_px.x, size_px.y, 32, SDL_PIXELFORMAT_RGB888);
     SDL_Renderer *renderer = SDL_CreateSoftwareRenderer(surface);
     Error error;
     Display *display = display_create(renderer, &error);
     if (!display) refuse("%s", error.text);
-    scenery_set_blocking(display_scenery(display), true);
-    Level *level = arena_reference(1);
-    level->art.cell_px = CELL_PX;
     BotMatch *match = bot_match_create(
         level, &(WorldDesc){.players_max = REFERENCE_PLAYERS, .seed = 1}, BOT_STYLE_LOAD);
     bot_match_run(match, WARM_UP_TICKS);
@@ -34,11 +33,13 @@ static double frame_ms(SDL_Point size_px, Detail detail) {
                          .banner = "",
                          .notice = "",
                          .detail = detail};
+    Clock real_clock = clock_real();
     clock_t spent = 0;
     for (int frame = -UNTIMED_FRAMES; frame < TIMED_FRAMES; frame++) {
         events.count = 0;
         bot_match_plan(match);
         world_step(match->world, &match->frame, &events);
+        scenery_stream(display_scenery(display), level, NULL, &real_clock, NEVER_US);
         const clock_t began = clock();
         display_draw(display, &scene, &(Controls){0});
         SDL_RenderFlush(renderer);
@@ -46,23 +47,29 @@ static double frame_ms(SDL_Point size_px, Detail detail) {
     }
     bot_match_destroy(match);
     display_destroy(display);
-    arena_destroy(level);
     SDL_DestroyRenderer(renderer);
     SDL_FreeSurface(surface);
     return 1e3 * (double)spent / CLOCKS_PER_SEC / TIMED_FRAMES;
 }
 
 int main(void) {
+    PackageSet packages;
+    Error error;
+    const bool cooked = cook_map(&(CookDesc){0}, "foundry", &packages, &error);
+    Level *level = cooked ? level_load(&packages, &error) : NULL;
+    if (!level) refuse("%s", error.text);
     const SDL_Point sizes_px[] = {{1280, 720}, {1920, 1080}};
     for (const SDL_Point *size = sizes_px; size < sizes_px + COUNT_OF(sizes_px); size++) {
         Row rows[DETAIL_COUNT] = {{.unit = " ms"}, {.unit = " ms"}, {.unit = " ms"}};
         // In turns, so that a spell of noise falls on all alike.
         for (size_t run = 0; run < RUN_COUNT; run++)
             for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
-                rows[detail].runs[run] = frame_ms(*size, detail);
+                rows[detail].runs[run] = frame_ms(level, *size, detail);
         for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
             row_print(&rows[detail], "Drawing a frame at %d x %d, detail %s", size->x, size->y,
                       DETAIL_NAMES[detail]);
     }
+    level_destroy(level);
+    package_set_free(&packages);
     return EXIT_SUCCESS;
 }

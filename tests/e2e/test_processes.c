@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -160,6 +161,21 @@ static void test_the_local_server_ends_with_its_client(void **state) {
     assert_int_equal(status, 0);
 }
 
+static void test_a_headless_client_chats_and_opens_no_audio(void **state) {
+    Party *party = *state;
+    const Path recording = scratch_path(&party->scratch, "sound.raw");
+    setenv("SDL_AUDIODRIVER", "disk", true);
+    setenv("SDL_DISKAUDIOFILE", recording.text, true);
+    Process *server = party_host(party, NO_ARGS);
+    Process *ann = party_join(party, "ann", NO_ARGS);
+    process_type(server, "say welcome");
+    process_await(ann, "chat text=welcome", 0);
+    Process *bob = party_dial(party, "bob", ARGS("--name", "bob", "--exec", "say bye; quit"));
+    assert_int_equal(process_wait(bob), 0);
+    process_await(ann, "chat name=bob text=bye", 0);
+    assert_false(file_exists(recording.text));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(test_host_and_join),
@@ -170,6 +186,7 @@ int main(void) {
         PARTY_TEST(test_play_over_a_simulated_bad_link),
         PARTY_TEST(test_local_play_pauses_for_a_stall),
         PARTY_TEST(test_the_local_server_ends_with_its_client),
+        PARTY_TEST(test_a_headless_client_chats_and_opens_no_audio),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

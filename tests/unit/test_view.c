@@ -439,6 +439,34 @@ static void text_survives_the_glyph_cache_filling(void **state) {
     assert_int_equal(changes_in(f, WHOLE), 0);
 }
 
+static void aggressive_lod_leaves_out_names(void **state) {
+    Fixture *f = *state;
+    shoot(f);
+    f->scene.detail = DETAIL_DROPPED;
+    assert_int_equal(changes_in(f, around(0, -32)), 0);
+    f->scene.detail = DETAIL_AGGRESSIVE_LOD;
+    assert_in_range(changes_in(f, around(0, -32)), 100, 1000);
+}
+
+static void a_line_of_chat_shows_until_it_is_old(void **state) {
+    Fixture *f = *state;
+    ChatLog log = {{{.name = "ann", .text = "hello"}}, .count = 1};
+    shoot(f);
+    f->scene.chat = &log;
+    log.server_tick = 10 * TICKS_PER_SECOND;
+    assert_int_equal(changes_in(f, WHOLE), 0);
+    log.server_tick = TICKS_PER_SECOND;
+    assert_in_range(changes_in(f, WHOLE), 500, 3000);
+}
+
+static void the_scoreboard_shows_pings(void **state) {
+    Fixture *f = *state;
+    f->world.match.intermission_ticks = 1;
+    shoot(f);
+    f->scene.rtts_ms = (const uint16_t[]){888};
+    assert_in_range(changes_in(f, WHOLE), 50, 300);
+}
+
 static void a_screenshot_that_cannot_be_written_says_why(void **state) {
     Fixture *f = *state;
     Error error;
@@ -475,6 +503,9 @@ int main(void) {
         HEADLESS(a_long_reason_wraps_inside_the_window),
         HEADLESS(a_full_scoreboard_still_shows_the_player_in_last_place),
         WINDOWED(text_survives_the_glyph_cache_filling),
+        HEADLESS(aggressive_lod_leaves_out_names),
+        HEADLESS(a_line_of_chat_shows_until_it_is_old),
+        HEADLESS(the_scoreboard_shows_pings),
         HEADLESS(a_screenshot_that_cannot_be_written_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
