@@ -38,13 +38,12 @@ static void *hush_alsa(void) {
     return library;
 }
 
-static void *open_device(void *context) {
-    Audio *audio = context;
+static void open_device(Audio *audio) {
     audio->alsa = hush_alsa();
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
         Mix_OpenAudioDevice(RATE_HZ, AUDIO_S16SYS, 2, BUFFER_SAMPLES, NULL,
                             SDL_AUDIO_ALLOW_FREQUENCY_CHANGE) != 0)
-        return NULL;
+        return;
     Mix_AllocateChannels(CHANNEL_COUNT);
     Mix_GroupChannels(0, AUDIO_VOICES - 1, VOICE_GROUP);
     for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
@@ -53,12 +52,17 @@ static void *open_device(void *context) {
         audio->chunks[sound] = Mix_LoadWAV(path.text);
     }
     audio->open = true;
+}
+
+static void *run_opener(void *audio) {
+    open_device(audio);
+    SDL_TLSCleanup(); // SDL does so itself only for its own threads.
     return NULL;
 }
 
 Audio *audio_create(void) {
     Audio *audio = NEW(Audio, 1);
-    audio->opener = thread_start(open_device, audio);
+    audio->opener = thread_start(run_opener, audio);
     return audio;
 }
 
