@@ -7,6 +7,7 @@
 #include "client/loading.h"
 #include "client/play.h"
 #include "client/present.h"
+#include "client/profiling.h"
 #include "client/session.h"
 #include "client/split_screen.h"
 
@@ -33,6 +34,7 @@ Client *client_create(const ClientDesc *desc) {
         player->connection.pulse.seat = NO_SEAT;
         applicant_set_name(&player->applicant, desc->settings->client.name, i, desc->player_count);
     }
+    profiling_start(client);
     trip_start(client, desc->url);
     return client;
 }
@@ -56,12 +58,15 @@ bool client_destroy(Client *client) {
     const bool failed = client->failed;
     session_quit(client);
     identities_release(&client->second_identity);
+    profiling_stop(client);
     memory_free(client->players);
     memory_free(client);
     return !failed;
 }
 
 bool client_running(const Client *client) { return client->running; }
+
+Trace *client_trace(Client *client) { return &client->stats->trace; }
 
 static void measure_time(Client *client) {
     const uint32_t max_fps = (uint32_t)client->desc.settings->client.max_fps;
@@ -131,7 +136,7 @@ static Wake stay_stalled(Client *client) {
         client->stall.under_way = true;
         play_note_stall(client);
         client->desc.transport->flush(client->desc.transport);
-        present_draw(client);
+        RENDER_STEP(client->stats, "draw", present_draw(client));
         if (is_blocked(client))
             log_line(client->desc.log, "Stalled for %.1f s. Packets pile up meanwhile.",
                      seconds_from_us(client->stall.until_us - client->now_us));
@@ -175,28 +180,37 @@ bool client_wind_down(Client *client, Wake *wake) {
     return waiting;
 }
 
-Wake client_tick(Client *client) {
+static Wake run_steps(Client *client) {
+    Stats *stats = client->stats;
     measure_time(client);
     if (is_blocked(client)) return stay_stalled(client);
-    read_platform_input(client);
+    STEP(stats, "input", read_platform_input(client));
     client->running &= split_screen_clean_up(client);
     if (!client->running) return (Wake){client->now_us, false};
     if (is_hidden(client)) return stay_stalled(client);
     client->stall.under_way = false;
 
-    session_receive(client);
-    loading_tick(client);
-    loading_follow_server(client);
-    play_tick(client);
-    run_console(client);
-    trip_tick(client);
-    session_tick_pending_levels(client);
-    trip_arrive(client);
-    session_adopt_pending_levels(client);
-    present_choose_screen(client);
-    talk_to_server(client);
-    draw(client);
-    loading_block(client);
-    loading_stream(client);
+    STEP(stats, "receive", session_receive(client));
+    STEP(stats, "async loading", loading_tick(client));
+    STEP(stats, "seamless travel", loading_follow_server(client));
+    STEP(stats, "world", play_tick(client));
+    STEP(stats, "console", run_console(client));
+    STEP(stats, "client travel", trip_tick(client));
+    STEP(stats, "pending level", session_tick_pending_levels(client));
+    STEP(stats, "arrive", trip_arrive(client));
+    STEP(stats, "load pending map", session_adopt_pending_levels(client));
+    STEP(stats, "memory stats", stats_measure_memory(stats));
+    STEP(stats, "transition screen", present_choose_screen(client));
+    STEP(stats, "send", talk_to_server(client));
+    RENDER_STEP(stats, "draw", draw(client));
+    STEP(stats, "block on loading", loading_block(client));
+    RENDER_STEP(stats, "streaming", loading_stream(client));
     return next_wake(client);
+}
+
+Wake client_tick(Client *client) {
+    profiling_begin_pass(client);
+    const Wake wake = run_steps(client);
+    profiling_end_pass(client, wake);
+    return wake;
 }

@@ -1,13 +1,12 @@
 #include "client/commands.h"
 
-#include <strings.h>
-
 #include "client/loading.h"
 #include "client/present.h"
 #include "client/session.h"
 #include "client/split_screen.h"
 #include "protocol/report.h"
 #include "shared/base/text.h"
+#include "shared/stats/commands.h"
 
 static bool run_status(const Client *client, Error *error) {
     if (!client->game || !client->game->replica.world) return FAIL(error, "not in a game");
@@ -20,16 +19,6 @@ static bool run_stall(Client *client, const char *argument, Error *error) {
     if (!text_parse_time(argument, &length_us, error)) return false;
     stall_for(&client->stall, length_us, client->now_us);
     console_hold(client->desc.console, client->stall.until_us);
-    return true;
-}
-
-static bool run_stat(Client *client, const char *group, Error *error) {
-    if (strcasecmp(group, "pacing") == 0)
-        client->stat_groups ^= STAT_PACING;
-    else if (strcasecmp(group, "net") == 0)
-        client->stat_groups ^= STAT_NET;
-    else
-        return FAIL(error, "'%s' is not one of: pacing, net", group);
     return true;
 }
 
@@ -66,7 +55,11 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_STALL:
         return run_stall(client, argument, error);
     case COMMAND_STAT:
-        return run_stat(client, argument, error);
+        return stats_run_stat(client->stats, argument, error);
+    case COMMAND_DUMP_CHARTS:
+        return stats_run_dump(client->stats, argument, error);
+    case COMMAND_TRACE:
+        return stats_run_trace(client->stats, argument, error);
     case COMMAND_SCREENSHOT:
         return present_screenshot(client, argument, error);
     case COMMAND_OPEN:

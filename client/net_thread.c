@@ -18,6 +18,7 @@ typedef struct {
     pthread_cond_t stop_signal;
     Transport *inner;
     EventQueue queue;
+    Trace *trace;
     bool main_pumped, stopping;
 } NetThread;
 
@@ -28,12 +29,22 @@ static void pump(NetThread *self) {
         event_queue_push(&self->queue, &event);
 }
 
+// Most of its turns find that the main thread has done the work.
+static void take_turn(NetThread *self) {
+    Trace *trace = self->trace && self->trace->recording ? self->trace : NULL;
+    const int64_t began_us = trace ? clock_now_us(trace->clock) : 0;
+    if (!self->main_pumped) pump(self);
+    if (trace)
+        trace_add(trace, THREAD_NETWORK, 0, self->main_pumped ? "stand by" : "pump", began_us,
+                  clock_now_us(trace->clock));
+    self->main_pumped = false;
+}
+
 static void *run(void *argument) {
     NetThread *self = argument;
     pthread_mutex_lock(&self->lock);
     while (!self->stopping) {
-        if (!self->main_pumped) pump(self);
-        self->main_pumped = false;
+        take_turn(self);
         struct timespec until;
         clock_gettime(CLOCK_MONOTONIC, &until);
         const int64_t until_us = until.tv_sec * SECOND_US + until.tv_nsec / 1000 + self->period_us;
@@ -103,6 +114,12 @@ static void destroy(Transport *transport) {
     self->inner->destroy(self->inner);
     event_queue_destroy(&self->queue);
     memory_free(self);
+}
+
+void net_thread_set_trace(Transport *transport, Trace *trace) {
+    NetThread *self = lock(transport);
+    self->trace = trace;
+    unlock(self);
 }
 
 Transport *net_thread_wrap(Transport *inner, int64_t period_us) {

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "protocol/transport.h"
+#include "shared/stats/trace.h"
 
 // Owns `inner`, which from now on is touched only under a lock.
 Transport *net_thread_wrap(Transport *inner, int64_t period_us);
+// The thread adds its work to `trace`, until this is called again with NULL.
+void net_thread_set_trace(Transport *transport, Trace *trace);

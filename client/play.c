@@ -195,14 +195,15 @@ const Prediction *play_predict(Client *client, int64_t elapsed_us) {
     PredictionPass pass = {.confirmed = game->replica.world,
                            .own_count = split_screen_viewport_count(client),
                            .step_cost_us = game->replica.step_cost_us,
-                           .elapsed_us = elapsed_us};
+                           .elapsed_us = elapsed_us,
+                           .arena = &client->stats->arena};
     for (uint8_t i = 0; i < pass.own_count; i++) {
         const LocalPlayer *player = &client->players[i];
         pass.own[i] =
             (OwnPlayer){session_seat(client, player), &player->inputs, held_input(player)};
         pass.own[i].live.fire |= player->input.fire_tapped;
     }
-    prediction_update(game->prediction, &pass, &client->events);
+    STEP(client->stats, "predict", prediction_update(game->prediction, &pass, &client->events));
     net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
     return game->prediction;
 }

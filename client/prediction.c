@@ -11,7 +11,6 @@
 static void release_level(Prediction *prediction) {
     world_destroy(prediction->world);
     world_destroy(prediction->coming);
-    memory_free(prediction->shown);
     memory_free(prediction->offsets);
 }
 
@@ -21,7 +20,6 @@ void prediction_change_level(Prediction *prediction, const World *confirmed) {
     prediction->coming = world_clone(confirmed);
     prediction->base_tick = confirmed->tick;
     prediction->body_count = (size_t)confirmed->players_max + confirmed->creature_count;
-    prediction->shown = NEW(Body, prediction->body_count);
     prediction->offsets = NEW(Offset, prediction->body_count);
 }
 
@@ -45,9 +43,9 @@ static const Body *body_at(const World *world, size_t index) {
 }
 
 // What was shown and what is now known of the same tick differ; the view fades that out.
-static void note_corrections(Prediction *prediction) {
+static void note_corrections(Prediction *prediction, const Body *shown) {
     for (size_t i = 0; i < prediction->body_count; i++) {
-        const Body *was = &prediction->shown[i], *is = body_at(prediction->world, i);
+        const Body *was = &shown[i], *is = body_at(prediction->world, i);
         if (was->x_subpx == is->x_subpx && was->y_subpx == is->y_subpx) continue;
         const float x_px = (float)(was->x_subpx - is->x_subpx) / SUBPX_PER_PX;
         const float y_px = (float)(was->y_subpx - is->y_subpx) / SUBPX_PER_PX;
@@ -136,13 +134,14 @@ void prediction_update(Prediction *prediction, const PredictionPass *pass, World
 
     if (prediction->base_tick != confirmed->tick) {
         const uint32_t shown_tick = world->tick;
+        Body *shown = SCRATCH(pass->arena, Body, prediction->body_count);
         for (size_t i = 0; i < prediction->body_count; i++)
-            prediction->shown[i] = *body_at(world, i);
+            shown[i] = *body_at(world, i);
         world_copy(world, confirmed);
         prediction->base_tick = confirmed->tick;
         while (world->tick < MIN(shown_tick, target_tick))
             step(prediction, world, pass, events);
-        if (world->tick == shown_tick) note_corrections(prediction);
+        if (world->tick == shown_tick) note_corrections(prediction, shown);
     }
     while (world->tick < target_tick)
         step(prediction, world, pass, events);

@@ -21,7 +21,6 @@ typedef struct {
 
     // For the pawns and then the creatures.
     size_t body_count;
-    Body *shown;
     Offset *offsets;
     float correction_px; // The largest that a pawn needed in the last update.
 } Prediction;
@@ -42,6 +41,7 @@ typedef struct {
     uint8_t own_count;
     int64_t step_cost_us; // A slow machine predicts less far, or not at all.
     int64_t elapsed_us;   // Since the last update.
+    FrameArena *arena;
 } PredictionPass;
 
 // Steps up to the input clock's tick, and `coming` past it. Adds the players' own cosmetic events,

@@ -5,6 +5,7 @@
 
 #include "client/loading.h"
 #include "client/play.h"
+#include "client/profiling.h"
 #include "client/session.h"
 #include "client/split_screen.h"
 #include "shared/base/text.h"
@@ -149,7 +150,8 @@ static Scene compose_scene(Client *client) {
                    .bot = client->desc.settings->client.bot,
                    .notice = current_notice(client),
                    .detail = client->detail.level,
-                   .stat_groups = client->stat_groups,
+                   .stat_groups = client->stats->groups,
+                   .stats = client->stats,
                    .pacing = client->pacer.per_second,
                    .net = &client->net_stats.view};
     add_worlds(client, &scene);
@@ -171,9 +173,11 @@ static void choose_detail(Client *client, int64_t frame_us) {
 void present_draw(Client *client) {
     Clock *clock = client->desc.clock;
     const int64_t began_us = clock_now_us(clock);
-    const Scene scene = compose_scene(client);
+    Scene scene = compose_scene(client);
+    scene.anim_usage = client->anim_usage; // Not for a screenshot, which would count twice.
     client->desc.platform->draw(client->desc.platform, &scene);
     clock_spend(clock, client->desc.settings->client.draw_cost_us);
+    profiling_note_draw(client, &scene);
     client->draw_took_us = clock_now_us(clock) - began_us;
     if (client->drawn_us > client->joined_us)
         client->worst_frame_us = MAX(client->worst_frame_us, scene.elapsed_us);
@@ -201,11 +205,11 @@ void present_print_stats(Client *client) {
     const PacingCounts *pacing = &client->pacer.per_second;
     const NetView *net = &client->net_stats.view;
     const NetSample *last = &net->samples[NET_SAMPLES - 1];
-    if (client->stat_groups & STAT_PACING)
+    if (client->stats->groups & STAT_PACING)
         log_line(log, "pacing: %u passes, %u ticks, %u draws, %u skips a second; detail %s",
                  pacing->passes, pacing->ticks, pacing->draws, pacing->skips,
                  DETAIL_NAMES[client->detail.level]);
-    if (client->stat_groups & STAT_NET)
+    if (client->stats->groups & STAT_NET)
         log_line(log,
                  "net: rtt %.0f ms, loss %.0f%%, backlog %.0f, late inputs %u, correction %.1f px, "
                  "repeats %u, lead %u ticks",

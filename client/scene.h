@@ -9,6 +9,8 @@
 #include "shared/base/pacing.h"
 #include "shared/base/settings.h"
 #include "shared/sim/world.h"
+#include "shared/stats/anim_usage.h"
+#include "shared/stats/stats.h"
 
 typedef enum {
     SCREEN_NONE,
@@ -20,8 +22,6 @@ typedef enum {
     SCREEN_LEFT, // By the player's own `disconnect`.
     SCREEN_COUNT
 } Screen;
-
-typedef enum { STAT_PACING = 1, STAT_NET = 2 } StatGroup;
 
 typedef enum {
     PHASE_LIVE,
@@ -96,6 +96,9 @@ typedef struct {
 
     Detail detail;
     unsigned stat_groups; // StatGroup bits.
+    // The view adds what it alone can measure to these two. Either may be NULL.
+    Stats *stats;
+    AnimUsage *anim_usage;
     PacingCounts pacing;
     const NetView *net;
 } Scene;

@@ -18,6 +18,7 @@
 #include "client/upcoming.h"
 #include "client/watch.h"
 #include "shared/sim/bots/bots.h"
+#include "shared/stats/anim_usage.h"
 
 // A player on this machine, and their connection.
 struct LocalPlayer {
@@ -47,7 +48,7 @@ typedef struct {
     Watch watch;
 
     Upcoming upcoming;
-    uint32_t drawn_epoch;
+    uint32_t drawn_epoch, charted_epoch;
     bool precaching; // The first view of a map that was not prepared is still filling.
     uint8_t flushed_serial;
 
@@ -85,7 +86,10 @@ struct Client {
     char banner[sizeof(Error)], notice[sizeof(Error)];
     int64_t notice_until_us;
     WorldEvents events; // Since the last frame drawn.
-    unsigned stat_groups;
+    Stats *stats;
+    AnimUsage *anim_usage; // NULL unless it is traced.
+    Path anim_usage_path;
+    int64_t anim_usage_saved_us;
     Rate stat_printing;
     NetStats net_stats;
     DetailGovernor detail;

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
@@ -258,7 +260,25 @@ static void destroy(Transport *transport) {
     enet_deinitialize();
 }
 
+static void *counted_malloc(size_t size) {
+    memory_count(ALLOCATOR_ENET, CALL_MALLOC);
+    return malloc(size);
+}
+
+static void counted_free(void *block) {
+    if (block) memory_count(ALLOCATOR_ENET, CALL_FREE);
+    free(block);
+}
+
+// ENet keeps its hooks in a global, which another transport's thread may be reading.
+static void install_hooks(void) {
+    const ENetCallbacks hooks = {.malloc = counted_malloc, .free = counted_free};
+    if (enet_initialize_with_callbacks(ENET_VERSION, &hooks) == 0) enet_deinitialize();
+}
+
 static EnetTransport *create(Clock *clock, bool listening, uint16_t link_count, Error *error) {
+    static pthread_once_t hooked = PTHREAD_ONCE_INIT;
+    pthread_once(&hooked, install_hooks);
     const int epoll = enet_initialize() == 0 ? epoll_create1(EPOLL_CLOEXEC) : -1;
     if (epoll < 0) {
         error_format(error, "cannot start the network: %s", strerror(errno));

@@ -6,6 +6,7 @@
 #include "server/cook/map_files.h"
 #include "server/state.h"
 #include "shared/base/text.h"
+#include "shared/stats/commands.h"
 
 // By seat, or by a name that only one person has.
 static uint16_t find_person(const Server *server, const char *who, Error *error) {
@@ -94,6 +95,12 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
         return travel_cancel(&server->travel, error);
     case COMMAND_CLIENT_TRAVEL:
         return send_to_server(server, argument, error);
+    case COMMAND_STAT:
+        return stats_run_stat(server->stats, argument, error);
+    case COMMAND_DUMP_CHARTS:
+        return stats_run_dump(server->stats, argument, error);
+    case COMMAND_TRACE:
+        return stats_run_trace(server->stats, argument, error);
     case COMMAND_FLUSH:
         travel_flush(server);
         console_hold(server->desc.console, server->now_us + 1);
@@ -101,6 +108,13 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     default:
         return FAIL(error, "it is not a command of the server");
     }
+}
+
+// The admin secret runs the game; it does not give the run of the host's files.
+static bool run_for_admin(void *server, CommandId id, const char *argument, Error *error) {
+    if (id == COMMAND_DUMP_CHARTS || id == COMMAND_TRACE)
+        return FAIL(error, "only the server's own console may write files");
+    return server_run_command(server, id, argument, error);
 }
 
 // False if the request must come again.
@@ -115,7 +129,7 @@ static bool obey_admin(Server *server, Peer *peer, const Admin *admin, Error *pr
     log_line(server->desc.log, "Admin %s: %.*s", peer->login.name,
              (int)strcspn(admin->command, "?"),
              admin->command); // A URL's options may hold a password.
-    if (console_execute(server->desc.console, admin->command, server_run_command, server, problem))
+    if (console_execute(server->desc.console, admin->command, run_for_admin, server, problem))
         problem->text[0] = '\0';
     return true;
 }

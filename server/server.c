@@ -45,6 +45,7 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
                               .world = &server->world,
                               .history = server->history};
     supply_renew_budget(&server->supply);
+    server->stats = stats_create(PROGRAM_SERVER, settings, desc->log, desc->clock);
     report_map(desc->log, server->world, SWAP_NONE);
     return server;
 }
@@ -54,6 +55,7 @@ void server_destroy(Server *server) {
     log_event(server->desc.log, "exit", "{sIsfsI}", "tick", (json_int_t)server->world->tick,
               "worst_frame_ms", (double)server->worst_pass_us / 1e3, "late_ticks",
               (json_int_t)server->late_ticks);
+    stats_destroy(server->stats);
     supply_destroy(&server->supply);
     memory_free(server->peers.items);
     seats_destroy(&server->seats);
@@ -82,8 +84,8 @@ static void measure_time(Server *server) {
 }
 
 static void record_frame(Server *server) {
-    uint8_t bytes[FRAME_SIZE_MAX];
-    Wire wire = wire_writer(bytes, sizeof bytes);
+    uint8_t *bytes = SCRATCH(&server->stats->arena, uint8_t, FRAME_SIZE_MAX);
+    Wire wire = wire_writer(bytes, FRAME_SIZE_MAX);
     uint32_t check = (uint32_t)server->checked_hash;
     const bool written = frame_wire(&wire, server->world, &server->frame, &check);
     assert(written);
@@ -95,14 +97,20 @@ static void record_frame(Server *server) {
 static void tick_world(Server *server) {
     if (!rate_take(&server->rate)) return;
     server->late_ticks += rate_behind(&server->rate);
+    Stats *stats = server->stats;
+    stats_end_frame(stats);
+    if (rate_behind(&server->rate)) stats_mark(stats, MARK_CATCH_UP);
     Frame *frame = &server->frame;
     frame->swap = travel_due_swap(server);
-    seats_settle_frame(&server->seats, frame);
+    STEP(stats, "inputs and bots", seats_settle_frame(&server->seats, frame));
     record_frame(server);
-    if (frame->swap.kind != SWAP_NONE) travel_swap(server, &frame->swap);
+    if (frame->swap.kind != SWAP_NONE) {
+        STEP(stats, "swap map", travel_swap(server, &frame->swap));
+        stats_mark(stats, MARK_MAP_CHANGE);
+    }
     World *world = server->world;
-    world_step(world, frame, NULL);
-    peers_send_frame(server);
+    STEP(stats, "simulate", world_step(world, frame, NULL));
+    STEP(stats, "send frame", peers_send_frame(server));
     if (frame->swap.kind != SWAP_NONE) report_map(server->desc.log, world, frame->swap.kind);
     if (tick_is_checked(world->tick)) {
         server->checked_hash = world_hash(world);
@@ -124,13 +132,23 @@ static Wake next_wake(Server *server) {
     return (Wake){hurry ? MIN(tick_us, now_us + HURRY_PASS_US) : tick_us, false};
 }
 
-Wake server_tick(Server *server) {
-    measure_time(server);
-    peers_receive(server);
+static void run_console(Server *server) {
     console_run(server->desc.console, server->now_us, !server->travel.flushing, server_run_command,
                 server);
-    travel_tick(server);
-    tick_world(server); // With the swap, if a change of map is due.
-    server->desc.transport->flush(server->desc.transport);
-    return next_wake(server);
+}
+
+Wake server_tick(Server *server) {
+    Stats *stats = server->stats;
+    stats_begin_pass(stats);
+    if (is_idle(server)) stats_drop_frame(stats); // An empty server's sleep is no slow frame.
+    measure_time(server);
+    STEP(stats, "receive", peers_receive(server));
+    STEP(stats, "console", run_console(server));
+    STEP(stats, "travel", travel_tick(server));
+    STEP(stats, "world", tick_world(server)); // With the swap, if a change of map is due.
+    STEP(stats, "memory stats", stats_measure_memory(stats));
+    STEP(stats, "flush", server->desc.transport->flush(server->desc.transport));
+    const Wake wake = next_wake(server);
+    stats_end_pass(stats, wake.at_us);
+    return wake;
 }

@@ -11,6 +11,7 @@
 #include "server/supply.h"
 #include "server/travel.h"
 #include "shared/base/pacing.h"
+#include "shared/stats/stats.h"
 
 struct Server {
     ServerDesc desc;
@@ -31,6 +32,7 @@ struct Server {
     Gate gate;
     ChatRoom chat;
 
+    Stats *stats;
     uint32_t late_ticks;
     int64_t worst_pass_us;
     int64_t dropped_us, dropped_logged_us; // Time given up and not yet logged; when it last was.

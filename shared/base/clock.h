@@ -20,6 +20,7 @@ int64_t clock_unix_us(void);
 
 static inline int64_t clock_now_us(Clock *clock) { return clock->now_us(clock); }
 static inline double seconds_from_us(int64_t time_us) { return (double)time_us / 1e6; }
+static inline double ms_from_us(int64_t time_us) { return (double)time_us / 1e3; }
 
 // Stands in for slow work: --draw-cost and --step-cost.
 static inline void clock_spend(Clock *clock, int64_t cost_us) {

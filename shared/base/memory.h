@@ -11,6 +11,18 @@ void memory_free(void *block);
 
 #define NEW(Type, count) ((Type *)memory_alloc(count, sizeof(Type)))
 
+// Counts for the whole process, since the libraries' hooks take no context.
+typedef enum { ALLOCATOR_OURS, ALLOCATOR_ENET, ALLOCATOR_SDL, ALLOCATOR_COUNT } Allocator;
+typedef enum { CALL_MALLOC, CALL_REALLOC, CALL_FREE, CALL_COUNT } MemoryCall;
+extern const char *const ALLOCATOR_NAMES[ALLOCATOR_COUNT];
+
+typedef struct {
+    uint64_t counts[ALLOCATOR_COUNT][CALL_COUNT];
+} MemoryCalls;
+
+void memory_count(Allocator allocator, MemoryCall call); // From any thread.
+MemoryCalls memory_calls(void);
+
 // Bytes that their holder owns.
 typedef struct {
     uint8_t *data;

@@ -105,6 +105,8 @@ const Setting SETTINGS[] = {
     {"client.pad_dead_zone", NULL, "PERCENT", "20", "how far a gamepad's stick tilts unheeded",
      PROGRAM_CLIENT, FIELD(client.pad_dead_zone_percent, parse_integer), .min = 0, .max = 60,
      .live = true},
+    {"client.trace_anim_usage", "trace-anim-usage", NULL, "off", "write which animations played, as CSV in the state folder",
+     PROGRAM_CLIENT, FIELD(client.trace_anim_usage, parse_switch)},
     {"client.render_map", "render-map", "MAP OUT.png", NULL, "draw all of a map's art, and exit",
      PROGRAM_CLIENT, FIELD(client.render_map, parse_text)},
     {"window.width", NULL, "PIXELS", "1280", "the window's width",
@@ -153,6 +155,8 @@ const Setting SETTINGS[] = {
      PROGRAM_BOTH, FIELD(run.password, parse_secret_file)},
     {"run.admin_file", NULL, "FILE", NULL, "likewise, the secret that the admin command needs",
      PROGRAM_BOTH, FIELD(run.admin_secret, parse_secret_file)},
+    {"run.memory_chart", "memory-chart", "INTERVAL", "0", "sample memory use this often, for dumpcharts",
+     PROGRAM_BOTH, FIELD(run.memory_chart_us, parse_time), .max = DAY_US, .live = true},
     {"run.events", "events", "FILE", NULL, "write the event log there, as JSON Lines",
      PROGRAM_BOTH, FIELD(run.events, parse_text)},
 };

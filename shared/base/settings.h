@@ -51,6 +51,7 @@ typedef struct {
         char exec[4096];
         char password[SECRET_SIZE], admin_secret[SECRET_SIZE]; // Empty for none.
         int64_t duration_us;                                   // 0 runs until told to stop.
+        int64_t memory_chart_us;                               // 0 takes no samples.
     } run;
     struct {
         char bind[256];
@@ -80,6 +81,7 @@ typedef struct {
         int32_t texture_budget_mb;
         int32_t pad_dead_zone_percent;
         int32_t volume, min_desired_frame_rate;
+        bool trace_anim_usage;
         Path render_map;
         int32_t cache_mb; // 0 sets no limit.
     } client;

@@ -33,8 +33,6 @@ static int64_t lap(Clock *clock) {
     return watch->last_us = now_us;
 }
 
-static double ms_from_us(int64_t time_us) { return 1e3 * seconds_from_us(time_us); }
-
 typedef struct {
     Row cook, load, slice, first_view, unit, frame, worst_frame;
     size_t packed_size;

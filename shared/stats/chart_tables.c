@@ -1,0 +1,138 @@
+#include "shared/stats/chart_tables.h"
+
+#include <jansson.h>
+
+#include "shared/stats/draft.h"
+
+enum { NUMBER_FORMAT = JSON_REAL_PRECISION(12) };
+
+// Each table is an array of rows, from which both formats are written.
+static json_t *fps_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    for (int i = 0; i < FPS_BUCKETS; i++) {
+        const FrameTally *tally = &stats->charts.fps[i];
+        json_array_append_new(rows, json_pack("[iIf]", i * FPS_PER_BUCKET, (json_int_t)tally->count,
+                                              seconds_from_us(tally->time_us)));
+    }
+    return rows;
+}
+
+static json_t *hitch_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    for (int i = 0; i < HITCH_BUCKETS; i++) {
+        const HitchBucket *bucket = &stats->charts.hitches[i];
+        json_array_append_new(rows,
+                              json_pack("[iIIII]", HITCH_FROM_MS[i], (json_int_t)bucket->count,
+                                        (json_int_t)bucket->by_cause[CAUSE_GAME],
+                                        (json_int_t)bucket->by_cause[CAUSE_RENDER],
+                                        (json_int_t)bucket->by_cause[CAUSE_GPU]));
+    }
+    return rows;
+}
+
+static json_t *bound_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++) {
+        const FrameTally *tally = &stats->charts.bound[cause];
+        json_array_append_new(rows, json_pack("[sIf]", CAUSE_NAMES[cause], (json_int_t)tally->count,
+                                              seconds_from_us(tally->time_us)));
+    }
+    return rows;
+}
+
+static json_t *worst_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    for (size_t i = 0; i < charts_worst_count(&stats->charts); i++) {
+        const FrameTime *frame = &stats->charts.worst[i];
+        json_array_append_new(rows, json_pack("[ffssf]", seconds_from_us(frame->ended_us),
+                                              ms_from_us(frame->length_us),
+                                              CAUSE_NAMES[frame_cause(frame)], frame->step,
+                                              ms_from_us(frame->step_us)));
+    }
+    return rows;
+}
+
+static json_t *memory_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    for (size_t i = 0; i < stats->memory_chart.count; i++) {
+        const MemorySample *sample = &stats->memory_chart.samples[i];
+        json_array_append_new(rows, json_pack("[fIII]", seconds_from_us(sample->at_us),
+                                              (json_int_t)sample->process.virtual_size,
+                                              (json_int_t)sample->process.physical_size,
+                                              (json_int_t)sample->texture_size));
+    }
+    return rows;
+}
+
+typedef struct {
+    const char *name;
+    json_t *(*rows)(const Stats *stats);
+    const char *columns[6]; // Ends with NULL.
+    bool keyed;             // In JSON it is an object, keyed by the first column.
+} ChartTable;
+
+static const ChartTable TABLES[] = {
+    {"fps", fps_rows, {"from", "count", "seconds"}, false},
+    {"hitches", hitch_rows, {"from_ms", "count", "game", "render", "gpu"}, false},
+    {"bound", bound_rows, {"cause", "count", "seconds"}, true},
+    {"worst_hitches", worst_rows, {"at_seconds", "ms", "cause", "step", "step_ms"}, false},
+    {"memory",
+     memory_rows,
+     {"at_seconds", "virtual_bytes", "physical_bytes", "texture_bytes"},
+     false},
+};
+
+static json_t *table_as_json(const ChartTable *table, const json_t *rows) {
+    json_t *all = table->keyed ? json_object() : json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        json_t *object = json_object();
+        for (size_t column = table->keyed; table->columns[column]; column++)
+            json_object_set(object, table->columns[column], json_array_get(row, column));
+        if (table->keyed)
+            json_object_set_new(all, json_string_value(json_array_get(row, 0)), object);
+        else
+            json_array_append_new(all, object);
+    }
+    return all;
+}
+
+static bool save_csv(const ChartTable *table, const json_t *rows, const char *folder,
+                     Error *error) {
+    Draft draft;
+    FILE *out = draft_open(&draft);
+    for (size_t column = 0; table->columns[column]; column++)
+        fprintf(out, "%s%c", table->columns[column], table->columns[column + 1] ? ',' : '\n');
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        for (size_t column = 0; table->columns[column]; column++) {
+            const json_t *cell = json_array_get(json_array_get(rows, i), column);
+            if (json_is_string(cell))
+                csv_print_text(out, json_string_value(cell));
+            else
+                json_dumpf(cell, out, JSON_ENCODE_ANY | NUMBER_FORMAT);
+            fputc(table->columns[column + 1] ? ',' : '\n', out);
+        }
+    }
+    return draft_save(&draft, path_format("%s/%s.csv", folder, table->name).text, error);
+}
+
+static bool save_json(const json_t *charts, const char *folder, Error *error) {
+    Draft draft;
+    json_dumpf(charts, draft_open(&draft), JSON_INDENT(1) | NUMBER_FORMAT);
+    fputc('\n', draft.out);
+    return draft_save(&draft, path_format("%s/charts.json", folder).text, error);
+}
+
+bool chart_tables_save(const Stats *stats, const char *folder, Error *error) {
+    json_t *charts = json_pack("{ss}", "gpu_means", GPU_CAVEAT);
+    bool saved = true;
+    for (const ChartTable *table = TABLES; saved && table < TABLES + COUNT_OF(TABLES); table++) {
+        json_t *rows = table->rows(stats);
+        json_object_set_new(charts, table->name, table_as_json(table, rows));
+        saved = save_csv(table, rows, folder, error);
+        json_decref(rows);
+    }
+    saved = saved && save_json(charts, folder, error);
+    json_decref(charts);
+    return saved;
+}

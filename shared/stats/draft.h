@@ -1,0 +1,18 @@
+// A text file that is printed into memory, and then written whole or not at all.
+#pragma once
+
+#include <stdio.h>
+
+#include "shared/base/error.h"
+
+typedef struct {
+    FILE *out;
+    char *text;
+    size_t size;
+} Draft;
+
+FILE *draft_open(Draft *draft);
+bool draft_save(Draft *draft, const char *path, Error *error); // Ends it, even on failure.
+
+// A CSV field of text, quoted, and such that no spreadsheet takes it for a formula.
+void csv_print_text(FILE *out, const char *text);

@@ -1,0 +1,184 @@
+#include "shared/stats/stats.h"
+
+#include <string.h>
+
+#include "shared/stats/stat_lines.h"
+
+#define STALL_MIN_US (250 * MILLISECOND_US) // Waking this late, the process must have been stopped.
+#define PROCESS_SIZE_PERIOD_US (250 * MILLISECOND_US)
+
+static int64_t now_us(const Stats *stats) { return clock_now_us(stats->trace.clock); }
+
+Stats *stats_create(Program program, const Settings *settings, const Log *log, Clock *clock) {
+    Stats *stats = NEW(Stats, 1);
+    stats->program = program;
+    stats->settings = settings;
+    stats->log = log;
+    trace_init(&stats->trace, clock);
+    stats->profiler.trace = &stats->trace;
+    stats->started_us = stats->second_began_us = stats->pass_ended_us = now_us(stats);
+    stats_drop_frame(stats);
+    return stats;
+}
+
+void stats_destroy(Stats *stats) {
+    frame_arena_free(&stats->arena);
+    trace_free(&stats->trace);
+    memory_free(stats);
+}
+
+void stats_enter(Stats *stats, const char *name, Cause cause) {
+    stats->causes[profiler_enter(&stats->profiler, name)] = cause;
+}
+
+static void add_span(Stats *stats, const char *name, Cause cause, int64_t began_us,
+                     int64_t ended_us) {
+    stats->causes[profiler_add(&stats->profiler, name, began_us, ended_us)] = cause;
+}
+
+void stats_note_present(Stats *stats, int64_t blocked_us, int64_t refresh_us) {
+    const int64_t ended_us = now_us(stats), began_us = ended_us - blocked_us;
+    const int64_t vsync_us = began_us + MIN(blocked_us, refresh_us);
+    add_span(stats, "vsync", CAUSE_NONE, began_us, vsync_us);
+    add_span(stats, "present", CAUSE_GPU, vsync_us, ended_us);
+}
+
+void stats_end_frame(Stats *stats) { stats->frame_over = true; }
+void stats_mark(Stats *stats, Mark mark) { stats->marks |= (uint8_t)mark; }
+
+static void begin_frame(Stats *stats, MemoryCalls calls) {
+    stats->frame_began_us = stats->pass_ended_us;
+    stats->frame_over = false;
+    stats->marks = 0;
+    stats->calls_before = calls;
+    for (ZoneId id = 1; id <= stats->profiler.last_zone; id++)
+        stats->own_before_us[id] = stats->profiler.zones[id].own_us;
+}
+
+void stats_drop_frame(Stats *stats) {
+    stats->pass_ended_us = stats->wake_us = now_us(stats);
+    begin_frame(stats, memory_calls());
+}
+
+static void add_cost(FrameCost *cost, int64_t time_us) {
+    cost->time_us += time_us;
+    cost->worst_us = MAX(cost->worst_us, time_us);
+}
+
+static int64_t step_us(const Stats *stats, ZoneId id) {
+    return stats->profiler.zones[id].own_us - stats->own_before_us[id];
+}
+
+static FrameTime measure_frame(const Stats *stats) {
+    FrameTime frame = {.ended_us = stats->pass_ended_us - stats->started_us,
+                       .length_us = stats->pass_ended_us - stats->frame_began_us,
+                       .marks = stats->marks};
+    for (ZoneId id = 1; id <= stats->profiler.last_zone; id++)
+        if (stats->causes[id] != CAUSE_NONE)
+            frame.cause_us[stats->causes[id]] += step_us(stats, id);
+    const Cause cause = frame_cause(&frame);
+    for (ZoneId id = 1; id <= stats->profiler.last_zone; id++) {
+        if (stats->causes[id] != cause || step_us(stats, id) <= frame.step_us) continue;
+        frame.step_us = step_us(stats, id);
+        memcpy(frame.step, stats->profiler.zones[id].name, sizeof frame.step);
+    }
+    return frame;
+}
+
+static void count_calls(Stats *stats, const MemoryCalls *calls, RecentFrame *recent) {
+    for (Allocator allocator = 0; allocator < ALLOCATOR_COUNT; allocator++) {
+        for (MemoryCall call = 0; call < CALL_COUNT; call++) {
+            const uint64_t count =
+                calls->counts[allocator][call] - stats->calls_before.counts[allocator][call];
+            stats->gathering.calls.counts[allocator][call] += count;
+            if (call != CALL_FREE) recent->allocations[allocator] += (uint32_t)count;
+        }
+    }
+}
+
+static void chart_frame(Stats *stats) {
+    const FrameTime frame = measure_frame(stats);
+    const MemoryCalls calls = memory_calls();
+    RecentFrame *recent = &stats->recent[stats->charts.all.count % RECENT_FRAMES];
+    *recent = (RecentFrame){.length_us = frame.length_us, .streaming = stats->streaming};
+    count_calls(stats, &calls, recent);
+    StatsSecond *second = &stats->gathering;
+    second->frames++;
+    add_cost(&second->length, frame.length_us);
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+        second->cause_us[cause] += recent->cause_us[cause] = frame.cause_us[cause];
+    for (ZoneId id = 1; id <= stats->profiler.last_zone; id++)
+        add_cost(&second->steps[id], step_us(stats, id));
+    charts_add(&stats->charts, &frame);
+    begin_frame(stats, calls);
+}
+
+static void charge_sleep(Stats *stats, int64_t woke_us) {
+    if (stats->stalled)
+        add_span(stats, "stalled", CAUSE_GAME, stats->pass_ended_us, woke_us);
+    else
+        add_span(stats, "woke late", CAUSE_GAME, stats->wake_us, woke_us);
+    if (stats->stalled || woke_us - stats->wake_us >= STALL_MIN_US) stats_mark(stats, MARK_STALL);
+}
+
+static void roll_second(Stats *stats, int64_t at_us) {
+    if (at_us - stats->second_began_us < SECOND_US) return;
+    stats->second_began_us = at_us;
+    stats->second = stats->gathering;
+    stats->gathering = (StatsSecond){0};
+    stat_lines_print(stats);
+}
+
+void stats_begin_pass(Stats *stats) {
+    const int64_t began_us = now_us(stats);
+    frame_arena_reset(&stats->arena);
+    if (stats->frame_over) chart_frame(stats);
+    charge_sleep(stats, began_us);
+    stats_enter(stats, "pass", CAUSE_GAME);
+    memory_chart_tick(&stats->memory_chart, stats->settings->run.memory_chart_us,
+                      began_us - stats->started_us, stats->streaming.texture_size);
+    roll_second(stats, began_us);
+}
+
+void stats_end_pass(Stats *stats, int64_t wake_us) {
+    profiler_leave(&stats->profiler);
+    stats->pass_ended_us = now_us(stats);
+    stats->wake_us = MAX(wake_us, stats->pass_ended_us);
+}
+
+void stats_measure_memory(Stats *stats) {
+    if (!(stats->groups & (STAT_MEMORY | STAT_WINDOW)) || now_us(stats) < stats->process_due_us)
+        return;
+    stats->process = process_size();
+    stats->process_due_us = now_us(stats) + PROCESS_SIZE_PERIOD_US;
+}
+
+const RecentFrame *stats_recent(const Stats *stats, size_t index) {
+    return &stats->recent[(stats->charts.all.count + index) % RECENT_FRAMES];
+}
+
+double stats_fps(const Stats *stats) {
+    return stats->second.frames / seconds_from_us(MAX(stats->second.length.time_us, 1));
+}
+
+double stats_ms_per_frame(const Stats *stats, int64_t total_us) {
+    return ms_from_us(total_us) / MAX(stats->second.frames, 1);
+}
+
+double stats_calls_per_frame(const Stats *stats, Allocator allocator, MemoryCall call) {
+    return (double)stats->second.calls.counts[allocator][call] / MAX(stats->second.frames, 1);
+}
+
+size_t stats_costliest_steps(const Stats *stats, ZoneId *steps, size_t count_max) {
+    const FrameCost *costs = stats->second.steps;
+    size_t count = 0;
+    for (ZoneId id = 1; id <= stats->profiler.last_zone; id++) {
+        if (stats->causes[id] == CAUSE_NONE || costs[id].time_us == 0) continue;
+        size_t place = count;
+        for (; place > 0 && costs[steps[place - 1]].time_us < costs[id].time_us; place--)
+            if (place < count_max) steps[place] = steps[place - 1];
+        if (place < count_max) steps[place] = id;
+        count = MIN(count + 1, count_max);
+    }
+    return count;
+}

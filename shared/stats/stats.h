@@ -1,0 +1,111 @@
+// Where each frame goes, on either end. A pass of the loop is:
+//
+//     stats_begin_pass(stats);
+//     STEP(stats, "world", tick_world(...));
+//     stats_end_pass(stats, wake_us);
+//
+// A frame is the time between the ends of two passes that called stats_end_frame(): on a client
+// those that drew, and on a server those that stepped the world.
+#pragma once
+
+#include "shared/base/frame_arena.h"
+#include "shared/base/log.h"
+#include "shared/base/settings.h"
+#include "shared/stats/charts.h"
+#include "shared/stats/memory_chart.h"
+#include "shared/stats/profiler.h"
+
+typedef enum {
+    STAT_PACING = 1 << 0,
+    STAT_NET = 1 << 1,
+    STAT_FPS = 1 << 2,
+    STAT_HITCHES = 1 << 3,
+    STAT_MEMORY = 1 << 4,
+    STAT_TICK = 1 << 5,
+    STAT_STREAMING = 1 << 6,
+    STAT_WINDOW = 1 << 7, // The last five, in a window of their own.
+} StatGroup;
+
+typedef struct {
+    uint64_t texture_size, budget_size;
+    uint32_t missing_chunks; // Drawn as stand-ins.
+} StreamingUse;
+
+enum { RECENT_FRAMES = 120 };
+
+typedef struct {
+    int64_t length_us, cause_us[CAUSE_COUNT];
+    uint32_t allocations[ALLOCATOR_COUNT]; // Calls of malloc and realloc.
+    StreamingUse streaming;
+} RecentFrame;
+
+typedef struct {
+    int64_t time_us, worst_us; // In all the frames, and in one.
+} FrameCost;
+
+// Sums over the frames of about a second.
+typedef struct {
+    uint32_t frames;
+    FrameCost length, steps[ZONES_MAX];
+    int64_t cause_us[CAUSE_COUNT];
+    MemoryCalls calls;
+} StatsSecond;
+
+typedef struct {
+    Program program;
+    const Settings *settings;
+    const Log *log;
+    unsigned groups; // The StatGroup bits that are shown.
+
+    FrameArena arena;
+    Trace trace;
+    Profiler profiler;
+    Cause causes[ZONES_MAX];
+    int64_t started_us, pass_ended_us, wake_us;
+    bool stalled; // For the client to set: the coming sleep is a stall, not the frame limiter.
+
+    // The frame under way, and the totals from before it.
+    int64_t frame_began_us;
+    bool frame_over;
+    uint8_t marks;
+    int64_t own_before_us[ZONES_MAX];
+    MemoryCalls calls_before;
+
+    Charts charts;
+    MemoryChart memory_chart;
+    RecentFrame recent[RECENT_FRAMES]; // A ring.
+    StatsSecond gathering, second;
+    int64_t second_began_us;
+    ProcessSize process;    // Only while it is shown.
+    int64_t process_due_us; // When to read it again.
+    StreamingUse streaming; // For the client to set.
+} Stats;
+
+// What it is handed must outlive it.
+Stats *stats_create(Program program, const Settings *settings, const Log *log, Clock *clock);
+void stats_destroy(Stats *stats);
+
+// The allocator tick, the FPS and hitch chart, and the memory chart.
+void stats_begin_pass(Stats *stats);
+// Sleeping until `wake_us` is nobody's fault; sleeping on is the game's.
+void stats_end_pass(Stats *stats, int64_t wake_us);
+void stats_measure_memory(Stats *stats);
+
+void stats_end_frame(Stats *stats);
+void stats_drop_frame(Stats *stats); // The time so far is no frame's.
+void stats_mark(Stats *stats, Mark mark);
+// A present has just blocked for `blocked_us`. Up to `refresh_us` of that is the wait for vsync.
+void stats_note_present(Stats *stats, int64_t blocked_us, int64_t refresh_us);
+
+void stats_enter(Stats *stats, const char *name, Cause cause);
+#define TIMED(stats, name, cause, work)                                                            \
+    (stats_enter(stats, name, cause), (void)(work), profiler_leave(&(stats)->profiler))
+#define STEP(stats, name, work) TIMED(stats, name, CAUSE_GAME, work)
+#define RENDER_STEP(stats, name, work) TIMED(stats, name, CAUSE_RENDER, work)
+
+const RecentFrame *stats_recent(const Stats *stats, size_t index); // Oldest first.
+double stats_fps(const Stats *stats);                              // These are of the last second.
+double stats_ms_per_frame(const Stats *stats, int64_t total_us);
+double stats_calls_per_frame(const Stats *stats, Allocator allocator, MemoryCall call);
+// The steps that took longest, in order. Returns how many it found.
+size_t stats_costliest_steps(const Stats *stats, ZoneId *steps, size_t count_max);
