@@ -66,7 +66,7 @@ static void pull(Weight *weights, const TetherFrame *frame) {
     Body *ball = &weights[frame->ball].body, *holder = &weights[frame->holder].body;
     const Vec span = vec_sub(destination_of(holder), destination_of(ball));
     const int32_t distance = vec_length(span), excess = distance - frame->length_subpx;
-    if (excess <= 0) return;
+    if (distance == 0 || excess <= 0) return;
     const Vec tug = vec_scale(span, frame->holder_gives ? excess / 2 : excess, distance);
     body_push(ball, tug);
     if (frame->holder_gives) body_push(holder, vec_scale(tug, -1, 1));
