@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "client/commands.h"
+#include "client/front.h"
 #include "client/loading.h"
 #include "client/play.h"
 #include "client/present.h"
@@ -35,7 +36,9 @@ Client *client_create(const ClientDesc *desc) {
         applicant_set_name(&player->applicant, desc->settings->client.name, i, desc->player_count);
     }
     profiling_start(client);
-    trip_start(client, desc->url);
+    recents_load(client);
+    client->left = !desc->url;
+    if (desc->url) trip_start(client, desc->url);
     return client;
 }
 
@@ -45,6 +48,7 @@ static void begin_exit(Client *client) {
     const Trip *trip = client->trip;
     const bool unanswered = trip && (!trip->pending || trip->pending->furthest == PENDING_DIALING);
     trip_cancel(client);
+    recents_stop_asking(client);
     if (unanswered && !client->game && client->desc.settings->client.headless)
         session_fail(client, "no answer");
     const World *world = client->game ? client->game->replica.world : NULL;
@@ -94,13 +98,14 @@ static void read_platform_input(Client *client) {
     if (game && game->replica.world && session_seat(client, client->players) == NO_SEAT)
         watch_take_input(&game->watch, game->replica.world, &input);
     client->input = input;
-    client->running &= !input.closed && !(input.escape_tapped && !client->trip);
+    client->running &= !input.closed;
     if (input.escape_tapped && client->trip) type_command(client, "cancel");
     Error error;
     if (input.said[0] != '\0' && !chat_say(client, input.said, &error))
         present_notice(client, "Not said: %s", error.text);
     // Keys that were pressed before there was a game must not go off later.
     if (input.commands[0] != '\0' && is_ready(client)) type_command(client, input.commands);
+    front_obey(client, &input.front);
 }
 
 static void run_console(Client *client) {
@@ -158,7 +163,7 @@ static Wake next_wake(Client *client) {
     const bool fetching = (game && game->recovery.fetch) || loading_is_busy(client) ||
                           (client->trip && client->trip->state == TRIP_LOCATING);
     const bool awaiting =
-        player->pending || client->trip ||
+        player->pending || client->trip || client->recents.asking ||
         (game && (game->catch_up.view.phase == PHASE_WAITING || !player->connection.answered));
     const int64_t wakes_us[] = {stall_us, play_wake_us(client),
                                 pacer_deadline_us(&client->pacer, &client->pacer.frames),
@@ -195,6 +200,7 @@ static Wake run_steps(Client *client) {
     STEP(stats, "seamless travel", loading_follow_server(client));
     STEP(stats, "world", play_tick(client));
     STEP(stats, "console", run_console(client));
+    STEP(stats, "recent servers", recents_tick(client));
     STEP(stats, "client travel", trip_tick(client));
     STEP(stats, "pending level", session_tick_pending_levels(client));
     STEP(stats, "arrive", trip_arrive(client));

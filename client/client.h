@@ -20,7 +20,7 @@ typedef struct {
     Platform *platform;
     Transport *transport; // With client_link_count() links.
     Locator *locator;
-    const Url *url; // Where to go first, with options that url_check_options() has passed.
+    const Url *url; // Where to go first, past url_check_options(); NULL to wait in the menu.
     const char *local_secret; // Makes the player the admin of a local game.
     const Identity *identities;
     uint16_t player_count; // Over 1, they share one world and do not predict.

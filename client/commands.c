@@ -24,8 +24,11 @@ static bool run_stall(Client *client, const char *argument, Error *error) {
 
 static void leave(Client *client, const char *words) {
     trip_cancel(client);
+    recents_stop_asking(client);
     session_leave(client);
     client->desc.locator->settle(client->desc.locator, true); // Ends a local game's server.
+    client->failed = false;
+    present_show(client, "");
     error_format(&client->reason, "%s %s.", words, client->destination.name);
     log_line(client->desc.log, "%s", client->reason.text);
 }
@@ -65,6 +68,8 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_OPEN:
         return trip_browse(client, argument, TRAVEL_PARTIAL, error) &&
                (client->game || hold_console(client));
+    case COMMAND_SERVERS:
+        return recents_ask(client, error);
     case COMMAND_CANCEL:
         return run_cancel(client, error);
     case COMMAND_DISCONNECT:

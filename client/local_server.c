@@ -1,8 +1,10 @@
 #include "client/local_server.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <jansson.h>
+#include <netinet/in.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,14 +16,29 @@ static Path argument_for(const Url *url) {
     Path text = path_format("%s", url->map.text);
     for (const UrlOption *option = url->options; option < url->options + url->option_count;
          option++)
-        if (strcmp(option->key, "password") != 0)
+        if (strcmp(option->key, "password") != 0 && strcmp(option->key, "listen") != 0)
             text = path_format("%s?%s=%s", text.text, option->key, option->value);
     return text;
 }
 
+// Hosting a second game, or the next map while this one still runs, must not fail for a port.
+static int32_t port_if_free(const char *bind_address, int32_t port) {
+    const struct sockaddr_in address = {
+        AF_INET, htons((uint16_t)port), {inet_addr(bind_address)}, {0}};
+    const int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (probe < 0) return 0;
+    const bool is_free = bind(probe, (const struct sockaddr *)&address, sizeof address) == 0;
+    close(probe);
+    return is_free ? port : 0;
+}
+
+typedef struct {
+    Path bind, port, url;
+} Arguments;
+
 // The secret goes by a pipe, since anyone can read a command line.
-_Noreturn static void become_server(const char *program, const char *url, int secret, int output,
-                                    pid_t parent) {
+_Noreturn static void become_server(const char *program, const Arguments *arguments, int secret,
+                                    int output, pid_t parent) {
     // It ends with us however we end, and Ctrl-C reaches us first, so that we leave in order.
     signal(SIGTERM, SIG_DFL); // Until exec, our own handler would swallow it.
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -29,16 +46,24 @@ _Noreturn static void become_server(const char *program, const char *url, int se
     if (getppid() == parent && dup2(secret, STDIN_FILENO) >= 0 &&
         dup2(output, STDERR_FILENO) >= 0 &&
         dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) >= 0)
-        execl(program, program, "--bind=127.0.0.1", "--port=0", "--bots=5",
+        execl(program, program, arguments->bind.text, arguments->port.text, "--bots=5",
               "--config=", "--set=server.local=on", "--set=run.admin_file=/dev/stdin",
-              "--events=/dev/stderr", "--", url, (char *)NULL);
+              "--events=/dev/stderr", "--", arguments->url.text, (char *)NULL);
     _exit(1);
 }
 
-bool local_server_start(LocalServer *server, const Url *url, const char *admin_secret,
-                        Error *error) {
-    const Path program = path_of_program("tickwarp-server"), argument = argument_for(url);
+bool local_server_start(LocalServer *server, const Url *url, const Settings *settings,
+                        const char *admin_secret, Error *error) {
+    const Path program = path_of_program("tickwarp-server");
+    const bool hosted = url_option(url, "listen") != NULL;
+    const char *address = hosted ? settings->host.bind : "127.0.0.1";
+    const Arguments arguments = {
+        path_format("--bind=%s", address),
+        path_format("--port=%d", hosted ? port_if_free(address, settings->host.port) : 0),
+        argument_for(url)};
     *server = (LocalServer){0};
+    struct in_addr bound;
+    if (!inet_aton(address, &bound)) return FAIL(error, "host.bind is not an IPv4 address");
     if (!file_exists(program.text))
         return FAIL(error, "local play needs %s, which is not there", program.text);
     int secret[2], output[2];
@@ -49,14 +74,17 @@ bool local_server_start(LocalServer *server, const Url *url, const char *admin_s
     const pid_t parent = getpid();
     const bool piped = pipe2(output, O_CLOEXEC | O_NONBLOCK) == 0;
     const pid_t child = piped ? fork() : -1;
-    if (child == 0) become_server(program.text, argument.text, secret[0], output[1], parent);
+    if (child == 0) become_server(program.text, &arguments, secret[0], output[1], parent);
     if (child < 0) error_format(error, "cannot start the local server: %s", strerror(errno));
     close(secret[0]);
     if (piped) close(output[1]);
     if (piped && child < 0) close(output[0]);
     if (child > 0)
-        *server = (LocalServer){
-            .id = child, .output = output[0], .complaint = {"the local server did not start"}};
+        *server = (LocalServer){.id = child,
+                                .ipv4 = bound.s_addr == htonl(INADDR_ANY) ? htonl(INADDR_LOOPBACK)
+                                                                          : bound.s_addr,
+                                .output = output[0],
+                                .complaint = {"the local server did not start"}};
     return child > 0;
 }
 

@@ -1,20 +1,23 @@
-// Local play: the tickwarp-server beside this program, on loopback, for no longer than we run.
+// Local play: the tickwarp-server beside this program, for no longer than we run. It is on loopback
+// unless the URL has the option `listen`.
 #pragma once
 
 #include <sys/types.h>
 
 #include "client/locator.h"
+#include "shared/base/settings.h"
 
 typedef struct {
-    pid_t id;   // 0 for none.
-    int output; // Its event log and its errors, until it has said where it listens; then -1.
+    pid_t id;      // 0 for none.
+    int output;    // Its event log and its errors, until it has said where it listens; then -1.
+    uint32_t ipv4; // Where to reach it, in network order.
     char said[2048];
     size_t said_size;
     Error complaint; // The last line that was no event.
 } LocalServer;
 
 // `url` names the map and its options.
-bool local_server_start(LocalServer *server, const Url *url, const char *admin_secret,
-                        Error *error);
+bool local_server_start(LocalServer *server, const Url *url, const Settings *settings,
+                        const char *admin_secret, Error *error);
 LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error);
 void local_server_stop(LocalServer *server);

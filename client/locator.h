@@ -12,7 +12,7 @@ typedef struct Locator Locator;
 struct Locator {
     void (*start)(Locator *locator, const Url *url);
     LocateState (*poll)(Locator *locator, Address *address, Error *error);
-    // Stops a local server that is no longer needed: the old one if the player `arrived`, else the
-    // new.
+    // Stops a local server that is no longer needed: the old one if the player `arrived` (even at
+    // the menu), else the new.
     void (*settle)(Locator *locator, bool arrived);
 };

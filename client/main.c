@@ -31,7 +31,7 @@ static bool play(App *app, ClientDesc desc) {
     const KeyText local_secret = public_key_text(&random_bytes);
     desc.identities = identities.items;
     desc.local_secret = local_secret.text;
-    desc.locator = system_locator_create(local_secret.text);
+    desc.locator = system_locator_create(desc.settings, local_secret.text);
     Client *client = client_create(&desc);
     net_thread_set_trace(desc.transport, client_trace(client));
     while (client_running(client) && app_keep_running(app)) {
@@ -82,7 +82,12 @@ static ExitStatus run(App *app) {
     if (!url_parse(settings->url, &url, &error) || !url_apply_options(&url, settings, &error) ||
         (*password != '\0' && !url_set_option(&url, "password", password, &error)))
         return app_fail(app, EXIT_USAGE, &error);
-    return join(app, &url);
+    const bool wants_menu = settings->url[0] == '\0' && !settings->client.headless;
+    app->log.tail = NEW(LogTail, 1);
+    const ExitStatus status = join(app, wants_menu ? NULL : &url);
+    memory_free(app->log.tail);
+    app->log.tail = NULL;
+    return status;
 }
 
 static ExitStatus start(App *app) {

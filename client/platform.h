@@ -7,6 +7,16 @@
 #include "client/scene.h"
 #include "shared/base/error.h"
 
+enum { FRONT_LIST_SIZE = 1024 };
+#define TYPED_MARK "> " // Before a typed line's echo in the log's tail.
+
+// What the menus and the window's console ask for. Each command ends with a newline.
+typedef struct {
+    char chosen[FRONT_LIST_SIZE]; // In a menu, to be done at once.
+    char typed[FRONT_LIST_SIZE];  // In the console.
+    char password[SECRET_SIZE];   // To try the last server again with.
+} FrontInput;
+
 typedef struct {
     Input held;                    // What is down now, with `dash` unused.
     bool fire_tapped, dash_tapped; // Since the last poll, even if already let go.
@@ -20,6 +30,7 @@ typedef struct {
     bool focused, minimised, closed;
     char commands[256];        // What keys asked of the console, as for --exec.
     char said[CHAT_TEXT_SIZE]; // A line of chat, kept apart so that it can never be a command.
+    FrontInput front;
 } PlatformInput;
 
 typedef struct Platform Platform;

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "client/front.h"
 #include "client/loading.h"
 #include "client/play.h"
 #include "client/profiling.h"
@@ -142,6 +143,8 @@ static Scene compose_scene(Client *client) {
                    .screen = client->screen,
                    .screen_detail = client->screen_detail,
                    .screen_progress = client->screen_progress,
+                   .lobby = front_lobby(client),
+                   .log_tail = client->desc.log->tail,
                    .banner = client->banner,
                    .admin = admin_is_possible(client),
                    .blend = 1,

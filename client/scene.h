@@ -6,6 +6,8 @@
 
 #include "client/chat_log.h"
 #include "client/detail.h"
+#include "client/lobby.h"
+#include "shared/base/log.h"
 #include "shared/base/pacing.h"
 #include "shared/base/settings.h"
 #include "shared/sim/world.h"
@@ -19,9 +21,13 @@ typedef enum {
     SCREEN_CONNECTING,
     SCREEN_PRECACHING,
     SCREEN_FAILED,
-    SCREEN_LEFT, // By the player's own `disconnect`.
+    SCREEN_LEFT, // In no game: at the start, or after `disconnect`.
     SCREEN_COUNT
 } Screen;
+
+static inline bool screen_is_between_games(Screen screen) {
+    return screen == SCREEN_FAILED || screen == SCREEN_LEFT;
+}
 
 typedef enum {
     PHASE_LIVE,
@@ -85,8 +91,10 @@ typedef struct {
     uint8_t viewport;
     PadUse pad; // The view fills this in, for the hints.
 
-    const char *banner; // A countdown, say; or empty.
-    bool admin;         // Whether the server takes this player's `admin` commands.
+    Lobby lobby;
+    const LogTail *log_tail; // May be NULL.
+    const char *banner;      // A countdown, say; or empty.
+    bool admin;              // Whether the server takes this player's `admin` commands.
 
     CatchUpView catch_up;
     const char *notice; // One line, such as "5.0 s behind, caught up in 0.5 s"; or empty.

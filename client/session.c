@@ -191,7 +191,7 @@ static void take_event(Client *client, LocalPlayer *player, NetEvent *event) {
 void session_receive(Client *client) {
     Transport *transport = client->desc.transport;
     for (NetEvent event; transport->receive(transport, &event);)
-        if (!trip_take_event(client, &event))
+        if (!recents_take_event(client, &event) && !trip_take_event(client, &event))
             take_event(client, &client->players[link_slot(event.link) / LINKS_PER_PLAYER], &event);
 
     Game *game = client->game;

@@ -11,6 +11,7 @@
 #include "client/passwords.h"
 #include "client/pending_level.h"
 #include "client/prediction.h"
+#include "client/recents.h"
 #include "client/recovery.h"
 #include "client/replica.h"
 #include "client/stall.h"
@@ -69,6 +70,7 @@ struct Client {
     int64_t joined_us;       // When play first began; NEVER_US until then.
     Destination destination; // Of the game, or of the last attempt at one.
     Trip *trip;
+    Recents recents;
     uint32_t dial_count; // Of trips, so that a late event of one is not taken for the next's.
     bool flushing;
     uint32_t say_count; // Through all games, since a server may remember the last.

@@ -1,6 +1,5 @@
 #include "client/system_locator.h"
 
-#include <arpa/inet.h>
 #include <stdatomic.h>
 
 #include "client/local_server.h"
@@ -18,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Locator base;
+    const Settings *settings;
     const char *admin_secret;
     Lookup *lookup;
     LocalServer played, sought;
@@ -39,7 +39,8 @@ static void *look_up(void *argument) {
 static void start(Locator *locator, const Url *url) {
     SystemLocator *self = (SystemLocator *)locator;
     if (url->host[0] == '\0') {
-        local_server_start(&self->sought, url, self->admin_secret, &self->start_error);
+        local_server_start(&self->sought, url, self->settings, self->admin_secret,
+                           &self->start_error);
         return;
     }
     self->lookup = NEW(Lookup, 1);
@@ -58,7 +59,7 @@ static LocateState poll_search(Locator *locator, Address *address, Error *error)
         return lookup->found ? LOCATE_FOUND : LOCATE_FAILED;
     }
     *error = self->start_error;
-    address->ipv4 = htonl(INADDR_LOOPBACK);
+    address->ipv4 = self->sought.ipv4;
     return self->sought.id > 0 ? local_server_poll(&self->sought, &address->port, error)
                                : LOCATE_FAILED;
 }
@@ -72,9 +73,10 @@ static void settle(Locator *locator, bool arrived) {
     self->sought = (LocalServer){0};
 }
 
-Locator *system_locator_create(const char *admin_secret) {
+Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
     SystemLocator *self = NEW(SystemLocator, 1);
     self->base = (Locator){start, poll_search, settle};
+    self->settings = settings;
     self->admin_secret = admin_secret;
     return &self->base;
 }

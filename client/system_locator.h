@@ -2,7 +2,8 @@
 #pragma once
 
 #include "client/locator.h"
+#include "shared/base/settings.h"
 
-// Local servers take `admin_secret`, which must outlive the locator, as theirs.
-Locator *system_locator_create(const char *admin_secret);
+// Local servers take `admin_secret` as theirs. Both arguments must outlive the locator.
+Locator *system_locator_create(const Settings *settings, const char *admin_secret);
 void system_locator_destroy(Locator *locator);

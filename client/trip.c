@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "client/front.h"
 #include "client/present.h"
 #include "client/session.h"
 #include "client/split_screen.h"
@@ -41,6 +42,7 @@ static void fail_trip(Client *client, const char *reason) {
 
 void trip_start(Client *client, const Url *url) {
     trip_cancel(client);
+    recents_stop_asking(client);
     Trip *trip = client->trip = NEW(Trip, 1);
     trip->destination = destination_of(url);
     passwords_recall(&client->passwords, &trip->destination);
@@ -178,6 +180,7 @@ static void change_games(Client *client) {
     trip->connection = (Connection){0};
     if (split_screen_is_on(client)) client->players[1].join = trip->second_join;
     end_trip(client, true);
+    front_note_arrival(client);
 }
 
 void trip_arrive(Client *client) {

@@ -28,7 +28,7 @@ void channel_send(Channel *channel, Message *message) {
         const size_t size = seal_close(&channel->seal, clear + 1, wire_size(&wire), sealed);
         transport->send(transport, channel->link, sealed, size);
     } else {
-        assert(message->kind <= MESSAGE_CHALLENGE);
+        assert(message_is_clear(message->kind));
         clear[0] = UNSEALED_MARK;
         transport->send(transport, channel->link, clear, 1 + wire_size(&wire));
     }
@@ -43,7 +43,7 @@ void channel_send_farewell(Channel *channel, Message *message) {
 
 static ReadResult read_clear(const Channel *channel, const NetEvent *event, Message *message) {
     Wire wire = wire_reader(event->data + 1, event->size - 1u);
-    const bool valid = message_wire(&wire, message) && message->kind <= MESSAGE_CHALLENGE;
+    const bool valid = message_wire(&wire, message) && message_is_clear(message->kind);
     if (!channel->seal.agreed) return valid ? READ_MESSAGE : READ_MALFORMED;
     // Hello comes again when Challenge was lost.
     const bool awaited = channel->seal.end == END_SERVER && channel->seal.next_counter == 0;

@@ -26,6 +26,17 @@ static void wire_refuse(Wire *wire, Message *message) {
     wire_text(wire, message->refuse.reason, sizeof message->refuse.reason);
 }
 
+static void wire_query(Wire *wire, Message *message) { wire_any_u32(wire, &message->query.stamp); }
+
+static void wire_info(Wire *wire, Message *message) {
+    Info *info = &message->info;
+    wire_any_u32(wire, &info->stamp);
+    wire_u16(wire, &info->people, 0, PLAYERS_MAX);
+    wire_u16(wire, &info->players_max, 1, PLAYERS_MAX);
+    wire_bool(wire, &info->locked);
+    wire_text(wire, info->map, sizeof info->map);
+}
+
 static void wire_challenge(Wire *wire, Message *message) {
     Challenge *challenge = &message->challenge;
     wire_key(wire, &challenge->exchange_key);
@@ -238,6 +249,8 @@ static const struct {
 } MESSAGES[MESSAGE_KIND_COUNT] = {
     [MESSAGE_HELLO] = {"Hello", wire_hello},
     [MESSAGE_REFUSE] = {"Refuse", wire_refuse},
+    [MESSAGE_QUERY] = {"Query", wire_query},
+    [MESSAGE_INFO] = {"Info", wire_info},
     [MESSAGE_CHALLENGE] = {"Challenge", wire_challenge},
     [MESSAGE_LOGIN] = {"Login", wire_login},
     [MESSAGE_WELCOME] = {"Welcome", wire_welcome},

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "protocol/chat_line.h"
+#include "protocol/info.h"
 #include "protocol/ticket.h"
 #include "shared/base/wire.h"
 #include "shared/level/level.h"
@@ -53,8 +54,15 @@ typedef enum {
     MESSAGE_SAY_REPLY,
     MESSAGE_CHAT,
     MESSAGE_CHAT_ASK,
+    // In clear, in place of a handshake.
+    MESSAGE_QUERY,
+    MESSAGE_INFO,
     MESSAGE_KIND_COUNT
 } MessageKind;
+
+static inline bool message_is_clear(MessageKind kind) {
+    return kind <= MESSAGE_CHALLENGE || kind == MESSAGE_QUERY || kind == MESSAGE_INFO;
+}
 
 typedef struct {
     uint16_t version;
@@ -65,6 +73,14 @@ typedef struct {
 typedef struct {
     char reason[200];
 } Refuse;
+
+#define WRONG_PASSWORD_REASON                                                                      \
+    "wrong password" // How that Refuse starts; the menu then asks for one.
+
+// It needs a link, which a forged address cannot open, so the longer answer amplifies nothing.
+typedef struct {
+    uint32_t stamp;
+} Query;
 
 typedef struct {
     PublicKey exchange_key, identity;
@@ -250,6 +266,8 @@ typedef struct {
     union {
         Hello hello;
         Refuse refuse;
+        Query query;
+        Info info;
         Challenge challenge;
         Login login;
         Welcome welcome;

@@ -13,6 +13,18 @@
 static const AllowanceRule WELCOMES = {4, SECOND_US / 10};
 static const AllowanceRule TICKETS = {8, SECOND_US / 4};
 
+void handshake_query(const Server *server, Peer *peer, const Query *query) {
+    const World *world = server->world;
+    Info info = {.stamp = query->stamp,
+                 .players_max = world->players_max,
+                 .locked = server->desc.settings->run.password[0] != '\0'};
+    text_copy(info.map, sizeof info.map, world->level->name);
+    for (const Player *player = world->players; player < world->players + world->seat_count;
+         player++)
+        if (player->present && !player->bot) info.people++;
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_INFO, .info = info});
+}
+
 void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
     if (hello->version != PROTOCOL_VERSION) {
         peer_refuse(server, peer, "the server speaks protocol %d (Tickwarp %s) and the client %u",
@@ -66,7 +78,7 @@ static bool knows_password(Server *server, Peer *peer, const Login *login) {
                                    &login->password, server->now_us);
     if (guess == GUESS_WRONG)
         peer_refuse(server, peer,
-                    "wrong password: give the server's with --password-file, or as HOST?password=");
+                    WRONG_PASSWORD_REASON ": give the server's with --password-file, or as HOST?password=");
     if (guess == GUESS_LOCKED_OUT)
         peer_refuse(server, peer, "too many wrong passwords from this address: wait a minute");
     return guess == GUESS_RIGHT;

@@ -4,6 +4,7 @@
 
 #include "server/peers.h"
 
+void handshake_query(const Server *server, Peer *peer, const Query *query);
 void handshake_hello(Server *server, Peer *peer, const Hello *hello);
 void handshake_login(Server *server, Peer *peer, const Login *login);
 void handshake_note_progress(const Server *server, Peer *peer);

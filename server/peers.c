@@ -160,6 +160,9 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
     case MESSAGE_HELLO:
         handshake_hello(server, peer, &message->hello);
         return true;
+    case MESSAGE_QUERY:
+        if (peer->state == PEER_CONNECTED) handshake_query(server, peer, &message->query);
+        return true;
     case MESSAGE_LOGIN:
         handshake_login(server, peer, &message->login);
         return true;

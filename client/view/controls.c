@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "client/view/window.h"
+
 static_assert((int)BUTTON_MOUSE == (int)SDL_NUM_SCANCODES, "the mouse comes after every key");
 
 enum { SPEED_AUTO = 0, SPEED_SLOWEST = 2, SPEED_FASTEST = 32 };
@@ -30,6 +32,10 @@ static bool is_held(const Poll *poll, Action action) {
 }
 
 bool controls_want_scores(const Controls *controls) { return controls->scores_held; }
+
+bool controls_are_covered(const Controls *controls) {
+    return controls->overlay && overlay_is_open(controls->overlay);
+}
 
 uint16_t controls_aim(const Controls *controls, const Sight *sight) {
     return angle_of(controls->pointer_px.x - sight->pawn_px.x,
@@ -119,8 +125,6 @@ static void on_button(Poll *poll, int button, bool down) {
     poll->controls->down[button] = down;
     if (!pressed) return;
     if (button == SDL_SCANCODE_ESCAPE) poll->input->escape_tapped = true;
-    if (button == SDL_SCANCODE_RETURN && poll->sight->disconnected)
-        add_command(poll->input, "reconnect");
     for (Action action = 0; action < ACTION_COUNT; action++)
         if (binding_has(&poll->settings->keys[action], (Button)button)) act(poll, action);
 }
@@ -131,6 +135,7 @@ static void on_wheel(Poll *poll, int32_t notches) {
 }
 
 static void on_pointer(Controls *controls, int32_t x_px, int32_t y_px) {
+    if (controls_are_covered(controls)) return;
     controls->pointer_px = (Point){(float)x_px, (float)y_px};
     controls->pointed = true;
 }
@@ -162,6 +167,8 @@ static void on_window(Poll *poll, uint8_t change) {
 }
 
 static void on_event(Poll *poll, const SDL_Event *event) {
+    Overlay *overlay = poll->controls->overlay;
+    if (overlay && overlay_take(overlay, event, poll->stale, &poll->input->front)) return;
     pads_take(&poll->controls->pads, &poll->pads, event);
     switch (event->type) {
     case SDL_QUIT:
@@ -210,6 +217,14 @@ static uint8_t lasting_move(Controls *controls, uint8_t move, int64_t now_us) {
     return controls->last_move = move;
 }
 
+// A stick that moves through a menu must not move a pawn too.
+static void stand_still(PlatformInput *input) {
+    input->held = (Input){.aim = input->held.aim, .weapon = input->held.weapon};
+    input->fire_tapped = input->dash_tapped = false;
+    input->second =
+        (PlayerInput){.held = {.aim = input->second.held.aim, .weapon = input->second.held.weapon}};
+}
+
 void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
                    int64_t now_us, PlatformInput *input) {
     *input = (PlatformInput){0};
@@ -228,8 +243,11 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                           NULL},
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
-    for (SDL_Event event; SDL_PollEvent(&event);)
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        window_scale_pointer(&event);
         if (!chat_box_take(&controls->chat, &event, input)) on_event(&poll, &event);
+    }
+    if (controls->overlay) overlay_end_poll(controls->overlay, &input->front);
 
     input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
                           .move = lasting_move(controls, move_of(&poll), now_us),
@@ -239,6 +257,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     input->dash_tapped = poll.tapped[ACTION_DASH];
     pads_read(&controls->pads, &poll.pads, input);
     if (poll.pads.command) add_command(input, "%s", poll.pads.command);
+    if (controls_are_covered(controls)) stand_still(input);
     controls->scores_held = is_held(&poll, ACTION_SCORES);
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;

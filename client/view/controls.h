@@ -5,6 +5,7 @@
 
 #include "client/platform.h"
 #include "client/view/chat_box.h"
+#include "client/view/overlay.h"
 #include "client/view/pads.h"
 #include "client/view/stage.h"
 #include "content/shipped.h"
@@ -17,12 +18,12 @@ typedef struct {
     bool split;
     Pawn second_pawn;
     bool steering; // Whether the mouse now turns the pawn.
-    bool disconnected;
     ShippedMap next_map;
 } Sight;
 
 // All zeros holds nothing.
 typedef struct {
+    Overlay *overlay; // Has the first claim on events. May be NULL.
     bool down[BUTTON_COUNT];
     Point pointer_px;
     bool pointed; // Whether the pointer's place is known yet.
@@ -39,4 +40,5 @@ typedef struct {
 void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
                    int64_t now_us, PlatformInput *input);
 uint16_t controls_aim(const Controls *controls, const Sight *sight);
+bool controls_are_covered(const Controls *controls); // By a menu or the console.
 bool controls_want_scores(const Controls *controls);

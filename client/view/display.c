@@ -84,10 +84,13 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
         warp_draw_phase(&ui, &scene->catch_up, clock_seconds);
         sight.next_map = shipped_map_after(scene->world->level->name);
     }
-    sight.disconnected = scene->screen == SCREEN_FAILED || scene->screen == SCREEN_LEFT;
-    screens_draw(&ui, scene, clock_seconds);
+    Overlay *overlay = controls->overlay;
+    if (!overlay || !screen_is_between_games(scene->screen))
+        screens_draw(&ui, scene, clock_seconds);
     chat_box_draw(&controls->chat, &ui, scene);
-    warp_draw_notice(&ui, scene->notice);
+    if (!controls_are_covered(controls)) warp_draw_notice(&ui, scene->notice);
     stats_draw(&ui, scene);
+    if (overlay) overlay_draw(overlay, &ui, display->sprites, scene, clock_seconds);
+    sight.steering &= !controls_are_covered(controls);
     return sight;
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "client/view/key_label.h"
 #include "content/shipped.h"
 
 enum { ROW_HEIGHT = 17, PADDING = 3, WORD_GAP = 5, KEY_GAP = 12 };
@@ -77,20 +78,28 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
     char speed[32] = "auto";
     if (settings->client.catch_up_speed > 0)
         snprintf(speed, sizeof speed, "%gx", settings->client.catch_up_speed);
-    const KeyHint play[] = {{"WASD", "move", ""},
-                            {"Space", "dash", ""},
-                            {"Tab", "scores", ""},
-                            {"T", "chat", ""},
-                            {"F9", "stall", ""},
-                            {"F6", "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
-                            {"F7 F8", "speed", speed},
-                            {"F3 F4", "stats", ""}};
+    BindingText keys[ACTION_COUNT];
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        keys[action] = key_label(settings, action);
+    const BindingText moves = key_label_of_moves(settings);
+    const Path speeds = path_format("%s %s", keys[ACTION_SLOWER].text, keys[ACTION_FASTER].text);
+    const Path stats =
+        path_format("%s %s", keys[ACTION_STAT_PACING].text, keys[ACTION_STAT_NET].text);
+    const KeyHint play[] = {
+        {moves.text, "move", ""},
+        {keys[ACTION_DASH].text, "dash", ""},
+        {keys[ACTION_SCORES].text, "scores", ""},
+        {keys[ACTION_CHAT].text, "chat", ""},
+        {keys[ACTION_STALL].text, "stall", ""},
+        {keys[ACTION_NEXT_MODE].text, "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
+        {speeds.text, "speed", speed},
+        {stats.text, "stats", ""}};
     // All but the last two are the admin's.
     const KeyHint travel[] = {
-        {"F1", "server travel", ""},
-        {"F2", "seamless", ""},
-        {"F5", "prepare, commit", ""},
-        {"F10", "open", SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]},
+        {keys[ACTION_SERVER_TRAVEL].text, "server travel", ""},
+        {keys[ACTION_SEAMLESS_TRAVEL].text, "seamless", ""},
+        {keys[ACTION_PREPARE_AND_COMMIT].text, "prepare, commit", ""},
+        {keys[ACTION_OPEN_NEXT_MAP].text, "open", SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]},
         JOIN};
     const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 2;
     const bool joinable = scene->pad == PAD_AT_HAND && !scene->split;

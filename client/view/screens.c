@@ -3,7 +3,9 @@
 #include <assert.h>
 #include <math.h>
 
-enum { CARD_WIDTH = 480, PADDING = 24, TITLE_HEIGHT = 68, LOGO_HEIGHT = 90, GRID = 40 };
+#include "client/view/title.h"
+
+enum { CARD_WIDTH = 480, PADDING = 24, TITLE_HEIGHT = 68 };
 
 enum { STRIP_TOP = 48, STRIP_HEIGHT = 30, BELOW_CATCH_UP = 152, KEYS_HEIGHT = 26 };
 
@@ -15,8 +17,6 @@ typedef struct {
     const char *keys; // May be NULL.
 } Look;
 
-#define RECONNECT_KEYS "Enter reconnects  ·  Esc quits"
-
 // In the order of Screen, with no designators, so that the count shows a missing row.
 static const Look LOOKS[] = {
     {0},
@@ -24,28 +24,10 @@ static const Look LOOKS[] = {
     {"Loading", ICON_FAST_FORWARD, COLOUR_ACCENT, true, NULL},
     {"Connecting", ICON_FAST_FORWARD, COLOUR_ACCENT, true, "Esc cancels"},
     {"Precaching", ICON_FAST_FORWARD, COLOUR_ACCENT, true, NULL},
-    {"Connection failed", ICON_WARNING, COLOUR_BAD, false, RECONNECT_KEYS},
-    {"Disconnected", ICON_PAUSE, COLOUR_MUTED, false, RECONNECT_KEYS},
+    {"Connection failed", ICON_WARNING, COLOUR_BAD, false, NULL},
+    {"Disconnected", ICON_PAUSE, COLOUR_MUTED, false, NULL},
 };
 static_assert(COUNT_OF(LOOKS) == SCREEN_COUNT, "every screen has a look");
-
-static void draw_backdrop(const Ui *ui) {
-    const Colour line = 0xff1a2232;
-    ui_fill(ui, ui_whole(ui), 0xff151b29);
-    for (int x = (int)ui->width / 2 % GRID; x < (int)ui->width; x += GRID)
-        ui_fill(ui, (Box){(float)x, 0, 1.3f, ui->height}, line);
-    for (int y = (int)ui->height / 2 % GRID; y < (int)ui->height; y += GRID)
-        ui_fill(ui, (Box){0, (float)y, ui->width, 1.3f}, line);
-}
-
-static void draw_logo(const Ui *ui, float y) {
-    const TextStyle tick = BOLD(52, COLOUR_TEXT), warp = BOLD(52, COLOUR_WARP);
-    const float mark = 50, gap = 10;
-    float x = (ui->width - ui_text_width(ui, tick, "TICKWARP") - gap - mark) / 2;
-    x += ui_text(ui, x, y, tick, "TICK");
-    x += ui_text(ui, x, y, warp, "WARP");
-    ui_icon(ui, x + gap + mark / 2, y, mark, ICON_FAST_FORWARD, COLOUR_WARP);
-}
 
 // With no progress to show, it shows life.
 static void draw_busy_bar(const Ui *ui, Box track, float progress, float clock_seconds) {
@@ -67,9 +49,9 @@ static void draw_card(const Ui *ui, const Scene *scene, const Look *look, float 
     const float body_height = TITLE_HEIGHT + detail_height + (look->busy ? 16.0f : 0) +
                               (detail_height > 0 ? PADDING : 8.0f);
     const float height = body_height + (look->keys ? (float)KEYS_HEIGHT : 0);
-    const float logo_height = scene->world ? 0 : LOGO_HEIGHT;
+    const float logo_height = scene->world ? 0 : TITLE_LOGO_HEIGHT;
     const Box card = ui_centred(ui, (ui->height - height + logo_height) / 2, CARD_WIDTH, height);
-    if (!scene->world) draw_logo(ui, card.y - logo_height + 30);
+    if (!scene->world) title_draw_logo(ui, card.y);
 
     ui_card(ui, card, look->colour);
     const float x = (ui->width - ui_text_width(ui, title, look->title) - 40) / 2;
@@ -98,7 +80,7 @@ static Box draw_strip(const Ui *ui, float top, const char *text, Icon icon, Colo
 void screens_draw(const Ui *ui, const Scene *scene, float clock_seconds) {
     const Look *look = &LOOKS[scene->screen];
     float strip_top = scene->catch_up.phase == PHASE_LIVE ? STRIP_TOP : BELOW_CATCH_UP;
-    if (!scene->world) draw_backdrop(ui);
+    if (!scene->world) title_draw_backdrop(ui, clock_seconds);
     if (scene->world && scene->screen == SCREEN_PRECACHING) {
         // Play has begun, and the art sharpens in plain view.
         const Box strip = draw_strip(ui, strip_top, look->title, look->icon, look->colour);

@@ -14,6 +14,7 @@ typedef struct {
     Controls controls;
     // The rest is for a view with a window.
     Window window;
+    Overlay overlay;
     Display *display;
     Audio *audio;
     Sight sight;
@@ -29,6 +30,8 @@ static void draw_window(Platform *platform, const Scene *scene) {
     View *view = (View *)platform;
     view->sight = display_draw(view->display, scene, &view->controls);
     SDL_ShowCursor(view->sight.steering && view->controls.pointed ? SDL_DISABLE : SDL_ENABLE);
+    window_lock_pointer(&view->window, view->settings->window.mouse_lock && view->sight.steering &&
+                                           !view->controls.unfocused);
     window_present(&view->window, view->settings);
     audio_play(view->audio, scene, view->sight.listeners);
     platform->frames_per_second = window_frame_cap(&view->window); // It may be on another monitor.
@@ -96,6 +99,8 @@ Platform *view_create(const Settings *settings, Error *error) {
                                     HEADLESS_FRAMES_PER_SECOND};
         return &view->platform;
     }
+    view->overlay = overlay_create(settings);
+    view->controls.overlay = &view->overlay;
     if (window_open(&view->window, settings, error))
         view->display = display_create(view->window.renderer, error);
     if (!view->display) {

@@ -1,7 +1,6 @@
 #include "client/view/window.h"
 
 #include <SDL_opengl.h>
-#include <stdio.h>
 
 enum { WIDTH_MIN_PX = 620, HEIGHT_MIN_PX = 400, USUAL_REFRESH_HZ = 60 };
 
@@ -30,14 +29,16 @@ static bool start_video(Error *error) {
 
 static int position_of(int32_t px) { return px == -1 ? (int)SDL_WINDOWPOS_UNDEFINED : px; }
 
+static Path title_of(const Settings *settings) {
+    return path_format("Tickwarp - %s", settings->client.name);
+}
+
 // It starts hidden, since it may yet be made again.
 static bool create(Window *window, const Settings *settings, uint32_t renderer_flags) {
-    char title[sizeof "Tickwarp - " + NAME_SIZE];
-    snprintf(title, sizeof title, "Tickwarp - %s", settings->client.name);
-    window->handle =
-        SDL_CreateWindow(title, position_of(settings->window.x_px),
-                         position_of(settings->window.y_px), settings->window.width_px,
-                         settings->window.height_px, SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIDDEN);
+    window->handle = SDL_CreateWindow(
+        title_of(settings).text, position_of(settings->window.x_px),
+        position_of(settings->window.y_px), settings->window.width_px, settings->window.height_px,
+        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
     if (window->vsync) renderer_flags |= SDL_RENDERER_PRESENTVSYNC;
     window->renderer =
         window->handle ? SDL_CreateRenderer(window->handle, -1, renderer_flags) : NULL;
@@ -86,6 +87,36 @@ void window_present(Window *window, const Settings *settings) {
     if (vsync != window->vsync) SDL_RenderSetVSync(window->renderer, vsync);
     window->vsync = vsync;
     SDL_RenderPresent(window->renderer);
+
+    // At the desktop's own mode, which is quick, and does not minimise on alt-tab.
+    const bool full = settings->window.full_screen;
+    if (full != window->full_screen)
+        SDL_SetWindowFullscreen(window->handle, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    window->full_screen = full;
+    if (strcmp(SDL_GetWindowTitle(window->handle), title_of(settings).text) != 0)
+        SDL_SetWindowTitle(window->handle, title_of(settings).text);
+}
+
+void window_lock_pointer(Window *window, bool locked) {
+    if (locked != window->locked) SDL_SetWindowMouseGrab(window->handle, locked);
+    window->locked = locked;
+}
+
+static void scale_point(uint32_t window_id, int32_t *x, int32_t *y) {
+    SDL_Window *handle = SDL_GetWindowFromID(window_id);
+    SDL_Renderer *renderer = handle ? SDL_GetRenderer(handle) : NULL;
+    int width, height, width_px, height_px;
+    if (!renderer || SDL_GetRendererOutputSize(renderer, &width_px, &height_px) != 0) return;
+    SDL_GetWindowSize(handle, &width, &height);
+    *x = *x * width_px / MAX(width, 1);
+    *y = *y * height_px / MAX(height, 1);
+}
+
+void window_scale_pointer(SDL_Event *event) {
+    if (event->type == SDL_MOUSEMOTION)
+        scale_point(event->motion.windowID, &event->motion.x, &event->motion.y);
+    if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP)
+        scale_point(event->button.windowID, &event->button.x, &event->button.y);
 }
 
 uint32_t window_frame_cap(const Window *window) {

@@ -8,13 +8,16 @@
 typedef struct {
     SDL_Window *handle;
     SDL_Renderer *renderer;
-    bool vsync;
+    bool vsync, full_screen, locked;
 } Window;
 
 // Starts SDL's video too. Close the window even if this fails.
 bool window_open(Window *window, const Settings *settings, Error *error);
 void window_close(Window *window);
 
-void window_present(Window *window, const Settings *settings);
+void window_present(Window *window, const Settings *settings); // And follows the settings.
+void window_lock_pointer(Window *window, bool locked);
+// On a high-DPI screen, the mouse's events come in larger units than the pixels that are drawn.
+void window_scale_pointer(SDL_Event *event);
 // A cap for the frame limiter that leaves the pace to vsync, yet holds if presenting never blocks.
 uint32_t window_frame_cap(const Window *window);

@@ -64,7 +64,8 @@ static ExitStatus run_body(App *app, AppBody *body) {
 }
 
 ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
-    App app = {.program = program, .log = {stdout, stderr, NULL}, .clock = clock_real()};
+    App app = {
+        .program = program, .log = {.lines = stdout, .warnings = stderr}, .clock = clock_real()};
     app.launched_us = clock_now_us(&app.clock);
     app.input_open = true;
     prepare_process();

@@ -4,16 +4,13 @@
 #include <strings.h>
 
 #include "shared/base/clock.h"
+#include "shared/base/settings_file.h"
 #include "shared/base/text.h"
 
-typedef struct {
-    const char *name, *argument, *help;
-    Program programs;
-} CommandInfo;
-
-static const CommandInfo COMMANDS[COMMAND_COUNT] = {
+const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_HELP] = {"help", "", "list the commands", PROGRAM_BOTH},
     [COMMAND_SET] = {"set", "SECTION.KEY VALUE", "change a setting", PROGRAM_BOTH},
+    [COMMAND_KEEP] = {"keep", "SECTION.KEY VALUE", "change a setting, and save it", PROGRAM_CLIENT},
     [COMMAND_WAIT] = {"wait", "TIME", "pause this list of commands", PROGRAM_BOTH},
     [COMMAND_QUIT] = {"quit", "", "exit", PROGRAM_BOTH},
     [COMMAND_STATUS] = {"status", "", "show the tick, the map and the players", PROGRAM_BOTH},
@@ -38,6 +35,8 @@ static const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_CLIENT_TRAVEL] = {"clienttravel", "PLAYER URL", "send a player to another server",
                                PROGRAM_SERVER},
     [COMMAND_OPEN] = {"open", "URL", "go to another server, or to a local map", PROGRAM_CLIENT},
+    [COMMAND_SERVERS] = {"servers", "", "ask the recent servers what they are playing",
+                         PROGRAM_CLIENT},
     [COMMAND_CANCEL] = {"cancel", "", "stop going there", PROGRAM_CLIENT},
     [COMMAND_ADMIN] = {"admin", "COMMAND", "run a command on the server", PROGRAM_CLIENT},
     [COMMAND_ADD_PLAYER] = {"addplayer", "", "split the screen for a second player",
@@ -136,6 +135,8 @@ static bool dispatch(Console *console, CommandList *list, const Run *run, Comman
         return true;
     case COMMAND_SET:
         return settings_assign(console->settings, console->program, true, argument, error);
+    case COMMAND_KEEP:
+        return settings_keep(console->settings, console->program, argument, error);
     case COMMAND_WAIT:
         if (!text_parse_time(argument, &wait_us, error)) return false;
         list->resume_us = run->now_us + wait_us;

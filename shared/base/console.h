@@ -10,6 +10,7 @@
 typedef enum {
     COMMAND_HELP,
     COMMAND_SET,
+    COMMAND_KEEP,
     COMMAND_WAIT,
     COMMAND_QUIT,
     COMMAND_CANCEL,
@@ -28,6 +29,7 @@ typedef enum {
     COMMAND_CANCEL_MAP_CHANGE,
     COMMAND_CLIENT_TRAVEL,
     COMMAND_OPEN,
+    COMMAND_SERVERS,
     COMMAND_ADMIN,
     COMMAND_STALL,
     COMMAND_STAT,
@@ -43,8 +45,15 @@ typedef enum {
     COMMAND_COUNT
 } CommandId;
 
+typedef struct {
+    const char *name, *argument, *help;
+    Program programs;
+} CommandInfo;
+
+extern const CommandInfo COMMANDS[COMMAND_COUNT];
+
 // Each source has its own list, so that a `wait` in one holds up no other.
-typedef enum { SOURCE_EXEC, SOURCE_INPUT, SOURCE_KEYS, SOURCE_COUNT } CommandSource;
+typedef enum { SOURCE_EXEC, SOURCE_INPUT, SOURCE_KEYS, SOURCE_WINDOW, SOURCE_COUNT } CommandSource;
 
 enum { COMMAND_LIST_SIZE = 8192 };
 
@@ -55,7 +64,8 @@ typedef struct {
     int64_t resume_us;
 } CommandList;
 
-// The console itself carries out help, set, wait and quit; the program's handler does the rest.
+// The console itself carries out help, set, keep, wait and quit; the program's handler does the
+// rest.
 typedef bool CommandHandler(void *program, CommandId id, const char *argument, Error *error);
 
 typedef struct {

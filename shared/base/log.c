@@ -7,12 +7,20 @@
 #include "shared/base/clock.h"
 #include "shared/base/text.h"
 
-__attribute__((format(printf, 2, 0))) static void print_line(FILE *stream, const char *format,
-                                                             va_list arguments) {
+void log_tail_add(LogTail *tail, bool warning, const char *text) {
+    LogLine *line = &tail->lines[tail->count++ % LOG_TAIL_LINES];
+    line->warning = warning;
+    text_copy(line->text, sizeof line->text, text);
+}
+
+__attribute__((format(printf, 3, 0))) static void
+print_line(const Log *log, bool warning, const char *format, va_list arguments) {
+    FILE *stream = warning ? log->warnings : log->lines;
     if (!stream) return;
     char line[1024];
     vsnprintf(line, sizeof line, format, arguments);
     text_make_plain(line);
+    if (log->tail) log_tail_add(log->tail, warning, line);
     fprintf(stream, "%s\n", line);
     fflush(stream);
 }
@@ -20,14 +28,14 @@ __attribute__((format(printf, 2, 0))) static void print_line(FILE *stream, const
 void log_line(const Log *log, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_line(log->lines, format, arguments);
+    print_line(log, false, format, arguments);
     va_end(arguments);
 }
 
 void log_warning(const Log *log, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_line(log->warnings, format, arguments);
+    print_line(log, true, format, arguments);
     va_end(arguments);
 }
 

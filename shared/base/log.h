@@ -1,13 +1,31 @@
 // What a program says: lines for people, and the event log (JSON Lines) for scripts.
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "shared/base/util.h"
 
+enum { LOG_TAIL_LINES = 256 };
+
+typedef struct {
+    bool warning;
+    char text[320];
+} LogLine;
+
+// The latest lines, for the window's console. Line n is at n % LOG_TAIL_LINES.
+typedef struct {
+    uint32_t count;
+    LogLine lines[LOG_TAIL_LINES];
+} LogTail;
+
+void log_tail_add(LogTail *tail, bool warning, const char *text);
+
 // A stream that is NULL is silent.
 typedef struct {
     FILE *lines, *warnings, *events;
+    LogTail *tail; // May be NULL.
 } Log;
 
 // One line each. Control characters are replaced, so that players' text stays text.

@@ -51,7 +51,8 @@ static OptionsResult load_file(Settings *settings, Program program, int argc, ch
     const Path folder = path_of_user_folder(FOLDER_CONFIG);
     const Path usual =
         path_format("%s/%s.ini", folder.text, program == PROGRAM_SERVER ? "server" : "client");
-    if (chosen ? *chosen == '\0' : !(folder.text[0] && file_exists(usual.text))) return OPTIONS_RUN;
+    if (chosen || folder.text[0]) settings->file = chosen ? path_format("%s", chosen) : usual;
+    if (chosen ? *chosen == '\0' : !file_exists(settings->file.text)) return OPTIONS_RUN;
     return settings_load_file(settings, chosen ? chosen : usual.text, error) ? OPTIONS_RUN
                                                                              : OPTIONS_BAD_FILE;
 }
@@ -94,7 +95,8 @@ void options_print_help(Program program, FILE *out) {
               ? "Usage: tickwarp-server [MAP] [options]\n"
                 "Hosts a match. MAP is the name of a map that ships, or the path of a .tmx file.\n"
               : "Usage: tickwarp [HOST[:PORT] | MAP] [options]\n"
-                "Joins a server, or plays a map on this machine against bots.\n",
+                "Joins a server, or plays a map on this machine against bots.\n"
+                "With neither, it opens the menu.\n",
           out);
     fputs("\nOptions (and defaults):\n", out);
     char usage[64];

@@ -64,7 +64,7 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.trust, parse_text)},
 
     {"client.name", "name", "NAME", "player", "what others call you",
-     PROGRAM_CLIENT, FIELD(client.name, parse_name)},
+     PROGRAM_CLIENT, FIELD(client.name, parse_name), .live = true},
     {"client.headless", "headless", NULL, "off", "no window or sound, everything else the same",
      PROGRAM_CLIENT, FIELD(client.headless, parse_switch)},
     {"client.bot", "bot", NULL, "off", "a bot plays",
@@ -109,6 +109,12 @@ const Setting SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.trace_anim_usage, parse_switch)},
     {"client.render_map", "render-map", "MAP OUT.png", NULL, "draw all of a map's art, and exit",
      PROGRAM_CLIENT, FIELD(client.render_map, parse_text)},
+    {"client.hint", NULL, "BOOL", "on", "name the controls in the next match; it then turns itself off",
+     PROGRAM_CLIENT, FIELD(client.hint, parse_switch), .live = true},
+    {"host.bind", NULL, "ADDR", "0.0.0.0", "the IPv4 address that a hosted game listens on",
+     PROGRAM_CLIENT, FIELD(host.bind, parse_text), .live = true},
+    {"host.port", NULL, "N", "7777", "its UDP port; if that is taken, or 0, a free one",
+     PROGRAM_CLIENT, FIELD(host.port, parse_integer), .max = UINT16_MAX, .live = true},
     {"window.width", NULL, "PIXELS", "1280", "the window's width",
      PROGRAM_CLIENT, FIELD(window.width_px, parse_integer), .min = 320, .max = 8192},
     {"window.height", NULL, "PIXELS", "720", "the window's height",
@@ -122,30 +128,30 @@ const Setting SETTINGS[] = {
     {"window.mouse_lock", NULL, "BOOL", "on", "keep the pointer in the window while it aims",
      PROGRAM_CLIENT, FIELD(window.mouse_lock, parse_switch), .live = true},
 
-    KEY("up", ACTION_UP, "W, Up", "move up"),
-    KEY("down", ACTION_DOWN, "S, Down", "move down"),
-    KEY("left", ACTION_LEFT, "A, Left", "move left"),
-    KEY("right", ACTION_RIGHT, "D, Right", "move right"),
-    KEY("fire", ACTION_FIRE, "MouseLeft", "fire"),
-    KEY("dash", ACTION_DASH, "Space, MouseRight, LeftShift, RightShift", "dash"),
-    KEY("pulse", ACTION_PULSE, "1", "pulse gun"),
-    KEY("scatter", ACTION_SCATTER, "2", "scatter gun"),
-    KEY("rocket", ACTION_ROCKET, "3", "rockets"),
-    KEY("scores", ACTION_SCORES, "Tab", "scoreboard"),
-    KEY("spectate", ACTION_SPECTATE, "V", "spectate, or join"),
-    KEY("chat", ACTION_CHAT, "T", "chat"),
-    KEY("console", ACTION_CONSOLE, "Backquote", "console"),
-    KEY("full_screen", ACTION_FULL_SCREEN, "F11", "full screen"),
-    KEY("stall", ACTION_STALL, "F9", "stall for 5 s"),
-    KEY("catch_up", ACTION_NEXT_MODE, "F6", "next catch-up mode"),
-    KEY("slower", ACTION_SLOWER, "F7", "catch up slower"),
-    KEY("faster", ACTION_FASTER, "F8", "catch up faster"),
-    KEY("stat_pacing", ACTION_STAT_PACING, "F3", "pacing figures"),
-    KEY("stat_net", ACTION_STAT_NET, "F4", "network figures"),
-    KEY("server_travel", ACTION_SERVER_TRAVEL, "F1", "server travel"),
-    KEY("seamless_travel", ACTION_SEAMLESS_TRAVEL, "F2", "seamless travel"),
-    KEY("map_change", ACTION_PREPARE_AND_COMMIT, "F5", "prepare and commit a map"),
-    KEY("open_next", ACTION_OPEN_NEXT_MAP, "F10", "open the next map"),
+    KEY("up", ACTION_UP, "W, Up", "Move up"),
+    KEY("down", ACTION_DOWN, "S, Down", "Move down"),
+    KEY("left", ACTION_LEFT, "A, Left", "Move left"),
+    KEY("right", ACTION_RIGHT, "D, Right", "Move right"),
+    KEY("fire", ACTION_FIRE, "MouseLeft", "Fire"),
+    KEY("dash", ACTION_DASH, "Space, MouseRight, LeftShift, RightShift", "Dash"),
+    KEY("pulse", ACTION_PULSE, "1", "Pulse gun"),
+    KEY("scatter", ACTION_SCATTER, "2", "Scatter gun"),
+    KEY("rocket", ACTION_ROCKET, "3", "Rockets"),
+    KEY("scores", ACTION_SCORES, "Tab", "Scoreboard"),
+    KEY("spectate", ACTION_SPECTATE, "V", "Spectate, or join"),
+    KEY("chat", ACTION_CHAT, "T", "Chat"),
+    KEY("console", ACTION_CONSOLE, "Backquote", "Console"),
+    KEY("full_screen", ACTION_FULL_SCREEN, "F11", "Full screen"),
+    KEY("stall", ACTION_STALL, "F9", "Stall for 5 s"),
+    KEY("catch_up", ACTION_NEXT_MODE, "F6", "Next catch-up mode"),
+    KEY("slower", ACTION_SLOWER, "F7", "Catch up slower"),
+    KEY("faster", ACTION_FASTER, "F8", "Catch up faster"),
+    KEY("stat_pacing", ACTION_STAT_PACING, "F3", "Pacing figures"),
+    KEY("stat_net", ACTION_STAT_NET, "F4", "Network figures"),
+    KEY("server_travel", ACTION_SERVER_TRAVEL, "F1", "Server travel"),
+    KEY("seamless_travel", ACTION_SEAMLESS_TRAVEL, "F2", "Seamless travel"),
+    KEY("map_change", ACTION_PREPARE_AND_COMMIT, "F5", "Prepare and commit a map"),
+    KEY("open_next", ACTION_OPEN_NEXT_MAP, "F10", "Open the next map"),
 
     {"run.exec", "exec", "\"CMD; CMD\"", NULL, "console commands, run once playing or listening",
      PROGRAM_BOTH, FIELD(run.exec, parse_commands)},
@@ -165,6 +171,14 @@ const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
 
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error) {
     return setting->parse(setting, value, (char *)settings + setting->offset, error);
+}
+
+bool settings_has_value(const Settings *settings, const Setting *setting, const char *value) {
+    Bytes field = bytes_alloc(setting->size);
+    const bool same = setting->parse(setting, value, field.data, &(Error){0}) &&
+                      memcmp(field.data, (const char *)settings + setting->offset, field.size) == 0;
+    bytes_free(&field);
+    return same;
 }
 
 void settings_init(Settings *settings) {
@@ -188,23 +202,30 @@ static bool apply_named(Settings *settings, const Setting *setting, const char *
            FAIL(error, "%s: %s", setting->name, error->text);
 }
 
-bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
-                     Error *error) {
+const Setting *settings_split(const char *assignment, const char **value, Error *error) {
     char name[64];
     const size_t name_length = strcspn(assignment, "= \t");
     text_copy(name, MIN(sizeof name, name_length + 1), assignment);
+    const char *rest = assignment + name_length;
+    rest += strspn(rest, " \t");
+    rest += *rest == '=';
+    *value = rest + strspn(rest, " \t");
     const Setting *setting = settings_find(name, error);
+    if (!setting || assignment[name_length] != '\0') return setting;
+    error_format(error, "%s needs a value: write %s=VALUE", name, name);
+    return NULL;
+}
+
+bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
+                     Error *error) {
+    const char *value;
+    const Setting *setting = settings_split(assignment, &value, error);
     if (!setting) return false;
     if (!(setting->programs & program))
         return FAIL(error, "%s is a setting of the other program", setting->name);
     if (running && !setting->live)
         return FAIL(error, "%s can only be set at start-up", setting->name);
-
-    const char *value = assignment + name_length;
-    if (*value == '\0') return FAIL(error, "%s needs a value: write %s=VALUE", name, name);
-    value += strspn(value, " \t");
-    value += *value == '=';
-    return apply_named(settings, setting, value + strspn(value, " \t"), error);
+    return apply_named(settings, setting, value, error);
 }
 
 typedef struct {
@@ -214,22 +235,32 @@ typedef struct {
     Error error;
 } IniFile;
 
-// Hands inih one line at a time, without the indent that it would take for a continuation.
+bool settings_take_line(const char **unread, char *line, size_t capacity) {
+    const char *start = *unread + strspn(*unread, " \t");
+    const size_t length = strcspn(start, "\r\n");
+    *unread = start + length + (start[length] == '\r');
+    *unread += **unread == '\n';
+    text_copy(line, MIN(length + 1, capacity), start);
+    return length < capacity;
+}
+
 static char *next_line(char *line, int capacity, void *user) {
     IniFile *file = user;
     if (*file->unread == '\0' || file->refused_line != 0) return NULL;
     file->line++;
-    const char *start = file->unread + strspn(file->unread, " \t");
-    const size_t length = strcspn(start, "\r\n");
-    file->unread = start + length + (start[length] == '\r');
-    file->unread += *file->unread == '\n';
-    if (length >= (size_t)capacity && *start != ';' && *start != '#') {
-        error_format(&file->error, "the line is over %d bytes long", capacity - 1);
-        file->refused_line = file->line;
-        return NULL;
-    }
-    text_copy(line, MIN(length + 1, (size_t)capacity), start);
-    return line;
+    if (settings_take_line(&file->unread, line, (size_t)capacity) || *line == ';' || *line == '#')
+        return line;
+    error_format(&file->error, "the line is over %d bytes long", capacity - 1);
+    file->refused_line = file->line;
+    return NULL;
+}
+
+SettingName settings_name_in_file(const char *section, const char *key) {
+    char trimmed[64];
+    SettingName name;
+    text_copy(trimmed, sizeof trimmed, section);
+    snprintf(name.text, sizeof name.text, "%s%s%s", text_trim(trimmed), *section ? "." : "", key);
+    return name;
 }
 
 // inih ends a value only at " ;". A # must stand alone to do so, since "Player #1" is a name.
@@ -242,10 +273,7 @@ static const char *bare_value(char *value) {
 
 static int take_entry(void *user, const char *section, const char *key, const char *value) {
     IniFile *file = user;
-    char trimmed[64], name[128];
-    text_copy(trimmed, sizeof trimmed, section);
-    snprintf(name, sizeof name, "%s%s%s", text_trim(trimmed), *section ? "." : "", key);
-    const Setting *setting = settings_find(name, &file->error);
+    const Setting *setting = settings_find(settings_name_in_file(section, key).text, &file->error);
     Bytes copy = bytes_copy(value, strlen(value) + 1);
     const bool taken = setting && apply_named(file->settings, setting,
                                               bare_value((char *)copy.data), &file->error);
@@ -256,7 +284,7 @@ static int take_entry(void *user, const char *section, const char *key, const ch
 
 bool settings_load_file(Settings *settings, const char *path, Error *error) {
     Bytes text;
-    if (!file_read(path, 1 << 20, &text, error)) return false;
+    if (!file_read(path, SETTINGS_FILE_SIZE_MAX, &text, error)) return false;
     IniFile file = {.settings = settings, .unread = (const char *)text.data};
     const bool is_text = strlen(file.unread) == text.size;
     const int bad_line = is_text ? ini_parse_stream(next_line, &file, take_entry, &file) : 0;

@@ -46,6 +46,7 @@ typedef struct {
 
 typedef struct {
     char url[4096]; // The one argument that is not an option.
+    Path file;      // The INI file, which need not exist yet; empty for none.
     struct {
         Path events;
         char exec[4096];
@@ -67,7 +68,7 @@ typedef struct {
     } server;
     struct {
         char name[NAME_SIZE];
-        bool headless, bot;
+        bool headless, bot, hint;
         BotStyle bot_style;
         bool spectate;
         int32_t count;
@@ -85,6 +86,10 @@ typedef struct {
         Path render_map;
         int32_t cache_mb; // 0 sets no limit.
     } client;
+    struct {
+        char bind[256];
+        int32_t port;
+    } host;
     struct {
         int32_t width_px, height_px;
         int32_t x_px, y_px; // -1 leaves it to the window manager.
@@ -114,7 +119,21 @@ void settings_init(Settings *settings);
 const Setting *settings_find(const char *name, Error *error);
 // A value that is refused changes nothing.
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error);
+bool settings_has_value(const Settings *settings, const Setting *setting, const char *value);
 // Takes "section.key=value" or "section.key value". Once `running`, only live settings change.
 bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
                      Error *error);
+// The setting that such an assignment names, and where its value starts.
+const Setting *settings_split(const char *assignment, const char **value, Error *error);
+
+enum { SETTINGS_FILE_SIZE_MAX = 1 << 20, SETTING_LINE_SIZE_MAX = 200 };
+
+typedef struct {
+    char text[128];
+} SettingName;
+
+// Takes the next line off `unread`, without the indent that inih would take for a continuation.
+// Returns whether all of it fitted.
+bool settings_take_line(const char **unread, char *line, size_t capacity);
+SettingName settings_name_in_file(const char *section, const char *key);
 bool settings_load_file(Settings *settings, const char *path, Error *error);

@@ -137,7 +137,7 @@ static void keys_move_the_pawn_and_escape_leaves(void **state) {
     await_move(desktop, right);
     assert_true(await_rest(desktop).y < right.y);
 
-    XDOTOOL(desktop, "key", "Escape");
+    XDOTOOL(desktop, "key", "Escape", "Up", "Return"); // Quit is the menu's last item.
     assert_int_equal(process_wait(desktop->ann), 0);
     process_await(desktop->server, "player name=ann change=left", 0);
 }
@@ -247,17 +247,20 @@ static void each_kind_of_travel_has_a_key(void **state) {
     assert_string_equal(field_text(process_status(ann), "map"), "foundry");
 }
 
-static void enter_reconnects_after_a_disconnect(void **state) {
+static void with_no_url_enter_leads_through_the_menu_to_a_match(void **state) {
     Desktop *desktop = *state;
-    Process *ann = desktop->ann = join(desktop, "ann", "never");
-    process_type(ann, "disconnect");
-    process_await(desktop->server, "player name=ann change=left", 0);
-    // The key counts only once the screen that offers it has been drawn.
-    for (int polls = 0; events_count(process_events(ann), "joined") < 2; polls++) {
+    Process *ann = desktop->ann = process_start(
+        &desktop->scratch, (ProcessDesc){.display = desktop->display}, "tickwarp",
+        ARGS("--name", "ann", "--set", "window.width=620", "--set", "window.height=400"));
+    process_await(ann, "transition screen=none", 0);
+    activate(desktop, "ann");
+    // A key counts only once the menu has been drawn.
+    for (int polls = 0; events_count(process_events(ann), "handshake") == 0; polls++) {
         XDOTOOL(desktop, "key", "Return");
-        pause_or_give_up(polls, "Enter to reconnect");
+        pause_or_give_up(polls, "the menu to start a match");
     }
-    assert_non_null(status_player(process_status(desktop->server), "ann"));
+    process_await(ann, "joined", 0);
+    assert_string_equal(field_text(process_status(ann), "map"), "foundry");
 }
 
 static void with_no_display_it_suggests_headless(void **state) {
@@ -281,7 +284,7 @@ int main(void) {
         TEST(losing_focus_stalls_when_asked_to),
         TEST(minimising_stalls),
         TEST(each_kind_of_travel_has_a_key),
-        TEST(enter_reconnects_after_a_disconnect),
+        TEST(with_no_url_enter_leads_through_the_menu_to_a_match),
         TEST(with_no_display_it_suggests_headless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

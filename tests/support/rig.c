@@ -40,7 +40,7 @@ static void node_init(Rig *rig, Node *node, const char *settings) {
     settings_init(&node->settings);
     node_set(node, settings);
     FILE *output = capture_open(&node->output);
-    node->log = (Log){output, output, capture_open(&node->event_log)};
+    node->log = (Log){output, output, capture_open(&node->event_log), NULL};
     node->events = json_array();
     node->identity = identity_generate();
     // Far from zero, and no two alike.

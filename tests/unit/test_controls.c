@@ -148,16 +148,6 @@ static void travel_keys_become_commands(void **state) {
     assert_int_equal(shipped_map_after("cave"), MAP_FOUNDRY);
 }
 
-static void enter_reconnects_only_when_disconnected(void **state) {
-    Fixture *f = *state;
-    tap_key(SDL_SCANCODE_RETURN);
-    assert_int_equal(poll_input(f, false).commands[0], '\0');
-    f->sight.disconnected = true;
-    tap_key(SDL_SCANCODE_RETURN);
-    const PlatformInput input = poll_input(f, false);
-    assert_string_equal(input.commands, "reconnect");
-}
-
 static void escape_is_reported_and_does_not_close(void **state) {
     Fixture *f = *state;
     tap_key(SDL_SCANCODE_ESCAPE);
@@ -206,7 +196,6 @@ int main(void) {
         TEST(keys_follow_the_settings),
         TEST(function_keys_become_commands),
         TEST(travel_keys_become_commands),
-        TEST(enter_reconnects_only_when_disconnected),
         TEST(escape_is_reported_and_does_not_close),
         TEST(the_wheel_passes_over_empty_weapons),
         TEST(the_pulse_gun_can_be_chosen_over_a_weapon_just_found),

@@ -19,6 +19,8 @@ static const uint8_t PAYLOAD[PART_SIZE] = {1, 2, 3, [PART_SIZE - 1] = 4};
 static const Message SAMPLES[] = {
     {MESSAGE_HELLO, .hello = {PROTOCOL_VERSION, 0x1122334455667788, {{0xaa, [31] = 0xbb}}}},
     {MESSAGE_REFUSE, .refuse = {"the server is full"}},
+    {MESSAGE_QUERY, .query = {UINT32_MAX}},
+    {MESSAGE_INFO, .info = {1, 2, PLAYERS_MAX, true, "foundry"}},
     {MESSAGE_CHALLENGE, .challenge = {{{1}}, {{2}}, {{3}}}},
     {MESSAGE_LOGIN, .login = {{{1}}, {{2}}, UINT64_MAX, PACKAGES_MAX - 1, "Zoë"}},
     {MESSAGE_WELCOME, .welcome = {1, 2, PLAYERS_MAX, PACKAGES_MAX, "foundry", "arena"}},

@@ -1,0 +1,59 @@
+#include "client/front.h"
+
+#include <string.h>
+
+#include "client/commands.h"
+#include "client/present.h"
+#include "shared/base/text.h"
+
+// Never through a list, where a name's semicolon would end the command, or a `wait` hold it up.
+static void run_chosen(Client *client, const FrontInput *input) {
+    char commands[sizeof input->chosen];
+    text_copy(commands, sizeof commands, input->chosen);
+    Error error;
+    for (char *rest = commands, *line; (line = strsep(&rest, "\n"));)
+        if (*line &&
+            !console_execute(client->desc.console, line, client_run_command, client, &error))
+            present_notice(client, "%s", error.text);
+}
+
+// Only on the screen, and never as far as a password.
+static void echo(LogTail *tail, const char *lines) {
+    for (const char *end; tail && (end = strchr(lines, '\n')); lines = end + 1) {
+        Path line = path_format(TYPED_MARK "%.*s", (int)(end - lines), lines);
+        char *password = strcasestr(line.text, "?password=");
+        if (password) text_copy(password, sizeof "?password=…", "?password=…");
+        log_tail_add(tail, false, line.text);
+    }
+}
+
+void front_obey(Client *client, const FrontInput *input) {
+    Error error;
+    if (input->password[0] != '\0' && !client->game &&
+        !(url_set_option(&client->destination.url, "password", input->password, &error) &&
+          trip_browse(client, "", TRAVEL_RELATIVE, &error)))
+        present_notice(client, "%s", error.text);
+    run_chosen(client, input);
+    echo(client->desc.log->tail, input->typed);
+    console_add(client->desc.console, SOURCE_WINDOW, input->typed, strlen(input->typed));
+}
+
+Lobby front_lobby(const Client *client) {
+    const Destination *server = &client->destination;
+    const bool hosting =
+        client->game && destination_is_local(server) && url_option(&server->url, "listen");
+    Lobby lobby = {.travelling = client->trip != NULL,
+                   .wants_password =
+                       client->failed && strstr(client->reason.text, WRONG_PASSWORD_REASON),
+                   .gave_password = url_option(&server->url, "password") != NULL,
+                   .hosted_port = hosting ? server->address.port : 0,
+                   .recents = client->recents.list};
+    text_copy(lobby.server, sizeof lobby.server, server->name);
+    return lobby;
+}
+
+void front_note_arrival(Client *client) {
+    recents_note_arrival(client);
+    const uint16_t port = front_lobby(client).hosted_port;
+    if (port != 0) present_notice(client, "Hosting on UDP port %u.", port);
+}
