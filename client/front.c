@@ -55,5 +55,7 @@ Lobby front_lobby(const Client *client) {
 void front_note_arrival(Client *client) {
     recents_note_arrival(client);
     const uint16_t port = front_lobby(client).hosted_port;
-    if (port != 0) present_notice(client, "Hosting on UDP port %u.", port);
+    if (port == 0) return;
+    present_notice(client, "Hosting on UDP port %u.", port);
+    log_event(client->desc.log, "hosting", "{si}", "port", port);
 }

@@ -78,7 +78,7 @@ static void act(Poll *poll, Action action) {
         break;
     case ACTION_CHAT:
         memset(poll->controls->down, 0, sizeof poll->controls->down);
-        if (!poll->sight->disconnected) chat_box_open(&poll->controls->chat);
+        chat_box_open(&poll->controls->chat);
         break;
     case ACTION_STALL:
         add_command(poll->input, "stall 5s");

@@ -68,10 +68,15 @@ static void step_bots(Menu *menu, int argument, int step) {
     menu->bots = (menu->bots + step + BOTS_MAX + 1) % (BOTS_MAX + 1);
 }
 
+static void step_mode(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    menu->teams = !menu->teams;
+}
+
 static void start_local(Menu *menu, int hosted, int step) {
     (void)step;
-    front_print(menu->out->chosen, "open absolute %s?bots=%d%s", SHIPPED_MAP_NAMES[menu->map],
-                menu->bots, hosted ? "?listen" : "");
+    front_print(menu->out->chosen, "open absolute %s?bots=%d%s%s", SHIPPED_MAP_NAMES[menu->map],
+                menu->bots, menu->teams ? "?mode=teams" : "", hosted ? "?listen" : "");
 }
 
 static void build_local(const Menu *menu, MenuPage *page) {
@@ -83,6 +88,8 @@ static void build_local(const Menu *menu, MenuPage *page) {
     Item *map = page_add(page, ITEM_CHOICE, "Map", step_map, 0);
     item_print(map, "%s", SHIPPED_MAP_NAMES[menu->map]);
     map->value[0] = (char)toupper((unsigned char)map->value[0]);
+    item_print(page_add(page, ITEM_CHOICE, "Mode", step_mode, 0),
+               menu->teams ? "Teams" : "Free for all");
     item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
     page_add(page, ITEM_BUTTON, "Back", menu_pages_back, 0);
 }

@@ -74,7 +74,8 @@ static bool wants_hint(const Overlay *overlay, const Scene *scene) {
 static void draw_notice(const Ui *ui, const char *notice) {
     const Box strip = {0, ui->height - NOTICE_HEIGHT, ui->width, NOTICE_HEIGHT};
     ui_fill(ui, strip, COLOUR_BACKDROP);
-    ui_text(ui, ui->width / 2, strip.y + strip.height / 2, REGULAR(14, COLOUR_TEXT, .align = ALIGN_CENTRE), notice);
+    ui_text(ui, ui->width / 2, strip.y + strip.height / 2,
+            REGULAR(14, COLOUR_TEXT, .align = ALIGN_CENTRE), notice);
 }
 
 void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Scene *scene,

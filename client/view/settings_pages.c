@@ -19,6 +19,9 @@ typedef struct {
 // clang-format off
 #define SWITCH {{"off", "Off"}, {"on", "On"}}
 static const Choice CHOICES[] = {
+    {"Volume", "client.volume",
+     {{"0", "Off"}, {"10", "10%"}, {"25", "25%"}, {"40", "40%"}, {"55", "55%"}, {"70", "70%"},
+      {"85", "85%"}, {"100", "100%"}}},
     {"Full screen", "window.full_screen", SWITCH},
     {"Frame rate", "client.max_fps",
      {{"0", "Vsync"}, {"30", "30"}, {"60", "60"}, {"120", "120"}, {"144", "144"}, {"240", "240"}}},

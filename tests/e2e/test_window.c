@@ -250,7 +250,7 @@ static void each_kind_of_travel_has_a_key(void **state) {
 static void with_no_url_enter_leads_through_the_menu_to_a_match(void **state) {
     Desktop *desktop = *state;
     Process *ann = desktop->ann = process_start(
-        &desktop->scratch, (ProcessDesc){.display = desktop->display}, "tickwarp",
+        &desktop->scratch, (ProcessDesc){.display = desktop->x.name}, "tickwarp",
         ARGS("--name", "ann", "--set", "window.width=620", "--set", "window.height=400"));
     process_await(ann, "transition screen=none", 0);
     activate(desktop, "ann");

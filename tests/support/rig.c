@@ -174,6 +174,7 @@ static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     window->fire_tapped = window->dash_tapped = false;
     window->second.fire_tapped = window->second.dash_tapped = false;
     window->commands[0] = '\0';
+    window->front = (FrontInput){0};
     if (stale) *input = *window;
 }
 

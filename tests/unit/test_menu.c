@@ -1,0 +1,223 @@
+// The menus and the console, from SDL's events to the commands that they give.
+#include "client/view/completion.h"
+#include "client/view/display.h"
+#include "client/view/hint.h"
+#include "shared/base/text.h"
+#include "tests/support/testing.h"
+
+typedef struct {
+    Settings settings;
+    Overlay overlay;
+    Controls controls;
+    Scene scene;
+    PlatformInput input;
+    SDL_Surface *surface;
+    SDL_Renderer *renderer;
+    Display *display;
+} Fixture;
+
+static void show(Fixture *f, Screen screen) {
+    f->scene.screen = screen;
+    display_draw(f->display, &f->scene, &f->controls);
+}
+
+static int set_up(void **state) {
+    Fixture *f = *state = NEW(Fixture, 1);
+    settings_init(&f->settings);
+    f->overlay = overlay_create(&f->settings);
+    f->controls.overlay = &f->overlay;
+    f->scene = (Scene){.settings = &f->settings, .screen_detail = "", .notice = ""};
+    assert_int_equal(SDL_Init(SDL_INIT_EVENTS), 0);
+    f->surface = SDL_CreateRGBSurfaceWithFormat(0, 620, 400, 32, SDL_PIXELFORMAT_RGB888);
+    f->renderer = SDL_CreateSoftwareRenderer(f->surface);
+    f->display = display_create(f->renderer, &(Error){0});
+    assert_non_null(f->display);
+    show(f, SCREEN_LEFT);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Fixture *f = *state;
+    display_destroy(f->display);
+    SDL_DestroyRenderer(f->renderer);
+    SDL_FreeSurface(f->surface);
+    SDL_Quit();
+    memory_free(f);
+    return 0;
+}
+
+// One pass. Returns what the menus chose in it.
+static const char *pass(Fixture *f) {
+    controls_poll(&f->controls, &f->settings, &(Sight){0}, false, 0, &f->input);
+    show(f, f->scene.screen);
+    return f->input.front.chosen;
+}
+
+static void send_key(SDL_Scancode code, SDL_Keycode key, uint16_t modifiers) {
+    const SDL_Keysym keysym = {.scancode = code, .sym = key, .mod = modifiers};
+    SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = keysym}});
+    SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYUP, .keysym = keysym}});
+}
+
+#define KEY(name) send_key(SDL_SCANCODE_##name, SDLK_##name, KMOD_NONE)
+
+static void type(const char *text) {
+    SDL_Event event = {.type = SDL_TEXTINPUT};
+    assert_true(text_copy(event.text.text, sizeof event.text.text, text));
+    SDL_PushEvent(&event);
+}
+
+static void press_pad(SDL_GameControllerButton button) {
+    SDL_PushEvent(&(SDL_Event){.cbutton = {SDL_CONTROLLERBUTTONDOWN, .button = (uint8_t)button}});
+}
+
+static void tilt_down(int16_t value) {
+    SDL_PushEvent(&(SDL_Event){
+        .caxis = {SDL_CONTROLLERAXISMOTION, .axis = SDL_CONTROLLER_AXIS_LEFTY, .value = value}});
+}
+
+static const char *click_first_item(Fixture *f) {
+    const Menu *menu = &f->overlay.menu;
+    const int32_t y_px = (int32_t)((menu->layout.items_top + 10) * menu->px_per_point);
+    SDL_PushEvent(&(SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT,
+                                          .state = SDL_PRESSED, .x = 310, .y = y_px}});
+    return pass(f);
+}
+
+static void two_clicks_start_a_match(void **state) {
+    Fixture *f = *state;
+    assert_string_equal(click_first_item(f), "");
+    assert_string_equal(click_first_item(f), "open absolute foundry?bots=5\n");
+    assert_false(f->input.fire_tapped || f->input.held.fire);
+    show(f, SCREEN_CONNECTING);
+    assert_false(overlay_is_open(&f->overlay));
+}
+
+static void a_gamepad_hosts(void **state) {
+    Fixture *f = *state;
+    const int16_t tilts[] = {25000, 30000, 0, 25000}; // Two pushes.
+    for (size_t i = 0; i < COUNT_OF(tilts); i++)
+        tilt_down(tilts[i]);
+    press_pad(SDL_CONTROLLER_BUTTON_A);
+    for (int choice = 0; choice < 3; choice++) {
+        press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+        press_pad(SDL_CONTROLLER_BUTTON_DPAD_LEFT);
+    }
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+    press_pad(SDL_CONTROLLER_BUTTON_A);
+    assert_string_equal(pass(f), "open absolute expanse?bots=4?mode=teams?listen\n");
+}
+
+static void a_server_is_joined_by_address_or_from_the_list(void **state) {
+    Fixture *f = *state;
+    f->scene.lobby.recents = (RecentList){1, {{.address = "near:7777"}}};
+    KEY(DOWN), KEY(RETURN);
+    assert_string_equal(pass(f), "servers\n");
+    type("near:x"), KEY(RETURN);
+    assert_string_equal(pass(f), "");
+    assert_non_null(strstr(f->overlay.menu.complaint.text, "port"));
+    KEY(BACKSPACE), type("9 "), KEY(RETURN);
+    assert_string_equal(pass(f), "open absolute tickwarp://near:9\n");
+    KEY(DOWN), KEY(DOWN), KEY(RETURN);
+    assert_string_equal(pass(f), "open absolute near:7777\n");
+}
+
+static void a_failure_offers_a_retry_a_way_back_or_a_password(void **state) {
+    Fixture *f = *state;
+    show(f, SCREEN_FAILED);
+    KEY(RETURN), KEY(ESCAPE);
+    assert_string_equal(pass(f), "reconnect\ndisconnect\n");
+    show(f, SCREEN_CONNECTING);
+    f->scene.lobby.wants_password = true;
+    show(f, SCREEN_FAILED);
+    type("a?b;c"), KEY(RETURN);
+    assert_string_equal(pass(f), "");
+    assert_string_equal(f->input.front.password, "a?b;c");
+}
+
+static void escape_cancels_a_trip_and_otherwise_opens_the_menu(void **state) {
+    Fixture *f = *state;
+    f->scene.lobby.travelling = true;
+    show(f, SCREEN_CONNECTING);
+    KEY(ESCAPE);
+    pass(f);
+    assert_true(f->input.escape_tapped && !overlay_is_open(&f->overlay));
+    f->scene.lobby.travelling = false;
+    show(f, SCREEN_NONE);
+    KEY(ESCAPE), KEY(F9), KEY(DOWN), KEY(DOWN), KEY(RETURN);
+    assert_string_equal(pass(f), "disconnect\n");
+    assert_false(f->input.escape_tapped || f->input.held.move || f->input.commands[0]);
+}
+
+static void settings_and_keys_are_kept(void **state) {
+    Fixture *f = *state;
+    KEY(UP), KEY(UP), KEY(RETURN), type("!"), KEY(DOWN), KEY(DOWN), KEY(RIGHT), KEY(F11);
+    assert_string_equal(
+        pass(f), "keep client.name=player!\nkeep client.volume=85\nkeep window.full_screen=on\n");
+    KEY(UP), KEY(RETURN), KEY(RETURN), KEY(SPACE);
+    assert_string_equal(pass(f),
+                        "keep keys.up=Space\nkeep keys.dash=MouseRight, LeftShift, RightShift\n");
+    KEY(RETURN), KEY(ESCAPE);
+    assert_string_equal(pass(f), "");
+    f->settings.keys[ACTION_FIRE] = (Binding){0};
+    KEY(UP), KEY(UP), KEY(RETURN);
+    assert_string_equal(pass(f), "keep keys.fire=MouseLeft\n");
+}
+
+static void the_hint_turns_itself_off(void **state) {
+    Fixture *f = *state;
+    f->overlay.hint_shown_us = HINT_US;
+    assert_string_equal(pass(f), "keep client.hint=off\n");
+    assert_string_equal(pass(f), "");
+}
+
+static void the_console_completes_and_recalls(void **state) {
+    Fixture *f = *state;
+    send_key(SDL_SCANCODE_GRAVE, SDLK_BACKQUOTE, KMOD_NONE);
+    type("ke"), KEY(TAB), type("window.m"), KEY(TAB), type("off"), KEY(RETURN);
+    type("adm"), KEY(TAB), type("seam"), KEY(TAB), type("g"), KEY(TAB), KEY(RETURN);
+    KEY(UP), KEY(UP), KEY(UP), KEY(RETURN);
+    pass(f);
+    assert_string_equal(
+        f->input.front.typed,
+        "keep window.mouse_lock off\nadmin seamlesstravel glacier\nkeep window.mouse_lock off\n");
+    const Completion usage = complete_command("help; stall 2");
+    assert_int_equal(usage.count, 1);
+    assert_string_equal(usage.items[0].argument, "TIME");
+    assert_int_equal(complete_command("kick").count, 0); // The server's.
+}
+
+static void a_field_edits_whole_characters(void **state) {
+    (void)state;
+    TextField field = {0};
+    text_field_open(&field, "a\t한", sizeof "a?한글");
+    SDL_Event event = {.edit = {SDL_TEXTEDITING, .text = "그"}};
+    text_field_take(&field, &event);
+    const SDL_Event enter = {.key = {SDL_KEYDOWN, .keysym.sym = SDLK_RETURN}};
+    assert_int_equal(text_field_take(&field, &enter), FIELD_TAKEN); // The input method's.
+    text_field_take(&field, &(SDL_Event){.text = {SDL_TEXTINPUT, .text = "글자"}});
+    assert_string_equal(field.text, "a?한글");
+    text_field_take(&field, &(SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = SDLK_LEFT}});
+    text_field_take(&field, &(SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = SDLK_BACKSPACE}});
+    assert_int_equal(text_field_take(&field, &enter), FIELD_ENTERED);
+    assert_string_equal(field.text, "a?글");
+    assert_int_equal(text_field_take(&field, &enter), FIELD_PASSED);
+}
+
+#define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(two_clicks_start_a_match),
+        TEST(a_gamepad_hosts),
+        TEST(a_server_is_joined_by_address_or_from_the_list),
+        TEST(a_failure_offers_a_retry_a_way_back_or_a_password),
+        TEST(escape_cancels_a_trip_and_otherwise_opens_the_menu),
+        TEST(settings_and_keys_are_kept),
+        TEST(the_hint_turns_itself_off),
+        TEST(the_console_completes_and_recalls),
+        TEST(a_field_edits_whole_characters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
