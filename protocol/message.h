@@ -74,8 +74,8 @@ typedef struct {
     char reason[200];
 } Refuse;
 
-#define WRONG_PASSWORD_REASON                                                                      \
-    "wrong password" // How that Refuse starts; the menu then asks for one.
+// How that Refuse starts. The menu then asks for one.
+#define WRONG_PASSWORD_REASON "wrong password:"
 
 // It needs a link, which a forged address cannot open, so the longer answer amplifies nothing.
 typedef struct {

@@ -78,7 +78,8 @@ static bool knows_password(Server *server, Peer *peer, const Login *login) {
                                    &login->password, server->now_us);
     if (guess == GUESS_WRONG)
         peer_refuse(server, peer,
-                    WRONG_PASSWORD_REASON ": give the server's with --password-file, or as HOST?password=");
+                    WRONG_PASSWORD_REASON
+                    " give the server's with --password-file, or as HOST?password=");
     if (guess == GUESS_LOCKED_OUT)
         peer_refuse(server, peer, "too many wrong passwords from this address: wait a minute");
     return guess == GUESS_RIGHT;

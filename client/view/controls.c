@@ -257,7 +257,10 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     input->dash_tapped = poll.tapped[ACTION_DASH];
     pads_read(&controls->pads, &poll.pads, input);
     if (poll.pads.command) add_command(input, "%s", poll.pads.command);
-    if (controls_are_covered(controls)) stand_still(input);
+    if (controls_are_covered(controls)) {
+        stand_still(input);
+        text_field_close(&controls->chat);
+    }
     controls->scores_held = is_held(&poll, ACTION_SCORES);
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;

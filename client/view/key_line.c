@@ -95,12 +95,12 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
         {speeds.text, "speed", speed},
         {stats.text, "stats", ""}};
     // All but the last two are the admin's.
-    const KeyHint travel[] = {
-        {keys[ACTION_SERVER_TRAVEL].text, "server travel", ""},
-        {keys[ACTION_SEAMLESS_TRAVEL].text, "seamless", ""},
-        {keys[ACTION_PREPARE_AND_COMMIT].text, "prepare, commit", ""},
-        {keys[ACTION_OPEN_NEXT_MAP].text, "open", SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]},
-        JOIN};
+    const KeyHint travel[] = {{keys[ACTION_SERVER_TRAVEL].text, "server travel", ""},
+                              {keys[ACTION_SEAMLESS_TRAVEL].text, "seamless", ""},
+                              {keys[ACTION_PREPARE_AND_COMMIT].text, "prepare, commit", ""},
+                              {keys[ACTION_OPEN_NEXT_MAP].text, "open",
+                               SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]},
+                              JOIN};
     const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 2;
     const bool joinable = scene->pad == PAD_AT_HAND && !scene->split;
     return draw_groups(ui, scene, (KeyGroup){play, COUNT_OF(play)},

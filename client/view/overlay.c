@@ -66,8 +66,8 @@ void overlay_end_poll(Overlay *overlay, FrontInput *out) {
 
 static bool wants_hint(const Overlay *overlay, const Scene *scene) {
     return scene->settings->client.hint && !scene->bot && scene->world && scene->seat != NO_SEAT &&
-           scene->screen == SCREEN_NONE && scene->catch_up.phase == PHASE_LIVE &&
-           !overlay_is_open(overlay);
+           scene->screen == SCREEN_NONE && scene->catch_up.phase == PHASE_LIVE && !scene->split &&
+           scene->notice[0] == '\0' && !overlay_is_open(overlay);
 }
 
 // Along the foot, since its usual place is over the menu.

@@ -252,7 +252,8 @@ static void with_no_url_enter_leads_through_the_menu_to_a_match(void **state) {
     Process *ann = desktop->ann = process_start(
         &desktop->scratch, (ProcessDesc){.display = desktop->x.name}, "tickwarp",
         ARGS("--name", "ann", "--set", "window.width=620", "--set", "window.height=400"));
-    process_await(ann, "transition screen=none", 0);
+    process_type(ann, "help");
+    process_await_output(ann, "list the commands");
     activate(desktop, "ann");
     // A key counts only once the menu has been drawn.
     for (int polls = 0; events_count(process_events(ann), "handshake") == 0; polls++) {

@@ -26,7 +26,8 @@ static void recent_servers_are_remembered_and_asked(void **state) {
     assert_string_equal(text.data, "near:7777\nnowhere:1\nunknown:2\n");
     bytes_free(&text);
 
-    choose(rig, ann, "disconnect\nservers\n");
+    choose(rig, ann, "disconnect\n");
+    choose(rig, ann, "servers\n");
     const RecentList list = front_lobby(ann->core).recents;
     assert_int_equal(list.items[0].state, RECENT_ANSWERED);
     assert_string_equal(list.items[0].info.map, rig->server->world->level->name);

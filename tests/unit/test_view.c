@@ -54,6 +54,8 @@ static void add_player(Fixture *f, int right_px, int down_px) {
 static int set_up(void **state, bool headless) {
     Fixture *f = *state = NEW(Fixture, 1);
     f->scratch = scratch_create();
+    settings_init(&f->settings);
+    f->settings.client.hint = false;
     f->settings.client.headless = headless;
     f->settings.client.max_fps = 60;
     f->settings.window.width_px = WIDTH;
