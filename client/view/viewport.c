@@ -67,7 +67,7 @@ static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_se
 
     Point target = {(float)world->level->width_cells * CELL_PX / 2,
                     (float)world->level->height_cells * CELL_PX / 2};
-    if (alive)
+    if (alive || (seat != NO_SEAT && seat != scene->seat)) // A spectator may turn to the fallen.
         target = point_of_pawn(scene, seat);
     else if (camera->placed)
         target = camera->target;

@@ -232,6 +232,9 @@ static void a_spectator_follows_whom_they_watch(void **state) {
     f->pawns[1].health = 25;
     f->scene.seat = NO_SEAT;
     assert_true(count_of(shoot(f), around(0, -16), COLOUR_BAD) > 0);
+    f->pawns[1].health = 0;
+    f->pawns[0].body = body_at(600, 0);
+    assert_true(count_of(shoot(f), around(100, -16), COLOUR_GOOD) > 0);
 }
 
 static const SDL_Rect MINIMAP = {WIDTH - 170, HEIGHT - 240, 170, 160};
