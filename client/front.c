@@ -40,12 +40,13 @@ void front_obey(Client *client, const FrontInput *input) {
 
 Lobby front_lobby(const Client *client) {
     const Destination *server = &client->destination;
-    const bool hosting =
-        client->game && destination_is_local(server) && url_option(&server->url, "listen");
+    const bool local = client->game && destination_is_local(server);
+    const bool hosting = local && url_option(&server->url, "listen");
     Lobby lobby = {.travelling = client->trip != NULL,
                    .wants_password =
                        client->failed && strstr(client->reason.text, WRONG_PASSWORD_REASON),
                    .gave_password = url_option(&server->url, "password") != NULL,
+                   .alone = local && !hosting,
                    .hosted_port = hosting ? server->address.port : 0,
                    .recents = client->recents.list};
     text_copy(lobby.server, sizeof lobby.server, server->name);

@@ -23,6 +23,7 @@ typedef struct {
     bool travelling;     // Esc then cancels that.
     bool wants_password; // Which is why the last attempt failed.
     bool gave_password;
+    bool alone;           // In a game that nobody else can join, which a menu therefore pauses.
     uint16_t hosted_port; // 0 unless others can join this machine's game.
     char server[SERVER_ADDRESS_SIZE];
     RecentList recents;

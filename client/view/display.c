@@ -85,7 +85,7 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
         sight.next_map = shipped_map_after(scene->world->level->name);
     }
     Overlay *overlay = controls->overlay;
-    if (!overlay || !screen_is_between_games(scene->screen))
+    if (!overlay || !overlay_replaces(overlay, scene->screen))
         screens_draw(&ui, scene, clock_seconds);
     chat_box_draw(&controls->chat, &ui, scene);
     if (!controls_are_covered(controls)) warp_draw_notice(&ui, scene->notice);

@@ -45,12 +45,12 @@ static void build_main(MenuPage *page) {
 }
 
 static void build_match(const Menu *menu, MenuPage *page) {
-    page->title = "Menu";
+    page->title = menu->lobby.alone ? "Paused" : "Menu";
     page->narrow = true;
     if (menu->lobby.hosted_port != 0)
         NOTE(page, "You are hosting on UDP port %u. The game ends if you leave.",
              menu->lobby.hosted_port);
-    else
+    else if (!menu->lobby.alone)
         NOTE(page, "The match goes on meanwhile.");
     page_add(page, ITEM_PRIMARY, "Resume", menu_pages_back, 0);
     page_add(page, ITEM_BUTTON, "Settings", menu_pages_go, MENU_SETTINGS);

@@ -14,6 +14,11 @@ bool overlay_is_open(const Overlay *overlay) {
     return overlay->console.field.open || overlay->menu.place != MENU_CLOSED;
 }
 
+bool overlay_replaces(const Overlay *overlay, Screen screen) {
+    return screen_is_between_games(screen) ||
+           (screen == SCREEN_PAUSED && overlay->menu.place != MENU_CLOSED);
+}
+
 // The game's controls still hear of the window, the pointer, gamepads, and all that is let go.
 static bool is_press(const SDL_Event *event) {
     return event->type == SDL_KEYDOWN || event->type == SDL_MOUSEBUTTONDOWN ||
@@ -59,6 +64,13 @@ bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontInp
 }
 
 void overlay_end_poll(Overlay *overlay, FrontInput *out) {
+    const bool alone = overlay->menu.lobby.alone;
+    const bool pausing = alone && overlay->menu.place != MENU_CLOSED;
+    // As if typed, so that it waits for the answer to any admin command before it.
+    if (alone && pausing != overlay->pausing)
+        front_print(out->typed, "admin pause %s", pausing ? "on" : "off");
+    overlay->pausing = pausing;
+
     if (overlay->hint_shown_us < HINT_US) return;
     overlay->hint_shown_us = 0;
     front_print(out->chosen, "keep client.hint=off");

@@ -8,11 +8,13 @@
 typedef struct {
     Menu menu;
     ConsolePanel console;
+    bool pausing;
     int64_t hint_shown_us;
 } Overlay;
 
 Overlay overlay_create(const Settings *settings);
 bool overlay_is_open(const Overlay *overlay);
+bool overlay_replaces(const Overlay *overlay, Screen screen); // A menu stands in for its card.
 
 // Whether the event was its own. With `stale`, no key opens it.
 bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontInput *out);

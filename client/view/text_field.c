@@ -31,10 +31,10 @@ static void insert(TextField *field, const char *text) {
     char piece[TEXT_FIELD_SIZE], *at = field->text + field->cursor;
     text_copy(piece, MIN(field->capacity - strlen(field->text), strcspn(text, "\r\n") + 1), text);
     text_make_plain(piece);
-    const size_t size = strlen(piece);
-    memmove(at + size, at, strlen(at) + 1);
-    memmove(at, piece, size);
-    field->cursor += size;
+    char rest[TEXT_FIELD_SIZE];
+    text_copy(rest, sizeof rest, at);
+    stpcpy(stpcpy(at, piece), rest);
+    field->cursor += strlen(piece);
 }
 
 static void erase(TextField *field, size_t from, size_t to) {

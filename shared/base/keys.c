@@ -27,8 +27,8 @@ static const char *const NAMES[BUTTON_COUNT] = {
 const char *button_name(Button button) { return button < BUTTON_COUNT ? NAMES[button] : NULL; }
 
 static Button button_named(const char *name) {
-    for (Button button = 0; button < BUTTON_COUNT; button++)
-        if (NAMES[button] && strcasecmp(NAMES[button], name) == 0) return button;
+    for (size_t button = 0; button < COUNT_OF(NAMES); button++)
+        if (NAMES[button] && strcasecmp(NAMES[button], name) == 0) return (Button)button;
     return NO_BUTTON;
 }
 

@@ -150,6 +150,21 @@ static void escape_cancels_a_trip_and_otherwise_opens_the_menu(void **state) {
     assert_false(f->input.escape_tapped || f->input.held.move || f->input.commands[0]);
 }
 
+static void the_menu_pauses_a_game_that_is_the_players_alone(void **state) {
+    Fixture *f = *state;
+    show(f, SCREEN_NONE);
+    KEY(ESCAPE);
+    pass(f);
+    assert_string_equal(f->input.front.typed, "");
+    f->scene.lobby.alone = true;
+    show(f, SCREEN_NONE);
+    pass(f);
+    assert_string_equal(f->input.front.typed, "admin pause on\n");
+    KEY(RETURN);
+    pass(f);
+    assert_string_equal(f->input.front.typed, "admin pause off\n");
+}
+
 static void settings_and_keys_are_kept(void **state) {
     Fixture *f = *state;
     KEY(UP), KEY(UP), KEY(RETURN), type("!"), KEY(DOWN), KEY(DOWN), KEY(RIGHT), KEY(F11);
@@ -214,6 +229,7 @@ int main(void) {
         TEST(a_server_is_joined_by_address_or_from_the_list),
         TEST(a_failure_offers_a_retry_a_way_back_or_a_password),
         TEST(escape_cancels_a_trip_and_otherwise_opens_the_menu),
+        TEST(the_menu_pauses_a_game_that_is_the_players_alone),
         TEST(settings_and_keys_are_kept),
         TEST(the_hint_turns_itself_off),
         TEST(the_console_completes_and_recalls),
