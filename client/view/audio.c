@@ -10,6 +10,7 @@ enum { RATE_HZ = 44100, BUFFER_SAMPLES = 512 };
 // After the voices come a channel for each loop, and one for chat, which no pause holds.
 enum { CHAT_CHANNEL = AUDIO_VOICES + SOUND_COUNT - SOUND_FIRST_LOOP, CHANNEL_COUNT };
 enum { VOICE_GROUP = 1 };
+enum { LOUDEST = MIX_MAX_VOLUME * 2 / 3 }; // Leaves room for several sounds at once.
 #define RETRIGGER_US (45 * MILLISECOND_US) // Any sooner, a sound again is only a buzz.
 
 struct Audio {
@@ -130,7 +131,7 @@ static void announce_chat(Audio *audio, const ChatLog *chat) {
 void audio_play(Audio *audio, const Scene *scene, const Point *listeners) {
     if (!audio_is_open(audio)) return;
     audio->clock_us += scene->elapsed_us;
-    Mix_Volume(-1, scene->settings->client.volume * MIX_MAX_VOLUME / 100);
+    Mix_Volume(-1, scene->settings->client.volume * LOUDEST / 100);
     play_world(audio, scene, listeners);
     announce_chat(audio, scene->chat);
 }

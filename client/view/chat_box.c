@@ -1,10 +1,12 @@
 #include "client/view/chat_box.h"
 
 #include "client/view/hud.h"
+#include "client/view/scores.h"
 #include "shared/base/text.h"
 
 enum { SHOWN_TICKS = 10 * TICKS_PER_SECOND, FADE_TICKS = TICKS_PER_SECOND };
 enum { TEXT_SIZE = 13, PADDING = 8, GAP = 3, FIELD_HEIGHT = 28, NAME_WIDTH_MAX = 120 };
+enum { WIDTH_MIN = 240, WIDTH_MAX = 440 };
 
 void chat_box_open(TextField *field) { text_field_open(field, "", CHAT_TEXT_SIZE); }
 
@@ -50,8 +52,13 @@ static void draw_log(Ui ui, const Scene *scene, Box room, bool fading) {
     }
 }
 
-void chat_box_draw(const TextField *field, const Ui *ui, const Scene *scene) {
-    const float width = MIN(ui->width * 0.42f, 440), bottom = ui->height - HUD_FOOT_HEIGHT;
+void chat_box_draw(const TextField *field, const Ui *ui, const Scene *scene, bool scores_held) {
+    const bool board =
+        scores_held || (scene->world && scene->confirmed->match.intermission_ticks > 0);
+    const float beside_board = (ui->width - SCORE_BOARD_WIDTH) / 2 - 2 * UI_MARGIN;
+    if (board && beside_board < WIDTH_MIN && !field->open) return;
+    const float width = CLAMP(board ? beside_board : ui->width * 0.42f, WIDTH_MIN, WIDTH_MAX);
+    const float bottom = ui->height - HUD_FOOT_HEIGHT;
     Box room = {UI_MARGIN, ui->height * 0.3f, width, bottom - ui->height * 0.3f};
     if (field->open) {
         const Box box = {room.x, bottom - FIELD_HEIGHT, width, FIELD_HEIGHT};

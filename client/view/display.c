@@ -87,7 +87,7 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
     Overlay *overlay = controls->overlay;
     if (!overlay || !overlay_replaces(overlay, scene->screen))
         screens_draw(&ui, scene, clock_seconds);
-    chat_box_draw(&controls->chat, &ui, scene);
+    chat_box_draw(&controls->chat, &ui, scene, controls_want_scores(controls));
     if (!controls_are_covered(controls)) warp_draw_notice(&ui, scene->notice);
     stats_draw(&ui, scene);
     if (overlay) overlay_draw(overlay, &ui, display->sprites, scene, clock_seconds);

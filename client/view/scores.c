@@ -90,7 +90,7 @@ static void draw_ping(const Ui *ui, const Scene *scene, uint16_t seat, float x, 
 
 void scores_draw_board(const Ui *ui, const Scene *scene) {
     const bool over = scene->confirmed->match.intermission_ticks > 0;
-    const float heading_height = over ? RESULT_HEIGHT + 24 : 96, width = 590;
+    const float heading_height = over ? RESULT_HEIGHT + 24 : 96, width = SCORE_BOARD_WIDTH;
     const int rows_that_fit = (int)((ui->height - heading_height - 160) / BOARD_ROW_HEIGHT);
     const Ranking ranking = rank(scene->confirmed, CLAMP(rows_that_fit, 3, ROWS_MAX), scene->seat);
     const float height = heading_height + (float)ranking.row_count * BOARD_ROW_HEIGHT + 14;
