@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { DIVIDER = 4, HUD_WIDTH_MIN = 720, HUD_HEIGHT_MIN = 480 }; // In points.
+enum { DIVIDER = 4, HUD_WIDTH_MIN = 775, HUD_HEIGHT_MIN = 500 }; // In points.
 
 static SDL_Rect area_px(const Ui *ui, uint8_t viewport) {
     const int width = (int)lroundf(ui->width * ui->px_per_point),
