@@ -108,6 +108,11 @@ static void read_platform_input(Client *client) {
     front_obey(client, &input.front);
 }
 
+static void clean_up_viewports(Client *client) {
+    if (client->input.stat_window_closed) client->stats->groups &= ~(unsigned)STAT_WINDOW;
+    client->running &= split_screen_clean_up(client);
+}
+
 static void run_console(Client *client) {
     const bool busy =
         client->flushing || client->players->connection.admin.waiting || chat_is_sending(client);
@@ -190,7 +195,7 @@ static Wake run_steps(Client *client) {
     measure_time(client);
     if (is_blocked(client)) return stay_stalled(client);
     STEP(stats, "input", read_platform_input(client));
-    client->running &= split_screen_clean_up(client);
+    STEP(stats, "clean up viewports", clean_up_viewports(client));
     if (!client->running) return (Wake){client->now_us, false};
     if (is_hidden(client)) return stay_stalled(client);
     client->stall.under_way = false;

@@ -28,6 +28,7 @@ typedef struct {
     PlayerInput second; // On a split screen.
     bool escape_tapped;
     bool focused, minimised, closed;
+    bool stat_window_closed;
     char commands[256];        // What keys asked of the console, as for --exec.
     char said[CHAT_TEXT_SIZE]; // A line of chat, kept apart so that it can never be a command.
     FrontInput front;

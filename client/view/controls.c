@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "client/view/stat_window.h"
 #include "client/view/window.h"
 
 static_assert((int)BUTTON_MOUSE == (int)SDL_NUM_SCANCODES, "the mouse comes after every key");
@@ -244,6 +245,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
     for (SDL_Event event; SDL_PollEvent(&event);) {
+        if (stat_window_take(&event, input)) continue;
         window_scale_pointer(&event);
         if (!chat_box_take(&controls->chat, &event, input)) on_event(&poll, &event);
     }

@@ -15,6 +15,7 @@ struct Scenery {
     Wants wants;
     bool frame_over; // The next view drawn is the first of a new frame.
     bool blocking;
+    uint32_t missing_count; // Of the chunks that this frame wanted.
     Preparation preparation;
     SDL_Texture *stand_in;
     Pixel stand_in_pixels[STAND_IN_WIDTH * STAND_IN_HEIGHT];
@@ -42,6 +43,7 @@ static void note_view(Scenery *scenery, const Scene *scene, SDL_Rect view) {
     if (scenery->frame_over || wants->view_count == VIEWS_MAX ||
         !hash_equal(&wants->level_hash, &world->level->hash))
         wants->view_count = 0;
+    if (wants->view_count == 0) scenery->missing_count = 0;
     scenery->frame_over = false;
     wants->level_hash = world->level->hash;
     wants->time_ms = (int64_t)world->tick * 1000 / TICKS_PER_SECOND;
@@ -126,6 +128,7 @@ static void draw_plane(Scenery *scenery, const Stage *stage, const Level *level,
     for (place.row = under.top; place.row < under.bottom; place.row++) {
         for (place.column = under.left; place.column < under.right; place.column++) {
             const Chunk *chunk = chunks_find(scenery->chunks, place);
+            scenery->missing_count += !chunk;
             if (chunk)
                 draw_chunk(stage->renderer, chunk, place, area);
             else
@@ -161,3 +164,8 @@ bool scenery_stream(Scenery *scenery, const Level *level, const Level *next, Clo
 }
 
 size_t scenery_size(const Scenery *scenery) { return chunks_size(scenery->chunks); }
+
+StreamingUse scenery_use(const Scenery *scenery) {
+    return (StreamingUse){scenery_size(scenery), scenery->wants.budget_size,
+                          scenery->missing_count};
+}

@@ -1,8 +1,32 @@
 #include "client/view/stage.h"
 
+#include <assert.h>
 #include <math.h>
 
 #define RADIANS_PER_STEP (2 * (float)M_PI / AIM_STEPS)
+
+static const char *const SPRITE_NAMES[] = {[SPRITE_HULL] = "hull",
+                                           [SPRITE_FEET] = "feet",
+                                           [SPRITE_GUN] = "gun",
+                                           [SPRITE_MUZZLE_FLASH] = "muzzle flash",
+                                           [SPRITE_PROJECTILE] = "projectile",
+                                           [SPRITE_CREATURE] = "creature",
+                                           [SPRITE_PICKUP] = "pickup",
+                                           [SPRITE_SHIELD] = "shield",
+                                           [SPRITE_OWN_RING] = "own ring",
+                                           [SPRITE_SPARK] = "spark",
+                                           [SPRITE_AFTERIMAGE] = "afterimage",
+                                           [SPRITE_SMOKE] = "smoke",
+                                           [SPRITE_RIPPLE] = "ripple",
+                                           [SPRITE_BLAST] = "blast",
+                                           [SPRITE_PORTAL] = "portal",
+                                           [SPRITE_BALL] = "ball",
+                                           [SPRITE_CHAIN_LINK] = "chain link",
+                                           [SPRITE_ANCHOR] = "anchor"};
+
+static_assert(COUNT_OF(SPRITE_NAMES) == SPRITE_KIND_COUNT &&
+                  COUNT_OF(SPRITE_NAMES) <= ANIMATIONS_MAX,
+              "every sheet needs a name and a place in the animation usage");
 
 bool stage_shows(const Stage *stage, Point at, int reach_px) {
     const SDL_Rect *area = &stage->area;
@@ -17,6 +41,8 @@ static SDL_Point pixel_on_stage(const Stage *stage, Point at) {
 void stage_sprite(const Stage *stage, Point at, Sprite sprite) {
     const int side = SHEETS[sprite.kind].side_px;
     if (!stage_shows(stage, at, side / 2)) return;
+    if (stage->anim_usage)
+        anim_usage_note(stage->anim_usage, sprite.kind, SPRITE_NAMES[sprite.kind]);
     const AtlasPlace place = atlas_place(sprite);
     const SDL_Point centre = pixel_on_stage(stage, at);
     SDL_RenderCopy(stage->renderer, stage->sprites, &(SDL_Rect){place.x_px, place.y_px, side, side},

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     SDL_Renderer *renderer;
     SDL_Texture *sprites;
-    SDL_Rect area; // In world pixels.
+    SDL_Rect area;         // In world pixels.
+    AnimUsage *anim_usage; // Or NULL.
 } Stage;
 
 // Whether something that reaches `reach_px` from a point of the world might be seen.

@@ -2,7 +2,10 @@
 
 #include <stddef.h>
 
+#include "client/view/stat_panels.h"
+
 enum { TOP = 128, PADDING = 10, HEADING_HEIGHT = 26, ROW_HEIGHT = 20, GRAPH_HEIGHT = 39 };
+enum { PACING_WIDTH = 184, GAUGES_HEIGHT = 66 };
 
 static const struct {
     const char *name, *unit;
@@ -34,7 +37,7 @@ static void draw_pacing(const Ui *ui, const PacingCounts *counts, Detail detail)
                 {"Draws", counts->draws, COLOUR_ACCENT},
                 {"Skips", counts->skips, COLOUR_BAD}};
     const size_t row_count = COUNT_OF(rows);
-    const Box panel = {UI_MARGIN, TOP, 184,
+    const Box panel = {UI_MARGIN, TOP, PACING_WIDTH,
                        HEADING_HEIGHT + (float)(row_count + 1) * ROW_HEIGHT + 6};
     draw_frame(ui, panel, "PACING, PER SECOND");
     for (size_t i = 0; i < row_count; i++) {
@@ -97,4 +100,9 @@ static void draw_net(const Ui *ui, const NetView *net) {
 void stats_draw(const Ui *ui, const Scene *scene) {
     if (scene->stat_groups & STAT_PACING) draw_pacing(ui, &scene->pacing, scene->detail);
     if (scene->stat_groups & STAT_NET && scene->net) draw_net(ui, scene->net);
+    if (!scene->stats) return;
+    const float left =
+        UI_MARGIN + (scene->stat_groups & STAT_PACING ? PACING_WIDTH + STAT_PANEL_GAP : 0);
+    stat_panels_draw(ui, scene->stats, scene->stat_groups,
+                     (Box){left, TOP, ui->width - left, ui->height - TOP - GAUGES_HEIGHT});
 }

@@ -4,17 +4,27 @@
 #include "client/view/display.h"
 #include "client/view/image.h"
 #include "client/view/pads.h"
+#include "client/view/sdl_memory.h"
+#include "client/view/stat_window.h"
 #include "client/view/window.h"
 
 enum { HEADLESS_FRAMES_PER_SECOND = 60 };
 
 typedef struct {
+    SDL_Surface *surface;
+    SDL_Renderer *renderer;
+    Display *display;
+} Offscreen;
+
+typedef struct {
     Platform platform; // First, so that a pointer to it is a pointer to the view.
     const Settings *settings;
     Controls controls;
+    Offscreen unseen; // Where a headless view draws, if animation usage is traced.
     // The rest is for a view with a window.
     Window window;
     Overlay overlay;
+    StatWindow stat_window;
     Display *display;
     Audio *audio;
     Sight sight;
@@ -32,8 +42,12 @@ static void draw_window(Platform *platform, const Scene *scene) {
     SDL_ShowCursor(view->sight.steering && view->controls.pointed ? SDL_DISABLE : SDL_ENABLE);
     window_lock_pointer(&view->window, view->settings->window.mouse_lock && view->sight.steering &&
                                            !view->controls.unfocused);
-    window_present(&view->window, view->settings);
+    window_present(&view->window, view->settings, scene->stats);
     audio_play(view->audio, scene, view->sight.listeners);
+    if (scene->stats) {
+        scene->stats->streaming = scenery_use(display_scenery(view->display));
+        stat_window_follow(&view->stat_window, scene);
+    }
     platform->frames_per_second = window_frame_cap(&view->window); // It may be on another monitor.
 }
 
@@ -65,39 +79,51 @@ static void poll_headless(Platform *platform, bool stale, PlatformInput *input) 
     *input = (PlatformInput){.focused = true};
 }
 
+static bool open_offscreen(Offscreen *offscreen, const Settings *settings, Error *error) {
+    offscreen->surface = SDL_CreateRGBSurfaceWithFormat(
+        0, settings->window.width_px, settings->window.height_px, 32, SDL_PIXELFORMAT_RGB888);
+    if (offscreen->surface) offscreen->renderer = SDL_CreateSoftwareRenderer(offscreen->surface);
+    if (!offscreen->renderer) return FAIL(error, "cannot draw off screen: %s", SDL_GetError());
+    offscreen->display = display_create(offscreen->renderer, error);
+    return offscreen->display != NULL;
+}
+
+static void close_offscreen(const Offscreen *offscreen) {
+    display_destroy(offscreen->display);
+    if (offscreen->renderer) SDL_DestroyRenderer(offscreen->renderer);
+    SDL_FreeSurface(offscreen->surface);
+}
+
 static void draw_headless(Platform *platform, const Scene *scene) {
-    (void)platform;
-    (void)scene;
+    const View *view = (const View *)platform;
+    if (!view->unseen.display) return;
+    display_draw(view->unseen.display, scene, &view->controls);
+    SDL_RenderFlush(view->unseen.renderer);
 }
 
 // All that drawing needs is made for the one picture, so a headless client otherwise pays nothing.
 static bool screenshot_headless(Platform *platform, const Scene *scene, const char *path,
                                 Error *error) {
     const View *view = (const View *)platform;
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, view->settings->window.width_px,
-                                                          view->settings->window.height_px, 32,
-                                                          SDL_PIXELFORMAT_RGB888);
-    SDL_Renderer *renderer = surface ? SDL_CreateSoftwareRenderer(surface) : NULL;
-    if (!renderer) {
-        SDL_FreeSurface(surface);
-        return FAIL(error, "cannot draw a screenshot: %s", SDL_GetError());
-    }
-    Display *display = display_create(renderer, error);
-    if (display) draw_in_full(display, scene, &view->controls);
-    const bool saved = display && image_save_frame(renderer, path, error);
-    display_destroy(display);
-    SDL_DestroyRenderer(renderer);
-    SDL_FreeSurface(surface);
+    Offscreen offscreen = {0};
+    const bool opened = open_offscreen(&offscreen, view->settings, error);
+    if (opened) draw_in_full(offscreen.display, scene, &view->controls);
+    const bool saved = opened && image_save_frame(offscreen.renderer, path, error);
+    close_offscreen(&offscreen);
     return saved;
 }
 
 Platform *view_create(const Settings *settings, Error *error) {
+    sdl_memory_install_hooks();
     View *view = NEW(View, 1);
     view->settings = settings;
     if (settings->client.headless) {
         view->platform = (Platform){poll_headless, draw_headless, screenshot_headless, NULL,
                                     HEADLESS_FRAMES_PER_SECOND};
-        return &view->platform;
+        if (!settings->client.trace_anim_usage || open_offscreen(&view->unseen, settings, error))
+            return &view->platform;
+        view_destroy(&view->platform);
+        return NULL;
     }
     view->overlay = overlay_create(settings);
     view->controls.overlay = &view->overlay;
@@ -118,6 +144,8 @@ void view_destroy(Platform *platform) {
     View *view = (View *)platform;
     if (!view) return;
     audio_destroy(view->audio);
+    close_offscreen(&view->unseen);
+    stat_window_close(&view->stat_window);
     display_destroy(view->display);
     if (!view->settings->client.headless) window_close(&view->window);
     memory_free(view);

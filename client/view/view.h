@@ -3,7 +3,7 @@
 
 #include "client/platform.h"
 
-// When headless there is no window and no input, and it draws only for a screenshot.
-// The settings must outlive it.
+// When headless there is no window and no input, and it draws only for a screenshot or to
+// trace animation usage. The settings must outlive it.
 Platform *view_create(const Settings *settings, Error *error);
 void view_destroy(Platform *platform);

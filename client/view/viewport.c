@@ -99,6 +99,7 @@ static void advance(Viewport *viewport, const Ui *ui, const Scene *scene) {
     if (!hash_equal(&viewport->level_hash, &level->hash)) enter_level(viewport, level);
     move_camera(viewport, scene, elapsed_seconds);
     const SDL_Point size = stage_size_px(ui);
+    viewport->stage.anim_usage = scene->anim_usage;
     viewport->stage.area = camera_area(&viewport->camera, level, size.x, size.y);
     particles_advance(&viewport->particles, &viewport->stage, scene, elapsed_seconds);
     portals_advance(&viewport->portals, scene);

@@ -82,11 +82,36 @@ void window_close(Window *window) {
     SDL_Quit();
 }
 
-void window_present(Window *window, const Settings *settings) {
+static uint32_t refresh_hz(const Window *window) {
+    SDL_DisplayMode mode = {0};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
+    return mode.refresh_rate > 0 ? (uint32_t)mode.refresh_rate : USUAL_REFRESH_HZ;
+}
+
+// The software renderer accepts vsync but never waits for it.
+static bool can_wait_for_vsync(const Window *window) {
+    SDL_RendererInfo renderer = {0};
+    SDL_GetRendererInfo(window->renderer, &renderer);
+    return !(renderer.flags & SDL_RENDERER_SOFTWARE);
+}
+
+static void present_timed(const Window *window, Stats *stats) {
+    const bool waits = window->vsync && can_wait_for_vsync(window);
+    const int64_t refresh_us = waits ? SECOND_US / refresh_hz(window) : 0;
+    SDL_RenderFlush(window->renderer); // Or the batched drawing would pass for the GPU's time.
+    const int64_t began_us = stats_now_us(stats);
+    SDL_RenderPresent(window->renderer);
+    stats_note_present(stats, began_us, refresh_us);
+}
+
+void window_present(Window *window, const Settings *settings, Stats *stats) {
     const bool vsync = settings->client.max_fps == 0;
     if (vsync != window->vsync) SDL_RenderSetVSync(window->renderer, vsync);
     window->vsync = vsync;
-    SDL_RenderPresent(window->renderer);
+    if (stats)
+        present_timed(window, stats);
+    else
+        SDL_RenderPresent(window->renderer);
 
     // At the desktop's own mode, which is quick, and does not minimise on alt-tab.
     const bool full = settings->window.full_screen;
@@ -120,12 +145,5 @@ void window_scale_pointer(SDL_Event *event) {
 }
 
 uint32_t window_frame_cap(const Window *window) {
-    SDL_DisplayMode mode = {0};
-    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
-    const uint32_t refresh_hz =
-        mode.refresh_rate > 0 ? (uint32_t)mode.refresh_rate : USUAL_REFRESH_HZ;
-    // The software renderer accepts vsync but never waits for it.
-    SDL_RendererInfo renderer = {0};
-    SDL_GetRendererInfo(window->renderer, &renderer);
-    return renderer.flags & SDL_RENDERER_SOFTWARE ? refresh_hz : 2 * refresh_hz;
+    return (can_wait_for_vsync(window) ? 2 : 1) * refresh_hz(window);
 }

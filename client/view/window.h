@@ -4,6 +4,7 @@
 #include <SDL.h>
 
 #include "shared/base/settings.h"
+#include "shared/stats/stats.h"
 
 typedef struct {
     SDL_Window *handle;
@@ -15,7 +16,8 @@ typedef struct {
 bool window_open(Window *window, const Settings *settings, Error *error);
 void window_close(Window *window);
 
-void window_present(Window *window, const Settings *settings); // And follows the settings.
+// Also follows the settings, and tells `stats`, which may be NULL, how long it was blocked.
+void window_present(Window *window, const Settings *settings, Stats *stats);
 void window_lock_pointer(Window *window, bool locked);
 // On a high-DPI screen, the mouse's events come in larger units than the pixels that are drawn.
 void window_scale_pointer(SDL_Event *event);

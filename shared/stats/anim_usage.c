@@ -24,6 +24,8 @@ static AnimTally *tallies_of(AnimUsage *usage, const char *map) {
     }
     if (i == usage->map_count)
         text_copy(usage->maps[usage->map_count++].name, LEVEL_NAME_SIZE, map);
+    if (i != usage->last_map) memset(usage->copies_before, 0, sizeof usage->copies_before);
+    usage->last_map = i;
     return usage->maps[i].tallies;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
         char name[LEVEL_NAME_SIZE];
         AnimTally tallies[ANIMATIONS_MAX];
     } maps[ANIM_MAPS_MAX];
-    size_t map_count;
+    size_t map_count, last_map;
 } AnimUsage;
 
 // One copy was drawn. `name` must last.

@@ -7,7 +7,7 @@
 #define STALL_MIN_US (250 * MILLISECOND_US) // Waking this late, the process must have been stopped.
 #define PROCESS_SIZE_PERIOD_US (250 * MILLISECOND_US)
 
-static int64_t now_us(const Stats *stats) { return clock_now_us(stats->trace.clock); }
+int64_t stats_now_us(const Stats *stats) { return clock_now_us(stats->trace.clock); }
 
 Stats *stats_create(Program program, const Settings *settings, const Log *log, Clock *clock) {
     Stats *stats = NEW(Stats, 1);
@@ -16,7 +16,7 @@ Stats *stats_create(Program program, const Settings *settings, const Log *log, C
     stats->log = log;
     trace_init(&stats->trace, clock);
     stats->profiler.trace = &stats->trace;
-    stats->started_us = stats->second_began_us = stats->pass_ended_us = now_us(stats);
+    stats->started_us = stats->second_began_us = stats->pass_ended_us = stats_now_us(stats);
     stats_drop_frame(stats);
     return stats;
 }
@@ -36,9 +36,9 @@ static void add_span(Stats *stats, const char *name, Cause cause, int64_t began_
     stats->causes[profiler_add(&stats->profiler, name, began_us, ended_us)] = cause;
 }
 
-void stats_note_present(Stats *stats, int64_t blocked_us, int64_t refresh_us) {
-    const int64_t ended_us = now_us(stats), began_us = ended_us - blocked_us;
-    const int64_t vsync_us = began_us + MIN(blocked_us, refresh_us);
+void stats_note_present(Stats *stats, int64_t began_us, int64_t refresh_us) {
+    const int64_t ended_us = stats_now_us(stats);
+    const int64_t vsync_us = MIN(began_us + refresh_us, ended_us);
     add_span(stats, "vsync", CAUSE_NONE, began_us, vsync_us);
     add_span(stats, "present", CAUSE_GPU, vsync_us, ended_us);
 }
@@ -56,7 +56,7 @@ static void begin_frame(Stats *stats, MemoryCalls calls) {
 }
 
 void stats_drop_frame(Stats *stats) {
-    stats->pass_ended_us = stats->wake_us = now_us(stats);
+    stats->pass_ended_us = stats->wake_us = stats_now_us(stats);
     begin_frame(stats, memory_calls());
 }
 
@@ -130,7 +130,7 @@ static void roll_second(Stats *stats, int64_t at_us) {
 }
 
 void stats_begin_pass(Stats *stats) {
-    const int64_t began_us = now_us(stats);
+    const int64_t began_us = stats_now_us(stats);
     frame_arena_reset(&stats->arena);
     if (stats->frame_over) chart_frame(stats);
     charge_sleep(stats, began_us);
@@ -142,15 +142,16 @@ void stats_begin_pass(Stats *stats) {
 
 void stats_end_pass(Stats *stats, int64_t wake_us) {
     profiler_leave(&stats->profiler);
-    stats->pass_ended_us = now_us(stats);
+    stats->pass_ended_us = stats_now_us(stats);
     stats->wake_us = MAX(wake_us, stats->pass_ended_us);
 }
 
 void stats_measure_memory(Stats *stats) {
-    if (!(stats->groups & (STAT_MEMORY | STAT_WINDOW)) || now_us(stats) < stats->process_due_us)
+    if (!(stats->groups & (STAT_MEMORY | STAT_WINDOW)) ||
+        stats_now_us(stats) < stats->process_due_us)
         return;
     stats->process = process_size();
-    stats->process_due_us = now_us(stats) + PROCESS_SIZE_PERIOD_US;
+    stats->process_due_us = stats_now_us(stats) + PROCESS_SIZE_PERIOD_US;
 }
 
 const RecentFrame *stats_recent(const Stats *stats, size_t index) {

@@ -78,7 +78,7 @@ typedef struct {
     int64_t second_began_us;
     ProcessSize process;    // Only while it is shown.
     int64_t process_due_us; // When to read it again.
-    StreamingUse streaming; // For the client to set.
+    StreamingUse streaming; // For the view to set.
 } Stats;
 
 // What it is handed must outlive it.
@@ -91,11 +91,12 @@ void stats_begin_pass(Stats *stats);
 void stats_end_pass(Stats *stats, int64_t wake_us);
 void stats_measure_memory(Stats *stats);
 
+int64_t stats_now_us(const Stats *stats);
 void stats_end_frame(Stats *stats);
 void stats_drop_frame(Stats *stats); // The time so far is no frame's.
 void stats_mark(Stats *stats, Mark mark);
-// A present has just blocked for `blocked_us`. Up to `refresh_us` of that is the wait for vsync.
-void stats_note_present(Stats *stats, int64_t blocked_us, int64_t refresh_us);
+// A present has just returned. Up to `refresh_us` of its time is the wait for vsync.
+void stats_note_present(Stats *stats, int64_t began_us, int64_t refresh_us);
 
 void stats_enter(Stats *stats, const char *name, Cause cause);
 #define TIMED(stats, name, cause, work)                                                            \

@@ -328,6 +328,67 @@ static void every_phase_screen_and_panel_shows(void **state) {
     }
 }
 
+static void give_statistics(Fixture *f, Clock *clock, const Log *log) {
+    f->settings.client.texture_budget_mb = 8;
+    f->scene.stats = stats_create(PROGRAM_CLIENT, &f->settings, log, clock);
+}
+
+static void each_graph_shows_and_the_view_reports_what_it_drew(void **state) {
+    Fixture *f = *state;
+    give_statistics(f, (Clock[]){clock_real()}, &(Log){0});
+    AnimUsage *usage = f->scene.anim_usage = NEW(AnimUsage, 1);
+    add_player(f, 60, 0);
+    add_player(f, 3000, 0);
+    const uint64_t mallocs = memory_calls().counts[ALLOCATOR_SDL][CALL_MALLOC];
+    draw_for(f, 0);
+    assert_true(memory_calls().counts[ALLOCATOR_SDL][CALL_MALLOC] > mallocs);
+    assert_int_equal(usage->copies[SPRITE_HULL], 2);
+    assert_string_equal(usage->names[SPRITE_HULL], "hull");
+    assert_true(f->scene.stats->streaming.missing_chunks > 0);
+    shoot(f);
+    for (unsigned group = STAT_FPS; group <= STAT_STREAMING; group *= 2) {
+        f->scene.stat_groups = group;
+        assert_true(changes_in(f, WHOLE) > 300);
+    }
+    draw_for(f, 0);
+    assert_int_equal(f->scene.stats->streaming.missing_chunks, 0);
+    memory_free(usage);
+    stats_destroy(f->scene.stats);
+}
+
+static SDL_Window *find_window(const char *title) {
+    for (uint32_t id = 1; id < 100; id++) {
+        SDL_Window *window = SDL_GetWindowFromID(id);
+        if (window && strstr(SDL_GetWindowTitle(window), title)) return window;
+    }
+    return NULL;
+}
+
+static PlatformInput tell_window(Fixture *f, const char *title, uint8_t change) {
+    SDL_PushEvent(
+        &(SDL_Event){.window = {SDL_WINDOWEVENT, .windowID = SDL_GetWindowID(find_window(title)),
+                                .event = change}});
+    PlatformInput input;
+    f->view->poll(f->view, false, &input);
+    return input;
+}
+
+static void the_statistics_window_closes_on_its_own(void **state) {
+    Fixture *f = *state;
+    give_statistics(f, (Clock[]){clock_real()}, &(Log){0});
+    f->scene.stat_groups = STAT_WINDOW;
+    draw_for(f, 0);
+    assert_false(tell_window(f, "statistics", SDL_WINDOWEVENT_MINIMIZED).minimised);
+    PlatformInput input = tell_window(f, "statistics", SDL_WINDOWEVENT_CLOSE);
+    assert_true(input.stat_window_closed && !input.closed);
+    input = tell_window(f, "Tickwarp -", SDL_WINDOWEVENT_CLOSE);
+    assert_true(input.closed && !input.stat_window_closed);
+    f->scene.stat_groups = 0;
+    draw_for(f, 0);
+    assert_null(find_window("statistics"));
+    stats_destroy(f->scene.stats);
+}
+
 static void a_new_level_forgets_effects_and_kills(void **state) {
     Fixture *f = *state;
     shoot(f);
@@ -499,6 +560,8 @@ int main(void) {
         WINDOWED(effects_play_once_and_end),
         HEADLESS(the_backlog_bar_shrinks),
         WINDOWED(every_phase_screen_and_panel_shows),
+        WINDOWED(each_graph_shows_and_the_view_reports_what_it_drew),
+        WINDOWED(the_statistics_window_closes_on_its_own),
         WINDOWED(a_new_level_forgets_effects_and_kills),
         WINDOWED(a_portal_shows_if_it_leads_somewhere),
         HEADLESS(the_loading_bar_shows_progress),
