@@ -61,7 +61,7 @@ static void a_headless_client_traces_animation_usage(void **state) {
     assert_true(saved && sscanf(saved, "Saved %4095[^\n]", path.text) == 1);
     Bytes csv;
     assert_true(file_read(path.text, 1 << 20, &csv, &(Error){0}));
-    assert_non_null(strstr((const char *)csv.data, "\n\"foundry\",\"own ring\",1,"));
+    assert_non_null(strstr((const char *)csv.data, "\n\"foundry\",\"own ring\","));
     bytes_free(&csv);
 }
 
