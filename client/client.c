@@ -147,6 +147,7 @@ static Wake stay_stalled(Client *client) {
         play_note_stall(client);
         client->desc.transport->flush(client->desc.transport);
         RENDER_STEP(client->stats, "draw", present_draw(client));
+        present_sound(client);
         if (is_blocked(client))
             log_line(client->desc.log, "Stalled for %.1f s. Packets pile up meanwhile.",
                      seconds_from_us(client->stall.until_us - client->now_us));
@@ -200,6 +201,7 @@ static Wake run_steps(Client *client) {
     if (is_hidden(client)) return stay_stalled(client);
     client->stall.under_way = false;
 
+    STEP(stats, "drop detail", present_choose_detail(client));
     STEP(stats, "receive", session_receive(client));
     STEP(stats, "async loading", loading_tick(client));
     STEP(stats, "seamless travel", loading_follow_server(client));
@@ -214,6 +216,7 @@ static Wake run_steps(Client *client) {
     STEP(stats, "transition screen", present_choose_screen(client));
     STEP(stats, "send", talk_to_server(client));
     RENDER_STEP(stats, "draw", draw(client));
+    STEP(stats, "audio", present_sound(client));
     STEP(stats, "block on loading", loading_block(client));
     RENDER_STEP(stats, "streaming", loading_stream(client));
     return next_wake(client);

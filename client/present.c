@@ -161,16 +161,22 @@ static Scene compose_scene(Client *client) {
     return scene;
 }
 
-// Outside live play the time between frames goes to ticks and loading, which detail cannot help.
-static void choose_detail(Client *client, int64_t frame_us) {
-    const Settings *settings = client->desc.settings;
+void present_choose_detail(Client *client) {
+    const int32_t min_desired_fps = client->desc.settings->client.min_desired_frame_rate;
     DetailGovernor *governor = &client->detail;
-    const bool live = play_is_live(client);
-    const uint32_t cap_fps = client->pacer.frames.hz;
-    if (!live) frame_us = MAX(client->draw_took_us, SECOND_US / MAX(cap_fps, 1));
-    if (detail_note_frame(governor, frame_us, settings->client.min_desired_frame_rate, cap_fps))
+    if (client->unjudged_frame_us > 0 &&
+        detail_note_frame(governor, client->unjudged_frame_us, min_desired_fps,
+                          client->pacer.frames.hz))
         log_event(client->desc.log, "detail", "{ss}", "level", DETAIL_NAMES[governor->level]);
-    governor->stalled = client->stall.under_way;
+    client->unjudged_frame_us = 0;
+}
+
+// Outside live play the time between frames goes to ticks and loading, which detail cannot help.
+static void note_frame_time(Client *client, int64_t frame_us) {
+    if (!play_is_live(client))
+        frame_us = MAX(client->draw_took_us, SECOND_US / MAX(client->pacer.frames.hz, 1));
+    client->detail.stalled |= client->stall.under_way;
+    client->unjudged_frame_us = client->stall.under_way ? 0 : frame_us;
 }
 
 void present_draw(Client *client) {
@@ -185,9 +191,18 @@ void present_draw(Client *client) {
     if (client->drawn_us > client->joined_us)
         client->worst_frame_us = MAX(client->worst_frame_us, scene.elapsed_us);
     client->drawn_us = client->now_us;
-    choose_detail(client, scene.elapsed_us);
-    client->events.count = 0;
+    note_frame_time(client, scene.elapsed_us);
+    client->drawn = scene;
+    client->unheard = true;
     if (client->game && !play_is_live(client)) client->game->catch_up.frames_drawn++;
+}
+
+void present_sound(Client *client) {
+    Platform *platform = client->desc.platform;
+    if (!client->unheard) return;
+    if (platform->sound) platform->sound(platform, &client->drawn);
+    client->unheard = false;
+    client->events.count = 0;
 }
 
 bool present_screenshot(Client *client, const char *path, Error *error) {

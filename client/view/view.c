@@ -43,12 +43,16 @@ static void draw_window(Platform *platform, const Scene *scene) {
     window_lock_pointer(&view->window, view->settings->window.mouse_lock && view->sight.steering &&
                                            !view->controls.unfocused);
     window_present(&view->window, view->settings, scene->stats);
-    audio_play(view->audio, scene, view->sight.listeners);
     if (scene->stats) {
         scene->stats->streaming = scenery_use(display_scenery(view->display));
         stat_window_follow(&view->stat_window, scene);
     }
     platform->frames_per_second = window_frame_cap(&view->window); // It may be on another monitor.
+}
+
+static void sound_window(Platform *platform, const Scene *scene) {
+    const View *view = (const View *)platform;
+    audio_play(view->audio, scene, view->sight.listeners);
 }
 
 static bool stream_window(Platform *platform, const Level *level, const Level *next, Clock *clock,
@@ -118,8 +122,9 @@ Platform *view_create(const Settings *settings, Error *error) {
     View *view = NEW(View, 1);
     view->settings = settings;
     if (settings->client.headless) {
-        view->platform = (Platform){poll_headless, draw_headless, screenshot_headless, NULL,
-                                    HEADLESS_FRAMES_PER_SECOND};
+        view->platform = (Platform){
+            poll_headless, draw_headless, screenshot_headless, NULL, HEADLESS_FRAMES_PER_SECOND,
+            NULL};
         if (!settings->client.trace_anim_usage || open_offscreen(&view->unseen, settings, error))
             return &view->platform;
         view_destroy(&view->platform);
@@ -135,8 +140,9 @@ Platform *view_create(const Settings *settings, Error *error) {
     }
     pads_start();
     view->audio = audio_create();
-    view->platform = (Platform){poll_window, draw_window, screenshot_window, stream_window,
-                                window_frame_cap(&view->window)};
+    view->platform = (Platform){
+        poll_window, draw_window, screenshot_window, stream_window, window_frame_cap(&view->window),
+        sound_window};
     return &view->platform;
 }
 

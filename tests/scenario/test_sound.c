@@ -153,14 +153,13 @@ static void on_a_split_screen_both_players_listen(void **state) {
 
 typedef struct {
     Audio *audio;
-    void (*draw)(Platform *platform, const Scene *scene);
     uint32_t racing_frames, shots_heard, shots_fired;
 } Ear;
 
 static Ear ear; // A Platform has no room for a test's own.
 
-static void draw_and_listen(Platform *platform, const Scene *scene) {
-    ear.draw(platform, scene);
+static void listen_to(Platform *platform, const Scene *scene) {
+    (void)platform;
     const Point listener = point_of_pawn(scene, scene->seat);
     audio_play(ear.audio, scene, &listener);
     for (uint16_t i = 0; i < scene->events->count; i++)
@@ -184,8 +183,8 @@ static void shots_inside_a_stall_are_never_heard(void **state) {
     const Fixture *f = *state;
     Rig *rig = rig_create(1, "server.bots=7");
     RigClient *client = rig_join(rig, "");
-    ear = (Ear){.audio = f->audio, .draw = client->platform.draw};
-    client->platform.draw = draw_and_listen;
+    ear = (Ear){.audio = f->audio};
+    client->platform.sound = listen_to;
     rig_run(rig, SECONDS(5));
     assert_int_not_equal(ear.shots_heard, 0);
 
