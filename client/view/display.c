@@ -90,7 +90,8 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
     chat_box_draw(&controls->chat, &ui, scene, controls_want_scores(controls));
     if (!controls_are_covered(controls)) warp_draw_notice(&ui, scene->notice);
     stats_draw(&ui, scene);
-    if (overlay) overlay_draw(overlay, &ui, display->sprites, scene, clock_seconds);
+    const bool reading = controls->chat.open || controls_want_scores(controls);
+    if (overlay) overlay_draw(overlay, &ui, display->sprites, scene, clock_seconds, reading);
     sight.steering &= !controls_are_covered(controls);
     return sight;
 }

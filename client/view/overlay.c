@@ -91,7 +91,7 @@ static void draw_notice(const Ui *ui, const char *notice) {
 }
 
 void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Scene *scene,
-                  float clock_seconds) {
+                  float clock_seconds, bool hint_waits) {
     Menu *menu = &overlay->menu;
     menu_follow(menu, scene);
     if (menu->field.open) overlay->console.field.open = false; // A prompt takes the keyboard.
@@ -101,7 +101,7 @@ void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Sc
     } else if (menu->place != MENU_CLOSED) {
         ui_fill(ui, ui_whole(ui), colour_faded(COLOUR_BACKDROP, 0.6f));
     }
-    if (wants_hint(overlay, scene)) {
+    if (!hint_waits && wants_hint(overlay, scene)) {
         overlay->hint_shown_us += MIN(scene->elapsed_us, SECOND_US / 4);
         hint_draw(ui, scene->settings, overlay->hint_shown_us);
     }

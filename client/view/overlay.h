@@ -21,4 +21,4 @@ bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontInp
 void overlay_end_poll(Overlay *overlay, FrontInput *out);
 // Between games it draws the whole picture.
 void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Scene *scene,
-                  float clock_seconds);
+                  float clock_seconds, bool hint_waits);
