@@ -101,8 +101,8 @@ void stats_draw(const Ui *ui, const Scene *scene) {
     if (scene->stat_groups & STAT_PACING) draw_pacing(ui, &scene->pacing, scene->detail);
     if (scene->stat_groups & STAT_NET && scene->net) draw_net(ui, scene->net);
     if (!scene->stats) return;
-    const float left =
-        UI_MARGIN + (scene->stat_groups & STAT_PACING ? PACING_WIDTH + STAT_PANEL_GAP : 0);
+    const bool beside_pacing = scene->stat_groups & STAT_PACING;
+    const float left = beside_pacing ? UI_MARGIN + PACING_WIDTH + STAT_PANEL_GAP : UI_MARGIN;
     stat_panels_draw(ui, scene->stats, scene->stat_groups,
                      (Box){left, TOP, ui->width - left, ui->height - TOP - GAUGES_HEIGHT});
 }

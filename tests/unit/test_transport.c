@@ -141,12 +141,22 @@ static void test_a_busy_port_is_named(void **state) {
     assert_text_contains(error.text, port);
 }
 
+static void test_enets_allocations_are_counted(void **state) {
+    const MemoryCalls before = memory_calls();
+    assert_link_works(*state);
+    const MemoryCalls after = memory_calls();
+    assert_true(after.counts[ALLOCATOR_ENET][CALL_MALLOC] >
+                before.counts[ALLOCATOR_ENET][CALL_MALLOC]);
+    assert_true(after.counts[ALLOCATOR_ENET][CALL_FREE] > before.counts[ALLOCATOR_ENET][CALL_FREE]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(test_the_largest_packet_arrives_whole),
         FIXTURE_TEST(test_the_thread_queues_in_order_while_the_main_thread_is_away),
         FIXTURE_TEST(test_stray_datagrams_harm_nothing),
         FIXTURE_TEST(test_a_closed_link_is_ignored_when_its_slot_is_used_again),
+        FIXTURE_TEST(test_enets_allocations_are_counted),
         FIXTURE_TEST(test_a_busy_port_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
