@@ -123,19 +123,19 @@ static void test_each_kind_of_travel_inherits_its_share(void **state) {
     const Url last = parse("a.example:5/one?name=ann?password=hush#gate");
     const struct {
         const char *text;
-        TravelKind kind;
         const char *host, *map, *name;
+        TravelKind kind;
         bool has_password;
     } cases[] = {
-        {"two", TRAVEL_ABSOLUTE, "", "two", NULL, false},
-        {"two", TRAVEL_PARTIAL, "", "two", "ann", false},
-        {"two?NAME=bea", TRAVEL_RELATIVE, "a.example", "two", "bea", true},
-        {"", TRAVEL_RELATIVE, "a.example", "one", "ann", true},
-        {"two.tmx", TRAVEL_RELATIVE, "", "two.tmx", "ann", false},
-        {"A.example:5", TRAVEL_PARTIAL, "A.example", "", "ann", true},
-        {"a.example:6", TRAVEL_RELATIVE, "a.example", "", "ann", false},
-        {"b.example:5", TRAVEL_PARTIAL, "b.example", "", "ann", false},
-        {"Absolute  two", TRAVEL_RELATIVE, "", "two", NULL, false},
+        {"two", "", "two", NULL, TRAVEL_ABSOLUTE, false},
+        {"two", "", "two", "ann", TRAVEL_PARTIAL, false},
+        {"two?NAME=bea", "a.example", "two", "bea", TRAVEL_RELATIVE, true},
+        {"", "a.example", "one", "ann", TRAVEL_RELATIVE, true},
+        {"two.tmx", "", "two.tmx", "ann", TRAVEL_RELATIVE, false},
+        {"A.example:5", "A.example", "", "ann", TRAVEL_PARTIAL, true},
+        {"a.example:6", "a.example", "", "ann", TRAVEL_RELATIVE, false},
+        {"b.example:5", "b.example", "", "ann", TRAVEL_PARTIAL, false},
+        {"Absolute  two", "", "two", NULL, TRAVEL_RELATIVE, false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Url url;
