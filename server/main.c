@@ -58,7 +58,7 @@ static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *m
     if (!transport) return false;
 
     // With the usual key, a score from a game against bots would carry to the user's real server.
-    const bool is_private = settings->server.local && address.ipv4 != 0;
+    const bool is_private = settings->server.local && address_is_loopback(address);
     ServerDesc desc = {.settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,

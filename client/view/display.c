@@ -81,7 +81,7 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
         sight = follow_split(display, scene)
                     ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
                     : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
-        warp_draw_phase(&ui, &scene->catch_up, clock_seconds);
+        warp_draw_phase(&ui, scene, clock_seconds);
         sight.next_map = shipped_map_after(scene->world->level->name);
     }
     Overlay *overlay = controls->overlay;

@@ -20,7 +20,8 @@ static void draw_key(const Ui *ui, float x, float y, const char *key, const char
     ui_text(ui, x + cap + CAP_PADDING, y, style, use);
 }
 
-void hint_draw(const Ui *ui, const Settings *settings, int64_t shown_us) {
+void hint_draw(const Ui *ui, const Scene *scene, int64_t shown_us) {
+    const Settings *settings = scene->settings;
     Ui fading = *ui;
     fading.opacity = CLAMP((float)seconds_from_us(HINT_US - shown_us), 0, 1);
     const Box card = ui_centred(ui, ui->height - HUD_FOOT_HEIGHT - HEIGHT - 6, WIDTH, HEIGHT);
@@ -31,5 +32,8 @@ void hint_draw(const Ui *ui, const Settings *settings, int64_t shown_us) {
     draw_key(&fading, x + 90, y, key_label(settings, ACTION_DASH).text, "dash", COLOUR_TEXT);
     draw_key(&fading, x + 212, y, "Esc", "menu", COLOUR_TEXT);
     draw_key(&fading, x, y + 40, key_label(settings, ACTION_STALL).text,
-             "freezes your game for 5 s. Then watch it warp back to now.", COLOUR_WARP);
+             scene->lobby.alone
+                 ? "freezes you for 5 s. Alone, the match waits; online, you warp back."
+                 : "freezes your game for 5 s. Then watch it warp back to now.",
+             COLOUR_WARP);
 }

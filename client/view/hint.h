@@ -6,4 +6,4 @@
 
 #define HINT_US (14 * SECOND_US) // Of play.
 
-void hint_draw(const Ui *ui, const Settings *settings, int64_t shown_us);
+void hint_draw(const Ui *ui, const Scene *scene, int64_t shown_us);

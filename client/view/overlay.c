@@ -103,7 +103,7 @@ void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Sc
     }
     if (!hint_waits && wants_hint(overlay, scene)) {
         overlay->hint_shown_us += MIN(scene->elapsed_us, SECOND_US / 4);
-        hint_draw(ui, scene->settings, overlay->hint_shown_us);
+        hint_draw(ui, scene, overlay->hint_shown_us);
     }
     if (menu->place != MENU_CLOSED) menu_draw(menu, ui);
     if (overlay_is_open(overlay) && scene->notice[0] != '\0') draw_notice(ui, scene->notice);

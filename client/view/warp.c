@@ -82,13 +82,14 @@ static void draw_catching_up(const Ui *ui, const CatchUpView *catch_up, float cl
     ui_icon(ui, right - length, track.y + track.height / 2, 16, ICON_DISC, COLOUR_TEXT);
 }
 
-static void draw_stalled(const Ui *ui) {
+static void draw_stalled(const Ui *ui, bool alone) {
     const Box card = ui_centred(ui, BANNER_TOP, 340, 92);
     ui_fill(ui, ui_whole(ui), colour_faded(COLOUR_BACKDROP, 0.45f));
     ui_card(ui, card, COLOUR_WARP);
     ui_icon(ui, card.x + 52, card.y + 46, 46, ICON_PAUSE, COLOUR_WARP);
     ui_text(ui, card.x + 96, card.y + 34, BOLD(28, COLOUR_TEXT), "Stalled");
-    ui_text(ui, card.x + 96, card.y + 64, REGULAR(17, COLOUR_MUTED), "The match goes on");
+    ui_text(ui, card.x + 96, card.y + 64, REGULAR(17, COLOUR_MUTED),
+            alone ? "The match waits for you" : "The match goes on");
 }
 
 static void draw_waiting(const Ui *ui, float clock_seconds) {
@@ -100,12 +101,13 @@ static void draw_waiting(const Ui *ui, float clock_seconds) {
     ui_text(ui, pill.x + 34, pill.y + 14, BOLD(13, COLOUR_TEXT), "Waiting for the server");
 }
 
-void warp_draw_phase(const Ui *ui, const CatchUpView *catch_up, float clock_seconds) {
+void warp_draw_phase(const Ui *ui, const Scene *scene, float clock_seconds) {
+    const CatchUpView *catch_up = &scene->catch_up;
     switch (catch_up->phase) {
     case PHASE_LIVE:
         break;
     case PHASE_STALLED:
-        draw_stalled(ui);
+        draw_stalled(ui, scene->lobby.alone);
         break;
     case PHASE_WAITING:
         draw_waiting(ui, clock_seconds);
