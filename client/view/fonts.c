@@ -76,7 +76,7 @@ Fonts *fonts_create(Error *error) {
         FcConfigDestroy(config);
     }
     if (fonts_find(fonts, false, '?') && fonts_find(fonts, true, '?')) return fonts;
-    error_format(error, "found no font: install one, such as fonts-dejavu-core");
+    error_format(error, "found no font: install one, such as fonts-dejavu-extra");
     fonts_destroy(fonts);
     return NULL;
 }
