@@ -120,6 +120,7 @@ static void wire_pulse(Wire *wire, Message *message) {
     wire_any_u8(wire, &pulse->maps.flush_serial);
     wire_count(wire, &pulse->chat_serial);
     wire_seat_rtts(wire, &pulse->rtts);
+    wire_bool(wire, &pulse->saving);
 }
 
 void wire_input_keys(Wire *wire, Input *input) {

@@ -160,6 +160,7 @@ typedef struct {
     MapNews maps;
     uint32_t chat_serial; // Of the newest line.
     SeatRtts rtts;
+    bool saving;
 } Pulse;
 
 // Taps travel as running counts, so that neither loss nor a repeat can lose or double one.

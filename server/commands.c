@@ -95,6 +95,15 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
         return travel_cancel(&server->travel, error);
     case COMMAND_CLIENT_TRAVEL:
         return send_to_server(server, argument, error);
+    case COMMAND_SAVE:
+        return saves_save(server->saves, argument, error);
+    case COMMAND_LOAD:
+        return saves_load(server->saves, argument, error);
+    case COMMAND_SAVES:
+        saves_list(server->saves);
+        return true;
+    case COMMAND_PROFILE_SCRIPT:
+        return scripts_run_profile(server->scripts, argument, error);
     case COMMAND_STAT:
         return stats_run_stat(server->stats, argument, error);
     case COMMAND_DUMP_CHARTS:

@@ -59,6 +59,7 @@ static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *m
 
     // With the usual key, a score from a game against bots would carry to the user's real server.
     const bool is_private = settings->server.local && address_is_loopback(address);
+    const Path data = path_of_user_folder(FOLDER_DATA);
     ServerDesc desc = {.settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
@@ -66,6 +67,7 @@ static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *m
                        .transport = transport,
                        .cook = cook_thread_create(cooking),
                        .url = url,
+                       .data_folder = data.text[0] ? data.text : NULL,
                        .identity = is_private ? identity_generate() : load_identity(&app->log),
                        .unix_offset_us = clock_unix_us() - clock_now_us(&app->clock)};
     randombytes_buf(&desc.seed, sizeof desc.seed);

@@ -141,7 +141,8 @@ static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
                          .repeats = channel_repeats_needed(&peer->channel),
                          .maps = travel_news(&server->travel),
                          .chat_serial = server->chat.serial,
-                         .rtts = next_rtts(server, peer)};
+                         .rtts = next_rtts(server, peer),
+                         .saving = saves_are_shown(server->saves)};
     channel_send(&peer->channel, &(Message){.kind = MESSAGE_PULSE, .pulse = pulse});
     if (peer->readiness.order_serial != peer->order.serial)
         channel_send(&peer->channel, &(Message){.kind = MESSAGE_ORDER, .order = peer->order});

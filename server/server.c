@@ -19,6 +19,17 @@ uint16_t server_link_count(const Settings *settings) {
     return (uint16_t)(settings->server.max_players * 3 / 2 + settings->server.max_spectators + 32);
 }
 
+static void release(Server *server) {
+    stats_destroy(server->stats);
+    supply_destroy(&server->supply);
+    memory_free(server->peers.items);
+    seats_destroy(&server->seats);
+    frame_log_destroy(server->history);
+    world_destroy(server->world);
+    travel_destroy(&server->travel);
+    memory_free(server);
+}
+
 Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error) {
     const Settings *settings = desc->settings;
     Server *server = NEW(Server, 1);
@@ -47,27 +58,30 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     supply_renew_budget(&server->supply);
     server->stats = stats_create(PROGRAM_SERVER, settings, desc->log, desc->clock);
     report_map(desc->log, server->world, SWAP_NONE);
+    server->scripts = scripts_create(server, error);
+    if (!server->scripts) {
+        release(server);
+        return NULL;
+    }
+    server->saves = saves_create(server);
     return server;
 }
 
+const World *server_world(const Server *server) { return server->world; }
+
 void server_destroy(Server *server) {
     peers_close_all(server, "the server has shut down");
+    saves_close(server->saves);
     log_event(server->desc.log, "exit", "{sIsfsI}", "tick", (json_int_t)server->world->tick,
               "worst_frame_ms", (double)server->worst_pass_us / 1e3, "late_ticks",
               (json_int_t)server->late_ticks);
-    stats_destroy(server->stats);
-    supply_destroy(&server->supply);
-    memory_free(server->peers.items);
-    seats_destroy(&server->seats);
-    frame_log_destroy(server->history);
-    world_destroy(server->world);
-    travel_destroy(&server->travel);
-    memory_free(server);
+    scripts_destroy(server->scripts);
+    release(server);
 }
 
 static bool is_idle(const Server *server) {
     return server->peers.count == 0 && seats_idle(&server->seats) &&
-           !travel_is_busy(&server->travel);
+           !travel_is_busy(&server->travel) && !saves_are_busy(server->saves);
 }
 
 static void measure_time(Server *server) {
@@ -103,19 +117,22 @@ static void tick_world(Server *server) {
     Frame *frame = &server->frame;
     frame->swap = travel_due_swap(server);
     STEP(stats, "inputs and bots", seats_settle_frame(&server->seats, frame));
+    scripts_fill_frame(server->scripts, frame);
     record_frame(server);
     if (frame->swap.kind != SWAP_NONE) {
         STEP(stats, "swap map", travel_swap(server, &frame->swap));
         stats_mark(stats, MARK_MAP_CHANGE);
     }
     World *world = server->world;
-    STEP(stats, "simulate", world_step(world, frame, NULL));
+    server->events.count = 0;
+    STEP(stats, "simulate", world_step(world, frame, &server->events));
     STEP(stats, "send frame", peers_send_frame(server));
     if (frame->swap.kind != SWAP_NONE) report_map(server->desc.log, world, frame->swap.kind);
     if (tick_is_checked(world->tick)) {
         server->checked_hash = world_hash(world);
         report_checkpoint(server->desc.log, world->tick, server->checked_hash);
     }
+    STEP(stats, "script", scripts_hear(server->scripts, frame, &server->events));
     portals_tick(server);
     supply_renew_budget(&server->supply);
     peers_expire(server);
@@ -147,6 +164,8 @@ Wake server_tick(Server *server) {
     STEP(stats, "travel", travel_tick(server));
     STEP(stats, "world", tick_world(server)); // With the swap, if a change of map is due.
     STEP(stats, "memory stats", stats_measure_memory(stats));
+    STEP(stats, "script call graph", scripts_collect_profile(server->scripts));
+    STEP(stats, "saves", saves_tick(server->saves));
     STEP(stats, "flush", server->desc.transport->flush(server->desc.transport));
     const Wake wake = next_wake(server);
     stats_end_pass(stats, wake.at_us);

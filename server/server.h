@@ -18,7 +18,8 @@ typedef struct {
     Console *console;
     Transport *transport; // With server_link_count() links.
     MapCook *cook;
-    const Url *url; // Of the first map, with options that url_check_options() has passed.
+    const Url *url;          // Of the first map, with options that url_check_options() has passed.
+    const char *data_folder; // For saves and bans; NULL to store none.
     Identity identity;
     uint64_t seed;          // Also names this run.
     int64_t unix_offset_us; // From the clock to the calendar, which dates tickets.
@@ -30,3 +31,4 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
 void server_destroy(Server *server); // Tells the players.
 
 Wake server_tick(Server *server); // One pass.
+const World *server_world(const Server *server);

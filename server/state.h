@@ -6,6 +6,8 @@
 #include "server/chat.h"
 #include "server/gate.h"
 #include "server/peers.h"
+#include "server/save/saves.h"
+#include "server/script/scripts.h"
 #include "server/seats.h"
 #include "server/server.h"
 #include "server/supply.h"
@@ -22,6 +24,7 @@ struct Server {
     World *world;
     uint64_t checked_hash; // Of the last tick that is checked.
     Frame frame;
+    WorldEvents events; // Of the last step.
     FrameLog *history;
 
     Seats seats;
@@ -31,6 +34,8 @@ struct Server {
     Border border;
     Gate gate;
     ChatRoom chat;
+    Scripts *scripts;
+    Saves *saves;
 
     Stats *stats;
     uint32_t late_ticks;

@@ -28,6 +28,10 @@ typedef enum {
     COMMAND_COMMIT_MAP_CHANGE,
     COMMAND_CANCEL_MAP_CHANGE,
     COMMAND_CLIENT_TRAVEL,
+    COMMAND_SAVE,
+    COMMAND_LOAD,
+    COMMAND_SAVES,
+    COMMAND_PROFILE_SCRIPT,
     COMMAND_OPEN,
     COMMAND_SERVERS,
     COMMAND_ADMIN,
@@ -48,6 +52,7 @@ typedef enum {
 typedef struct {
     const char *name, *argument, *help;
     Program programs;
+    const char *alias; // Or NULL.
 } CommandInfo;
 
 extern const CommandInfo COMMANDS[COMMAND_COUNT];

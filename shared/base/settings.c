@@ -14,7 +14,7 @@
 const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", NULL};
 static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
 static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
-static const char *const GAME_MODE_NAMES[] = {"ffa", "teams", NULL};
+const char *const GAME_MODE_NAMES[] = {"ffa", "teams", "coop", NULL};
 
 #define DAY_US (24 * 60 * MINUTE_US)
 #define FIELD(member, parser)                                                                      \
@@ -43,10 +43,16 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.bots, parse_integer), .max = 1024, .live = true},
     {"server.max_spectators", NULL, "N", "16", "people who only watch, beside the seats",
      PROGRAM_SERVER, FIELD(server.max_spectators, parse_integer), .max = 256},
-    {"server.mode", NULL, "MODE", "ffa", "ffa (each for themselves) or teams",
+    {"server.mode", NULL, "MODE", "ffa", "ffa (each for themselves), teams or coop",
      PROGRAM_SERVER, FIELD(server.mode, parse_choice), .choices = GAME_MODE_NAMES},
     {"server.time_limit", NULL, "TIME", "10m", "the length of a match; 0 for no end",
      PROGRAM_SERVER, FIELD(server.time_limit_us, parse_time), .max = DAY_US},
+    {"server.script", NULL, "SCRIPT", NULL, "a level script's name or .lua file, in place of the map's own",
+     PROGRAM_SERVER, FIELD(server.script, parse_text), .live = true},
+    {"server.resume", "resume", NULL, "off", "carry on from the newest save",
+     PROGRAM_SERVER, FIELD(server.resume, parse_switch)},
+    {"server.autosave", NULL, "TIME", "30s", "how often the match is saved; 0 for never",
+     PROGRAM_SERVER, FIELD(server.autosave_us, parse_time), .max = DAY_US, .live = true},
     {"server.seat_hold", NULL, "TIME", "35m", "how long a silent player's pawn stays",
      PROGRAM_SERVER, FIELD(server.seat_hold_us, parse_time), .min = 5 * SECOND_US, .max = DAY_US,
      .live = true},

@@ -14,8 +14,8 @@ typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Progra
 typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
 typedef enum { BOT_STYLE_FIGHTER, BOT_STYLE_LOAD } BotStyle;
-typedef enum { MODE_FREE_FOR_ALL, MODE_TEAMS, MODE_COUNT } GameMode;
-extern const char *const CATCH_UP_MODE_NAMES[]; // Ends with NULL.
+typedef enum { MODE_FREE_FOR_ALL, MODE_TEAMS, MODE_COOP, MODE_COUNT } GameMode;
+extern const char *const CATCH_UP_MODE_NAMES[], *const GAME_MODE_NAMES[]; // They end with NULL.
 
 enum { NAME_SIZE = 48, STALLS_MAX = 64 }; // A name is at most NAME_SIZE - 1 bytes of UTF-8.
 
@@ -62,7 +62,9 @@ typedef struct {
         int64_t time_limit_us, seat_hold_us;
         GameMode mode;
         int32_t max_spectators;
-        bool local;
+        bool local, resume;
+        Path script;         // Empty leaves it to the map.
+        int64_t autosave_us; // 0 for none.
         int64_t countdown_us, travel_wait_us;
         char rotation[1024], neighbours[1024], trust[2048];
     } server;

@@ -9,6 +9,7 @@ static bool apply_option(Settings *settings, const UrlOption *option, Error *err
     } options[] = {{"bots", "server.bots", ""},
                    {"timelimit", "server.time_limit", "m"},
                    {"mode", "server.mode", ""},
+                   {"script", "server.script", ""},
                    {"name", "client.name", ""}};
     if (strcmp(option->key, "password") == 0 || strcmp(option->key, "listen") == 0) return true;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
@@ -18,7 +19,7 @@ static bool apply_option(Settings *settings, const UrlOption *option, Error *err
         snprintf(value, sizeof value, "%s%s", option->value, bare ? options[i].bare_unit : "");
         return settings_apply(settings, settings_find(options[i].setting, error), value, error);
     }
-    return FAIL(error, "it is not one of: bots, timelimit, mode, name, password, listen");
+    return FAIL(error, "it is not one of: bots, timelimit, mode, script, name, password, listen");
 }
 
 bool url_apply_options(const Url *url, Settings *settings, Error *error) {
