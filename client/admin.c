@@ -58,3 +58,8 @@ void admin_take_reply(Client *client, const AdminReply *reply) {
     const AdminCall *call = &client->players->connection.admin;
     if (call->waiting && reply->serial == call->request.serial) finish(client, reply->problem);
 }
+
+void admin_take(Client *client, const Message *message, int64_t arrived_us) {
+    (void)arrived_us;
+    if (message->kind == MESSAGE_ADMIN_REPLY) admin_take_reply(client, &message->admin_reply);
+}

@@ -15,3 +15,4 @@ bool admin_is_possible(const Client *client);
 bool admin_start(Client *client, const char *command, Error *error);
 void admin_tick(Client *client);
 void admin_take_reply(Client *client, const AdminReply *reply);
+void admin_take(Client *client, const Message *message, int64_t arrived_us);
