@@ -2,6 +2,7 @@
 
 #define PING_INTERVAL_US (250 * MILLISECOND_US)
 #define URGENT_PING_INTERVAL_US (100 * MILLISECOND_US)
+#define COMPANY_WAIT_US (50 * MILLISECOND_US) // Inputs go out at least this often.
 
 enum {
     URGENT_OVERDUE_TICKS = 15,
@@ -65,9 +66,12 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
     if (new_wish) connection->wished_us = now_us;
     const bool news =
         new_wish || is->ready_epoch != told->ready_epoch || is->flush_serial != told->flush_serial;
-    if (!first && !news &&
-        now_us - connection->ping_us < (urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US))
-        return;
+    // A routine ping waits for a pass that sends something else, and shares its datagram.
+    const bool alone = connection->channel.seal.sent_count == connection->passed_count;
+    connection->passed_count = connection->channel.seal.sent_count;
+    const int64_t interval_us =
+        urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US + (alone ? COMPANY_WAIT_US : 0);
+    if (!first && !news && now_us - connection->ping_us < interval_us) return;
     connection->ping_us = now_us;
     connection->unanswered_pings++;
     connection->frame_repeats = channel_repeats_needed(&connection->channel);

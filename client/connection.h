@@ -13,6 +13,7 @@ typedef struct {
     bool answered; // Until then each ping is a Join.
     Pulse pulse;   // The newest.
     int64_t ping_us;
+    uint64_t passed_count; // Of the packets sent when a ping was last considered.
     uint32_t unanswered_pings;
     uint8_t frame_repeats;
     Readiness readiness, told_readiness;

@@ -17,9 +17,11 @@ enum {
     WAITING_BYTES_MAX = 512 << 10, // For each peer: more than one service call can read.
     DATAGRAMS_PER_SERVICE = 256,   // The most that ENet reads in one call.
     SERVICES_PER_VISIT = 64,       // So that a flood cannot hold the caller.
-    TIMEOUT_MIN_MS = 12000,
-    TIMEOUT_MAX_MS = 20000,
-    PING_INTERVAL_MS = 1000,
+    TIMEOUT_MIN_MS = 11000,        // From a ping that goes unanswered.
+    TIMEOUT_MAX_MS = 19000,
+    // ENet's pings and their acknowledgements are datagrams of their own, and only find dead links.
+    LISTENER_PING_INTERVAL_MS = 2000,
+    DIALLER_PING_INTERVAL_MS = 8000, // A client doubts a silent link long before ENet does.
 };
 #define UPKEEP_US (100 * MILLISECOND_US) // How often hosts with nothing to read are serviced.
 #define HALF_OPEN_US (2 * SECOND_US)     // ENet would let a silent connect hold a slot for 31 s.
@@ -139,11 +141,15 @@ static void flush(Transport *transport) {
     self->unflushed = false;
 }
 
-static void drop_half_open(EnetTransport *self, int64_t now_us) {
-    uint16_t free_count = 0;
+static uint16_t count_free_slots(const EnetTransport *self) {
+    uint16_t count = 0;
     for (uint16_t slot = 0; slot < self->link_count; slot++)
-        if (self->hosts[0].enet->peers[slot].state == ENET_PEER_STATE_DISCONNECTED) free_count++;
-    const int64_t limit_us = free_count > 0 ? HALF_OPEN_US : HALF_OPEN_FULL_US;
+        if (self->hosts[0].enet->peers[slot].state == ENET_PEER_STATE_DISCONNECTED) count++;
+    return count;
+}
+
+static void drop_half_open(EnetTransport *self, int64_t now_us) {
+    const int64_t limit_us = count_free_slots(self) > 0 ? HALF_OPEN_US : HALF_OPEN_FULL_US;
     for (uint16_t slot = 0; slot < self->link_count; slot++) {
         ENetPeer *peer = &self->hosts[0].enet->peers[slot];
         int64_t *since_us = &self->links[slot].half_open_us;
@@ -190,11 +196,12 @@ static bool next_enet_event(EnetTransport *self, ENetHost *host, ENetEvent *even
     return true;
 }
 
-static void configure(ENetPeer *peer) {
+static void configure(const EnetTransport *self, ENetPeer *peer) {
     // By default ENet silently discards unreliable packets whenever the round trip grows.
     enet_peer_throttle_configure(peer, 5000, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
     enet_peer_timeout(peer, 0, TIMEOUT_MIN_MS, TIMEOUT_MAX_MS);
-    enet_peer_ping_interval(peer, PING_INTERVAL_MS);
+    enet_peer_ping_interval(peer,
+                            self->listening ? LISTENER_PING_INTERVAL_MS : DIALLER_PING_INTERVAL_MS);
 }
 
 static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from, NetEvent *event) {
@@ -202,7 +209,7 @@ static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from,
     Link *link = &self->links[slot];
     if (from->type == ENET_EVENT_TYPE_CONNECT) {
         if (self->listening) *link = (Link){link_id(slot, self->accepted_count++), from->peer, 0};
-        configure(from->peer);
+        configure(self, from->peer);
     }
     event->time_us = self->serviced_us;
     event->link = link->id;
@@ -314,6 +321,16 @@ Transport *enet_transport_listen(Clock *clock, Address *address, uint16_t link_c
                  cause == EADDRINUSE ? ". Stop what uses it, or choose another with --port" : "");
     destroy(&self->base);
     return NULL;
+}
+
+int enet_transport_descriptor(const Transport *listener) {
+    return ((const EnetTransport *)listener)->epoll;
+}
+
+int64_t enet_transport_due_us(const Transport *listener) {
+    const EnetTransport *self = (const EnetTransport *)listener;
+    if (self->sweeping) return 0;
+    return count_free_slots(self) < self->link_count ? self->upkeep_us : NEVER_US;
 }
 
 Transport *enet_transport_dial(Clock *clock, uint16_t link_count, Error *error) {

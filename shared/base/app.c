@@ -10,7 +10,10 @@
 #include <unistd.h>
 
 #include "shared/base/options.h"
+#include "shared/base/util.h"
 #include "shared/base/version.h"
+
+#define BACKGROUND_RETRY_US (250 * MILLISECOND_US)
 
 static volatile sig_atomic_t stop_signalled;
 
@@ -67,7 +70,6 @@ ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
     App app = {
         .program = program, .log = {.lines = stdout, .warnings = stderr}, .clock = clock_real()};
     app.launched_us = clock_now_us(&app.clock);
-    app.input_open = true;
     prepare_process();
     Error error = {"libsodium cannot start"};
     if (sodium_init() < 0) return app_fail(&app, EXIT_FAILED, &error);
@@ -94,13 +96,17 @@ static void read_input(App *app) {
     char text[COMMAND_LIST_SIZE];
     struct pollfd input = {STDIN_FILENO, POLLIN, 0};
     const size_t room = console_room(&app->console, SOURCE_INPUT);
-    if (!app->input_open || room == 0 || poll(&input, 1, 0) <= 0) return;
+    const int64_t now_us = clock_now_us(&app->clock);
+    if (now_us < app->input_due_us || room == 0 || poll(&input, 1, 0) <= 0) return;
     const ssize_t size = read(STDIN_FILENO, text, room);
     if (size > 0) {
         console_add(&app->console, SOURCE_INPUT, text, (size_t)size);
-    } else if (size == 0 || (errno != EINTR && errno != EAGAIN && errno != EIO)) {
+    } else if (size < 0 && errno == EIO) {
+        // What was typed is for the job in the foreground, and stays readable until that takes it.
+        app->input_due_us = now_us + BACKGROUND_RETRY_US;
+    } else if (size == 0 || (errno != EINTR && errno != EAGAIN)) {
         console_add(&app->console, SOURCE_INPUT, "\n", 1); // Ends a last line that lacked one.
-        app->input_open = false;
+        app->input_due_us = NEVER_US;
     }
 }
 
@@ -109,7 +115,28 @@ int64_t app_end_us(const App *app) {
     return duration_us > 0 ? app->launched_us + duration_us : NEVER_US;
 }
 
+static bool must_stop(App *app) {
+    return stop_signalled || app->console.quit || clock_now_us(&app->clock) >= app_end_us(app);
+}
+
 bool app_keep_running(App *app) {
     read_input(app);
-    return !stop_signalled && !app->console.quit && clock_now_us(&app->clock) < app_end_us(app);
+    return !must_stop(app);
+}
+
+void app_sleep(App *app, int descriptor, int64_t deadline_us) {
+    const int64_t now_us = clock_now_us(&app->clock);
+    const bool input_due = now_us >= app->input_due_us;
+    const bool reading = input_due && console_room(&app->console, SOURCE_INPUT) > 0;
+    struct pollfd sources[] = {{descriptor, POLLIN, 0}, {reading ? STDIN_FILENO : -1, POLLIN, 0}};
+    if (!input_due) deadline_us = MIN(deadline_us, app->input_due_us);
+    const int64_t wait_us = MAX(MIN(deadline_us, app_end_us(app)) - now_us, 0);
+    const struct timespec timeout = {wait_us / SECOND_US, wait_us % SECOND_US * 1000};
+
+    // Held back until the sleep has begun, or one that came just after the check would not end it.
+    sigset_t all, usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    if (!must_stop(app)) ppoll(sources, COUNT_OF(sources), &timeout, &usual);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
 }

@@ -17,7 +17,7 @@ typedef struct {
     Clock clock;
     Console console;
     int64_t launched_us;
-    bool input_open;
+    int64_t input_due_us; // Standard input is left alone until then; for ever once it has ended.
 } App;
 
 typedef ExitStatus AppBody(App *app);
@@ -27,6 +27,9 @@ ExitStatus app_main(Program program, int argc, char **argv, AppBody *body);
 
 // Reads standard input. False once a signal, `quit` or --duration says to stop.
 bool app_keep_running(App *app);
+// Sleeps until the deadline, or until there is something to read on `descriptor` or for
+// app_keep_running() to act on.
+void app_sleep(App *app, int descriptor, int64_t deadline_us);
 int64_t app_end_us(const App *app);
 // Prints the reason on standard error, and returns `status`.
 ExitStatus app_fail(const App *app, ExitStatus status, const Error *error);
