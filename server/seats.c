@@ -63,6 +63,13 @@ bool seats_know(const Seats *seats, const PublicKey *identity) {
     return find_own_seat(seats, identity) != NO_SEAT || find_benched(seats, identity);
 }
 
+bool seats_vouch_for(const Seats *seats, const PublicKey *identity) {
+    const uint16_t index = find_own_seat(seats, identity);
+    if (index != NO_SEAT) return !seats->items[index].from_save;
+    const Benched *benched = find_benched(seats, identity);
+    return benched && !benched->from_save;
+}
+
 bool seats_have_room(const Seats *seats) { return find_vacancy(seats) != NO_SEAT; }
 
 bool seats_idle(const Seats *seats) {
@@ -88,7 +95,7 @@ static void bench_holder(Seats *seats, uint16_t index) {
                                   ? seats->world->players[index].standing
                                   : seat->arrival.standing;
     seats->bench[seats->benched_count++ % BENCH_SIZE] =
-        (Benched){true, seat->identity, standing, seats->world->match.number};
+        (Benched){true, seat->identity, standing, seats->world->match.number, seat->from_save};
     hand_to(seat, HOLDER_NOBODY);
 }
 
@@ -118,6 +125,7 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
     Seat *seat = &seats->items[index];
     text_copy(seat->name, sizeof seat->name, name);
     seat->inputs = inputs;
+    seat->from_save = false;
     // Its holder is on the way back, so it must not be given up meanwhile.
     seat->silent_ticks = MIN(seat->silent_ticks, AWAY_AFTER_TICKS);
     return index;

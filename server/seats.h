@@ -31,6 +31,7 @@ typedef struct {
     InputQueue *inputs; // The connection's; NULL while there is none.
     uint32_t silent_ticks;
     uint16_t rtt_ms; // As the holder last reported it.
+    bool from_save;  // And its holder has not been here since.
 } Seat;
 
 // The score of someone who lost their seat without quitting.
@@ -39,6 +40,7 @@ typedef struct {
     PublicKey identity;
     Standing standing;
     uint32_t match_number;
+    bool from_save;
 } Benched;
 
 typedef struct {
@@ -58,6 +60,8 @@ void seats_destroy(Seats *seats);
 void seats_follow(Seats *seats, const World *world); // To another map.
 
 bool seats_know(const Seats *seats, const PublicKey *identity); // Seated, or on the bench.
+// Known, and let in by this run of the server: a save's players may predate its password.
+bool seats_vouch_for(const Seats *seats, const PublicKey *identity);
 bool seats_have_room(const Seats *seats);
 bool seats_idle(const Seats *seats); // Nobody is there, and the world knows it.
 

@@ -28,7 +28,9 @@ typedef struct {
 uint16_t server_link_count(const Settings *settings);
 // Takes `first_map` unless it fails.
 Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error);
-void server_destroy(Server *server); // Tells the players.
+// Before server_destroy(), if the server may be started again: the players then wait for it.
+void server_announce_restart(Server *server);
+void server_destroy(Server *server); // Tells the players, and saves.
 
 Wake server_tick(Server *server); // One pass.
 const World *server_world(const Server *server);

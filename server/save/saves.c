@@ -21,3 +21,4 @@ void saves_list(const Saves *saves) { (void)saves; }
 void saves_tick(Saves *saves) { (void)saves; }
 bool saves_are_busy(const Saves *saves) { return (void)saves, false; }
 bool saves_are_shown(const Saves *saves) { return (void)saves, false; }
+void saves_fill_frame(Saves *saves, Frame *frame) { (void)saves, (void)frame; }
