@@ -142,6 +142,7 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
                          int64_t arrived_us) {
     Game *game = client->game;
     if (player == client->players) chat_take(client, message);
+    if (player == client->players) admin_take(client, message, arrived_us);
     switch (message->kind) {
     case MESSAGE_FRAMES:
         take_frames(client, player, &message->frames, arrived_us);
@@ -162,9 +163,6 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
         break;
     case MESSAGE_TICKET_GRANT:
         trip_take_ticket(client, player, &message->ticket_grant);
-        break;
-    case MESSAGE_ADMIN_REPLY:
-        admin_take_reply(client, &message->admin_reply);
         break;
     case MESSAGE_REFUSE:
         fail_player(client, player, message->refuse.reason);

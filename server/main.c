@@ -42,7 +42,11 @@ static bool serve(App *app, const ServerDesc *desc, CookedMap *map, Error *error
     while (app_keep_running(app)) {
         Wake wake = server_tick(server);
         wake.at_us = MIN(wake.at_us, app_end_us(app));
-        transport_sleep(desc->transport, &app->clock, wake);
+        if (wake.on_packet)
+            app_sleep(app, enet_transport_descriptor(desc->transport),
+                      MIN(wake.at_us, enet_transport_due_us(desc->transport)));
+        else
+            app->clock.sleep_until(&app->clock, wake.at_us);
     }
     server_destroy(server);
     return true;

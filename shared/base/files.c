@@ -92,8 +92,16 @@ static bool write_new(const char *path, const uint8_t *data, size_t size, WriteM
     size_t done = 0;
     for (ssize_t count; done < size && (count = write(file, data + done, size - done)) > 0;)
         done += (size_t)count;
-    const bool written = done == size && (mode != WRITE_SECRET || fsync(file) == 0);
+    const bool written = done == size && (mode == WRITE_REPLACE || fsync(file) == 0);
     return close(file) == 0 && written;
+}
+
+// A file's new name is part of its folder, which has to reach the disk too.
+static bool sync_folder_of(const char *file) {
+    const int folder = open(path_beside(file, ".").text, O_RDONLY | O_CLOEXEC);
+    if (folder < 0) return false;
+    const bool synced = fsync(folder) == 0;
+    return close(folder) == 0 && synced;
 }
 
 bool file_write(const char *path, const void *data, size_t size, WriteMode mode, Error *error) {
@@ -106,18 +114,22 @@ bool file_write(const char *path, const void *data, size_t size, WriteMode mode,
     // Of two programs that make a secret at once, link() lets the first win, and both use that.
     const bool written = write_new(draft.text, data, size, mode) &&
                          (mode == WRITE_SECRET ? link(draft.text, path) == 0 || errno == EEXIST
-                                               : rename(draft.text, path) == 0);
+                                               : rename(draft.text, path) == 0) &&
+                         (mode != WRITE_DURABLE || sync_folder_of(path));
     if (!written) error_format(error, "cannot write %s: %s", path, strerror(errno));
     unlink(draft.text);
     return written;
 }
 
-int file_lock(const char *path) {
+static int lock_with(const char *path, int operation) {
     const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0 || flock(file, LOCK_EX | LOCK_NB) == 0) return file;
+    if (file < 0 || flock(file, operation) == 0) return file;
     close(file);
     return -1;
 }
+
+int file_lock(const char *path) { return lock_with(path, LOCK_EX | LOCK_NB); }
+int file_lock_waiting(const char *path) { return lock_with(path, LOCK_EX); }
 
 void file_unlock(int lock) {
     if (lock >= 0) close(lock);

@@ -26,6 +26,7 @@ void file_make_folders_above(const char *file); // A failure shows when the file
 
 typedef enum {
     WRITE_REPLACE, // For what can be made again.
+    WRITE_DURABLE, // Replaces too, and is on the disk when it returns.
     WRITE_SECRET,  // For the user's eyes only, synced to disk, and never over an existing file.
 } WriteMode;
 // Whole or not at all. Makes the folders on the way.
@@ -33,4 +34,5 @@ bool file_write(const char *path, const void *data, size_t size, WriteMode mode,
 
 // Holds a lock until file_unlock() or the end of the process. Returns -1 if another holds it.
 int file_lock(const char *path);
+int file_lock_waiting(const char *path); // Of a file or a folder. -1 if it cannot be opened.
 void file_unlock(int lock);

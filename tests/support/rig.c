@@ -40,7 +40,8 @@ static void node_init(Rig *rig, Node *node, const char *settings) {
     settings_init(&node->settings);
     node_set(node, settings);
     FILE *output = capture_open(&node->output);
-    node->log = (Log){output, output, capture_open(&node->event_log), NULL};
+    node->log =
+        (Log){.lines = output, .warnings = output, .events = capture_open(&node->event_log)};
     node->events = json_array();
     node->identity = identity_generate();
     // Far from zero, and no two alike.
@@ -114,6 +115,8 @@ static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) 
                              .transport = node->transport,
                              .cook = &cook->base,
                              .url = &url,
+                             .data_folder =
+                                 node->data_folder.text[0] ? node->data_folder.text : NULL,
                              .identity = node->identity,
                              .seed = draw_seed(rig),
                              .unix_offset_us = -node->clock.offset_us};

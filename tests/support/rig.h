@@ -21,6 +21,7 @@ typedef struct {
     Capture event_log, output;
     json_t *events;
     Identity identity;
+    Path data_folder; // Of a server, from its next start; empty to store nothing.
     VirtualClock clock;
     Endpoint *endpoint;
     Transport *transport; // NULL while it is not running.
