@@ -8,6 +8,7 @@ make linked   * two servers, with a portal from each to the other
 make test     * run the tests, or some: TESTS="unit/test_url e2e/test_processes"
 make soak     * run the whole-game simulator on 10,000 seeds
 make bench    * run the benchmarks
+make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make content    generate the art, the sounds and the maps again
 make format     apply clang-format
 make lint       check formatting, includes and scripts; run clang-tidy and gcc -fanalyzer
@@ -59,7 +60,7 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 # Goals ----------------------------------------------------------------------------------------
 
-INSTALLING_GOALS := run demo linked test check soak bench
+INSTALLING_GOALS := run demo linked test check soak bench fuzz
 .PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
 .PHONY: content format lint lint-code clean help FORCE
 .SECONDARY: $(call objects,%)
@@ -176,4 +177,5 @@ $(CONTENT):
 $(BUILD)/tests/share: | $(CONTENT)
 	@mkdir -p $(@D) && ln -sfn ../share $@
 
+-include tests/fuzz/fuzz.mk
 -include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES))
