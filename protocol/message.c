@@ -138,25 +138,47 @@ bool input_sample_equal(const InputSample *a, const InputSample *b) {
            a->fire_taps == b->fire_taps && a->dash_taps == b->dash_taps;
 }
 
+// From 1 to 1 + REPEATS_MAX, in one bit on a clean link.
+static void wire_copy_count(Wire *wire, uint8_t *count) {
+    *count = (uint8_t)(1 + wire_small(wire, *count - 1u, REPEATS_MAX));
+}
+
+// A repeat has only what differs from the `newer` sample, which is NULL for the first.
+static void wire_sample(Wire *wire, InputSample *sample, const InputSample *newer) {
+    if (newer && wire_reading(wire)) *sample = *newer;
+    bool turned = !newer || sample->held.aim != newer->held.aim;
+    if (newer) wire_bool(wire, &turned);
+    if (turned) wire_u16(wire, &sample->held.aim, 0, AIM_STEPS - 1);
+    bool pressed = !newer || !input_keys_equal(&sample->held, &newer->held) ||
+                   sample->fire_taps != newer->fire_taps || sample->dash_taps != newer->dash_taps;
+    if (newer) wire_bool(wire, &pressed);
+    if (!pressed) return;
+    wire_input_keys(wire, &sample->held);
+    wire_u8(wire, &sample->fire_taps, 0, TAP_SPAN - 1);
+    wire_u8(wire, &sample->dash_taps, 0, TAP_SPAN - 1);
+}
+
 static void wire_inputs(Wire *wire, Message *message) {
     Inputs *inputs = &message->inputs;
     wire_u16(wire, &inputs->tick, 0, INPUT_TICK_SPAN - 1);
-    wire_u8(wire, &inputs->count, 1, 1 + REPEATS_MAX);
-    for (InputSample *sample = inputs->samples; sample < inputs->samples + inputs->count;
-         sample++) {
-        wire_u16(wire, &sample->held.aim, 0, AIM_STEPS - 1);
-        wire_input_keys(wire, &sample->held);
-        wire_u8(wire, &sample->fire_taps, 0, TAP_SPAN - 1);
-        wire_u8(wire, &sample->dash_taps, 0, TAP_SPAN - 1);
-    }
+    wire_copy_count(wire, &inputs->count);
+    for (uint8_t age = 0; age < inputs->count; age++)
+        wire_sample(wire, &inputs->samples[age], age > 0 ? &inputs->samples[age - 1] : NULL);
+}
+
+// A client steers it to 0 or 1.
+static void wire_early(Wire *wire, int32_t *early_ticks) {
+    bool usual = *early_ticks == 0 || *early_ticks == 1;
+    wire_bool(wire, &usual);
+    wire_i32(wire, early_ticks, usual ? 0 : -EARLY_MAX_TICKS, usual ? 1 : EARLY_MAX_TICKS);
 }
 
 static void wire_frames(Wire *wire, Message *message) {
     Frames *frames = &message->frames;
     wire_any_u32(wire, &frames->tick);
     wire_bool(wire, &frames->has_early);
-    if (frames->has_early) wire_i32(wire, &frames->early_ticks, -EARLY_MAX_TICKS, EARLY_MAX_TICKS);
-    wire_u8(wire, &frames->count, 1, 1 + REPEATS_MAX);
+    if (frames->has_early) wire_early(wire, &frames->early_ticks);
+    wire_copy_count(wire, &frames->count);
     for (FramePart *part = frames->parts; part < frames->parts + frames->count; part++) {
         part->tick = frames->tick -
                      wire_small(wire, frames->tick - part->tick, MIN(frames->tick, REPEATS_MAX));
