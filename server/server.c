@@ -69,6 +69,8 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
 
 const World *server_world(const Server *server) { return server->world; }
 
+void server_announce_restart(Server *server) { peers_close_all(server, RESTART_REASON); }
+
 void server_destroy(Server *server) {
     peers_close_all(server, "the server has shut down");
     saves_close(server->saves);
@@ -117,6 +119,7 @@ static void tick_world(Server *server) {
     Frame *frame = &server->frame;
     frame->swap = travel_due_swap(server);
     STEP(stats, "inputs and bots", seats_settle_frame(&server->seats, frame));
+    saves_fill_frame(server->saves, frame);
     scripts_fill_frame(server->scripts, frame);
     record_frame(server);
     if (frame->swap.kind != SWAP_NONE) {

@@ -60,6 +60,7 @@ typedef struct {
         Path check, cook; // A map to do that to, in place of hosting.
         int32_t port, max_players, bots;
         int64_t time_limit_us, seat_hold_us;
+        int64_t fleet_idle_us;
         GameMode mode;
         int32_t max_spectators;
         bool local, resume;
