@@ -1,7 +1,19 @@
 #include "protocol/frame_codec.h"
 
+// An object's range is not the level's, since a frame with a swap is coded against the old world.
+static void wire_effect(Wire *wire, FrameCommand *command) {
+    command->object = (uint16_t)wire_small(wire, command->object, UINT16_MAX);
+    wire_i32(wire, &command->amount, -SCORE_MAX, SCORE_MAX);
+    if (command->kind == FRAME_ANNOUNCE) wire_text(wire, command->text, sizeof command->text);
+    if (command->kind == FRAME_TEAM_SCORE) WIRE_ENUM(wire, command->team, TEAM_COUNT);
+    if (command->kind == FRAME_END_MATCH) WIRE_ENUM(wire, command->outcome, OUTCOME_COUNT);
+}
+
 static void wire_command(Wire *wire, const World *world, FrameCommand *command) {
+    if (wire_reading(wire)) *command = (FrameCommand){0};
     WIRE_ENUM(wire, command->kind, FRAME_COMMAND_KIND_COUNT);
+    if (command_is_effect(command)) wire_effect(wire, command);
+    if (command_is_effect(command) && command->kind != FRAME_SCORE) return;
     wire_u16(wire, &command->seat, 0, world->players_max - 1);
     if (command->kind == FRAME_JOIN || command->kind == FRAME_RENAME)
         wire_text(wire, command->name, sizeof command->name);
@@ -10,6 +22,9 @@ static void wire_command(Wire *wire, const World *world, FrameCommand *command) 
     wire_bool(wire, &command->bot);
     wire_belongings(wire, &command->standing, &command->kit);
     wire_u8(wire, &command->portal, 0, LEVEL_PORTALS_MAX);
+    wire_u16(wire, &command->spot.x_px, 0, UINT16_MAX);
+    wire_u16(wire, &command->spot.y_px, 0, UINT16_MAX);
+    WIRE_ENUM(wire, command->team, TEAM_COUNT);
 }
 
 static void wire_swap(Wire *wire, Swap *swap) {

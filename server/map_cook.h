@@ -1,11 +1,14 @@
 // Cooks maps for a running server without holding up its tick.
 #pragma once
 
+#include "shared/base/files.h"
 #include "shared/level/level.h"
 
 typedef struct {
     PackageSet packages;
     Level *level; // NULL for no map.
+    // What its `script` property names: the path of a .lua file, or a script's bare name; or empty.
+    Path script;
     // The server adds these.
     uint32_t epoch;
     Bytes manifest;

@@ -62,6 +62,8 @@ static void play(Particles *particles, const Scene *scene, const WorldEvent *eve
     case EVENT_CREATURE_KILL:
         burst(particles, at, TINT_SLIME, 12, 280);
         break;
+    case EVENT_DOOR: // It is seen to slide.
+        break;
     case EVENT_PICKUP:
     case EVENT_SPAWN:
         emit(particles, at, (Sprite){.kind = SPRITE_RIPPLE}, 0.4f);

@@ -21,6 +21,8 @@ static void cook_layers(Cooker *cooker, const xmlNode *map) {
     level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
     level->portals = NEW(Portal, LEVEL_PORTALS_MAX);
     level->tether_ends = NEW(TetherEnd, LEVEL_TETHER_ENDS_MAX);
+    level->doors = NEW(Door, LEVEL_DOORS_MAX);
+    level->triggers = NEW(Trigger, LEVEL_TRIGGERS_MAX);
     level->art.layers = NEW(Layer, ART_LAYERS_MAX);
     level->art.props = NEW(Prop, ART_PROPS_MAX);
     cooker->images = images_create(cooker->report, &level->art);
@@ -38,17 +40,20 @@ static void cook_layers(Cooker *cooker, const xmlNode *map) {
     images_destroy(cooker->images);
 }
 
-static bool cook_level(Report *report, const xmlNode *map, Level *level) {
+static bool cook_level(Report *report, const xmlNode *map, Level *level, Path *script) {
     memcpy(level->name, map_file_name(xml_path(map)).text, sizeof level->name);
-    Cooker cooker = {.report = report, .level = level};
-    if (!cook_layout(&cooker, map)) return false;
+    Cooker cooker = {.report = report, .level = level, .script = script};
+    if (!cook_layout(&cooker, map) || !cook_map_properties(&cooker, map)) return false;
     cook_layers(&cooker, map);
     if (report->failed || !join_tethers(&cooker)) return false;
     drop_markers_in_walls(&cooker);
+    drop_misplaced_doors(&cooker);
     return ensure_spawns(level) || REFUSE(report, map, "every cell is a wall; leave some floor");
 }
 
-bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error *error) {
+bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
+                         Error *error) {
+    *script = (Path){0};
     *packages = (PackageSet){0};
     Path path;
     if (!map_file_find(desc->content, map, &path, error)) return false;
@@ -56,10 +61,15 @@ bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error
     xmlNode *root = xml_open(&report, NULL, path.text, "map");
     if (!root) return false;
     Level *level = NEW(Level, 1);
-    const bool cooked = cook_level(&report, root, level);
+    const bool cooked = cook_level(&report, root, level, script);
     xml_close(root);
     const bool packed = cooked && (level_pack(level, packages, error) ||
                                    FAIL(error, "%s: %s", path.text, error->text));
     level_destroy(level);
     return packed;
+}
+
+bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error *error) {
+    Path script;
+    return cook_map_and_script(desc, map, packages, &script, error);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shared/base/error.h"
+#include "shared/base/files.h"
 #include "shared/base/log.h"
 #include "shared/base/settings.h"
 #include "shared/level/package.h"
@@ -14,3 +15,6 @@ typedef struct {
 
 // `map` is the name of a map in the content folders, or the path of a .tmx file.
 bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error *error);
+// Also gives the map's script, which is in no package: see CookedMap.
+bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
+                         Error *error);

@@ -3,17 +3,19 @@
 
 #include "server/cook/coverage.h"
 #include "server/cook/object.h"
+#include "shared/base/files.h"
 #include "shared/level/level.h"
 
 // Where one of the level's tether ends is from.
 typedef struct {
     const xmlNode *node;
-    uint32_t id, holder_id; // Tiled's. An anchor has no holder, which is 0.
+    uint32_t holder_id; // Tiled's. An anchor has no holder, which is 0.
 } TetherObject;
 
 typedef struct {
     Report *report;
     Level *level;
+    Path *script;
     Bounds grid; // The level's part of Tiled's squares. An infinite map's may start anywhere.
     MapPoint origin_px; // The level's top left corner, in Tiled's pixels.
     Images *images;
@@ -22,6 +24,7 @@ typedef struct {
     Coverage walls;
     const xmlNode *marker_objects[LEVEL_MARKERS_MAX]; // Where each of the level's markers is from.
     const xmlNode *portal_objects[LEVEL_PORTALS_MAX];
+    const xmlNode *door_objects[LEVEL_DOORS_MAX];
     TetherObject tether_objects[LEVEL_TETHER_ENDS_MAX];
 } Cooker;
 
@@ -48,6 +51,9 @@ static inline bool layer_tiles_may_block(const LayerContext *context) {
 // layout.c: the grid and the size of a cell, from <map>.
 bool cook_layout(Cooker *cooker, const xmlNode *map);
 
+// properties.c: the mode and the script, from <map>.
+bool cook_map_properties(Cooker *cooker, const xmlNode *map);
+
 // layers.c
 typedef void CookLayer(Cooker *cooker, const xmlNode *node, const LayerContext *context);
 typedef struct {
@@ -73,6 +79,10 @@ uint16_t cell_of_position(const Level *level, double position_px);
 // tethers.c: likewise for a ball or an anchor.
 bool cook_tether_end(Cooker *cooker, const MapObject *object, MapPoint centre_px);
 bool join_tethers(Cooker *cooker); // Once all the objects and walls are known.
+
+// areas.c: likewise for a door or a trigger, which lies at `placed`.
+bool cook_area(Cooker *cooker, const MapObject *object, const Quad *placed);
+void drop_misplaced_doors(Cooker *cooker); // Once all the other objects are settled.
 
 // spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.
 bool ensure_spawns(Level *level);

@@ -40,6 +40,9 @@ static void add_marker(Cooker *cooker, const MapObject *object, MarkerKind kind,
         .x_cell = cell_of_position(level, centre.x),
         .y_cell = cell_of_position(level, centre.y),
         .count = kind == MARKER_NEST ? nest_size(cooker->report, object) : 0,
+        .dormant = kind != MARKER_SPAWN &&
+                   xml_bool_value(cooker->report, object_property(object, "dormant"), false),
+        .tag = object_tag(cooker->report, object),
     };
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "shared/base/files.h"
+#include "shared/base/text.h"
 
 enum { TEMPLATES_MAX = 4096 };
 
@@ -92,6 +93,17 @@ MapObject object_read(Templates *templates, const xmlNode *node) {
 
 const char *object_name(const MapObject *object) {
     return xml_text(xml_holder(object->node, object->base, "name"), "name", "");
+}
+
+ObjectTag object_tag(Report *report, const MapObject *object) {
+    ObjectTag tag = {.id = xml_integer(report, object->node, "id", 0, 0, UINT32_MAX)};
+    char name[2 * OBJECT_NAME_SIZE];
+    text_copy(name, sizeof name, object_name(object));
+    if (!text_copy(tag.name, sizeof tag.name, text_trim(name)))
+        report_warning(report, object->node, "the name of object %u is cut to %d bytes", tag.id,
+                       OBJECT_NAME_SIZE - 1);
+    text_make_plain(tag.name);
+    return tag;
 }
 
 const char *object_class(const MapObject *object) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/cook/tilesets.h"
+#include "shared/level/level.h"
 
 // The template files that a map's objects name, each read once.
 typedef struct Templates Templates;
@@ -20,5 +21,6 @@ typedef struct {
 
 MapObject object_read(Templates *templates, const xmlNode *node);
 const char *object_name(const MapObject *object);
+ObjectTag object_tag(Report *report, const MapObject *object);
 const char *object_class(const MapObject *object);
 const xmlNode *object_property(const MapObject *object, const char *name); // Or NULL.

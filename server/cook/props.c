@@ -39,7 +39,8 @@ static void add_walls(Cooker *cooker, const MapObject *object, const LayerContex
 static void cook_object(Cooker *cooker, const MapObject *object, const LayerContext *context) {
     const Quad placed = quad_moved(object->quad, to_level(cooker, context->offset_px));
     const MapPoint centre = quad_point(&placed, 0.5, 0.5);
-    if (!cook_marker(cooker, object, centre) && !cook_tether_end(cooker, object, centre))
+    if (!cook_marker(cooker, object, centre) && !cook_tether_end(cooker, object, centre) &&
+        !cook_area(cooker, object, &placed))
         add_walls(cooker, object, context);
     if (!object->visible || !layer_is_drawn(context)) return;
     if (object->tile)

@@ -1,6 +1,8 @@
 // Spawns for a map that has none. They are spread over its largest room, so that players can meet.
 #include "server/cook/cooker.h"
 
+#include <string.h>
+
 enum { DEFAULT_SPAWN_COUNT = 16 };
 
 typedef struct {
@@ -29,6 +31,11 @@ static bool *find_floor(const Level *level) {
     }
     for (size_t cell = 0; !any && cell < level_cell_count(level); cell++)
         floor[cell] = !level->solid[cell];
+    for (uint8_t i = 0; i < level->door_count; i++) {
+        const Area door = level->doors[i].area;
+        for (int32_t y = door.y_cell; y < door.y_cell + door.height_cells; y++)
+            memset(&floor[y * level->width_cells + door.x_cell], 0, door.width_cells);
+    }
     return floor;
 }
 

@@ -22,16 +22,16 @@ bool cook_tether_end(Cooker *cooker, const MapObject *object, MapPoint centre_px
     if (level->tether_end_count == LEVEL_TETHER_ENDS_MAX)
         return REFUSE(report, object->node, "a map has at most %d balls and anchors",
                       LEVEL_TETHER_ENDS_MAX);
-    cooker->tether_objects[level->tether_end_count] = (TetherObject){
-        object->node, xml_integer(report, object->node, "id", 0, 0, UINT32_MAX), holder_id};
-    level->tether_ends[level->tether_end_count++] = (TetherEnd){
-        cell_of_position(level, centre_px.x), cell_of_position(level, centre_px.y), NO_HOLDER};
+    cooker->tether_objects[level->tether_end_count] = (TetherObject){object->node, holder_id};
+    level->tether_ends[level->tether_end_count++] =
+        (TetherEnd){cell_of_position(level, centre_px.x), cell_of_position(level, centre_px.y),
+                    NO_HOLDER, object_tag(report, object)};
     return true;
 }
 
 static uint8_t end_with_id(const Cooker *cooker, uint32_t id) {
     for (uint8_t i = 0; i < cooker->level->tether_end_count; i++)
-        if (cooker->tether_objects[i].id == id) return i;
+        if (cooker->level->tether_ends[i].tag.id == id) return i;
     return NO_HOLDER;
 }
 

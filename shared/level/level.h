@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "shared/base/error.h"
+#include "shared/base/settings.h"
 #include "shared/level/art.h"
 
 enum {
@@ -14,6 +15,14 @@ enum {
     LEVEL_NAME_SIZE = 64,
     LEVEL_CREATURES_MAX = 16384, // In all nests together.
 };
+
+enum { OBJECT_NAME_SIZE = 64 };
+
+// What Tiled calls an object. Scripts go by the name, and saves by the id, which outlasts edits.
+typedef struct {
+    uint32_t id;                 // 0 if it has none, as with a spawn that the cooker added.
+    char name[OBJECT_NAME_SIZE]; // Plain text. It may be empty, and several may share it.
+} ObjectTag;
 
 typedef enum {
     MARKER_SPAWN,
@@ -30,7 +39,34 @@ typedef struct {
     MarkerKind kind;
     uint16_t x_cell, y_cell; // Never a solid cell.
     uint16_t count;          // Of creatures, for a nest.
+    bool dormant;            // A nest or pickup that yields only what FRAME_SPAWN asks for.
+    ObjectTag tag;
 } Marker;
+
+// A rectangle of cells, on the map and never empty.
+typedef struct {
+    uint16_t x_cell, y_cell, width_cells, height_cells;
+} Area;
+
+static inline bool area_holds(Area area, int32_t x_cell, int32_t y_cell) {
+    return (uint32_t)(x_cell - area.x_cell) < area.width_cells &&
+           (uint32_t)(y_cell - area.y_cell) < area.height_cells;
+}
+
+enum { LEVEL_DOORS_MAX = 255, DOOR_SIDE_MAX_CELLS = 64, LEVEL_TRIGGERS_MAX = 1024 };
+
+// Its cells are walls while it is shut. It covers no marker, portal, ball or other door.
+typedef struct {
+    Area area;
+    bool starts_open;
+    ObjectTag tag;
+} Door;
+
+// A region that the server's script watches. The simulation takes no notice of it.
+typedef struct {
+    Area area;
+    ObjectTag tag;
+} Trigger;
 
 enum { LEVEL_PORTALS_MAX = 255, PORTAL_NAME_SIZE = 64, PORTAL_URL_SIZE = 256 };
 enum { PORTAL_RADIUS_PX = 28 }; // From its cell's centre: a pawn this near stands on it.
@@ -47,6 +83,7 @@ enum { LEVEL_TETHER_ENDS_MAX = 255, NO_HOLDER = UINT8_MAX, TETHER_LENGTH_MAX_CEL
 typedef struct {
     uint16_t x_cell, y_cell; // On the map. Only an anchor's may be a solid cell.
     uint8_t holder;          // The end that a ball is chained to; NO_HOLDER for an anchor.
+    ObjectTag tag;
 } TetherEnd;
 
 static inline bool tether_end_is_ball(const TetherEnd *end) { return end->holder != NO_HOLDER; }
@@ -55,13 +92,19 @@ typedef struct {
     char name[LEVEL_NAME_SIZE];
     Hash hash; // Of its first package.
     uint16_t width_cells, height_cells;
-    uint8_t *solid; // 0 or 1 for each cell, row by row.
+    uint8_t *solid; // 0 or 1 for each cell, row by row. Doors are not in it.
     uint16_t marker_count;
     Marker *markers; // At least one is a spawn.
     uint8_t portal_count;
     Portal *portals;
     uint8_t tether_end_count;
     TetherEnd *tether_ends;
+    uint8_t door_count;
+    Door *doors;
+    uint16_t trigger_count;
+    Trigger *triggers;
+    bool has_mode; // Whether it is always played in `mode`, whatever the server's is.
+    GameMode mode;
     LevelArt art;
 } Level;
 
@@ -72,6 +115,8 @@ bool level_pack(Level *level, PackageSet *packages, Error *error);
 void level_destroy(Level *level);
 // Whether one of its tether ends is where it may be, and properly held.
 bool level_check_tether_end(const Level *level, uint8_t index, Error *error);
+// Whether a door is of a fit size, and clear of the doors before it and of all that needs floor.
+bool level_check_door(const Level *level, uint8_t index, Error *error);
 
 static inline size_t level_cell_count(const Level *level) {
     return (size_t)level->width_cells * level->height_cells;

@@ -2,7 +2,7 @@
 // be checked against those before it. The wire_ functions both write and read.
 #include "shared/level/level_format.h"
 
-enum { LEVEL_TAG = 0x334c5754 }; // "TWL3"; the digit is the format's version.
+enum { LEVEL_TAG = 0x344c5754 }; // "TWL4"; the digit is the format's version.
 
 // Fails with a reason if the item does not fit the rest of the level. The caller reports a field
 // that is out of its own range.
@@ -50,6 +50,8 @@ static void allocate_lists(Level *level) {
     level->markers = NEW(Marker, level->marker_count);
     level->portals = NEW(Portal, level->portal_count);
     level->tether_ends = NEW(TetherEnd, level->tether_end_count);
+    level->doors = NEW(Door, level->door_count);
+    level->triggers = NEW(Trigger, level->trigger_count);
     art->textures = NEW(Texture, art->texture_count);
     art->tiles = memory_resize(NULL, art->tile_count, sizeof *art->tiles);
     art->frames = NEW(TileFrame, art->frame_count);
@@ -68,6 +70,10 @@ static bool wire_header(Wire *wire, Level *level, uint32_t index, Error *error) 
     wire_u16(wire, &level->marker_count, 0, LEVEL_MARKERS_MAX);
     wire_u8(wire, &level->portal_count, 0, LEVEL_PORTALS_MAX);
     wire_u8(wire, &level->tether_end_count, 0, LEVEL_TETHER_ENDS_MAX);
+    wire_u8(wire, &level->door_count, 0, LEVEL_DOORS_MAX);
+    wire_u16(wire, &level->trigger_count, 0, LEVEL_TRIGGERS_MAX);
+    wire_bool(wire, &level->has_mode);
+    WIRE_ENUM(wire, level->mode, MODE_COUNT);
     wire_art_header(wire, &level->art);
     if (wire_reading(wire)) allocate_lists(level);
     return true;
@@ -80,12 +86,19 @@ static bool wire_wall(Wire *wire, Level *level, uint32_t index, Error *error) {
     return level->solid[index] <= 1 || FAIL(error, "a cell is neither wall nor floor");
 }
 
+static void wire_tag(Wire *wire, ObjectTag *tag) {
+    wire_u32(wire, &tag->id, 0, UINT32_MAX);
+    wire_text(wire, tag->name, sizeof tag->name);
+}
+
 static bool wire_marker(Wire *wire, Level *level, uint32_t index, Error *error) {
     Marker *marker = &level->markers[index];
     WIRE_ENUM(wire, marker->kind, MARKER_KIND_COUNT);
     wire_u16(wire, &marker->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
     wire_u16(wire, &marker->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
     if (marker->kind == MARKER_NEST) wire_u16(wire, &marker->count, 1, NEST_CREATURES_MAX);
+    if (marker->kind != MARKER_SPAWN) wire_bool(wire, &marker->dormant);
+    wire_tag(wire, &marker->tag);
     return !level_solid(level, marker->x_cell, marker->y_cell) ||
            FAIL(error, "the marker at cell %d, %d is in a wall", marker->x_cell, marker->y_cell);
 }
@@ -107,7 +120,31 @@ static bool wire_tether_end(Wire *wire, Level *level, uint32_t index, Error *err
     wire_u16(wire, &end->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
     wire_u16(wire, &end->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
     wire_u8(wire, &end->holder, 0, NO_HOLDER);
+    wire_tag(wire, &end->tag);
     return true;
+}
+
+static bool wire_area(Wire *wire, const Level *level, Area *area, Error *error) {
+    wire_u16(wire, &area->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u16(wire, &area->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u16(wire, &area->width_cells, 1, LEVEL_SIDE_MAX_CELLS);
+    wire_u16(wire, &area->height_cells, 1, LEVEL_SIDE_MAX_CELLS);
+    return (area->x_cell + area->width_cells <= level->width_cells &&
+            area->y_cell + area->height_cells <= level->height_cells) ||
+           FAIL(error, "a door or a trigger is off the map");
+}
+
+static bool wire_door(Wire *wire, Level *level, uint32_t index, Error *error) {
+    Door *door = &level->doors[index];
+    wire_tag(wire, &door->tag);
+    wire_bool(wire, &door->starts_open);
+    return wire_area(wire, level, &door->area, error) &&
+           level_check_door(level, (uint8_t)index, error);
+}
+
+static bool wire_trigger(Wire *wire, Level *level, uint32_t index, Error *error) {
+    wire_tag(wire, &level->triggers[index].tag);
+    return wire_area(wire, level, &level->triggers[index].area, error);
 }
 
 static bool wire_texture(Wire *wire, Level *level, uint32_t index, Error *error) {
@@ -234,9 +271,11 @@ static Section section_of(const Level *level, uint8_t index) {
     const Section sections[] = {
         {wire_header, 1, 1},
         {wire_wall, (uint32_t)level_cell_count(level), 16384},
-        {wire_marker, level->marker_count, 4096},
+        {wire_marker, level->marker_count, 512},
         {wire_portal, level->portal_count, 64},
         {wire_tether_end, level->tether_end_count, LEVEL_TETHER_ENDS_MAX},
+        {wire_door, level->door_count, 32},
+        {wire_trigger, level->trigger_count, 512},
         {wire_texture, art->texture_count, 1024},
         {wire_tile, art->tile_count, 1024},
         {wire_frame, art->frame_count, 4096},

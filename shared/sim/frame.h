@@ -44,6 +44,17 @@ typedef enum {
     FRAME_RENAME,
     FRAME_PAUSE,
     FRAME_RESUME,
+    // What a level script does, and what restores a save. Each names the fields that it uses.
+    FRAME_SPAWN,      // From the marker `object`: up to `amount` creatures, or its pickup.
+    FRAME_OPEN_DOOR,  // `object`.
+    FRAME_SHUT_DOOR,  // `object`. Whoever stands in it is set down on the nearest floor beside it.
+    FRAME_ANNOUNCE,   // `text`, for `amount` ticks, in place of the last banner.
+    FRAME_SCORE,      // Adds `amount` to the score of `seat`, and of its team.
+    FRAME_TEAM_SCORE, // Adds `amount` to the score of `team` alone.
+    FRAME_END_MATCH,  // With `outcome`.
+    FRAME_SET_CLOCK,  // `amount` ticks of the match have gone.
+    FRAME_SET_NEST,   // The marker `object` has `amount` creatures, and the rest are dead.
+    FRAME_SET_PICKUP, // That of the marker `object` is back in `amount` ticks, or WAIT_FOREVER.
     FRAME_COMMAND_KIND_COUNT
 } FrameCommandKind;
 
@@ -69,17 +80,41 @@ typedef struct {
 
 enum { NO_PORTAL = 0 }; // Otherwise, 1 + an index into the level's portals.
 
+typedef enum { TEAM_NONE, TEAM_BLUE, TEAM_RED, TEAM_COUNT } Team;
+// How a co-operative match ended. With none, the scores say who won.
+typedef enum { OUTCOME_NONE, OUTCOME_WON, OUTCOME_LOST, OUTCOME_COUNT } Outcome;
+
+enum { BANNER_SIZE = 80, BANNER_TICKS_MAX = 600 * TICKS_PER_SECOND };
+enum { WAIT_FOREVER = UINT16_MAX }; // The wait of what only FRAME_SPAWN brings back.
+
+// Where a pawn stands. All zeros is nowhere.
+typedef struct {
+    uint16_t x_px, y_px;
+} Spot;
+
+// In a frame with a swap, objects are those of the new level.
 typedef struct {
     FrameCommandKind kind;
     uint16_t seat;
-    // The rest is for FRAME_JOIN, and the name for FRAME_RENAME too.
+    // These are for FRAME_JOIN, and the name for FRAME_RENAME too.
     uint16_t serial; // Tells this holder of the seat from earlier ones.
     bool bot;
     Standing standing;
     char name[NAME_SIZE];
     Kit kit;
     uint8_t portal;
+    Spot spot; // It comes before the portal, unless it is in a wall.
+    Team team; // For a join, the side wanted in a match of teams, if any.
+
+    uint16_t object; // An index into the level's markers or doors.
+    int32_t amount;  // From -SCORE_MAX to SCORE_MAX.
+    Outcome outcome;
+    char text[BANNER_SIZE]; // Plain text.
 } FrameCommand;
+
+static inline bool command_is_effect(const FrameCommand *command) {
+    return command->kind >= FRAME_SPAWN;
+}
 
 typedef enum {
     SWAP_NONE,

@@ -47,7 +47,7 @@ typedef struct {
 } FieldRef;
 
 typedef struct {
-    char text[56];
+    char text[BANNER_SIZE + 2];
 } FieldText;
 
 FieldText field_name(FieldRef ref); // Such as "pawns[3].health".

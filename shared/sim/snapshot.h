@@ -18,7 +18,7 @@ World *snapshot_load(const Level *level, const uint8_t *data, size_t size, Error
 void world_dump(const World *world, FILE *out);
 
 typedef struct {
-    char text[192]; // Such as "pawns[3].health: 80 here, 75 there".
+    char text[288]; // Such as "pawns[3].health: 80 here, 75 there".
 } WorldDifference;
 // Finds the first field that differs. False if the worlds agree.
 bool world_differs(const World *here, const World *there, WorldDifference *difference);

@@ -8,6 +8,7 @@
 #include "shared/level/level.h"
 #include "shared/sim/frame.h"
 #include "shared/sim/rules/state.h"
+#include "shared/sim/walls.h"
 
 typedef struct {
     uint16_t players_max;
@@ -36,6 +37,7 @@ typedef struct WorldScratch WorldScratch; // What a step rebuilds, or derives fr
 // The arrays are sized once, at creation, and hold no pointers.
 typedef struct {
     const Level *level;
+    Walls walls;   // The level's, and the doors that are shut.
     uint32_t tick; // How many frames it has seen: frame N takes it to tick N.
     bool paused;
     Random random;
@@ -53,16 +55,18 @@ typedef struct {
     Creature *creatures;     // Each keeps its slot, dead or alive.
     Pickup *pickups;         // Likewise.
     Weight *weights;         // One for each of the level's tether ends.
+    DoorState *doors;        // And for each of its doors.
     Projectile *projectiles; // Packed, so their slots change.
     WorldScratch *scratch;
 } World;
 
-enum { WORLD_EVENTS_MAX = 1024 };
+// Past WORLD_EVENTS_MAX only kills are added, so that no hail of shots crowds them out.
+enum { WORLD_EVENTS_MAX = 1024, WORLD_KILLS_MAX = 3072 };
 
 // Effects leave a step as events, so that a catch-up can mute them. What does not fit is dropped.
 typedef struct {
     uint16_t count;
-    WorldEvent items[WORLD_EVENTS_MAX];
+    WorldEvent items[WORLD_EVENTS_MAX + WORLD_KILLS_MAX];
 } WorldEvents;
 
 // The level must outlive the world.
@@ -73,6 +77,8 @@ void world_destroy(World *world);
 // A new world on `level` at the same tick, with the same players. `from` is left as it is.
 World *world_travel(const World *from, const Level *level, const Swap *swap);
 Kit world_kit(const World *world, uint16_t seat);
+// The living creatures of the nest at a marker, and those that FRAME_SPAWN has yet to hatch.
+uint16_t world_nest_count(const World *world, uint16_t marker);
 
 // One tick: the commands in order, then the inputs into `players` (paused or not), then the rules.
 // Adds to `events`, which may be NULL. Commands that make no sense are ignored.

@@ -22,8 +22,11 @@ static Level *empty_level(size_t width_cells, size_t height_cells) {
 
 static void add_marker(Level *level, MarkerKind kind, size_t cell, uint16_t count) {
     assert(level->marker_count < LEVEL_MARKERS_MAX);
-    level->markers[level->marker_count++] = (Marker){kind, (uint16_t)(cell % level->width_cells),
-                                                     (uint16_t)(cell / level->width_cells), count};
+    level->markers[level->marker_count++] =
+        (Marker){.kind = kind,
+                 .x_cell = (uint16_t)(cell % level->width_cells),
+                 .y_cell = (uint16_t)(cell / level->width_cells),
+                 .count = count};
 }
 
 // Stands in for a package's hash, so that snapshots can tell these levels apart.
@@ -95,7 +98,7 @@ uint8_t arena_add_tether_end(Level *level, TetherEnd end) {
 void arena_chain_balls(Level *level) {
     for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
         if (at->kind != MARKER_SPAWN) continue;
-        TetherEnd end = {at->x_cell, at->y_cell, NO_HOLDER};
+        TetherEnd end = {.x_cell = at->x_cell, .y_cell = at->y_cell, .holder = NO_HOLDER};
         for (int i = 0; i < 3 && !level_solid(level, end.x_cell, end.y_cell); i++, end.x_cell += 2)
             end.holder = arena_add_tether_end(level, end);
     }

@@ -14,7 +14,7 @@ Sandbox *sandbox_create(const char *map, uint16_t player_count) {
         sandbox_command(box, FRAME_JOIN, seat);
     sandbox_run(box, CREATURE_THINK_TICKS); // Long enough for every creature to hatch.
     for (uint16_t seat = 0; seat < player_count; seat++)
-        box->world->pawns[seat].shield_ticks = 0;
+        box->world->pawns[seat].grace_ticks = box->world->pawns[seat].shield_ticks = 0;
     box->events.count = 0;
     return box;
 }

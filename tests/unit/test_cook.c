@@ -145,12 +145,12 @@ static void test_markers_come_from_type_or_class(void **state) {
     };
     const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(level->marker_count, 6);
-    expect_marker(level, 0, (Marker){MARKER_SPAWN, 1, 0, 0});
-    expect_marker(level, 1, (Marker){MARKER_NEST, 0, 0, 8});
-    expect_marker(level, 2, (Marker){MARKER_NEST, 0, 0, 30});
-    expect_marker(level, 3, (Marker){MARKER_HEALTH, 2, 1, 0});
-    expect_marker(level, 4, (Marker){MARKER_SCATTER, 0, 1, 0});
-    expect_marker(level, 5, (Marker){MARKER_ROCKET, 2, 0, 0});
+    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 0});
+    expect_marker(level, 1, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 0, .count = 8});
+    expect_marker(level, 2, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 0, .count = 30});
+    expect_marker(level, 3, (Marker){.kind = MARKER_HEALTH, .x_cell = 2, .y_cell = 1});
+    expect_marker(level, 4, (Marker){.kind = MARKER_SCATTER, .x_cell = 0, .y_cell = 1});
+    expect_marker(level, 5, (Marker){.kind = MARKER_ROCKET, .x_cell = 2, .y_cell = 0});
 }
 
 static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
@@ -172,7 +172,7 @@ static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
     for (size_t i = 0; i < COUNT_OF(recipes); i++) {
         const Level *level = kitchen_cook(*state, recipes[i]);
         assert_int_equal(level->marker_count, 1);
-        expect_marker(level, 0, (Marker){MARKER_SPAWN, 1, 1, 0});
+        expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 1});
     }
 }
 
@@ -182,14 +182,14 @@ static void test_a_map_with_no_spawn_gets_some_in_its_largest_room(void **state)
     };
     const Level *level = kitchen_cook(*state, recipe);
     assert_int_equal(level->marker_count, 2);
-    expect_marker(level, 0, (Marker){MARKER_SPAWN, 2, 0, 0});
-    expect_marker(level, 1, (Marker){MARKER_SPAWN, 2, 1, 0});
+    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 2, .y_cell = 0});
+    expect_marker(level, 1, (Marker){.kind = MARKER_SPAWN, .x_cell = 2, .y_cell = 1});
 }
 
 static void test_added_spawns_keep_off_the_void(void **state) {
     const Level *level = kitchen_cook(*state, (Recipe){.csv = "0,0,0,0,1,0"});
     assert_int_equal(level->marker_count, 1);
-    expect_marker(level, 0, (Marker){MARKER_SPAWN, 1, 1, 0});
+    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 1});
 }
 
 static void test_the_default_map_cooks_by_name_the_same_each_time(void **state) {
@@ -217,10 +217,10 @@ static void test_an_object_takes_after_its_template_and_its_tile(void **state) {
                                   "y='2'/></objectgroup>",
     };
     const Level *level = kitchen_cook(kitchen, recipe);
-    expect_marker(level, 0, (Marker){MARKER_NEST, 1, 1, 5});
-    expect_marker(level, 1, (Marker){MARKER_NEST, 0, 1, 6});
-    expect_marker(level, 2, (Marker){MARKER_NEST, 2, 0, 7});
-    expect_marker(level, 3, (Marker){MARKER_SPAWN, 0, 0, 0});
+    expect_marker(level, 0, (Marker){.kind = MARKER_NEST, .x_cell = 1, .y_cell = 1, .count = 5});
+    expect_marker(level, 1, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 1, .count = 6});
+    expect_marker(level, 2, (Marker){.kind = MARKER_NEST, .x_cell = 2, .y_cell = 0, .count = 7});
+    expect_marker(level, 3, (Marker){.kind = MARKER_SPAWN, .x_cell = 0, .y_cell = 0});
 }
 
 static void test_portals_have_a_name_and_may_have_a_url(void **state) {
@@ -273,7 +273,7 @@ static void test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles(void *
     assert_int_equal(level->height_cells, 16);
     expect_tile(level, 15, (Bounds){2, 0, 4, 2});
     expect_tile(level, 16, (Bounds){4, 0, 6, 2});
-    expect_marker(level, 0, (Marker){MARKER_SPAWN, 15, 1, 0});
+    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 15, .y_cell = 1});
 }
 
 static void test_maps_that_share_a_tileset_share_its_package(void **state) {

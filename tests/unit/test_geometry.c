@@ -61,12 +61,13 @@ static void test_a_circle_never_sinks_into_a_wall(void **state) {
     (void)state;
     Random random = {1};
     Level *level = rubble(&random);
+    const Walls walls = level_walls(level);
     for (int32_t walk = 0; walk < 200; walk++) {
         const int32_t radius = walk % 2 ? PAWN_RADIUS : CREATURE_RADIUS;
         Vec place = cell_centre(random_open_cell(level, &random));
         for (int32_t i = 0; i < 100; i++) {
             const int32_t speed = i % 2 ? BODY_SPEED_MAX : PAWN_SPEED;
-            const Vec next = walls_slide(level, place, random_vec(&random, -speed, speed), radius);
+            const Vec next = walls_slide(&walls, place, random_vec(&random, -speed, speed), radius);
             assert_true(vec_within(vec_sub(next, place), 2 * speed));
             place = next;
             for (int32_t angle = 0; angle < AIM_STEPS; angle += AIM_STEPS / 16)
@@ -80,16 +81,18 @@ static void test_a_ray_stops_just_short_of_the_first_wall(void **state) {
     (void)state;
     Random random = {2};
     Level *level = rubble(&random);
+    const Walls walls = level_walls(level);
     for (int32_t i = 0; i < 5000; i++) {
         const Vec centre = cell_centre(random_open_cell(level, &random));
         const Vec from = vec_add(centre, random_vec(&random, -CELL_SUBPX / 2, CELL_SUBPX / 2 - 1));
         const Vec end = vec_add(from, random_vec(&random, -3 * CELL_SUBPX, 3 * CELL_SUBPX));
         Vec to = end;
-        const bool clipped = walls_clip(level, from, &to);
+        const bool clipped = walls_clip(&walls, from, &to);
         for (int32_t part = 0; part <= 64; part++)
             assert_false(solid_at(level, vec_add(from, vec_scale(vec_sub(to, from), part, 64))));
         if (clipped)
-            assert_true(walls_touch_box(level, vec_sub(to, (Vec){4, 4}), vec_add(to, (Vec){4, 4})));
+            assert_true(
+                walls_touch_box(&walls, vec_sub(to, (Vec){4, 4}), vec_add(to, (Vec){4, 4})));
         else
             assert_memory_equal(&to, &end, sizeof to);
     }

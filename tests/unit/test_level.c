@@ -326,7 +326,7 @@ static void test_markers_stand_on_floor_and_include_a_spawn(void **state) {
     expect_pack_refusal(&sample->level, "cell 0, 0 is in a wall");
     sample->markers[0].x_cell = WIDTH_CELLS;
     expect_pack_refusal(&sample->level, "cell 3, 0 is in a wall");
-    sample->markers[0] = (Marker){MARKER_HEALTH, 1, 0, 0};
+    sample->markers[0] = (Marker){.kind = MARKER_HEALTH, .x_cell = 1, .y_cell = 0};
     expect_pack_refusal(&sample->level, "no spawn");
 }
 
@@ -336,7 +336,8 @@ static void test_creatures_are_bounded(void **state) {
     expect_pack_refusal(&sample->level, "out of range");
     sample->level.marker_count = 2 + LEVEL_CREATURES_MAX / NEST_CREATURES_MAX;
     for (uint16_t i = 1; i < sample->level.marker_count; i++)
-        sample->markers[i] = (Marker){MARKER_NEST, 1, 0, NEST_CREATURES_MAX};
+        sample->markers[i] =
+            (Marker){.kind = MARKER_NEST, .x_cell = 1, .y_cell = 0, .count = NEST_CREATURES_MAX};
     expect_pack_refusal(&sample->level, "16640 creatures");
 }
 

@@ -47,8 +47,12 @@ static void test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused
 static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 0);
-    *sandbox_command(box, FRAME_JOIN, 2) =
-        (FrameCommand){FRAME_JOIN, 2, 7, true, {-40, 0, 3, 4}, "Ada\0junk", {0}, NO_PORTAL};
+    *sandbox_command(box, FRAME_JOIN, 2) = (FrameCommand){.kind = FRAME_JOIN,
+                                                          .seat = 2,
+                                                          .serial = 7,
+                                                          .bot = true,
+                                                          .standing = {-40, 0, 3, 4},
+                                                          .name = "Ada\0junk"};
     sandbox_run(box, 1);
     const Player *player = &box->world->players[2];
     assert_int_equal(box->world->seat_count, 3);
@@ -146,7 +150,7 @@ static void test_a_copy_that_has_run_ahead_steps_like_its_original(void **state)
         for (int32_t ahead = 0; ahead < 5; ahead++)
             world_step(copy, &match->frame, events);
     }
-    assert_int_equal(events->count, WORLD_EVENTS_MAX);
+    assert_in_range(events->count, WORLD_EVENTS_MAX, COUNT_OF(events->items));
     memory_free(events);
     world_destroy(copy);
     bot_match_destroy(match);

@@ -30,8 +30,8 @@ static void travel(Sandbox *box, SwapKind kind) {
 // The ball hangs three cells south of its anchor, and seat 0 stands to its west.
 static Sandbox *yard(void) {
     Sandbox *box = sandbox_create(YARD, 2);
-    arena_add_tether_end(box->level, (TetherEnd){6, 4, NO_HOLDER});
-    arena_add_tether_end(box->level, (TetherEnd){6, 7, ANCHOR});
+    arena_add_tether_end(box->level, (TetherEnd){.x_cell = 6, .y_cell = 4, .holder = NO_HOLDER});
+    arena_add_tether_end(box->level, (TetherEnd){.x_cell = 6, .y_cell = 7, .holder = ANCHOR});
     travel(box, SWAP_SEAMLESS);
     sandbox_put(box, 0, 4, 7);
     sandbox_put(box, 1, 0, 0);

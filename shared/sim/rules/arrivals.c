@@ -30,12 +30,17 @@ static void equip(Pawn *pawn, const Kit *kit) {
 
 // Anyone else is spawned by the tick, somewhere safe.
 void rules_on_join(World *world, const FrameCommand *join) {
-    teams_enlist(world, join->seat);
-    if (join->portal == NO_PORTAL && join->kit.health == 0) return;
+    teams_enlist(world, join->seat, join->team);
+    world->pawns[join->seat].grace_ticks = join->bot ? 0 : GRACE_TICKS;
+    const Vec spot = {PX(join->spot.x_px), PX(join->spot.y_px)};
+    const bool has_spot =
+        (spot.x > 0 || spot.y > 0) && !walls_solid(&world->walls, cell_at(spot).x, cell_at(spot).y);
+    if (!has_spot && join->portal == NO_PORTAL && join->kit.health == 0) return;
     bodies_index(world); // The last tick's may be full, of some who have since left.
     const Marker place = arrival_place(world, join->portal, world->tick);
     pawn_revive(world, join->seat, &place);
     equip(&world->pawns[join->seat], &join->kit);
+    if (has_spot) world->pawns[join->seat].body = body_at(spot, (Vec){0, 0});
 }
 
 void rules_travel(World *to, const World *from, const Swap *swap) {
@@ -44,6 +49,7 @@ void rules_travel(World *to, const World *from, const Swap *swap) {
         to->match = from->match;
     else
         to->match.number = from->match.number + 1;
+    if (to->level->has_mode) to->match.mode = (uint8_t)to->level->mode;
     if (to->match.mode != from->match.mode)
         for (uint16_t seat = 0; seat < to->seat_count; seat++)
             to->players[seat].team = TEAM_NONE;
@@ -52,7 +58,7 @@ void rules_travel(World *to, const World *from, const Swap *swap) {
         Player *player = &to->players[seat];
         const Pawn *before = &from->pawns[seat];
         if (!player->present) continue;
-        if (player->team == TEAM_NONE) teams_enlist(to, seat);
+        if (player->team == TEAM_NONE) teams_enlist(to, seat, TEAM_NONE);
         const Marker place = arrival_place(to, swap->portal, to->tick + seat);
         Pawn *pawn = &to->pawns[seat];
         pawn->chooses_weapons = before->chooses_weapons;

@@ -34,7 +34,7 @@ static void explode(const Play *play, const Projectile *projectile, Vec centre) 
     for (uint32_t i = 0; i < count; i++) {
         const Actor victim = found[i]->id;
         if (!can_be_hit(world, victim, projectile->owner) ||
-            walls_between(world->level, centre, found[i]->place))
+            walls_between(&world->walls, centre, found[i]->place))
             continue;
         const Vec away = vec_sub(found[i]->place, centre);
         const int32_t depth = SPLASH_RADIUS - MAX(vec_length(away) - actor_radius(victim), 0);
@@ -76,7 +76,7 @@ static void end_flight(const Play *play, const Projectile *projectile, Vec place
 static bool meets_its_end(const Play *play, const Projectile *projectile) {
     Vec to = body_place(&projectile->body);
     const Vec from = vec_sub(to, body_velocity(&projectile->body));
-    const bool at_wall = walls_clip(play->world->level, from, &to);
+    const bool at_wall = walls_clip(&play->world->walls, from, &to);
     const Actor victim = body_in_the_way(play->world, projectile->owner, from, &to);
     if (!at_wall && victim == NO_ACTOR && projectile->life_ticks > 0) return false;
     end_flight(play, projectile, to, victim, at_wall);
@@ -86,7 +86,7 @@ static bool meets_its_end(const Play *play, const Projectile *projectile) {
 // Moves them all, and marks the few that are near a wall, a body or the end of their range.
 static void advance(World *world) {
     // Local copies, which the compiler knows that the stores in the loop leave alone.
-    const Level level = *world->level;
+    const Walls walls = world->walls;
     const Grid bodies = world->scratch->bodies;
     Search search = world->scratch->search;
     bool *eventful = world->scratch->eventful;
@@ -103,7 +103,7 @@ static void advance(World *world) {
                            .tag = (uint16_t)i,
                            .ignored_id = projectile->owner,
                            .quota = 1});
-        eventful[i] = walls_touch_box(&level, from, to) | (projectile->life_ticks == 0);
+        eventful[i] = walls_touch_box(&walls, from, to) | (projectile->life_ticks == 0);
     }
     const uint32_t contact_count = search_run(&search, &world->scratch->bodies);
     for (uint32_t i = 0; i < contact_count; i++)
@@ -121,6 +121,11 @@ void projectiles_fly(const Play *play) {
     const bool *eventful = world->scratch->eventful;
     for (uint32_t i = world->projectile_count; i-- > 0;)
         if (eventful[i] && meets_its_end(play, &world->projectiles[i])) remove_projectile(world, i);
+}
+
+void projectiles_remove_in(World *world, Area area) {
+    for (uint32_t i = world->projectile_count; i-- > 0;)
+        if (body_is_in(&world->projectiles[i].body, area)) remove_projectile(world, i);
 }
 
 void projectiles_remove_owned(World *world, uint16_t seat) {

@@ -15,6 +15,7 @@ enum {
     BALL_RADIUS_PX = 14,
     PAWN_HEALTH_MAX = 100,
     DASH_COOLDOWN_TICKS = 70,
+    DOOR_SLIDE_TICKS = 18,
     INTERMISSION_TICKS = 8 * TICKS_PER_SECOND,
 };
 
@@ -28,6 +29,7 @@ typedef enum { WEAPON_PULSE, WEAPON_SCATTER, WEAPON_ROCKET, WEAPON_COUNT } Weapo
 
 typedef struct {
     Body body;
+    uint16_t grace_ticks;       // A newcomer is left in peace for this long, or until they act.
     uint8_t health;             // 0 while dead, and for an empty seat.
     uint8_t weapon;             // In hand.
     uint8_t ammo[WEAPON_COUNT]; // The pulse gun needs none.
@@ -47,10 +49,10 @@ typedef struct {
 
 typedef struct {
     Body body;
-    uint16_t nest; // A marker.
-    uint16_t respawn_ticks;
-    uint16_t heading; // In aim steps.
-    uint8_t health;   // 0 while dead.
+    uint16_t nest;          // A marker.
+    uint16_t respawn_ticks; // Or WAIT_FOREVER.
+    uint16_t heading;       // In aim steps.
+    uint8_t health;         // 0 while dead.
     uint8_t hurt_ticks, bite_ticks;
     bool hunting;
 } Creature;
@@ -63,7 +65,7 @@ typedef struct {
 
 typedef struct {
     uint16_t marker;        // Says where it lies and what it is.
-    uint16_t respawn_ticks; // 0 while it can be taken.
+    uint16_t respawn_ticks; // 0 while it can be taken; or WAIT_FOREVER.
 } Pickup;
 
 // A ball, or an anchor, which never moves.
@@ -71,7 +73,16 @@ typedef struct {
     Body body;
 } Weight;
 
-typedef enum { TEAM_NONE, TEAM_BLUE, TEAM_RED, TEAM_COUNT } Team;
+typedef struct {
+    bool shut;
+    uint8_t sliding_ticks; // Counts down from a change. Only for show: the cells change at once.
+} DoorState;
+
+// Being state, it is there for those who join or skip ahead while it lasts, and for no others.
+typedef struct {
+    uint16_t ticks; // That it has left.
+    char text[BANNER_SIZE];
+} Banner;
 
 typedef struct {
     uint32_t number; // Counts matches from 1.
@@ -79,6 +90,8 @@ typedef struct {
     uint16_t intermission_ticks;     // Over 0 while the result is shown, before the next match.
     uint8_t mode;                    // A GameMode.
     int32_t team_scores[TEAM_COUNT]; // What players have earned stays when they leave.
+    uint8_t outcome;                 // An Outcome, in the intermission.
+    Banner banner;
 } Match;
 
 typedef enum {
@@ -91,6 +104,7 @@ typedef enum {
     EVENT_CREATURE_KILL,
     EVENT_PICKUP,
     EVENT_SPAWN,
+    EVENT_DOOR, // It opened, or shut if `detail` is 1.
 } WorldEventKind;
 
 typedef struct {
@@ -99,10 +113,16 @@ typedef struct {
     uint16_t actor;  // The seat that caused it; NO_SEAT for a creature.
     uint16_t target; // The seat that suffered it, or NO_SEAT.
     uint16_t angle;  // In aim steps, where a direction makes sense.
-    uint8_t detail;  // A Weapon; a MarkerKind for a pickup.
+    uint16_t
+        object;     // The door, the pickup's marker, or the nest of a creature that hit or was hit.
+    uint8_t detail; // A Weapon; a MarkerKind for a pickup.
 } WorldEvent;
 
 // Whether an event only shows what happened, and so may be played from a prediction.
 static inline bool event_is_cosmetic(const WorldEvent *event) {
     return event->kind <= EVENT_EXPLOSION;
+}
+
+static inline bool event_is_kill(const WorldEvent *event) {
+    return event->kind == EVENT_KILL || event->kind == EVENT_CREATURE_KILL;
 }

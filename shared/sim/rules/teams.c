@@ -18,14 +18,21 @@ static BlueLead count_sides(const World *world) {
 }
 
 // The smaller side. Of two equal ones, that with fewer people, and then that which is losing.
-void teams_enlist(World *world, uint16_t seat) {
-    if (world->match.mode != MODE_TEAMS) return;
+static Team weaker_side(const World *world) {
     const BlueLead lead = count_sides(world);
     const int32_t *scores = world->match.team_scores;
     const bool blue_is_stronger = lead.players != 0  ? lead.players > 0
                                   : lead.people != 0 ? lead.people > 0
                                                      : scores[TEAM_BLUE] > scores[TEAM_RED];
-    world->players[seat].team = blue_is_stronger ? TEAM_RED : TEAM_BLUE;
+    return blue_is_stronger ? TEAM_RED : TEAM_BLUE;
+}
+
+// In co-operative play everyone is blue, and so everyone's ally.
+void teams_enlist(World *world, uint16_t seat, Team wanted) {
+    uint8_t *team = &world->players[seat].team;
+    if (world->match.mode == MODE_COOP) *team = TEAM_BLUE;
+    if (world->match.mode == MODE_TEAMS)
+        *team = (uint8_t)(wanted != TEAM_NONE ? wanted : weaker_side(world));
 }
 
 // A bot if there is one. A person is never taken out of a fight, and so must be dead.

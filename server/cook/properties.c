@@ -1,0 +1,49 @@
+// The properties of the map itself that say how it is played.
+#include "server/cook/cooker.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "shared/base/text.h"
+
+// It only warns, since a map made for another game may mean something else by "mode".
+static void read_mode(Cooker *cooker, const xmlNode *property) {
+    Settings parsed = {0};
+    Error error;
+    Path value = path_format("%s", xml_text(property, "value", ""));
+    cooker->level->has_mode = settings_apply(&parsed, settings_find("server.mode", &error),
+                                             text_trim(value.text), &error);
+    cooker->level->mode = parsed.server.mode;
+    if (!cooker->level->has_mode)
+        report_warning(cooker->report, property, "the map's mode is left out: %s", error.text);
+}
+
+static bool leaves_its_folder(const char *name) {
+    return name[0] == '/' || strncmp(name, "../", 3) == 0 || strstr(name, "/../");
+}
+
+static bool read_script(Cooker *cooker, const xmlNode *property) {
+    Path value = path_format("%s", xml_text(property, "value", ""));
+    const char *name = text_trim(value.text), *extension = strrchr(name, '.');
+    if (!strpbrk(name, "./")) {
+        *cooker->script = path_format("%s", name);
+    } else if (!extension || strcasecmp(extension, ".lua") != 0) {
+        report_warning(cooker->report, property,
+                       "the script '%s' is left out: it is neither a .lua file nor a name", name);
+    } else if (leaves_its_folder(name)) {
+        return REFUSE(cooker->report, property,
+                      "the script '%s' is outside the map's folder; put it beside the map", name);
+    } else {
+        *cooker->script = path_beside(xml_path(property), name);
+        if (!file_exists(cooker->script->text))
+            return REFUSE(cooker->report, property, "there is no script '%s'",
+                          cooker->script->text);
+    }
+    return true;
+}
+
+bool cook_map_properties(Cooker *cooker, const xmlNode *map) {
+    const xmlNode *mode = xml_property(map, "mode"), *script = xml_property(map, "script");
+    if (mode) read_mode(cooker, mode);
+    return !script || read_script(cooker, script);
+}
