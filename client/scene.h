@@ -20,10 +20,16 @@ typedef enum {
     SCREEN_LOADING,
     SCREEN_CONNECTING,
     SCREEN_PRECACHING,
+    SCREEN_SAVING,
     SCREEN_FAILED,
     SCREEN_LEFT, // In no game: at the start, or after `disconnect`.
     SCREEN_COUNT
 } Screen;
+
+// Whether play goes on in plain view, under a label at most.
+static inline bool screen_shows_play(Screen screen) {
+    return screen == SCREEN_NONE || screen == SCREEN_PRECACHING || screen == SCREEN_SAVING;
+}
 
 static inline bool screen_is_between_games(Screen screen) {
     return screen == SCREEN_FAILED || screen == SCREEN_LEFT;

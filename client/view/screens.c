@@ -24,6 +24,7 @@ static const Look LOOKS[] = {
     {"Loading", ICON_FAST_FORWARD, COLOUR_ACCENT, true, NULL},
     {"Connecting", ICON_FAST_FORWARD, COLOUR_ACCENT, true, "Esc cancels"},
     {"Precaching", ICON_FAST_FORWARD, COLOUR_ACCENT, true, NULL},
+    {"Saving", ICON_DISC, COLOUR_GOOD, true, NULL},
     {"Connection failed", ICON_WARNING, COLOUR_BAD, false, NULL},
     {"Disconnected", ICON_PAUSE, COLOUR_MUTED, false, NULL},
 };
@@ -81,8 +82,7 @@ void screens_draw(const Ui *ui, const Scene *scene, float clock_seconds) {
     const Look *look = &LOOKS[scene->screen];
     float strip_top = scene->catch_up.phase == PHASE_LIVE ? STRIP_TOP : BELOW_CATCH_UP;
     if (!scene->world) title_draw_backdrop(ui, clock_seconds);
-    if (scene->world && scene->screen == SCREEN_PRECACHING) {
-        // Play has begun, and the art sharpens in plain view.
+    if (scene->world && scene->screen != SCREEN_NONE && screen_shows_play(scene->screen)) {
         const Box strip = draw_strip(ui, strip_top, look->title, look->icon, look->colour);
         draw_busy_bar(ui, ui_centred(ui, strip.y + strip.height - 3, strip.width - 12, 3),
                       scene->screen_progress, clock_seconds);

@@ -110,7 +110,7 @@ static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene
     if (scene->seat >= scene->world->seat_count) return (Sight){0};
     const Point at =
         stage_project(&viewport->stage, point_of_pawn(scene, scene->seat), ui->width, ui->height);
-    const bool in_view = scene->screen == SCREEN_NONE || scene->screen == SCREEN_PRECACHING;
+    const bool in_view = screen_shows_play(scene->screen);
     return (Sight){.pawn_px = {at.x * ui->px_per_point, at.y * ui->px_per_point},
                    .pawn = scene->world->pawns[scene->seat],
                    .steering = !scene->bot && in_view && scene->catch_up.phase == PHASE_LIVE};

@@ -15,6 +15,7 @@ int main(void) {
                                                .nest_creatures = 12,
                                                .seed = 1});
     arena_chain_balls(level);
+    arena_add_set_pieces(level);
     BotMatch *match = bot_match_create(
         level,
         &(WorldDesc){

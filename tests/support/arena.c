@@ -17,6 +17,7 @@ static Level *empty_level(size_t width_cells, size_t height_cells) {
     level->solid = NEW(uint8_t, width_cells * height_cells);
     level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
     level->tether_ends = NEW(TetherEnd, LEVEL_TETHER_ENDS_MAX);
+    level->doors = NEW(Door, LEVEL_DOORS_MAX);
     return level;
 }
 
@@ -27,6 +28,13 @@ static void add_marker(Level *level, MarkerKind kind, size_t cell, uint16_t coun
                  .x_cell = (uint16_t)(cell % level->width_cells),
                  .y_cell = (uint16_t)(cell / level->width_cells),
                  .count = count};
+}
+
+static void add_door_cell(Level *level, size_t cell, bool continues) {
+    if (!continues)
+        level->doors[level->door_count++].area = (Area){
+            (uint16_t)(cell % level->width_cells), (uint16_t)(cell / level->width_cells), 0, 1};
+    level->doors[level->door_count - 1].area.width_cells++;
 }
 
 // Stands in for a package's hash, so that snapshots can tell these levels apart.
@@ -48,6 +56,11 @@ Level *arena_from_text(const char *text) {
         if (symbol == 'H') add_marker(level, MARKER_HEALTH, cell, 0);
         if (symbol == 'G') add_marker(level, MARKER_SCATTER, cell, 0);
         if (symbol == 'R') add_marker(level, MARKER_ROCKET, cell, 0);
+        if (symbol == 'h') add_marker(level, MARKER_HEALTH, cell, 0);
+        if (symbol == 'n') add_marker(level, MARKER_NEST, cell, 8);
+        if (symbol == 'h' || symbol == 'n') level->markers[level->marker_count - 1].dormant = true;
+        if (symbol == 'D')
+            add_door_cell(level, cell, cell > 0 && text[cell + cell / width - 1] == 'D');
         if (symbol >= '1' && symbol <= '9')
             add_marker(level, MARKER_NEST, cell, (uint16_t)(symbol - '0'));
     }
@@ -104,7 +117,27 @@ void arena_chain_balls(Level *level) {
     }
 }
 
+static bool is_clear(const Level *level, Area area) {
+    bool clear = true;
+    for (uint16_t i = 0; i < level->marker_count; i++)
+        clear &= !area_holds(area, level->markers[i].x_cell, level->markers[i].y_cell);
+    for (uint8_t i = 0; i < level->tether_end_count; i++)
+        clear &= !area_holds(area, level->tether_ends[i].x_cell, level->tether_ends[i].y_cell);
+    return clear;
+}
+
+void arena_add_set_pieces(Level *level) {
+    enum { DOOR_CELLS = 6, SPACING_CELLS = 8 };
+    for (uint16_t at = 2; at + DOOR_CELLS < level->width_cells; at += SPACING_CELLS) {
+        const Area area = {at, at, DOOR_CELLS, 2};
+        if (is_clear(level, area)) level->doors[level->door_count++].area = area;
+    }
+    for (uint16_t i = 0; i < level->marker_count; i += 3)
+        level->markers[i].dormant = level->markers[i].kind != MARKER_SPAWN;
+}
+
 void arena_destroy(Level *level) {
+    memory_free(level->doors);
     memory_free(level->solid);
     memory_free(level->markers);
     memory_free(level->tether_ends);
@@ -159,6 +192,19 @@ void bot_match_run(BotMatch *match, uint32_t ticks) {
     }
 }
 
+static void make_effect(FrameCommand *command, const Level *level, Random *random) {
+    static const FrameCommandKind KINDS[] = {FRAME_OPEN_DOOR, FRAME_OPEN_DOOR, FRAME_SHUT_DOOR,
+                                             FRAME_SHUT_DOOR, FRAME_SPAWN,     FRAME_SPAWN,
+                                             FRAME_ANNOUNCE,  FRAME_SCORE,     FRAME_TEAM_SCORE,
+                                             FRAME_SET_NEST,  FRAME_SET_PICKUP};
+    *command = (FrameCommand){.team = TEAM_RED, .text = "Look out"};
+    command->kind = KINDS[random_below(random, COUNT_OF(KINDS))];
+    const bool of_door = command->kind == FRAME_OPEN_DOOR || command->kind == FRAME_SHUT_DOOR;
+    command->object =
+        (uint16_t)random_below(random, 1U + (of_door ? level->door_count : level->marker_count));
+    command->amount = random_between(random, -2, 20);
+}
+
 void bot_match_disturb(BotMatch *match, Random *random) {
     static const FrameCommandKind KINDS[] = {FRAME_JOIN,  FRAME_JOIN, FRAME_JOIN, FRAME_JOIN,
                                              FRAME_LEAVE, FRAME_AWAY, FRAME_BACK, FRAME_BACK,
@@ -169,4 +215,6 @@ void bot_match_disturb(BotMatch *match, Random *random) {
     *command = (FrameCommand){.kind = FRAME_RESUME, .name = "Guest"};
     if (!match->world->paused) command->kind = KINDS[random_below(random, COUNT_OF(KINDS))];
     command->seat = (uint16_t)random_below(random, match->world->players_max);
+    if (match->world->level->door_count > 0 && frame->command_count < FRAME_COMMANDS_MAX)
+        make_effect(&frame->commands[frame->command_count++], match->world->level, random);
 }

@@ -8,7 +8,8 @@
 #include "shared/sim/world.h"
 
 // Rows of equal length, each ended by a newline: '#' is a wall, 'S' a spawn, 'H' health, 'G' a
-// scatter gun, 'R' a rocket launcher, and a digit a nest of that many creatures.
+// scatter gun, 'R' a rocket launcher, a digit a nest of that many creatures,
+// 'h' dormant health, 'n' a dormant nest of 8, and each run of 'D' along a row a shut door.
 Level *arena_from_text(const char *text);
 
 typedef struct {
@@ -22,6 +23,8 @@ Level *arena_generate(const ArenaDesc *desc);
 // Adds an anchor, or a ball chained to an end that is already there. Returns its index.
 uint8_t arena_add_tether_end(Level *level, TetherEnd end);
 void arena_chain_balls(Level *level); // Two in a row from each spawn that has room to its east.
+// Puts shut doors where they fit, and makes every third nest or pickup dormant.
+void arena_add_set_pieces(Level *level);
 void arena_destroy(Level *level);
 
 // The level of the reference world, which at a scale of 1 and played by load bots holds this much.
@@ -46,5 +49,6 @@ void bot_match_destroy(BotMatch *match);
 // Fills in the next frame, for the caller to add to and step with.
 void bot_match_plan(BotMatch *match);
 void bot_match_run(BotMatch *match, uint32_t ticks);
-// Adds to a planned frame, now and then, a pause or someone's coming or going.
+// Adds to a planned frame, now and then, a pause, someone's coming or going, and on a level with
+// doors an effect of a script, which need not make sense.
 void bot_match_disturb(BotMatch *match, Random *random);

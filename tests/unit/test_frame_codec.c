@@ -19,7 +19,11 @@ static World bare_world(uint16_t players_max, uint32_t tick) {
 static void assert_commands_equal(const FrameCommand *a, const FrameCommand *b) {
     assert_true(a->kind == b->kind && a->seat == b->seat);
     if (a->kind == FRAME_JOIN || a->kind == FRAME_RENAME) assert_string_equal(a->name, b->name);
+    assert_true(a->object == b->object && a->amount == b->amount && a->outcome == b->outcome);
+    if (a->kind == FRAME_ANNOUNCE) assert_string_equal(a->text, b->text);
+    if (a->kind == FRAME_JOIN || a->kind == FRAME_TEAM_SCORE) assert_int_equal(a->team, b->team);
     if (a->kind != FRAME_JOIN) return;
+    assert_memory_equal(&a->spot, &b->spot, sizeof a->spot);
     assert_true(a->serial == b->serial && a->bot == b->bot);
     assert_memory_equal(&a->standing, &b->standing, sizeof a->standing);
 }
@@ -49,6 +53,7 @@ static size_t round_trip(const World *world, const Frame *frame) {
 static void test_the_frames_of_a_match_come_back(void **state) {
     (void)state;
     Level *level = arena_generate(&(ArenaDesc){32, 8, 4, 1, 4, 1});
+    arena_add_set_pieces(level);
     BotMatch *match = bot_match_create(level, &(WorldDesc){.players_max = 8}, BOT_STYLE_FIGHTER);
     Random random = {1};
     for (int tick = 0; tick < 1200; tick++) {
@@ -97,12 +102,19 @@ static void test_the_largest_frame_fits(void **state) {
                            .seat = (uint16_t)i,
                            .serial = UINT16_MAX,
                            .bot = true,
+                           .spot = {1, UINT16_MAX},
+                           .team = TEAM_RED,
                            .standing = {.score = -SCORE_MAX, .kills = 1, .deaths = 2}};
         memset(frame.commands[i].name, 'x', NAME_SIZE - 1);
     }
     // Half a turn from what was expected has the longest code.
     for (size_t seat = 0; seat < PLAYERS_MAX; seat++)
         frame.inputs[seat] = (Input){AIM_STEPS / 2, MOVE_DIRECTIONS, WEAPON_SLOTS - 1, true, true};
+    assert_in_range(round_trip(&world, &frame) / 8, 4 * PLAYERS_MAX, FRAME_SIZE_MAX);
+    for (unsigned i = 0; i < FRAME_COMMANDS_MAX; i++) {
+        frame.commands[i] = (FrameCommand){.kind = FRAME_ANNOUNCE, .object = UINT16_MAX};
+        memset(frame.commands[i].text, 'x', BANNER_SIZE - 1);
+    }
     assert_in_range(round_trip(&world, &frame) / 8, 4 * PLAYERS_MAX, FRAME_SIZE_MAX);
     memory_free(world.players);
 }

@@ -135,8 +135,9 @@ static void test_a_copy_forgets_seats_that_only_it_had_used(void **state) {
 static void test_a_copy_that_has_run_ahead_steps_like_its_original(void **state) {
     (void)state;
     Level *level = arena_generate(&(ArenaDesc){64, 8, 6, 4, 8, 1});
+    arena_add_set_pieces(level);
     BotMatch *match =
-        bot_match_create(level, &(WorldDesc){8, 300, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
+        bot_match_create(level, &(WorldDesc){8, 300, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_LOAD);
     World *copy = world_clone(match->world);
     WorldEvents *events = NEW(WorldEvents, 1); // Never emptied, so it overflows too.
     Random random = {1};
@@ -215,7 +216,7 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
         world_step(world, &frame, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0x0d6fb06e67073fd7));
+    assert_int_equal(world_hash(world), UINT64_C(0x5a2a4862680d3abf));
     world_destroy(world);
     arena_destroy(level);
 }

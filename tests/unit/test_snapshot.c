@@ -38,6 +38,7 @@ static Game start(uint64_t seed, uint32_t ticks) {
     Game game = {.level = arena_generate(&(ArenaDesc){40, 4, 6, 3, 5, seed}),
                  .disturbances = {seed}};
     arena_chain_balls(game.level);
+    arena_add_set_pieces(game.level);
     game.match = bot_match_create(game.level, &(WorldDesc){6, 700, seed, MODE_FREE_FOR_ALL},
                                   BOT_STYLE_FIGHTER);
     play(&game, ticks);
