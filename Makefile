@@ -10,16 +10,31 @@ make soak     * run the whole-game simulator on 10,000 seeds
 make bench    * run the benchmarks
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make content    generate the art, the sounds and the maps again
+make reference  generate docs/settings.md, the sample settings and the man pages' lists again
 make format     apply clang-format
 make lint       check formatting, includes and scripts; run clang-tidy and gcc -fanalyzer
-make clean      remove $(BUILD)
+make install    install both under PREFIX ($(PREFIX)), staged in DESTDIR if that is set
+make install-server, make uninstall   likewise
+make dist       pack the source into $(DIST).tar.gz
+make clean      remove $(BUILD); distclean also removes tarballs and editors' indexes
 
 * first installs any Debian packages that it lacks, with sudo if need be.
 CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are yours to set. BUILD=dir keeps a variant apart.
 endef
 
 VERSION := 0.1.0
+DIST := tickwarp-$(VERSION)
 BUILD ?= build
+export PREFIX ?= /usr/local
+
+# Installing takes the last build's variables unless given others, so that `sudo make install` after
+# `make CC=clang` builds nothing again as root.
+USER_VARIABLES := CC CPPFLAGS CFLAGS LDFLAGS LDLIBS PKG_CONFIG
+recall = $(if $(filter default undefined,$(origin $(1))),$(eval $(1) := $$(file <$(BUILD)/given/$(1))))
+ifneq ($(filter install install-server,$(MAKECMDGOALS)),)
+$(foreach name,$(notdir $(wildcard $(BUILD)/given/*)),$(call recall,$(name)))
+endif
+
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -41,7 +56,7 @@ COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
 # Files ----------------------------------------------------------------------------------------
 
-C_FILES := $(sort $(shell find $(wildcard client content protocol server shared tests) -name '*.[ch]'))
+C_FILES := $(sort $(shell find $(wildcard client content packaging protocol server shared tests) -name '*.[ch]'))
 SOURCES := $(filter %.c,$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(SOURCES)))
 library_objects = $(filter-out %/main.o,$(call objects,$(1)))
@@ -62,7 +77,8 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 INSTALLING_GOALS := run demo linked test check soak bench fuzz
 .PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
-.PHONY: content format lint lint-code clean help FORCE
+.PHONY: content reference format lint lint-code help FORCE
+.PHONY: install install-server uninstall dist clean distclean
 .SECONDARY: $(call objects,%)
 .DELETE_ON_ERROR:
 
@@ -74,7 +90,7 @@ bench-programs: $(BENCH_PROGRAMS) $(PROGRAMS)
 
 # These goals build in a second make, which runs in parallel and sees what was just installed.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-ifneq ($(filter $(INSTALLING_GOALS) lint clean,$(MAKECMDGOALS)),)
+ifneq ($(filter $(INSTALLING_GOALS) lint clean distclean uninstall,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
@@ -103,6 +119,9 @@ bench:
 content: $(BUILD)/tools/content
 	$< content
 
+reference: $(BUILD)/tools/reference
+	$< .
+
 format:
 	@$(DEPS) check $@
 	@clang-format -i $(C_FILES)
@@ -112,6 +131,7 @@ lint:
 	@clang-format --dry-run -Werror $(C_FILES)
 	@scripts/check-includes
 	@shellcheck -x scripts/* .ci/run tests/*/run
+	@mandoc -T lint -W warning packaging/*.6
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-code
 
 lint-code: $(addprefix tidy/,$(SOURCES)) $(addprefix analyze/,$(filter-out tests/%,$(SOURCES)))
@@ -120,8 +140,20 @@ tidy/%: FORCE
 analyze/%: FORCE
 	@gcc $(REQUIRED_CFLAGS) $(CPPFLAGS) -O2 -fanalyzer -Werror -S -o /dev/null $*
 
+install: all
+	@scripts/install all $(BUILD)
+install-server: server
+	@scripts/install server $(BUILD)
+uninstall:
+	@scripts/install remove
+
+dist:
+	@scripts/dist $(DIST) $(BUILD)
+
 clean:
 	rm -rf $(BUILD)
+distclean: clean
+	rm -rf tickwarp-*.tar.gz compile_commands.json .cache
 
 help:
 	@:$(info $(HELP))
@@ -129,7 +161,8 @@ help:
 # Building -------------------------------------------------------------------------------------
 
 announce = mkdir -p $(@D) && echo "  $(1)"
-link = $(call announce,LD $@) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ \
+link = $(call announce,LD $@) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ \
+       $(filter-out %.a,$^) $(filter %.a,$^) \
        $(call pkg_config,--libs,$(1)) -lm -pthread $(LDLIBS)
 
 $(BUILD)/bin/tickwarp-server: $(BUILD)/obj/server/main.o $(SERVER) $(COMMON) | $(CONTENT)
@@ -138,8 +171,11 @@ $(BUILD)/bin/tickwarp: $(BUILD)/obj/client/main.o $(CLIENT) $(COMMON) | $(CONTEN
 	@$(call link,client)
 $(BUILD)/tools/content: $(call objects,content/tool/%) $(COMMON)
 	@$(call link,content)
+$(BUILD)/tools/reference: $(call objects,packaging/%) $(COMMON)
+	@$(call link,reference)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(BUILD)/tests/share
 	@$(call link,test)
+$(BUILD)/tests/unit/test_reference: $(call library_objects,packaging/%)
 $(addprefix $(BUILD)/tests/,$(filter e2e/%,$(TESTS))): | $(PROGRAMS)
 
 $(COMMON): $(call library_objects,shared/% protocol/%) $(BUILD)/obj/version.o
@@ -161,15 +197,17 @@ $(BUILD)/obj/version.o: $(RULES) Makefile $(BUILD)/flags $(BUILD)/file-list
 	    "const uint64_t RULES_FINGERPRINT = 0x$$(cat $(RULES) | sha256sum | cut -c1-16)u;" | \
 	    $(COMPILE) -x c -c -o $@ -
 
-# These two are rewritten only when their text changes, so that new flags or a removed file leave
+# These are rewritten only when their text changes, so that new flags or a removed file leave
 # nothing stale. All that is built waits for the first, which makes it the place to check the system.
 record = mkdir -p $(@D) && text='$(subst ','\'',$(1))' && \
-         { [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@; }
-$(BUILD)/flags: FORCE
+         { [ "$$text" = "$$(cat $@ 2>/dev/null || echo none)" ] || printf '%s\n' "$$text" >$@; }
+$(BUILD)/flags: FORCE | $(addprefix $(BUILD)/given/,$(USER_VARIABLES))
 	@$(DEPS) check $(or $(MAKECMDGOALS),all)
 	@$(call record,$(COMPILE) $(LDFLAGS) $(LDLIBS))
 $(BUILD)/file-list: FORCE
 	@$(call record,$(C_FILES))
+$(addprefix $(BUILD)/given/,$(USER_VARIABLES)): FORCE
+	@$(call record,$($(@F)))
 
 # A program finds its content in ../share/tickwarp, here as when installed.
 $(CONTENT):
