@@ -1,0 +1,105 @@
+#include "server/fleet/fleet.h"
+
+#include <semaphore.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "server/fleet/reporter.h"
+#include "shared/base/memory.h"
+#include "shared/base/text.h"
+#include "shared/base/thread.h"
+
+#define PORT_VARIABLE "AGONES_SDK_HTTP_PORT"
+#define STARTING_PERIOD_US (200 * MILLISECOND_US)
+
+struct Fleet {
+    Reporter reporter;
+    bool started;
+    pthread_t thread;
+    sem_t news; // Starts a round at once.
+    uint32_t tick;
+    pthread_mutex_t lock; // Held only to update or copy `roster`.
+    Roster roster;
+    Roster reported; // The thread's copy.
+};
+
+bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Error *error) {
+    *created = NULL;
+    const char *text = getenv(PORT_VARIABLE);
+    if (!text || !*text) return true;
+    int64_t port;
+    if (!text_parse_integer(text, 1, UINT16_MAX, &port, error))
+        return FAIL(error, PORT_VARIABLE ": %s", error->text);
+    Sidecar *sidecar = sidecar_create((uint16_t)port, error);
+    if (!sidecar) return false;
+
+    Fleet *fleet = *created = NEW(Fleet, 1);
+    fleet->reporter.sidecar = sidecar;
+    // Only the streams are safe to share with another thread.
+    fleet->reporter.log = (Log){.lines = log->lines, .warnings = log->warnings};
+    fleet->reporter.clock = clock_real();
+    fleet->reporter.life.idle_limit_us = settings->server.fleet_idle_us;
+    sem_init(&fleet->news, 0, 0);
+    pthread_mutex_init(&fleet->lock, NULL);
+    return true;
+}
+
+static void await_news(Fleet *fleet, int64_t longest_us) {
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    const int64_t ahead_us = until.tv_nsec / 1000 + longest_us;
+    until.tv_sec += ahead_us / SECOND_US;
+    until.tv_nsec = ahead_us % SECOND_US * 1000;
+    sem_clockwait(&fleet->news, CLOCK_MONOTONIC, &until);
+}
+
+static void *report(void *argument) {
+    Fleet *fleet = argument;
+    Reporter *reporter = &fleet->reporter;
+    for (;;) {
+        while (sem_trywait(&fleet->news) == 0) {
+        } // One round covers all the news so far.
+        if (atomic_load(&reporter->leaving)) break;
+        pthread_mutex_lock(&fleet->lock);
+        roster_copy(&fleet->reported, &fleet->roster);
+        pthread_mutex_unlock(&fleet->lock);
+        reporter_run_round(reporter, &fleet->reported);
+        await_news(fleet, reporter->life.announced ? REPORT_PERIOD_US : STARTING_PERIOD_US);
+    }
+    reporter_shut_down(reporter);
+    return NULL;
+}
+
+static bool is_deserted(const World *world) {
+    for (uint16_t seat = 0; seat < world->seat_count; seat++)
+        if (world->players[seat].present) return false;
+    return true;
+}
+
+int64_t fleet_note_pass(Fleet *fleet, const World *world, int64_t now_us) {
+    if (!fleet) return NEVER_US;
+    // An empty server takes no ticks, so a pass is all that it can show.
+    if (world->tick != fleet->tick || is_deserted(world))
+        atomic_store(&fleet->reporter.advanced, true);
+    fleet->tick = world->tick;
+    // If the thread holds the lock, the next pass will do. It does not run before the first.
+    if (pthread_mutex_trylock(&fleet->lock) == 0) {
+        const bool changed = roster_update(&fleet->roster, world);
+        pthread_mutex_unlock(&fleet->lock);
+        if (changed) sem_post(&fleet->news);
+    }
+    if (!fleet->started) fleet->thread = thread_start(report, fleet);
+    fleet->started = true;
+    return now_us + REPORT_PERIOD_US / 2;
+}
+
+void fleet_destroy(Fleet *fleet) {
+    if (!fleet) return;
+    atomic_store(&fleet->reporter.leaving, true);
+    sem_post(&fleet->news);
+    if (fleet->started) pthread_join(fleet->thread, NULL);
+    sidecar_destroy(fleet->reporter.sidecar);
+    sem_destroy(&fleet->news);
+    pthread_mutex_destroy(&fleet->lock);
+    memory_free(fleet);
+}

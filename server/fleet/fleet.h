@@ -1,0 +1,17 @@
+// The server's part in an Agones fleet. A thread of its own talks to the sidecar, so the tick never
+// waits for it. Outside a fleet the Fleet is NULL, which every function here accepts.
+#pragma once
+
+#include "shared/base/log.h"
+#include "shared/base/settings.h"
+#include "shared/sim/world.h"
+
+typedef struct Fleet Fleet;
+
+// Reads AGONES_SDK_HTTP_PORT. Nothing is reported before the first pass.
+bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Error *error);
+// Reports the shutdown of a server that has run, after which Agones may end the process.
+void fleet_destroy(Fleet *fleet);
+
+// After each pass of the server. Returns when the next is due, to show that it is still alive.
+int64_t fleet_note_pass(Fleet *fleet, const World *world, int64_t now_us);

@@ -1,0 +1,32 @@
+// Brings Agones' record of this server in line with the truth. Each round reads the record and
+// mends what differs, so a lost request or a restarted sidecar needs no handling of its own.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "server/fleet/life_cycle.h"
+#include "server/fleet/roster.h"
+#include "server/fleet/sidecar.h"
+#include "shared/base/clock.h"
+#include "shared/base/log.h"
+
+#define REPORT_PERIOD_US SECOND_US
+
+typedef struct {
+    Sidecar *sidecar;
+    Log log;
+    Clock clock;
+    LifeCycle life;
+    atomic_bool advanced; // Set by the tick's thread; each health report uses it up.
+    atomic_bool leaving;  // Set by the tick's thread, to cut a round short.
+    int64_t health_due_us;
+
+    Reply worst;   // Of this round's replies,
+    Error trouble; // and why.
+    Error warned;  // The trouble that the log last showed; empty once it has passed.
+    int64_t quiet_until_us;
+    bool told_of_no_list;
+} Reporter;
+
+void reporter_run_round(Reporter *reporter, const Roster *roster);
+void reporter_shut_down(Reporter *reporter);

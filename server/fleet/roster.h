@@ -1,0 +1,16 @@
+// The people who hold seats, away or not. Bots are left out, since they give their seats up.
+#pragma once
+
+#include <jansson.h>
+
+#include "shared/sim/world.h"
+
+typedef struct {
+    uint16_t seats, count;
+    char names[PLAYERS_MAX][NAME_SIZE];
+} Roster;
+
+bool roster_update(Roster *roster, const World *world); // Returns whether it changed.
+void roster_copy(Roster *to, const Roster *from);
+// A new object whose keys are the names. Agones' lists are sets, so a second ann is "ann (2)".
+json_t *roster_name_set(const Roster *roster);
