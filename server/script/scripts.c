@@ -1,24 +1,239 @@
-#include "server/script/scripts.h"
+// Which script runs, and its life: from the first tick of play of a match to the next match.
+#include <string.h>
+
+#include "server/script/library.h"
+#include "server/script/profile.h"
+#include "server/script/saved_table.h"
+#include "server/script/script.h"
+#include "shared/base/text.h"
 
 struct Scripts {
     Server *server;
+    Script *script; // NULL if none has started. One that has failed stays, for its table's sake.
+    uint32_t match_number;
+    bool start_is_due;
+    json_t *offered;            // By a save, for the match that starts next.
+    json_t *restored;           // For this match, until a script has taken it over.
+    Path host_file, saved_file; // The only files that server.script may name.
+    Error left_out;             // Of the last save, so that autosaves do not repeat it.
+    ScriptProfile profile;
 };
 
 Scripts *scripts_create(Server *server, Error *error) {
-    (void)error;
+    const Settings *settings = server->desc.settings;
+    const char *chosen = settings->server.script.text;
+    const char *script = *chosen ? chosen : server->travel.present.script.text;
+    Path file = {0};
+    if (*script && !(script_check(&settings->server.content, script, error) &&
+                     script_find(&settings->server.content, script, &file, error)))
+        return NULL;
     Scripts *scripts = NEW(Scripts, 1);
     scripts->server = server;
+    scripts->start_is_due = true;
+    scripts->host_file = file;
     return scripts;
 }
 
-void scripts_destroy(Scripts *scripts) { memory_free(scripts); }
-void scripts_fill_frame(Scripts *scripts, Frame *frame) { (void)scripts, (void)frame; }
-void scripts_hear(Scripts *scripts, const Frame *frame, const WorldEvents *events) {
-    (void)scripts, (void)frame, (void)events;
+static void end_script(Scripts *scripts) {
+    if (scripts->script) vm_destroy(scripts->script->vm);
+    memory_free(scripts->script);
+    scripts->script = NULL;
+    json_decref(scripts->restored);
+    scripts->restored = NULL;
 }
-json_t *scripts_save(Scripts *scripts) { return (void)scripts, NULL; }
-void scripts_restore(Scripts *scripts, json_t *saved) { (void)scripts, (void)saved; }
-void scripts_collect_profile(Scripts *scripts) { (void)scripts; }
+
+void scripts_destroy(Scripts *scripts) {
+    end_script(scripts);
+    json_decref(scripts->offered);
+    call_graph_destroy(scripts->profile.graph);
+    memory_free(scripts);
+}
+
+static void report_failure(const Scripts *scripts, const char *script, int line, Error reason) {
+    const Log *log = scripts->server->desc.log;
+    text_make_plain(reason.text);
+    log_warning(log, "The match goes on without its script: %s", reason.text);
+    log_event(log, "script_failed", "{sssiss}", "script", script_name(script).text, "line", line,
+              "reason", reason.text);
+}
+
+static void run(Scripts *scripts, VmJob *job, void *context) {
+    Script *script = scripts->script;
+    Vm *vm = script->vm;
+    if (vm->failed) return;
+    vm->graph = scripts->profile.running ? scripts->profile.graph : NULL;
+    const bool survived = vm_enter(vm, job, context);
+    vm->graph = NULL;
+    if (survived) return;
+    report_failure(scripts, script->path.text, vm->failed_line, vm->failure);
+    api_drop_prepared_map(script);
+}
+
+// A remote admin can change the setting, and messages quote the file. So it may name only a file
+// that the host has already run, and the answer never says whether another exists.
+static bool find_chosen(const Scripts *scripts, const char *chosen, Path *path, Error *error) {
+    const bool found =
+        script_find(&scripts->server->desc.settings->server.content, chosen, path, error);
+    if (!script_is_path(chosen)) return found;
+    return (found && (strcmp(path->text, scripts->host_file.text) == 0 ||
+                      strcmp(path->text, scripts->saved_file.text) == 0)) ||
+           FAIL(error,
+                "a script's file can only be given at start-up: put '%s' in a content "
+                "folder, and use its name",
+                chosen);
+}
+
+// A saved match goes on with the script that it had. If the server would now run one of that name,
+// or the file has gone, then it has moved.
+static bool follow_save(Scripts *scripts, bool found, Path *path, Error *error) {
+    const char *file = json_string_value(json_object_get(scripts->restored, "file"));
+    if (!file) return found;
+    ScriptName name = script_name(file);
+    if (found && strcmp(script_name(path->text).text, name.text) == 0) return true;
+    name.text[strcspn(name.text, ".")] = '\0';
+    const char *script = file_exists(file) ? file : name.text;
+    return script_find(&scripts->server->desc.settings->server.content, script, path, error);
+}
+
+typedef struct {
+    Bytes text;
+    json_t *restored;
+} Start;
+
+static void start_in_lua(lua_State *lua, void *context) {
+    const Start *start = context;
+    Script *script = script_of(lua);
+    json_t *table = json_object_get(start->restored, "table");
+    if (table)
+        saved_table_push(lua, table);
+    else
+        lua_newtable(lua);
+    lua_setglobal(lua, "saved");
+    library_open(lua, script->server->desc.seed ^ (uint64_t)world_of(lua)->match.number << 32);
+    tasks_open(&script->tasks, lua);
+    handlers_open(lua);
+    lua_newtable(lua);
+    api_world_open(lua);
+    api_players_open(lua);
+    api_travel_open(lua);
+    lua_setglobal(lua, "game");
+    vm_load(lua, start->text);
+    tasks_run(&script->tasks, lua, 0, "loading");
+    handlers_start(lua, start->restored != NULL);
+}
+
+static void start_script(Scripts *scripts) {
+    Server *server = scripts->server;
+    const Settings *settings = server->desc.settings;
+    const char *chosen = settings->server.script.text;
+    const char *wanted = *chosen ? chosen : server->travel.present.script.text;
+    if (!*wanted && !scripts->restored) return;
+    Path path;
+    Error error = {"the save names no script"};
+    const bool found =
+        *chosen ? find_chosen(scripts, chosen, &path, &error)
+                : *wanted && script_find(&settings->server.content, wanted, &path, &error);
+    Start start = {.restored = scripts->restored};
+    if (!follow_save(scripts, found, &path, &error) ||
+        !script_read(path.text, &start.text, &error)) {
+        report_failure(scripts, wanted, 0, error);
+        return;
+    }
+    Script *script = scripts->script = NEW(Script, 1);
+    script->server = server;
+    script->path = path;
+    script->name = script_name(path.text);
+    script->vm = vm_create(script->name.text, script);
+    if (start.restored) scripts->saved_file = path;
+    log_event(server->desc.log, "script", "{sssb}", "script", script->name.text, "resumed",
+              start.restored != NULL);
+    effects_restore(&script->effects, server->world, json_object_get(start.restored, "effects"));
+    run(scripts, start_in_lua, &start);
+    bytes_free(&start.text);
+    if (script->vm->failed) return;
+    json_decref(scripts->restored);
+    scripts->restored = NULL;
+}
+
+void scripts_fill_frame(Scripts *scripts, Frame *frame) {
+    if (scripts->script)
+        effects_fill_frame(&scripts->script->effects, scripts->server->world, frame);
+}
+
+typedef struct {
+    const Frame *frame;
+    const WorldEvents *events;
+    bool is_first;
+} News;
+
+static void hear_in_lua(lua_State *lua, void *context) {
+    const News *news = context;
+    // Timers first, so that a wait which a handler begins is counted from this tick.
+    if (!news->is_first && !world_of(lua)->paused) tasks_tick(&script_of(lua)->tasks, lua);
+    handlers_hear(lua, news->frame, news->events);
+}
+
+void scripts_hear(Scripts *scripts, const Frame *frame, const WorldEvents *events) {
+    const World *world = scripts->server->world;
+    const SwapKind swap = frame->swap.kind;
+    if (swap == SWAP_TRAVEL || swap == SWAP_SEAMLESS || scripts->offered ||
+        world->match.number != scripts->match_number) {
+        if (scripts->script) api_drop_prepared_map(scripts->script);
+        end_script(scripts);
+        scripts->restored = scripts->offered;
+        scripts->offered = NULL;
+        scripts->match_number = world->match.number;
+        scripts->start_is_due = true;
+    }
+    // A loaded world is paused until it is whole.
+    const bool starts = scripts->start_is_due && !world->paused;
+    if (starts) {
+        scripts->start_is_due = false;
+        start_script(scripts);
+    }
+    if (!scripts->script) return;
+    vm_refill(scripts->script->vm);
+    run(scripts, hear_in_lua, &(News){frame, events, starts});
+}
+
+typedef struct {
+    json_t *table;
+    Error left_out;
+} Saving;
+
+static void save_in_lua(lua_State *lua, void *context) {
+    Saving *saving = context;
+    lua_pushglobaltable(lua);
+    lua_pushliteral(lua, "saved");
+    lua_rawget(lua, -2);
+    saving->table = saved_table_to_json(lua, &saving->left_out);
+}
+
+json_t *scripts_save(Scripts *scripts) {
+    Script *script = scripts->script;
+    if (scripts->offered || scripts->restored)
+        return json_deep_copy(scripts->offered ? scripts->offered : scripts->restored);
+    if (!script) return NULL;
+    Saving saving = {0};
+    vm_enter(script->vm, save_in_lua, &saving);
+    if (*saving.left_out.text && strcmp(saving.left_out.text, scripts->left_out.text) != 0)
+        log_warning(scripts->server->desc.log, "%s: left out of the save: %s", script->name.text,
+                    saving.left_out.text);
+    scripts->left_out = saving.left_out;
+    return json_pack("{so*so*so}", "file", json_string(script->path.text), "table", saving.table,
+                     "effects", effects_to_json(&script->effects, scripts->server->world));
+}
+
+void scripts_restore(Scripts *scripts, json_t *saved) {
+    json_decref(scripts->offered);
+    scripts->offered = json_is_object(saved) ? json_deep_copy(saved) : NULL;
+}
+
+void scripts_collect_profile(Scripts *scripts) {
+    script_profile_collect(&scripts->profile, scripts->server->now_us);
+}
+
 bool scripts_run_profile(Scripts *scripts, const char *argument, Error *error) {
-    return (void)scripts, (void)argument, FAIL(error, "no script is running");
+    const ServerDesc *desc = &scripts->server->desc;
+    return script_profile_run(&scripts->profile, desc->clock, desc->log, argument, error);
 }

@@ -1,0 +1,93 @@
+// A script's changes of map. One that the host has ordered always comes first.
+#include <string.h>
+
+#include "server/script/script.h"
+
+static bool owns_change(const Script *script) {
+    const MapChange *change = &script->server->travel.change;
+    return change->kind != SWAP_NONE && change->kind == script->asked_kind &&
+           strcmp(change->url.map.text, script->asked_map.text) == 0;
+}
+
+void api_drop_prepared_map(const Script *script) {
+    Travel *travel = &script->server->travel;
+    Error cannot_fail;
+    if (owns_change(script) && !travel->change.committed) travel_cancel(travel, &cannot_fail);
+}
+
+static int answer(lua_State *lua, bool done) {
+    lua_pushboolean(lua, done);
+    return 1;
+}
+
+static int request(lua_State *lua, SwapKind kind) {
+    Script *script = script_of(lua);
+    Travel *travel = &script->server->travel;
+    const char *text = luaL_optstring(lua, 1, "");
+    TravelKind inheritance = TRAVEL_RELATIVE;
+    Url url;
+    Error error;
+    // A map's file would be a way to the host's other files.
+    if (*text != '\0' && url_browse(&travel->url, text, &inheritance, &url, &error))
+        luaL_argcheck(lua,
+                      (!map_is_file(url.map.text) && !strchr(url.map.text, '/')) ||
+                          strcmp(url.map.text, travel->url.map.text) == 0,
+                      1, "a script goes to a map by its name, not by its file");
+    if (travel->change.kind != SWAP_NONE && !travel->change.at_match_end && !owns_change(script))
+        return answer(lua, false);
+    if (!travel_request(script->server, kind, text, &error)) luaL_argerror(lua, 1, error.text);
+    script->asked_kind = kind;
+    script->asked_map = travel->change.url.map;
+    return answer(lua, true);
+}
+
+static int travel_hard(lua_State *lua) { return request(lua, SWAP_TRAVEL); }
+static int travel_seamless(lua_State *lua) { return request(lua, SWAP_SEAMLESS); }
+static int prepare(lua_State *lua) { return request(lua, SWAP_COMMIT); }
+
+static int commit(lua_State *lua) {
+    const Script *script = script_of(lua);
+    Error error;
+    return answer(lua, owns_change(script) && travel_commit(&script->server->travel, &error));
+}
+
+static int cancel(lua_State *lua) {
+    const Script *script = script_of(lua);
+    Error error;
+    return answer(lua, owns_change(script) && travel_cancel(&script->server->travel, &error));
+}
+
+static int get_map(lua_State *lua) {
+    lua_pushstring(lua, world_of(lua)->level->name);
+    return 1;
+}
+
+static int await_flush(lua_State *lua, int status, lua_KContext context) {
+    (void)status, (void)context;
+    Script *script = script_of(lua);
+    return script->server->travel.flushing ? tasks_wait_a_tick(&script->tasks, lua, await_flush)
+                                           : 0;
+}
+
+// A flush gives up after a while, which must not be before the map has even changed.
+static int await_swap(lua_State *lua, int status, lua_KContext context) {
+    Script *script = script_of(lua);
+    const Travel *travel = &script->server->travel;
+    if (travel->change.committed) return tasks_wait_a_tick(&script->tasks, lua, await_swap);
+    if (!travel->flushing) travel_flush(script->server);
+    return await_flush(lua, status, context);
+}
+
+static int wait_visible(lua_State *lua) { return await_swap(lua, LUA_OK, 0); }
+
+void api_travel_open(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {{"travel", travel_hard},
+                                         {"seamless_travel", travel_seamless},
+                                         {"prepare", prepare},
+                                         {"commit", commit},
+                                         {"cancel", cancel},
+                                         {"map", get_map},
+                                         {NULL, NULL}};
+    luaL_setfuncs(lua, FUNCTIONS, 0);
+    lua_register(lua, "wait_visible", wait_visible);
+}

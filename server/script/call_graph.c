@@ -1,0 +1,197 @@
+#include "server/script/call_graph.h"
+
+#include <string.h>
+
+#include "shared/base/memory.h"
+#include "shared/base/text.h"
+
+// The open calls of a thread lie on top of those of the thread that resumed it.
+struct OpenCall {
+    const lua_State *thread; // NULL for the cause.
+    const void *closure;
+    uint16_t function, caller_index, stack;
+    bool is_tail; // It took the place of the call below, and ends that too.
+    int64_t began_us;
+};
+
+CallGraph *call_graph_create(Clock *clock) {
+    CallGraph *graph = NEW(CallGraph, 1);
+    graph->clock = clock;
+    graph->stack_count = 1;
+    return graph;
+}
+
+void call_graph_destroy(CallGraph *graph) {
+    if (!graph) return;
+    for (uint16_t i = 0; i < graph->function_count; i++)
+        memory_free(graph->functions[i].callers);
+    memory_free(graph->open);
+    memory_free(graph);
+}
+
+// A function of the script is known by its place, since the name depends on who calls it.
+static uint16_t find_function(CallGraph *graph, const char *name, const char *file, int line) {
+    GraphFunction *function = graph->functions, *end = function + graph->function_count;
+    while (function < end &&
+           (function->line != line || strcmp(function->file, file) != 0 ||
+            (!*file && strncmp(function->name, name, sizeof function->name - 1) != 0)))
+        function++;
+    if (function == end && graph->function_count >= GRAPH_FUNCTIONS_MAX - 1) {
+        graph->function_count = GRAPH_FUNCTIONS_MAX;
+        function = &graph->functions[GRAPH_FUNCTIONS_MAX - 1];
+        name = "(others)";
+    } else if (function == end) {
+        graph->function_count++;
+        function->line = line;
+        text_copy(function->file, sizeof function->file, file);
+    }
+    if (!*function->name) text_copy(function->name, sizeof function->name, name);
+    return (uint16_t)(function - graph->functions);
+}
+
+static uint16_t find_caller(GraphFunction *callee, uint16_t function) {
+    for (uint16_t i = 0; i < callee->caller_count; i++)
+        if (callee->callers[i].function == function) return i;
+    callee->callers = memory_resize(callee->callers, callee->caller_count + 1u, sizeof(Caller));
+    callee->callers[callee->caller_count] = (Caller){.function = function};
+    return callee->caller_count++;
+}
+
+static uint16_t find_stack(CallGraph *graph, uint16_t parent, uint16_t function) {
+    if (graph->open_count >= GRAPH_DEPTH_MAX) return parent;
+    uint16_t *link = &graph->stacks[parent].first_child;
+    for (; *link != 0; link = &graph->stacks[*link].next_sibling)
+        if (graph->stacks[*link].function == function) return *link;
+    if (graph->stack_count == GRAPH_STACKS_MAX) return parent;
+    graph->stacks[graph->stack_count] = (GraphStack){.function = function, .parent = parent};
+    return *link = graph->stack_count++;
+}
+
+static OpenCall *top(const CallGraph *graph) { return &graph->open[graph->open_count - 1]; }
+
+// The function's own tally, and for all but a cause that of its caller. Returns how many.
+static int tallies_of(CallGraph *graph, const OpenCall *call, Tally *tallies[2]) {
+    GraphFunction *function = &graph->functions[call->function];
+    tallies[0] = &function->tally;
+    if (!call->thread) return 1;
+    tallies[1] = &function->callers[call->caller_index].tally;
+    return 2;
+}
+
+static void push(CallGraph *graph, OpenCall call, bool is_new) {
+    if (graph->open_count == graph->open_capacity) {
+        graph->open_capacity = 2 * graph->open_capacity + 64;
+        graph->open = memory_resize(graph->open, graph->open_capacity, sizeof call);
+    }
+    call.stack = find_stack(graph, call.thread ? top(graph)->stack : 0, call.function);
+    call.began_us = graph->script_us;
+    graph->open[graph->open_count++] = call;
+    Tally *tallies[2];
+    for (int i = tallies_of(graph, &call, tallies); i-- > 0;) {
+        tallies[i]->calls += is_new;
+        tallies[i]->open_count++;
+    }
+}
+
+static void pop_to(CallGraph *graph, size_t count) {
+    for (; graph->open_count > count; graph->open_count--) {
+        Tally *tallies[2];
+        for (int i = tallies_of(graph, top(graph), tallies); i-- > 0;)
+            if (--tallies[i]->open_count == 0)
+                tallies[i]->inclusive_us += graph->script_us - top(graph)->began_us;
+    }
+}
+
+static void charge_time(CallGraph *graph) {
+    const int64_t spent_us = clock_now_us(graph->clock) - graph->read_us;
+    graph->script_us += spent_us;
+    graph->stacks[top(graph)->stack].exclusive_us += spent_us;
+    Tally *tallies[2];
+    for (int i = tallies_of(graph, top(graph), tallies); i-- > 0;)
+        tallies[i]->exclusive_us += spent_us;
+}
+
+static const void *closure_of(lua_State *thread, lua_Debug *frame) {
+    lua_getinfo(thread, "f", frame);
+    const void *closure = lua_topointer(thread, -1);
+    lua_pop(thread, 1);
+    return closure;
+}
+
+// As a call from the one that is on top.
+static OpenCall describe(CallGraph *graph, lua_State *thread, lua_Debug *frame) {
+    lua_getinfo(thread, "Sn", frame);
+    const bool is_library = *frame->what == 'C';
+    const char *name = *frame->what == 'm' ? "main chunk" : frame->name ? frame->name : "";
+    const uint16_t function =
+        find_function(graph, is_library && !*name ? "(library)" : name,
+                      is_library ? "" : frame->short_src, MAX(frame->linedefined, 0));
+    return (OpenCall){.thread = thread,
+                      .closure = closure_of(thread, frame),
+                      .function = function,
+                      .caller_index =
+                          find_caller(&graph->functions[function], top(graph)->function)};
+}
+
+// Lua reports neither the calls that an error or a yield leaves, nor those that a thread has open
+// when it is resumed. This puts the call at `level` of the thread's real stack on top of ours.
+static void align(CallGraph *graph, lua_State *thread, int level) {
+    lua_Debug frame;
+    if (!lua_getstack(thread, level, &frame)) return;
+    const void *closure = closure_of(thread, &frame);
+    for (size_t count = graph->open_count; count > 0; count--) {
+        if (graph->open[count - 1].thread != thread || graph->open[count - 1].closure != closure)
+            continue;
+        pop_to(graph, count);
+        return;
+    }
+    int outermost = level;
+    while (outermost < GRAPH_DEPTH_MAX && lua_getstack(thread, outermost + 1, &frame))
+        outermost++;
+    for (; outermost >= level; outermost--) {
+        lua_getstack(thread, outermost, &frame);
+        push(graph, describe(graph, thread, &frame), false);
+    }
+}
+
+// Where the calls begin that the one on top has taken the place of.
+static size_t tail_chain_start(const CallGraph *graph) {
+    size_t index = graph->open_count - 1;
+    while (graph->open[index].is_tail)
+        index--;
+    return index;
+}
+
+// A loop of tail calls can go on for ever. Its first round stays open, for the sake of inclusive
+// times, and each later one takes the place of the one before.
+static void push_tail_call(CallGraph *graph, OpenCall call) {
+    call.is_tail = true;
+    int round = 0;
+    for (size_t index = tail_chain_start(graph); index < graph->open_count; index++)
+        if (graph->open[index].function == call.function && ++round == 2) pop_to(graph, index);
+    push(graph, call, true);
+}
+
+void call_graph_hear(CallGraph *graph, lua_State *thread, lua_Debug *event) {
+    charge_time(graph);
+    if (event->event == LUA_HOOKRET) {
+        align(graph, thread, 0);
+        pop_to(graph, tail_chain_start(graph));
+    } else if (event->event == LUA_HOOKTAILCALL) {
+        push_tail_call(graph, describe(graph, thread, event));
+    } else {
+        align(graph, thread, 1);
+        push(graph, describe(graph, thread, event), true);
+    }
+    graph->read_us = clock_now_us(graph->clock);
+}
+
+void call_graph_begin(CallGraph *graph, const char *cause) {
+    push(graph, (OpenCall){.function = find_function(graph, cause, "", -1)}, true);
+    graph->read_us = clock_now_us(graph->clock);
+}
+
+void call_graph_end(CallGraph *graph) {
+    charge_time(graph);
+    pop_to(graph, 0);
+}

@@ -1,0 +1,22 @@
+// What a script has asked of the world, waiting for room in a frame.
+#pragma once
+
+#include <jansson.h>
+
+#include "shared/sim/world.h"
+
+enum { EFFECTS_MAX = 4096 };
+
+// All zeros is empty. A score's `serial` is that of the player it is for.
+typedef struct {
+    size_t count;
+    FrameCommand items[EFFECTS_MAX];
+} Effects;
+
+bool effects_add(Effects *effects, FrameCommand command); // False if there is no room.
+void effects_fill_frame(Effects *effects, const World *world, Frame *frame);
+
+// A save holds those that are waiting, since the script takes them for done.
+json_t *effects_to_json(const Effects *effects, const World *world);
+// Leaves out what this world has no object or player for.
+void effects_restore(Effects *effects, const World *world, json_t *list);

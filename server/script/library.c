@@ -1,0 +1,271 @@
+#include "server/script/library.h"
+
+#include <lualib.h>
+#include <string.h>
+
+#include "server/script/pattern_cost.h"
+
+// Each element may cost a walk along a chain of __index tables.
+enum { METATABLE_COST_FACTOR = 20 };
+enum { BYTES_PER_STEP = 16, COMPARED_BYTES_PER_STEP = 1024 };
+
+// A guard has the function that it stands in for as its upvalue, and runs it in its own frame, so
+// that messages and profiles show only one.
+static int call_original(lua_State *lua) { return lua_tocfunction(lua, lua_upvalueindex(1))(lua); }
+
+// Strings -----------------------------------------------------------------------------------------
+
+static TextRange check_text(lua_State *lua, int index) {
+    size_t size;
+    const char *text = luaL_checklstring(lua, index, &size);
+    return (TextRange){text, text + size};
+}
+
+static int64_t size_of(TextRange text) { return text.end - text.start; }
+
+static int64_t charge_for_search(lua_State *lua, SearchKind kind, lua_Integer position,
+                                 lua_Integer matches_max) {
+    const TextRange text = check_text(lua, 1);
+    const lua_Integer from = position < 0 ? position + size_of(text) : position - 1;
+    const PatternCost cost = pattern_cost(&(PatternSearch){
+        kind, text, check_text(lua, 2), (size_t)MAX(from, 0), matches_max, vm_of(lua)->steps_left});
+    vm_charge(lua, cost.steps);
+    return cost.matches;
+}
+
+static int guard_match(lua_State *lua) {
+    charge_for_search(lua, SEARCH_FIRST, luaL_optinteger(lua, 3, 1), 1);
+    return call_original(lua);
+}
+
+static bool has_special_characters(TextRange pattern) {
+    for (const char *at = pattern.start; at < pattern.end; at++)
+        if (*at != '\0' && strchr("^$*+?.([%-", *at)) return true;
+    return false;
+}
+
+static int guard_find(lua_State *lua) {
+    const TextRange text = check_text(lua, 1), pattern = check_text(lua, 2);
+    if (!lua_toboolean(lua, 4) && has_special_characters(pattern)) return guard_match(lua);
+    vm_charge(lua, size_of(text) * size_of(pattern) / COMPARED_BYTES_PER_STEP);
+    return call_original(lua);
+}
+
+// An iterator that has run out would search the rest of the text again each time it is called.
+static int next_match(lua_State *lua) {
+    if (lua_isnil(lua, lua_upvalueindex(1))) return 0;
+    lua_settop(lua, 0);
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_pushnil(lua);
+    lua_replace(lua, lua_upvalueindex(1));
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 0, LUA_MULTRET);
+    if (lua_gettop(lua) > 1) lua_copy(lua, 1, lua_upvalueindex(1));
+    return lua_gettop(lua) - 1;
+}
+
+static int guard_gmatch(lua_State *lua) {
+    charge_for_search(lua, SEARCH_ITERATE, luaL_optinteger(lua, 3, 1), LUA_MAXINTEGER);
+    call_original(lua);
+    lua_pushcclosure(lua, next_match, 1);
+    return 1;
+}
+
+static int guard_gsub(lua_State *lua) {
+    const int64_t matches =
+        charge_for_search(lua, SEARCH_REPLACE, 1, luaL_optinteger(lua, 4, LUA_MAXINTEGER));
+    if (lua_type(lua, 3) == LUA_TSTRING)
+        vm_charge(lua, matches * size_of(check_text(lua, 3)) / BYTES_PER_STEP);
+    return call_original(lua);
+}
+
+// Repeating nothing takes no memory, but it does take time.
+static int guard_rep(lua_State *lua) {
+    const lua_Integer count = luaL_checkinteger(lua, 2);
+    vm_charge(lua, MAX(count, 0) / BYTES_PER_STEP);
+    return call_original(lua);
+}
+
+// Tables ------------------------------------------------------------------------------------------
+
+// __len could give the guard one answer and the library another.
+static lua_Integer check_length(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    luaL_argcheck(lua, luaL_getmetafield(lua, 1, "__len") == LUA_TNIL, 1,
+                  "a table with __len cannot be used here");
+    return (lua_Integer)lua_rawlen(lua, 1);
+}
+
+static bool has_metatable(lua_State *lua, int index) {
+    if (index > lua_gettop(lua) || !lua_getmetatable(lua, index)) return false;
+    lua_pop(lua, 1);
+    return true;
+}
+
+static int call_for_range(lua_State *lua, lua_Integer first, lua_Integer last) {
+    const uint64_t count = last > first ? (uint64_t)last - (uint64_t)first : 0;
+    const bool plain = !has_metatable(lua, 1) && !has_metatable(lua, 5); // The fifth is move's.
+    vm_charge(lua, (int64_t)MIN(count, INT32_MAX) * (plain ? 1 : METATABLE_COST_FACTOR));
+    return call_original(lua);
+}
+
+static int guard_insert(lua_State *lua) {
+    const lua_Integer length = check_length(lua);
+    return call_for_range(lua, lua_gettop(lua) == 3 ? luaL_checkinteger(lua, 2) : length, length);
+}
+
+static int guard_remove(lua_State *lua) {
+    const lua_Integer length = check_length(lua);
+    return call_for_range(lua, luaL_optinteger(lua, 2, length), length);
+}
+
+static int guard_concat(lua_State *lua) {
+    const lua_Integer length = check_length(lua);
+    return call_for_range(lua, luaL_optinteger(lua, 3, 1), luaL_optinteger(lua, 4, length));
+}
+
+static int guard_unpack(lua_State *lua) {
+    const lua_Integer length = check_length(lua);
+    return call_for_range(lua, luaL_optinteger(lua, 2, 1), luaL_optinteger(lua, 3, length));
+}
+
+static int guard_move(lua_State *lua) {
+    return call_for_range(lua, luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3));
+}
+
+static int is_less(lua_State *lua) {
+    lua_pushboolean(lua, lua_compare(lua, 1, 2, LUA_OPLT));
+    return 1;
+}
+
+// With a function to call, every comparison passes the hook.
+static int guard_sort(lua_State *lua) {
+    check_length(lua);
+    if (lua_isnoneornil(lua, 2)) {
+        lua_settop(lua, 1);
+        lua_pushcfunction(lua, is_less);
+    }
+    return call_original(lua);
+}
+
+// Where Lua turns the hook off --------------------------------------------------------------------
+
+static int guard_setmetatable(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    if (lua_istable(lua, 2)) {
+        lua_pushliteral(lua, "__gc");
+        luaL_argcheck(lua, lua_rawget(lua, 2) == LUA_TNIL, 2, "a script cannot use __gc");
+        lua_pop(lua, 1);
+    }
+    return call_original(lua);
+}
+
+static int handle_unless_failed(lua_State *lua) {
+    if (vm_of(lua)->failed) return 1;
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_insert(lua, 1);
+    lua_call(lua, lua_gettop(lua) - 1, 1);
+    return 1;
+}
+
+// The handler of an error that the hook raises would run inside the hook.
+static int guard_xpcall(lua_State *lua) {
+    luaL_checktype(lua, 2, LUA_TFUNCTION);
+    lua_pushvalue(lua, 2);
+    lua_pushcclosure(lua, handle_unless_failed, 1);
+    lua_replace(lua, 2);
+    return call_original(lua);
+}
+
+static int create_coroutine(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TFUNCTION);
+    lua_State *thread = vm_new_thread(lua);
+    lua_pushvalue(lua, 1);
+    lua_xmove(lua, thread, 1);
+    return 1;
+}
+
+// Its upvalues are coroutine.resume and the thread. Lua's own would close a thread that the hook
+// has stopped, and so run its __close with the hook still off.
+static int resume_wrapped(lua_State *lua) {
+    lua_pushvalue(lua, lua_upvalueindex(2));
+    lua_insert(lua, 1);
+    const int count = call_original(lua);
+    if (lua_toboolean(lua, -count)) return count - 1;
+    vm_charge(lua, 1);
+    lua_State *thread = lua_tothread(lua, lua_upvalueindex(2));
+    if (lua_status(thread) > LUA_YIELD) {
+        lua_pushvalue(lua, -1);
+        lua_xmove(lua, thread, 1);
+        lua_resetthread(thread);
+        lua_xmove(thread, lua, 1);
+    }
+    return lua_error(lua);
+}
+
+static int wrap_coroutine(lua_State *lua) {
+    create_coroutine(lua);
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_insert(lua, -2);
+    lua_pushcclosure(lua, resume_wrapped, 2);
+    return 1;
+}
+
+// -------------------------------------------------------------------------------------------------
+
+static const struct {
+    const char *library, *name;
+    lua_CFunction guard;  // NULL removes it.
+    const char *original; // If that has another name.
+} CHANGES[] = {
+    {LUA_GNAME, "collectgarbage", NULL, NULL},
+    {LUA_GNAME, "dofile", NULL, NULL},
+    {LUA_GNAME, "load", NULL, NULL},
+    {LUA_GNAME, "loadfile", NULL, NULL},
+    {LUA_GNAME, "print", NULL, NULL},
+    {LUA_GNAME, "warn", NULL, NULL},
+    {LUA_GNAME, "setmetatable", guard_setmetatable, NULL},
+    {LUA_GNAME, "xpcall", guard_xpcall, NULL},
+    {LUA_COLIBNAME, "create", create_coroutine, NULL},
+    {LUA_COLIBNAME, "running", NULL, NULL}, // It would give away the threads that wait.
+    {LUA_COLIBNAME, "wrap", wrap_coroutine, "resume"},
+    {LUA_STRLIBNAME, "dump", NULL, NULL},
+    {LUA_STRLIBNAME, "find", guard_find, NULL},
+    {LUA_STRLIBNAME, "gmatch", guard_gmatch, NULL},
+    {LUA_STRLIBNAME, "gsub", guard_gsub, NULL},
+    {LUA_STRLIBNAME, "match", guard_match, NULL},
+    {LUA_STRLIBNAME, "rep", guard_rep, NULL},
+    {LUA_TABLIBNAME, "concat", guard_concat, NULL},
+    {LUA_TABLIBNAME, "insert", guard_insert, NULL},
+    {LUA_TABLIBNAME, "move", guard_move, NULL},
+    {LUA_TABLIBNAME, "remove", guard_remove, NULL},
+    {LUA_TABLIBNAME, "sort", guard_sort, NULL},
+    {LUA_TABLIBNAME, "unpack", guard_unpack, NULL},
+};
+
+void library_open(lua_State *lua, uint64_t seed) {
+    static const luaL_Reg LIBRARIES[] = {
+        {LUA_GNAME, luaopen_base},       {LUA_COLIBNAME, luaopen_coroutine},
+        {LUA_MATHLIBNAME, luaopen_math}, {LUA_STRLIBNAME, luaopen_string},
+        {LUA_TABLIBNAME, luaopen_table}, {LUA_UTF8LIBNAME, luaopen_utf8}};
+    for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
+        luaL_requiref(lua, LIBRARIES[i].name, LIBRARIES[i].func, true);
+        lua_pop(lua, 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(CHANGES); i++) {
+        lua_getglobal(lua, CHANGES[i].library);
+        if (CHANGES[i].guard) {
+            lua_getfield(lua, -1, CHANGES[i].original ? CHANGES[i].original : CHANGES[i].name);
+            lua_pushcclosure(lua, CHANGES[i].guard, 1);
+        } else {
+            lua_pushnil(lua);
+        }
+        lua_setfield(lua, -2, CHANGES[i].name);
+        lua_pop(lua, 1);
+    }
+    lua_getglobal(lua, LUA_MATHLIBNAME);
+    lua_getfield(lua, -1, "randomseed");
+    lua_pushinteger(lua, (lua_Integer)(seed >> 1));
+    lua_call(lua, 1, 0);
+    lua_pop(lua, 1);
+}

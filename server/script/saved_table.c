@@ -1,0 +1,209 @@
+#include "server/script/saved_table.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shared/base/text.h"
+
+enum { NAMED_OMISSIONS_MAX = 4, STACK_PER_TABLE = 4 };
+
+typedef struct {
+    const void *table;
+    const char *key;   // Of the entry that is being written; NULL for
+    lua_Integer index; // an integer.
+} Place;
+
+typedef struct {
+    lua_State *lua;
+    int depth;
+    Place places[SAVED_DEPTH_MAX];
+    int64_t values_left, bytes_left;
+    unsigned omission_count;
+    Error *left_out;
+} Writer;
+
+static json_t *leave_out(Writer *writer, int depth, const char *why) {
+    if (++writer->omission_count > NAMED_OMISSIONS_MAX) return NULL;
+    Error *note = writer->left_out;
+    error_format(note, "%s%ssaved", note->text, *note->text ? "; " : "");
+    for (const Place *place = writer->places; place < writer->places + depth; place++) {
+        if (place->key)
+            error_format(note, "%s.%.32s", note->text, place->key);
+        else
+            error_format(note, "%s[%lld]", note->text, place->index);
+    }
+    error_format(note, "%s %s", note->text, why);
+    return NULL;
+}
+
+// NULL unless it is UTF-8 without a NUL, which is what a save can hold.
+static json_t *text_to_json(Writer *writer, int index) {
+    size_t size;
+    const char *text = lua_tolstring(writer->lua, index, &size);
+    writer->bytes_left -= (int64_t)size;
+    return strlen(text) == size ? json_stringn(text, size) : NULL;
+}
+
+// Of the entry on top of the stack, as an object's key. NULL if it cannot be one.
+static json_t *key_to_json(Writer *writer, Place *place) {
+    lua_State *lua = writer->lua;
+    if (lua_isinteger(lua, -2)) {
+        place->key = NULL;
+        place->index = lua_tointeger(lua, -2);
+        return json_sprintf("#%lld", place->index);
+    }
+    json_t *key = lua_type(lua, -2) == LUA_TSTRING ? text_to_json(writer, -2) : NULL;
+    if (!key) return leave_out(writer, writer->depth - 1, "has a key that is no integer or text");
+    place->key = lua_tostring(lua, -2);
+    if (*place->key != '#') return key;
+    json_decref(key);
+    return json_sprintf("#%s", place->key);
+}
+
+static bool is_full(const Writer *writer) {
+    return writer->values_left < 0 || writer->bytes_left < 0;
+}
+
+// Takes an object, and gives an array instead if its keys are 1 to n.
+static json_t *as_list_if_possible(json_t *object) {
+    json_t *list = json_array();
+    for (size_t i = 1; i <= json_object_size(object); i++) {
+        char key[24];
+        snprintf(key, sizeof key, "#%zu", i);
+        if (json_array_append(list, json_object_get(object, key)) != 0) break;
+    }
+    const bool is_list = json_array_size(list) == MAX(json_object_size(object), 1);
+    json_decref(is_list ? object : list);
+    return is_list ? list : object;
+}
+
+static json_t *value_to_json(Writer *writer);
+
+// One of the outermost entries that does not fit is left out whole, and the rest go on without it.
+static json_t *entry_to_json(Writer *writer) {
+    const int64_t values_left = writer->values_left, bytes_left = writer->bytes_left;
+    json_t *value = value_to_json(writer);
+    if (writer->depth > 1 || !is_full(writer)) return value;
+    json_decref(value);
+    // Half, so that many such entries cannot add up to a long wait.
+    writer->values_left = values_left / 2;
+    writer->bytes_left = bytes_left / 2;
+    return leave_out(writer, 1, "is too large");
+}
+
+static json_t *table_to_json(Writer *writer) {
+    lua_State *lua = writer->lua;
+    const void *table = lua_topointer(lua, -1);
+    for (int i = 0; i < writer->depth; i++)
+        if (writer->places[i].table == table)
+            return leave_out(writer, writer->depth, "is a table that it is inside of");
+    if (writer->depth == SAVED_DEPTH_MAX || !lua_checkstack(lua, STACK_PER_TABLE))
+        return leave_out(writer, 1, "is nested too deeply");
+    Place *place = &writer->places[writer->depth++];
+    place->table = table;
+    json_t *object = json_object();
+    const int top = lua_gettop(lua);
+    for (lua_pushnil(lua); (writer->depth == 1 || !is_full(writer)) && lua_next(lua, top);
+         lua_pop(lua, 1)) {
+        writer->values_left--;
+        json_t *key = key_to_json(writer, place), *value = key ? entry_to_json(writer) : NULL;
+        if (value) json_object_set_new(object, json_string_value(key), value);
+        json_decref(key);
+    }
+    lua_settop(lua, top);
+    writer->depth--;
+    return as_list_if_possible(object);
+}
+
+static json_t *value_to_json(Writer *writer) {
+    lua_State *lua = writer->lua;
+    switch (lua_type(lua, -1)) {
+    case LUA_TBOOLEAN:
+        return json_boolean(lua_toboolean(lua, -1));
+    case LUA_TNUMBER:
+        if (lua_isinteger(lua, -1)) return json_integer(lua_tointeger(lua, -1));
+        return isfinite(lua_tonumber(lua, -1))
+                   ? json_real(lua_tonumber(lua, -1))
+                   : leave_out(writer, writer->depth, "is not a finite number");
+    case LUA_TSTRING: {
+        json_t *text = text_to_json(writer, -1);
+        return text ? text : leave_out(writer, writer->depth, "is not UTF-8 text");
+    }
+    case LUA_TTABLE:
+        return table_to_json(writer);
+    default:
+        return leave_out(writer, writer->depth,
+                         lua_isfunction(lua, -1) ? "is a function" : "is a coroutine");
+    }
+}
+
+json_t *saved_table_to_json(lua_State *lua, Error *left_out) {
+    Writer writer = {.lua = lua,
+                     .values_left = SAVED_VALUES_MAX,
+                     .bytes_left = SAVED_TEXT_MAX_BYTES,
+                     .left_out = left_out};
+    *left_out->text = '\0';
+    json_t *json =
+        lua_istable(lua, -1) ? table_to_json(&writer) : leave_out(&writer, 0, "is not a table");
+    lua_pop(lua, 1);
+    if (writer.omission_count > NAMED_OMISSIONS_MAX)
+        error_format(left_out, "%s; and %u more", left_out->text,
+                     writer.omission_count - NAMED_OMISSIONS_MAX);
+    text_make_plain(left_out->text);
+    return json ? json : json_object();
+}
+
+static void push_key(lua_State *lua, const char *key) {
+    if (key[0] == '#' && key[1] != '#') {
+        char *end;
+        errno = 0;
+        const long long index = strtoll(key + 1, &end, 10);
+        if (errno == 0 && end > key + 1 && *end == '\0') {
+            lua_pushinteger(lua, index);
+            return;
+        }
+    }
+    lua_pushstring(lua, key + (strncmp(key, "##", 2) == 0));
+}
+
+void saved_table_push(lua_State *lua, json_t *json) {
+    luaL_checkstack(lua, STACK_PER_TABLE, "the saved table is nested too deeply");
+    const char *key;
+    size_t index;
+    json_t *value;
+    switch (json_typeof(json)) {
+    case JSON_OBJECT:
+        lua_newtable(lua);
+        json_object_foreach(json, key, value) {
+            push_key(lua, key);
+            saved_table_push(lua, value);
+            lua_rawset(lua, -3);
+        }
+        break;
+    case JSON_ARRAY:
+        lua_newtable(lua);
+        json_array_foreach(json, index, value) {
+            saved_table_push(lua, value);
+            lua_rawseti(lua, -2, (lua_Integer)index + 1);
+        }
+        break;
+    case JSON_STRING:
+        lua_pushstring(lua, json_string_value(json));
+        break;
+    case JSON_INTEGER:
+        lua_pushinteger(lua, json_integer_value(json));
+        break;
+    case JSON_REAL:
+        lua_pushnumber(lua, json_real_value(json));
+        break;
+    case JSON_TRUE:
+    case JSON_FALSE:
+        lua_pushboolean(lua, json_is_true(json));
+        break;
+    case JSON_NULL:
+        lua_pushnil(lua);
+        break;
+    }
+}

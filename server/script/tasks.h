@@ -1,0 +1,35 @@
+// Every handler and timer runs as a task: a thread of its own, which may wait.
+#pragma once
+
+#include "server/script/vm.h"
+
+enum { TASKS_MAX = 4096 }; // Timers and tasks that wait, together.
+
+typedef struct {
+    int reference; // In Lua's registry: a thread, or a timer's function. LUA_NOREF once it is over.
+    lua_Integer id; // A timer's, which its runs share; otherwise 0.
+    uint64_t due_tick;
+    uint32_t period_ticks; // Of a timer that repeats.
+    const char *cause;
+} Task;
+
+// All zeros is empty.
+typedef struct {
+    uint64_t tick; // Of play: a pause does not count.
+    lua_Integer last_id;
+    size_t count;
+    Task items[TASKS_MAX]; // In the order in which they began to wait.
+    lua_State *thread;     // The one that is running, and
+    Task running;          // what it will be if it waits.
+    bool running_is_cancelled;
+} Tasks;
+
+// These three are for inside vm_enter().
+void tasks_open(Tasks *tasks, lua_State *lua); // Adds after, every, cancel, wait and wait_until.
+// Takes a function and its arguments from the stack, and runs it until it waits or ends.
+void tasks_run(Tasks *tasks, lua_State *lua, int argument_count, const char *cause);
+void tasks_tick(Tasks *tasks, lua_State *lua);
+
+// For a function of the API to return: it goes on as `next` in the next tick.
+int tasks_wait_a_tick(Tasks *tasks, lua_State *lua, lua_KFunction next);
+uint32_t check_ticks(lua_State *lua, int index); // An argument in seconds. At least one tick.

@@ -1,0 +1,203 @@
+#include "server/script/vm.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+
+enum { POLL_STEPS = 100, STRING_HEADER_BYTES = 32 };
+// Steps differ in cost, so processor time is the backstop. Unlike the wall clock, it does not run
+// while the server is stopped or kept waiting.
+#define CPU_PER_TICK_US (8 * MILLISECOND_US)
+#define CPU_MAX_US (500 * MILLISECOND_US)
+enum { PROFILED_CPU_FACTOR = 8 }; // Taking a profile must not be what stops a script.
+
+static int64_t thread_cpu_us(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * SECOND_US + time.tv_nsec / 1000;
+}
+
+static void settle_cpu(Vm *vm) {
+    const int64_t now_us = thread_cpu_us();
+    vm->cpu_left_us -= (now_us - vm->cpu_read_us) / (vm->graph ? PROFILED_CPU_FACTOR : 1);
+    vm->cpu_read_us = now_us;
+}
+
+// The first cause is the one that is reported.
+#define DOOM(vm, ...)                                                                              \
+    ((vm)->failed ? (void)0 : ((vm)->failed = true, error_format(&(vm)->failure, __VA_ARGS__)))
+
+static void doom_for_memory(Vm *vm) {
+    DOOM(vm, "it uses over %d MB of memory", VM_MEMORY_MAX_BYTES >> 20);
+}
+
+// Garbage may take as much again as the limit, until poll() collects it.
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+    Vm *vm = context;
+    const bool is_string = !block && old_size == LUA_TSTRING;
+    if (!block) old_size = 0;
+    if (size == 0) {
+        free(block);
+        vm->memory_bytes -= old_size;
+        return NULL;
+    }
+    if (is_string && size > VM_STRING_MAX_BYTES + STRING_HEADER_BYTES) {
+        DOOM(vm, "it makes a string of over %d kB", VM_STRING_MAX_BYTES >> 10);
+        return NULL;
+    }
+    if (size > old_size && size - old_size > 2 * (size_t)VM_MEMORY_MAX_BYTES - vm->memory_bytes) {
+        doom_for_memory(vm);
+        return NULL;
+    }
+    void *resized = realloc(block, size);
+    if (resized) vm->memory_bytes += size - old_size;
+    return resized;
+}
+
+Vm *vm_of(lua_State *lua) {
+    void *vm;
+    lua_getallocf(lua, &vm);
+    return vm;
+}
+
+static void note_line(Vm *vm, lua_State *thread) {
+    lua_Debug frame;
+    for (int level = 0; vm->failed_line == 0 && lua_getstack(thread, level, &frame); level++) {
+        lua_getinfo(thread, "l", &frame);
+        vm->failed_line = MAX(frame.currentline, 0);
+    }
+}
+
+static void raise_if_failed(Vm *vm, lua_State *lua) {
+    if (!vm->failed) return;
+    note_line(vm, lua);
+    lua_pushboolean(lua, false); // Needs no memory.
+    lua_error(lua);
+}
+
+static void poll(Vm *vm, lua_State *lua) {
+    vm->unpolled_steps = 0;
+    if (vm->memory_bytes > VM_MEMORY_MAX_BYTES) lua_gc(lua, LUA_GCCOLLECT);
+    if (vm->memory_bytes > VM_MEMORY_MAX_BYTES) doom_for_memory(vm);
+    settle_cpu(vm);
+    if (vm->cpu_left_us < 0) DOOM(vm, "it takes too much processor time");
+}
+
+void vm_charge(lua_State *lua, int64_t steps) {
+    Vm *vm = vm_of(lua);
+    steps = MIN(steps, VM_STEPS_MAX + 1);
+    vm->steps_left -= steps;
+    vm->unpolled_steps += steps;
+    if (vm->steps_left < 0)
+        DOOM(vm, "it is over its budget of instructions; a long loop needs a wait() in it");
+    if (!vm->failed && vm->unpolled_steps >= POLL_STEPS) poll(vm, lua);
+    raise_if_failed(vm, lua);
+}
+
+// Calls are charged too, since the library makes them with no instruction in between. So a script
+// that has failed can call nothing, and pcall cannot keep it going.
+static void hook(lua_State *lua, lua_Debug *event) {
+    const Vm *vm = vm_of(lua);
+    if (event->event != LUA_HOOKRET) vm_charge(lua, event->event == LUA_HOOKCOUNT ? POLL_STEPS : 1);
+    if (vm->graph && event->event != LUA_HOOKCOUNT) call_graph_hear(vm->graph, lua, event);
+}
+
+Vm *vm_create(const char *file, void *owner) {
+    Vm *vm = NEW(Vm, 1);
+    *vm = (Vm){.file = file, .owner = owner, .steps_left = VM_STEPS_MAX, .cpu_left_us = CPU_MAX_US};
+    vm->lua = lua_newstate(allocate, vm);
+    if (!vm->lua) abort(); // Out of memory.
+    return vm;
+}
+
+void vm_destroy(Vm *vm) {
+    if (vm) lua_close(vm->lua);
+    memory_free(vm);
+}
+
+void vm_refill(Vm *vm) {
+    vm->steps_left = MIN(vm->steps_left + VM_STEPS_PER_TICK, VM_STEPS_MAX);
+    vm->cpu_left_us = MIN(vm->cpu_left_us + CPU_PER_TICK_US, CPU_MAX_US);
+}
+
+// Takes the error on top of the stack. It is not converted, since __tostring is the script's code.
+static void doom_for_error(Vm *vm, lua_State *thread) {
+    if (vm->failed) return;
+    if (lua_type(thread, -1) != LUA_TSTRING) {
+        DOOM(vm, "error() was given a %s, not a message", luaL_typename(thread, -1));
+        return;
+    }
+    const char *text = lua_tostring(thread, -1);
+    const size_t file_length = strlen(vm->file);
+    if (strncmp(text, vm->file, file_length) == 0 && text[file_length] == ':') {
+        char *rest;
+        const long line = strtol(text + file_length + 1, &rest, 10);
+        if (line > 0 && line <= INT_MAX && strncmp(rest, ": ", 2) == 0) {
+            vm->failed_line = (int)line;
+            text = rest + 2;
+        }
+    }
+    DOOM(vm, "%s", text);
+}
+
+typedef struct {
+    VmJob *job;
+    void *context;
+} Entry;
+
+static int run_entry(lua_State *lua) {
+    const Entry *entry = lua_touserdata(lua, 1);
+    lua_pop(lua, 1);
+    entry->job(lua, entry->context);
+    return 0;
+}
+
+bool vm_enter(Vm *vm, VmJob *job, void *context) {
+    const bool had_failed = vm->failed;
+    Entry entry = {job, context};
+    vm->cpu_read_us = thread_cpu_us();
+    lua_pushcfunction(vm->lua, run_entry);
+    lua_pushlightuserdata(vm->lua, &entry);
+    if (lua_pcall(vm->lua, 1, 0, 0) != LUA_OK) doom_for_error(vm, vm->lua);
+    lua_settop(vm->lua, 0);
+    settle_cpu(vm);
+    if (had_failed || !vm->failed) return !vm->failed;
+    if (vm->failed_line > 0)
+        error_format(&vm->failure, "%s:%d: %s", vm->file, vm->failed_line, vm->failure.text);
+    else
+        error_format(&vm->failure, "%s: %s", vm->file, vm->failure.text);
+    text_make_plain(vm->failure.text);
+    return false;
+}
+
+void vm_load(lua_State *lua, Bytes text) {
+    const Path chunk_name = path_format("=%s", vm_of(lua)->file);
+    if (luaL_loadbufferx(lua, (const char *)text.data, text.size, chunk_name.text, "t") != LUA_OK)
+        lua_error(lua);
+}
+
+// A thread counts its instructions afresh, so it pays in advance for those before its first count.
+lua_State *vm_new_thread(lua_State *lua) {
+    vm_charge(lua, POLL_STEPS);
+    lua_State *thread = lua_newthread(lua);
+    lua_sethook(thread, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, POLL_STEPS);
+    return thread;
+}
+
+bool vm_resume(lua_State *lua, lua_State *thread, int argument_count, const char *cause) {
+    Vm *vm = vm_of(lua);
+    int result_count;
+    if (vm->graph) call_graph_begin(vm->graph, cause);
+    const int status = lua_resume(thread, lua, argument_count, &result_count);
+    if (vm->graph) call_graph_end(vm->graph);
+    if (status == LUA_OK || status == LUA_YIELD)
+        lua_pop(thread, result_count);
+    else
+        doom_for_error(vm, thread);
+    if (vm->failed) note_line(vm, thread);
+    raise_if_failed(vm, lua);
+    return status == LUA_YIELD;
+}

@@ -1,0 +1,48 @@
+// A Lua state on a budget. Script code runs only in threads that vm_resume() drives, and the host
+// touches the state only inside vm_enter(), so no error can reach Lua's panic.
+#pragma once
+
+#include <lauxlib.h>
+
+#include "server/script/call_graph.h"
+#include "shared/base/error.h"
+#include "shared/base/memory.h"
+
+enum {
+    VM_MEMORY_MAX_BYTES = 16 << 20,
+    VM_STRING_MAX_BYTES = 64 << 10, // Which bounds what one instruction can cost.
+    VM_STEPS_PER_TICK = 100000,     // Instructions, and their worth of work inside the library.
+    VM_STEPS_MAX = 2000000,         // What is not used is saved up, to this much.
+};
+
+typedef struct {
+    lua_State *lua;
+    const char *file; // As messages name it.
+    void *owner;
+    CallGraph *graph; // NULL unless a profile is being taken.
+
+    size_t memory_bytes;
+    int64_t steps_left, unpolled_steps;
+    int64_t cpu_left_us, cpu_read_us;
+
+    // A failure is final: no pcall outlives it.
+    bool failed;
+    int failed_line; // 0 if none is known.
+    Error failure;
+} Vm;
+
+Vm *vm_create(const char *file, void *owner); // Both must outlive it.
+void vm_destroy(Vm *vm);
+Vm *vm_of(lua_State *lua);
+void vm_refill(Vm *vm); // Once a tick.
+
+// Runs host code that may raise errors. False if the script has failed, now or before.
+typedef void VmJob(lua_State *lua, void *context);
+bool vm_enter(Vm *vm, VmJob *job, void *context);
+
+// These are for inside vm_enter(). They raise an error if the script fails.
+void vm_load(lua_State *lua, Bytes text); // Pushes it as a function.
+lua_State *vm_new_thread(lua_State *lua); // Pushes it too.
+// True if the thread has yielded, and false if it has ended. `cause` is its root in a profile.
+bool vm_resume(lua_State *lua, lua_State *thread, int argument_count, const char *cause);
+void vm_charge(lua_State *lua, int64_t steps);
