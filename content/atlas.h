@@ -36,6 +36,7 @@ typedef enum {
     SPRITE_BALL,       // At rest, and fast enough to strike.
     SPRITE_CHAIN_LINK, // Flat, and on edge.
     SPRITE_ANCHOR,
+    SPRITE_DOOR, // One cell of it, from sunk in the floor to shut.
     SPRITE_KIND_COUNT
 } SpriteKind;
 
@@ -63,6 +64,7 @@ static const Sheet SHEETS[SPRITE_KIND_COUNT] = {
     [SPRITE_BALL] = {48, 2, 1, 8},
     [SPRITE_CHAIN_LINK] = {16, 2, 1, 32},
     [SPRITE_ANCHOR] = {32, 1, 1, 1},
+    [SPRITE_DOOR] = {32, 1, 9, 4},
 };
 
 typedef struct {

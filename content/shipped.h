@@ -3,14 +3,25 @@
 
 #include <string.h>
 
-typedef enum { MAP_FOUNDRY, MAP_GLACIER, MAP_EXPANSE, SHIPPED_MAP_COUNT } ShippedMap;
+typedef enum {
+    MAP_FOUNDRY,
+    MAP_GLACIER,
+    MAP_EXPANSE,
+    MAP_OUTPOST, // From here on, the stages of the wave mode.
+    MAP_CAVERNS,
+    MAP_SANCTUM,
+    SHIPPED_MAP_COUNT
+} ShippedMap;
+
+enum { ARENA_COUNT = MAP_OUTPOST };
 
 static const char *const SHIPPED_MAP_NAMES[SHIPPED_MAP_COUNT] = {
-    [MAP_FOUNDRY] = "foundry", [MAP_GLACIER] = "glacier", [MAP_EXPANSE] = "expanse"};
+    [MAP_FOUNDRY] = "foundry", [MAP_GLACIER] = "glacier", [MAP_EXPANSE] = "expanse",
+    [MAP_OUTPOST] = "outpost", [MAP_CAVERNS] = "caverns", [MAP_SANCTUM] = "sanctum"};
 
-// The first follows the last, and any map that does not ship.
+// The first arena follows the last, and any other map.
 static inline ShippedMap shipped_map_after(const char *name) {
-    for (ShippedMap map = 1; map < SHIPPED_MAP_COUNT; map++)
+    for (ShippedMap map = 1; map < MAP_OUTPOST; map++)
         if (strcmp(name, SHIPPED_MAP_NAMES[map - 1]) == 0) return map;
     return 0;
 }

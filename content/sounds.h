@@ -15,6 +15,8 @@ typedef enum {
     SOUND_SPLAT,
     SOUND_PICKUP,
     SOUND_SPAWN,
+    SOUND_DOOR_OPEN,
+    SOUND_DOOR_SHUT,
     SOUND_CHAT,
     SOUND_ROCKET, // From here on, they loop.
     SOUND_PORTAL,
@@ -25,5 +27,5 @@ enum { SOUND_FIRST_LOOP = SOUND_ROCKET };
 
 // Each is sounds/NAME.wav.
 static const char *const SOUND_NAMES[SOUND_COUNT] = {
-    "pulse", "scatter", "launch", "dash",   "impact", "explosion", "hit",    "hurt",
-    "death", "frag",    "splat",  "pickup", "spawn",  "chat",      "rocket", "portal"};
+    "pulse", "scatter", "launch", "dash",  "impact",    "explosion", "hit",  "hurt",   "death",
+    "frag",  "splat",   "pickup", "spawn", "door-open", "door-shut", "chat", "rocket", "portal"};

@@ -6,6 +6,7 @@
 #include "client/view/teams.h"
 
 enum { GAUGE_HEIGHT = 52, SLOT_WIDTH = 66, SLOT_GAP = 5, LAST_SECONDS = 10 };
+enum { BANNER_TOP = 118, BANNER_HEIGHT = 46, BANNER_PADDING = 26, BANNER_FADE_TICKS = 20 };
 
 #define FOLLOW_HINT "Fire: next player  ·  Dash: previous"
 
@@ -21,6 +22,19 @@ static void draw_clock(const Ui *ui, const Scene *scene) {
     teams_draw_beside(ui, scene, box);
     ui_print(ui, ui->width / 2, UI_MARGIN + 16, BOLD(20, colour, .align = ALIGN_CENTRE), "%u:%02u",
              seconds / 60, seconds % 60);
+}
+
+// What the level's script has to say. It is below the strips of screens.c, and clear of the player.
+static void draw_banner(Ui ui, const Banner *banner) {
+    if (banner->ticks == 0 || banner->text[0] == '\0') return;
+    const float room = ui.width - 2 * (UI_MARGIN + BANNER_PADDING);
+    TextStyle style = BOLD(24, COLOUR_TEXT, .align = ALIGN_CENTRE);
+    if (ui_text_width(&ui, style, banner->text) > room) style.size = 14;
+    style.width_max = room;
+    ui.opacity *= (float)MIN(banner->ticks, BANNER_FADE_TICKS) / BANNER_FADE_TICKS;
+    const float width = ui_text_width(&ui, style, banner->text) + 2 * BANNER_PADDING;
+    ui_card(&ui, ui_centred(&ui, BANNER_TOP, width, BANNER_HEIGHT), COLOUR_ACCENT);
+    ui_text(&ui, ui.width / 2, BANNER_TOP + BANNER_HEIGHT / 2.0f + 1, style, banner->text);
 }
 
 static void draw_vitals(const Ui *ui, const Scene *scene, float top) {
@@ -86,6 +100,7 @@ static void draw_watching(const Ui *ui, const Scene *scene, float top) {
 float hud_draw(const Ui *ui, const Scene *scene) {
     const float top = ui->height - key_line_draw(ui, scene) - 8 - GAUGE_HEIGHT;
     draw_clock(ui, scene);
+    if (scene->catch_up.phase == PHASE_LIVE) draw_banner(*ui, &scene->confirmed->match.banner);
     if (scene->seat >= scene->confirmed->seat_count) {
         draw_watching(ui, scene, top);
         return top;

@@ -38,7 +38,7 @@ struct Menu {
     bool stick_held[2]; // Across, and up or down.
     ShippedMap map;
     int bots;
-    bool teams;
+    GameMode mode;
 };
 
 Menu menu_create(const Settings *settings);

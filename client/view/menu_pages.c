@@ -60,7 +60,8 @@ static void build_match(const Menu *menu, MenuPage *page) {
 
 static void step_map(Menu *menu, int argument, int step) {
     (void)argument;
-    menu->map = (ShippedMap)(((int)menu->map + step + SHIPPED_MAP_COUNT) % SHIPPED_MAP_COUNT);
+    if (menu->mode == MODE_COOP) return;
+    menu->map = (ShippedMap)(((int)menu->map + step + ARENA_COUNT) % ARENA_COUNT);
 }
 
 static void step_bots(Menu *menu, int argument, int step) {
@@ -69,27 +70,33 @@ static void step_bots(Menu *menu, int argument, int step) {
 }
 
 static void step_mode(Menu *menu, int argument, int step) {
-    (void)argument, (void)step;
-    menu->teams = !menu->teams;
+    (void)argument;
+    menu->mode = (GameMode)(((int)menu->mode + step + MODE_COUNT) % MODE_COUNT);
+}
+
+// The wave mode begins on a map of its own.
+static const char *chosen_map(const Menu *menu) {
+    return SHIPPED_MAP_NAMES[menu->mode == MODE_COOP ? MAP_OUTPOST : menu->map];
 }
 
 static void start_local(Menu *menu, int hosted, int step) {
     (void)step;
-    front_print(menu->out->chosen, "open absolute %s?bots=%d%s%s", SHIPPED_MAP_NAMES[menu->map],
-                menu->bots, menu->teams ? "?mode=teams" : "", hosted ? "?listen" : "");
+    front_print(menu->out->chosen, "open absolute %s?bots=%d%s%s", chosen_map(menu), menu->bots,
+                menu->mode == MODE_TEAMS ? "?mode=teams" : "", hosted ? "?listen" : "");
 }
 
 static void build_local(const Menu *menu, MenuPage *page) {
+    static const char *const MODE_LABELS[MODE_COUNT] = {
+        [MODE_FREE_FOR_ALL] = "Free for all", [MODE_TEAMS] = "Teams", [MODE_COOP] = "Co-op waves"};
     const bool hosted = menu->place == MENU_HOST;
     page->title = hosted ? "Host a game" : "Play";
     NOTE(page, hosted ? "Others join at this machine's address. Bots give their seats up to them."
-                      : "A match against bots, on this machine.");
+                      : "A match with bots, on this machine.");
     page_add(page, ITEM_PRIMARY, "Start", start_local, hosted);
     Item *map = page_add(page, ITEM_CHOICE, "Map", step_map, 0);
-    item_print(map, "%s", SHIPPED_MAP_NAMES[menu->map]);
+    item_print(map, "%s", chosen_map(menu));
     map->value[0] = (char)toupper((unsigned char)map->value[0]);
-    item_print(page_add(page, ITEM_CHOICE, "Mode", step_mode, 0),
-               menu->teams ? "Teams" : "Free for all");
+    item_print(page_add(page, ITEM_CHOICE, "Mode", step_mode, 0), "%s", MODE_LABELS[menu->mode]);
     item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
     page_add(page, ITEM_BUTTON, "Back", menu_pages_back, 0);
 }

@@ -7,6 +7,7 @@ enum {
     SCROLL_CELLS = 4, // It moves in steps, so the walls are seldom painted again.
     SIDE_POINTS = 150,
     BORDER_POINTS = 4,
+    CREATURE_MARKS_MAX = 256,
 };
 
 #define COLOUR_FLOOR UINT32_C(0xff35425c)
@@ -57,6 +58,33 @@ static void mark(const Chart *chart, Point at, float size, Colour colour) {
 static void mark_ringed(const Chart *chart, Point at, Colour ring, Colour middle) {
     mark(chart, at, 10, ring);
     mark(chart, at, 5.5f, middle);
+}
+
+static void mark_doors(const Chart *chart, const World *world) {
+    const float cell = chart->box.width / (float)chart->cells.w;
+    for (uint8_t i = 0; i < world->level->door_count; i++) {
+        const Area area = world->level->doors[i].area;
+        const SDL_Rect whole = {area.x_cell, area.y_cell, area.width_cells, area.height_cells};
+        SDL_Rect part;
+        if (!SDL_IntersectRect(&whole, &chart->cells, &part)) continue;
+        ui_fill(chart->ui,
+                (Box){chart->box.x + cell * (float)(part.x - chart->cells.x),
+                      chart->box.y + cell * (float)(part.y - chart->cells.y), cell * (float)part.w,
+                      cell * (float)part.h},
+                world->doors[i].shut ? COLOUR_BAD : COLOUR_GOOD);
+    }
+}
+
+// Where they are the enemy, so that the last of a wave can be found.
+static void mark_creatures(const Chart *chart, const Scene *scene) {
+    const World *world = scene->world;
+    if (world->match.mode != MODE_COOP) return;
+    for (uint16_t i = 0, marked = 0; i < world->creature_count && marked < CREATURE_MARKS_MAX;
+         i++) {
+        if (world->creatures[i].health == 0) continue;
+        mark(chart, point_of_creature(scene, i), 3.5f, COLOUR_CREATURE);
+        marked++;
+    }
 }
 
 static void mark_places(const Chart *chart, const World *world) {
@@ -112,7 +140,9 @@ void minimap_draw(Minimap *minimap, const Ui *ui, const Stage *stage, const Scen
              COLOUR_BACKDROP);
     ui_picture(ui, box, minimap->walls, (SDL_Rect){0, 0, cells.w, cells.h});
     const Chart chart = {ui, cells, box};
+    mark_doors(&chart, scene->world);
     mark_places(&chart, scene->world);
+    mark_creatures(&chart, scene);
     mark_pawns(&chart, scene);
 }
 

@@ -13,29 +13,46 @@ static Colour colour_of_winner(const World *world, Winner winner) {
                                     : COLOUR_MUTED;
 }
 
-static void draw_headline(const Ui *ui, const Scene *scene, Winner winner, Box card) {
+typedef struct {
+    char title[NAME_SIZE];
+    const char *verdict;
+    Colour colour;
+} Headline;
+
+static Headline headline_of_contest(const Scene *scene) {
     const World *world = scene->confirmed;
-    const bool teams = world->match.mode == MODE_TEAMS, playing = scene->seat < world->seat_count;
-    const bool won = playing && (teams ? winner.team == world->players[scene->seat].team
-                                       : winner.seat == scene->seat);
-    char title[NAME_SIZE] = "A draw";
-    if (winner.team != TEAM_NONE) snprintf(title, sizeof title, "%s team", team_name(winner.team));
-    if (winner.seat != NO_SEAT)
-        snprintf(title, sizeof title, "%s", world->players[winner.seat].name);
-    const bool draw = winner.team == TEAM_NONE && winner.seat == NO_SEAT;
+    const Winner winner = ranking_winner(world);
+    const Colour colour = colour_of_winner(world, winner);
+    if (winner.team == TEAM_NONE && winner.seat == NO_SEAT)
+        return (Headline){"A draw", "Nobody wins", colour};
+    const bool teams = winner.team != TEAM_NONE, playing = scene->seat < world->seat_count;
+    if (playing &&
+        (teams ? winner.team == world->players[scene->seat].team : winner.seat == scene->seat))
+        return (Headline){"Victory!", teams ? "Your team wins" : "You win", colour};
+    Headline headline = {.verdict = "wins", .colour = colour};
+    if (teams)
+        snprintf(headline.title, sizeof headline.title, "%s team", team_name(winner.team));
+    else
+        snprintf(headline.title, sizeof headline.title, "%s", world->players[winner.seat].name);
+    return headline;
+}
+
+static Headline headline_of(const Scene *scene) {
+    const Match *match = &scene->confirmed->match;
+    if (match->outcome == OUTCOME_WON) return (Headline){"Victory!", "Everyone wins", COLOUR_GOOD};
+    if (match->outcome == OUTCOME_LOST) return (Headline){"Defeat", "Everyone loses", COLOUR_BAD};
+    if (match->mode == MODE_COOP) return (Headline){"Match over", "Played together", COLOUR_ACCENT};
+    return headline_of_contest(scene);
+}
+
+static void draw_headline(const Ui *ui, const Headline *headline, const char *map, Box card) {
     const float x = card.x + card.width / 2;
     ui_text(ui, x, card.y + 31,
-            BOLD(32, colour_of_winner(world, winner), .align = ALIGN_CENTRE,
-                 .width_max = HEADLINE_WIDTH),
-            won ? "Victory!" : title);
+            BOLD(32, headline->colour, .align = ALIGN_CENTRE, .width_max = HEADLINE_WIDTH),
+            headline->title);
     ui_print(ui, x, card.y + 60,
              REGULAR(13, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = HEADLINE_WIDTH),
-             "%s on %s",
-             draw    ? "Nobody wins"
-             : !won  ? "wins"
-             : teams ? "Your team wins"
-                     : "You win",
-             world->level->name);
+             "%s on %s", headline->verdict, map);
 }
 
 static const char *ordinal_suffix(int number) {
@@ -61,13 +78,13 @@ static void draw_own_result(const Ui *ui, const Scene *scene, float x, float y, 
 void result_draw(const Ui *ui, const Scene *scene, Box card, int player_count) {
     const World *world = scene->confirmed;
     const int left_ticks = world->match.intermission_ticks;
-    const Winner winner = ranking_winner(world);
-    const Colour colour = colour_of_winner(world, winner);
+    const Headline headline = headline_of(scene);
+    const Colour colour = headline.colour;
     const float shown = (float)MIN(INTERMISSION_TICKS - left_ticks, FADE_TICKS) / FADE_TICKS;
     ui_fill(ui, ui_whole(ui), colour_faded(COLOUR_BACKDROP, 0.55f * shown));
     ui_card(ui, card, colour);
     ui_panel(ui, (Box){card.x, card.y, card.width, BAND_HEIGHT + 4}, colour_faded(colour, 0.14f));
-    draw_headline(ui, scene, winner, card);
+    draw_headline(ui, &headline, world->level->name, card);
 
     const float y = card.y + BAND_HEIGHT + 30;
     draw_own_result(ui, scene, card.x + INSET, y, player_count);

@@ -43,7 +43,7 @@ static void draw_row(const Ui *ui, const Scene *scene, Row row, Box box, float s
     const Colour colour = player->away ? COLOUR_MUTED : COLOUR_TEXT;
     const float y = box.y + box.height / 2;
     if (row.seat == scene->seat) ui_panel(ui, box, COLOUR_TRACK);
-    if (player->team != TEAM_NONE)
+    if (scene->confirmed->match.mode == MODE_TEAMS)
         ui_panel(ui, (Box){box.x, box.y + 1, box.width, box.height - 2},
                  colour_faded(colour_of_team(player->team), 0.16f));
     ui_print(ui, box.x + 2.4f * size, y, REGULAR(size - 1, COLOUR_MUTED, .align = ALIGN_RIGHT),

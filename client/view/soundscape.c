@@ -38,6 +38,8 @@ static void hear_event(Ears *ears, const WorldEvent *event, uint16_t seat) {
         hear(ears, (Sound)(SOUND_PULSE + event->detail % WEAPON_COUNT), at);
     else if (event->kind == EVENT_HIT && (taken || given))
         hear(ears, taken ? SOUND_HURT : SOUND_HIT, ears->listener);
+    else if (event->kind == EVENT_DOOR)
+        hear(ears, event->detail ? SOUND_DOOR_SHUT : SOUND_DOOR_OPEN, at);
     else if (event->kind < COUNT_OF(plain))
         hear(ears, plain[event->kind], at);
     if (event->kind == EVENT_KILL && given) hear(ears, SOUND_FRAG, ears->listener);

@@ -22,7 +22,8 @@ static const char *const SPRITE_NAMES[] = {[SPRITE_HULL] = "hull",
                                            [SPRITE_PORTAL] = "portal",
                                            [SPRITE_BALL] = "ball",
                                            [SPRITE_CHAIN_LINK] = "chain link",
-                                           [SPRITE_ANCHOR] = "anchor"};
+                                           [SPRITE_ANCHOR] = "anchor",
+                                           [SPRITE_DOOR] = "door"};
 
 static_assert(COUNT_OF(SPRITE_NAMES) == SPRITE_KIND_COUNT &&
                   COUNT_OF(SPRITE_NAMES) <= ANIMATIONS_MAX,

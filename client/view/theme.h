@@ -14,6 +14,7 @@ typedef uint32_t Colour; // 0xAARRGGBB.
 #define COLOUR_ACCENT UINT32_C(0xff45d8ff)
 #define COLOUR_WARP UINT32_C(0xffffc23d)                  // Kept for stalls and catching up.
 #define COLOUR_PORTAL (UINT32_C(0xff000000) | PORTAL_RGB) // And all other travel.
+#define COLOUR_CREATURE (UINT32_C(0xff000000) | TINTS[TINT_SLIME])
 #define COLOUR_GOOD UINT32_C(0xff56f08c)
 #define COLOUR_BAD UINT32_C(0xffff5a5a)
 #define COLOUR_BACKDROP UINT32_C(0xff0b0f18)
@@ -28,10 +29,11 @@ static inline Colour colour_faded(Colour colour, float opacity) {
 static inline int tint_of_team(Team team) { return team == TEAM_BLUE ? TINT_BLUE : TINT_RED; }
 static inline Colour colour_of_team(Team team) { return 0xff000000 | TINTS[tint_of_team(team)]; }
 
-// A team mate wears the team's colour, and anyone else their seat's.
+// A team mate wears the team's colour. With no other side to tell apart, each wears their seat's.
 static inline int tint_of_seat(const World *world, uint16_t seat) {
     const Team team = seat < world->seat_count ? world->players[seat].team : TEAM_NONE;
-    return team == TEAM_NONE ? seat % SEAT_COLOURS : tint_of_team(team);
+    return team == TEAM_NONE || world->match.mode == MODE_COOP ? seat % SEAT_COLOURS
+                                                               : tint_of_team(team);
 }
 static inline Colour colour_of_seat(const World *world, uint16_t seat) {
     return 0xff000000 | TINTS[tint_of_seat(world, seat)];

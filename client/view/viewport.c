@@ -4,6 +4,7 @@
 
 #include "client/view/actors.h"
 #include "client/view/camera.h"
+#include "client/view/doors.h"
 #include "client/view/feedback.h"
 #include "client/view/hud.h"
 #include "client/view/minimap.h"
@@ -120,6 +121,7 @@ static void draw_world(Viewport *viewport, const Scene *scene, uint16_t own_aim)
     const Stage *stage = &viewport->stage;
     SDL_SetRenderTarget(stage->renderer, viewport->picture);
     scenery_draw(viewport->scenery, stage, scene, DEPTH_GROUND);
+    doors_draw(stage, scene->world);
     portals_draw(&viewport->portals, stage, scene);
     particles_draw(&viewport->particles, stage, PARTICLES_UNDER);
     tethers_draw(stage, scene);

@@ -39,16 +39,19 @@ static bool write_atlas(const char *path, int width_px, int height_px, void (*pa
 
 static void print_tileset(FILE *file, const Plan *plan) { tileset_print(file, plan->name); }
 
+static bool write_tileset(const Plan *plan) {
+    Canvas tiles = canvas_create(TILESET_WIDTH_PX, TILESET_HEIGHT_PX);
+    tileset_paint(&tiles, plan->theme);
+    const Path image = path_format("art/%s.png", plan->name),
+               tsx = path_format("art/%s.tsx", plan->name);
+    return write_image(image.text, &tiles) && write_text(tsx.text, plan, print_tileset);
+}
+
 static bool write_map(ShippedMap map) {
     Plan plan;
     plan_make(&plan, map);
-    Canvas tiles = canvas_create(TILESET_WIDTH_PX, TILESET_HEIGHT_PX);
-    tileset_paint(&tiles, plan.theme);
-    const Path image = path_format("art/%s.png", plan.name),
-               tsx = path_format("art/%s.tsx", plan.name),
-               tmx = path_format("maps/%s.tmx", plan.name);
-    return write_image(image.text, &tiles) && write_text(tsx.text, &plan, print_tileset) &&
-           write_text(tmx.text, &plan, tmx_print);
+    const Path tmx = path_format("maps/%s.tmx", plan.name);
+    return (plan.tileset != map || write_tileset(&plan)) && write_text(tmx.text, &plan, tmx_print);
 }
 
 static bool write_sound(Sound sound) {

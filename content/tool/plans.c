@@ -1,5 +1,6 @@
 #include "content/tool/plans.h"
 
+#include "content/tool/wave_plans.h"
 #include "shared/base/util.h"
 
 // Sets a cell and the one half a turn round, so that neither side has the better of the other.
@@ -7,7 +8,7 @@ static void set_turned(Plan *plan, int x, int y, char cell) {
     plan->cells[y][x] = plan->cells[plan->height - 1 - y][plan->width - 1 - x] = cell;
 }
 
-static void set_mirrored(Plan *plan, int x, int y, char cell) {
+void plan_set_mirrored(Plan *plan, int x, int y, char cell) {
     set_turned(plan, x, y, cell);
     set_turned(plan, plan->width - 1 - x, y, cell);
 }
@@ -55,7 +56,7 @@ static void plan_foundry(Plan *plan) {
                    .portals = {{MAP_GLACIER, 27, 2}, {MAP_EXPANSE, 28, 41}}};
     for (int y = 0; y < plan->height / 2; y++)
         for (int x = 0; x < plan->width / 2; x++)
-            set_mirrored(plan, x, y, quarter[y][x]);
+            plan_set_mirrored(plan, x, y, quarter[y][x]);
     add_tethers_turned(plan, (PlanTether){27, 13, 25, 11});
     add_tethers_turned(plan, (PlanTether){8, 21, 7, 18});
 }
@@ -138,16 +139,19 @@ static void plan_expanse(Plan *plan) {
                 cell = PLAN_PATH;
             else if (across == FEATURE_SIDE + 1 && down == -1)
                 cell = PLAN_SPAWN;
-            set_mirrored(plan, x, y, cell);
+            plan_set_mirrored(plan, x, y, cell);
         }
     }
 }
 
 void plan_make(Plan *plan, ShippedMap map) {
     static void (*const PLANNERS[SHIPPED_MAP_COUNT])(Plan *) = {
-        [MAP_FOUNDRY] = plan_foundry, [MAP_GLACIER] = plan_glacier, [MAP_EXPANSE] = plan_expanse};
+        [MAP_FOUNDRY] = plan_foundry, [MAP_GLACIER] = plan_glacier, [MAP_EXPANSE] = plan_expanse,
+        [MAP_OUTPOST] = plan_outpost, [MAP_CAVERNS] = plan_caverns, [MAP_SANCTUM] = plan_sanctum};
     PLANNERS[map](plan);
     plan->name = SHIPPED_MAP_NAMES[map];
+    if (plan->waves) return;
+    plan->tileset = map;
     // Each portal gets a floor of its own, cut into the wall if need be.
     for (size_t i = 0; i < COUNT_OF(plan->portals); i++)
         for (int cell = 0; cell < 9; cell++)

@@ -21,6 +21,14 @@ typedef enum {
     PLAN_HEALTH = '+',
     PLAN_SCATTER = 's',
     PLAN_ROCKET = 'r',
+    // The wave mode's.
+    PLAN_WAVE_NEST = 'W',
+    PLAN_SUPPLY_HEALTH = 'h',
+    PLAN_SUPPLY_SCATTER = 'g',
+    PLAN_SUPPLY_ROCKET = 'k',
+    PLAN_GATE = 'D', // In rectangles, as are the next two.
+    PLAN_EXIT_DOOR = 'X',
+    PLAN_EXIT = 'E',
 } PlanCell;
 
 enum { PLAN_SIDE_MAX = 128 };
@@ -40,7 +48,9 @@ enum { PLAN_TETHERS_MAX = 4 };
 typedef struct {
     const char *name;
     const Theme *theme;
-    PlanPortal portals[SHIPPED_MAP_COUNT - 1]; // One to each of the others.
+    ShippedMap tileset; // The arena whose tiles it is made of.
+    bool waves;
+    PlanPortal portals[ARENA_COUNT - 1]; // From an arena to each of the others.
     PlanTether tethers[PLAN_TETHERS_MAX];
     int tether_count;
     int width, height;
@@ -49,6 +59,8 @@ typedef struct {
 } Plan;
 
 void plan_make(Plan *plan, ShippedMap map);
+// Sets a cell and its images in both axes.
+void plan_set_mirrored(Plan *plan, int x, int y, char cell);
 
 static inline PlanCell plan_at(const Plan *plan, int x, int y) {
     const int inside = x >= 0 && x < plan->width && y >= 0 && y < plan->height;

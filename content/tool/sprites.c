@@ -244,6 +244,34 @@ static void paint_anchor(Pen pen, int variant, float phase) {
     paint(pen, outline(disc(0, 0, 5), 2.6f), INK(0xffc24d));
 }
 
+// A barrier that rises out of a track in the floor. Its cells join up along x.
+static void paint_door(Pen pen, int variant, float phase) {
+    (void)variant;
+    enum { ENDLESS = 3 * CELL_PX, OPEN_RGB = 0x56f08c, SHUT_RGB = 0xff5a5a };
+    const float frames = (float)SHEETS[SPRITE_DOOR].frames, risen = phase * frames / (frames - 1);
+    paint(pen, box(0, 0, ENDLESS, 12, 0), INK(0x39435a, .bevel_px = 2, .relief = -0.5f));
+    paint(pen, box(0, 0, ENDLESS, 6, 0), INK(BLACK, .clear = 0.1f));
+    for (int x = -8; x <= 8; x += 16) {
+        paint_glow(pen, (float)x, 0, 8, OPEN_RGB, 0.5f);
+        paint(pen, box((float)x, 0, 7, 2, 1), INK(OPEN_RGB));
+    }
+    if (risen <= 0) return;
+    const float depth = 6 + 24 * risen;
+    paint_part(pen, box(0, 0, ENDLESS, depth, 0), 0x5a667d);
+    paint(pen, box(0, 0, ENDLESS, 0.56f * depth, 0), INK(0x161b26, .bevel_px = 2, .relief = -0.4f));
+    for (int x = -16; x <= 16; x += 8)
+        paint(pen,
+              line((float)x - 3 * risen, 0.19f * depth, (float)x + 3 * risen, -0.19f * depth, 3.4f),
+              INK(0xffc24d));
+    for (int side = -1; side <= 1; side += 2) {
+        const float y = (float)side * 0.39f * depth;
+        paint_glow(pen, 0, y, 9 * risen, SHUT_RGB, 0.6f);
+        paint(pen, box(0, y, 10, 2.4f, 1.2f), INK(SHUT_RGB));
+        for (int x = -12; x <= 12; x += 24)
+            paint(pen, disc((float)x, y, 1.1f), INK(0xc3ccdb));
+    }
+}
+
 static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float phase) = {
     [SPRITE_HULL] = paint_hull,
     [SPRITE_FEET] = paint_feet,
@@ -263,6 +291,7 @@ static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float pha
     [SPRITE_BALL] = paint_ball,
     [SPRITE_CHAIN_LINK] = paint_chain_link,
     [SPRITE_ANCHOR] = paint_anchor,
+    [SPRITE_DOOR] = paint_door,
 };
 
 static void paint_sprite(Canvas *canvas, Sprite sprite) {

@@ -7,19 +7,31 @@
 static const struct {
     PlanCell cell;
     StampKind stamp;
-} FLOORS[] = {{PLAN_GROUND, STAMP_GROUND},   {PLAN_PATH, STAMP_PATH},
-              {PLAN_LAIR, STAMP_LAIR},       {PLAN_PATCH, STAMP_PATCH},
-              {PLAN_CHANNEL, STAMP_CHANNEL}, {PLAN_THRESHOLD, STAMP_THRESHOLD}};
+} FLOORS[] = {
+    {PLAN_GROUND, STAMP_GROUND}, {PLAN_PATH, STAMP_PATH},       {PLAN_LAIR, STAMP_LAIR},
+    {PLAN_PATCH, STAMP_PATCH},   {PLAN_CHANNEL, STAMP_CHANNEL}, {PLAN_THRESHOLD, STAMP_THRESHOLD},
+    {PLAN_GATE, STAMP_LAIR},     {PLAN_EXIT_DOOR, STAMP_PATH},  {PLAN_EXIT, STAMP_PATCH}};
 
 static const struct {
     PlanCell cell;
     StampKind stamp;
     const char *class;
-} MARKERS[] = {{PLAN_SPAWN, STAMP_SPAWN_PAD, "spawn"},
-               {PLAN_NEST, STAMP_NEST, "nest"},
-               {PLAN_HEALTH, STAMP_PICKUP_PAD, "health"},
-               {PLAN_SCATTER, STAMP_PICKUP_PAD, "scatter"},
-               {PLAN_ROCKET, STAMP_PICKUP_PAD, "rocket"}};
+    const char *name; // Only those have one that are dormant until the script calls on them.
+} MARKERS[] = {{PLAN_SPAWN, STAMP_SPAWN_PAD, "spawn", NULL},
+               {PLAN_NEST, STAMP_NEST, "nest", NULL},
+               {PLAN_HEALTH, STAMP_PICKUP_PAD, "health", NULL},
+               {PLAN_SCATTER, STAMP_PICKUP_PAD, "scatter", NULL},
+               {PLAN_ROCKET, STAMP_PICKUP_PAD, "rocket", NULL},
+               {PLAN_WAVE_NEST, STAMP_NEST, "nest", "wave"},
+               {PLAN_SUPPLY_HEALTH, STAMP_PICKUP_PAD, "health", "supply"},
+               {PLAN_SUPPLY_SCATTER, STAMP_PICKUP_PAD, "scatter", "supply"},
+               {PLAN_SUPPLY_ROCKET, STAMP_PICKUP_PAD, "rocket", "supply"}};
+
+static const struct {
+    PlanCell cell;
+    const char *class, *name;
+} AREAS[] = {
+    {PLAN_GATE, "door", "gate"}, {PLAN_EXIT_DOOR, "door", "exit"}, {PLAN_EXIT, "trigger", "exit"}};
 
 static uint32_t dice(int x, int y) {
     Random random = {(uint64_t)y * PLAN_SIDE_MAX + (uint64_t)x};
@@ -200,28 +212,59 @@ static void print_tether(FILE *file, const PlanTether *tether, int id) {
         id + 1, centre_px(tether->ball_x), centre_px(tether->ball_y), id);
 }
 
+static void print_marker(FILE *file, const Plan *plan, size_t kind, int x, int y, int id) {
+    const char *name = MARKERS[kind].name;
+    const bool is_nest = MARKERS[kind].stamp == STAMP_NEST;
+    fprintf(file, "  <object id=\"%d\"", id);
+    if (name) fprintf(file, " name=\"%s\"", name);
+    // Tiled writes an object's class as `type`, in all versions but 1.9.
+    fprintf(file, " type=\"%s\" x=\"%d\" y=\"%d\">", MARKERS[kind].class, centre_px(x),
+            centre_px(y));
+    if (name || is_nest) fputs("<properties>", file);
+    if (is_nest)
+        fprintf(file, "<property name=\"count\" type=\"int\" value=\"%d\"/>", plan->nest_creatures);
+    if (name) fputs("<property name=\"dormant\" type=\"bool\" value=\"true\"/>", file);
+    if (name || is_nest) fputs("</properties>", file);
+    fputs("<point/></object>\n", file);
+}
+
+// One for each rectangle of like cells, found by its top left corner. They take the ids after `id`.
+static void print_areas(FILE *file, const Plan *plan, int id) {
+    for (size_t i = 0; i < COUNT_OF(AREAS); i++) {
+        const PlanCell kind = AREAS[i].cell;
+        for (int cell = 0; cell < plan->width * plan->height; cell++) {
+            const int x = cell % plan->width, y = cell / plan->width;
+            if (plan_at(plan, x, y) != kind || plan_at(plan, x - 1, y) == kind ||
+                plan_at(plan, x, y - 1) == kind)
+                continue;
+            int width = 1, height = 1;
+            while (plan_at(plan, x + width, y) == kind)
+                width++;
+            while (plan_at(plan, x, y + height) == kind)
+                height++;
+            fprintf(file,
+                    "  <object id=\"%d\" name=\"%s\" type=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" "
+                    "height=\"%d\"/>\n",
+                    ++id, AREAS[i].name, AREAS[i].class, x * TILE_PX, y * TILE_PX, width * TILE_PX,
+                    height * TILE_PX);
+        }
+    }
+}
+
 static void print_markers(FILE *file, const Plan *plan) {
     fprintf(file, " <objectgroup id=\"%zu\" name=\"markers\">\n", COUNT_OF(LAYERS) + 1);
     int id = 0;
     for (size_t i = 0; i < COUNT_OF(MARKERS); i++) {
         for (int cell = 0; cell < plan->width * plan->height; cell++) {
             const int x = cell % plan->width, y = cell / plan->width;
-            if (plan_at(plan, x, y) != MARKERS[i].cell) continue;
-            // Tiled writes an object's class as `type`, in all versions but 1.9.
-            fprintf(file, "  <object id=\"%d\" type=\"%s\" x=\"%d\" y=\"%d\">", ++id,
-                    MARKERS[i].class, centre_px(x), centre_px(y));
-            if (MARKERS[i].cell == PLAN_NEST)
-                fprintf(file,
-                        "<properties><property name=\"count\" type=\"int\" value=\"%d\"/>"
-                        "</properties>",
-                        plan->nest_creatures);
-            fputs("<point/></object>\n", file);
+            if (plan_at(plan, x, y) == MARKERS[i].cell) print_marker(file, plan, i, x, y, ++id);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(plan->portals); i++)
+    for (size_t i = 0; !plan->waves && i < COUNT_OF(plan->portals); i++)
         print_portal(file, plan, &plan->portals[i], ++id);
     for (int i = 0; i < plan->tether_count; i++)
         print_tether(file, &plan->tethers[i], id + 1 + 2 * i);
+    print_areas(file, plan, id + 2 * plan->tether_count);
     fputs(" </objectgroup>\n", file);
 }
 
@@ -231,10 +274,15 @@ void tmx_print(FILE *file, const Plan *plan) {
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<map version=\"1.8\" orientation=\"orthogonal\" renderorder=\"right-down\""
             " width=\"%d\" height=\"%d\" tilewidth=\"%d\" tileheight=\"%d\" infinite=\"0\""
-            " backgroundcolor=\"#%06x\" nextlayerid=\"%zu\" nextobjectid=\"%d\">\n"
-            " <tileset firstgid=\"1\" source=\"../art/%s.tsx\"/>\n",
+            " backgroundcolor=\"#%06x\" nextlayerid=\"%zu\" nextobjectid=\"%d\">\n",
             plan->width, plan->height, TILE_PX, TILE_PX, plan->theme->background_rgb,
-            COUNT_OF(LAYERS) + 2, plan->width * plan->height, plan->name);
+            COUNT_OF(LAYERS) + 2, plan->width * plan->height);
+    if (plan->waves)
+        fputs(" <properties><property name=\"mode\" value=\"coop\"/>"
+              "<property name=\"script\" value=\"waves\"/></properties>\n",
+              file);
+    fprintf(file, " <tileset firstgid=\"1\" source=\"../art/%s.tsx\"/>\n",
+            SHIPPED_MAP_NAMES[plan->tileset]);
     for (size_t i = 0; i < COUNT_OF(LAYERS); i++)
         print_layer(file, plan, i);
     print_markers(file, plan);

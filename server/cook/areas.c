@@ -27,13 +27,15 @@ static bool area_of_quad(const Level *level, const Quad *quad, Area *area) {
                 level->height_cells, &area->y_cell, &area->height_cells);
 }
 
+static bool has_script(const Cooker *cooker) { return cooker->script->text[0] != '\0'; }
+
 // With no script to open it, as in a map made for another game, a door must not bar the way.
 static bool add_door(Cooker *cooker, const MapObject *object, Area area, ObjectTag tag) {
     Level *level = cooker->level;
     if (level->door_count == LEVEL_DOORS_MAX)
         return REFUSE(cooker->report, object->node, "a map has at most %d doors", LEVEL_DOORS_MAX);
-    const bool open = xml_bool_value(cooker->report, object_property(object, "open"),
-                                     cooker->script->text[0] == '\0');
+    const bool open =
+        xml_bool_value(cooker->report, object_property(object, "open"), !has_script(cooker));
     cooker->door_objects[level->door_count] = object->node;
     level->doors[level->door_count++] = (Door){area, open, tag};
     return true;
@@ -53,13 +55,15 @@ bool cook_area(Cooker *cooker, const MapObject *object, const Quad *placed) {
     if (!is_door && strcasecmp(object_class(object), "trigger") != 0) return false;
     const ObjectTag tag = object_tag(cooker->report, object);
     Area area;
-    if (area_of_quad(cooker->level, placed, &area))
-        return is_door ? add_door(cooker, object, area, tag)
-                       : add_trigger(cooker, object, area, tag);
-    report_warning(cooker->report, object->node,
-                   "the %s '%s' is off the map, so object %u is left out; move it",
-                   is_door ? "door" : "trigger", tag.name, tag.id);
-    return true;
+    if (!area_of_quad(cooker->level, placed, &area))
+        report_warning(cooker->report, object->node,
+                       "the %s '%s' is off the map, so object %u is left out; move it",
+                       is_door ? "door" : "trigger", tag.name, tag.id);
+    else if (is_door)
+        add_door(cooker, object, area, tag);
+    else
+        add_trigger(cooker, object, area, tag);
+    return has_script(cooker);
 }
 
 // Not a failure, for the same reason as with a marker in a wall.

@@ -80,7 +80,8 @@ uint16_t cell_of_position(const Level *level, double position_px);
 bool cook_tether_end(Cooker *cooker, const MapObject *object, MapPoint centre_px);
 bool join_tethers(Cooker *cooker); // Once all the objects and walls are known.
 
-// areas.c: likewise for a door or a trigger, which lies at `placed`.
+// areas.c: adds a door or a trigger that lies at `placed`. False if the object may also make walls,
+// as any does in a map with no script.
 bool cook_area(Cooker *cooker, const MapObject *object, const Quad *placed);
 void drop_misplaced_doors(Cooker *cooker); // Once all the other objects are settled.
 

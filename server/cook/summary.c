@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/cook/cooker.h"
+#include "server/cook_thread.h"
 #include "shared/level/bundle.h"
 
 static void print_play(const Log *log, const Level *level) {
@@ -28,6 +29,27 @@ static void print_play(const Log *log, const Level *level) {
                  portal->y_cell, portal->url[0] ? "to " : "for arrivals only", portal->url);
 }
 
+static void print_area(const Log *log, const char *kind, const ObjectTag *tag, Area area,
+                       const char *state) {
+    log_line(log, "  %-9s '%s' (object %u) at cell %d, %d, %d x %d%s", kind, tag->name, tag->id,
+             area.x_cell, area.y_cell, area.width_cells, area.height_cells, state);
+}
+
+// All that a script can act on by name.
+static void print_scripted(const Log *log, const CookedMap *map) {
+    const Level *level = map->level;
+    if (level->has_mode) log_line(log, "  mode      %s", GAME_MODE_NAMES[level->mode]);
+    if (map->script.text[0] != '\0') log_line(log, "  script    %s", map->script.text);
+    for (const Door *door = level->doors; door < level->doors + level->door_count; door++)
+        print_area(log, "door", &door->tag, door->area, door->starts_open ? ", open" : ", shut");
+    for (uint16_t i = 0; i < level->trigger_count; i++)
+        print_area(log, "trigger", &level->triggers[i].tag, level->triggers[i].area, "");
+    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++)
+        if (at->dormant)
+            log_line(log, "  dormant   %s '%s' (object %u) at cell %d, %d", marker_class(at->kind),
+                     at->tag.name, at->tag.id, at->x_cell, at->y_cell);
+}
+
 static void print_art(const Log *log, const LevelArt *art, const PackageSet *packages) {
     log_line(log, "  layers    %d", art->layer_count);
     log_line(log, "  tiles     %u, with %u frames of animation and %u placed as objects",
@@ -40,17 +62,13 @@ static void print_art(const Log *log, const LevelArt *art, const PackageSet *pac
 }
 
 bool cook_and_summarise(const CookDesc *desc, const char *map, Error *error) {
-    PackageSet packages;
-    if (!cook_map(desc, map, &packages, error)) return false;
-    Level *level = level_load(&packages, error);
-    const bool loaded = level != NULL;
-    if (loaded) {
-        print_play(desc->log, level);
-        print_art(desc->log, &level->art, &packages);
-    }
-    level_destroy(level);
-    package_set_free(&packages);
-    return loaded;
+    CookedMap cooked;
+    if (!cook_and_load(desc, map, &cooked, error)) return false;
+    print_play(desc->log, cooked.level);
+    print_scripted(desc->log, &cooked);
+    print_art(desc->log, &cooked.level->art, &cooked.packages);
+    cooked_map_free(&cooked);
+    return true;
 }
 
 bool cook_to_stream(const CookDesc *desc, const char *map, FILE *out, Error *error) {

@@ -92,19 +92,16 @@ typedef struct {
     char name[LEVEL_NAME_SIZE];
     Hash hash; // Of its first package.
     uint16_t width_cells, height_cells;
-    uint8_t *solid; // 0 or 1 for each cell, row by row. Doors are not in it.
-    uint16_t marker_count;
-    Marker *markers; // At least one is a spawn.
-    uint8_t portal_count;
-    Portal *portals;
-    uint8_t tether_end_count;
-    TetherEnd *tether_ends;
-    uint8_t door_count;
-    Door *doors;
-    uint16_t trigger_count;
-    Trigger *triggers;
+    uint16_t marker_count, trigger_count;
+    uint8_t portal_count, tether_end_count, door_count;
     bool has_mode; // Whether it is always played in `mode`, whatever the server's is.
     GameMode mode;
+    uint8_t *solid;  // 0 or 1 for each cell, row by row. Doors are not in it.
+    Marker *markers; // At least one is a spawn.
+    Portal *portals;
+    TetherEnd *tether_ends;
+    Door *doors;
+    Trigger *triggers;
     LevelArt art;
 } Level;
 

@@ -101,12 +101,24 @@ static void a_gamepad_hosts(void **state) {
     press_pad(SDL_CONTROLLER_BUTTON_A);
     for (int choice = 0; choice < 3; choice++) {
         press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
-        press_pad(SDL_CONTROLLER_BUTTON_DPAD_LEFT);
+        press_pad(choice == 1 ? SDL_CONTROLLER_BUTTON_DPAD_RIGHT : SDL_CONTROLLER_BUTTON_DPAD_LEFT);
     }
     press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     press_pad(SDL_CONTROLLER_BUTTON_A);
     assert_string_equal(pass(f), "open absolute expanse?bots=4?mode=teams?listen\n");
+}
+
+static void the_wave_mode_starts_on_its_own_map(void **state) {
+    Fixture *f = *state;
+    press_pad(SDL_CONTROLLER_BUTTON_A);
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_LEFT);
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_UP);
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_UP);
+    press_pad(SDL_CONTROLLER_BUTTON_A);
+    assert_string_equal(pass(f), "open absolute outpost?bots=5\n");
 }
 
 static void a_server_is_joined_by_address_or_from_the_list(void **state) {
@@ -226,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(two_clicks_start_a_match),
         TEST(a_gamepad_hosts),
+        TEST(the_wave_mode_starts_on_its_own_map),
         TEST(a_server_is_joined_by_address_or_from_the_list),
         TEST(a_failure_offers_a_retry_a_way_back_or_a_password),
         TEST(escape_cancels_a_trip_and_otherwise_opens_the_menu),

@@ -275,6 +275,38 @@ static void the_result_takes_the_winners_colour_and_counts_down(void **state) {
     assert_true(count_of(shoot(f), WHOLE, red) < at_a_win - 400);
 }
 
+static void a_door_is_drawn_and_charted_as_it_stands(void **state) {
+    Fixture *f = *state;
+    Door door = {.area = {MIDDLE_CELL + 3, MIDDLE_CELL - 1, 1, 2}};
+    DoorState door_state = {.shut = true};
+    shoot(f);
+    f->level.doors = &door;
+    f->level.door_count = 1;
+    f->world.doors = &door_state;
+    assert_true(changes_in(f, around(112, 0)) > 900);
+    assert_int_equal(count_of(&f->after, MINIMAP, COLOUR_BAD), 2 * 4);
+    door_state.shut = false;
+    assert_true(changes_in(f, around(112, 0)) > 900);
+    assert_int_equal(count_of(&f->after, MINIMAP, COLOUR_GOOD), 2 * 4);
+}
+
+static void a_banner_shows_until_its_time_is_up(void **state) {
+    Fixture *f = *state;
+    f->world.match.banner = (Banner){.text = "Wave 2"};
+    shoot(f);
+    f->world.match.banner.ticks = TICKS_PER_SECOND;
+    assert_true(changes_in(f, WHOLE) > 2000);
+}
+
+static void the_result_of_co_op_is_everyones(void **state) {
+    Fixture *f = *state;
+    f->world.match = (Match){
+        .mode = MODE_COOP, .intermission_ticks = INTERMISSION_TICKS / 2, .outcome = OUTCOME_WON};
+    assert_int_equal(count_of(shoot(f), WHOLE, COLOUR_BAD), 0);
+    f->world.match.outcome = OUTCOME_LOST;
+    assert_true(count_of(shoot(f), WHOLE, COLOUR_BAD) > 1000);
+}
+
 static void an_away_pawn_is_ghosted_and_labelled(void **state) {
     Fixture *f = *state;
     add_player(f, 100, 0);
@@ -554,6 +586,9 @@ int main(void) {
         WINDOWED(the_camera_keeps_up_with_a_fast_forward),
         HEADLESS(a_spectator_follows_whom_they_watch),
         HEADLESS(the_minimap_shows_walls_and_team_mates_but_no_enemy),
+        HEADLESS(a_door_is_drawn_and_charted_as_it_stands),
+        HEADLESS(a_banner_shows_until_its_time_is_up),
+        HEADLESS(the_result_of_co_op_is_everyones),
         HEADLESS(the_minimap_of_the_largest_map_shows_what_is_near),
         HEADLESS(the_result_takes_the_winners_colour_and_counts_down),
         HEADLESS(an_away_pawn_is_ghosted_and_labelled),
