@@ -5,6 +5,7 @@
 
 #include "server/cook/cooker.h"
 #include "server/cook_thread.h"
+#include "server/script/source.h"
 #include "shared/level/bundle.h"
 
 static void print_play(const Log *log, const Level *level) {
@@ -45,9 +46,10 @@ static void print_scripted(const Log *log, const CookedMap *map) {
     for (uint16_t i = 0; i < level->trigger_count; i++)
         print_area(log, "trigger", &level->triggers[i].tag, level->triggers[i].area, "");
     for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++)
-        if (at->dormant)
-            log_line(log, "  dormant   %s '%s' (object %u) at cell %d, %d", marker_class(at->kind),
-                     at->tag.name, at->tag.id, at->x_cell, at->y_cell);
+        if (at->dormant || (at->kind != MARKER_SPAWN && at->tag.name[0] != '\0'))
+            log_line(log, "  %-9s '%s' (object %u) at cell %d, %d%s", marker_class(at->kind),
+                     at->tag.name, at->tag.id, at->x_cell, at->y_cell,
+                     at->dormant ? ", dormant" : "");
 }
 
 static void print_art(const Log *log, const LevelArt *art, const PackageSet *packages) {
@@ -67,8 +69,10 @@ bool cook_and_summarise(const CookDesc *desc, const char *map, Error *error) {
     print_play(desc->log, cooked.level);
     print_scripted(desc->log, &cooked);
     print_art(desc->log, &cooked.level->art, &cooked.packages);
+    const char *script = cooked.script.text;
+    const bool sound = *script == '\0' || script_check(desc->content, script, error);
     cooked_map_free(&cooked);
-    return true;
+    return sound;
 }
 
 bool cook_to_stream(const CookDesc *desc, const char *map, FILE *out, Error *error) {
