@@ -5,13 +5,14 @@
 
 #include "shared/base/memory.h"
 
-#define SMOOTHING_US 80e3f // A correction shrinks by a factor of e in this time.
+#define SMOOTHING_US 28e3f // A correction is half gone after 1.7 times this, and 95% after 4.7.
 #define SNAP_PX 96.0f      // Further than this is a respawn, not a wrong guess.
 
 static void release_level(Prediction *prediction) {
     world_destroy(prediction->world);
     world_destroy(prediction->coming);
     memory_free(prediction->offsets);
+    memory_free(prediction->drifts);
 }
 
 void prediction_change_level(Prediction *prediction, const World *confirmed) {
@@ -21,6 +22,7 @@ void prediction_change_level(Prediction *prediction, const World *confirmed) {
     prediction->base_tick = confirmed->tick;
     prediction->body_count = (size_t)confirmed->players_max + confirmed->creature_count;
     prediction->offsets = NEW(Offset, prediction->body_count);
+    prediction->drifts = NEW(Offset, prediction->body_count);
 }
 
 Prediction *prediction_create(const World *confirmed) {
@@ -51,19 +53,30 @@ static void note_corrections(Prediction *prediction, const Body *shown) {
         const float y_px = (float)(was->y_subpx - is->y_subpx) / SUBPX_PER_PX;
         const float size_px = hypotf(x_px, y_px);
         Offset *offset = &prediction->offsets[i];
-        *offset =
-            size_px > SNAP_PX ? (Offset){0} : (Offset){offset->x_px + x_px, offset->y_px + y_px};
-        if (size_px <= SNAP_PX && i < prediction->world->players_max)
+        if (size_px > SNAP_PX) {
+            *offset = prediction->drifts[i] = (Offset){0};
+            continue;
+        }
+        *offset = (Offset){offset->x_px + x_px, offset->y_px + y_px};
+        if (i < prediction->world->players_max)
             prediction->correction_px = fmaxf(prediction->correction_px, size_px);
     }
 }
 
+// A critically damped spring, solved exactly, so the frame rate makes no difference. It starts
+// gently and ends soon, where a plain decay would jerk the body and then trail behind it.
+static void relax(float *offset_px, float *drift_px, float periods, float kept) {
+    const float pull_px = (*offset_px + *drift_px) * periods;
+    *offset_px = (*offset_px + pull_px) * kept;
+    *drift_px = (*drift_px - pull_px) * kept;
+    if (fabsf(*offset_px) + fabsf(*drift_px) < 0.01f) *offset_px = *drift_px = 0;
+}
+
 static void fade_corrections(Prediction *prediction, int64_t elapsed_us) {
-    const float kept = expf(-(float)elapsed_us / SMOOTHING_US);
-    for (Offset *offset = prediction->offsets;
-         offset < prediction->offsets + prediction->body_count; offset++) {
-        const bool gone = fabsf(offset->x_px) + fabsf(offset->y_px) < 0.01f;
-        *offset = gone ? (Offset){0} : (Offset){offset->x_px * kept, offset->y_px * kept};
+    const float periods = (float)elapsed_us / SMOOTHING_US, kept = expf(-periods);
+    for (size_t i = 0; i < prediction->body_count; i++) {
+        relax(&prediction->offsets[i].x_px, &prediction->drifts[i].x_px, periods, kept);
+        relax(&prediction->offsets[i].y_px, &prediction->drifts[i].y_px, periods, kept);
     }
 }
 
@@ -101,16 +114,20 @@ static void step(Prediction *prediction, World *world, const PredictionPass *pas
                  WorldEvents *events) {
     const uint32_t tick = world->tick + 1;
     Frame *frame = &prediction->frame;
-    // Others keep moving and aiming as they were, but a press is never guessed.
+    // Others keep holding what they held, the trigger too, but a new press is never guessed.
     frame->input_count = world->seat_count;
     for (uint16_t seat = 0; seat < frame->input_count; seat++) {
-        frame->inputs[seat] = input_neutral(world->players[seat].input);
-        frame->inputs[seat].move = world->players[seat].input.move;
+        frame->inputs[seat] = world->players[seat].input;
+        frame->inputs[seat].dash = false;
     }
     for (const OwnPlayer *own = pass->own; own < pass->own + pass->own_count; own++) {
+        if (own->seat == NO_SEAT) continue;
         const Input *input =
             world == prediction->coming ? &own->live : input_stream_at(own->inputs, tick);
-        if (input && own->seat != NO_SEAT) frame->inputs[own->seat] = *input;
+        if (input)
+            frame->inputs[own->seat] = *input;
+        else
+            frame->inputs[own->seat].fire = false; // It would be heard, and cannot be taken back.
     }
 
     const bool unplayed = tick >= prediction->played_tick;

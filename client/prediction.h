@@ -22,6 +22,7 @@ typedef struct {
     // For the pawns and then the creatures.
     size_t body_count;
     Offset *offsets;
+    Offset *drifts;      // How fast each offset is changing.
     float correction_px; // The largest that a pawn needed in the last update.
 } Prediction;
 

@@ -1,0 +1,104 @@
+// What is guessed of other players, and how a wrong guess is taken back.
+#include "client/prediction.h"
+#include "shared/sim/rules/actors.h"
+#include "tests/support/sandbox.h"
+#include "tests/support/testing.h"
+
+enum { OWN_SEAT, OTHER_SEAT };
+enum { LEAD_TICKS = 7 };
+
+// clang-format off
+static const char HALL[] = "........................................\n"
+                           ".S....................................S.\n"
+                           "........................................\n"
+                           "........................................\n";
+// clang-format on
+
+typedef struct {
+    Sandbox *box;
+    Prediction *prediction;
+    InputStream inputs; // It has sent none.
+    FrameArena arena;
+    WorldEvents events;
+} Fixture;
+
+static void update(Fixture *fixture, int64_t elapsed_us) {
+    fixture->inputs.clock.tick = fixture->box->world->tick + LEAD_TICKS;
+    const PredictionPass pass = {
+        fixture->box->world, {{OWN_SEAT, &fixture->inputs, {0}}}, 1, 0, elapsed_us,
+        &fixture->arena};
+    prediction_update(fixture->prediction, &pass, &fixture->events);
+}
+
+static void play(Fixture *fixture, uint32_t ticks) {
+    for (uint32_t i = 0; i < ticks; i++) {
+        sandbox_run(fixture->box, 1);
+        update(fixture, TICK_US);
+    }
+}
+
+static int setup(void **state) {
+    Fixture *fixture = *state = NEW(Fixture, 1);
+    fixture->box = sandbox_create(HALL, 2);
+    sandbox_put(fixture->box, OWN_SEAT, 2, 3);
+    sandbox_put(fixture->box, OTHER_SEAT, 20, 1);
+    fixture->prediction = prediction_create(fixture->box->world);
+    play(fixture, 2 * LEAD_TICKS);
+    return 0;
+}
+
+static int teardown(void **state) {
+    Fixture *fixture = *state;
+    prediction_destroy(fixture->prediction);
+    sandbox_destroy(fixture->box);
+    frame_arena_free(&fixture->arena);
+    memory_free(fixture);
+    return 0;
+}
+
+static void a_held_trigger_and_its_recoil_need_no_correction(void **state) {
+    Fixture *fixture = *state;
+    fixture->box->frame.inputs[OTHER_SEAT] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
+    play(fixture, 1);
+    assert_true(fixture->prediction->correction_px > 0);
+    for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
+        play(fixture, 1);
+        assert_true(fixture->prediction->correction_px == 0);
+    }
+    assert_true(sandbox_count(fixture->box, EVENT_SHOT) >= 2);
+    assert_int_equal(fixture->events.count, 0);
+}
+
+static void no_shot_is_guessed_for_the_player(void **state) {
+    Fixture *fixture = *state;
+    fixture->box->frame.inputs[OWN_SEAT].fire = true;
+    play(fixture, LEAD_TICKS);
+    assert_int_equal(fixture->events.count, 0);
+}
+
+static void a_correction_starts_gently_and_never_overshoots(void **state) {
+    Fixture *fixture = *state;
+    fixture->box->frame.inputs[OTHER_SEAT].move = move_of_angle(HALF_TURN);
+    play(fixture, 1);
+    const float *offset_px = &fixture->prediction->offsets[OTHER_SEAT].x_px, first_px = *offset_px;
+    assert_true(first_px > 5);
+    for (int ms = 1; ms <= 500; ms++) {
+        const float before_px = *offset_px;
+        update(fixture, MS(1));
+        assert_between(*offset_px, 0, before_px);
+        if (ms == 8) assert_between(*offset_px / first_px, 0.95, 1);
+        if (ms == 140) assert_between(*offset_px / first_px, 0, 0.05);
+    }
+    assert_true(*offset_px == 0);
+}
+
+#define FIXTURE_TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_held_trigger_and_its_recoil_need_no_correction),
+        FIXTURE_TEST(no_shot_is_guessed_for_the_player),
+        FIXTURE_TEST(a_correction_starts_gently_and_never_overshoots),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
