@@ -4,6 +4,7 @@
 
 enum { GUESSED_CHUNKS = 32 }; // What is asked for until the first chunk tells the size.
 enum { ASKS_MAX = 2 * FLOW_WINDOW_MAX_CHUNKS };
+enum { DOUBLED_MIN_CHUNKS = 8, DOUBLED_PERCENT = 4 }; // What may be spent on asking twice.
 enum { CHUNK_WANTED, CHUNK_ASKED, CHUNK_HELD };
 
 typedef struct {
@@ -23,6 +24,8 @@ struct Fetch {
     uint8_t *chunks; // A CHUNK_ value for each.
     uint32_t chunk_count;
     uint32_t first_missing, first_wanted; // No chunk before these is missing, or wanted.
+    bool all_asked;                       // Each chunk has been, at least once.
+    uint32_t doubled_count;
 
     Ask *asks; // A ring, oldest first, in which no chunk is twice.
     uint32_t ask_capacity, first_ask, ask_count;
@@ -132,9 +135,21 @@ static void add_to_want(Want *want, uint32_t chunk) {
         want->ranges[want->range_count++] = (ChunkRange){chunk, 1};
 }
 
-static void send_want(Channel *channel, Message *message) {
-    if (message->want.range_count > 0) channel_send(channel, message);
-    message->want.range_count = 0;
+// To lose one of the last few chunks again would cost a whole round trip, so those are asked twice.
+static void send_want(Fetch *fetch, Channel *channel, Message *message) {
+    Want *want = &message->want;
+    if (want->range_count == 0) return;
+    channel_send(channel, message);
+    uint32_t chunks = 0;
+    for (uint8_t i = 0; i < want->range_count; i++)
+        chunks += want->ranges[i].count;
+    const uint32_t doubled_max = DOUBLED_MIN_CHUNKS + fetch->chunk_count * DOUBLED_PERCENT / 100;
+    if (fetch->all_asked && fetch->doubled_count + chunks <= doubled_max &&
+        flow_take_spare(fetch->flow, chunks)) {
+        fetch->doubled_count += chunks;
+        channel_send(channel, message);
+    }
+    want->range_count = 0;
 }
 
 void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us) {
@@ -151,9 +166,10 @@ void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us) {
         fetch->asks[(fetch->first_ask + fetch->ask_count++) % fetch->ask_capacity] =
             (Ask){chunk, now_us};
         add_to_want(&message.want, chunk);
-        if (message.want.range_count == WANT_RANGES_MAX) send_want(channel, &message);
+        if (message.want.range_count == WANT_RANGES_MAX) send_want(fetch, channel, &message);
     }
-    send_want(channel, &message);
+    send_want(fetch, channel, &message);
+    fetch->all_asked |= fetch->bytes.data && !find_wanted(fetch);
 }
 
 static bool accept_size(Fetch *fetch, size_t size) {

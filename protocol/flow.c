@@ -11,6 +11,7 @@ enum { CHUNKS_PER_SECOND_MAX = 14000, BATCH_MIN_CHUNKS = 4, BACKOFFS_MAX = 4 };
 #define PASS_SLACK_US (25 * MILLISECOND_US) // The server may answer a tick late.
 #define BURST_MIN_US (4 * MILLISECOND_US)
 #define BURST_MAX_US (35 * MILLISECOND_US) // So passes at 30 a second lose nothing.
+#define EASING_US (2 * MILLISECOND_US)     // A queue this long halves fast growth.
 #define GROWTH_MIN (1.0 / 64)
 #define LOSS_MARGIN 0.03
 #define OWN_LOSS_MAX 0.4
@@ -25,8 +26,8 @@ typedef struct {
 } Tuning;
 
 static const Tuning TUNINGS[] = {
-    // A usual snapshot comes in one round trip, and 200 kB in little over two.
-    [FLOW_EAGER] = {32, 4, 25 * MILLISECOND_US, 0.9, 2, 4, 2},
+    // A usual snapshot comes in one round trip, 200 kB in little over two, and 2 MB in under four.
+    [FLOW_EAGER] = {32, 4, 25 * MILLISECOND_US, 0.9, 2, 12, 2},
     [FLOW_GENTLE] = {4, 2, 6 * MILLISECOND_US, 0.75, 8, 0.25, 0.25},
 };
 
@@ -127,7 +128,9 @@ void flow_begin_pass(Flow *flow, FlowManner manner, int64_t now_us) {
     const int64_t spread_us = MIN(flow->rtt_us, unqueued_rtt_us(flow)) + 1;
     const double needed_per_us = flow->window_chunks / (double)spread_us;
     const double per_us = MIN((1.25 + flow->growth) * needed_per_us, CHUNKS_PER_SECOND_MAX / 1e6);
-    const double burst_chunks = 1 + per_us * (double)MAX(elapsed_us, BURST_MIN_US);
+    // Never the whole window in one pass: the answer to a later ask is what shows a loss soonest.
+    const double burst_chunks =
+        1 + MIN(per_us * (double)MAX(elapsed_us, BURST_MIN_US), flow->window_chunks * 3 / 4);
     const double earned_chunks = flow->allowance_chunks + per_us * (double)elapsed_us;
     flow->allowance_chunks = MAX(flow->allowance_chunks, MIN(earned_chunks, burst_chunks));
 }
@@ -143,6 +146,14 @@ bool flow_take_turn(Flow *flow) {
     return true;
 }
 
+bool flow_take_spare(Flow *flow, uint32_t chunks) {
+    const bool idle = 2 * (flow->in_flight + chunks) <= flow->window_chunks;
+    const bool unstrained = flow->growth >= 1 && flow->silences <= 1;
+    if (!idle || !unstrained || flow->allowance_chunks < chunks) return false;
+    flow->allowance_chunks -= chunks;
+    return true;
+}
+
 bool flow_is_lost(const Flow *flow, int64_t asked_us) { return asked_us < flow->lost_before_us; }
 
 void flow_end_turn(Flow *flow, TurnEnd end) {
@@ -153,13 +164,15 @@ void flow_end_turn(Flow *flow, TurnEnd end) {
 // The quickest chunk of a batch waited for nothing but a standing queue.
 static void end_batch(Flow *flow, int64_t now_us) {
     const Tally *batch = &flow->batch;
+    // Fast growth comes in bursts, and a batch that spans a pause understates the link.
+    const double before_per_us = flow->growth > 1 ? flow->batch_per_us : 0;
     flow->batch_per_us = tally_per_us(batch, now_us);
     const int64_t queue_us = batch->least_rtt_us - unqueued_rtt_us(flow);
     const bool since_cut = batch->began_us - batch->least_rtt_us > flow->cut_us;
     if (since_cut && queue_us > flow->tuning->queue_us) {
         // A delay that the smallest window does not cure is not ours: the route has changed.
         if (flow->cut_to_least && flow->calm_rounds <= 2) flow->base_rtt_us = batch->least_rtt_us;
-        cut_to_delivery(flow, flow->batch_per_us, now_us);
+        cut_to_delivery(flow, MAX(flow->batch_per_us, before_per_us), now_us);
     }
     flow->batch.arrived = 0;
 }
@@ -192,6 +205,12 @@ static void measure_delay(Flow *flow, int64_t asked_us, int64_t rtt_us) {
     flow->base_rtt_us = MIN(flow->base_rtt_us, rtt_us);
 }
 
+// Growth this fast outruns any cut, so it eases off at the first sign of a queue.
+static double growth_at(const Flow *flow, int64_t rtt_us) {
+    const int64_t queue_us = MAX(rtt_us - flow->base_rtt_us - flow->jitter_us, 0);
+    return MAX(flow->growth / (1 + (double)queue_us / EASING_US), MIN(flow->growth, 1));
+}
+
 void flow_note_arrival(Flow *flow, int64_t rtt_us, int64_t arrived_us) {
     const int64_t asked_us = arrived_us - rtt_us;
     flow->answered_ask_us = MAX(flow->answered_ask_us, asked_us);
@@ -212,6 +231,7 @@ void flow_note_arrival(Flow *flow, int64_t rtt_us, int64_t arrived_us) {
     // Only a window that is in use has been tried.
     const bool tried = flow->in_flight_at_ask * (1.5 + flow->growth) >= flow->window_chunks;
     if (!tried || asked_us < flow->cut_us) return;
-    flow->window_chunks += flow->growth + flow->tuning->added_chunks / flow->window_chunks;
+    flow->window_chunks +=
+        growth_at(flow, rtt_us) + flow->tuning->added_chunks / flow->window_chunks;
     flow->window_chunks = MIN(flow->window_chunks, FLOW_WINDOW_MAX_CHUNKS);
 }

@@ -24,6 +24,8 @@ void flow_destroy(Flow *flow);
 void flow_begin_pass(Flow *flow, FlowManner manner, int64_t now_us);
 bool flow_take_turn(Flow *flow);                       // Whether one more chunk may be asked for.
 bool flow_is_lost(const Flow *flow, int64_t asked_us); // For an ask that has had no answer.
+// Whether the link has so much room that this many may be asked for twice. They take no turns.
+bool flow_take_spare(Flow *flow, uint32_t chunks);
 
 // Each turn ends in one of these ways.
 typedef enum {

@@ -12,7 +12,7 @@ static void each_link_gives_its_rate(void **state) {
         int32_t pass_ms, size, bytes_per_s;
     } cases[] = {
         {RTT_100_MS, 2, 16 * MB, 8 * MB},
-        {RTT_100_MS, 2, 2 * MB, 4 * MB},
+        {RTT_100_MS, 2, 2 * MB, 5 * MB},
         {RTT_100_MS ",loss=2%", 2, 16 * MB, 7 * MB},
         {RTT_100_MS ",loss=2%", 16, 16 * MB, 7 * MB},
         {RTT_100_MS ",loss=2%,rate=50Mbit", 2, 16 * MB, 3500 * KB},
@@ -36,6 +36,21 @@ static void each_link_gives_its_rate(void **state) {
         assert_between(customer->chunk_count, needed, needed * 1.05);
         courier_destroy(courier);
     }
+}
+
+static void the_last_losses_seldom_cost_a_second_round_trip(void **state) {
+    (void)state;
+    double sum_bytes_per_s = 0;
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        Courier *courier = courier_create(RTT_100_MS ",loss=2%", seed);
+        courier_offer(courier, "map", 2 * MB);
+        Customer *customer = courier_download(courier, "");
+        customer->pass_us = MS(2);
+        sum_bytes_per_s += courier_complete(courier, customer);
+        assert_between(customer->chunk_count, 0, part_count(2 * MB) * 1.05);
+        courier_destroy(courier);
+    }
+    assert_between(sum_bytes_per_s / 10, 3750 * KB, 5 * MB);
 }
 
 static int64_t time_snapshot_us(const char *link, size_t size, uint64_t seed) {
@@ -214,6 +229,7 @@ static void sizes_over_the_limits_are_refused_up_front(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_link_gives_its_rate),
+        cmocka_unit_test(the_last_losses_seldom_cost_a_second_round_trip),
         cmocka_unit_test(recovery_takes_few_round_trips),
         cmocka_unit_test(small_packages_share_round_trips),
         cmocka_unit_test(a_download_behind_play_leaves_the_link_to_the_game),
