@@ -43,6 +43,13 @@ static bool waits_for_map(const Client *client) {
     return stopped && !replica_has_level(replica, replica->server_epoch);
 }
 
+// The last Pulse of a server that has gone may say so for ever.
+static bool is_saving(const Client *client) {
+    const Connection *connection = &client->players->connection;
+    return connection->pulse.saving &&
+           !connection_in_doubt(connection, client->game->replica.newest_tick, client->now_us);
+}
+
 static Screen choose_screen(const Client *client) {
     const Game *game = client->game;
     if (client->left) return client->failed ? SCREEN_FAILED : SCREEN_LEFT;
@@ -51,6 +58,7 @@ static Screen choose_screen(const Client *client) {
         return SCREEN_CONNECTING;
     if (!game->begun && !game->catch_up.too_slow) return SCREEN_CONNECTING;
     if (game->precaching) return SCREEN_PRECACHING;
+    if (is_saving(client)) return SCREEN_SAVING;
     return game->replica.world->paused ? SCREEN_PAUSED : SCREEN_NONE;
 }
 
@@ -79,6 +87,9 @@ static void write_banner(Client *client) {
         snprintf(client->banner, sizeof client->banner, "Travelling to %s%s%s. Esc cancels.",
                  client->trip->destination.name, progress.fetching ? ": " : "",
                  progress.fetching ? progress.text : "");
+    else if (game->awaiting_restart)
+        text_copy(client->banner, sizeof client->banner,
+                  "The server has shut down. Waiting for it to come back.");
     else if (travel_tick > tick)
         snprintf(client->banner, sizeof client->banner, "This game is ending. Off to %s in %u",
                  game->upcoming.map[0] ? game->upcoming.map : "the next map",
@@ -89,6 +100,7 @@ void present_choose_screen(Client *client) {
     static const char *const names[] = {[SCREEN_NONE] = "none",
                                         [SCREEN_PAUSED] = "paused",
                                         [SCREEN_LOADING] = "loading",
+                                        [SCREEN_SAVING] = "saving",
                                         [SCREEN_CONNECTING] = "connecting",
                                         [SCREEN_PRECACHING] = "precaching",
                                         [SCREEN_FAILED] = "none",

@@ -8,6 +8,9 @@
 
 #define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
 #define LOCAL_PATIENCE_US (5 * SECOND_US)   // A server on this machine that is silent is dead.
+// For a server that has said that it may restart. A person can leave sooner; a script cannot.
+#define RESTART_PATIENCE_US (2 * MINUTE_US)
+#define HEADLESS_RESTART_PATIENCE_US (10 * SECOND_US)
 #define FAREWELL_PATIENCE_US SECOND_US
 // After an outage this long ENet may be about to time the old link out, even if it works again.
 #define OUTAGE_US (3 * SECOND_US)
@@ -104,8 +107,33 @@ void session_fail(Client *client, const char *reason) {
     session_give_up(client);
 }
 
+static int64_t patience_us(const Client *client) {
+    if (destination_is_local(&client->destination)) return LOCAL_PATIENCE_US;
+    if (!client->game->awaiting_restart) return RETURN_PATIENCE_US;
+    return client->desc.settings->client.headless ? HEADLESS_RESTART_PATIENCE_US
+                                                  : RESTART_PATIENCE_US;
+}
+
+// All players at once, since the word may have reached only one.
+static void await_restart(Client *client) {
+    client->game->awaiting_restart = true;
+    for (LocalPlayer *player = client->players; player < players_end(client); player++) {
+        drop_pending(player);
+        channel_close(&player->connection.channel);
+        player->pending_forced = true;
+    }
+    const double wait_s = seconds_from_us(patience_us(client));
+    log_line(client->desc.log, "%s has shut down. Waiting %.0f s for it to come back.",
+             client->destination.name, wait_s);
+    log_event(client->desc.log, "shutdown", "{sf}", "wait_seconds", wait_s);
+}
+
 // The others play on without one that was refused.
 static void fail_player(Client *client, LocalPlayer *player, const char *reason) {
+    if (client->game && strcmp(reason, RESTART_REASON) == 0) {
+        await_restart(client);
+        return;
+    }
     if (player == client->players) {
         session_fail(client, reason);
         return;
@@ -200,16 +228,15 @@ void session_receive(Client *client) {
 }
 
 static void start_pending(Client *client, LocalPlayer *player) {
-    player->pending = pending_level_create(&(PendingDesc){
-        .client = &client->desc,
-        .destination = &client->destination,
-        .applicant = &player->applicant,
-        .kept_link = player->connection.channel.link,
-        .in_game = true,
-        .returning = player->had_control,
-        .run_id = client->game->replica.run_id,
-        .patience_us =
-            destination_is_local(&client->destination) ? LOCAL_PATIENCE_US : RETURN_PATIENCE_US});
+    player->pending =
+        pending_level_create(&(PendingDesc){.client = &client->desc,
+                                            .destination = &client->destination,
+                                            .applicant = &player->applicant,
+                                            .kept_link = player->connection.channel.link,
+                                            .in_game = true,
+                                            .returning = player->had_control,
+                                            .run_id = client->game->replica.run_id,
+                                            .patience_us = patience_us(client)});
 }
 
 // A Quit on a link that has gone quiet may reach nobody, so it is said again on a fresh one.
@@ -289,8 +316,11 @@ void session_tick_pending_levels(Client *client) {
                 log_line(client->desc.log, "No word from %s. Reconnecting.",
                          client->destination.name);
         }
-        if (player->pending->state == PENDING_FAILED)
-            fail_player(client, player, player->pending->error.text);
+        const PendingLevel *pending = player->pending;
+        if (pending->state != PENDING_FAILED) continue;
+        const bool gone = client->game->awaiting_restart && pending->furthest == PENDING_DIALING;
+        fail_player(client, player,
+                    gone ? "the server has shut down, and has not come back" : pending->error.text);
     }
 }
 

@@ -39,7 +39,8 @@ struct LocalPlayer {
 
 // All that lasts from joining one run of a server to leaving it.
 typedef struct {
-    bool begun; // The player has had control, or is watching.
+    bool begun;            // The player has had control, or is watching.
+    bool awaiting_restart; // Its server has said that it shuts down, but may be back.
     Replica replica;
     Recovery recovery;
     CatchUp catch_up;

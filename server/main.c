@@ -1,9 +1,10 @@
-// tickwarp-server: cooks the map, opens the port and runs the server on the real clock.
+// tickwarp-server: opens the port, cooks the map and runs the server on the real clock.
 #include <sodium.h>
 
 #include "protocol/enet_transport.h"
 #include "server/cook/summary.h"
 #include "server/cook_thread.h"
+#include "server/fleet/fleet.h"
 #include "server/server.h"
 #include "shared/base/app.h"
 #include "shared/base/text.h"
@@ -36,23 +37,56 @@ static void say_how_to_join(const App *app, const ServerDesc *desc, const char *
               "key", key.text);
 }
 
-static bool serve(App *app, const ServerDesc *desc, CookedMap *map, Error *error) {
+static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Address address, CookedMap *map,
+                  Error *error) {
     Server *server = server_create(desc, map, error);
     if (!server) return false;
+    say_how_to_join(app, desc, server_world(server)->level->name, address);
     while (app_keep_running(app)) {
         Wake wake = server_tick(server);
-        wake.at_us = MIN(wake.at_us, app_end_us(app));
+        const int64_t fleet_us =
+            fleet_note_pass(fleet, server_world(server), clock_now_us(&app->clock));
+        wake.at_us = MIN(wake.at_us, MIN(fleet_us, app_end_us(app)));
         if (wake.on_packet)
             app_sleep(app, enet_transport_descriptor(desc->transport),
                       MIN(wake.at_us, enet_transport_due_us(desc->transport)));
         else
             app->clock.sleep_until(&app->clock, wake.at_us);
     }
+    // A signal is how a service is restarted, but also how a player's own game ends.
+    const bool signalled = !app->console.quit && clock_now_us(&app->clock) < app_end_us(app);
+    if (signalled && !app->settings.server.local) server_announce_restart(server);
     server_destroy(server);
     return true;
 }
 
-static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *map, Error *error) {
+// With a save to resume, `url` becomes its map.
+static bool find_save(const App *app, const char *data_folder, uint16_t port, Resumption *resumed,
+                      Url *url, Error *error) {
+    if (!app->settings.server.resume) return true;
+    if (!data_folder) return FAIL(error, "--resume: there is no home folder to keep saves in");
+    if (!resumption_find(data_folder, port, resumed, error))
+        return FAIL(error, "--resume: %s", error->text);
+    if (!resumed->save) {
+        log_line(&app->log, "There is no save to resume, so a new match starts.");
+        return true;
+    }
+    *url = (Url){.port = url->port,
+                 .map = save_find_map(resumed->save, &app->settings.server.content)};
+    log_line(&app->log, "Resuming %s, which was saved on port %u.", resumed->name.text,
+             resumed->save->port);
+    return true;
+}
+
+static bool cook_first_map(const CookDesc *cooking, const ServerDesc *desc, CookedMap *map,
+                           Error *error) {
+    if (cook_and_load(cooking, desc->url->map.text, map, error)) return true;
+    return desc->resumed && FAIL(error, "--resume: the map of the save %s: %s",
+                                 desc->resumed->name.text, error->text);
+}
+
+// The port comes before the save: once it is ours, the run before has written its last.
+static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     Settings *settings = &app->settings;
     Address address;
     if (!address_resolve(settings->server.bind, (uint16_t)settings->server.port, &address, error))
@@ -61,22 +95,33 @@ static bool host(App *app, const Url *url, const CookDesc *cooking, CookedMap *m
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
 
-    // With the usual key, a score from a game against bots would carry to the user's real server.
-    const bool is_private = settings->server.local && address_is_loopback(address);
+    const CookDesc cooking = {&app->log, &settings->server.content};
     const Path data = path_of_user_folder(FOLDER_DATA);
     ServerDesc desc = {.settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
                        .console = &app->console,
                        .transport = transport,
-                       .cook = cook_thread_create(cooking),
+                       .cook = cook_thread_create(&cooking),
                        .url = url,
                        .data_folder = data.text[0] ? data.text : NULL,
-                       .identity = is_private ? identity_generate() : load_identity(&app->log),
+                       .port = address.port,
                        .unix_offset_us = clock_unix_us() - clock_now_us(&app->clock)};
     randombytes_buf(&desc.seed, sizeof desc.seed);
-    say_how_to_join(app, &desc, map->level->name, address);
-    const bool served = serve(app, &desc, map, error);
+    Resumption resumed = {0};
+    CookedMap map = {0};
+    bool served = find_save(app, desc.data_folder, address.port, &resumed, url, error);
+    if (resumed.save) desc.resumed = &resumed;
+    served = served && cook_first_map(&cooking, &desc, &map, error);
+    if (served) {
+        // With the usual key, a score from a game against bots would carry to the user's real
+        // server.
+        const bool is_private = settings->server.local && address_is_loopback(address);
+        desc.identity = is_private ? identity_generate() : load_identity(&app->log);
+        served = serve(app, fleet, &desc, address, &map, error);
+    }
+    cooked_map_free(&map);
+    save_destroy(resumed.save);
     cook_thread_destroy(desc.cook);
     transport->destroy(transport);
     return served;
@@ -94,13 +139,12 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
 static ExitStatus run(App *app) {
     Error error;
     Url url;
-    if (!read_url(&app->settings, &url, &error)) return app_fail(app, EXIT_USAGE, &error);
-
-    const CookDesc cooking = {&app->log, &app->settings.server.content};
-    CookedMap map;
-    const bool hosted = cook_and_load(&cooking, url.map.text, &map, &error) &&
-                        host(app, &url, &cooking, &map, &error);
-    cooked_map_free(&map);
+    Fleet *fleet;
+    if (!read_url(&app->settings, &url, &error) ||
+        !fleet_create(&app->settings, &app->log, &fleet, &error))
+        return app_fail(app, EXIT_USAGE, &error);
+    const bool hosted = host(app, fleet, &url, &error);
+    fleet_destroy(fleet);
     return hosted ? EXIT_DONE : app_fail(app, EXIT_FAILED, &error);
 }
 

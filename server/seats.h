@@ -20,6 +20,8 @@ typedef struct {
     Standing standing;
     Kit kit;
     uint8_t portal;
+    Spot spot;
+    Team team;
 } Arrival;
 
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     InputQueue *inputs; // The connection's; NULL while there is none.
     uint32_t silent_ticks;
     uint16_t rtt_ms; // As the holder last reported it.
+    bool rearriving; // The world is to have its holder afresh, as `arrival` says.
     bool from_save;  // And its holder has not been here since.
 } Seat;
 
@@ -44,6 +47,22 @@ typedef struct {
 } Benched;
 
 typedef struct {
+    bool bot;
+    PublicKey identity;
+    uint16_t seat;
+    char name[NAME_SIZE];
+    Arrival arrival;
+} Entrant;
+
+// Everyone with a part in a match. Of the benched, only the identity and the standing count.
+typedef struct {
+    size_t seated_count, benched_count;
+    Entrant *seated, *benched;
+} Lineup;
+
+void lineup_free(Lineup *lineup);
+
+typedef struct {
     const Settings *settings;
     const Log *log;
     const World *world;
@@ -53,6 +72,11 @@ typedef struct {
     Benched *bench;
     uint32_t benched_count; // Ever; the oldest makes way.
     bool paused;            // By the host.
+    bool restoring;         // Paused, until all of a save is in the world.
+    bool awaiting;          // Paused, until a person plays.
+    bool visited;           // A person has had a seat.
+    uint32_t turnover;      // How often one has come or quit.
+    bool behind;            // The last frame had no room for all that the world must be told.
 } Seats;
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed);
@@ -72,6 +96,14 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
 bool seats_world_knows_holder(const Seats *seats, uint16_t index);
 void seats_give_up(Seats *seats, const PublicKey *identity); // The score goes to the bench.
 void seats_quit(Seats *seats, const PublicKey *identity);
+
+Lineup seats_lineup(const Seats *seats);
+// For the match numbered `match_number`. Whoever has a seat stays in it. The absent have theirs
+// held, or another if it is taken, or else go to the bench. The lineup's bots replace those there
+// are.
+void seats_restore(Seats *seats, const Lineup *lineup, uint32_t match_number);
+void seats_await_people(Seats *seats);       // Unless one is connected.
+size_t seats_count_owed(const Seats *seats); // At most this many commands bring everyone in.
 
 // Fills in the next frame: every seat's input, and the commands that bring the world up to date.
 void seats_settle_frame(Seats *seats, Frame *frame);

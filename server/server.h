@@ -4,6 +4,7 @@
 #include "protocol/identity.h"
 #include "protocol/transport.h"
 #include "server/map_cook.h"
+#include "server/save/resume.h"
 #include "shared/base/console.h"
 #include "shared/level/url.h"
 #include "shared/sim/world.h"
@@ -20,6 +21,8 @@ typedef struct {
     MapCook *cook;
     const Url *url;          // Of the first map, with options that url_check_options() has passed.
     const char *data_folder; // For saves and bans; NULL to store none.
+    const Resumption *resumed; // The first map's save, or NULL. Only server_create() reads it.
+    uint16_t port;             // Tells its saves from those of others with the same data folder.
     Identity identity;
     uint64_t seed;          // Also names this run.
     int64_t unix_offset_us; // From the clock to the calendar, which dates tickets.

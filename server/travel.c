@@ -22,15 +22,17 @@ static void arrive(Server *server, const Url *url) {
 }
 
 void travel_init(Server *server, CookedMap *first) {
-    const Settings *settings = server->desc.settings;
+    Settings *settings = server->desc.settings;
     Travel *travel = &server->travel;
     travel->present = *first;
     *first = (CookedMap){0};
-    travel->base_bots = settings->server.bots;
-    travel->base_mode = settings->server.mode;
-    travel->base_time_limit_us = settings->server.time_limit_us;
+    travel->configured = match_options_of(settings);
     publish(travel, &travel->present);
     arrive(server, server->desc.url);
+    if (!server->desc.resumed) return;
+    const MatchOptions options =
+        save_options_on_resume(server->desc.resumed->save, &travel->configured);
+    match_options_apply(&options, settings);
 }
 
 void travel_destroy(Travel *travel) {
@@ -79,6 +81,15 @@ bool travel_request(Server *server, SwapKind kind, const char *text, Error *erro
     call_off(travel);
     travel->change = change;
     return true;
+}
+
+void travel_request_load(Travel *travel, const Path *map) {
+    call_off(travel);
+    travel->change = (MapChange){.kind = SWAP_SEAMLESS,
+                                 .url = {.port = travel->url.port, .map = *map},
+                                 .inheritance = TRAVEL_RELATIVE,
+                                 .committed = true,
+                                 .loads = true};
 }
 
 bool travel_commit(Travel *travel, Error *error) {
@@ -219,11 +230,8 @@ Swap travel_due_swap(Server *server) {
     Travel *travel = &server->travel;
     const MapChange *change = &travel->change;
     Settings *settings = server->desc.settings;
-    if (change->inheritance == TRAVEL_ABSOLUTE) {
-        settings->server.bots = travel->base_bots;
-        settings->server.mode = travel->base_mode;
-        settings->server.time_limit_us = travel->base_time_limit_us;
-    }
+    if (change->loads) saves_arrive(server->saves, travel->next.level);
+    if (change->inheritance == TRAVEL_ABSOLUTE) match_options_apply(&travel->configured, settings);
     arrive(server, &change->url);
     const Level *level = travel->next.level;
     const uint8_t portal = portal_named(level, change->url.portal);

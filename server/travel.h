@@ -5,6 +5,7 @@
 
 #include "protocol/message.h"
 #include "server/map_cook.h"
+#include "server/match_options.h"
 #include "server/server.h"
 
 // A change that has been asked for.
@@ -14,6 +15,7 @@ typedef struct {
     TravelKind inheritance;
     bool committed;    // A prepared change is not, until commitmapchange.
     bool at_match_end; // The rotation's.
+    bool loads;        // Its match is a save's.
     bool cook_started, counting;
     uint32_t deadline_tick; // While counting: for the countdown, or for clients to be ready.
 } MapChange;
@@ -24,12 +26,9 @@ typedef struct {
     SwapKind how;
     uint32_t last_epoch;
     MapChange change;
-    bool cooking;           // Perhaps for a change that has since been called off.
-    uint32_t rotated_match; // The last whose end set off the rotation.
-    // What an absolute travel goes back to.
-    int32_t base_bots;
-    int64_t base_time_limit_us;
-    GameMode base_mode;
+    bool cooking;            // Perhaps for a change that has since been called off.
+    uint32_t rotated_match;  // The last whose end set off the rotation.
+    MatchOptions configured; // What an absolute travel goes back to.
 
     uint8_t flush_serial;
     bool flushing;
@@ -41,6 +40,7 @@ void travel_destroy(Travel *travel);
 
 // With an empty `text`, the next map of the rotation. Replaces any change under way.
 bool travel_request(Server *server, SwapKind kind, const char *text, Error *error);
+void travel_request_load(Travel *travel, const Path *map); // Ends in saves_arrive().
 bool travel_commit(Travel *travel, Error *error);
 bool travel_cancel(Travel *travel, Error *error);
 void travel_flush(Server *server);

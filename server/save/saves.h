@@ -1,18 +1,22 @@
-// Saving and loading a match.
+// Saving and loading a match: the commands, the autosave, and what the host is told.
 #pragma once
 
+#include "server/save/resume.h"
 #include "server/server.h"
 
 typedef struct Saves Saves;
 
-Saves *saves_create(Server *server);
-void saves_close(Saves *saves); // Saves a last time, waits for the disk, and frees it.
+Saves *saves_create(Server *server); // Restores the save that the server resumes, if any.
+void saves_close(Saves *saves);      // Saves a last time, waits for the disk, and frees it.
 
 bool saves_save(Saves *saves, const char *name, Error *error);
 bool saves_load(Saves *saves, const char *name, Error *error);
 void saves_list(const Saves *saves);
 
+// The next frame swaps to `level`, for the save that saves_load() asked to travel to.
+void saves_arrive(Saves *saves, const Level *level);
 void saves_fill_frame(Saves *saves, Frame *frame); // With what is left to restore of a load.
 void saves_tick(Saves *saves);                     // The autosave, and writes that have ended.
+void saves_wait(Saves *saves);                     // Until all writes have.
 bool saves_are_busy(const Saves *saves);           // So the server must not sleep.
 bool saves_are_shown(const Saves *saves);          // Players see Saving.

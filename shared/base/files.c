@@ -27,6 +27,11 @@ Path path_beside(const char *file, const char *name) {
     return path_format("%.*s%s", folder_length, file, name);
 }
 
+Path path_from_root(const char *path) {
+    Path whole;
+    return realpath(path, whole.text) ? whole : path_format("%s", path);
+}
+
 Path path_of_program(const char *name) {
     Path self = {0};
     if (readlink("/proc/self/exe", self.text, sizeof self.text - 1) < 0) return self;

@@ -12,6 +12,7 @@ typedef struct {
 Path path_format(const char *format, ...) PRINTF_LIKE(1);
 // `name` as seen from the folder that holds `file`; an absolute name stays as it is.
 Path path_beside(const char *file, const char *name);
+Path path_from_root(const char *path);  // Without links; as it is if there is no such file.
 Path path_of_program(const char *name); // A program that sits beside this one.
 Path path_of_content(const char *name); // Under the content that ships, such as "maps/x.tmx".
 

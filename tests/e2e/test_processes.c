@@ -38,7 +38,8 @@ static void test_host_and_join(void **state) {
     assert_int_equal(json_array_size(json_object_get(status, "players")), 3);
     assert_int_equal(field_integer(status_player(status, "ann"), "player"), party_seat(ann));
 
-    assert_int_equal(process_stop(server), 0);
+    process_type(server, "quit");
+    assert_int_equal(process_wait(server), 0);
     assert_true(field_integer(process_await(server, "exit", 0), "tick") >= 60);
     assert_int_equal(process_wait(ann), 1);
     assert_text_contains(process_output(ann), "shut down");

@@ -106,8 +106,13 @@ static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) 
     Url url;
     CookedMap map;
     Error error;
-    assert_true(url_parse(node->settings.url, &url, &error) &&
-                rig_map_cook(url.map.text, &map, &error));
+    Resumption resumed = {0};
+    assert_true(url_parse(node->settings.url, &url, &error));
+    if (node->settings.server.resume &&
+        !resumption_find(node->data_folder.text, port, &resumed, &error))
+        fail_msg("%s", error.text);
+    if (resumed.save) url = (Url){.map = resumed.save->map};
+    assert_true(rig_map_cook(url.map.text, &map, &error));
     const ServerDesc desc = {.settings = &node->settings,
                              .log = &node->log,
                              .clock = &node->clock.base,
@@ -117,19 +122,33 @@ static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) 
                              .url = &url,
                              .data_folder =
                                  node->data_folder.text[0] ? node->data_folder.text : NULL,
+                             .resumed = resumed.save ? &resumed : NULL,
+                             .port = port,
                              .identity = node->identity,
                              .seed = draw_seed(rig),
                              .unix_offset_us = -node->clock.offset_us};
     Server *server = server_create(&desc, &map, &error);
+    save_destroy(resumed.save);
     if (!server) fail_msg("%s", error.text);
     return server;
 }
 
-static void kill_server(Node *node, Server **server) {
-    node_cut(node, SECOND_US);
+static void end_server(Node *node, Server **server) {
     server_destroy(*server);
     *server = NULL;
     node_stop(node);
+}
+
+// It tells nobody, and saves nothing.
+static void kill_server(Node *node, Server **server) {
+    node_cut(node, SECOND_US);
+    (*server)->desc.data_folder = NULL;
+    end_server(node, server);
+}
+
+void rig_stop_server(Rig *rig, bool by_signal) {
+    if (by_signal) server_announce_restart(rig->server);
+    end_server(&rig->host, &rig->server);
 }
 
 void rig_start_server(Rig *rig) {
@@ -145,6 +164,10 @@ void rig_kill_server(Rig *rig) { kill_server(&rig->host, &rig->server); }
 void rig_kill_far_server(Rig *rig) { kill_server(&rig->far_host, &rig->far_server); }
 
 Rig *rig_create(uint64_t seed, const char *server_settings) {
+    return rig_create_storing(seed, server_settings, "");
+}
+
+Rig *rig_create_storing(uint64_t seed, const char *server_settings, const char *data_folder) {
     static const char usual[] = "url=arena server.max_players=8 server.time_limit=0";
     assert_true(sodium_init() >= 0);
     Rig *rig = NEW(Rig, 1);
@@ -152,6 +175,7 @@ Rig *rig_create(uint64_t seed, const char *server_settings) {
     node_init(rig, &rig->host, usual);
     node_init(rig, &rig->far_host, usual);
     node_set(&rig->host, server_settings);
+    rig->host.data_folder = path_format("%s", data_folder);
     rig_start_server(rig);
     return rig;
 }
@@ -290,6 +314,7 @@ static void tick_server(Rig *rig, Node *host, Server *server) {
     }
     const uint32_t tick = server->world->tick;
     note_wake(rig, host, server_tick(server));
+    saves_wait(server->saves); // The disk takes no virtual time, so a seed replays exactly.
     if (rig->after_server_tick && server == rig->server && server->world->tick != tick)
         rig->after_server_tick(rig, rig->context);
 }

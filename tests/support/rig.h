@@ -74,9 +74,11 @@ struct Rig {
 // Settings are written as for --set, and separated by spaces. One that starts with `url=` is the
 // URL.
 Rig *rig_create(uint64_t seed, const char *server_settings);
+Rig *rig_create_storing(uint64_t seed, const char *server_settings, const char *data_folder);
 void rig_destroy(Rig *rig);
 void rig_start_server(Rig *rig);
 void rig_kill_server(Rig *rig);
+void rig_stop_server(Rig *rig, bool by_signal); // Or else by `quit`.
 void rig_start_far_server(Rig *rig, const char *settings);
 void rig_kill_far_server(Rig *rig);
 

@@ -1,0 +1,56 @@
+#include "server/save/capture.h"
+
+#include <string.h>
+
+#include "server/cook/map_files.h"
+#include "server/state.h"
+
+static void add_object(Save *save, const ObjectTag *tag, SavedKind kind, uint16_t value) {
+    if (tag->id != 0) save->objects[save->object_count++] = (SavedObject){tag->id, kind, value};
+}
+
+static void capture_objects(Save *save, const World *world) {
+    const Level *level = world->level;
+    save->objects = NEW(SavedObject, (size_t)level->marker_count + level->door_count);
+    for (uint8_t i = 0; i < level->door_count; i++)
+        add_object(save, &level->doors[i].tag, SAVED_DOOR, !world->doors[i].shut);
+    for (const Pickup *one = world->pickups; one < world->pickups + world->pickup_count; one++)
+        add_object(save, &level->markers[one->marker].tag, SAVED_PICKUP, one->respawn_ticks);
+    for (uint16_t i = 0; i < level->marker_count; i++)
+        if (level->markers[i].kind == MARKER_NEST)
+            add_object(save, &level->markers[i].tag, SAVED_NEST, world_nest_count(world, i));
+}
+
+static void capture_setting(Save *save, const Server *server) {
+    const Settings *settings = server->desc.settings;
+    save->port = server->desc.port;
+    save->local = settings->server.local;
+    save->map = server->travel.url.map;
+    Path file;
+    Error missing;
+    if (map_file_find(&settings->server.content, save->map.text, &file, &missing))
+        save->map_file = path_from_root(file.text);
+
+    save->configured = server->travel.configured;
+    MatchOptions *options = &save->options;
+    *options = match_options_of(settings);
+    if (strpbrk(options->script.text, "./")) options->script = path_from_root(options->script.text);
+    // A match that crossed to this map kept its mode, whatever the URL said of later ones.
+    if (!server->world->level->has_mode) options->mode = (GameMode)server->world->match.mode;
+}
+
+Save *save_capture(Server *server) {
+    const Match *match = &server->world->match;
+    Save *save = NEW(Save, 1);
+    save->saved_unix_us = clock_now_us(server->desc.clock) + server->desc.unix_offset_us;
+    capture_setting(save, server);
+    save->paused = server->seats.paused;
+    save->over = match->intermission_ticks > 0;
+    save->outcome = (Outcome)match->outcome;
+    save->elapsed_ticks = match->elapsed_ticks;
+    memcpy(save->team_scores, match->team_scores, sizeof save->team_scores);
+    save->lineup = seats_lineup(&server->seats);
+    capture_objects(save, server->world);
+    save->script = scripts_save(server->scripts);
+    return save;
+}

@@ -1,0 +1,100 @@
+#include "server/save/restore.h"
+
+#include "server/save/words.h"
+#include "server/state.h"
+
+enum { MATCH_COMMANDS_MAX = TEAM_COUNT + 2, GONE_NAMED_MAX = 8 };
+
+static void add(Restoration *restoration, FrameCommand command) {
+    restoration->commands[restoration->count++] = command;
+}
+
+static void add_match(Restoration *restoration, const Save *save) {
+    add(restoration,
+        (FrameCommand){.kind = FRAME_SET_CLOCK, .amount = (int32_t)save->elapsed_ticks});
+    for (Team team = TEAM_NONE + 1; team < TEAM_COUNT; team++)
+        if (save->team_scores[team] != 0)
+            add(restoration, (FrameCommand){.kind = FRAME_TEAM_SCORE,
+                                            .team = team,
+                                            .amount = save->team_scores[team]});
+    if (save->over)
+        add(restoration, (FrameCommand){.kind = FRAME_END_MATCH, .outcome = save->outcome});
+}
+
+// These return whether the level has the object. One that is as it starts needs no command.
+static bool add_door(Restoration *restoration, const Level *level, const SavedObject *saved) {
+    for (uint8_t i = 0; i < level->door_count; i++) {
+        if (level->doors[i].tag.id != saved->id) continue;
+        const bool open = saved->value != 0;
+        if (open != level->doors[i].starts_open)
+            add(restoration,
+                (FrameCommand){.kind = open ? FRAME_OPEN_DOOR : FRAME_SHUT_DOOR, .object = i});
+        return true;
+    }
+    return false;
+}
+
+static bool add_marker(Restoration *restoration, const Level *level, const SavedObject *saved) {
+    const bool nest = saved->kind == SAVED_NEST;
+    for (uint16_t i = 0; i < level->marker_count; i++) {
+        const Marker *marker = &level->markers[i];
+        if (marker->tag.id != saved->id || marker->kind == MARKER_SPAWN ||
+            (marker->kind == MARKER_NEST) != nest)
+            continue;
+        const uint16_t full = nest ? marker->count : 0, empty = nest ? 0 : WAIT_FOREVER;
+        if (saved->value != (marker->dormant ? empty : full))
+            add(restoration, (FrameCommand){.kind = nest ? FRAME_SET_NEST : FRAME_SET_PICKUP,
+                                            .object = i,
+                                            .amount = saved->value});
+        return true;
+    }
+    return false;
+}
+
+static void add_objects(Restoration *restoration, const Save *save, const Level *level,
+                        const Log *log) {
+    Error gone = {""};
+    for (const SavedObject *one = save->objects; one < save->objects + save->object_count; one++) {
+        if ((one->kind == SAVED_DOOR ? add_door : add_marker)(restoration, level, one)) continue;
+        if (restoration->gone_count++ < GONE_NAMED_MAX)
+            error_format(&gone, "%s%s%s %u", gone.text, *gone.text ? ", " : "",
+                         OBJECT_WORDS[one->kind], one->id);
+    }
+    if (restoration->gone_count > 0)
+        log_warning(log, "%s no longer has %zu of the save's objects: %s%s", level->name,
+                    restoration->gone_count, gone.text,
+                    restoration->gone_count > GONE_NAMED_MAX ? " and more" : "");
+}
+
+static bool has_people(const Lineup *lineup) {
+    for (size_t i = 0; i < lineup->seated_count; i++)
+        if (!lineup->seated[i].bot) return true;
+    return false;
+}
+
+Restoration restoration_begin(Server *server, const Save *save, const Level *level,
+                              uint32_t match_number) {
+    Restoration restoration = {.commands =
+                                   NEW(FrameCommand, MATCH_COMMANDS_MAX + save->object_count)};
+    add_match(&restoration, save);
+    add_objects(&restoration, save, level, server->desc.log);
+    Seats *seats = &server->seats;
+    seats_restore(seats, &save->lineup, match_number);
+    // The rules must not run on half of a match. One more command may be needed to end a pause.
+    seats->restoring = seats_count_owed(seats) + restoration.count >= FRAME_COMMANDS_MAX;
+    if (has_people(&save->lineup) || save->script) seats_await_people(seats);
+    scripts_restore(server->scripts, save->script);
+    return restoration;
+}
+
+bool restoration_fill_frame(Restoration *restoration, const Seats *seats, Frame *frame) {
+    while (restoration->sent_count < restoration->count &&
+           frame->command_count < FRAME_COMMANDS_MAX)
+        frame->commands[frame->command_count++] = restoration->commands[restoration->sent_count++];
+    return restoration->sent_count == restoration->count && !seats->behind;
+}
+
+void restoration_destroy(Restoration *restoration) {
+    memory_free(restoration->commands);
+    *restoration = (Restoration){0};
+}

@@ -1,0 +1,20 @@
+// The format's own words, which stay as they are whatever the rules do to their enums.
+#pragma once
+
+#include "server/save/save.h"
+
+#define SAVE_FORMAT "tickwarp save"
+
+// Each ends with NULL.
+static const char *const TEAM_WORDS[] = {
+    [TEAM_NONE] = "none", [TEAM_BLUE] = "blue", [TEAM_RED] = "red", [TEAM_COUNT] = NULL};
+static const char *const OUTCOME_WORDS[] = {[OUTCOME_NONE] = "none",
+                                            [OUTCOME_WON] = "won",
+                                            [OUTCOME_LOST] = "lost",
+                                            [OUTCOME_COUNT] = NULL};
+static const char *const WEAPON_WORDS[] = {[WEAPON_PULSE] = "pulse",
+                                           [WEAPON_SCATTER] = "scatter",
+                                           [WEAPON_ROCKET] = "rocket",
+                                           [WEAPON_COUNT] = NULL};
+static const char *const OBJECT_WORDS[] = {
+    [SAVED_PICKUP] = "pickup", [SAVED_DOOR] = "door", [SAVED_NEST] = "nest", NULL};
