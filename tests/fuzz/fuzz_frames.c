@@ -1,0 +1,103 @@
+// Frames for a new world: for each, a byte that says how long its inputs are held, and a piece.
+#include "protocol/frame_codec.h"
+#include "shared/sim/snapshot.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/worlds.h"
+
+enum { SEATS = 4, TIME_LIMIT_TICKS = 300, SOWN_FRAMES = 40, HELD_TICKS_MAX = 16, TICKS_MAX = 600 };
+
+typedef struct {
+    uint8_t bytes[FRAME_SIZE_MAX];
+    size_t size;
+} Encoded;
+
+static void encode(const World *world, Frame *frame, Encoded *encoded) {
+    Wire wire = wire_writer(encoded->bytes, sizeof encoded->bytes);
+    assert_true(frame_wire(&wire, world, frame, &(uint32_t){0}));
+    encoded->size = wire_size(&wire);
+}
+
+static bool decode(const World *world, const uint8_t *bytes, size_t size, Frame *frame) {
+    Wire wire = wire_reader(bytes, size);
+    return frame_wire(&wire, world, frame, &(uint32_t){0});
+}
+
+// As plain_mend() does for a message.
+static bool decode_mended(const World *world, Feed piece, Frame *frame) {
+    Bytes padded = feed_padded(piece, FRAME_SIZE_MAX);
+    Wire wire = wire_reader(padded.data, padded.size);
+    frame_wire(&wire, world, frame, &(uint32_t){0});
+    const bool valid = !wire.failed && decode(world, padded.data, wire_size(&wire), frame);
+    bytes_free(&padded);
+    return valid;
+}
+
+static void step(Theatre *theatre, World **world, const Frame *frame) {
+    if (frame->swap.kind != SWAP_NONE) {
+        World *old = *world;
+        *world = world_travel(old, theatre->levels[frame->swap.epoch % FUZZ_LEVELS], &frame->swap);
+        world_destroy(old);
+    }
+    theatre->events.count = 0;
+    world_step(*world, frame, &theatre->events);
+}
+
+static World *first_world(const Theatre *theatre, GameMode mode) {
+    return world_create(theatre->levels[0], &(WorldDesc){SEATS, TIME_LIMIT_TICKS, 1, mode});
+}
+
+static void sow_match(Theatre *theatre, Seeds *seeds, GameMode mode, SwapKind swap) {
+    BotMatch match = {.world = first_world(theatre, mode),
+                      .bots = bots_create(theatre->levels[0], SEATS, BOT_STYLE_LOAD, swap)};
+    Random random = {seeds->count};
+    seed_begin(seeds);
+    seed_byte(seeds, mode);
+    for (unsigned i = 0; i < SOWN_FRAMES; i++) {
+        bot_match_plan(&match);
+        bot_match_disturb(&match, &random);
+        match.frame.swap = (Swap){.kind = i == SOWN_FRAMES / 2 ? swap : SWAP_NONE, FUZZ_LEVELS};
+        Encoded encoded;
+        encode(match.world, &match.frame, &encoded);
+        seed_byte(seeds, 0);
+        seed_piece(seeds, encoded.bytes, encoded.size);
+        step(theatre, &match.world, &match.frame);
+    }
+    bots_destroy(match.bots);
+    world_destroy(match.world);
+}
+
+static void sow(void *fixture, Seeds *seeds) {
+    for (GameMode mode = 0; mode < MODE_COUNT; mode++)
+        for (SwapKind swap = 0; swap < SWAP_KIND_COUNT; swap++)
+            sow_match(fixture, seeds, mode, swap);
+}
+
+// A twin steps each frame as it reads after being written again, and is now and then reloaded.
+static void run(void *fixture, Feed feed) {
+    Theatre *theatre = fixture;
+    World *world = first_world(theatre, feed_byte(&feed) % MODE_COUNT), *twin = world_clone(world);
+    Frame frame = {0}, again = {0};
+    for (unsigned count = 1; feed.size > 0 && world->tick < TICKS_MAX; count++) {
+        const unsigned held_ticks = feed_byte(&feed) % HELD_TICKS_MAX;
+        if (!decode_mended(world, feed_piece(&feed), &frame)) continue;
+        Encoded encoded;
+        encode(world, &frame, &encoded);
+        assert_true(decode(twin, encoded.bytes, encoded.size, &again));
+        for (unsigned tick = 0; tick <= held_ticks; tick++) {
+            step(theatre, &world, &frame);
+            step(theatre, &twin, &again);
+            frame.swap.kind = again.swap.kind = SWAP_NONE;
+        }
+        if (count % 16 != 0) continue;
+        World *reloaded = world_reloaded(twin);
+        world_destroy(twin);
+        twin = reloaded;
+    }
+    assert_worlds_agree(world, twin);
+    theatre_play(theatre, world, 2);
+    world_destroy(twin);
+    world_destroy(world);
+}
+
+const FuzzTarget FUZZ_FRAMES = {"frames",   2048,      300, .prepare = theatre_create,
+                                .sow = sow, .run = run};

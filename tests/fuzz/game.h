@@ -1,0 +1,9 @@
+// The game that lies and commands are tried on: two servers that trust each other, and an admin.
+#pragma once
+
+#include "tests/support/rig.h"
+
+// The client has not yet dialled. The far server runs only if asked for.
+Rig *game_start(bool with_far_server);
+// Checks that whatever happened has left the server a world that a newcomer could load.
+void game_finish(Rig *rig);

@@ -1,0 +1,12 @@
+// One end of a real game is made to lie. The linker sends every channel_send() through here, so a
+// lie is told at a chosen point of a handshake or a game, and is sealed with the real keys.
+#pragma once
+
+#include "tests/fuzz/messages.h"
+
+// Until liar_end(), that end tells the lies that `feed` lists.
+void liar_begin(End end, Feed feed);
+// Or it tells none, and the first message of each kind that it sends becomes a seed that starts
+// with `first_byte`.
+void liar_begin_sowing(End end, Seeds *seeds, uint8_t first_byte);
+void liar_end(void);

@@ -1,0 +1,103 @@
+#include "tests/fuzz/worlds.h"
+
+#include "client/prediction.h"
+#include "shared/sim/snapshot.h"
+#include "tests/support/rig_maps.h"
+#include "tests/support/testing.h"
+
+enum { WIDTH_PX = 320, HEIGHT_PX = 200, BOTS_MAX = 8, PREDICTED_TICKS = 2, TRIED_TICKS = 10 };
+
+void assert_worlds_agree(const World *here, const World *there) {
+    WorldDifference difference = {"only the hashes differ"};
+    if (world_hash(here) == world_hash(there)) return;
+    world_differs(here, there, &difference);
+    fail_msg("%s", difference.text);
+}
+
+World *world_reloaded(const World *world) {
+    Bytes snapshot = snapshot_save(world);
+    Error error;
+    World *copy = snapshot_load(world->level, snapshot.data, snapshot.size, &error);
+    bytes_free(&snapshot);
+    if (!copy) fail_msg("the world has left its ranges: %s", error.text);
+    assert_worlds_agree(world, copy);
+    return copy;
+}
+
+void *theatre_create(void) {
+    static const char *const maps[FUZZ_LEVELS] = {"second", "hub"};
+    Theatre *theatre = NEW(Theatre, 1);
+    Error error;
+    for (size_t i = 0; i < FUZZ_LEVELS; i++) {
+        CookedMap map;
+        assert_true(rig_map_cook(maps[i], &map, &error));
+        theatre->levels[i] = map.level;
+        package_set_free(&map.packages);
+    }
+    theatre->easel = easel_create(WIDTH_PX, HEIGHT_PX);
+    theatre->display = display_create(theatre->easel->stage.renderer, &error);
+    if (!theatre->display) fail_msg("%s", error.text);
+    scenery_set_blocking(display_scenery(theatre->display), true);
+    return theatre;
+}
+
+void theatre_play(Theatre *theatre, World *world, uint32_t ticks) {
+    Bots *bots = bots_create(world->level, world->players_max, BOT_STYLE_FIGHTER, 1);
+    World *copy = world_reloaded(world);
+    Frame frame = {.input_count = MIN(world->seat_count, BOTS_MAX)};
+    theatre->events.count = 0;
+    for (uint32_t tick = 0; tick < ticks; tick++) {
+        for (uint16_t seat = 0; seat < frame.input_count; seat++)
+            frame.inputs[seat] = bots_think(bots, world, seat);
+        world_step(world, &frame, &theatre->events);
+        world_step(copy, &frame, NULL);
+    }
+    assert_worlds_agree(world, copy);
+    world_destroy(copy);
+    world_destroy(world_reloaded(world));
+    bots_destroy(bots);
+}
+
+static void draw(Theatre *theatre, const World *world, const World *predicted, uint16_t seat) {
+    const Scene scene = {.elapsed_us = TICK_US,
+                         .settings = &theatre->easel->settings,
+                         .screen_detail = "",
+                         .world = predicted,
+                         .confirmed = world,
+                         .blend = 0.5f,
+                         .events = &theatre->events,
+                         .seat = seat,
+                         .watched = NO_SEAT,
+                         .second_seat = NO_SEAT,
+                         .banner = "",
+                         .notice = "",
+                         .net = &(NetView){0}};
+    display_draw(theatre->display, &scene, &theatre->controls);
+    SDL_RenderFlush(theatre->easel->stage.renderer);
+    theatre->events.count = 0;
+}
+
+void theatre_show(Theatre *theatre, const World *world, uint16_t seat) {
+    if (seat >= world->seat_count || !world->players[seat].present) seat = NO_SEAT;
+    FrameArena arena = {0};
+    const InputStream inputs = {.clock.tick = world->tick + PREDICTED_TICKS};
+    const PredictionPass pass = {.confirmed = world,
+                                 .own = {{seat, &inputs, {.move = 1, .fire = true}}},
+                                 .own_count = 1,
+                                 .elapsed_us = SECOND_US,
+                                 .arena = &arena};
+    Prediction *prediction = prediction_create(world);
+    prediction_update(prediction, &pass, &theatre->events);
+    draw(theatre, world, prediction->world, seat);
+    prediction_destroy(prediction);
+    frame_arena_free(&arena);
+}
+
+void theatre_try_level(Theatre *theatre, const Level *level, bool shown) {
+    const WorldDesc desc = {.players_max = 2, .mode = level->hash.bytes[0] % MODE_COUNT};
+    BotMatch *match = bot_match_create(level, &desc, BOT_STYLE_LOAD);
+    bot_match_run(match, 1);
+    theatre_play(theatre, match->world, TRIED_TICKS);
+    if (shown) theatre_show(theatre, match->world, 0);
+    bot_match_destroy(match);
+}

@@ -1,0 +1,28 @@
+// What is done with a world that an input has made.
+#pragma once
+
+#include "client/view/display.h"
+#include "tests/support/arena.h"
+#include "tests/support/easel.h"
+
+World *world_reloaded(const World *world); // From its own snapshot, which must agree with it.
+void assert_worlds_agree(const World *here, const World *there);
+
+// Small levels that between them have all that the rules know of.
+enum { FUZZ_LEVELS = 2 };
+
+typedef struct {
+    Level *levels[FUZZ_LEVELS];
+    Easel *easel;
+    Display *display;
+    Controls controls;
+    WorldEvents events; // Since the last frame drawn.
+} Theatre;
+
+void *theatre_create(void);
+// Bots play for that long. From the first tick, a reloaded copy must keep in step.
+void theatre_play(Theatre *theatre, World *world, uint32_t ticks);
+// As a client in that seat would: predicts, and draws the scene.
+void theatre_show(Theatre *theatre, const World *world, uint16_t seat);
+// A short match of bots on it, which is drawn as well if `shown`.
+void theatre_try_level(Theatre *theatre, const Level *level, bool shown);
