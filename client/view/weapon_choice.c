@@ -10,9 +10,7 @@ void weapon_choice_cycle(WeaponChoice *choice, const Pawn *pawn, bool forward) {
     *choice = (WeaponChoice){weapon, true};
 }
 
-// The rules take slot 0 for "no choice yet" until they have seen another. So a first choice of the
-// pulse gun begins by asking for the weapon that is already in hand.
+// Someone who never touches the weapon keys is handed what they pick up, and so meets them all.
 uint8_t weapon_choice_slot(const WeaponChoice *choice, const Pawn *pawn) {
-    const bool unheard = choice->chosen && choice->weapon == WEAPON_PULSE && !pawn->chooses_weapons;
-    return unheard ? pawn->found_weapon : (uint8_t)choice->weapon;
+    return choice->chosen ? (uint8_t)choice->weapon : pawn->found_weapon;
 }

@@ -162,13 +162,11 @@ static void the_wheel_passes_over_empty_weapons(void **state) {
     assert_int_equal(poll_input(f, false).held.weapon, WEAPON_ROCKET);
 }
 
-static void the_pulse_gun_can_be_chosen_over_a_weapon_just_found(void **state) {
+static void a_weapon_just_found_is_asked_for_until_another_is_chosen(void **state) {
     Fixture *f = *state;
     f->sight.pawn.weapon = f->sight.pawn.found_weapon = WEAPON_ROCKET;
-    assert_int_equal(poll_input(f, false).held.weapon, 0);
-    tap_key(SDL_SCANCODE_1);
     assert_int_equal(poll_input(f, false).held.weapon, WEAPON_ROCKET);
-    f->sight.pawn.chooses_weapons = true;
+    tap_key(SDL_SCANCODE_1);
     assert_int_equal(poll_input(f, false).held.weapon, WEAPON_PULSE);
 }
 
@@ -198,7 +196,7 @@ int main(void) {
         TEST(travel_keys_become_commands),
         TEST(escape_is_reported_and_does_not_close),
         TEST(the_wheel_passes_over_empty_weapons),
-        TEST(the_pulse_gun_can_be_chosen_over_a_weapon_just_found),
+        TEST(a_weapon_just_found_is_asked_for_until_another_is_chosen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -242,17 +242,18 @@ static void test_a_pickup_goes_to_one_who_needs_it_and_comes_back(void **state) 
     sandbox_destroy(box);
 }
 
-static void test_a_newcomer_is_handed_what_they_pick_up_until_they_choose(void **state) {
+static void test_a_weapon_is_noted_when_found_and_in_hand_when_asked_for(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 5, 6);
     sandbox_run(box, 1);
-    assert_int_equal(pawn->weapon, WEAPON_SCATTER);
+    assert_int_equal(pawn->found_weapon, WEAPON_SCATTER);
     assert_int_equal(pawn->ammo[WEAPON_SCATTER], WEAPONS[WEAPON_SCATTER].ammo_at_spawn +
                                                      WEAPONS[WEAPON_SCATTER].ammo_in_pickup);
     sandbox_put(box, 0, 8, 6);
     sandbox_run(box, 1);
-    assert_int_equal(pawn->weapon, WEAPON_ROCKET);
+    assert_int_equal(pawn->found_weapon, WEAPON_ROCKET);
+    assert_int_equal(pawn->weapon, WEAPON_PULSE);
 
     box->frame.inputs[0].weapon = WEAPON_SCATTER;
     sandbox_run(box, 1);
@@ -365,7 +366,7 @@ int main(void) {
         cmocka_unit_test(test_players_who_join_together_take_different_spawns),
         cmocka_unit_test(test_dying_by_ones_own_rocket_costs_points_down_to_the_limit),
         cmocka_unit_test(test_a_pickup_goes_to_one_who_needs_it_and_comes_back),
-        cmocka_unit_test(test_a_newcomer_is_handed_what_they_pick_up_until_they_choose),
+        cmocka_unit_test(test_a_weapon_is_noted_when_found_and_in_hand_when_asked_for),
         cmocka_unit_test(test_an_away_pawn_is_out_of_the_game_until_it_is_back),
         cmocka_unit_test(test_a_leavers_shots_leave_too),
         cmocka_unit_test(test_a_prediction_knocks_back_but_hurts_nobody),

@@ -61,7 +61,6 @@ void rules_travel(World *to, const World *from, const Swap *swap) {
         if (player->team == TEAM_NONE) teams_enlist(to, seat, TEAM_NONE);
         const Marker place = arrival_place(to, swap->portal, to->tick + seat);
         Pawn *pawn = &to->pawns[seat];
-        pawn->chooses_weapons = before->chooses_weapons;
         pawn_revive(to, seat, &place);
         if (same_match) {
             const Body body = pawn->body;

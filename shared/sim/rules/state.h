@@ -37,8 +37,7 @@ typedef struct {
     uint8_t shield_ticks; // Of safety after a spawn.
     uint8_t hurt_ticks;   // Counts down from a hit.
     uint8_t respawn_ticks;
-    uint8_t found_weapon; // The last one picked up. It stands in for slot 0
-    bool chooses_weapons; // until the player first asks for another slot.
+    uint8_t found_weapon; // The last one picked up. A client asks for it until its player chooses.
 } Pawn;
 
 // Where creatures last smelled a seat's pawn. Their path field follows from the scents.
