@@ -61,6 +61,7 @@ bool client_destroy(Client *client) {
     begin_exit(client);
     const bool failed = client->failed;
     session_quit(client);
+    admin_call_drop(&client->admin);
     identities_release(&client->second_identity);
     profiling_stop(client);
     memory_free(client->players);
@@ -114,8 +115,7 @@ static void clean_up_viewports(Client *client) {
 }
 
 static void run_console(Client *client) {
-    const bool busy =
-        client->flushing || client->players->connection.admin.waiting || chat_is_sending(client);
+    const bool busy = client->flushing || admin_is_waiting(client) || chat_is_sending(client);
     console_run(client->desc.console, client->now_us, is_ready(client) && !busy, client_run_command,
                 client);
 }

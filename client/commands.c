@@ -10,7 +10,7 @@
 
 static bool run_status(const Client *client, Error *error) {
     if (!client->game || !client->game->replica.world) return FAIL(error, "not in a game");
-    report_status(client->desc.log, client->game->replica.world);
+    report_status(client->desc.log, client->game->replica.world, NULL);
     return true;
 }
 

@@ -95,6 +95,7 @@ void loading_report_ready(Client *client) {
         Readiness *readiness = &client->players[i].connection.readiness;
         readiness->ready_epoch = MAX(game->replica.epoch, game->replica.next_epoch);
         readiness->flush_serial = game->flushed_serial;
+        if (game->replica.world) readiness->stepped_tick = (uint16_t)game->replica.world->tick;
     }
 }
 

@@ -9,6 +9,7 @@
 #include "client/view/view.h"
 #include "protocol/enet_transport.h"
 #include "protocol/net_sim.h"
+#include "protocol/shell_call.h"
 #include "shared/base/app.h"
 #include "shared/level/url_settings.h"
 
@@ -73,15 +74,21 @@ static ExitStatus join(App *app, const Url *url) {
     return status;
 }
 
+static bool read_url(Settings *settings, Url *url, Error *error) {
+    // Any web page can make a link, so one must not open a file or a port, or learn a password.
+    if (settings->client.link && settings->url[0] != '\0')
+        return url_parse_foreign(settings->url, url, error);
+    const char *password = settings->run.password;
+    return url_parse(settings->url, url, error) && url_apply_options(url, settings, error) &&
+           (*password == '\0' || url_set_option(url, "password", password, error));
+}
+
 static ExitStatus run(App *app) {
     Settings *settings = &app->settings;
     if (settings->client.count > 0) settings->client.headless = settings->client.bot = true;
     Error error;
     Url url;
-    const char *password = settings->run.password;
-    if (!url_parse(settings->url, &url, &error) || !url_apply_options(&url, settings, &error) ||
-        (*password != '\0' && !url_set_option(&url, "password", password, &error)))
-        return app_fail(app, EXIT_USAGE, &error);
+    if (!read_url(settings, &url, &error)) return app_fail(app, EXIT_USAGE, &error);
     const bool wants_menu = settings->url[0] == '\0' && !settings->client.headless;
     app->log.tail = NEW(LogTail, 1);
     const ExitStatus status = join(app, wants_menu ? NULL : &url);
@@ -91,6 +98,7 @@ static ExitStatus run(App *app) {
 }
 
 static ExitStatus start(App *app) {
+    if (settings_call_a_server(&app->settings)) return shell_call(app);
     const char *map = app->settings.client.render_map.text, *png_path = app->settings.url;
     if (!*map) return run(app);
     Error error = {"--render-map takes a map, and then the PNG file to write"};

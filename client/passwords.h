@@ -2,7 +2,7 @@
 // server needs no asking. Each goes only to the host and port that it was given for.
 #pragma once
 
-#include "client/destination.h"
+#include "protocol/destination.h"
 
 enum { PASSWORDS_MAX = 16 };
 

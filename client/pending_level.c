@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "shared/base/text.h"
-#include "shared/base/version.h"
 
 #define DIAL_INTERVAL_US (200 * MILLISECOND_US)
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
@@ -70,15 +69,10 @@ static void log_handshake(const PendingLevel *pending, MessageKind kind) {
 static void take_challenge(PendingLevel *pending, const Challenge *challenge, int64_t arrived_us,
                            int64_t now_us) {
     Seal *seal = &pending->channel.seal;
-    if (!seal_agree(seal, &challenge->exchange_key) ||
-        !seal_check_proof(seal, &challenge->identity, &challenge->proof)) {
-        fail(pending, "its signature is not valid");
-        return;
-    }
     const ClientDesc *client = pending->desc.client;
     Destination *destination = pending->desc.destination;
-    if (!destination_check_key(destination, &challenge->identity, &client->data_folder, client->log,
-                               &pending->error)) {
+    if (!destination_trust(destination, seal, challenge, &client->data_folder, client->log,
+                           &pending->error)) {
         pending->state = PENDING_FAILED;
         return;
     }
@@ -186,9 +180,7 @@ static void dial(PendingLevel *pending) {
 static void ask(PendingLevel *pending) {
     Message message = {.kind = MESSAGE_LOGIN, .login = pending->login};
     if (pending->state == PENDING_HELLO)
-        message = (Message){.kind = MESSAGE_HELLO,
-                            .hello = {PROTOCOL_VERSION, RULES_FINGERPRINT,
-                                      pending->channel.seal.exchange_keys[END_CLIENT]}};
+        message = channel_hello(&pending->channel);
     else
         message.login.first_use = download_first_unnamed(&pending->map.download);
     channel_send(&pending->channel, &message);
@@ -213,8 +205,7 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     const int64_t step_patience_us =
         pending->state == PENDING_LOADING ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
     if (pending->fruitless_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
-        fail(pending, answered ? "it stopped answering"
-                               : "no answer. Is a server running there, and is its UDP port open?");
+        fail(pending, answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON);
     else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
         start_over(pending);
 }

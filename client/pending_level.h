@@ -3,8 +3,8 @@
 #pragma once
 
 #include "client/client.h"
-#include "client/destination.h"
 #include "client/map_fetch.h"
+#include "protocol/destination.h"
 
 // Who is asking, and the links that are theirs to use.
 typedef struct {

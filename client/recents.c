@@ -75,7 +75,7 @@ bool recents_ask(Client *client, Error *error) {
 }
 
 static void send_query(Client *client, Channel *channel) {
-    const Query query = {(uint32_t)clock_now_us(client->desc.clock)};
+    const Query query = {.stamp = (uint32_t)clock_now_us(client->desc.clock)};
     channel_send(channel, &(Message){.kind = MESSAGE_QUERY, .query = query});
 }
 
@@ -83,7 +83,6 @@ static void take_info(const Client *client, RecentServer *server, const Info *in
                       int64_t arrived_us) {
     server->state = RECENT_ANSWERED;
     server->info = *info;
-    text_make_plain(server->info.map);
     server->ping_ms = (uint32_t)(stamp_age_us(info->stamp, arrived_us) / MILLISECOND_US);
     log_line(client->desc.log, "%s: %s, %u of %u seats taken by people, %u ms", server->address,
              server->info.map, info->people, info->players_max, server->ping_ms);

@@ -1,6 +1,7 @@
 // What the client's files share.
 #pragma once
 
+#include "client/admin.h"
 #include "client/catch_up.h"
 #include "client/chat.h"
 #include "client/client.h"
@@ -77,6 +78,7 @@ struct Client {
     bool flushing;
     uint32_t say_count; // Through all games, since a server may remember the last.
     Passwords passwords;
+    AdminCall admin;
     int64_t farewell_until_us;
     bool left, failed, exiting;
     Error reason; // For having left or failed.

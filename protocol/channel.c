@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "shared/base/version.h"
+
 enum { FAREWELL_COPIES = 6 };
 
 void channel_open(Channel *channel, Transport *transport, LinkId link, End end) {
@@ -15,6 +17,24 @@ void channel_close(Channel *channel) {
     *channel = (Channel){0};
 }
 
+Message channel_hello(const Channel *channel) {
+    return (Message){
+        .kind = MESSAGE_HELLO,
+        .hello = {PROTOCOL_VERSION, RULES_FINGERPRINT, channel->seal.exchange_keys[END_CLIENT]}};
+}
+
+static bool caller_is_unproven(const Channel *channel) {
+    return channel->seal.end == END_SERVER && channel->seal.next_counter == 0;
+}
+
+static void send_packet(Channel *channel, const uint8_t *packet, size_t size) {
+    if (caller_is_unproven(channel)) {
+        if (size > channel->unproven_credit_bytes) return;
+        channel->unproven_credit_bytes -= (uint32_t)size;
+    }
+    channel->transport->send(channel->transport, channel->link, packet, size);
+}
+
 void channel_send(Channel *channel, Message *message) {
     if (channel->link == NO_LINK) return;
     uint8_t clear[1 + PACKET_SIZE_MAX - SEAL_OVERHEAD], sealed[PACKET_SIZE_MAX];
@@ -23,14 +43,13 @@ void channel_send(Channel *channel, Message *message) {
     assert(written);
     (void)written;
 
-    Transport *transport = channel->transport;
     if (channel->seal.agreed && message->kind != MESSAGE_CHALLENGE) {
         const size_t size = seal_close(&channel->seal, clear + 1, wire_size(&wire), sealed);
-        transport->send(transport, channel->link, sealed, size);
+        send_packet(channel, sealed, size);
     } else {
         assert(message_is_clear(message->kind));
         clear[0] = UNSEALED_MARK;
-        transport->send(transport, channel->link, clear, 1 + wire_size(&wire));
+        send_packet(channel, clear, 1 + wire_size(&wire));
     }
 }
 
@@ -46,12 +65,13 @@ static ReadResult read_clear(const Channel *channel, const NetEvent *event, Mess
     const bool valid = message_wire(&wire, message) && message_is_clear(message->kind);
     if (!channel->seal.agreed) return valid ? READ_MESSAGE : READ_MALFORMED;
     // Hello comes again when Challenge was lost.
-    const bool awaited = channel->seal.end == END_SERVER && channel->seal.next_counter == 0;
-    return valid && awaited && message->kind == MESSAGE_HELLO ? READ_MESSAGE : READ_IGNORED;
+    const bool awaited = caller_is_unproven(channel) && message->kind == MESSAGE_HELLO;
+    return valid && awaited ? READ_MESSAGE : READ_IGNORED;
 }
 
 ReadResult channel_read(Channel *channel, NetEvent *event, Message *message) {
     memset(message, 0, sizeof *message);
+    if (caller_is_unproven(channel)) channel->unproven_credit_bytes += event->size;
     if (event->size > 0 && event->data[0] == UNSEALED_MARK)
         return read_clear(channel, event, message);
     if (!channel->seal.agreed)

@@ -9,12 +9,16 @@ typedef struct {
     Transport *transport;
     LinkId link; // NO_LINK when closed.
     Seal seal;
+    uint32_t unproven_credit_bytes; // See channel_send().
     uint16_t transfer_count;
     uint8_t inherited_repeats; // From the link that this one replaces, until it has its own record.
 } Channel;
 
 void channel_open(Channel *channel, Transport *transport, LinkId link, End end);
 void channel_close(Channel *channel);
+Message channel_hello(const Channel *channel);
+// ENet's handshake can be made blind, from a forged address. So until a sealed packet shows that
+// the caller hears us, a server sends it no more bytes than it has sent, and amplifies nothing.
 void channel_send(Channel *channel, Message *message);
 // For a last word that nobody will answer: several copies, each in its own datagram.
 void channel_send_farewell(Channel *channel, Message *message);

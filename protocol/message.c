@@ -1,6 +1,10 @@
 #include "protocol/message.h"
 
+#include <assert.h>
+
 #include "shared/base/text.h"
+
+static_assert(sizeof(Info) <= PART_SIZE, "a Query is padded to the size of its answer");
 
 static void wire_any_u16(Wire *wire, uint16_t *value) { wire_u16(wire, value, 0, UINT16_MAX); }
 static void wire_any_u32(Wire *wire, uint32_t *value) { wire_u32(wire, value, 0, UINT32_MAX); }
@@ -12,29 +16,55 @@ static void wire_count(Wire *wire, uint32_t *value) {
     *value = wire_small(wire, *value, INT32_MAX);
 }
 
+// Makes a request as long as its answer, which the server would otherwise hold back.
+static void wire_padding(Wire *wire, size_t size) {
+    static const uint8_t zeros[PART_SIZE];
+    const uint8_t *padding = zeros;
+    wire_span(wire, &padding, size);
+}
+
 static void wire_hello(Wire *wire, Message *message) {
     Hello *hello = &message->hello;
     wire_any_u16(wire, &hello->version);
     wire_u64(wire, &hello->rules);
-    if (hello->version == PROTOCOL_VERSION)
-        wire_key(wire, &hello->exchange_key);
-    else if (wire_reading(wire))
+    if (hello->version != PROTOCOL_VERSION && wire_reading(wire)) {
         wire->position_bits = wire->capacity_bits;
+        return;
+    }
+    wire_key(wire, &hello->exchange_key);
+    wire_padding(wire, sizeof(Refuse));
 }
 
 static void wire_refuse(Wire *wire, Message *message) {
     wire_text(wire, message->refuse.reason, sizeof message->refuse.reason);
 }
 
-static void wire_query(Wire *wire, Message *message) { wire_any_u32(wire, &message->query.stamp); }
+static void wire_query(Wire *wire, Message *message) {
+    wire_any_u32(wire, &message->query.stamp);
+    wire_u8(wire, &message->query.page, 0, INFO_PAGES_MAX - 1);
+    wire_padding(wire, sizeof(Info));
+}
 
 static void wire_info(Wire *wire, Message *message) {
     Info *info = &message->info;
     wire_any_u32(wire, &info->stamp);
     wire_u16(wire, &info->people, 0, PLAYERS_MAX);
+    wire_u16(wire, &info->bots, 0, PLAYERS_MAX);
     wire_u16(wire, &info->players_max, 1, PLAYERS_MAX);
     wire_bool(wire, &info->locked);
+    WIRE_ENUM(wire, info->mode, MODE_COUNT);
+    wire_text(wire, info->name, sizeof info->name);
     wire_text(wire, info->map, sizeof info->map);
+    wire_u8(wire, &info->page, 0, INFO_PAGES_MAX - 1);
+    wire_u8(wire, &info->page_count, 0, INFO_PAGES_MAX);
+    for (InfoSeat *seat = info->seats; seat < info->seats + INFO_PAGE_SEATS; seat++) {
+        wire_bool(wire, &seat->present);
+        if (!seat->present) continue;
+        wire_bool(wire, &seat->bot);
+        wire_bool(wire, &seat->away);
+        wire_i32(wire, &seat->score, -SCORE_MAX, SCORE_MAX);
+        wire_text(wire, seat->name, sizeof seat->name);
+    }
 }
 
 static void wire_challenge(Wire *wire, Message *message) {
@@ -83,6 +113,7 @@ static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_count(wire, &ping->readiness.ready_epoch);
     wire_any_u8(wire, &ping->readiness.flush_serial);
     wire_any_u8(wire, &ping->readiness.order_serial);
+    wire_any_u16(wire, &ping->readiness.stepped_tick);
     wire_bool(wire, &ping->spectating);
     wire_u16(wire, &ping->rtt_ms, 0, RTT_MAX_MS);
 }
@@ -243,6 +274,7 @@ static void wire_admin(Wire *wire, Message *message) {
 static void wire_admin_reply(Wire *wire, Message *message) {
     wire_any_u16(wire, &message->admin_reply.serial);
     wire_text(wire, message->admin_reply.problem, sizeof message->admin_reply.problem);
+    wire_bool(wire, &message->admin_reply.has_output);
 }
 
 static void wire_say(Wire *wire, Message *message) {

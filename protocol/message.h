@@ -12,7 +12,7 @@
 #include "shared/sim/frame.h"
 
 enum {
-    PROTOCOL_VERSION = 1,
+    PROTOCOL_VERSION = 2,
     PART_SIZE = 1200, // Of a frame's parts, and of a bulk transfer's chunks.
     FRAME_SIZE_MAX = 6 * PART_SIZE,
     REPEATS_MAX = 15,
@@ -79,9 +79,9 @@ typedef struct {
 // The whole of the Refuse from a server that was stopped by a signal. Its players wait a while.
 #define RESTART_REASON "the server has shut down, perhaps to restart"
 
-// It needs a link, which a forged address cannot open, so the longer answer amplifies nothing.
 typedef struct {
     uint32_t stamp;
+    uint8_t page;
 } Query;
 
 typedef struct {
@@ -120,6 +120,7 @@ typedef struct {
 typedef struct {
     uint32_t ready_epoch; // The newest map that it has loaded.
     uint8_t flush_serial, order_serial;
+    uint16_t stepped_tick; // The low bits, from which the server knows its lag.
 } Readiness;
 
 // A stamp is the low bits of the asker's clock in microseconds, which the answer echoes.
@@ -193,7 +194,14 @@ typedef struct {
     FramePart parts[1 + REPEATS_MAX];
 } Frames;
 
-typedef enum { BULK_PACKAGE, BULK_SNAPSHOT, BULK_FRAMES, BULK_MANIFEST, BULK_KIND_COUNT } BulkKind;
+typedef enum {
+    BULK_PACKAGE,
+    BULK_SNAPSHOT,
+    BULK_FRAMES,
+    BULK_MANIFEST,
+    BULK_ADMIN_OUTPUT, // What this connection's last admin command printed.
+    BULK_KIND_COUNT
+} BulkKind;
 
 typedef struct {
     BulkKind kind;
@@ -251,6 +259,7 @@ typedef struct {
 typedef struct {
     uint16_t serial;
     char problem[sizeof(Error)]; // Empty if there was none.
+    bool has_output;
 } AdminReply;
 
 // The client repeats it until a SayReply has its serial.

@@ -28,38 +28,71 @@ void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash) {
 
 static const char *const TEAM_NAMES[TEAM_COUNT] = {[TEAM_BLUE] = "blue", [TEAM_RED] = "red"};
 
-void report_status(const Log *log, const World *world) {
+static json_t *report_seat(const Log *log, const World *world, uint16_t seat, SeatDetails details) {
+    const Player *player = &world->players[seat];
+    const int x_px = world->pawns[seat].body.x_subpx / SUBPX_PER_PX;
+    const int y_px = world->pawns[seat].body.y_subpx / SUBPX_PER_PX;
+    const char *team = TEAM_NAMES[player->team];
+    const char *mark = player->bot ? "bot" : player->away ? "away" : "";
+    log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %-4s  %s%s", seat, player->standing.score,
+             x_px, y_px, mark, team ? team : "-", details.columns, player->name);
+    json_t *fields =
+        json_pack("{sisssisisisbsbsisiss?}", "player", seat, "name", player->name, "score",
+                  player->standing.score, "x", x_px, "y", y_px, "away", player->away, "bot",
+                  player->bot, "total", player->standing.earlier_score + player->standing.score,
+                  "health", world->pawns[seat].health, "team", team);
+    json_object_update_new(fields, details.fields);
+    return fields;
+}
+
+void report_status(const Log *log, const World *world, const StatusDetails *details) {
     log_line(log, "Tick %" PRIu32 " on %s%s", world->tick, world->level->name,
              world->paused ? ", paused" : "");
     const int32_t *scores = world->match.team_scores;
     const bool teams = world->match.mode == MODE_TEAMS;
     if (teams) log_line(log, "Blue %" PRId32 ", red %" PRId32, scores[TEAM_BLUE], scores[TEAM_RED]);
-    log_line(log, "  seat   score      x      y        team  name");
+    log_line(log, "  seat   score      x      y        team  %sname",
+             details ? details->heading : "");
     json_t *players = json_array();
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const Player *player = &world->players[seat];
-        if (!player->present) continue;
-        const int x_px = world->pawns[seat].body.x_subpx / SUBPX_PER_PX;
-        const int y_px = world->pawns[seat].body.y_subpx / SUBPX_PER_PX;
-        const char *team = TEAM_NAMES[player->team];
-        const char *mark = player->bot ? "bot" : player->away ? "away" : "";
-        log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %-4s  %s", seat, player->standing.score,
-                 x_px, y_px, mark, team ? team : "-", player->name);
-        json_array_append_new(
-            players,
-            json_pack("{sisssisisisbsbsisiss?}", "player", seat, "name", player->name, "score",
-                      player->standing.score, "x", x_px, "y", y_px, "away", player->away, "bot",
-                      player->bot, "total", player->standing.earlier_score + player->standing.score,
-                      "health", world->pawns[seat].health, "team", team));
+        if (!world->players[seat].present) continue;
+        const SeatDetails more =
+            details ? details->of_seat(details->context, seat) : (SeatDetails){0};
+        json_array_append_new(players, report_seat(log, world, seat, more));
     }
     json_t *team_scores = teams ? json_pack("{sisi}", TEAM_NAMES[TEAM_BLUE], scores[TEAM_BLUE],
                                             TEAM_NAMES[TEAM_RED], scores[TEAM_RED])
                                 : NULL;
-    log_event(log, "status", "{sIsssbsOsO?}", "tick", (json_int_t)world->tick, "map",
-              world->level->name, "paused", world->paused, "players", players, "teams",
-              team_scores);
-    json_decref(team_scores);
-    json_decref(players);
+    json_t *status =
+        json_pack("{sIsssbsoso?}", "tick", (json_int_t)world->tick, "map", world->level->name,
+                  "paused", world->paused, "players", players, "teams", team_scores);
+    if (details) json_object_update_new(status, details->fields);
+    log_event(log, "status", "O", status);
+    json_decref(status);
+}
+
+static json_t *list_players(const Info pages[INFO_PAGES_MAX]) {
+    json_t *players = json_array();
+    for (int seat = 0; seat < pages->page_count * INFO_PAGE_SEATS; seat++) {
+        const InfoSeat *holder = &pages[seat / INFO_PAGE_SEATS].seats[seat % INFO_PAGE_SEATS];
+        if (!holder->present) continue;
+        json_array_append_new(players, json_pack("{sisssisbsb}", "player", seat, "name",
+                                                 holder->name, "score", holder->score, "away",
+                                                 holder->away, "bot", holder->bot));
+    }
+    return players;
+}
+
+void report_info(FILE *out, const Info pages[INFO_PAGES_MAX], int64_t rtt_us) {
+    const Info *info = pages;
+    json_t *answer = json_pack("{sssssssisisisbsIso?}", "name", info->name, "map", info->map,
+                               "mode", GAME_MODE_NAMES[info->mode], "people", info->people, "bots",
+                               info->bots, "max_players", info->players_max, "locked", info->locked,
+                               "ping_ms", (json_int_t)(rtt_us / MILLISECOND_US), "players",
+                               info->locked ? NULL : list_players(pages));
+    json_dumpf(answer, out, 0);
+    fputc('\n', out);
+    json_decref(answer);
 }
 
 void report_chat(const Log *log, const ChatLine *line) {

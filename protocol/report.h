@@ -1,7 +1,10 @@
 // What both ends report about a world in the same words, so that their logs can be compared.
 #pragma once
 
+#include <jansson.h>
+
 #include "protocol/chat_line.h"
+#include "protocol/info.h"
 #include "shared/base/log.h"
 #include "shared/sim/world.h"
 
@@ -11,5 +14,21 @@ enum { CHECKPOINT_TICKS = 60 };
 void report_map(const Log *log, const World *world, SwapKind how);
 void report_game_ending(const Log *log, const World *world);
 void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash); // If the tick is one.
-void report_status(const Log *log, const World *world);
+
+// What only the server knows of a person, as further columns of a status and fields of its event.
+typedef struct {
+    char columns[64];
+    json_t *fields; // Which the report takes.
+} SeatDetails;
+
+typedef struct {
+    const char *heading;
+    SeatDetails (*of_seat)(const void *context, uint16_t seat);
+    const void *context;
+    json_t *fields; // For the event itself. The report takes them.
+} StatusDetails;
+
+void report_status(const Log *log, const World *world, const StatusDetails *details); // Or NULL.
+// The answer to --query, as one line of JSON.
+void report_info(FILE *out, const Info pages[INFO_PAGES_MAX], int64_t rtt_us);
 void report_chat(const Log *log, const ChatLine *line);

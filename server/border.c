@@ -11,8 +11,7 @@ bool border_init(Border *border, const Identity *identity, uint64_t run_id, cons
     border->run_id = run_id;
     border->trusted[border->trusted_count++] = identity->public_key;
     Path list = path_format("%s", trust);
-    for (char *rest = list.text, *key; (key = strsep(&rest, ","));) {
-        if (*(key = text_trim(key)) == '\0') continue;
+    for (char *rest = list.text, *key; (key = text_next_item(&rest));) {
         if (border->trusted_count == TRUSTED_MAX)
             return FAIL(error, "server.trust: the limit is %d keys", TRUSTED_MAX - 1);
         if (!public_key_parse(key, &border->trusted[border->trusted_count++]))

@@ -1,7 +1,6 @@
-// The server's console commands, from its own console or from an admin's.
 #pragma once
 
-#include "server/peers.h"
+#include "server/server.h"
 
-CommandHandler server_run_command; // Its `program` is the Server.
-void server_take_admin(Server *server, Peer *peer, const Admin *admin);
+// A CommandHandler, whose `program` is the Server.
+bool server_run_command(void *program, CommandId id, const char *argument, Error *error);

@@ -3,18 +3,6 @@
 static const AllowanceRule ADDRESS_GUESSES = {5, 10 * SECOND_US};
 static const AllowanceRule ALL_GUESSES = {10, SECOND_US / 2};
 
-bool gate_ban(Gate *gate, const PublicKey *identity) {
-    if (gate->ban_count == BANS_MAX) return false;
-    gate->bans[gate->ban_count++] = *identity;
-    return true;
-}
-
-bool gate_is_banned(const Gate *gate, const PublicKey *identity) {
-    for (uint16_t i = 0; i < gate->ban_count; i++)
-        if (public_key_equal(&gate->bans[i], identity)) return true;
-    return false;
-}
-
 void gate_note_kick(Gate *gate, const PublicKey *identity) {
     gate->kicks[gate->kick_count++ % KICKS_MAX] = *identity;
 }

@@ -1,15 +1,14 @@
-// Who is kept out: the banned, and whoever keeps guessing at a password or the admin's secret.
+// Who is kept out for now: the kicked, and whoever keeps guessing at a password or the admin's
+// secret.
 #pragma once
 
 #include "protocol/seal.h"
 #include "protocol/transport.h"
 #include "shared/base/allowance.h"
 
-enum { BANS_MAX = 1024, GUESSERS_MAX = 256, KICKS_MAX = 64 };
+enum { GUESSERS_MAX = 256, KICKS_MAX = 64 };
 
 typedef struct {
-    uint16_t ban_count;
-    PublicKey bans[BANS_MAX];
     uint32_t kick_count; // Ever; the oldest makes way.
     PublicKey kicks[KICKS_MAX];
     Allowance all_guesses;
@@ -19,8 +18,6 @@ typedef struct {
     } guessers[GUESSERS_MAX];
 } Gate;
 
-bool gate_ban(Gate *gate, const PublicKey *identity); // False if the list is full.
-bool gate_is_banned(const Gate *gate, const PublicKey *identity);
 // A kicked client may not have heard, and would reconnect by itself. It is told then, once.
 void gate_note_kick(Gate *gate, const PublicKey *identity);
 bool gate_take_kick(Gate *gate, const PublicKey *identity);

@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#include "protocol/enet_transport.h"
 #include "protocol/manifest.h"
 #include "server/state.h"
+#include "server/status.h"
 #include "shared/base/text.h"
 #include "shared/base/version.h"
 
@@ -14,14 +16,8 @@ static const AllowanceRule WELCOMES = {4, SECOND_US / 10};
 static const AllowanceRule TICKETS = {8, SECOND_US / 4};
 
 void handshake_query(const Server *server, Peer *peer, const Query *query) {
-    const World *world = server->world;
-    Info info = {.stamp = query->stamp,
-                 .players_max = world->players_max,
-                 .locked = server->desc.settings->run.password[0] != '\0'};
-    text_copy(info.map, sizeof info.map, world->level->name);
-    for (const Player *player = world->players; player < world->players + world->seat_count;
-         player++)
-        if (player->present && !player->bot) info.people++;
+    Info info = status_page(server, query->page);
+    info.stamp = query->stamp;
     channel_send(&peer->channel, &(Message){.kind = MESSAGE_INFO, .info = info});
 }
 
@@ -58,7 +54,7 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
 static bool admit(Server *server, Peer *peer) {
     peer->resumed = seats_know(&server->seats, &peer->login.identity);
     const bool watching = peer->login.spectating;
-    if (gate_is_banned(&server->gate, &peer->login.identity))
+    if (bans_keep_out(&server->bans, &peer->login.identity, peer->address))
         peer_refuse(server, peer, BANNED_REASON);
     else if (gate_take_kick(&server->gate, &peer->login.identity) && peer->login.returning)
         peer_refuse(server, peer, KICKED_REASON);
@@ -119,19 +115,15 @@ void handshake_login(Server *server, Peer *peer, const Login *login) {
         peer->login = *login;
         peer->state = PEER_WELCOMED;
         handshake_note_progress(server, peer);
+        bans_refresh(&server->bans);
         if (!admit(server, peer)) return;
+        if (!login->returning) // So that a host can ban someone who has left.
+            log_line(server->desc.log, "Login from %s with key %s: %s",
+                     address_host_text(peer->address).text, public_key_text(&login->identity).text,
+                     login->name);
     }
     if (peer->state == PEER_WELCOMED && allowance_spend(&peer->welcomes, WELCOMES, server->now_us))
         send_welcome(server, peer, login->first_use);
-}
-
-static Peer *find_rival(const Server *server, const Peer *peer) {
-    const Peers *peers = &server->peers;
-    for (Peer *other = peers->items; other < peers->items + peers->capacity; other++)
-        if (other != peer && other->state == PEER_PLAYING &&
-            public_key_equal(&other->login.identity, &peer->login.identity))
-            return other;
-    return NULL;
 }
 
 static void take_over(Server *server, Peer *peer, Peer *old) {
@@ -157,7 +149,7 @@ static bool take_ticket(Server *server, Peer *peer, const Ticket *ticket) {
     }
     seats_quit(&server->seats, &peer->login.identity);
     peer->resumed = false;
-    peer->arrival = (Arrival){ticket->standing, ticket->kit, NO_PORTAL};
+    peer->arrival = (Arrival){.standing = ticket->standing, .kit = ticket->kit};
     return admit(server, peer);
 }
 
@@ -185,7 +177,7 @@ bool handshake_join(Server *server, Peer *peer, const Join *join) {
     peer->arrival.portal = portal_named(server->world->level, join->portal);
 
     // The newest connection wins. A second copy of the player is told, or the two would take turns.
-    Peer *rival = find_rival(server, peer);
+    Peer *rival = peer_playing_as(server, &peer->login.identity);
     if (rival && rival->login.instance != peer->login.instance)
         peer_refuse(server, rival, "the same player has joined from another program");
     else if (rival)
@@ -197,8 +189,8 @@ bool handshake_join(Server *server, Peer *peer, const Join *join) {
 
 void handshake_quit(Server *server, const Peer *peer) {
     // A player may quit in the middle of reconnecting, but not on behalf of another program.
-    Peer *rival = find_rival(server, peer);
+    Peer *rival = peer_playing_as(server, &peer->login.identity);
     if (rival && rival->login.instance != peer->login.instance) return;
-    if (rival) peer_close(server, rival);
+    if (rival && rival != peer) peer_close(server, rival);
     seats_quit(&server->seats, &peer->login.identity);
 }

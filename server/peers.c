@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "server/commands.h"
+#include "protocol/enet_transport.h"
 #include "server/handshake.h"
 #include "server/state.h"
 #include "shared/base/text.h"
@@ -35,6 +35,14 @@ Peer *peer_in_seat(const Server *server, uint16_t seat) {
     return NULL;
 }
 
+Peer *peer_playing_as(const Server *server, const PublicKey *identity) {
+    const Peers *peers = &server->peers;
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
+        if (peer->state == PEER_PLAYING && public_key_equal(&peer->login.identity, identity))
+            return peer;
+    return NULL;
+}
+
 bool peer_is_attentive(const Server *server, const Peer *peer) {
     return peer->state == PEER_PLAYING && server->world->tick - peer->ping_tick < ATTENTIVE_TICKS;
 }
@@ -60,6 +68,7 @@ static void step_away(Server *server, Peer *peer) {
 void peer_close(Server *server, Peer *peer) {
     if (peer->state == PEER_FREE) return;
     step_away(server, peer);
+    bytes_free(&peer->admin.output);
     channel_close(&peer->channel);
     peer->state = PEER_FREE;
     server->peers.count--;
@@ -74,9 +83,9 @@ void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(peer->refusal.reason, sizeof peer->refusal.reason, format, arguments);
     va_end(arguments);
-    log_line(server->desc.log, "Refused %s: %s",
-             peer->state >= PEER_WELCOMED ? peer->login.name : "a connection",
-             peer->refusal.reason);
+    log_line(server->desc.log, "Refused %s at %s: %s",
+             peer_has_logged_in(peer) ? peer->login.name : "a connection",
+             address_host_text(peer->address).text, peer->refusal.reason);
     step_away(server, peer);
     peer->state = PEER_REFUSED;
     peer->deadline_us = server->now_us + REFUSED_LINGER_US;
@@ -174,7 +183,9 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         return true;
     case MESSAGE_WANT:
         if (peer->state == PEER_WELCOMED) handshake_note_progress(server, peer);
-        if (peer->state >= PEER_WELCOMED)
+        if (message->want.object.kind == BULK_ADMIN_OUTPUT)
+            admin_send_output(server, peer, &message->want);
+        else if (peer_has_logged_in(peer))
             supply_answer(&server->supply, &peer->supply, &peer->channel, &message->want,
                           server->now_us);
         return true;
@@ -182,7 +193,7 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         if (playing) handshake_grant_ticket(server, peer, &message->ticket_ask);
         return true;
     case MESSAGE_ADMIN:
-        if (playing) server_take_admin(server, peer, &message->admin);
+        admin_take_command(server, peer, &message->admin);
         return true;
     case MESSAGE_SAY:
         if (playing) chat_room_take(server, peer, &message->say);
@@ -191,7 +202,7 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         if (playing) chat_room_repeat(server, peer, message->heard_serial);
         return true;
     case MESSAGE_QUIT:
-        if (peer->state >= PEER_WELCOMED) handshake_quit(server, peer);
+        if (peer_has_logged_in(peer)) handshake_quit(server, peer);
         peer_close(server, peer);
         return true;
     default:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/channel.h"
+#include "server/admin.h"
 #include "server/input_queue.h"
 #include "server/portals.h"
 #include "server/seats.h"
@@ -11,13 +12,13 @@
 typedef enum {
     PEER_FREE,
     PEER_CONNECTED,  // Awaits Hello.
-    PEER_CHALLENGED, // Awaits Login.
+    PEER_CHALLENGED, // Awaits Login, or an admin's commands from the shell.
     PEER_WELCOMED,   // May download. Awaits Join.
     PEER_PLAYING,    // With a seat, or waiting for one.
     PEER_REFUSED,    // Kept a moment, to repeat the reason if it was lost.
 } PeerState;
 
-typedef struct {
+struct Peer {
     PeerState state;
     int64_t deadline_us;
     Address address;
@@ -42,8 +43,8 @@ typedef struct {
     Order order;
     uint16_t next_rtt_seat; // For its next Pulse.
     Allowance welcomes, tickets, chat_asks;
-    AdminReply admin_reply; // The last.
-} Peer;
+    AdminAnswer admin;
+};
 
 typedef struct {
     Peer *items; // By link slot.
@@ -56,11 +57,16 @@ void peers_send_frame(Server *server); // The one that the world has just steppe
 void peers_expire(Server *server);
 void peers_close_all(Server *server, const char *reason);
 
+static inline bool peer_has_logged_in(const Peer *peer) {
+    return peer->state == PEER_WELCOMED || peer->state == PEER_PLAYING;
+}
+
 // The seat in which the world has this connection's player, or NO_SEAT.
 uint16_t peer_seat(const Server *server, const Peer *peer);
-Peer *peer_in_seat(const Server *server, uint16_t seat);        // Or NULL.
-bool peer_is_attentive(const Server *server, const Peer *peer); // Playing, and not stalled.
-bool peer_may_spectate(const Server *server, const Peer *peer); // There is a place for it.
+Peer *peer_in_seat(const Server *server, uint16_t seat);                // Or NULL.
+Peer *peer_playing_as(const Server *server, const PublicKey *identity); // Or NULL.
+bool peer_is_attentive(const Server *server, const Peer *peer);         // Playing, and not stalled.
+bool peer_may_spectate(const Server *server, const Peer *peer);         // There is a place for it.
 bool peer_order_travel(Peer *peer, const char *url, Error *error);
 
 #define KICKED_REASON "the host sent this player away"

@@ -27,7 +27,7 @@ static Path other_server_behind(const Server *server, const Portal *portal) {
     if (!url_parse(portal->url, &url, &error)) return (Path){0};
     if (url.host[0] != '\0') return path_format("%s", portal->url);
     Path list = path_format("%s", server->desc.settings->server.neighbours);
-    for (char *rest = list.text, *host; (host = strsep(&rest, ","));) {
+    for (char *rest = list.text, *host; (host = text_next_item(&rest));) {
         const char *map = text_trim(strsep(&host, "="));
         if (host && strcmp(map, url.map.text) == 0)
             return path_format("tickwarp://%s#%s", text_trim(host), url.portal);

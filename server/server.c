@@ -11,7 +11,6 @@
 
 #define MISSED_MAX_US SECOND_US // After a stall, running more would throw every player about.
 #define HURRY_PASS_US MILLISECOND_US
-#define IDLE_PASS_US (100 * MILLISECOND_US) // Often enough for standard input.
 
 // Beside seats and spectators: those who are joining, and the links that reconnecting players left
 // behind.
@@ -27,6 +26,7 @@ static void release(Server *server) {
     frame_log_destroy(server->history);
     world_destroy(server->world);
     travel_destroy(&server->travel);
+    bans_close(&server->bans);
     memory_free(server);
 }
 
@@ -34,8 +34,13 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     const Settings *settings = desc->settings;
     Server *server = NEW(Server, 1);
     server->desc = *desc;
+    server->log = *desc->log;
+    server->log.dated = settings->server.log_times;
+    server->desc.log = &server->log;
+    desc = &server->desc;
     if (!border_init(&server->border, &server->desc.identity, desc->seed, settings->server.trust,
-                     error)) {
+                     error) ||
+        !bans_open(&server->bans, desc->data_folder, desc->log, error)) {
         memory_free(server);
         return NULL;
     }
@@ -141,12 +146,19 @@ static void tick_world(Server *server) {
     peers_expire(server);
 }
 
+// An empty server has nothing to do by the clock, unless it was asked to report on itself.
+static int64_t idle_wake_us(const Server *server) {
+    const int64_t chart_us = server->desc.settings->run.memory_chart_us;
+    int64_t wake_us = console_wake_us(server->desc.console, server->now_us);
+    if (server->stats->groups != 0) wake_us = MIN(wake_us, server->now_us + SECOND_US);
+    return chart_us > 0 ? MIN(wake_us, server->now_us + chart_us) : wake_us;
+}
+
 // Reading once a tick costs half of waking for each packet, and inputs wait for the tick anyway.
 static Wake next_wake(Server *server) {
     const int64_t now_us = clock_now_us(server->desc.clock);
-    const int64_t console_us = console_wake_us(server->desc.console, server->now_us);
     server->worst_pass_us = MAX(server->worst_pass_us, now_us - server->now_us);
-    if (is_idle(server)) return (Wake){MIN(now_us + IDLE_PASS_US, console_us), true};
+    if (is_idle(server)) return (Wake){idle_wake_us(server), true};
     const int64_t tick_us = pacer_deadline_us(&server->pacer, &server->rate);
     const bool hurry = now_us < server->peers.hurry_until_us;
     return (Wake){hurry ? MIN(tick_us, now_us + HURRY_PASS_US) : tick_us, false};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/frame_log.h"
+#include "server/bans.h"
 #include "server/border.h"
 #include "server/chat.h"
 #include "server/gate.h"
@@ -17,6 +18,7 @@
 
 struct Server {
     ServerDesc desc;
+    Log log; // What desc.log points to: a copy of its own, which an admin's command redirects.
     Pacer pacer;
     Rate rate;
     int64_t now_us; // When this pass began.
@@ -33,6 +35,7 @@ struct Server {
     Travel travel;
     Border border;
     Gate gate;
+    Bans bans;
     ChatRoom chat;
     Scripts *scripts;
     Saves *saves;

@@ -23,8 +23,13 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
                        .programs = PROGRAM_BOTH},
     [COMMAND_KICK] = {"kick", "PLAYER", "send someone away, by seat or name",
                       .programs = PROGRAM_SERVER},
-    [COMMAND_BAN] = {"ban", "PLAYER", "and keep them out until the server stops",
+    [COMMAND_BAN] = {"ban", "PLAYER|KEY|ADDRESS", "keep them out for good; a range is ADDRESS/BITS",
                      .programs = PROGRAM_SERVER},
+    [COMMAND_UNBAN] = {"unban", "NAME|KEY|ADDRESS", "let them in again",
+                       .programs = PROGRAM_SERVER},
+    [COMMAND_BANS] = {"bans", "", "list the bans", .programs = PROGRAM_SERVER},
+    [COMMAND_ROTATION] = {"rotation", "[MAP,MAP]", "show or set which map follows which",
+                          .programs = PROGRAM_SERVER},
     [COMMAND_MAPS] = {"maps", "", "list the maps and the rotation", .programs = PROGRAM_SERVER},
     [COMMAND_SERVER_TRAVEL] = {"servertravel", "[URL]", "count down, then reload for a new match",
                                .programs = PROGRAM_SERVER},
@@ -92,15 +97,19 @@ void console_add(Console *console, CommandSource source, const char *text, size_
     list->size += size;
 }
 
-// Where the first command ends, or the list's size if it has not ended yet.
-static size_t command_end(const CommandList *list) {
+size_t console_command_size(const char *text, size_t size) {
     bool quoted = false;
     size_t end = 0;
-    for (; end < list->size && list->text[end] != '\n'; end++) {
-        if (list->text[end] == '"') quoted = !quoted;
-        if (list->text[end] == ';' && !quoted && !list->overlong) break;
-    }
+    for (; end < size && text[end] != '\n' && (text[end] != ';' || quoted); end++)
+        if (text[end] == '"') quoted = !quoted;
     return end;
+}
+
+// Where the first command ends, or the list's size if it has not ended yet.
+static size_t command_end(const CommandList *list) {
+    if (!list->overlong) return console_command_size(list->text, list->size);
+    const char *newline = memchr(list->text, '\n', list->size);
+    return newline ? (size_t)(newline - list->text) : list->size;
 }
 
 static bool is_called(const CommandInfo *info, const char *name) {
@@ -118,7 +127,7 @@ static CommandId find_command(Program program, const char *name) {
 static void print_help(const Console *console) {
     for (const CommandInfo *info = COMMANDS; info < COMMANDS + COMMAND_COUNT; info++)
         if (info->programs & console->program)
-            log_line(console->log, "  %s %-*s %s", info->name, 24 - (int)strlen(info->name),
+            log_line(console->log, "  %s %-*s %s", info->name, 28 - (int)strlen(info->name),
                      info->argument, info->help);
 }
 
@@ -158,6 +167,7 @@ static bool dispatch(Console *console, CommandList *list, const Run *run, Comman
     case COMMAND_KEEP:
         return settings_keep(console->settings, console->program, argument, error);
     case COMMAND_WAIT:
+        if (!list) return FAIL(error, "there is no list of commands here to pause");
         if (!text_parse_time(argument, &wait_us, error)) return false;
         list->resume_us = run->now_us + wait_us;
         return true;
@@ -180,9 +190,8 @@ static bool execute(Console *console, CommandList *list, const Run *run, const C
 bool console_execute(Console *console, const char *text, CommandHandler *handler, void *program,
                      Error *error) {
     Command command;
-    CommandList no_list;
     parse_command(console->program, text, strnlen(text, COMMAND_LIST_SIZE - 1), &command);
-    return execute(console, &no_list, &(Run){0, true, handler, program}, &command, error);
+    return execute(console, NULL, &(Run){0, true, handler, program}, &command, error);
 }
 
 // False if the list has nothing more to run for now.

@@ -21,7 +21,10 @@ typedef enum {
     COMMAND_PAUSE,
     COMMAND_KICK,
     COMMAND_BAN,
+    COMMAND_UNBAN,
+    COMMAND_BANS,
     COMMAND_MAPS,
+    COMMAND_ROTATION,
     COMMAND_SERVER_TRAVEL,
     COMMAND_SEAMLESS_TRAVEL,
     COMMAND_PREPARE_MAP_CHANGE,
@@ -88,6 +91,8 @@ void console_add(Console *console, CommandSource source, const char *text, size_
 // Runs what is due. Until `ready`, --exec waits, and so does any command that needs a game.
 void console_run(Console *console, int64_t now_us, bool ready, CommandHandler *handler,
                  void *program);
+// How much of `text` is its first command: up to a newline, or a semicolon outside quotes.
+size_t console_command_size(const char *text, size_t size);
 // Runs one command now, apart from every list, and says why if it fails.
 bool console_execute(Console *console, const char *text, CommandHandler *handler, void *program,
                      Error *error);

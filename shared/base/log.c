@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <jansson.h>
 #include <stdarg.h>
+#include <time.h>
 
 #include "shared/base/clock.h"
 #include "shared/base/text.h"
@@ -21,7 +22,10 @@ print_line(const Log *log, bool warning, const char *format, va_list arguments) 
     vsnprintf(line, sizeof line, format, arguments);
     text_make_plain(line);
     if (log->tail) log_tail_add(log->tail, warning, line);
-    fprintf(stream, "%s\n", line);
+    char date[32] = "";
+    const time_t now = (time_t)(clock_unix_us() / SECOND_US);
+    if (log->dated) strftime(date, sizeof date, "%F %T ", localtime_r(&now, &(struct tm){0}));
+    fprintf(stream, "%s%s\n", date, line);
     fflush(stream);
 }
 

@@ -26,6 +26,7 @@ void log_tail_add(LogTail *tail, bool warning, const char *text);
 typedef struct {
     FILE *lines, *warnings, *events;
     LogTail *tail; // May be NULL.
+    bool dated;    // Lines start with the local date and time.
 } Log;
 
 // One line each. Control characters are replaced, so that players' text stays text.

@@ -8,22 +8,30 @@
 // What getopt returns. A setting's own option is OPTION_SETTING plus its index.
 enum { OPTION_HELP = 256, OPTION_VERSION, OPTION_CONFIG, OPTION_SET, OPTION_SETTING };
 
+// In the order of the enum.
+const FixedOption FIXED_OPTIONS[FIXED_OPTION_COUNT] = {
+    {"help", NULL, "list the options and settings, and exit"},
+    {"version", NULL, "print the version and the rules' fingerprint, and exit"},
+    {"config", "FILE", "read settings from this INI file; empty for none"},
+    {"set", "SECTION.KEY=VALUE", "change a setting"},
+};
+
 const char *program_name(Program program) {
     return program == PROGRAM_SERVER ? "tickwarp-server" : "tickwarp";
 }
 
+static struct option option_of(const char *name, const char *argument, int value) {
+    return (struct option){name, argument ? required_argument : no_argument, NULL, value};
+}
+
 static struct option *list_options(Program program) {
-    static const struct option fixed[] = {{"help", no_argument, NULL, OPTION_HELP},
-                                          {"version", no_argument, NULL, OPTION_VERSION},
-                                          {"config", required_argument, NULL, OPTION_CONFIG},
-                                          {"set", required_argument, NULL, OPTION_SET}};
-    struct option *options = NEW(struct option, COUNT_OF(fixed) + SETTING_COUNT + 1);
-    struct option *next = mempcpy(options, fixed, sizeof fixed);
+    struct option *options = NEW(struct option, FIXED_OPTION_COUNT + SETTING_COUNT + 1);
+    struct option *next = options;
+    for (int i = 0; i < FIXED_OPTION_COUNT; i++)
+        *next++ = option_of(FIXED_OPTIONS[i].option, FIXED_OPTIONS[i].argument, OPTION_HELP + i);
     for (size_t i = 0; i < SETTING_COUNT; i++)
         if (SETTINGS[i].option && SETTINGS[i].programs & program)
-            *next++ = (struct option){SETTINGS[i].option,
-                                      SETTINGS[i].argument ? required_argument : no_argument, NULL,
-                                      OPTION_SETTING + (int)i};
+            *next++ = option_of(SETTINGS[i].option, SETTINGS[i].argument, OPTION_SETTING + (int)i);
     return options;
 }
 
@@ -69,7 +77,9 @@ static bool apply_options(Settings *settings, Program program, int argc, char **
             return FAIL(error, "--%s: %s", setting->option, error->text);
     }
     if (argc - optind > 1) return FAIL(error, "unexpected argument '%s'", argv[optind + 1]);
-    return optind == argc || text_copy(settings->url, sizeof settings->url, argv[optind]) ||
+    const bool hosting = program == PROGRAM_SERVER && !settings_call_a_server(settings);
+    const char *url = optind < argc ? argv[optind] : hosting ? settings->server.map : "";
+    return text_copy(settings->url, sizeof settings->url, url) ||
            FAIL(error, "the URL is over %zu bytes long", sizeof settings->url - 1);
 }
 
@@ -106,10 +116,11 @@ void options_print_help(Program program, FILE *out) {
                  setting->argument ? setting->argument : "");
         print_setting(out, usage, setting);
     }
-    fputs("  --config FILE                read settings from this INI file; empty for none\n"
-          "  --set SECTION.KEY=VALUE      change a setting\n"
-          "  --help, --version\n\nSettings, for --set and the INI file:\n",
-          out);
+    for (const FixedOption *it = FIXED_OPTIONS; it < FIXED_OPTIONS + FIXED_OPTION_COUNT; it++) {
+        snprintf(usage, sizeof usage, "--%s %s", it->option, it->argument ? it->argument : "");
+        fprintf(out, "  %-28s %s\n", usage, it->help);
+    }
+    fputs("\nSettings, for --set and the INI file:\n", out);
     for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
         if (!(setting->programs & program)) continue;
         if (setting->option)

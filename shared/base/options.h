@@ -13,6 +13,14 @@ typedef enum {
     OPTIONS_BAD_FILE,
 } OptionsResult;
 
+// The options that are not settings.
+typedef struct {
+    const char *option, *argument, *help; // As in a Setting.
+} FixedOption;
+
+enum { FIXED_OPTION_COUNT = 4 };
+extern const FixedOption FIXED_OPTIONS[FIXED_OPTION_COUNT];
+
 // The defaults, then the settings file, then the options in order.
 OptionsResult options_parse(Settings *settings, Program program, int argc, char **argv,
                             Error *error);

@@ -68,8 +68,7 @@ bool parse_secret_file(const Setting *setting, const char *text, void *field, Er
     char line[2 * SECRET_SIZE];
     const bool read = fgets(line, sizeof line, file) != NULL;
     fclose(file);
-    const bool marked = read && strncmp(line, "\xef\xbb\xbf", 3) == 0; // As Notepad saves it.
-    const char *secret = read ? text_trim(line + (marked ? 3 : 0)) : "";
+    const char *secret = read ? text_trim(line + (text_skip_mark(line) - line)) : "";
     if (*secret == '\0' || !text_is_plain(secret))
         return FAIL(error, "the first line of %s is empty, or is not UTF-8 text", text);
     return parse_text(setting, secret, field, error) ||
@@ -167,7 +166,7 @@ bool parse_link_faults(const Setting *setting, const char *text, void *field, Er
     char copy[256];
     if (!text_copy(copy, sizeof copy, text)) return FAIL(error, "it is too long");
     LinkFaults faults = {.queue_us = 100 * MILLISECOND_US};
-    for (char *rest = copy, *value; (value = strsep(&rest, ","));) {
+    for (char *rest = copy, *value; (value = text_next_item(&rest));) {
         const char *key = text_trim(strsep(&value, "="));
         if (!value) return FAIL(error, "'%s' is not KEY=VALUE, such as delay=100ms", key);
         if (!parse_link_fault(key, text_trim(value), &faults, error)) return false;

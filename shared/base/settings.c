@@ -27,6 +27,10 @@ const char *const GAME_MODE_NAMES[] = {"ffa", "teams", "coop", NULL};
 
 // clang-format off
 const Setting SETTINGS[] = {
+    {"server.name", "name", "NAME", "Tickwarp", "what a query calls this server",
+     PROGRAM_SERVER, FIELD(server.name, parse_name), .live = true},
+    {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one",
+     PROGRAM_SERVER, FIELD(server.map, parse_text)},
     {"server.bind", "bind", "ADDR", "0.0.0.0", "the IPv4 address to listen on",
      PROGRAM_SERVER, FIELD(server.bind, parse_text)},
     {"server.port", "port", "N", "7777", "the UDP port; 0 picks a free one",
@@ -66,6 +70,8 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.countdown_us, parse_time), .max = 10 * MINUTE_US, .live = true},
     {"server.travel_wait", NULL, "TIME", "5s", "the longest wait for clients to load a map",
      PROGRAM_SERVER, FIELD(server.travel_wait_us, parse_time), .max = 10 * MINUTE_US, .live = true},
+    {"server.log_times", NULL, "BOOL", "on", "start each line of the log with the date and time",
+     PROGRAM_SERVER, FIELD(server.log_times, parse_switch)},
     {"server.neighbours", NULL, "MAP=HOST,...", NULL, "servers that portals to these maps lead to",
      PROGRAM_SERVER, FIELD(server.neighbours, parse_text), .live = true},
     {"server.trust", NULL, "KEY,KEY", NULL, "servers that players may carry their state to and from",
@@ -79,6 +85,8 @@ const Setting SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.bot, parse_switch), .live = true},
     {"client.spectate", "spectate", NULL, "off", "watch, and take no seat",
      PROGRAM_CLIENT, FIELD(client.spectate, parse_switch), .live = true},
+    {"client.link", "link", NULL, "off", "the URL is a stranger's: heed only its host and portal, and send no password",
+     PROGRAM_CLIENT, FIELD(client.link, parse_switch)},
     {"client.count", "count", "N", "0", "N headless bots, each on its own connection",
      PROGRAM_CLIENT, FIELD(client.count, parse_integer), .max = 1024},
     {"client.bot_style", NULL, "STYLE", "fighter", "fighter, or load: always moving and firing",
@@ -167,8 +175,12 @@ const Setting SETTINGS[] = {
      PROGRAM_BOTH, FIELD(run.duration_us, parse_time), .max = 365 * DAY_US, .live = true},
     {"run.password_file", "password-file", "FILE", NULL, "the server's password, on the file's first line",
      PROGRAM_BOTH, FIELD(run.password, parse_secret_file)},
-    {"run.admin_file", NULL, "FILE", NULL, "likewise, the secret that the admin command needs",
+    {"run.admin_file", "admin-file", "FILE", NULL, "the secret that a remote admin needs, on the file's first line",
      PROGRAM_BOTH, FIELD(run.admin_secret, parse_secret_file)},
+    {"run.admin", "admin", "\"CMD; CMD\"", NULL, "run commands on the server at HOST (or on this machine), and exit",
+     PROGRAM_BOTH, FIELD(run.admin, parse_commands)},
+    {"run.query", "query", NULL, "off", "print what the server at HOST (or on this machine) is playing as JSON, and exit",
+     PROGRAM_BOTH, FIELD(run.query, parse_switch)},
     {"run.memory_chart", "memory-chart", "INTERVAL", "0", "sample memory use this often, for dumpcharts",
      PROGRAM_BOTH, FIELD(run.memory_chart_us, parse_time), .max = DAY_US, .live = true},
     {"run.events", "events", "FILE", NULL, "write the event log there, as JSON Lines",
@@ -243,20 +255,11 @@ typedef struct {
     Error error;
 } IniFile;
 
-bool settings_take_line(const char **unread, char *line, size_t capacity) {
-    const char *start = *unread + strspn(*unread, " \t");
-    const size_t length = strcspn(start, "\r\n");
-    *unread = start + length + (start[length] == '\r');
-    *unread += **unread == '\n';
-    text_copy(line, MIN(length + 1, capacity), start);
-    return length < capacity;
-}
-
 static char *next_line(char *line, int capacity, void *user) {
     IniFile *file = user;
     if (*file->unread == '\0' || file->refused_line != 0) return NULL;
     file->line++;
-    if (settings_take_line(&file->unread, line, (size_t)capacity) || *line == ';' || *line == '#')
+    if (text_take_line(&file->unread, line, (size_t)capacity) || *line == ';' || *line == '#')
         return line;
     error_format(&file->error, "the line is over %d bytes long", capacity - 1);
     file->refused_line = file->line;
@@ -283,8 +286,10 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     IniFile *file = user;
     const Setting *setting = settings_find(settings_name_in_file(section, key).text, &file->error);
     Bytes copy = bytes_copy(value, strlen(value) + 1);
-    const bool taken = setting && apply_named(file->settings, setting,
-                                              bare_value((char *)copy.data), &file->error);
+    const char *bare = bare_value((char *)copy.data);
+    const bool left_unset = setting && !setting->initial && *bare == '\0';
+    const bool taken =
+        left_unset || (setting && apply_named(file->settings, setting, bare, &file->error));
     bytes_free(&copy);
     if (!taken) file->refused_line = file->line;
     return taken;

@@ -51,11 +51,15 @@ typedef struct {
         Path events;
         char exec[4096];
         char password[SECRET_SIZE], admin_secret[SECRET_SIZE]; // Empty for none.
-        int64_t duration_us;                                   // 0 runs until told to stop.
-        int64_t memory_chart_us;                               // 0 takes no samples.
+        char admin[4096];        // Commands for a server, in place of playing or hosting.
+        bool query;              // Likewise.
+        int64_t duration_us;     // 0 runs until told to stop.
+        int64_t memory_chart_us; // 0 takes no samples.
     } run;
     struct {
-        char bind[256];
+        char name[NAME_SIZE], bind[256];
+        char map[4096];
+        bool log_times;
         FolderList content;
         Path check, cook; // A map to do that to, in place of hosting.
         int32_t port, max_players, bots;
@@ -73,7 +77,7 @@ typedef struct {
         char name[NAME_SIZE];
         bool headless, bot, hint;
         BotStyle bot_style;
-        bool spectate;
+        bool spectate, link;
         int32_t count;
         StallPlan stalls;
         StallOn stall_on;
@@ -100,6 +104,10 @@ typedef struct {
     } window;
     Binding keys[ACTION_COUNT];
 } Settings;
+
+static inline bool settings_call_a_server(const Settings *settings) {
+    return settings->run.query || settings->run.admin[0] != '\0';
+}
 
 typedef struct Setting Setting;
 struct Setting {
@@ -135,8 +143,5 @@ typedef struct {
     char text[128];
 } SettingName;
 
-// Takes the next line off `unread`, without the indent that inih would take for a continuation.
-// Returns whether all of it fitted.
-bool settings_take_line(const char **unread, char *line, size_t capacity);
 SettingName settings_name_in_file(const char *section, const char *key);
 bool settings_load_file(Settings *settings, const char *path, Error *error);

@@ -22,7 +22,7 @@ static char *next_line(char *line, int capacity, void *user) {
     Search *search = user;
     if (*search->unread == '\0') return NULL;
     search->line = search->unread;
-    settings_take_line(&search->unread, line, (size_t)capacity);
+    text_take_line(&search->unread, line, (size_t)capacity);
     return line;
 }
 

@@ -20,7 +20,9 @@ static size_t plain_character_size(const char *text) {
     const utf8proc_category_t category = utf8proc_category(code);
     const bool control = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
                          category == UTF8PROC_CATEGORY_ZP;
-    return control ? 0 : (size_t)size;
+    // These turn the direction of all that follows them on a line.
+    const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return control || reorders ? 0 : (size_t)size;
 }
 
 static size_t plain_prefix_size(const char *text) {
@@ -53,6 +55,27 @@ char *text_trim(char *text) {
     for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]);)
         *--end = '\0';
     return text;
+}
+
+bool text_take_line(const char **unread, char *line, size_t capacity) {
+    const char *start = *unread + strspn(*unread, " \t");
+    const size_t length = strcspn(start, "\r\n");
+    *unread = start + length + (start[length] == '\r');
+    *unread += **unread == '\n';
+    text_copy(line, MIN(length + 1, capacity), start);
+    return length < capacity;
+}
+
+const char *text_skip_mark(const char *text) {
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
+char *text_next_item(char **list) {
+    while (*list) {
+        char *item = text_trim(strsep(list, ","));
+        if (*item != '\0') return item;
+    }
+    return NULL;
 }
 
 char *text_unquote(char *text) {

@@ -17,6 +17,12 @@ bool text_copy(char *out, size_t capacity, const char *text);
 char *text_trim(char *text);
 // The same, and then a pair of double quotes.
 char *text_unquote(char *text);
+// Takes the next line off `unread`, without its indent or its end (LF, CRLF or CR). Returns whether
+// all of it fitted.
+bool text_take_line(const char **unread, char *line, size_t capacity);
+const char *text_skip_mark(const char *text); // The byte-order mark that Notepad puts first.
+// Cuts the next item that is not blank from a list with commas, and trims it. NULL at the end.
+char *text_next_item(char **list);
 
 bool text_parse_switch(const char *text, bool *value, Error *error); // on, off, yes, true, 0 ...
 bool text_parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, Error *error);

@@ -87,7 +87,7 @@ static void test_a_malformed_packet_costs_only_its_connection(void **state) {
 
     Channel channel;
     channel_open(&channel, transport, event.link, END_CLIENT);
-    transport->send(transport, event.link, (const uint8_t[]){UNSEALED_MARK, 0, 1}, 3);
+    transport->send(transport, event.link, (const uint8_t[100]){UNSEALED_MARK, 31}, 100);
     event = loopback_await(transport);
     Message answer;
     assert_int_equal(channel_read(&channel, &event, &answer), READ_MESSAGE);

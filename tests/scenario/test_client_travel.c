@@ -361,31 +361,6 @@ static void a_trip_may_be_cancelled_or_lose_its_game_at_any_step(void **state) {
     }
 }
 
-static void only_who_knows_the_secret_is_an_admin(void **state) {
-    const Path secret =
-        path_format("run.admin_file=%s", scratch_write(*state, "secret", "hush\n").text);
-    const Path guess =
-        path_format("run.admin_file=%s", scratch_write(*state, "guess", "huh\n").text);
-    Rig *rig = rig_create(10, "");
-    RigClient *admin = rig_join(rig, secret.text), *guesser = rig_join(rig, guess.text);
-    node_type(&admin->node, "admin pause on");
-    rig_run(rig, SECONDS(1));
-    assert_non_null(strstr(admin->picture.notice, "no admin secret"));
-    node_set(&rig->host, secret.text);
-    node_type(&guesser->node, "admin pause on");
-    rig_run(rig, SECONDS(1));
-    assert_non_null(strstr(guesser->picture.notice, "secret is wrong"));
-    assert_false(rig->server->world->paused);
-
-    node_set(&admin->node, "client.net_sim=delay=50ms,loss=20%,duplicate=30%");
-    node_type(&admin->node,
-              "admin preparemapchange second; admin commitmapchange; admin bots many");
-    rig_run(rig, SECONDS(4));
-    assert_int_equal(events_count(node_events(&rig->host), "map map=second how=commit"), 1);
-    assert_non_null(strstr(node_output(&admin->node), "admin: bots: 'many' is not a whole number"));
-    rig_destroy(rig);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trusting_servers_carry_a_player_there_and_back),
@@ -403,7 +378,6 @@ int main(void) {
         cmocka_unit_test(the_kicked_may_return_and_the_banned_may_not),
         cmocka_unit_test(an_order_and_a_kick_outlast_a_change_of_address),
         cmocka_unit_test(a_trip_may_be_cancelled_or_lose_its_game_at_any_step),
-        SCRATCH_TEST(only_who_knows_the_secret_is_an_admin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

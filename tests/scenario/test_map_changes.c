@@ -308,7 +308,7 @@ static void a_thousand_changes_take_no_more_memory_than_ten(void **state) {
                                    "seamlesstravel arena"};
     Rig *rig = rig_create(8, "server.bots=2 server.countdown=100ms");
     RigClient *client = rig_join(rig, "client.bot=on");
-    rig->host.log = client->node.log = (Log){0};
+    rig->server->log = client->node.log = (Log){0};
     size_t after_ten_bytes = 0;
     for (uint32_t count = 1; count <= 1000; count++) {
         node_type(&rig->host, changes[count % COUNT_OF(changes)]);

@@ -19,27 +19,37 @@ static const uint8_t PAYLOAD[PART_SIZE] = {1, 2, 3, [PART_SIZE - 1] = 4};
 static const Message SAMPLES[] = {
     {MESSAGE_HELLO, .hello = {PROTOCOL_VERSION, 0x1122334455667788, {{0xaa, [31] = 0xbb}}}},
     {MESSAGE_REFUSE, .refuse = {"the server is full"}},
-    {MESSAGE_QUERY, .query = {UINT32_MAX}},
-    {MESSAGE_INFO, .info = {1, 2, PLAYERS_MAX, true, "foundry"}},
+    {MESSAGE_QUERY, .query = {UINT32_MAX, INFO_PAGES_MAX - 1}},
+    {MESSAGE_INFO, .info = {1,
+                            2,
+                            3,
+                            PLAYERS_MAX,
+                            true,
+                            MODE_TEAMS,
+                            "Zoë's",
+                            "foundry",
+                            4,
+                            5,
+                            {[15] = {true, true, true, -6, "Ann"}}}},
     {MESSAGE_CHALLENGE, .challenge = {{{1}}, {{2}}, {{3}}}},
     {MESSAGE_LOGIN,
      .login = {{{1}}, {{2}}, UINT64_MAX, PACKAGES_MAX - 1, "Zoë", {{3}}, true, true}},
     {MESSAGE_WELCOME, .welcome = {1, 2, PLAYERS_MAX, PACKAGES_MAX, "foundry", "arena", 3}},
     {MESSAGE_USE, .use = {1, PACKAGE_SIZE_MAX, {{3}}, "level", INT32_MAX}},
     {MESSAGE_JOIN,
-     .join = {{1, 2, {3, 4, 5}, true, 6}, "gate", true, {.run_id = 6, .kit.health = 7}}},
+     .join = {{1, 2, {3, 4, 5, 6}, true, 6}, "gate", true, {.run_id = 6, .kit.health = 7}}},
     {MESSAGE_ORDER, .order = {1, "far.example:7778#gate"}},
     {MESSAGE_TICKET_ASK, .ticket_ask = {{{1}}, 2}},
     {MESSAGE_TICKET_GRANT, .ticket_grant = {true, {.serial = 3, .standing.score = -4}}},
     {MESSAGE_ADMIN, .admin = {1, {{2}}, "bots 3"}},
-    {MESSAGE_ADMIN_REPLY, .admin_reply = {1, "no"}},
+    {MESSAGE_ADMIN_REPLY, .admin_reply = {1, "no", true}},
     {MESSAGE_SAY, .say = {1, "안녕"}},
     {MESSAGE_SAY_REPLY, .say_serial = 1},
     {MESSAGE_CHAT, .chat = {{1, 2, 3, "Zoë", "hello"}, true}},
     {MESSAGE_CHAT_ASK, .heard_serial = 1},
     {MESSAGE_PING, .ping = {.rtt_ms = RTT_MAX_MS}},
     {MESSAGE_PULSE, .pulse = {.chat_serial = 1, .rtts = {PLAYERS_MAX - 2, 2, {3, RTT_MAX_MS}}}},
-    {MESSAGE_PING, .ping = {UINT32_MAX, REPEATS_MAX, {1, 2, 3}, true, 4}},
+    {MESSAGE_PING, .ping = {UINT32_MAX, REPEATS_MAX, {1, 2, 3, 4}, true, 4}},
     {MESSAGE_PULSE,
      .pulse = {1, 2, 3, NO_SEAT, 5, true, 6, {7, 8, SWAP_COMMIT, 9, 10}, 11, {0}, true}},
     {MESSAGE_INPUTS,
@@ -101,8 +111,8 @@ static void test_each_kind_fits_a_packet_and_comes_back(void **state) {
 
 static void test_hello_and_refuse_are_pinned(void **state) {
     (void)state;
-    static const uint8_t hello[43] = {0x20, 0x00, 0x00, 0xf1, 0xce, 0xac,       0x8a,
-                                      0x68, 0x46, 0x24, 0x02, 0xaa, [42] = 0xbb};
+    static const uint8_t hello[243] = {0x40, 0x00, 0x00, 0xf1, 0xce, 0xac,       0x8a,
+                                       0x68, 0x46, 0x24, 0x02, 0xaa, [42] = 0xbb};
     Bytes bytes = encode(&SAMPLES[MESSAGE_HELLO]);
     assert_int_equal(bytes.size, sizeof hello);
     assert_memory_equal(bytes.data, hello, sizeof hello);

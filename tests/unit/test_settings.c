@@ -41,7 +41,7 @@ static void test_the_table_is_consistent(void **state) {
         assert_ptr_equal(settings_find(setting->name, &error), setting);
         for (const Setting *other = SETTINGS; other < setting; other++) {
             assert_int_not_equal(other->offset, setting->offset);
-            if (other->option && setting->option)
+            if (other->option && setting->option && other->programs & setting->programs)
                 assert_string_not_equal(other->option, setting->option);
         }
     }

@@ -1,4 +1,4 @@
-#include "client/destination.h"
+#include "protocol/destination.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -31,8 +31,8 @@ static void remember(const Path *path, const PublicKey *key, const Log *log) {
         log_warning(log, "The server's key will not be remembered: %s", error.text);
 }
 
-bool destination_check_key(Destination *destination, const PublicKey *key, const Path *data_folder,
-                           const Log *log, Error *error) {
+static bool check_key(Destination *destination, const PublicKey *key, const Path *data_folder,
+                      const Log *log, Error *error) {
     if (destination->key_known && public_key_equal(key, &destination->key)) return true;
     // A URL's host has no slash, so this stays inside the folder.
     const Path path = path_format("%s/known-servers/%s", data_folder->text, destination->name);
@@ -48,4 +48,12 @@ bool destination_check_key(Destination *destination, const PublicKey *key, const
     destination->key_known = true;
     destination->key = *key;
     return true;
+}
+
+bool destination_trust(Destination *destination, Seal *seal, const Challenge *challenge,
+                       const Path *data_folder, const Log *log, Error *error) {
+    if (!seal_agree(seal, &challenge->exchange_key) ||
+        !seal_check_proof(seal, &challenge->identity, &challenge->proof))
+        return FAIL(error, "its signature is not valid");
+    return check_key(destination, &challenge->identity, data_folder, log, error);
 }

@@ -1,0 +1,29 @@
+// A server that the player is on or is going to, and whether its key is the one remembered for it.
+#pragma once
+
+#include "protocol/message.h"
+#include "protocol/seal.h"
+#include "protocol/transport.h"
+#include "shared/base/log.h"
+#include "shared/level/url.h"
+
+typedef struct {
+    Url url;
+    char name[sizeof(((Url *)0)->host) + 8]; // For people.
+    Address address;
+    bool key_known;
+    PublicKey key;
+} Destination;
+
+#define NO_ANSWER_REASON "no answer. Is a server running there, and is its UDP port open?"
+#define STOPPED_ANSWERING_REASON "it stopped answering"
+
+Destination destination_of(const Url *url);
+static inline bool destination_is_local(const Destination *destination) {
+    return destination->url.host[0] == '\0';
+}
+
+// Agrees on keys with it, if its Challenge is signed by the right key. As with ssh, the first key
+// seen is remembered, in a file for each host and port, and another is refused with what to do.
+bool destination_trust(Destination *destination, Seal *seal, const Challenge *challenge,
+                       const Path *data_folder, const Log *log, Error *error);
