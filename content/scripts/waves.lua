@@ -4,14 +4,16 @@
 -- A map needs dormant nests named "wave" behind doors named "gate", and dormant pickups named
 -- "supply". To lead on, it needs a door and a trigger named "exit".
 
+-- The waves are as one player meets them. Each further player adds two thirds.
 local STAGES = {
-    outpost = { title = "The Outpost", waves = { 8, 14, 22 }, next = "caverns" },
-    caverns = { title = "The Caverns", waves = { 18, 26, 36 }, next = "sanctum" },
-    sanctum = { title = "The Sanctum", waves = { 28, 40, 64 }, again = "outpost" },
+    outpost = { title = "The Outpost", waves = { 10, 18, 30 }, next = "caverns" },
+    caverns = { title = "The Caverns", waves = { 26, 40, 56 }, next = "sanctum" },
+    sanctum = { title = "The Sanctum", waves = { 44, 64, 100 }, again = "outpost" },
 }
-local ELSEWHERE = { title = "Hold out", waves = { 10, 18, 28, 40, 56 } }
+local ELSEWHERE = { title = "Hold out", waves = { 12, 24, 40, 64, 100 } }
 
-local LIVES = 5
+local LIVES, LIVES_PER_PLAYER = 2, 2 -- And each wave that is cleared wins one.
+local PACKS = 4 -- To a wave.
 local REST_SECONDS = 6
 local EXIT_SECONDS = 20
 local BONUS = 10 -- For each wave, and twice that if nobody fell in it.
@@ -35,35 +37,33 @@ local function team_size()
     return size
 end
 
--- Each player brings a life. Those who leave take none away.
+-- Those who leave take no life away with them.
 local function lives()
     saved.most_players = math.max(saved.most_players or 1, team_size())
-    return LIVES + saved.most_players + saved.lives_won - saved.deaths
+    return LIVES + LIVES_PER_PLAYER * saved.most_players + saved.lives_won - saved.deaths
 end
 
-local function count(number, one, many)
-    return ("%d %s"):format(number, number == 1 and one or many)
+local function wave_size()
+    return stage().waves[saved.wave] * (1 + 2 * team_size()) // 3
 end
 
 local function begin_wave()
     game.spawn("supply")
     wait(REST_SECONDS)
     wait_until(function() return team_size() > 0 end)
-    local waves = stage().waves
-    saved.unspawned = waves[saved.wave] * (1 + 2 * team_size()) // 3
-    saved.flawless = true
+    saved.unspawned, saved.flawless = wave_size(), true
     game.open("gate")
-    game.announce(("Wave %d of %d: %d are coming"):format(saved.wave, #waves, saved.unspawned))
+    game.announce(("Wave %d of %d: %d are coming"):format(saved.wave, #stage().waves, wave_size()))
 end
 
 -- They come in packs, and sooner if the last pack is already dead.
 local function fight_wave()
     local function beaten() return game.creatures("wave") == 0 end
     while saved.unspawned > 0 do
-        local pack = math.min(saved.unspawned, (4 + saved.wave * 2) * math.max(team_size(), 1))
+        local pack = math.min(saved.unspawned, wave_size() // PACKS + 1)
         saved.unspawned = saved.unspawned - game.spawn("wave", pack)
         wait(1)
-        wait_until(beaten, 2)
+        wait_until(beaten, 3)
     end
     wait_until(beaten)
 end
@@ -132,8 +132,9 @@ end)
 
 on("kill", function(victim)
     saved.deaths, saved.flawless = saved.deaths + 1, false
-    if lives() <= 0 then return game.finish("lost") end
-    game.announce(("%s fell. %s left"):format(victim.name, count(lives(), "life", "lives")), 2)
+    local left = math.max(lives(), 0)
+    game.announce(("%s fell. %d %s left"):format(victim.name, left, left == 1 and "life" or "lives"))
+    if left == 0 then game.finish("lost") end
 end)
 
 -- A lost match is played again on the same map, and a won one from the beginning.

@@ -59,7 +59,7 @@ void call_report_print(const CallGraph *graph, const Log *log) {
         rows[i] = (Caller){i, graph->functions[i].tally};
     qsort(rows, count, sizeof *rows, compare_costs);
     log_line(log, "%10s %12s %12s  %s", "calls", "inclusive ms", "exclusive ms", "function");
-    for (uint16_t i = 0; i < MIN(count, PRINTED_FUNCTIONS_MAX); i++) {
+    for (int i = 0; i < MIN(count, PRINTED_FUNCTIONS_MAX); i++) {
         print_row(graph, log, &rows[i], "");
         print_callers(graph, log, &graph->functions[rows[i].function]);
     }
