@@ -4,7 +4,7 @@
 -- A map needs dormant nests named "wave" behind doors named "gate", and dormant pickups named
 -- "supply". To lead on, it needs a door and a trigger named "exit".
 
--- The waves are as one player meets them. Each further player adds two thirds.
+-- The waves are as one player meets them. Each further player adds half as many.
 local STAGES = {
     outpost = { title = "The Outpost", waves = { 10, 18, 30 }, next = "caverns" },
     caverns = { title = "The Caverns", waves = { 26, 40, 56 }, next = "sanctum" },
@@ -44,7 +44,7 @@ local function lives()
 end
 
 local function wave_size()
-    return stage().waves[saved.wave] * (1 + 2 * team_size()) // 3
+    return stage().waves[saved.wave] * (1 + team_size()) // 2
 end
 
 local function begin_wave()

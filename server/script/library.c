@@ -226,6 +226,7 @@ static const struct {
     {LUA_GNAME, "warn", NULL, NULL},
     {LUA_GNAME, "setmetatable", guard_setmetatable, NULL},
     {LUA_GNAME, "xpcall", guard_xpcall, NULL},
+    {LUA_COLIBNAME, "close", NULL, NULL}, // In Lua 5.4.4, a chain of them overflows the C stack.
     {LUA_COLIBNAME, "create", create_coroutine, NULL},
     {LUA_COLIBNAME, "running", NULL, NULL}, // It would give away the threads that wait.
     {LUA_COLIBNAME, "wrap", wrap_coroutine, "resume"},

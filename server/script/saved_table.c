@@ -8,6 +8,7 @@
 #include "shared/base/text.h"
 
 enum { NAMED_OMISSIONS_MAX = 4, STACK_PER_TABLE = 4 };
+enum { OVERSIZE_ENTRIES_MAX = 8 }; // Each takes as long to try as a whole save.
 
 typedef struct {
     const void *table;
@@ -20,7 +21,7 @@ typedef struct {
     int depth;
     Place places[SAVED_DEPTH_MAX];
     int64_t values_left, bytes_left;
-    unsigned omission_count;
+    unsigned omission_count, oversize_count;
     Error *left_out;
 } Writer;
 
@@ -87,9 +88,10 @@ static json_t *entry_to_json(Writer *writer) {
     json_t *value = value_to_json(writer);
     if (writer->depth > 1 || !is_full(writer)) return value;
     json_decref(value);
-    // Half, so that many such entries cannot add up to a long wait.
-    writer->values_left = values_left / 2;
-    writer->bytes_left = bytes_left / 2;
+    if (++writer->oversize_count <= OVERSIZE_ENTRIES_MAX) {
+        writer->values_left = values_left;
+        writer->bytes_left = bytes_left;
+    }
     return leave_out(writer, 1, "is too large");
 }
 

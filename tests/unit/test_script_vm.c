@@ -45,7 +45,7 @@ static void the_system_is_out_of_reach(void **state) {
     (void)state;
     Vm *vm = open_vm(NULL);
     run(vm, "assert(not (io or os or debug or package or require or load or loadfile or dofile or "
-            "collectgarbage or string.dump or ('').dump or coroutine.running))");
+            "collectgarbage or string.dump or ('').dump or coroutine.running or coroutine.close))");
     vm_destroy(vm);
     assert_stopped(LUA_SIGNATURE "T", "binary chunk");
 }
@@ -98,7 +98,7 @@ static void nothing_outruns_the_budget(void **state) {
         CLOSER "hold()",
         CLOSER "pcall(hold)",
         CLOSER "coroutine.wrap(hold)()",
-        CLOSER "local c = coroutine.create(hold) coroutine.resume(c) coroutine.close(c)",
+        CLOSER "local c = coroutine.create(hold) coroutine.resume(c) while c do end",
         "string.rep('', 1 << 62)",
         "string.find(('a'):rep(60), ('a*'):rep(20) .. 'b')",
         "string.match(('a'):rep(60), ('a?'):rep(60) .. ('a'):rep(60))",
