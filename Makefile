@@ -215,5 +215,6 @@ $(CONTENT):
 $(BUILD)/tests/share: | $(CONTENT)
 	@mkdir -p $(@D) && ln -sfn ../share $@
 
+# A container builds the server without tests/.
 -include tests/fuzz/fuzz.mk
 -include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES))
