@@ -2,7 +2,6 @@
 // is, which seat is ours and whether the link still works.
 #pragma once
 
-#include "client/admin.h"
 #include "client/pending_level.h"
 
 enum { RTT_SAMPLES = 8 };
@@ -18,7 +17,6 @@ typedef struct {
     uint8_t frame_repeats;
     Readiness readiness, told_readiness;
     int64_t wished_us; // When a ping last changed the wish to spectate.
-    AdminCall admin;
 
     int64_t rtt_samples_us[RTT_SAMPLES], last_rtt_us;
     uint32_t rtt_sample_count;

@@ -6,7 +6,9 @@
 #include "shared/base/memory.h"
 
 #define SMOOTHING_US 28e3f // A correction is half gone after 1.7 times this, and 95% after 4.7.
-#define SNAP_PX 96.0f      // Further than this is a respawn, not a wrong guess.
+// Further than this is a respawn, not a wrong guess: a dash, and running the other way meanwhile.
+#define SNAP_PX 96.0f
+#define SNAP_PX_PER_TICK 6.0f
 
 static void release_level(Prediction *prediction) {
     world_destroy(prediction->world);
@@ -46,6 +48,8 @@ static const Body *body_at(const World *world, size_t index) {
 
 // What was shown and what is now known of the same tick differ; the view fades that out.
 static void note_corrections(Prediction *prediction, const Body *shown) {
+    const uint32_t guessed_ticks = prediction->world->tick - prediction->base_tick;
+    const float snap_px = SNAP_PX + SNAP_PX_PER_TICK * (float)guessed_ticks;
     for (size_t i = 0; i < prediction->body_count; i++) {
         const Body *was = &shown[i], *is = body_at(prediction->world, i);
         if (was->x_subpx == is->x_subpx && was->y_subpx == is->y_subpx) continue;
@@ -53,7 +57,7 @@ static void note_corrections(Prediction *prediction, const Body *shown) {
         const float y_px = (float)(was->y_subpx - is->y_subpx) / SUBPX_PER_PX;
         const float size_px = hypotf(x_px, y_px);
         Offset *offset = &prediction->offsets[i];
-        if (size_px > SNAP_PX) {
+        if (size_px > snap_px) {
             *offset = prediction->drifts[i] = (Offset){0};
             continue;
         }

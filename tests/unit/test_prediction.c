@@ -92,6 +92,17 @@ static void a_correction_starts_gently_and_never_overshoots(void **state) {
     assert_true(*offset_px == 0);
 }
 
+static void a_wrong_guess_glides_and_a_respawn_does_not(void **state) {
+    Fixture *fixture = *state;
+    const Offset *offset = &fixture->prediction->offsets[OTHER_SEAT];
+    sandbox_put(fixture->box, OTHER_SEAT, 16, 1);
+    play(fixture, 1);
+    assert_between(offset->x_px, 4 * CELL_PX, 4 * CELL_PX);
+    sandbox_put(fixture->box, OTHER_SEAT, 36, 1);
+    play(fixture, 1);
+    assert_between(offset->x_px, 0, 0);
+}
+
 #define FIXTURE_TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)
 
 int main(void) {
@@ -99,6 +110,7 @@ int main(void) {
         FIXTURE_TEST(a_held_trigger_and_its_recoil_need_no_correction),
         FIXTURE_TEST(no_shot_is_guessed_for_the_player),
         FIXTURE_TEST(a_correction_starts_gently_and_never_overshoots),
+        FIXTURE_TEST(a_wrong_guess_glides_and_a_respawn_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,6 +132,16 @@ static void test_a_closed_link_is_ignored_when_its_slot_is_used_again(void **sta
     assert_link_works(fixture);
 }
 
+static void test_a_listener_needs_no_timer_once_its_links_are_closed(void **state) {
+    Fixture *fixture = *state;
+    NetEvent event;
+    while (fixture->server->receive(fixture->server, &event))
+        continue;
+    assert_true(enet_transport_due_us(fixture->server) < clock_now_us(&fixture->clock) + SECOND_US);
+    fixture->server->close(fixture->server, fixture->server_link);
+    assert_int_equal(enet_transport_due_us(fixture->server), NEVER_US);
+}
+
 static void test_a_busy_port_is_named(void **state) {
     Fixture *fixture = *state;
     Error error;
@@ -157,6 +167,7 @@ int main(void) {
         FIXTURE_TEST(test_stray_datagrams_harm_nothing),
         FIXTURE_TEST(test_a_closed_link_is_ignored_when_its_slot_is_used_again),
         FIXTURE_TEST(test_enets_allocations_are_counted),
+        FIXTURE_TEST(test_a_listener_needs_no_timer_once_its_links_are_closed),
         FIXTURE_TEST(test_a_busy_port_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
