@@ -7,7 +7,7 @@ make demo     * three windows, one for each catch-up mode
 make linked   * two servers, with a portal from each to the other
 make test     * run the tests, or some: TESTS="unit/test_url e2e/test_processes"
 make soak     * run the whole-game simulator on 10,000 seeds
-make bench    * run the benchmarks
+make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refreshes docs/performance.md
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make content    generate the art, the sounds and the maps again
 make reference  generate docs/settings.md, the sample settings and the man pages' lists again
