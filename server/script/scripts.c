@@ -19,10 +19,16 @@ struct Scripts {
     ScriptProfile profile;
 };
 
+static const char *wanted_script(const Server *server) {
+    const char *chosen = server->desc.settings->server.script.text;
+    return *chosen ? chosen : server->travel.present.script.text;
+}
+
 Scripts *scripts_create(Server *server, Error *error) {
     const Settings *settings = server->desc.settings;
-    const char *chosen = settings->server.script.text;
-    const char *script = *chosen ? chosen : server->travel.present.script.text;
+    // A resumed server's setting is the save's, and so may be whatever an admin last typed.
+    const char *script =
+        server->desc.resumed ? server->travel.configured.script.text : wanted_script(server);
     Path file = {0};
     if (*script && !(script_check(&settings->server.content, script, error) &&
                      script_find(&settings->server.content, script, &file, error)))
@@ -126,7 +132,7 @@ static void start_script(Scripts *scripts) {
     Server *server = scripts->server;
     const Settings *settings = server->desc.settings;
     const char *chosen = settings->server.script.text;
-    const char *wanted = *chosen ? chosen : server->travel.present.script.text;
+    const char *wanted = wanted_script(server);
     if (!*wanted && !scripts->restored) return;
     Path path;
     Error error = {"the save names no script"};

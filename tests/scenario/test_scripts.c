@@ -173,6 +173,22 @@ static void a_running_server_takes_names_and_no_new_files(void **state) {
     rig_destroy(rig);
 }
 
+static void a_restart_does_not_make_a_file_trusted(void **state) {
+    const Scratch *scratch = *state;
+    const Path secret = scratch_write(scratch, "config.lua", "password hunter2 hunter2");
+    Rig *rig = rig_create_storing(1, "", scratch->folder.text);
+    rig_join(rig, "");
+    type_and_wait(rig, path_format("set server.script %s; save trap", secret.text).text);
+    rig_kill_server(rig);
+    rig->host.settings.server.script = (Path){0};
+    node_set(&rig->host, "server.resume=on");
+    rig_start_server(rig);
+    rig_run(rig, SECONDS(10));
+    assert_text_contains(node_output(&rig->host), "can only be given at start-up");
+    assert_null(strstr(node_output(&rig->host), "hunter2"));
+    rig_destroy(rig);
+}
+
 static void a_save_keeps_the_table_and_the_effects_that_were_waiting(void **state) {
     Rig *rig =
         host_script(*state, "",
@@ -237,6 +253,7 @@ int main(void) {
         SCRATCH_TEST(a_script_lasts_through_a_commit_and_ends_with_its_match),
         SCRATCH_TEST(the_hosts_change_of_map_comes_first),
         SCRATCH_TEST(a_running_server_takes_names_and_no_new_files),
+        SCRATCH_TEST(a_restart_does_not_make_a_file_trusted),
         SCRATCH_TEST(a_save_keeps_the_table_and_the_effects_that_were_waiting),
         SCRATCH_TEST(random_numbers_follow_the_servers_seed),
         SCRATCH_TEST(the_profile_covers_start_to_stop),

@@ -45,10 +45,37 @@ static void a_team_that_does_not_fight_loses_and_starts_again(void **state) {
     rig_destroy(rig);
 }
 
+static void a_saved_game_is_loaded_and_resumed_where_it_was(void **state) {
+    const Scratch *scratch = *state;
+    Rig *rig = rig_create_storing(3, "url=outpost server.bots=3", scratch->folder.text);
+    RigClient *client = rig_join(rig, "client.bot=on");
+    await_banner(rig, "Wave 2 of 3");
+    node_type(&rig->host, "save second_wave");
+    await(rig, "map map=caverns how=commit");
+    node_type(&rig->host, "load second_wave");
+    await(rig, "script resumed=true");
+    await_banner(rig, "Wave 3 of 3");
+    assert_string_equal(rig->server->world->level->name, "outpost");
+
+    // A prepared map is in no save, so the script must prepare it again.
+    await_banner(rig, "The exit is open");
+    node_type(&rig->host, "save at_the_exit");
+    rig_run(rig, SECONDS(1));
+    rig_kill_server(rig);
+    node_set(&rig->host, "server.resume=on");
+    rig_start_server(rig);
+    const int64_t crossed_us = rig_run_until_event(rig, &rig->host, "map map=caverns", SECONDS(40));
+    assert_true(crossed_us != NEVER_US);
+    await_banner(rig, "Wave 1 of 3");
+    assert_all_is_well(rig, client);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bots_play_across_a_change_of_map),
         cmocka_unit_test(a_team_that_does_not_fight_loses_and_starts_again),
+        SCRATCH_TEST(a_saved_game_is_loaded_and_resumed_where_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
