@@ -1,0 +1,72 @@
+// A real server that is killed, and started again with --resume.
+#include <signal.h>
+#include <unistd.h>
+
+#include "tests/support/party.h"
+#include "tests/support/testing.h"
+
+#include "tests/support/assert_text.h"
+
+static Process *resume_on_same_port(Party *party) {
+    const Path port = path_format("--port=%s", strchr(party->server->address, ':') + 1);
+    return party_host(party, ARGS("--resume", port.text));
+}
+
+static void players_come_back_after_a_kill_and_after_a_stop(void **state) {
+    Party *party = *state;
+    // A map and a script by relative paths, which the later runs could not follow.
+    scratch_write(&party->scratch, "gift.lua",
+                  "if not saved.given then\n"
+                  "  wait_until(function() return #game.players() == 3 end)\n"
+                  "  for _, one in ipairs(game.players()) do game.score(one.seat, 500) end\n"
+                  "  saved.given = true wait(0.1) print('given')\n"
+                  "end\n");
+    scratch_write(&party->scratch, "room.tmx",
+                  "<map orientation='orthogonal' width='9' height='9' tilewidth='32' "
+                  "tileheight='32'><objectgroup><object id='1' class='spawn' x='48' y='48'/>"
+                  "</objectgroup></map>");
+    assert_int_equal(chdir(party->scratch.folder.text), 0);
+    Process *server = party_host(party, ARGS("room.tmx?script=gift.lua?mode=coop", "--resume",
+                                             "--set=server.autosave=100ms"));
+    assert_int_equal(chdir("/"), 0);
+    process_await_output(server, "no save to resume");
+    Process *ann = party_join(party, "ann", NO_ARGS);
+    Process *pair = party_join(party, "pair", ARGS("--count=2"));
+    process_await_output(server, "given");
+    process_await_next(server, "saved");
+    process_await_next(server, "saved");
+
+    const int signals[] = {SIGKILL, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        process_signal(server, signals[i]);
+        assert_int_equal(process_wait(server), signals[i] == SIGTERM ? 0 : 128 + SIGKILL);
+        server = resume_on_same_port(party);
+        assert_int_equal(field_integer(process_await(ann, "joined resumed=true", i), "player"),
+                         party_seat(ann));
+        process_await(pair, "joined resumed=true", 2 * i + 1);
+        const json_t *status = process_status(ann);
+        assert_string_equal(field_text(status, "map"), "room");
+        assert_int_equal(field_integer(status_player(status, "ann"), "score"), 500);
+        assert_int_equal(field_integer(status_player(status, "pair-2"), "score"), 500);
+    }
+    assert_int_equal(process_stop(ann), 0);
+    assert_int_equal(process_stop(pair), 0);
+}
+
+static void a_damaged_save_stops_it_from_starting(void **state) {
+    Party *party = *state;
+    scratch_write(&party->scratch, "home/.local/share/tickwarp/saves/cut.json", "{\"format\":");
+    Process *server =
+        party_start(party, "tickwarp-server", ARGS("--bind=127.0.0.1", "--port=0", "--resume"));
+    assert_int_equal(process_wait(server), 1);
+    assert_text_contains(process_output(server), "cut.json is damaged at line 1");
+    assert_int_equal(events_count(process_events(server), "listening"), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PARTY_TEST(players_come_back_after_a_kill_and_after_a_stop),
+        PARTY_TEST(a_damaged_save_stops_it_from_starting),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

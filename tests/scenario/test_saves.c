@@ -1,0 +1,296 @@
+// Saving, loading and resuming, with players looking on.
+#include <unistd.h>
+
+#include "server/save/capture.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+#include "tests/support/assert_text.h"
+
+static Rig *host(const Scratch *scratch, const char *settings) {
+    return rig_create_storing(1, settings, scratch->folder.text);
+}
+
+static void order(Rig *rig, const char *command, const char *event) {
+    node_type(&rig->host, command);
+    if (rig_run_until_event(rig, &rig->host, event, SECONDS(10)) == NEVER_US)
+        fail_msg("no %s:\n%s", event, node_output(&rig->host));
+}
+
+static void start_again(Rig *rig, const char *settings) {
+    node_set(&rig->host, settings);
+    rig_start_server(rig);
+}
+
+static const Player *player_named(const Rig *rig, const char *name) {
+    const World *world = rig->server->world;
+    for (const Player *one = world->players; one < world->players + world->seat_count; one++)
+        if (one->present && strcmp(one->name, name) == 0) return one;
+    fail_msg("%s is not there", name);
+    return world->players;
+}
+
+static int32_t score_of(const Rig *rig, const char *name) {
+    return player_named(rig, name)->standing.score;
+}
+
+// By the way that a ticket's score comes in, so that every world agrees.
+static RigClient *join_with(Rig *rig, const char *name, int32_t score) {
+    RigClient *client = rig_add_client(rig, path_format("client.name=%s", name).text);
+    const Arrival arrival = {.standing.score = score, .kit = {61, WEAPON_PULSE, {0, 5, 3}}};
+    seats_claim(&rig->server->seats, &client->node.identity.public_key, name, NULL, &arrival);
+    assert_true(rig_run_until_playing(rig, client, SECONDS(5)) != NEVER_US);
+    return client;
+}
+
+static size_t count_saves(const Scratch *scratch) {
+    const ShelfList list = shelf_list(scratch->folder.text);
+    memory_free(list.items);
+    return list.count;
+}
+
+static void only_a_save_by_name_is_shown_and_play_goes_on(void **state) {
+    Rig *rig = host(*state, "server.autosave=1s");
+    RigClient *ann = rig_join(rig, "");
+    order(rig, "", "saved auto=true");
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(events_count(node_events(&ann->node), "transition screen=saving"), 0);
+
+    order(rig, "save one", "saved name=one");
+    assert_between(rig_run_until_event(rig, &ann->node, "transition screen=saving", SECONDS(1)), 0,
+                   MS(300));
+    assert_true(rig_is_playing(rig, ann));
+    assert_between(rig_run_until_event(rig, &ann->node, "transition screen=none", SECONDS(2)),
+                   MS(700), MS(1300));
+    rig_destroy(rig);
+}
+
+static void a_load_takes_everyone_back(void **state) {
+    Rig *rig = host(*state, "url=hub?mode=teams?timelimit=5");
+    RigClient *ann = join_with(rig, "ann", 40), *bob = join_with(rig, "bob", 70);
+    rig_run(rig, SECONDS(3));
+    const Pawn pawn = rig->server->world->pawns[0];
+    const uint32_t elapsed_ticks = rig->server->world->match.elapsed_ticks;
+    order(rig, "save one", "saved name=one");
+    rig_quit_client(bob);
+    order(rig, "seamlesstravel annex?mode=ffa?timelimit=1", "map map=annex");
+    RigClient *cat = join_with(rig, "cat", 5); // In what was bob's seat.
+
+    order(rig, "load one", "loaded name=one");
+    const World *world = rig->server->world;
+    assert_string_equal(world->level->name, "hub");
+    assert_int_equal(world->match.limit_ticks, 300 * TICKS_PER_SECOND);
+    assert_between(world->match.elapsed_ticks, elapsed_ticks, elapsed_ticks + 2);
+    assert_int_equal(score_of(rig, "ann"), 40);
+    assert_int_equal(world->pawns[0].health, 61);
+    assert_memory_equal(world->pawns[0].ammo, pawn.ammo, sizeof pawn.ammo);
+    assert_int_equal(world->pawns[0].body.x_subpx / SUBPX_PER_PX, pawn.body.x_subpx / SUBPX_PER_PX);
+    assert_int_equal(player_named(rig, "bob")->team, TEAM_RED);
+    assert_true(rig_agrees(rig, ann) && rig_agrees(rig, cat));
+    assert_int_equal(events_count(ann->node.events, "joined"), 1);
+    assert_int_equal(events_count(ann->node.events, "transition screen=paused"), 0);
+
+    assert_true(player_named(rig, "bob")->away);
+    rig_start_client(rig, bob);
+    assert_true(rig_agrees(rig, bob));
+    assert_true(field_flag(events_last(bob->node.events, "joined"), "resumed"));
+    assert_int_equal(score_of(rig, "bob"), 70);
+    rig_destroy(rig);
+}
+
+static void a_full_server_comes_back_whole(void **state) {
+    Rig *rig = host(*state, "server.max_players=100 server.bots=100 server.mode=teams");
+    RigClient *ann = rig_join(rig, "");
+    rig_run(rig, SECONDS(3));
+    order(rig, "pause on; wait 50ms; save one", "saved name=one");
+    Save *before = save_capture(rig->server);
+    assert_true(before->team_scores[TEAM_BLUE] != 0);
+    order(rig, "pause off; wait 1s; load one", "loaded");
+    Save *after = save_capture(rig->server);
+    assert_int_equal(after->elapsed_ticks, before->elapsed_ticks);
+    assert_memory_equal(after->team_scores, before->team_scores, sizeof after->team_scores);
+    assert_int_equal(after->lineup.seated_count, 100);
+    for (size_t i = 0; i < 100; i++) {
+        const Arrival *is = &after->lineup.seated[i].arrival,
+                      *was = &before->lineup.seated[i].arrival;
+        assert_memory_equal(&is->standing, &was->standing, sizeof is->standing);
+        assert_int_equal(is->team, was->team);
+        assert_int_equal(is->kit.health, was->kit.health);
+    }
+    assert_true(rig_agrees(rig, ann));
+    assert_false(rig->server->world->paused);
+    save_destroy(before);
+    save_destroy(after);
+    rig_destroy(rig);
+}
+
+static void a_resumed_match_waits_for_its_players(void **state) {
+    Rig *rig = host(*state, "url=hub?timelimit=1");
+    RigClient *ann = join_with(rig, "ann", 40), *bob = join_with(rig, "bob", 70);
+    rig_run(rig, SECONDS(3));
+    rig_kill_server(rig);
+    node_cut(&ann->node, SECONDS(90));
+    node_cut(&bob->node, SECONDS(90));
+    start_again(rig, "url=arena server.resume=on server.max_players=1");
+    rig_run(rig, SECONDS(89));
+    assert_string_equal(rig->server->world->level->name, "hub");
+    assert_between(rig->server->world->match.elapsed_ticks, 100, 200);
+
+    assert_true(rig_run_until_playing(rig, ann, SECONDS(5)) != NEVER_US);
+    assert_true(rig_agrees(rig, ann));
+    assert_true(field_flag(events_last(ann->node.events, "joined"), "resumed"));
+    assert_false(rig->server->world->paused);
+    assert_int_equal(score_of(rig, "ann"), 40);
+    // There was no seat for bob, whose score is kept until there is.
+    rig_quit_client(ann);
+    assert_true(rig_run_until_playing(rig, bob, SECONDS(5)) != NEVER_US);
+    assert_int_equal(score_of(rig, "bob"), 70);
+    rig_destroy(rig);
+}
+
+static void a_new_password_holds_for_a_saves_players(void **state) {
+    Rig *rig = host(*state, "");
+    RigClient *ann = rig_join(rig, "");
+    rig_stop_server(rig, true);
+    strcpy(rig->host.settings.run.password, "new");
+    start_again(rig, "server.resume=on");
+    assert_true(rig_run_until_event(rig, &ann->node, "failed", SECONDS(5)) != NEVER_US);
+    assert_text_contains(node_output(&ann->node), WRONG_PASSWORD_REASON);
+    rig_destroy(rig);
+}
+
+static void no_other_run_displaces_a_match(void **state) {
+    Rig *rig = host(*state, "url=hub");
+    RigClient *ann = join_with(rig, "ann", 40);
+    rig_kill_client(ann);
+    rig_stop_server(rig, true);
+
+    start_again(rig, "url=arena server.bots=2");
+    rig_run(rig, SECONDS(40));
+    rig_stop_server(rig, true);
+    start_again(rig, "server.local=on");
+    rig_kill_client(rig_join(rig, ""));
+    rig_stop_server(rig, false);
+    for (int restart = 0; restart < 3; restart++) {
+        start_again(rig, "server.local=off server.resume=on");
+        rig_run(rig, SECONDS(1));
+        assert_int_equal(score_of(rig, "ann"), 40);
+        rig_stop_server(rig, true);
+    }
+    assert_int_equal(count_saves(*state), 2);
+    rig_destroy(rig);
+}
+
+static void players_wait_a_while_only_after_a_signal(void **state) {
+    Rig *rig = host(*state, "");
+    RigClient *window = rig_join(rig, ""), *headless = rig_join(rig, "client.headless=on");
+    rig_stop_server(rig, true);
+    assert_between(rig_run_until_event(rig, &headless->node, "failed", SECONDS(60)), SECONDS(9),
+                   SECONDS(11));
+    assert_false(rig_quit_client(headless));
+    assert_text_contains(window->picture.banner, "shut down");
+
+    start_again(rig, "server.resume=on");
+    assert_true(rig_run_until_playing(rig, window, SECONDS(2)) != NEVER_US);
+    assert_int_equal(events_count(node_events(&window->node), "failed"), 0);
+    rig_stop_server(rig, false);
+    assert_true(rig_run_until_event(rig, &window->node, "failed", MS(100)) != NEVER_US);
+    rig_destroy(rig);
+}
+
+static void failures_are_reported_and_cost_nothing(void **state) {
+    const Scratch *scratch = *state;
+    scratch_write(scratch, "saves", "in the way");
+    Rig *rig = host(scratch, "server.autosave=1s");
+    RigClient *ann = rig_join(rig, "");
+    order(rig, "save one", "save_failed name=one");
+    assert_text_contains(node_output(&rig->host), "Not a directory");
+    assert_int_equal(unlink(scratch_path(scratch, "saves").text), 0);
+
+    order(rig, "", "saved auto=true");
+    const Path name = path_format("%s", field_text(events_last(rig->host.events, "saved"), "name"));
+    const Path damaged = scratch_write(scratch, path_format("saves/%s.json", name.text).text, "{");
+    order(rig, path_format("load %s; load none; load ../x", name.text).text, "saved auto=true");
+    assert_text_contains(node_output(&rig->host), "is damaged at line 1");
+    assert_text_contains(node_output(&rig->host), "no save named 'none'");
+    assert_string_not_equal(field_text(events_last(rig->host.events, "saved"), "file"),
+                            damaged.text);
+    assert_int_equal(events_count(rig->host.events, "loaded"), 0);
+    assert_true(rig_agrees(rig, ann));
+    rig_destroy(rig);
+}
+
+#define OBJECT(id, class, x, y, property, value)                                                   \
+    "<object id='" #id                                                                             \
+    "' class='" #class "' name='" #class "' x='" #x "' y='" #y "' width='32' "                     \
+                                         "height='32'><properties><property name='" #property      \
+                                         "' value='" #value "'/></properties>"                     \
+                                         "</object>"
+#define MAP(objects)                                                                               \
+    "<map orientation='orthogonal' width='20' height='12' tilewidth='32' tileheight='32'>"         \
+    "<properties><property name='script' value='keep.lua'/></properties><objectgroup>"             \
+    "<object id='1' class='spawn' x='48' y='48'/>" objects "</objectgroup></map>"
+#define DOOR OBJECT(2, door, 320, 0, open, false)
+#define NEST OBJECT(3, nest, 576, 320, dormant, true)
+#define GIFT OBJECT(4, health, 320, 320, dormant, true)
+
+static void objects_and_the_scripts_table_outlast_an_edit_of_the_map(void **state) {
+    const Scratch *scratch = *state;
+    scratch_write(scratch, "keep.lua",
+                  "saved.runs = (saved.runs or 0) + 1\n"
+                  "print('run ' .. saved.runs)\n"
+                  "if saved.runs == 1 then\n"
+                  "  game.open('door') game.spawn('nest', 3) game.spawn('health')\n"
+                  "end\n");
+    const Path map = scratch_write(scratch, "keep.tmx",
+                                   MAP(DOOR NEST GIFT OBJECT(5, rocket, 64, 320, dormant, false)));
+    Rig *rig = host(scratch, path_format("url=%s", map.text).text);
+    RigClient *ann = rig_join(rig, "");
+    order(rig, "save one", "saved name=one");
+
+    scratch_write(scratch, "keep.tmx", MAP(OBJECT(6, door, 384, 0, open, false) GIFT NEST DOOR));
+    order(rig, "load one", "loaded objects_gone=1");
+    assert_text_contains(node_output(&rig->host),
+                         "no longer has 1 of the save's objects: pickup 5");
+    assert_true(rig_agrees(rig, ann));
+    const World *world = rig->server->world;
+    assert_true(world->doors[0].shut && !world->doors[1].shut);
+    assert_int_equal(world->pickups[0].respawn_ticks, 0);
+    assert_int_equal(world_nest_count(world, world->creatures[0].nest), 3);
+    assert_text_contains(node_output(&rig->host), "run 2");
+    rig_destroy(rig);
+}
+
+static void the_fixture_loads(void **state) {
+    Bytes text;
+    Error error;
+    assert_true(
+        file_read(path_of_content("../tests/fixtures/save-1.json").text, 1 << 20, &text, &error));
+    scratch_write(*state, "saves/old.json", (const char *)text.data);
+    bytes_free(&text);
+    Rig *rig = host(*state, "");
+    RigClient *ann = rig_join(rig, "");
+    order(rig, "load old", "loaded");
+    assert_string_equal(rig->server->world->level->name, "outpost");
+    assert_int_equal(score_of(rig, "Zoë"), 45);
+    assert_true(rig_agrees(rig, ann));
+    assert_int_equal(events_count(rig->host.events, "script_failed"), 0);
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(only_a_save_by_name_is_shown_and_play_goes_on),
+        SCRATCH_TEST(a_load_takes_everyone_back),
+        SCRATCH_TEST(a_full_server_comes_back_whole),
+        SCRATCH_TEST(a_resumed_match_waits_for_its_players),
+        SCRATCH_TEST(a_new_password_holds_for_a_saves_players),
+        SCRATCH_TEST(no_other_run_displaces_a_match),
+        SCRATCH_TEST(players_wait_a_while_only_after_a_signal),
+        SCRATCH_TEST(failures_are_reported_and_cost_nothing),
+        SCRATCH_TEST(objects_and_the_scripts_table_outlast_an_edit_of_the_map),
+        SCRATCH_TEST(the_fixture_loads),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
