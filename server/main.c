@@ -2,6 +2,7 @@
 #include <sodium.h>
 
 #include "protocol/enet_transport.h"
+#include "protocol/shell_call.h"
 #include "server/cook/summary.h"
 #include "server/cook_thread.h"
 #include "server/fleet/fleet.h"
@@ -96,7 +97,11 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     if (!transport) return false;
 
     const CookDesc cooking = {&app->log, &settings->server.content};
-    const Path data = path_of_user_folder(FOLDER_DATA);
+    // A private game has its own key, saves and bans. With the usual key, a score from a game
+    // against bots would carry to the user's real server.
+    const bool is_private = settings->server.local && address_is_loopback(address);
+    Path data = path_of_user_folder(FOLDER_DATA);
+    if (is_private && data.text[0]) data = path_format("%s/local-game", data.text);
     ServerDesc desc = {.settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
@@ -114,9 +119,6 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     if (resumed.save) desc.resumed = &resumed;
     served = served && cook_first_map(&cooking, &desc, &map, error);
     if (served) {
-        // With the usual key, a score from a game against bots would carry to the user's real
-        // server.
-        const bool is_private = settings->server.local && address_is_loopback(address);
         desc.identity = is_private ? identity_generate() : load_identity(&app->log);
         served = serve(app, fleet, &desc, address, &map, error);
     }
@@ -149,6 +151,7 @@ static ExitStatus run(App *app) {
 }
 
 static ExitStatus start(App *app) {
+    if (settings_call_a_server(&app->settings)) return shell_call(app);
     const char *check = app->settings.server.check.text, *cook = app->settings.server.cook.text;
     if (!*check && !*cook) return run(app);
     const CookDesc desc = {&app->log, &app->settings.server.content};

@@ -50,9 +50,7 @@ static bool next_in_rotation(const Server *server, Path *next) {
     Path list = path_format("%s", server->desc.settings->server.rotation);
     bool found = false;
     next->text[0] = '\0';
-    for (char *rest = list.text, *entry; (entry = strsep(&rest, ","));) {
-        entry = text_trim(entry);
-        if (*entry == '\0') continue;
+    for (char *rest = list.text, *entry; (entry = text_next_item(&rest));) {
         if (found || next->text[0] == '\0') *next = path_format("%s", entry);
         if (found) break;
         entry[strcspn(entry, "?#")] = '\0';

@@ -7,5 +7,5 @@
 enum { SAVE_VERSION = 1 };
 
 bool save_encode(const Save *save, Bytes *text, Error *error);
-// NULL if it is damaged or newer. The error then goes on from "the save NAME".
+// A NUL follows the text. NULL if it is damaged or newer. The error goes on from "the save X".
 Save *save_decode(const char *text, size_t size, Error *error);

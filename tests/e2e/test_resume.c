@@ -18,7 +18,7 @@ static void players_come_back_after_a_kill_and_after_a_stop(void **state) {
     scratch_write(&party->scratch, "gift.lua",
                   "if not saved.given then\n"
                   "  wait_until(function() return #game.players() == 3 end)\n"
-                  "  for _, one in ipairs(game.players()) do game.score(one.seat, 500) end\n"
+                  "  for _, one in ipairs(game.players()) do game.score(one, 500) end\n"
                   "  saved.given = true wait(0.1) print('given')\n"
                   "end\n");
     scratch_write(&party->scratch, "room.tmx",
