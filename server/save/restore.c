@@ -82,7 +82,7 @@ Restoration restoration_begin(Server *server, const Save *save, const Level *lev
     seats_restore(seats, &save->lineup, match_number);
     // The rules must not run on half of a match. One more command may be needed to end a pause.
     seats->restoring = seats_count_owed(seats) + restoration.count >= FRAME_COMMANDS_MAX;
-    if (has_people(&save->lineup) || save->script) seats_await_people(seats);
+    if (has_people(&save->lineup)) seats_await_people(seats);
     scripts_restore(server->scripts, save->script);
     return restoration;
 }

@@ -1,6 +1,6 @@
-// Whole games from a seed: random stalls of every kind, link faults, joins, quits, restarts and
-// travel. Once the faults end, everyone must agree with the server, hold their own seat and be live
-// in time.
+// Whole games from a seed: random stalls of every kind, link faults, joins, quits, restarts, saves
+// and travel. Once the faults end, everyone must agree with the server, hold their own seat and be
+// live in time.
 //
 //     TICKWARP_SEEDS=10000 runs more of them; TICKWARP_SEED=123 runs one and prints what it does.
 #include <inttypes.h>
@@ -8,6 +8,7 @@
 
 #include "shared/base/text.h"
 #include "tests/support/rig.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 enum { SEEDS = 300, CLIENTS = 4, FAULTS = 16 };
@@ -23,6 +24,7 @@ typedef struct {
     bool corrupted;
     bool spectated; // So its seat may rightly be another.
     bool travelled; // So its seat may rightly be another, and its log holds two servers' ticks.
+    bool restarted; // Its server was, so its log holds two runs' ticks and its seat a new serial.
 } Actor;
 
 typedef struct {
@@ -143,6 +145,28 @@ static void change_map(Simulation *sim, Actor *actor) {
     if (command == 2 && between(sim, 0, 1)) node_type(&sim->rig->host, "commitmapchange");
 }
 
+static void save_or_load(Simulation *sim, Actor *actor) {
+    (void)actor;
+    static const char *const commands[] = {"save one", "save two; load one", "save two; load two"};
+    node_type(&sim->rig->host, commands[between(sim, 0, COUNT_OF(commands) - 1)]);
+}
+
+static void restart_server(Simulation *sim, Actor *unused) {
+    (void)unused;
+    Rig *rig = sim->rig;
+    const bool killed = between(sim, 0, 1);
+    if (killed)
+        rig_kill_server(rig);
+    else
+        rig_stop_server(rig, true);
+    for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
+        actor->restarted = true;
+        actor->seated &= !killed; // The last autosave may be from before it had that seat.
+    }
+    rig_run(rig, MS(between(sim, 0, 1500)));
+    rig_start_server(rig);
+}
+
 static void open_elsewhere(Simulation *sim, Actor *actor) {
     static const char *const hosts[] = {"near", "far", "far", "nowhere"};
     const char *host = hosts[between(sim, 0, COUNT_OF(hosts) - 1)];
@@ -179,6 +203,8 @@ static const struct {
     {"change the map", change_map},
     {"change the map", change_map},
     {"change the map", change_map},
+    {"save or load", save_or_load},
+    {"restart the server", restart_server},
     {"open another server", open_elsewhere},
     {"be sent to another server", order_elsewhere},
 };
@@ -214,10 +240,12 @@ static bool end_faults(Simulation *sim) {
     // At least until what is in flight has landed, and a slow draw has ended.
     rig_run(rig, MAX(sim->faults_end_us - rig->net.now_us, MS(400)) + DIAL_US);
 
-    // Only a program that never got in may give up, and its user then tries again.
+    // Only a program that never got in, or that was cut off for the whole wait for a restart, may
+    // give up. Its user then tries again.
     for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
         const Client *core = actor->client->core;
-        if (core->failed && core->joined_us != NEVER_US)
+        if (core->failed && core->joined_us != NEVER_US &&
+            !strstr(core->reason.text, "not come back"))
             return FAIL(&sim->failure, "it gave up: %s", core->reason.text);
         if (core->game) continue;
         actor->client->node.console.lists[SOURCE_INPUT].size = 0; // Typed ahead, and now moot.
@@ -235,11 +263,12 @@ static bool check_actor(Simulation *sim, const Actor *actor) {
     if (!rig_agrees(rig, client)) return FAIL(&sim->failure, "it does not agree");
     const uint16_t seat = rig_seat(client);
     if (actor->seated && !actor->travelled && !actor->spectated &&
-        (seat != actor->seat || rig->server->world->players[seat].serial != actor->serial))
+        (seat != actor->seat ||
+         (!actor->restarted && rig->server->world->players[seat].serial != actor->serial)))
         return FAIL(&sim->failure, "it lost seat %u", actor->seat);
-    if (!actor->corrupted &&
-        (events_count(client->node.events, "desync") > 0 ||
-         (!actor->travelled && events_compare(rig->host.events, client->node.events).differed > 0)))
+    if (!actor->corrupted && (events_count(client->node.events, "desync") > 0 ||
+                              (!actor->travelled && !actor->restarted &&
+                               events_compare(rig->host.events, client->node.events).differed > 0)))
         return FAIL(&sim->failure, "it fell out of step by itself");
     return true;
 }
@@ -293,10 +322,14 @@ static void print_outputs(Rig *rig) {
 typedef void Sabotage(Rig *rig, void *context);
 
 static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *failure) {
-    Simulation sim = {.rig = rig_create((uint64_t)seed,
-                                        "server.bots=2 server.time_limit=20s server.countdown=1s "
-                                        "server.travel_wait=2s server.rotation=arena,second"),
-                      .verbose = verbose};
+    const Scratch scratch = scratch_create();
+    Simulation sim = {
+        .rig = rig_create_storing((uint64_t)seed,
+                                  "server.bots=2 server.time_limit=20s server.countdown=1s "
+                                  "server.travel_wait=2s server.rotation=arena,second "
+                                  "server.resume=on",
+                                  scratch.folder.text),
+        .verbose = verbose};
     sim.rig->after_server_tick = sabotage;
     sim.rig->far_host.identity = sim.rig->host.identity; // So they trust each other.
     rig_start_far_server(sim.rig, "url=third");
@@ -312,6 +345,7 @@ static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *fail
                      sim.failure.text);
     if (verbose) print_outputs(sim.rig);
     rig_destroy(sim.rig);
+    scratch_destroy(&scratch);
     return passed;
 }
 
