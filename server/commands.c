@@ -52,6 +52,7 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
         return settings_apply(server->desc.settings, settings_find("server.bots", error), argument,
                               error);
     case COMMAND_PAUSE:
+        server->seats.awaiting = false; // The host decides, in place of a resumed match's wait.
         return text_parse_switch(argument, &server->seats.paused, error);
     case COMMAND_KICK:
         return moderation_kick(server, argument, error);
