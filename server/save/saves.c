@@ -237,8 +237,9 @@ static bool autosave_is_due(const Saves *saves) {
     const bool news = server->seats.turnover != saves->saved_turnover ||
                       server->travel.present.epoch != saves->saved_epoch;
     const int64_t age_us = server->now_us - saves->saved_us;
-    return age_us >= interval_us || (news && age_us >= NEWS_INTERVAL_US) ||
-           (server->peers.count == 0 && seats_idle(&server->seats));
+    // An empty server is about to sleep. The ticks that pass while it saves are no reason to again.
+    if (server->peers.count == 0 && seats_idle(&server->seats)) return news;
+    return age_us >= interval_us || (news && age_us >= NEWS_INTERVAL_US);
 }
 
 void saves_tick(Saves *saves) {
