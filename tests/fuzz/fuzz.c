@@ -33,6 +33,10 @@ void feed_to_file(Feed feed, const char *path) {
     if (!file_write(path, feed.data, feed.size, WRITE_REPLACE, &error)) fail_msg("%s", error.text);
 }
 
+Path sample_path(const char *name) {
+    return path_from_root(path_of_content(path_format("../tests/fuzz/map/%s", name).text).text);
+}
+
 void seed_begin(Seeds *seeds) {
     if (seeds->file) assert_int_equal(fclose(seeds->file), 0);
     seeds->file = fopen(path_format("%s/%03u", seeds->folder.text, seeds->count++).text, "w");

@@ -21,6 +21,8 @@ Bytes feed_text(Feed feed);            // A copy that ends in a NUL, which `size
 Bytes feed_padded(Feed feed, size_t size); // Cut or filled with zeros.
 void feed_to_file(Feed feed, const char *path);
 
+Path sample_path(const char *name); // Of a file in tests/fuzz/map/.
+
 // Seeds are written one after another, each to a file of its own.
 typedef struct {
     Path folder;
@@ -51,4 +53,5 @@ typedef struct {
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t size_max);
 
 extern const FuzzTarget FUZZ_URL, FUZZ_SETTINGS, FUZZ_KEYS, FUZZ_COMMANDS, FUZZ_TRANSFER,
-    FUZZ_SERVER, FUZZ_CLIENT, FUZZ_FRAMES, FUZZ_SNAPSHOT, FUZZ_LEVEL, FUZZ_TMX;
+    FUZZ_SERVER, FUZZ_CLIENT, FUZZ_FRAMES, FUZZ_SNAPSHOT, FUZZ_LEVEL, FUZZ_TMX, FUZZ_SAVES,
+    FUZZ_BANS;

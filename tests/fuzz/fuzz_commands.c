@@ -20,6 +20,7 @@ static void sow(void *fixture, Seeds *seeds) {
         "0preparemapchange third\n0wait 20ms\n0flush\n0commitmapchange\n1status; stat net\n",
         "1admin seamlesstravel annex?mode=teams\n0clienttravel 1 tickwarp://near#annex\n",
         "1set client.name \"b;c\"; keep client.volume=3\n0set server.rotation hub,annex\n",
+        "0save a\n0saves; load a\n0ban ann\n0bans; unban 127.0.0.1/8\n",
         "1addplayer\n1open relative ?name=bo\n1say hi\n1disconnect; servers\n1reconnect\n",
     };
     seed_texts(seeds, texts, COUNT_OF(texts));
@@ -29,7 +30,7 @@ static void sow(void *fixture, Seeds *seeds) {
 
 static void run(void *fixture, Feed feed) {
     (void)fixture;
-    Rig *rig = game_start(false);
+    Rig *rig = game_start(false, ".");
     assert_true(rig_run_until_playing(rig, rig->clients[0], SECONDS(1)) != NEVER_US);
     for (int line = 0; line < LINES_MAX && feed.size > 0; line++) {
         Node *node = feed_byte(&feed) % 2 == SERVER_MARK % 2 ? &rig->host : &rig->clients[0]->node;

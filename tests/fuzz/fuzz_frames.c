@@ -55,12 +55,16 @@ static void sow_match(Theatre *theatre, Seeds *seeds, GameMode mode, SwapKind sw
     for (unsigned i = 0; i < SOWN_FRAMES; i++) {
         bot_match_plan(&match);
         bot_match_disturb(&match, &random);
-        match.frame.swap = (Swap){.kind = i == SOWN_FRAMES / 2 ? swap : SWAP_NONE, FUZZ_LEVELS};
+        match.frame.swap =
+            (Swap){.kind = i == SOWN_FRAMES / 2 ? swap : SWAP_NONE, .epoch = 1 + mode};
         Encoded encoded;
         encode(match.world, &match.frame, &encoded);
         seed_byte(seeds, 0);
         seed_piece(seeds, encoded.bytes, encoded.size);
         step(theatre, &match.world, &match.frame);
+        if (match.frame.swap.kind == SWAP_NONE) continue;
+        bots_destroy(match.bots);
+        match.bots = bots_create(match.world->level, SEATS, BOT_STYLE_LOAD, swap);
     }
     bots_destroy(match.bots);
     world_destroy(match.world);
@@ -99,5 +103,5 @@ static void run(void *fixture, Feed feed) {
     world_destroy(world);
 }
 
-const FuzzTarget FUZZ_FRAMES = {"frames",   2048,      300, .prepare = theatre_create,
+const FuzzTarget FUZZ_FRAMES = {"frames",   4096,      300, .prepare = theatre_create,
                                 .sow = sow, .run = run};

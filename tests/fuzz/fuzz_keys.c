@@ -1,18 +1,33 @@
 // One text, read as each of the files and settings that hold keys.
-#include "client/destination.h"
+#include "protocol/destination.h"
 #include "server/border.h"
+#include "shared/base/text.h"
 #include "tests/fuzz/fuzz.h"
 
 static const char FILE_NAME[] = "known-servers/near:1";
 
+// A server, and a client that has just had its Challenge.
+typedef struct {
+    Identity identity;
+    Challenge challenge;
+    Seal seal;
+} Meeting;
+
 static void *prepare(void) {
-    Identity *identity = NEW(Identity, 1);
-    *identity = identity_generate();
-    return identity;
+    Meeting *meeting = NEW(Meeting, 1);
+    meeting->identity = identity_generate();
+    Seal servers;
+    seal_begin(&servers, END_SERVER);
+    seal_begin(&meeting->seal, END_CLIENT);
+    assert_true(seal_agree(&servers, &meeting->seal.exchange_keys[END_CLIENT]));
+    meeting->challenge =
+        (Challenge){servers.exchange_keys[END_SERVER], meeting->identity.public_key,
+                    seal_prove(&servers, &meeting->identity)};
+    return meeting;
 }
 
 static void sow(void *fixture, Seeds *seeds) {
-    const Identity *known = fixture;
+    const Identity *known = &((const Meeting *)fixture)->identity;
     Identity identity;
     Error error;
     assert_true(identity_load(FILE_NAME, &identity, &error));
@@ -25,24 +40,26 @@ static void sow(void *fixture, Seeds *seeds) {
     fprintf(seeds->file, "%s, %s", key.text, public_key_text(&identity.public_key).text);
 }
 
-static void read_as_known_server(const PublicKey *key, const char *text) {
+static void read_as_known_server(Meeting meeting, const char *text) {
     Destination destination = destination_of(&(Url){.host = "near", .port = 1});
-    Error error;
-    if (!destination_check_key(&destination, key, &(Path){"."}, &(Log){0}, &error)) return;
+    if (!destination_trust(&destination, &meeting.seal, &meeting.challenge, &(Path){"."}, &(Log){0},
+                           &(Error){0}))
+        return;
     PublicKey filed;
-    assert_true(public_key_parse(text, &filed) && public_key_equal(&filed, key));
+    assert_true(public_key_parse(text_skip_mark(text), &filed));
+    assert_true(public_key_equal(&filed, &meeting.identity.public_key));
 }
 
 static void run(void *fixture, Feed feed) {
-    const Identity *known = fixture;
+    const Meeting *meeting = fixture;
     Bytes text = feed_text(feed), after;
     feed_to_file(feed, FILE_NAME);
     Identity identity;
     Border border = {0};
     Error error;
     identity_load(FILE_NAME, &identity, &error);
-    read_as_known_server(&known->public_key, (const char *)text.data);
-    border_init(&border, known, 1, (const char *)text.data, &error);
+    read_as_known_server(*meeting, (const char *)text.data);
+    border_init(&border, &meeting->identity, 1, (const char *)text.data, &error);
 
     // Even a damaged file is left as it is.
     assert_true(file_read(FILE_NAME, feed.size, &after, &error));

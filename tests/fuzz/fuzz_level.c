@@ -34,7 +34,7 @@ static void sow_blocks(Seeds *seeds, const PackageSet *set, Bytes package) {
 
 static void sow(void *fixture, Seeds *seeds) {
     (void)fixture;
-    const Path path = path_of_content("../tests/fuzz/map/map.tmx");
+    const Path path = sample_path("map.tmx");
     PackageSet set;
     Error error;
     if (!cook_map(&(CookDesc){0}, path.text, &set, &error)) fail_msg("%s", error.text);

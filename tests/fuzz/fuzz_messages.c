@@ -12,7 +12,7 @@ static const struct {
     int64_t cut_us; // Of the client's link.
     bool far;
 } STORIES[] = {
-    {"say hello", "say hi; admin bots 2; spectate; wait 100ms; join", 0, false},
+    {"say hello", "say hi; admin status; spectate; wait 100ms; join", 0, false},
     {"servertravel third", "", 0, false},
     {"seamlesstravel annex; flush", "", 0, false},
     {"preparemapchange annex; wait 150ms; commitmapchange", "addplayer", 0, false},
@@ -24,7 +24,7 @@ static const struct {
 };
 
 static void tell(size_t story) {
-    Rig *rig = game_start(STORIES[story].far);
+    Rig *rig = game_start(STORIES[story].far, "");
     Node *client = &rig->clients[0]->node;
     rig_run(rig, JOINING_US);
     node_type(&rig->host, STORIES[story].server);

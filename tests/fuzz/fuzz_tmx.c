@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "server/cook/cook.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/text_edits.h"
 #include "tests/fuzz/worlds.h"
 
 static const char *const FILES[] = {"map.tmx", "tiles.tsx", "thing.tx", "sheet.pgm"};
@@ -14,7 +14,7 @@ static void sow(void *fixture, Seeds *seeds) {
     (void)fixture;
     seed_begin(seeds);
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
-        seed_file(seeds, path_beside(path_of_content("../tests/fuzz/map/").text, FILES[i]).text);
+        seed_file(seeds, sample_path(FILES[i]).text);
         seed_byte(seeds, '\f');
     }
     glob_t maps;
@@ -44,67 +44,8 @@ static void run(void *fixture, Feed feed) {
     package_set_free(&packages);
 }
 
-// From after some `opening` up to the next `end`. It is empty if none is found.
-static Feed pick(const uint8_t *data, size_t size, const char *opening, char end, Random *random) {
-    const size_t from = random_below(random, (uint32_t)size);
-    const uint8_t *found = memmem(data + from, size - from, opening, strlen(opening));
-    if (!found) return (Feed){data + size, 0};
-    found += strlen(opening);
-    return feed_until(&(Feed){found, (size_t)(data + size - found)}, end);
-}
-
-static size_t splice(uint8_t *data, size_t size, size_t size_max, Feed old, Feed new) {
-    if (size - old.size + new.size > size_max) return size;
-    Bytes copy = bytes_copy(new.data, new.size);
-    const size_t at = (size_t)(old.data - data);
-    memmove(data + at + new.size, data + at + old.size, size - at - old.size);
-    memcpy(data + at, copy.data, new.size);
-    bytes_free(&copy);
-    return size - old.size + new.size;
-}
-
-// Most of libFuzzer's own mutations only break the XML, so these change a value or a whole line.
 static size_t mutate(uint8_t *data, size_t size, size_t size_max, Random *random) {
-    static const char *const edges[] = {"",
-                                        "0",
-                                        "1",
-                                        "-1",
-                                        "2",
-                                        "7",
-                                        "129",
-                                        "256",
-                                        "2049",
-                                        "8192",
-                                        "65535",
-                                        "65536",
-                                        "1048576",
-                                        "2147483647",
-                                        "-2147483648",
-                                        "4294967295",
-                                        "0.5",
-                                        "1e-9",
-                                        "-1e30",
-                                        "1e300",
-                                        "nan",
-                                        ".",
-                                        "0,0 1e9,-1e9 5,1e-9"};
-    const Feed value = pick(data, size, "=\"", '"', random);
-    const Feed line = pick(data, size, "\n", '\n', random);
-    const char *edge = edges[random_below(random, COUNT_OF(edges))];
-    switch (random_below(random, 8)) {
-    case 0:
-        return LLVMFuzzerMutate(data, size, size_max);
-    case 1:
-        return splice(data, size, size_max, line, (Feed){data, 0});
-    case 2:
-        return splice(data, size, size_max, (Feed){line.data, 0},
-                      pick(data, size, "\n", '\n', random));
-    case 3:
-    case 4:
-        return splice(data, size, size_max, value, pick(data, size, "=\"", '"', random));
-    default:
-        return splice(data, size, size_max, value, (Feed){(const uint8_t *)edge, strlen(edge)});
-    }
+    return text_mutate(data, size, size_max, random, "=\"", "\"");
 }
 
 const FuzzTarget FUZZ_TMX = {"tmx", 8192, 200,    theatre_create,

@@ -3,6 +3,7 @@
 #include "protocol/bulk.h"
 #include "protocol/frame_log.h"
 #include "protocol/manifest.h"
+#include "protocol/report.h"
 #include "tests/fuzz/messages.h"
 
 enum { SMALL_SIZE = 3 * PART_SIZE + 7, LARGE_SIZE = 200 * PART_SIZE, FIRST_TICK = 5 };
@@ -61,6 +62,17 @@ static void log_frames(FrameLog *log, const Frames *frames) {
     }
 }
 
+// As `--query` prints it.
+static void print_info(const Info *info) {
+    Info *pages = NEW(Info, INFO_PAGES_MAX);
+    pages[0] = pages[info->page] = *info;
+    char text[4096];
+    FILE *out = fmemopen(text, sizeof text, "w");
+    report_info(out, pages, 0);
+    fclose(out);
+    memory_free(pages);
+}
+
 // Every Want must be one that can be written.
 static void send_nowhere(Transport *transport, LinkId link, const uint8_t *data, size_t size) {
     (void)transport, (void)link, (void)data;
@@ -71,7 +83,7 @@ static void send_nowhere(Transport *transport, LinkId link, const uint8_t *data,
 static void run(void *fixture, Feed feed) {
     (void)fixture;
     const uint8_t shape = feed_byte(&feed);
-    Channel channel = {&(Transport){.send = send_nowhere}, 1, {.agreed = true}, 0, 0};
+    Channel channel = {&(Transport){.send = send_nowhere}, .link = 1, .seal.agreed = true};
     const BulkObject object = {.kind = BULK_SNAPSHOT};
     Bytes bytes = bytes_alloc(shape / 2 % 2 ? LARGE_SIZE : SMALL_SIZE);
     Flow *flow = flow_create(FLOW_GENTLE, MS(10), &channel, 0);
@@ -88,6 +100,7 @@ static void run(void *fixture, Feed feed) {
         Message message;
         if (!plain_mend(&plain, &message)) continue;
         if (message.kind == MESSAGE_FRAMES) log_frames(log, &message.frames);
+        if (message.kind == MESSAGE_INFO) print_info(&message.info);
         fetch_take(fetch, &message, now_us);
         assert_in_range(fetch_unbroken_size(fetch), 0, bytes.size);
     }

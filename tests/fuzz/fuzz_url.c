@@ -1,7 +1,7 @@
 // Two lines: the URL that a player is at, and what they type to go on.
 #include <strings.h>
 
-#include "client/destination.h"
+#include "protocol/destination.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 #include "tests/fuzz/fuzz.h"

@@ -15,8 +15,8 @@ static bool refuse_screenshot(Platform *platform, const Scene *scene, const char
     return FAIL(error, "there is no picture for %s", path);
 }
 
-Rig *game_start(bool with_far_server) {
-    Rig *rig = rig_create(1, SERVER "server.countdown=50ms");
+Rig *game_start(bool with_far_server, const char *data_folder) {
+    Rig *rig = rig_create_storing(1, SERVER "server.countdown=50ms", data_folder);
     rig->far_host.identity = rig->host.identity;
     if (with_far_server) rig_start_far_server(rig, SERVER);
     share_secret(&rig->host);

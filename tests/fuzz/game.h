@@ -3,7 +3,7 @@
 
 #include "tests/support/rig.h"
 
-// The client has not yet dialled. The far server runs only if asked for.
-Rig *game_start(bool with_far_server);
+// The client has not yet dialled. The far server runs only if asked for. The folder may be empty.
+Rig *game_start(bool with_far_server, const char *data_folder);
 // Checks that whatever happened has left the server a world that a newcomer could load.
 void game_finish(Rig *rig);

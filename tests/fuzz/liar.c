@@ -32,7 +32,7 @@ static struct {
     size_t lie_count;
     uint32_t sent_counts[MESSAGE_KIND_COUNT];
     Seeds *seeds;
-    uint8_t first_byte;
+    uint8_t story;
 } liar;
 
 void liar_begin(End end, Feed feed) {
@@ -50,10 +50,10 @@ void liar_begin(End end, Feed feed) {
     }
 }
 
-void liar_begin_sowing(End end, Seeds *seeds, uint8_t first_byte) {
+void liar_begin_sowing(End end, Seeds *seeds, uint8_t story) {
     liar_begin(end, (Feed){0});
     liar.seeds = seeds;
-    liar.first_byte = first_byte;
+    liar.story = story;
 }
 
 void liar_end(void) { liar.active = false; }
@@ -63,12 +63,19 @@ static void sow_lie(LieKind kind, MessageKind cue, const Plain *plain) {
     seed_piece(liar.seeds, plain->bytes, plain->size);
 }
 
-// It is sent twice, and altered in no bit as yet.
+// In one seed it is sent twice, and altered in no bit as yet. In another it comes too early, at one
+// step of the handshake or another.
 static void sow(MessageKind kind, const Plain *plain) {
+    static const MessageKind steps[][3] = {
+        [END_CLIENT] = {MESSAGE_LOGIN, MESSAGE_JOIN, MESSAGE_HELLO},
+        [END_SERVER] = {MESSAGE_WELCOME, MESSAGE_USE, MESSAGE_CHALLENGE}};
     seed_begin(liar.seeds);
-    seed_byte(liar.seeds, liar.first_byte);
+    seed_byte(liar.seeds, liar.story);
     sow_lie(LIE_ADD_AFTER, kind, plain);
     sow_lie(LIE_ALTER, kind, &(Plain){.size = MIN(plain->size, 128)});
+    seed_begin(liar.seeds);
+    seed_byte(liar.seeds, liar.story);
+    sow_lie(LIE_ADD_BEFORE, steps[liar.end][liar.story % COUNT_OF(*steps)], plain);
 }
 
 static void send_plain(Channel *channel, const Plain *plain, bool sealed) {

@@ -7,6 +7,6 @@
 // Until liar_end(), that end tells the lies that `feed` lists.
 void liar_begin(End end, Feed feed);
 // Or it tells none, and the first message of each kind that it sends becomes a seed that starts
-// with `first_byte`.
-void liar_begin_sowing(End end, Seeds *seeds, uint8_t first_byte);
+// with `story`.
+void liar_begin_sowing(End end, Seeds *seeds, uint8_t story);
 void liar_end(void);

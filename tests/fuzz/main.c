@@ -15,10 +15,12 @@
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t size_max, unsigned seed);
+int __wrap_fsync(int file);
 
 static const FuzzTarget *const TARGETS[] = {
-    &FUZZ_URL,    &FUZZ_SETTINGS, &FUZZ_KEYS,     &FUZZ_COMMANDS, &FUZZ_TRANSFER, &FUZZ_SERVER,
-    &FUZZ_CLIENT, &FUZZ_FRAMES,   &FUZZ_SNAPSHOT, &FUZZ_LEVEL,    &FUZZ_TMX,
+    &FUZZ_URL,    &FUZZ_SETTINGS, &FUZZ_KEYS,   &FUZZ_COMMANDS, &FUZZ_TRANSFER,
+    &FUZZ_SERVER, &FUZZ_CLIENT,   &FUZZ_FRAMES, &FUZZ_SNAPSHOT, &FUZZ_LEVEL,
+    &FUZZ_TMX,    &FUZZ_SAVES,    &FUZZ_BANS,
 };
 
 // Neither libFuzzer's hooks nor libsodium's take a context.
@@ -42,6 +44,12 @@ static void fix_randomness(void) {
     assert_true(sodium_init() >= 0);
 }
 
+// Waiting for the disk would take longer than all the rest.
+int __wrap_fsync(int file) {
+    (void)file;
+    return 0;
+}
+
 static Scratch enter_empty_folder(void) {
     const Scratch scratch = scratch_create();
     assert_int_equal(chdir(scratch.folder.text), 0);
@@ -50,6 +58,7 @@ static Scratch enter_empty_folder(void) {
 
 static void sow(const char *folder) {
     const Scratch scratch = enter_empty_folder();
+    fuzzer.random = (Random){0};
     Seeds seeds = {.folder = path_format("%s/seeds", folder)};
     fuzzer.target->sow(fuzzer.fixture, &seeds);
     assert_int_equal(fclose(seeds.file), 0);

@@ -2,8 +2,8 @@
 
 #include "client/prediction.h"
 #include "shared/sim/snapshot.h"
+#include "tests/fuzz/fuzz.h"
 #include "tests/support/rig_maps.h"
-#include "tests/support/testing.h"
 
 enum { WIDTH_PX = 320, HEIGHT_PX = 200, BOTS_MAX = 8, PREDICTED_TICKS = 2, TRIED_TICKS = 10 };
 
@@ -25,7 +25,8 @@ World *world_reloaded(const World *world) {
 }
 
 void *theatre_create(void) {
-    static const char *const maps[FUZZ_LEVELS] = {"second", "hub"};
+    const Path sample = sample_path("map.tmx");
+    const char *const maps[FUZZ_LEVELS] = {sample.text, "second"};
     Theatre *theatre = NEW(Theatre, 1);
     Error error;
     for (size_t i = 0; i < FUZZ_LEVELS; i++) {
