@@ -21,6 +21,14 @@ static bool has_floor_art(const Level *level, size_t cell) {
     return false;
 }
 
+static void leave_out_doors(const Level *level, bool *floor) {
+    for (uint8_t i = 0; i < level->door_count; i++) {
+        const Area door = level->doors[i].area;
+        for (int32_t y = door.y_cell; y < door.y_cell + door.height_cells; y++)
+            memset(&floor[y * level->width_cells + door.x_cell], 0, door.width_cells);
+    }
+}
+
 // The void around a dungeon is open too, so bare cells count only if there is nothing else.
 static bool *find_floor(const Level *level) {
     bool *floor = NEW(bool, level_cell_count(level));
@@ -31,11 +39,7 @@ static bool *find_floor(const Level *level) {
     }
     for (size_t cell = 0; !any && cell < level_cell_count(level); cell++)
         floor[cell] = !level->solid[cell];
-    for (uint8_t i = 0; i < level->door_count; i++) {
-        const Area door = level->doors[i].area;
-        for (int32_t y = door.y_cell; y < door.y_cell + door.height_cells; y++)
-            memset(&floor[y * level->width_cells + door.x_cell], 0, door.width_cells);
-    }
+    leave_out_doors(level, floor);
     return floor;
 }
 
