@@ -86,8 +86,8 @@ static void a_load_takes_everyone_back(void **state) {
     assert_int_equal(world->pawns[0].health, 61);
     assert_memory_equal(world->pawns[0].ammo, pawn.ammo, sizeof pawn.ammo);
     // A newcomer may have jostled it since.
-    assert_between(world->pawns[0].body.x_subpx - pawn.body.x_subpx, -CELL_SUBPX / 4,
-                   CELL_SUBPX / 4);
+    assert_between(world->pawns[0].body.x_subpx - pawn.body.x_subpx, -CELL_SUBPX / 4.0,
+                   CELL_SUBPX / 4.0);
     assert_int_equal(player_named(rig, "bob")->team, TEAM_RED);
     assert_true(rig_agrees(rig, ann) && rig_agrees(rig, cat));
     assert_int_equal(events_count(ann->node.events, "joined"), 1);
