@@ -1,17 +1,13 @@
-// How play feels: how soon an input shows and how far others are corrected, on the virtual clock;
-// and what a real window costs, drawing and minimised.
+// How play feels: how soon an input shows and how far others are corrected, on the virtual clock.
 #include <string.h>
 
 #include "shared/sim/rules/state.h"
-#include "tests/bench/load.h"
-#include "tests/bench/usage.h"
+#include "tests/bench/table.h"
 #include "tests/support/reaction.h"
-#include "tests/support/x_display.h"
 
 #define MATCH_US MINUTE_US
-#define SPAN_US (2 * SECOND_US)
 
-enum { SEATS = 8, SAMPLES_MAX = 1 << 16, GUESS_TICKS = 64, CROWD = 63, UNCAPPED_FPS = 1000 };
+enum { SEATS = 8, SAMPLES_MAX = 1 << 16, GUESS_TICKS = 64 };
 
 static RigClient *join_at(Rig *rig, int rtt_ms, const char *settings) {
     RigClient *client =
@@ -21,7 +17,7 @@ static RigClient *join_at(Rig *rig, int rtt_ms, const char *settings) {
 }
 
 static void report_reaction(int rtt_ms, int frames_per_second) {
-    Row row = {.unit = "", .goal = GOAL_AT_MOST, .target = 1};
+    Row row = {.unit = "frame", .goal = GOAL_AT_MOST, .target = 1};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         Rig *rig = rig_create(run, "url=hub");
         RigClient *client =
@@ -29,8 +25,9 @@ static void report_reaction(int rtt_ms, int frames_per_second) {
         row.runs[run] = reaction_worst_frames(rig, client, 0);
         rig_destroy(rig);
     }
-    row_print(&row, "Frames until own input shows, at worst, %d ms RTT, %d FPS", rtt_ms,
-              frames_per_second);
+    row.headline = rtt_ms == 300 && frames_per_second == 60;
+    cell_print(&row, path_format("Own input to picture at %d FPS", frames_per_second).text,
+               path_format("%d ms RTT", rtt_ms).text);
 }
 
 typedef struct {
@@ -99,8 +96,9 @@ static void tally_match(Tally *tally, Rig *rig, const RigClient *client) {
 }
 
 static void report_corrections(int rtt_ms, Goal goal) {
-    Row corrections = {.unit = " px", .goal = goal, .target = PAWN_RADIUS_PX};
-    Row felt = corrections, errors = {.unit = " px"};
+    Row corrections = {.unit = "px", .goal = goal, .target = PAWN_RADIUS_PX};
+    Row felt = corrections, errors = {.unit = "px"};
+    corrections.headline = goal != GOAL_NONE;
     for (size_t run = 0; run < RUN_COUNT; run++) {
         Rig *rig = rig_create(
             run, path_format("server.max_players=%d server.bots=%d", SEATS, SEATS - 1).text);
@@ -112,72 +110,10 @@ static void report_corrections(int rtt_ms, Goal goal) {
         rig_destroy(rig);
         memory_free(tally);
     }
-    row_print(&corrections, "Correction of another player in a frame, p95, %d ms RTT", rtt_ms);
-    row_print(&felt, "The same, of only the frames that correct them, %d ms RTT", rtt_ms);
-    row_print(&errors, "Their distance from where they turn out to be, p95, %d ms RTT", rtt_ms);
-}
-
-// The frames of the next whole second, from `stat pacing`.
-static double await_draws(Process *client) {
-    const size_t seen = strlen(process_output(client));
-    for (int64_t waited_us = 0; waited_us < 5 * SECOND_US; waited_us += 5 * MILLISECOND_US) {
-        const char *figure = strstr(process_output(client) + seen, " ticks, ");
-        if (figure) return strtod(figure + strlen(" ticks, "), NULL);
-        sleep_for(5 * MILLISECOND_US);
-    }
-    refuse("the client printed no pacing:\n%s", process_output(client));
-}
-
-static void report_frames(Process *client, const char *which) {
-    Row cpu = {.unit = " ms", .goal = GOAL_AT_MOST, .target = 16.7};
-    Row rate = {.unit = " FPS", .goal = GOAL_AT_LEAST, .target = 60};
-    await_draws(client);
-    await_draws(client);
-    for (size_t run = 0; run < RUN_COUNT; run++) {
-        const double before_ms = usage_cpu_ms(client->id);
-        rate.runs[run] = await_draws(client);
-        cpu.runs[run] = (usage_cpu_ms(client->id) - before_ms) / rate.runs[run];
-    }
-    row_print(&cpu, "Client CPU per frame, 1280 x 720 in software, %s", which);
-    row_print(&rate, "Frame rate with no cap, %s", which);
-}
-
-static void report_minimised(const XDisplay *display, Process *client) {
-    Row row = {.unit = "% of a core", .goal = GOAL_AT_MOST, .target = 1};
-    if (!x_display_run(display, ARGS("xdotool", "search", "--name", "^Tickwarp", "windowminimize")))
-        refuse("cannot minimise the window");
-    process_await_output(client, "Stalled until the window is back");
-    for (size_t run = 0; run < RUN_COUNT; run++) {
-        const double before_ms = usage_cpu_ms(client->id);
-        sleep_for(SPAN_US);
-        row.runs[run] = 100 * (usage_cpu_ms(client->id) - before_ms) * MILLISECOND_US / SPAN_US;
-    }
-    row_print(&row, "Client CPU, minimised");
-}
-
-static void report_window(void) {
-    Load load = load_host("expanse", CROWD + VIEWPORTS_MAX);
-    XDisplay display = {0};
-    x_display_start(&display, &load.scratch, "1400x800");
-    load_join(&load, load.server->address, CROWD);
-    unsetenv("SDL_VIDEODRIVER");
-    setenv("SDL_RENDER_DRIVER", "software", true);
-    Process *client = process_start(
-        &load.scratch, (ProcessDesc){.home = "player", .display = display.name}, "tickwarp",
-        ARGS(load.server->address, "--bot", "--set", "client.bot_style=load", "--max-fps",
-             path_format("%d", UNCAPPED_FPS).text, "--exec", "stat pacing"));
-    process_await(client, "joined", 0);
-    report_frames(client, "one player");
-    process_type(client, "addplayer");
-    process_await(client, "joined", 1);
-    report_frames(client, "split screen");
-    process_type(client, "removeplayer");
-    process_await(load.server, "player change=left", 0);
-    report_minimised(&display, client);
-    check_in_step(load.server, client, 0);
-    process_destroy(client);
-    x_display_stop(&display);
-    load_finish(&load);
+    const Path line = path_format("%d ms RTT", rtt_ms);
+    cell_print(&corrections, "Correction of others, p95", line.text);
+    cell_print(&felt, "The same, when corrected", line.text);
+    cell_print(&errors, "Their error, p95", line.text);
 }
 
 int main(void) {
@@ -188,6 +124,5 @@ int main(void) {
     }
     report_corrections(100, GOAL_AT_MOST);
     report_corrections(300, GOAL_NONE);
-    report_window();
     return EXIT_SUCCESS;
 }

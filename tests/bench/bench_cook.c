@@ -34,8 +34,7 @@ static int64_t lap(Clock *clock) {
 }
 
 typedef struct {
-    Row cook, load, slice, first_view, unit, frame, worst_frame;
-    size_t packed_size;
+    Row cook, load, slice, first_view, unit, frame, worst_frame, size;
 } Rows;
 
 static Level *cook_and_load(const char *map, Rows *rows, size_t run) {
@@ -44,9 +43,8 @@ static Level *cook_and_load(const char *map, Rows *rows, size_t run) {
     const int64_t start_us = cpu_us();
     if (!cook_map(&(CookDesc){0}, map, &packages, &error)) refuse("%s", error.text);
     const int64_t cooked_us = cpu_us();
-    rows->packed_size = 0;
     for (uint16_t i = 0; i < packages.count; i++)
-        rows->packed_size += packages.items[i].bytes.size;
+        rows->size.runs[run] += (double)packages.items[i].bytes.size / 1e3;
 
     Stopwatch watch = {.last_us = cooked_us};
     LevelLoader *loader = level_loader_create(&packages);
@@ -87,9 +85,10 @@ static void pan_across(const Level *level, Rows *rows, size_t run) {
 }
 
 static void measure(const char *map) {
-    const Row plain = {.unit = " ms"}, slice = {" ms", GOAL_AT_MOST, .target = 1};
-    Rows rows = {plain, plain, slice, plain, slice, plain, {" ms", GOAL_AT_MOST, .target = 16.7},
-                 0};
+    const Row plain = {.unit = "ms"}, slice = {"ms", GOAL_AT_MOST, .target = 1};
+    Rows rows = {
+        plain,         plain, slice, plain, slice, plain, {"ms", GOAL_AT_MOST, .target = 16.7},
+        {.unit = "kB"}};
     Path name;
     for (size_t run = 0; run < RUN_COUNT; run++) {
         Level *level = cook_and_load(map, &rows, run);
@@ -97,13 +96,14 @@ static void measure(const char *map) {
         name = path_format("`%s`", level->name);
         level_destroy(level);
     }
-    row_print(&rows.cook, "Cooking %s into %.1f kB", name.text, (double)rows.packed_size / 1e3);
-    row_print(&rows.load, "Loading %s, cooked", name.text);
-    row_print(&rows.slice, "Longest slice of loading %s", name.text);
-    row_print(&rows.first_view, "Precaching %s", name.text);
-    row_print(&rows.unit, "Longest unit of streaming %s", name.text);
-    row_print(&rows.frame, "Drawing and streaming %s, a frame", name.text);
-    row_print(&rows.worst_frame, "Drawing and streaming %s, the worst frame", name.text);
+    cell_print(&rows.cook, "Cooking", name.text);
+    cell_print(&rows.size, "Packages", name.text);
+    cell_print(&rows.load, "Loading", name.text);
+    cell_print(&rows.slice, "Longest slice of loading", name.text);
+    cell_print(&rows.first_view, "Precaching", name.text);
+    cell_print(&rows.unit, "Longest unit of streaming", name.text);
+    cell_print(&rows.frame, "Mean frame", name.text);
+    cell_print(&rows.worst_frame, "Worst frame", name.text);
 }
 
 static FILE *create(const Path *path) {

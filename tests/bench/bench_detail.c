@@ -3,11 +3,9 @@
 #include <time.h>
 
 #include "client/view/display.h"
-#include "server/cook/cook.h"
-#include "tests/bench/table.h"
-#include "tests/support/arena.h"
+#include "tests/bench/census.h"
 
-enum { WARM_UP_TICKS = 20 * TICKS_PER_SECOND, UNTIMED_FRAMES = 30, TIMED_FRAMES = 300 };
+enum { WARM_UP_TICKS = 20 * TICKS_PER_SECOND, UNTIMED_FRAMES = 30, TIMED_FRAMES = 150 };
 
 static double frame_ms(const Level *level, SDL_Point size_px, Detail detail) {
     SDL_Surface *surface =
@@ -16,9 +14,7 @@ static double frame_ms(const Level *level, SDL_Point size_px, Detail detail) {
     Error error;
     Display *display = display_create(renderer, &error);
     if (!display) refuse("%s", error.text);
-    BotMatch *match = bot_match_create(
-        level, &(WorldDesc){.players_max = REFERENCE_PLAYERS, .seed = 1}, BOT_STYLE_LOAD);
-    bot_match_run(match, WARM_UP_TICKS);
+    BotMatch *match = load_match_create(level, REFERENCE_PLAYERS, WARM_UP_TICKS);
 
     Settings settings;
     settings_init(&settings);
@@ -53,23 +49,18 @@ static double frame_ms(const Level *level, SDL_Point size_px, Detail detail) {
 }
 
 int main(void) {
-    PackageSet packages;
-    Error error;
-    const bool cooked = cook_map(&(CookDesc){0}, "foundry", &packages, &error);
-    Level *level = cooked ? level_load(&packages, &error) : NULL;
-    if (!level) refuse("%s", error.text);
+    Level *level = level_cook("foundry");
     const SDL_Point sizes_px[] = {{1280, 720}, {1920, 1080}};
     for (const SDL_Point *size = sizes_px; size < sizes_px + COUNT_OF(sizes_px); size++) {
-        Row rows[DETAIL_COUNT] = {{.unit = " ms"}, {.unit = " ms"}, {.unit = " ms"}};
+        Row rows[DETAIL_COUNT] = {{.unit = "ms"}, {.unit = "ms"}, {.unit = "ms"}};
         // In turns, so that a spell of noise falls on all alike.
         for (size_t run = 0; run < RUN_COUNT; run++)
             for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
                 rows[detail].runs[run] = frame_ms(level, *size, detail);
         for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
-            row_print(&rows[detail], "Drawing a frame at %d x %d, detail %s", size->x, size->y,
-                      DETAIL_NAMES[detail]);
+            cell_print(&rows[detail], path_format("Drawing at %d x %d", size->x, size->y).text,
+                       path_format("detail %s", DETAIL_NAMES[detail]).text);
     }
     level_destroy(level);
-    package_set_free(&packages);
     return EXIT_SUCCESS;
 }

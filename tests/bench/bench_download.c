@@ -6,6 +6,7 @@
 
 enum { LARGE_SIDE_PX = 2160, SMALL_SIDE_PX = 764, RGB_SIZE = 3 }; // 16 MB and 2 MB of noise.
 #define TWO_MBIT_MB_PER_S 0.25
+#define STAGGER_US (300 * MILLISECOND_US) // So that no two start up at once.
 
 // A map of one image layer, which no compression can shrink.
 static Path write_map(const Scratch *scratch, int side_px) {
@@ -56,30 +57,49 @@ static Result download(int side_px, const char *link) {
     return result;
 }
 
+typedef struct {
+    const char *what, *link;
+    double target;
+    int side_px;
+    bool headline;
+    bool narrow; // The programs mostly wait for such a link, so its runs go side by side.
+} Case;
+
+static const Case CASES[] = {
+    {"100 ms RTT", RTT_100_MS, 4, LARGE_SIDE_PX, true, false},
+    {"100 ms RTT", RTT_100_MS, 4, SMALL_SIDE_PX, false, false},
+    {"100 ms RTT, 2% loss", RTT_100_MS ",loss=2%", 3.5, LARGE_SIDE_PX, true, false},
+    {"100 ms RTT, 2% loss", RTT_100_MS ",loss=2%", 3.5, SMALL_SIDE_PX, false, false},
+    {"100 ms RTT, 2 Mbit/s", RTT_100_MS ",rate=2Mbit", 0.8 * TWO_MBIT_MB_PER_S, SMALL_SIDE_PX, true,
+     true},
+};
+
+typedef struct {
+    const Case *test;
+    Result results[RUN_COUNT];
+} Runs;
+
+static void run_case(void *shared, size_t run) {
+    Runs *runs = shared;
+    if (runs->test->narrow) sleep_for((int64_t)run * STAGGER_US);
+    runs->results[run] = download(runs->test->side_px, runs->test->link);
+}
+
 int main(void) {
-    static const struct {
-        const char *what, *link;
-        int side_px;
-        double target;
-    } cases[] = {
-        {"100 ms RTT", RTT_100_MS, LARGE_SIDE_PX, 4},
-        {"100 ms RTT", RTT_100_MS, SMALL_SIDE_PX, 4},
-        {"100 ms RTT, 2% loss", RTT_100_MS ",loss=2%", LARGE_SIDE_PX, 3.5},
-        {"100 ms RTT, 2% loss", RTT_100_MS ",loss=2%", SMALL_SIDE_PX, 3.5},
-        {"100 ms RTT, 2 Mbit/s", RTT_100_MS ",rate=2Mbit", SMALL_SIDE_PX, 0.8 * TWO_MBIT_MB_PER_S},
-    };
     if (sodium_init() < 0) refuse("cannot start libsodium");
     Row late = {.unit = "", .goal = GOAL_AT_MOST, .target = 0};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Row rate = {.unit = " MB/s", .goal = GOAL_AT_LEAST, .target = cases[i].target};
-        Result result;
+    Runs *runs = shared_alloc(sizeof *runs);
+    for (const Case *test = CASES; test < CASES + COUNT_OF(CASES); test++) {
+        runs->test = test;
+        if (test->narrow) side_by_side(RUN_COUNT, run_case, runs);
+        Row rate = {"MB/s", GOAL_AT_LEAST, test->target, .headline = test->headline};
         for (size_t run = 0; run < RUN_COUNT; run++) {
-            result = download(cases[i].side_px, cases[i].link);
-            rate.runs[run] = result.megabytes_per_s;
-            late.runs[run] += result.late_ticks;
+            if (!test->narrow) run_case(runs, run);
+            rate.runs[run] = runs->results[run].megabytes_per_s;
+            late.runs[run] += runs->results[run].late_ticks;
         }
-        row_print(&rate, "Download of %.1f MB, %s", result.megabytes, cases[i].what);
+        row_print(&rate, "Download of %.0f MB, %s", runs->results->megabytes, test->what);
     }
-    row_print(&late, "The server's late ticks in those downloads together");
+    row_print(&late, "The server's late ticks in all the downloads together");
     return EXIT_SUCCESS;
 }

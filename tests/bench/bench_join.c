@@ -26,12 +26,12 @@ static Join join(const Load *load, const char *link, size_t run) {
 }
 
 int main(void) {
-    Load load = load_host("expanse", DEFAULT_SEATS);
-    load_join(&load, load.server->address, DEFAULT_SEATS - 1);
+    Load load = load_host(LARGE_MAP, DEFAULT_SEATS);
+    load_join(&load, DEFAULT_SEATS - 1);
     join(&load, NO_DELAY, 0); // Fills the cache.
-    Row launch = {.unit = " ms"};
-    Row near = {.unit = " ms", .goal = GOAL_AT_MOST, .target = 100};
-    Row far = {.unit = " ms", .goal = GOAL_AT_MOST, .target = 600};
+    Row launch = {.unit = "ms"};
+    Row near = {.unit = "ms", .goal = GOAL_AT_MOST, .target = 100, .headline = true};
+    Row far = {.unit = "ms", .goal = GOAL_AT_MOST, .target = 600, .headline = true};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         const Join direct = join(&load, NO_DELAY, run), delayed = join(&load, RTT_100_MS, run);
         if (direct.downloaded || delayed.downloaded) refuse("the content was not cached");

@@ -48,12 +48,13 @@ int main(void) {
     Rows *rows = shared_alloc(COUNT_OF(CASES) * sizeof *rows);
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         rows[i] =
-            (Rows){{.unit = " Hz", .goal = GOAL_ABOUT, .target = LOGIC_HZ},
+            (Rows){{.unit = "Hz", .goal = GOAL_ABOUT, .target = LOGIC_HZ},
                    {.unit = "/s", .goal = CASES[i].goal, .target = CASES[i].passes_per_second}};
     side_by_side(COUNT_OF(CASES) * RUN_COUNT, run_loop, rows);
-    for (size_t i = 0; i < COUNT_OF(CASES); i++)
-        row_print(&rows[i].logic, "Logic rate, with a draw of %d ms", CASES[i].draw_ms);
-    for (size_t i = 0; i < COUNT_OF(CASES); i++)
-        row_print(&rows[i].passes, "Loop passes, with a draw of %d ms", CASES[i].draw_ms);
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const Path line = path_format("a draw of %d ms", CASES[i].draw_ms);
+        cell_print(&rows[i].logic, "Logic rate", line.text);
+        cell_print(&rows[i].passes, "Loop passes", line.text);
+    }
     return EXIT_SUCCESS;
 }

@@ -112,12 +112,15 @@ static void run_trial(void *shared, size_t trial) {
 }
 
 int main(void) {
-    Load load = load_host("expanse", BOT_COUNT + TRIAL_COUNT);
-    load_join(&load, load.server->address, BOT_COUNT);
+    Load load = load_host(LARGE_MAP, BOT_COUNT + TRIAL_COUNT);
+    load_join(&load, BOT_COUNT);
     Trials *trials = shared_alloc(sizeof *trials);
     trials->server = load.server;
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
-        trials->rows[i] = (Row){.unit = " ms", .goal = GOAL_AT_MOST, .target = CASES[i].target_ms};
+        trials->rows[i] = (Row){.unit = "ms",
+                                .goal = GOAL_AT_MOST,
+                                .target = CASES[i].target_ms,
+                                .headline = CASES[i].halt == FREEZE && CASES[i].seconds == 5};
     side_by_side(TRIAL_COUNT, run_trial, trials);
     load_finish(&load);
     for (size_t i = 0; i < COUNT_OF(CASES); i++)

@@ -33,7 +33,7 @@ static double frame_cost_us(void) {
 }
 
 int main(void) {
-    Row time = {.unit = " us"}, share = {.unit = "%", .goal = GOAL_AT_MOST, .target = 1};
+    Row time = {.unit = "us"}, share = {.unit = "%", .goal = GOAL_AT_MOST, .target = 1};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         time.runs[run] = frame_cost_us();
         share.runs[run] = 100 * time.runs[run] / (1e6 / 60);

@@ -9,10 +9,10 @@
 static const struct {
     const char *name, *command, *then;
     double lost_ticks_max;
-} KINDS[] = {{"Seamless travel", "seamlesstravel", "", 0},
-             {"Prepare and commit", "preparemapchange", "commitmapchange", 0},
-             {"Server travel", "servertravel", "", 6}};
-static const char *const MAPS[] = {"glacier", "expanse"};
+} KINDS[] = {{"seamless travel", "seamlesstravel", "", 0},
+             {"prepare and commit", "preparemapchange", "commitmapchange", 0},
+             {"server travel", "servertravel", "", 6}};
+static const char *const MAPS[] = {"glacier", LARGE_MAP};
 
 typedef struct {
     double lost_ticks, worst_frame_ms;
@@ -74,17 +74,18 @@ static void run_job(void *shared, size_t run) {
 }
 
 static void print_rows(const Job *job, int cached) {
-    Row lost = {.unit = " ticks", .goal = GOAL_AT_MOST, .target = KINDS[job->kind].lost_ticks_max};
-    Row worst = {
-        .unit = " ms", .goal = lost.target == 0 ? GOAL_AT_MOST : GOAL_NONE, .target = 33.3};
+    Row lost = {.unit = "ticks", .goal = GOAL_AT_MOST, .target = KINDS[job->kind].lost_ticks_max};
+    Row worst = {.unit = "ms", .goal = lost.target == 0 ? GOAL_AT_MOST : GOAL_NONE, .target = 33.3};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         lost.runs[run] = job->costs[run][cached].lost_ticks;
         worst.runs[run] = job->costs[run][cached].worst_frame_ms;
     }
-    const Path what = path_format("%s to `%s`, %s cache", KINDS[job->kind].name, MAPS[job->map],
+    lost.headline = !cached && strcmp(MAPS[job->map], LARGE_MAP) == 0 && !KINDS[job->kind].then[0];
+    worst.headline = lost.headline && worst.goal != GOAL_NONE;
+    const Path line = path_format("%s to `%s`, %s cache", KINDS[job->kind].name, MAPS[job->map],
                                   cached ? "warm" : "cold");
-    row_print(&lost, "%s: out of play", what.text);
-    row_print(&worst, "%s: worst frame", what.text);
+    cell_print(&lost, "Out of play", line.text);
+    cell_print(&worst, "Worst frame", line.text);
 }
 
 int main(void) {

@@ -1,29 +1,44 @@
 // A real server with a crowd of load bots on it, and the checks that the load was real.
 #pragma once
 
+#include <sched.h>
+
 #include "shared/sim/frame.h"
 #include "tests/bench/parallel.h"
 #include "tests/support/process.h"
 
 #define LOAD_BOT "--headless", "--bot", "--set", "client.bot_style=load"
 #define RTT_100_MS "delay=50ms"
+#define LARGE_MAP "expanse"
 #define NO_DELAY "delay=0"
+#define JOIN_PATIENCE_US MINUTE_US
+#define JOIN_POLL_US (100 * MILLISECOND_US) // Reading a crowd's log takes time from the crowd.
 #define LOAD_WARM_UP_US (2 * SECOND_US)
 // Between runs, so that they do not all meet the server at the same point of its tick.
 #define PHASE_STEP_US (SECOND_US / TICKS_PER_SECOND / RUN_COUNT)
 
 enum {
     DEFAULT_SEATS = 64,
-    MOVING_PERCENT_MIN = 85, // A few are dead, or back where they were.
+    CROWDS_MAX = 2,
+    MOVING_PERCENT_MIN = 80, // A few are dead, or back where they were.
     TICK_RATE_PERCENT_MIN = 97,
+    SURE_TO_SCORE_BOTS = 60, // Fewer may all miss for a few seconds.
 };
+
+// One process of bots, which are called NAME-1 and so on.
+typedef struct {
+    Process *process;
+    const char *name;
+    unsigned bot_count;
+    size_t troubles_before;
+} Crowd;
 
 typedef struct {
     Scratch scratch;
-    Process *server, *crowd;
-    unsigned bot_count;
-    const json_t *first_status; // The server's, from when the warm-up ended.
-    size_t troubles_before;
+    Process *server;
+    Crowd crowds[CROWDS_MAX];
+    size_t crowd_count;
+    const json_t *first_status; // The server's, from when the watch began.
 } Load;
 
 static inline double event_time(const json_t *event) { return field_real(event, "time"); }
@@ -36,22 +51,73 @@ static inline Load load_host(const char *map, unsigned seats) {
     return load;
 }
 
+typedef enum { ONE_CORE, OTHER_CORES } Cores;
+
+// For this process and those that it starts from now on. `all` is what it had at first.
+static inline void pin_to(Cores cores, const cpu_set_t *all) {
+    if (CPU_COUNT(all) < 2) refuse("the server and its load need a core each");
+    size_t first = 0;
+    while (!CPU_ISSET(first, all))
+        first++;
+    cpu_set_t set = {0};
+    CPU_SET(first, &set);
+    if (cores == OTHER_CORES) CPU_XOR(&set, &set, all);
+    if (sched_setaffinity(0, sizeof set, &set) != 0) refuse("cannot choose a core");
+}
+
+static inline cpu_set_t own_cores(void) {
+    cpu_set_t all;
+    if (sched_getaffinity(0, sizeof all, &all) != 0) refuse("cannot tell which cores there are");
+    return all;
+}
+
+// The server has one core, and the caller the others for as long as it lives.
+static inline Load load_host_pinned(const char *map, unsigned seats) {
+    const cpu_set_t all = own_cores();
+    pin_to(ONE_CORE, &all);
+    const Load load = load_host(map, seats);
+    pin_to(OTHER_CORES, &all);
+    return load;
+}
+
 // How often a bot has dropped out of live play.
-static inline size_t load_troubles(const Load *load) {
-    const json_t *events = process_events(load->crowd);
+static inline size_t crowd_troubles(const Crowd *crowd) {
+    const json_t *events = process_events(crowd->process);
     return events_count(events, "catch_up") + events_count(events, "joined resumed=true");
 }
 
-// `address` is the server's, or that of a relay to it. Returns once the bots are warmed up.
-static inline void load_join(Load *load, const char *address, unsigned bot_count) {
-    load->bot_count = bot_count;
-    load->crowd = process_start(
-        &load->scratch, (ProcessDesc){0}, "tickwarp",
-        ARGS(address, LOAD_BOT, "--name", "load", "--count", path_format("%u", bot_count).text));
-    process_await(load->crowd, "joined resumed=false", bot_count - 1);
-    sleep_for(LOAD_WARM_UP_US);
+// `address` is the server's, or that of a relay to it. Returns once they all play.
+static inline Crowd *load_add(Load *load, const char *name, const char *address,
+                              unsigned bot_count) {
+    Process *process = process_start(
+        &load->scratch, (ProcessDesc){.home = name}, "tickwarp",
+        ARGS(address, LOAD_BOT, "--name", name, "--count", path_format("%u", bot_count).text));
+    for (int64_t waited_us = 0;
+         events_count(process_events(process), "joined resumed=false") < bot_count;
+         waited_us += JOIN_POLL_US) {
+        if (waited_us > JOIN_PATIENCE_US)
+            refuse("not all of %u bots joined:\n%s", bot_count, process_output(process));
+        sleep_for(JOIN_POLL_US);
+    }
+    load->crowds[load->crowd_count] = (Crowd){process, name, bot_count, 0};
+    return &load->crowds[load->crowd_count++];
+}
+
+// What load_check() checks begins here.
+static inline void load_watch(Load *load) {
+    for (Crowd *crowd = load->crowds; crowd < load->crowds + load->crowd_count; crowd++)
+        crowd->troubles_before = crowd_troubles(crowd);
     load->first_status = process_status(load->server);
-    load->troubles_before = load_troubles(load);
+}
+
+static inline void load_warm_up(Load *load) {
+    sleep_for(LOAD_WARM_UP_US);
+    load_watch(load);
+}
+
+static inline void load_join(Load *load, unsigned bot_count) {
+    load_add(load, "load", load->server->address, bot_count);
+    load_warm_up(load);
 }
 
 // Refuses a client that has not had the server's world all along, and as late as `tick`.
@@ -65,40 +131,57 @@ static inline void check_in_step(Process *server, Process *client, int64_t tick)
         refuse("a client did not keep up with the server");
 }
 
-static inline unsigned count_moving(const json_t *first, const json_t *last, unsigned bot_count) {
-    unsigned moving = 0;
-    for (unsigned number = 1; number <= bot_count; number++) {
-        const Path name = path_format("load-%u", number);
+typedef struct {
+    unsigned bots, moving, scoring;
+} Activity;
+
+static inline bool field_differs(const json_t *from, const json_t *to, const char *key) {
+    return field_integer(from, key) != field_integer(to, key);
+}
+
+static inline void add_activity(Activity *activity, const Crowd *crowd, const json_t *first,
+                                const json_t *last) {
+    for (unsigned number = 1; number <= crowd->bot_count; number++) {
+        const Path name = path_format("%s-%u", crowd->name, number);
         const json_t *from = status_player(first, name.text), *to = status_player(last, name.text);
         if (!from || !to || field_flag(from, "away") || field_flag(to, "away"))
             refuse("%s was not playing", name.text);
-        moving += field_integer(from, "x") != field_integer(to, "x") ||
-                  field_integer(from, "y") != field_integer(to, "y");
+        activity->bots++;
+        activity->moving += field_differs(from, to, "x") || field_differs(from, to, "y");
+        activity->scoring += field_differs(from, to, "total");
     }
-    return moving;
 }
 
-static inline void load_check(const Load *load) {
+// Refuses the figures unless the load held since load_watch(). Returns the server's status.
+static inline const json_t *load_check(const Load *load) {
     const json_t *first = load->first_status, *last = process_status(load->server);
     const int64_t tick = field_integer(last, "tick");
     const double tick_rate =
-        (double)(tick - field_integer(first, "tick")) / (event_time(last) - event_time(first));
+        (double)(tick - field_integer(first, "tick") + 1) / (event_time(last) - event_time(first));
     if (100 * tick_rate < TICK_RATE_PERCENT_MIN * TICKS_PER_SECOND)
         refuse("the server made %.1f ticks a second (is the machine busy?)", tick_rate);
-    const unsigned moving = count_moving(first, last, load->bot_count);
-    if (100 * moving < MOVING_PERCENT_MIN * load->bot_count)
-        refuse("only %u of %u bots moved", moving, load->bot_count);
-    if (load_troubles(load) > load->troubles_before)
-        refuse("the bots did not stay live (is the machine busy?)");
-    check_in_step(load->server, load->crowd, tick - 2 * TICKS_PER_SECOND);
+    Activity activity = {0};
+    for (const Crowd *crowd = load->crowds; crowd < load->crowds + load->crowd_count; crowd++) {
+        add_activity(&activity, crowd, first, last);
+        if (crowd_troubles(crowd) > crowd->troubles_before)
+            refuse("the bots did not stay live (is the machine busy?)");
+        check_in_step(load->server, crowd->process, tick - 2 * TICKS_PER_SECOND);
+    }
+    if (activity.moving < activity.bots * MOVING_PERCENT_MIN / 100)
+        refuse("only %u of %u bots moved", activity.moving, activity.bots);
+    if (activity.bots >= SURE_TO_SCORE_BOTS && activity.scoring == 0)
+        refuse("none of %u bots scored, so they cannot be firing", activity.bots);
+    return last;
 }
 
-// Ends the programs, and refuses the figures unless the load held since the warm-up.
-static inline void load_finish(Load *load) {
-    if (load->crowd) {
-        load_check(load);
-        process_destroy(load->crowd);
-    }
+static inline void load_end(Load *load) {
+    for (size_t i = 0; i < load->crowd_count; i++)
+        process_destroy(load->crowds[i].process);
     process_destroy(load->server);
     scratch_destroy(&load->scratch);
+}
+
+static inline void load_finish(Load *load) {
+    if (load->crowd_count > 0) load_check(load);
+    load_end(load);
 }

@@ -1,4 +1,4 @@
-// Measurements that mostly wait, run side by side, each in a process of its own.
+// Jobs in processes of their own, so that measurements that mostly wait can run side by side.
 #pragma once
 
 #include <signal.h>
@@ -31,18 +31,32 @@ static inline pid_t child_start(void) {
     return child;
 }
 
+typedef void ChildJob(void *shared, size_t index);
+
+static inline pid_t job_start(ChildJob *job, void *shared, size_t index) {
+    const pid_t child = child_start();
+    if (child != 0) return child;
+    job(shared, index);
+    _exit(EXIT_SUCCESS);
+}
+
+static inline void job_await(pid_t child) {
+    int status;
+    if (waitpid(child, &status, 0) < 0 || status != 0) exit(EXIT_FAILURE); // It said why.
+}
+
+// For one that would run for ever.
+static inline void job_stop(pid_t child) {
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+}
+
 // Calls job(shared, 0) to job(shared, count - 1) at once, and waits for them all.
-static inline void side_by_side(size_t count, void (*job)(void *shared, size_t index),
-                                void *shared) {
+static inline void side_by_side(size_t count, ChildJob *job, void *shared) {
     pid_t *children = NEW(pid_t, count);
-    for (size_t i = 0; i < count; i++) {
-        if ((children[i] = child_start()) != 0) continue;
-        job(shared, i);
-        _exit(EXIT_SUCCESS);
-    }
-    for (size_t i = 0; i < count; i++) {
-        int status;
-        if (waitpid(children[i], &status, 0) < 0 || status != 0) exit(EXIT_FAILURE); // It said why.
-    }
+    for (size_t i = 0; i < count; i++)
+        children[i] = job_start(job, shared, i);
+    for (size_t i = 0; i < count; i++)
+        job_await(children[i]);
     memory_free(children);
 }

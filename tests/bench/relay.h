@@ -1,5 +1,5 @@
 // A process between clients and a server on loopback that counts what passes. It needs no
-// privileges, but it changes when packets come, so CPU is measured without it.
+// privileges. Like a process of bots it looks on a timer, so that the server never pays to wake it.
 #pragma once
 
 #include <arpa/inet.h>
@@ -9,6 +9,8 @@
 
 #include "tests/bench/parallel.h"
 
+#define CROWD_PASS_US (2 * MILLISECOND_US)
+
 enum {
     RELAY_CLIENTS_MAX = 256,
     IP_AND_UDP_HEADER_SIZE = 28,
@@ -16,7 +18,11 @@ enum {
 };
 
 typedef struct {
-    _Atomic uint64_t down_bytes, up_bytes;
+    _Atomic uint64_t datagrams, bytes;
+} Passed;
+
+typedef struct {
+    Passed down, up;
 } Traffic;
 
 typedef struct {
@@ -67,8 +73,9 @@ static inline void relay_pass_on(Routes *routes, nfds_t index, in_port_t server_
     const struct sockaddr_in to = loopback_at(up ? server_port : routes->client_ports[index]);
     sendto(up ? relay_socket_for(routes, from.sin_port) : routes->sockets[0].fd, data, (size_t)size,
            0, (const struct sockaddr *)&to, sizeof to);
-    atomic_fetch_add(up ? &traffic->up_bytes : &traffic->down_bytes,
-                     (uint64_t)size + IP_AND_UDP_HEADER_SIZE);
+    Passed *passed = up ? &traffic->up : &traffic->down;
+    passed->datagrams++;
+    passed->bytes += (uint64_t)size + IP_AND_UDP_HEADER_SIZE;
 }
 
 static inline Relay relay_start(uint16_t server_port) {
@@ -79,16 +86,11 @@ static inline Relay relay_start(uint16_t server_port) {
     snprintf(relay.address, sizeof relay.address, "127.0.0.1:%d", ntohs(bound.sin_port));
     relay.id = child_start();
     while (relay.id == 0) {
-        poll(routes.sockets, routes.count, -1);
+        if (poll(routes.sockets, routes.count, 0) == 0) sleep_for(CROWD_PASS_US);
         for (nfds_t i = 0; i < routes.count; i++)
             if (routes.sockets[i].revents)
                 relay_pass_on(&routes, i, htons(server_port), relay.traffic);
     }
     close(routes.sockets[0].fd);
     return relay;
-}
-
-static inline void relay_stop(const Relay *relay) {
-    kill(relay->id, SIGKILL);
-    waitpid(relay->id, NULL, 0);
 }

@@ -1,14 +1,13 @@
-// Rows of the table that `make bench` prints. Each .c file here is a program, so what they share
-// is in headers.
+// A benchmark's rows. Each is printed as Markdown, and added as a line of JSON to the file that
+// BENCH_FIGURES names, if any.
 #pragma once
 
-#include <math.h>
-#include <stdarg.h>
+#include <errno.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "shared/base/util.h"
+#include "shared/base/files.h"
+#include "tests/bench/figure.h"
 
 enum { RUN_COUNT = 3 };
 #define ABOUT_TOLERANCE 0.05
@@ -19,12 +18,15 @@ typedef enum {
     GOAL_AT_LEAST,
     GOAL_ABOUT,
     GOAL_TIMES_LESS, // Than the peer.
+    GOAL_PEER,       // At least as much as the peer.
 } Goal;
 
 typedef struct {
-    const char *unit; // With the space before it, if it takes one.
+    const char *unit;
     Goal goal;
     double target;
+    bool headline;    // It stands in the table of targets.
+    unsigned players; // Its place in the plot; 0 for none.
     double runs[RUN_COUNT];
     double peer_runs[RUN_COUNT]; // 0 for a run that gave no figure.
 } Row;
@@ -38,65 +40,81 @@ static inline Spread spread_of(const double runs[RUN_COUNT]) {
     return (Spread){fmin(low, runs[2]), CLAMP(runs[2], low, high), fmax(high, runs[2])};
 }
 
-// Three digits, which is more than the noise leaves.
-static inline void print_figure(const char *before, double value, const char *after) {
-    printf("%s%.*f%s", before, value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2, value, after);
+static inline void figure_set(json_t *figure, const char *key, json_t *value) {
+    if (json_object_set_new(figure, key, value) != 0) refuse("a row has no valid '%s'", key);
 }
 
-static inline const char *verdict(bool met) { return met ? "met" : "**missed**"; }
+// Met if `low` is at most `high`. The ratio is the room to spare, so under 1 is a miss.
+static inline void judge(json_t *figure, double low, double high) {
+    figure_set(figure, "met", json_boolean(low <= high));
+    if (low > 0 && high > 0) figure_set(figure, "ratio", json_real(high / low));
+}
 
-static inline void print_target(const Row *row, double value, double ratio) {
+// `peer` is 0 if it was not measured.
+static inline void add_target(json_t *figure, const Row *row, double value, double peer) {
     const double target = row->target;
+    const Digits unit = unit_suffix(row->unit);
     switch (row->goal) {
     case GOAL_NONE:
-        printf(" | |");
         break;
     case GOAL_AT_MOST:
-        printf(" at most %g%s | %s |", target, row->unit, verdict(value <= target));
+        figure_set(figure, "target", json_sprintf("at most %g%s", target, unit.text));
+        judge(figure, value, target);
         break;
     case GOAL_AT_LEAST:
-        printf(" at least %g%s | %s |", target, row->unit, verdict(value >= target));
+        figure_set(figure, "target", json_sprintf("at least %g%s", target, unit.text));
+        judge(figure, target, value);
         break;
     case GOAL_ABOUT:
-        printf(" %g%s | %s |", target, row->unit,
-               verdict(fabs(value - target) <= ABOUT_TOLERANCE * target));
+        figure_set(figure, "target", json_sprintf("%g%s", target, unit.text));
+        figure_set(figure, "met", json_boolean(fabs(value - target) <= ABOUT_TOLERANCE * target));
         break;
     case GOAL_TIMES_LESS:
-        printf(" %gx less | %s |", target, ratio > 0 ? verdict(ratio >= target) : "no peer");
+        figure_set(figure, "target", json_sprintf("%gx less", target));
+        if (peer > 0) judge(figure, value * target, peer);
+        break;
+    case GOAL_PEER:
+        figure_set(figure, "target", json_string("at least DDNet's"));
+        if (peer > 0) judge(figure, peer, value);
         break;
     }
 }
 
-// Under the heading that tests/bench/run prints.
+// Completes a figure that so far has only its names, reports it and frees it.
+static inline void row_report(const Row *row, json_t *figure) {
+    const Spread ours = spread_of(row->runs), theirs = spread_of(row->peer_runs);
+    const double peer = theirs.least > 0 ? theirs.median : 0;
+    figure_set(figure, "benchmark", json_string(program_invocation_short_name + strlen("bench_")));
+    figure_set(figure, "headline", json_boolean(row->headline));
+    figure_set(figure, "unit", json_string(row->unit));
+    figure_set(figure, "median", json_real(ours.median));
+    figure_set(figure, "least", json_real(ours.least));
+    figure_set(figure, "most", json_real(ours.most));
+    if (row->players > 0) figure_set(figure, "players", json_integer(row->players));
+    if (peer > 0) figure_set(figure, "peer_median", json_real(peer));
+    add_target(figure, row, ours.median, peer);
+    figure_print(figure, (Columns){true, true}); // Under the heading that tests/bench/run prints.
+    fflush(stdout);
+
+    const char *path = getenv("BENCH_FIGURES");
+    if (path) {
+        FILE *file = fopen(path, "ae");
+        if (!file || json_dumpf(figure, file, JSON_REAL_PRECISION(6)) != 0 ||
+            fputc('\n', file) == EOF || fclose(file) != 0)
+            refuse("cannot write %s: %s", path, strerror(errno));
+    }
+    json_decref(figure);
+}
+
 PRINTF_LIKE(2) static inline void row_print(const Row *row, const char *what, ...) {
     va_list arguments;
     va_start(arguments, what);
-    printf("| ");
-    vprintf(what, arguments);
+    row_report(row, json_pack("{so}", "what", json_vsprintf(what, arguments)));
     va_end(arguments);
-
-    const Spread ours = spread_of(row->runs), peer = spread_of(row->peer_runs);
-    const double ratio = peer.least > 0 ? peer.median / ours.median : 0;
-    print_figure(" | ", ours.median, row->unit);
-    print_figure(" | ", ours.least, "");
-    print_figure("-", ours.most, " |");
-    print_target(row, ours.median, ratio);
-    if (ratio > 0) {
-        print_figure(" ", peer.median, row->unit);
-        printf(" | %.1fx %s |\n", fmax(ratio, 1 / ratio), ratio >= 1 ? "less" : "**more**");
-    } else {
-        printf(" | |\n");
-    }
-    fflush(stdout);
 }
 
-// No figure is better than one that is not what its row says.
-PRINTF_LIKE(1) _Noreturn static inline void refuse(const char *reason, ...) {
-    va_list arguments;
-    va_start(arguments, reason);
-    fprintf(stderr, "Figures refused: ");
-    vfprintf(stderr, reason, arguments);
-    fprintf(stderr, "\n");
-    va_end(arguments);
-    exit(EXIT_FAILURE);
+// For the same measures of several cases, which the page sets out as a grid.
+static inline void cell_print(const Row *row, const char *column, const char *line) {
+    row_report(row, json_pack("{sossss}", "what", json_sprintf("%s, %s", column, line), "column",
+                              column, "line", line));
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/types.h>
 
-#include "shared/base/files.h"
+#include "shared/base/clock.h"
 #include "tests/bench/table.h"
 
 // The number that follows `label` at the start of a line.
@@ -30,6 +30,21 @@ static inline double usage_cpu_ms(pid_t id) {
         total_ns += proc_number(threads.gl_pathv[i], "");
     globfree(&threads);
     return total_ns / 1e6;
+}
+
+typedef struct {
+    double seconds, cpu_ms_per_s;
+} Usage;
+
+// Watches for about that long.
+static inline Usage usage_over(pid_t id, int64_t length_us) {
+    Clock clock = clock_real();
+    const int64_t start_us = clock_now_us(&clock);
+    const double before_ms = usage_cpu_ms(id);
+    clock_spend(&clock, length_us);
+    const double spent_ms = usage_cpu_ms(id) - before_ms;
+    const double seconds = seconds_from_us(clock_now_us(&clock) - start_us);
+    return (Usage){seconds, spent_ms / seconds};
 }
 
 static inline double usage_resident_mib(pid_t id) {
