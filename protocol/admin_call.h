@@ -4,7 +4,7 @@
 #include "protocol/bulk.h"
 #include "shared/base/log.h"
 
-enum { ADMIN_OUTPUT_SIZE_MAX = 4 << 20 };
+enum { ADMIN_OUTPUT_SIZE_MAX = 8 << 20 };
 
 #define NO_SECRET_REASON "it needs the server's secret: give --admin-file FILE"
 

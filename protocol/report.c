@@ -51,6 +51,7 @@ void report_status(const Log *log, const World *world, const StatusDetails *deta
     const int32_t *scores = world->match.team_scores;
     const bool teams = world->match.mode == MODE_TEAMS;
     if (teams) log_line(log, "Blue %" PRId32 ", red %" PRId32, scores[TEAM_BLUE], scores[TEAM_RED]);
+    if (world->match.mode == MODE_COOP) log_line(log, "Together: %" PRId32, scores[TEAM_BLUE]);
     log_line(log, "  seat   score      x      y        team  %sname",
              details ? details->heading : "");
     json_t *players = json_array();
