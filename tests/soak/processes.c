@@ -115,7 +115,7 @@ static void assert_no_growth(const Soak *soak) {
 static void nobody_desyncs_or_loses_a_seat_and_nothing_grows(void **state) {
     const int64_t length_us = *(int64_t *)*state;
     party_setup(state);
-    Soak soak = {.party = *state, .random = random_seeded(1)};
+    Soak soak = {.party = *state, .random = {1}};
     Party *party = soak.party;
     gather(party);
     const json_t *first_status = process_status(party->server);
