@@ -4,6 +4,7 @@
 //
 //   processes [TIME]    20m unless given
 #include <signal.h>
+#include <sys/wait.h>
 
 #include "shared/base/random.h"
 #include "shared/base/text.h"
@@ -73,6 +74,9 @@ static void play(Soak *soak, uint32_t seconds) {
         clock.sleep_until(&clock, start_us + second * SECOND_US);
         for (size_t i = 0; i < PROGRAMS; i++) {
             const Process *program = soak->party->members[i];
+            int status;
+            if (waitpid(program->id, &status, WNOHANG) != 0)
+                fail_msg("program %zu ended after %u s, with wait status %#x", i, second, status);
             double *peak_mib = &soak->peak_mib[i][second * QUARTERS / seconds];
             *peak_mib = MAX(*peak_mib, usage_resident_mib(program->id));
             if (!soak->frozen[i] || second < soak->stalled_until_s[i]) continue;
