@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <sodium.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,21 +59,14 @@ bool cache_read(const CacheFile *file, uint8_t *data, size_t offset, size_t size
     return pread(file->descriptor, data + offset, size, (off_t)offset) == (ssize_t)size;
 }
 
-// The last holder may have renamed or removed the file between our opening and our locking it.
-static bool lock(const CacheFile *file, const Path *path) {
-    struct stat held, named;
-    return flock(file->descriptor, LOCK_EX | LOCK_NB) == 0 && fstat(file->descriptor, &held) == 0 &&
-           lstat(path->text, &named) == 0 && held.st_ino == named.st_ino;
-}
-
 static bool fail_from_errno(Error *error) { return FAIL(error, "%s", strerror(errno)); }
 
 bool cache_claim(const Path *folder, const Hash *hash, CacheFile *file, Error *error) {
     const Path path = path_in_cache(folder, hash, CACHE_PARTIAL);
-    file_make_folders_above(path.text);
+    if (!file_make_folders_above(path.text)) return fail_from_errno(error);
     *file = open_file(&path, CACHE_PARTIAL, O_WRONLY | O_CREAT);
     if (!file->open) return fail_from_errno(error);
-    if (!lock(file, &path)) cache_close(file);
+    if (!file_lock_by_name(file->descriptor, path.text)) cache_close(file);
     return true;
 }
 
@@ -115,7 +107,7 @@ static bool shorten(const CacheFile *file) {
 bool cache_remove_some(const Path *folder, const Hash *hash, CacheKind kind) {
     const Path path = path_in_cache(folder, hash, kind);
     CacheFile file = open_file(&path, kind, O_WRONLY);
-    const bool busy = file.open && !lock(&file, &path);
+    const bool busy = file.open && !file_lock_by_name(file.descriptor, path.text);
     const bool shortened = file.open && !busy && shorten(&file);
     if (!busy && !shortened) unlink(path.text);
     cache_close(&file);

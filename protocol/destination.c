@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "shared/base/text_file.h"
+
 Destination destination_of(const Url *url) {
     Destination destination = {.url = *url, .name = "the local game"};
     if (destination_is_local(&destination)) return destination;
@@ -17,7 +19,7 @@ static bool file_has_key(const Path *path, const PublicKey *key) {
     Bytes text;
     Error error;
     PublicKey remembered;
-    if (!file_read(path->text, 1024, &text, &error)) return false;
+    if (!text_file_read(path->text, 1024, &text, &error)) return false;
     const bool same = public_key_parse((const char *)text.data, &remembered) &&
                       public_key_equal(key, &remembered);
     bytes_free(&text);
@@ -37,7 +39,7 @@ static bool check_key(Destination *destination, const PublicKey *key, const Path
     // A URL's host has no slash, so this stays inside the folder.
     const Path path = path_format("%s/known-servers/%s", data_folder->text, destination->name);
     const bool kept = data_folder->text[0] != '\0' && !destination_is_local(destination);
-    const bool filed = kept && file_exists(path.text);
+    const bool filed = kept && !file_is_missing(path.text);
     if (filed && !file_has_key(&path, key))
         return FAIL(error,
                     "its key has changed, to %s. Someone may be posing as it. If its host confirms "

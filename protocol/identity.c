@@ -3,7 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "shared/base/files.h"
+#include "shared/base/text_file.h"
 
 // A key file is one line: this word, a space, and the Ed25519 seed in base64.
 static const char FORMAT[] = "tickwarp-key-1 ";
@@ -44,8 +44,8 @@ static bool create_file(const char *path, Error *error) {
 
 bool identity_load(const char *path, Identity *identity, Error *error) {
     Bytes file;
-    if (!file_exists(path) && !create_file(path, error)) return false;
-    if (!file_read(path, 1024, &file, error)) return false;
+    if (file_is_missing(path) && !create_file(path, error)) return false;
+    if (!text_file_read(path, 1024, &file, error)) return false;
     const char *line = strstr((const char *)file.data, FORMAT);
     uint8_t seed[KEY_SIZE];
     const bool valid = line && decode(line + strlen(FORMAT), seed);

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "shared/base/text.h"
+#include "shared/base/text_file.h"
 
 #define FORMAT_PREFIX "tickwarp-bans-"
 #define FORMAT FORMAT_PREFIX "1"
@@ -63,14 +64,10 @@ static LineKind take_line(const char **unread, Ban *ban, Error *error) {
     return LINE_BAN;
 }
 
-static const char *first_line(Bytes text) {
-    return text.data ? text_skip_mark((const char *)text.data) : "";
-}
+static const char *first_line(Bytes text) { return text.data ? (const char *)text.data : ""; }
 
 // Makes `text` the list, unless it fails.
 static bool adopt(Bans *bans, Bytes text, Error *error) {
-    if (text.data && strlen((const char *)text.data) != text.size)
-        return FAIL(error, "%s is not UTF-8 text: save it as that", bans->file.text);
     Ban *items = NULL, ban;
     uint32_t count = 0, line = 0;
     for (const char *unread = first_line(text); *unread != '\0';) {
@@ -102,8 +99,8 @@ static bool read_file(Bans *bans, Error *error) {
     if (bans->file.text[0] == '\0') return true;
     bans->seen = look_at(&bans->file);
     Bytes text = {0};
-    const bool read =
-        bans->seen.st_ino == 0 || file_read(bans->file.text, FILE_SIZE_MAX, &text, error);
+    const bool read = file_is_missing(bans->file.text) ||
+                      text_file_read(bans->file.text, FILE_SIZE_MAX, &text, error);
     bans->damaged = !read || !adopt(bans, text, error);
     if (bans->damaged) bytes_free(&text);
     return !bans->damaged;

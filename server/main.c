@@ -11,15 +11,16 @@
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
-static Identity load_identity(const Log *log) {
+// With another key than the one that it had, a server would be refused by all who know it.
+static bool load_identity(const Log *log, Identity *identity, Error *error) {
     const Path folder = path_of_user_folder(FOLDER_DATA);
-    Identity identity;
-    Error error = {"there is no home folder"};
-    if (folder.text[0] &&
-        identity_load(path_format("%s/server.key", folder.text).text, &identity, &error))
-        return identity;
-    log_warning(log, "The server's key lasts for this run only: %s", error.text);
-    return identity_generate();
+    const Path file = path_format("%s/server.key", folder.text);
+    error_format(error, "there is no home folder");
+    if (folder.text[0] && identity_load(file.text, identity, error)) return true;
+    if (folder.text[0] && !file_is_missing(file.text)) return false;
+    log_warning(log, "The server's key lasts for this run only: %s", error->text);
+    *identity = identity_generate();
+    return true;
 }
 
 static void say_how_to_join(const App *app, const ServerDesc *desc, const char *map,
@@ -117,11 +118,10 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     CookedMap map = {0};
     bool served = find_save(app, desc.data_folder, address.port, &resumed, url, error);
     if (resumed.save) desc.resumed = &resumed;
-    served = served && cook_first_map(&cooking, &desc, &map, error);
-    if (served) {
-        desc.identity = is_private ? identity_generate() : load_identity(&app->log);
-        served = serve(app, fleet, &desc, address, &map, error);
-    }
+    if (is_private) desc.identity = identity_generate();
+    served = served && cook_first_map(&cooking, &desc, &map, error) &&
+             (is_private || load_identity(&app->log, &desc.identity, error)) &&
+             serve(app, fleet, &desc, address, &map, error);
     cooked_map_free(&map);
     save_destroy(resumed.save);
     cook_thread_destroy(desc.cook);

@@ -11,6 +11,7 @@
 
 #include "server/save/format.h"
 #include "shared/base/text.h"
+#include "shared/base/text_file.h"
 
 #define EXTENSION ".json"
 #define AUTO_PREFIX "autosave-"
@@ -95,7 +96,7 @@ ShelfList shelf_list(const char *data) {
 Save *shelf_read(const char *data, const SaveName *name, Error *error) {
     const Path path = shelf_path(data, name);
     Bytes text;
-    if (!file_read(path.text, SAVE_SIZE_MAX, &text, error)) return NULL;
+    if (!text_file_read(path.text, SAVE_SIZE_MAX, &text, error)) return NULL;
     Save *save = save_decode((const char *)text.data, text.size, error);
     bytes_free(&text);
     if (!save) error_format(error, "the save %s %s", path.text, error->text);
@@ -129,7 +130,7 @@ static void prune(const char *data, const ShelfEntry *written) {
 static StoreResult make_way(const char *data, const SaveName *name, const Save *save,
                             Error *error) {
     const Path path = shelf_path(data, name);
-    if (!file_exists(path.text)) return STORE_DONE;
+    if (file_is_missing(path.text)) return STORE_DONE;
     Save *old = shelf_read(data, name, error);
     if (!old) {
         error_format(error, "%s; it is left as it is", error->text);

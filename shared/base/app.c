@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <sodium.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -36,7 +35,9 @@ static void prepare_process(void) {
     const struct sigaction stop = {.sa_handler = note_stop};
     sigaction(SIGINT, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &stop, NULL); // Unless by nohup.
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // A write past a limit on size fails, as on a full disk.
     signal(SIGTTIN, SIG_IGN); // In the background, reading the terminal must fail, not stop us.
 
     // Each of --count's connections has a socket and a locked file.
@@ -56,40 +57,46 @@ ExitStatus app_fail(const App *app, ExitStatus status, const Error *error) {
 static ExitStatus run_body(App *app, AppBody *body) {
     Error error;
     const char *events = app->settings.run.events.text;
-    if (*events && !(app->log.events = fopen(events, "we"))) {
-        error_format(&error, "cannot write the event log %s: %s", events, strerror(errno));
+    if (*events && !log_streams_add_events(&app->streams, &app->log, events, &error))
         return app_fail(app, EXIT_FAILED, &error);
-    }
     console_init(&app->console, app->program, &app->settings, &app->log);
-    const ExitStatus status = body(app);
-    if (app->log.events) fclose(app->log.events);
-    return status;
+    return body(app);
 }
 
-ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
-    App app = {
-        .program = program, .log = {.lines = stdout, .warnings = stderr}, .clock = clock_real()};
-    app.launched_us = clock_now_us(&app.clock);
-    prepare_process();
-    Error error = {"libsodium cannot start"};
-    if (sodium_init() < 0) return app_fail(&app, EXIT_FAILED, &error);
-
-    switch (options_parse(&app.settings, program, argc, argv, &error)) {
+static ExitStatus act(App *app, OptionsResult options, AppBody *body, const Error *error) {
+    switch (options) {
     case OPTIONS_RUN:
-        return run_body(&app, body);
+        if (sodium_init() < 0)
+            return app_fail(app, EXIT_FAILED, &(Error){"libsodium cannot start"});
+        return run_body(app, body);
     case OPTIONS_HELP:
-        options_print_help(program, stdout);
+        options_print_help(app->program, app->log.lines);
         return EXIT_DONE;
     case OPTIONS_VERSION:
-        printf("%s %s (rules %016llx)\n", program_name(program), TICKWARP_VERSION,
-               (unsigned long long)RULES_FINGERPRINT);
+        log_line(&app->log, "%s %s (rules %016llx)", program_name(app->program), TICKWARP_VERSION,
+                 (unsigned long long)RULES_FINGERPRINT);
         return EXIT_DONE;
     case OPTIONS_WRONG_USAGE:
-        return app_fail(&app, EXIT_USAGE, &error);
+        return app_fail(app, EXIT_USAGE, error);
     case OPTIONS_BAD_FILE:
         break;
     }
-    return app_fail(&app, EXIT_FAILED, &error);
+    return app_fail(app, EXIT_FAILED, error);
+}
+
+ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
+    App app = {.program = program, .clock = clock_real()};
+    app.launched_us = clock_now_us(&app.clock);
+    prepare_process();
+    Error error;
+    const OptionsResult options = options_parse(&app.settings, program, argc, argv, &error);
+    // A game matters more than its log. Any other run is there for what it prints.
+    const bool is_game = options == OPTIONS_RUN && !settings_call_a_server(&app.settings) &&
+                         app.settings.server.check.text[0] == '\0';
+    app.streams = log_streams_open(&app.log, is_game ? OUTLET_QUEUES : OUTLET_WAITS);
+    const ExitStatus status = act(&app, options, body, &error);
+    const bool printed = log_streams_close(&app.streams, &app.log);
+    return status == EXIT_DONE && !printed && !is_game ? EXIT_FAILED : status;
 }
 
 static void read_input(App *app) {
@@ -120,6 +127,7 @@ static bool must_stop(App *app) {
 }
 
 bool app_keep_running(App *app) {
+    log_streams_tend(&app->streams, &app->log);
     read_input(app);
     return !must_stop(app);
 }

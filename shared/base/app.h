@@ -5,7 +5,7 @@
 
 #include "shared/base/clock.h"
 #include "shared/base/console.h"
-#include "shared/base/log.h"
+#include "shared/base/log_streams.h"
 #include "shared/base/settings.h"
 
 typedef enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 } ExitStatus;
@@ -14,6 +14,7 @@ typedef struct {
     Program program;
     Settings settings;
     Log log;
+    LogStreams streams;
     Clock clock;
     Console console;
     int64_t launched_us;

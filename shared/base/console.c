@@ -100,7 +100,8 @@ void console_add(Console *console, CommandSource source, const char *text, size_
 size_t console_command_size(const char *text, size_t size) {
     bool quoted = false;
     size_t end = 0;
-    for (; end < size && text[end] != '\n' && (text[end] != ';' || quoted); end++)
+    for (; end < size && text[end] != '\n' && text[end] != '\r' && (text[end] != ';' || quoted);
+         end++)
         if (text[end] == '"') quoted = !quoted;
     return end;
 }
@@ -146,7 +147,7 @@ typedef struct {
 
 static void parse_command(Program program, const char *text, size_t size, Command *command) {
     *(char *)mempcpy(command->text, text, size) = '\0';
-    char *rest = text_trim(command->text);
+    char *rest = text_trim(command->text + (text_skip_mark(command->text) - command->text));
     command->name = strsep(&rest, " \t");
     command->argument = rest ? text_unquote(rest) : "";
     command->id = find_command(program, command->name);
@@ -207,6 +208,12 @@ static bool run_next(Console *console, CommandList *list, const Run *run) {
 
     Command command;
     parse_command(console->program, list->text, list->overlong ? 0 : end, &command);
+    if (!list->overlong && memchr(list->text, '\0', end)) {
+        log_warning(console->log,
+                    "Commands that are not UTF-8 text were ignored: save them as that.");
+        list->size = 0;
+        return false;
+    }
     if (!run->ready && command.id >= COMMAND_STATUS && command.id < COMMAND_COUNT) return false;
     list->size -= end + 1;
     list->overlong = false;

@@ -12,6 +12,7 @@ typedef struct {
 Path path_format(const char *format, ...) PRINTF_LIKE(1);
 // `name` as seen from the folder that holds `file`; an absolute name stays as it is.
 Path path_beside(const char *file, const char *name);
+Path path_from_home(const char *path);  // With a leading ~ replaced, as a shell would.
 Path path_from_root(const char *path);  // Without links; as it is if there is no such file.
 Path path_of_program(const char *name); // A program that sits beside this one.
 Path path_of_content(const char *name); // Under the content that ships, such as "maps/x.tmx".
@@ -20,20 +21,28 @@ typedef enum { FOLDER_CONFIG, FOLDER_DATA, FOLDER_CACHE, FOLDER_STATE } UserFold
 Path path_of_user_folder(UserFolder folder); // tickwarp/ in that XDG folder; empty with no home.
 
 bool file_exists(const char *path);
+// False also for a link to nothing, and for a name in a folder that we may not look into: what may
+// hold a key, a ban or a password must not pass for a file that was never made.
+bool file_is_missing(const char *path);
 // The bytes are followed by a NUL that `size` does not count.
 bool file_read(const char *path, size_t size_max, Bytes *out, Error *error);
 
-void file_make_folders_above(const char *file); // A failure shows when the file is opened.
+// A failure of these leaves its cause in errno.
+bool file_make_folders_above(const char *file);
+size_t file_put(int file, const void *data, size_t size); // Returns how much was written.
 
 typedef enum {
     WRITE_REPLACE, // For what can be made again.
     WRITE_DURABLE, // Replaces too, and is on the disk when it returns.
     WRITE_SECRET,  // For the user's eyes only, synced to disk, and never over an existing file.
 } WriteMode;
-// Whole or not at all. Makes the folders on the way.
-bool file_write(const char *path, const void *data, size_t size, WriteMode mode, Error *error);
+// Whole or not at all. Makes the folders on the way. A link stays a link, a file keeps its owner
+// and permissions, and one that is read-only is refused.
+bool file_write(const char *name, const void *data, size_t size, WriteMode mode, Error *error);
 
 // Holds a lock until file_unlock() or the end of the process. Returns -1 if another holds it.
 int file_lock(const char *path);
 int file_lock_waiting(const char *path); // Of a file or a folder. -1 if it cannot be opened.
+// Locks an open file. False if another holds it, or has renamed or removed it since it was opened.
+bool file_lock_by_name(int file, const char *path);
 void file_unlock(int lock);

@@ -1,8 +1,8 @@
 #include "shared/base/log.h"
 
-#include <assert.h>
 #include <jansson.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "shared/base/clock.h"
@@ -22,10 +22,11 @@ print_line(const Log *log, bool warning, const char *format, va_list arguments) 
     vsnprintf(line, sizeof line, format, arguments);
     text_make_plain(line);
     if (log->tail) log_tail_add(log->tail, warning, line);
-    char date[32] = "";
+    char date[32] = "", whole[sizeof date + sizeof line];
     const time_t now = (time_t)(clock_unix_us() / SECOND_US);
     if (log->dated) strftime(date, sizeof date, "%F %T ", localtime_r(&now, &(struct tm){0}));
-    fprintf(stream, "%s%s\n", date, line);
+    snprintf(whole, sizeof whole, "%s%s\n", date, line);
+    fputs(whole, stream);
     fflush(stream);
 }
 
@@ -47,13 +48,22 @@ void log_event(const Log *log, const char *event, const char *fields, ...) {
     if (!log->events) return;
     va_list arguments;
     va_start(arguments, fields);
-    json_t *details = json_vpack_ex(NULL, 0, fields, arguments);
+    json_error_t problem;
+    json_t *details = json_vpack_ex(&problem, 0, fields, arguments);
     va_end(arguments);
-    assert(details);
+    // A name from the disk need not be UTF-8, which JSON must.
+    if (!details) details = json_pack("{ss}", "problem", problem.text);
     json_t *line = json_pack("{sfss}", "time", seconds_from_us(clock_unix_us()), "event", event);
     json_object_update_new(line, details);
-    json_dumpf(line, log->events, JSON_COMPACT | JSON_REAL_PRECISION(16));
+    char *text = NULL;
+    size_t size = 0;
+    FILE *whole = open_memstream(&text, &size);
+    if (!whole) abort();
+    json_dumpf(line, whole, JSON_COMPACT | JSON_REAL_PRECISION(16));
     json_decref(line);
-    fputc('\n', log->events);
+    fputc('\n', whole);
+    fclose(whole);
+    fputs(text, log->events);
+    free(text);
     fflush(log->events);
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 void log_tail_add(LogTail *tail, bool warning, const char *text);
 
-// A stream that is NULL is silent.
+// A stream that is NULL is silent. Each line is one write, so that it comes whole or not at all.
 typedef struct {
     FILE *lines, *warnings, *events;
     LogTail *tail; // May be NULL.

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "shared/base/settings_file.h"
 #include "shared/base/text.h"
 
 // What getopt returns. A setting's own option is OPTION_SETTING plus its index.
@@ -59,10 +60,10 @@ static OptionsResult load_file(Settings *settings, Program program, int argc, ch
     const Path folder = path_of_user_folder(FOLDER_CONFIG);
     const Path usual =
         path_format("%s/%s.ini", folder.text, program == PROGRAM_SERVER ? "server" : "client");
-    if (chosen || folder.text[0]) settings->file = chosen ? path_format("%s", chosen) : usual;
-    if (chosen ? *chosen == '\0' : !file_exists(settings->file.text)) return OPTIONS_RUN;
-    return settings_load_file(settings, chosen ? chosen : usual.text, error) ? OPTIONS_RUN
-                                                                             : OPTIONS_BAD_FILE;
+    if (chosen || folder.text[0]) settings->file = chosen ? path_from_home(chosen) : usual;
+    if (chosen ? *chosen == '\0' : file_is_missing(settings->file.text)) return OPTIONS_RUN;
+    return settings_load_file(settings, settings->file.text, error) ? OPTIONS_RUN
+                                                                    : OPTIONS_BAD_FILE;
 }
 
 static bool apply_options(Settings *settings, Program program, int argc, char **argv,

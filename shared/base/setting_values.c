@@ -1,6 +1,5 @@
 #include "shared/base/setting_values.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 
 #include "shared/base/clock.h"
 #include "shared/base/text.h"
+#include "shared/base/text_file.h"
 
 bool parse_switch(const Setting *setting, const char *text, void *field, Error *error) {
     (void)setting;
@@ -52,6 +52,7 @@ bool parse_choice(const Setting *setting, const char *text, void *field, Error *
 bool parse_text(const Setting *setting, const char *text, void *field, Error *error) {
     if (strlen(text) >= setting->size)
         return FAIL(error, "it is over %zu bytes long", setting->size - 1);
+    memset(field, 0, setting->size); // Fields are compared whole.
     return text_copy(field, setting->size, text);
 }
 
@@ -61,18 +62,12 @@ bool parse_name(const Setting *setting, const char *text, void *field, Error *er
     return parse_text(setting, text, field, error);
 }
 
-// Read as a stream, so that it may be a pipe.
 bool parse_secret_file(const Setting *setting, const char *text, void *field, Error *error) {
-    FILE *file = fopen(text, "re");
-    if (!file) return FAIL(error, "cannot read %s: %s", text, strerror(errno));
-    char line[2 * SECRET_SIZE];
-    const bool read = fgets(line, sizeof line, file) != NULL;
-    fclose(file);
-    const char *secret = read ? text_trim(line + (text_skip_mark(line) - line)) : "";
+    char secret[SECRET_SIZE];
+    if (!text_file_read_line(text, secret, sizeof secret, error)) return false;
     if (*secret == '\0' || !text_is_plain(secret))
         return FAIL(error, "the first line of %s is empty, or is not UTF-8 text", text);
-    return parse_text(setting, secret, field, error) ||
-           FAIL(error, "the first line of %s: %s", text, error->text);
+    return parse_text(setting, secret, field, error);
 }
 
 bool parse_commands(const Setting *setting, const char *text, void *field, Error *error) {

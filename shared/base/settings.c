@@ -1,8 +1,5 @@
 #include "shared/base/settings.h"
 
-#include <ctype.h>
-#include <ini.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -30,16 +27,16 @@ const Setting SETTINGS[] = {
     {"server.name", "name", "NAME", "Tickwarp", "what a query calls this server",
      PROGRAM_SERVER, FIELD(server.name, parse_name), .live = true},
     {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one",
-     PROGRAM_SERVER, FIELD(server.map, parse_text)},
+     PROGRAM_SERVER, FIELD(server.map, parse_text), .paths = PATHS_NAME_OR_FILE},
     {"server.bind", "bind", "ADDR", "0.0.0.0", "the IPv4 address to listen on",
      PROGRAM_SERVER, FIELD(server.bind, parse_text)},
     {"server.port", "port", "N", "7777", "the UDP port; 0 picks a free one",
      PROGRAM_SERVER, FIELD(server.port, parse_integer), .max = UINT16_MAX},
     {"server.content", "content", "DIR", NULL, "a further folder of maps (repeatable)",
-     PROGRAM_SERVER, FIELD(server.content, parse_folder)},
-    {"server.check", "check", "MAP", NULL, "cook it, print what it holds or what is wrong, and exit",
-     PROGRAM_SERVER, FIELD(server.check, parse_text)},
-    {"server.cook", "cook", "MAP", NULL, "write its packages to standard output, and exit",
+     PROGRAM_SERVER, FIELD(server.content, parse_folder), .paths = PATHS_READ},
+    {"server.check", "check", "MAP", NULL, "cook the map, print what it holds or what is wrong, and exit",
+     PROGRAM_SERVER, FIELD(server.check, parse_text), .paths = PATHS_NAME_OR_FILE},
+    {"server.cook", "cook", "MAP", NULL, "write the map's packages to standard output, and exit",
      PROGRAM_SERVER, FIELD(server.cook, parse_text)},
     {"server.max_players", "max-players", "N", "64", "seats, up to 1024",
      PROGRAM_SERVER, FIELD(server.max_players, parse_integer), .min = 1, .max = 1024},
@@ -47,12 +44,15 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.bots, parse_integer), .max = 1024, .live = true},
     {"server.max_spectators", NULL, "N", "16", "people who only watch, beside the seats",
      PROGRAM_SERVER, FIELD(server.max_spectators, parse_integer), .max = 256},
+    {"server.max_per_address", NULL, "N", "0",
+     "seats, and spectators' places, for one address; 0 for half of each, and at least 4",
+     PROGRAM_SERVER, FIELD(server.max_per_address, parse_integer), .max = 1024, .live = true},
     {"server.mode", NULL, "MODE", "ffa", "ffa (each for themselves), teams or coop",
      PROGRAM_SERVER, FIELD(server.mode, parse_choice), .choices = GAME_MODE_NAMES},
     {"server.time_limit", NULL, "TIME", "10m", "the length of a match; 0 for no end",
      PROGRAM_SERVER, FIELD(server.time_limit_us, parse_time), .max = DAY_US},
     {"server.script", NULL, "SCRIPT", NULL, "a level script's name or .lua file, in place of the map's own",
-     PROGRAM_SERVER, FIELD(server.script, parse_text), .live = true},
+     PROGRAM_SERVER, FIELD(server.script, parse_text), .paths = PATHS_NAME_OR_FILE, .live = true},
     {"server.resume", "resume", NULL, "off", "carry on from the newest save",
      PROGRAM_SERVER, FIELD(server.resume, parse_switch)},
     {"server.autosave", NULL, "TIME", "30s", "how often the match is saved; 0 for only at exit",
@@ -65,7 +65,7 @@ const Setting SETTINGS[] = {
     {"server.local", NULL, "BOOL", "off", "pause while the only player is stalled",
      PROGRAM_SERVER, FIELD(server.local, parse_switch), .live = true},
     {"server.rotation", NULL, "MAP,MAP", "foundry,glacier,expanse", "which map follows which when a match ends",
-     PROGRAM_SERVER, FIELD(server.rotation, parse_text), .live = true},
+     PROGRAM_SERVER, FIELD(server.rotation, parse_text), .paths = PATHS_LIST, .live = true},
     {"server.countdown", NULL, "TIME", "3s", "the warning before a server travel",
      PROGRAM_SERVER, FIELD(server.countdown_us, parse_time), .max = 10 * MINUTE_US, .live = true},
     {"server.travel_wait", NULL, "TIME", "5s", "the longest wait for clients to load a map",
@@ -129,15 +129,15 @@ const Setting SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.hint, parse_switch), .live = true},
     {"host.bind", NULL, "ADDR", "0.0.0.0", "the IPv4 address that a hosted game listens on",
      PROGRAM_CLIENT, FIELD(host.bind, parse_text), .live = true},
-    {"host.port", NULL, "N", "7777", "its UDP port; if that is taken, or 0, a free one",
+    {"host.port", NULL, "N", "7777", "a hosted game's UDP port; if that is taken, or 0, a free one",
      PROGRAM_CLIENT, FIELD(host.port, parse_integer), .max = UINT16_MAX, .live = true},
     {"window.width", NULL, "PIXELS", "1280", "the window's width",
      PROGRAM_CLIENT, FIELD(window.width_px, parse_integer), .min = 320, .max = 8192},
     {"window.height", NULL, "PIXELS", "720", "the window's height",
      PROGRAM_CLIENT, FIELD(window.height_px, parse_integer), .min = 200, .max = 8192},
-    {"window.x", NULL, "PIXELS", "-1", "its left edge; -1 leaves that to the desktop",
+    {"window.x", NULL, "PIXELS", "-1", "the window's left edge; -1 leaves that to the desktop",
      PROGRAM_CLIENT, FIELD(window.x_px, parse_integer), .min = -1, .max = INT16_MAX},
-    {"window.y", NULL, "PIXELS", "-1", "its top edge, likewise",
+    {"window.y", NULL, "PIXELS", "-1", "the window's top edge; -1 leaves that to the desktop",
      PROGRAM_CLIENT, FIELD(window.y_px, parse_integer), .min = -1, .max = INT16_MAX},
     {"window.full_screen", NULL, "BOOL", "off", "fill the screen",
      PROGRAM_CLIENT, FIELD(window.full_screen, parse_switch), .live = true},
@@ -174,22 +174,24 @@ const Setting SETTINGS[] = {
     {"run.duration", "duration", "TIME", NULL, "exit this long after launch (250ms, 5s, 10m)",
      PROGRAM_BOTH, FIELD(run.duration_us, parse_time), .max = 365 * DAY_US, .live = true},
     {"run.password_file", "password-file", "FILE", NULL, "the server's password, on the file's first line",
-     PROGRAM_BOTH, FIELD(run.password, parse_secret_file)},
+     PROGRAM_BOTH, FIELD(run.password, parse_secret_file), .paths = PATHS_READ},
     {"run.admin_file", "admin-file", "FILE", NULL, "the secret that a remote admin needs, on the file's first line",
-     PROGRAM_BOTH, FIELD(run.admin_secret, parse_secret_file)},
+     PROGRAM_BOTH, FIELD(run.admin_secret, parse_secret_file), .paths = PATHS_READ},
     {"run.admin", "admin", "\"CMD; CMD\"", NULL, "run commands on the server at HOST (or on this machine), and exit",
      PROGRAM_BOTH, FIELD(run.admin, parse_commands)},
     {"run.query", "query", NULL, "off", "print what the server at HOST (or on this machine) is playing as JSON, and exit",
      PROGRAM_BOTH, FIELD(run.query, parse_switch)},
     {"run.memory_chart", "memory-chart", "INTERVAL", "0", "sample memory use this often, for dumpcharts",
      PROGRAM_BOTH, FIELD(run.memory_chart_us, parse_time), .max = DAY_US, .live = true},
-    {"run.events", "events", "FILE", NULL, "write the event log there, as JSON Lines",
-     PROGRAM_BOTH, FIELD(run.events, parse_text)},
+    {"run.events", "events", "FILE", NULL, "write the event log to FILE, as JSON Lines; the last run's becomes FILE.1",
+     PROGRAM_BOTH, FIELD(run.events, parse_text), .paths = PATHS_WRITTEN},
 };
 // clang-format on
 const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
 
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error) {
+    const Path path = path_from_home(value);
+    if (setting->paths != PATHS_NONE && path.text[0] != '\0') value = path.text;
     return setting->parse(setting, value, (char *)settings + setting->offset, error);
 }
 
@@ -216,12 +218,6 @@ const Setting *settings_find(const char *name, Error *error) {
     return NULL;
 }
 
-static bool apply_named(Settings *settings, const Setting *setting, const char *value,
-                        Error *error) {
-    return settings_apply(settings, setting, value, error) ||
-           FAIL(error, "%s: %s", setting->name, error->text);
-}
-
 const Setting *settings_split(const char *assignment, const char **value, Error *error) {
     char name[64];
     const size_t name_length = strcspn(assignment, "= \t");
@@ -245,66 +241,6 @@ bool settings_assign(Settings *settings, Program program, bool running, const ch
         return FAIL(error, "%s is a setting of the other program", setting->name);
     if (running && !setting->live)
         return FAIL(error, "%s can only be set at start-up", setting->name);
-    return apply_named(settings, setting, value, error);
-}
-
-typedef struct {
-    Settings *settings;
-    const char *unread;
-    int line, refused_line;
-    Error error;
-} IniFile;
-
-static char *next_line(char *line, int capacity, void *user) {
-    IniFile *file = user;
-    if (*file->unread == '\0' || file->refused_line != 0) return NULL;
-    file->line++;
-    if (text_take_line(&file->unread, line, (size_t)capacity) || *line == ';' || *line == '#')
-        return line;
-    error_format(&file->error, "the line is over %d bytes long", capacity - 1);
-    file->refused_line = file->line;
-    return NULL;
-}
-
-SettingName settings_name_in_file(const char *section, const char *key) {
-    char trimmed[64];
-    SettingName name;
-    text_copy(trimmed, sizeof trimmed, section);
-    snprintf(name.text, sizeof name.text, "%s%s%s", text_trim(trimmed), *section ? "." : "", key);
-    return name;
-}
-
-// inih ends a value only at " ;". A # must stand alone to do so, since "Player #1" is a name.
-static const char *bare_value(char *value) {
-    for (char *at = value; *at; at++)
-        if (isblank((unsigned char)at[0]) && at[1] == '#' && isblank((unsigned char)at[2]))
-            at[1] = '\0';
-    return text_unquote(value);
-}
-
-static int take_entry(void *user, const char *section, const char *key, const char *value) {
-    IniFile *file = user;
-    const Setting *setting = settings_find(settings_name_in_file(section, key).text, &file->error);
-    Bytes copy = bytes_copy(value, strlen(value) + 1);
-    const char *bare = bare_value((char *)copy.data);
-    const bool left_unset = setting && !setting->initial && *bare == '\0';
-    const bool taken =
-        left_unset || (setting && apply_named(file->settings, setting, bare, &file->error));
-    bytes_free(&copy);
-    if (!taken) file->refused_line = file->line;
-    return taken;
-}
-
-bool settings_load_file(Settings *settings, const char *path, Error *error) {
-    Bytes text;
-    if (!file_read(path, SETTINGS_FILE_SIZE_MAX, &text, error)) return false;
-    IniFile file = {.settings = settings, .unread = (const char *)text.data};
-    const bool is_text = strlen(file.unread) == text.size;
-    const int bad_line = is_text ? ini_parse_stream(next_line, &file, take_entry, &file) : 0;
-    bytes_free(&text);
-    if (!is_text) return FAIL(error, "%s is not UTF-8 text: save it as that", path);
-    if (bad_line != 0 && bad_line != file.refused_line)
-        return FAIL(error, "%s:%d: expected [section] or key = value", path, bad_line);
-    return file.refused_line == 0 ||
-           FAIL(error, "%s:%d: %s", path, file.refused_line, file.error.text);
+    return settings_apply(settings, setting, value, error) ||
+           FAIL(error, "%s: %s", setting->name, error->text);
 }

@@ -66,7 +66,7 @@ typedef struct {
         int64_t time_limit_us, seat_hold_us;
         int64_t fleet_idle_us;
         GameMode mode;
-        int32_t max_spectators;
+        int32_t max_spectators, max_per_address;
         bool local, resume;
         Path script;         // Empty leaves it to the map.
         int64_t autosave_us; // 0 for none.
@@ -109,6 +109,15 @@ static inline bool settings_call_a_server(const Settings *settings) {
     return settings->run.query || settings->run.admin[0] != '\0';
 }
 
+// Whether a value names files.
+typedef enum {
+    PATHS_NONE,
+    PATHS_WRITTEN,
+    PATHS_READ,
+    PATHS_NAME_OR_FILE, // Of a map or a script: only with a dot or a slash is it a file.
+    PATHS_LIST,         // Of those, with commas.
+} SettingPaths;
+
 typedef struct Setting Setting;
 struct Setting {
     const char *name;     // section.key
@@ -121,6 +130,7 @@ struct Setting {
     size_t offset, size;
     int64_t min, max;
     const char *const *choices;
+    SettingPaths paths;
 };
 
 extern const Setting SETTINGS[];
@@ -136,12 +146,3 @@ bool settings_assign(Settings *settings, Program program, bool running, const ch
                      Error *error);
 // The setting that such an assignment names, and where its value starts.
 const Setting *settings_split(const char *assignment, const char **value, Error *error);
-
-enum { SETTINGS_FILE_SIZE_MAX = 1 << 20, SETTING_LINE_SIZE_MAX = 200 };
-
-typedef struct {
-    char text[128];
-} SettingName;
-
-SettingName settings_name_in_file(const char *section, const char *key);
-bool settings_load_file(Settings *settings, const char *path, Error *error);

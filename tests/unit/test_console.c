@@ -109,6 +109,16 @@ static void test_help_lists_this_programs_commands(void **state) {
     assert_null(strstr(fixture->said, "bots"));
 }
 
+static void test_a_file_of_commands_may_come_from_any_editor(void **state) {
+    Fixture *fixture = *state;
+    add(fixture, SOURCE_INPUT, "\xef\xbb\xbfstat a\r\nstat b\rstat c\r\n");
+    assert_string_equal(run(fixture, 0, true), "[a][b][c]");
+    assert_string_equal(fixture->said, "");
+    console_add(&fixture->console, SOURCE_INPUT, "\xff\xfeq\0\n\0", 6);
+    assert_string_equal(run(fixture, 0, true), "");
+    assert_text_contains(fixture->said, "not UTF-8");
+}
+
 static void test_no_part_of_an_overlong_line_runs(void **state) {
     Fixture *fixture = *state;
     while (console_room(&fixture->console, SOURCE_INPUT) > 0)
@@ -129,6 +139,7 @@ int main(void) {
         FIXTURE_TEST(test_what_needs_a_game_waits_for_one),
         FIXTURE_TEST(test_mistakes_are_named_and_the_list_goes_on),
         FIXTURE_TEST(test_help_lists_this_programs_commands),
+        FIXTURE_TEST(test_a_file_of_commands_may_come_from_any_editor),
         FIXTURE_TEST(test_no_part_of_an_overlong_line_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

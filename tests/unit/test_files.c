@@ -1,10 +1,16 @@
+#include <glob.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
+#include "shared/base/text_file.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/scratch.h"
 
@@ -32,6 +38,115 @@ static void test_only_a_regular_file_is_replaced(void **state) {
     Error error;
     assert_false(file_write(path.text, "x", 1, WRITE_REPLACE, &error));
     assert_text_contains(error.text, "pipe: it is not a regular file");
+}
+
+static size_t count_drafts(const Scratch *scratch) {
+    glob_t found;
+    glob(scratch_path(scratch, ".*.part").text, 0, NULL, &found);
+    const size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+// In a child that is not root, and whose disk is full after 4 bytes. Returns its status, which is 0
+// if the write failed and said `reason`.
+static int write_in_child(const Scratch *scratch, const char *name, WriteMode mode,
+                          sighandler_t when_full, const char *reason) {
+    enum { NOBODY = 65534 };
+    const pid_t child = fork();
+    if (child == 0) {
+        Error error;
+        signal(SIGXFSZ, when_full);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, 4});
+        _exit(chmod(scratch->folder.text, 0777) != 0 || chdir(scratch->folder.text) != 0 ||
+              (getuid() == 0 && setuid(NOBODY) != 0) ||
+              file_write(name, "much too long", 13, mode, &error) || !strstr(error.text, reason));
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static void test_a_full_disk_or_a_kill_costs_nothing(void **state) {
+    const Path path = scratch_write(*state, "file", "old");
+    assert_int_equal(chmod(path.text, 0666), 0);
+    for (WriteMode mode = WRITE_REPLACE; mode <= WRITE_SECRET; mode++) {
+        assert_int_equal(write_in_child(*state, "file", mode, SIG_IGN, "file: File too large"), 0);
+        assert_int_equal(count_drafts(*state), 0);
+        assert_true(WIFSIGNALED(write_in_child(*state, "file", mode, SIG_DFL, "")));
+        assert_true(WIFSIGNALED(write_in_child(*state, "new", mode, SIG_DFL, "")));
+        assert_int_equal(count_drafts(*state), 1);
+        assert_holds(&path, "old");
+        assert_true(file_is_missing(scratch_path(*state, "new").text));
+    }
+    scratch_write(*state, "another", "");
+    assert_int_equal(count_drafts(*state), 0);
+}
+
+static void test_a_draft_is_never_written_through_or_taken_from_its_writer(void **state) {
+    const Path key = scratch_write(*state, "key", "secret");
+    const Path draft = scratch_path(*state, ".tickwarp-1.part");
+    assert_int_equal(link(key.text, draft.text), 0); // As a kill just after making a key leaves it.
+    const int writer = file_lock(draft.text);
+    scratch_write(*state, "other", "1");
+    assert_holds(&draft, "secret");
+    file_unlock(writer);
+    scratch_write(*state, "other", "2");
+    assert_holds(&key, "secret");
+    assert_int_equal(count_drafts(*state), 0);
+}
+
+static void test_what_is_read_only_is_named_as_the_cause(void **state) {
+    assert_int_equal(chmod(scratch_write(*state, "file", "old").text, 0444), 0);
+    assert_int_equal(mkdir(scratch_path(*state, "home").text, 0555), 0);
+    assert_int_equal(write_in_child(*state, "file", WRITE_REPLACE, SIG_IGN, "Permission denied"),
+                     0);
+    assert_int_equal(write_in_child(*state, "home/a/b", WRITE_SECRET, SIG_IGN, "Permission denied"),
+                     0);
+}
+
+static void test_a_link_and_permissions_outlast_a_write(void **state) {
+    const Path file = scratch_write(*state, "elsewhere/file", "old");
+    const Path path = scratch_path(*state, "link");
+    assert_int_equal(chmod(file.text, 0640), 0);
+    assert_int_equal(symlink("elsewhere/file", path.text), 0);
+    setenv("HOME", ((const Scratch *)*state)->folder.text, 1);
+    Error error;
+    assert_true(file_write("~/link", "new", 3, WRITE_DURABLE, &error));
+    assert_holds(&file, "new");
+    struct stat status;
+    assert_int_equal(stat(file.text, &status), 0);
+    assert_int_equal(status.st_mode & ACCESSPERMS, 0640);
+
+    assert_int_equal(unlink(file.text), 0);
+    assert_false(file_is_missing(path.text));
+    assert_false(file_write(path.text, "new", 3, WRITE_DURABLE, &error));
+    assert_text_contains(error.text, "a link to nothing");
+}
+
+static void test_text_is_the_same_however_it_was_saved(void **state) {
+    static const struct {
+        const char *bytes;
+        size_t size;
+        bool valid;
+    } files[] = {{"oë", 3, true},
+                 {"\xef\xbb\xbfoë", 6, true},
+                 {"\xff\xfeo\0\xeb\0", 6, true},
+                 {"\xfe\xff\0o\0\xeb", 6, true},
+                 {"o\0\xeb\0", 4, false},
+                 {"\xff\xfeo\0\xeb", 5, false}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const Path path = scratch_write_bytes(*state, "text", files[i].bytes, files[i].size);
+        Bytes text = {0};
+        Error error;
+        assert_int_equal(text_file_read(path.text, 100, &text, &error), files[i].valid);
+        if (files[i].valid)
+            assert_string_equal((char *)text.data, "oë");
+        else
+            assert_text_contains(error.text, "text is not UTF-8 text");
+        bytes_free(&text);
+    }
 }
 
 static void test_a_lock_has_one_holder(void **state) {
@@ -62,6 +177,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(test_a_secret_never_replaces_a_file),
         SCRATCH_TEST(test_only_a_regular_file_is_replaced),
+        SCRATCH_TEST(test_a_full_disk_or_a_kill_costs_nothing),
+        SCRATCH_TEST(test_a_draft_is_never_written_through_or_taken_from_its_writer),
+        SCRATCH_TEST(test_what_is_read_only_is_named_as_the_cause),
+        SCRATCH_TEST(test_a_link_and_permissions_outlast_a_write),
+        SCRATCH_TEST(test_text_is_the_same_however_it_was_saved),
         SCRATCH_TEST(test_a_lock_has_one_holder),
         cmocka_unit_test(test_a_relative_xdg_folder_counts_as_unset),
     };

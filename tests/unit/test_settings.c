@@ -164,6 +164,39 @@ static void test_files_as_people_save_them(void **state) {
     }
 }
 
+static void test_a_value_is_as_long_as_its_setting_allows(void **state) {
+    const Path trust = path_format("%02000d", 7);
+    const Parsed parsed = parse_file(
+        *state,
+        path_format("[server]\ntrust = %s ; %0300d\n[run]\nexec = \"say a ; quit\" ; \"b\"\n",
+                    trust.text, 0)
+            .text);
+    assert_string_equal(parsed.settings.server.trust, trust.text);
+    assert_string_equal(parsed.settings.run.exec, "say a ; quit\n");
+}
+
+static void test_paths_start_from_the_file_or_the_home_folder(void **state) {
+    const Scratch *scratch = *state;
+    setenv("HOME", scratch->folder.text, 1);
+    scratch_write(scratch, "tickwarp/my secret", "\xef\xbb\xbf beside \r\nmore");
+    scratch_write_bytes(scratch, "admin", "\xff\xfe\x0a\x01x\0\r\0\n\0", 10);
+    scratch_write(scratch, "tickwarp/glacier/a.tmx", "");
+    const Parsed parsed =
+        parse_file(*state, "[run]\npassword_file = my secret\nadmin_file = ~/admin\n"
+                           "events = ~/log\n[server]\nmap = glacier/a.tmx?bots=1\n"
+                           "rotation = glacier,glacier/a.tmx, not/there.tmx\n");
+    const Settings *settings = &parsed.settings;
+    assert_string_equal(settings->run.password, "beside");
+    assert_string_equal(settings->run.admin_secret, "Ċx");
+    const Path log = scratch_path(scratch, "log"),
+               map = scratch_path(scratch, "tickwarp/glacier/a.tmx");
+    const Path url = path_format("%s?bots=1", map.text);
+    const Path rotation = path_format("glacier,%s,not/there.tmx", map.text);
+    assert_string_equal(settings->run.events.text, log.text);
+    assert_string_equal(settings->server.map, url.text);
+    assert_string_equal(settings->server.rotation, rotation.text);
+}
+
 static void test_a_bad_file_is_refused_with_its_line(void **state) {
     const Path long_line = path_format("; %0300d\n[client]\nname = %0300d\n", 0, 0);
     const char *const rows[][2] = {
@@ -172,7 +205,7 @@ static void test_a_bad_file_is_refused_with_its_line(void **state) {
         {"[client]\nheadless\nnmae = x\n", "client.ini:2: expected [section] or key = value"},
         {"[client\n", "client.ini:1: expected"},
         {"[client]\nname = Zo\xeb\n", "client.ini:2: client.name: a name is UTF-8"},
-        {long_line.text, "client.ini:3: the line is over"},
+        {long_line.text, "client.ini:3: client.name: it is over 47 bytes"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const Parsed parsed = parse_file(*state, rows[i][0]);
@@ -182,7 +215,7 @@ static void test_a_bad_file_is_refused_with_its_line(void **state) {
 }
 
 static void test_a_file_that_cannot_be_read_is_refused(void **state) {
-    scratch_write_bytes(*state, "tickwarp/client.ini", "\xff\xfe[\0c\0", 6);
+    scratch_write_bytes(*state, "tickwarp/client.ini", "[\0c\0", 4);
     Parsed parsed = parse(*state, PROGRAM_CLIENT, "");
     assert_text_contains(parsed.error.text, "not UTF-8");
     parsed = parse(*state, PROGRAM_CLIENT,
@@ -201,6 +234,8 @@ int main(void) {
         cmocka_unit_test(test_only_live_settings_change_while_running),
         SCRATCH_TEST(test_options_override_the_file_wherever_they_stand),
         SCRATCH_TEST(test_files_as_people_save_them),
+        SCRATCH_TEST(test_a_value_is_as_long_as_its_setting_allows),
+        SCRATCH_TEST(test_paths_start_from_the_file_or_the_home_folder),
         SCRATCH_TEST(test_a_bad_file_is_refused_with_its_line),
         SCRATCH_TEST(test_a_file_that_cannot_be_read_is_refused),
     };

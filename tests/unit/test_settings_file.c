@@ -49,7 +49,8 @@ static void only_the_one_entry_changes(void **state) {
 
 static void what_is_kept_comes_back(void **state) {
     const Path file = scratch_write(*state, "client.ini", "");
-    static const char *const names[] = {"민수", ";-)", "\"Q\"", "Player #1", "a;b=c"};
+    static const char *const names[] = {"민수",  ";-)",  "\"Q\"", "Player #1",
+                                        "a;b=c", "a ;b", "a #"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_true(keep(&file, path_format("client.name=%s", names[i]).text));
         Settings *settings = start(&file);
@@ -58,9 +59,20 @@ static void what_is_kept_comes_back(void **state) {
     }
 }
 
+static void a_long_comment_and_a_shorter_value_do_no_harm(void **state) {
+    const Path file =
+        scratch_write(*state, "client.ini", path_format("[host]\nbind = a ; %0185d", 0).text);
+    assert_true(keep(&file, "host.bind 127.0.0.1"));
+    Settings *settings = start(&file);
+    assert_string_equal(settings->host.bind, "127.0.0.1");
+    assert_true(settings_keep(settings, PROGRAM_CLIENT, "host.bind 0.0.0.0", &(Error){0}));
+    assert_true(settings_has_value(settings, settings_find("host.bind", NULL), "0.0.0.0"));
+    memory_free(settings);
+}
+
 static void what_would_not_come_back_is_not_written(void **state) {
     const Path file = scratch_write(*state, "client.ini", "; mine\n");
-    assert_false(keep(&file, "client.name=a ;b"));
+    assert_false(keep(&file, "client.name=a\" ;b"));
     assert_false(keep(&file, "client.max_fps=fast"));
     assert_false(keep(&file, "client.headless=on"));
     assert_holds(&file, "; mine\n");
@@ -78,6 +90,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(only_the_one_entry_changes),
         SCRATCH_TEST(what_is_kept_comes_back),
+        SCRATCH_TEST(a_long_comment_and_a_shorter_value_do_no_harm),
         SCRATCH_TEST(what_would_not_come_back_is_not_written),
         SCRATCH_TEST(a_link_stays_a_link),
     };

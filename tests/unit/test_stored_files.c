@@ -5,6 +5,7 @@
 
 #include "protocol/destination.h"
 #include "server/bans.h"
+#include "shared/base/settings_file.h"
 #include "tests/support/testing.h"
 
 // The key pair is that of RFC 8032's first test.

@@ -1,0 +1,79 @@
+#include "shared/base/log_streams.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "shared/base/files.h"
+
+static bool leads_to(int descriptor, const struct stat *place) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && status.st_dev == place->st_dev &&
+           status.st_ino == place->st_ino;
+}
+
+LogStreams log_streams_open(Log *log, OutletPace pace) {
+    LogStreams streams = {pace, outlet_open(STDERR_FILENO, "standard error", pace),
+                          .event_file = -1};
+    struct stat output;
+    if (fstat(STDOUT_FILENO, &output) != 0 || !leads_to(STDERR_FILENO, &output))
+        streams.lines = outlet_open(STDOUT_FILENO, "standard output", pace);
+    log->warnings = outlet_stream(streams.warnings);
+    log->lines = streams.lines ? outlet_stream(streams.lines) : log->warnings;
+    return streams;
+}
+
+// A log that a running program has locked stays, as does a link or one that cannot be renamed.
+// Those are added to. Returns the permissions for a new one.
+static mode_t set_aside(const char *path) {
+    struct stat old;
+    if (lstat(path, &old) != 0 || !S_ISREG(old.st_mode) || old.st_size == 0) return 0666;
+    const int lock = file_lock(path);
+    for (int age = EVENT_LOGS_KEPT; lock >= 0 && age > 0; age--)
+        rename(age == 1 ? path : path_format("%s.%d", path, age - 1).text,
+               path_format("%s.%d", path, age).text);
+    file_unlock(lock);
+    return old.st_mode & ACCESSPERMS;
+}
+
+bool log_streams_add_events(LogStreams *streams, Log *log, const char *path, Error *error) {
+    struct stat place;
+    const bool exists = stat(path, &place) == 0,
+               is_output = exists && leads_to(STDOUT_FILENO, &place);
+    if (is_output || (exists && leads_to(STDERR_FILENO, &place))) {
+        log->events = is_output ? log->lines : log->warnings;
+        return true;
+    }
+    streams->event_file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, set_aside(path));
+    if (streams->event_file < 0)
+        return FAIL(error, "cannot write the event log %s: %s", path, strerror(errno));
+    flock(streams->event_file, LOCK_EX | LOCK_NB);
+    streams->events = outlet_open(streams->event_file, "the event log", streams->pace);
+    log->events = outlet_stream(streams->events);
+    return true;
+}
+
+void log_streams_tend(const LogStreams *streams, const Log *log) {
+    Outlet *const outlets[] = {streams->events, streams->lines, streams->warnings};
+    Error news;
+    for (size_t i = 0; i < COUNT_OF(outlets); i++)
+        if (outlets[i] && outlet_take_news(outlets[i], &news)) log_warning(log, "%s", news.text);
+}
+
+static bool close_outlet(Outlet *outlet, const Log *log) {
+    Error error;
+    if (!outlet || outlet_close(outlet, &error)) return true;
+    log_warning(log, "The last lines were lost: %s", error.text);
+    return false;
+}
+
+bool log_streams_close(const LogStreams *streams, const Log *log) {
+    close_outlet(streams->events, log);
+    const bool lines_written = close_outlet(streams->lines, log);
+    const bool warnings_written = close_outlet(streams->warnings, &(Log){0});
+    file_unlock(streams->event_file);
+    return streams->lines ? lines_written : warnings_written;
+}
