@@ -10,21 +10,21 @@
 static const struct {
     const char *server, *client;
     int64_t cut_us; // Of the client's link.
-    bool far;
+    bool far, stored;
 } STORIES[] = {
-    {"say hello", "say hi; admin status; spectate; wait 100ms; join", 0, false},
-    {"servertravel third", "", 0, false},
-    {"seamlesstravel annex; flush", "", 0, false},
-    {"preparemapchange annex; wait 150ms; commitmapchange", "addplayer", 0, false},
-    {"clienttravel ann tickwarp://far#annex", "", 0, true},
-    {"say one; wait 50ms; say two", "", MS(200), false},
-    {"pause on; wait 400ms; kick ann", "reconnect; wait 100ms; stall 200ms", 0, false},
-    {"", "disconnect; servers; wait 100ms; open tickwarp://near", 0, false},
-    {"", "set client.catch_up skip; stall 400ms", 0, false},
+    {"say hello", .client = "say hi; admin status; spectate; wait 100ms; join"},
+    {"servertravel third", .client = ""},
+    {"seamlesstravel annex; flush", .client = ""},
+    {"preparemapchange annex; wait 150ms; commitmapchange", .client = "addplayer"},
+    {"clienttravel ann tickwarp://far#annex", "", .far = true},
+    {"say one; wait 50ms; say two", "", .cut_us = MS(200)},
+    {"pause on; wait 400ms; kick ann", .client = "reconnect; wait 100ms; stall 200ms"},
+    {"", "disconnect; servers; wait 100ms; open tickwarp://near", .stored = true},
+    {"", .client = "set client.catch_up skip; stall 400ms"},
 };
 
 static void tell(size_t story) {
-    Rig *rig = game_start(STORIES[story].far, "");
+    Rig *rig = game_start(STORIES[story].far, STORIES[story].stored ? "." : "");
     Node *client = &rig->clients[0]->node;
     rig_run(rig, JOINING_US);
     node_type(&rig->host, STORIES[story].server);
@@ -53,5 +53,7 @@ static void sow_for_client(void *fixture, Seeds *seeds) { (void)fixture, sow(END
 static void run_server(void *fixture, Feed feed) { (void)fixture, run(END_CLIENT, feed); }
 static void run_client(void *fixture, Feed feed) { (void)fixture, run(END_SERVER, feed); }
 
-const FuzzTarget FUZZ_SERVER = {"server", 2048, 200, .sow = sow_for_server, .run = run_server};
-const FuzzTarget FUZZ_CLIENT = {"client", 2048, 200, .sow = sow_for_client, .run = run_client};
+const FuzzTarget FUZZ_SERVER = {
+    "server", 2048, 200, .sow = sow_for_server, .run = run_server, .writes_files = true};
+const FuzzTarget FUZZ_CLIENT = {
+    "client", 2048, 200, .sow = sow_for_client, .run = run_client, .writes_files = true};

@@ -15,12 +15,15 @@ static bool refuse_screenshot(Platform *platform, const Scene *scene, const char
     return FAIL(error, "there is no picture for %s", path);
 }
 
-Rig *game_start(bool with_far_server, const char *data_folder) {
-    Rig *rig = rig_create_storing(1, SERVER "server.countdown=50ms", data_folder);
+Rig *game_start(bool with_far_server, const char *folder) {
+    Rig *rig = rig_create_storing(1, SERVER "server.countdown=50ms", folder);
     rig->far_host.identity = rig->host.identity;
     if (with_far_server) rig_start_far_server(rig, SERVER);
     share_secret(&rig->host);
-    RigClient *client = rig_add_client(rig, "client.name=ann client.bot=on");
+    text_copy(rig->host.settings.run.password, SECRET_SIZE, "open");
+    RigClient *client =
+        rig_add_client(rig, "client.name=ann client.bot=on url=tickwarp://near?password=open");
+    client->core->desc.cache_folder = client->core->desc.state_folder = path_format("%s", folder);
     share_secret(&client->node);
     client->platform.screenshot = refuse_screenshot;
     return rig;

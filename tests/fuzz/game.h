@@ -3,7 +3,8 @@
 
 #include "tests/support/rig.h"
 
-// The client has not yet dialled. The far server runs only if asked for. The folder may be empty.
-Rig *game_start(bool with_far_server, const char *data_folder);
+// The client has not yet dialled. The far server runs only if asked for. Both ends keep their files
+// in the folder, or none if it is empty.
+Rig *game_start(bool with_far_server, const char *folder);
 // Checks that whatever happened has left the server a world that a newcomer could load.
 void game_finish(Rig *rig);
