@@ -7,6 +7,8 @@
 
 // Each element may cost a walk along a chain of __index tables.
 enum { METATABLE_COST_FACTOR = 20 };
+// From Lua 5.4.6, resetting a thread starts its count of C calls afresh, so Lua bounds no chain.
+enum { CLOSING_DEPTH_MAX = 4 };
 enum { BYTES_PER_STEP = 16, COMPARED_BYTES_PER_STEP = 1024 };
 
 // A guard has the function that it stands in for as its upvalue, and runs it in its own frame, so
@@ -150,12 +152,19 @@ static int guard_sort(lua_State *lua) {
 
 // Where Lua turns the hook off --------------------------------------------------------------------
 
+static void refuse_field(lua_State *lua, const char *name) {
+    lua_pushstring(lua, name);
+    if (lua_rawget(lua, 2) != LUA_TNIL)
+        luaL_argerror(lua, 2, lua_pushfstring(lua, "a script cannot use %s", name));
+    lua_pop(lua, 1);
+}
+
 static int guard_setmetatable(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     if (lua_istable(lua, 2)) {
-        lua_pushliteral(lua, "__gc");
-        luaL_argcheck(lua, lua_rawget(lua, 2) == LUA_TNIL, 2, "a script cannot use __gc");
-        lua_pop(lua, 1);
+        refuse_field(lua, "__gc");
+        refuse_field(lua, "__mode");
+        collector_watch(lua, 2);
     }
     return call_original(lua);
 }
@@ -195,9 +204,15 @@ static int resume_wrapped(lua_State *lua) {
     vm_charge(lua, 1);
     lua_State *thread = lua_tothread(lua, lua_upvalueindex(2));
     if (lua_status(thread) > LUA_YIELD) {
+        Vm *vm = vm_of(lua);
+        if (vm->closing_depth == CLOSING_DEPTH_MAX)
+            return luaL_error(lua, "coroutines fail within __close over %d deep",
+                              CLOSING_DEPTH_MAX);
         lua_pushvalue(lua, -1);
         lua_xmove(lua, thread, 1);
+        vm->closing_depth++;
         lua_resetthread(thread);
+        vm->closing_depth--;
         lua_xmove(thread, lua, 1);
     }
     return lua_error(lua);

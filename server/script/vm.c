@@ -7,7 +7,7 @@
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 
-enum { POLL_STEPS = 100, STRING_HEADER_BYTES = 32 };
+enum { POLL_STEPS = 100, STRING_HEADER_BYTES = 32, COLLECT_MIN_BYTES = 256 << 10 };
 // Steps differ in cost, so processor time is the backstop. Unlike the wall clock, it does not run
 // while the server is stopped or kept waiting.
 #define CPU_PER_TICK_US (8 * MILLISECOND_US)
@@ -34,6 +34,12 @@ static void doom_for_memory(Vm *vm) {
     DOOM(vm, "it uses over %d MB of memory", VM_MEMORY_MAX_BYTES >> 20);
 }
 
+// Lua answers a refusal with a collection.
+static void *refuse_memory(const Vm *vm) {
+    collector_disarm(vm->collector);
+    return NULL;
+}
+
 // Garbage may take as much again as the limit, until poll() collects it.
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     Vm *vm = context;
@@ -46,11 +52,11 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     }
     if (is_string && size > VM_STRING_MAX_BYTES + STRING_HEADER_BYTES) {
         DOOM(vm, "it makes a string of over %d kB", VM_STRING_MAX_BYTES >> 10);
-        return NULL;
+        return refuse_memory(vm);
     }
     if (size > old_size && size - old_size > 2 * (size_t)VM_MEMORY_MAX_BYTES - vm->memory_bytes) {
         doom_for_memory(vm);
-        return NULL;
+        return refuse_memory(vm);
     }
     void *resized = realloc(block, size);
     if (resized) vm->memory_bytes += size - old_size;
@@ -80,7 +86,10 @@ static void raise_if_failed(Vm *vm, lua_State *lua) {
 
 static void poll(Vm *vm, lua_State *lua) {
     vm->unpolled_steps = 0;
-    if (vm->memory_bytes > VM_MEMORY_MAX_BYTES) lua_gc(lua, LUA_GCCOLLECT);
+    if (vm->memory_bytes > vm->collect_at_bytes) {
+        collector_run(vm->collector, lua);
+        vm->collect_at_bytes = CLAMP(2 * vm->memory_bytes, COLLECT_MIN_BYTES, VM_MEMORY_MAX_BYTES);
+    }
     if (vm->memory_bytes > VM_MEMORY_MAX_BYTES) doom_for_memory(vm);
     settle_cpu(vm);
     if (vm->cpu_left_us < 0) DOOM(vm, "it takes too much processor time");
@@ -110,6 +119,7 @@ Vm *vm_create(const char *file, void *owner) {
     *vm = (Vm){.file = file, .owner = owner, .steps_left = VM_STEPS_MAX, .cpu_left_us = CPU_MAX_US};
     vm->lua = lua_newstate(allocate, vm);
     if (!vm->lua) abort(); // Out of memory.
+    vm->collector = collector_open(vm->lua);
     return vm;
 }
 

@@ -5,6 +5,7 @@
 #include <lauxlib.h>
 
 #include "server/script/call_graph.h"
+#include "server/script/collector.h"
 #include "shared/base/error.h"
 #include "shared/base/memory.h"
 
@@ -21,7 +22,9 @@ typedef struct {
     void *owner;
     CallGraph *graph; // NULL unless a profile is being taken.
 
-    size_t memory_bytes;
+    Collector collector;
+    size_t memory_bytes, collect_at_bytes;
+    int closing_depth; // Of wrapped coroutines that have failed.
     int64_t steps_left, unpolled_steps;
     int64_t cpu_left_us, cpu_read_us;
 

@@ -120,6 +120,9 @@ static void nothing_outruns_the_budget(void **state) {
                            .text,
                        "__len");
     assert_stopped("setmetatable({}, {__gc = true})", "__gc");
+    assert_stopped("local function f() local a <close> = setmetatable({}, {__close = "
+                   "function() coroutine.wrap(f)() end}) error() end coroutine.wrap(f)()",
+                   "within __close over 4 deep");
     assert_stopped("local s = ('\\0'):rep(60000) local t = s .. 'a' while s < t do end",
                    "processor time");
 }
@@ -134,6 +137,24 @@ static void memory_is_bounded_but_garbage_is_not_counted(void **state) {
     Vm *vm = open_vm(NULL);
     run(vm, "local s, t = ('x'):rep(60000), {} for i = 1, 1000 do t[i % 200] = s .. i end");
     vm_destroy(vm);
+}
+
+static void no_table_is_ever_collected_as_weak(void **state) {
+    (void)state;
+    assert_stopped("setmetatable({}, {__mode = 'k'})", "a script cannot use __mode");
+    // One collection is the usual kind, and the other follows a refusal of memory.
+    static const char *const COLLECTIONS[] = {"for _ = 1, 50000 do local garbage = {} end",
+                                              "local s = ('x'):rep(40000) s = s .. s"};
+    for (size_t i = 0; i < COUNT_OF(COLLECTIONS); i++) {
+        Vm *vm = open_vm(NULL);
+        run(vm, "t = setmetatable({[{}] = true}, {}) getmetatable(t).__mode = 'k'");
+        assert_int_equal(vm_enter(vm, run_to_end, (char *)COLLECTIONS[i]), i == 0);
+        assert_true(vm->memory_bytes < 1 << 20);
+        lua_getglobal(vm->lua, "t");
+        lua_pushnil(vm->lua);
+        assert_true(lua_next(vm->lua, -2));
+        vm_destroy(vm);
+    }
 }
 
 static void draw_text(Random *random, const char *const *parts, size_t count, char text[64]) {
@@ -330,6 +351,7 @@ int main(void) {
         cmocka_unit_test(errors_name_the_file_and_line),
         cmocka_unit_test(nothing_outruns_the_budget),
         cmocka_unit_test(memory_is_bounded_but_garbage_is_not_counted),
+        cmocka_unit_test(no_table_is_ever_collected_as_weak),
         cmocka_unit_test(the_rehearsal_finds_what_lua_finds),
         cmocka_unit_test(keys_and_numbers_keep_their_types),
         cmocka_unit_test(what_cannot_be_saved_is_named_and_the_rest_is_kept),

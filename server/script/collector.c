@@ -1,0 +1,47 @@
+#include "server/script/collector.h"
+
+#include <lauxlib.h>
+#include <stdbool.h>
+
+static const char METATABLES = 0; // Its address is the key, in the registry, of the set of them.
+
+Collector collector_open(lua_State *lua) {
+    lua_gc(lua, LUA_GCSTOP);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushliteral(lua, "k"); // Its values lead nowhere, so it has no chains.
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &METATABLES);
+    const Collector collector = {lua_newthread(lua)};
+    luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_pushliteral(collector.thread, "__mode"); // It stays at the foot of that stack.
+    return collector;
+}
+
+void collector_watch(lua_State *lua, int metatable_index) {
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &METATABLES);
+    lua_pushvalue(lua, metatable_index);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+void collector_disarm(Collector collector) {
+    enum { MODE = 1, SET, METATABLE };
+    lua_State *thread = collector.thread;
+    lua_rawgetp(thread, LUA_REGISTRYINDEX, &METATABLES);
+    for (lua_pushnil(thread); lua_next(thread, SET); lua_settop(thread, METATABLE)) {
+        lua_pushvalue(thread, MODE);
+        if (lua_rawget(thread, METATABLE) == LUA_TNIL) continue;
+        lua_pushvalue(thread, MODE);
+        lua_pushnil(thread);
+        lua_rawset(thread, METATABLE);
+    }
+    lua_settop(thread, MODE);
+}
+
+void collector_run(Collector collector, lua_State *lua) {
+    collector_disarm(collector);
+    lua_gc(lua, LUA_GCCOLLECT);
+}
