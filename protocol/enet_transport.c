@@ -10,13 +10,13 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "protocol/enet_filter.h"
 #include "shared/base/memory.h"
 
 enum {
     SOCKET_BUFFER_BYTES = 4 << 20, // Holds minutes of frames for a stopped process, if granted.
     WAITING_BYTES_MAX = 512 << 10, // For each peer: more than one service call can read.
     DATAGRAMS_PER_SERVICE = 256,   // The most that ENet reads in one call.
-    SERVICES_PER_VISIT = 64,       // So that a flood cannot hold the caller.
     TIMEOUT_MIN_MS = 11000,        // From a ping that goes unanswered.
     TIMEOUT_MAX_MS = 19000,
     // ENet's pings and their acknowledgements are datagrams of their own, and only find dead links.
@@ -32,6 +32,7 @@ typedef struct {
     LinkId id;
     ENetPeer *peer;
     int64_t half_open_us; // Since when; 0 if it is not.
+    uint32_t connect_id;  // Of the dial that is half open, whose slot may go to another.
 } Link;
 
 typedef struct {
@@ -50,12 +51,12 @@ typedef struct {
     bool unflushed;
     int64_t upkeep_us;
 
-    // A sweep visits the hosts that are ready, each until it has nothing more.
+    // A sweep visits the hosts that are ready, each until it has nothing more or the time is up.
     int epoll;
     struct epoll_event *ready;
-    int ready_count, services_left;
-    bool sweeping;
-    int64_t serviced_us;
+    int ready_count;
+    bool sweeping, reading; // The latter while the present host's socket is worth another call.
+    int64_t swept_us, serviced_us;
 } EnetTransport;
 
 bool address_resolve(const char *host, uint16_t port, Address *address, Error *error) {
@@ -76,6 +77,7 @@ static bool open_host(EnetTransport *self, uint16_t index, const ENetAddress *bo
     // No bandwidth figures: with them, ENet discards packets to keep within them.
     ENetHost *host = enet_host_create(bound, peers, 1, 0, 0);
     if (!host) return false;
+    enet_filter_install(host);
     host->maximumPacketSize = PACKET_SIZE_MAX;
     host->maximumWaitingData = WAITING_BYTES_MAX;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
@@ -118,7 +120,8 @@ static void connect_link(Transport *transport, LinkId id, Address address) {
     close_link(transport, self->links[slot].id);
     if (!open_host(self, slot, NULL, 1)) return;
     const ENetAddress to = {address.ipv4, address.port};
-    self->links[slot] = (Link){id, enet_host_connect(self->hosts[slot].enet, &to, 1, 0), 0};
+    self->links[slot] =
+        (Link){.id = id, .peer = enet_host_connect(self->hosts[slot].enet, &to, 1, 0)};
     self->hosts[slot].unflushed = self->unflushed = true;
 }
 
@@ -155,8 +158,9 @@ static void drop_half_open(EnetTransport *self, int64_t now_us) {
         int64_t *since_us = &self->links[slot].half_open_us;
         if (peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
             *since_us = 0;
-        } else if (*since_us == 0) {
+        } else if (*since_us == 0 || self->links[slot].connect_id != peer->connectID) {
             *since_us = now_us;
+            self->links[slot].connect_id = peer->connectID;
         } else if (now_us - *since_us > limit_us) {
             enet_peer_reset(peer);
             *since_us = 0;
@@ -166,8 +170,8 @@ static void drop_half_open(EnetTransport *self, int64_t now_us) {
 
 static void begin_sweep(EnetTransport *self) {
     const int64_t now_us = clock_now_us(self->clock);
-    self->sweeping = true;
-    self->services_left = SERVICES_PER_VISIT;
+    self->sweeping = self->reading = true;
+    self->swept_us = now_us;
     if (now_us < self->upkeep_us) {
         const int count = epoll_wait(self->epoll, self->ready, self->host_count, 0);
         self->ready_count = MAX(count, 0);
@@ -182,15 +186,15 @@ static void begin_sweep(EnetTransport *self) {
 // A service call walks every peer slot, so it is made only when the socket may hold more.
 static bool next_enet_event(EnetTransport *self, ENetHost *host, ENetEvent *event) {
     while (enet_host_check_events(host, event) <= 0) {
-        if (self->services_left == 0) return false;
+        if (!self->reading) return false;
         const enet_uint32 before = host->totalReceivedPackets;
         const int result = enet_host_service(host, event, 0);
         self->serviced_us = clock_now_us(self->clock);
-        // An oversize datagram gives -1, and a connect or a disconnect also ends the reading early.
+        // An error, a connect or a disconnect ends the reading early.
         const bool cut_short = result < 0 ||
                                (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE) ||
                                host->totalReceivedPackets - before >= DATAGRAMS_PER_SERVICE;
-        self->services_left = cut_short ? self->services_left - 1 : 0;
+        self->reading = cut_short && self->serviced_us - self->swept_us < RECEIVING_MAX_US;
         if (result > 0) break;
     }
     return true;
@@ -208,7 +212,8 @@ static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from,
     const uint16_t slot = self->listening ? from->peer->incomingPeerID : host;
     Link *link = &self->links[slot];
     if (from->type == ENET_EVENT_TYPE_CONNECT) {
-        if (self->listening) *link = (Link){link_id(slot, self->accepted_count++), from->peer, 0};
+        if (self->listening)
+            *link = (Link){.id = link_id(slot, self->accepted_count++), .peer = from->peer};
         configure(self, from->peer);
     }
     event->time_us = self->serviced_us;
@@ -240,7 +245,7 @@ static bool receive(Transport *transport, NetEvent *event) {
             if (translate(self, index, &from, event)) return true;
         } else {
             self->ready_count--;
-            self->services_left = SERVICES_PER_VISIT;
+            self->reading = true;
         }
     }
     self->sweeping = false;

@@ -1,0 +1,94 @@
+#include "protocol/enet_filter.h"
+
+#include <linux/filter.h>
+#include <netinet/udp.h>
+#include <string.h>
+
+#include "protocol/transport.h"
+#include "shared/base/util.h"
+
+enum { PASS, SWALLOW };
+// With less, ENet would cut our packets into reliable fragments, and queue them without bound.
+enum { MTU_MIN = PACKET_SIZE_MAX + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment) };
+
+// Reliable, sequenced and fragmented packets are not among them. ENet keeps those until their turn
+// comes, and counts neither an empty one nor a list of fragments against maximumWaitingData.
+static bool is_ours(const ENetProtocol *command) {
+    switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
+    case ENET_PROTOCOL_COMMAND_CONNECT:
+        return ENET_NET_TO_HOST_32(command->connect.mtu) >= MTU_MIN;
+    case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
+        return ENET_NET_TO_HOST_32(command->verifyConnect.mtu) >= MTU_MIN;
+    case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
+    case ENET_PROTOCOL_COMMAND_DISCONNECT:
+    case ENET_PROTOCOL_COMMAND_PING:
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+    case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
+    case ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE:
+        return true;
+    default:
+        return false;
+    }
+}
+
+// With no slot free, a caller who has no half-open one takes one from an address that has several.
+// Two in a row are looked for, which finds any address that has most of them in one walk.
+static void make_room(ENetHost *host) {
+    ENetPeer *previous = NULL, *surplus = NULL;
+    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
+        if (peer->state == ENET_PEER_STATE_DISCONNECTED) return;
+        if (peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) continue;
+        if (peer->address.host == host->receivedAddress.host) return;
+        if (previous && previous->address.host == peer->address.host) surplus = peer;
+        previous = peer;
+    }
+    if (surplus) enet_peer_reset(surplus);
+}
+
+static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
+    (void)event;
+    const uint8_t *data = host->receivedData;
+    const size_t size = host->receivedDataLength;
+    ENetProtocolHeader header;
+    if (size < sizeof header) return SWALLOW;
+    memcpy(&header, data, sizeof header);
+    const bool timed = ENET_NET_TO_HOST_16(header.peerID) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
+
+    bool connecting = false;
+    size_t at = timed ? sizeof header : offsetof(ENetProtocolHeader, sentTime);
+    for (int count = 0; at < size; count++) {
+        const uint8_t kind = data[at] & ENET_PROTOCOL_COMMAND_MASK;
+        if (kind >= ENET_PROTOCOL_COMMAND_COUNT || count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS)
+            return SWALLOW;
+        ENetProtocol command = {0};
+        memcpy(&command, data + at, MIN(sizeof command, size - at));
+        if (!is_ours(&command)) return SWALLOW;
+        connecting |= kind == ENET_PROTOCOL_COMMAND_CONNECT;
+        at += enet_protocol_command_size(kind);
+        if (kind == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED)
+            at += ENET_NET_TO_HOST_16(command.sendUnsequenced.dataLength);
+    }
+    if (at != size) return SWALLOW;
+    if (connecting) make_room(host);
+    return PASS;
+}
+
+// At an empty or an oversize datagram ENet stops reading, before its hook. So the kernel drops
+// them.
+static void drop_by_size(ENetSocket socket) {
+    enum { EMPTY = sizeof(struct udphdr), LARGEST = EMPTY + ENET_PROTOCOL_MAXIMUM_MTU };
+    struct sock_filter code[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, EMPTY, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, LARGEST, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, UINT32_MAX), // Keep.
+        BPF_STMT(BPF_RET | BPF_K, 0),          // Drop.
+    };
+    const struct sock_fprog program = {COUNT_OF(code), code};
+    setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
+}
+
+void enet_filter_install(ENetHost *host) {
+    host->intercept = intercept;
+    drop_by_size(host->socket);
+}
