@@ -86,6 +86,7 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
                              .password = seal_prove_secret(seal, password ? password : "")};
     memcpy(pending->login.name, pending->desc.applicant->name, NAME_SIZE);
     pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, SECOND_US);
+    pending->crowded = false;
     log_handshake(pending, MESSAGE_CHALLENGE);
     log_handshake(pending, MESSAGE_LOGIN);
     enter(pending, PENDING_LOGIN, now_us);
@@ -120,6 +121,13 @@ static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
         enter(pending, is_same_run(pending) ? PENDING_READY : PENDING_LOADING, now_us);
 }
 
+static void wait_for_turn(PendingLevel *pending, int64_t now_us) {
+    if (!pending->crowded) log_line(pending->desc.client->log, "Waiting: " CROWDED_REASON ".");
+    start_over(pending);
+    pending->crowded = true;
+    pending->repeat_us = now_us + DIAL_INTERVAL_US;
+}
+
 static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) {
     Message message;
     const ReadResult result = channel_read(&pending->channel, event, &message);
@@ -127,7 +135,9 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     if (result != READ_MESSAGE) return;
 
     const PendingState state = pending->state;
-    if (message.kind == MESSAGE_REFUSE) {
+    if (message.kind == MESSAGE_REFUSE && strcmp(message.refuse.reason, CROWDED_REASON) == 0) {
+        wait_for_turn(pending, now_us);
+    } else if (message.kind == MESSAGE_REFUSE) {
         fail(pending, message.refuse.reason);
     } else if (message.kind == MESSAGE_CHALLENGE && state == PENDING_HELLO) {
         take_challenge(pending, &message.challenge, event->time_us, now_us);
@@ -201,11 +211,12 @@ void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
 static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
     // A server that has answered once is there, and is worth a longer wait.
     const bool answered = pending->furthest > PENDING_DIALING;
+    const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
     pending->fruitless_us += awake_us;
     const int64_t step_patience_us =
         pending->state == PENDING_LOADING ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
     if (pending->fruitless_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
-        fail(pending, answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON);
+        fail(pending, pending->crowded ? CROWDED_REASON : silence);
     else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
         start_over(pending);
 }

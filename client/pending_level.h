@@ -47,6 +47,7 @@ typedef struct {
     int64_t fruitless_us; // Spent awake since it last got further.
     int64_t progress_us;  // When this link last brought anything new.
     PendingState furthest;
+    bool crowded;      // The server's last word was that this address must wait.
     int64_t repeat_us; // When to dial or ask again.
     int64_t asked_us, rtt_us;
 

@@ -12,6 +12,10 @@ void channel_open(Channel *channel, Transport *transport, LinkId link, End end) 
     seal_begin(&channel->seal, end);
 }
 
+Channel channel_accept(Transport *transport, LinkId link) {
+    return (Channel){.transport = transport, .link = link, .seal.end = END_SERVER};
+}
+
 void channel_close(Channel *channel) {
     if (channel->link != NO_LINK) channel->transport->close(channel->transport, channel->link);
     *channel = (Channel){0};

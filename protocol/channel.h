@@ -15,6 +15,8 @@ typedef struct {
 } Channel;
 
 void channel_open(Channel *channel, Transport *transport, LinkId link, End end);
+// A server's end, with no keys yet: seal_begin() costs too much to give to whoever connects.
+Channel channel_accept(Transport *transport, LinkId link);
 void channel_close(Channel *channel);
 Message channel_hello(const Channel *channel);
 // ENet's handshake can be made blind, from a forged address. So until a sealed packet shows that

@@ -76,6 +76,8 @@ typedef struct {
 
 // How that Refuse starts. The menu then asks for one.
 #define WRONG_PASSWORD_REASON "wrong password:"
+// The whole of a Refuse after which the client tries again for a while.
+#define CROWDED_REASON "too many are joining from this address at once"
 // The whole of the Refuse from a server that was stopped by a signal. Its players wait a while.
 #define RESTART_REASON "the server has shut down, perhaps to restart"
 

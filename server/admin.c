@@ -44,7 +44,7 @@ static bool obey(Server *server, Peer *peer, const Admin *admin, Error *problem)
                                    &admin->secret, server->now_us);
     const AddressText caller = address_host_text(peer->address);
     if (guess == GUESS_WRONG)
-        log_warning(server->desc.log, "A wrong admin secret came from %s.", caller.text);
+        log_warning(peers_complaint_log(server), "A wrong admin secret came from %s.", caller.text);
     error_format(problem, "the admin secret is wrong, or was too often");
     if (guess != GUESS_RIGHT) return guess != GUESS_LATER;
     if (peer->state == PEER_CHALLENGED) handshake_note_progress(server, peer);

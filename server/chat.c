@@ -25,7 +25,7 @@ static void publish(Server *server, ChatLine line) {
     line.serial = ++room->serial;
     line.tick = server->world->tick;
     room->history[line.serial % CHAT_HISTORY_LINES] = line;
-    report_chat(server->desc.log, &line);
+    report_chat(log_ration(&room->ration, TOPIC_CHAT, server->desc.log, server->now_us), &line);
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING) send_line(room, peer, line.serial);

@@ -1,26 +1,31 @@
-// Who is kept out for now: the kicked, and whoever keeps guessing at a password or the admin's
-// secret.
+// Who is kept out for now: the kicked, whoever keeps coming and going, and whoever keeps guessing
+// at a password or the admin's secret.
 #pragma once
 
 #include "protocol/seal.h"
 #include "protocol/transport.h"
 #include "shared/base/allowance.h"
 
-enum { GUESSERS_MAX = 256, KICKS_MAX = 64 };
+enum { CALLERS_MAX = 256, KICKS_MAX = 64 };
+
+// An allowance for each address. A new one takes the place of the one with the least against it.
+typedef struct {
+    uint32_t ipv4s[CALLERS_MAX];
+    Allowance allowances[CALLERS_MAX];
+} Callers;
 
 typedef struct {
     uint32_t kick_count; // Ever; the oldest makes way.
     PublicKey kicks[KICKS_MAX];
-    Allowance all_guesses;
-    struct {
-        uint32_t ipv4;
-        Allowance guesses;
-    } guessers[GUESSERS_MAX];
+    Callers handshakes, guessers;
+    Allowance first_guesses, further_guesses; // Of all addresses together.
 } Gate;
 
 // A kicked client may not have heard, and would reconnect by itself. It is told then, once.
 void gate_note_kick(Gate *gate, const PublicKey *identity);
 bool gate_take_kick(Gate *gate, const PublicKey *identity);
+
+bool gate_take_handshake(Gate *gate, Address caller, int64_t now_us);
 
 typedef enum {
     GUESS_RIGHT,

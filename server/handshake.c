@@ -5,6 +5,7 @@
 
 #include "protocol/enet_transport.h"
 #include "protocol/manifest.h"
+#include "server/crowd.h"
 #include "server/state.h"
 #include "server/status.h"
 #include "shared/base/text.h"
@@ -12,6 +13,8 @@
 
 #define LOGIN_WAIT_US (5 * SECOND_US)
 #define JOIN_WAIT_US (30 * SECOND_US) // Renewed by each step of a download.
+// Each is some 0.1 ms of arithmetic, so they take under a third of a core.
+static const AllowanceRule STEPS = {32, SECOND_US / 3000};
 static const AllowanceRule WELCOMES = {4, SECOND_US / 10};
 static const AllowanceRule TICKETS = {8, SECOND_US / 4};
 
@@ -19,6 +22,32 @@ void handshake_query(const Server *server, Peer *peer, const Query *query) {
     Info info = status_page(server, query->page);
     info.stamp = query->stamp;
     channel_send(&peer->channel, &(Message){.kind = MESSAGE_INFO, .info = info});
+}
+
+static void enter_queue(Server *server, Peer *peer) {
+    peer->queued = true;
+    server->peers.queued_count++;
+}
+
+void handshake_leave_queue(Server *server, Peer *peer) {
+    if (peer->queued) server->peers.queued_count--;
+    peer->queued = false;
+}
+
+// If not, the link is closed at once, so that the caller's next try does not find it in the way.
+static bool may_begin(Server *server, Peer *peer) {
+    if (crowd_count_joining(server, peer) <= JOINING_PER_ADDRESS_MAX &&
+        gate_take_handshake(&server->gate, peer->address, server->now_us))
+        return true;
+    peer_refuse(server, peer, CROWDED_REASON);
+    server->desc.transport->flush(server->desc.transport);
+    peer_close(server, peer);
+    return false;
+}
+
+static void send_challenge(Peer *peer) {
+    channel_send(&peer->channel,
+                 &(Message){.kind = MESSAGE_CHALLENGE, .challenge = peer->challenge});
 }
 
 void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
@@ -34,35 +63,60 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
                     RULES_FINGERPRINT, TICKWARP_VERSION, hello->rules);
         return;
     }
-    Seal *seal = &peer->channel.seal;
-    if (peer->state == PEER_CONNECTED) {
-        if (!seal_agree(seal, &hello->exchange_key)) {
-            peer_refuse(server, peer, "its exchange key is not valid");
-            return;
-        }
-        const Identity *identity = &server->desc.identity;
-        peer->challenge = (Challenge){seal->exchange_keys[END_SERVER], identity->public_key,
-                                      seal_prove(seal, identity)};
-        peer->state = PEER_CHALLENGED;
-        peer->deadline_us = server->now_us + LOGIN_WAIT_US;
+    if (peer->state != PEER_CONNECTED) {
+        send_challenge(peer);
+    } else if (!peer->queued && may_begin(server, peer)) {
+        peer->exchange_key = hello->exchange_key;
+        enter_queue(server, peer);
     }
-    channel_send(&peer->channel,
-                 &(Message){.kind = MESSAGE_CHALLENGE, .challenge = peer->challenge});
+}
+
+static void exchange_keys(Server *server, Peer *peer) {
+    Seal *seal = &peer->channel.seal;
+    seal_begin(seal, END_SERVER);
+    if (!seal_agree(seal, &peer->exchange_key)) {
+        peer_refuse(server, peer, "its exchange key is not valid");
+        return;
+    }
+    const Identity *identity = &server->desc.identity;
+    peer->challenge = (Challenge){seal->exchange_keys[END_SERVER], identity->public_key,
+                                  seal_prove(seal, identity)};
+    peer->state = PEER_CHALLENGED;
+    peer->deadline_us = server->now_us + LOGIN_WAIT_US;
+    send_challenge(peer);
+}
+
+static void refuse_if_no_place(Server *server, Peer *peer) {
+    const int32_t places = server->desc.settings->server.max_spectators;
+    if (!crowd_address_may_watch(server, peer))
+        peer_refuse(server, peer,
+                    "this address has all the spectators that one may (%d; server.max_per_address)",
+                    crowd_share(server, places));
+    else if (!crowd_may_watch(server, peer))
+        peer_refuse(server, peer, "the server has no room for spectators (%d places)", places);
+}
+
+static void refuse_if_no_seat(Server *server, Peer *peer) {
+    const uint16_t seats = server->world->players_max;
+    if (!seats_have_room(&server->seats))
+        peer_refuse(server, peer, "the server is full (%u seats)", seats);
+    else if (!crowd_address_may_sit(server, peer))
+        peer_refuse(server, peer,
+                    "this address has all the seats that one may (%d; server.max_per_address)",
+                    crowd_share(server, seats));
 }
 
 // Whoever has a score here is let in even when it is full, to watch until a seat is free.
 static bool admit(Server *server, Peer *peer) {
     peer->resumed = seats_know(&server->seats, &peer->login.identity);
-    const bool watching = peer->login.spectating;
     if (bans_keep_out(&server->bans, &peer->login.identity, peer->address))
         peer_refuse(server, peer, BANNED_REASON);
     else if (gate_take_kick(&server->gate, &peer->login.identity) && peer->login.returning)
         peer_refuse(server, peer, KICKED_REASON);
-    else if (!peer->resumed && watching && !peer_may_spectate(server, peer))
-        peer_refuse(server, peer, "the server has no room for spectators (%d places)",
-                    server->desc.settings->server.max_spectators);
-    else if (!peer->resumed && !watching && !seats_have_room(&server->seats))
-        peer_refuse(server, peer, "the server is full (%u seats)", server->world->players_max);
+    else if (!peer->resumed && peer->login.spectating)
+        refuse_if_no_place(server, peer);
+    else if (!peer->resumed)
+        refuse_if_no_seat(server, peer);
     return peer->state != PEER_REFUSED;
 }
 
@@ -82,6 +136,7 @@ static bool knows_password(Server *server, Peer *peer, const Login *login) {
 }
 
 static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
+    if (!allowance_spend(&peer->welcomes, WELCOMES, server->now_us)) return;
     const CookedMap *map = &server->travel.present;
     Message message = {.kind = MESSAGE_WELCOME,
                        .welcome = {.run_id = server->desc.seed,
@@ -105,25 +160,55 @@ void handshake_note_progress(const Server *server, Peer *peer) {
     peer->deadline_us = server->now_us + JOIN_WAIT_US;
 }
 
+static void log_in(Server *server, Peer *peer) {
+    const Login *login = &peer->login;
+    if (!knows_password(server, peer, login)) return;
+    peer->state = PEER_WELCOMED;
+    handshake_note_progress(server, peer);
+    bans_refresh(&server->bans);
+    if (!admit(server, peer)) return;
+    if (!login->returning) // So that a host can ban someone who has left.
+        log_line(log_ration(&server->peers.logins, TOPIC_LOGINS, server->desc.log, server->now_us),
+                 "Login from %s with key %s: %s", address_host_text(peer->address).text,
+                 public_key_text(&login->identity).text, login->name);
+    send_welcome(server, peer, login->first_use);
+}
+
+static void check_proof(Server *server, Peer *peer) {
+    peer->proven = seal_check_proof(&peer->channel.seal, &peer->login.identity, &peer->login.proof);
+    if (peer->proven)
+        log_in(server, peer);
+    else
+        peer_refuse(server, peer, "it could not prove who it is");
+}
+
+// Only the first Login says who it is, so that no link has more than one signature checked.
 void handshake_login(Server *server, Peer *peer, const Login *login) {
-    if (peer->state == PEER_CHALLENGED) {
-        if (!seal_check_proof(&peer->channel.seal, &login->identity, &login->proof)) {
-            peer_refuse(server, peer, "it could not prove who it is");
-            return;
-        }
-        if (!knows_password(server, peer, login)) return;
-        peer->login = *login;
-        peer->state = PEER_WELCOMED;
-        handshake_note_progress(server, peer);
-        bans_refresh(&server->bans);
-        if (!admit(server, peer)) return;
-        if (!login->returning) // So that a host can ban someone who has left.
-            log_line(server->desc.log, "Login from %s with key %s: %s",
-                     address_host_text(peer->address).text, public_key_text(&login->identity).text,
-                     login->name);
-    }
-    if (peer->state == PEER_WELCOMED && allowance_spend(&peer->welcomes, WELCOMES, server->now_us))
+    if (peer->state == PEER_WELCOMED) {
         send_welcome(server, peer, login->first_use);
+    } else if (peer->state == PEER_CHALLENGED && peer->proven) {
+        log_in(server, peer);
+    } else if (peer->state == PEER_CHALLENGED && !peer->queued) {
+        peer->login = *login;
+        enter_queue(server, peer);
+    }
+}
+
+void handshake_work(Server *server) {
+    Peers *peers = &server->peers;
+    while (peers->queued_count > 0 &&
+           allowance_spend(&peers->handshake_steps, STEPS, server->now_us)) {
+        Peer *peer;
+        do {
+            peer = &peers->items[peers->next_queued_slot];
+            peers->next_queued_slot = (uint16_t)((peers->next_queued_slot + 1) % peers->capacity);
+        } while (!peer->queued);
+        handshake_leave_queue(server, peer);
+        if (peer->state == PEER_CONNECTED)
+            exchange_keys(server, peer);
+        else
+            check_proof(server, peer);
+    }
 }
 
 static void take_over(Server *server, Peer *peer, Peer *old) {

@@ -7,6 +7,9 @@
 void handshake_query(const Server *server, Peer *peer, const Query *query);
 void handshake_hello(Server *server, Peer *peer, const Hello *hello);
 void handshake_login(Server *server, Peer *peer, const Login *login);
+// Hellos and Logins cost public-key arithmetic, so they queue, and each link gets a turn.
+void handshake_work(Server *server);
+void handshake_leave_queue(Server *server, Peer *peer);
 void handshake_note_progress(const Server *server, Peer *peer);
 bool handshake_join(Server *server, Peer *peer, const Join *join); // Whether it is now playing.
 void handshake_grant_ticket(Server *server, Peer *peer, const TicketAsk *ask);

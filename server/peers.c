@@ -4,18 +4,40 @@
 #include <string.h>
 
 #include "protocol/enet_transport.h"
+#include "server/crowd.h"
 #include "server/handshake.h"
 #include "server/state.h"
 #include "shared/base/text.h"
 
-enum { EVENTS_PER_PASS_MAX = 1 << 14 }; // So that a flood cannot hold up the tick.
 enum { FRAME_PART_OVERHEAD = 4, ATTENTIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
-enum { JOINING_PER_ADDRESS_MAX = 24 };
+enum {
+    TOLD_TO_WAIT_MAX = 8
+}; // Links past an address's limit that are kept until they can be told.
 enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no further packet.
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define REFUSED_LINGER_US (2 * SECOND_US)
 #define REORDER_MAX_US (2 * SECOND_US)
 #define HURRY_US (50 * MILLISECOND_US)
+static const AllowanceRule REQUESTS = {128, SECOND_US / 60};
+// Each puts commands in everyone's frames.
+static const AllowanceRule SEAT_CHANGES = {6, SECOND_US};
+
+Peers peers_create(const Settings *settings) {
+    const uint16_t capacity = server_link_count(settings);
+    return (Peers){.items = NEW(Peer, capacity),
+                   .sitters = NEW(Sitter, (size_t)settings->server.max_players),
+                   .capacity = capacity};
+}
+
+void peers_destroy(Peers *peers) {
+    memory_free(peers->sitters);
+    memory_free(peers->items);
+}
+
+const Log *peers_complaint_log(Server *server) {
+    return log_ration(&server->peers.complaints, TOPIC_COMPLAINTS, server->desc.log,
+                      server->now_us);
+}
 
 // The seat may have gone to someone else meanwhile.
 static Seat *seat_of(const Server *server, const Peer *peer) {
@@ -29,10 +51,8 @@ uint16_t peer_seat(const Server *server, const Peer *peer) {
 }
 
 Peer *peer_in_seat(const Server *server, uint16_t seat) {
-    const Peers *peers = &server->peers;
-    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
-        if (server->seats.items[seat].inputs == &peer->inputs) return peer;
-    return NULL;
+    Peer *peer = server->peers.sitters[seat].peer;
+    return peer && server->seats.items[seat].inputs == &peer->inputs ? peer : NULL;
 }
 
 Peer *peer_playing_as(const Server *server, const PublicKey *identity) {
@@ -62,7 +82,8 @@ bool peer_order_travel(Peer *peer, const char *url, Error *error) {
 static void step_away(Server *server, Peer *peer) {
     Seat *seat = seat_of(server, peer);
     if (seat) seat->inputs = NULL;
-    supply_release(&peer->supply);
+    supply_release(&server->supply, &peer->supply);
+    handshake_leave_queue(server, peer);
 }
 
 void peer_close(Server *server, Peer *peer) {
@@ -83,7 +104,7 @@ void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(peer->refusal.reason, sizeof peer->refusal.reason, format, arguments);
     va_end(arguments);
-    log_line(server->desc.log, "Refused %s at %s: %s",
+    log_line(peers_complaint_log(server), "Refused %s at %s: %s",
              peer_has_logged_in(peer) ? peer->login.name : "a connection",
              address_host_text(peer->address).text, peer->refusal.reason);
     step_away(server, peer);
@@ -92,20 +113,14 @@ void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
     send_refusal(peer);
 }
 
-// The player's own older connection does not count, since this one replaces it.
-bool peer_may_spectate(const Server *server, const Peer *peer) {
-    const Peers *peers = &server->peers;
-    int32_t count = 0;
-    for (const Peer *other = peers->items; other < peers->items + peers->capacity; other++)
-        count += other->state == PEER_PLAYING && other->spectator &&
-                 !public_key_equal(&other->login.identity, &peer->login.identity);
-    return count < server->desc.settings->server.max_spectators;
-}
-
 static void claim_seat(Server *server, Peer *peer) {
+    peer->seat = NO_SEAT;
+    if (!crowd_address_may_sit(server, peer)) return;
     peer->seat = seats_claim(&server->seats, &peer->login.identity, peer->login.name, &peer->inputs,
                              &peer->arrival);
     if (peer->seat == NO_SEAT) return;
+    server->peers.sitters[peer->seat] =
+        (Sitter){peer, peer->address.ipv4, server->seats.items[peer->seat].serial};
     input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
     peer->arrival = (Arrival){0};
     peer->spectator = false;
@@ -116,7 +131,8 @@ static void claim_seat(Server *server, Peer *peer) {
 static void grant_wish(Server *server, Peer *peer, const Ping *ping) {
     if (peer->wish_stamp - ping->stamp - 1 < REORDER_MAX_US) return;
     peer->wish_stamp = ping->stamp;
-    if (ping->spectating && !peer->spectator && peer_may_spectate(server, peer)) {
+    if (ping->spectating && !peer->spectator && crowd_may_watch(server, peer) &&
+        allowance_spend(&peer->seat_changes, SEAT_CHANGES, server->now_us)) {
         seats_give_up(&server->seats, &peer->login.identity);
         peer->spectator = true;
         peer->seat = NO_SEAT;
@@ -210,16 +226,24 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
     }
 }
 
+// Inputs and Quit get no answer, and the supply has its own budgets.
+static bool is_within_allowance(const Server *server, Peer *peer, MessageKind kind) {
+    const bool exempt = kind == MESSAGE_INPUTS || kind == MESSAGE_QUIT || kind == MESSAGE_WANT;
+    return (exempt && peer->state != PEER_REFUSED) ||
+           allowance_spend(&peer->requests, REQUESTS, server->now_us);
+}
+
 static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
     Message message;
     const ReadResult result = channel_read(&peer->channel, event, &message);
+    if (result == READ_MESSAGE && !is_within_allowance(server, peer, message.kind)) return;
     if (peer->state == PEER_REFUSED) {
         if (result == READ_MESSAGE) send_refusal(peer);
     } else if (result == READ_MALFORMED) {
         peer_refuse(server, peer, "it sent a malformed packet");
     } else if (result == READ_BROKEN && !peer->complained) {
         peer->complained = true;
-        log_line(server->desc.log, "Dropped a damaged or forged packet on link %u.",
+        log_line(peers_complaint_log(server), "Dropped a damaged or forged packet on link %u.",
                  link_slot(event->link));
     } else if (result == READ_MESSAGE) {
         if (peer->state != PEER_PLAYING || message.kind == MESSAGE_WANT)
@@ -230,41 +254,43 @@ static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
     }
 }
 
-static unsigned count_joining_from(const Peers *peers, Address address) {
-    unsigned count = 0;
-    for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
-        count += peer->state != PEER_FREE && peer->state != PEER_PLAYING &&
-                 peer->address.ipv4 == address.ipv4;
-    return count;
-}
-
 static void accept_link(Server *server, Peer *peer, const NetEvent *event) {
     peer_close(server, peer);
-    *peer = (Peer){
-        .state = PEER_CONNECTED, .deadline_us = server->now_us + HELLO_WAIT_US, .seat = NO_SEAT};
+    *peer = (Peer){.state = PEER_CONNECTED,
+                   .opened_us = server->now_us,
+                   .deadline_us = server->now_us + HELLO_WAIT_US,
+                   .channel = channel_accept(server->desc.transport, event->link),
+                   .seat = NO_SEAT};
     memcpy(&peer->address, event->data, MIN(event->size, sizeof peer->address));
-    channel_open(&peer->channel, server->desc.transport, event->link, END_SERVER);
     server->peers.count++;
-    // Its client dials again, and gets in when one of the others has.
-    if (!address_is_loopback(peer->address) &&
-        count_joining_from(&server->peers, peer->address) > JOINING_PER_ADDRESS_MAX)
+    if (crowd_count_joining(server, peer) > JOINING_PER_ADDRESS_MAX + TOLD_TO_WAIT_MAX)
         peer_close(server, peer);
+    crowd_make_room(server);
     server->peers.hurry_until_us = server->now_us + HURRY_US;
 }
 
+static void handle_event(Server *server, NetEvent *event) {
+    Peer *peer = &server->peers.items[link_slot(event->link)];
+    if (event->kind == NET_CONNECTED)
+        accept_link(server, peer, event);
+    else if (event->link == peer->channel.link && event->kind == NET_PACKET)
+        handle_packet(server, peer, event);
+    else if (event->link == peer->channel.link)
+        peer_close(server, peer);
+}
+
+// The bound is on time, since one packet can cost a thousand times another. What is left waits
+// for the next pass, which comes at once, but after the tick if that is due.
 void peers_receive(Server *server) {
     Transport *transport = server->desc.transport;
+    Clock *clock = server->desc.clock;
+    const int64_t until_us = clock_now_us(clock) + RECEIVING_MAX_US;
     NetEvent event;
-    for (int count = 0; count < EVENTS_PER_PASS_MAX && transport->receive(transport, &event);
-         count++) {
-        Peer *peer = &server->peers.items[link_slot(event.link)];
-        if (event.kind == NET_CONNECTED)
-            accept_link(server, peer, &event);
-        else if (event.link == peer->channel.link && event.kind == NET_PACKET)
-            handle_packet(server, peer, &event);
-        else if (event.link == peer->channel.link)
-            peer_close(server, peer);
-    }
+    while (clock_now_us(clock) < until_us && transport->receive(transport, &event))
+        handle_event(server, &event);
+    handshake_work(server);
+    if (clock_now_us(clock) >= until_us || server->peers.queued_count > 0)
+        server->peers.hurry_until_us = server->now_us + HURRY_US;
 }
 
 // The new frame and its repeats, in as few packets as hold them.
@@ -303,9 +329,10 @@ void peers_expire(Server *server) {
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (peer->state == PEER_FREE) continue;
-        supply_expire(&peer->supply, server->now_us);
+        supply_expire(&server->supply, &peer->supply, server->now_us);
         if (server->now_us > peer->deadline_us) peer_close(server, peer);
     }
+    crowd_make_room(server);
 }
 
 void peers_close_all(Server *server, const char *reason) {

@@ -4,6 +4,7 @@
 #include "protocol/channel.h"
 #include "server/admin.h"
 #include "server/input_queue.h"
+#include "server/log_ration.h"
 #include "server/portals.h"
 #include "server/seats.h"
 #include "server/server.h"
@@ -20,12 +21,15 @@ typedef enum {
 
 struct Peer {
     PeerState state;
-    int64_t deadline_us;
+    int64_t opened_us, deadline_us;
     Address address;
     Channel channel;
     bool complained; // Of a packet that would not open.
+    bool queued;     // Its Hello or its Login awaits handshake_work().
+    PublicKey exchange_key;
     Challenge challenge;
     Login login;
+    bool proven; // It has the key that the login names.
     Refuse refusal;
 
     uint16_t seat;
@@ -42,20 +46,35 @@ struct Peer {
     PortalWatch portal_watch;
     Order order;
     uint16_t next_rtt_seat; // For its next Pulse.
-    Allowance welcomes, tickets, chat_asks;
+    Allowance requests, seat_changes, welcomes, tickets, chat_asks;
     AdminAnswer admin;
 };
 
+// The connection that last took a seat.
 typedef struct {
-    Peer *items; // By link slot.
+    Peer *peer;
+    uint32_t ipv4;
+    uint16_t serial; // The seat's, then.
+} Sitter;
+
+typedef struct {
+    Peer *items;     // By link slot.
+    Sitter *sitters; // By seat.
     uint16_t capacity, count;
+    uint16_t queued_count, next_queued_slot;
+    Allowance handshake_steps;
+    LogRation complaints, logins;
     int64_t hurry_until_us; // Someone is joining or fetching, and should not wait for a tick.
 } Peers;
+
+Peers peers_create(const Settings *settings);
+void peers_destroy(Peers *peers);
 
 void peers_receive(Server *server);
 void peers_send_frame(Server *server); // The one that the world has just stepped.
 void peers_expire(Server *server);
 void peers_close_all(Server *server, const char *reason);
+const Log *peers_complaint_log(Server *server); // For one line about what a caller did wrong.
 
 static inline bool peer_has_logged_in(const Peer *peer) {
     return peer->state == PEER_WELCOMED || peer->state == PEER_PLAYING;
@@ -66,7 +85,6 @@ uint16_t peer_seat(const Server *server, const Peer *peer);
 Peer *peer_in_seat(const Server *server, uint16_t seat);                // Or NULL.
 Peer *peer_playing_as(const Server *server, const PublicKey *identity); // Or NULL.
 bool peer_is_attentive(const Server *server, const Peer *peer);         // Playing, and not stalled.
-bool peer_may_spectate(const Server *server, const Peer *peer);         // There is a place for it.
 bool peer_order_travel(Peer *peer, const char *url, Error *error);
 
 #define KICKED_REASON "the host sent this player away"

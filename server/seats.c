@@ -106,8 +106,13 @@ static Arrival belongings(const Seats *seats, uint16_t index) {
                      .team = (Team)player->team};
 }
 
+// The oldest makes way, but one with a score only if all have one: anyone can come and go.
 static Benched *next_on_bench(Seats *seats) {
-    return &seats->bench[seats->benched_count++ % BENCH_SIZE];
+    for (uint32_t passed = 0;; passed++) {
+        Benched *benched = &seats->bench[seats->benched_count++ % BENCH_SIZE];
+        const bool scored = benched->standing.score != 0 || benched->standing.earlier_score != 0;
+        if (!benched->used || !scored || passed == BENCH_SIZE) return benched;
+    }
 }
 
 static void bench_holder(Seats *seats, uint16_t index) {
@@ -324,9 +329,11 @@ static FrameCommand *add_command(Frame *frame, FrameCommandKind kind, uint16_t s
     return &frame->commands[frame->command_count++];
 }
 
-static void announce(const Seats *seats, uint16_t index, const char *name, bool bot,
-                     const char *change) {
-    if (!bot) log_line(seats->log, "Seat %u, %s: %s", index, change, name);
+static void announce(Seats *seats, uint16_t index, const char *name, bool bot, const char *change) {
+    const int64_t now_us = seats->world->tick * SECOND_US / TICKS_PER_SECOND;
+    if (!bot)
+        log_line(log_ration(&seats->ration, TOPIC_SEATS, seats->log, now_us), "Seat %u, %s: %s",
+                 index, change, name);
     log_event(seats->log, "player", "{sssisssb}", "name", name, "player", index, "change", change,
               "bot", bot);
 }
@@ -346,7 +353,7 @@ static bool add_join(Frame *frame, Seat *seat, uint16_t index) {
     return true;
 }
 
-static void tell_of_holder(const Seats *seats, uint16_t index, Frame *frame) {
+static void tell_of_holder(Seats *seats, uint16_t index, Frame *frame) {
     const Player *player = &seats->world->players[index];
     const Seat *seat = &seats->items[index];
     FrameCommand *command;

@@ -4,7 +4,7 @@
 
 #include "protocol/identity.h"
 #include "server/input_queue.h"
-#include "shared/base/log.h"
+#include "server/log_ration.h"
 #include "shared/sim/bots/bots.h"
 
 enum {
@@ -65,12 +65,13 @@ void lineup_free(Lineup *lineup);
 typedef struct {
     const Settings *settings;
     const Log *log;
+    LogRation ration;
     const World *world;
     Seat *items; // One for each of the world's.
     uint64_t seed;
     Bots *bots;
     Benched *bench;
-    uint32_t benched_count; // Ever; the oldest makes way.
+    uint32_t benched_count; // Ever, with the entries that were passed over.
     bool paused;            // By the host.
     bool restoring;         // Paused, until all of a save is in the world.
     bool awaiting;          // Paused, until a person plays.

@@ -21,7 +21,7 @@ uint16_t server_link_count(const Settings *settings) {
 static void release(Server *server) {
     stats_destroy(server->stats);
     supply_destroy(&server->supply);
-    memory_free(server->peers.items);
+    peers_destroy(&server->peers);
     seats_destroy(&server->seats);
     frame_log_destroy(server->history);
     world_destroy(server->world);
@@ -54,8 +54,7 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     server->checked_hash = world_hash(server->world);
     server->history = frame_log_create(world.players_max);
     server->seats = seats_create(settings, desc->log, server->world, desc->seed);
-    server->peers.capacity = server_link_count(settings);
-    server->peers.items = NEW(Peer, server->peers.capacity);
+    server->peers = peers_create(settings);
     server->supply = (Supply){.present = &server->travel.present,
                               .next = &server->travel.next,
                               .world = &server->world,

@@ -3,10 +3,13 @@
 #include "shared/sim/snapshot.h"
 
 enum {
-    BUILDS_PER_TICK = 32,
+    BUILDS_PER_TICK = 32,             // Of snapshots and long runs of frames.
+    SHORT_RUN_TICKS = 32,             // What loss leaves out, as against a stall.
     MISSED_FRAMES_SIZE_MAX = 1 << 20, // Past this a snapshot is much the quicker.
+    HELD_FRAMES_SIZE_MAX = 16 << 20,  // Past this, whoever asks for a long run takes a snapshot.
 };
-static const AllowanceRule SNAPSHOTS = {5, SECOND_US};
+static const AllowanceRule COSTLY_BUILDS = {5, SECOND_US};
+static const AllowanceRule SHORT_RUNS = {32, SECOND_US / 60};
 #define HOLD_US (10 * SECOND_US)
 
 void supply_renew_budget(Supply *supply) {
@@ -17,10 +20,14 @@ void supply_renew_budget(Supply *supply) {
 
 void supply_destroy(Supply *supply) { bytes_free(&supply->snapshot); }
 
-void supply_release(PeerSupply *held) { bytes_free(&held->bytes); }
+void supply_release(Supply *supply, PeerSupply *held) {
+    if (held->holds_frames) supply->held_frames_size -= held->bytes.size;
+    held->holds_frames = false;
+    bytes_free(&held->bytes);
+}
 
-void supply_expire(PeerSupply *held, int64_t now_us) {
-    if (held->bytes.data && now_us - held->asked_us > HOLD_US) supply_release(held);
+void supply_expire(Supply *supply, PeerSupply *held, int64_t now_us) {
+    if (held->bytes.data && now_us - held->asked_us > HOLD_US) supply_release(supply, held);
 }
 
 static Bytes find_in_map(const CookedMap *map, const BulkObject *object) {
@@ -46,25 +53,47 @@ static Bytes copy_snapshot(Supply *supply) {
     return bytes_copy(supply->snapshot.data, supply->snapshot.size);
 }
 
-// Makes `held` the object that `want` is about. False if that must wait, or was superseded.
+static bool take_build(Supply *supply, Allowance *own, int64_t now_us) {
+    if (supply->budget_builds == 0 || !allowance_spend(own, COSTLY_BUILDS, now_us)) return false;
+    supply->budget_builds--;
+    return true;
+}
+
+static bool hold_frames(Supply *supply, PeerSupply *held, const BulkObject *object,
+                        int64_t now_us) {
+    const uint32_t last_tick = MIN(object->last_tick, (*supply->world)->tick);
+    const bool is_short = (int64_t)last_tick - object->first_tick < SHORT_RUN_TICKS;
+    if (is_short ? !allowance_spend(&held->short_runs, SHORT_RUNS, now_us)
+                 : !take_build(supply, &held->long_runs, now_us))
+        return false;
+    supply_release(supply, held);
+    if (!is_short && supply->held_frames_size >= HELD_FRAMES_SIZE_MAX) return true;
+    held->holds_frames = frame_log_pack(supply->history, object->first_tick, last_tick,
+                                        MISSED_FRAMES_SIZE_MAX, &held->bytes);
+    supply->held_frames_size += held->bytes.size;
+    return true;
+}
+
+static bool hold_snapshot(Supply *supply, PeerSupply *held, uint32_t epoch, int64_t now_us) {
+    const bool is_present = epoch == supply->present->epoch;
+    if (is_present && !take_build(supply, &held->snapshots, now_us)) return false;
+    supply_release(supply, held);
+    if (is_present) held->bytes = copy_snapshot(supply);
+    return true;
+}
+
+// Makes `held` the object that `want` is about, or nothing if it cannot be had. False if that must
+// wait, or was superseded.
 static bool hold(Supply *supply, PeerSupply *held, const Want *want, int64_t now_us) {
     const uint16_t newer_by = (uint16_t)(want->transfer - held->transfer);
     if (newer_by == 0) return true;
+    if (newer_by > UINT16_MAX / 2) return false;
     const BulkObject *object = &want->object;
-    const bool is_snapshot =
-        object->kind == BULK_SNAPSHOT && object->epoch == supply->present->epoch;
-    if (newer_by > UINT16_MAX / 2 || supply->budget_builds == 0 ||
-        (is_snapshot && !allowance_spend(&held->snapshots, SNAPSHOTS, now_us)))
-        return false;
-    supply->budget_builds--;
-    supply_release(held);
-    held->transfer = want->transfer;
-    if (is_snapshot) held->bytes = copy_snapshot(supply);
-    if (object->kind == BULK_FRAMES)
-        frame_log_pack(supply->history, object->first_tick,
-                       MIN(object->last_tick, (*supply->world)->tick), MISSED_FRAMES_SIZE_MAX,
-                       &held->bytes);
-    return true;
+    const bool replaced = object->kind == BULK_FRAMES
+                              ? hold_frames(supply, held, object, now_us)
+                              : hold_snapshot(supply, held, object->epoch, now_us);
+    if (replaced) held->transfer = want->transfer;
+    return replaced;
 }
 
 void supply_answer(Supply *supply, PeerSupply *held, Channel *channel, const Want *want,

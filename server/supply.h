@@ -15,7 +15,8 @@ typedef struct {
     Bytes snapshot; // The last one made, for all who ask in the same tick.
     uint32_t snapshot_tick;
     Budget package_budget, recovery_budget;
-    uint32_t budget_builds; // Left until the next tick.
+    uint32_t budget_builds;  // Left until the next tick.
+    size_t held_frames_size; // For all connections together.
 } Supply;
 
 // The snapshot or frames that one connection is fetching.
@@ -23,7 +24,8 @@ typedef struct {
     uint16_t transfer;
     Bytes bytes;
     int64_t asked_us;
-    Allowance snapshots;
+    bool holds_frames;
+    Allowance snapshots, long_runs, short_runs;
     BudgetShare package_share, recovery_share;
 } PeerSupply;
 
@@ -33,5 +35,5 @@ void supply_destroy(Supply *supply);
 // Over a budget it stays silent, and the client asks again.
 void supply_answer(Supply *supply, PeerSupply *held, Channel *channel, const Want *want,
                    int64_t now_us);
-void supply_expire(PeerSupply *held, int64_t now_us);
-void supply_release(PeerSupply *held);
+void supply_expire(Supply *supply, PeerSupply *held, int64_t now_us);
+void supply_release(Supply *supply, PeerSupply *held);

@@ -152,7 +152,7 @@ static void a_stranger_is_sent_no_more_than_it_sends(void **state) {
         transport->connect(transport, channel.link, (Address){0, NEAR_PORT});
         Message asks[] = {{.kind = MESSAGE_QUERY}, channel_hello(&channel)};
         const uint8_t nonsense = 1;
-        for (int repeat = 0; repeat < 20; repeat++)
+        for (int repeat = 0; repeat < 20; repeat++, rig_run(rig, MS(5)))
             if (attempt < COUNT_OF(asks))
                 channel_send(&channel, &asks[attempt]);
             else

@@ -167,19 +167,6 @@ static void a_link_that_was_dead_for_long_is_replaced_before_it_times_out(void *
     rig_destroy(rig);
 }
 
-static void one_address_cannot_take_every_link(void **state) {
-    (void)state;
-    Rig *rig = rig_create(17, "");
-    Endpoint *hog = endpoint_create(&rig->net, &rig->host.clock, 0, 0);
-    hog->address.ipv4 = 0x010200c0;
-    for (uint16_t slot = 0; slot < 100; slot++, rig_run(rig, MS(5)))
-        hog->base.connect(&hog->base, link_id(slot, 0), (Address){0, NEAR_PORT});
-    assert_int_equal(rig->server->peers.count, 24);
-    assert_between(rig_run_until_playing(rig, rig_add_client(rig, ""), SECONDS(1)), 0, MS(100));
-    hog->base.destroy(&hog->base);
-    rig_destroy(rig);
-}
-
 static void a_silent_player_goes_neutral_then_away(void **state) {
     (void)state;
     Rig *rig = rig_create(8, "");
@@ -329,7 +316,6 @@ int main(void) {
         cmocka_unit_test(quitting_and_disconnecting_free_the_seat_at_once),
         cmocka_unit_test(leaving_on_a_link_that_has_gone_quiet_still_frees_the_seat),
         cmocka_unit_test(a_link_that_was_dead_for_long_is_replaced_before_it_times_out),
-        cmocka_unit_test(one_address_cannot_take_every_link),
         cmocka_unit_test(a_silent_player_goes_neutral_then_away),
         cmocka_unit_test(a_stall_that_is_seen_coming_lets_go_at_once),
         cmocka_unit_test(a_seat_long_away_may_go_to_a_newcomer_but_not_its_score),

@@ -1,0 +1,405 @@
+// Whatever others send, those who play lose no tick, a newcomer gets in, and nothing grows.
+#include "server/crowd.h"
+#include "tests/support/pest.h"
+#include "tests/support/rig.h"
+#include "tests/support/testing.h"
+
+#include "tests/support/assert_text.h"
+
+enum { PESTS_MAX = 4 };
+static const uint32_t LOOPBACK = 0x0100007f, ELSEWHERE = 0x016433c6;
+
+// A server with one honest player, and pests at 192.0.2.1 and on.
+typedef struct {
+    Rig *rig;
+    RigClient *player;
+    Pest *pests[PESTS_MAX];
+} Company;
+
+static Endpoint *end_of(const Pest *pest) { return (Endpoint *)pest->transport; }
+
+static Company gather(const char *settings) {
+    Company company = {.rig = rig_create(1, settings)};
+    company.player = rig_join(company.rig, "url=tickwarp://near?password=sesame");
+    for (uint32_t i = 0; i < PESTS_MAX; i++) {
+        Endpoint *end = endpoint_create(&company.rig->net, &company.rig->host.clock, 0, 0);
+        end->address.ipv4 = 0x000200c0 + ((i + 1) << 24);
+        company.pests[i] = pest_create(&end->base, (Address){0, NEAR_PORT});
+    }
+    return company;
+}
+
+static void run(Company *company, int64_t length_us) {
+    for (int64_t spent_us = 0; spent_us < length_us; spent_us += MS(2)) {
+        rig_run(company->rig, MS(2));
+        for (size_t i = 0; i < PESTS_MAX; i++)
+            pest_listen(company->pests[i]);
+    }
+}
+
+static Caller *call(Company *company, Pest *pest, uint16_t index, Stage goal) {
+    Caller *caller = pest_call(pest, index, goal);
+    for (int waits = 0; waits < 20 && caller->stage < goal && !*caller->refusal.reason; waits++)
+        run(company, MS(2));
+    return caller;
+}
+
+static void send_many(Caller *caller, int count, Message message) {
+    while (count-- > 0)
+        channel_send(&caller->channel, &message);
+}
+
+static RigClient *add_newcomer(Company *company, uint32_t ipv4) {
+    RigClient *client = rig_add_client(company->rig, "url=tickwarp://near?password=sesame");
+    client->node.endpoint->address.ipv4 = ipv4;
+    return client;
+}
+
+static void assert_gets_in(Company *company, uint32_t ipv4, int64_t within_us) {
+    RigClient *client = add_newcomer(company, ipv4);
+    assert_between(rig_run_until_playing(company->rig, client, within_us), 0, within_us);
+}
+
+static size_t count_lines(Company *company, const char *part) {
+    size_t count = 0;
+    for (const char *at = node_output(&company->rig->host); (at = strstr(at, part)); at++)
+        count++;
+    return count;
+}
+
+// Fails if the honest player has noticed anything.
+static void part(Company *company) {
+    Rig *rig = company->rig;
+    for (size_t i = 0; i < PESTS_MAX; i++)
+        pest_destroy(company->pests[i]);
+    assert_true(rig_agrees(rig, company->player));
+    assert_int_equal(rig->server->late_ticks, 0);
+    const json_t *events = node_events(&company->player->node);
+    assert_int_equal(events_count(events, "handshake message=Hello"), 1);
+    assert_int_equal(events_count(events, "catch_up") + events_count(events, "desync"), 0);
+    rig_destroy(rig);
+}
+
+static void a_handshake_that_stops_at_any_stage_loses_its_link(void **state) {
+    (void)state;
+    Company company = gather("");
+    for (Stage stage = STAGE_CONNECTED; stage <= STAGE_WELCOMED; stage++)
+        assert_int_equal(call(&company, company.pests[0], (uint16_t)stage, stage)->stage, stage);
+    const int64_t limits_us[] = {SECONDS(3), SECONDS(5), SECONDS(30)};
+    for (size_t i = 0; i < COUNT_OF(limits_us); i++) {
+        run(&company, limits_us[i] - (i > 0 ? limits_us[i - 1] : 0) - MS(400));
+        assert_int_equal(company.rig->server->peers.count, 4 - i);
+        run(&company, MS(400) + (i == 0 ? MS(100) : 0));
+        assert_int_equal(company.rig->server->peers.count, 3 - i);
+    }
+    part(&company);
+}
+
+static void one_address_cannot_take_every_link_and_its_players_are_told(void **state) {
+    (void)state;
+    Company company = gather("");
+    Pest *pest = company.pests[0];
+    for (uint16_t i = 0; i < 30; i++)
+        call(&company, pest, i, STAGE_WELCOMED);
+    assert_int_equal(pest_count_at(pest, STAGE_WELCOMED), JOINING_PER_ADDRESS_MAX);
+    assert_string_equal(pest->callers[29].refusal.reason, CROWDED_REASON);
+    for (uint16_t i = 30; i < 100; i++)
+        call(&company, pest, i, STAGE_CONNECTED);
+    assert_int_equal(company.rig->server->peers.count, 1 + 32);
+    assert_gets_in(&company, ELSEWHERE, MS(100));
+    run(&company, SECONDS(4));
+
+    RigClient *neighbour = add_newcomer(&company, end_of(pest)->address.ipv4);
+    run(&company, MS(100));
+    assert_text_contains(node_output(&neighbour->node), "Waiting: " CROWDED_REASON);
+    run(&company, SECONDS(16));
+    const json_t *failure = events_last(node_events(&neighbour->node), "failed");
+    assert_text_contains(field_text(failure, "reason"), CROWDED_REASON);
+
+    neighbour = add_newcomer(&company, end_of(pest)->address.ipv4);
+    assert_between(rig_run_until_playing(company.rig, neighbour, SECONDS(15)), SECONDS(5),
+                   SECONDS(11));
+    part(&company);
+}
+
+static void several_addresses_cannot_take_every_link(void **state) {
+    (void)state;
+    Company company = gather("");
+    const Caller *slow = call(&company, company.pests[3], 0, STAGE_WELCOMED);
+    for (uint16_t i = 0; i < 3 * JOINING_PER_ADDRESS_MAX; i++)
+        call(&company, company.pests[i % 3], i, STAGE_WELCOMED);
+    const Peers *peers = &company.rig->server->peers;
+    assert_int_equal(peers->count, peers->capacity - SPARE_LINKS);
+    assert_gets_in(&company, ELSEWHERE, MS(100));
+    send_many(&company.pests[3]->callers[0], 1, (Message){.kind = MESSAGE_JOIN});
+    run(&company, MS(50));
+    assert_int_equal(slow->stage, STAGE_PLAYING);
+    part(&company);
+}
+
+static void loopback_cannot_keep_every_link(void **state) {
+    (void)state;
+    Company company = gather("");
+    end_of(company.pests[0])->address.ipv4 = LOOPBACK;
+    for (uint16_t i = 0; i < 70; i++)
+        pest_call(company.pests[0], i, STAGE_WELCOMED);
+    run(&company, MS(100));
+    assert_int_equal(company.rig->server->peers.count, company.rig->server->peers.capacity);
+    assert_gets_in(&company, LOOPBACK, MS(1500));
+    part(&company);
+}
+
+static void one_address_gets_half_of_the_seats_and_of_the_places(void **state) {
+    (void)state;
+    Company company = gather("server.max_players=12 server.max_spectators=10");
+    Pest *pest = company.pests[0];
+    for (uint16_t i = 0; i < 7; i++) // A seat counts while it is held, with or without a link.
+        channel_close(&call(&company, pest, i, STAGE_PLAYING)->channel);
+    assert_int_equal(pest_count_at(pest, STAGE_PLAYING), 6);
+    assert_text_contains(pest->callers[6].refusal.reason, "seats that one may (6;");
+    for (uint16_t i = 7; i < 13; i++) {
+        pest_call(pest, i, STAGE_PLAYING)->spectating = true;
+        run(&company, MS(40));
+    }
+    assert_int_equal(pest_count_at(pest, STAGE_PLAYING), 6 + 5);
+    assert_text_contains(pest->callers[12].refusal.reason, "spectators that one may (5;");
+
+    const Message wish_to_play = {.kind = MESSAGE_PING, .ping.stamp = 1};
+    send_many(&pest->callers[7], 1, wish_to_play);
+    run(&company, MS(40));
+    assert_int_equal(pest->callers[7].seat, NO_SEAT);
+    assert_gets_in(&company, ELSEWHERE, MS(100));
+    node_set(&company.rig->host, "server.max_per_address=7");
+    send_many(&pest->callers[7], 1, wish_to_play);
+    run(&company, MS(40));
+    assert_int_not_equal(pest->callers[7].seat, NO_SEAT);
+    part(&company);
+}
+
+static void key_exchanges_take_turns_and_none_is_lost(void **state) {
+    (void)state;
+    Company company = gather("server.max_players=128");
+    Pest *pest = company.pests[0];
+    end_of(pest)->address.ipv4 = LOOPBACK;
+    for (uint16_t i = 0; i < CALLERS_PER_PEST; i++)
+        pest_call(pest, i, STAGE_CHALLENGED);
+    for (int waits = 0; waits < 20 && pest_count_at(pest, STAGE_CHALLENGED) == 0; waits++)
+        run(&company, MS(2));
+    run(&company, MS(20));
+    assert_between(pest_count_at(pest, STAGE_CHALLENGED), 32 + 3 * 19, 32 + 3 * 22);
+    assert_gets_in(&company, ELSEWHERE, MS(150));
+    run(&company, MS(50));
+    assert_int_equal(pest_count_at(pest, STAGE_CHALLENGED), CALLERS_PER_PEST);
+    part(&company);
+}
+
+static void coming_and_going_is_slowed_and_so_is_its_log(void **state) {
+    (void)state;
+    Company company = gather("");
+    const int64_t began_us = company.rig->net.now_us;
+    uint32_t joins = 0;
+    for (int i = 0; i < 300; i++) {
+        Caller *caller = call(&company, company.pests[0], 0, STAGE_PLAYING);
+        joins += caller->stage == STAGE_PLAYING;
+        if (caller->stage == STAGE_PLAYING) send_many(caller, 1, (Message){.kind = MESSAGE_QUIT});
+    }
+    const int64_t seconds = (company.rig->net.now_us - began_us) / SECOND_US + 1;
+    assert_between(joins, 128, 128 + 4 * seconds);
+    assert_between(count_lines(&company, "Refused"), 50, 51);
+    assert_int_equal(count_lines(&company, "Too many lines about refusals"), 1);
+    assert_gets_in(&company, ELSEWHERE, MS(100));
+    part(&company);
+}
+
+static void toggling_spectating_is_slowed_and_wipes_no_score(void **state) {
+    (void)state;
+    Company company = gather("");
+    Server *server = company.rig->server;
+    Caller *scorer = call(&company, company.pests[1], 0, STAGE_PLAYING);
+    server->seats.items[scorer->seat].arrival.standing.score = 30;
+    server->seats.items[scorer->seat].rearriving = true;
+    send_many(scorer, 1, (Message){.kind = MESSAGE_PING, .ping = {.spectating = true}});
+
+    Caller *caller = call(&company, company.pests[0], 0, STAGE_PLAYING);
+    for (uint32_t i = 1; i <= 150; i++) {
+        send_many(caller, 1, (Message){.kind = MESSAGE_PING, .ping = {i, .spectating = i % 2}});
+        run(&company, MS(20));
+    }
+    assert_between(events_count(node_events(&company.rig->host), "player change=left"), 6, 10);
+
+    // As a day of it would, from many identities.
+    for (uint32_t i = 1; i <= 2 * BENCH_SIZE; i++) {
+        PublicKey key = {{0}};
+        memcpy(key.bytes, &i, sizeof i);
+        seats_claim(&server->seats, &key, "pest", NULL, &(Arrival){0});
+        seats_give_up(&server->seats, &key);
+    }
+    send_many(scorer, 1, (Message){.kind = MESSAGE_PING, .ping.stamp = 1});
+    run(&company, MS(50));
+    assert_int_equal(server->world->players[scorer->seat].standing.score, 30);
+    part(&company);
+}
+
+static void floods_of_requests_get_few_answers(void **state) {
+    (void)state;
+    const struct {
+        Stage stage;
+        Message ask;
+        MessageKind answer;
+        uint32_t least, most;
+    } floods[] = {
+        {STAGE_CONNECTED, {.kind = MESSAGE_QUERY}, MESSAGE_INFO, 128, 135},
+        {STAGE_CHALLENGED, {.kind = MESSAGE_ADMIN}, MESSAGE_ADMIN_REPLY, 127, 135},
+        {STAGE_PLAYING, {.kind = MESSAGE_PING}, MESSAGE_PULSE, 126, 135},
+        {STAGE_PLAYING, {.kind = MESSAGE_TICKET_ASK}, MESSAGE_TICKET_GRANT, 8, 8},
+        {STAGE_PLAYING, {.kind = MESSAGE_INPUTS, .inputs.count = 1}, MESSAGE_FRAMES, 5, 7},
+    };
+    Company company = gather("");
+    for (uint16_t i = 0; i < COUNT_OF(floods); i++) {
+        Caller *caller = call(&company, company.pests[0], i, floods[i].stage);
+        send_many(caller, 600, floods[i].ask);
+        run(&company, MS(100));
+        assert_between(caller->heard[floods[i].answer], floods[i].least, floods[i].most);
+    }
+    Caller *caller = call(&company, company.pests[1], 0, STAGE_PLAYING);
+    for (uint32_t serial = 1; serial < 100; serial++)
+        send_many(caller, 1, (Message){.kind = MESSAGE_SAY, .say = {serial, "buy"}});
+    run(&company, MS(100));
+    assert_int_equal(events_count(node_events(&company.player->node), "chat"), 4);
+    part(&company);
+}
+
+static void floods_of_wants_hold_little_and_starve_nobody(void **state) {
+    (void)state;
+    Company company = gather("");
+    Server *server = company.rig->server;
+    run(&company, SECONDS(2));
+    Caller *caller = call(&company, company.pests[0], 0, STAGE_PLAYING);
+    const BulkObject objects[] = {{.kind = BULK_SNAPSHOT, .epoch = server->travel.present.epoch},
+                                  {.kind = BULK_FRAMES, .first_tick = 1, .last_tick = UINT32_MAX},
+                                  {.kind = BULK_PACKAGE, .package = caller->use.hash}};
+    Message ask = {.kind = MESSAGE_WANT, .want = {.range_count = 1, .ranges = {{0, 1}}}};
+    for (size_t kind = 0; kind < COUNT_OF(objects); kind++) {
+        RigClient *newcomer = add_newcomer(&company, ELSEWHERE);
+        ask.want.object = objects[kind];
+        caller->heard[MESSAGE_CHUNK] = 0;
+        for (int pass = 0; pass < 100; pass++, run(&company, MS(2)))
+            for (int i = 0; i < 100; i++, ask.want.transfer++)
+                send_many(caller, 1, ask);
+        assert_true(rig_is_playing(company.rig, newcomer));
+        const bool built = objects[kind].kind != BULK_PACKAGE;
+        assert_between(caller->heard[MESSAGE_CHUNK], 5, built ? 5 : 13 * PACKAGE_CHUNKS_PER_TICK);
+    }
+    assert_int_not_equal(server->supply.held_frames_size, 0);
+    run(&company, SECONDS(11));
+    assert_int_equal(server->supply.held_frames_size, 0);
+    part(&company);
+}
+
+static void guessers_do_not_keep_out_who_knows_the_password(void **state) {
+    (void)state;
+    Company company = gather("");
+    Settings *settings = &company.rig->host.settings;
+    strcpy(settings->run.password, "sesame");
+    strcpy(settings->run.admin_secret, "open");
+    end_of(company.pests[0])->address.ipv4 = LOOPBACK;
+    Caller *caller = call(&company, company.pests[0], 0, STAGE_CHALLENGED);
+    RigClient *newcomer = NULL;
+    for (uint16_t serial = 1; serial <= 100; serial++, run(&company, MS(2))) {
+        send_many(caller, 1,
+                  (Message){.kind = MESSAGE_ADMIN, .admin = {serial, .command = "quit"}});
+        if (serial == 30) newcomer = add_newcomer(&company, ELSEWHERE);
+    }
+    assert_int_equal(count_lines(&company, "A wrong admin secret"), 1 + 10);
+    assert_true(rig_is_playing(company.rig, newcomer));
+    part(&company);
+}
+
+static void forged_and_replayed_packets_do_nothing(void **state) {
+    (void)state;
+    Company company = gather("");
+    Pest *pest = company.pests[0];
+    const Seal *players = &company.player->core->players->connection.channel.seal;
+
+    Caller *impostor = call(&company, pest, 0, STAGE_CHALLENGED);
+    Message login = caller_login(impostor);
+    login.login.identity = company.player->node.identity.public_key;
+    login.login.proof = seal_prove(players, &company.player->node.identity); // Overheard.
+    send_many(impostor, 1, login);
+    send_many(impostor, 1, (Message){.kind = MESSAGE_JOIN});
+    run(&company, MS(50));
+    assert_string_equal(impostor->refusal.reason, "it could not prove who it is");
+
+    Caller *caller = call(&company, pest, 1, STAGE_PLAYING);
+    const Seal before = caller->channel.seal;
+    for (int copy = 0; copy < 10; copy++, caller->channel.seal = before)
+        send_many(caller, 1, (Message){.kind = MESSAGE_PING});
+    caller->channel.seal.sent_count++;
+    caller->channel.seal.send_key[0] ^= 1;
+    send_many(caller, 100, (Message){.kind = MESSAGE_QUIT});
+    caller->channel.seal.send_key[0] ^= 1;
+    run(&company, MS(50));
+    assert_int_equal(caller->heard[MESSAGE_PULSE], 2);
+    assert_int_equal(count_lines(&company, "damaged or forged"), 1);
+
+    // Input names no seat, so it can move only the sender.
+    const World *world = company.rig->server->world;
+    const Inputs inputs = {(uint16_t)(world->tick + 2), 1, {{.held.move = 3}}};
+    send_many(caller, 1, (Message){.kind = MESSAGE_INPUTS, .inputs = inputs});
+    run(&company, MS(60));
+    assert_int_equal(world->players[caller->seat].input.move, 3);
+    assert_int_equal(world->players[rig_seat(company.player)].input.move, 0);
+
+    send_many(caller, 1, (Message){.kind = MESSAGE_GONE});
+    run(&company, MS(50));
+    assert_string_equal(caller->refusal.reason, "it sent Gone, which only a server may");
+    part(&company);
+}
+
+// The server's transport, on which each packet takes time.
+typedef struct {
+    Transport base;
+    Node *host;
+} SlowTransport;
+
+static bool receive_slowly(Transport *transport, NetEvent *event) {
+    Node *host = ((SlowTransport *)transport)->host;
+    clock_spend(&host->clock.base, 100);
+    return host->transport->receive(host->transport, event);
+}
+
+static void flush_nothing(Transport *transport) { (void)transport; }
+
+static void a_backlog_is_read_between_ticks(void **state) {
+    (void)state;
+    Company company = gather("");
+    Node *host = &company.rig->host;
+    Caller *caller = call(&company, company.pests[0], 0, STAGE_PLAYING);
+    SlowTransport slow = {{.receive = receive_slowly, .flush = flush_nothing}, host};
+    company.rig->server->desc.transport = &slow.base;
+    send_many(caller, 2000, (Message){.kind = MESSAGE_INPUTS, .inputs.count = 1});
+    send_many(caller, 1, (Message){.kind = MESSAGE_PING});
+    run(&company, MS(280));
+    assert_int_equal(caller->heard[MESSAGE_PULSE], 2);
+    company.rig->server->desc.transport = host->transport;
+    part(&company);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_handshake_that_stops_at_any_stage_loses_its_link),
+        cmocka_unit_test(one_address_cannot_take_every_link_and_its_players_are_told),
+        cmocka_unit_test(several_addresses_cannot_take_every_link),
+        cmocka_unit_test(loopback_cannot_keep_every_link),
+        cmocka_unit_test(one_address_gets_half_of_the_seats_and_of_the_places),
+        cmocka_unit_test(key_exchanges_take_turns_and_none_is_lost),
+        cmocka_unit_test(coming_and_going_is_slowed_and_so_is_its_log),
+        cmocka_unit_test(toggling_spectating_is_slowed_and_wipes_no_score),
+        cmocka_unit_test(floods_of_requests_get_few_answers),
+        cmocka_unit_test(floods_of_wants_hold_little_and_starve_nobody),
+        cmocka_unit_test(guessers_do_not_keep_out_who_knows_the_password),
+        cmocka_unit_test(forged_and_replayed_packets_do_nothing),
+        cmocka_unit_test(a_backlog_is_read_between_ticks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
