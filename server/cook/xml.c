@@ -63,6 +63,32 @@ static xmlDoc *parse_document(Report *report, const char *path, Bytes bytes) {
     return document;
 }
 
+static void set_trimmed(xmlNode *node, const char *name, xmlChar *text) {
+    if (text) xmlSetProp(node, (const xmlChar *)name, (const xmlChar *)text_trim((char *)text));
+    xmlFree(text);
+}
+
+// Tiled keeps the stray spaces of what is typed into it, and writes a property's value that has a
+// line end as the element's text.
+static void tidy_element(xmlNode *node) {
+    static const char *const TYPED[] = {"name", "type", "class", "value"};
+    for (size_t i = 0; i < COUNT_OF(TYPED); i++)
+        set_trimmed(node, TYPED[i], xmlGetProp(node, (const xmlChar *)TYPED[i]));
+    if (xml_is(node, "property") && !xml_has(node, "value") && !xmlFirstElementChild(node))
+        set_trimmed(node, "value", xmlNodeGetContent(node));
+}
+
+// Without recursion, since elements may nest to any depth.
+static void tidy(xmlNode *root) {
+    for (xmlNode *node = root; node;) {
+        tidy_element(node);
+        xmlNode *next = xmlFirstElementChild(node);
+        for (; !next && node != root; node = node->parent)
+            next = xmlNextElementSibling(node);
+        node = next;
+    }
+}
+
 xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path,
                   const char *root_name) {
     if (report->failed) return NULL;
@@ -82,6 +108,7 @@ xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path,
         xmlFreeDoc(document);
         return NULL;
     }
+    tidy(root);
     // The document's own URL field would give the path back with %20 for a space.
     document->_private = bytes_copy(path, strlen(path) + 1).data;
     return root;

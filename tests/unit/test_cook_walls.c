@@ -91,12 +91,28 @@ static void test_the_collision_shapes_of_tiles_go_where_the_tile_does(void **sta
     expect_walls(*state, cases, COUNT_OF(cases));
 }
 
+static void test_stray_spaces_and_line_ends_change_no_meaning(void **state) {
+    static const Case cases[] = {
+        {"#.....",
+         {.body = "<group><layer name='collision '>" DATA("1,0,0,0,0,0") "</layer></group>"}},
+        {"#.....", {.tiles = PROPERTY(" solid", "true "), .csv = "1,0,0,0,0,0"}},
+        // Tiled writes a value that has a line end as the element's text.
+        {"#.....",
+         {.tiles = "<properties><property name='solid'>true\n</property></properties>",
+          .csv = "1,0,0,0,0,0"}},
+        {"......", COLLISION("<object type='spawn ' width='6' height='2'/>")},
+        {"......", COLLISION("<object class=' spawn' width='6' height='2'/>")},
+    };
+    expect_walls(*state, cases, COUNT_OF(cases));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         KITCHEN_TEST(test_a_collision_layer_makes_walls_and_no_art),
         KITCHEN_TEST(test_the_solid_property),
         KITCHEN_TEST(test_shapes_on_a_collision_layer),
         KITCHEN_TEST(test_the_collision_shapes_of_tiles_go_where_the_tile_does),
+        KITCHEN_TEST(test_stray_spaces_and_line_ends_change_no_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
