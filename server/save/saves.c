@@ -45,6 +45,7 @@ static void resume(Saves *saves, const Resumption *resumed) {
     Server *server = saves->server;
     const ShelfEntry entry = save_name_classify(&resumed->name);
     saves->loading_name = resumed->name;
+    text_make_plain(saves->loading_name.text); // It is a file's, and so may be any bytes.
     saves->wanted = entry.class != SAVE_AUTO_EMPTY;
     if (entry.class == SAVE_AUTO && entry.port == server->desc.port && saves->port_lock >= 0)
         saves->autosave = resumed->name;

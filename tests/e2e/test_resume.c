@@ -63,10 +63,23 @@ static void a_damaged_save_stops_it_from_starting(void **state) {
     assert_int_equal(events_count(process_events(server), "listening"), 0);
 }
 
+static void a_save_whose_name_is_not_utf8_is_resumed(void **state) {
+    Party *party = *state;
+    Process *server = party_host(party, ARGS("--exec=save a", "--set=server.autosave=0"));
+    const char *file = field_text(process_await(server, "saved", 0), "file");
+    assert_int_equal(rename(file, path_beside(file, "caf\xe9.json").text), 0);
+    process_signal(server, SIGKILL);
+    process_wait(server);
+    server = resume_on_same_port(party);
+    assert_string_equal(field_text(process_await(server, "loaded", 0), "name"), "caf?");
+    assert_int_equal(process_stop(server), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(players_come_back_after_a_kill_and_after_a_stop),
         PARTY_TEST(a_damaged_save_stops_it_from_starting),
+        PARTY_TEST(a_save_whose_name_is_not_utf8_is_resumed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
