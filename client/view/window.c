@@ -88,7 +88,7 @@ static uint32_t refresh_hz(const Window *window) {
     return mode.refresh_rate > 0 ? (uint32_t)mode.refresh_rate : USUAL_REFRESH_HZ;
 }
 
-// The software renderer accepts vsync but never waits for it.
+// The software renderer accepts vsync when it is made, but never waits for it.
 static bool can_wait_for_vsync(const Window *window) {
     SDL_RendererInfo renderer = {0};
     SDL_GetRendererInfo(window->renderer, &renderer);
@@ -106,7 +106,9 @@ static void present_timed(const Window *window, Stats *stats) {
 
 void window_present(Window *window, const Settings *settings, Stats *stats) {
     const bool vsync = settings->client.max_fps == 0;
-    if (vsync != window->vsync) SDL_RenderSetVSync(window->renderer, vsync);
+    // Asked later, the software renderer would sleep in each present, on top of the frame limiter.
+    if (vsync != window->vsync && can_wait_for_vsync(window))
+        SDL_RenderSetVSync(window->renderer, vsync);
     window->vsync = vsync;
     if (stats)
         present_timed(window, stats);
