@@ -5,7 +5,6 @@
 #include "server/state.h"
 #include "server/status.h"
 #include "shared/base/text.h"
-#include "shared/level/url_settings.h"
 #include "shared/stats/commands.h"
 
 static void list_maps(const Server *server) {
@@ -16,18 +15,6 @@ static void list_maps(const Server *server) {
     map_names_free(&names);
     log_line(server->desc.log, "Rotation: %s", settings->server.rotation);
     log_line(server->desc.log, "Playing: %s", server->world->level->name);
-}
-
-// A typo would otherwise show only when a match ends.
-static bool map_list_check(const FolderList *content, const char *list, Error *error) {
-    Path copy = path_format("%s", list), file;
-    Url url;
-    for (char *rest = copy.text, *entry; (entry = text_next_item(&rest));) {
-        if (!url_parse(entry, &url, error) || !url_check_options(&url, error)) return false;
-        if (url.host[0] != '\0') return FAIL(error, "'%s' is a host, not a map", entry);
-        if (!map_file_find(content, url.map.text, &file, error)) return false;
-    }
-    return true;
 }
 
 static bool run_rotation(Server *server, const char *list, Error *error) {

@@ -3,6 +3,7 @@
 
 #include "protocol/enet_transport.h"
 #include "protocol/shell_call.h"
+#include "server/cook/map_files.h"
 #include "server/cook/summary.h"
 #include "server/cook_thread.h"
 #include "server/fleet/fleet.h"
@@ -90,6 +91,8 @@ static bool cook_first_map(const CookDesc *cooking, const ServerDesc *desc, Cook
 // The port comes before the save: once it is ours, the run before has written its last.
 static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     Settings *settings = &app->settings;
+    if (!map_list_check(&settings->server.content, settings->server.rotation, error))
+        return FAIL(error, "server.rotation: %s", error->text);
     Address address;
     if (!address_resolve(settings->server.bind, (uint16_t)settings->server.port, &address, error))
         return FAIL(error, "--bind: %s", error->text);

@@ -45,6 +45,9 @@ static void call_off(Travel *travel) {
     cooked_map_free(&travel->next);
 }
 
+// A file can be written in many ways.
+static Path place_of(const char *map) { return path_from_root(path_from_home(map).text); }
+
 // The entry after the present map's. If that is not in the rotation, false, and the first entry.
 static bool next_in_rotation(const Server *server, Path *next) {
     Path list = path_format("%s", server->desc.settings->server.rotation);
@@ -54,7 +57,7 @@ static bool next_in_rotation(const Server *server, Path *next) {
         if (found || next->text[0] == '\0') *next = path_format("%s", entry);
         if (found) break;
         entry[strcspn(entry, "?#")] = '\0';
-        found = strcmp(entry, server->travel.url.map.text) == 0;
+        found = strcasecmp(place_of(entry).text, place_of(server->travel.url.map.text).text) == 0;
     }
     return found;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/cook/linked_file.h"
 #include "shared/base/files.h"
 
 enum { IMAGE_FILE_SIZE_MAX = 256 << 20, RGBA_SIZE = 4 };
@@ -31,7 +32,7 @@ static bool read_file(Report *report, const xmlNode *image, Bytes *file) {
     if (!xml_has(image, "source"))
         return xml_base64(xml_child(image, "data"), file) ||
                REFUSE(report, image, "the image has no source; choose a PNG file for it");
-    const Path path = path_beside(xml_path(image), name_of(image));
+    const Path path = linked_file(xml_path(image), name_of(image));
     Error error;
     return file_read(path.text, IMAGE_FILE_SIZE_MAX, file, &error) ||
            REFUSE(report, image, "%s; put the image there, or correct its path", error.text);

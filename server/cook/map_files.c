@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/cook/linked_file.h"
 #include "shared/base/text.h"
-#include "shared/level/url.h"
+#include "shared/level/url_settings.h"
 
 // The folders in the order of the search. False past the last.
 static bool search_folder(const FolderList *content, int32_t index, Path *folder) {
@@ -48,13 +49,14 @@ void map_names_free(MapNames *names) {
 
 bool map_file_find(const FolderList *content, const char *map, Path *path, Error *error) {
     Path folder;
-    for (int32_t i = 0; !strchr(map, '/') && search_folder(content, i, &folder); i++) {
-        *path = path_format("%s/%s" MAP_EXTENSION, folder.text, map);
+    for (int32_t i = 0; !strpbrk(map, "/\\") && search_folder(content, i, &folder); i++) {
+        *path = linked_file(path_format("%s/", folder.text).text,
+                            path_format("%s" MAP_EXTENSION, map).text);
         if (file_exists(path->text)) return true;
     }
     // A file of any other kind counts too, so that the parser can say what is wrong with it.
     const bool is_path = strpbrk(map, "./") != NULL;
-    *path = path_format("%s", map);
+    *path = path_from_home(map);
     if (is_path && file_exists(path->text)) return true;
 
     error_format(error, "there is no map %s '%s'", is_path ? "file" : "named", map);
@@ -64,6 +66,17 @@ bool map_file_find(const FolderList *content, const char *map, Path *path, Error
                      names.items[i].text);
     map_names_free(&names);
     return false;
+}
+
+bool map_list_check(const FolderList *content, const char *list, Error *error) {
+    Path copy = path_format("%s", list), file;
+    Url url;
+    for (char *rest = copy.text, *entry; (entry = text_next_item(&rest));) {
+        if (!url_parse(entry, &url, error) || !url_check_options(&url, error)) return false;
+        if (url.host[0] != '\0') return FAIL(error, "'%s' is a host, not a map", entry);
+        if (!map_file_find(content, url.map.text, &file, error)) return false;
+    }
+    return true;
 }
 
 MapName map_file_name(const char *path) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/cook/linked_file.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 
@@ -41,7 +42,7 @@ static uint32_t read_gid(Report *report, const xmlNode *object) {
 static Template template_of(Templates *templates, const xmlNode *node) {
     Report *report = templates->report;
     if (!xml_has(node, "template")) return (Template){0};
-    const Path path = path_beside(xml_path(node), xml_text(node, "template", ""));
+    const Path path = linked_file(xml_path(node), xml_text(node, "template", ""));
     for (uint16_t i = 0; i < templates->count; i++)
         if (strcmp(xml_path(templates->items[i].root), path.text) == 0) return templates->items[i];
     if (templates->count == TEMPLATES_MAX)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "server/cook/linked_file.h"
 #include "shared/base/text.h"
 
 // It only warns, since a map made for another game may mean something else by "mode".
@@ -23,7 +24,7 @@ static bool leaves_its_folder(const char *name) {
 }
 
 static bool read_script(Cooker *cooker, const xmlNode *property) {
-    Path value = path_format("%s", xml_text(property, "value", ""));
+    Path value = linked_name(xml_text(property, "value", ""));
     const char *name = text_trim(value.text), *extension = strrchr(name, '.');
     if (!strpbrk(name, "./")) {
         *cooker->script = path_format("%s", name);
@@ -34,7 +35,7 @@ static bool read_script(Cooker *cooker, const xmlNode *property) {
         return REFUSE(cooker->report, property,
                       "the script '%s' is outside the map's folder; put it beside the map", name);
     } else {
-        *cooker->script = path_beside(xml_path(property), name);
+        *cooker->script = linked_file(xml_path(property), name);
         if (!file_exists(cooker->script->text))
             return REFUSE(cooker->report, property, "there is no script '%s'",
                           cooker->script->text);

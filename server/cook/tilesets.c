@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/cook/linked_file.h"
 #include "shared/base/files.h"
 
 enum { TILESETS_MAX = 1024, SOURCE_TILES_MAX = 1 << 21 };
@@ -97,7 +98,7 @@ static void read_tileset(Tilesets *tilesets, Tileset *tileset) {
 static Tileset *open_tileset(Tilesets *tilesets, const xmlNode *reference) {
     Report *report = tilesets->report;
     const bool external = xml_has(reference, "source");
-    const Path path = path_beside(xml_path(reference), xml_text(reference, "source", ""));
+    const Path path = linked_file(xml_path(reference), xml_text(reference, "source", ""));
     for (uint16_t i = 0; external && i < tilesets->count; i++) {
         Tileset *known = &tilesets->items[i];
         if (known->file && strcmp(xml_path(known->file), path.text) == 0) return known;

@@ -229,10 +229,8 @@ static bool read_root(const json_t *root, Save *save, Error *error) {
 }
 
 Save *save_decode(const char *text, size_t size, Error *error) {
-    const size_t mark_size = (size_t)(text_skip_mark(text) - text);
     json_error_t problem;
-    json_t *root = json_loadb(text + mark_size, size - mark_size,
-                              JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
+    json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem);
     if (!root) {
         error_format(error, "is damaged at line %d: %s", problem.line, problem.text);
         return NULL;

@@ -6,6 +6,7 @@
 
 #include "server/script/vm.h"
 #include "shared/base/text.h"
+#include "shared/base/text_file.h"
 
 #define EXTENSION ".lua"
 
@@ -40,19 +41,8 @@ bool script_find(const FolderList *content, const char *script, Path *path, Erro
                 script);
 }
 
-static bool starts_with(Bytes text, const char *mark) {
-    return strncmp((const char *)text.data, mark, strlen(mark)) == 0;
-}
-
 bool script_read(const char *path, Bytes *text, Error *error) {
-    static const char UTF8_MARK[] = "\xEF\xBB\xBF";
-    if (!file_read(path, SCRIPT_SIZE_MAX_BYTES, text, error)) return false;
-    if (starts_with(*text, "\xFF\xFE") || starts_with(*text, "\xFE\xFF")) {
-        bytes_free(text);
-        return FAIL(error, "%s is UTF-16: save it as UTF-8", script_name(path).text);
-    }
-    if (starts_with(*text, UTF8_MARK)) memset(text->data, ' ', strlen(UTF8_MARK));
-    return true;
+    return text_file_read(path, SCRIPT_SIZE_MAX_BYTES, text, error);
 }
 
 static void compile(lua_State *lua, void *text) { vm_load(lua, *(const Bytes *)text); }

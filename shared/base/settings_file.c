@@ -11,6 +11,7 @@
 #include "shared/base/text_file.h"
 
 enum { FILE_SIZE_MAX = 1 << 20 };
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 typedef struct {
     const char *line, *unread;
@@ -106,6 +107,9 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     const bool taken =
         left_unset || (setting && (apply(reading, setting, value) ||
                                    FAIL(error, "%s: %s", setting->name, error->text)));
+    if (!taken && strstr(value, NO_BREAK_SPACE))
+        error_format(error, "%s (it has a no-break space, as text from a web page may)",
+                     error->text);
     memory_free(copy);
     if (!taken) reading->refused_line = reading->lines.number;
     return taken;

@@ -21,7 +21,7 @@ static void a_bad_script_is_refused_at_start_up(void **state) {
     expect_refusal(scratch, scratch_write(scratch, "typo.lua", "x = 1\r\nx = = 2").text,
                    "typo.lua:2: unexpected symbol near '='");
     expect_refusal(scratch, scratch_write(scratch, "wide.lua", "\xFF\xFEx").text,
-                   "save it as UTF-8");
+                   "wide.lua is not UTF-8 text");
 }
 
 int main(void) {

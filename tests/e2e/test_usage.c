@@ -43,13 +43,18 @@ static void test_wrong_usage_exits_with_2(void **state) {
 static void test_a_missing_map_is_named(void **state) {
     assert_ends(party_start(*state, SERVER, SERVER_ARGS("atlantis")), 1, "atlantis");
     assert_ends(party_start(*state, SERVER, SERVER_ARGS("lost/isle.tmx")), 1, "lost/isle.tmx");
+    assert_ends(
+        party_start(*state, SERVER, SERVER_ARGS("--set", "server.rotation=foundry,glaceir")), 1,
+        "server.rotation: there is no map named 'glaceir'");
     assert_ends(party_start(*state, CLIENT, ARGS("--headless", "atlantis")), 1, "atlantis");
 }
 
 static void test_a_busy_port_is_named(void **state) {
     Process *first = party_host(*state, NO_ARGS);
     const char *port = strchr(first->address, ':') + 1;
-    assert_ends(party_start(*state, SERVER, SERVER_ARGS("--port", port)), 1, port);
+    Process *second = party_start(*state, SERVER, SERVER_ARGS("--port", port));
+    assert_ends(second, 1, port);
+    assert_int_equal(events_count(process_events(second), "listening"), 0);
 }
 
 static void test_no_server_there(void **state) {
@@ -165,9 +170,36 @@ static void test_settings_files_and_set(void **state) {
     scratch_write(&party->scratch, "home/.config/tickwarp/client.ini", "[client]\nname = Zoë\n");
     process_await(party_start(party, CLIENT, ARGS("--headless", server->address)), "joined", 0);
     assert_non_null(status_player(process_status(server), "Zoë"));
+}
 
-    const Path typo = scratch_write(&party->scratch, "b.ini", "[server]\nbost = 1\n");
-    assert_ends(party_start(party, SERVER, SERVER_ARGS("--config", typo.text)), 1, "b.ini:2: ");
+static void test_a_wrong_setting_is_refused_with_its_line(void **state) {
+    Party *party = *state;
+    static const char *const rows[][2] = {
+        {"[server]\nbost = 1\n", "b.ini:2: there is no setting 'server.bost'"},
+        {"[server]\n\nmax_players = 9999\n",
+         "b.ini:3: server.max_players: '9999' is not a whole number from 1 to 1024"},
+        {"[run]\npassword_file = lost\n", "b.ini:2: run.password_file: cannot read lost"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const Path file = scratch_write(&party->scratch, "b.ini", rows[i][0]);
+        Process *server = party_start(party, SERVER, SERVER_ARGS("--config", file.text));
+        assert_ends(server, 1, rows[i][1]);
+        assert_int_equal(events_count(process_events(server), "listening"), 0);
+    }
+}
+
+static void test_a_strangers_link_opens_no_file_and_learns_no_password(void **state) {
+    Party *party = *state;
+    assert_ends(party_start(party, CLIENT, ARGS("--headless", "--link", "foundry")), 2,
+                "must name a server");
+    assert_ends(party_start(party, CLIENT, ARGS("--headless", "--link", "a.tmx")), 2,
+                "must name a server");
+    const Path secret = scratch_write(&party->scratch, "secret", "sesame");
+    const Process *server = party_host(party, ARGS("--password-file", secret.text));
+    const Path link = path_format("tickwarp://%s?password=sesame", server->address);
+    assert_ends(
+        party_start(party, CLIENT,
+                    ARGS("--headless", "--password-file", secret.text, "--link", link.text)),
+        1, "password");
 }
 
 int main(void) {
@@ -185,6 +217,8 @@ int main(void) {
         PARTY_TEST(test_duration_ends_a_run_cleanly),
         PARTY_TEST(test_a_headless_screenshot),
         PARTY_TEST(test_settings_files_and_set),
+        PARTY_TEST(test_a_wrong_setting_is_refused_with_its_line),
+        PARTY_TEST(test_a_strangers_link_opens_no_file_and_learns_no_password),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

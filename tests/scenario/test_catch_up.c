@@ -235,6 +235,12 @@ static void a_machine_that_cannot_keep_up_says_so_and_still_responds(void **stat
     node_set(&client->node, "client.step_cost=0");
     assert_between(rig_run_until_playing(rig, client, SECONDS(2)), 0, SECONDS(1));
     assert_true(rig_agrees(rig, client));
+
+    node_set(&client->node, "client.step_cost=25ms");
+    rig_run(rig, SECONDS(10));
+    node_type(&client->node, "quit");
+    rig_run(rig, MS(250));
+    assert_true(client->node.console.quit);
     rig_destroy(rig);
 }
 

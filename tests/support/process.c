@@ -29,7 +29,7 @@ _Noreturn static void become(const char *const argv[], const char *home, Process
     if (desc.display) setenv("DISPLAY", desc.display, 1);
     const int output = open(output_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     dup2(input, STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
+    dup2(desc.output ? desc.output : output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     for (int stream = STDIN_FILENO; desc.no_streams && stream <= STDERR_FILENO; stream++)
         close(stream);

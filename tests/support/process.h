@@ -21,6 +21,7 @@ typedef struct {
     const char *home;    // A folder in the scratch folder; "home" if NULL.
     const char *display; // For DISPLAY; none if NULL.
     bool no_streams;     // Starts it with the three standard streams closed.
+    int output;          // A descriptor to be its standard output, if not 0.
 } ProcessDesc;
 
 // `program` is "tickwarp" or "tickwarp-server". The arguments end with NULL; --events is added.

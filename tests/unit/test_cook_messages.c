@@ -47,6 +47,28 @@ static void test_a_missing_map_lists_those_that_there_are(void **state) {
     assert_text_contains(kitchen->error.text, path.text);
 }
 
+static void test_files_may_be_named_as_on_windows(void **state) {
+    Kitchen *kitchen = *state;
+    const Scratch *scratch = &kitchen->scratch;
+    scratch_write(
+        scratch, "my art [2]/Tiles.tsx",
+        "<tileset tilewidth='2' tileheight='2'><image source='..\\SHEET.PNG'/></tileset>");
+    scratch_write(scratch, "my art [2]/start.tx", "<template><object type='Spawn'/></template>");
+    scratch_write(scratch, "my art [2]/rules.lua", "");
+    Recipe recipe = {
+        .tileset = "<tileset firstgid='1' source='My Art [2]\\tiles.tsx'/>",
+        .body = PROPERTY("Script", "my art [2]\\Rules.lua") "<objectgroup><object template='my art "
+                                                            "[2]\\START.tx'/></objectgroup>",
+        .csv = "1,0,0,0,0,0"};
+    kitchen_cook(kitchen, recipe);
+    scratch_write(scratch, "my art [2]/TILES.tsx", "");
+    expect_refusal(kitchen, "tiles.tsx", recipe);
+    expect_refusal(kitchen, "outside the map's folder",
+                   (Recipe){.body = PROPERTY("script", "..\\a.lua")});
+    assert_true(kitchen_try(kitchen, "Foundry"));
+    assert_string_equal(kitchen->level->name, "foundry");
+}
+
 static void test_files_that_are_not_tmx(void **state) {
     expect_text_refusal(*state, "map.tmx: the file is empty", "");
     expect_text_refusal(*state, "map.tmx: the file is JSON", "\n{\"type\": \"map\"}");
@@ -216,6 +238,7 @@ static void test_a_marker_in_a_wall_or_off_the_map_is_left_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         KITCHEN_TEST(test_a_missing_map_lists_those_that_there_are),
+        KITCHEN_TEST(test_files_may_be_named_as_on_windows),
         KITCHEN_TEST(test_files_that_are_not_tmx),
         KITCHEN_TEST(test_kinds_of_map_that_are_not_supported),
         KITCHEN_TEST(test_missing_and_broken_tilesets_and_images),

@@ -70,7 +70,7 @@ static void the_fixture_opens_whole(void **state) {
 
 static void it_opens_as_people_edit_it(void **state) {
     (void)state;
-    assert_holds_the_fixture(open_edited("{\n", "\xEF\xBB\xBF{\r\n\r\n\t"));
+    assert_holds_the_fixture(open_edited("{\n", "{\r\n\r\n\t"));
     assert_holds_the_fixture(open_edited("\"team\": \"blue\"", "\"team\" : \"Blue\""));
     assert_holds_the_fixture(open_edited("\"rocket\"", "\"laser\": 3, \"rocket\""));
     assert_holds_the_fixture(open_edited("\"match\"", "\"weather\": [], \"match\""));

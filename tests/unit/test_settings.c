@@ -205,6 +205,9 @@ static void test_a_bad_file_is_refused_with_its_line(void **state) {
         {"[client]\nheadless\nnmae = x\n", "client.ini:2: expected [section] or key = value"},
         {"[client\n", "client.ini:1: expected"},
         {"[client]\nname = Zo\xeb\n", "client.ini:2: client.name: a name is UTF-8"},
+        {"[server]\nport =\xc2\xa0"
+         "1\n",
+         "it has a no-break space"},
         {long_line.text, "client.ini:3: client.name: it is over 47 bytes"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
