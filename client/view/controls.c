@@ -261,6 +261,8 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     if (poll.pads.command) add_command(input, "%s", poll.pads.command);
     if (controls_are_covered(controls)) {
         stand_still(input);
+        // Closing stops SDL's text input, which a prompt that has just opened still needs.
+        if (controls->overlay->menu.field.open) controls->chat.open = false;
         text_field_close(&controls->chat);
     }
     controls->scores_held = is_held(&poll, ACTION_SCORES);

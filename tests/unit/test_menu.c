@@ -148,6 +148,17 @@ static void a_failure_offers_a_retry_a_way_back_or_a_password(void **state) {
     assert_string_equal(f->input.front.password, "a?b;c");
 }
 
+static void a_prompt_takes_the_keyboard_from_an_open_chat_box(void **state) {
+    Fixture *f = *state;
+    show(f, SCREEN_NONE);
+    text_field_open(&f->controls.chat, "", TEXT_FIELD_SIZE);
+    f->scene.lobby.wants_password = true;
+    show(f, SCREEN_FAILED);
+    pass(f);
+    assert_false(f->controls.chat.open);
+    assert_true(SDL_IsTextInputActive());
+}
+
 static void escape_cancels_a_trip_and_otherwise_opens_the_menu(void **state) {
     Fixture *f = *state;
     f->scene.lobby.travelling = true;
@@ -241,6 +252,7 @@ int main(void) {
         TEST(the_wave_mode_starts_on_its_own_map),
         TEST(a_server_is_joined_by_address_or_from_the_list),
         TEST(a_failure_offers_a_retry_a_way_back_or_a_password),
+        TEST(a_prompt_takes_the_keyboard_from_an_open_chat_box),
         TEST(escape_cancels_a_trip_and_otherwise_opens_the_menu),
         TEST(the_menu_pauses_a_game_that_is_the_players_alone),
         TEST(settings_and_keys_are_kept),
