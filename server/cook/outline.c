@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/cook/linked_file.h"
 #include "shared/base/memory.h"
 
 enum { OUTLINE_POINTS_MAX = 1 << 16, POINTS_PER_CORNER = 7 };
@@ -82,12 +83,19 @@ static Outline unplaced_outline(Report *report, const xmlNode *shape, MapPoint s
 }
 
 Outline outline_read(Report *report, const xmlNode *node, const xmlNode *base) {
+    xmlNode *file = NULL;
+    if (!base && xml_has(node, "template")) {
+        const Path path = linked_file(xml_path(node), xml_text(node, "template", ""));
+        file = xml_open(report, node, path.text, "template");
+        base = xml_child(file, "object");
+    }
     const xmlNode *shape = shape_element(node);
     const Outline outline = unplaced_outline(report, shape ? shape : shape_element(base),
                                              shape_size(report, node, base));
     const Quad axes = shape_place(report, node, base, (Quad){.across = {1, 0}, .down = {0, 1}});
     for (size_t i = 0; i < outline.count; i++)
         outline.points[i] = quad_point(&axes, outline.points[i].x, outline.points[i].y);
+    xml_close(file);
     return outline;
 }
 

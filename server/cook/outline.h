@@ -14,6 +14,7 @@ MapPoint shape_size(Report *report, const xmlNode *node, const xmlNode *base);
 // Turns and moves `quad` from the object's own space into its layer's.
 Quad shape_place(Report *report, const xmlNode *node, const xmlNode *base, Quad quad);
 
-Outline outline_read(Report *report, const xmlNode *node, const xmlNode *base); // In its layer.
+// In its layer. With no `base` it opens the template itself, as the shapes of a tile need.
+Outline outline_read(Report *report, const xmlNode *node, const xmlNode *base);
 Outline outline_of_quad(const Quad *quad);
 void outline_free(Outline *outline);

@@ -91,6 +91,14 @@ static void test_the_collision_shapes_of_tiles_go_where_the_tile_does(void **sta
     expect_walls(*state, cases, COUNT_OF(cases));
 }
 
+static void test_a_collision_shape_of_a_tile_may_be_a_template(void **state) {
+    Kitchen *kitchen = *state;
+    scratch_write(&kitchen->scratch, "slab.tx",
+                  "<template><object width='2' height='2'/></template>");
+    const Case one = {"#.....", {.tiles = SHAPE("template='slab.tx'"), .csv = "1,2,0,0,0,0"}};
+    expect_walls(kitchen, &one, 1);
+}
+
 static void test_stray_spaces_and_line_ends_change_no_meaning(void **state) {
     static const Case cases[] = {
         {"#.....",
@@ -112,6 +120,7 @@ int main(void) {
         KITCHEN_TEST(test_the_solid_property),
         KITCHEN_TEST(test_shapes_on_a_collision_layer),
         KITCHEN_TEST(test_the_collision_shapes_of_tiles_go_where_the_tile_does),
+        KITCHEN_TEST(test_a_collision_shape_of_a_tile_may_be_a_template),
         KITCHEN_TEST(test_stray_spaces_and_line_ends_change_no_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
