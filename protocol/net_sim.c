@@ -11,7 +11,7 @@ enum { HEADERS_SIZE = 38 };       // Of IP, UDP and ENet, which a bottleneck mus
 typedef struct Flight Flight;
 struct Flight {
     Flight *earlier, *later;
-    NetEvent event; // Its time is when it lands.
+    NetEvent event; // Its time is when it lands. Only the bytes that it uses are allocated.
 };
 
 // One direction.
@@ -54,7 +54,7 @@ static int64_t draw_delay_us(NetSim *self) {
 
 static void launch(Lane *lane, const NetEvent *event, int64_t delay_us) {
     if (lane->count == IN_FLIGHT_MAX) return;
-    Flight *flight = NEW(Flight, 1);
+    Flight *flight = memory_alloc(1, offsetof(Flight, event) + net_event_size(event));
     memcpy(&flight->event, event, net_event_size(event));
     const int64_t lands_us = flight->event.time_us += delay_us;
     Flight *earlier = lane->last;

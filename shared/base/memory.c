@@ -1,5 +1,6 @@
 #include "shared/base/memory.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,10 @@ static void *or_abort(void *block) {
     fputs("tickwarp: out of memory\n", stderr);
     abort();
 }
+
+// Left alone, glibc raises this threshold as large blocks are freed, and each change of map then
+// leaves megabytes in the heap.
+void memory_prepare(void) { mallopt(M_MMAP_THRESHOLD, 128 << 10); }
 
 void *memory_alloc(size_t count, size_t size_bytes) {
     memory_count(ALLOCATOR_OURS, CALL_MALLOC);

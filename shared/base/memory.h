@@ -4,6 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Once, at start-up: large blocks will go back to the system when they are freed.
+void memory_prepare(void);
+
 // Zeroed, and never NULL.
 void *memory_alloc(size_t count, size_t size_bytes) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size_bytes) __attribute__((returns_nonnull));
