@@ -72,7 +72,7 @@ static void draw(Theatre *theatre, const World *world, const World *predicted, u
                          .second_seat = NO_SEAT,
                          .banner = "",
                          .notice = "",
-                         .net = &(NetView){0}};
+                         .net = &theatre->net};
     display_draw(theatre->display, &scene, &theatre->controls);
     SDL_RenderFlush(theatre->easel->stage.renderer);
     theatre->events.count = 0;

@@ -16,6 +16,7 @@ typedef struct {
     Easel *easel;
     Display *display;
     Controls controls;
+    NetView net;
     WorldEvents events; // Since the last frame drawn.
 } Theatre;
 
