@@ -7,7 +7,7 @@
 
 typedef struct CacheTrim CacheTrim;
 
-// Leaves the files of the packages in `spared`, which must outlive it, and `room_size` of others.
+// Leaves the files of the packages in `spared`, and `room_size` of others.
 CacheTrim *cache_trim_create(const Path *folder, PackageSet spared, uint64_t room_size);
 void cache_trim_destroy(CacheTrim *trim);
 bool cache_trim_step(CacheTrim *trim); // False once there is nothing left to do.

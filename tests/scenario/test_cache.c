@@ -173,6 +173,20 @@ static void the_least_recently_used_goes_first(void **state) {
     assert_int_equal(count_files(fixture, "cache/packages/*"), 0);
 }
 
+static void of_many_files_exactly_the_newest_stay(void **state) {
+    enum { FILE_COUNT = 400, KEPT_COUNT = MB / 4096 - 1 }; // A block each, and one for the map.
+    Fixture *fixture = *state;
+    for (int days = 0; days < FILE_COUNT; days++)
+        set_age(plant(fixture, path_format("%d", days).text, ""), days);
+    courier_offer(fixture->courier, "map", KB);
+    download(fixture, 1);
+    for (int days = 0; days < FILE_COUNT; days++) {
+        const Path seed = path_format("%d", days);
+        const Hash hash = hash_of((const uint8_t *)seed.text, strlen(seed.text));
+        assert_int_equal(file_exists(file_of(fixture, hash, "").text), days < KEPT_COUNT);
+    }
+}
+
 static void only_our_own_files_are_cleared_away(void **state) {
     Fixture *fixture = *state;
     const Path stale = plant(fixture, "stale", ".part"), fresh = plant(fixture, "fresh", ".part");
@@ -233,6 +247,7 @@ int main(void) {
         CACHE_TEST(wrong_bytes_from_a_server_are_not_kept),
         CACHE_TEST(clients_share_the_cache_and_never_wait_for_each_other),
         CACHE_TEST(the_least_recently_used_goes_first),
+        CACHE_TEST(of_many_files_exactly_the_newest_stay),
         CACHE_TEST(only_our_own_files_are_cleared_away),
         CACHE_TEST(an_unwritable_cache_is_one_warning),
         CACHE_TEST(names_from_a_server_are_never_paths),
