@@ -100,7 +100,7 @@ void loading_report_ready(Client *client) {
 }
 
 const Download *loading_download(const Client *client) {
-    if (client->game) return &client->game->upcoming.fetch.download;
+    if (client->game) return &client->game->upcoming.download;
     const PendingLevel *pending = client->trip ? client->trip->pending : NULL;
     return pending ? &pending->map.download : NULL;
 }

@@ -41,7 +41,7 @@ static void end_game(Client *client) {
     bots_destroy(game->bots);
     prediction_destroy(game->prediction);
     recovery_cancel(&game->recovery);
-    upcoming_cancel(&game->upcoming);
+    map_fetch_destroy(&game->upcoming);
     replica_destroy(&game->replica);
     memory_free(game);
     client->game = NULL;
@@ -184,7 +184,7 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
     case MESSAGE_CHUNK:
     case MESSAGE_GONE:
         if (game->recovery.fetch) fetch_take(game->recovery.fetch, message, arrived_us);
-        upcoming_take(&game->upcoming, message, arrived_us);
+        map_fetch_take(&game->upcoming, message, arrived_us);
         break;
     case MESSAGE_ORDER:
         take_order(client, player, &message->order);
@@ -339,7 +339,7 @@ void session_adopt_pending_levels(Client *client) {
         if (player == client->players) {
             // What was being fetched belongs to the old link.
             recovery_cancel(&game->recovery);
-            upcoming_cancel(&game->upcoming);
+            map_fetch_destroy(&game->upcoming);
             game->replica.welcomed_epoch = pending->welcome.epoch;
         }
         replica_note_tick(&game->replica, pending->welcome.tick);

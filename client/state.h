@@ -50,7 +50,7 @@ typedef struct {
     uint32_t followed_epoch; // The map that those two are for.
     Watch watch;
 
-    Upcoming upcoming;
+    MapFetch upcoming;
     uint32_t drawn_epoch, charted_epoch;
     bool precaching; // The first view of a map that was not prepared is still filling.
     uint8_t flushed_serial;
