@@ -4,6 +4,7 @@
 
 enum {
     WORK_PER_SLICE = 300000,
+    WORK_PER_FAR_PROP = 2,
     WORK_PER_ITEM = 6,
     WORK_PER_STROKE = 36,
     SLICES_MAX = 256, // Bounds what a map of huge, piled-up tiles can ask for.
@@ -42,13 +43,40 @@ static bool paint_tile(Painting *painting, Brush *brush, const LevelArt *art, co
     return brush_paint(brush, &stroke, &painting->raster);
 }
 
+// A stretch of one axis of a layer, in fine units.
+typedef struct {
+    double from, to;
+} Stretch;
+
+// What the raster covers, and a pixel more for snapping. What repeats may show from anywhere.
+static Stretch stretch_in_sight(double start_px, double length_px, int32_t offset, bool repeats) {
+    if (repeats) return (Stretch){-HUGE_VAL, HUGE_VAL};
+    return (Stretch){(start_px - 1) * FINE_PER_PX - offset,
+                     (start_px + length_px + 1) * FINE_PER_PX - offset};
+}
+
+static bool may_reach(Stretch stretch, int32_t corner, int32_t across, int32_t down) {
+    return corner + MAX(across, 0) + MAX(down, 0) >= stretch.from &&
+           corner + MIN(across, 0) + MIN(down, 0) <= stretch.to;
+}
+
 static bool paint_props(Painting *painting, Brush *brush, const LevelArt *art, const Layer *layer) {
+    const double scale = painting->map_px_per_pixel;
+    const Stretch x = stretch_in_sight(painting->origin_px.x, painting->raster.width * scale,
+                                       layer->offset.x, layer->repeat_x);
+    const Stretch y = stretch_in_sight(painting->origin_px.y, painting->raster.height * scale,
+                                       layer->offset.y, layer->repeat_y);
     for (; painting->items_done < layer->count; painting->items_done++) {
+        if (brush->work_left <= 0) return false;
         const Prop *prop = &art->props[layer->first + painting->items_done];
+        if (!may_reach(y, prop->corner.y, prop->across.y, prop->down.y) ||
+            !may_reach(x, prop->corner.x, prop->across.x, prop->down.x)) {
+            brush->work_left -= WORK_PER_FAR_PROP;
+            continue;
+        }
         const Quad quad = {point_from_fine(prop->corner), point_from_fine(prop->across),
                            point_from_fine(prop->down)};
-        if (brush->work_left <= 0 ||
-            !paint_tile(painting, brush, art, layer, &art->tiles[prop->tile], quad, prop->opacity))
+        if (!paint_tile(painting, brush, art, layer, &art->tiles[prop->tile], quad, prop->opacity))
             return false;
     }
     return true;
