@@ -34,6 +34,9 @@ static void append(void *context, void *data, int size) {
 
 bool image_save(const uint8_t *bytes, int width_px, int height_px, int channel_count,
                 const char *path, Error *error) {
+    // Trying every filter on each row takes twice as long, and tiled art packs better with none.
+    stbi_write_force_png_filter = 0;
+    stbi_write_png_compression_level = 5;
     Bytes png = {0};
     const bool saved =
         stbi_write_png_to_func(append, &png, width_px, height_px, channel_count, bytes, 0)
