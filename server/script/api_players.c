@@ -50,28 +50,37 @@ void api_push_seat(lua_State *lua, uint16_t seat) {
         api_push_player(lua, seat, &world->players[seat]);
 }
 
-bool player_is_in(const World *world, uint16_t seat, const Trigger *trigger) {
-    const Pawn *pawn = &world->pawns[seat];
-    return pawn->health > 0 && body_is_in(&pawn->body, trigger->area);
+// The triggers that share a name.
+typedef struct {
+    uint16_t count;
+    Area areas[LEVEL_TRIGGERS_MAX];
+} Region;
+
+static void find_region(lua_State *lua, const char *name, Region *region) {
+    const Level *level = world_of(lua)->level;
+    vm_charge(lua, level->trigger_count / OBJECTS_PER_STEP);
+    for (uint16_t i = 0; i < level->trigger_count; i++)
+        if (strcmp(level->triggers[i].tag.name, name) == 0)
+            region->areas[region->count++] = level->triggers[i].area;
 }
 
-static bool is_in_region(const World *world, uint16_t seat, const char *name) {
-    const Level *level = world->level;
-    for (uint16_t i = 0; i < level->trigger_count; i++)
-        if (player_is_in(world, seat, &level->triggers[i]) &&
-            strcmp(level->triggers[i].tag.name, name) == 0)
-            return true;
+static bool is_in_region(const Pawn *pawn, const Region *region) {
+    for (uint16_t i = 0; pawn->health > 0 && i < region->count; i++)
+        if (body_is_in(&pawn->body, region->areas[i])) return true;
     return false;
 }
 
 static int list_players(lua_State *lua) {
     const World *world = world_of(lua);
-    const char *region = lua_isnoneornil(lua, 1) ? NULL : api_check_name(lua, 1, NAMED_TRIGGER);
+    const bool everyone = lua_isnoneornil(lua, 1);
+    Region region = {0};
+    if (!everyone) find_region(lua, api_check_name(lua, 1, NAMED_TRIGGER), &region);
     lua_newtable(lua);
     lua_Integer count = 0;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        vm_charge(lua, 1 + (region ? world->level->trigger_count / OBJECTS_PER_STEP : 0));
-        if (!world->players[seat].present || (region && !is_in_region(world, seat, region)))
+        vm_charge(lua, 1 + region.count / OBJECTS_PER_STEP);
+        if (!world->players[seat].present ||
+            !(everyone || is_in_region(&world->pawns[seat], &region)))
             continue;
         api_push_player(lua, seat, &world->players[seat]);
         lua_rawseti(lua, -2, ++count);

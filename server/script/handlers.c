@@ -54,7 +54,7 @@ static void learn_regions(Script *script) {
         script->regions[i] = first;
     }
     for (size_t seat = 0; seat < COUNT_OF(script->seats); seat++)
-        script->seats[seat].regions = (RegionSet){0};
+        script->seats[seat] = (Acquaintance){.player = script->seats[seat].player};
 }
 
 static bool has_region(const RegionSet *set, uint16_t region) {
@@ -81,16 +81,35 @@ static void move_to_regions(lua_State *lua, uint16_t seat, RegionSet now) {
     tell_of_regions(lua, seat, ON_ENTER, &now, &before);
 }
 
+static void leave_regions(lua_State *lua, uint16_t seat) {
+    script_of(lua)->seats[seat].located = false;
+    move_to_regions(lua, seat, (RegionSet){0});
+}
+
+// Triggers are whole cells, so they are searched only when a player comes to another.
+static void move_to_cell(lua_State *lua, uint16_t seat, Cell cell) {
+    Script *script = script_of(lua);
+    Acquaintance *known = &script->seats[seat];
+    if (known->located && known->cell.x == cell.x && known->cell.y == cell.y) return;
+    known->located = true;
+    known->cell = cell;
+    const Level *level = world_of(lua)->level;
+    RegionSet now = {0};
+    for (uint16_t i = 0; i < level->trigger_count; i++)
+        if (area_holds(level->triggers[i].area, cell.x, cell.y))
+            now.words[script->regions[i] / 64] |= UINT64_C(1) << script->regions[i] % 64;
+    move_to_regions(lua, seat, now);
+}
+
 static void watch_regions(lua_State *lua) {
-    const Script *script = script_of(lua);
     const World *world = world_of(lua);
     if (!is_heard(lua, ON_ENTER) && !is_heard(lua, ON_EXIT)) return;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        RegionSet now = {0};
-        for (uint16_t i = 0; i < world->level->trigger_count; i++)
-            if (player_is_in(world, seat, &world->level->triggers[i]))
-                now.words[script->regions[i] / 64] |= UINT64_C(1) << script->regions[i] % 64;
-        move_to_regions(lua, seat, now);
+        const Pawn *pawn = &world->pawns[seat];
+        if (pawn->health > 0)
+            move_to_cell(lua, seat, cell_at((Vec){pawn->body.x_subpx, pawn->body.y_subpx}));
+        else
+            leave_regions(lua, seat);
     }
 }
 
@@ -101,7 +120,7 @@ static void watch_seats(lua_State *lua) {
         const Player *player = &world->players[seat];
         const bool same = known->present && player->present && known->serial == player->serial;
         if (known->present && !same) {
-            move_to_regions(lua, seat, (RegionSet){0});
+            leave_regions(lua, seat);
             api_push_player(lua, seat, known);
             tell(lua, ON_LEAVE, 1);
         }

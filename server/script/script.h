@@ -5,6 +5,7 @@
 #include "server/script/source.h"
 #include "server/script/tasks.h"
 #include "server/state.h"
+#include "shared/sim/walls.h"
 
 typedef enum {
     ON_START,
@@ -27,6 +28,8 @@ typedef struct {
 typedef struct {
     Player player;
     RegionSet regions;
+    bool located; // `regions` are those of `cell`, on this map.
+    Cell cell;
 } Acquaintance;
 
 typedef struct {
@@ -71,5 +74,4 @@ const char *api_check_name(lua_State *lua, int index, Named kind); // An argumen
 void api_add_effect(lua_State *lua, FrameCommand command);
 void api_push_player(lua_State *lua, uint16_t seat, const Player *player);
 void api_push_seat(lua_State *lua, uint16_t seat); // Its player, or nil.
-bool player_is_in(const World *world, uint16_t seat, const Trigger *trigger);
 void api_drop_prepared_map(const Script *script);
