@@ -1,5 +1,5 @@
 // How long maps take to cook, load, stream and draw: those named on the command line, or two that
-// ship and two at the limits. Times are of this thread's CPU, since one slice is so short that
+// ship and four that are hard. Times are of this thread's CPU, since one slice is so short that
 // being switched out would hide it.
 #include <sodium.h>
 #include <time.h>
@@ -9,7 +9,7 @@
 #include "shared/level/loader.h"
 #include "tests/bench/table.h"
 #include "tests/support/easel.h"
-#include "tests/support/scratch.h"
+#include "tests/support/large_maps.h"
 
 enum { WIDTH_PX = 1280, HEIGHT_PX = 720, FRAME_COUNT = 240, PAN_PX_PER_FRAME = 4 };
 #define STREAMING_PER_PASS_US (4 * MILLISECOND_US)
@@ -165,6 +165,8 @@ int main(int argc, char **argv) {
     const Scratch scratch = scratch_create();
     measure(write_largest_map(&scratch).text);
     measure(write_largest_image(&scratch).text);
+    measure(map_of_objects(&scratch, 60000).text);
+    measure(map_of_parallax(&scratch, 6).text);
     scratch_destroy(&scratch);
     return EXIT_SUCCESS;
 }
