@@ -6,8 +6,8 @@
 #include "tests/support/virtual_net.h"
 
 // "arena", "second" and "third" are small and open. "hub" and "annex" are bare rooms, each with a
-// portal that is named for the other and leads to it. "heavy" is "arena" with 2 MB of art. Any other
-// is cooked from its file, as by the real server.
+// portal that is named for the other and leads to it. "heavy" is "arena" with 2 MB of art. Any
+// other is cooked from its file, as by the real server.
 bool rig_map_cook(const char *name, CookedMap *map, Error *error);
 
 typedef struct {
