@@ -1,5 +1,5 @@
 // What a real window costs, drawing and minimised, in a world that holds at least as much as the
-// reference world.
+// reference world, and in a small room with a crowd.
 #include "tests/bench/census.h"
 #include "tests/bench/load.h"
 #include "tests/bench/usage.h"
@@ -8,7 +8,13 @@
 #define SPAN_US (2 * SECOND_US)
 
 // The map's walls stop more shots than the reference level's, so it takes more players.
-enum { PLAYERS = 80, UNCAPPED_FPS = 1000, VIEWPORTS = 2, MEASURED_TICKS = 10 * TICKS_PER_SECOND };
+enum {
+    PLAYERS = 80,
+    CROWD = 1000,
+    UNCAPPED_FPS = 1000,
+    VIEWPORTS = 2,
+    MEASURED_TICKS = 10 * TICKS_PER_SECOND
+};
 
 // The same map, rules and bots in this process, where the world can be counted.
 static Census count_world(void) {
@@ -58,21 +64,41 @@ static void report_minimised(const XDisplay *display, Process *client) {
     row_print(&row, "Client CPU, minimised");
 }
 
-static void report_window(Census census) {
-    Load load = load_host(LARGE_MAP, PLAYERS - 1 + VIEWPORTS);
-    XDisplay display = {0};
-    x_display_start(&display, &load.scratch, "1400x800");
-    load_join(&load, PLAYERS - 1);
+// On one core, with no frame cap.
+static Process *join_in_window(const Load *load, const XDisplay *display) {
     const cpu_set_t all = own_cores();
     pin_to(ONE_CORE, &all);
     unsetenv("SDL_VIDEODRIVER");
     setenv("SDL_RENDER_DRIVER", "software", true);
     Process *client = process_start(
-        &load.scratch, (ProcessDesc){.home = "player", .display = display.name}, "tickwarp",
-        ARGS(load.server->address, "--bot", "--set", "client.bot_style=load", "--max-fps",
+        &load->scratch, (ProcessDesc){.home = "player", .display = display->name}, "tickwarp",
+        ARGS(load->server->address, "--bot", "--set", "client.bot_style=load", "--max-fps",
              path_format("%d", UNCAPPED_FPS).text, "--exec", "stat pacing"));
     pin_to(OTHER_CORES, &all);
     process_await(client, "joined", 0);
+    return client;
+}
+
+static void report_crowded_room(void) {
+    Load load = load_host("foundry", CROWD);
+    process_type(load.server, path_format("bots %d", CROWD - 1).text);
+    XDisplay display = {0};
+    x_display_start(&display, &load.scratch, "1400x800");
+    Process *client = join_in_window(&load, &display);
+    process_await(load.server, "player change=joined", CROWD - 1);
+    report_frames(client, path_format("%d players on `foundry`", CROWD).text, false);
+    check_in_step(load.server, client, 0);
+    process_destroy(client);
+    x_display_stop(&display);
+    load_end(&load);
+}
+
+static void report_window(Census census) {
+    Load load = load_host(LARGE_MAP, PLAYERS - 1 + VIEWPORTS);
+    XDisplay display = {0};
+    x_display_start(&display, &load.scratch, "1400x800");
+    load_join(&load, PLAYERS - 1);
+    Process *client = join_in_window(&load, &display);
     report_frames(client,
                   path_format("%d players, %.0f creatures, %.0f projectiles", PLAYERS,
                               census.creatures, census.projectiles)
@@ -91,6 +117,9 @@ static void report_window(Census census) {
 }
 
 int main(void) {
+    const cpu_set_t all = own_cores();
     report_window(count_world());
+    if (sched_setaffinity(0, sizeof all, &all) != 0) refuse("cannot have every core again");
+    report_crowded_room();
     return EXIT_SUCCESS;
 }

@@ -1,9 +1,9 @@
 // What the kernel says that a process has used.
 #pragma once
 
-#include <glob.h>
 #include <string.h>
 #include <sys/types.h>
+#include <time.h>
 
 #include "shared/base/clock.h"
 #include "tests/bench/table.h"
@@ -20,16 +20,13 @@ static inline double proc_number(const char *path, const char *label) {
     return strtod(line + strlen(label), NULL);
 }
 
-// User and system time, of all its threads.
+// User and system time, of all its threads, with those that have ended.
 static inline double usage_cpu_ms(pid_t id) {
-    glob_t threads;
-    if (glob(path_format("/proc/%d/task/*/schedstat", (int)id).text, 0, NULL, &threads) != 0)
-        refuse("the kernel has no schedstat for process %d", (int)id);
-    double total_ns = 0;
-    for (size_t i = 0; i < threads.gl_pathc; i++)
-        total_ns += proc_number(threads.gl_pathv[i], "");
-    globfree(&threads);
-    return total_ns / 1e6;
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(id, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        refuse("cannot read the CPU time of process %d", (int)id);
+    return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
 }
 
 typedef struct {
