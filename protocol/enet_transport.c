@@ -56,7 +56,7 @@ typedef struct {
     struct epoll_event *ready;
     int ready_count;
     bool sweeping, reading; // The latter while the present host's socket is worth another call.
-    int64_t swept_us, serviced_us;
+    int64_t began_us, serviced_us;
 } EnetTransport;
 
 bool address_resolve(const char *host, uint16_t port, Address *address, Error *error) {
@@ -171,7 +171,7 @@ static void drop_half_open(EnetTransport *self, int64_t now_us) {
 static void begin_sweep(EnetTransport *self) {
     const int64_t now_us = clock_now_us(self->clock);
     self->sweeping = self->reading = true;
-    self->swept_us = now_us;
+    self->began_us = now_us;
     if (now_us < self->upkeep_us) {
         const int count = epoll_wait(self->epoll, self->ready, self->host_count, 0);
         self->ready_count = MAX(count, 0);
@@ -194,7 +194,7 @@ static bool next_enet_event(EnetTransport *self, ENetHost *host, ENetEvent *even
         const bool cut_short = result < 0 ||
                                (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE) ||
                                host->totalReceivedPackets - before >= DATAGRAMS_PER_SERVICE;
-        self->reading = cut_short && self->serviced_us - self->swept_us < RECEIVING_MAX_US;
+        self->reading = cut_short && self->serviced_us - self->began_us < SIFTING_MAX_US;
         if (result > 0) break;
     }
     return true;
@@ -237,6 +237,8 @@ static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from,
 static bool receive(Transport *transport, NetEvent *event) {
     EnetTransport *self = (EnetTransport *)transport;
     if (!self->sweeping) begin_sweep(self);
+    // A server bounds its own reading, and may go on with a sweep in its next pass.
+    if (self->listening) self->began_us = clock_now_us(self->clock);
     while (self->ready_count > 0) {
         const uint16_t index = (uint16_t)self->ready[self->ready_count - 1].data.u32;
         ENetHost *host = self->hosts[index].enet;

@@ -9,8 +9,8 @@
 #include "shared/base/clock.h"
 
 enum { PACKET_SIZE_MAX = 1280 }; // Past 1,364 bytes ENet would silently make a packet reliable.
-// A pass reads for no longer than this, so that a flood cannot hold up a tick.
-#define RECEIVING_MAX_US (8 * MILLISECOND_US)
+// A call to receive() gives up after this long, so that a flood of garbage cannot hold the caller.
+#define SIFTING_MAX_US (4 * MILLISECOND_US)
 
 typedef struct {
     uint32_t ipv4; // In network order.

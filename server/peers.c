@@ -17,6 +17,8 @@ enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no f
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define REFUSED_LINGER_US (2 * SECOND_US)
 #define REORDER_MAX_US (2 * SECOND_US)
+#define READING_US (8 * MILLISECOND_US)
+#define READING_MAX_US (50 * MILLISECOND_US)
 #define HURRY_US (50 * MILLISECOND_US)
 static const AllowanceRule REQUESTS = {128, SECOND_US / 60};
 // Each puts commands in everyone's frames.
@@ -279,18 +281,30 @@ static void handle_event(Server *server, NetEvent *event) {
         peer_close(server, peer);
 }
 
-// The bound is on time, since one packet can cost a thousand times another. What is left waits
-// for the next pass, which comes at once, but after the tick if that is due.
-void peers_receive(Server *server) {
+// The bound is on time, since one packet can cost a thousand times another. False if it left some.
+static bool read_packets(Server *server, int64_t limit_us) {
     Transport *transport = server->desc.transport;
     Clock *clock = server->desc.clock;
-    const int64_t until_us = clock_now_us(clock) + RECEIVING_MAX_US;
-    NetEvent event;
-    while (clock_now_us(clock) < until_us && transport->receive(transport, &event))
+    const int64_t began_us = clock_now_us(clock);
+    for (int64_t now_us = began_us; now_us - began_us < limit_us; now_us = clock_now_us(clock)) {
+        NetEvent event;
+        if (!transport->receive(transport, &event))
+            return clock_now_us(clock) - now_us < SIFTING_MAX_US;
         handle_event(server, &event);
+    }
+    return false;
+}
+
+// What is left waits for the next pass, which comes at once. A server whose ticks alone are too
+// much for it gives as long to reading, or it would never again hear its players in time.
+void peers_receive(Server *server) {
+    Peers *peers = &server->peers;
+    const bool late = rate_owed_us(&server->rate) >= 2 * SECOND_US / TICKS_PER_SECOND;
+    const int64_t elsewhere_us = late ? server->now_us - peers->read_us : 0;
+    const bool all_read = read_packets(server, CLAMP(elsewhere_us, READING_US, READING_MAX_US));
     handshake_work(server);
-    if (clock_now_us(clock) >= until_us || server->peers.queued_count > 0)
-        server->peers.hurry_until_us = server->now_us + HURRY_US;
+    peers->read_us = clock_now_us(server->desc.clock);
+    if (!all_read || peers->queued_count > 0) peers->hurry_until_us = peers->read_us + HURRY_US;
 }
 
 // The new frame and its repeats, in as few packets as hold them.

@@ -64,6 +64,7 @@ typedef struct {
     uint16_t queued_count, next_queued_slot;
     Allowance handshake_steps;
     LogRation complaints, logins;
+    int64_t read_us;        // When the last pass had done reading.
     int64_t hurry_until_us; // Someone is joining or fetching, and should not wait for a tick.
 } Peers;
 
