@@ -106,6 +106,13 @@ static bool is_same_run(const PendingLevel *pending) {
     return pending->desc.in_game && pending->desc.run_id == pending->welcome.run_id;
 }
 
+// A Login is answered with only so many Uses. A longer list comes whole, by the bulk transfer.
+static void begin_loading(PendingLevel *pending, int64_t now_us) {
+    if (pending->welcome.package_count > USES_PER_LOGIN) download_destroy(&pending->map.download);
+    pending->map.epoch = pending->welcome.epoch;
+    enter(pending, is_same_run(pending) ? PENDING_READY : PENDING_LOADING, now_us);
+}
+
 // One that overtakes Welcome is dropped, and comes again with the next Login's answer.
 static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
     Download *download = &pending->map.download;
@@ -117,8 +124,8 @@ static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
     pending->progress_us = now_us;
     if (!download_take_use(download, use, &pending->error))
         pending->state = PENDING_FAILED;
-    else if (download_first_unnamed(download) == download->packages.count)
-        enter(pending, is_same_run(pending) ? PENDING_READY : PENDING_LOADING, now_us);
+    else if (download_first_unnamed(download) >= MIN(download->packages.count, USES_PER_LOGIN))
+        begin_loading(pending, now_us);
 }
 
 static void wait_for_turn(PendingLevel *pending, int64_t now_us) {
@@ -145,7 +152,7 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
         take_welcome(pending, &message.welcome, event->time_us);
     } else if (message.kind == MESSAGE_USE && state == PENDING_LOGIN) {
         take_use(pending, &message.use, now_us);
-    } else if (download_take(&pending->map.download, &message, event->time_us)) {
+    } else if (map_fetch_take(&pending->map, &message, event->time_us)) {
         pending->progress_us = now_us;
         pending->fruitless_us = 0;
     }
@@ -204,7 +211,7 @@ void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
     if (state == DOWNLOAD_DONE) pending->state = PENDING_READY;
     if (state == DOWNLOAD_GONE) start_over(pending);
     // Work on this machine is progress too.
-    if (!download_progress(&pending->map.download).fetching) pending->progress_us = pass->now_us;
+    if (!map_fetch_awaits_server(&pending->map)) pending->progress_us = pass->now_us;
     if (pending->map.loader) pending->fruitless_us = 0;
 }
 

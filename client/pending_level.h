@@ -20,7 +20,7 @@ void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, 
 typedef enum {
     PENDING_DIALING,
     PENDING_HELLO, // Awaits Challenge.
-    PENDING_LOGIN, // Awaits Welcome and every Use.
+    PENDING_LOGIN, // Awaits Welcome and its Uses.
     PENDING_LOADING,
     PENDING_READY,
     PENDING_FAILED,
