@@ -126,7 +126,7 @@ static void several_addresses_cannot_take_every_link(void **state) {
     (void)state;
     Company company = gather("");
     const Caller *slow = call(&company, company.pests[3], 0, STAGE_WELCOMED);
-    for (uint16_t i = 0; i < 3 * JOINING_PER_ADDRESS_MAX; i++)
+    for (uint16_t i = 0; i < 72; i++)
         call(&company, company.pests[i % 3], i, STAGE_WELCOMED);
     const Peers *peers = &company.rig->server->peers;
     assert_int_equal(peers->count, peers->capacity - SPARE_LINKS);
@@ -181,7 +181,7 @@ static void key_exchanges_take_turns_and_none_is_lost(void **state) {
     Company company = gather("server.max_players=128");
     Pest *pest = company.pests[0];
     end_of(pest)->address.ipv4 = LOOPBACK;
-    for (uint16_t i = 0; i < CALLERS_PER_PEST; i++)
+    for (uint16_t i = 0; i < (uint16_t)CALLERS_PER_PEST; i++)
         pest_call(pest, i, STAGE_CHALLENGED);
     for (int waits = 0; waits < 20 && pest_count_at(pest, STAGE_CHALLENGED) == 0; waits++)
         run(&company, MS(2));
@@ -243,19 +243,19 @@ static void toggling_spectating_is_slowed_and_wipes_no_score(void **state) {
 static void floods_of_requests_get_few_answers(void **state) {
     (void)state;
     const struct {
-        Stage stage;
         Message ask;
+        Stage stage;
         MessageKind answer;
         uint32_t least, most;
     } floods[] = {
-        {STAGE_CONNECTED, {.kind = MESSAGE_QUERY}, MESSAGE_INFO, 128, 135},
-        {STAGE_CHALLENGED, {.kind = MESSAGE_ADMIN}, MESSAGE_ADMIN_REPLY, 127, 135},
-        {STAGE_PLAYING, {.kind = MESSAGE_PING}, MESSAGE_PULSE, 126, 135},
-        {STAGE_PLAYING, {.kind = MESSAGE_TICKET_ASK}, MESSAGE_TICKET_GRANT, 8, 8},
-        {STAGE_PLAYING, {.kind = MESSAGE_INPUTS, .inputs.count = 1}, MESSAGE_FRAMES, 5, 7},
+        {{.kind = MESSAGE_QUERY}, STAGE_CONNECTED, MESSAGE_INFO, 128, 135},
+        {{.kind = MESSAGE_ADMIN}, STAGE_CHALLENGED, MESSAGE_ADMIN_REPLY, 127, 135},
+        {{.kind = MESSAGE_PING}, STAGE_PLAYING, MESSAGE_PULSE, 126, 135},
+        {{.kind = MESSAGE_TICKET_ASK}, STAGE_PLAYING, MESSAGE_TICKET_GRANT, 8, 8},
+        {{.kind = MESSAGE_INPUTS, .inputs.count = 1}, STAGE_PLAYING, MESSAGE_FRAMES, 5, 7},
     };
     Company company = gather("");
-    for (uint16_t i = 0; i < COUNT_OF(floods); i++) {
+    for (uint16_t i = 0; i < (uint16_t)COUNT_OF(floods); i++) {
         Caller *caller = call(&company, company.pests[0], i, floods[i].stage);
         send_many(caller, 600, floods[i].ask);
         run(&company, MS(100));
