@@ -36,9 +36,33 @@ static void a_crowd_is_followed_through_every_trigger(void **state) {
     rig_destroy(rig);
 }
 
+static int64_t time_to_rejoin_us(const Scratch *scratch, unsigned tileset_count) {
+    Rig *rig =
+        rig_create(1, path_format("url=%s", map_of_tilesets(scratch, tileset_count).text).text);
+    RigClient *client = rig_add_client(rig, "client.net_sim=delay=50ms");
+    int64_t took_us = NEVER_US;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        rig_quit_client(client);
+        client->cache_folder = scratch_path(scratch, "cache");
+        rig_start_client(rig, client);
+        took_us = rig_run_until_playing(rig, client, SECONDS(20));
+    }
+    assert_true(rig_agrees(rig, client));
+    assert_int_equal(client->core->game->replica.level->art.texture_count, tileset_count);
+    rig_destroy(rig);
+    return took_us;
+}
+
+static void a_long_list_of_packages_costs_a_few_round_trips(void **state) {
+    const int64_t short_us = time_to_rejoin_us(*state, USES_PER_LOGIN - 1);
+    assert_in_range(time_to_rejoin_us(*state, USES_PER_LOGIN), short_us, short_us + MS(200));
+    assert_in_range(time_to_rejoin_us(*state, ART_TEXTURES_MAX), short_us, short_us + MS(400));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_crowd_is_followed_through_every_trigger),
+        SCRATCH_TEST(a_long_list_of_packages_costs_a_few_round_trips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
