@@ -14,9 +14,9 @@ static bool is_utf16(Bytes text) {
            (memcmp(text.data, "\xff\xfe", 2) == 0 || memcmp(text.data, "\xfe\xff", 2) == 0);
 }
 
+// A converter that did not open converts nothing.
 static bool convert_from_utf16(Bytes *text) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) return false;
     size_t unread = text->size, room = 2 * text->size;
     Bytes converted = bytes_alloc(room + 1);
     char *in = (char *)text->data, *out = (char *)converted.data;
