@@ -1,5 +1,6 @@
 #include "server/cook/image.h"
 
+#include <libxml/hash.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,16 +11,17 @@
 enum { IMAGE_FILE_SIZE_MAX = 256 << 20, RGBA_SIZE = 4 };
 
 typedef struct {
-    const xmlNode *image;
+    uint16_t width_px, height_px; // 0 until it is measured.
+    bool used;
     uint16_t texture;
-} UsedImage;
+} KnownImage;
 
 struct Images {
     Report *report;
     LevelArt *art;
     uint64_t decoded_pixel_count;
-    uint16_t count;
-    UsedImage items[ART_TEXTURES_MAX];
+    uint16_t used_count;
+    xmlHashTable *known; // The tiles of a collection may be thousands of rectangles of one file.
 };
 
 bool image_is_given(const xmlNode *image) {
@@ -57,12 +59,28 @@ static bool measure(Report *report, const xmlNode *image, Bytes file, uint16_t *
     return true;
 }
 
-bool image_measure(Report *report, const xmlNode *image, uint16_t *width_px, uint16_t *height_px) {
+// By its file, or its element if it is embedded, and its transparent colour.
+static KnownImage *look_up(Images *images, const xmlNode *image) {
+    const Path path = xml_has(image, "source") ? path_beside(xml_path(image), name_of(image))
+                                               : path_format("%p", (const void *)image);
+    const xmlChar *key = (const xmlChar *)path.text;
+    const xmlChar *transparent = (const xmlChar *)xml_text(image, "trans", "");
+    KnownImage *known = xmlHashLookup2(images->known, key, transparent);
+    if (known) return known;
+    known = NEW(KnownImage, 1);
+    xmlHashAddEntry2(images->known, key, transparent, known);
+    return known;
+}
+
+bool images_measure(Images *images, const xmlNode *image, uint16_t *width_px, uint16_t *height_px) {
+    KnownImage *known = look_up(images, image);
     Bytes file = {0};
-    const bool measured =
-        read_file(report, image, &file) && measure(report, image, file, width_px, height_px);
+    if (known->width_px == 0 && read_file(images->report, image, &file))
+        measure(images->report, image, file, &known->width_px, &known->height_px);
     bytes_free(&file);
-    return measured;
+    *width_px = known->width_px;
+    *height_px = known->height_px;
+    return known->width_px > 0;
 }
 
 // In place, with the transparent colour cut out.
@@ -110,25 +128,26 @@ Images *images_create(Report *report, LevelArt *art) {
     Images *images = NEW(Images, 1);
     images->report = report;
     images->art = art;
+    images->known = xmlHashCreate(0);
     art->textures = NEW(Texture, ART_TEXTURES_MAX);
     return images;
 }
 
-void images_destroy(Images *images) { memory_free(images); }
+static void forget(void *known, const xmlChar *key) {
+    (void)key;
+    memory_free(known);
+}
 
-// The tiles of a collection may be thousands of rectangles of one file.
-static bool name_the_same(const xmlNode *a, const xmlNode *b) {
-    return a == b || (a->doc == b->doc && xml_has(a, "source") &&
-                      strcmp(name_of(a), xml_text(b, "source", "")) == 0 &&
-                      strcmp(xml_text(a, "trans", ""), xml_text(b, "trans", "")) == 0);
+void images_destroy(Images *images) {
+    xmlHashFree(images->known, forget);
+    memory_free(images);
 }
 
 bool images_use(Images *images, const xmlNode *image, uint16_t *texture) {
-    for (uint16_t i = 0; i < images->count; i++) {
-        *texture = images->items[i].texture;
-        if (name_the_same(images->items[i].image, image)) return true;
-    }
-    if (images->count == ART_TEXTURES_MAX)
+    KnownImage *known = look_up(images, image);
+    *texture = known->texture;
+    if (known->used) return true;
+    if (images->used_count == ART_TEXTURES_MAX)
         return REFUSE(images->report, image, "a map draws at most %d images; pack some into sheets",
                       ART_TEXTURES_MAX);
     Bytes file = {0};
@@ -137,7 +156,8 @@ bool images_use(Images *images, const xmlNode *image, uint16_t *texture) {
                          decode(images, image, file, &packed);
     bytes_free(&file);
     if (!decoded) return false;
-    *texture = add_texture(images->art, packed);
-    images->items[images->count++] = (UsedImage){image, *texture};
+    *texture = known->texture = add_texture(images->art, packed);
+    known->used = true;
+    images->used_count++;
     return true;
 }

@@ -6,12 +6,12 @@
 
 // Tiled writes an empty <image>, or none, where no picture has been chosen yet.
 bool image_is_given(const xmlNode *image);
-// Quick, since it decodes nothing.
-bool image_measure(Report *report, const xmlNode *image, uint16_t *width_px, uint16_t *height_px);
 
 typedef struct Images Images;
 
 Images *images_create(Report *report, LevelArt *art);
 void images_destroy(Images *images);
+// Quick, since it decodes nothing.
+bool images_measure(Images *images, const xmlNode *image, uint16_t *width_px, uint16_t *height_px);
 // Adds the picture to the art's textures, unless the same one is there already.
 bool images_use(Images *images, const xmlNode *image, uint16_t *texture);

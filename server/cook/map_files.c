@@ -18,14 +18,21 @@ static bool search_folder(const FolderList *content, int32_t index, Path *folder
 }
 
 static void add_name(MapNames *names, MapName name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (strcmp(names->items[i].text, name.text) == 0) return;
     names->items = memory_resize(names->items, names->count + 1, sizeof name);
     names->items[names->count++] = name;
 }
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const MapName *)a)->text, ((const MapName *)b)->text);
+}
+
+static void sort_without_repeats(MapNames *names) {
+    qsort(names->items, names->count, sizeof *names->items, compare_names);
+    size_t kept_count = MIN(names->count, 1);
+    for (size_t i = 1; i < names->count; i++)
+        if (compare_names(&names->items[i], &names->items[kept_count - 1]) != 0)
+            names->items[kept_count++] = names->items[i];
+    names->count = kept_count;
 }
 
 MapNames map_names_list(const FolderList *content) {
@@ -38,7 +45,7 @@ MapNames map_names_list(const FolderList *content) {
             if (map_is_file(entry->d_name)) add_name(&names, map_file_name(entry->d_name));
         closedir(listing);
     }
-    qsort(names.items, names.count, sizeof *names.items, compare_names);
+    sort_without_repeats(&names);
     return names;
 }
 

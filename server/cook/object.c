@@ -1,5 +1,6 @@
 #include "server/cook/object.h"
 
+#include <libxml/hash.h>
 #include <string.h>
 
 #include "server/cook/linked_file.h"
@@ -19,18 +20,21 @@ struct Templates {
     Tilesets *tilesets;
     uint16_t count;
     Template items[TEMPLATES_MAX];
+    xmlHashTable *by_path; // Of the items.
 };
 
 Templates *templates_create(Report *report, Tilesets *tilesets) {
     Templates *templates = NEW(Templates, 1);
     templates->report = report;
     templates->tilesets = tilesets;
+    templates->by_path = xmlHashCreate(0);
     return templates;
 }
 
 void templates_destroy(Templates *templates) {
     for (uint16_t i = 0; i < templates->count; i++)
         xml_close(templates->items[i].root);
+    xmlHashFree(templates->by_path, NULL);
     memory_free(templates);
 }
 
@@ -42,9 +46,12 @@ static uint32_t read_gid(Report *report, const xmlNode *object) {
 static Template template_of(Templates *templates, const xmlNode *node) {
     Report *report = templates->report;
     if (!xml_has(node, "template")) return (Template){0};
-    const Path path = linked_file(xml_path(node), xml_text(node, "template", ""));
-    for (uint16_t i = 0; i < templates->count; i++)
-        if (strcmp(xml_path(templates->items[i].root), path.text) == 0) return templates->items[i];
+    const char *name = xml_text(node, "template", "");
+    const Path key =
+        path_beside(xml_path(node), name); // As written, which asks nothing of the disk.
+    const Template *known = xmlHashLookup(templates->by_path, (const xmlChar *)key.text);
+    if (known) return *known;
+    const Path path = linked_file(xml_path(node), name);
     if (templates->count == TEMPLATES_MAX)
         report_failure(report, node, "a map has at most %d templates", TEMPLATES_MAX);
     Template found = {.root = xml_open(report, node, path.text, "template")};
@@ -53,7 +60,9 @@ static Template template_of(Templates *templates, const xmlNode *node) {
     const xmlNode *tileset = xml_child(found.root, "tileset");
     if (found.object && tileset)
         found.tile = tilesets_find_in(templates->tilesets, tileset, read_gid(report, found.object));
-    templates->items[templates->count++] = found;
+    Template *kept = &templates->items[templates->count++];
+    *kept = found;
+    xmlHashAddEntry(templates->by_path, (const xmlChar *)key.text, kept);
     return found;
 }
 

@@ -95,7 +95,7 @@ void cook_image_layer(Cooker *cooker, const xmlNode *node, const LayerContext *c
     const xmlNode *image = xml_child(node, "image");
     if (!layer_is_drawn(context) || !image_is_given(image)) return;
     Tile tile = {0};
-    if (!image_measure(report, image, &tile.width_px, &tile.height_px) ||
+    if (!images_measure(cooker->images, image, &tile.width_px, &tile.height_px) ||
         !images_use(cooker->images, image, &tile.texture))
         return;
     // Before Tiled 0.15, x and y did the work of the offset.

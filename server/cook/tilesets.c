@@ -12,6 +12,7 @@ struct Tileset {
     xmlNode *file; // The root of its .tsx, if it is not embedded.
     const xmlNode *node;
     const xmlNode *sheet; // NULL for a collection.
+    const xmlNode *solid; // Its property of that name, or NULL.
     Tile common;          // What its tiles' shapes share.
     uint32_t margin_px, spacing_px, column_count;
     uint32_t tile_count; // A collection may have gaps.
@@ -44,14 +45,15 @@ static uint32_t tiles_along(const Tileset *tileset, uint32_t image_px, uint32_t 
     return (image_px - tileset->margin_px - tile_px) / (tile_px + tileset->spacing_px) + 1;
 }
 
-static void measure_sheet(Report *report, Tileset *tileset) {
+static void measure_sheet(Tilesets *tilesets, Tileset *tileset) {
+    Report *report = tilesets->report;
     Tile *common = &tileset->common;
     common->width_px = read_length(report, tileset->node, "tilewidth", XML_REQUIRED, 1);
     common->height_px = read_length(report, tileset->node, "tileheight", XML_REQUIRED, 1);
     tileset->margin_px = read_length(report, tileset->node, "margin", 0, 0);
     tileset->spacing_px = read_length(report, tileset->node, "spacing", 0, 0);
     uint16_t width_px, height_px;
-    if (!image_measure(report, tileset->sheet, &width_px, &height_px)) return;
+    if (!images_measure(tilesets->images, tileset->sheet, &width_px, &height_px)) return;
     tileset->column_count = tiles_along(tileset, width_px, common->width_px);
     tileset->tile_count =
         tileset->column_count * tiles_along(tileset, height_px, common->height_px);
@@ -74,8 +76,9 @@ static void read_tileset(Tilesets *tilesets, Tileset *tileset) {
         .fills_square = strcmp(xml_text(node, "tilerendersize", ""), "grid") == 0,
         .keeps_shape = strcmp(xml_text(node, "fillmode", ""), "preserve-aspect-fit") == 0,
     };
+    tileset->solid = xml_property(node, "solid");
     tileset->sheet = xml_child(node, "image");
-    if (tileset->sheet) measure_sheet(report, tileset);
+    if (tileset->sheet) measure_sheet(tilesets, tileset);
     for (const xmlNode *tile = first_tile; tile && !tileset->sheet; tile = xml_next(tile, "tile")) {
         const uint32_t id = read_id(report, tile, "id");
         tileset->tile_count = MAX(tileset->tile_count, id + 1);
@@ -159,9 +162,11 @@ static void cut_from_sheet(const Tileset *tileset, uint32_t id, Tile *shape) {
 }
 
 // A tile of a collection is all of its image, or a rectangle of it.
-static bool cut_from_image(Report *report, const xmlNode *node, Tile *shape) {
+static bool cut_from_image(Tilesets *tilesets, const xmlNode *node, Tile *shape) {
+    Report *report = tilesets->report;
     uint16_t width_px, height_px;
-    if (!image_measure(report, xml_child(node, "image"), &width_px, &height_px)) return false;
+    if (!images_measure(tilesets->images, xml_child(node, "image"), &width_px, &height_px))
+        return false;
     shape->x_px = (uint16_t)xml_integer(report, node, "x", 0, 0, width_px - 1u);
     shape->y_px = (uint16_t)xml_integer(report, node, "y", 0, 0, height_px - 1u);
     shape->width_px = read_length(report, node, "width", width_px, 1);
@@ -173,7 +178,7 @@ static bool cut_from_image(Report *report, const xmlNode *node, Tile *shape) {
 
 static void read_walls(Report *report, SourceTile *tile) {
     const xmlNode *property = xml_property(tile->node, "solid");
-    if (!property) property = xml_property(tile->tileset->node, "solid");
+    if (!property) property = tile->tileset->solid;
     tile->solid = xml_bool_value(report, property, false);
     const xmlNode *shapes = property ? NULL : xml_child(tile->node, "objectgroup");
     if (shapes) tile->outlines = NEW(Outline, xml_child_count(shapes, "object"));
@@ -181,7 +186,9 @@ static void read_walls(Report *report, SourceTile *tile) {
         tile->outlines[tile->outline_count++] = outline_read(report, node, NULL);
 }
 
-static SourceTile *tile_by_id(Report *report, Tileset *tileset, const xmlNode *user, uint32_t id) {
+static SourceTile *tile_by_id(Tilesets *tilesets, Tileset *tileset, const xmlNode *user,
+                              uint32_t id) {
+    Report *report = tilesets->report;
     SourceTile *tile = tileset && id < tileset->tile_count ? &tileset->tiles[id] : NULL;
     if (tile && tile->tileset) return tile;
     if (!tile || !image_is_given(image_of(tileset, tile))) {
@@ -191,24 +198,35 @@ static SourceTile *tile_by_id(Report *report, Tileset *tileset, const xmlNode *u
     tile->shape = tileset->common;
     if (tileset->sheet)
         cut_from_sheet(tileset, id, &tile->shape);
-    else if (!cut_from_image(report, tile->node, &tile->shape))
+    else if (!cut_from_image(tilesets, tile->node, &tile->shape))
         return NULL;
     tile->tileset = tileset;
     read_walls(report, tile);
     return tile;
 }
 
+// The last that starts at or before `id`. All zeros if there is none.
+static GidRange range_of(const Tilesets *tilesets, uint32_t id) {
+    size_t low = 0, high = tilesets->range_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (tilesets->ranges[middle].first_gid <= id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? tilesets->ranges[low - 1] : (GidRange){0};
+}
+
 SourceTile *tilesets_find(Tilesets *tilesets, const xmlNode *user, uint32_t gid) {
     const uint32_t id = gid & SQUARE_TILE_MASK;
-    GidRange range = {0};
-    for (uint16_t i = 0; i < tilesets->range_count && tilesets->ranges[i].first_gid <= id; i++)
-        range = tilesets->ranges[i];
-    return tile_by_id(tilesets->report, range.tileset, user, id - range.first_gid);
+    const GidRange range = range_of(tilesets, id);
+    return tile_by_id(tilesets, range.tileset, user, id - range.first_gid);
 }
 
 SourceTile *tilesets_find_in(Tilesets *tilesets, const xmlNode *reference, uint32_t gid) {
     const uint32_t first_gid = read_id(tilesets->report, reference, "firstgid");
-    return tile_by_id(tilesets->report, open_tileset(tilesets, reference), reference,
+    return tile_by_id(tilesets, open_tileset(tilesets, reference), reference,
                       (gid & SQUARE_TILE_MASK) - first_gid);
 }
 
@@ -238,7 +256,7 @@ static bool add_frame(Tilesets *tilesets, Tileset *tileset, const xmlNode *node,
     if (animated->frame_count == ANIMATION_FRAMES_MAX || art->frame_count == ART_TILE_FRAMES_MAX)
         return REFUSE(report, node, "an animation has at most %d frames, and a map %d",
                       ANIMATION_FRAMES_MAX, ART_TILE_FRAMES_MAX);
-    SourceTile *shown = tile_by_id(report, tileset, node, read_id(report, node, "tileid"));
+    SourceTile *shown = tile_by_id(tilesets, tileset, node, read_id(report, node, "tileid"));
     if (!shown) return true;
     const uint32_t duration_ms = xml_integer(report, node, "duration", 0, 0, UINT32_MAX);
     if (animated->frame_count++ == 0) animated->first_frame = (uint16_t)art->frame_count;
