@@ -107,9 +107,7 @@ const char *object_name(const MapObject *object) {
 
 ObjectTag object_tag(Report *report, const MapObject *object) {
     ObjectTag tag = {.id = xml_integer(report, object->node, "id", 0, 0, UINT32_MAX)};
-    char name[2 * OBJECT_NAME_SIZE];
-    text_copy(name, sizeof name, object_name(object));
-    if (!text_copy(tag.name, sizeof tag.name, text_trim(name)))
+    if (!text_copy(tag.name, sizeof tag.name, object_name(object)))
         report_warning(report, object->node, "the name of object %u is cut to %d bytes", tag.id,
                        OBJECT_NAME_SIZE - 1);
     text_make_plain(tag.name);

@@ -5,15 +5,13 @@
 #include <strings.h>
 
 #include "server/cook/linked_file.h"
-#include "shared/base/text.h"
 
 // It only warns, since a map made for another game may mean something else by "mode".
 static void read_mode(Cooker *cooker, const xmlNode *property) {
     Settings parsed = {0};
     Error error;
-    Path value = path_format("%s", xml_text(property, "value", ""));
     cooker->level->has_mode = settings_apply(&parsed, settings_find("server.mode", &error),
-                                             text_trim(value.text), &error);
+                                             xml_text(property, "value", ""), &error);
     cooker->level->mode = parsed.server.mode;
     if (!cooker->level->has_mode)
         report_warning(cooker->report, property, "the map's mode is left out: %s", error.text);
@@ -24,8 +22,8 @@ static bool leaves_its_folder(const char *name) {
 }
 
 static bool read_script(Cooker *cooker, const xmlNode *property) {
-    Path value = linked_name(xml_text(property, "value", ""));
-    const char *name = text_trim(value.text), *extension = strrchr(name, '.');
+    const Path value = linked_name(xml_text(property, "value", ""));
+    const char *name = value.text, *extension = strrchr(name, '.');
     if (!strpbrk(name, "./")) {
         *cooker->script = path_format("%s", name);
     } else if (!extension || strcasecmp(extension, ".lua") != 0) {

@@ -31,6 +31,7 @@ static void fill_standard_streams(void) {
 }
 
 static void prepare_process(void) {
+    memory_prepare();
     fill_standard_streams();
     const struct sigaction stop = {.sa_handler = note_stop};
     sigaction(SIGINT, &stop, NULL);

@@ -1,7 +1,5 @@
 // The real server beside a mock of Agones' sidecar.
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tests/support/mock_sidecar.h"
@@ -82,28 +80,23 @@ static void health_stops_while_the_main_loop_does(void **state) {
     Party *party = *state;
     MockSidecar *mock = mock_sidecar_create();
     mock_sidecar_start(mock, "{'state':'Scheduled'}");
-    const Path path = scratch_path(&party->scratch, "events");
-    assert_int_equal(mkfifo(path.text, 0600), 0);
-    const int events = open(path.text, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    Process *server = party_start(party, "tickwarp-server",
-                                  ARGS("--bind=127.0.0.1", "--port=0", "--events", path.text));
+    Process *server = party_host(party, NO_ARGS);
     mock_sidecar_await_more(mock, "POST /health", 2); // Empty and asleep, but healthy.
 
-    char bytes[4096] = {0};
-    while (write(events, bytes, 1) > 0) {
-    }
-    process_type(server, "status");
+    // As another server would hold it while it changes the bans.
+    const int lock =
+        file_lock(scratch_path(&party->scratch, "server-home/.local/share/tickwarp").text);
+    assert_true(lock >= 0);
+    process_type(server, "ban 192.0.2.7");
     // The report of the last pass may be under way, or still to come.
     mock_sidecar_await_more(mock, "GET /gameserver", 2);
     const size_t reports = mock_sidecar_count(mock, "POST /health");
     mock_sidecar_await_more(mock, "GET /gameserver", 1);
     assert_int_equal(mock_sidecar_count(mock, "POST /health"), reports);
 
-    while (read(events, bytes, sizeof bytes) > 0) {
-    }
+    file_unlock(lock);
     mock_sidecar_await_more(mock, "POST /health", 1);
     stop(server, mock);
-    close(events);
 }
 
 static void the_list_stays_within_the_limit_of_agones(void **state) {

@@ -62,7 +62,7 @@ static void settings_keep_their_values(void **state) {
     assert_int_equal(settings->server.bots, 4);
     assert_int_equal(settings->server.mode, MODE_TEAMS);
     assert_int_equal(settings->server.time_limit_us, 15 * MINUTE_US);
-    assert_string_equal(settings->server.rotation, "glacier, foundry");
+    assert_string_equal(settings->server.rotation, "glacier,foundry");
     assert_int_equal(settings->server.seat_hold_us, 5 * MINUTE_US);
     assert_string_equal(settings->run.exec, "say welcome\n");
     assert_string_equal(settings->client.name, "Zoë");
