@@ -42,15 +42,19 @@ static uint16_t wire_aim(Wire *wire, uint32_t aim, uint32_t expected) {
     const uint32_t ahead = (aim - expected) % AIM_STEPS;
     const uint32_t folded = wire_small(
         wire, ahead < AIM_STEPS / 2 ? 2 * ahead : 2 * (AIM_STEPS - ahead) - 1, AIM_STEPS - 1);
-    return (uint16_t)((folded % 2 == 0 ? expected + folded / 2 : expected - (folded + 1) / 2) %
-                      AIM_STEPS);
+    const uint32_t sign = -(folded % 2); // No bits, or all: a branch on it could not be predicted.
+    return (uint16_t)((expected + (folded / 2 ^ sign)) % AIM_STEPS);
 }
 
 static void wire_input(Wire *wire, const Player *player, Input *input) {
     const Input *last = &player->input;
-    if (wire_reading(wire)) *input = *last;
-    bool keys_changed = !input_keys_equal(input, last) || input->dash != last->dash;
-    bool changed = keys_changed || input->aim != last->aim;
+    bool changed = false, keys_changed = false;
+    if (wire_reading(wire)) {
+        *input = *last;
+    } else {
+        keys_changed = !input_keys_equal(input, last) || input->dash != last->dash;
+        changed = keys_changed || input->aim != last->aim;
+    }
     wire_bool(wire, &changed);
     if (!changed) return;
     input->aim = wire_aim(wire, input->aim, (uint32_t)last->aim + player->aim_turn);

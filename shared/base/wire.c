@@ -1,5 +1,6 @@
 #include "shared/base/wire.h"
 
+#include <endian.h>
 #include <string.h>
 
 #include "shared/base/text.h"
@@ -25,53 +26,79 @@ static unsigned bit_width(uint32_t value) {
     return value == 0 ? 0 : 32 - (unsigned)__builtin_clz(value);
 }
 
-// Lowest bit first.
-static uint32_t move_bits(Wire *wire, uint32_t value, unsigned count) {
-    if (count == 0 || !has_room(wire, count)) return 0;
+// At least the next 57 bits, lowest first, with zeros for any past the end.
+static inline uint64_t peek_bits(const Wire *wire) {
+    const size_t first = wire->position_bits / 8, left = wire->capacity_bits / 8 - first;
+    uint64_t window = 0;
+    if (left >= sizeof window) {
+        memcpy(&window, wire->in + first, sizeof window);
+        window = le64toh(window);
+    } else {
+        for (size_t i = left; i-- > 0;)
+            window = window << 8 | wire->in[first + i];
+    }
+    return window >> wire->position_bits % 8;
+}
+
+static inline uint32_t read_bits(Wire *wire, unsigned count) {
+    if (!has_room(wire, count)) return 0;
+    const uint64_t bits = peek_bits(wire);
+    wire->position_bits += count;
+    return (uint32_t)(bits & ((UINT64_C(1) << count) - 1));
+}
+
+static void write_bits(Wire *wire, uint32_t value, unsigned count) {
+    if (count == 0 || !has_room(wire, count)) return;
     const size_t first = wire->position_bits / 8;
     const unsigned shift = wire->position_bits % 8;
-    const uint64_t mask = (UINT64_C(1) << count) - 1;
     wire->position_bits += count;
-    const size_t end = wire_size(wire);
-    uint64_t window = 0;
-    if (wire_reading(wire)) {
-        for (size_t i = end; i-- > first;)
-            window = window << 8 | wire->in[i];
-        return (uint32_t)(window >> shift & mask);
-    }
-    window = (value & mask) << shift | (shift > 0 ? wire->out[first] : 0);
-    for (size_t i = first; i < end; i++, window >>= 8)
+    uint64_t window = (value & ((UINT64_C(1) << count) - 1)) << shift;
+    if (shift > 0) window |= wire->out[first];
+    for (size_t i = first, end = wire_size(wire); i < end; i++, window >>= 8)
         wire->out[i] = (uint8_t)window;
-    return (uint32_t)(value & mask);
 }
 
 uint32_t wire_range(Wire *wire, uint32_t value, uint32_t min, uint32_t max) {
-    if (!wire_reading(wire) && (value < min || value > max)) wire->failed = true;
-    const uint32_t offset = move_bits(wire, value - min, bit_width(max - min));
+    if (!wire_reading(wire)) {
+        if (value < min || value > max) wire->failed = true;
+        write_bits(wire, value - min, bit_width(max - min));
+        return value;
+    }
+    const uint32_t offset = read_bits(wire, bit_width(max - min));
     if (offset > max - min) wire->failed = true;
-    if (!wire_reading(wire)) return value;
     return wire->failed ? min : min + offset;
 }
 
+// As many zeros as `value + 1` has bits below its highest, then a one, then those bits.
 uint32_t wire_small(Wire *wire, uint32_t value, uint32_t max) {
-    unsigned zeros = 0;
     if (wire_reading(wire)) {
-        while (zeros < 32 && move_bits(wire, 0, 1) == 0)
-            zeros++;
-        if (zeros == 32) wire->failed = true;
+        // No value under 2^31 needs more zeros than this, so a longer run is not counted out.
+        const uint64_t bits = peek_bits(wire);
+        const unsigned zeros = (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 31);
+        if (!has_room(wire, zeros + 1)) return 0;
+        wire->position_bits += zeros + 1;
+        value = (UINT32_C(1) << zeros | read_bits(wire, zeros)) - 1;
+        if ((bits >> zeros & 1) == 0 || value > max) wire->failed = true;
     } else if (value > max) {
         wire->failed = true;
     } else {
-        zeros = bit_width((value + 1) / 2);
-        move_bits(wire, UINT32_C(1) << zeros, zeros + 1);
+        const unsigned zeros = bit_width((value + 1) / 2);
+        write_bits(wire, UINT32_C(1) << zeros, zeros + 1);
+        write_bits(wire, value + 1, zeros);
     }
-    if (wire->failed) return 0;
-    const uint32_t coded = ((UINT32_C(1) << zeros) | move_bits(wire, value + 1, zeros)) - 1;
-    if (coded > max) wire->failed = true;
-    return wire->failed ? 0 : coded;
+    return wire->failed ? 0 : value;
 }
 
-void wire_bool(Wire *wire, bool *value) { *value = wire_range(wire, *value, 0, 1); }
+void wire_bool(Wire *wire, bool *value) {
+    if (!wire_reading(wire)) {
+        write_bits(wire, *value, 1);
+    } else if (has_room(wire, 1)) {
+        const size_t position = wire->position_bits++;
+        *value = wire->in[position / 8] >> position % 8 & 1;
+    } else {
+        *value = false;
+    }
+}
 
 void wire_u8(Wire *wire, uint8_t *value, uint8_t min, uint8_t max) {
     *value = (uint8_t)wire_range(wire, *value, min, max);

@@ -21,13 +21,6 @@ void *field_address(const World *world, FieldRef ref) {
     return first + ref.row * ref.table->row_size + ref.field->offset;
 }
 
-int64_t field_decode_number(const Field *field, const uint8_t *encoded) {
-    int64_t value = 0, modulus = 1;
-    for (size_t i = 0; i < field->size; i++, modulus *= 256)
-        value += encoded[i] * modulus;
-    return field->type == FIELD_SIGNED && value >= modulus / 2 ? value - modulus : value;
-}
-
 // Between this machine's byte order and the encoding's, either way. Compilers fold the test.
 static inline void transcribe(uint8_t *to, const uint8_t *from, size_t size, FieldType type) {
     const uint16_t one = 1;
@@ -44,14 +37,29 @@ void field_encode(const Field *field, const void *address, uint8_t *encoded) {
     transcribe(encoded, address, field->size, field->type);
 }
 
-void field_decode(const Field *field, const uint8_t *encoded, void *address) {
-    transcribe(address, encoded, field->size, field->type);
+static inline void transcribe_run(uint8_t *to, size_t to_stride, const uint8_t *from,
+                                  size_t from_stride, size_t count, size_t size, FieldType type) {
+    for (size_t i = 0; i < count; i++)
+        transcribe(to + i * to_stride, from + i * from_stride, size, type);
 }
 
-static inline void encode_run(uint8_t *to, const uint8_t *from, size_t stride, size_t count,
-                              size_t size, FieldType type) {
-    for (size_t i = 0; i < count; i++)
-        transcribe(to + i * size, from + i * stride, size, type);
+// With the size a constant, each value is one load and one store.
+static void transcribe_column(uint8_t *to, size_t to_stride, const uint8_t *from,
+                              size_t from_stride, size_t count, const Field *field) {
+    if (field->size == 1)
+        transcribe_run(to, to_stride, from, from_stride, count, 1, field->type);
+    else if (field->size == 2)
+        transcribe_run(to, to_stride, from, from_stride, count, 2, field->type);
+    else if (field->size == 4)
+        transcribe_run(to, to_stride, from, from_stride, count, 4, field->type);
+    else
+        transcribe_run(to, to_stride, from, from_stride, count, field->size, field->type);
+}
+
+void column_decode(const Table *table, const Field *field, const uint8_t *encoded, Rows rows) {
+    if (rows.count == 0) return;
+    transcribe_column((uint8_t *)rows.first + field->offset, table->row_size, encoded, field->size,
+                      rows.count, field);
 }
 
 static void encode_column(const Table *table, const Field *field, Rows rows, EncodingSink *sink,
@@ -61,15 +69,7 @@ static void encode_column(const Table *table, const Field *field, Rows rows, Enc
     for (size_t row = 0; row < rows.count; row += batch) {
         const uint8_t *from = (const uint8_t *)rows.first + row * stride + field->offset;
         const size_t count = MIN(batch, rows.count - row);
-        // With the size a constant, each value is one load and one store.
-        if (field->size == 1)
-            encode_run(buffer, from, stride, count, 1, field->type);
-        else if (field->size == 2)
-            encode_run(buffer, from, stride, count, 2, field->type);
-        else if (field->size == 4)
-            encode_run(buffer, from, stride, count, 4, field->type);
-        else
-            encode_run(buffer, from, stride, count, field->size, field->type);
+        transcribe_column(buffer, field->size, from, stride, count, field);
         sink(context, buffer, count * field->size);
     }
 }

@@ -52,10 +52,18 @@ typedef struct {
 
 FieldText field_name(FieldRef ref); // Such as "pawns[3].health".
 void *field_address(const World *world, FieldRef ref);
-// An encoded number. One of 8 bytes has no range, and is not for this.
-int64_t field_decode_number(const Field *field, const uint8_t *encoded);
 void field_encode(const Field *field, const void *address, uint8_t *encoded);
-void field_decode(const Field *field, const uint8_t *encoded, void *address);
+// Stores one field of every row, from its values side by side.
+void column_decode(const Table *table, const Field *field, const uint8_t *encoded, Rows rows);
+
+// An encoded number. One of 8 bytes has no range, and is not for this.
+static inline int64_t field_decode_number(const Field *field, const uint8_t *encoded) {
+    int64_t value = 0, modulus = 1;
+    for (size_t i = 0; i < field->size; i++, modulus *= 256)
+        value += encoded[i] * modulus;
+    const int64_t sign = field->type == FIELD_SIGNED ? modulus / 2 : 0;
+    return (value ^ sign) - sign;
+}
 
 // The encoding is little-endian, with no padding. It goes column by column, which makes for tight
 // loops and puts like values side by side for the compressor.

@@ -11,6 +11,7 @@
 #include "shared/sim/paths.h"
 #include "shared/sim/rules/tuning.h"
 #include "shared/sim/search.h"
+#include "shared/sim/vicinity.h"
 #include "shared/sim/walls.h"
 #include "tests/support/arena.h"
 
@@ -101,12 +102,12 @@ static void test_a_ray_stops_just_short_of_the_first_wall(void **state) {
 
 static void test_the_grid_finds_each_neighbour_once_even_where_it_wraps(void **state) {
     (void)state;
-    enum { ITEMS = 30, REACH = PX(32), RADIUS = PX(12) };
+    enum { ITEMS = 30, REACH = PX(27), RADIUS = PX(12) };
     Random random = {3};
     Level *level = rubble(&random);
     Grid grid = grid_create(level, ITEMS, REACH);
-    assert_true(grid.side_buckets << grid.bucket_shift < WIDTH * CELL_SUBPX);
-    Search search = search_create(1, ITEMS);
+    assert_true(grid.side_buckets * 2 * REACH < WIDTH * CELL_SUBPX);
+    SearchRoom room = search_room_create(1, ITEMS);
     for (int32_t round = 0; round < 3000; round++) {
         const Vec centre = random_vec(&random, 0, WIDTH * CELL_SUBPX);
         const int32_t wide = random_between(&random, 0, GRID_GATHER_REACHES * REACH);
@@ -121,16 +122,73 @@ static void test_the_grid_finds_each_neighbour_once_even_where_it_wraps(void **s
         }
         const GridItem *found[ITEMS];
         assert_int_equal(grid_gather(&grid, centre, wide, found, ITEMS), within_wide);
-        const uint16_t quota = round % 2 ? ITEMS : 2;
-        search_add(
-            &search, &grid,
-            (Probe){
-                .place = centre, .radius_subpx = REACH - RADIUS, .ignored_id = 0, .quota = quota});
-        assert_int_equal(search_run(&search, &grid), MIN(touching, quota));
+        const uint8_t quota = round % 2 ? ITEMS : 2;
+        Search search = search_begin(&room, &grid);
+        search_add(&search, (Probe){.place = centre,
+                                    .radius_subpx = REACH - RADIUS,
+                                    .ignored_id = 0,
+                                    .quota = quota});
+        assert_int_equal(search_run(search), MIN(touching, quota));
     }
-    search_destroy(&search);
+    search_room_destroy(&room);
     grid_destroy(&grid);
     arena_destroy(level);
+}
+
+static void check_vicinity_of_walls(const Vicinity *vicinity, const Level *level) {
+    for (int32_t y = -1; y <= HEIGHT + 1; y++) {
+        for (int32_t x = -1; x <= WIDTH + 1; x++) {
+            const bool walled = level_solid(level, x - 1, y - 1) || level_solid(level, x, y - 1) ||
+                                level_solid(level, x - 1, y) || level_solid(level, x, y);
+            const Vec corner = {x * CELL_SUBPX, y * CELL_SUBPX};
+            const Vec first = vec_sub(corner, (Vec){CELL_SUBPX / 2, CELL_SUBPX / 2});
+            const Vec last = vec_add(first, (Vec){CELL_SUBPX - 1, CELL_SUBPX - 1});
+            assert_int_equal(vicinity_has_wall(vicinity, first), walled);
+            assert_int_equal(vicinity_has_wall(vicinity, last), walled);
+            assert_int_equal(vicinity_has_anything_midway(vicinity, first, last), walled);
+        }
+    }
+}
+
+static void test_the_vicinity_has_a_wall_just_where_one_is_by_the_nearest_corner(void **state) {
+    (void)state;
+    Random random = {5};
+    Level *level = rubble(&random);
+    const Walls walls = level_walls(level);
+    Vicinity vicinity = vicinity_create(&walls);
+    for (int32_t round = 0; round < 100; round++) {
+        check_vicinity_of_walls(&vicinity, level);
+        const Cell a = random_open_cell(level, &random), b = random_open_cell(level, &random);
+        const Area area = {(uint16_t)MIN(a.x, b.x), (uint16_t)MIN(a.y, b.y),
+                           (uint16_t)(abs(a.x - b.x) + 1), (uint16_t)(abs(a.y - b.y) + 1)};
+        for (int32_t i = 0; i < CELLS; i++)
+            if (area_holds(area, i % WIDTH, i / WIDTH))
+                level->solid[i] = random_below(&random, 4) == 0;
+        vicinity_update_walls(&vicinity, &walls, area);
+    }
+    vicinity_destroy(&vicinity);
+    arena_destroy(level);
+}
+
+static void test_the_vicinity_has_each_body_within_its_reach_until_it_is_forgotten(void **state) {
+    (void)state;
+    Random random = {6};
+    const uint8_t floor[CELLS] = {0};
+    const Walls walls = {WIDTH, HEIGHT, floor};
+    Vicinity vicinity = vicinity_create(&walls);
+    for (int32_t round = 0; round < 2000; round++) {
+        const Vec place = random_vec(&random, 0, HEIGHT * CELL_SUBPX - 1);
+        const int32_t reach = random_between(&random, CELL_SUBPX / 2, CELL_SUBPX);
+        vicinity_add_body(&vicinity, place, reach);
+        for (int32_t i = 0; i < 9; i++) {
+            const Vec near = vec_add(place, (Vec){(i % 3 - 1) * reach, (i / 3 - 1) * reach});
+            assert_true(vicinity_has_anything_midway(&vicinity, near, near));
+        }
+        vicinity_forget_bodies(&vicinity);
+        assert_int_equal(vicinity_has_anything_midway(&vicinity, place, place),
+                         vicinity_has_wall(&vicinity, place));
+    }
+    vicinity_destroy(&vicinity);
 }
 
 // Goals are at 0 and the rest at CELLS, until nothing gets any nearer.
@@ -197,6 +255,8 @@ int main(void) {
         cmocka_unit_test(test_a_circle_never_sinks_into_a_wall),
         cmocka_unit_test(test_a_ray_stops_just_short_of_the_first_wall),
         cmocka_unit_test(test_the_grid_finds_each_neighbour_once_even_where_it_wraps),
+        cmocka_unit_test(test_the_vicinity_has_a_wall_just_where_one_is_by_the_nearest_corner),
+        cmocka_unit_test(test_the_vicinity_has_each_body_within_its_reach_until_it_is_forgotten),
         cmocka_unit_test(test_a_path_field_leads_downhill_from_every_cell_in_its_radius),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -216,7 +216,7 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
         world_step(world, &frame, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0x93990ec2633bf5b3));
+    assert_int_equal(world_hash(world), UINT64_C(0x1b2f3806130673f7));
     world_destroy(world);
     arena_destroy(level);
 }

@@ -36,7 +36,6 @@ void rules_on_join(World *world, const FrameCommand *join) {
     const bool has_spot =
         (spot.x > 0 || spot.y > 0) && !walls_solid(&world->walls, cell_at(spot).x, cell_at(spot).y);
     if (!has_spot && join->portal == NO_PORTAL && join->kit.health == 0) return;
-    bodies_index(world); // The last tick's may be full, of some who have since left.
     const Marker place = arrival_place(world, join->portal, world->tick);
     pawn_revive(world, join->seat, &place);
     equip(&world->pawns[join->seat], &join->kit);

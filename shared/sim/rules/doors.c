@@ -10,6 +10,7 @@ static void stamp(World *world, uint8_t index) {
     for (int32_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
         for (int32_t x = area.x_cell; x < area.x_cell + area.width_cells; x++)
             world->scratch->solid[y * level->width_cells + x] = shut || level_solid(level, x, y);
+    vicinity_update_walls(&world->scratch->vicinity, &world->walls, area);
     pathfinder_set_door(world->scratch->pathfinder, level, area, shut);
 }
 
@@ -21,6 +22,7 @@ void doors_derive(World *world) {
 void doors_create(World *world) {
     const Level *level = world->level;
     world->walls = level_walls(level);
+    world->scratch->vicinity = vicinity_create(&world->walls);
     world->doors = NEW(DoorState, level->door_count);
     if (level->door_count == 0) return;
     world->walls.solid = world->scratch->solid =
@@ -84,7 +86,7 @@ void door_set(const Play *play, uint8_t index, bool shut) {
     *door = (DoorState){shut, (uint8_t)(DOOR_SLIDE_TICKS - door->sliding_ticks)};
     stamp(world, index);
     if (shut) clear_doorway(world, area);
-    creatures_spread_scents(world); // Now, as a world loaded from a snapshot of this tick would.
+    world->scratch->scent_field_stale = true;
     play_report(play, area_centre(area),
                 (WorldEvent){.kind = EVENT_DOOR,
                              .actor = NO_SEAT,

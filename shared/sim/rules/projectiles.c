@@ -1,4 +1,4 @@
-// A projectile's flight, and what happens at its end.
+// Whether a projectile's flight ends, and what happens if so.
 #include "shared/sim/rules/play.h"
 
 static bool can_be_hit(const World *world, Actor actor, uint16_t shooter) {
@@ -8,18 +8,15 @@ static bool can_be_hit(const World *world, Actor actor, uint16_t shooter) {
 // A body that the move from `from` to `to` touches, or NO_ACTOR. A move is shorter than a body is
 // wide, so any of them will do for the first, and a crowd need not be searched to its end.
 static Actor body_in_the_way(const World *world, uint16_t owner, Vec from, Vec *to) {
-    const Grid *grid = &world->scratch->bodies;
     const Vec move = vec_sub(*to, from), middle = vec_midpoint(from, *to);
-    for (GridLink link = grid_first(grid, middle); link; link = grid_next(grid, link)) {
-        const GridItem *item = grid_item(grid, link);
-        if (!vec_within(vec_sub(item->place, middle), item->radius_subpx + PROJECTILE_SWEEP))
-            continue;
+    for (GridWalk walk = grid_walk(flight_targets(world, owner), middle); walk.link;) {
+        const GridItem *item = grid_next(&walk);
+        if (!grid_item_touches(item, middle, PROJECTILE_SWEEP)) continue;
         if (item->id == owner || !can_be_hit(world, item->id, owner)) continue;
         const int64_t along = vec_dot(vec_sub(item->place, from), move);
         const int64_t whole = MAX(vec_dot(move, move), 1);
         const Vec nearest = vec_add(from, vec_scale(move, CLAMP(along, 0, whole), whole));
-        if (!vec_within(vec_sub(item->place, nearest), item->radius_subpx + PROJECTILE_RADIUS))
-            continue;
+        if (!grid_item_touches(item, nearest, PROJECTILE_RADIUS)) continue;
         *to = nearest;
         return item->id;
     }
@@ -75,39 +72,14 @@ static void end_flight(const Play *play, const Projectile *projectile, Vec place
 // Returns whether the move that it has just made was its last.
 static bool meets_its_end(const Play *play, const Projectile *projectile) {
     Vec to = body_place(&projectile->body);
-    const Vec from = vec_sub(to, body_velocity(&projectile->body));
-    const bool at_wall = walls_clip(&play->world->walls, from, &to);
+    const Vec from = body_last_place(&projectile->body);
+    const bool at_wall =
+        vicinity_has_wall(&play->world->scratch->vicinity, vec_midpoint(from, to)) &&
+        walls_clip(&play->world->walls, from, &to);
     const Actor victim = body_in_the_way(play->world, projectile->owner, from, &to);
     if (!at_wall && victim == NO_ACTOR && projectile->life_ticks > 0) return false;
     end_flight(play, projectile, to, victim, at_wall);
     return true;
-}
-
-// Moves them all, and marks the few that are near a wall, a body or the end of their range.
-static void advance(World *world) {
-    // Local copies, which the compiler knows that the stores in the loop leave alone.
-    const Walls walls = world->walls;
-    const Grid bodies = world->scratch->bodies;
-    Search search = world->scratch->search;
-    bool *eventful = world->scratch->eventful;
-    Projectile *projectile = world->projectiles;
-    for (uint32_t i = 0, count = world->projectile_count; i < count; i++, projectile++) {
-        const Vec from = body_place(&projectile->body);
-        const Vec to = vec_add(from, body_velocity(&projectile->body));
-        projectile->body.x_subpx = to.x;
-        projectile->body.y_subpx = to.y;
-        projectile->life_ticks--;
-        search_add(&search, &bodies,
-                   (Probe){.place = vec_midpoint(from, to),
-                           .radius_subpx = PROJECTILE_SWEEP,
-                           .tag = (uint16_t)i,
-                           .ignored_id = projectile->owner,
-                           .quota = 1});
-        eventful[i] = walls_touch_box(&walls, from, to) | (projectile->life_ticks == 0);
-    }
-    const uint32_t contact_count = search_run(&search, &world->scratch->bodies);
-    for (uint32_t i = 0; i < contact_count; i++)
-        eventful[search.contacts[i].tag] = true;
 }
 
 static void remove_projectile(World *world, uint32_t index) {
@@ -117,10 +89,10 @@ static void remove_projectile(World *world, uint32_t index) {
 // Backwards, so that the one that fills a gap has already had its turn.
 void projectiles_fly(const Play *play) {
     World *world = play->world;
-    advance(world);
-    const bool *eventful = world->scratch->eventful;
-    for (uint32_t i = world->projectile_count; i-- > 0;)
-        if (eventful[i] && meets_its_end(play, &world->projectiles[i])) remove_projectile(world, i);
+    const uint16_t *listed = world->scratch->shortlist;
+    for (size_t i = flight_advance(world); i-- > 0;)
+        if (meets_its_end(play, &world->projectiles[listed[i]]))
+            remove_projectile(world, listed[i]);
 }
 
 void projectiles_remove_in(World *world, Area area) {
