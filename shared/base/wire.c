@@ -70,34 +70,32 @@ uint32_t wire_range(Wire *wire, uint32_t value, uint32_t min, uint32_t max) {
 }
 
 // As many zeros as `value + 1` has bits below its highest, then a one, then those bits.
-uint32_t wire_small(Wire *wire, uint32_t value, uint32_t max) {
-    if (wire_reading(wire)) {
-        // No value under 2^31 needs more zeros than this, so a longer run is not counted out.
-        const uint64_t bits = peek_bits(wire);
-        const unsigned zeros = (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 31);
-        if (!has_room(wire, zeros + 1)) return 0;
-        wire->position_bits += zeros + 1;
-        value = (UINT32_C(1) << zeros | read_bits(wire, zeros)) - 1;
-        if ((bits >> zeros & 1) == 0 || value > max) wire->failed = true;
-    } else if (value > max) {
-        wire->failed = true;
-    } else {
-        const unsigned zeros = bit_width((value + 1) / 2);
-        write_bits(wire, UINT32_C(1) << zeros, zeros + 1);
-        write_bits(wire, value + 1, zeros);
-    }
+static uint32_t read_small(Wire *wire, uint32_t max) {
+    // No value under 2^31 needs more zeros than this, so a longer run is not counted out.
+    const uint64_t bits = peek_bits(wire);
+    const unsigned zeros = (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 31);
+    if (!has_room(wire, 2 * zeros + 1)) return 0;
+    wire->position_bits += zeros + 1;
+    const uint32_t highest = UINT32_C(1) << zeros;
+    const uint32_t value = (highest | ((uint32_t)peek_bits(wire) & (highest - 1))) - 1;
+    wire->position_bits += zeros;
+    wire->failed = !(bits & highest) || value > max;
     return wire->failed ? 0 : value;
 }
 
-void wire_bool(Wire *wire, bool *value) {
-    if (!wire_reading(wire)) {
-        write_bits(wire, *value, 1);
-    } else if (has_room(wire, 1)) {
-        const size_t position = wire->position_bits++;
-        *value = wire->in[position / 8] >> position % 8 & 1;
-    } else {
-        *value = false;
+static uint32_t write_small(Wire *wire, uint32_t value, uint32_t max) {
+    if (value > max) {
+        wire->failed = true;
+        return 0;
     }
+    const unsigned zeros = bit_width((value + 1) / 2);
+    write_bits(wire, UINT32_C(1) << zeros, zeros + 1);
+    write_bits(wire, value + 1, zeros);
+    return wire->failed ? 0 : value;
+}
+
+uint32_t wire_small(Wire *wire, uint32_t value, uint32_t max) {
+    return wire_reading(wire) ? read_small(wire, max) : write_small(wire, value, max);
 }
 
 void wire_u8(Wire *wire, uint8_t *value, uint8_t min, uint8_t max) {

@@ -27,12 +27,21 @@ uint32_t wire_range(Wire *wire, uint32_t value, uint32_t min, uint32_t max);
 uint32_t wire_small(Wire *wire, uint32_t value, uint32_t max);
 
 #define WIRE_ENUM(wire, field, count) ((field) = wire_range(wire, field, 0, (count)-1))
-void wire_bool(Wire *wire, bool *value);
 void wire_u8(Wire *wire, uint8_t *value, uint8_t min, uint8_t max);
 void wire_u16(Wire *wire, uint16_t *value, uint16_t min, uint16_t max);
 void wire_u32(Wire *wire, uint32_t *value, uint32_t min, uint32_t max);
 void wire_i32(Wire *wire, int32_t *value, int32_t min, int32_t max);
 void wire_u64(Wire *wire, uint64_t *value);
+
+// Inline, since most of what a frame holds is flags.
+static inline void wire_bool(Wire *wire, bool *value) {
+    if (wire_reading(wire) && !wire->failed && wire->position_bits < wire->capacity_bits) {
+        *value = wire->in[wire->position_bits / 8] >> wire->position_bits % 8 & 1;
+        wire->position_bits++;
+    } else {
+        *value = wire_range(wire, *value, 0, 1);
+    }
+}
 
 // These start on a whole byte.
 void wire_bytes(Wire *wire, uint8_t *data, size_t size);

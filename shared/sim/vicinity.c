@@ -2,46 +2,55 @@
 
 #include "shared/base/memory.h"
 
-static uint64_t eight_cells(const uint8_t *first) {
-    uint64_t cells;
-    memcpy(&cells, first, sizeof cells);
-    return cells;
+// Of the eight cells from `x`, a bit for each that is solid, or has a solid one above it.
+static uint32_t solid_across(const Walls *walls, int32_t x, int32_t y) {
+    return walls_eight(walls, x, y - 1) | walls_eight(walls, x, y);
 }
 
-// The corners between two rows of cells, from `x` to before `end`. Eight at a time, since a map may
-// have millions.
-static void survey_row(bool *walled, const uint8_t *above, const uint8_t *below, size_t x,
-                       size_t end) {
-    for (; x + sizeof(uint64_t) <= end; x += sizeof(uint64_t)) {
-        const uint64_t any = eight_cells(&above[x - 1]) | eight_cells(&above[x]) |
-                             eight_cells(&below[x - 1]) | eight_cells(&below[x]);
-        memcpy(&walled[x], &any, sizeof any);
-    }
-    for (; x < end; x++)
-        walled[x] = above[x - 1] | above[x] | below[x - 1] | below[x];
-}
-
-// The corners on the map's edge stay as they are, since all that lies outside is solid.
+// A cell's own corner is the one at its top left.
 void vicinity_update_walls(Vicinity *vicinity, const Walls *walls, Area changed) {
-    const size_t width = walls->width_cells, height = walls->height_cells;
-    const size_t end_x = MIN(changed.x_cell + changed.width_cells + 1U, width);
-    const size_t end_y = MIN(changed.y_cell + changed.height_cells + 1U, height);
-    bool *origin = &vicinity->walled[vicinity_corner(vicinity, (Vec){0, 0})];
-    for (size_t y = MAX(changed.y_cell, 1U); y < end_y; y++)
-        survey_row(&origin[y * vicinity->width_corners], &walls->solid[(y - 1) * width],
-                   &walls->solid[y * width], MAX(changed.x_cell, 1U), end_x);
+    const int32_t left = changed.x_cell / 8 * 8, right = changed.x_cell + changed.width_cells;
+    for (int32_t y = changed.y_cell; y <= changed.y_cell + changed.height_cells; y++) {
+        const Vec first = {left * CELL_SUBPX, y * CELL_SUBPX};
+        size_t at = vicinity_line(first.y) * vicinity->row_bytes + vicinity_line(first.x) / 8;
+        uint32_t before = solid_across(walls, left - 8, y);
+        for (int32_t x = left; x <= right; x += 8, at++) {
+            const uint32_t cells = solid_across(walls, x, y);
+            vicinity->anything[at] = vicinity->walls[at] =
+                (uint8_t)(cells | cells << 1 | before >> 7);
+            before = cells;
+        }
+    }
 }
 
-// A border of one corner spares every bounds check.
-Vicinity vicinity_create(const Walls *walls) {
-    const size_t width = walls->width_cells + 3U, count = width * (walls->height_cells + 3U);
-    Vicinity vicinity = {width, NEW(bool, count), NEW(uint8_t, count), 1};
-    memset(vicinity.walled, true, count);
+Vicinity vicinity_create(const Walls *walls, uint32_t bodies_max) {
+    const size_t row_bytes = (walls->width_cells + 2U * VICINITY_BORDER_CORNERS) / 8 + 1;
+    const size_t size = row_bytes * (walls->height_cells + 2U * VICINITY_BORDER_CORNERS);
+    Vicinity vicinity = {.row_bytes = row_bytes,
+                         .walls = NEW(uint8_t, size),
+                         .anything = NEW(uint8_t, size),
+                         .additions = NEW(uint32_t, bodies_max)};
+    memset(vicinity.walls, UINT8_MAX, size);
+    memset(vicinity.anything, UINT8_MAX, size);
     vicinity_update_walls(&vicinity, walls, (Area){0, 0, walls->width_cells, walls->height_cells});
     return vicinity;
 }
 
 void vicinity_destroy(Vicinity *vicinity) {
-    memory_free(vicinity->walled);
-    memory_free(vicinity->stamps);
+    memory_free(vicinity->walls);
+    memory_free(vicinity->anything);
+    memory_free(vicinity->additions);
+}
+
+// One by one, so that the cost follows the population rather than the map.
+void vicinity_remove_bodies(Vicinity *vicinity) {
+    const Vicinity local = *vicinity; // It can stay in registers.
+    for (size_t i = 0; i < local.body_count; i++) {
+        const size_t top = local.additions[i], middle = top + local.row_bytes,
+                     bottom = middle + local.row_bytes;
+        memcpy(&local.anything[top], &local.walls[top], 2);
+        memcpy(&local.anything[middle], &local.walls[middle], 2);
+        memcpy(&local.anything[bottom], &local.walls[bottom], 2);
+    }
+    vicinity->body_count = 0;
 }

@@ -1,10 +1,11 @@
 // Whether a wall or a body may be near a place, in one look-up. Most moves are in the open, and
-// this is all that they cost. A yes may be wrong, but never a no.
+// this is all that they cost.
 //
-// It is kept for each corner at which four cells meet. A place is at least half a cell inside the
-// four cells of the corner nearest to it.
+// It has a bit for each corner at which four cells meet, so that a large map still fits the cache.
+// A place is at least half a cell inside the four cells of the corner nearest to it.
 #pragma once
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -12,57 +13,64 @@
 
 #include "shared/sim/walls.h"
 
-enum { WALL_VICINITY_SUBPX = CELL_SUBPX / 2 };                // On each axis.
-enum { VICINITY_OFFSET_SUBPX = CELL_SUBPX + CELL_SUBPX / 2 }; // Skips the border, and rounds.
+enum {
+    WALL_VICINITY_SUBPX = CELL_SUBPX / 2, // On each axis.
+    VICINITY_BORDER_CORNERS = 8,          // It spares every bounds check, and is a whole byte.
+    VICINITY_ORIGIN_SUBPX = VICINITY_BORDER_CORNERS * CELL_SUBPX + CELL_SUBPX / 2,
+};
 
 typedef struct {
-    size_t width_corners;
-    bool *walled;
-    uint8_t *stamps; // Where a body is near, they equal
-    uint8_t stamp;   // this one. Changing it forgets every body at no cost.
+    size_t row_bytes, body_count;
+    uint8_t *walls;
+    uint8_t *anything;   // The same, and the bodies.
+    uint32_t *additions; // For each body, the first byte that it changed.
 } Vicinity;
 
-Vicinity vicinity_create(const Walls *walls);
+Vicinity vicinity_create(const Walls *walls, uint32_t bodies_max);
 void vicinity_destroy(Vicinity *vicinity);
 void vicinity_update_walls(Vicinity *vicinity, const Walls *walls, Area changed);
+void vicinity_remove_bodies(Vicinity *vicinity);
 
 // The column of an x, or the row of a y, that is at most a cell outside the map.
 static inline size_t vicinity_line(int32_t coordinate) {
-    return (uint32_t)(coordinate + VICINITY_OFFSET_SUBPX) / CELL_SUBPX;
+    return (uint32_t)(coordinate + VICINITY_ORIGIN_SUBPX) / CELL_SUBPX;
 }
 
-static inline size_t vicinity_corner(const Vicinity *vicinity, Vec place) {
-    return vicinity_line(place.y) * vicinity->width_corners + vicinity_line(place.x);
+static inline bool vicinity_bit(const Vicinity *vicinity, const uint8_t *bits, size_t column,
+                                size_t row) {
+    uint32_t word; // Shifting a whole word needs no mask.
+    memcpy(&word, &bits[row * vicinity->row_bytes + column / 32 * sizeof word], sizeof word);
+    return le32toh(word) >> column % 32 & 1;
 }
 
 static inline bool vicinity_has_wall(const Vicinity *vicinity, Vec place) {
-    return vicinity->walled[vicinity_corner(vicinity, place)];
+    return vicinity_bit(vicinity, vicinity->walls, vicinity_line(place.x), vicinity_line(place.y));
 }
 
-// A wall or a body. Halving the sum along with the rest spares the rounding of a midpoint.
+// Halving the sum along with the rest spares the rounding of a midpoint.
 static inline bool vicinity_has_anything_midway(const Vicinity *vicinity, Vec a, Vec b) {
-    const size_t corner = (uint32_t)(a.y + b.y + 2 * VICINITY_OFFSET_SUBPX) / (2 * CELL_SUBPX) *
-                              vicinity->width_corners +
-                          (uint32_t)(a.x + b.x + 2 * VICINITY_OFFSET_SUBPX) / (2 * CELL_SUBPX);
-    return vicinity->walled[corner] | (vicinity->stamps[corner] == vicinity->stamp);
+    return vicinity_bit(vicinity, vicinity->anything,
+                        (uint32_t)(a.x + b.x + 2 * VICINITY_ORIGIN_SUBPX) / (2 * CELL_SUBPX),
+                        (uint32_t)(a.y + b.y + 2 * VICINITY_ORIGIN_SUBPX) / (2 * CELL_SUBPX));
 }
 
-static inline void vicinity_forget_bodies(Vicinity *vicinity) {
-    vicinity->stamp = (uint8_t)(vicinity->stamp % UINT8_MAX + 1); // Never 0, as they all start.
+static inline void vicinity_set_bits(uint8_t *two_bytes, uint16_t bits) {
+    uint16_t both;
+    memcpy(&both, two_bytes, sizeof both);
+    both |= htole16(bits);
+    memcpy(two_bytes, &both, sizeof both);
 }
 
 // The reach is from half a cell to a whole one, so it spans two or three corners each way.
-static inline void vicinity_add_body(const Vicinity *vicinity, Vec place, int32_t reach_subpx) {
-    const size_t width = vicinity->width_corners;
+static inline void vicinity_add_body(Vicinity *vicinity, Vec place, int32_t reach_subpx) {
     const size_t left = vicinity_line(place.x - reach_subpx),
-                 right = vicinity_line(place.x + reach_subpx) - 1;
-    uint8_t *top = &vicinity->stamps[vicinity_line(place.y - reach_subpx) * width];
-    uint8_t *bottom = &vicinity->stamps[vicinity_line(place.y + reach_subpx) * width];
-    const uint16_t pair = (uint16_t)(vicinity->stamp * 0x101);
-    memcpy(top + left, &pair, sizeof pair);
-    memcpy(top + right, &pair, sizeof pair);
-    memcpy(top + width + left, &pair, sizeof pair);
-    memcpy(top + width + right, &pair, sizeof pair);
-    memcpy(bottom + left, &pair, sizeof pair);
-    memcpy(bottom + right, &pair, sizeof pair);
+                 right = vicinity_line(place.x + reach_subpx);
+    const size_t top = vicinity_line(place.y - reach_subpx),
+                 bottom = vicinity_line(place.y + reach_subpx);
+    const uint16_t bits = (uint16_t)((4 * (right - left) - 1) << left % 8); // 0b11 or 0b111.
+    const size_t first = top * vicinity->row_bytes + left / 8;
+    vicinity_set_bits(&vicinity->anything[first], bits);
+    vicinity_set_bits(&vicinity->anything[first + vicinity->row_bytes], bits);
+    vicinity_set_bits(&vicinity->anything[bottom * vicinity->row_bytes + left / 8], bits);
+    vicinity->additions[vicinity->body_count++] = (uint32_t)first;
 }

@@ -155,7 +155,7 @@ static void test_the_vicinity_has_a_wall_just_where_one_is_by_the_nearest_corner
     Random random = {5};
     Level *level = rubble(&random);
     const Walls walls = level_walls(level);
-    Vicinity vicinity = vicinity_create(&walls);
+    Vicinity vicinity = vicinity_create(&walls, 1);
     for (int32_t round = 0; round < 100; round++) {
         check_vicinity_of_walls(&vicinity, level);
         const Cell a = random_open_cell(level, &random), b = random_open_cell(level, &random);
@@ -170,12 +170,12 @@ static void test_the_vicinity_has_a_wall_just_where_one_is_by_the_nearest_corner
     arena_destroy(level);
 }
 
-static void test_the_vicinity_has_each_body_within_its_reach_until_it_is_forgotten(void **state) {
+static void test_the_vicinity_has_each_body_within_its_reach_until_it_is_removed(void **state) {
     (void)state;
     Random random = {6};
     const uint8_t floor[CELLS] = {0};
     const Walls walls = {WIDTH, HEIGHT, floor};
-    Vicinity vicinity = vicinity_create(&walls);
+    Vicinity vicinity = vicinity_create(&walls, 1);
     for (int32_t round = 0; round < 2000; round++) {
         const Vec place = random_vec(&random, 0, HEIGHT * CELL_SUBPX - 1);
         const int32_t reach = random_between(&random, CELL_SUBPX / 2, CELL_SUBPX);
@@ -184,7 +184,7 @@ static void test_the_vicinity_has_each_body_within_its_reach_until_it_is_forgott
             const Vec near = vec_add(place, (Vec){(i % 3 - 1) * reach, (i / 3 - 1) * reach});
             assert_true(vicinity_has_anything_midway(&vicinity, near, near));
         }
-        vicinity_forget_bodies(&vicinity);
+        vicinity_remove_bodies(&vicinity);
         assert_int_equal(vicinity_has_anything_midway(&vicinity, place, place),
                          vicinity_has_wall(&vicinity, place));
     }
@@ -256,7 +256,7 @@ int main(void) {
         cmocka_unit_test(test_a_ray_stops_just_short_of_the_first_wall),
         cmocka_unit_test(test_the_grid_finds_each_neighbour_once_even_where_it_wraps),
         cmocka_unit_test(test_the_vicinity_has_a_wall_just_where_one_is_by_the_nearest_corner),
-        cmocka_unit_test(test_the_vicinity_has_each_body_within_its_reach_until_it_is_forgotten),
+        cmocka_unit_test(test_the_vicinity_has_each_body_within_its_reach_until_it_is_removed),
         cmocka_unit_test(test_a_path_field_leads_downhill_from_every_cell_in_its_radius),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,7 +22,6 @@ void doors_derive(World *world) {
 void doors_create(World *world) {
     const Level *level = world->level;
     world->walls = level_walls(level);
-    world->scratch->vicinity = vicinity_create(&world->walls);
     world->doors = NEW(DoorState, level->door_count);
     if (level->door_count == 0) return;
     world->walls.solid = world->scratch->solid =

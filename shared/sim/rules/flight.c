@@ -8,33 +8,39 @@ static_assert(PROJECTILE_SPEED_MAX / 2 < WALL_VICINITY_SUBPX &&
                   BALL_RADIUS + PROJECTILE_SWEEP <= CELL_SUBPX,
               "the vicinity of the middle of a move must cover all of it");
 
+// In a free-for-all, the one side is TEAM_NONE.
 static bool has_side(const World *world, Team side) {
-    return world->match.mode == MODE_TEAMS ? side != TEAM_NONE
-                                           : world->match.mode == MODE_COOP && side == TEAM_BLUE;
+    const GameMode mode = world->match.mode;
+    return mode == MODE_TEAMS ? side != TEAM_NONE
+                              : side == (mode == MODE_COOP ? TEAM_BLUE : TEAM_NONE);
 }
 
 const Grid *flight_targets(const World *world, uint16_t shooter) {
     const Team side = world->players[shooter].team;
-    return has_side(world, side) ? &world->scratch->foes[side] : &world->scratch->bodies;
+    return side != TEAM_NONE && has_side(world, side) ? &world->scratch->foes[side]
+                                                      : &world->scratch->bodies;
 }
 
 // Shots pass through allies, so a side has an index without them. Otherwise each shot in a throng
 // of friends would be tried against every one.
-static void index_foes(const World *world, Team side) {
+static const Grid *index_foes(const World *world, Team side) {
     const Grid *bodies = &world->scratch->bodies;
+    if (side == TEAM_NONE) return bodies;
     Grid *foes = &world->scratch->foes[side];
     grid_clear(foes);
     for (const GridItem *item = grid_items(bodies), *end = item + bodies->count; item < end; item++)
         if (!actor_is_pawn(item->id) || world->players[item->id].team != side)
             grid_insert(foes, item->id, item->place, item->radius_subpx);
+    return foes;
 }
 
 static void note_bodies(WorldScratch *scratch) {
-    vicinity_forget_bodies(&scratch->vicinity);
-    const Vicinity vicinity = scratch->vicinity; // A local copy can stay in registers.
+    vicinity_remove_bodies(&scratch->vicinity);
+    Vicinity vicinity = scratch->vicinity; // A local copy can stay in registers.
     const Grid *bodies = &scratch->bodies;
     for (const GridItem *item = grid_items(bodies), *end = item + bodies->count; item < end; item++)
         vicinity_add_body(&vicinity, item->place, item->radius_subpx + PROJECTILE_SWEEP);
+    scratch->vicinity = vicinity;
 }
 
 // Lists those in the vicinity of anything, or at the end of their range. Returns how many.
@@ -67,14 +73,14 @@ static void mark_spent_or_by_walls(const World *world, size_t listed_count) {
     }
 }
 
-// Of those whose targets are in `grid`.
-static void mark_by_targets(const World *world, const Grid *grid, size_t listed_count) {
+// Of those that one side fired.
+static void mark_by_targets(const World *world, Team side, size_t listed_count) {
     const WorldScratch *scratch = world->scratch;
-    Search search = search_begin(&scratch->search_room, grid);
+    Search search = search_begin(&scratch->search_room, index_foes(world, side));
     for (size_t i = 0; i < listed_count; i++) {
         const Projectile *projectile = &world->projectiles[scratch->shortlist[i]];
         const Body *body = &projectile->body;
-        if (flight_targets(world, projectile->owner) != grid) continue;
+        if (side != TEAM_NONE && world->players[projectile->owner].team != side) continue;
         search_add(&search, (Probe){.place = vec_midpoint(body_last_place(body), body_place(body)),
                                     .radius_subpx = PROJECTILE_SWEEP,
                                     .tag = (uint16_t)i,
@@ -99,11 +105,7 @@ size_t flight_advance(World *world) {
     note_bodies(scratch);
     const size_t listed_count = move_all(world);
     mark_spent_or_by_walls(world, listed_count);
-    mark_by_targets(world, &scratch->bodies, listed_count);
-    for (Team side = TEAM_BLUE; side < TEAM_COUNT; side++) {
-        if (!has_side(world, side)) continue;
-        index_foes(world, side);
-        mark_by_targets(world, &scratch->foes[side], listed_count);
-    }
+    for (Team side = TEAM_NONE; side < TEAM_COUNT; side++)
+        if (has_side(world, side)) mark_by_targets(world, side, listed_count);
     return keep_marked(scratch->shortlist, scratch->eventful, listed_count);
 }
