@@ -1,6 +1,6 @@
 #include "client/admin.h"
 
-#include "client/present.h"
+#include "client/notice.h"
 #include "client/state.h"
 
 static const char *secret_for_server(const Client *client) {
@@ -35,5 +35,5 @@ void admin_tick(Client *client) {
         return;
     const Path line = path_format("admin: %s", call->problem.text);
     log_warning(client->desc.log, "%s", line.text);
-    present_show(client, line.text);
+    notice_show(client, line.text);
 }

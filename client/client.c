@@ -4,13 +4,18 @@
 #include <string.h>
 
 #include "client/commands.h"
+#include "client/farewell.h"
 #include "client/front.h"
 #include "client/loading.h"
+#include "client/notice.h"
 #include "client/play.h"
 #include "client/present.h"
 #include "client/profiling.h"
+#include "client/reconnect.h"
 #include "client/session.h"
 #include "client/split_screen.h"
+#include "client/traffic.h"
+#include "client/transition.h"
 
 #define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
 #define FETCH_PASS_US (2 * MILLISECOND_US)
@@ -54,7 +59,7 @@ static void begin_exit(Client *client) {
     const World *world = client->game ? client->game->replica.world : NULL;
     log_event(client->desc.log, "exit", "{sIsf}", "tick", (json_int_t)(world ? world->tick : 0),
               "worst_frame_ms", (double)client->worst_frame_us / 1e3);
-    session_leave(client);
+    farewell_begin(client);
 }
 
 bool client_destroy(Client *client) {
@@ -103,7 +108,7 @@ static void read_platform_input(Client *client) {
     if (input.escape_tapped && client->trip) type_command(client, "cancel");
     Error error;
     if (input.said[0] != '\0' && !chat_say(client, input.said, &error))
-        present_notice(client, "Not said: %s", error.text);
+        notice_announce(client, "Not said: %s", error.text);
     // Keys that were pressed before there was a game must not go off later.
     if (input.commands[0] != '\0' && is_ready(client)) type_command(client, input.commands);
     front_obey(client, &input.front);
@@ -127,17 +132,32 @@ static bool is_hidden(const Client *client) {
            stall_for_window(client->desc.settings->client.stall_on, &client->input);
 }
 
-// Before drawing, which may block for a long time.
-static void talk_to_server(Client *client) {
+static void tick_interactions(Client *client) {
+    run_console(client);
+    recents_tick(client); // For the menu.
+}
+
+static void tick_pending_levels(Client *client) {
+    trip_tick_pending_level(client);
+    farewell_tick(client);
+    reconnect_tick(client);
+}
+
+static void load_pending_map(Client *client) {
+    trip_arrive(client);
+    reconnect_adopt_ready(client);
+}
+
+static void send_requests(Client *client) {
     loading_report_ready(client);
-    session_keep_in_touch(client);
+    traffic_send(client);
     client->desc.transport->flush(client->desc.transport);
 }
 
 static void draw(Client *client) {
     if (pacer_should_draw(&client->pacer, play_is_behind(client), clock_now_us(client->desc.clock)))
         present_draw(client);
-    present_print_stats(client);
+    profiling_print_stats(client);
 }
 
 // The player lets go of everything, and one last frame says why the picture stands still.
@@ -184,47 +204,53 @@ static Wake next_wake(Client *client) {
 bool client_wind_down(Client *client, Wake *wake) {
     begin_exit(client);
     measure_time(client);
-    session_receive(client);
-    const bool waiting = session_tick_farewells(client);
+    traffic_receive(client);
+    const bool waiting = farewell_tick(client);
     client->desc.transport->flush(client->desc.transport);
     *wake = (Wake){client->now_us + HIDDEN_PASS_US, true};
     return waiting;
 }
 
-static Wake run_steps(Client *client) {
-    Stats *stats = client->stats;
-    measure_time(client);
-    if (is_blocked(client)) return stay_stalled(client);
-    STEP(stats, "input", read_platform_input(client));
-    STEP(stats, "clean up viewports", clean_up_viewports(client));
-    if (!client->running) return (Wake){client->now_us, false};
-    if (is_hidden(client)) return stay_stalled(client);
-    client->stall.under_way = false;
-
-    STEP(stats, "drop detail", present_choose_detail(client));
-    STEP(stats, "receive", session_receive(client));
-    STEP(stats, "async loading", loading_tick(client));
-    STEP(stats, "seamless travel", loading_follow_server(client));
-    STEP(stats, "world", play_tick(client));
-    STEP(stats, "console", run_console(client));
-    STEP(stats, "recent servers", recents_tick(client));
-    STEP(stats, "client travel", trip_tick(client));
-    STEP(stats, "pending level", session_tick_pending_levels(client));
-    STEP(stats, "arrive", trip_arrive(client));
-    STEP(stats, "load pending map", session_adopt_pending_levels(client));
-    STEP(stats, "memory stats", stats_measure_memory(stats));
-    STEP(stats, "transition screen", present_choose_screen(client));
-    STEP(stats, "send", talk_to_server(client));
-    RENDER_STEP(stats, "draw", draw(client));
-    STEP(stats, "audio", present_sound(client));
-    STEP(stats, "block on loading", loading_block(client));
-    RENDER_STEP(stats, "streaming", loading_stream(client));
-    return next_wake(client);
-}
-
-Wake client_tick(Client *client) {
-    profiling_begin_pass(client);
-    const Wake wake = run_steps(client);
+static Wake end_pass(Client *client, Wake wake) {
     profiling_end_pass(client, wake);
     return wake;
+}
+
+// The numbers are the rows of the engine tick in docs/architecture.md; 13 and 23 are the server's.
+// A step's name is what `stat tick` and traces show.
+Wake client_tick(Client *client) {
+    Stats *stats = client->stats;
+    stats_begin_pass(stats); // 1-3: allocator tick, FPS and hitch chart, memory chart.
+    STEP(stats, "animation usage", profiling_tick_anim_usage(client)); // 4
+    measure_time(client);
+    if (is_blocked(client)) return end_pass(client, stay_stalled(client));
+
+    // The view sets the mouse lock as it draws, so that the frame before a stall releases it.
+    STEP(stats, "input", read_platform_input(client));                            // 5
+    STEP(stats, "clean up viewports", clean_up_viewports(client));                // 6
+    if (!client->running) return end_pass(client, (Wake){client->now_us, false}); // 7: exit.
+    if (is_hidden(client)) return end_pass(client, stay_stalled(client));
+    client->stall.under_way = false;
+
+    STEP(stats, "drop detail", present_choose_detail(client)); // 8
+    STEP(stats, "receive", traffic_receive(client));
+    STEP(stats, "async loading", loading_tick(client));            // 9
+    STEP(stats, "seamless travel", loading_follow_server(client)); // 10
+    STEP(stats, "world", play_tick(client));                       // 11
+    STEP(stats, "viewport tick", tick_interactions(client));       // 12
+    // The pass goes on after a travel begins, since the old game is played until the new one is in.
+    STEP(stats, "client travel", trip_locate_server(client));    // 14
+    STEP(stats, "pending level", tick_pending_levels(client));   // 15
+    STEP(stats, "load pending map", load_pending_map(client));   // 16
+    STEP(stats, "memory stats", stats_measure_memory(stats));    // 17
+    STEP(stats, "transition screen", transition_update(client)); // 18
+    STEP(stats, "send", send_requests(client)); // Before drawing, which may block for long.
+    RENDER_STEP(stats, "draw", draw(client));   // 19
+    STEP(stats, "block on loading", loading_block(client));  // 20
+    STEP(stats, "audio", present_sound(client));             // 21
+    RENDER_STEP(stats, "streaming", loading_stream(client)); // 22
+    // 24, constraints, and the swap of 25 change the world, so they must fall on the same tick on
+    // every machine. They run inside step 11: see world_step() and replica_step().
+    STEP(stats, "commit map change", loading_finish_for_commit(client)); // 25
+    return end_pass(client, next_wake(client));
 }

@@ -1,8 +1,10 @@
 #include "client/commands.h"
 
+#include "client/farewell.h"
 #include "client/loading.h"
+#include "client/notice.h"
 #include "client/present.h"
-#include "client/session.h"
+#include "client/reconnect.h"
 #include "client/split_screen.h"
 #include "protocol/report.h"
 #include "shared/base/text.h"
@@ -25,10 +27,10 @@ static bool run_stall(Client *client, const char *argument, Error *error) {
 static void leave(Client *client, const char *words) {
     trip_cancel(client);
     recents_stop_asking(client);
-    session_leave(client);
+    farewell_begin(client);
     client->desc.locator->settle(client->desc.locator, true); // Ends a local game's server.
     client->failed = false;
-    present_show(client, "");
+    notice_show(client, "");
     error_format(&client->reason, "%s %s.", words, client->destination.name);
     log_line(client->desc.log, "%s", client->reason.text);
 }
@@ -78,7 +80,7 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_RECONNECT:
         if (!client->game)
             return trip_browse(client, "", TRAVEL_RELATIVE, error) && hold_console(client);
-        session_reconnect(client);
+        reconnect_all(client);
         return true;
     case COMMAND_ADD_PLAYER:
         return split_screen_add_player(client, error);

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 #include <jansson.h>
-#include <stdlib.h>
 
 #include "shared/base/clock.h"
 #include "shared/sim/snapshot.h"
+#include "shared/stats/draft.h"
 
 enum { DUMPS_MAX = 3 }; // In one game, so that a lasting fault cannot fill the disk.
 #define BACKOFF_MIN_US SECOND_US
@@ -24,17 +24,11 @@ bool desync_wants_repair(const Desync *desync, int64_t now_us) {
 
 static bool write_dump(const Path *folder, const char *name, const char *heading,
                        const World *world, Error *error) {
-    char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) return FAIL(error, "out of memory");
-    fprintf(stream, "# %s\n", heading);
-    world_dump(world, stream);
-    fclose(stream);
-    const bool written =
-        file_write(path_format("%s/%s", folder->text, name).text, text, size, WRITE_REPLACE, error);
-    free(text);
-    return written;
+    Draft draft;
+    FILE *out = draft_open(&draft);
+    fprintf(out, "# %s\n", heading);
+    world_dump(world, out);
+    return draft_save(&draft, path_format("%s/%s", folder->text, name).text, error);
 }
 
 static void report(const Desync *desync, const World *truth, const Log *log,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "client/commands.h"
-#include "client/present.h"
+#include "client/notice.h"
 #include "shared/base/text.h"
 
 // Never through a list, where a name's semicolon would end the command, or a `wait` hold it up.
@@ -14,7 +14,7 @@ static void run_chosen(Client *client, const FrontInput *input) {
     for (char *rest = commands, *line; (line = strsep(&rest, "\n"));)
         if (*line &&
             !console_execute(client->desc.console, line, client_run_command, client, &error))
-            present_notice(client, "%s", error.text);
+            notice_announce(client, "%s", error.text);
 }
 
 // Only on the screen, and never as far as a password.
@@ -32,7 +32,7 @@ void front_obey(Client *client, const FrontInput *input) {
     if (input->password[0] != '\0' && !client->game &&
         !(url_set_option(&client->destination.url, "password", input->password, &error) &&
           trip_browse(client, "", TRAVEL_RELATIVE, &error)))
-        present_notice(client, "%s", error.text);
+        notice_announce(client, "%s", error.text);
     run_chosen(client, input);
     echo(client->desc.log->tail, input->typed);
     console_add(client->desc.console, SOURCE_WINDOW, input->typed, strlen(input->typed));
@@ -57,6 +57,6 @@ void front_note_arrival(Client *client) {
     recents_note_arrival(client);
     const uint16_t port = front_lobby(client).hosted_port;
     if (port == 0) return;
-    present_notice(client, "Hosting on UDP port %u.", port);
+    notice_announce(client, "Hosting on UDP port %u.", port);
     log_event(client->desc.log, "hosting", "{si}", "port", port);
 }

@@ -6,7 +6,7 @@
 // Each may overrun by one slice of a millisecond, so together they keep to 5 ms a pass.
 #define LOADING_US (2 * MILLISECOND_US)
 #define STREAMING_US MILLISECOND_US
-#define BLOCKED_US (30 * MILLISECOND_US) // Between two looks at the window, while flushing.
+#define BLOCKED_US (30 * MILLISECOND_US) // A pass, while the game waits for loading.
 
 static DownloadPass pass_for(const Client *client, Channel *channel, int64_t rtt_us,
                              int64_t until_us) {
@@ -87,6 +87,10 @@ void loading_stream(Client *client) {
     if (!game) return;
     const bool filled = stream(client, game->precaching ? LOADING_US : STREAMING_US);
     if (filled && game->drawn_epoch == game->replica.epoch) game->precaching = false;
+}
+
+void loading_finish_for_commit(Client *client) {
+    if (client->game && client->game->replica.awaited.kind == SWAP_COMMIT) load(client, BLOCKED_US);
 }
 
 void loading_report_ready(Client *client) {

@@ -2,7 +2,7 @@
 
 #include <jansson.h>
 
-#include "client/present.h"
+#include "client/notice.h"
 #include "client/session.h"
 #include "client/split_screen.h"
 
@@ -16,12 +16,19 @@ static void report_catch_up(Client *client, const CatchUpReport *report) {
     const char *method = CATCH_UP_MODE_NAMES[report->method];
     const double seconds = seconds_from_us(report->took_us);
     const bool brief = seconds < 0.095;
-    present_notice(client, "%.1f s behind, caught up in %.*f %s (%s)",
-                   (double)report->behind_ticks / TICKS_PER_SECOND, brief ? 0 : 1,
-                   brief ? seconds * 1e3 : seconds, brief ? "ms" : "s", method);
+    notice_announce(client, "%.1f s behind, caught up in %.*f %s (%s)",
+                    (double)report->behind_ticks / TICKS_PER_SECOND, brief ? 0 : 1,
+                    brief ? seconds * 1e3 : seconds, brief ? "ms" : "s", method);
     log_event(client->desc.log, "catch_up", "{sssIsfsI}", "method", method, "behind_ticks",
               (json_int_t)report->behind_ticks, "seconds", seconds, "frames_drawn",
               (json_int_t)report->frames_drawn);
+}
+
+static void report_too_slow(Client *client) {
+    notice_announce(client,
+                    "This machine cannot keep up: it needs longer for a tick than a tick lasts.");
+    log_event(client->desc.log, "too_slow", "{sf}", "step_ms",
+              (double)client->game->replica.step_cost_us / 1e3);
 }
 
 // What was made for the old map is made again. Prediction keeps its reach, so play does not jump.
@@ -45,6 +52,22 @@ static Input ask_bot(Client *client, uint16_t seat) {
     return bots_think(game->bots, world, seat);
 }
 
+static void drop_taps(LocalPlayer *player) {
+    player->input.fire_tapped = player->input.dash_tapped = false;
+}
+
+// Until it is live again the client predicts nothing, plays no effect and sends no input.
+static void stop_playing(Client *client) {
+    for (uint16_t i = 0; i < client->player_count; i++) {
+        LocalPlayer *player = &client->players[i];
+        input_stream_stop(&player->inputs, &player->connection.channel);
+        drop_taps(player);
+    }
+    prediction_destroy(client->game->prediction);
+    client->game->prediction = NULL;
+    client->events.count = 0;
+}
+
 static void step_confirmed_world(Client *client) {
     Game *game = client->game;
     Replica *replica = &game->replica;
@@ -64,19 +87,14 @@ static void step_confirmed_world(Client *client) {
     CatchUpReport report;
     if (catch_up_tick(&game->catch_up, replica, &pass, &report)) {
         report_catch_up(client, &report);
-        for (uint16_t i = 0; i < client->player_count; i++)
-            client->players[i].inputs.flowing = false;
+        stop_playing(client); // In case it all took this one pass.
     }
-    if (game->catch_up.too_slow && !was_too_slow) present_too_slow(client);
+    if (game->catch_up.too_slow && !was_too_slow) report_too_slow(client);
     client->pacer.counting.ticks += replica->step_count - steps_before;
     if (!game->prediction || game->prediction->reach_ticks == 0) return;
     for (uint8_t i = 0; i < split_screen_viewport_count(client); i++)
         prediction_drop_played(&client->events, events_before,
                                session_seat(client, &client->players[i]));
-}
-
-static void drop_taps(LocalPlayer *player) {
-    player->input.fire_tapped = player->input.dash_tapped = false;
 }
 
 void play_take_input(Client *client, const PlatformInput *input, bool stale) {
@@ -151,18 +169,6 @@ static void tick_player(Client *client, LocalPlayer *player) {
     const uint16_t seat = session_seat(client, player);
     if (due) send_input(client, player, seat);
     note_control(client, player, seat);
-}
-
-// Until it is live again the client predicts nothing, plays no effect and sends no input.
-static void stop_playing(Client *client) {
-    for (uint16_t i = 0; i < client->player_count; i++) {
-        LocalPlayer *player = &client->players[i];
-        input_stream_stop(&player->inputs, &player->connection.channel);
-        drop_taps(player);
-    }
-    prediction_destroy(client->game->prediction);
-    client->game->prediction = NULL;
-    client->events.count = 0;
 }
 
 void play_note_stall(Client *client) {

@@ -37,10 +37,9 @@ void profiling_stop(Client *client) {
     stats_destroy(client->stats);
 }
 
-void profiling_begin_pass(Client *client) {
-    stats_begin_pass(client->stats);
+void profiling_tick_anim_usage(Client *client) {
     if (client->anim_usage && client->now_us - client->anim_usage_saved_us >= ANIM_SAVE_PERIOD_US)
-        STEP(client->stats, "animation usage", save_anim_usage(client));
+        save_anim_usage(client);
 }
 
 void profiling_note_draw(Client *client, const Scene *scene) {
@@ -62,4 +61,24 @@ void profiling_end_pass(Client *client, Wake wake) {
     }
     client->stats->stalled = client->stall.under_way;
     stats_end_pass(client->stats, wake.at_us);
+}
+
+void profiling_print_stats(Client *client) {
+    rate_feed(&client->stat_printing, client->elapsed_us);
+    rate_forgive(&client->stat_printing, SECOND_US);
+    if (!rate_take(&client->stat_printing)) return;
+    const Log *log = client->desc.log;
+    const PacingCounts *pacing = &client->pacer.per_second;
+    const NetView *net = &client->net_stats.view;
+    const NetSample *last = &net->samples[NET_SAMPLES - 1];
+    if (client->stats->groups & STAT_PACING)
+        log_line(log, "pacing: %u passes, %u ticks, %u draws, %u skips a second; detail %s",
+                 pacing->passes, pacing->ticks, pacing->draws, pacing->skips,
+                 DETAIL_NAMES[client->detail.level]);
+    if (client->stats->groups & STAT_NET)
+        log_line(log,
+                 "net: rtt %.0f ms, loss %.0f%%, backlog %.0f, late inputs %u, correction %.1f px, "
+                 "repeats %u, lead %u ticks",
+                 last->rtt_ms, last->loss_percent, last->backlog_ticks, net->late_inputs,
+                 last->correction_px, net->repeats, net->lead_ticks);
 }

@@ -6,6 +6,8 @@
 void profiling_start(Client *client);
 void profiling_stop(Client *client);
 
-void profiling_begin_pass(Client *client); // The first four steps of the engine tick.
+void profiling_tick_anim_usage(Client *client); // Saves it every ten minutes.
+// `stat pacing` and `stat net` as lines in the log, once a second.
+void profiling_print_stats(Client *client);
 void profiling_note_draw(Client *client, const Scene *scene);
 void profiling_end_pass(Client *client, Wake wake);

@@ -1,6 +1,6 @@
 #include "client/split_screen.h"
 
-#include "client/present.h"
+#include "client/notice.h"
 #include "client/session.h"
 
 bool split_screen_add_player(Client *client, Error *error) {
@@ -16,7 +16,7 @@ bool split_screen_add_player(Client *client, Error *error) {
     applicant->identity = client->second_identity.items;
     applicant_set_name(applicant, client->players->applicant.name, 1, VIEWPORTS_MAX);
     log_event(client->desc.log, "viewports", "{si}", "count", VIEWPORTS_MAX);
-    present_notice(client, "%s joins the game.", applicant->name);
+    notice_announce(client, "%s joins the game.", applicant->name);
     return true;
 }
 
@@ -29,9 +29,9 @@ bool split_screen_clean_up(Client *client) {
     LocalPlayer *second = &client->players[1];
     if (split_screen_is_on(client) && (second->closed || second->refused)) {
         if (second->refused)
-            present_notice(client, "%s is out. %s", second->applicant.name, client->reason.text);
+            notice_announce(client, "%s is out. %s", second->applicant.name, client->reason.text);
         else
-            present_notice(client, "%s has left.", second->applicant.name);
+            notice_announce(client, "%s has left.", second->applicant.name);
         session_quit_player(second);
         second->closed = false;
         client->player_count--;

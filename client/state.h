@@ -64,7 +64,7 @@ struct Client {
     Pacer pacer;
     int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
     bool running;
-    bool unheard; // The last frame drawn has yet to sound.
+    bool sound_due; // The last frame drawn has yet to sound.
 
     LocalPlayer *players;  // The first leads, and fetches for all.
     uint16_t player_count; // One more than the description's on a split screen.
@@ -100,6 +100,10 @@ struct Client {
     NetStats net_stats;
     DetailGovernor detail;
     int64_t unjudged_frame_us; // The last frame's length, until it has counted towards detail.
-    Scene drawn;               // Valid only while `unheard`.
+    Scene drawn;               // Valid only while `sound_due`.
     int64_t drawn_us, draw_took_us, worst_frame_us;
 };
+
+static inline LocalPlayer *players_end(const Client *client) {
+    return client->players + client->player_count;
+}

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "client/front.h"
-#include "client/present.h"
+#include "client/notice.h"
 #include "client/session.h"
 #include "client/split_screen.h"
 #include "protocol/report.h"
@@ -35,7 +35,7 @@ static void fail_trip(Client *client, const char *reason) {
     session_report_failure(client, "Connection failed with", &client->trip->destination, reason);
     end_trip(client, false);
     if (client->game)
-        present_show(client, client->reason.text);
+        notice_show(client, client->reason.text);
     else
         session_give_up(client);
 }
@@ -102,23 +102,30 @@ bool trip_take_event(Client *client, NetEvent *event) {
     return true;
 }
 
-void trip_tick(Client *client) {
+void trip_locate_server(Client *client) {
     Trip *trip = client->trip;
-    if (!trip) return;
-    if (trip->state == TRIP_LOCATING) {
-        Error error;
-        const LocateState state =
-            client->desc.locator->poll(client->desc.locator, &trip->destination.address, &error);
-        if (state == LOCATE_FAILED) fail_trip(client, error.text);
-        if (state != LOCATE_FOUND) return;
-        const uint64_t *run_id = client->game ? &client->game->replica.run_id : NULL;
-        trip->pending = pending_level_create(
-            &(PendingDesc){&client->desc, &trip->destination, &trip->applicant, NO_LINK,
-                           run_id != NULL, run_id ? *run_id : 0, PATIENCE_US, false});
-        trip->state = TRIP_PENDING;
-    }
-    pending_level_tick(trip->pending, client->now_us, client->elapsed_us);
-    if (trip->pending->state == PENDING_FAILED) fail_trip(client, trip->pending->error.text);
+    if (!trip || trip->state != TRIP_LOCATING) return;
+    Locator *locator = client->desc.locator;
+    Error error;
+    const LocateState state = locator->poll(locator, &trip->destination.address, &error);
+    if (state == LOCATE_FAILED) fail_trip(client, error.text);
+    if (state != LOCATE_FOUND) return;
+    const Game *game = client->game;
+    trip->pending = pending_level_create(&(PendingDesc){.client = &client->desc,
+                                                        .destination = &trip->destination,
+                                                        .applicant = &trip->applicant,
+                                                        .kept_link = NO_LINK,
+                                                        .in_game = game != NULL,
+                                                        .run_id = game ? game->replica.run_id : 0,
+                                                        .patience_us = PATIENCE_US});
+    trip->state = TRIP_PENDING;
+}
+
+void trip_tick_pending_level(Client *client) {
+    PendingLevel *pending = client->trip ? client->trip->pending : NULL;
+    if (!pending) return;
+    pending_level_tick(pending, client->now_us, client->elapsed_us);
+    if (pending->state == PENDING_FAILED) fail_trip(client, pending->error.text);
 }
 
 static void send_join(Client *client) {
@@ -192,7 +199,7 @@ void trip_arrive(Client *client) {
         return;
     }
     if (!trip->pending->level) {
-        present_notice(client, "You are already playing on %s.", trip->destination.name);
+        notice_announce(client, "You are already playing on %s.", trip->destination.name);
         end_trip(client, false);
         return;
     }
@@ -202,7 +209,7 @@ void trip_arrive(Client *client) {
     if (!client->game || trip->connection.answered)
         change_games(client);
     else if (trip->connection.unanswered_pings > JOIN_PATIENCE_PINGS)
-        fail_trip(client, "it stopped answering");
+        fail_trip(client, STOPPED_ANSWERING_REASON);
     else
         connection_ping(&trip->connection, 0, client->desc.settings->client.spectate,
                         client->now_us);

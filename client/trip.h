@@ -32,5 +32,6 @@ void trip_cancel(Client *client);
 bool trip_take_event(Client *client, NetEvent *event); // False if it is not for the trip.
 void trip_take_ticket(Client *client, const LocalPlayer *player, const TicketGrant *grant);
 
-void trip_tick(Client *client);   // Finds the server, and runs the pending level.
+void trip_locate_server(Client *client); // Starts the pending level once it has an address.
+void trip_tick_pending_level(Client *client);
 void trip_arrive(Client *client); // Once the map is loaded: sends Join, and changes games.

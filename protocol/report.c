@@ -52,6 +52,9 @@ void report_status(const Log *log, const World *world, const StatusDetails *deta
     const bool teams = world->match.mode == MODE_TEAMS;
     if (teams) log_line(log, "Blue %" PRId32 ", red %" PRId32, scores[TEAM_BLUE], scores[TEAM_RED]);
     if (world->match.mode == MODE_COOP) log_line(log, "Together: %" PRId32, scores[TEAM_BLUE]);
+    if (world->level->tether_end_count > 0)
+        log_line(log, "Builds of the constraint frames on this map: %" PRIu32,
+                 world->constraint_builds);
     log_line(log, "  seat   score      x      y        team  %sname",
              details ? details->heading : "");
     json_t *players = json_array();
@@ -65,8 +68,9 @@ void report_status(const Log *log, const World *world, const StatusDetails *deta
                                             TEAM_NAMES[TEAM_RED], scores[TEAM_RED])
                                 : NULL;
     json_t *status =
-        json_pack("{sIsssbsoso?}", "tick", (json_int_t)world->tick, "map", world->level->name,
-                  "paused", world->paused, "players", players, "teams", team_scores);
+        json_pack("{sIsssbsoso?sI}", "tick", (json_int_t)world->tick, "map", world->level->name,
+                  "paused", world->paused, "players", players, "teams", team_scores,
+                  "constraint_builds", (json_int_t)world->constraint_builds);
     if (details) json_object_update_new(status, details->fields);
     log_event(log, "status", "O", status);
     json_decref(status);

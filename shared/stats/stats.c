@@ -131,8 +131,8 @@ static void roll_second(Stats *stats, int64_t at_us) {
 
 void stats_begin_pass(Stats *stats) {
     const int64_t began_us = stats_now_us(stats);
-    frame_arena_reset(&stats->arena);
-    if (stats->frame_over) chart_frame(stats);
+    frame_arena_reset(&stats->arena); // The allocator tick. Its counters roll over with the frame.
+    if (stats->frame_over) chart_frame(stats); // The FPS and hitch charts.
     charge_sleep(stats, began_us);
     stats_enter(stats, "pass", CAUSE_GAME);
     memory_chart_tick(&stats->memory_chart, stats->settings->run.memory_chart_us,

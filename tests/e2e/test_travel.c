@@ -26,6 +26,8 @@ static void each_kind_of_map_change_takes_everyone_along(void **state) {
     process_await(server, "travel_failed", 0);
     process_await(server, "visible missing=0", 0);
     assert_text_contains(process_output(server), "no map named 'nosuchmap'");
+    process_type(server, path_format("clienttravel crowd-2 %s", server->address).text);
+    process_await_output(crowd, "crowd-2 stays here");
     party_assert_agrees(party, ann);
     party_assert_agrees(party, crowd);
     assert_int_equal(events_count(process_events(server), "player change=left"), 0);

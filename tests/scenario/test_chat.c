@@ -1,5 +1,5 @@
 // Chat and the scoreboard's pings, over bad links and through stalls.
-#include "client/session.h"
+#include "client/reconnect.h"
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
@@ -22,7 +22,7 @@ static void each_line_comes_once_and_in_order_despite_loss_and_reconnects(void *
     for (size_t i = 0; i < 30; i++) {
         say_number(&ann->node, i);
         if (i % 10 == 3) node_cut(&ann->node, SECONDS(3));
-        if (i % 5 == 0) session_reconnect(ann->core);
+        if (i % 5 == 0) reconnect_all(ann->core);
         if (i % 10 == 7) node_freeze(&bob->node, SECONDS(4));
         rig_run(rig, MS(1200));
     }

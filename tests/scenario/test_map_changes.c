@@ -119,6 +119,39 @@ static void a_commit_carries_the_match_over(void **state) {
     rig_destroy(rig);
 }
 
+// Each look at this clock takes a millisecond, so a step of the loader takes as long.
+static int64_t read_slow_clock(Clock *base) {
+    VirtualClock *clock = (VirtualClock *)base;
+    clock->busy_until_us = MAX(clock->busy_until_us, clock->net->now_us) + MS(1);
+    return clock->offset_us + clock->busy_until_us;
+}
+
+static void a_commit_that_comes_before_its_map_finishes_loading_in_one_pass(void **state) {
+    (void)state;
+    Rig *rig = rig_create(2, "server.travel_wait=0");
+    RigClient *client = rig_join(rig, "client.net_sim=delay=100ms");
+    const Game *game = client->core->game;
+    node_type(&rig->host, "preparemapchange second; commitmapchange");
+    rig_run_until_event(rig, &client->node, "transition screen=loading", SECONDS(1));
+    assert_int_equal(game->replica.awaited.kind, SWAP_COMMIT);
+
+    const Clock usual = client->node.clock.base;
+    client->node.clock.base.now_us = read_slow_clock;
+    for (int ms = 0; !game->replica.next_level && game->replica.epoch == 1; ms++) {
+        assert_null(game->upcoming.loader);
+        assert_true(ms < 10000);
+        rig_run(rig, MS(1));
+    }
+    client->node.clock.base = usual;
+    rig_run(rig, SECONDS(3));
+    assert_playing_on(rig, client, "second");
+    node_type(&client->node, "status");
+    rig_run_until_event(rig, &client->node, "status", SECONDS(1));
+    assert_int_equal(field_integer(events_last(client->node.events, "status"), "constraint_builds"),
+                     1);
+    rig_destroy(rig);
+}
+
 static void server_travel_counts_down_and_goes_through_the_pending_level(void **state) {
     (void)state;
     Rig *rig = rig_create(3, "server.bots=2");
@@ -325,6 +358,7 @@ int main(void) {
         cmocka_unit_test(seamless_travel_loses_no_tick_and_no_input),
         cmocka_unit_test(a_new_match_keeps_names_and_totals),
         cmocka_unit_test(a_commit_carries_the_match_over),
+        cmocka_unit_test(a_commit_that_comes_before_its_map_finishes_loading_in_one_pass),
         cmocka_unit_test(server_travel_counts_down_and_goes_through_the_pending_level),
         cmocka_unit_test(a_fresh_connection_keeps_what_was_learnt_of_a_bad_link),
         cmocka_unit_test(a_bad_request_leaves_the_match_alone),
