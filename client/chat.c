@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "client/notice.h"
 #include "client/state.h"
 #include "protocol/report.h"
 
 #define REPEAT_US (200 * MILLISECOND_US)
+#define WAITING_US (600 * MILLISECOND_US) // Longer than a loss or two explains.
 #define SENDING_MAX_US (2 * SECOND_US)
 
 static void start_on_oldest(Chat *chat, int64_t now_us) {
@@ -32,6 +34,7 @@ bool chat_is_sending(const Client *client) {
 static void take_reply(Chat *chat, uint32_t serial, int64_t now_us) {
     if (chat->outbox_count == 0 || serial != chat->outbox[0].serial) return;
     memmove(chat->outbox, chat->outbox + 1, --chat->outbox_count * sizeof(Say));
+    chat->told_of_wait &= chat->outbox_count > 0;
     start_on_oldest(chat, now_us);
 }
 
@@ -56,6 +59,23 @@ void chat_take(Client *client, const Message *message) {
     }
 }
 
+// An answer to a later ping shows that the link works, so it is the server that holds the line
+// back.
+static void tell_of_wait(Client *client, Chat *chat, const Connection *connection) {
+    const int64_t answered_us =
+        client->now_us - stamp_age_us(connection->pulse.stamp, client->now_us);
+    if (chat->outbox_count == 0 || chat->told_of_wait ||
+        answered_us - chat->first_sent_us < WAITING_US)
+        return;
+    chat->told_of_wait = true;
+    notice_announce(client, "Chat is limited to a few lines at a time. Yours is waiting its turn.");
+}
+
+void chat_report_unsent(const Chat *chat, const Log *log) {
+    for (uint8_t i = 0; i < chat->outbox_count; i++)
+        log_warning(log, "The server had not confirmed this line: %s", chat->outbox[i].text);
+}
+
 void chat_tick(Client *client) {
     Chat *chat = &client->game->chat;
     Connection *connection = &client->players->connection;
@@ -64,6 +84,7 @@ void chat_tick(Client *client) {
     const int64_t overdue_ticks = connection_overdue_ticks(connection, newest_tick, client->now_us);
     chat->log.server_tick = newest_tick + (uint32_t)MAX(overdue_ticks, 0);
 
+    tell_of_wait(client, chat, connection);
     if (chat->outbox_count > 0 && client->now_us >= chat->repeat_us) {
         chat->repeat_us = client->now_us + REPEAT_US;
         channel_send(&connection->channel, &(Message){.kind = MESSAGE_SAY, .say = chat->outbox[0]});

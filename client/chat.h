@@ -12,6 +12,7 @@ typedef struct {
     Say outbox[CHAT_OUTBOX_LINES]; // Oldest first.
     uint8_t outbox_count;
     int64_t first_sent_us, repeat_us; // Of the oldest.
+    bool told_of_wait;                // Since the outbox was last empty.
 
     bool listening; // From the first Pulse: what was said before is not for this player.
     uint32_t heard_serial;
@@ -24,3 +25,4 @@ bool chat_say(Client *client, const char *text, Error *error);
 bool chat_is_sending(const Client *client);
 void chat_take(Client *client, const Message *message); // Of any kind.
 void chat_tick(Client *client);
+void chat_report_unsent(const Chat *chat, const Log *log); // When the game ends.

@@ -19,6 +19,7 @@ void session_end_game(Client *client) {
         drop_connection(player);
     Game *game = client->game;
     if (!game) return;
+    chat_report_unsent(&game->chat, client->desc.log);
     bots_destroy(game->bots);
     prediction_destroy(game->prediction);
     recovery_cancel(&game->recovery);

@@ -44,6 +44,13 @@ static void a_flood_is_slowed_and_not_lost(void **state) {
     assert_heard_in_order(&rig->host, 4 + 2);
     rig_run(rig, SECONDS(15));
     assert_heard_in_order(&client->node, 20);
+    assert_non_null(strstr(node_output(&client->node), "Yours is waiting its turn."));
+
+    node_cut(&client->node, SECONDS(1));
+    node_type(&client->node, "say bye");
+    rig_run(rig, MS(100));
+    rig_quit_client(client);
+    assert_non_null(strstr(node_output(&client->node), "had not confirmed this line: bye"));
     rig_destroy(rig);
 }
 
