@@ -7,6 +7,10 @@
 
 enum { ROW_HEIGHT = 17, PADDING = 3, WORD_GAP = 5, KEY_GAP = 12 };
 
+// Letters come in whole pixels, so a row's width is no simple function of its scale.
+#define SHRINK 0.95f
+enum { SHRINKS_MAX = 14 }; // To half the size.
+
 typedef struct {
     const char *key, *action, *value;
 } KeyHint;
@@ -37,6 +41,18 @@ static float lay_out(const Ui *ui, KeyGroup group, float left, float y, Writer *
     return x - KEY_GAP - left;
 }
 
+// Centred. A row that is too wide, as in a wide font or with long names of keys, is drawn smaller.
+static void draw_row(const Ui *ui, KeyGroup group, float y) {
+    Ui fitted = *ui;
+    float width = lay_out(&fitted, group, 0, 0, measure);
+    for (int i = 0; i < SHRINKS_MAX && width > fitted.width - UI_MARGIN; i++) {
+        fitted = ui_scaled(&fitted, SHRINK * fitted.px_per_point);
+        width = lay_out(&fitted, group, 0, 0, measure);
+    }
+    lay_out(&fitted, group, (fitted.width - width) / 2, y * ui->px_per_point / fitted.px_per_point,
+            ui_text);
+}
+
 // Side by side if the window is wide enough, and otherwise one over the other, as the halves of a
 // split screen always are, so that their gauges line up.
 static float draw_groups(const Ui *ui, const Scene *scene, KeyGroup first, KeyGroup second) {
@@ -48,8 +64,8 @@ static float draw_groups(const Ui *ui, const Scene *scene, KeyGroup first, KeyGr
     const float last_y = ui->height - PADDING - ROW_HEIGHT / 2.0f;
     ui_fill(ui, (Box){0, ui->height - height, ui->width, height}, COLOUR_BACKDROP);
     if (stacked) {
-        lay_out(ui, first, (ui->width - first_width) / 2, last_y - ROW_HEIGHT, ui_text);
-        lay_out(ui, second, (ui->width - second_width) / 2, last_y, ui_text);
+        draw_row(ui, first, last_y - ROW_HEIGHT);
+        draw_row(ui, second, last_y);
     } else {
         lay_out(ui, first, spare / 2, last_y, ui_text);
         lay_out(ui, second, spare / 2 + first_width + KEY_GAP, last_y, ui_text);

@@ -36,9 +36,7 @@ static void draw(const StatWindow *window, const Stats *stats) {
     int width_px, height_px;
     SDL_GetRendererOutputSize(window->renderer, &width_px, &height_px);
     Ui ui = ui_for_area(window->renderer, window->glyphs, width_px, height_px);
-    ui.px_per_point = MIN((float)width_px / WIDTH, (float)height_px / HEIGHT);
-    ui.width = (float)width_px / ui.px_per_point;
-    ui.height = (float)height_px / ui.px_per_point;
+    ui = ui_scaled(&ui, MIN((float)width_px / WIDTH, (float)height_px / HEIGHT));
     ui_fill(&ui, ui_whole(&ui), COLOUR_TRACK);
     stat_panels_draw(&ui, stats, STAT_PANELS,
                      (Box){STAT_PANEL_GAP, STAT_PANEL_GAP, WIDTH, HEIGHT - STAT_PANEL_GAP});

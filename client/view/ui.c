@@ -13,8 +13,20 @@ enum { CORNER_RADIUS = 6 };
 Ui ui_for_area(SDL_Renderer *renderer, Glyphs *glyphs, int width_px, int height_px) {
     // Under the least scale text is hard to read; it leaves 775 x 500 points in 620 x 400.
     const float scale = MAX(0.8f, MIN((float)width_px / 1280, (float)height_px / 720));
-    return (Ui){renderer, glyphs, scale, (float)width_px / scale, (float)height_px / scale,
-                1,        false};
+    return (Ui){.renderer = renderer,
+                .glyphs = glyphs,
+                .px_per_point = scale,
+                .width = (float)width_px / scale,
+                .height = (float)height_px / scale,
+                .opacity = 1};
+}
+
+Ui ui_scaled(const Ui *ui, float px_per_point) {
+    Ui scaled = *ui;
+    scaled.px_per_point = px_per_point;
+    scaled.width = roundf(ui->width * ui->px_per_point) / px_per_point;
+    scaled.height = roundf(ui->height * ui->px_per_point) / px_per_point;
+    return scaled;
 }
 
 Box ui_whole(const Ui *ui) { return (Box){0, 0, ui->width, ui->height}; }

@@ -42,7 +42,7 @@ static int set_up(void **state) {
     Desktop *desktop = *state = NEW(Desktop, 1);
     desktop->scratch = scratch_create();
     unsetenv("SDL_VIDEODRIVER");
-    // For the programs that we start: D-Bus and Mesa leak at exit. test_view checks our own memory.
+    // For the programs that we start: D-Bus and Mesa leak at exit. test_view_* check our memory.
     setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
     x_display_start(&desktop->x, &desktop->scratch, "1400x600");
     const Path map = scratch_write(&desktop->scratch, "field.tmx", FIELD);
