@@ -30,13 +30,16 @@ static inline BotMatch *load_match_create(const Level *level, uint16_t players,
     return match;
 }
 
-// Plays one of the `tick_count` ticks that the census covers.
-static inline void census_step(Census *census, BotMatch *match, uint32_t tick_count) {
-    bot_match_run(match, 1);
-    const World *world = match->world;
+// Counts one of the `tick_count` ticks that the census covers.
+static inline void census_count(Census *census, const World *world, uint32_t tick_count) {
     for (uint16_t i = 0; i < world->creature_count; i++)
         census->creatures += (double)(world->creatures[i].health > 0) / tick_count;
     census->projectiles += (double)world->projectile_count / tick_count;
+}
+
+static inline void census_step(Census *census, BotMatch *match, uint32_t tick_count) {
+    bot_match_run(match, 1);
+    census_count(census, match->world, tick_count);
 }
 
 // Refuses a world that holds less than `scale` reference worlds.

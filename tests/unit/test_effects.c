@@ -70,6 +70,21 @@ static void test_a_shut_door_stops_shots_and_creatures(void **state) {
     sandbox_destroy(box);
 }
 
+static void test_a_door_that_shuts_on_the_muzzle_stops_the_shot(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create(KEEP, 2);
+    order(box, FRAME_OPEN_DOOR, DOOR, 0);
+    sandbox_run(box, 1);
+    sandbox_put(box, 0, 4, DOOR_ROW + 1)->body.y_subpx = (DOOR_ROW + 1) * CELL_SUBPX + PX(1);
+    const Pawn *beyond = sandbox_put(box, 1, 4, DOOR_ROW - 1);
+    order(box, FRAME_SHUT_DOOR, DOOR, 0);
+    sandbox_shoot(box, 0, WEAPON_PULSE, NORTH);
+    sandbox_run(box, SECOND);
+    assert_int_equal(sandbox_count(box, EVENT_IMPACT), 1);
+    assert_int_equal(beyond->health, PAWN_HEALTH_MAX);
+    sandbox_destroy(box);
+}
+
 static void test_a_door_that_shuts_sets_each_aside_on_their_nearer_side(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(KEEP, 2);
@@ -256,6 +271,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_door_stops_pawns_only_while_it_is_shut),
         cmocka_unit_test(test_a_shut_door_stops_shots_and_creatures),
+        cmocka_unit_test(test_a_door_that_shuts_on_the_muzzle_stops_the_shot),
         cmocka_unit_test(test_a_door_that_shuts_sets_each_aside_on_their_nearer_side),
         cmocka_unit_test(test_a_dormant_nest_yields_only_what_is_asked_and_kills_name_it),
         cmocka_unit_test(test_kills_are_reported_when_other_events_no_longer_fit),

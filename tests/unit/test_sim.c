@@ -195,6 +195,46 @@ static void test_bodies_stay_in_the_open_and_move_by_their_velocity_at_every_siz
     play_checked(&(ArenaDesc){LEVEL_SIDE_MAX_CELLS, 2, 0, 40, NEST_CREATURES_MAX, 1}, 2, 20);
 }
 
+// The slow way: against every body, with no index. Bodies move after shots, so each counts where it
+// was before the step.
+static void check_that_no_shot_has_passed_through_anything(const World *before,
+                                                           const World *after) {
+    for (const Projectile *shot = after->projectiles;
+         shot < after->projectiles + after->projectile_count; shot++) {
+        const Vec from = body_last_place(&shot->body), to = body_place(&shot->body);
+        assert_false(walls_between(&after->walls, from, to));
+        for (uint16_t i = 0; i < after->seat_count + after->creature_count; i++) {
+            const Actor actor =
+                i < after->seat_count ? i : (Actor)(FIRST_CREATURE + i - after->seat_count);
+            if (actor == shot->owner || actor_is_ally(after, actor, shot->owner) ||
+                !actor_in_play(before, actor) || !actor_in_play(after, actor))
+                continue;
+            const Vec place = body_place(actor_body(before, actor));
+            assert_false(
+                vec_within(vec_sub(place, to), actor_radius(actor) + PROJECTILE_RADIUS - PX(1)));
+        }
+    }
+}
+
+static void test_no_shot_passes_through_a_wall_or_a_foe_in_any_mode(void **state) {
+    (void)state;
+    Level *level = arena_generate(&(ArenaDesc){40, 8, 9, 6, 12, 1});
+    arena_add_set_pieces(level);
+    for (GameMode mode = 0; mode < MODE_COUNT; mode++) {
+        BotMatch *match = bot_match_create(level, &(WorldDesc){24, 0, 1, mode}, BOT_STYLE_LOAD);
+        World *before = world_clone(match->world);
+        for (int tick = 0; tick < 400; tick++) {
+            world_copy(before, match->world);
+            bot_match_run(match, 1);
+            check_that_no_shot_has_passed_through_anything(before, match->world);
+        }
+        assert_true(match->world->projectile_count > 50);
+        world_destroy(before);
+        bot_match_destroy(match);
+    }
+    arena_destroy(level);
+}
+
 // No bots, whose tuning may change without changing the rules. If you meant to change the rules,
 // pin the new hash; if not, you have broken agreement between builds.
 static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
@@ -231,6 +271,7 @@ int main(void) {
         cmocka_unit_test(test_a_copy_forgets_seats_that_only_it_had_used),
         cmocka_unit_test(test_a_copy_that_has_run_ahead_steps_like_its_original),
         cmocka_unit_test(test_bodies_stay_in_the_open_and_move_by_their_velocity_at_every_size),
+        cmocka_unit_test(test_no_shot_passes_through_a_wall_or_a_foe_in_any_mode),
         cmocka_unit_test(test_a_scripted_match_ends_with_a_pinned_hash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
