@@ -15,8 +15,8 @@ typedef struct {
     Hash hash;
     CacheKind kind;
     uint64_t footprint;
-    int64_t
-        used_us; // Since 1970; 0 for a stale partial file, which goes however much room there is.
+    // Since 1970; 0 for a stale partial file, which goes however much room there is.
+    int64_t used_us;
 } Entry;
 
 struct CacheTrim {

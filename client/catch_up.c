@@ -5,11 +5,11 @@
 enum {
     SILENCE_TICKS = 30, // With this many frames overdue, prediction has run out.
     FAST_FORWARD_MAX_TICKS = 60 * TICKS_PER_SECOND,
-    SKIP_AGAIN_TICKS = 3 * TICKS_PER_SECOND,
+    SKIP_AGAIN_TICKS = 3 * TICKS_PER_SECOND, // The backlog that a fresh snapshot may come with.
 };
-#define BATCH_MAX_US                                                                               \
-    (40 * MILLISECOND_US) // Of steps between two frames; `instant` has SKIP_MAX_US.
-#define INSTANT_MAX_US (3 * SECOND_US)
+// Of steps between two drawn frames; `instant` has SKIP_MAX_US.
+#define BATCH_MAX_US (40 * MILLISECOND_US)
+#define INSTANT_MAX_US (3 * SECOND_US) // If stepping would take longer, `instant` skips.
 #define OWN_STALL_US (LIVE_BACKLOG_MAX_TICKS * TICK_US)
 
 CatchUp catch_up_create(void) { return (CatchUp){.view.phase = PHASE_WAITING, .joining = true}; }

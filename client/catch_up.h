@@ -9,10 +9,11 @@ enum { LIVE_BACKLOG_MAX_TICKS = 15 }; // Up to 250 ms behind is plain frame skip
 
 typedef struct {
     CatchUpView view;
-    bool joining;    // The way into a game is no catch-up to show or report.
+    bool joining;    // Entering a game also runs a backlog, which is not shown or reported.
     int64_t woke_us; // NEVER_US during an outage, until the server is heard again.
     uint32_t frames_drawn;
-    bool skipped, planned;
+    bool skipped; // A snapshot has replaced part of the backlog.
+    bool planned; // Whether `plan` is set.
     FastForwardPlan plan;
     bool too_slow; // A tick takes this machine longer than a tick lasts.
 } CatchUp;
@@ -20,8 +21,8 @@ typedef struct {
 typedef struct {
     int64_t now_us, elapsed_us;
     int64_t draw_took_us;
-    int64_t overdue_ticks;
-    WorldEvents *events; // Of the ticks stepped while live.
+    int64_t overdue_ticks; // See connection_overdue_ticks().
+    WorldEvents *events;   // Of the ticks stepped while live.
 } CatchUpPass;
 
 typedef struct {

@@ -85,6 +85,7 @@ static void measure_time(Client *client) {
     client->elapsed_us = pacer_begin_pass(&client->pacer, client->now_us);
 }
 
+// For console commands: they wait while the client is still entering its first game.
 static bool is_ready(const Client *client) {
     return (client->game && client->game->begun) || client->left;
 }
@@ -102,7 +103,7 @@ static void read_platform_input(Client *client) {
     play_take_input(client, &input, stale);
     Game *game = client->game;
     if (game && game->replica.world && session_seat(client, client->players) == NO_SEAT)
-        watch_take_input(&game->watch, game->replica.world, &input);
+        spectator_take_input(&game->spectator, game->replica.world, &input.first);
     client->input = input;
     client->running &= !input.closed;
     if (input.escape_tapped && client->trip) type_command(client, "cancel");
@@ -111,7 +112,7 @@ static void read_platform_input(Client *client) {
         notice_announce(client, "Not said: %s", error.text);
     // Keys that were pressed before there was a game must not go off later.
     if (input.commands[0] != '\0' && is_ready(client)) type_command(client, input.commands);
-    front_obey(client, &input.front);
+    frontend_take_input(client, &input.frontend);
 }
 
 static void clean_up_viewports(Client *client) {
@@ -129,7 +130,7 @@ static bool is_blocked(const Client *client) { return client->now_us < client->s
 
 static bool is_hidden(const Client *client) {
     return client->game && client->game->begun &&
-           stall_for_window(client->desc.settings->client.stall_on, &client->input);
+           stall_is_due_to_window(client->desc.settings->client.stall_on, &client->input);
 }
 
 static void tick_interactions(Client *client) {
@@ -179,6 +180,7 @@ static Wake stay_stalled(Client *client) {
     return (Wake){client->now_us + HIDDEN_PASS_US, false};
 }
 
+// Until the first thing that is due. While an answer is awaited, a packet ends the sleep too.
 static Wake next_wake(Client *client) {
     const int64_t stall_us = stall_follow_plan(
         &client->stall, &client->desc.settings->client.stalls, client->joined_us, client->now_us);

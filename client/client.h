@@ -28,8 +28,8 @@ typedef struct {
     uint64_t seed;
 } ClientDesc;
 
-// A player has a bank of links for the game that they are in, and one for the game they are going
-// to.
+// A link is a transport connection. Each player has two banks of them, so that several connects can
+// race: one bank for the current game, and one for the game that they are travelling to.
 enum { LINKS_PER_BANK = 8, LINKS_PER_PLAYER = 2 * LINKS_PER_BANK };
 
 static inline uint16_t client_link_count(const ClientDesc *desc) {

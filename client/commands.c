@@ -44,7 +44,8 @@ static bool run_cancel(Client *client, Error *error) {
     return true;
 }
 
-// For the rest of this pass; from the next, the console is not ready until the command is done.
+// Holds the next command back for the rest of this pass. After that, run_console() does, for as
+// long as this one is busy.
 static bool hold_console(const Client *client) {
     console_hold(client->desc.console, client->now_us + 1);
     return true;

@@ -2,13 +2,13 @@
 
 #define PING_INTERVAL_US (250 * MILLISECOND_US)
 #define URGENT_PING_INTERVAL_US (100 * MILLISECOND_US)
-#define COMPANY_WAIT_US (50 * MILLISECOND_US) // Inputs go out at least this often.
+#define PIGGYBACK_WAIT_US (50 * MILLISECOND_US) // Inputs go out at least this often.
 
 enum {
     URGENT_OVERDUE_TICKS = 15,
     DOUBT_OVERDUE_TICKS = TICKS_PER_SECOND,
     URGENT_UNANSWERED_PINGS = 3,
-    DOUBT_UNANSWERED_PINGS = 10, // Frames may still come when only the way out is dead.
+    DOUBT_UNANSWERED_PINGS = 10, // Frames may still come when only the upstream path is dead.
 };
 
 static void add_rtt_sample(Connection *connection, int64_t rtt_us) {
@@ -62,15 +62,15 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
         !connection->answered || connection_is_quiet(connection, newest_tick, now_us);
     const bool first = !connection->answered && connection->unanswered_pings == 0;
     const Readiness *is = &connection->readiness, *told = &connection->told_readiness;
-    const bool new_wish = spectating != connection->join.ping.spectating;
-    if (new_wish) connection->wished_us = now_us;
-    const bool news =
-        new_wish || is->ready_epoch != told->ready_epoch || is->flush_serial != told->flush_serial;
+    const bool spectate_changed = spectating != connection->join.ping.spectating;
+    if (spectate_changed) connection->spectate_changed_us = now_us;
+    const bool news = spectate_changed || is->ready_epoch != told->ready_epoch ||
+                      is->flush_serial != told->flush_serial;
     // A routine ping waits for a pass that sends something else, and shares its datagram.
-    const bool alone = connection->channel.seal.sent_count == connection->passed_count;
-    connection->passed_count = connection->channel.seal.sent_count;
+    const bool alone = connection->channel.seal.sent_count == connection->seen_sent_count;
+    connection->seen_sent_count = connection->channel.seal.sent_count;
     const int64_t interval_us =
-        urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US + (alone ? COMPANY_WAIT_US : 0);
+        urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US + (alone ? PIGGYBACK_WAIT_US : 0);
     if (!first && !news && now_us - connection->ping_us < interval_us) return;
     connection->ping_us = now_us;
     connection->unanswered_pings++;
@@ -85,9 +85,9 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
     channel_send(&connection->channel, &message);
 }
 
-bool connection_wish_is_new(const Connection *connection) {
+bool connection_spectate_is_unanswered(const Connection *connection) {
     return connection->ping_us - stamp_age_us(connection->pulse.stamp, connection->ping_us) <
-           connection->wished_us;
+           connection->spectate_changed_us;
 }
 
 bool connection_is_quiet(const Connection *connection, uint32_t newest_tick, int64_t now_us) {

@@ -12,15 +12,15 @@ typedef struct {
     bool answered; // Until then each ping is a Join.
     Pulse pulse;   // The newest.
     int64_t ping_us;
-    uint64_t passed_count; // Of the packets sent when a ping was last considered.
+    uint64_t seen_sent_count; // Of the packets sent when a ping was last considered.
     uint32_t unanswered_pings;
-    uint8_t frame_repeats;
-    Readiness readiness, told_readiness;
-    int64_t wished_us; // When a ping last changed the wish to spectate.
+    uint8_t frame_repeats; // Redundant copies of each frame that we ask for, by measured loss.
+    Readiness readiness, told_readiness; // Now, and as last sent.
+    int64_t spectate_changed_us; // When a ping last switched between playing and spectating.
 
     int64_t rtt_samples_us[RTT_SAMPLES], last_rtt_us;
     uint32_t rtt_sample_count;
-    // The frame that we could have had at a known time.
+    // The server's clock as seen from here: the frame of this tick was due to arrive at this time.
     uint32_t anchor_tick;
     int64_t anchor_us;
 } Connection;
@@ -31,14 +31,15 @@ void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t a
 void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
                      int64_t now_us); // If one is due.
 // Whether the server has yet to answer a change between playing and spectating.
-bool connection_wish_is_new(const Connection *connection);
+bool connection_spectate_is_unanswered(const Connection *connection);
 
-// The least of late, since a sample that sat out a stall at either end is much too long.
+// The least of the recent samples, since one that spans a stall at either end is much too long.
 int64_t connection_rtt_us(const Connection *connection);
 // How many frames should have come after `newest_tick` by now. A stopped process wakes to a socket
 // full of old packets, so hearing something is no proof that the link is alive; this is.
 int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_tick,
                                  int64_t now_us);
+// Whether frames or answers are late enough that pings should go out faster.
 bool connection_is_quiet(const Connection *connection, uint32_t newest_tick, int64_t now_us);
 // Whether to try a fresh connection beside it.
 bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us);

@@ -19,7 +19,7 @@ typedef struct {
 } RateMeter;
 
 struct DownloadWork {
-    Depot depot;
+    ParcelContext context;
     Parcel *parcels[PARCELS_MAX]; // Oldest first.
     uint16_t parcel_count;
     uint16_t begun_count; // The packages from here on have not been looked at.
@@ -41,7 +41,7 @@ static void destroy_work(DownloadWork *work) {
     for (uint16_t i = 0; i < work->parcel_count; i++)
         parcel_destroy(work->parcels[i]);
     cache_trim_destroy(work->trim);
-    flow_destroy(work->depot.flow);
+    flow_destroy(work->context.flow);
     memory_free(work);
 }
 
@@ -86,7 +86,7 @@ bool download_take(Download *download, const Message *message, int64_t arrived_u
     return false;
 }
 
-static FlowManner manner_of(const DownloadPass *pass) {
+static FlowManner flow_manner(const DownloadPass *pass) {
     return pass->playing ? FLOW_GENTLE : FLOW_EAGER;
 }
 
@@ -105,13 +105,13 @@ static void begin_pass(Download *download, const DownloadPass *pass) {
     const bool cached = pass->cache_folder->text[0] != '\0';
     if (!download->work) {
         download->work = NEW(DownloadWork, 1);
-        download->work->depot.flow =
-            flow_create(manner_of(pass), pass->rtt_us, pass->channel, pass->now_us);
+        download->work->context.flow =
+            flow_create(flow_manner(pass), pass->rtt_us, pass->channel, pass->now_us);
         if (cached) plan_cache(download, pass);
     }
-    Depot *depot = &download->work->depot;
-    depot->cache_folder = cached ? pass->cache_folder : NULL;
-    depot->channel = pass->channel;
+    ParcelContext *context = &download->work->context;
+    context->cache_folder = cached ? pass->cache_folder : NULL;
+    context->channel = pass->channel;
 }
 
 static void retire_parcel(DownloadWork *work, uint16_t index, const DownloadPass *pass) {
@@ -132,7 +132,7 @@ static void retire_parcel(DownloadWork *work, uint16_t index, const DownloadPass
 static bool step(Download *download, const DownloadPass *pass) {
     DownloadWork *work = download->work;
     for (uint16_t i = 0; i < work->parcel_count; i++) {
-        if (!parcel_step(work->parcels[i], &work->depot)) continue;
+        if (!parcel_step(work->parcels[i], &work->context)) continue;
         if (work->parcels[i]->state == PARCEL_DONE) retire_parcel(work, i, pass);
         return true;
     }
@@ -140,7 +140,7 @@ static bool step(Download *download, const DownloadPass *pass) {
         const uint16_t index = work->begun_count++;
         work->parcels[work->parcel_count++] =
             parcel_create(&download->packages.items[index], download->sizes[index],
-                          index < work->saved_count, &work->depot, pass->now_us);
+                          index < work->saved_count, &work->context, pass->now_us);
         return true;
     }
     if (!work->trim) return false;
@@ -161,7 +161,7 @@ static DownloadState ask(DownloadWork *work, const DownloadPass *pass, Error *er
     if (!work->fetching) work->rate.since_us = pass->now_us;
     measure_rate(&work->rate, pass->now_us);
     work->fetching = false;
-    flow_begin_pass(work->depot.flow, manner_of(pass), pass->now_us);
+    flow_begin_pass(work->context.flow, flow_manner(pass), pass->now_us);
     for (uint16_t i = 0; i < work->parcel_count; i++) {
         const Parcel *parcel = work->parcels[i];
         if (parcel->state == PARCEL_GONE) return DOWNLOAD_GONE;
@@ -182,11 +182,11 @@ DownloadState download_tick(Download *download, const DownloadPass *pass, Error 
     DownloadWork *work = download->work;
     while (step(download, pass) && clock_now_us(pass->clock) < pass->until_us)
         continue;
-    if (work->depot.unwritable && !work->warned)
+    if (work->context.unwritable && !work->warned)
         log_warning(pass->log,
                     "The download cache %s is not writable (%s), so this map will not be kept.",
-                    pass->cache_folder->text, work->depot.refusal.text);
-    work->warned = work->depot.unwritable;
+                    pass->cache_folder->text, work->context.write_error.text);
+    work->warned = work->context.unwritable;
 
     if (work->parcel_count > 0 || work->begun_count < download->packages.count || work->trim)
         return ask(work, pass, error);
@@ -194,8 +194,8 @@ DownloadState download_tick(Download *download, const DownloadPass *pass, Error 
     return DOWNLOAD_DONE;
 }
 
-static void describe(DownloadProgress *progress, double held_size, double total_size,
-                     double bytes_per_s) {
+static void describe_progress(DownloadProgress *progress, double held_size, double total_size,
+                              double bytes_per_s) {
     char *text = progress->text;
     const size_t length = (size_t)snprintf(text, sizeof progress->text, "%.1f of %.1f MB",
                                            held_size / MEGABYTE, total_size / MEGABYTE);
@@ -215,6 +215,7 @@ DownloadProgress download_progress(const Download *download) {
         held_size += work->parcels[i]->cached_size + work->parcels[i]->fetched_size;
     DownloadProgress progress = {.fetching = work->fetching,
                                  .share = (float)held_size / (float)MAX(download->total_size, 1)};
-    describe(&progress, (double)held_size, (double)download->total_size, work->rate.bytes_per_s);
+    describe_progress(&progress, (double)held_size, (double)download->total_size,
+                      work->rate.bytes_per_s);
     return progress;
 }

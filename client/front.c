@@ -6,8 +6,9 @@
 #include "client/notice.h"
 #include "shared/base/text.h"
 
-// Never through a list, where a name's semicolon would end the command, or a `wait` hold it up.
-static void run_chosen(Client *client, const FrontInput *input) {
+// Run directly, not queued: in the console's queue a semicolon in a name would end the command, and
+// a `wait` would hold it up.
+static void run_chosen(Client *client, const FrontendInput *input) {
     char commands[sizeof input->chosen];
     text_copy(commands, sizeof commands, input->chosen);
     Error error;
@@ -17,7 +18,7 @@ static void run_chosen(Client *client, const FrontInput *input) {
             notice_announce(client, "%s", error.text);
 }
 
-// Only on the screen, and never as far as a password.
+// To the window's console only, with any password hidden.
 static void echo(LogTail *tail, const char *lines) {
     for (const char *end; tail && (end = strchr(lines, '\n')); lines = end + 1) {
         Path line = path_format(TYPED_MARK "%.*s", (int)(end - lines), lines);
@@ -27,7 +28,7 @@ static void echo(LogTail *tail, const char *lines) {
     }
 }
 
-void front_obey(Client *client, const FrontInput *input) {
+void frontend_take_input(Client *client, const FrontendInput *input) {
     Error error;
     if (input->password[0] != '\0' && !client->game &&
         !(url_set_option(&client->destination.url, "password", input->password, &error) &&
@@ -38,7 +39,7 @@ void front_obey(Client *client, const FrontInput *input) {
     console_add(client->desc.console, SOURCE_WINDOW, input->typed, strlen(input->typed));
 }
 
-Lobby front_lobby(const Client *client) {
+Lobby frontend_lobby(const Client *client) {
     const Destination *server = &client->destination;
     const bool local = client->game && destination_is_local(server);
     const bool hosting = local && url_option(&server->url, "listen");
@@ -53,9 +54,9 @@ Lobby front_lobby(const Client *client) {
     return lobby;
 }
 
-void front_note_arrival(Client *client) {
+void frontend_note_arrival(Client *client) {
     recents_note_arrival(client);
-    const uint16_t port = front_lobby(client).hosted_port;
+    const uint16_t port = frontend_lobby(client).hosted_port;
     if (port == 0) return;
     notice_announce(client, "Hosting on UDP port %u.", port);
     log_event(client->desc.log, "hosting", "{si}", "port", port);

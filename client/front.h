@@ -1,8 +1,8 @@
-// The core's side of the menus and of the window's console.
+// The core's side of the front end, which is the menus and the window's console.
 #pragma once
 
 #include "client/state.h"
 
-void front_obey(Client *client, const FrontInput *input);
-Lobby front_lobby(const Client *client);
-void front_note_arrival(Client *client); // In a new game.
+void frontend_take_input(Client *client, const FrontendInput *input);
+Lobby frontend_lobby(const Client *client);
+void frontend_note_arrival(Client *client); // In a new game.

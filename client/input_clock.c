@@ -20,7 +20,8 @@ void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rt
     rate_feed(&clock->rate, rtt_us % TICK_US);
 }
 
-bool input_clock_is_astray(const InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us) {
+bool input_clock_is_out_of_range(const InputClock *clock, uint32_t newest_frame_tick,
+                                 int64_t rtt_us) {
     const int64_t early_ticks = (int64_t)clock->tick - newest_frame_tick - rtt_us / TICK_US;
     return early_ticks < -EARLY_MAX_TICKS / 2 || early_ticks >= EARLY_MAX_TICKS;
 }

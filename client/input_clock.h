@@ -1,5 +1,5 @@
 // The clock that says which tick an input is for. It runs just far enough ahead of the server for
-// inputs to arrive a tick early, steered by the server's word on how early they do.
+// inputs to arrive a tick early, steered by the server's reports of how early they do.
 #pragma once
 
 #include "protocol/message.h"
@@ -26,7 +26,8 @@ typedef struct {
 // From now, with the first tick due at once.
 void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us);
 // Further out than reports can steer, so that it should start again.
-bool input_clock_is_astray(const InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us);
+bool input_clock_is_out_of_range(const InputClock *clock, uint32_t newest_frame_tick,
+                                 int64_t rtt_us);
 void input_clock_report(InputClock *clock, uint32_t frame_tick, int32_t early_ticks,
                         int64_t now_us);
 // Small errors are slewed and large ones snapped.

@@ -12,7 +12,7 @@ typedef struct {
     struct {
         uint32_t tick;
         InputSample sample;
-        Input input; // As the server will make of it.
+        Input input; // As the server will apply it.
     } history[INPUT_HISTORY_TICKS];
     InputSample last;
     uint32_t sent_tick;

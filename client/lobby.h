@@ -1,4 +1,4 @@
-// What the menus know of the client's comings and goings.
+// What the menus know of the connection and of recent servers.
 #pragma once
 
 #include "protocol/info.h"

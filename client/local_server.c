@@ -84,36 +84,35 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
                                 .ipv4 = bound.s_addr == htonl(INADDR_ANY) ? htonl(INADDR_LOOPBACK)
                                                                           : bound.s_addr,
                                 .output = output[0],
-                                .complaint = {"the local server did not start"}};
+                                .last_error = {"the local server did not start"}};
     return child > 0;
 }
 
-// Takes the first whole line that it has said. An event gives the port; anything else is a
-// complaint.
-static bool take_line(LocalServer *server, uint16_t *port, Error *complaint) {
-    char *end = memchr(server->said, '\n', server->said_size);
+// Takes the first whole line of its output. An event gives the port; anything else is an error.
+static bool take_line(LocalServer *server, uint16_t *port, Error *last_error) {
+    char *end = memchr(server->output_text, '\n', server->output_size);
     if (!end) return false;
     *end++ = '\0';
-    json_t *event = json_loads(server->said, 0, NULL);
-    if (!event) error_format(complaint, "%.500s", server->said);
+    json_t *event = json_loads(server->output_text, 0, NULL);
+    if (!event) error_format(last_error, "%.500s", server->output_text);
     *port = (uint16_t)json_integer_value(json_object_get(event, "port"));
     json_decref(event);
-    server->said_size -= (size_t)(end - server->said);
-    memmove(server->said, end, server->said_size);
+    server->output_size -= (size_t)(end - server->output_text);
+    memmove(server->output_text, end, server->output_size);
     return true;
 }
 
 LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error) {
-    const ssize_t size = read(server->output, server->said + server->said_size,
-                              sizeof server->said - server->said_size);
+    const ssize_t size = read(server->output, server->output_text + server->output_size,
+                              sizeof server->output_text - server->output_size);
     if (size < 0 && errno == EAGAIN) return LOCATE_RUNNING;
     if (size <= 0) {
-        *error = server->complaint;
+        *error = server->last_error;
         return LOCATE_FAILED;
     }
-    server->said_size += (size_t)size;
+    server->output_size += (size_t)size;
     for (*port = 0; *port == 0;)
-        if (!take_line(server, port, &server->complaint)) return LOCATE_RUNNING;
+        if (!take_line(server, port, &server->last_error)) return LOCATE_RUNNING;
     // What it says from here on goes nowhere.
     close(server->output);
     server->output = -1;

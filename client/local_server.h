@@ -11,9 +11,9 @@ typedef struct {
     pid_t id;      // 0 for none.
     int output;    // Its event log and its errors, until it has said where it listens; then -1.
     uint32_t ipv4; // Where to reach it, in network order.
-    char said[2048];
-    size_t said_size;
-    Error complaint; // The last line that was no event.
+    char output_text[2048];
+    size_t output_size;
+    Error last_error; // The last line that was not an event.
 } LocalServer;
 
 // `url` names the map and its options.

@@ -16,17 +16,17 @@ bool map_fetch_awaits_server(const MapFetch *fetch) {
 static bool read_manifest(MapFetch *fetch, Error *error) {
     Bytes bytes = fetch_release(fetch->manifest);
     Manifest manifest;
-    bool sound =
+    bool valid =
         manifest_unpack(bytes, &manifest) || FAIL(error, "it sent a malformed list of packages");
-    if (sound) fetch->download = download_create(manifest.count);
-    for (uint16_t i = 0; sound && i < manifest.count; i++)
-        sound = download_take_use(&fetch->download, &manifest.uses[i], error);
+    if (valid) fetch->download = download_create(manifest.count);
+    for (uint16_t i = 0; valid && i < manifest.count; i++)
+        valid = download_take_use(&fetch->download, &manifest.uses[i], error);
     memcpy(fetch->map, manifest.map, sizeof fetch->map);
     memory_free(manifest.uses);
     bytes_free(&bytes);
     fetch_destroy(fetch->manifest);
     fetch->manifest = NULL;
-    return sound;
+    return valid;
 }
 
 static DownloadState list_packages(MapFetch *fetch, const DownloadPass *pass, Error *error) {

@@ -12,9 +12,9 @@ typedef struct {
     Transport base;
     pthread_t thread;
     int64_t period_us;
-    bool sweeping; // The main thread's own.
+    bool draining; // The main thread is emptying the queue. Only it uses this.
 
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; // Guards all that follows.
     pthread_cond_t stop_signal;
     Transport *inner;
     EventQueue queue;
@@ -90,11 +90,11 @@ static void flush(Transport *transport) {
 // The main thread reads the socket itself, so nothing waits for the other to be scheduled.
 static bool receive(Transport *transport, NetEvent *event) {
     NetThread *self = lock(transport);
-    if (!self->sweeping) pump(self);
+    if (!self->draining) pump(self);
     self->main_pumped = true;
-    self->sweeping = event_queue_pop(&self->queue, event);
+    self->draining = event_queue_pop(&self->queue, event);
     unlock(self);
-    return self->sweeping;
+    return self->draining;
 }
 
 static void wait_for_packet(Transport *transport, int64_t deadline_us) {

@@ -25,10 +25,10 @@ const char *notice_current(const Client *client) {
     const bool too_slow = client->game && client->game->catch_up.too_slow;
     if (too_slow || client->now_us < client->notice_until_us) return client->notice;
     const Connection *connection = &client->players->connection;
-    const bool wish = connection->join.ping.spectating;
-    if (!connection->answered || wish == (connection->pulse.seat == NO_SEAT) ||
-        connection_wish_is_new(connection))
+    const bool wants_to_spectate = connection->join.ping.spectating;
+    if (!connection->answered || wants_to_spectate == (connection->pulse.seat == NO_SEAT) ||
+        connection_spectate_is_unanswered(connection))
         return "";
-    return wish ? "There is no room for spectators. You will have the next free place."
-                : "The server is full. You will have the next free seat.";
+    return wants_to_spectate ? "There is no room for spectators. You will have the next free place."
+                             : "The server is full. You will have the next free seat.";
 }

@@ -1,4 +1,4 @@
-// One package on its way into memory. What the cache has of it is read, and the rest is fetched.
+// A parcel is one package being loaded. What the cache has of it is read, and the rest is fetched.
 // Hashing and saving follow along in short steps, so that nothing large is left for the end.
 #pragma once
 
@@ -19,8 +19,8 @@ typedef struct {
     Channel *channel;
     Flow *flow;
     bool unwritable; // The cache has refused a write, and gets no more.
-    Error refusal;
-} Depot;
+    Error write_error;
+} ParcelContext;
 
 typedef struct {
     Package *package;
@@ -31,14 +31,15 @@ typedef struct {
     bool saving;
     // Each counts from the start of the package.
     size_t cached_size, hashed_size, saved_size;
-    size_t fetched_size; // Wherever in it.
-    Fetch *fetch;        // NULL unless it came to that.
+    size_t fetched_size; // From the server, in any order.
+    Fetch *fetch;        // NULL while the cache supplies it.
     int64_t began_us;
 } Parcel;
 
-Parcel *parcel_create(Package *package, size_t size, bool saving, const Depot *depot,
+Parcel *parcel_create(Package *package, size_t size, bool saving, const ParcelContext *context,
                       int64_t now_us);
 void parcel_destroy(Parcel *parcel); // What it has saved stays, for the next attempt.
 
 bool parcel_take(Parcel *parcel, const Message *message, int64_t arrived_us); // As fetch_take().
-bool parcel_step(Parcel *parcel, Depot *depot); // False if there is nothing to do for now.
+bool parcel_step(Parcel *parcel,
+                 ParcelContext *context); // False if there is nothing to do for now.

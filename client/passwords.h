@@ -7,7 +7,7 @@
 enum { PASSWORDS_MAX = 16 };
 
 typedef struct {
-    uint32_t count; // Ever; the oldest makes way.
+    uint32_t count; // Ever stored; a new one replaces the oldest.
     struct {
         char server[sizeof(((Destination *)0)->name)];
         char password[sizeof(((UrlOption *)0)->value)];

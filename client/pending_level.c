@@ -51,7 +51,7 @@ void pending_level_destroy(PendingLevel *pending) {
 
 static void enter(PendingLevel *pending, PendingState state, int64_t now_us) {
     // A server that answers one step and never the next must not keep us trying for ever.
-    if (state > pending->furthest) pending->fruitless_us = 0;
+    if (state > pending->furthest) pending->no_progress_us = 0;
     pending->furthest = MAX(pending->furthest, state);
     pending->state = state;
     pending->asked_us = pending->repeat_us = pending->progress_us = now_us;
@@ -154,7 +154,7 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
         take_use(pending, &message.use, now_us);
     } else if (map_fetch_take(&pending->map, &message, event->time_us)) {
         pending->progress_us = now_us;
-        pending->fruitless_us = 0;
+        pending->no_progress_us = 0;
     }
 }
 
@@ -212,17 +212,17 @@ void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
     if (state == DOWNLOAD_GONE) start_over(pending);
     // Work on this machine is progress too.
     if (!map_fetch_awaits_server(&pending->map)) pending->progress_us = pass->now_us;
-    if (pending->map.loader) pending->fruitless_us = 0;
+    if (pending->map.loader) pending->no_progress_us = 0;
 }
 
 static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
     // A server that has answered once is there, and is worth a longer wait.
     const bool answered = pending->furthest > PENDING_DIALING;
     const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
-    pending->fruitless_us += awake_us;
+    pending->no_progress_us += awake_us;
     const int64_t step_patience_us =
         pending->state == PENDING_LOADING ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
-    if (pending->fruitless_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
+    if (pending->no_progress_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
         fail(pending, pending->crowded ? CROWDED_REASON : silence);
     else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
         start_over(pending);

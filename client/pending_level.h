@@ -44,8 +44,8 @@ typedef struct {
     PendingState state;
     Error error;
 
-    int64_t fruitless_us; // Spent awake since it last got further.
-    int64_t progress_us;  // When this link last brought anything new.
+    int64_t no_progress_us; // Spent awake since it last got further.
+    int64_t progress_us;    // When this link last brought anything new.
     PendingState furthest;
     bool crowded;      // The server's last word was that this address must wait.
     int64_t repeat_us; // When to dial or ask again.

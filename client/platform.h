@@ -7,15 +7,15 @@
 #include "client/scene.h"
 #include "shared/base/error.h"
 
-enum { FRONT_LIST_SIZE = 1024 };
+enum { FRONTEND_LIST_SIZE = 1024 };
 #define TYPED_MARK "> " // Before a typed line's echo in the log's tail.
 
 // What the menus and the window's console ask for. Each command ends with a newline.
 typedef struct {
-    char chosen[FRONT_LIST_SIZE]; // In a menu, to be done at once.
-    char typed[FRONT_LIST_SIZE];  // In the console.
-    char password[SECRET_SIZE];   // To try the last server again with.
-} FrontInput;
+    char chosen[FRONTEND_LIST_SIZE]; // In a menu, to be done at once.
+    char typed[FRONTEND_LIST_SIZE];  // In the console.
+    char password[SECRET_SIZE];      // To try the last server again with.
+} FrontendInput;
 
 typedef struct {
     Input held;                    // What is down now, with `dash` unused.
@@ -23,15 +23,13 @@ typedef struct {
 } PlayerInput;
 
 typedef struct {
-    Input held; // With the two taps, the first player's PlayerInput.
-    bool fire_tapped, dash_tapped;
-    PlayerInput second; // On a split screen.
+    PlayerInput first, second; // The second only on a split screen.
     bool escape_tapped;
     bool focused, minimised, closed;
     bool stat_window_closed;
     char commands[256];        // What keys asked of the console, as for --exec.
     char said[CHAT_TEXT_SIZE]; // A line of chat, kept apart so that it can never be a command.
-    FrontInput front;
+    FrontendInput frontend;
 } PlatformInput;
 
 typedef struct Platform Platform;
@@ -40,7 +38,7 @@ struct Platform {
     void (*poll)(Platform *platform, bool stale, PlatformInput *input);
     void (*draw)(Platform *platform, const Scene *scene);
     bool (*screenshot)(Platform *platform, const Scene *scene, const char *path, Error *error);
-    // Brings in textures, and evicts others, until the clock reads `until_us`: first those that
+    // Loads textures, and evicts others, until the clock reads `until_us`: first those that
     // the last frame drawn wanted, then what the first frame of `next` (which may be NULL) will.
     // True once none that the last frame wanted is missing. NULL if there is nothing to stream.
     bool (*stream)(Platform *platform, const Level *level, const Level *next, Clock *clock,

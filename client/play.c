@@ -77,8 +77,11 @@ static void step_confirmed_world(Client *client) {
         connection->answered
             ? connection_overdue_ticks(connection, replica->newest_tick, client->now_us)
             : INT64_MAX;
-    const CatchUpPass pass = {client->now_us, client->elapsed_us, client->draw_took_us,
-                              overdue_ticks, &client->events};
+    const CatchUpPass pass = {.now_us = client->now_us,
+                              .elapsed_us = client->elapsed_us,
+                              .draw_took_us = client->draw_took_us,
+                              .overdue_ticks = overdue_ticks,
+                              .events = &client->events};
     const uint32_t steps_before = replica->step_count;
     const uint16_t events_before = client->events.count;
     const bool was_too_slow = game->catch_up.too_slow;
@@ -99,8 +102,7 @@ static void step_confirmed_world(Client *client) {
 
 void play_take_input(Client *client, const PlatformInput *input, bool stale) {
     if (client->desc.settings->client.bot) return;
-    const PlayerInput polled[VIEWPORTS_MAX] = {
-        {input->held, input->fire_tapped, input->dash_tapped}, input->second};
+    const PlayerInput polled[VIEWPORTS_MAX] = {input->first, input->second};
     for (uint8_t i = 0; i < split_screen_viewport_count(client); i++) {
         LocalPlayer *player = &client->players[i];
         if (stale) drop_taps(player);
@@ -155,7 +157,7 @@ static bool run_input_clock(Client *client, LocalPlayer *player) {
     }
     const uint32_t newest_tick = client->game->replica.newest_tick;
     const int64_t rtt_us = connection_rtt_us(&player->connection);
-    if (inputs->flowing && !input_clock_is_astray(&inputs->clock, newest_tick, rtt_us))
+    if (inputs->flowing && !input_clock_is_out_of_range(&inputs->clock, newest_tick, rtt_us))
         input_clock_feed(&inputs->clock, client->elapsed_us);
     else
         input_clock_start(&inputs->clock, newest_tick, rtt_us);

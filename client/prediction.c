@@ -167,8 +167,8 @@ void prediction_update(Prediction *prediction, const PredictionPass *pass, World
     while (world->tick < target_tick)
         step(prediction, world, pass, events);
 
-    prediction->foresees = world->tick == sent_tick && sent_tick < reached_tick;
-    if (!prediction->foresees) return;
+    prediction->has_coming = world->tick == sent_tick && sent_tick < reached_tick;
+    if (!prediction->has_coming) return;
     world_copy(prediction->coming, world);
     step(prediction, prediction->coming, pass, events);
 }

@@ -11,7 +11,7 @@ typedef struct {
     World *world; // As of the last input sent.
     // One tick further, with what is held right now, so that an input shows before its tick is due.
     World *coming;
-    bool foresees;                        // False while prediction falls short of that tick.
+    bool has_coming;                      // False while prediction cannot reach that far.
     uint32_t base_tick;                   // Of the confirmed world that it was copied from.
     uint32_t played_tick;                 // The newest whose events have been given out,
     uint32_t played_kinds[VIEWPORTS_MAX]; // and which, a bit for each kind.

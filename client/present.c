@@ -22,13 +22,13 @@ static void add_worlds(Client *client, Scene *scene) {
     scene->split = split_screen_is_on(client);
     scene->second_seat = session_seat(client, &client->players[1]);
     const bool watching = scene->seat == NO_SEAT || scene->split;
-    scene->watched = watching ? watch_seat(&game->watch, scene->world) : NO_SEAT;
+    scene->watched = watching ? spectator_target(&game->spectator, scene->world) : NO_SEAT;
     const Prediction *prediction = play_predict(client, scene->elapsed_us);
     if (!prediction) return;
-    scene->world = prediction->foresees ? prediction->coming : prediction->world;
+    scene->world = prediction->has_coming ? prediction->coming : prediction->world;
     scene->pawn_offsets = prediction->offsets;
     scene->creature_offsets = prediction->offsets + scene->world->players_max;
-    if (prediction->foresees && !scene->world->paused)
+    if (prediction->has_coming && !scene->world->paused)
         scene->blend = input_clock_blend(&player->inputs.clock);
 }
 
@@ -38,7 +38,7 @@ static Scene compose_scene(Client *client) {
                    .screen = client->screen,
                    .screen_detail = client->screen_detail,
                    .screen_progress = client->screen_progress,
-                   .lobby = front_lobby(client),
+                   .lobby = frontend_lobby(client),
                    .log_tail = client->desc.log->tail,
                    .banner = client->banner,
                    .admin = admin_is_possible(client),

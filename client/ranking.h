@@ -1,4 +1,4 @@
-// Who is ahead of whom. Equal scores go by seat.
+// Who is ahead of whom. Ties are broken by seat number.
 #pragma once
 
 #include "shared/sim/world.h"

@@ -91,7 +91,7 @@ void reconnect_tick(Client *client) {
         if (!player->pending) continue;
         joining++;
         pending_level_tick(player->pending, client->now_us, client->elapsed_us);
-        if (player->pending->fruitless_us > OUTAGE_US && !player->pending_forced) {
+        if (player->pending->no_progress_us > OUTAGE_US && !player->pending_forced) {
             player->pending_forced = true;
             if (player == client->players)
                 log_line(client->desc.log, "No word from %s. Reconnecting.",

@@ -12,16 +12,16 @@ bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Erro
     if (!fetch || fetch_state(fetch) == FETCH_RUNNING) return true;
     const BulkObject *object = fetch_object(fetch);
     Bytes bytes = fetch_release(fetch);
-    bool sound = true;
+    bool valid = true;
     if (fetch_state(fetch) == FETCH_GONE)
         replica->snapshot_needed |= object->kind == BULK_FRAMES;
     else if (object->kind == BULK_SNAPSHOT)
-        sound = replica_load_snapshot(replica, bytes, object->epoch, now_us, error);
+        valid = replica_load_snapshot(replica, bytes, object->epoch, now_us, error);
     else if (!frame_log_unpack(replica->frames, object->first_tick, bytes))
-        sound = FAIL(error, "it sent malformed frames");
+        valid = FAIL(error, "it sent malformed frames");
     bytes_free(&bytes);
     recovery_cancel(recovery);
-    return sound;
+    return valid;
 }
 
 // From the first missing frame to the last. If the newest is missing too, as it is on a fresh

@@ -8,7 +8,7 @@ typedef struct {
     Fetch *fetch; // On the first player's link.
 } Recovery;
 
-// Hands the replica a fetch that has finished. Fails only on nonsense from the server.
+// Hands the replica a fetch that has finished. Fails only if the server sent invalid data.
 bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Error *error);
 void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, int64_t now_us);
 void recovery_cancel(Recovery *recovery);

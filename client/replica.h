@@ -9,10 +9,10 @@ typedef struct {
     const ClientDesc *desc;
     uint64_t run_id;
     uint16_t players_max;
-    Level *level, *next_level; // The next is loaded and waits for its swap; NULL if none does.
-    uint32_t epoch, next_epoch;
-    uint32_t server_epoch;   // The newest map that the server is known to be on,
-    SwapKind server_how;     // and how it got there.
+    Level *level, *next_level;  // The next is loaded and waits for its swap; NULL if none does.
+    uint32_t epoch, next_epoch; // The server's serial numbers for those two maps.
+    uint32_t server_epoch;      // The newest map that the server is known to be on,
+    SwapKind server_how;        // and how it got there.
     uint32_t welcomed_epoch; // The map of the last handshake: a server travel asks for a fresh one.
     Swap awaited;            // The swap that the next frame has and cannot make yet, if any.
 
@@ -21,7 +21,7 @@ typedef struct {
     uint32_t jumped_ticks; // By snapshots, since the catch-up last looked.
     FrameLog *frames;
     uint32_t newest_tick;   // That the server is known to have reached.
-    uint32_t unbroken_tick; // Every frame up to this one is here.
+    uint32_t unbroken_tick; // Every frame up to this one has arrived.
 
     uint64_t checked_hash;
     uint32_t reported_tick; // So that ticks stepped again after a repair are not logged again.

@@ -21,7 +21,7 @@ int64_t stall_follow_plan(Stall *stall, const StallPlan *plan, int64_t joined_us
     return next_us;
 }
 
-bool stall_for_window(StallOn when, const PlatformInput *window) {
+bool stall_is_due_to_window(StallOn when, const PlatformInput *window) {
     return when != STALL_ON_NEVER &&
            (window->minimised || (when == STALL_ON_FOCUS && !window->focused));
 }

@@ -13,4 +13,4 @@ typedef struct {
 void stall_for(Stall *stall, int64_t length_us, int64_t now_us);
 // Starts those of the plan that are due, and says when the next is.
 int64_t stall_follow_plan(Stall *stall, const StallPlan *plan, int64_t joined_us, int64_t now_us);
-bool stall_for_window(StallOn when, const PlatformInput *window);
+bool stall_is_due_to_window(StallOn when, const PlatformInput *window);

@@ -1,4 +1,4 @@
-// What the client's files share.
+// The client's state, which the core's files share and the view never sees.
 #pragma once
 
 #include "client/admin.h"
@@ -34,8 +34,8 @@ struct LocalPlayer {
     InputStream inputs;
     bool in_control;  // And reported so, on this connection.
     bool had_control; // In this game.
-    bool refused;
-    bool closed; // Their viewport, which awaits the clean-up.
+    bool refused;     // By the server, so this player does not reconnect.
+    bool closed;      // Their viewport is, and awaits the clean-up step.
 };
 
 // All that lasts from joining one run of a server to leaving it.
@@ -48,12 +48,12 @@ typedef struct {
     Prediction *prediction; // While live.
     Bots *bots;
     uint32_t followed_epoch; // The map that those two are for.
-    Watch watch;
+    Spectator spectator;
 
-    MapFetch upcoming;
-    uint32_t drawn_epoch, charted_epoch;
-    bool precaching; // The first view of a map that was not prepared is still filling.
-    uint8_t flushed_serial;
+    MapFetch upcoming;                   // The next map.
+    uint32_t drawn_epoch, charted_epoch; // The last map that was drawn, and marked on the charts.
+    bool precaching;        // The first view of a map that was not prepared is still filling.
+    uint8_t flushed_serial; // Of the server's last `flush` that is done.
 
     Chat chat;
     uint16_t rtts_ms[PLAYERS_MAX]; // By seat.
@@ -64,7 +64,7 @@ struct Client {
     Pacer pacer;
     int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
     bool running;
-    bool sound_due; // The last frame drawn has yet to sound.
+    bool sound_due; // The sound of the last frame drawn has yet to be played.
 
     LocalPlayer *players;  // The first leads, and fetches for all.
     uint16_t player_count; // One more than the description's on a split screen.
@@ -72,15 +72,16 @@ struct Client {
     Game *game;              // NULL before the first connection is made, and after leaving.
     int64_t joined_us;       // When play first began; NEVER_US until then.
     Destination destination; // Of the game, or of the last attempt at one.
-    Trip *trip;
+    Trip *trip;              // NULL unless travelling.
     Recents recents;
     uint32_t dial_count; // Of trips, so that a late event of one is not taken for the next's.
-    bool flushing;
-    uint32_t say_count; // Through all games, since a server may remember the last.
+    bool flushing;       // Blocking on loading.
+    uint32_t say_count;  // Through all games, since a server may remember the last.
     Passwords passwords;
     AdminCall admin;
     int64_t farewell_until_us;
-    bool left, failed, exiting;
+    bool left, failed; // In no game and going to none; and whether by a failure.
+    bool exiting;
     Error reason; // For having left or failed.
 
     PlatformInput input;

@@ -20,11 +20,11 @@ typedef struct {
     const Settings *settings;
     const char *admin_secret;
     Lookup *lookup;
-    LocalServer played, sought;
+    LocalServer current, starting;
     Error start_error;
 } SystemLocator;
 
-static void let_go(Lookup *lookup) {
+static void release_lookup(Lookup *lookup) {
     if (lookup && atomic_fetch_sub(&lookup->holders, 1) == 1) memory_free(lookup);
 }
 
@@ -32,14 +32,14 @@ static void *look_up(void *argument) {
     Lookup *lookup = argument;
     lookup->found =
         address_resolve(lookup->url.host, lookup->url.port, &lookup->address, &lookup->error);
-    let_go(lookup);
+    release_lookup(lookup);
     return NULL;
 }
 
 static void start(Locator *locator, const Url *url) {
     SystemLocator *self = (SystemLocator *)locator;
     if (url->host[0] == '\0') {
-        local_server_start(&self->sought, url, self->settings, self->admin_secret,
+        local_server_start(&self->starting, url, self->settings, self->admin_secret,
                            &self->start_error);
         return;
     }
@@ -59,18 +59,18 @@ static LocateState poll_search(Locator *locator, Address *address, Error *error)
         return lookup->found ? LOCATE_FOUND : LOCATE_FAILED;
     }
     *error = self->start_error;
-    address->ipv4 = self->sought.ipv4;
-    return self->sought.id > 0 ? local_server_poll(&self->sought, &address->port, error)
-                               : LOCATE_FAILED;
+    address->ipv4 = self->starting.ipv4;
+    return self->starting.id > 0 ? local_server_poll(&self->starting, &address->port, error)
+                                 : LOCATE_FAILED;
 }
 
 static void settle(Locator *locator, bool arrived) {
     SystemLocator *self = (SystemLocator *)locator;
-    let_go(self->lookup);
+    release_lookup(self->lookup);
     self->lookup = NULL;
-    local_server_stop(arrived ? &self->played : &self->sought);
-    if (arrived) self->played = self->sought;
-    self->sought = (LocalServer){0};
+    local_server_stop(arrived ? &self->current : &self->starting);
+    if (arrived) self->current = self->starting;
+    self->starting = (LocalServer){0};
 }
 
 Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
@@ -83,6 +83,6 @@ Locator *system_locator_create(const Settings *settings, const char *admin_secre
 
 void system_locator_destroy(Locator *locator) {
     settle(locator, false);
-    local_server_stop(&((SystemLocator *)locator)->played);
+    local_server_stop(&((SystemLocator *)locator)->current);
     memory_free(locator);
 }

@@ -19,7 +19,7 @@ static void take_order(Client *client, LocalPlayer *player, const Order *order) 
     if ((uint8_t)(order->serial - *obeyed - 1) > UINT8_MAX / 2) return;
     *obeyed = order->serial;
     if (player == client->players)
-        trip_obey(client, order);
+        trip_take_order(client, order);
     else
         notice_announce(client, "%s stays here: the first player leads the way to other servers.",
                         player->applicant.name);

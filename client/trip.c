@@ -47,7 +47,7 @@ void trip_start(Client *client, const Url *url) {
     trip->destination = destination_of(url);
     passwords_recall(&client->passwords, &trip->destination);
     if (!client->game)
-        session_quit(client); // Any farewell is to the server that is about to be forgotten.
+        session_quit(client); // Ends any farewell, whose destination is about to be replaced.
     // Its links are the first player's other bank, beside the game that goes on.
     trip->applicant = client->players->applicant;
     trip->applicant.first_slot ^= LINKS_PER_BANK;
@@ -71,7 +71,7 @@ bool trip_browse(Client *client, const char *text, TravelKind kind, Error *error
     return true;
 }
 
-void trip_obey(Client *client, const Order *order) {
+void trip_take_order(Client *client, const Order *order) {
     Url url;
     Error error;
     if (!url_parse_foreign(order->url, &url, &error)) {
@@ -159,8 +159,8 @@ static Connection *next_to_ticket(const Client *client) {
     return due ? second : &client->players->connection;
 }
 
-// At the last moment, so that it holds all that the player has earned. A server that does not
-// answer is one that the player is right to leave without it.
+// At the last moment, so that the ticket holds all that the player has earned. If the old server
+// does not answer, the player leaves without one.
 static void ask_for_ticket(Client *client) {
     Trip *trip = client->trip;
     Connection *old = next_to_ticket(client);
@@ -187,7 +187,7 @@ static void change_games(Client *client) {
     trip->connection = (Connection){0};
     if (split_screen_is_on(client)) client->players[1].join = trip->second_join;
     end_trip(client, true);
-    front_note_arrival(client);
+    frontend_note_arrival(client);
 }
 
 void trip_arrive(Client *client) {

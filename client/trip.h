@@ -1,6 +1,6 @@
-// Client travel: the way to another game, from the command line, `open` or the server's order. The
-// game that is being played goes on until the new server has said yes, and is kept if it never
-// does.
+// Client travel. A trip is one move to another game, from the command line, `open` or the server's
+// order. The game that is being played goes on until the new server has said yes, and is kept if it
+// never does.
 #pragma once
 
 #include "client/connection.h"
@@ -26,7 +26,7 @@ typedef struct {
 // These replace any trip under way.
 bool trip_browse(Client *client, const char *text, TravelKind kind, Error *error);
 void trip_start(Client *client, const Url *url);
-void trip_obey(Client *client, const Order *order);
+void trip_take_order(Client *client, const Order *order);
 void trip_cancel(Client *client);
 
 bool trip_take_event(Client *client, NetEvent *event); // False if it is not for the trip.

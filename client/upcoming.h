@@ -1,5 +1,5 @@
-// The next map, brought in behind play: the one that the server has prepared, or the one that it
-// went to while this client was not looking.
+// The next map, loaded in the background: the one that the server has prepared, or the one that it
+// went to during a stall.
 #pragma once
 
 #include "client/map_fetch.h"

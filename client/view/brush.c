@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-// Measured against a pixel that is copied.
+// Work is counted, not timed, so a slice is the same everywhere. Copying one pixel costs 1.
 enum { WORK_PER_SAMPLE = 5, WORK_TO_FILTER = 10, WORK_TO_TINT = 8, WORK_TO_FADE = 1 };
 enum { WORK_PER_RUN = 10, WORK_PER_PAGE_FOUND = 20, WORK_PER_PAGE_UNPACKED = 70000 };
 enum { TEXEL_STEPS = 256 }; // The precision of filtering.
@@ -21,13 +21,13 @@ static void turn_to_page(Reader *reader, uint32_t x_px, uint32_t y_px) {
     Brush *brush = reader->brush;
     reader->left_px = x_px - x_px % PAGE_SIDE_PX;
     reader->top_px = y_px - y_px % PAGE_SIDE_PX;
-    const CacheKey key = {reader->texture->hash, (int32_t)reader->left_px, (int32_t)reader->top_px,
-                          0};
-    reader->page = cache_find(brush->pages, &key);
+    const LruKey key = {reader->texture->hash, (int32_t)reader->left_px, (int32_t)reader->top_px,
+                        0};
+    reader->page = lru_find(brush->pages, &key);
     brush->work_left -= reader->page ? WORK_PER_PAGE_FOUND : WORK_PER_PAGE_UNPACKED;
     if (reader->page) return;
     Page *page = texture_unpack_page(reader->texture, x_px, y_px);
-    cache_put(brush->pages, &key, page, sizeof(Pixel) * page->width_px * page->height_px);
+    lru_put(brush->pages, &key, page, sizeof(Pixel) * page->width_px * page->height_px);
     reader->page = page;
 }
 

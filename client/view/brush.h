@@ -19,7 +19,7 @@ typedef struct {
 } Stroke;
 
 typedef struct {
-    Cache *pages;        // Of Page. With none, it paints from the textures' stand-ins.
+    Lru *pages;          // Of Page. With none, it paints from the textures' stand-ins.
     int64_t work_left;   // A pixel that is copied takes 1, and all else in proportion.
     int32_t pixels_done; // Of a stroke that the work ran out in.
 } Brush;

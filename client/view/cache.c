@@ -7,7 +7,7 @@
 enum { BUCKET_COUNT = 4096, EVICTIONS_PER_TRIM = 8 };
 
 typedef struct Entry {
-    CacheKey key;
+    LruKey key;
     void *value;
     size_t size;
     LIST_ENTRY(Entry) in_bucket;
@@ -16,27 +16,27 @@ typedef struct Entry {
 
 typedef LIST_HEAD(, Entry) Bucket;
 
-struct Cache {
-    CacheRelease *release;
+struct Lru {
+    LruRelease *release;
     size_t size;
     TAILQ_HEAD(, Entry) entries; // Oldest first.
     Bucket buckets[BUCKET_COUNT];
 };
 
-Cache *cache_create(CacheRelease *release) {
-    Cache *cache = NEW(Cache, 1);
+Lru *lru_create(LruRelease *release) {
+    Lru *cache = NEW(Lru, 1);
     cache->release = release;
     TAILQ_INIT(&cache->entries);
     return cache;
 }
 
-static void free_entry(Cache *cache, Entry *entry) {
+static void free_entry(Lru *cache, Entry *entry) {
     cache->size -= entry->size;
     cache->release(entry->value);
     memory_free(entry);
 }
 
-void cache_destroy(Cache *cache) {
+void lru_destroy(Lru *cache) {
     for (Entry *entry = TAILQ_FIRST(&cache->entries), *next; entry; entry = next) {
         next = TAILQ_NEXT(entry, by_age);
         free_entry(cache, entry);
@@ -44,25 +44,25 @@ void cache_destroy(Cache *cache) {
     memory_free(cache);
 }
 
-static Bucket *bucket_of(Cache *cache, const CacheKey *key) {
+static Bucket *bucket_of(Lru *cache, const LruKey *key) {
     return &cache->buckets[XXH3_64bits(key, sizeof *key) % BUCKET_COUNT];
 }
 
-static Entry *find_entry(Cache *cache, const CacheKey *key) {
+static Entry *find_entry(Lru *cache, const LruKey *key) {
     Entry *entry = LIST_FIRST(bucket_of(cache, key));
     while (entry && memcmp(&entry->key, key, sizeof *key) != 0)
         entry = LIST_NEXT(entry, in_bucket);
     return entry;
 }
 
-static void evict(Cache *cache, Entry *entry) {
+static void evict(Lru *cache, Entry *entry) {
     if (!entry) return;
     LIST_REMOVE(entry, in_bucket);
     TAILQ_REMOVE(&cache->entries, entry, by_age);
     free_entry(cache, entry);
 }
 
-void *cache_find(Cache *cache, const CacheKey *key) {
+void *lru_find(Lru *cache, const LruKey *key) {
     Entry *entry = find_entry(cache, key);
     if (!entry) return NULL;
     TAILQ_REMOVE(&cache->entries, entry, by_age);
@@ -70,7 +70,7 @@ void *cache_find(Cache *cache, const CacheKey *key) {
     return entry->value;
 }
 
-void cache_put(Cache *cache, const CacheKey *key, void *value, size_t size) {
+void lru_put(Lru *cache, const LruKey *key, void *value, size_t size) {
     evict(cache, find_entry(cache, key));
     Entry *entry = NEW(Entry, 1);
     *entry = (Entry){.key = *key, .value = value, .size = sizeof *entry + size};
@@ -80,15 +80,15 @@ void cache_put(Cache *cache, const CacheKey *key, void *value, size_t size) {
     cache->size += entry->size;
 }
 
-size_t cache_size(const Cache *cache) { return cache->size; }
+size_t lru_size(const Lru *cache) { return cache->size; }
 
-const CacheKey *cache_oldest(const Cache *cache) {
+const LruKey *lru_oldest(const Lru *cache) {
     return TAILQ_EMPTY(&cache->entries) ? NULL : &TAILQ_FIRST(&cache->entries)->key;
 }
 
-void cache_evict_oldest(Cache *cache) { evict(cache, TAILQ_FIRST(&cache->entries)); }
+void lru_evict_oldest(Lru *cache) { evict(cache, TAILQ_FIRST(&cache->entries)); }
 
-void cache_trim(Cache *cache, size_t size_max) {
+void lru_trim(Lru *cache, size_t size_max) {
     for (int i = 0; i < EVICTIONS_PER_TRIM && cache->size > size_max; i++)
-        cache_evict_oldest(cache);
+        lru_evict_oldest(cache);
 }

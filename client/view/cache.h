@@ -1,4 +1,4 @@
-// What was costly to make, kept until it is the least recently used and room is needed.
+// A cache that evicts the least recently used entry.
 #pragma once
 
 #include "shared/level/package.h"
@@ -6,20 +6,20 @@
 typedef struct {
     Hash owner; // Of the texture or level that it was made from.
     int32_t x, y, z;
-} CacheKey;
+} LruKey;
 
-typedef struct Cache Cache;
-typedef void CacheRelease(void *value);
+typedef struct Lru Lru;
+typedef void LruRelease(void *value);
 
-Cache *cache_create(CacheRelease *release);
-void cache_destroy(Cache *cache);
+Lru *lru_create(LruRelease *release);
+void lru_destroy(Lru *cache);
 
-void *cache_find(Cache *cache, const CacheKey *key); // Or NULL. Finding counts as a use.
+void *lru_find(Lru *cache, const LruKey *key); // Or NULL. Finding counts as a use.
 // Takes the value, in place of any with that key.
-void cache_put(Cache *cache, const CacheKey *key, void *value, size_t size);
+void lru_put(Lru *cache, const LruKey *key, void *value, size_t size);
 
-size_t cache_size(const Cache *cache);
-const CacheKey *cache_oldest(const Cache *cache); // NULL if it is empty.
-void cache_evict_oldest(Cache *cache);
+size_t lru_size(const Lru *cache);
+const LruKey *lru_oldest(const Lru *cache); // NULL if it is empty.
+void lru_evict_oldest(Lru *cache);
 // Evicts what is over `size_max`, but only a few a call, so that no call takes long.
-void cache_trim(Cache *cache, size_t size_max);
+void lru_trim(Lru *cache, size_t size_max);

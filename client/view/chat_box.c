@@ -17,7 +17,7 @@ bool chat_box_take(TextField *field, const SDL_Event *event, PlatformInput *inpu
 }
 
 // Returns its height, or 0 if that is more than `room` has. The host's lines differ in the colour
-// of their text, which no name can imitate.
+// of their text, which a player cannot imitate by name.
 static float draw_line(const Ui *ui, const World *world, const ChatLine *line, Box room) {
     const bool host = line->name[0] == '\0';
     const char *name = host ? "Host" : line->name;

@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    CacheKey key;
+    LruKey key;
     Painting painting;
     bool begun, painted;
     int32_t resized_rows;
@@ -19,7 +19,7 @@ typedef struct {
 
 struct Chunks {
     SDL_Renderer *renderer;
-    Cache *chunks, *pages;
+    Lru *chunks, *pages;
     size_t chunk_budget_size, page_budget_size;
     Job job;
     Pixel painted[PAINTED_SIDE_MAX * PAINTED_SIDE_MAX];
@@ -35,14 +35,14 @@ static void release_chunk(void *value) {
 Chunks *chunks_create(SDL_Renderer *renderer) {
     Chunks *chunks = NEW(Chunks, 1);
     chunks->renderer = renderer;
-    chunks->chunks = cache_create(release_chunk);
-    chunks->pages = cache_create(memory_free);
+    chunks->chunks = lru_create(release_chunk);
+    chunks->pages = lru_create(memory_free);
     return chunks;
 }
 
 void chunks_destroy(Chunks *chunks) {
-    cache_destroy(chunks->chunks);
-    cache_destroy(chunks->pages);
+    lru_destroy(chunks->chunks);
+    lru_destroy(chunks->pages);
     memory_free(chunks);
 }
 
@@ -54,16 +54,16 @@ int64_t chunks_set_budget(Chunks *chunks, size_t budget_size, int64_t needed_cou
 }
 
 size_t chunks_size(const Chunks *chunks) {
-    return cache_size(chunks->chunks) + cache_size(chunks->pages);
+    return lru_size(chunks->chunks) + lru_size(chunks->pages);
 }
 
-static CacheKey key_of(ChunkPlace place) {
-    return (CacheKey){place.level->hash, place.column, place.row, place.plane->index};
+static LruKey key_of(ChunkPlace place) {
+    return (LruKey){place.level->hash, place.column, place.row, place.plane->index};
 }
 
 const Chunk *chunks_find(Chunks *chunks, ChunkPlace place) {
-    const CacheKey key = key_of(place);
-    return cache_find(chunks->chunks, &key);
+    const LruKey key = key_of(place);
+    return lru_find(chunks->chunks, &key);
 }
 
 void plane_clear(const Plane *plane, const LevelArt *art, const Raster *raster) {
@@ -152,20 +152,20 @@ static void finish(Chunks *chunks) {
     Chunk *chunk = NEW(Chunk, 1);
     chunk->holds = chunks->job.painting.holds;
     if (chunks->job.painting.touched) upload(chunks, chunk);
-    cache_put(chunks->chunks, &chunks->job.key, chunk,
-              chunk->texture ? sizeof chunks->argb : sizeof *chunk);
-    cache_trim(chunks->chunks, chunks->chunk_budget_size);
+    lru_put(chunks->chunks, &chunks->job.key, chunk,
+            chunk->texture ? sizeof chunks->argb : sizeof *chunk);
+    lru_trim(chunks->chunks, chunks->chunk_budget_size);
     chunks->job.begun = false;
 }
 
 bool chunks_work(Chunks *chunks, ChunkPlace place, int64_t time_ms) {
     Job *job = &chunks->job;
-    const CacheKey key = key_of(place);
+    const LruKey key = key_of(place);
     if (!job->begun || memcmp(&job->key, &key, sizeof key) != 0) {
         begin(chunks, place, time_ms);
     } else if (!job->painted) {
         job->painted = painting_advance(&job->painting, &place.level->art);
-        cache_trim(chunks->pages, chunks->page_budget_size);
+        lru_trim(chunks->pages, chunks->page_budget_size);
     } else if (job->painting.touched && job->resized_rows < CHUNK_PX) {
         resize_some(chunks);
     } else {
@@ -174,17 +174,17 @@ bool chunks_work(Chunks *chunks, ChunkPlace place, int64_t time_ms) {
     return !job->begun;
 }
 
-static bool is_of(const CacheKey *key, const Level *level) {
+static bool is_of(const LruKey *key, const Level *level) {
     return level && hash_equal(&key->owner, &level->hash);
 }
 
 // Pages are not dropped with their level, since a later one may share the texture.
 bool chunks_tidy(Chunks *chunks, const Level *level, const Level *next) {
     const size_t size = chunks_size(chunks);
-    const CacheKey *oldest = cache_oldest(chunks->chunks);
+    const LruKey *oldest = lru_oldest(chunks->chunks);
     if (oldest && level && !is_of(oldest, level) && !is_of(oldest, next))
-        cache_evict_oldest(chunks->chunks);
-    cache_trim(chunks->chunks, chunks->chunk_budget_size);
-    cache_trim(chunks->pages, chunks->page_budget_size);
+        lru_evict_oldest(chunks->chunks);
+    lru_trim(chunks->chunks, chunks->chunk_budget_size);
+    lru_trim(chunks->pages, chunks->page_budget_size);
     return chunks_size(chunks) < size;
 }

@@ -18,9 +18,9 @@ static void set_line(ConsolePanel *panel, const char *text) {
 
 void console_panel_open(ConsolePanel *panel) { set_line(panel, panel->field.text); }
 
-static void submit(ConsolePanel *panel, FrontInput *out) {
+static void submit(ConsolePanel *panel, FrontendInput *out) {
     const char *line = text_trim(panel->field.text);
-    if (*line) front_print(out->typed, "%s", line);
+    if (*line) frontend_queue(out->typed, "%s", line);
     if (*line && strcmp(line, panel->history[0]) != 0) {
         memmove(panel->history + 1, panel->history, sizeof panel->history - sizeof *panel->history);
         text_copy(panel->history[0], sizeof panel->history[0], line);
@@ -50,7 +50,7 @@ static void scroll(ConsolePanel *panel, int lines) {
     panel->scrolled_lines = (uint32_t)MAX((int)panel->scrolled_lines + lines, 0);
 }
 
-void console_panel_take(ConsolePanel *panel, const SDL_Event *event, FrontInput *out) {
+void console_panel_take(ConsolePanel *panel, const SDL_Event *event, FrontendInput *out) {
     const bool is_key = event->type == SDL_KEYDOWN && panel->field.composing[0] == '\0';
     const SDL_Keycode key = is_key ? event->key.keysym.sym : SDLK_UNKNOWN;
     if (event->type == SDL_MOUSEWHEEL)

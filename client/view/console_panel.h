@@ -15,5 +15,5 @@ typedef struct {
 } ConsolePanel;
 
 void console_panel_open(ConsolePanel *panel);
-void console_panel_take(ConsolePanel *panel, const SDL_Event *event, FrontInput *out);
+void console_panel_take(ConsolePanel *panel, const SDL_Event *event, FrontendInput *out);
 void console_panel_draw(ConsolePanel *panel, const Ui *ui, const LogTail *tail);

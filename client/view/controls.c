@@ -119,7 +119,7 @@ static void act(Poll *poll, Action action) {
     }
 }
 
-// Even a stale event says truly what is down; it only does not act.
+// A stale event still updates what is held, but triggers no action.
 static void on_button(Poll *poll, int button, bool down) {
     if (button >= BUTTON_COUNT) return;
     const bool pressed = down && !poll->controls->down[button] && !poll->stale;
@@ -169,7 +169,7 @@ static void on_window(Poll *poll, uint8_t change) {
 
 static void on_event(Poll *poll, const SDL_Event *event) {
     Overlay *overlay = poll->controls->overlay;
-    if (overlay && overlay_take(overlay, event, poll->stale, &poll->input->front)) return;
+    if (overlay && overlay_take(overlay, event, poll->stale, &poll->input->frontend)) return;
     pads_take(&poll->controls->pads, &poll->pads, event);
     switch (event->type) {
     case SDL_QUIT:
@@ -219,11 +219,8 @@ static uint8_t lasting_move(Controls *controls, uint8_t move, int64_t now_us) {
 }
 
 // A stick that moves through a menu must not move a pawn too.
-static void stand_still(PlatformInput *input) {
-    input->held = (Input){.aim = input->held.aim, .weapon = input->held.weapon};
-    input->fire_tapped = input->dash_tapped = false;
-    input->second =
-        (PlayerInput){.held = {.aim = input->second.held.aim, .weapon = input->second.held.weapon}};
+static void stand_still(PlayerInput *input) {
+    *input = (PlayerInput){.held = {.aim = input->held.aim, .weapon = input->held.weapon}};
 }
 
 void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
@@ -235,13 +232,12 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                  .sight = sight,
                  .input = input,
                  .stale = stale,
-                 .pads = {settings,
-                          now_us,
-                          stale,
-                          sight->split,
-                          &controls->choice,
-                          {&sight->pawn, &sight->second_pawn},
-                          NULL},
+                 .pads = {.settings = settings,
+                          .now_us = now_us,
+                          .stale = stale,
+                          .split = sight->split,
+                          .first_choice = &controls->choice,
+                          .pawns = {&sight->pawn, &sight->second_pawn}},
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
     for (SDL_Event event; SDL_PollEvent(&event);) {
@@ -249,18 +245,19 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
         window_scale_pointer(&event);
         if (!chat_box_take(&controls->chat, &event, input)) on_event(&poll, &event);
     }
-    if (controls->overlay) overlay_end_poll(controls->overlay, &input->front);
+    if (controls->overlay) overlay_end_poll(controls->overlay, &input->frontend);
 
-    input->held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
-                          .move = lasting_move(controls, move_of(&poll), now_us),
-                          .weapon = weapon_choice_slot(&controls->choice, &sight->pawn),
-                          .fire = is_held(&poll, ACTION_FIRE)};
-    input->fire_tapped = poll.tapped[ACTION_FIRE];
-    input->dash_tapped = poll.tapped[ACTION_DASH];
+    input->first.held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
+                                .move = lasting_move(controls, move_of(&poll), now_us),
+                                .weapon = weapon_choice_slot(&controls->choice, &sight->pawn),
+                                .fire = is_held(&poll, ACTION_FIRE)};
+    input->first.fire_tapped = poll.tapped[ACTION_FIRE];
+    input->first.dash_tapped = poll.tapped[ACTION_DASH];
     pads_read(&controls->pads, &poll.pads, input);
     if (poll.pads.command) add_command(input, "%s", poll.pads.command);
     if (controls_are_covered(controls)) {
-        stand_still(input);
+        stand_still(&input->first);
+        stand_still(&input->second);
         // Closing stops SDL's text input, which a prompt that has just opened still needs.
         if (controls->overlay->menu.field.open) controls->chat.open = false;
         text_field_close(&controls->chat);

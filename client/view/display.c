@@ -89,7 +89,7 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
         screens_draw(&ui, scene, clock_seconds);
     chat_box_draw(&controls->chat, &ui, scene, controls_want_scores(controls));
     if (!controls_are_covered(controls)) warp_draw_notice(&ui, scene->notice);
-    stats_draw(&ui, scene);
+    stat_overlay_draw(&ui, scene);
     const bool reading = controls->chat.open || controls_want_scores(controls);
     if (overlay) overlay_draw(overlay, &ui, display->sprites, scene, clock_seconds, reading);
     sight.steering &= !controls_are_covered(controls);

@@ -22,7 +22,7 @@ typedef struct Glyphs Glyphs;
 Glyphs *glyphs_create(SDL_Renderer *renderer, Error *error);
 void glyphs_destroy(Glyphs *glyphs);
 
-// Draw the result before asking for another.
+// Draw the result before asking for another, which may empty the cache.
 Glyph glyphs_find_icon(Glyphs *glyphs, Icon icon, int size_px, Colour colour);
 Glyph glyphs_find_piece(Glyphs *glyphs, Face face, Piece piece, int size_px, Colour colour);
 SDL_Texture *glyphs_texture(const Glyphs *glyphs);

@@ -26,8 +26,7 @@ bool map_picture_paint(const LevelArt *art, int64_t time_ms, Bytes *rgba, Error 
                     height, PICTURE_PIXELS_MAX);
     const size_t pitch = (size_t)width * RGBA_SIZE;
     *rgba = bytes_alloc(pitch * (size_t)height);
-    Painting blank = {
-        .time_ms = time_ms, .map_px_per_pixel = 1, .pages = cache_create(memory_free)};
+    Painting blank = {.time_ms = time_ms, .map_px_per_pixel = 1, .pages = lru_create(memory_free)};
     for (; blank.layers.count < art->layer_count; blank.layers.count++)
         blank.layers.indices[blank.layers.count] = (uint8_t)blank.layers.count;
 
@@ -38,14 +37,14 @@ bool map_picture_paint(const LevelArt *art, int64_t time_ms, Bytes *rgba, Error 
             painting.raster = (Raster){pixels, MIN(PIECE_PX, width - x), MIN(PIECE_PX, height - y)};
             painting.origin_px = (MapPoint){whole.left + x, whole.top + y};
             memset(pixels, 0, sizeof *pixels * PIECE_PX * PIECE_PX);
-            for (bool done = false; !done; cache_trim(painting.pages, PAGE_BUDGET_SIZE))
+            for (bool done = false; !done; lru_trim(painting.pages, PAGE_BUDGET_SIZE))
                 done = painting_advance(&painting, art);
             if (painting.touched)
                 copy_out(&painting.raster, rgba->data + (size_t)y * pitch + x * RGBA_SIZE, pitch);
         }
     }
     memory_free(pixels);
-    cache_destroy(blank.pages);
+    lru_destroy(blank.pages);
     return true;
 }
 

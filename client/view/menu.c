@@ -12,8 +12,8 @@ enum { USUAL_BOTS = 5, STICK_PRESS = 20000, STICK_RELEASE = 12000 };
 // What a key, a gamepad's button or its stick means in a menu.
 typedef enum { NAV_NONE, NAV_LEFT, NAV_RIGHT, NAV_UP, NAV_DOWN, NAV_ACCEPT, NAV_BACK } Nav;
 
-void front_print(char list[FRONT_LIST_SIZE], const char *format, ...) {
-    const size_t used = strlen(list), room = FRONT_LIST_SIZE - used - 1;
+void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) {
+    const size_t used = strlen(list), room = FRONTEND_LIST_SIZE - used - 1;
     va_list arguments;
     va_start(arguments, format);
     const size_t size = (size_t)vsnprintf(list + used, room, format, arguments);
@@ -171,7 +171,7 @@ static void take(Menu *menu, const SDL_Event *event) {
         take_mouse(menu, &page, event);
 }
 
-void menu_take(Menu *menu, const SDL_Event *event, FrontInput *out) {
+void menu_take(Menu *menu, const SDL_Event *event, FrontendInput *out) {
     menu->out = out;
     take(menu, event);
     menu->out = NULL;

@@ -21,7 +21,7 @@ typedef enum {
 
 struct Menu {
     const Settings *settings;
-    FrontInput *out; // While it takes an event.
+    FrontendInput *out; // While it takes an event.
 
     // From the last frame drawn.
     Screen screen;
@@ -45,8 +45,8 @@ Menu menu_create(const Settings *settings);
 void menu_go(Menu *menu, MenuPlace place);
 // Opens and closes the pages that go with the scene's screen.
 void menu_follow(Menu *menu, const Scene *scene);
-void menu_take(Menu *menu, const SDL_Event *event, FrontInput *out); // While it is open.
+void menu_take(Menu *menu, const SDL_Event *event, FrontendInput *out); // While it is open.
 void menu_draw(Menu *menu, const Ui *ui);
 
-// Adds a command to one of a FrontInput's lists. One that does not fit is dropped whole.
-void front_print(char list[FRONT_LIST_SIZE], const char *format, ...) PRINTF_LIKE(2);
+// Adds a command to one of a FrontendInput's lists. One that does not fit is dropped whole.
+void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) PRINTF_LIKE(2);

@@ -14,7 +14,7 @@ enum { BOTS_MAX = 15 };
 
 static void run(Menu *menu, int command, int step) {
     (void)step;
-    front_print(menu->out->chosen, "%s", COMMANDS[command].name);
+    frontend_queue(menu->out->chosen, "%s", COMMANDS[command].name);
 }
 
 void menu_pages_go(Menu *menu, int place, int step) {
@@ -81,8 +81,8 @@ static const char *chosen_map(const Menu *menu) {
 
 static void start_local(Menu *menu, int hosted, int step) {
     (void)step;
-    front_print(menu->out->chosen, "open absolute %s?bots=%d%s%s", chosen_map(menu), menu->bots,
-                menu->mode == MODE_TEAMS ? "?mode=teams" : "", hosted ? "?listen" : "");
+    frontend_queue(menu->out->chosen, "open absolute %s?bots=%d%s%s", chosen_map(menu), menu->bots,
+                   menu->mode == MODE_TEAMS ? "?mode=teams" : "", hosted ? "?listen" : "");
 }
 
 static void build_local(const Menu *menu, MenuPage *page) {
@@ -113,12 +113,12 @@ static void join_typed(Menu *menu, int argument, int step) {
     if (url.host[0] == '\0')
         error_format(&menu->complaint, "type the server's address first");
     else
-        front_print(menu->out->chosen, "open absolute %s", text.text);
+        frontend_queue(menu->out->chosen, "open absolute %s", text.text);
 }
 
 static void join_recent(Menu *menu, int index, int step) {
     (void)step;
-    front_print(menu->out->chosen, "open absolute %s", menu->lobby.recents.items[index].address);
+    frontend_queue(menu->out->chosen, "open absolute %s", menu->lobby.recents.items[index].address);
 }
 
 static void describe_recent(Item *item, const RecentServer *server) {

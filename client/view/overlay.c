@@ -26,13 +26,13 @@ static bool is_press(const SDL_Event *event) {
 }
 
 // The keys that work everywhere, unless a menu wants them for itself.
-static bool take_hot_key(Overlay *overlay, Button button, FrontInput *out) {
+static bool take_hot_key(Overlay *overlay, Button button, FrontendInput *out) {
     const Menu *menu = &overlay->menu;
     const Settings *settings = menu->settings;
     if (menu->rebinding != ACTION_COUNT) return false;
     if (binding_has(&settings->keys[ACTION_FULL_SCREEN], button))
-        front_print(out->chosen, "keep window.full_screen=%s",
-                    settings->window.full_screen ? "off" : "on");
+        frontend_queue(out->chosen, "keep window.full_screen=%s",
+                       settings->window.full_screen ? "off" : "on");
     else if (!binding_has(&settings->keys[ACTION_CONSOLE], button) || menu->field.open)
         return false;
     else if (overlay->console.field.open)
@@ -49,7 +49,7 @@ static bool asks_for_menu(const Overlay *overlay, const SDL_Event *event) {
            (button_pressed(event) == SDL_SCANCODE_ESCAPE && !overlay->menu.lobby.travelling);
 }
 
-bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontInput *out) {
+bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontendInput *out) {
     if (stale && !overlay_is_open(overlay)) return false;
     if (take_hot_key(overlay, button_pressed(event), out)) return true;
     if (overlay->console.field.open)
@@ -63,17 +63,17 @@ bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontInp
     return is_press(event);
 }
 
-void overlay_end_poll(Overlay *overlay, FrontInput *out) {
+void overlay_end_poll(Overlay *overlay, FrontendInput *out) {
     const bool alone = overlay->menu.lobby.alone;
     const bool pausing = alone && overlay->menu.place != MENU_CLOSED;
     // As if typed, so that it waits for the answer to any admin command before it.
     if (alone && pausing != overlay->pausing)
-        front_print(out->typed, "admin pause %s", pausing ? "on" : "off");
+        frontend_queue(out->typed, "admin pause %s", pausing ? "on" : "off");
     overlay->pausing = pausing;
 
     if (overlay->hint_shown_us < HINT_US) return;
     overlay->hint_shown_us = 0;
-    front_print(out->chosen, "keep client.hint=off");
+    frontend_queue(out->chosen, "keep client.hint=off");
 }
 
 static bool wants_hint(const Overlay *overlay, const Scene *scene) {

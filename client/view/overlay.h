@@ -17,8 +17,8 @@ bool overlay_is_open(const Overlay *overlay);
 bool overlay_replaces(const Overlay *overlay, Screen screen); // A menu stands in for its card.
 
 // Whether the event was its own. With `stale`, no key opens it.
-bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontInput *out);
-void overlay_end_poll(Overlay *overlay, FrontInput *out);
+bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontendInput *out);
+void overlay_end_poll(Overlay *overlay, FrontendInput *out);
 // Between games it draws the whole picture.
 void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Scene *scene,
                   float clock_seconds, bool hint_waits);

@@ -143,11 +143,7 @@ static void watch_for_leaving(Pads *pads, PadPoll *poll) {
 }
 
 void pads_read(Pads *pads, PadPoll *poll, PlatformInput *input) {
-    PlayerInput first = {input->held, input->fire_tapped, input->dash_tapped};
-    read_pad(&pads->players[0], poll, &first);
-    input->held = first.held;
-    input->fire_tapped = first.fire_tapped;
-    input->dash_tapped = first.dash_tapped;
+    read_pad(&pads->players[0], poll, &input->first);
     watch_for_leaving(pads, poll);
     if (!poll->split) return;
     input->second.held =

@@ -17,7 +17,7 @@ typedef struct {
     Raster raster;      // What is there is painted over.
     MapPoint origin_px; // Of the map, at the raster's top left corner.
     double map_px_per_pixel;
-    Cache *pages; // As for a Brush.
+    Lru *pages; // As for a Brush.
 
     TimeSpan holds; // Until an animation changes it.
     bool touched;   // By any tile.

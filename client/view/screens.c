@@ -30,7 +30,7 @@ static const Look LOOKS[] = {
 };
 static_assert(COUNT_OF(LOOKS) == SCREEN_COUNT, "every screen has a look");
 
-// With no progress to show, it shows life.
+// With no progress to show, it sweeps from side to side.
 static void draw_busy_bar(const Ui *ui, Box track, float progress, float clock_seconds) {
     if (progress >= 0) {
         ui_bar(ui, track, progress, COLOUR_ACCENT);

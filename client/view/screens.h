@@ -1,4 +1,4 @@
-// The screens between games: Connecting, Loading, Precaching, Paused and Failed.
+// Draws the transition screens: Paused, Loading, Saving, Connecting, Precaching and Failed.
 #pragma once
 
 #include "client/scene.h"

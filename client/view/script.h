@@ -1,4 +1,4 @@
-// Cuts text into the pieces that are rendered and cached whole.
+// Text segmentation: cuts text into the pieces that are rendered and cached whole.
 #pragma once
 
 #include <stdbool.h>

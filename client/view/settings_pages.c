@@ -55,7 +55,7 @@ static void step_choice(Menu *menu, int index, int step) {
     const Choice *choice = &CHOICES[index];
     const int count = count_options(choice), now = find_option(menu, choice);
     const int next = now == count ? 0 : (now + step + count) % count;
-    front_print(menu->out->chosen, "keep %s=%s", choice->setting, choice->options[next].value);
+    frontend_queue(menu->out->chosen, "keep %s=%s", choice->setting, choice->options[next].value);
 }
 
 void settings_page_keep_name(Menu *menu) {
@@ -63,7 +63,7 @@ void settings_page_keep_name(Menu *menu) {
     text_copy(typed, sizeof typed, menu->field.text);
     const char *name = text_trim(typed);
     if (menu->place == MENU_SETTINGS && *name && strcmp(name, menu->settings->client.name) != 0)
-        front_print(menu->out->chosen, "keep client.name=%s", name);
+        frontend_queue(menu->out->chosen, "keep client.name=%s", name);
 }
 
 static void enter_name(Menu *menu, int argument, int step) {
@@ -96,7 +96,7 @@ static Action action_of(const Setting *setting) {
 
 static void keep_binding(Menu *menu, const Setting *setting, const Binding *binding) {
     if (memcmp(binding, &menu->settings->keys[action_of(setting)], sizeof *binding) != 0)
-        front_print(menu->out->chosen, "keep %s=%s", setting->name, binding_text(binding).text);
+        frontend_queue(menu->out->chosen, "keep %s=%s", setting->name, binding_text(binding).text);
 }
 
 static Binding without(const Binding *binding, Button button) {

@@ -1,5 +1,5 @@
-// The part of the world that a viewport shows. It is drawn off screen, a world pixel to a pixel,
-// where every copy is a plain one, and then enlarged to the window in one piece.
+// The stage is the part of the world that a viewport shows. It is drawn off screen, a world pixel
+// to a pixel, where every copy is a plain one, and then enlarged to the window in one piece.
 #pragma once
 
 #include <SDL.h>

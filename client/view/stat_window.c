@@ -86,7 +86,7 @@ bool stat_window_take(const SDL_Event *event, PlatformInput *input) {
     const uint32_t id = window_id_of(event);
     if (id == 0) return false;
     SDL_Window *handle = SDL_GetWindowFromID(id);
-    if (!handle) return true; // The last words of one that has been closed.
+    if (!handle) return true; // A late event of a window that has been closed.
     const bool ours = SDL_GetWindowData(handle, TAG) != NULL;
     // SDL sends SDL_QUIT only when the last window closes.
     if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_CLOSE)

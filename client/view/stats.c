@@ -97,7 +97,7 @@ static void draw_net(const Ui *ui, const NetView *net) {
              "Repeats %d  ·  lead %d  ·  late %u", net->repeats, net->lead_ticks, net->late_inputs);
 }
 
-void stats_draw(const Ui *ui, const Scene *scene) {
+void stat_overlay_draw(const Ui *ui, const Scene *scene) {
     if (scene->stat_groups & STAT_PACING) draw_pacing(ui, &scene->pacing, scene->detail);
     if (scene->stat_groups & STAT_NET && scene->net) draw_net(ui, scene->net);
     if (!scene->stats) return;

@@ -15,7 +15,7 @@ typedef struct {
     int64_t made_count;
 } Pass;
 
-typedef enum { FETCH_MISSING, FETCH_STALE } Fetch; // The second repaints for animation too.
+typedef enum { REFRESH_MISSING, REFRESH_STALE } Refresh; // The second repaints for animation too.
 
 static int32_t chunk_of(int px) { return px / CHUNK_PX - (px % CHUNK_PX < 0); }
 
@@ -50,9 +50,9 @@ static int64_t count_wanted(const Pass *pass, const Wants *wants, int margin_px)
 }
 
 // These return false if the time ran out.
-static bool fetch_chunk(Pass *pass, ChunkPlace place, Fetch fetch) {
+static bool fetch_chunk(Pass *pass, ChunkPlace place, Refresh fetch) {
     const Chunk *chunk = chunks_find(pass->chunks, place);
-    if (chunk && (fetch == FETCH_MISSING ||
+    if (chunk && (fetch == REFRESH_MISSING ||
                   (pass->time_ms >= chunk->holds.from_ms && pass->time_ms < chunk->holds.until_ms)))
         return true;
     do {
@@ -62,7 +62,7 @@ static bool fetch_chunk(Pass *pass, ChunkPlace place, Fetch fetch) {
     return true;
 }
 
-static bool fetch_view(Pass *pass, SDL_Rect view, Fetch fetch) {
+static bool fetch_view(Pass *pass, SDL_Rect view, Refresh fetch) {
     for (uint8_t i = 0; i < pass->planes.count; i++) {
         const Plane *plane = &pass->planes.items[i];
         const Bounds under = chunks_under(plane_area(plane, &pass->level->art, view));
@@ -74,7 +74,7 @@ static bool fetch_view(Pass *pass, SDL_Rect view, Fetch fetch) {
     return true;
 }
 
-static bool fetch_wanted(Pass *pass, const Wants *wants, int margin_px, Fetch fetch) {
+static bool fetch_wanted(Pass *pass, const Wants *wants, int margin_px, Refresh fetch) {
     for (uint8_t i = 0; i < wants->view_count; i++)
         if (!fetch_view(pass, grown(wants->views[i], margin_px), fetch)) return false;
     return true;
@@ -104,7 +104,7 @@ static void prepare(Pass *pass, Preparation *preparation, SDL_Rect now, int64_t 
            preparation->chunk_count + count_chunks(pass, now) <= room_count && has_time(pass)) {
         const SDL_Rect view = first_view(level, now, preparation->places_done);
         pass->made_count = 0;
-        if (SDL_RectEmpty(&view) || fetch_view(pass, view, FETCH_MISSING))
+        if (SDL_RectEmpty(&view) || fetch_view(pass, view, REFRESH_MISSING))
             preparation->places_done++;
         preparation->chunk_count += pass->made_count;
     }
@@ -121,9 +121,9 @@ bool stream_chunks(Chunks *chunks, const Wants *wants, Preparation *preparation,
     const int64_t needed_count = count_wanted(&pass, wants, 0);
     const int64_t margin_count = count_wanted(&pass, wants, MARGIN_PX) - needed_count;
     const int64_t room_count = chunks_set_budget(chunks, wants->budget_size, needed_count);
-    if (!fetch_wanted(&pass, wants, 0, FETCH_MISSING)) return false;
-    if (!fetch_wanted(&pass, wants, 0, FETCH_STALE)) return true;
-    if (margin_count <= room_count && !fetch_wanted(&pass, wants, MARGIN_PX, FETCH_MISSING))
+    if (!fetch_wanted(&pass, wants, 0, REFRESH_MISSING)) return false;
+    if (!fetch_wanted(&pass, wants, 0, REFRESH_STALE)) return true;
+    if (margin_count <= room_count && !fetch_wanted(&pass, wants, MARGIN_PX, REFRESH_MISSING))
         return true;
     while (has_time(&pass) && chunks_tidy(chunks, level, next))
         continue;
@@ -141,6 +141,6 @@ void stream_all(Chunks *chunks, const Wants *wants, const Level *level) {
     // A chunk that was begun at an earlier time is finished as of then, and needs a second go.
     do {
         pass.made_count = 0;
-        fetch_wanted(&pass, wants, 0, FETCH_STALE);
+        fetch_wanted(&pass, wants, 0, REFRESH_STALE);
     } while (pass.made_count > 0);
 }

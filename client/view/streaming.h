@@ -1,4 +1,4 @@
-// Decides which chunks to bring in, and in what order.
+// Texture streaming: decides which chunks to paint, and in what order.
 #pragma once
 
 #include "client/view/chunks.h"

@@ -20,7 +20,7 @@ typedef struct {
     Platform platform; // First, so that a pointer to it is a pointer to the view.
     const Settings *settings;
     Controls controls;
-    Offscreen unseen; // Where a headless view draws, if animation usage is traced.
+    Offscreen offscreen; // Where a headless view draws, if animation usage is traced.
     // The rest is for a view with a window.
     Window window;
     Overlay overlay;
@@ -100,9 +100,9 @@ static void close_offscreen(const Offscreen *offscreen) {
 
 static void draw_headless(Platform *platform, const Scene *scene) {
     const View *view = (const View *)platform;
-    if (!view->unseen.display) return;
-    display_draw(view->unseen.display, scene, &view->controls);
-    SDL_RenderFlush(view->unseen.renderer);
+    if (!view->offscreen.display) return;
+    display_draw(view->offscreen.display, scene, &view->controls);
+    SDL_RenderFlush(view->offscreen.renderer);
 }
 
 // All that drawing needs is made for the one picture, so a headless client otherwise pays nothing.
@@ -122,10 +122,11 @@ Platform *view_create(const Settings *settings, Error *error) {
     View *view = NEW(View, 1);
     view->settings = settings;
     if (settings->client.headless) {
-        view->platform = (Platform){
-            poll_headless, draw_headless, screenshot_headless, NULL, HEADLESS_FRAMES_PER_SECOND,
-            NULL};
-        if (!settings->client.trace_anim_usage || open_offscreen(&view->unseen, settings, error))
+        view->platform = (Platform){.poll = poll_headless,
+                                    .draw = draw_headless,
+                                    .screenshot = screenshot_headless,
+                                    .frames_per_second = HEADLESS_FRAMES_PER_SECOND};
+        if (!settings->client.trace_anim_usage || open_offscreen(&view->offscreen, settings, error))
             return &view->platform;
         view_destroy(&view->platform);
         return NULL;
@@ -140,9 +141,12 @@ Platform *view_create(const Settings *settings, Error *error) {
     }
     pads_start();
     view->audio = audio_create();
-    view->platform = (Platform){
-        poll_window, draw_window, screenshot_window, stream_window, window_frame_cap(&view->window),
-        sound_window};
+    view->platform = (Platform){.poll = poll_window,
+                                .draw = draw_window,
+                                .screenshot = screenshot_window,
+                                .stream = stream_window,
+                                .sound = sound_window,
+                                .frames_per_second = window_frame_cap(&view->window)};
     return &view->platform;
 }
 
@@ -150,7 +154,7 @@ void view_destroy(Platform *platform) {
     View *view = (View *)platform;
     if (!view) return;
     audio_destroy(view->audio);
-    close_offscreen(&view->unseen);
+    close_offscreen(&view->offscreen);
     stat_window_close(&view->stat_window);
     display_destroy(view->display);
     if (!view->settings->client.headless) window_close(&view->window);

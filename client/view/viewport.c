@@ -68,7 +68,7 @@ static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_se
 
     Point target = {(float)world->level->width_cells * CELL_PX / 2,
                     (float)world->level->height_cells * CELL_PX / 2};
-    if (alive || (seat != NO_SEAT && seat != scene->seat)) // A spectator may turn to the fallen.
+    if (alive || (seat != NO_SEAT && seat != scene->seat)) // A spectator can follow a dead pawn.
         target = point_of_pawn(scene, seat);
     else if (camera->placed)
         target = camera->target;

@@ -9,5 +9,5 @@ typedef struct {
     bool chosen;
 } WeaponChoice;
 
-void weapon_choice_cycle(WeaponChoice *choice, const Pawn *pawn, bool forward); // Past empty ones.
+void weapon_choice_cycle(WeaponChoice *choice, const Pawn *pawn, bool forward); // Skips empty ones.
 uint8_t weapon_choice_slot(const WeaponChoice *choice, const Pawn *pawn);       // For Input.weapon.

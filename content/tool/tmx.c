@@ -16,7 +16,7 @@ static const struct {
     PlanCell cell;
     StampKind stamp;
     const char *class;
-    const char *name; // Only those have one that are dormant until the script calls on them.
+    const char *name; // A named one is dormant until the script wakes it.
 } MARKERS[] = {{PLAN_SPAWN, STAMP_SPAWN_PAD, "spawn", NULL},
                {PLAN_NEST, STAMP_NEST, "nest", NULL},
                {PLAN_HEALTH, STAMP_PICKUP_PAD, "health", NULL},
@@ -33,6 +33,7 @@ static const struct {
 } AREAS[] = {
     {PLAN_GATE, "door", "gate"}, {PLAN_EXIT_DOOR, "door", "exit"}, {PLAN_EXIT, "trigger", "exit"}};
 
+// A random number that is always the same for one cell.
 static uint32_t dice(int x, int y) {
     Random random = {(uint64_t)y * PLAN_SIDE_MAX + (uint64_t)x};
     return random_next(&random);

@@ -8,7 +8,7 @@ typedef enum {
     CAUSE_RENDER,
     CAUSE_GPU,
     CAUSE_COUNT,
-    CAUSE_NONE = CAUSE_COUNT // Waiting on purpose, which is nobody's fault.
+    CAUSE_NONE = CAUSE_COUNT // Deliberate waiting, as for vsync.
 } Cause;
 
 extern const char *const CAUSE_NAMES[CAUSE_COUNT];

@@ -17,7 +17,7 @@ typedef struct {
 
 // Start from zeros, with a trace.
 typedef struct {
-    Trace *trace; // Has the clock, and hears of every span.
+    Trace *trace; // Has the clock, and is given every span.
     Zone zones[ZONES_MAX];
     ZoneId last_zone;
     struct {

@@ -1,4 +1,4 @@
-// Where each frame goes, on either end. A pass of the loop is:
+// Frame timing and profiling, for both programs. A pass of the loop is:
 //
 //     stats_begin_pass(stats);
 //     STEP(stats, "world", tick_world(...));
@@ -87,13 +87,13 @@ void stats_destroy(Stats *stats);
 
 // The allocator tick, the FPS and hitch chart, and the memory chart.
 void stats_begin_pass(Stats *stats);
-// Sleeping until `wake_us` is nobody's fault; sleeping on is the game's.
+// Sleep until `wake_us` is charged to no cause, and oversleeping to the game.
 void stats_end_pass(Stats *stats, int64_t wake_us);
 void stats_measure_memory(Stats *stats);
 
 int64_t stats_now_us(const Stats *stats);
 void stats_end_frame(Stats *stats);
-void stats_drop_frame(Stats *stats); // The time so far is no frame's.
+void stats_drop_frame(Stats *stats); // Leaves the time so far out of the charts.
 void stats_mark(Stats *stats, Mark mark);
 // A present has just returned. Up to `refresh_us` of its time is the wait for vsync.
 void stats_note_present(Stats *stats, int64_t began_us, int64_t refresh_us);

@@ -83,7 +83,7 @@ static void tally_match(Tally *tally, Rig *rig, const RigClient *client) {
         rig_run(rig, MILLISECOND_US);
         if (client->picture.frame_count == frame_count) continue;
         const Prediction *prediction = client->core->game->prediction;
-        if (!prediction || !prediction->foresees) refuse("the client stopped predicting");
+        if (!prediction || !prediction->has_coming) refuse("the client stopped predicting");
         const World *shown = prediction->coming;
         tally->ticks[shown->tick % GUESS_TICKS] = shown->tick;
         memcpy(tally->guesses[shown->tick % GUESS_TICKS], shown->pawns, sizeof *tally->guesses);

@@ -138,8 +138,12 @@ static void stand_on_portal(Rig *rig, RigClient *client) {
         const Body *body = &client->picture.own_pawn.body;
         const int32_t x_px = 5 * CELL_PX + 16 - (body->x_subpx + 6 * body->vx_subpx) / SUBPX_PER_PX;
         const int32_t y_px = 2 * CELL_PX + 16 - (body->y_subpx + 6 * body->vy_subpx) / SUBPX_PER_PX;
-        client->window.held.move = x_px > 6 ? 1 : x_px < -6 ? 9 : y_px > 6 ? 5 : y_px < -6 ? 13 : 0;
-        if (client->window.held.move == 0) return;
+        client->window.first.held.move = x_px > 6    ? 1
+                                         : x_px < -6 ? 9
+                                         : y_px > 6  ? 5
+                                         : y_px < -6 ? 13
+                                                     : 0;
+        if (client->window.first.held.move == 0) return;
     }
     fail_msg("it did not reach the portal");
 }

@@ -132,7 +132,7 @@ static void count_presses(Rig *rig, void *context) {
 
 static void tap(Rig *rig, RigClient *client, int count) {
     for (int i = 0; i < count; i++) {
-        client->window.fire_tapped = client->window.dash_tapped = true;
+        client->window.first.fire_tapped = client->window.first.dash_tapped = true;
         rig_run(rig, MS(random_between(&rig->random, 45, 120)));
     }
 }
@@ -172,13 +172,13 @@ static void own_input_shows_within_a_tick_at_any_round_trip(void **state) {
     RigClient *client = rig_join(rig, "client.net_sim=delay=150ms");
     rig_run(rig, SECONDS(2));
     const uint32_t events_before = client->picture.event_count;
-    client->window.held.weapon = WEAPON_ROCKET;
+    client->window.first.held.weapon = WEAPON_ROCKET;
     rig_run(rig, 2 * TICK_US);
     assert_int_equal(client->picture.own_pawn.weapon, WEAPON_ROCKET);
     assert_int_not_equal(rig->server->world->pawns[0].weapon, WEAPON_ROCKET);
 
     // Its effect plays at once, and not again for any rollback or for the server's word.
-    client->window.dash_tapped = true;
+    client->window.first.dash_tapped = true;
     rig_run(rig, 2 * TICK_US);
     assert_int_equal(client->picture.event_count, events_before + 1);
     rig_run(rig, MS(500));

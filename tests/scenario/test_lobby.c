@@ -6,7 +6,7 @@
 #include "tests/support/testing.h"
 
 static void choose(Rig *rig, RigClient *client, const char *commands) {
-    text_copy(client->window.front.chosen, FRONT_LIST_SIZE, commands);
+    text_copy(client->window.frontend.chosen, FRONTEND_LIST_SIZE, commands);
     rig_run(rig, SECONDS(5));
 }
 
@@ -28,7 +28,7 @@ static void recent_servers_are_remembered_and_asked(void **state) {
 
     choose(rig, ann, "disconnect\n");
     choose(rig, ann, "servers\n");
-    const RecentList list = front_lobby(ann->core).recents;
+    const RecentList list = frontend_lobby(ann->core).recents;
     assert_int_equal(list.items[0].state, RECENT_ANSWERED);
     assert_string_equal(list.items[0].info.map, rig->server->world->level->name);
     assert_int_equal(list.items[0].info.people, 1);
@@ -47,15 +47,17 @@ static void a_password_is_asked_for_and_never_shown(void **state) {
     RigClient *ann = rig_add_client(rig, "");
     LogTail *tail = ann->node.log.tail = NEW(LogTail, 1);
     rig_run(rig, SECONDS(1));
-    assert_true(front_lobby(ann->core).wants_password && !front_lobby(ann->core).gave_password);
+    assert_true(frontend_lobby(ann->core).wants_password &&
+                !frontend_lobby(ann->core).gave_password);
 
-    text_copy(ann->window.front.typed, FRONT_LIST_SIZE, "open near:7777?password=guess\n");
+    text_copy(ann->window.frontend.typed, FRONTEND_LIST_SIZE, "open near:7777?password=guess\n");
     rig_run(rig, SECONDS(1));
-    assert_true(front_lobby(ann->core).wants_password && front_lobby(ann->core).gave_password);
+    assert_true(frontend_lobby(ann->core).wants_password &&
+                frontend_lobby(ann->core).gave_password);
     assert_string_equal(tail->lines[1].text, "> open near:7777?password=…");
     assert_true(tail->lines[2].warning);
 
-    text_copy(ann->window.front.password, SECRET_SIZE, "a?b#c;d");
+    text_copy(ann->window.frontend.password, SECRET_SIZE, "a?b#c;d");
     rig_run(rig, SECONDS(2));
     assert_true(rig_is_playing(rig, ann));
     assert_null(strstr(node_output(&ann->node), "a?b"));

@@ -33,7 +33,7 @@ static void seamless_travel_loses_no_tick_and_no_input(void **state) {
 
         Picture last = client->picture;
         for (int frame = 0; frame < 240; frame++, last = client->picture) {
-            client->window.fire_tapped |= frame % 3 == 0;
+            client->window.first.fire_tapped |= frame % 3 == 0;
             while (client->picture.frame_count == last.frame_count)
                 rig_run(rig, 500);
             assert_between(client->picture.time_ticks - last.time_ticks, 0.8, 1.2);

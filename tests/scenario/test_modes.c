@@ -91,11 +91,11 @@ static void fire_and_dash_choose_whom_to_watch(void **state) {
     const Watch *watch = &client->core->game->watch;
     const int first = watch->seat;
     for (int taps = 1; taps <= 3; taps++) {
-        client->window.fire_tapped = true;
+        client->window.first.fire_tapped = true;
         rig_run(rig, MS(100));
         assert_int_equal(watch->seat, (first + taps) % 3);
     }
-    client->window.dash_tapped = true;
+    client->window.first.dash_tapped = true;
     rig_run(rig, MS(100));
     assert_int_equal(watch->seat, (first + 2) % 3);
     type_and_wait(rig, &rig->host, "bots 0");

@@ -7,10 +7,10 @@
 
 static void run_about_and_fire(Rig *rig, RigClient *client, int seconds) {
     for (int i = 0; i < seconds; i++) {
-        client->window.held = (Input){.move = (uint8_t)(1 + i * 5 % MOVE_DIRECTIONS),
-                                      .aim = (uint16_t)(i * 211 % AIM_STEPS),
-                                      .fire = true};
-        client->window.dash_tapped = true;
+        client->window.first.held = (Input){.move = (uint8_t)(1 + i * 5 % MOVE_DIRECTIONS),
+                                            .aim = (uint16_t)(i * 211 % AIM_STEPS),
+                                            .fire = true};
+        client->window.first.dash_tapped = true;
         rig_run(rig, SECONDS(1));
     }
 }

@@ -172,7 +172,7 @@ static void a_silent_player_goes_neutral_then_away(void **state) {
     Rig *rig = rig_create(8, "");
     RigClient *client = rig_join(rig, "");
     const Player *player = server_player(rig, rig_seat(client));
-    client->window.held = (Input){.move = 1, .fire = true};
+    client->window.first.held = (Input){.move = 1, .fire = true};
     rig_run(rig, MS(500));
     assert_true(player->input.move == 1 && player->input.fire);
 
@@ -185,7 +185,8 @@ static void a_silent_player_goes_neutral_then_away(void **state) {
     assert_true(player->away);
 
     // Let go of meanwhile, and tapped.
-    client->window = (PlatformInput){.focused = true, .fire_tapped = true, .dash_tapped = true};
+    client->window =
+        (PlatformInput){.focused = true, .first = {.fire_tapped = true, .dash_tapped = true}};
     for (int tick = 0; tick < 4 * TICKS_PER_SECOND; tick++) {
         rig_run(rig, TICK_US);
         assert_true(player->input.move == 0 && !player->input.fire && !player->input.dash);
@@ -199,7 +200,7 @@ static void a_stall_that_is_seen_coming_lets_go_at_once(void **state) {
     Rig *rig = rig_create(9, "");
     RigClient *client = rig_join(rig, "client.stall_on=focus");
     const Player *player = server_player(rig, rig_seat(client));
-    client->window.held = (Input){.move = 1, .fire = true};
+    client->window.first.held = (Input){.move = 1, .fire = true};
     rig_run(rig, SECONDS(2));
     client->window.focused = false;
     rig_run(rig, 4 * TICK_US);

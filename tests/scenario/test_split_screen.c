@@ -20,8 +20,8 @@ static RigClient *join_two(Rig *rig, const char *settings) {
 // Each aims their own way, and the server must hear both.
 static void assert_both_play(Rig *rig, RigClient *client) {
     assert_true(rig_agrees(rig, client));
-    client->window.held.aim = (uint16_t)(random_next(&rig->random) % HALF_TURN);
-    client->window.second.held.aim = (uint16_t)(client->window.held.aim + HALF_TURN);
+    client->window.first.held.aim = (uint16_t)(random_next(&rig->random) % HALF_TURN);
+    client->window.second.held.aim = (uint16_t)(client->window.first.held.aim + HALF_TURN);
     rig_run(rig, SECONDS(1));
     const World *world = (rig_is_far(client) ? rig->far_server : rig->server)->world;
     assert_true(client->picture.split && second_seat(client) != NO_SEAT);
@@ -29,7 +29,7 @@ static void assert_both_play(Rig *rig, RigClient *client) {
     assert_string_equal(second->name, "ann-2");
     assert_false(second->away);
     assert_int_equal(second->input.aim, client->window.second.held.aim);
-    assert_int_equal(world->players[rig_seat(client)].input.aim, client->window.held.aim);
+    assert_int_equal(world->players[rig_seat(client)].input.aim, client->window.first.held.aim);
 }
 
 static void own_input_shows_on_the_next_frame(void **state) {
@@ -56,7 +56,7 @@ static void a_tap_between_ticks_plays_at_once_and_only_once(void **state) {
     const Picture *picture = &client->picture;
     for (int round = 0; round < 12; round++) {
         const uint32_t events_before = picture->event_count, frames_before = picture->frame_count;
-        client->window.dash_tapped = client->window.second.dash_tapped = true;
+        client->window.first.dash_tapped = client->window.second.dash_tapped = true;
         while (picture->frame_count == frames_before)
             rig_run(rig, MS(1));
         assert_int_equal(picture->event_count - events_before, 2);

@@ -14,7 +14,7 @@ static double drawn_x_subpx(const Picture *picture, uint8_t viewport) {
 
 uint32_t reaction_worst_frames(Rig *rig, RigClient *client, uint8_t viewport) {
     const Picture *picture = &client->picture;
-    Input *held = viewport == 0 ? &client->window.held : &client->window.second.held;
+    Input *held = viewport == 0 ? &client->window.first.held : &client->window.second.held;
     uint32_t worst_frames = 0;
     for (int press = 0; press < PRESS_COUNT; press++) {
         rig_run(rig, REST_US + random_next(&rig->random) % TICK_US);

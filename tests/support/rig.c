@@ -198,10 +198,10 @@ static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     PlatformInput *window = &client->window;
     client->poll_count++;
     if (!stale) *input = *window;
-    window->fire_tapped = window->dash_tapped = false;
+    window->first.fire_tapped = window->first.dash_tapped = false;
     window->second.fire_tapped = window->second.dash_tapped = false;
     window->commands[0] = '\0';
-    window->front = (FrontInput){0};
+    window->frontend = (FrontendInput){0};
     if (stale) *input = *window;
 }
 

@@ -50,7 +50,7 @@ static int tear_down(void **state) {
 static const char *pass(Fixture *f) {
     controls_poll(&f->controls, &f->settings, &(Sight){0}, false, 0, &f->input);
     show(f, f->scene.screen);
-    return f->input.front.chosen;
+    return f->input.frontend.chosen;
 }
 
 static void send_key(SDL_Scancode code, SDL_Keycode key, uint16_t modifiers) {
@@ -88,7 +88,7 @@ static void two_clicks_start_a_match(void **state) {
     Fixture *f = *state;
     assert_string_equal(click_first_item(f), "");
     assert_string_equal(click_first_item(f), "open absolute foundry?bots=5\n");
-    assert_false(f->input.fire_tapped || f->input.held.fire);
+    assert_false(f->input.first.fire_tapped || f->input.first.held.fire);
     show(f, SCREEN_CONNECTING);
     assert_false(overlay_is_open(&f->overlay));
 }
@@ -145,7 +145,7 @@ static void a_failure_offers_a_retry_a_way_back_or_a_password(void **state) {
     show(f, SCREEN_FAILED);
     type("a?b;c"), KEY(RETURN);
     assert_string_equal(pass(f), "");
-    assert_string_equal(f->input.front.password, "a?b;c");
+    assert_string_equal(f->input.frontend.password, "a?b;c");
 }
 
 static void a_prompt_takes_the_keyboard_from_an_open_chat_box(void **state) {
@@ -170,7 +170,7 @@ static void escape_cancels_a_trip_and_otherwise_opens_the_menu(void **state) {
     show(f, SCREEN_NONE);
     KEY(ESCAPE), KEY(F9), KEY(DOWN), KEY(DOWN), KEY(RETURN);
     assert_string_equal(pass(f), "disconnect\n");
-    assert_false(f->input.escape_tapped || f->input.held.move || f->input.commands[0]);
+    assert_false(f->input.escape_tapped || f->input.first.held.move || f->input.commands[0]);
 }
 
 static void the_menu_pauses_a_game_that_is_the_players_alone(void **state) {
@@ -178,14 +178,14 @@ static void the_menu_pauses_a_game_that_is_the_players_alone(void **state) {
     show(f, SCREEN_NONE);
     KEY(ESCAPE);
     pass(f);
-    assert_string_equal(f->input.front.typed, "");
+    assert_string_equal(f->input.frontend.typed, "");
     f->scene.lobby.alone = true;
     show(f, SCREEN_NONE);
     pass(f);
-    assert_string_equal(f->input.front.typed, "admin pause on\n");
+    assert_string_equal(f->input.frontend.typed, "admin pause on\n");
     KEY(RETURN);
     pass(f);
-    assert_string_equal(f->input.front.typed, "admin pause off\n");
+    assert_string_equal(f->input.frontend.typed, "admin pause off\n");
 }
 
 static void settings_and_keys_are_kept(void **state) {
@@ -218,7 +218,7 @@ static void the_console_completes_and_recalls(void **state) {
     KEY(UP), KEY(UP), KEY(UP), KEY(RETURN);
     pass(f);
     assert_string_equal(
-        f->input.front.typed,
+        f->input.frontend.typed,
         "keep window.mouse_lock off\nadmin seamlesstravel glacier\nkeep window.mouse_lock off\n");
     const Completion usage = complete_command("help; stall 2");
     assert_int_equal(usage.count, 1);
