@@ -7,7 +7,6 @@
 #include "client/session.h"
 #include "client/split_screen.h"
 #include "protocol/report.h"
-#include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
 #define PATIENCE_US (5 * SECOND_US)

@@ -1,6 +1,5 @@
 #include "client/view/text_field.h"
 
-#include <stdio.h>
 
 #include "shared/base/text.h"
 
