@@ -88,7 +88,7 @@ static void fire_and_dash_choose_whom_to_watch(void **state) {
     (void)state;
     Rig *rig = rig_create(4, "server.bots=3");
     RigClient *client = add_and_wait(rig, "client.spectate=on");
-    const Watch *watch = &client->core->game->watch;
+    const Spectator *watch = &client->core->game->spectator;
     const int first = watch->seat;
     for (int taps = 1; taps <= 3; taps++) {
         client->window.first.fire_tapped = true;

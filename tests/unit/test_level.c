@@ -198,7 +198,7 @@ static void test_refuses_a_level_of_any_other_length(void **state) {
 }
 
 // Under the sanitizers, this shows that the view can rely on what the loader let through.
-static void paint_all(const LevelArt *art, Cache *pages) {
+static void paint_all(const LevelArt *art, Lru *pages) {
     Pixel pixels[8 * 8] = {0};
     Painting painting = {.layers = {art->layer_count, {0, 1}},
                          .time_ms = 12345,
@@ -219,10 +219,10 @@ static void test_a_level_with_any_bit_flipped_is_refused_or_whole(void **state) 
         Level *level = level_load(&(PackageSet){COUNT_OF(items), items}, &error);
         if (!level) continue;
         loaded_count++;
-        Cache *pages = cache_create(memory_free);
+        Lru *pages = lru_create(memory_free);
         paint_all(&level->art, pages);
         paint_all(&level->art, NULL);
-        cache_destroy(pages);
+        lru_destroy(pages);
         PackageSet again;
         assert_true(level_pack(level, &again, &error));
         package_set_free(&again);
