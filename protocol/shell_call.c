@@ -62,7 +62,7 @@ static bool collect_pages(Visit *visit, Info pages[INFO_PAGES_MAX], int64_t *rtt
     for (;;) {
         const bool asking = is_time_to_ask(visit);
         bool whole = true;
-        for (uint8_t page = 0; page < MAX(pages[0].page_count, 1); page++) {
+        for (uint8_t page = 0; page == 0 || page < pages[0].page_count; page++) {
             if (pages[page].players_max != 0) continue;
             whole = false;
             const Query query = {(uint32_t)visit->now_us, page};

@@ -58,7 +58,7 @@ char *text_trim(char *text) {
 }
 
 bool text_take_line(const char **unread, char *line, size_t capacity) {
-    const char *start = *unread + strspn(*unread, " \t");
+    const char *start = *unread + strspn(*unread, " \t\v\f");
     const size_t length = strcspn(start, "\r\n");
     *unread = start + length + (start[length] == '\r');
     *unread += **unread == '\n';

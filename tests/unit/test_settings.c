@@ -204,6 +204,7 @@ static void test_a_bad_file_is_refused_with_its_line(void **state) {
         {"[server]\nmax_players = 9999\n", "client.ini:2: server.max_players: '9999'"},
         {"[client]\nheadless\nnmae = x\n", "client.ini:2: expected [section] or key = value"},
         {"[client\n", "client.ini:1: expected"},
+        {"[client]\nname = a\n\fb", "client.ini:3: expected [section] or key = value"},
         {"[client]\nname = Zo\xeb\n", "client.ini:2: client.name: a name is UTF-8"},
         {"[server]\nport =\xc2\xa0"
          "1\n",
