@@ -4,18 +4,18 @@
 #include <string.h>
 
 #include "client/commands.h"
-#include "client/farewell.h"
-#include "client/front.h"
-#include "client/loading.h"
-#include "client/notice.h"
-#include "client/play.h"
-#include "client/present.h"
-#include "client/profiling.h"
-#include "client/reconnect.h"
-#include "client/session.h"
-#include "client/split_screen.h"
-#include "client/traffic.h"
-#include "client/transition.h"
+#include "client/loading/loading.h"
+#include "client/net/farewell.h"
+#include "client/net/reconnect.h"
+#include "client/net/session.h"
+#include "client/net/split_screen.h"
+#include "client/net/traffic.h"
+#include "client/present/frontend.h"
+#include "client/present/notice.h"
+#include "client/present/present.h"
+#include "client/present/profiling.h"
+#include "client/present/transition.h"
+#include "client/world/play.h"
 
 #define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
 #define FETCH_PASS_US (2 * MILLISECOND_US)

@@ -2,10 +2,10 @@
 #include <sodium.h>
 
 #include "client/client.h"
-#include "client/identities.h"
-#include "client/net_thread.h"
-#include "client/render_map.h"
-#include "client/system_locator.h"
+#include "client/net/identities.h"
+#include "client/system/net_thread.h"
+#include "client/system/render_map.h"
+#include "client/system/system_locator.h"
 #include "client/view/view.h"
 #include "protocol/enet_transport.h"
 #include "protocol/net_sim.h"

@@ -2,8 +2,8 @@
 // players' own inputs. Each new frame rolls all of it back, so no rule is written twice.
 #pragma once
 
-#include "client/input_stream.h"
 #include "client/scene.h"
+#include "client/world/input_stream.h"
 
 enum { PREDICTION_MAX_TICKS = 30 };
 

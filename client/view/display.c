@@ -1,11 +1,11 @@
 #include "client/view/display.h"
 
-#include "client/view/image.h"
-#include "client/view/screens.h"
+#include "client/view/hud/screens.h"
+#include "client/view/hud/warp.h"
 #include "client/view/split_view.h"
-#include "client/view/stats.h"
+#include "client/view/stats/stat_overlay.h"
+#include "client/view/ui/image.h"
 #include "client/view/viewport.h"
-#include "client/view/warp.h"
 
 // The interface's own clock wraps round, so that a float holds it exactly enough.
 #define CLOCK_PERIOD_US (10 * MINUTE_US)

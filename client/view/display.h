@@ -3,8 +3,8 @@
 
 #include <SDL.h>
 
-#include "client/view/controls.h"
-#include "client/view/scenery.h"
+#include "client/view/input/controls.h"
+#include "client/view/scenery/scenery.h"
 
 typedef struct Display Display;
 

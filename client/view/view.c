@@ -1,11 +1,11 @@
 #include "client/view/view.h"
 
-#include "client/view/audio.h"
 #include "client/view/display.h"
-#include "client/view/image.h"
-#include "client/view/pads.h"
+#include "client/view/input/pads.h"
 #include "client/view/sdl_memory.h"
-#include "client/view/stat_window.h"
+#include "client/view/sound/audio.h"
+#include "client/view/stats/stat_window.h"
+#include "client/view/ui/image.h"
 #include "client/view/window.h"
 
 enum { HEADLESS_FRAMES_PER_SECOND = 60 };

@@ -2,17 +2,17 @@
 
 #include <math.h>
 
-#include "client/view/actors.h"
-#include "client/view/camera.h"
-#include "client/view/doors.h"
-#include "client/view/feedback.h"
-#include "client/view/hud.h"
-#include "client/view/minimap.h"
-#include "client/view/particles.h"
-#include "client/view/portals.h"
-#include "client/view/scores.h"
-#include "client/view/tethers.h"
-#include "client/view/warp.h"
+#include "client/view/hud/feedback.h"
+#include "client/view/hud/hud.h"
+#include "client/view/hud/minimap.h"
+#include "client/view/hud/scores.h"
+#include "client/view/hud/warp.h"
+#include "client/view/world/actors.h"
+#include "client/view/world/camera.h"
+#include "client/view/world/doors.h"
+#include "client/view/world/particles.h"
+#include "client/view/world/portals.h"
+#include "client/view/world/tethers.h"
 
 enum { BLAST_SHAKE_PX = 7, BLAST_FELT_PX = 320, PAD_CROSSHAIR_REACH = 130 };
 

@@ -1,9 +1,9 @@
 // One player's view of the match: a camera on the world, with its effects and HUD.
 #pragma once
 
-#include "client/view/controls.h"
-#include "client/view/scenery.h"
-#include "client/view/ui.h"
+#include "client/view/input/controls.h"
+#include "client/view/scenery/scenery.h"
+#include "client/view/ui/ui.h"
 
 typedef struct Viewport Viewport;
 

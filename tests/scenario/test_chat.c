@@ -1,5 +1,5 @@
 // Chat and the scoreboard's pings, over bad links and through stalls.
-#include "client/reconnect.h"
+#include "client/net/reconnect.h"
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
 // What the menus ask of the client: recent servers, and a password.
-#include "client/front.h"
+#include "client/present/frontend.h"
 #include "shared/base/text.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"

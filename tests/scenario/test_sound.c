@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "client/view/audio.h"
-#include "client/view/soundscape.h"
+#include "client/view/sound/audio.h"
+#include "client/view/sound/soundscape.h"
 #include "tests/support/rig.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
 // A second local player, and how soon either sees their own input.
-#include "client/session.h"
+#include "client/net/session.h"
 #include "shared/sim/fixed.h"
 #include "tests/support/reaction.h"
 #include "tests/support/scratch.h"

@@ -2,7 +2,7 @@
 // one simulated link. Unlike a real server it offers any bytes, under any name, hash and size.
 #pragma once
 
-#include "client/download.h"
+#include "client/loading/download.h"
 #include "protocol/budget.h"
 #include "tests/support/events.h"
 #include "tests/support/virtual_net.h"

@@ -1,7 +1,7 @@
 // A level's scenery alone on the software renderer, with no window and no game.
 #pragma once
 
-#include "client/view/scenery.h"
+#include "client/view/scenery/scenery.h"
 
 typedef struct {
     SDL_Surface *surface;

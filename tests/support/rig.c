@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-#include "client/play.h"
-#include "client/session.h"
+#include "client/net/session.h"
+#include "client/world/play.h"
 #include "protocol/net_sim.h"
 #include "shared/base/text.h"
 

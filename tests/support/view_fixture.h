@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "client/view/theme.h"
+#include "client/view/ui/theme.h"
 #include "client/view/view.h"
 #include "tests/support/scratch.h"
 

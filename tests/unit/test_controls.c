@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "client/view/controls.h"
+#include "client/view/input/controls.h"
 
 enum { PAWN_X = 300, PAWN_Y = 200 };
 

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "client/fast_forward.h"
+#include "client/world/fast_forward.h"
 #include "shared/base/util.h"
 #include "shared/sim/frame.h"
 

@@ -1,5 +1,5 @@
 // Text in other scripts, judged by its pixels.
-#include "client/view/ui.h"
+#include "client/view/ui/ui.h"
 #include "shared/base/files.h"
 #include "tests/support/testing.h"
 

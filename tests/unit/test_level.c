@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "client/view/painting.h"
+#include "client/view/scenery/painting.h"
 #include "shared/level/blocks.h"
 #include "shared/level/bundle.h"
 #include "shared/level/loader.h"

@@ -5,7 +5,7 @@
 //     i j k l m n o p
 //     A B C D E F G H
 //     I J K L M N O P
-#include "client/view/map_picture.h"
+#include "client/view/scenery/map_picture.h"
 #include "tests/support/kitchen.h"
 #include "tests/support/testing.h"
 

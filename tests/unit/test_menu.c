@@ -1,7 +1,7 @@
 // The menus and the console, from SDL's events to the commands that they give.
-#include "client/view/completion.h"
 #include "client/view/display.h"
-#include "client/view/hint.h"
+#include "client/view/hud/hint.h"
+#include "client/view/menu/completion.h"
 #include "shared/base/text.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
 // Gamepads, played through SDL's virtual ones.
-#include "client/view/controls.h"
+#include "client/view/input/controls.h"
 #include "shared/sim/fixed.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 // Streaming: what is on the screen before and after it, and what it costs in work and memory.
 #include <stb_image_write.h>
 
-#include "client/view/map_picture.h"
+#include "client/view/scenery/map_picture.h"
 #include "tests/support/easel.h"
 #include "tests/support/kitchen.h"
 #include "tests/support/testing.h"

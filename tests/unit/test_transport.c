@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "client/net_thread.h"
+#include "client/system/net_thread.h"
 #include "protocol/enet_transport.h"
 #include "shared/base/memory.h"
 #include "tests/support/assert_text.h"

@@ -1,0 +1,22 @@
+// A map on its way in: its packages are listed and downloaded, then it is loaded, a slice on each
+// pass.
+#pragma once
+
+#include "client/loading/download.h"
+#include "shared/level/loader.h"
+
+typedef struct {
+    uint32_t epoch;            // Whose list of packages to ask for, unless `download` has one.
+    char map[LEVEL_NAME_SIZE]; // From that list. It outlasts the rest, for a countdown.
+    Fetch *manifest;
+    Download download;
+    LevelLoader *loader;
+} MapFetch;
+
+// Says whether the message brought it anything new.
+bool map_fetch_take(MapFetch *fetch, const Message *message, int64_t arrived_us);
+bool map_fetch_awaits_server(const MapFetch *fetch);
+// `*level` is the caller's once this returns DOWNLOAD_DONE.
+DownloadState map_fetch_tick(MapFetch *fetch, const DownloadPass *pass, Level **level,
+                             Error *error);
+void map_fetch_destroy(MapFetch *fetch);

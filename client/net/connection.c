@@ -1,0 +1,106 @@
+#include "client/net/connection.h"
+
+#define PING_INTERVAL_US (250 * MILLISECOND_US)
+#define URGENT_PING_INTERVAL_US (100 * MILLISECOND_US)
+#define PIGGYBACK_WAIT_US (50 * MILLISECOND_US) // Inputs go out at least this often.
+
+enum {
+    URGENT_OVERDUE_TICKS = 15,
+    DOUBT_OVERDUE_TICKS = TICKS_PER_SECOND,
+    URGENT_UNANSWERED_PINGS = 3,
+    DOUBT_UNANSWERED_PINGS = 10, // Frames may still come when only the upstream path is dead.
+};
+
+static void add_rtt_sample(Connection *connection, int64_t rtt_us) {
+    connection->rtt_samples_us[connection->rtt_sample_count++ % RTT_SAMPLES] = rtt_us;
+    connection->last_rtt_us = rtt_us;
+}
+
+void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join) {
+    pending->channel.inherited_repeats = connection->frame_repeats;
+    channel_close(&connection->channel);
+    *connection = (Connection){.channel = pending->channel,
+                               .join = *join,
+                               .pulse.seat = NO_SEAT,
+                               .anchor_tick = pending->welcome.tick,
+                               .anchor_us = pending->welcomed_us};
+    add_rtt_sample(connection, pending->rtt_us);
+    pending->channel = (Channel){0};
+    log_event(pending->desc.client->log, "handshake", "{ss}", "message",
+              message_name(MESSAGE_JOIN));
+}
+
+int64_t connection_rtt_us(const Connection *connection) {
+    int64_t least_us = connection->last_rtt_us;
+    for (uint32_t i = 0; i < MIN(connection->rtt_sample_count, RTT_SAMPLES); i++)
+        least_us = MIN(least_us, connection->rtt_samples_us[i]);
+    return least_us;
+}
+
+void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us) {
+    const int64_t age_us = stamp_age_us(pulse->stamp, arrived_us);
+    const bool overtaken = connection->pulse.stamp - pulse->stamp < 2 * SECOND_US;
+    if (connection->answered && overtaken) return;
+    connection->answered = true;
+    connection->pulse = *pulse;
+    connection->unanswered_pings = 0;
+    add_rtt_sample(connection, age_us);
+    // From when the ping left, not from when the answer was read, which a stall delays.
+    connection->anchor_tick = pulse->tick;
+    connection->anchor_us = arrived_us - age_us + connection_rtt_us(connection);
+}
+
+int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_tick,
+                                 int64_t now_us) {
+    const int64_t since_ticks = (now_us - connection->anchor_us) * TICKS_PER_SECOND / SECOND_US;
+    return connection->anchor_tick + since_ticks - newest_tick;
+}
+
+void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
+                     int64_t now_us) {
+    const bool urgent =
+        !connection->answered || connection_is_quiet(connection, newest_tick, now_us);
+    const bool first = !connection->answered && connection->unanswered_pings == 0;
+    const Readiness *is = &connection->readiness, *told = &connection->told_readiness;
+    const bool spectate_changed = spectating != connection->join.ping.spectating;
+    if (spectate_changed) connection->spectate_changed_us = now_us;
+    const bool news = spectate_changed || is->ready_epoch != told->ready_epoch ||
+                      is->flush_serial != told->flush_serial;
+    // A routine ping waits for a pass that sends something else, and shares its datagram.
+    const bool alone = connection->channel.seal.sent_count == connection->seen_sent_count;
+    connection->seen_sent_count = connection->channel.seal.sent_count;
+    const int64_t interval_us =
+        urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US + (alone ? PIGGYBACK_WAIT_US : 0);
+    if (!first && !news && now_us - connection->ping_us < interval_us) return;
+    connection->ping_us = now_us;
+    connection->unanswered_pings++;
+    connection->frame_repeats = channel_repeats_needed(&connection->channel);
+    connection->told_readiness = connection->readiness;
+    const int64_t rtt_ms = connection_rtt_us(connection) / MILLISECOND_US;
+    connection->join.ping =
+        (Ping){(uint32_t)now_us, connection->frame_repeats, connection->readiness, spectating,
+               (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS)};
+    Message message = {.kind = MESSAGE_PING, .ping = connection->join.ping};
+    if (!connection->answered) message = (Message){.kind = MESSAGE_JOIN, .join = connection->join};
+    channel_send(&connection->channel, &message);
+}
+
+bool connection_spectate_is_unanswered(const Connection *connection) {
+    return connection->ping_us - stamp_age_us(connection->pulse.stamp, connection->ping_us) <
+           connection->spectate_changed_us;
+}
+
+bool connection_is_quiet(const Connection *connection, uint32_t newest_tick, int64_t now_us) {
+    const int64_t pings_under_way = connection_rtt_us(connection) / PING_INTERVAL_US;
+    return connection->channel.link == NO_LINK ||
+           connection->unanswered_pings >= URGENT_UNANSWERED_PINGS + pings_under_way ||
+           connection_overdue_ticks(connection, newest_tick, now_us) > URGENT_OVERDUE_TICKS;
+}
+
+bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us) {
+    const int64_t pings_under_way = connection_rtt_us(connection) / URGENT_PING_INTERVAL_US;
+    return connection->channel.link == NO_LINK ||
+           connection->unanswered_pings >= DOUBT_UNANSWERED_PINGS + pings_under_way ||
+           (connection->answered &&
+            connection_overdue_ticks(connection, newest_tick, now_us) > DOUBT_OVERDUE_TICKS);
+}

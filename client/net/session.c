@@ -1,0 +1,105 @@
+#include "client/net/session.h"
+
+#include "shared/base/text.h"
+
+void session_drop_pending(LocalPlayer *player) {
+    pending_level_destroy(player->pending);
+    player->pending = NULL;
+    player->pending_forced = false;
+}
+
+static void drop_connection(LocalPlayer *player) {
+    channel_close(&player->connection.channel);
+    player->connection = (Connection){.pulse.seat = NO_SEAT};
+    player->inputs.flowing = player->in_control = player->had_control = false;
+}
+
+void session_end_game(Client *client) {
+    for (LocalPlayer *player = client->players; player < players_end(client); player++)
+        drop_connection(player);
+    Game *game = client->game;
+    if (!game) return;
+    chat_report_unsent(&game->chat, client->desc.log);
+    bots_destroy(game->bots);
+    prediction_destroy(game->prediction);
+    recovery_cancel(&game->recovery);
+    map_fetch_destroy(&game->upcoming);
+    replica_destroy(&game->replica);
+    memory_free(game);
+    client->game = NULL;
+    client->events.count = 0;
+    client->sound_due = false; // The scene that was drawn points into the game.
+}
+
+void session_begin_game(Client *client, PendingLevel *pending) {
+    session_end_game(client);
+    Game *game = client->game = NEW(Game, 1);
+    replica_init(&game->replica, &client->desc, pending->level, &pending->welcome);
+    replica_note_tick(&game->replica, pending->welcome.tick);
+    pending->level = NULL;
+    game->catch_up = catch_up_create();
+    game->precaching = true;
+    client->left = client->failed = false;
+}
+
+void session_quit_player(LocalPlayer *player) {
+    Message quit = {.kind = MESSAGE_QUIT};
+    channel_send_farewell(&player->connection.channel, &quit);
+    if (player->pending && player->pending->welcomed)
+        channel_send_farewell(&player->pending->channel, &quit);
+    session_drop_pending(player);
+    drop_connection(player);
+    player->join = (Join){0};
+    player->refused = false;
+}
+
+void session_quit(Client *client) {
+    for (LocalPlayer *player = client->players; player < players_end(client); player++)
+        session_quit_player(player);
+    session_end_game(client);
+    client->left = true;
+}
+
+void session_report_failure(Client *client, const char *what, const Destination *server,
+                            const char *reason) {
+    error_format(&client->reason, "%s %s: %s", what, server->name, reason);
+    text_make_plain(client->reason.text);
+    log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
+    log_warning(client->desc.log, "%s", client->reason.text);
+}
+
+// The first player sends no Quit: whatever went wrong, they may want their seat back.
+void session_give_up(Client *client) {
+    session_drop_pending(client->players);
+    for (LocalPlayer *player = client->players + 1; player < players_end(client); player++)
+        session_quit_player(player);
+    session_end_game(client);
+    if (client->trip) return; // That may yet succeed.
+    client->left = client->failed = true;
+    if (client->desc.settings->client.headless) client->running = false;
+}
+
+void session_fail_player(Client *client, LocalPlayer *player, const char *reason) {
+    session_report_failure(
+        client, player->had_control ? "Lost the connection to" : "Connection failed with",
+        &client->destination, reason);
+    if (player == client->players) {
+        session_give_up(client);
+        return;
+    }
+    session_drop_pending(player);
+    drop_connection(player);
+    player->refused = true;
+}
+
+void session_fail(Client *client, const char *reason) {
+    session_fail_player(client, client->players, reason);
+}
+
+uint16_t session_seat(const Client *client, const LocalPlayer *player) {
+    const World *world = client->game ? client->game->replica.world : NULL;
+    const Pulse *pulse = &player->connection.pulse;
+    if (!world || pulse->seat >= world->players_max) return NO_SEAT;
+    const Player *holder = &world->players[pulse->seat];
+    return holder->present && holder->serial == pulse->serial ? pulse->seat : NO_SEAT;
+}

@@ -1,0 +1,142 @@
+#include "client/system/net_thread.h"
+
+#include <time.h>
+
+#include "protocol/event_queue.h"
+#include "shared/base/thread.h"
+
+enum { QUEUE_SIZE = 4 << 20 };          // Some ten minutes of a 64-player match.
+enum { EVENTS_PER_PUMP_MAX = 1 << 15 }; // So that a flood cannot keep the lock.
+
+typedef struct {
+    Transport base;
+    pthread_t thread;
+    int64_t period_us;
+    bool draining; // The main thread is emptying the queue. Only it uses this.
+
+    pthread_mutex_t lock; // Guards all that follows.
+    pthread_cond_t stop_signal;
+    Transport *inner;
+    EventQueue queue;
+    Trace *trace;
+    bool main_pumped, stopping;
+} NetThread;
+
+static void pump(NetThread *self) {
+    NetEvent event;
+    for (int count = 0; count < EVENTS_PER_PUMP_MAX && self->inner->receive(self->inner, &event);
+         count++)
+        event_queue_push(&self->queue, &event);
+}
+
+// Most of its turns find that the main thread has done the work.
+static void take_turn(NetThread *self) {
+    Trace *trace = self->trace && self->trace->recording ? self->trace : NULL;
+    const int64_t began_us = trace ? clock_now_us(trace->clock) : 0;
+    if (!self->main_pumped) pump(self);
+    if (trace)
+        trace_add(trace, THREAD_NETWORK, 0, self->main_pumped ? "stand by" : "pump", began_us,
+                  clock_now_us(trace->clock));
+    self->main_pumped = false;
+}
+
+static void *run(void *argument) {
+    NetThread *self = argument;
+    pthread_mutex_lock(&self->lock);
+    while (!self->stopping) {
+        take_turn(self);
+        struct timespec until;
+        clock_gettime(CLOCK_MONOTONIC, &until);
+        const int64_t until_us = until.tv_sec * SECOND_US + until.tv_nsec / 1000 + self->period_us;
+        until = (struct timespec){until_us / SECOND_US, until_us % SECOND_US * 1000};
+        pthread_cond_timedwait(&self->stop_signal, &self->lock, &until);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+static NetThread *lock(Transport *transport) {
+    NetThread *self = (NetThread *)transport;
+    pthread_mutex_lock(&self->lock);
+    return self;
+}
+
+static void unlock(NetThread *self) { pthread_mutex_unlock(&self->lock); }
+
+static void connect_link(Transport *transport, LinkId link, Address address) {
+    NetThread *self = lock(transport);
+    self->inner->connect(self->inner, link, address);
+    unlock(self);
+}
+
+static void close_link(Transport *transport, LinkId link) {
+    NetThread *self = lock(transport);
+    self->inner->close(self->inner, link);
+    unlock(self);
+}
+
+static void send_packet(Transport *transport, LinkId link, const uint8_t *data, size_t size) {
+    NetThread *self = lock(transport);
+    self->inner->send(self->inner, link, data, size);
+    unlock(self);
+}
+
+static void flush(Transport *transport) {
+    NetThread *self = lock(transport);
+    self->inner->flush(self->inner);
+    unlock(self);
+}
+
+// The main thread reads the socket itself, so nothing waits for the other to be scheduled.
+static bool receive(Transport *transport, NetEvent *event) {
+    NetThread *self = lock(transport);
+    if (!self->draining) pump(self);
+    self->main_pumped = true;
+    self->draining = event_queue_pop(&self->queue, event);
+    unlock(self);
+    return self->draining;
+}
+
+static void wait_for_packet(Transport *transport, int64_t deadline_us) {
+    NetThread *self = lock(transport);
+    if (self->queue.used == 0) self->inner->wait(self->inner, deadline_us);
+    unlock(self);
+}
+
+static void destroy(Transport *transport) {
+    NetThread *self = lock(transport);
+    self->stopping = true;
+    pthread_cond_signal(&self->stop_signal);
+    unlock(self);
+    pthread_join(self->thread, NULL);
+    pthread_cond_destroy(&self->stop_signal);
+    pthread_mutex_destroy(&self->lock);
+    self->inner->destroy(self->inner);
+    event_queue_destroy(&self->queue);
+    memory_free(self);
+}
+
+void net_thread_set_trace(Transport *transport, Trace *trace) {
+    NetThread *self = lock(transport);
+    self->trace = trace;
+    unlock(self);
+}
+
+Transport *net_thread_wrap(Transport *inner, int64_t period_us) {
+    NetThread *self = NEW(NetThread, 1);
+    *self = (NetThread){
+        .base = {connect_link, close_link, send_packet, flush, receive, wait_for_packet, destroy},
+        .period_us = period_us,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .inner = inner,
+        .queue = event_queue_create(QUEUE_SIZE),
+    };
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&self->stop_signal, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+
+    self->thread = thread_start(run, self);
+    return &self->base;
+}

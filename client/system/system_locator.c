@@ -1,0 +1,88 @@
+#include "client/system/system_locator.h"
+
+#include <stdatomic.h>
+
+#include "client/system/local_server.h"
+#include "protocol/enet_transport.h"
+#include "shared/base/thread.h"
+
+// A look-up cannot be called off, so whichever thread is done with it last frees it.
+typedef struct {
+    atomic_int holders;
+    Url url;
+    bool found;
+    Address address;
+    Error error;
+} Lookup;
+
+typedef struct {
+    Locator base;
+    const Settings *settings;
+    const char *admin_secret;
+    Lookup *lookup;
+    LocalServer current, starting;
+    Error start_error;
+} SystemLocator;
+
+static void release_lookup(Lookup *lookup) {
+    if (lookup && atomic_fetch_sub(&lookup->holders, 1) == 1) memory_free(lookup);
+}
+
+static void *look_up(void *argument) {
+    Lookup *lookup = argument;
+    lookup->found =
+        address_resolve(lookup->url.host, lookup->url.port, &lookup->address, &lookup->error);
+    release_lookup(lookup);
+    return NULL;
+}
+
+static void start(Locator *locator, const Url *url) {
+    SystemLocator *self = (SystemLocator *)locator;
+    if (url->host[0] == '\0') {
+        local_server_start(&self->starting, url, self->settings, self->admin_secret,
+                           &self->start_error);
+        return;
+    }
+    self->lookup = NEW(Lookup, 1);
+    self->lookup->url = *url;
+    atomic_init(&self->lookup->holders, 2);
+    pthread_detach(thread_start(look_up, self->lookup));
+}
+
+static LocateState poll_search(Locator *locator, Address *address, Error *error) {
+    SystemLocator *self = (SystemLocator *)locator;
+    const Lookup *lookup = self->lookup;
+    if (lookup) {
+        if (atomic_load(&self->lookup->holders) > 1) return LOCATE_RUNNING;
+        *address = lookup->address;
+        *error = lookup->error;
+        return lookup->found ? LOCATE_FOUND : LOCATE_FAILED;
+    }
+    *error = self->start_error;
+    address->ipv4 = self->starting.ipv4;
+    return self->starting.id > 0 ? local_server_poll(&self->starting, &address->port, error)
+                                 : LOCATE_FAILED;
+}
+
+static void settle(Locator *locator, bool arrived) {
+    SystemLocator *self = (SystemLocator *)locator;
+    release_lookup(self->lookup);
+    self->lookup = NULL;
+    local_server_stop(arrived ? &self->current : &self->starting);
+    if (arrived) self->current = self->starting;
+    self->starting = (LocalServer){0};
+}
+
+Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
+    SystemLocator *self = NEW(SystemLocator, 1);
+    self->base = (Locator){start, poll_search, settle};
+    self->settings = settings;
+    self->admin_secret = admin_secret;
+    return &self->base;
+}
+
+void system_locator_destroy(Locator *locator) {
+    settle(locator, false);
+    local_server_stop(&((SystemLocator *)locator)->current);
+    memory_free(locator);
+}

@@ -1,0 +1,39 @@
+#include "client/view/hud/hint.h"
+
+#include "client/view/hud/hud.h"
+#include "client/view/input/key_label.h"
+
+enum { WIDTH = 560, HEIGHT = 96, CAP_HEIGHT = 24, CAP_PADDING = 8 };
+
+static float cap_width(const Ui *ui, const char *key) {
+    return ui_text_width(ui, BOLD(14, COLOUR_TEXT), key) + 2 * CAP_PADDING;
+}
+
+// A key's cap and what it does, centred on x.
+static void draw_key(const Ui *ui, float x, float y, const char *key, const char *use,
+                     Colour colour) {
+    const TextStyle style = REGULAR(14, colour);
+    const float cap = cap_width(ui, key);
+    x -= (cap + CAP_PADDING + ui_text_width(ui, style, use)) / 2;
+    ui_panel(ui, (Box){x, y - CAP_HEIGHT / 2.0f, cap, CAP_HEIGHT}, COLOUR_TRACK);
+    ui_text(ui, x + CAP_PADDING, y, BOLD(14, colour), key);
+    ui_text(ui, x + cap + CAP_PADDING, y, style, use);
+}
+
+void hint_draw(const Ui *ui, const Scene *scene, int64_t shown_us) {
+    const Settings *settings = scene->settings;
+    Ui fading = *ui;
+    fading.opacity = CLAMP((float)seconds_from_us(HINT_US - shown_us), 0, 1);
+    const Box card = ui_centred(ui, ui->height - HUD_FOOT_HEIGHT - HEIGHT - 6, WIDTH, HEIGHT);
+    const float x = ui->width / 2, y = card.y + 28;
+    ui_card(&fading, card, COLOUR_ACCENT);
+    draw_key(&fading, x - 205, y, key_label_of_moves(settings).text, "move", COLOUR_TEXT);
+    draw_key(&fading, x - 55, y, key_label(settings, ACTION_FIRE).text, "fire", COLOUR_TEXT);
+    draw_key(&fading, x + 90, y, key_label(settings, ACTION_DASH).text, "dash", COLOUR_TEXT);
+    draw_key(&fading, x + 212, y, "Esc", "menu", COLOUR_TEXT);
+    draw_key(&fading, x, y + 40, key_label(settings, ACTION_STALL).text,
+             scene->lobby.alone
+                 ? "freezes you for 5 s. Alone, the match waits; online, you warp back."
+                 : "freezes your game for 5 s. Then watch it warp back to now.",
+             COLOUR_WARP);
+}

@@ -1,0 +1,9 @@
+// The card that names the controls in a player's first match.
+#pragma once
+
+#include "client/scene.h"
+#include "client/view/ui/ui.h"
+
+#define HINT_US (14 * SECOND_US) // Of play.
+
+void hint_draw(const Ui *ui, const Scene *scene, int64_t shown_us);

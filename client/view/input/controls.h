@@ -1,0 +1,44 @@
+// Keyboard and mouse: from SDL's events to a player's input and console commands.
+#pragma once
+
+#include <SDL.h>
+
+#include "client/platform.h"
+#include "client/view/hud/chat_box.h"
+#include "client/view/input/pads.h"
+#include "client/view/menu/overlay.h"
+#include "client/view/world/stage.h"
+#include "content/shipped.h"
+
+// What the player saw in the last frame, which is what they aim and choose by.
+typedef struct {
+    Point pawn_px; // In the window.
+    Pawn pawn;
+    Point listeners[VIEWPORTS_MAX]; // In the world.
+    bool split;
+    Pawn second_pawn;
+    bool steering; // Whether the mouse now turns the pawn.
+    ShippedMap next_map;
+} Sight;
+
+// All zeros holds nothing.
+typedef struct {
+    Overlay *overlay; // Has the first claim on events. May be NULL.
+    bool down[BUTTON_COUNT];
+    Point pointer_px;
+    bool pointed; // Whether the pointer's place is known yet.
+    WeaponChoice choice;
+    Pads pads;
+    bool scores_held;
+    TextField chat;
+    bool unfocused, minimised;
+    uint8_t last_move;
+    int64_t moved_us, polled_us; // When that move began, and when it was last reported.
+} Controls;
+
+// Takes all of SDL's waiting events. See Platform.poll.
+void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
+                   int64_t now_us, PlatformInput *input);
+uint16_t controls_aim(const Controls *controls, const Sight *sight);
+bool controls_are_covered(const Controls *controls); // By a menu or the console.
+bool controls_want_scores(const Controls *controls);

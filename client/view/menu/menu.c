@@ -1,0 +1,187 @@
+#include "client/view/menu/menu.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "client/view/menu/menu_pages.h"
+#include "client/view/menu/settings_pages.h"
+#include "shared/base/text.h"
+
+enum { USUAL_BOTS = 5, STICK_PRESS = 20000, STICK_RELEASE = 12000 };
+
+// What a key, a gamepad's button or its stick means in a menu.
+typedef enum { NAV_NONE, NAV_LEFT, NAV_RIGHT, NAV_UP, NAV_DOWN, NAV_ACCEPT, NAV_BACK } Nav;
+
+void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) {
+    const size_t used = strlen(list), room = FRONTEND_LIST_SIZE - used - 1;
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(list + used, room, format, arguments);
+    va_end(arguments);
+    text_copy(list + used + (size < room ? size : 0), 2, size < room ? "\n" : "");
+}
+
+Menu menu_create(const Settings *settings) {
+    return (Menu){
+        .settings = settings, .px_per_point = 1, .rebinding = ACTION_COUNT, .bots = USUAL_BOTS};
+}
+
+// The field has the keyboard for as long as it is selected.
+static void select_item(Menu *menu, const MenuPage *page, int index) {
+    PageFocus *focus = &menu->focus;
+    focus->selected = index;
+    focus->first = CLAMP(focus->first, index + 1 - MAX(menu->layout.shown_count, 1), index);
+    if (page->items[index].kind == ITEM_FIELD) {
+        if (!menu->field.open)
+            text_field_open(&menu->field, menu->field.text, menu->field.capacity);
+    } else if (menu->field.open) {
+        text_field_close(&menu->field);
+        settings_page_keep_name(menu);
+    }
+}
+
+void menu_go(Menu *menu, MenuPlace place) {
+    text_field_close(&menu->field);
+    menu->field = (TextField){.secret = place == MENU_PASSWORD,
+                              .capacity = place == MENU_SETTINGS ? NAME_SIZE : SECRET_SIZE};
+    if (place == MENU_SETTINGS) text_copy(menu->field.text, NAME_SIZE, menu->settings->client.name);
+    menu->place = place;
+    menu->focus = (PageFocus){.hovered = NO_ITEM};
+    menu->layout.shown_count = 0; // Nothing can be clicked until it has been seen.
+    menu->complaint.text[0] = '\0';
+    menu->rebinding = ACTION_COUNT;
+    if (place == MENU_CLOSED) return;
+    MenuPage page;
+    menu_pages_build(menu, &page);
+    select_item(menu, &page, 0);
+}
+
+void menu_follow(Menu *menu, const Scene *scene) {
+    const Screen before = menu->screen;
+    menu->screen = scene->screen;
+    menu->lobby = scene->lobby;
+    if (scene->screen == SCREEN_FAILED) error_format(&menu->failure, "%s", scene->screen_detail);
+    if (scene->screen == before) return;
+    if (scene->screen == SCREEN_FAILED)
+        menu_go(menu, scene->lobby.wants_password ? MENU_PASSWORD : MENU_FAILED);
+    else if (scene->screen == SCREEN_LEFT)
+        menu_go(menu, MENU_MAIN);
+    else if (screen_is_between_games(before))
+        menu_go(menu, MENU_CLOSED);
+}
+
+static Nav nav_of_key(const SDL_KeyboardEvent *key) {
+    switch (key->keysym.scancode) {
+    case SDL_SCANCODE_LEFT:
+        return NAV_LEFT;
+    case SDL_SCANCODE_RIGHT:
+        return NAV_RIGHT;
+    case SDL_SCANCODE_UP:
+        return NAV_UP;
+    case SDL_SCANCODE_DOWN:
+        return NAV_DOWN;
+    case SDL_SCANCODE_TAB:
+        return key->keysym.mod & KMOD_SHIFT ? NAV_UP : NAV_DOWN;
+    case SDL_SCANCODE_RETURN:
+    case SDL_SCANCODE_KP_ENTER:
+        return NAV_ACCEPT;
+    case SDL_SCANCODE_ESCAPE:
+        return NAV_BACK;
+    default:
+        return NAV_NONE;
+    }
+}
+
+// A push counts once, until the stick has come most of the way back.
+static Nav nav_of_stick(Menu *menu, const SDL_ControllerAxisEvent *motion) {
+    if (motion->axis > SDL_CONTROLLER_AXIS_LEFTY) return NAV_NONE;
+    bool *held = &menu->stick_held[motion->axis];
+    const bool was_held = *held;
+    *held = abs(motion->value) > (was_held ? STICK_RELEASE : STICK_PRESS);
+    if (!*held || was_held) return NAV_NONE;
+    if (motion->axis == SDL_CONTROLLER_AXIS_LEFTX) return motion->value < 0 ? NAV_LEFT : NAV_RIGHT;
+    return motion->value < 0 ? NAV_UP : NAV_DOWN;
+}
+
+static Nav nav_of(Menu *menu, const SDL_Event *event) {
+    static const Nav buttons[SDL_CONTROLLER_BUTTON_MAX] = {
+        [SDL_CONTROLLER_BUTTON_A] = NAV_ACCEPT,        [SDL_CONTROLLER_BUTTON_B] = NAV_BACK,
+        [SDL_CONTROLLER_BUTTON_START] = NAV_BACK,      [SDL_CONTROLLER_BUTTON_DPAD_UP] = NAV_UP,
+        [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = NAV_DOWN,  [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = NAV_LEFT,
+        [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = NAV_RIGHT};
+    if (event->type == SDL_KEYDOWN) return nav_of_key(&event->key);
+    if (event->type == SDL_CONTROLLERAXISMOTION) return nav_of_stick(menu, &event->caxis);
+    const bool pressed =
+        event->type == SDL_CONTROLLERBUTTONDOWN && event->cbutton.button < COUNT_OF(buttons);
+    return pressed ? buttons[event->cbutton.button] : NAV_NONE;
+}
+
+static void navigate(Menu *menu, const MenuPage *page, Nav nav) {
+    const int selected = MIN(menu->focus.selected, page->count - 1);
+    const Item *item = &page->items[selected];
+    const int step = nav == NAV_LEFT || nav == NAV_UP ? -1 : 1;
+    if (nav == NAV_UP || nav == NAV_DOWN)
+        select_item(menu, page, (selected + step + page->count) % page->count);
+    else if (nav == NAV_BACK)
+        menu_pages_back(menu, 0, step);
+    else if (nav == NAV_ACCEPT || (nav != NAV_NONE && item->kind == ITEM_CHOICE))
+        item->handle(menu, item->argument, step);
+}
+
+static int item_at(const Menu *menu, const MenuPage *page, int32_t x_px, int32_t y_px, int *step) {
+    return page_item_at(page, &menu->layout, menu->focus.first, (float)x_px / menu->px_per_point,
+                        (float)y_px / menu->px_per_point, step);
+}
+
+static void take_mouse(Menu *menu, const MenuPage *page, const SDL_Event *event) {
+    int step = 1;
+    if (event->type == SDL_MOUSEMOTION) {
+        menu->focus.hovered = item_at(menu, page, event->motion.x, event->motion.y, &step);
+    } else if (event->type == SDL_MOUSEWHEEL && menu->layout.shown_count > 0) {
+        menu->focus.first =
+            CLAMP(menu->focus.first - event->wheel.y, 0, page->count - menu->layout.shown_count);
+        menu->focus.hovered = NO_ITEM;
+    } else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
+        const int index = item_at(menu, page, event->button.x, event->button.y, &step);
+        if (index == NO_ITEM) return;
+        select_item(menu, page, index);
+        const Item *item = &page->items[index];
+        if (item->kind != ITEM_FIELD) item->handle(menu, item->argument, step);
+    }
+}
+
+static void take(Menu *menu, const SDL_Event *event) {
+    const Nav nav = nav_of(menu, event);
+    if (nav >= NAV_ACCEPT && event->type == SDL_KEYDOWN && event->key.repeat) return;
+    if (menu->rebinding != ACTION_COUNT) {
+        if (nav == NAV_BACK)
+            menu->rebinding = ACTION_COUNT;
+        else
+            settings_page_rebind(menu, event);
+        return;
+    }
+    // Enter, Esc, up and down are the menu's, unless an input method is using them.
+    const bool is_mine = nav >= NAV_UP && menu->field.composing[0] == '\0';
+    if (!is_mine && text_field_take(&menu->field, event) != FIELD_PASSED) return;
+    MenuPage page;
+    menu_pages_build(menu, &page);
+    if (nav != NAV_NONE)
+        navigate(menu, &page, nav);
+    else
+        take_mouse(menu, &page, event);
+}
+
+void menu_take(Menu *menu, const SDL_Event *event, FrontendInput *out) {
+    menu->out = out;
+    take(menu, event);
+    menu->out = NULL;
+}
+
+void menu_draw(Menu *menu, const Ui *ui) {
+    MenuPage page;
+    menu_pages_build(menu, &page);
+    menu->layout = page_lay_out(&page, ui);
+    menu->px_per_point = ui->px_per_point;
+    menu->focus.first = MIN(menu->focus.first, page.count - menu->layout.shown_count);
+    page_draw(&page, ui, &menu->layout, menu->focus, &menu->field);
+}

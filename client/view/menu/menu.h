@@ -1,0 +1,52 @@
+// The menus, by mouse, keyboard and gamepad. They change nothing themselves: all that the player
+// chooses leaves as console commands.
+#pragma once
+
+#include "client/platform.h"
+#include "client/view/menu/page.h"
+#include "content/shipped.h"
+
+typedef enum {
+    MENU_CLOSED,
+    MENU_MAIN,
+    MENU_MATCH,
+    MENU_PLAY,
+    MENU_HOST,
+    MENU_JOIN,
+    MENU_FAILED,
+    MENU_PASSWORD,
+    MENU_SETTINGS,
+    MENU_KEYS,
+} MenuPlace;
+
+struct Menu {
+    const Settings *settings;
+    FrontendInput *out; // While it takes an event.
+
+    // From the last frame drawn.
+    Screen screen;
+    Lobby lobby;
+    Error failure;
+    PageLayout layout;
+    float px_per_point;
+
+    MenuPlace place;
+    PageFocus focus;
+    TextField field;
+    Error complaint;    // About what was typed.
+    Action rebinding;   // ACTION_COUNT unless the next key is for that.
+    bool stick_held[2]; // Across, and up or down.
+    ShippedMap map;
+    int bots;
+    GameMode mode;
+};
+
+Menu menu_create(const Settings *settings);
+void menu_go(Menu *menu, MenuPlace place);
+// Opens and closes the pages that go with the scene's screen.
+void menu_follow(Menu *menu, const Scene *scene);
+void menu_take(Menu *menu, const SDL_Event *event, FrontendInput *out); // While it is open.
+void menu_draw(Menu *menu, const Ui *ui);
+
+// Adds a command to one of a FrontendInput's lists. One that does not fit is dropped whole.
+void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) PRINTF_LIKE(2);

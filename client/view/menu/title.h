@@ -1,0 +1,11 @@
+// What is behind the menus and the transition screens while there is no world to show.
+#pragma once
+
+#include "client/view/ui/ui.h"
+
+enum { TITLE_LOGO_HEIGHT = 110 };
+
+void title_draw_backdrop(const Ui *ui, float clock_seconds);
+void title_draw_logo(const Ui *ui, float bottom);
+// Pawns that chase each other across the backdrop.
+void title_draw_chase(const Ui *ui, SDL_Texture *sprites, float clock_seconds);

@@ -1,0 +1,28 @@
+// A plane is a run of layers that move as one and lie on one side of the actors, and so can be
+// flattened together. Most maps have two.
+#pragma once
+
+#include <SDL.h>
+
+#include "client/view/scenery/painting.h"
+
+typedef enum { DEPTH_GROUND, DEPTH_OVERHEAD, DEPTH_COUNT } Depth; // Under the actors, and over.
+
+// Each costs a pass over the screen, so further layers join the last plane and move with it.
+enum { PLANES_PER_DEPTH_MAX = 8 };
+
+typedef struct {
+    uint8_t index; // The first is the backdrop: it is always there, and is opaque.
+    Depth depth;
+    int32_t parallax_x, parallax_y;
+    LayerList layers;
+} Plane;
+
+typedef struct {
+    uint8_t count;
+    Plane items[DEPTH_COUNT * PLANES_PER_DEPTH_MAX]; // From the bottom up.
+} Planes;
+
+void planes_find(const LevelArt *art, Planes *planes);
+// The part of the plane that shows in that area of the world. Both are in world pixels.
+SDL_Rect plane_area(const Plane *plane, const LevelArt *art, SDL_Rect area);

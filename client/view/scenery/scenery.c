@@ -1,0 +1,171 @@
+#include "client/view/scenery/scenery.h"
+
+#include <assert.h>
+
+#include "client/view/scenery/streaming.h"
+
+enum {
+    STAND_IN_CHUNK_SIDE = 8, // In its own pixels.
+    STAND_IN_WIDTH = (STAGE_WIDTH_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
+    STAND_IN_HEIGHT = (STAGE_HEIGHT_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
+};
+
+struct Scenery {
+    Chunks *chunks;
+    Wants wants;
+    bool frame_over; // The next view drawn is the first of a new frame.
+    bool blocking;
+    uint32_t missing_count; // Of the chunks that this frame wanted.
+    Preparation preparation;
+    SDL_Texture *stand_in;
+    Pixel stand_in_pixels[STAND_IN_WIDTH * STAND_IN_HEIGHT];
+};
+
+Scenery *scenery_create(SDL_Renderer *renderer) {
+    Scenery *scenery = NEW(Scenery, 1);
+    scenery->chunks = chunks_create(renderer);
+    scenery->stand_in =
+        SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STREAMING,
+                          STAND_IN_WIDTH, STAND_IN_HEIGHT);
+    return scenery;
+}
+
+void scenery_destroy(Scenery *scenery) {
+    if (!scenery) return;
+    chunks_destroy(scenery->chunks);
+    SDL_DestroyTexture(scenery->stand_in);
+    memory_free(scenery);
+}
+
+static void note_view(Scenery *scenery, const Scene *scene, SDL_Rect view) {
+    Wants *wants = &scenery->wants;
+    const World *world = scene->world;
+    if (scenery->frame_over || wants->view_count == VIEWS_MAX ||
+        !hash_equal(&wants->level_hash, &world->level->hash))
+        wants->view_count = 0;
+    if (wants->view_count == 0) scenery->missing_count = 0;
+    scenery->frame_over = false;
+    wants->level_hash = world->level->hash;
+    wants->time_ms = (int64_t)world->tick * 1000 / TICKS_PER_SECOND;
+    wants->budget_size = (size_t)scene->settings->client.texture_budget_mb << 20;
+    wants->views[wants->view_count++] = view;
+}
+
+// One slice of painting at most, whether or not that finishes it.
+static void paint_stand_in(Scenery *scenery, const LevelArt *art, const Plane *plane,
+                           Bounds chunks) {
+    const double chunk_side_px = CHUNK_CELLS * art->cell_px;
+    const Raster raster = {scenery->stand_in_pixels,
+                           (chunks.right - chunks.left) * STAND_IN_CHUNK_SIDE,
+                           (chunks.bottom - chunks.top) * STAND_IN_CHUNK_SIDE};
+    assert(raster.width <= STAND_IN_WIDTH && raster.height <= STAND_IN_HEIGHT);
+    Painting painting = {.layers = plane->layers,
+                         .time_ms = scenery->wants.time_ms,
+                         .raster = raster,
+                         .origin_px = {chunks.left * chunk_side_px, chunks.top * chunk_side_px},
+                         .map_px_per_pixel = chunk_side_px / STAND_IN_CHUNK_SIDE};
+    plane_clear(plane, art, &raster);
+    painting_advance(&painting, art);
+    for (int32_t i = 0; i < raster.width * raster.height; i++)
+        raster.pixels[i] = pixel_straight(raster.pixels[i]);
+    SDL_UpdateTexture(scenery->stand_in, &(SDL_Rect){0, 0, raster.width, raster.height},
+                      raster.pixels, raster.width * (int)sizeof(Pixel));
+    SDL_SetTextureBlendMode(scenery->stand_in,
+                            plane->index == 0 ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
+}
+
+// `part` is of the chunk, and `area` is the part of the plane that is on the stage.
+static SDL_Rect on_stage(ChunkPlace place, SDL_Rect part, SDL_Rect area) {
+    return (SDL_Rect){place.column * CHUNK_PX + part.x - area.x,
+                      place.row * CHUNK_PX + part.y - area.y, part.w, part.h};
+}
+
+static const SDL_Rect WHOLE_CHUNK = {0, 0, CHUNK_PX, CHUNK_PX};
+
+static void draw_chunk(SDL_Renderer *renderer, const Chunk *chunk, ChunkPlace place,
+                       SDL_Rect area) {
+    const SDL_Rect to = on_stage(place, chunk->texture ? chunk->shown : WHOLE_CHUNK, area);
+    if (chunk->texture) {
+        SDL_RenderCopy(renderer, chunk->texture, &chunk->shown, &to);
+    } else if (place.plane->index == 0) {
+        const uint32_t rgb = place.level->art.background_rgb;
+        SDL_SetRenderDrawColor(renderer, (uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb,
+                               255);
+        SDL_RenderFillRect(renderer, &to);
+    }
+}
+
+// Blending the stand-in is slow in software, so it is worth looking for anything to blend.
+static bool stand_in_shows(const Scenery *scenery, SDL_Rect part, int32_t width) {
+    for (int y = part.y; y < part.y + part.h; y++)
+        for (int x = part.x; x < part.x + part.w; x++)
+            if (scenery->stand_in_pixels[y * width + x] != 0) return true;
+    return false;
+}
+
+static void draw_stand_ins(Scenery *scenery, SDL_Renderer *renderer, ChunkPlace place,
+                           Bounds missing, SDL_Rect area) {
+    paint_stand_in(scenery, &place.level->art, place.plane, missing);
+    const int side = STAND_IN_CHUNK_SIDE;
+    for (place.row = missing.top; place.row < missing.bottom; place.row++) {
+        for (place.column = missing.left; place.column < missing.right; place.column++) {
+            const SDL_Rect from = {(place.column - missing.left) * side,
+                                   (place.row - missing.top) * side, side, side};
+            const SDL_Rect to = on_stage(place, WHOLE_CHUNK, area);
+            if (!chunks_find(scenery->chunks, place) &&
+                stand_in_shows(scenery, from, (missing.right - missing.left) * side))
+                SDL_RenderCopy(renderer, scenery->stand_in, &from, &to);
+        }
+    }
+}
+
+static void draw_plane(Scenery *scenery, const Stage *stage, const Level *level,
+                       const Plane *plane) {
+    const SDL_Rect area = plane_area(plane, &level->art, stage->area);
+    const Bounds under = chunks_under(area);
+    Bounds missing = {0};
+    ChunkPlace place = {.level = level, .plane = plane};
+    for (place.row = under.top; place.row < under.bottom; place.row++) {
+        for (place.column = under.left; place.column < under.right; place.column++) {
+            const Chunk *chunk = chunks_find(scenery->chunks, place);
+            scenery->missing_count += !chunk;
+            if (chunk)
+                draw_chunk(stage->renderer, chunk, place, area);
+            else
+                missing = bounds_union(
+                    missing, (Bounds){place.column, place.row, place.column + 1, place.row + 1});
+        }
+    }
+    if (!bounds_empty(missing)) draw_stand_ins(scenery, stage->renderer, place, missing, area);
+}
+
+void scenery_draw(Scenery *scenery, const Stage *stage, const Scene *scene, Depth depth) {
+    const Level *level = scene->world->level;
+    if (depth == DEPTH_GROUND) {
+        note_view(scenery, scene, stage->area);
+        if (scenery->blocking) stream_all(scenery->chunks, &scenery->wants, level);
+    }
+    Planes planes;
+    planes_find(&level->art, &planes);
+    for (uint8_t i = 0; i < planes.count; i++)
+        if (planes.items[i].depth == depth) draw_plane(scenery, stage, level, &planes.items[i]);
+}
+
+void scenery_set_blocking(Scenery *scenery, bool blocking) {
+    scenery->blocking = blocking;
+    scenery->frame_over = true;
+}
+
+bool scenery_stream(Scenery *scenery, const Level *level, const Level *next, Clock *clock,
+                    int64_t until_us) {
+    scenery->frame_over = true;
+    return stream_chunks(scenery->chunks, &scenery->wants, &scenery->preparation, level, next,
+                         clock, until_us);
+}
+
+size_t scenery_size(const Scenery *scenery) { return chunks_size(scenery->chunks); }
+
+StreamingUse scenery_use(const Scenery *scenery) {
+    return (StreamingUse){scenery_size(scenery), scenery->wants.budget_size,
+                          scenery->missing_count};
+}

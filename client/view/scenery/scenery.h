@@ -1,0 +1,23 @@
+// A level's art on the screen. Drawing only copies the chunks that streaming has brought in, with a
+// low-detail stand-in for the rest, so however many layers a map has, a frame costs about one copy
+// of the ground and a few patches overhead. It keeps no pointer into a level between calls.
+#pragma once
+
+#include "client/view/scenery/planes.h"
+#include "client/view/world/stage.h"
+
+typedef struct Scenery Scenery;
+
+Scenery *scenery_create(SDL_Renderer *renderer);
+void scenery_destroy(Scenery *scenery);
+
+// The scene must have a world. Drawing the ground also notes what this view wants.
+void scenery_draw(Scenery *scenery, const Stage *stage, const Scene *scene, Depth depth);
+// While it is set, as for a screenshot, drawing first brings in all that it needs.
+void scenery_set_blocking(Scenery *scenery, bool blocking);
+
+// As Platform.stream.
+bool scenery_stream(Scenery *scenery, const Level *level, const Level *next, Clock *clock,
+                    int64_t until_us);
+size_t scenery_size(const Scenery *scenery); // Of all the textures and pages that it holds.
+StreamingUse scenery_use(const Scenery *scenery);

@@ -1,0 +1,146 @@
+#include "client/view/scenery/streaming.h"
+
+#include "client/view/world/camera.h"
+
+enum { MARGIN_PX = CHUNK_PX };
+
+// One call's work on one level.
+typedef struct {
+    Chunks *chunks;
+    Clock *clock; // NULL if time does not matter.
+    int64_t until_us;
+    int64_t time_ms;
+    const Level *level;
+    Planes planes;
+    int64_t made_count;
+} Pass;
+
+typedef enum { REFRESH_MISSING, REFRESH_STALE } Refresh; // The second repaints for animation too.
+
+static int32_t chunk_of(int px) { return px / CHUNK_PX - (px % CHUNK_PX < 0); }
+
+Bounds chunks_under(SDL_Rect area) {
+    return (Bounds){chunk_of(area.x), chunk_of(area.y), chunk_of(area.x + area.w - 1) + 1,
+                    chunk_of(area.y + area.h - 1) + 1};
+}
+
+static void enter_level(Pass *pass, const Level *level) {
+    pass->level = level;
+    planes_find(&level->art, &pass->planes);
+}
+
+static bool has_time(const Pass *pass) {
+    return !pass->clock || clock_now_us(pass->clock) < pass->until_us;
+}
+
+static SDL_Rect grown(SDL_Rect area, int by_px) {
+    return (SDL_Rect){area.x - by_px, area.y - by_px, area.w + 2 * by_px, area.h + 2 * by_px};
+}
+
+// At most, wherever the view is.
+static int64_t count_chunks(const Pass *pass, SDL_Rect view) {
+    return (int64_t)pass->planes.count * (view.w / CHUNK_PX + 2) * (view.h / CHUNK_PX + 2);
+}
+
+static int64_t count_wanted(const Pass *pass, const Wants *wants, int margin_px) {
+    int64_t count = 0;
+    for (uint8_t i = 0; i < wants->view_count; i++)
+        count += count_chunks(pass, grown(wants->views[i], margin_px));
+    return count;
+}
+
+// These return false if the time ran out.
+static bool fetch_chunk(Pass *pass, ChunkPlace place, Refresh fetch) {
+    const Chunk *chunk = chunks_find(pass->chunks, place);
+    if (chunk && (fetch == REFRESH_MISSING ||
+                  (pass->time_ms >= chunk->holds.from_ms && pass->time_ms < chunk->holds.until_ms)))
+        return true;
+    do {
+        if (!has_time(pass)) return false;
+    } while (!chunks_work(pass->chunks, place, pass->time_ms));
+    pass->made_count++;
+    return true;
+}
+
+static bool fetch_view(Pass *pass, SDL_Rect view, Refresh fetch) {
+    for (uint8_t i = 0; i < pass->planes.count; i++) {
+        const Plane *plane = &pass->planes.items[i];
+        const Bounds under = chunks_under(plane_area(plane, &pass->level->art, view));
+        for (int32_t row = under.top; row < under.bottom; row++)
+            for (int32_t column = under.left; column < under.right; column++)
+                if (!fetch_chunk(pass, (ChunkPlace){pass->level, plane, column, row}, fetch))
+                    return false;
+    }
+    return true;
+}
+
+static bool fetch_wanted(Pass *pass, const Wants *wants, int margin_px, Refresh fetch) {
+    for (uint8_t i = 0; i < wants->view_count; i++)
+        if (!fetch_view(pass, grown(wants->views[i], margin_px), fetch)) return false;
+    return true;
+}
+
+// Where a player may first see a level from: where they are now, a portal or a spawn. The view is
+// empty for a marker of another kind.
+static SDL_Rect first_view(const Level *level, SDL_Rect now, uint32_t place) {
+    Point cell;
+    if (place == 0) return now;
+    if (place <= level->portal_count) {
+        cell = (Point){level->portals[place - 1].x_cell, level->portals[place - 1].y_cell};
+    } else {
+        const Marker *marker = &level->markers[place - 1 - level->portal_count];
+        if (marker->kind != MARKER_SPAWN) return (SDL_Rect){0};
+        cell = (Point){marker->x_cell, marker->y_cell};
+    }
+    const Camera camera = {.target = {(cell.x + 0.5f) * CELL_PX, (cell.y + 0.5f) * CELL_PX}};
+    return camera_area(&camera, level, now.w, now.h);
+}
+
+static void prepare(Pass *pass, Preparation *preparation, SDL_Rect now, int64_t room_count) {
+    const Level *level = pass->level;
+    if (!hash_equal(&preparation->level_hash, &level->hash))
+        *preparation = (Preparation){.level_hash = level->hash};
+    while (preparation->places_done < 1u + level->portal_count + level->marker_count &&
+           preparation->chunk_count + count_chunks(pass, now) <= room_count && has_time(pass)) {
+        const SDL_Rect view = first_view(level, now, preparation->places_done);
+        pass->made_count = 0;
+        if (SDL_RectEmpty(&view) || fetch_view(pass, view, REFRESH_MISSING))
+            preparation->places_done++;
+        preparation->chunk_count += pass->made_count;
+    }
+}
+
+bool stream_chunks(Chunks *chunks, const Wants *wants, Preparation *preparation, const Level *level,
+                   const Level *next, Clock *clock, int64_t until_us) {
+    if (!next) *preparation = (Preparation){0};
+    if (wants->view_count == 0) return true;
+    Pass pass = {.chunks = chunks, .clock = clock, .until_us = until_us, .time_ms = wants->time_ms};
+    const bool shown = level && hash_equal(&level->hash, &wants->level_hash);
+    if (shown) enter_level(&pass, level);
+
+    const int64_t needed_count = count_wanted(&pass, wants, 0);
+    const int64_t margin_count = count_wanted(&pass, wants, MARGIN_PX) - needed_count;
+    const int64_t room_count = chunks_set_budget(chunks, wants->budget_size, needed_count);
+    if (!fetch_wanted(&pass, wants, 0, REFRESH_MISSING)) return false;
+    if (!fetch_wanted(&pass, wants, 0, REFRESH_STALE)) return true;
+    if (margin_count <= room_count && !fetch_wanted(&pass, wants, MARGIN_PX, REFRESH_MISSING))
+        return true;
+    while (has_time(&pass) && chunks_tidy(chunks, level, next))
+        continue;
+    if (next) {
+        enter_level(&pass, next);
+        prepare(&pass, preparation, wants->views[0], room_count - margin_count);
+    }
+    return true;
+}
+
+void stream_all(Chunks *chunks, const Wants *wants, const Level *level) {
+    Pass pass = {.chunks = chunks, .time_ms = wants->time_ms};
+    enter_level(&pass, level);
+    chunks_set_budget(chunks, wants->budget_size, count_wanted(&pass, wants, 0));
+    // A chunk that was begun at an earlier time is finished as of then, and needs a second go.
+    do {
+        pass.made_count = 0;
+        fetch_wanted(&pass, wants, 0, REFRESH_STALE);
+    } while (pass.made_count > 0);
+}

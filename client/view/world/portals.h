@@ -1,0 +1,15 @@
+// The portals that lead somewhere: their rings, their labels, and how to use one.
+#pragma once
+
+#include "client/view/ui/ui.h"
+#include "client/view/world/stage.h"
+
+// All zeros is for a level just entered.
+typedef struct {
+    uint8_t underfoot; // The portal that will take the player away, counted from 1; or 0.
+    bool armed;        // The one that a traveller arrives on does nothing until they step off it.
+} Portals;
+
+void portals_advance(Portals *portals, const Scene *scene);
+void portals_draw(const Portals *portals, const Stage *stage, const Scene *scene);
+void portals_label(const Portals *portals, const Ui *ui, const Stage *stage, const Scene *scene);

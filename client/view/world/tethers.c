@@ -1,0 +1,53 @@
+#include "client/view/world/tethers.h"
+
+#include <math.h>
+
+#include "shared/sim/rules/tuning.h"
+
+enum { LINK_PX = 7, ROLL_PX = 5 };
+
+// The rules know only a chain's length. What is slack is drawn as a wave of about that length.
+static void draw_chain(const Stage *stage, Point from, Point to, float length_px) {
+    const Point span = {to.x - from.x, to.y - from.y};
+    const float distance_px = hypotf(span.x, span.y);
+    const float sway_px = sqrtf(MAX(length_px * length_px - distance_px * distance_px, 0)) / 4.5f;
+    const uint16_t sideways = (uint16_t)((angle_of(span.x, span.y) + AIM_STEPS / 4) % AIM_STEPS);
+    const int count = (int)(length_px / LINK_PX);
+    Point last = from;
+    for (int i = 1; i <= count; i++) {
+        const float share = (float)i / (float)count;
+        const Point next = point_along((Point){from.x + span.x * share, from.y + span.y * share},
+                                       sideways, sway_px * sinf(2 * (float)M_PI * share));
+        const int direction =
+            sprite_direction(SPRITE_CHAIN_LINK, angle_of(next.x - last.x, next.y - last.y));
+        stage_sprite(stage, (Point){(last.x + next.x) / 2, (last.y + next.y) / 2},
+                     (Sprite){SPRITE_CHAIN_LINK, i % 2, 0, direction});
+        last = next;
+    }
+}
+
+static void draw_tether(const Stage *stage, const Scene *scene, uint8_t ball) {
+    const TetherEnd *ends = scene->world->level->tether_ends, *holder = &ends[ends[ball].holder];
+    const float length_px = CELL_PX * hypotf((float)(ends[ball].x_cell - holder->x_cell),
+                                             (float)(ends[ball].y_cell - holder->y_cell));
+    const Point from = point_of_body(scene, &scene->world->weights[ends[ball].holder].body);
+    if (!stage_shows(stage, from, (int)length_px + CELL_PX)) return;
+    if (!tether_end_is_ball(holder)) stage_sprite(stage, from, (Sprite){.kind = SPRITE_ANCHOR});
+    draw_chain(stage, from, point_of_body(scene, &scene->world->weights[ball].body), length_px);
+}
+
+// It turns with the ground that it covers, and glows while it is fast enough to throw someone.
+static void draw_ball(const Stage *stage, const Scene *scene, const Body *body) {
+    const Point at = point_of_body(scene, body);
+    const bool fast = hypotf(body->vx_subpx, body->vy_subpx) >= BALL_STRIKE_SPEED;
+    stage_sprite(stage, at, (Sprite){SPRITE_BALL, fast, 0, abs((int)(at.x + at.y)) / ROLL_PX});
+}
+
+void tethers_draw(const Stage *stage, const Scene *scene) {
+    const Level *level = scene->world->level;
+    for (uint8_t i = 0; i < level->tether_end_count; i++)
+        if (tether_end_is_ball(&level->tether_ends[i])) draw_tether(stage, scene, i);
+    for (uint8_t i = 0; i < level->tether_end_count; i++)
+        if (tether_end_is_ball(&level->tether_ends[i]))
+            draw_ball(stage, scene, &scene->world->weights[i].body);
+}

@@ -1,0 +1,234 @@
+#include "client/world/play.h"
+
+#include <jansson.h>
+
+#include "client/net/session.h"
+#include "client/net/split_screen.h"
+#include "client/present/notice.h"
+
+#define CROWD_PASS_US (2 * MILLISECOND_US) // --count's players each have their own phase.
+
+bool play_is_live(const Client *client) {
+    return client->game && catch_up_is_live(&client->game->catch_up);
+}
+
+static void report_catch_up(Client *client, const CatchUpReport *report) {
+    const char *method = CATCH_UP_MODE_NAMES[report->method];
+    const double seconds = seconds_from_us(report->took_us);
+    const bool brief = seconds < 0.095;
+    notice_announce(client, "%.1f s behind, caught up in %.*f %s (%s)",
+                    (double)report->behind_ticks / TICKS_PER_SECOND, brief ? 0 : 1,
+                    brief ? seconds * 1e3 : seconds, brief ? "ms" : "s", method);
+    log_event(client->desc.log, "catch_up", "{sssIsfsI}", "method", method, "behind_ticks",
+              (json_int_t)report->behind_ticks, "seconds", seconds, "frames_drawn",
+              (json_int_t)report->frames_drawn);
+}
+
+static void report_too_slow(Client *client) {
+    notice_announce(client,
+                    "This machine cannot keep up: it needs longer for a tick than a tick lasts.");
+    log_event(client->desc.log, "too_slow", "{sf}", "step_ms",
+              (double)client->game->replica.step_cost_us / 1e3);
+}
+
+// What was made for the old map is made again. Prediction keeps its reach, so play does not jump.
+static void follow_map(Client *client) {
+    Game *game = client->game;
+    const Replica *replica = &game->replica;
+    if (!replica->world || game->followed_epoch == replica->epoch) return;
+    game->followed_epoch = replica->epoch;
+    game->precaching |= !play_is_live(client);
+    bots_destroy(game->bots);
+    game->bots = NULL;
+    if (game->prediction) prediction_change_level(game->prediction, replica->world);
+}
+
+static Input ask_bot(Client *client, uint16_t seat) {
+    Game *game = client->game;
+    const World *world = game->prediction ? game->prediction->world : game->replica.world;
+    if (!game->bots)
+        game->bots = bots_create(world->level, world->players_max,
+                                 client->desc.settings->client.bot_style, client->desc.seed);
+    return bots_think(game->bots, world, seat);
+}
+
+static void drop_taps(LocalPlayer *player) {
+    player->input.fire_tapped = player->input.dash_tapped = false;
+}
+
+// Until it is live again the client predicts nothing, plays no effect and sends no input.
+static void stop_playing(Client *client) {
+    for (uint16_t i = 0; i < client->player_count; i++) {
+        LocalPlayer *player = &client->players[i];
+        input_stream_stop(&player->inputs, &player->connection.channel);
+        drop_taps(player);
+    }
+    prediction_destroy(client->game->prediction);
+    client->game->prediction = NULL;
+    client->events.count = 0;
+}
+
+static void step_confirmed_world(Client *client) {
+    Game *game = client->game;
+    Replica *replica = &game->replica;
+    const Connection *connection = &client->players->connection;
+    // Until a fresh connection is answered, there is no telling what fell between the two.
+    const int64_t overdue_ticks =
+        connection->answered
+            ? connection_overdue_ticks(connection, replica->newest_tick, client->now_us)
+            : INT64_MAX;
+    const CatchUpPass pass = {.now_us = client->now_us,
+                              .elapsed_us = client->elapsed_us,
+                              .draw_took_us = client->draw_took_us,
+                              .overdue_ticks = overdue_ticks,
+                              .events = &client->events};
+    const uint32_t steps_before = replica->step_count;
+    const uint16_t events_before = client->events.count;
+    const bool was_too_slow = game->catch_up.too_slow;
+    net_stats_note(&client->net_stats, replica_backlog_ticks(replica), 0);
+
+    CatchUpReport report;
+    if (catch_up_tick(&game->catch_up, replica, &pass, &report)) {
+        report_catch_up(client, &report);
+        stop_playing(client); // In case it all took this one pass.
+    }
+    if (game->catch_up.too_slow && !was_too_slow) report_too_slow(client);
+    client->pacer.counting.ticks += replica->step_count - steps_before;
+    if (!game->prediction || game->prediction->reach_ticks == 0) return;
+    for (uint8_t i = 0; i < split_screen_viewport_count(client); i++)
+        prediction_drop_played(&client->events, events_before,
+                               session_seat(client, &client->players[i]));
+}
+
+void play_take_input(Client *client, const PlatformInput *input, bool stale) {
+    if (client->desc.settings->client.bot) return;
+    const PlayerInput polled[VIEWPORTS_MAX] = {input->first, input->second};
+    for (uint8_t i = 0; i < split_screen_viewport_count(client); i++) {
+        LocalPlayer *player = &client->players[i];
+        if (stale) drop_taps(player);
+        player->input.held = polled[i].held;
+        player->input.fire_tapped |= polled[i].fire_tapped;
+        player->input.dash_tapped |= polled[i].dash_tapped;
+    }
+}
+
+static Input held_input(const LocalPlayer *player) {
+    Input held = player->input.held;
+    held.dash = player->input.dash_tapped;
+    return held;
+}
+
+static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
+    if (client->desc.settings->client.bot) {
+        const Input thought = seat != NO_SEAT ? ask_bot(client, seat) : (Input){0};
+        player->input = (PlayerInput){.held = thought, .dash_tapped = thought.dash};
+    }
+    Connection *connection = &player->connection;
+    input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats,
+                      held_input(player), player->input.fire_tapped);
+    drop_taps(player);
+}
+
+static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
+    const World *world = client->game->replica.world;
+    const Pulse *pulse = &player->connection.pulse;
+    const bool gained = seat != NO_SEAT && !world->players[seat].away && !player->in_control;
+    client->game->begun |= player == client->players && (gained || pulse->seat == NO_SEAT);
+    if (client->game->begun) client->joined_us = MIN(client->joined_us, client->now_us);
+    if (seat == NO_SEAT) player->in_control = false;
+    if (!gained) return;
+    const bool resumed = pulse->resumed || player->had_control;
+    player->in_control = player->had_control = true;
+    log_event(client->desc.log, "joined", "{sisb}", "player", seat, "resumed", resumed);
+    if (player == client->players)
+        log_line(client->desc.log, "%s %s, in seat %u on %s.", resumed ? "Rejoined" : "Joined",
+                 client->destination.name, seat, world->level->name);
+}
+
+// Says whether an input is due.
+static bool run_input_clock(Client *client, LocalPlayer *player) {
+    InputStream *inputs = &player->inputs;
+    const InputStream *first = &client->players->inputs;
+    // One picture shows one moment, so those who share it keep one time. They share the route too.
+    if (split_screen_is_on(client) && inputs != first && first->flowing) {
+        const bool due = inputs->clock.tick != first->clock.tick;
+        inputs->clock = first->clock;
+        return due;
+    }
+    const uint32_t newest_tick = client->game->replica.newest_tick;
+    const int64_t rtt_us = connection_rtt_us(&player->connection);
+    if (inputs->flowing && !input_clock_is_out_of_range(&inputs->clock, newest_tick, rtt_us))
+        input_clock_feed(&inputs->clock, client->elapsed_us);
+    else
+        input_clock_start(&inputs->clock, newest_tick, rtt_us);
+    return input_clock_take(&inputs->clock);
+}
+
+static void tick_player(Client *client, LocalPlayer *player) {
+    if (!player->connection.answered) return;
+    const bool due = run_input_clock(client, player);
+    player->inputs.flowing = true;
+    const uint16_t seat = session_seat(client, player);
+    if (due) send_input(client, player, seat);
+    note_control(client, player, seat);
+}
+
+void play_note_stall(Client *client) {
+    if (!client->game) return;
+    catch_up_note_stall(&client->game->catch_up);
+    stop_playing(client);
+}
+
+void play_tick(Client *client) {
+    Game *game = client->game;
+    if (!game) return;
+    step_confirmed_world(client);
+    follow_map(client);
+    const LocalPlayer *first = client->players;
+    const int64_t lead_ticks = (int64_t)first->inputs.clock.tick - game->replica.newest_tick;
+    net_stats_tick(&client->net_stats, &first->connection, lead_ticks, client->elapsed_us);
+    if (!play_is_live(client)) {
+        stop_playing(client);
+        return;
+    }
+    if (!game->prediction && client->desc.player_count == 1)
+        game->prediction = prediction_create(game->replica.world);
+    for (uint16_t i = 0; i < client->player_count; i++)
+        tick_player(client, &client->players[i]);
+}
+
+const Prediction *play_predict(Client *client, int64_t elapsed_us) {
+    Game *game = client->game;
+    if (!game->prediction || !client->players->inputs.flowing) return NULL;
+    PredictionPass pass = {.confirmed = game->replica.world,
+                           .own_count = split_screen_viewport_count(client),
+                           .step_cost_us = game->replica.step_cost_us,
+                           .elapsed_us = elapsed_us,
+                           .arena = &client->stats->arena};
+    for (uint8_t i = 0; i < pass.own_count; i++) {
+        const LocalPlayer *player = &client->players[i];
+        pass.own[i] =
+            (OwnPlayer){session_seat(client, player), &player->inputs, held_input(player)};
+        pass.own[i].live.fire |= player->input.fire_tapped;
+    }
+    STEP(client->stats, "predict", prediction_update(game->prediction, &pass, &client->events));
+    net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
+    return game->prediction;
+}
+
+bool play_is_behind(const Client *client) {
+    if (!client->game || client->game->catch_up.joining) return false;
+    const InputStream *inputs = &client->players->inputs;
+    if (play_is_live(client)) return inputs->flowing && rate_behind(&inputs->clock.rate);
+    // A backlog is not "behind" for a fast-forward, whose point is to be seen.
+    return client->desc.settings->client.catch_up == CATCH_UP_INSTANT &&
+           client->game->catch_up.view.phase == PHASE_CATCHING_UP;
+}
+
+int64_t play_wake_us(const Client *client) {
+    if (play_is_behind(client)) return client->now_us;
+    if (!play_is_live(client)) return NEVER_US;
+    if (client->desc.player_count > 1) return client->now_us + CROWD_PASS_US;
+    const InputStream *inputs = &client->players->inputs;
+    return inputs->flowing ? pacer_deadline_us(&client->pacer, &inputs->clock.rate) : NEVER_US;
+}

@@ -1,0 +1,14 @@
+// Fetches what the confirmed world lacks: frames that never came, or a snapshot.
+#pragma once
+
+#include "client/net/connection.h"
+#include "client/world/replica.h"
+
+typedef struct {
+    Fetch *fetch; // On the first player's link.
+} Recovery;
+
+// Hands the replica a fetch that has finished. Fails only if the server sent invalid data.
+bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Error *error);
+void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, int64_t now_us);
+void recovery_cancel(Recovery *recovery);

@@ -1,0 +1,184 @@
+#include "client/world/replica.h"
+
+#include "protocol/frame_codec.h"
+#include "protocol/report.h"
+#include "shared/sim/snapshot.h"
+
+void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const Welcome *welcome) {
+    *replica = (Replica){.desc = desc,
+                         .run_id = welcome->run_id,
+                         .players_max = welcome->players_max,
+                         .level = level,
+                         .epoch = welcome->epoch,
+                         .server_epoch = welcome->epoch,
+                         .snapshot_needed = true,
+                         .frames = frame_log_create(welcome->players_max)};
+}
+
+void replica_destroy(Replica *replica) {
+    desync_destroy(&replica->desync);
+    frame_log_destroy(replica->frames);
+    world_destroy(replica->world);
+    level_destroy(replica->level);
+    level_destroy(replica->next_level);
+}
+
+void replica_note_tick(Replica *replica, uint32_t tick) {
+    replica->newest_tick = MAX(replica->newest_tick, tick);
+}
+
+void replica_note_map(Replica *replica, uint32_t epoch, SwapKind how) {
+    if (epoch < replica->server_epoch) return;
+    replica->server_epoch = epoch;
+    if (how != SWAP_NONE) replica->server_how = how;
+}
+
+void replica_offer_level(Replica *replica, Level *level, uint32_t epoch) {
+    level_destroy(replica->next_level);
+    replica->next_level = level;
+    replica->next_epoch = epoch;
+}
+
+bool replica_has_level(const Replica *replica, uint32_t epoch) {
+    return epoch == replica->epoch || (replica->next_level && epoch == replica->next_epoch);
+}
+
+// If `world` is on the next level, that becomes the level, and nothing of the old one is kept.
+static void replace_world(Replica *replica, World *world) {
+    world_destroy(replica->world);
+    replica->world = world;
+    replica->awaited = (Swap){.kind = SWAP_NONE};
+    if (world->level == replica->level) return;
+    desync_destroy(&replica->desync);
+    level_destroy(replica->level);
+    replica->level = replica->next_level;
+    replica->epoch = replica->next_epoch;
+    replica->next_level = NULL;
+    replica->next_epoch = 0;
+}
+
+// False if the confirmed world must wait here.
+static bool make_swap(Replica *replica, const Swap *swap) {
+    const bool loaded = replica->next_level &&
+                        hash_equal(&replica->next_level->hash, &swap->level) &&
+                        replica->next_epoch == swap->epoch;
+    if (swap->kind == SWAP_TRAVEL && replica->awaited.kind == SWAP_NONE)
+        report_game_ending(replica->desc->log, replica->world);
+    replica_note_map(replica, swap->epoch, swap->kind);
+    replica->awaited = *swap;
+    // The server keeps no packages of a map that it has left.
+    if (!loaded && swap->epoch < replica->server_epoch) replica->snapshot_needed = true;
+    if (!loaded || (swap->kind == SWAP_TRAVEL && replica->welcomed_epoch < swap->epoch))
+        return false;
+    replace_world(replica, world_travel(replica->world, replica->next_level, swap));
+    return true;
+}
+
+void replica_take_frames(Replica *replica, const Frames *frames) {
+    replica_note_tick(replica, frames->tick);
+    for (uint8_t i = 0; i < frames->count; i++)
+        frame_log_put_part(replica->frames, &frames->parts[i]);
+}
+
+uint32_t replica_backlog_ticks(const Replica *replica) {
+    return replica->world ? replica->newest_tick - replica->world->tick : 0;
+}
+
+uint32_t replica_ready_ticks(Replica *replica) {
+    if (replica->snapshot_needed) return 0;
+    const uint32_t tick = replica->world->tick;
+    // The log gives up its oldest frames first, so if the next one is still there, all are.
+    if (replica->unbroken_tick < tick || !frame_log_get(replica->frames, tick + 1).data)
+        replica->unbroken_tick = tick;
+    while (replica->unbroken_tick < replica->newest_tick &&
+           frame_log_get(replica->frames, replica->unbroken_tick + 1).data)
+        replica->unbroken_tick++;
+    return replica->unbroken_tick - tick;
+}
+
+typedef enum { READ_FRAME, READ_NOT_HERE, READ_GARBLED } FrameRead;
+
+static FrameRead read_next_frame(Replica *replica, const World *world, uint32_t *check) {
+    const FrameBytes bytes = frame_log_get(replica->frames, world->tick + 1);
+    if (!bytes.data) return READ_NOT_HERE;
+    Wire wire = wire_reader(bytes.data, bytes.size);
+    return frame_wire(&wire, world, &replica->frame, check) ? READ_FRAME : READ_GARBLED;
+}
+
+static void hash_if_checked(Replica *replica) {
+    const uint32_t tick = replica->world->tick;
+    if (!tick_is_checked(tick)) return;
+    replica->checked_hash = world_hash(replica->world);
+    if (tick > replica->reported_tick)
+        report_checkpoint(replica->desc->log, tick, replica->checked_hash);
+    replica->reported_tick = MAX(replica->reported_tick, tick);
+}
+
+static void note_step_cost(Replica *replica, int64_t cost_us) {
+    const int64_t estimate_us = replica->step_cost_us;
+    replica->step_cost_us = CLAMP(cost_us, estimate_us * 3 / 4, estimate_us * 5 / 4 + 2);
+    replica->step_count++;
+}
+
+bool replica_step(Replica *replica, WorldEvents *events) {
+    if (replica->snapshot_needed || replica_backlog_ticks(replica) == 0) return false;
+    Clock *clock = replica->desc->clock;
+    const int64_t began_us = clock_now_us(clock);
+    World *world = replica->world;
+    uint32_t check = 0;
+    const FrameRead read = read_next_frame(replica, world, &check);
+    if (read == READ_NOT_HERE) return false;
+    if (read == READ_GARBLED ||
+        (tick_is_checked(world->tick) && check != (uint32_t)replica->checked_hash))
+        desync_notice(&replica->desync, world, replica->desc->log);
+    replica->snapshot_needed = read == READ_GARBLED;
+    const Swap *swap = &replica->frame.swap;
+    if (read == READ_GARBLED || (swap->kind != SWAP_NONE && !make_swap(replica, swap)))
+        return false;
+
+    if (swap->kind != SWAP_NONE && events) events->count = 0; // Their places were on the old map.
+    world_step(replica->world, &replica->frame, events);
+    if (swap->kind != SWAP_NONE) report_map(replica->desc->log, replica->world, swap->kind);
+    hash_if_checked(replica);
+    clock_spend(clock, replica->desc->settings->client.step_cost_us);
+    note_step_cost(replica, clock_now_us(clock) - began_us);
+    return true;
+}
+
+// The two worlds can be compared only at the same tick.
+static void explain_desync(Replica *replica, const World *truth, int64_t now_us) {
+    World *suspect = replica->desync.suspect;
+    uint32_t check = 0;
+    while (suspect->tick < truth->tick && read_next_frame(replica, suspect, &check) == READ_FRAME)
+        world_step(suspect, &replica->frame, NULL);
+    desync_resolve(&replica->desync, truth, replica->desc->log, &replica->desc->state_folder,
+                   now_us);
+}
+
+bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
+                           Error *error) {
+    if (!replica_has_level(replica, epoch)) return true; // Overtaken by a swap.
+    const bool same_map = epoch == replica->epoch;
+    World *world = snapshot_load(same_map ? replica->level : replica->next_level, snapshot.data,
+                                 snapshot.size, error);
+    if (!world) return FAIL(error, "it sent a bad snapshot: %s", error->text);
+    if (world->players_max != replica->players_max) {
+        world_destroy(world);
+        return FAIL(error, "it sent a snapshot of another match");
+    }
+    if (replica->desync.suspect && same_map) explain_desync(replica, world, now_us);
+    const uint32_t tick_before = replica->world ? replica->world->tick : 0;
+    if (!replica->world || !same_map)
+        report_map(replica->desc->log, world, replica->world ? replica->server_how : SWAP_NONE);
+    if (replica->snapshot_needed)
+        replica->jumped_ticks += world->tick - MIN(tick_before, world->tick);
+    replace_world(replica, world);
+    replica->snapshot_needed = false;
+    replica->unbroken_tick = world->tick;
+    replica->reported_tick = MAX(replica->reported_tick, world->tick);
+    replica_note_tick(replica, world->tick);
+    hash_if_checked(replica);
+    while (replica->world->tick < tick_before && replica_step(replica, NULL))
+        continue;
+    return true;
+}

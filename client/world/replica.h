@@ -1,0 +1,49 @@
+// The confirmed world, which has seen only the server's frames, and the backlog that awaits it.
+#pragma once
+
+#include "client/client.h"
+#include "client/world/desync.h"
+#include "protocol/frame_log.h"
+
+typedef struct {
+    const ClientDesc *desc;
+    uint64_t run_id;
+    uint16_t players_max;
+    Level *level, *next_level;  // The next is loaded and waits for its swap; NULL if none does.
+    uint32_t epoch, next_epoch; // The server's serial numbers for those two maps.
+    uint32_t server_epoch;      // The newest map that the server is known to be on,
+    SwapKind server_how;        // and how it got there.
+    uint32_t welcomed_epoch; // The map of the last handshake: a server travel asks for a fresh one.
+    Swap awaited;            // The swap that the next frame has and cannot make yet, if any.
+
+    World *world;          // NULL until the first snapshot.
+    bool snapshot_needed;  // Before it steps again.
+    uint32_t jumped_ticks; // By snapshots, since the catch-up last looked.
+    FrameLog *frames;
+    uint32_t newest_tick;   // That the server is known to have reached.
+    uint32_t unbroken_tick; // Every frame up to this one has arrived.
+
+    uint64_t checked_hash;
+    uint32_t reported_tick; // So that ticks stepped again after a repair are not logged again.
+    Desync desync;
+
+    Frame frame;
+    int64_t step_cost_us; // A running estimate, which one stall in a step does not upset.
+    uint32_t step_count;
+} Replica;
+
+void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const Welcome *welcome);
+void replica_destroy(Replica *replica); // And the level.
+
+void replica_note_tick(Replica *replica, uint32_t tick);
+void replica_note_map(Replica *replica, uint32_t epoch, SwapKind how);
+void replica_offer_level(Replica *replica, Level *level, uint32_t epoch); // In place of the next.
+bool replica_has_level(const Replica *replica, uint32_t epoch);
+void replica_take_frames(Replica *replica, const Frames *frames);
+// A snapshot from the past repairs the world in place: it is stepped back up to where it was.
+bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
+                           Error *error);
+
+uint32_t replica_backlog_ticks(const Replica *replica);
+uint32_t replica_ready_ticks(Replica *replica); // Of the backlog, how many can be stepped now.
+bool replica_step(Replica *replica, WorldEvents *events); // False if the next frame is not ready.
