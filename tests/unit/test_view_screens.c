@@ -80,6 +80,25 @@ static void each_graph_shows_and_the_view_reports_what_it_drew(void **state) {
     stats_destroy(f->scene.stats);
 }
 
+static bool draws_with_mouse_locked(ViewFixture *f) {
+    draw_for(f, 0);
+    return SDL_GetWindowFlags(find_window("Tickwarp -")) & SDL_WINDOW_MOUSE_GRABBED;
+}
+
+static void the_mouse_is_locked_only_while_it_aims(void **state) {
+    ViewFixture *f = *state;
+    f->settings.window.mouse_lock = false;
+    assert_false(draws_with_mouse_locked(f));
+    f->settings.window.mouse_lock = true;
+    assert_true(draws_with_mouse_locked(f));
+    f->scene.catch_up.phase = PHASE_STALLED;
+    assert_false(draws_with_mouse_locked(f));
+    f->scene.catch_up.phase = PHASE_LIVE;
+    assert_true(draws_with_mouse_locked(f));
+    tell_window(f, "Tickwarp -", SDL_WINDOWEVENT_FOCUS_LOST);
+    assert_false(draws_with_mouse_locked(f));
+}
+
 static void the_statistics_window_closes_on_its_own(void **state) {
     ViewFixture *f = *state;
     give_statistics(f, (Clock[]){clock_real()}, &(Log){0});
@@ -160,6 +179,7 @@ int main(void) {
         HEADLESS(the_backlog_bar_shrinks),
         WINDOWED(every_phase_screen_and_panel_shows),
         WINDOWED(each_graph_shows_and_the_view_reports_what_it_drew),
+        WINDOWED(the_mouse_is_locked_only_while_it_aims),
         WINDOWED(the_statistics_window_closes_on_its_own),
         HEADLESS(the_loading_bar_shows_progress),
         HEADLESS(precaching_and_a_banner_leave_the_match_in_view),
