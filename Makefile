@@ -6,7 +6,7 @@ make run      * play against bots, and watch a stall being caught up
 make demo     * three windows, one for each catch-up mode
 make linked   * two servers, with a portal from each to the other
 make test     * run the tests, or some: TESTS="unit/test_url e2e/test_processes"
-make soak     * run the whole-game simulator on 10,000 seeds
+make soak     * run the whole-game simulator on 10,000 seeds, then real programs for 20 minutes
 make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refreshes docs/performance.md
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make content    generate the art, the sounds and the maps again
@@ -108,8 +108,9 @@ test:
 
 soak:
 	@$(DEPS) install $@
-	@$(MAKE) $(PARALLEL) $(BUILD)/tests/scenario/test_simulator
+	@$(MAKE) $(PARALLEL) all $(BUILD)/tests/scenario/test_simulator $(BUILD)/tests/soak/processes
 	TICKWARP_SEEDS=10000 $(BUILD)/tests/scenario/test_simulator
+	$(BUILD)/tests/soak/processes
 
 bench:
 	@$(DEPS) install $@
