@@ -27,6 +27,7 @@ Vicinity vicinity_create(const Walls *walls, uint32_t bodies_max) {
     const size_t row_bytes = (walls->width_cells + 2U * VICINITY_BORDER_CORNERS) / 8 + 1;
     const size_t size = row_bytes * (walls->height_cells + 2U * VICINITY_BORDER_CORNERS);
     Vicinity vicinity = {.row_bytes = row_bytes,
+                         .size_bytes = size,
                          .walls = NEW(uint8_t, size),
                          .anything = NEW(uint8_t, size),
                          .additions = NEW(uint32_t, bodies_max)};
@@ -42,9 +43,15 @@ void vicinity_destroy(Vicinity *vicinity) {
     memory_free(vicinity->additions);
 }
 
-// One by one, so that the cost follows the population rather than the map.
+// On a thinly peopled map one by one, so that the cost follows the population rather than the map.
 void vicinity_remove_bodies(Vicinity *vicinity) {
+    enum { BYTES_AS_COSTLY_AS_A_BODY = 64 };
     const Vicinity local = *vicinity; // It can stay in registers.
+    vicinity->body_count = 0;
+    if (local.size_bytes <= local.body_count * BYTES_AS_COSTLY_AS_A_BODY) {
+        memcpy(local.anything, local.walls, local.size_bytes);
+        return;
+    }
     for (size_t i = 0; i < local.body_count; i++) {
         const size_t top = local.additions[i], middle = top + local.row_bytes,
                      bottom = middle + local.row_bytes;
@@ -52,5 +59,4 @@ void vicinity_remove_bodies(Vicinity *vicinity) {
         memcpy(&local.anything[middle], &local.walls[middle], 2);
         memcpy(&local.anything[bottom], &local.walls[bottom], 2);
     }
-    vicinity->body_count = 0;
 }

@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct {
-    size_t row_bytes, body_count;
+    size_t row_bytes, size_bytes, body_count;
     uint8_t *walls;
     uint8_t *anything;   // The same, and the bodies.
     uint32_t *additions; // For each body, the first byte that it changed.

@@ -120,6 +120,24 @@ static void test_every_state_of_a_match_loads(void **state) {
     finish(&game);
 }
 
+// A save may put a pawn so near the edge that its muzzle would be off the map.
+static void test_a_shot_from_the_edge_of_the_map_leaves_a_world_that_loads(void **state) {
+    (void)state;
+    Level *level = arena_from_text("S....\n.....\n");
+    World *world = world_create(level, &(WorldDesc){.players_max = 1});
+    const Frame frame = {
+        .command_count = 1,
+        .commands = {{.kind = FRAME_JOIN, .kit = {.health = PAWN_HEALTH_MAX}, .spot = {40, 1}}},
+        .input_count = 1,
+        .inputs = {{.aim = AIM_STEPS - 30, .fire = true}}};
+    world_step(world, &frame, NULL);
+    assert_true(world->pawns[0].reload_ticks > 0);
+    assert_int_equal(world->projectile_count, 0);
+    world_destroy(reload(world, level));
+    world_destroy(world);
+    arena_destroy(level);
+}
+
 static void test_the_fullest_world_loads(void **state) {
     (void)state;
     Level *level = arena_generate(
@@ -270,6 +288,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_snapshot_from_any_tick_agrees_600_ticks_later),
         cmocka_unit_test(test_every_state_of_a_match_loads),
+        cmocka_unit_test(test_a_shot_from_the_edge_of_the_map_leaves_a_world_that_loads),
         cmocka_unit_test(test_the_fullest_world_loads),
         cmocka_unit_test(test_a_snapshot_does_not_grow_with_age),
         cmocka_unit_test(test_a_bad_snapshot_is_refused_with_the_reason),

@@ -45,6 +45,17 @@ static void shots_pass_a_team_mate_and_score_for_the_team(void **state) {
     sandbox_destroy(box);
 }
 
+static void splash_hurts_whoever_fired_and_spares_the_mate_beside_them(void **state) {
+    (void)state;
+    Sandbox *box = two_against_two();
+    const Pawn *shooter = sandbox_put(box, 0, 1, 1), *mate = sandbox_put(box, 2, 2, 1);
+    sandbox_shoot(box, 0, WEAPON_ROCKET, HALF_TURN);
+    sandbox_run(box, SECOND);
+    assert_in_range(shooter->health, 1, PAWN_HEALTH_MAX - 1);
+    assert_int_equal(mate->health, PAWN_HEALTH_MAX);
+    sandbox_destroy(box);
+}
+
 static void a_bot_evens_the_sides_at_once_and_a_person_when_dead(void **state) {
     (void)state;
     for (int bot = 0; bot < 2; bot++) {
@@ -106,6 +117,7 @@ static void a_bot_fires_only_at_the_other_side(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shots_pass_a_team_mate_and_score_for_the_team),
+        cmocka_unit_test(splash_hurts_whoever_fired_and_spares_the_mate_beside_them),
         cmocka_unit_test(a_bot_evens_the_sides_at_once_and_a_person_when_dead),
         cmocka_unit_test(the_mode_lasts_until_a_swap_begins_another_match),
         cmocka_unit_test(a_bot_fires_only_at_the_other_side),

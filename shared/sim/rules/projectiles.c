@@ -23,28 +23,31 @@ static Actor body_in_the_way(const World *world, uint16_t owner, Vec from, Vec *
     return NO_ACTOR;
 }
 
-static void explode(const Play *play, const Projectile *projectile, Vec centre) {
+static void splash(const Play *play, const Projectile *projectile, Vec centre, Actor victim) {
     const World *world = play->world;
-    const GridItem **found = world->scratch->found;
-    const Grid *grid = &world->scratch->bodies;
+    const Vec place = body_place(actor_body(world, victim)), away = vec_sub(place, centre);
+    if (!can_be_hit(world, victim, projectile->owner) || !vec_within(away, SPLASH_RADIUS) ||
+        walls_between(&world->walls, centre, place))
+        return;
+    const int32_t depth = SPLASH_RADIUS - MAX(vec_length(away) - actor_radius(victim), 0);
+    const int32_t damage = WEAPONS[projectile->weapon].splash_damage * depth / SPLASH_RADIUS;
+    damage_deal(
+        play, victim,
+        (Blow){.attacker = projectile->owner,
+               .weapon = projectile->weapon,
+               .damage = victim == projectile->owner ? damage * SPLASH_SELF_PERCENT / 100 : damage,
+               .knockback = SPLASH_KNOCKBACK * depth / SPLASH_RADIUS,
+               .angle = vec_angle(away)});
+}
+
+// Whoever fired comes last, since they are not among their own side's targets.
+static void explode(const Play *play, const Projectile *projectile, Vec centre) {
+    const GridItem **found = play->world->scratch->found;
+    const Grid *grid = flight_targets(play->world, projectile->owner);
     const uint32_t count = grid_gather(grid, centre, SPLASH_RADIUS, found, grid->count);
-    for (uint32_t i = 0; i < count; i++) {
-        const Actor victim = found[i]->id;
-        if (!can_be_hit(world, victim, projectile->owner) ||
-            walls_between(&world->walls, centre, found[i]->place))
-            continue;
-        const Vec away = vec_sub(found[i]->place, centre);
-        const int32_t depth = SPLASH_RADIUS - MAX(vec_length(away) - actor_radius(victim), 0);
-        const int32_t damage = WEAPONS[projectile->weapon].splash_damage * depth / SPLASH_RADIUS;
-        damage_deal(play, victim,
-                    (Blow){.attacker = projectile->owner,
-                           .weapon = projectile->weapon,
-                           .damage = victim == projectile->owner
-                                         ? damage * SPLASH_SELF_PERCENT / 100
-                                         : damage,
-                           .knockback = SPLASH_KNOCKBACK * depth / SPLASH_RADIUS,
-                           .angle = vec_angle(away)});
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (found[i]->id != projectile->owner) splash(play, projectile, centre, found[i]->id);
+    splash(play, projectile, centre, projectile->owner);
 }
 
 static void end_flight(const Play *play, const Projectile *projectile, Vec place, Actor victim,
