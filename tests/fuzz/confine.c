@@ -30,6 +30,7 @@ static void confine_files(const char *folder) {
     const int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     if (rules < 0) err(1, "fuzzing needs a kernel with Landlock");
     allow(rules, folder, EVERYTHING);
+    allow(rules, path_format("%s/scratch", folder).text, EVERYTHING);
     allow(rules, ".", READ);
     allow(rules, path_of_program("..").text, READ);
     allow(rules, "/usr", READ);

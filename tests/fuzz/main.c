@@ -15,7 +15,6 @@
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t size_max, unsigned seed);
-int __wrap_fsync(int file);
 
 static const FuzzTarget *const TARGETS[] = {
     &FUZZ_URL,    &FUZZ_SETTINGS, &FUZZ_KEYS,   &FUZZ_COMMANDS, &FUZZ_TRANSFER,
@@ -42,12 +41,6 @@ static void fix_randomness(void) {
     static randombytes_implementation source = {.random = next_random, .buf = fill_random};
     randombytes_set_implementation(&source);
     assert_true(sodium_init() >= 0);
-}
-
-// Waiting for the disk would take longer than all the rest.
-int __wrap_fsync(int file) {
-    (void)file;
-    return 0;
 }
 
 static Scratch enter_empty_folder(void) {
