@@ -133,8 +133,18 @@ static bool is_hidden(const Client *client) {
            stall_is_due_to_window(client->desc.settings->client.stall_on, &client->input);
 }
 
+// It has no terminal of its own.
+static void relay_local_server_warnings(Client *client) {
+    Locator *locator = client->desc.locator;
+    for (Error warning; locator->take_warning && locator->take_warning(locator, &warning);) {
+        log_warning(client->desc.log, "%s", warning.text);
+        notice_show(client, warning.text);
+    }
+}
+
 static void tick_interactions(Client *client) {
     run_console(client);
+    relay_local_server_warnings(client);
     recents_tick(client); // For the menu.
 }
 

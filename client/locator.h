@@ -15,4 +15,6 @@ struct Locator {
     // Stops a local server that is no longer needed: the old one if the player `arrived` (even at
     // the menu), else the new.
     void (*settle)(Locator *locator, bool arrived);
+    // The next warning of the local server that is being played on, if any. May be NULL.
+    bool (*take_warning)(Locator *locator, Error *warning);
 };

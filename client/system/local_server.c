@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "shared/base/text.h"
+
 static Path argument_for(const Url *url) {
     Path text = path_format("%s", url->map.text);
     for (const UrlOption *option = url->options; option < url->options + url->option_count;
@@ -72,7 +74,8 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
     dprintf(secret[1], "%s\n", admin_secret);
     close(secret[1]);
     const pid_t parent = getpid();
-    const bool piped = pipe2(output, O_CLOEXEC | O_NONBLOCK) == 0;
+    const bool piped = pipe2(output, O_CLOEXEC) == 0;
+    if (piped) fcntl(output[0], F_SETFL, O_NONBLOCK);
     const pid_t child = piped ? fork() : -1;
     if (child == 0) become_server(program.text, &arguments, secret[0], output[1], parent);
     if (child < 0) error_format(error, "cannot start the local server: %s", strerror(errno));
@@ -88,41 +91,52 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
     return child > 0;
 }
 
-// Takes the first whole line of its output. An event gives the port; anything else is an error.
-static bool take_line(LocalServer *server, uint16_t *port, Error *last_error) {
-    char *end = memchr(server->output_text, '\n', server->output_size);
-    if (!end) return false;
+typedef enum { OUTPUT_LINE, OUTPUT_NONE_YET, OUTPUT_ENDED } OutputState;
+
+// Its next whole line, cut to fit.
+static OutputState read_line(LocalServer *server, Error *line) {
+    char *text = server->output_text, *end;
+    while (!(end = memchr(text, '\n', server->output_size))) {
+        server->output_size = MIN(server->output_size, sizeof line->text);
+        const ssize_t size = read(server->output, text + server->output_size,
+                                  sizeof server->output_text - server->output_size);
+        if (size <= 0) return size < 0 && errno == EAGAIN ? OUTPUT_NONE_YET : OUTPUT_ENDED;
+        server->output_size += (size_t)size;
+    }
     *end++ = '\0';
-    json_t *event = json_loads(server->output_text, 0, NULL);
-    if (!event) error_format(last_error, "%.500s", server->output_text);
-    *port = (uint16_t)json_integer_value(json_object_get(event, "port"));
-    json_decref(event);
-    server->output_size -= (size_t)(end - server->output_text);
-    memmove(server->output_text, end, server->output_size);
-    return true;
+    text_copy(line->text, sizeof line->text, text);
+    server->output_size -= (size_t)(end - text);
+    memmove(text, end, server->output_size);
+    return OUTPUT_LINE;
 }
 
+static bool is_event(const Error *line) { return strncmp(line->text, "{\"time\":", 8) == 0; }
+
 LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error) {
-    const ssize_t size = read(server->output, server->output_text + server->output_size,
-                              sizeof server->output_text - server->output_size);
-    if (size < 0 && errno == EAGAIN) return LOCATE_RUNNING;
-    if (size <= 0) {
-        *error = server->last_error;
-        return LOCATE_FAILED;
+    Error line;
+    OutputState state;
+    while ((state = read_line(server, &line)) == OUTPUT_LINE) {
+        if (!is_event(&line)) server->last_error = line;
+        json_t *event = json_loads(line.text, 0, NULL);
+        *port = (uint16_t)json_integer_value(json_object_get(event, "port"));
+        json_decref(event);
+        server->listening = *port != 0;
+        if (server->listening) return LOCATE_FOUND;
     }
-    server->output_size += (size_t)size;
-    for (*port = 0; *port == 0;)
-        if (!take_line(server, port, &server->last_error)) return LOCATE_RUNNING;
-    // What it says from here on goes nowhere.
-    close(server->output);
-    server->output = -1;
-    return LOCATE_FOUND;
+    *error = server->last_error;
+    return state == OUTPUT_ENDED ? LOCATE_FAILED : LOCATE_RUNNING;
+}
+
+bool local_server_take_warning(LocalServer *server, Error *warning) {
+    while (server->listening && read_line(server, warning) == OUTPUT_LINE)
+        if (!is_event(warning)) return true;
+    return false;
 }
 
 void local_server_stop(LocalServer *server) {
     if (server->id <= 0) return;
-    if (server->output >= 0) close(server->output);
-    kill(server->id, server->output >= 0 ? SIGKILL : SIGTERM); // Nobody waits for it to cook.
+    close(server->output);
+    kill(server->id, server->listening ? SIGTERM : SIGKILL); // Nobody waits for it to cook.
     waitpid(server->id, NULL, 0);
-    server->id = 0;
+    *server = (LocalServer){0};
 }

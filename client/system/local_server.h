@@ -8,10 +8,11 @@
 #include "shared/base/settings.h"
 
 typedef struct {
-    pid_t id;      // 0 for none.
-    int output;    // Its event log and its errors, until it has said where it listens; then -1.
+    pid_t id;   // 0 for none.
+    int output; // A pipe with its event log and its warnings.
+    bool listening;
     uint32_t ipv4; // Where to reach it, in network order.
-    char output_text[2048];
+    char output_text[2 * sizeof(Error)];
     size_t output_size;
     Error last_error; // The last line that was not an event.
 } LocalServer;
@@ -20,4 +21,5 @@ typedef struct {
 bool local_server_start(LocalServer *server, const Url *url, const Settings *settings,
                         const char *admin_secret, Error *error);
 LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error);
+bool local_server_take_warning(LocalServer *server, Error *warning); // False if there is none.
 void local_server_stop(LocalServer *server);

@@ -73,9 +73,13 @@ static void settle(Locator *locator, bool arrived) {
     self->starting = (LocalServer){0};
 }
 
+static bool take_warning(Locator *locator, Error *warning) {
+    return local_server_take_warning(&((SystemLocator *)locator)->current, warning);
+}
+
 Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
     SystemLocator *self = NEW(SystemLocator, 1);
-    self->base = (Locator){start, poll_search, settle};
+    self->base = (Locator){start, poll_search, settle, take_warning};
     self->settings = settings;
     self->admin_secret = admin_secret;
     return &self->base;

@@ -54,6 +54,8 @@ static void a_player_goes_to_a_linked_server_and_on_to_a_local_map(void **state)
     process_type(ann, "open foundry?bots=1");
     process_await(ann, "joined", 2);
     process_await(far, "player name=ann change=left", 0);
+    process_type(ann, "admin status; admin seamlesstravel nosuchmap");
+    process_await_output(ann, "The map stays as it is");
     process_type(ann, "admin seamlesstravel glacier?bots=3");
     process_await(ann, "map map=glacier how=seamless", 0);
     assert_int_equal(json_array_size(json_object_get(process_status(ann), "players")), 4);

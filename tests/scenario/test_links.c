@@ -1,5 +1,6 @@
 // Joining, the input clock, prediction, bad links and desyncs.
 #include <math.h>
+#include <utime.h>
 
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -223,6 +224,13 @@ static void a_desync_is_repaired_in_place_and_reported(void **state) {
     Rig *rig = rig_create(7, "server.bots=3");
     RigClient *client = rig_join(rig, "client.net_sim=delay=50ms client.bot=on");
     client->core->desc.state_folder = scratch_path(*state, "state");
+    Path earlier[12]; // Dumps, oldest first.
+    for (int i = 0; i < (int)COUNT_OF(earlier); i++) {
+        earlier[i] =
+            scratch_write(*state, path_format("state/desync-%d/client.txt", 12 - i).text, "");
+        assert_int_equal(utime(earlier[i].text, &(struct utimbuf){i, i}), 0);
+    }
+    const Path notes = scratch_write(*state, "state/desync-12/notes.txt", "mine");
     rig_run(rig, SECONDS(2));
     client->core->game->replica.world->players[1].standing.score += 7;
     assert_between(rig_run_until_event(rig, &client->node, "desync", SECONDS(2)), 0, MS(550));
@@ -243,6 +251,9 @@ static void a_desync_is_repaired_in_place_and_reported(void **state) {
         assert_non_null(strstr((const char *)dump.data, "\npawns[0].health = "));
         bytes_free(&dump);
     }
+    for (size_t i = 0; i < COUNT_OF(earlier); i++)
+        assert_int_equal(file_exists(earlier[i].text), i >= 3); // Ten, with the new one.
+    assert_true(file_exists(notes.text));
     rig_destroy(rig);
 }
 

@@ -89,5 +89,5 @@ static LocateState poll_locating(Locator *base, Address *address, Error *error) 
 static void settle(Locator *base, bool arrived) { (void)base, (void)arrived; }
 
 RigLocator rig_locator(void) {
-    return (RigLocator){.base = {start_locating, poll_locating, settle}};
+    return (RigLocator){.base = {.start = start_locating, .poll = poll_locating, .settle = settle}};
 }
