@@ -49,8 +49,9 @@ _Noreturn static void become_server(const char *program, const Arguments *argume
         dup2(output, STDERR_FILENO) >= 0 &&
         dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) >= 0)
         execl(program, program, arguments->bind.text, arguments->port.text, "--bots=5",
-              "--config=", "--set=server.local=on", "--set=run.admin_file=/dev/stdin",
-              "--events=/dev/stderr", "--", arguments->url.text, (char *)NULL);
+              "--config=", "--set=server.local=on", "--set=server.log_times=off",
+              "--set=run.admin_file=/dev/stdin", "--events=/dev/stderr", "--", arguments->url.text,
+              (char *)NULL);
     _exit(1);
 }
 
