@@ -57,5 +57,6 @@ bool destination_trust(Destination *destination, Seal *seal, const Challenge *ch
     if (!seal_agree(seal, &challenge->exchange_key) ||
         !seal_check_proof(seal, &challenge->identity, &challenge->proof))
         return FAIL(error, "its signature is not valid");
+    seal->server_identity = challenge->identity;
     return check_key(destination, &challenge->identity, data_folder, log, error);
 }

@@ -25,18 +25,19 @@ bool seal_agree(Seal *seal, const PublicKey *other_key) {
 
 typedef struct {
     uint8_t label[8], version, signer;
-    PublicKey keys[2];
+    PublicKey exchange_keys[2], server_identity;
 } Transcript;
 
-static Transcript transcript(const Seal *seal, End signer) {
+static Transcript transcript(const Seal *seal, End signer, const PublicKey *signers_identity) {
     return (Transcript){{'t', 'i', 'c', 'k', 'w', 'a', 'r', 'p'},
                         PROTOCOL_VERSION,
                         (uint8_t)signer,
-                        {seal->exchange_keys[END_CLIENT], seal->exchange_keys[END_SERVER]}};
+                        {seal->exchange_keys[END_CLIENT], seal->exchange_keys[END_SERVER]},
+                        signer == END_SERVER ? *signers_identity : seal->server_identity};
 }
 
 Signature seal_prove(const Seal *seal, const Identity *identity) {
-    const Transcript text = transcript(seal, seal->end);
+    const Transcript text = transcript(seal, seal->end, &identity->public_key);
     Signature proof;
     crypto_sign_detached(proof.bytes, NULL, (const uint8_t *)&text, sizeof text,
                          identity->secret_key);
@@ -44,16 +45,18 @@ Signature seal_prove(const Seal *seal, const Identity *identity) {
 }
 
 bool seal_check_proof(const Seal *seal, const PublicKey *identity, const Signature *proof) {
-    const Transcript text = transcript(seal, !seal->end);
+    const Transcript text = transcript(seal, !seal->end, identity);
     return crypto_sign_verify_detached(proof->bytes, (const uint8_t *)&text, sizeof text,
                                        identity->bytes) == 0;
 }
 
 SecretProof seal_prove_secret(const Seal *seal, const char *secret) {
-    const uint8_t *clients_key = seal->end == END_CLIENT ? seal->send_key : seal->open_key;
+    uint8_t key[2 * KEY_SIZE];
+    memcpy(key, seal->end == END_CLIENT ? seal->send_key : seal->open_key, KEY_SIZE);
+    memcpy(key + KEY_SIZE, seal->server_identity.bytes, KEY_SIZE);
     SecretProof proof;
     crypto_generichash(proof.bytes, sizeof proof.bytes, (const uint8_t *)secret, strlen(secret),
-                       clients_key, KEY_SIZE);
+                       key, sizeof key);
     return proof;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     End end;
     bool agreed;
     PublicKey exchange_keys[2]; // By End.
+    PublicKey server_identity;  // Each end sets it, before any proof of the client's.
     uint8_t exchange_secret[KEY_SIZE], send_key[KEY_SIZE], open_key[KEY_SIZE];
     uint64_t sent_count;
     uint64_t next_counter; // One past the highest that was opened.
@@ -26,7 +27,9 @@ typedef struct {
 void seal_begin(Seal *seal, End end);
 bool seal_agree(Seal *seal, const PublicKey *other_key);
 
-// A proof signs the version and both exchange keys, so it is worth nothing on another connection.
+// A proof covers the version, both exchange keys and the server's identity. So it is worth nothing
+// on another connection, nor at a server whose exchange key the one that was dialled passed off as
+// its own.
 Signature seal_prove(const Seal *seal, const Identity *identity);
 bool seal_check_proof(const Seal *seal, const PublicKey *identity, const Signature *proof);
 

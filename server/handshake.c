@@ -79,6 +79,7 @@ static void exchange_keys(Server *server, Peer *peer) {
         return;
     }
     const Identity *identity = &server->desc.identity;
+    seal->server_identity = identity->public_key;
     peer->challenge = (Challenge){seal->exchange_keys[END_SERVER], identity->public_key,
                                   seal_prove(seal, identity)};
     peer->state = PEER_CHALLENGED;

@@ -47,8 +47,10 @@ static void hear(Caller *caller, const Message *message) {
     if (message->kind == MESSAGE_USE) caller->use = message->use;
     if (message->kind == MESSAGE_WELCOME) reach(caller, STAGE_WELCOMED);
     if (message->kind == MESSAGE_CHALLENGE &&
-        seal_agree(&caller->channel.seal, &message->challenge.exchange_key))
+        seal_agree(&caller->channel.seal, &message->challenge.exchange_key)) {
+        caller->channel.seal.server_identity = message->challenge.identity;
         reach(caller, STAGE_CHALLENGED);
+    }
     if (message->kind != MESSAGE_PULSE) return;
     caller->seat = message->pulse.seat;
     reach(caller, STAGE_PLAYING);

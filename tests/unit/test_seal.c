@@ -112,6 +112,21 @@ static void test_a_proof_holds_for_one_signer_end_and_connection(void **state) {
     assert_false(seal_check_proof(&others.server, &ann.public_key, &proof));
 }
 
+static void test_a_clients_proofs_hold_only_at_the_server_that_it_meant(void **state) {
+    (void)state;
+    Pair pair = pair_up();
+    const Identity ann = identity_generate();
+    pair.client.server_identity = pair.server.server_identity = identity_generate().public_key;
+    const Signature proof = seal_prove(&pair.client, &ann);
+    const SecretProof secret = seal_prove_secret(&pair.client, "sesame");
+    assert_true(seal_check_proof(&pair.server, &ann.public_key, &proof));
+    assert_true(seal_check_secret(&pair.server, "sesame", &secret));
+
+    pair.server.server_identity = identity_generate().public_key;
+    assert_false(seal_check_proof(&pair.server, &ann.public_key, &proof));
+    assert_false(seal_check_secret(&pair.server, "sesame", &secret));
+}
+
 static void test_a_weak_exchange_key_is_refused(void **state) {
     (void)state;
     Seal seal, keyless = {0};
@@ -145,6 +160,7 @@ int main(void) {
         cmocka_unit_test(test_each_packet_opens_once_in_any_order_within_the_window),
         cmocka_unit_test(test_the_counter_outgrows_its_bits_on_the_wire),
         cmocka_unit_test(test_a_proof_holds_for_one_signer_end_and_connection),
+        cmocka_unit_test(test_a_clients_proofs_hold_only_at_the_server_that_it_meant),
         cmocka_unit_test(test_a_weak_exchange_key_is_refused),
         cmocka_unit_test(test_loss_figures),
     };
