@@ -17,6 +17,12 @@ static void list_maps(const Server *server) {
     log_line(server->desc.log, "Playing: %s", server->world->level->name);
 }
 
+bool server_check_setting(const Settings *settings, const Setting *setting, const char *value,
+                          Error *error) {
+    return setting->offset != offsetof(Settings, server.rotation) ||
+           map_list_check(&settings->server.content, value, error);
+}
+
 static bool run_rotation(Server *server, const char *list, Error *error) {
     Settings *settings = server->desc.settings;
     if (*list != '\0' &&

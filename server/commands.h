@@ -1,6 +1,7 @@
+// The server's console commands, whether typed, given by --exec or sent by an admin.
 #pragma once
 
-#include "server/server.h"
+#include "shared/base/console.h"
 
-// A CommandHandler, whose `program` is the Server.
-bool server_run_command(void *program, CommandId id, const char *argument, Error *error);
+CommandHandler server_run_command; // Its `program` is the Server.
+SettingCheck server_check_setting;

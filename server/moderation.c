@@ -5,6 +5,8 @@
 #include "server/state.h"
 #include "shared/base/text.h"
 
+enum { BANS_LISTED_MAX = 1000 }; // All of a full list would hold up the game for several ticks.
+
 typedef struct {
     PublicKey identity;
     const char *name; // NULL for nobody.
@@ -108,7 +110,9 @@ bool moderation_unban(Server *server, const char *who, Error *error) {
 void moderation_list_bans(Server *server) {
     Bans *bans = &server->bans;
     bans_refresh(bans);
-    for (uint32_t i = 0; i < bans->count; i++)
+    const uint32_t first = bans->count - MIN(bans->count, BANS_LISTED_MAX);
+    if (first > 0) log_line(server->desc.log, "  (%u older ones are left out)", first);
+    for (uint32_t i = first; i < bans->count; i++)
         log_line(server->desc.log, "  %-44s  %s", ban_text(&bans->items[i]).text,
                  bans->items[i].note);
     log_line(server->desc.log, "Bans: %u%s%s", bans->count, *bans->file.text ? ", in " : "",

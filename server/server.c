@@ -38,6 +38,7 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     server->log.dated = settings->server.log_times;
     server->desc.log = &server->log;
     desc = &server->desc;
+    desc->console->check_setting = server_check_setting;
     if (!border_init(&server->border, &server->desc.identity, desc->seed, settings->server.trust,
                      error) ||
         !bans_open(&server->bans, desc->data_folder, desc->log, error)) {
@@ -145,8 +146,10 @@ static void tick_world(Server *server) {
     peers_expire(server);
 }
 
-// An empty server has nothing to do by the clock, unless it was asked to report on itself.
+// An empty server has nothing to do by the clock, unless it has commands to run or was asked to
+// report on itself.
 static int64_t idle_wake_us(const Server *server) {
+    if (server->console_held) return server->now_us;
     const int64_t chart_us = server->desc.settings->run.memory_chart_us;
     int64_t wake_us = console_wake_us(server->desc.console, server->now_us);
     if (server->stats->groups != 0) wake_us = MIN(wake_us, server->now_us + SECOND_US);
@@ -164,7 +167,8 @@ static Wake next_wake(Server *server) {
 }
 
 static void run_console(Server *server) {
-    console_run(server->desc.console, server->now_us, !server->travel.flushing, server_run_command,
+    server->console_held = server->travel.flushing || saves_are_restoring(server->saves);
+    console_run(server->desc.console, server->now_us, !server->console_held, server_run_command,
                 server);
 }
 

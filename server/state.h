@@ -21,7 +21,8 @@ struct Server {
     Log log; // What desc.log points to: a copy of its own, which an admin's command redirects.
     Pacer pacer;
     Rate rate;
-    int64_t now_us; // When this pass began.
+    int64_t now_us;    // When this pass began.
+    bool console_held; // In this pass, so commands may be waiting.
 
     World *world;
     uint64_t checked_hash; // Of the last tick that is checked.

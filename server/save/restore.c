@@ -72,6 +72,19 @@ static bool has_people(const Lineup *lineup) {
     return false;
 }
 
+// A ban may be newer than the save, and no seat is held for someone who cannot come back to it.
+// The caller frees `seated`; the bench is the save's own.
+static Lineup without_banned(const Lineup *saved, Bans *bans) {
+    Lineup lineup = {.seated = NEW(Entrant, saved->seated_count),
+                     .benched = saved->benched,
+                     .benched_count = saved->benched_count};
+    bans_refresh(bans);
+    for (const Entrant *one = saved->seated; one < saved->seated + saved->seated_count; one++)
+        if (one->bot || !bans_have(bans, &(Ban){.kind = BAN_KEY, .key = one->identity}))
+            lineup.seated[lineup.seated_count++] = *one;
+    return lineup;
+}
+
 Restoration restoration_begin(Server *server, const Save *save, const Level *level,
                               uint32_t match_number) {
     Restoration restoration = {.commands =
@@ -79,10 +92,12 @@ Restoration restoration_begin(Server *server, const Save *save, const Level *lev
     add_match(&restoration, save);
     add_objects(&restoration, save, level, server->desc.log);
     Seats *seats = &server->seats;
-    seats_restore(seats, &save->lineup, match_number);
+    const Lineup lineup = without_banned(&save->lineup, &server->bans);
+    seats_restore(seats, &lineup, match_number);
     // The rules must not run on half of a match. One more command may be needed to end a pause.
     seats->restoring = seats_count_owed(seats) + restoration.count >= FRAME_COMMANDS_MAX;
-    if (has_people(&save->lineup)) seats_await_people(seats);
+    if (has_people(&lineup)) seats_await_people(seats);
+    memory_free(lineup.seated);
     scripts_restore(server->scripts, save->script);
     return restoration;
 }

@@ -33,7 +33,7 @@ struct Saves {
     Restoration restoration;
 };
 
-static bool is_restoring(const Saves *saves) { return saves->restoration.commands != NULL; }
+bool saves_are_restoring(const Saves *saves) { return saves->restoration.commands != NULL; }
 
 static void begin_restoring(Saves *saves, const Save *save, const Level *level,
                             uint32_t match_number) {
@@ -74,7 +74,7 @@ Saves *saves_create(Server *server) {
 // A player's own game would push a hosted match down the shelf.
 static bool may_autosave(const Saves *saves) {
     const ServerDesc *desc = &saves->server->desc;
-    return desc->data_folder && !desc->settings->server.local && !is_restoring(saves) &&
+    return desc->data_folder && !desc->settings->server.local && !saves_are_restoring(saves) &&
            save_writer_count(saves->writer) < SAVES_WAITING_MAX;
 }
 
@@ -138,7 +138,7 @@ void saves_close(Saves *saves) {
     saves_wait(saves);
     saves->failing = false;
     autosave(saves);
-    const bool saving = saves_are_busy(saves) && !is_restoring(saves);
+    const bool saving = saves_are_busy(saves) && !saves_are_restoring(saves);
     saves_wait(saves);
     if (saving && !saves->failing)
         log_line(saves->server->desc.log, "Saved the match as %s.", saves->autosave.text);
@@ -159,7 +159,7 @@ bool saves_save(Saves *saves, const char *text, Error *error) {
     if (!read_name(saves, text, &name, error)) return false;
     if (save_name_classify(&name).class != SAVE_NAMED)
         return FAIL(error, "names of that form are the autosave's");
-    if (is_restoring(saves)) return FAIL(error, "a save is still being loaded");
+    if (saves_are_restoring(saves)) return FAIL(error, "a save is still being loaded");
     if (save_writer_count(saves->writer) == SAVES_WAITING_MAX)
         return FAIL(error, "%d saves are already waiting for the disk", SAVES_WAITING_MAX);
     saves->wanted = true;
@@ -201,7 +201,8 @@ void saves_arrive(Saves *saves, const Level *level) {
 
 void saves_fill_frame(Saves *saves, Frame *frame) {
     Server *server = saves->server;
-    if (!is_restoring(saves) || !restoration_fill_frame(&saves->restoration, &server->seats, frame))
+    if (!saves_are_restoring(saves) ||
+        !restoration_fill_frame(&saves->restoration, &server->seats, frame))
         return;
     const char *name = saves->loading_name.text;
     log_line(server->desc.log, "Loaded %s.%s", name,
@@ -249,7 +250,7 @@ void saves_tick(Saves *saves) {
 }
 
 bool saves_are_busy(const Saves *saves) {
-    return is_restoring(saves) || (saves->writer && save_writer_count(saves->writer) > 0);
+    return saves_are_restoring(saves) || (saves->writer && save_writer_count(saves->writer) > 0);
 }
 
 bool saves_are_shown(const Saves *saves) {

@@ -18,5 +18,6 @@ void saves_arrive(Saves *saves, const Level *level);
 void saves_fill_frame(Saves *saves, Frame *frame); // With what is left to restore of a load.
 void saves_tick(Saves *saves);                     // The autosave, and writes that have ended.
 void saves_wait(Saves *saves);                     // Until all writes have.
+bool saves_are_restoring(const Saves *saves);      // Part of a load has yet to reach the world.
 bool saves_are_busy(const Saves *saves);           // So the server must not sleep.
 bool saves_are_shown(const Saves *saves);          // Players see Saving.

@@ -153,6 +153,15 @@ static void parse_command(Program program, const char *text, size_t size, Comman
     command->id = find_command(program, command->name);
 }
 
+static bool run_set(Console *console, const char *assignment, Error *error) {
+    const char *value;
+    const Setting *setting = settings_split(assignment, &value, error);
+    if (!setting) return false;
+    if (console->check_setting && !console->check_setting(console->settings, setting, value, error))
+        return FAIL(error, "%s: %s", setting->name, error->text);
+    return settings_assign(console->settings, console->program, true, assignment, error);
+}
+
 static bool dispatch(Console *console, CommandList *list, const Run *run, CommandId id,
                      const char *argument, Error *error) {
     const CommandInfo *info = &COMMANDS[id];
@@ -164,7 +173,7 @@ static bool dispatch(Console *console, CommandList *list, const Run *run, Comman
         print_help(console);
         return true;
     case COMMAND_SET:
-        return settings_assign(console->settings, console->program, true, argument, error);
+        return run_set(console, argument, error);
     case COMMAND_KEEP:
         return settings_keep(console->settings, console->program, argument, error);
     case COMMAND_WAIT:

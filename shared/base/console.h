@@ -76,9 +76,14 @@ typedef struct {
 // rest.
 typedef bool CommandHandler(void *program, CommandId id, const char *argument, Error *error);
 
+// Refuses a value for a reason that the table of settings cannot know, such as a missing map.
+typedef bool SettingCheck(const Settings *settings, const Setting *setting, const char *value,
+                          Error *error);
+
 typedef struct {
     Program program;
     Settings *settings;
+    SettingCheck *check_setting; // For `set`. May be NULL.
     const Log *log;
     bool quit;
     CommandList lists[SOURCE_COUNT];

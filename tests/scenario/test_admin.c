@@ -167,6 +167,33 @@ static void a_stranger_is_sent_no_more_than_it_sends(void **state) {
     rig_destroy(rig);
 }
 
+static void set_checks_the_rotations_maps(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "");
+    node_type(&rig->host, "set server.rotation glacier; set server.rotation foundry,glaceir");
+    rig_run(rig, MS(50));
+    assert_text_contains(node_output(&rig->host), "there is no map named 'glaceir'");
+    assert_string_equal(rig->host.settings.server.rotation, "glacier");
+    rig_destroy(rig);
+}
+
+static void a_long_list_of_bans_is_cut_to_the_newest(void **state) {
+    const Scratch *scratch = *state;
+    char text[1002 * sizeof "10.0.255.255"], *end = text;
+    for (int i = 0; i < 1002; i++)
+        end += sprintf(end, "10.0.%d.%d\n", i / 256, i % 256);
+    scratch_write(scratch, "bans.txt", text);
+    Rig *rig = rig_create_storing(1, "", scratch->folder.text);
+    node_type(&rig->host, "bans");
+    rig_run(rig, MS(50));
+    const char *said = node_output(&rig->host);
+    assert_text_contains(said, "2 older ones are left out");
+    assert_null(strstr(said, "10.0.0.1 "));
+    assert_text_contains(said, "10.0.0.2 ");
+    assert_text_contains(said, "Bans: 1002");
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(status_gives_ping_lag_and_away_time),
@@ -176,6 +203,8 @@ int main(void) {
         SCRATCH_TEST(only_who_knows_the_secret_is_an_admin),
         SCRATCH_TEST(a_long_answer_reaches_the_admin_whole_and_not_the_log),
         cmocka_unit_test(a_stranger_is_sent_no_more_than_it_sends),
+        cmocka_unit_test(set_checks_the_rotations_maps),
+        SCRATCH_TEST(a_long_list_of_bans_is_cut_to_the_newest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

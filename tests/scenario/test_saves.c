@@ -162,6 +162,28 @@ static void a_new_password_holds_for_a_saves_players(void **state) {
     rig_destroy(rig);
 }
 
+static void commands_wait_for_a_resumed_match(void **state) {
+    Rig *rig = host(*state, "url=hub server.autosave=0");
+    order(rig, "save one", "saved name=one");
+    rig_stop_server(rig, false);
+    strcpy(rig->host.settings.run.exec, "save two\n");
+    start_again(rig, "server.resume=on");
+    // Nobody is there and nothing is typed, so only the waiting command can keep it awake.
+    assert_true(rig_run_until_event(rig, &rig->host, "saved name=two", SECONDS(10)) != NEVER_US);
+    rig_destroy(rig);
+}
+
+static void no_seat_is_held_for_a_banned_player(void **state) {
+    Rig *rig = host(*state, "");
+    join_with(rig, "ann", 40);
+    join_with(rig, "bob", 70);
+    order(rig, "save one", "saved name=one");
+    order(rig, "ban bob; load one", "loaded name=one");
+    assert_int_equal(rig_count_people(rig), 1);
+    assert_int_equal(score_of(rig, "ann"), 40);
+    rig_destroy(rig);
+}
+
 static void no_other_run_displaces_a_match(void **state) {
     Rig *rig = host(*state, "url=hub");
     RigClient *ann = join_with(rig, "ann", 40);
@@ -288,6 +310,8 @@ int main(void) {
         SCRATCH_TEST(a_full_server_comes_back_whole),
         SCRATCH_TEST(a_resumed_match_waits_for_its_players),
         SCRATCH_TEST(a_new_password_holds_for_a_saves_players),
+        SCRATCH_TEST(commands_wait_for_a_resumed_match),
+        SCRATCH_TEST(no_seat_is_held_for_a_banned_player),
         SCRATCH_TEST(no_other_run_displaces_a_match),
         SCRATCH_TEST(players_wait_a_while_only_after_a_signal),
         SCRATCH_TEST(failures_are_reported_and_cost_nothing),
