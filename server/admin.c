@@ -5,7 +5,7 @@
 
 #include "protocol/enet_transport.h"
 #include "server/commands.h"
-#include "server/handshake.h"
+#include "server/net/handshake.h"
 #include "server/state.h"
 #include "shared/base/text.h"
 

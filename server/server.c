@@ -6,6 +6,9 @@
 #include "protocol/frame_codec.h"
 #include "protocol/report.h"
 #include "server/commands.h"
+#include "server/net/broadcast.h"
+#include "server/net/receive.h"
+#include "server/seats/fill_frame.h"
 #include "server/state.h"
 #include "shared/sim/snapshot.h"
 
@@ -80,7 +83,7 @@ void server_destroy(Server *server) {
     peers_close_all(server, "the server has shut down");
     saves_close(server->saves);
     log_event(server->desc.log, "exit", "{sIsfsI}", "tick", (json_int_t)server->world->tick,
-              "worst_frame_ms", (double)server->worst_pass_us / 1e3, "late_ticks",
+              "worst_frame_ms", ms_from_us(server->worst_pass_us), "late_ticks",
               (json_int_t)server->late_ticks);
     scripts_destroy(server->scripts);
     release(server);
@@ -115,31 +118,44 @@ static void record_frame(Server *server) {
                   (FrameBytes){bytes, (uint16_t)wire_size(&wire)});
 }
 
-static void tick_world(Server *server) {
-    if (!rate_take(&server->rate)) return;
-    server->late_ticks += rate_behind(&server->rate);
-    Stats *stats = server->stats;
-    stats_end_frame(stats);
-    if (rate_behind(&server->rate)) stats_mark(stats, MARK_CATCH_UP);
-    Frame *frame = &server->frame;
+// All that the next tick depends on, in the form that every client is sent.
+static void build_frame(Server *server, Frame *frame) {
     frame->swap = travel_due_swap(server);
-    STEP(stats, "inputs and bots", seats_settle_frame(&server->seats, frame));
+    STEP(server->stats, "inputs and bots", seats_fill_frame(&server->seats, frame));
     saves_fill_frame(server->saves, frame);
     scripts_fill_frame(server->scripts, frame);
     record_frame(server);
+}
+
+static void report_tick(Server *server, SwapKind swap) {
+    const World *world = server->world;
+    if (swap != SWAP_NONE) report_map(server->desc.log, world, swap);
+    if (!tick_is_checked(world->tick)) return;
+    server->checked_hash = world_hash(world);
+    report_checkpoint(server->desc.log, world->tick, server->checked_hash);
+}
+
+// One tick at most. A server that is behind comes straight back, and reads its inputs in between.
+static void tick_world(Server *server) {
+    if (!rate_take(&server->rate)) return;
+    Stats *stats = server->stats;
+    stats_end_frame(stats);
+    if (rate_behind(&server->rate)) {
+        server->late_ticks++;
+        stats_mark(stats, MARK_CATCH_UP);
+    }
+    Frame *frame = &server->frame;
+    build_frame(server, frame);
     if (frame->swap.kind != SWAP_NONE) {
+        // 25: commit map change. Both travels end in the same swap.
         STEP(stats, "swap map", travel_swap(server, &frame->swap));
         stats_mark(stats, MARK_MAP_CHANGE);
     }
-    World *world = server->world;
     server->events.count = 0;
-    STEP(stats, "simulate", world_step(world, frame, &server->events));
-    STEP(stats, "send frame", peers_send_frame(server));
-    if (frame->swap.kind != SWAP_NONE) report_map(server->desc.log, world, frame->swap.kind);
-    if (tick_is_checked(world->tick)) {
-        server->checked_hash = world_hash(world);
-        report_checkpoint(server->desc.log, world->tick, server->checked_hash);
-    }
+    // 24: the step rebuilds the constraints' frames first, if a new map has marked them dirty.
+    STEP(stats, "simulate", world_step(server->world, frame, &server->events));
+    STEP(stats, "send frame", broadcast_frame(server));
+    report_tick(server, frame->swap.kind);
     STEP(stats, "script", scripts_hear(server->scripts, frame, &server->events));
     portals_tick(server);
     supply_renew_budget(&server->supply);
@@ -172,19 +188,25 @@ static void run_console(Server *server) {
                 server);
 }
 
+// The numbers are the rows of the engine tick in docs/architecture.md; the rest are the client's.
+// A step's name is what `stat tick` and traces show.
+//
+// A change of map is a swap in a frame, so that every world makes it on the same tick. That is why
+// 13 comes before 11, whose frame it decides, and why 24 and 25 are inside tick_world().
 Wake server_tick(Server *server) {
     Stats *stats = server->stats;
-    stats_begin_pass(stats);
+    stats_begin_pass(stats); // 1-3: allocator tick, FPS and hitch chart, memory chart.
     if (is_idle(server)) stats_drop_frame(stats); // An empty server's sleep is no slow frame.
     measure_time(server);
-    STEP(stats, "receive", peers_receive(server));
+    STEP(stats, "receive", receive_packets(server));
     STEP(stats, "console", run_console(server));
-    STEP(stats, "travel", travel_tick(server));
-    STEP(stats, "world", tick_world(server)); // With the swap, if a change of map is due.
-    STEP(stats, "memory stats", stats_measure_memory(stats));
-    STEP(stats, "script call graph", scripts_collect_profile(server->scripts));
+    STEP(stats, "seamless travel", travel_advance(server));                     // 10
+    STEP(stats, "server travel", travel_count_down(server));                    // 13
+    STEP(stats, "world", tick_world(server));                                   // 11, 24, 25
+    STEP(stats, "memory stats", stats_measure_memory(stats));                   // 17
+    STEP(stats, "script call graph", scripts_collect_profile(server->scripts)); // 23
     STEP(stats, "saves", saves_tick(server->saves));
-    STEP(stats, "flush", server->desc.transport->flush(server->desc.transport));
+    STEP(stats, "send", server->desc.transport->flush(server->desc.transport));
     const Wake wake = next_wake(server);
     stats_end_pass(stats, wake.at_us);
     return wake;

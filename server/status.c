@@ -65,7 +65,7 @@ void status_report(const Server *server) {
         log_line(server->desc.log, "Late ticks so far: %" PRIu32, server->late_ticks);
 }
 
-Info status_page(const Server *server, uint8_t page) {
+static Info status_page(const Server *server, uint8_t page) {
     const World *world = server->world;
     const Settings *settings = server->desc.settings;
     Info info = {.players_max = world->players_max,
@@ -86,4 +86,10 @@ Info status_page(const Server *server, uint8_t page) {
         memcpy(holder->name, player->name, sizeof holder->name);
     }
     return info;
+}
+
+void status_answer_query(const Server *server, Peer *peer, const Query *query) {
+    Info info = status_page(server, query->page);
+    info.stamp = query->stamp;
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_INFO, .info = info});
 }

@@ -1,8 +1,7 @@
-// What a server tells of itself: to its host in full, and to anyone who asks in brief.
+// What the server says of itself: to its host by `status`, and to anyone by a Query.
 #pragma once
 
-#include "protocol/info.h"
-#include "server/server.h"
+#include "server/net/peers.h"
 
 void status_report(const Server *server);
-Info status_page(const Server *server, uint8_t page);
+void status_answer_query(const Server *server, Peer *peer, const Query *query);

@@ -10,12 +10,12 @@
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
-static void publish(Travel *travel, CookedMap *map) {
+static void offer_to_clients(Travel *travel, CookedMap *map) {
     map->epoch = ++travel->last_epoch;
     map->manifest = manifest_pack(map->level->name, &map->packages, map->epoch);
 }
 
-static void arrive(Server *server, const Url *url) {
+static void adopt_url(Server *server, const Url *url) {
     Error checked_before;
     url_apply_options(url, server->desc.settings, &checked_before);
     server->travel.url = (Url){.port = url->port, .map = url->map};
@@ -27,8 +27,8 @@ void travel_init(Server *server, CookedMap *first) {
     travel->present = *first;
     *first = (CookedMap){0};
     travel->configured = match_options_of(settings);
-    publish(travel, &travel->present);
-    arrive(server, server->desc.url);
+    offer_to_clients(travel, &travel->present);
+    adopt_url(server, server->desc.url);
     if (!server->desc.resumed) return;
     const MatchOptions options =
         save_options_on_resume(server->desc.resumed->save, &travel->configured);
@@ -40,13 +40,13 @@ void travel_destroy(Travel *travel) {
     cooked_map_free(&travel->next);
 }
 
-static void call_off(Travel *travel) {
+static void cancel_change(Travel *travel) {
     travel->change = (MapChange){0};
     cooked_map_free(&travel->next);
 }
 
-// A file can be written in many ways.
-static Path place_of(const char *map) { return path_from_root(path_from_home(map).text); }
+// One file's path can be written in many ways.
+static Path canonical_map(const char *map) { return path_from_root(path_from_home(map).text); }
 
 // The entry after the present map's. If that is not in the rotation, false, and the first entry.
 static bool next_in_rotation(const Server *server, Path *next) {
@@ -57,7 +57,8 @@ static bool next_in_rotation(const Server *server, Path *next) {
         if (found || next->text[0] == '\0') *next = path_format("%s", entry);
         if (found) break;
         entry[strcspn(entry, "?#")] = '\0';
-        found = strcasecmp(place_of(entry).text, place_of(server->travel.url.map.text).text) == 0;
+        found = strcasecmp(canonical_map(entry).text,
+                           canonical_map(server->travel.url.map.text).text) == 0;
     }
     return found;
 }
@@ -79,13 +80,13 @@ bool travel_request(Server *server, SwapKind kind, const char *text, Error *erro
     if (url_option(&change.url, "password"))
         return FAIL(error, "a password can only be set at start-up");
     if (change.url.map.text[0] == '\0') return FAIL(error, "the URL names no map");
-    call_off(travel);
+    cancel_change(travel);
     travel->change = change;
     return true;
 }
 
 void travel_request_load(Travel *travel, const Path *map) {
-    call_off(travel);
+    cancel_change(travel);
     travel->change = (MapChange){.kind = SWAP_SEAMLESS,
                                  .url = {.port = travel->url.port, .map = *map},
                                  .inheritance = TRAVEL_RELATIVE,
@@ -102,7 +103,7 @@ bool travel_commit(Travel *travel, Error *error) {
 
 bool travel_cancel(Travel *travel, Error *error) {
     if (travel->change.kind == SWAP_NONE) return FAIL(error, "no change of map is under way");
-    call_off(travel);
+    cancel_change(travel);
     return true;
 }
 
@@ -129,13 +130,13 @@ static void collect_cooked_map(Server *server) {
         cooked_map_free(&map);
     } else if (state == COOK_DONE) {
         travel->next = map;
-        publish(travel, &travel->next);
+        offer_to_clients(travel, &travel->next);
         log_event(server->desc.log, "prepared", "{ss}", "map", map.level->name);
     } else {
         text_make_plain(error.text);
         log_warning(server->desc.log, "The map stays as it is: %s", error.text);
         log_event(server->desc.log, "travel_failed", "{ss}", "reason", error.text);
-        call_off(travel);
+        cancel_change(travel);
     }
 }
 
@@ -160,20 +161,6 @@ static void rotate_at_match_end(Server *server) {
         travel->change.at_match_end = true;
     else
         log_warning(server->desc.log, "server.rotation: %s", error.text);
-}
-
-static void start_counting(Server *server) {
-    Travel *travel = &server->travel;
-    MapChange *change = &travel->change;
-    if (!travel->next.level || !change->committed || change->counting) return;
-    const Settings *settings = server->desc.settings;
-    const bool hard = change->kind == SWAP_TRAVEL;
-    change->counting = true;
-    change->deadline_tick = ticks_from_now(server, hard ? settings->server.countdown_us
-                                                        : settings->server.travel_wait_us);
-    if (hard)
-        log_line(server->desc.log, "Travelling to %s in %.1f s.", travel->next.level->name,
-                 seconds_from_us(settings->server.countdown_us));
 }
 
 static bool has_next_map(const Travel *travel, const Readiness *readiness) {
@@ -205,16 +192,33 @@ static void finish_flush(Server *server) {
     log_event(server->desc.log, "visible", "{si}", "missing", missing);
 }
 
-void travel_tick(Server *server) {
+// The wait before a swap starts once the map is cooked and the change is committed.
+static bool start_waiting(Server *server, int64_t length_us) {
+    MapChange *change = &server->travel.change;
+    if (!server->travel.next.level || !change->committed || change->waiting) return false;
+    change->waiting = true;
+    change->deadline_tick = ticks_from_now(server, length_us);
+    return true;
+}
+
+void travel_advance(Server *server) {
     rotate_at_match_end(server);
     cook_next_map(server);
-    start_counting(server);
+    if (server->travel.change.kind != SWAP_TRAVEL)
+        start_waiting(server, server->desc.settings->server.travel_wait_us);
     finish_flush(server);
+}
+
+void travel_count_down(Server *server) {
+    const int64_t countdown_us = server->desc.settings->server.countdown_us;
+    if (server->travel.change.kind == SWAP_TRAVEL && start_waiting(server, countdown_us))
+        log_line(server->desc.log, "Travelling to %s in %.1f s.", server->travel.next.level->name,
+                 seconds_from_us(countdown_us));
 }
 
 static bool is_time_to_swap(const Server *server) {
     const MapChange *change = &server->travel.change;
-    if (!change->counting) return false;
+    if (!change->waiting) return false;
     if (change->at_match_end) return server->world->match.intermission_ticks <= 1;
     return server->world->tick >= change->deadline_tick ||
            (change->kind != SWAP_TRAVEL && count_unready(server, has_next_map) == 0);
@@ -233,7 +237,7 @@ Swap travel_due_swap(Server *server) {
     Settings *settings = server->desc.settings;
     if (change->loads) saves_arrive(server->saves, travel->next.level);
     if (change->inheritance == TRAVEL_ABSOLUTE) match_options_apply(&travel->configured, settings);
-    arrive(server, &change->url);
+    adopt_url(server, &change->url);
     const Level *level = travel->next.level;
     const uint8_t portal = portal_named(level, change->url.portal);
     if (portal == NO_PORTAL && change->url.portal[0] != '\0')
@@ -255,7 +259,7 @@ void travel_swap(Server *server, const Swap *swap) {
     travel->present = travel->next;
     travel->next = (CookedMap){0};
     travel->how = swap->kind;
-    call_off(travel);
+    cancel_change(travel);
     // What clients said was visible was the old map.
     if (travel->flushing) travel_flush(server);
 }
@@ -267,7 +271,7 @@ bool travel_is_busy(const Travel *travel) {
 }
 
 MapNews travel_news(const Travel *travel) {
-    const bool counting_down = travel->change.kind == SWAP_TRAVEL && travel->change.counting;
+    const bool counting_down = travel->change.kind == SWAP_TRAVEL && travel->change.waiting;
     return (MapNews){travel->present.epoch, travel->next.epoch, travel->how,
                      counting_down ? travel->change.deadline_tick : 0, travel->flush_serial};
 }

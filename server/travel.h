@@ -16,8 +16,8 @@ typedef struct {
     bool committed;    // A prepared change is not, until commitmapchange.
     bool at_match_end; // The rotation's.
     bool loads;        // Its match is a save's.
-    bool cook_started, counting;
-    uint32_t deadline_tick; // While counting: for the countdown, or for clients to be ready.
+    bool cook_started, waiting;
+    uint32_t deadline_tick; // While waiting: for the countdown, or for clients to be ready.
 } MapChange;
 
 typedef struct {
@@ -43,10 +43,11 @@ bool travel_request(Server *server, SwapKind kind, const char *text, Error *erro
 void travel_request_load(Travel *travel, const Path *map); // Ends in saves_arrive().
 bool travel_commit(Travel *travel, Error *error);
 bool travel_cancel(Travel *travel, Error *error);
-void travel_flush(Server *server);
+void travel_flush(Server *server); // Asks clients to finish loading; `flushing` until they have.
 
-void travel_tick(Server *server);     // Cooking, the rotation and the waits.
-Swap travel_due_swap(Server *server); // For the next frame; SWAP_NONE unless it is time.
+void travel_advance(Server *server);    // The rotation, cooking, and the waits for clients to load.
+void travel_count_down(Server *server); // Starts a server travel's countdown, once it is cooked.
+Swap travel_due_swap(Server *server);   // For the next frame; SWAP_NONE unless it is time.
 void travel_swap(Server *server, const Swap *swap);
 
 bool travel_is_busy(const Travel *travel);

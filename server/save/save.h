@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "server/match_options.h"
-#include "server/seats.h"
+#include "server/seats/lineup.h"
 
 typedef enum { SAVED_PICKUP, SAVED_DOOR, SAVED_NEST } SavedKind;
 

@@ -1,5 +1,5 @@
 // Whatever others send, those who play lose no tick, a newcomer gets in, and nothing grows.
-#include "server/crowd.h"
+#include "server/net/crowd.h"
 #include "tests/support/pest.h"
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"

@@ -2,7 +2,7 @@
 // Chat is no part of the world, so it goes on through a pause and a change of map.
 #pragma once
 
-#include "server/peers.h"
+#include "server/net/peers.h"
 
 enum { CHAT_HISTORY_LINES = 256, SPEAKERS_MAX = 256 };
 

@@ -2,15 +2,12 @@
 // each of its messages until it is answered, so each may come any number of times.
 #pragma once
 
-#include "server/peers.h"
+#include "server/net/peers.h"
 
-void handshake_query(const Server *server, Peer *peer, const Query *query);
 void handshake_hello(Server *server, Peer *peer, const Hello *hello);
 void handshake_login(Server *server, Peer *peer, const Login *login);
 // Hellos and Logins cost public-key arithmetic, so they queue, and each link gets a turn.
 void handshake_work(Server *server);
-void handshake_leave_queue(Server *server, Peer *peer);
-void handshake_note_progress(const Server *server, Peer *peer);
+void handshake_note_progress(const Server *server, Peer *peer);    // Puts off its deadline.
 bool handshake_join(Server *server, Peer *peer, const Join *join); // Whether it is now playing.
-void handshake_grant_ticket(Server *server, Peer *peer, const TicketAsk *ask);
 void handshake_quit(Server *server, const Peer *peer);

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "protocol/identity.h"
-#include "server/input_queue.h"
 #include "server/log_ration.h"
+#include "server/seats/bench.h"
+#include "server/seats/input_queue.h"
 #include "shared/sim/bots/bots.h"
 
 enum {
     AWAY_AFTER_TICKS = 3 * TICKS_PER_SECOND,
     YIELD_AFTER_TICKS = 120 * TICKS_PER_SECOND, // Away this long, a seat may go to a newcomer.
-    BENCH_SIZE = 2048,
 };
 
 typedef enum { HOLDER_NOBODY, HOLDER_BOT, HOLDER_PERSON } Holder;
@@ -37,31 +37,6 @@ typedef struct {
     bool from_save;  // And its holder has not been here since.
 } Seat;
 
-// The score of someone who lost their seat without quitting.
-typedef struct {
-    bool used;
-    PublicKey identity;
-    Standing standing;
-    uint32_t match_number;
-    bool from_save;
-} Benched;
-
-typedef struct {
-    bool bot;
-    PublicKey identity;
-    uint16_t seat;
-    char name[NAME_SIZE];
-    Arrival arrival;
-} Entrant;
-
-// Everyone with a part in a match. Of the benched, only the identity and the standing count.
-typedef struct {
-    size_t seated_count, benched_count;
-    Entrant *seated, *benched;
-} Lineup;
-
-void lineup_free(Lineup *lineup);
-
 typedef struct {
     const Settings *settings;
     const Log *log;
@@ -70,14 +45,13 @@ typedef struct {
     Seat *items; // One for each of the world's.
     uint64_t seed;
     Bots *bots;
-    Benched *bench;
-    uint32_t benched_count; // Ever, with the entries that were passed over.
-    bool paused;            // By the host.
-    bool restoring;         // Paused, until all of a save is in the world.
-    bool awaiting;          // Paused, until a person plays.
-    bool visited;           // A person has had a seat.
-    uint32_t turnover;      // How often one has come or quit.
-    bool behind;            // The last frame had no room for all that the world must be told.
+    Bench bench;
+    bool paused;       // By the host.
+    bool restoring;    // Paused, until all of a save is in the world.
+    bool awaiting;     // Paused, until a person plays.
+    bool visited;      // A person has had a seat.
+    uint32_t turnover; // How often one has come or quit.
+    bool behind;       // The last frame had no room for all that the world must be told.
 } Seats;
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed);
@@ -98,13 +72,11 @@ bool seats_world_knows_holder(const Seats *seats, uint16_t index);
 void seats_give_up(Seats *seats, const PublicKey *identity); // The score goes to the bench.
 void seats_quit(Seats *seats, const PublicKey *identity);
 
-Lineup seats_lineup(const Seats *seats);
-// For the match numbered `match_number`. Whoever has a seat stays in it. The absent have theirs
-// held, or another if it is taken, or else go to the bench. The lineup's bots replace those there
-// are.
-void seats_restore(Seats *seats, const Lineup *lineup, uint32_t match_number);
-void seats_await_people(Seats *seats);       // Unless one is connected.
-size_t seats_count_owed(const Seats *seats); // At most this many commands bring everyone in.
-
-// Fills in the next frame: every seat's input, and the commands that bring the world up to date.
-void seats_settle_frame(Seats *seats, Frame *frame);
+// For the other files of this folder.
+uint16_t seats_find_own(const Seats *seats, const PublicKey *identity); // Or NO_SEAT.
+// A free seat first, then a bot's, then the one that has been away the longest. Or NO_SEAT.
+uint16_t seats_find_vacancy(const Seats *seats);
+bool seats_want_pause(const Seats *seats);
+Arrival seats_belongings(const Seats *seats, uint16_t index); // What its holder has now.
+void seats_bench_holder(Seats *seats, uint16_t index);
+void seat_hand_to(Seat *seat, Holder holder); // Clears it, and gives it a new serial.

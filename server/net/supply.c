@@ -1,4 +1,4 @@
-#include "server/supply.h"
+#include "server/net/supply.h"
 
 #include "shared/sim/snapshot.h"
 

@@ -1,4 +1,4 @@
-#include "server/chat.h"
+#include "server/net/chat.h"
 
 #include "protocol/report.h"
 #include "server/state.h"

@@ -1,4 +1,4 @@
-#include "server/gate.h"
+#include "server/net/gate.h"
 
 static const AllowanceRule ADDRESS_HANDSHAKES = {128, SECOND_US / 4};
 static const AllowanceRule ADDRESS_GUESSES = {5, 10 * SECOND_US};

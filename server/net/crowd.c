@@ -1,4 +1,4 @@
-#include "server/crowd.h"
+#include "server/net/crowd.h"
 
 #include "server/state.h"
 

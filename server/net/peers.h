@@ -1,14 +1,14 @@
-// The server's end of each connection: the handshake, then inputs in and frames out.
+// The server's end of each connection: its state, its seat, and how it is refused or closed.
 #pragma once
 
 #include "protocol/channel.h"
 #include "server/admin.h"
-#include "server/input_queue.h"
 #include "server/log_ration.h"
+#include "server/net/supply.h"
 #include "server/portals.h"
-#include "server/seats.h"
+#include "server/seats/input_queue.h"
+#include "server/seats/seats.h"
 #include "server/server.h"
-#include "server/supply.h"
 
 typedef enum {
     PEER_FREE,
@@ -35,7 +35,7 @@ struct Peer {
     uint16_t seat;
     bool resumed;
     bool spectator;      // It has one of the spectators' places, until it has a seat.
-    uint32_t wish_stamp; // Of the newest ping.
+    uint32_t ping_stamp; // Of the newest ping.
     Arrival arrival;     // Until it has a seat.
     uint32_t ping_tick;
     Readiness readiness;
@@ -71,8 +71,6 @@ typedef struct {
 Peers peers_create(const Settings *settings);
 void peers_destroy(Peers *peers);
 
-void peers_receive(Server *server);
-void peers_send_frame(Server *server); // The one that the world has just stepped.
 void peers_expire(Server *server);
 void peers_close_all(Server *server, const char *reason);
 const Log *peers_complaint_log(Server *server); // For one line about what a caller did wrong.
@@ -81,6 +79,8 @@ static inline bool peer_has_logged_in(const Peer *peer) {
     return peer->state == PEER_WELCOMED || peer->state == PEER_PLAYING;
 }
 
+// The seat that it claimed, or NULL: it may have gone to someone else meanwhile.
+Seat *peer_held_seat(const Server *server, const Peer *peer);
 // The seat in which the world has this connection's player, or NO_SEAT.
 uint16_t peer_seat(const Server *server, const Peer *peer);
 Peer *peer_in_seat(const Server *server, uint16_t seat);                // Or NULL.
@@ -88,7 +88,12 @@ Peer *peer_playing_as(const Server *server, const PublicKey *identity); // Or NU
 bool peer_is_attentive(const Server *server, const Peer *peer);         // Playing, and not stalled.
 bool peer_order_travel(Peer *peer, const char *url, Error *error);
 
+// The queue for handshake_work().
+void peer_enter_queue(Server *server, Peer *peer);
+void peer_leave_queue(Server *server, Peer *peer);
+
 #define KICKED_REASON "the host sent this player away"
 #define BANNED_REASON "this player is banned from the server"
 void peer_refuse(Server *server, Peer *peer, const char *format, ...) PRINTF_LIKE(3);
+void peer_send_refusal(Peer *peer); // Again.
 void peer_close(Server *server, Peer *peer);

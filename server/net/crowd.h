@@ -1,7 +1,7 @@
 // Keeps one address from holding every seat, every spectator's place or every link.
 #pragma once
 
-#include "server/peers.h"
+#include "server/net/peers.h"
 
 enum {
     JOINING_PER_ADDRESS_MAX = 24,

@@ -1,4 +1,4 @@
-#include "server/input_queue.h"
+#include "server/seats/input_queue.h"
 
 void input_queue_start(InputQueue *queue, Input last) {
     *queue = (InputQueue){.applied.held = input_neutral(last), .silent_ticks = NEUTRAL_AFTER_TICKS};

@@ -1,13 +1,12 @@
-#include "server/handshake.h"
+#include "server/net/handshake.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 
 #include "protocol/enet_transport.h"
 #include "protocol/manifest.h"
-#include "server/crowd.h"
+#include "server/net/crowd.h"
+#include "server/net/tickets.h"
 #include "server/state.h"
-#include "server/status.h"
 #include "shared/base/text.h"
 #include "shared/base/version.h"
 
@@ -16,23 +15,6 @@
 // Each is some 0.1 ms of arithmetic, so they take under a third of a core.
 static const AllowanceRule STEPS = {32, SECOND_US / 3000};
 static const AllowanceRule WELCOMES = {4, SECOND_US / 10};
-static const AllowanceRule TICKETS = {8, SECOND_US / 4};
-
-void handshake_query(const Server *server, Peer *peer, const Query *query) {
-    Info info = status_page(server, query->page);
-    info.stamp = query->stamp;
-    channel_send(&peer->channel, &(Message){.kind = MESSAGE_INFO, .info = info});
-}
-
-static void enter_queue(Server *server, Peer *peer) {
-    peer->queued = true;
-    server->peers.queued_count++;
-}
-
-void handshake_leave_queue(Server *server, Peer *peer) {
-    if (peer->queued) server->peers.queued_count--;
-    peer->queued = false;
-}
 
 // If not, the link is closed at once, so that the caller's next try does not find it in the way.
 static bool may_begin(Server *server, Peer *peer) {
@@ -67,7 +49,7 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
         send_challenge(peer);
     } else if (!peer->queued && may_begin(server, peer)) {
         peer->exchange_key = hello->exchange_key;
-        enter_queue(server, peer);
+        peer_enter_queue(server, peer);
     }
 }
 
@@ -191,7 +173,7 @@ void handshake_login(Server *server, Peer *peer, const Login *login) {
         log_in(server, peer);
     } else if (peer->state == PEER_CHALLENGED && !peer->queued) {
         peer->login = *login;
-        enter_queue(server, peer);
+        peer_enter_queue(server, peer);
     }
 }
 
@@ -204,7 +186,7 @@ void handshake_work(Server *server) {
             peer = &peers->items[peers->next_queued_slot];
             peers->next_queued_slot = (uint16_t)((peers->next_queued_slot + 1) % peers->capacity);
         } while (!peer->queued);
-        handshake_leave_queue(server, peer);
+        peer_leave_queue(server, peer);
         if (peer->state == PEER_CONNECTED)
             exchange_keys(server, peer);
         else
@@ -221,44 +203,12 @@ static void take_over(Server *server, Peer *peer, Peer *old) {
     peer_close(server, old);
 }
 
-static uint64_t unix_seconds(const Server *server) {
-    return (uint64_t)((server->now_us + server->desc.unix_offset_us) / SECOND_US);
-}
-
-// What it carries replaces whatever the player had here, so that nothing is doubled.
-static bool take_ticket(Server *server, Peer *peer, const Ticket *ticket) {
-    Error error;
-    if (!border_admit(&server->border, ticket, &peer->login.identity, unix_seconds(server),
-                      &error)) {
-        peer_refuse(server, peer, "%.190s", error.text);
-        return false;
-    }
-    seats_quit(&server->seats, &peer->login.identity);
-    peer->resumed = false;
-    peer->arrival = (Arrival){.standing = ticket->standing, .kit = ticket->kit};
-    return admit(server, peer);
-}
-
-void handshake_grant_ticket(Server *server, Peer *peer, const TicketAsk *ask) {
-    if (!allowance_spend(&peer->tickets, TICKETS, server->now_us)) return;
-    TicketGrant grant = {.ticket = {.player = peer->login.identity,
-                                    .destination = ask->destination,
-                                    .run_id = ask->run_id}};
-    const uint16_t seat = peer_seat(server, peer);
-    if (seat != NO_SEAT) {
-        const Player *player = &server->world->players[seat];
-        randombytes_buf(&grant.ticket.serial, sizeof grant.ticket.serial);
-        grant.ticket.standing = player->standing;
-        grant.ticket.kit = world_kit(server->world, seat);
-        grant.granted = border_issue(&server->border, &grant.ticket, unix_seconds(server));
-    }
-    channel_send(&peer->channel, &(Message){.kind = MESSAGE_TICKET_GRANT, .ticket_grant = grant});
-}
-
 bool handshake_join(Server *server, Peer *peer, const Join *join) {
     if (peer->state != PEER_WELCOMED) return peer->state == PEER_PLAYING;
     // If the map has changed since Welcome, the Pulse says so and the client loads the new one.
-    if (!admit(server, peer) || (join->has_ticket && !take_ticket(server, peer, &join->ticket)))
+    if (!admit(server, peer)) return false;
+    // A ticket gives up any seat that they had here, so there must be room for them afresh.
+    if (join->has_ticket && !(tickets_redeem(server, peer, &join->ticket) && admit(server, peer)))
         return false;
     peer->arrival.portal = portal_named(server->world->level, join->portal);
 

@@ -1,0 +1,69 @@
+#include "server/net/pulse.h"
+
+#include "server/net/crowd.h"
+#include "server/state.h"
+
+#define REORDER_MAX_US (2 * SECOND_US)
+// Each puts commands in everyone's frames.
+static const AllowanceRule SEAT_CHANGES = {6, SECOND_US};
+
+static void claim_seat(Server *server, Peer *peer) {
+    peer->seat = NO_SEAT;
+    if (!crowd_address_may_sit(server, peer)) return;
+    peer->seat = seats_claim(&server->seats, &peer->login.identity, peer->login.name, &peer->inputs,
+                             &peer->arrival);
+    if (peer->seat == NO_SEAT) return;
+    server->peers.sitters[peer->seat] =
+        (Sitter){peer, peer->address.ipv4, server->seats.items[peer->seat].serial};
+    input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
+    peer->arrival = (Arrival){0};
+    peer->spectator = false;
+}
+
+// Each ping asks for a seat or for a place to watch from, and a stalled client sends none. One that
+// was overtaken on the way must not undo what a newer one asked for.
+static void seat_as_asked(Server *server, Peer *peer, const Ping *ping) {
+    if (peer->ping_stamp - ping->stamp - 1 < REORDER_MAX_US) return;
+    peer->ping_stamp = ping->stamp;
+    if (ping->spectating && !peer->spectator && crowd_may_watch(server, peer) &&
+        allowance_spend(&peer->seat_changes, SEAT_CHANGES, server->now_us)) {
+        seats_give_up(&server->seats, &peer->login.identity);
+        peer->spectator = true;
+        peer->seat = NO_SEAT;
+    }
+    if (!(ping->spectating && peer->spectator) && !peer_held_seat(server, peer))
+        claim_seat(server, peer);
+}
+
+static SeatRtts next_rtts(const Server *server, Peer *peer) {
+    const uint16_t seat_count = server->world->seat_count;
+    SeatRtts rtts = {.first_seat = peer->next_rtt_seat < seat_count ? peer->next_rtt_seat : 0};
+    rtts.count = (uint8_t)MIN(seat_count - rtts.first_seat, PULSE_RTTS_MAX);
+    for (uint8_t i = 0; i < rtts.count; i++)
+        rtts.rtts_ms[i] = server->seats.items[rtts.first_seat + i].rtt_ms;
+    peer->next_rtt_seat = (uint16_t)(rtts.first_seat + rtts.count);
+    return rtts;
+}
+
+void pulse_answer_ping(Server *server, Peer *peer, const Ping *ping) {
+    seat_as_asked(server, peer, ping);
+    Seat *seat = peer_held_seat(server, peer);
+    if (seat) seat->rtt_ms = ping->rtt_ms;
+    peer->frame_repeats = ping->repeats;
+    peer->readiness = ping->readiness;
+    peer->ping_tick = server->world->tick;
+    const Pulse pulse = {.stamp = ping->stamp,
+                         .tick = server->world->tick,
+                         .late_inputs = peer->inputs.late_count,
+                         .seat = peer->seat,
+                         .serial = seat ? seat->serial : 0,
+                         .resumed = peer->resumed,
+                         .repeats = channel_repeats_needed(&peer->channel),
+                         .maps = travel_news(&server->travel),
+                         .chat_serial = server->chat.serial,
+                         .rtts = next_rtts(server, peer),
+                         .saving = saves_are_shown(server->saves)};
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_PULSE, .pulse = pulse});
+    if (peer->readiness.order_serial != peer->order.serial)
+        channel_send(&peer->channel, &(Message){.kind = MESSAGE_ORDER, .order = peer->order});
+}

@@ -1,0 +1,40 @@
+#include "server/net/tickets.h"
+
+#include <sodium.h>
+
+#include "server/state.h"
+
+static const AllowanceRule TICKETS = {8, SECOND_US / 4};
+
+static uint64_t unix_seconds(const Server *server) {
+    return (uint64_t)((server->now_us + server->desc.unix_offset_us) / SECOND_US);
+}
+
+bool tickets_redeem(Server *server, Peer *peer, const Ticket *ticket) {
+    Error error;
+    if (!border_admit(&server->border, ticket, &peer->login.identity, unix_seconds(server),
+                      &error)) {
+        peer_refuse(server, peer, "%.190s", error.text);
+        return false;
+    }
+    seats_quit(&server->seats, &peer->login.identity);
+    peer->resumed = false;
+    peer->arrival = (Arrival){.standing = ticket->standing, .kit = ticket->kit};
+    return true;
+}
+
+void tickets_grant(Server *server, Peer *peer, const TicketAsk *ask) {
+    if (!allowance_spend(&peer->tickets, TICKETS, server->now_us)) return;
+    TicketGrant grant = {.ticket = {.player = peer->login.identity,
+                                    .destination = ask->destination,
+                                    .run_id = ask->run_id}};
+    const uint16_t seat = peer_seat(server, peer);
+    if (seat != NO_SEAT) {
+        const Player *player = &server->world->players[seat];
+        randombytes_buf(&grant.ticket.serial, sizeof grant.ticket.serial);
+        grant.ticket.standing = player->standing;
+        grant.ticket.kit = world_kit(server->world, seat);
+        grant.granted = border_issue(&server->border, &grant.ticket, unix_seconds(server));
+    }
+    channel_send(&peer->channel, &(Message){.kind = MESSAGE_TICKET_GRANT, .ticket_grant = grant});
+}
