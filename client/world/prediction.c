@@ -1,4 +1,4 @@
-#include "client/prediction.h"
+#include "client/world/prediction.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "client/prediction.h"
+#include "client/world/prediction.h"
 #include "protocol/frame_codec.h"
 #include "shared/base/memory.h"
 #include "shared/sim/snapshot.h"

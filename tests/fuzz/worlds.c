@@ -1,6 +1,6 @@
 #include "tests/fuzz/worlds.h"
 
-#include "client/prediction.h"
+#include "client/world/prediction.h"
 #include "shared/sim/snapshot.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/rig_maps.h"

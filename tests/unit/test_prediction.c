@@ -1,5 +1,5 @@
 // What is guessed of other players, and how a wrong guess is taken back.
-#include "client/prediction.h"
+#include "client/world/prediction.h"
 #include "shared/sim/rules/actors.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
