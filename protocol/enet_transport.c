@@ -59,20 +59,6 @@ typedef struct {
     int64_t began_us, serviced_us;
 } EnetTransport;
 
-bool address_resolve(const char *host, uint16_t port, Address *address, Error *error) {
-    ENetAddress found;
-    if (enet_address_set_host_ip(&found, host) != 0 && enet_address_set_host(&found, host) != 0)
-        return FAIL(error, "unknown host '%s': it has no IPv4 address", host);
-    *address = (Address){found.host, port};
-    return true;
-}
-
-AddressText address_host_text(Address address) {
-    AddressText out = {0};
-    enet_address_get_host_ip(&(ENetAddress){address.ipv4, 0}, out.text, sizeof out.text);
-    return out;
-}
-
 static bool open_host(EnetTransport *self, uint16_t index, const ENetAddress *bound, size_t peers) {
     // No bandwidth figures: with them, ENet discards packets to keep within them.
     ENetHost *host = enet_host_create(bound, peers, 1, 0, 0);
@@ -258,7 +244,7 @@ static void wait_for_packet(Transport *transport, int64_t deadline_us) {
     EnetTransport *self = (EnetTransport *)transport;
     const int64_t wait_us = deadline_us - clock_now_us(self->clock);
     if (wait_us <= 0 || self->sweeping) return;
-    const struct timespec timeout = {wait_us / SECOND_US, wait_us % SECOND_US * 1000};
+    const struct timespec timeout = timespec_from_us(wait_us);
     ppoll(&(struct pollfd){self->epoll, POLLIN, 0}, 1, &timeout, NULL);
 }
 

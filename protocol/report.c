@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <jansson.h>
 
+#include "protocol/names.h"
+
 void report_map(const Log *log, const World *world, SwapKind how) {
     static const char *const names[] = {[SWAP_NONE] = "start",
                                         [SWAP_TRAVEL] = "travel",
@@ -26,13 +28,11 @@ void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash) {
     log_event(log, "checkpoint", "{sIss}", "tick", (json_int_t)tick, "hash", text);
 }
 
-static const char *const TEAM_NAMES[TEAM_COUNT] = {[TEAM_BLUE] = "blue", [TEAM_RED] = "red"};
-
 static json_t *report_seat(const Log *log, const World *world, uint16_t seat, SeatDetails details) {
     const Player *player = &world->players[seat];
     const int x_px = world->pawns[seat].body.x_subpx / SUBPX_PER_PX;
     const int y_px = world->pawns[seat].body.y_subpx / SUBPX_PER_PX;
-    const char *team = TEAM_NAMES[player->team];
+    const char *team = team_name_or_null((Team)player->team);
     const char *mark = player->bot ? "bot" : player->away ? "away" : "";
     log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %-4s  %s%s", seat, player->standing.score,
              x_px, y_px, mark, team ? team : "-", details.columns, player->name);

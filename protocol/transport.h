@@ -6,20 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "protocol/address.h"
 #include "shared/base/clock.h"
 
 enum { PACKET_SIZE_MAX = 1280 }; // Past 1,364 bytes ENet would silently make a packet reliable.
 // A call to receive() gives up after this long, so that a flood of garbage cannot hold the caller.
 #define SIFTING_MAX_US (4 * MILLISECOND_US)
-
-typedef struct {
-    uint32_t ipv4; // In network order.
-    uint16_t port;
-} Address;
-
-static inline bool address_is_loopback(Address address) {
-    return *(const uint8_t *)&address.ipv4 == 127;
-}
 
 // A slot, and above it a count of that slot's uses, so that late events find nobody. Never 0.
 typedef uint32_t LinkId;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/enet_transport.h"
 #include "server/commands.h"
 #include "server/net/handshake.h"
 #include "server/state.h"

@@ -4,7 +4,5 @@
 #include "server/cook/cook.h"
 #include "server/map_cook.h"
 
-bool cook_and_load(const CookDesc *desc, const char *map, CookedMap *cooked, Error *error);
-
 MapCook *cook_thread_create(const CookDesc *desc);
 void cook_thread_destroy(MapCook *cook); // Waits for a map that is under way.

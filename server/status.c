@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "protocol/enet_transport.h"
 #include "protocol/report.h"
 #include "server/state.h"
 #include "shared/base/text.h"

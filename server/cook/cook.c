@@ -73,3 +73,11 @@ bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error
     Path script;
     return cook_map_and_script(desc, map, packages, &script, error);
 }
+
+bool cook_and_load(const CookDesc *desc, const char *map, CookedMap *cooked, Error *error) {
+    *cooked = (CookedMap){0};
+    if (cook_map_and_script(desc, map, &cooked->packages, &cooked->script, error))
+        cooked->level = level_load(&cooked->packages, error);
+    if (!cooked->level) cooked_map_free(cooked);
+    return cooked->level != NULL;
+}

@@ -2,6 +2,7 @@
 // so any thread may cook.
 #pragma once
 
+#include "server/cook/cooked_map.h"
 #include "shared/base/error.h"
 #include "shared/base/files.h"
 #include "shared/base/log.h"
@@ -18,3 +19,5 @@ bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error
 // Also gives the map's script, which is in no package: see CookedMap.
 bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
                          Error *error);
+// Cooks it, and loads the packages just as a client will.
+bool cook_and_load(const CookDesc *desc, const char *map, CookedMap *cooked, Error *error);

@@ -52,7 +52,7 @@ static bool read_portal_url(Report *report, const xmlNode *property, Portal *por
     Url url;
     Error error;
     if (!url_parse(portal->url, &url, &error)) return REFUSE(report, property, "%s", error.text);
-    return !(map_is_file(url.map.text) || strchr(url.map.text, '/')) ||
+    return !map_is_path(url.map.text) ||
            REFUSE(report, property, "a portal's url cannot name a file; give the map's name");
 }
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "server/cook/cooker.h"
-#include "server/cook_thread.h"
 #include "server/script/source.h"
 #include "shared/level/bundle.h"
 

@@ -45,11 +45,9 @@ bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Err
 }
 
 static void await_news(Fleet *fleet, int64_t longest_us) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    const int64_t ahead_us = until.tv_nsec / 1000 + longest_us;
-    until.tv_sec += ahead_us / SECOND_US;
-    until.tv_nsec = ahead_us % SECOND_US * 1000;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const struct timespec until = timespec_from_us(us_from_timespec(now) + longest_us);
     sem_clockwait(&fleet->news, CLOCK_MONOTONIC, &until);
 }
 
@@ -57,8 +55,8 @@ static void *report(void *argument) {
     Fleet *fleet = argument;
     Reporter *reporter = &fleet->reporter;
     for (;;) {
-        while (sem_trywait(&fleet->news) == 0) {
-        } // One round covers all the news so far.
+        while (sem_trywait(&fleet->news) == 0)
+            continue; // One round covers all the news so far.
         if (atomic_load(&reporter->leaving)) break;
         pthread_mutex_lock(&fleet->lock);
         roster_copy(&fleet->reported, &fleet->roster);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "protocol/enet_transport.h"
 #include "protocol/manifest.h"
 #include "server/net/crowd.h"
 #include "server/net/tickets.h"

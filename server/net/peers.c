@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "protocol/enet_transport.h"
 #include "server/net/crowd.h"
 #include "server/state.h"
 #include "shared/base/text.h"

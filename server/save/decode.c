@@ -142,10 +142,10 @@ static void read_match(Reader *reader, const json_t *match, Save *save) {
     save->elapsed_ticks = read_ticks(reader, match, "elapsed_ms", SCORE_MAX);
     save->paused = read_flag(reader, match, "paused");
     save->over = read_flag(reader, match, "over");
-    save->outcome = (Outcome)read_word(reader, match, "outcome", OUTCOME_WORDS);
+    save->outcome = (Outcome)read_word(reader, match, "outcome", OUTCOME_NAMES);
     const json_t *scores = enter(reader, match, "team_scores", false);
     for (Team team = TEAM_NONE + 1; team < TEAM_COUNT; team++)
-        save->team_scores[team] = read_score(reader, scores, TEAM_WORDS[team]);
+        save->team_scores[team] = read_score(reader, scores, TEAM_NAMES[team]);
 }
 
 // A weapon that these rules lack is lost, and the rest of the kit is kept.
@@ -171,7 +171,7 @@ static Entrant read_entrant(Reader *reader, const json_t *item) {
         refuse(reader, "identity", "a player's key");
 
     Arrival *arrival = &entrant.arrival;
-    arrival->team = (Team)read_word(reader, item, "team", TEAM_WORDS);
+    arrival->team = (Team)read_word(reader, item, "team", TEAM_NAMES);
     arrival->standing.score = read_score(reader, item, "score");
     arrival->standing.earlier_score = read_score(reader, item, "earlier_score");
     arrival->standing.kills = (uint16_t)read_integer(reader, item, "kills", 0, UINT16_MAX);

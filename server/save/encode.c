@@ -19,9 +19,9 @@ static json_t *pack_options(const MatchOptions *options) {
 static json_t *pack_match(const Save *save) {
     json_t *scores = json_object();
     for (Team team = TEAM_NONE + 1; team < TEAM_COUNT; team++)
-        json_object_set_new(scores, TEAM_WORDS[team], json_integer(save->team_scores[team]));
+        json_object_set_new(scores, TEAM_NAMES[team], json_integer(save->team_scores[team]));
     return json_pack("{sIsbsbssso}", "elapsed_ms", ms_from_ticks(save->elapsed_ticks), "paused",
-                     save->paused, "over", save->over, "outcome", OUTCOME_WORDS[save->outcome],
+                     save->paused, "over", save->over, "outcome", OUTCOME_NAMES[save->outcome],
                      "team_scores", scores);
 }
 
@@ -49,7 +49,7 @@ static json_t *pack_players(const Lineup *lineup) {
         const KeyText key = public_key_text(&one->identity);
         json_t *player = json_pack("{sisssbss*ss}", "seat", one->seat, "name", one->name, "bot",
                                    one->bot, "identity", one->bot ? NULL : key.text, "team",
-                                   TEAM_WORDS[one->arrival.team]);
+                                   TEAM_NAMES[one->arrival.team]);
         with_standing(player, &one->arrival.standing);
         json_t *pawn = pack_pawn(&one->arrival);
         if (pawn) json_object_set_new(player, "pawn", pawn);

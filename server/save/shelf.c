@@ -84,7 +84,7 @@ ShelfList shelf_list(const char *data) {
             !cut_extension(name.text) || fstatat(dirfd(folder), file->d_name, &status, 0) != 0)
             continue;
         ShelfEntry entry = save_name_classify(&name);
-        entry.written_unix_us = status.st_mtim.tv_sec * SECOND_US + status.st_mtim.tv_nsec / 1000;
+        entry.written_unix_us = us_from_timespec(status.st_mtim);
         list.items = memory_resize(list.items, list.count + 1, sizeof entry);
         list.items[list.count++] = entry;
     }
@@ -160,8 +160,7 @@ StoreResult shelf_store(const char *data, const SaveName *name, const Save *save
     if (!written) return STORE_FAILED;
 
     // The file system's own stamps are too coarse to order two saves that were made together.
-    const struct timespec when = {save->saved_unix_us / SECOND_US,
-                                  save->saved_unix_us % SECOND_US * 1000};
+    const struct timespec when = timespec_from_us(save->saved_unix_us);
     utimensat(AT_FDCWD, path.text, (struct timespec[]){when, when}, 0);
     const ShelfEntry entry = save_name_classify(name);
     if (entry.class != SAVE_NAMED) prune(data, &entry);

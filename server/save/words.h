@@ -1,17 +1,12 @@
 // The format's own words, which stay as they are whatever the rules do to their enums.
 #pragma once
 
+#include "protocol/names.h"
 #include "server/save/save.h"
 
 #define SAVE_FORMAT "tickwarp save"
 
 // Each ends with NULL.
-static const char *const TEAM_WORDS[] = {
-    [TEAM_NONE] = "none", [TEAM_BLUE] = "blue", [TEAM_RED] = "red", [TEAM_COUNT] = NULL};
-static const char *const OUTCOME_WORDS[] = {[OUTCOME_NONE] = "none",
-                                            [OUTCOME_WON] = "won",
-                                            [OUTCOME_LOST] = "lost",
-                                            [OUTCOME_COUNT] = NULL};
 static const char *const WEAPON_WORDS[] = {[WEAPON_PULSE] = "pulse",
                                            [WEAPON_SCATTER] = "scatter",
                                            [WEAPON_ROCKET] = "rocket",

@@ -1,21 +1,19 @@
 #include "server/save/writer.h"
 
 #include <assert.h>
-#include <stdatomic.h>
 
 #include "shared/base/thread.h"
 
 typedef struct {
     Save *save;
     Written written;
-} Job;
+} Entry;
 
 struct SaveWriter {
     Path data_folder;
-    Job jobs[SAVES_WAITING_MAX]; // A ring. The first is the thread's, until it sets `finished`.
+    Entry queue[SAVES_WAITING_MAX]; // A ring. The first is the job's, while it runs.
     size_t first, count;
-    pthread_t thread;
-    atomic_bool finished;
+    BackgroundJob job;
 };
 
 SaveWriter *save_writer_create(const char *data_folder) {
@@ -31,35 +29,27 @@ void save_writer_destroy(SaveWriter *writer) {
 
 size_t save_writer_count(const SaveWriter *writer) { return writer->count; }
 
-static void *store_first(void *argument) {
+static void store_first(void *argument) {
     SaveWriter *writer = argument;
-    Job *job = &writer->jobs[writer->first];
-    Written *written = &job->written;
-    thread_yield_to_others();
+    Entry *entry = &writer->queue[writer->first];
+    Written *written = &entry->written;
     written->result =
-        shelf_store(writer->data_folder.text, &written->name, job->save, &written->error);
-    save_destroy(job->save);
-    atomic_store(&writer->finished, true);
-    return NULL;
-}
-
-static void start_first(SaveWriter *writer) {
-    atomic_store(&writer->finished, false);
-    writer->thread = thread_start(store_first, writer);
+        shelf_store(writer->data_folder.text, &written->name, entry->save, &written->error);
+    save_destroy(entry->save);
 }
 
 void save_writer_add(SaveWriter *writer, const SaveName *name, Save *save) {
     assert(writer->count < SAVES_WAITING_MAX);
-    writer->jobs[(writer->first + writer->count) % SAVES_WAITING_MAX] =
-        (Job){save, {.name = *name}};
-    if (writer->count++ == 0) start_first(writer);
+    writer->queue[(writer->first + writer->count) % SAVES_WAITING_MAX] =
+        (Entry){save, {.name = *name}};
+    if (writer->count++ == 0) background_job_start(&writer->job, store_first, writer);
 }
 
 bool save_writer_collect(SaveWriter *writer, bool wait, Written *written) {
-    if (writer->count == 0 || !(wait || atomic_load(&writer->finished))) return false;
-    pthread_join(writer->thread, NULL);
-    *written = writer->jobs[writer->first].written;
+    if (writer->count == 0 || !(wait || background_job_is_finished(&writer->job))) return false;
+    background_job_join(&writer->job);
+    *written = writer->queue[writer->first].written;
     writer->first = (writer->first + 1) % SAVES_WAITING_MAX;
-    if (--writer->count > 0) start_first(writer);
+    if (--writer->count > 0) background_job_start(&writer->job, store_first, writer);
     return true;
 }

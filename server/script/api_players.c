@@ -5,8 +5,6 @@
 
 enum { STEPS_PER_PLAYER = 20 };
 
-static const char *const TEAM_WORDS[TEAM_COUNT] = {[TEAM_BLUE] = "blue", [TEAM_RED] = "red"};
-
 static void set_integer(lua_State *lua, const char *key, lua_Integer value) {
     lua_pushinteger(lua, value);
     lua_setfield(lua, -2, key);
@@ -31,7 +29,7 @@ void api_push_player(lua_State *lua, uint16_t seat, const Player *player) {
     set_integer(lua, "seat", seat);
     set_integer(lua, "serial", player->serial);
     set_text(lua, "name", player->name);
-    set_text(lua, "team", TEAM_WORDS[player->team]);
+    set_text(lua, "team", team_name_or_null((Team)player->team));
     set_flag(lua, "bot", player->bot);
     set_flag(lua, "away", player->away);
     set_integer(lua, "score", player->standing.score);
@@ -109,9 +107,9 @@ static int get_player(lua_State *lua) {
 static Team check_team(lua_State *lua) {
     const char *word = luaL_checkstring(lua, 1);
     Team team = TEAM_BLUE;
-    while (team < TEAM_COUNT - 1 && strcmp(word, TEAM_WORDS[team]) != 0)
+    while (team < TEAM_COUNT - 1 && strcmp(word, TEAM_NAMES[team]) != 0)
         team++;
-    luaL_argcheck(lua, strcmp(word, TEAM_WORDS[team]) == 0, 1, "the teams are 'blue' and 'red'");
+    luaL_argcheck(lua, strcmp(word, TEAM_NAMES[team]) == 0, 1, "the teams are 'blue' and 'red'");
     return team;
 }
 

@@ -30,8 +30,7 @@ static int request(lua_State *lua, SwapKind kind) {
     // A map's file would be a way to the host's other files.
     if (*text != '\0' && url_browse(&travel->url, text, &inheritance, &url, &error))
         luaL_argcheck(lua,
-                      (!map_is_file(url.map.text) && !strchr(url.map.text, '/')) ||
-                          strcmp(url.map.text, travel->url.map.text) == 0,
+                      !map_is_path(url.map.text) || strcmp(url.map.text, travel->url.map.text) == 0,
                       1, "a script goes to a map by its name, not by its file");
     if (travel->change.kind != SWAP_NONE && !travel->change.at_match_end && !owns_change(script))
         return answer(lua, false);

@@ -146,10 +146,10 @@ static int announce(lua_State *lua) {
 }
 
 static int finish_match(lua_State *lua) {
-    static const char *const WORDS[] = {"won", "lost", NULL};
-    const Outcome outcome = lua_isnoneornil(lua, 1)
-                                ? OUTCOME_NONE
-                                : (Outcome)(OUTCOME_WON + luaL_checkoption(lua, 1, NULL, WORDS));
+    const Outcome outcome =
+        lua_isnoneornil(lua, 1)
+            ? OUTCOME_NONE
+            : (Outcome)(OUTCOME_WON + luaL_checkoption(lua, 1, NULL, &OUTCOME_NAMES[OUTCOME_WON]));
     api_add_effect(lua, (FrameCommand){.kind = FRAME_END_MATCH, .outcome = outcome});
     return 0;
 }

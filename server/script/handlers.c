@@ -145,13 +145,11 @@ static void tell_of_kill(lua_State *lua, const WorldEvent *event) {
 }
 
 static void watch_for_finish(lua_State *lua) {
-    static const char *const OUTCOMES[OUTCOME_COUNT] = {
-        [OUTCOME_WON] = "won", [OUTCOME_LOST] = "lost"};
     Script *script = script_of(lua);
     const Match *match = &world_of(lua)->match;
     if (script->finished || match->intermission_ticks == 0) return;
     script->finished = true;
-    lua_pushstring(lua, OUTCOMES[match->outcome]);
+    lua_pushstring(lua, outcome_name_or_null((Outcome)match->outcome));
     tell(lua, ON_FINISH, 1);
 }
 

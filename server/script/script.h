@@ -1,6 +1,7 @@
 // One script, for one match: what the files of this folder share.
 #pragma once
 
+#include "protocol/names.h"
 #include "server/script/effects.h"
 #include "server/script/source.h"
 #include "server/script/tasks.h"

@@ -17,7 +17,7 @@ enum { PROFILED_CPU_FACTOR = 8 }; // Taking a profile must not be what stops a s
 static int64_t thread_cpu_us(void) {
     struct timespec time;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * SECOND_US + time.tv_nsec / 1000;
+    return us_from_timespec(time);
 }
 
 static void settle_cpu(Vm *vm) {

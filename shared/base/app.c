@@ -140,7 +140,7 @@ void app_sleep(App *app, int descriptor, int64_t deadline_us) {
     struct pollfd sources[] = {{descriptor, POLLIN, 0}, {reading ? STDIN_FILENO : -1, POLLIN, 0}};
     if (!input_due) deadline_us = MIN(deadline_us, app->input_due_us);
     const int64_t wait_us = MAX(MIN(deadline_us, app_end_us(app)) - now_us, 0);
-    const struct timespec timeout = {wait_us / SECOND_US, wait_us % SECOND_US * 1000};
+    const struct timespec timeout = timespec_from_us(wait_us);
 
     // Held back until the sleep has begun, or one that came just after the check would not end it.
     sigset_t all, usual;

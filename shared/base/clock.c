@@ -5,7 +5,7 @@
 static int64_t read_us(clockid_t id) {
     struct timespec time;
     clock_gettime(id, &time);
-    return time.tv_sec * SECOND_US + time.tv_nsec / 1000;
+    return us_from_timespec(time);
 }
 
 static int64_t real_now_us(Clock *clock) {
@@ -15,7 +15,7 @@ static int64_t real_now_us(Clock *clock) {
 
 static void real_sleep_until(Clock *clock, int64_t deadline_us) {
     if (deadline_us <= real_now_us(clock)) return;
-    const struct timespec deadline = {deadline_us / SECOND_US, deadline_us % SECOND_US * 1000};
+    const struct timespec deadline = timespec_from_us(deadline_us);
     clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, &deadline, NULL);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <time.h>
 
 #define MILLISECOND_US INT64_C(1000)
 #define SECOND_US INT64_C(1000000)
@@ -21,6 +22,14 @@ int64_t clock_unix_us(void);
 static inline int64_t clock_now_us(Clock *clock) { return clock->now_us(clock); }
 static inline double seconds_from_us(int64_t time_us) { return (double)time_us / 1e6; }
 static inline double ms_from_us(int64_t time_us) { return (double)time_us / 1e3; }
+
+static inline int64_t us_from_timespec(struct timespec time) {
+    return time.tv_sec * SECOND_US + time.tv_nsec / 1000;
+}
+
+static inline struct timespec timespec_from_us(int64_t time_us) {
+    return (struct timespec){time_us / SECOND_US, time_us % SECOND_US * 1000};
+}
 
 // Stands in for slow work: --draw-cost and --step-cost.
 static inline void clock_spend(Clock *clock, int64_t cost_us) {

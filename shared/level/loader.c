@@ -1,9 +1,6 @@
 // Each package in turn is hashed, and only then read.
 #include "shared/level/loader.h"
 
-#include <sodium.h>
-#include <string.h>
-
 #include "shared/level/blocks.h"
 #include "shared/level/level_format.h"
 
@@ -11,7 +8,7 @@ enum { HASHED_SIZE_PER_SLICE = 256 << 10 };
 
 // How far one package has come.
 typedef struct {
-    uint8_t hasher[sizeof(crypto_generichash_blake2b_state)]; // Bytes, since it is over-aligned.
+    Hasher hasher;
     size_t hashed_size;
     bool verified;
     size_t level_offset;
@@ -41,16 +38,12 @@ void level_loader_destroy(LevelLoader *loader) {
 }
 
 static bool hash_slice(Progress *progress, const Package *package, Error *error) {
-    crypto_generichash_blake2b_state hasher;
-    memcpy(&hasher, progress->hasher, sizeof hasher);
-    if (progress->hashed_size == 0) crypto_generichash_blake2b_init(&hasher, NULL, 0, HASH_SIZE);
+    if (progress->hashed_size == 0) progress->hasher = hasher_begin();
     const size_t size = MIN(package->bytes.size - progress->hashed_size, HASHED_SIZE_PER_SLICE);
-    crypto_generichash_blake2b_update(&hasher, package->bytes.data + progress->hashed_size, size);
-    memcpy(progress->hasher, &hasher, sizeof hasher);
+    hasher_add(&progress->hasher, package->bytes.data + progress->hashed_size, size);
     progress->hashed_size += size;
     if (progress->hashed_size < package->bytes.size) return true;
-    Hash hash;
-    crypto_generichash_blake2b_final(&hasher, hash.bytes, HASH_SIZE);
+    const Hash hash = hasher_result(&progress->hasher);
     progress->verified = hash_equal(&hash, &package->hash);
     return progress->verified || FAIL(error, "it does not match its hash");
 }

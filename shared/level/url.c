@@ -157,3 +157,5 @@ bool map_is_file(const char *map) {
     const char *extension = strrchr(map, '.');
     return extension && strcasecmp(extension, MAP_EXTENSION) == 0;
 }
+
+bool map_is_path(const char *map) { return map_is_file(map) || strchr(map, '/'); }

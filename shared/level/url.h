@@ -46,3 +46,5 @@ bool url_parse_foreign(const char *text, Url *url, Error *error);
 
 // Whether `map` is the path of a file, as opposed to a name.
 bool map_is_file(const char *map);
+// Whether it could lead out of the content folders, as a map's or a script's URL must not.
+bool map_is_path(const char *map);
