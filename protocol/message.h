@@ -190,8 +190,8 @@ typedef struct {
 typedef struct {
     uint32_t tick;
     bool has_early;
-    int32_t
-        early_ticks; // The latest of the inputs that came just before `tick` was for tick + this.
+    // The latest of the inputs that came just before `tick` was for tick + this.
+    int32_t early_ticks;
     uint8_t count;
     FramePart parts[1 + REPEATS_MAX];
 } Frames;

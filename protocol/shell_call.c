@@ -136,7 +136,7 @@ static bool administer(Visit *visit) {
     return done;
 }
 
-static bool pay_visit(Visit *visit) {
+static bool dial_and_ask(Visit *visit) {
     const Url *url = &visit->destination.url;
     Address address;
     if (!address_resolve(url->host, url->port, &address, &visit->error)) return false;
@@ -173,7 +173,7 @@ ExitStatus shell_call(App *app) {
         return app_fail(app, EXIT_USAGE, &(Error){"--admin: " NO_SECRET_REASON});
     app->input_due_us = NEVER_US; // Standard input may belong to a shell's loop.
     Visit visit = {.app = app, .destination = destination_of(&url)};
-    if (pay_visit(&visit)) return EXIT_DONE;
+    if (dial_and_ask(&visit)) return EXIT_DONE;
     error_format(&error, "%s: %s", visit.destination.name, visit.error.text);
     return app_fail(app, EXIT_FAILED, &error);
 }

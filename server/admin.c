@@ -35,7 +35,7 @@ static void run_command(Server *server, const char *command, Bytes *output, Erro
 }
 
 // False if the request must come again.
-static bool obey(Server *server, Peer *peer, const Admin *admin, Error *problem) {
+static bool run_if_authorised(Server *server, Peer *peer, const Admin *admin, Error *problem) {
     const char *secret = server->desc.settings->run.admin_secret;
     error_format(problem, "the server has no admin secret (--admin-file)");
     if (*secret == '\0') return true;
@@ -59,7 +59,7 @@ void admin_take_command(Server *server, Peer *peer, const Admin *admin) {
     if (newer_by > 0 && newer_by <= UINT16_MAX / 2) {
         Error problem;
         bytes_free(&peer->admin.output);
-        if (!obey(server, peer, admin, &problem)) return;
+        if (!run_if_authorised(server, peer, admin, &problem)) return;
         *reply = (AdminReply){.serial = admin->serial, .has_output = peer->admin.output.size > 0};
         text_copy(reply->problem, sizeof reply->problem, problem.text);
         text_make_plain(reply->problem);

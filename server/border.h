@@ -1,4 +1,5 @@
-// Tickets out and in, between servers that trust each other's keys. A server trusts its own.
+// Signs and checks travel tickets, between servers that trust each other's keys. A server trusts
+// its own.
 #pragma once
 
 #include "protocol/message.h"

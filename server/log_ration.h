@@ -2,14 +2,14 @@
 // fill a disk.
 #pragma once
 
-#include "shared/base/allowance.h"
 #include "shared/base/log.h"
+#include "shared/base/rate_limit.h"
 
 typedef enum { TOPIC_COMPLAINTS, TOPIC_LOGINS, TOPIC_SEATS, TOPIC_CHAT } LogTopic;
 
 // Of one topic. All zeros is unspent.
 typedef struct {
-    Allowance lines, notices;
+    RateLimiter lines, notices;
     uint64_t left_out_count;
     Log muted;
 } LogRation;

@@ -12,15 +12,23 @@
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
+// A private game has its own saves and bans. Empty if there is no home folder.
+static Path data_folder_of(bool is_private) {
+    const Path data = path_of_user_folder(FOLDER_DATA);
+    return is_private && data.text[0] ? path_format("%s/local-game", data.text) : data;
+}
+
 // With another key than the one that it had, a server would be refused by all who know it.
-static bool load_identity(const Log *log, Identity *identity, Error *error) {
+static bool load_identity(const Log *log, bool is_private, Identity *identity, Error *error) {
+    *identity = identity_generate();
+    // With the usual key, a score from a game against bots would carry to the user's real server.
+    if (is_private) return true;
     const Path folder = path_of_user_folder(FOLDER_DATA);
     const Path file = path_format("%s/server.key", folder.text);
     error_format(error, "there is no home folder");
     if (folder.text[0] && identity_load(file.text, identity, error)) return true;
     if (folder.text[0] && !file_is_missing(file.text)) return false;
     log_warning(log, "The server's key lasts for this run only: %s", error->text);
-    *identity = identity_generate();
     return true;
 }
 
@@ -101,11 +109,8 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     if (!transport) return false;
 
     const CookDesc cooking = {&app->log, &settings->server.content};
-    // A private game has its own key, saves and bans. With the usual key, a score from a game
-    // against bots would carry to the user's real server.
     const bool is_private = settings->server.local && address_is_loopback(address);
-    Path data = path_of_user_folder(FOLDER_DATA);
-    if (is_private && data.text[0]) data = path_format("%s/local-game", data.text);
+    const Path data = data_folder_of(is_private);
     ServerDesc desc = {.settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
@@ -121,9 +126,8 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     CookedMap map = {0};
     bool served = find_save(app, desc.data_folder, address.port, &resumed, url, error);
     if (resumed.save) desc.resumed = &resumed;
-    if (is_private) desc.identity = identity_generate();
     served = served && cook_first_map(&cooking, &desc, &map, error) &&
-             (is_private || load_identity(&app->log, &desc.identity, error)) &&
+             load_identity(&app->log, is_private, &desc.identity, error) &&
              serve(app, fleet, &desc, address, &map, error);
     cooked_map_free(&map);
     save_destroy(resumed.save);

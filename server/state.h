@@ -1,4 +1,4 @@
-// What the server's files share.
+// The server's whole state. Its own files and tests include this; others see only server.h.
 #pragma once
 
 #include "protocol/frame_log.h"

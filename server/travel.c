@@ -235,7 +235,7 @@ Swap travel_due_swap(Server *server) {
     Travel *travel = &server->travel;
     const MapChange *change = &travel->change;
     Settings *settings = server->desc.settings;
-    if (change->loads) saves_arrive(server->saves, travel->next.level);
+    if (change->loads) saves_begin_loaded_match(server->saves, travel->next.level);
     if (change->inheritance == TRAVEL_ABSOLUTE) match_options_apply(&travel->configured, settings);
     adopt_url(server, &change->url);
     const Level *level = travel->next.level;

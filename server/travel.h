@@ -40,7 +40,7 @@ void travel_destroy(Travel *travel);
 
 // With an empty `text`, the next map of the rotation. Replaces any change under way.
 bool travel_request(Server *server, SwapKind kind, const char *text, Error *error);
-void travel_request_load(Travel *travel, const Path *map); // Ends in saves_arrive().
+void travel_request_load(Travel *travel, const Path *map); // Ends in saves_begin_loaded_match().
 bool travel_commit(Travel *travel, Error *error);
 bool travel_cancel(Travel *travel, Error *error);
 void travel_flush(Server *server); // Asks clients to finish loading; `flushing` until they have.

@@ -5,10 +5,10 @@
 #include "shared/base/text.h"
 
 enum { LINES_PER_ASK = 16 };
-static const AllowanceRule SPEAKER_LINES = {4, SECOND_US};
+static const RateLimit SPEAKER_LINES = {4, SECOND_US};
 // Each line goes to everyone, so without this the cost would grow with the square of the crowd.
-static const AllowanceRule ROOM_LINES = {20, SECOND_US / 8};
-static const AllowanceRule ASKS = {4, SECOND_US / 6};
+static const RateLimit ROOM_LINES = {20, SECOND_US / 8};
+static const RateLimit ASKS = {4, SECOND_US / 6};
 
 static uint32_t oldest_serial(const ChatRoom *room) {
     return room->serial - MIN(room->serial, CHAT_HISTORY_LINES) + 1;
@@ -42,7 +42,7 @@ static Speaker *find_speaker(ChatRoom *room, const PublicKey *identity) {
     Speaker *quietest = room->speakers;
     for (Speaker *speaker = room->speakers; speaker < room->speakers + SPEAKERS_MAX; speaker++) {
         if (public_key_equal(&speaker->identity, identity)) return speaker;
-        if (speaker->allowance.repaid_us < quietest->allowance.repaid_us) quietest = speaker;
+        if (speaker->limiter.repaid_us < quietest->limiter.repaid_us) quietest = speaker;
     }
     *quietest = (Speaker){.identity = *identity};
     return quietest;
@@ -52,10 +52,10 @@ void chat_room_take(Server *server, Peer *peer, const Say *say) {
     ChatRoom *room = &server->chat;
     Speaker *speaker = find_speaker(room, &peer->login.identity);
     if (speaker->instance != peer->login.instance || say->serial > speaker->serial) {
-        if (!allowance_has_room(speaker->allowance, SPEAKER_LINES, server->now_us) ||
-            !allowance_spend(&room->allowance, ROOM_LINES, server->now_us))
+        if (!rate_limiter_allows(speaker->limiter, SPEAKER_LINES, server->now_us) ||
+            !rate_limiter_take(&room->limiter, ROOM_LINES, server->now_us))
             return;
-        allowance_spend(&speaker->allowance, SPEAKER_LINES, server->now_us);
+        rate_limiter_take(&speaker->limiter, SPEAKER_LINES, server->now_us);
         speaker->instance = peer->login.instance;
         speaker->serial = say->serial;
         ChatLine line = {.seat = peer_seat(server, peer)};
@@ -69,7 +69,7 @@ void chat_room_take(Server *server, Peer *peer, const Say *say) {
 
 void chat_room_repeat(Server *server, Peer *peer, uint32_t heard_serial) {
     const ChatRoom *room = &server->chat;
-    if (!allowance_spend(&peer->chat_asks, ASKS, server->now_us)) return;
+    if (!rate_limiter_take(&peer->chat_asks, ASKS, server->now_us)) return;
     const uint32_t first = MAX(heard_serial + 1, oldest_serial(room));
     for (uint32_t serial = first; serial <= room->serial && serial - first < LINES_PER_ASK;
          serial++)

@@ -11,7 +11,7 @@ typedef struct {
     PublicKey identity;
     uint64_t instance; // Of the program that counts the serials.
     uint32_t serial;
-    Allowance allowance;
+    RateLimiter limiter;
 } Speaker;
 
 // All zeros is empty.
@@ -19,7 +19,7 @@ typedef struct {
     ChatLine history[CHAT_HISTORY_LINES]; // By serial, modulo its size.
     uint32_t serial;                      // Of the newest.
     Speaker speakers[SPEAKERS_MAX];       // The one longest silent makes way.
-    Allowance allowance;                  // Of all players together.
+    RateLimiter limiter;                  // Of all players together.
     LogRation ration;
 } ChatRoom;
 

@@ -17,10 +17,10 @@ bool crowd_address_may_sit(const Server *server, const Peer *peer) {
     int32_t count = 0;
     for (uint16_t index = 0; index < server->world->players_max; index++) {
         const Seat *seat = &server->seats.items[index];
-        const Sitter *sitter = &server->peers.sitters[index];
+        const SeatLink *link = &server->peers.seat_links[index];
         if (seat->holder != HOLDER_PERSON) continue;
         if (public_key_equal(&seat->identity, &peer->login.identity)) return true;
-        count += sitter->serial == seat->serial && sitter->ipv4 == peer->address.ipv4;
+        count += link->serial == seat->serial && link->ipv4 == peer->address.ipv4;
     }
     return count < crowd_share(server, server->world->players_max);
 }
@@ -65,7 +65,7 @@ static size_t address_hash(Address address) {
     return address.ipv4 * UINT32_C(2654435761) >> (32 - ADDRESS_BITS);
 }
 
-static Peer *find_least_deserving(const Server *server) {
+static Peer *find_link_to_close(const Server *server) {
     const Peers *peers = &server->peers;
     uint16_t counts[1 << ADDRESS_BITS] = {0};
     for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
@@ -88,6 +88,6 @@ static Peer *find_least_deserving(const Server *server) {
 void crowd_make_room(Server *server) {
     const Peers *peers = &server->peers;
     for (Peer *peer;
-         peers->capacity - peers->count < SPARE_LINKS && (peer = find_least_deserving(server));)
+         peers->capacity - peers->count < SPARE_LINKS && (peer = find_link_to_close(server));)
         peer_close(server, peer);
 }

@@ -1,8 +1,8 @@
 #include "server/net/gate.h"
 
-static const AllowanceRule ADDRESS_HANDSHAKES = {128, SECOND_US / 4};
-static const AllowanceRule ADDRESS_GUESSES = {5, 10 * SECOND_US};
-static const AllowanceRule ALL_GUESSES = {10, SECOND_US / 2};
+static const RateLimit ADDRESS_HANDSHAKES = {128, SECOND_US / 4};
+static const RateLimit ADDRESS_GUESSES = {5, 10 * SECOND_US};
+static const RateLimit ALL_GUESSES = {10, SECOND_US / 2};
 
 void gate_note_kick(Gate *gate, const PublicKey *identity) {
     gate->kicks[gate->kick_count++ % KICKS_MAX] = *identity;
@@ -17,33 +17,33 @@ bool gate_take_kick(Gate *gate, const PublicKey *identity) {
     return false;
 }
 
-static Allowance *allowance_of(Callers *callers, uint32_t ipv4) {
+static RateLimiter *limiter_of(Callers *callers, uint32_t ipv4) {
     size_t least = 0;
     for (size_t i = 0; i < CALLERS_MAX; i++) {
-        if (callers->ipv4s[i] == ipv4) return &callers->allowances[i];
-        if (callers->allowances[i].repaid_us < callers->allowances[least].repaid_us) least = i;
+        if (callers->ipv4s[i] == ipv4) return &callers->limiters[i];
+        if (callers->limiters[i].repaid_us < callers->limiters[least].repaid_us) least = i;
     }
     callers->ipv4s[least] = ipv4;
-    callers->allowances[least] = (Allowance){0};
-    return &callers->allowances[least];
+    callers->limiters[least] = (RateLimiter){0};
+    return &callers->limiters[least];
 }
 
 bool gate_take_handshake(Gate *gate, Address caller, int64_t now_us) {
     return address_is_loopback(caller) ||
-           allowance_spend(allowance_of(&gate->handshakes, caller.ipv4), ADDRESS_HANDSHAKES,
-                           now_us);
+           rate_limiter_take(limiter_of(&gate->handshakes, caller.ipv4), ADDRESS_HANDSHAKES,
+                             now_us);
 }
 
 Guess gate_check(Gate *gate, Address caller, const Seal *seal, const char *secret,
                  const SecretProof *proof, int64_t now_us) {
-    Allowance *own = allowance_of(&gate->guessers, caller.ipv4);
+    RateLimiter *own = limiter_of(&gate->guessers, caller.ipv4);
     const bool exempt = address_is_loopback(caller);
-    if (!exempt && !allowance_has_room(*own, ADDRESS_GUESSES, now_us)) return GUESS_LOCKED_OUT;
+    if (!exempt && !rate_limiter_allows(*own, ADDRESS_GUESSES, now_us)) return GUESS_LOCKED_OUT;
     // Those who keep guessing must not use up the turn of someone who has never been wrong.
-    Allowance *all = own->repaid_us == 0 ? &gate->first_guesses : &gate->further_guesses;
-    if (!allowance_has_room(*all, ALL_GUESSES, now_us)) return GUESS_LATER;
+    RateLimiter *all = own->repaid_us == 0 ? &gate->first_guesses : &gate->further_guesses;
+    if (!rate_limiter_allows(*all, ALL_GUESSES, now_us)) return GUESS_LATER;
     if (seal_check_secret(seal, secret, proof)) return GUESS_RIGHT;
-    allowance_spend(own, ADDRESS_GUESSES, now_us);
-    allowance_spend(all, ALL_GUESSES, now_us);
+    rate_limiter_take(own, ADDRESS_GUESSES, now_us);
+    rate_limiter_take(all, ALL_GUESSES, now_us);
     return GUESS_WRONG;
 }

@@ -4,21 +4,21 @@
 
 #include "protocol/seal.h"
 #include "protocol/transport.h"
-#include "shared/base/allowance.h"
+#include "shared/base/rate_limit.h"
 
 enum { CALLERS_MAX = 256, KICKS_MAX = 64 };
 
-// An allowance for each address. A new one takes the place of the one with the least against it.
+// A limiter for each address. A new one takes the place of the one with the least against it.
 typedef struct {
     uint32_t ipv4s[CALLERS_MAX];
-    Allowance allowances[CALLERS_MAX];
+    RateLimiter limiters[CALLERS_MAX];
 } Callers;
 
 typedef struct {
     uint32_t kick_count; // Ever; the oldest makes way.
     PublicKey kicks[KICKS_MAX];
     Callers handshakes, guessers;
-    Allowance first_guesses, further_guesses; // Of all addresses together.
+    RateLimiter first_guesses, further_guesses; // Of all addresses together.
 } Gate;
 
 // A kicked client may not have heard, and would reconnect by itself. It is told then, once.

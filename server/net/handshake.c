@@ -12,8 +12,8 @@
 #define LOGIN_WAIT_US (5 * SECOND_US)
 #define JOIN_WAIT_US (30 * SECOND_US) // Renewed by each step of a download.
 // Each is some 0.1 ms of arithmetic, so they take under a third of a core.
-static const AllowanceRule STEPS = {32, SECOND_US / 3000};
-static const AllowanceRule WELCOMES = {4, SECOND_US / 10};
+static const RateLimit STEPS = {32, SECOND_US / 3000};
+static const RateLimit WELCOMES = {4, SECOND_US / 10};
 
 // If not, the link is closed at once, so that the caller's next try does not find it in the way.
 static bool may_begin(Server *server, Peer *peer) {
@@ -118,7 +118,7 @@ static bool knows_password(Server *server, Peer *peer, const Login *login) {
 }
 
 static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
-    if (!allowance_spend(&peer->welcomes, WELCOMES, server->now_us)) return;
+    if (!rate_limiter_take(&peer->welcomes, WELCOMES, server->now_us)) return;
     const CookedMap *map = &server->travel.present;
     Message message = {.kind = MESSAGE_WELCOME,
                        .welcome = {.run_id = server->desc.seed,
@@ -179,7 +179,7 @@ void handshake_login(Server *server, Peer *peer, const Login *login) {
 void handshake_work(Server *server) {
     Peers *peers = &server->peers;
     while (peers->queued_count > 0 &&
-           allowance_spend(&peers->handshake_steps, STEPS, server->now_us)) {
+           rate_limiter_take(&peers->handshake_steps, STEPS, server->now_us)) {
         Peer *peer;
         do {
             peer = &peers->items[peers->next_queued_slot];

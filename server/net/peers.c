@@ -13,12 +13,12 @@ enum { ATTENTIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
 Peers peers_create(const Settings *settings) {
     const uint16_t capacity = server_link_count(settings);
     return (Peers){.items = NEW(Peer, capacity),
-                   .sitters = NEW(Sitter, (size_t)settings->server.max_players),
+                   .seat_links = NEW(SeatLink, (size_t)settings->server.max_players),
                    .capacity = capacity};
 }
 
 void peers_destroy(Peers *peers) {
-    memory_free(peers->sitters);
+    memory_free(peers->seat_links);
     memory_free(peers->items);
 }
 
@@ -38,7 +38,7 @@ uint16_t peer_seat(const Server *server, const Peer *peer) {
 }
 
 Peer *peer_in_seat(const Server *server, uint16_t seat) {
-    Peer *peer = server->peers.sitters[seat].peer;
+    Peer *peer = server->peers.seat_links[seat].peer;
     return peer && server->seats.items[seat].inputs == &peer->inputs ? peer : NULL;
 }
 

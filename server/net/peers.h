@@ -46,7 +46,7 @@ struct Peer {
     PortalWatch portal_watch;
     Order order;
     uint16_t next_rtt_seat; // For its next Pulse.
-    Allowance requests, seat_changes, welcomes, tickets, chat_asks;
+    RateLimiter requests, seat_changes, welcomes, tickets, chat_asks;
     AdminAnswer admin;
 };
 
@@ -55,14 +55,14 @@ typedef struct {
     Peer *peer;
     uint32_t ipv4;
     uint16_t serial; // The seat's, then.
-} Sitter;
+} SeatLink;
 
 typedef struct {
-    Peer *items;     // By link slot.
-    Sitter *sitters; // By seat.
+    Peer *items;          // By link slot.
+    SeatLink *seat_links; // By seat.
     uint16_t capacity, count;
     uint16_t queued_count, next_queued_slot;
-    Allowance handshake_steps;
+    RateLimiter handshake_steps;
     LogRation complaints, logins;
     int64_t read_us;        // When the last pass had done reading.
     int64_t hurry_until_us; // Someone is joining or fetching, and should not wait for a tick.

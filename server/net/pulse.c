@@ -5,7 +5,7 @@
 
 #define REORDER_MAX_US (2 * SECOND_US)
 // Each puts commands in everyone's frames.
-static const AllowanceRule SEAT_CHANGES = {6, SECOND_US};
+static const RateLimit SEAT_CHANGES = {6, SECOND_US};
 
 static void claim_seat(Server *server, Peer *peer) {
     peer->seat = NO_SEAT;
@@ -13,8 +13,8 @@ static void claim_seat(Server *server, Peer *peer) {
     peer->seat = seats_claim(&server->seats, &peer->login.identity, peer->login.name, &peer->inputs,
                              &peer->arrival);
     if (peer->seat == NO_SEAT) return;
-    server->peers.sitters[peer->seat] =
-        (Sitter){peer, peer->address.ipv4, server->seats.items[peer->seat].serial};
+    server->peers.seat_links[peer->seat] =
+        (SeatLink){peer, peer->address.ipv4, server->seats.items[peer->seat].serial};
     input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
     peer->arrival = (Arrival){0};
     peer->spectator = false;
@@ -26,7 +26,7 @@ static void seat_as_asked(Server *server, Peer *peer, const Ping *ping) {
     if (peer->ping_stamp - ping->stamp - 1 < REORDER_MAX_US) return;
     peer->ping_stamp = ping->stamp;
     if (ping->spectating && !peer->spectator && crowd_may_watch(server, peer) &&
-        allowance_spend(&peer->seat_changes, SEAT_CHANGES, server->now_us)) {
+        rate_limiter_take(&peer->seat_changes, SEAT_CHANGES, server->now_us)) {
         seats_give_up(&server->seats, &peer->login.identity);
         peer->spectator = true;
         peer->seat = NO_SEAT;

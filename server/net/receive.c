@@ -15,7 +15,7 @@ enum { TOLD_TO_WAIT_MAX = 8 };
 #define READING_US (8 * MILLISECOND_US)
 #define READING_MAX_US (50 * MILLISECOND_US)
 #define HURRY_US (50 * MILLISECOND_US)
-static const AllowanceRule REQUESTS = {128, SECOND_US / 60};
+static const RateLimit REQUESTS = {128, SECOND_US / 60};
 
 // A message that is out of turn is a late repeat, and is dropped. False for one no client sends.
 static bool handle_message(Server *server, Peer *peer, const Message *message) {
@@ -71,16 +71,16 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
 }
 
 // Inputs and Quit get no answer, and the supply has its own budgets.
-static bool is_within_allowance(const Server *server, Peer *peer, MessageKind kind) {
+static bool is_within_rate_limit(const Server *server, Peer *peer, MessageKind kind) {
     const bool exempt = kind == MESSAGE_INPUTS || kind == MESSAGE_QUIT || kind == MESSAGE_WANT;
     return (exempt && peer->state != PEER_REFUSED) ||
-           allowance_spend(&peer->requests, REQUESTS, server->now_us);
+           rate_limiter_take(&peer->requests, REQUESTS, server->now_us);
 }
 
 static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
     Message message;
     const ReadResult result = channel_read(&peer->channel, event, &message);
-    if (result == READ_MESSAGE && !is_within_allowance(server, peer, message.kind)) return;
+    if (result == READ_MESSAGE && !is_within_rate_limit(server, peer, message.kind)) return;
     if (peer->state == PEER_REFUSED) {
         if (result == READ_MESSAGE) peer_send_refusal(peer);
     } else if (result == READ_MALFORMED) {

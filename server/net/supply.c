@@ -8,8 +8,8 @@ enum {
     MISSED_FRAMES_SIZE_MAX = 1 << 20, // Past this a snapshot is much the quicker.
     HELD_FRAMES_SIZE_MAX = 16 << 20,  // Past this, whoever asks for a long run takes a snapshot.
 };
-static const AllowanceRule COSTLY_BUILDS = {5, SECOND_US};
-static const AllowanceRule SHORT_RUNS = {32, SECOND_US / 60};
+static const RateLimit COSTLY_BUILDS = {5, SECOND_US};
+static const RateLimit SHORT_RUNS = {32, SECOND_US / 60};
 #define HOLD_US (10 * SECOND_US)
 
 void supply_renew_budget(Supply *supply) {
@@ -53,8 +53,8 @@ static Bytes copy_snapshot(Supply *supply) {
     return bytes_copy(supply->snapshot.data, supply->snapshot.size);
 }
 
-static bool take_build(Supply *supply, Allowance *own, int64_t now_us) {
-    if (supply->budget_builds == 0 || !allowance_spend(own, COSTLY_BUILDS, now_us)) return false;
+static bool take_build(Supply *supply, RateLimiter *own, int64_t now_us) {
+    if (supply->budget_builds == 0 || !rate_limiter_take(own, COSTLY_BUILDS, now_us)) return false;
     supply->budget_builds--;
     return true;
 }
@@ -63,7 +63,7 @@ static bool hold_frames(Supply *supply, PeerSupply *held, const BulkObject *obje
                         int64_t now_us) {
     const uint32_t last_tick = MIN(object->last_tick, (*supply->world)->tick);
     const bool is_short = (int64_t)last_tick - object->first_tick < SHORT_RUN_TICKS;
-    if (is_short ? !allowance_spend(&held->short_runs, SHORT_RUNS, now_us)
+    if (is_short ? !rate_limiter_take(&held->short_runs, SHORT_RUNS, now_us)
                  : !take_build(supply, &held->long_runs, now_us))
         return false;
     supply_release(supply, held);

@@ -5,7 +5,7 @@
 #include "protocol/budget.h"
 #include "protocol/frame_log.h"
 #include "server/map_cook.h"
-#include "shared/base/allowance.h"
+#include "shared/base/rate_limit.h"
 #include "shared/sim/world.h"
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     Bytes bytes;
     int64_t asked_us;
     bool holds_frames;
-    Allowance snapshots, long_runs, short_runs;
+    RateLimiter snapshots, long_runs, short_runs;
     BudgetShare package_share, recovery_share;
 } PeerSupply;
 

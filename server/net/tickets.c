@@ -4,7 +4,7 @@
 
 #include "server/state.h"
 
-static const AllowanceRule TICKETS = {8, SECOND_US / 4};
+static const RateLimit TICKETS = {8, SECOND_US / 4};
 
 static uint64_t unix_seconds(const Server *server) {
     return (uint64_t)((server->now_us + server->desc.unix_offset_us) / SECOND_US);
@@ -24,7 +24,7 @@ bool tickets_redeem(Server *server, Peer *peer, const Ticket *ticket) {
 }
 
 void tickets_grant(Server *server, Peer *peer, const TicketAsk *ask) {
-    if (!allowance_spend(&peer->tickets, TICKETS, server->now_us)) return;
+    if (!rate_limiter_take(&peer->tickets, TICKETS, server->now_us)) return;
     TicketGrant grant = {.ticket = {.player = peer->login.identity,
                                     .destination = ask->destination,
                                     .run_id = ask->run_id}};

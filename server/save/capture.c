@@ -21,7 +21,7 @@ static void capture_objects(Save *save, const World *world) {
             add_object(save, &level->markers[i].tag, SAVED_NEST, world_nest_count(world, i));
 }
 
-static void capture_setting(Save *save, const Server *server) {
+static void capture_map_and_options(Save *save, const Server *server) {
     const Settings *settings = server->desc.settings;
     save->port = server->desc.port;
     save->local = settings->server.local;
@@ -43,7 +43,7 @@ Save *save_capture(Server *server) {
     const Match *match = &server->world->match;
     Save *save = NEW(Save, 1);
     save->saved_unix_us = clock_now_us(server->desc.clock) + server->desc.unix_offset_us;
-    capture_setting(save, server);
+    capture_map_and_options(save, server);
     save->paused = server->seats.paused;
     save->over = match->intermission_ticks > 0;
     save->outcome = (Outcome)match->outcome;

@@ -119,7 +119,7 @@ static void read_options(Reader *reader, const json_t *object, MatchOptions *opt
     options->script = read_path(reader, object, "script");
 }
 
-static void read_setting(Reader *reader, const json_t *root, Save *save) {
+static void read_map_and_options(Reader *reader, const json_t *root, Save *save) {
     save->saved_unix_us =
         read_integer(reader, root, "saved_unix_ms", 0, NEVER_US / MILLISECOND_US) * MILLISECOND_US;
     const json_t *server = enter(reader, root, "server", false);
@@ -218,7 +218,7 @@ static bool read_root(const json_t *root, Save *save, Error *error) {
         return FAIL(error,
                     "is from a newer Tickwarp: its version is %d, and this one reads up to %d",
                     (int)version, SAVE_VERSION);
-    read_setting(&reader, root, save);
+    read_map_and_options(&reader, root, save);
     read_match(&reader, enter(&reader, root, "match", true), save);
     Lineup *lineup = &save->lineup;
     lineup->seated = read_entrants(&reader, root, "players", PLAYERS_MAX, &lineup->seated_count);

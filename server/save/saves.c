@@ -187,7 +187,7 @@ bool saves_load(Saves *saves, const char *text, Error *error) {
     return true;
 }
 
-void saves_arrive(Saves *saves, const Level *level) {
+void saves_begin_loaded_match(Saves *saves, const Level *level) {
     Server *server = saves->server;
     // A load by mistake must not cost the match that it replaces.
     if (saves->wanted || server->seats.visited) autosave(saves);

@@ -5,7 +5,7 @@
 #include "shared/base/text.h"
 
 enum { BANNER_DEFAULT_TICKS = 3 * TICKS_PER_SECOND, PRINTED_SIZE = 400 };
-static const AllowanceRule PRINTS = {100, SECOND_US / 10};
+static const RateLimit PRINTS = {100, SECOND_US / 10};
 
 void api_add_effect(lua_State *lua, FrameCommand command) {
     if (!effects_add(&script_of(lua)->effects, command))
@@ -172,7 +172,7 @@ static int read_time_limit(lua_State *lua) {
 static int print_line(lua_State *lua) {
     Script *script = script_of(lua);
     const Server *server = script->server;
-    if (!allowance_spend(&script->prints, PRINTS, server->now_us)) {
+    if (!rate_limiter_take(&script->prints, PRINTS, server->now_us)) {
         script->unprinted_count++;
         return 0;
     }

@@ -24,22 +24,20 @@ static int add_handler(lua_State *lua) {
 
 void handlers_open(lua_State *lua) { lua_register(lua, "on", add_handler); }
 
-static bool is_heard(lua_State *lua, Occasion occasion) {
-    return script_of(lua)->handlers[occasion] != 0;
-}
+static bool is_heard(lua_State *lua, Hook hook) { return script_of(lua)->handlers[hook] != 0; }
 
 // Takes the arguments from the stack.
-static void tell(lua_State *lua, Occasion occasion, int argument_count) {
+static void tell(lua_State *lua, Hook hook, int argument_count) {
     Script *script = script_of(lua);
     const int below = lua_gettop(lua) - argument_count;
-    if (is_heard(lua, occasion)) {
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, script->handlers[occasion]);
+    if (is_heard(lua, hook)) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, script->handlers[hook]);
         const lua_Integer count = (lua_Integer)lua_rawlen(lua, -1);
         for (lua_Integer i = 1; i <= count; i++) {
             lua_rawgeti(lua, -1, i);
             for (int argument = 1; argument <= argument_count; argument++)
                 lua_pushvalue(lua, below + argument);
-            tasks_run(&script->tasks, lua, argument_count, CAUSES[occasion]);
+            tasks_run(&script->tasks, lua, argument_count, CAUSES[hook]);
         }
     }
     lua_settop(lua, below);
@@ -54,21 +52,21 @@ static void learn_regions(Script *script) {
         script->regions[i] = first;
     }
     for (size_t seat = 0; seat < COUNT_OF(script->seats); seat++)
-        script->seats[seat] = (Acquaintance){.player = script->seats[seat].player};
+        script->seats[seat] = (KnownSeat){.player = script->seats[seat].player};
 }
 
 static bool has_region(const RegionSet *set, uint16_t region) {
     return set->words[region / 64] >> region % 64 & 1;
 }
 
-static void tell_of_regions(lua_State *lua, uint16_t seat, Occasion occasion, const RegionSet *in,
+static void tell_of_regions(lua_State *lua, uint16_t seat, Hook hook, const RegionSet *in,
                             const RegionSet *not_in) {
     const Level *level = world_of(lua)->level;
     for (uint16_t region = 0; region < level->trigger_count; region++) {
         if (!has_region(in, region) || has_region(not_in, region)) continue;
         api_push_player(lua, seat, &script_of(lua)->seats[seat].player);
         lua_pushstring(lua, level->triggers[region].tag.name);
-        tell(lua, occasion, 2);
+        tell(lua, hook, 2);
     }
 }
 
@@ -89,7 +87,7 @@ static void leave_regions(lua_State *lua, uint16_t seat) {
 // Triggers are whole cells, so they are searched only when a player comes to another.
 static void move_to_cell(lua_State *lua, uint16_t seat, Cell cell) {
     Script *script = script_of(lua);
-    Acquaintance *known = &script->seats[seat];
+    KnownSeat *known = &script->seats[seat];
     if (known->located && known->cell.x == cell.x && known->cell.y == cell.y) return;
     known->located = true;
     known->cell = cell;

@@ -19,7 +19,7 @@ typedef enum {
     ON_ENTER,
     ON_EXIT,
     ON_COUNT
-} Occasion;
+} Hook;
 
 typedef struct {
     uint64_t words[LEVEL_TRIGGERS_MAX / 64];
@@ -31,7 +31,7 @@ typedef struct {
     RegionSet regions;
     bool located; // `regions` are those of `cell`, on this map.
     Cell cell;
-} Acquaintance;
+} KnownSeat;
 
 typedef struct {
     Server *server;
@@ -42,14 +42,14 @@ typedef struct {
     Effects effects;
 
     int handlers[ON_COUNT]; // Each a list of functions in Lua's registry, or 0.
-    Acquaintance seats[PLAYERS_MAX];
+    KnownSeat seats[PLAYERS_MAX];
     uint16_t regions[LEVEL_TRIGGERS_MAX]; // For each trigger, the first that has its name.
     bool finished;
     size_t deal_count; // Whose turn it is, among nests that share a name.
 
     SwapKind asked_kind; // The change of map that it last asked for.
     Path asked_map;
-    Allowance prints;
+    RateLimiter prints;
     uint64_t unprinted_count;
 } Script;
 

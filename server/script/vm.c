@@ -27,11 +27,11 @@ static void settle_cpu(Vm *vm) {
 }
 
 // The first cause is the one that is reported.
-#define DOOM(vm, ...)                                                                              \
+#define FAIL_SCRIPT(vm, ...)                                                                       \
     ((vm)->failed ? (void)0 : ((vm)->failed = true, error_format(&(vm)->failure, __VA_ARGS__)))
 
-static void doom_for_memory(Vm *vm) {
-    DOOM(vm, "it uses over %d MB of memory", VM_MEMORY_MAX_BYTES >> 20);
+static void fail_for_memory(Vm *vm) {
+    FAIL_SCRIPT(vm, "it uses over %d MB of memory", VM_MEMORY_MAX_BYTES >> 20);
 }
 
 // Lua answers a refusal with a collection.
@@ -51,11 +51,11 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         return NULL;
     }
     if (is_string && size > VM_STRING_MAX_BYTES + STRING_HEADER_BYTES) {
-        DOOM(vm, "it makes a string of over %d kB", VM_STRING_MAX_BYTES >> 10);
+        FAIL_SCRIPT(vm, "it makes a string of over %d kB", VM_STRING_MAX_BYTES >> 10);
         return refuse_memory(vm);
     }
     if (size > old_size && size - old_size > 2 * (size_t)VM_MEMORY_MAX_BYTES - vm->memory_bytes) {
-        doom_for_memory(vm);
+        fail_for_memory(vm);
         return refuse_memory(vm);
     }
     void *resized = realloc(block, size);
@@ -90,9 +90,9 @@ static void poll(Vm *vm, lua_State *lua) {
         collector_run(vm->collector, lua);
         vm->collect_at_bytes = CLAMP(2 * vm->memory_bytes, COLLECT_MIN_BYTES, VM_MEMORY_MAX_BYTES);
     }
-    if (vm->memory_bytes > VM_MEMORY_MAX_BYTES) doom_for_memory(vm);
+    if (vm->memory_bytes > VM_MEMORY_MAX_BYTES) fail_for_memory(vm);
     settle_cpu(vm);
-    if (vm->cpu_left_us < 0) DOOM(vm, "it takes too much processor time");
+    if (vm->cpu_left_us < 0) FAIL_SCRIPT(vm, "it takes too much processor time");
 }
 
 void vm_charge(lua_State *lua, int64_t steps) {
@@ -101,7 +101,7 @@ void vm_charge(lua_State *lua, int64_t steps) {
     vm->steps_left -= steps;
     vm->unpolled_steps += steps;
     if (vm->steps_left < 0)
-        DOOM(vm, "it is over its budget of instructions; a long loop needs a wait() in it");
+        FAIL_SCRIPT(vm, "it is over its budget of instructions; a long loop needs a wait() in it");
     if (!vm->failed && vm->unpolled_steps >= POLL_STEPS) poll(vm, lua);
     raise_if_failed(vm, lua);
 }
@@ -134,10 +134,10 @@ void vm_refill(Vm *vm) {
 }
 
 // Takes the error on top of the stack. It is not converted, since __tostring is the script's code.
-static void doom_for_error(Vm *vm, lua_State *thread) {
+static void fail_for_error(Vm *vm, lua_State *thread) {
     if (vm->failed) return;
     if (lua_type(thread, -1) != LUA_TSTRING) {
-        DOOM(vm, "error() was given a %s, not a message", luaL_typename(thread, -1));
+        FAIL_SCRIPT(vm, "error() was given a %s, not a message", luaL_typename(thread, -1));
         return;
     }
     const char *text = lua_tostring(thread, -1);
@@ -150,7 +150,7 @@ static void doom_for_error(Vm *vm, lua_State *thread) {
             text = rest + 2;
         }
     }
-    DOOM(vm, "%s", text);
+    FAIL_SCRIPT(vm, "%s", text);
 }
 
 typedef struct {
@@ -171,7 +171,7 @@ bool vm_enter(Vm *vm, VmJob *job, void *context) {
     vm->cpu_read_us = thread_cpu_us();
     lua_pushcfunction(vm->lua, run_entry);
     lua_pushlightuserdata(vm->lua, &entry);
-    if (lua_pcall(vm->lua, 1, 0, 0) != LUA_OK) doom_for_error(vm, vm->lua);
+    if (lua_pcall(vm->lua, 1, 0, 0) != LUA_OK) fail_for_error(vm, vm->lua);
     lua_settop(vm->lua, 0);
     settle_cpu(vm);
     if (had_failed || !vm->failed) return !vm->failed;
@@ -206,7 +206,7 @@ bool vm_resume(lua_State *lua, lua_State *thread, int argument_count, const char
     if (status == LUA_OK || status == LUA_YIELD)
         lua_pop(thread, result_count);
     else
-        doom_for_error(vm, thread);
+        fail_for_error(vm, thread);
     if (vm->failed) note_line(vm, thread);
     raise_if_failed(vm, lua);
     return status == LUA_YIELD;

@@ -1,3 +1,4 @@
+// Whole buffers through zstd.
 #pragma once
 
 #include "shared/base/error.h"

@@ -1,3 +1,4 @@
+// Small macros that any file may need.
 #pragma once
 
 #include <stdint.h>

@@ -4,7 +4,7 @@
 #include "shared/base/settings.h"
 #include "shared/level/url.h"
 
-// Applies ?bots=, ?timelimit=, ?mode= and ?name=, or refuses one that is unknown or out of range.
+// Applies each option, such as ?bots=, or refuses one that is unknown or out of range.
 // ?password= is no setting: it belongs to the URL, so that it cannot follow to another host.
 bool url_apply_options(const Url *url, Settings *settings, Error *error);
 bool url_check_options(const Url *url, Error *error);
