@@ -62,6 +62,16 @@ bool parse_name(const Setting *setting, const char *text, void *field, Error *er
     return parse_text(setting, text, field, error);
 }
 
+bool parse_neighbours(const Setting *setting, const char *text, void *field, Error *error) {
+    Path list = path_format("%s", text);
+    for (char *rest = list.text, *item; (item = text_next_item(&rest));) {
+        const char *equals = strchr(item, '=');
+        if (!equals || equals == item || equals[1] == '\0')
+            return FAIL(error, "'%s' is not MAP=HOST, such as glacier=localhost:7778", item);
+    }
+    return parse_text(setting, text, field, error);
+}
+
 bool parse_secret_file(const Setting *setting, const char *text, void *field, Error *error) {
     char secret[SECRET_SIZE];
     if (!text_file_read_line(text, secret, sizeof secret, error)) return false;

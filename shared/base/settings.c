@@ -73,7 +73,7 @@ const Setting SETTINGS[] = {
     {"server.log_times", NULL, "BOOL", "on", "start each line of the log with the date and time",
      PROGRAM_SERVER, FIELD(server.log_times, parse_switch)},
     {"server.neighbours", NULL, "MAP=HOST,...", NULL, "servers that portals to these maps lead to",
-     PROGRAM_SERVER, FIELD(server.neighbours, parse_text), .live = true},
+     PROGRAM_SERVER, FIELD(server.neighbours, parse_neighbours), .live = true},
     {"server.trust", NULL, "KEY,KEY", NULL, "servers that players may carry their state to and from",
      PROGRAM_SERVER, FIELD(server.trust, parse_text)},
 

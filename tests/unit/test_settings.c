@@ -203,6 +203,7 @@ static void test_a_bad_file_is_refused_with_its_line(void **state) {
         {"[client]\r\n\r\nnmae = x\r\n", "client.ini:3: there is no setting 'client.nmae'"},
         {"[server]\nmax_players = 9999\n", "client.ini:2: server.max_players: '9999'"},
         {"[client]\nheadless\nnmae = x\n", "client.ini:2: expected [section] or key = value"},
+        {"[server]\nneighbours = a=b, glacier:7778\n", "'glacier:7778' is not MAP=HOST"},
         {"[client\n", "client.ini:1: expected"},
         {"[client]\nname = a\n\fb", "client.ini:3: expected [section] or key = value"},
         {"[client]\nname = Zo\xeb\n", "client.ini:2: client.name: a name is UTF-8"},
