@@ -28,14 +28,15 @@ static void allow(int rules, const char *folder, uint64_t access) {
 static void confine_files(const char *folder) {
     const struct landlock_ruleset_attr handled = {.handled_access_fs = EVERYTHING};
     const int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-    if (rules < 0) err(1, "fuzzing needs a kernel with Landlock");
+    if (rules < 0) err(EXIT_UNCONFINED, "Landlock is not available");
     allow(rules, folder, EVERYTHING);
     allow(rules, path_format("%s/scratch", folder).text, EVERYTHING);
     allow(rules, ".", READ);
     allow(rules, path_of_program("..").text, READ);
     allow(rules, "/usr", READ);
     allow(rules, "/proc/self", READ);
-    if (syscall(SYS_landlock_restrict_self, rules, 0) != 0) err(1, "cannot confine files");
+    if (syscall(SYS_landlock_restrict_self, rules, 0) != 0)
+        err(EXIT_UNCONFINED, "Landlock is not allowed");
     close(rules);
 }
 
@@ -47,7 +48,8 @@ static void forbid_sockets(void) {
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
     const struct sock_fprog filter = {COUNT_OF(steps), steps};
-    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0) err(1, "cannot forbid sockets");
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0)
+        err(EXIT_UNCONFINED, "seccomp is not available");
 }
 
 void confine_to(const char *folder) {
