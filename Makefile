@@ -190,7 +190,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@$(call announce,CC $<) && $(COMPILE) -MMD -MP -c -o $@ $<
 
 # Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
-RULES := $(filter-out shared/sim/bots/%,$(filter shared/sim/%,$(C_FILES)))
+RULES := content/weapons.h $(filter-out shared/sim/bots/%,$(filter shared/sim/%,$(C_FILES)))
 $(BUILD)/obj/version.o: $(RULES) Makefile $(BUILD)/flags $(BUILD)/file-list
 	@mkdir -p $(@D)
 	@printf '#include "shared/base/version.h"\n%s\n%s\n' \

@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "content/weapons.h"
+
 enum { TINT_BLUE, TINT_RED }; // Of the seats' colours, those that teams wear.
 enum { SEAT_COLOURS = 10, TINT_WHITE = SEAT_COLOURS, TINT_FIRE, TINT_SLIME, TINT_COUNT };
 
@@ -24,7 +26,7 @@ typedef enum {
     SPRITE_MUZZLE_FLASH,
     SPRITE_PROJECTILE,
     SPRITE_CREATURE, // By mood.
-    SPRITE_PICKUP,   // Health, scatter, rocket.
+    SPRITE_PICKUP,   // Health, and then by weapon from the second on.
     SPRITE_SHIELD,
     SPRITE_OWN_RING,
     SPRITE_SPARK, // By tint, as is the next.
@@ -48,11 +50,11 @@ typedef struct {
 static const Sheet SHEETS[SPRITE_KIND_COUNT] = {
     [SPRITE_HULL] = {36, TINT_WHITE + 1, 1, 32},
     [SPRITE_FEET] = {32, 1, 6, 16},
-    [SPRITE_GUN] = {28, 3, 1, 64},
-    [SPRITE_MUZZLE_FLASH] = {32, 3, 1, 16},
-    [SPRITE_PROJECTILE] = {28, 3, 1, 32},
+    [SPRITE_GUN] = {28, WEAPON_COUNT, 1, 64},
+    [SPRITE_MUZZLE_FLASH] = {32, WEAPON_COUNT, 1, 16},
+    [SPRITE_PROJECTILE] = {28, WEAPON_COUNT, 1, 32},
     [SPRITE_CREATURE] = {32, MOOD_COUNT, 4, 16},
-    [SPRITE_PICKUP] = {44, 3, 12, 1},
+    [SPRITE_PICKUP] = {44, WEAPON_COUNT, 12, 1},
     [SPRITE_SHIELD] = {44, 1, 8, 1},
     [SPRITE_OWN_RING] = {48, 1, 12, 1},
     [SPRITE_SPARK] = {12, TINT_COUNT, 6, 1},
@@ -102,10 +104,8 @@ static inline AtlasPlace atlas_place(Sprite sprite) {
 
 // Icons are white squares in one column, large enough to be scaled down for any window.
 typedef enum {
-    ICON_PULSE, // The first three are by weapon.
-    ICON_SCATTER,
-    ICON_ROCKET,
-    ICON_CREATURE,
+    ICON_WEAPON, // The first of one for each.
+    ICON_CREATURE = ICON_WEAPON + WEAPON_COUNT,
     ICON_HEALTH,
     ICON_DASH,
     ICON_CROSSHAIR,

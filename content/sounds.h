@@ -1,11 +1,12 @@
 // The sounds that ship, as the tool writes them and the client loads them.
 #pragma once
 
+#include "content/weapons.h"
+#include "shared/base/files.h"
+
 typedef enum {
-    SOUND_PULSE, // The first three are in the order of the weapons.
-    SOUND_SCATTER,
-    SOUND_LAUNCH,
-    SOUND_DASH,
+    SOUND_SHOT, // The first of one for each weapon.
+    SOUND_DASH = SOUND_SHOT + WEAPON_COUNT,
     SOUND_IMPACT,
     SOUND_EXPLOSION,
     SOUND_HIT,
@@ -25,7 +26,23 @@ typedef enum {
 
 enum { SOUND_FIRST_LOOP = SOUND_ROCKET };
 
-// Each is sounds/NAME.wav.
-static const char *const SOUND_NAMES[SOUND_COUNT] = {
-    "pulse", "scatter", "launch", "dash",  "impact",    "explosion", "hit",  "hurt",   "death",
-    "frag",  "splat",   "pickup", "spawn", "door-open", "door-shut", "chat", "rocket", "portal"};
+// From the content folder.
+static inline Path sound_file(Sound sound) {
+    static const char *const NAMES[SOUND_COUNT] = {[SOUND_DASH] = "dash",
+                                                   "impact",
+                                                   "explosion",
+                                                   "hit",
+                                                   "hurt",
+                                                   "death",
+                                                   "frag",
+                                                   "splat",
+                                                   "pickup",
+                                                   "spawn",
+                                                   "door-open",
+                                                   "door-shut",
+                                                   "chat",
+                                                   "rocket",
+                                                   "portal"};
+    return sound < SOUND_DASH ? path_format("sounds/shot-%s.wav", WEAPON_LABELS[sound].name)
+                              : path_format("sounds/%s.wav", NAMES[sound]);
+}

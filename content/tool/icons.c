@@ -34,6 +34,13 @@ static void paint_rocket(Pen pen) {
     add(pen, line(12, 6, 12, 17, 9));
 }
 
+static void (*const WEAPON_PAINTERS[])(Pen pen) = {
+    [WEAPON_PULSE] = paint_pulse,
+    [WEAPON_SCATTER] = paint_scatter,
+    [WEAPON_ROCKET] = paint_rocket,
+};
+ASSERT_ROW_PER_WEAPON(WEAPON_PAINTERS);
+
 static void paint_creature(Pen pen) {
     add(pen, box(-10, 0, 46, 32, 16));
     add(pen, disc(23, 0, 12));
@@ -85,19 +92,14 @@ static void paint_disc(Pen pen) { add(pen, disc(0, 0, (float)ICON_PX / 2)); }
 
 void icons_paint(Canvas *canvas) {
     static void (*const painters[ICON_COUNT])(Pen pen) = {
-        [ICON_PULSE] = paint_pulse,
-        [ICON_SCATTER] = paint_scatter,
-        [ICON_ROCKET] = paint_rocket,
-        [ICON_CREATURE] = paint_creature,
-        [ICON_HEALTH] = paint_health,
-        [ICON_DASH] = paint_dash,
-        [ICON_CROSSHAIR] = paint_crosshair,
-        [ICON_HIT] = paint_hit,
-        [ICON_FAST_FORWARD] = paint_fast_forward,
-        [ICON_PAUSE] = paint_pause,
-        [ICON_WARNING] = paint_warning,
+        [ICON_CREATURE] = paint_creature, [ICON_HEALTH] = paint_health,
+        [ICON_DASH] = paint_dash,         [ICON_CROSSHAIR] = paint_crosshair,
+        [ICON_HIT] = paint_hit,           [ICON_FAST_FORWARD] = paint_fast_forward,
+        [ICON_PAUSE] = paint_pause,       [ICON_WARNING] = paint_warning,
         [ICON_DISC] = paint_disc,
     };
-    for (int icon = 0; icon < ICON_COUNT; icon++)
-        painters[icon]((Pen){canvas, 0, icon * ICON_PX, ICON_PX, ICON_PX, 0});
+    for (int icon = 0; icon < ICON_COUNT; icon++) {
+        const Pen pen = {canvas, 0, icon * ICON_PX, ICON_PX, ICON_PX, 0};
+        (icon < WEAPON_COUNT ? WEAPON_PAINTERS : painters)[icon](pen);
+    }
 }

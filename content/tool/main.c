@@ -55,7 +55,7 @@ static bool write_map(ShippedMap map) {
 }
 
 static bool write_sound(Sound sound) {
-    const Path path = path_format("sounds/%s.wav", SOUND_NAMES[sound]);
+    const Path path = sound_file(sound);
     Bytes wav = synth_wav(sound);
     Error error;
     const bool written = file_write(path.text, wav.data, wav.size, WRITE_REPLACE, &error);

@@ -6,10 +6,6 @@
 // Each painter faces +x. `phase` runs from 0 towards 1 over the sheet's frames.
 
 enum { BLACK = 0x05070c, WHITE = 0xffffff, GUNMETAL = 0x8793a8 };
-enum { PULSE, SCATTER, ROCKET };
-
-static const uint32_t WEAPON_LIGHT[] = {
-    [PULSE] = 0x4de1ff, [SCATTER] = 0xffd84d, [ROCKET] = 0xff7038};
 
 // A raised part with a dark edge, which keeps it readable on any floor.
 static void paint_part(Pen pen, Shape shape, uint32_t rgb) {
@@ -43,26 +39,26 @@ static void paint_feet(Pen pen, int variant, float phase) {
 
 static void paint_gun(Pen pen, int weapon, float phase) {
     (void)phase;
-    const Ink light = INK(WEAPON_LIGHT[weapon]);
-    if (weapon == PULSE) {
-        paint_part(pen, box(3, 0, 14, 3, 1), 0xc3ccdb);
-        paint_part(pen, box(-3, 0, 11, 6, 2), GUNMETAL);
-        paint(pen, box(-2, 0, 7, 2, 1), light);
-    } else if (weapon == SCATTER) {
+    const Ink light = INK(WEAPON_LABELS[weapon].rgb);
+    if (weapon == WEAPON_ROCKET) {
+        paint_part(pen, box(0, 0, 18, 7, 2), GUNMETAL);
+        paint_part(pen, box(7, 0, 5, 9, 1.5f), light.rgb);
+    } else if (weapon == WEAPON_SCATTER) {
         paint_part(pen, box(2, -2, 13, 3, 1), 0xc3ccdb);
         paint_part(pen, box(2, 2, 13, 3, 1), 0xc3ccdb);
         paint_part(pen, box(-4, 0, 8, 8, 2), GUNMETAL);
         paint(pen, box(-2, 0, 2, 6, 1), light);
     } else {
-        paint_part(pen, box(0, 0, 18, 7, 2), GUNMETAL);
-        paint_part(pen, box(7, 0, 5, 9, 1.5f), light.rgb);
+        paint_part(pen, box(3, 0, 14, 3, 1), 0xc3ccdb);
+        paint_part(pen, box(-3, 0, 11, 6, 2), GUNMETAL);
+        paint(pen, box(-2, 0, 7, 2, 1), light);
     }
 }
 
 static void paint_muzzle_flash(Pen pen, int weapon, float phase) {
     (void)phase;
-    const uint32_t rgb = WEAPON_LIGHT[weapon];
-    const float spread = weapon == PULSE ? 4 : 8;
+    const uint32_t rgb = WEAPON_LABELS[weapon].rgb;
+    const float spread = weapon == WEAPON_PULSE ? 4 : 8;
     paint_glow(pen, 0, 0, 16, rgb, 0.6f);
     for (int i = -1; i <= 1; i++)
         paint(pen, line(-4, 0, i ? 6 : 12, spread * (float)i, 2.5f),
@@ -72,8 +68,8 @@ static void paint_muzzle_flash(Pen pen, int weapon, float phase) {
 
 static void paint_projectile(Pen pen, int weapon, float phase) {
     (void)phase;
-    const uint32_t rgb = WEAPON_LIGHT[weapon];
-    if (weapon == ROCKET) {
+    const uint32_t rgb = WEAPON_LABELS[weapon].rgb;
+    if (weapon == WEAPON_ROCKET) {
         paint_glow(pen, -4, 0, 10, rgb, 0.9f);
         paint(pen, line(-11, 0, -4, 0, 3), INK(0xffe9a8, .blur_px = 2));
         paint_part(pen, box(-2, 0, 3, 10, 1), rgb);
@@ -81,7 +77,7 @@ static void paint_projectile(Pen pen, int weapon, float phase) {
         paint_part(pen, box(1.5f, 0, 9, 5, 1), 0xe4e9f2);
         return;
     }
-    const float length = weapon == PULSE ? 8 : 4;
+    const float length = weapon == WEAPON_PULSE ? 8 : 4;
     paint(pen, line(-length, 0, length, 0, 6), INK(rgb, .clear = 0.4f, .blur_px = 5));
     paint(pen, line(-length / 3, 0, length, 0, 2.6f), INK(rgb_mix(rgb, WHITE, 0.8f)));
 }
@@ -110,18 +106,18 @@ static void paint_creature(Pen pen, int mood, float phase) {
 }
 
 static void paint_pickup(Pen pen, int variant, float phase) {
-    const uint32_t rgb = variant ? WEAPON_LIGHT[variant] : 0x56f08c;
+    const uint32_t rgb = variant ? WEAPON_LABELS[variant].rgb : 0x56f08c;
     const float y = 2 * sine_of_turns(phase) - 2;
     paint_glow(pen, 0, 0, 22, rgb, 0.6f + 0.15f * sine_of_turns(phase));
-    if (variant == SCATTER) {
+    if (variant == WEAPON_ROCKET) {
+        paint_part(pen, box(0, y + 7, 14, 5, 2), rgb);
+        paint_part(pen, box(0, y - 5, 7, 12, 3.5f), rgb);
+        paint_part(pen, box(0, y + 2, 7, 12, 1), 0xe4e9f2);
+    } else if (variant) {
         for (int i = -1; i <= 1; i++) {
             paint_part(pen, box(6 * (float)i, y - 1, 5, 14, 2), rgb);
             paint_part(pen, box(6 * (float)i, y + 6, 5, 4, 0.5f), 0xe4e9f2);
         }
-    } else if (variant == ROCKET) {
-        paint_part(pen, box(0, y + 7, 14, 5, 2), rgb);
-        paint_part(pen, box(0, y - 5, 7, 12, 3.5f), rgb);
-        paint_part(pen, box(0, y + 2, 7, 12, 1), 0xe4e9f2);
     } else {
         paint_part(pen, box(0, y, 18, 18, 4), 0xe4e9f2);
         paint(pen, box(0, y, 12, 4, 0.5f), INK(0x14a850));

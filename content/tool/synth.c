@@ -16,11 +16,15 @@ typedef struct {
     int32_t from_hz, to_hz, level_percent, length_ms, start_ms;
 } Note;
 
+static const Note SHOTS[][NOTES_MAX] = {
+    [WEAPON_PULSE] = {{WAVE_SINE, 1500, 260, 30, 130, 0}, {WAVE_SAW, 760, 130, 10, 90, 0}},
+    [WEAPON_SCATTER] = {{WAVE_NOISE, 7000, 700, 55, 260, 0}, {WAVE_SINE, 190, 50, 40, 160, 0}},
+    [WEAPON_ROCKET] = {{WAVE_NOISE, 600, 3200, 45, 400, 0}, {WAVE_SINE, 140, 45, 45, 220, 0}},
+};
+ASSERT_ROW_PER_WEAPON(SHOTS);
+
 // The notes of a loop hold steady, and last a whole number of cycles so that it has no seam.
 static const Note SCORES[SOUND_COUNT][NOTES_MAX] = {
-    [SOUND_PULSE] = {{WAVE_SINE, 1500, 260, 30, 130, 0}, {WAVE_SAW, 760, 130, 10, 90, 0}},
-    [SOUND_SCATTER] = {{WAVE_NOISE, 7000, 700, 55, 260, 0}, {WAVE_SINE, 190, 50, 40, 160, 0}},
-    [SOUND_LAUNCH] = {{WAVE_NOISE, 600, 3200, 45, 400, 0}, {WAVE_SINE, 140, 45, 45, 220, 0}},
     [SOUND_DASH] = {{WAVE_NOISE, 900, 6000, 25, 220, 0}, {WAVE_SINE, 180, 520, 14, 160, 0}},
     [SOUND_IMPACT] = {{WAVE_NOISE, 5000, 1500, 14, 60, 0}},
     [SOUND_EXPLOSION] = {{WAVE_NOISE, 1400, 120, 55, 900, 0},
@@ -105,7 +109,7 @@ static void put_header(Wire *wire, uint32_t data_size) {
 }
 
 Bytes synth_wav(Sound sound) {
-    const Note *notes = SCORES[sound];
+    const Note *notes = (sound < SOUND_DASH ? SHOTS : SCORES)[sound];
     uint32_t count = 0;
     for (const Note *note = notes; note < notes + NOTES_MAX; note++)
         count = MAX(count, (uint32_t)samples_in(note->start_ms + note->length_ms));

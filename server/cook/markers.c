@@ -9,12 +9,15 @@
 
 enum { NEST_CREATURES_DEFAULT = 8 };
 
-static const char *const MARKER_CLASSES[MARKER_KIND_COUNT] = {
-    [MARKER_SPAWN] = "spawn",     [MARKER_NEST] = "nest",     [MARKER_HEALTH] = "health",
-    [MARKER_SCATTER] = "scatter", [MARKER_ROCKET] = "rocket",
+static const char *const MARKER_CLASSES[] = {
+    [MARKER_SPAWN] = "spawn",
+    [MARKER_NEST] = "nest",
+    [MARKER_HEALTH] = "health",
 };
 
-const char *marker_class(MarkerKind kind) { return MARKER_CLASSES[kind]; }
+const char *marker_class(MarkerKind kind) {
+    return kind > MARKER_HEALTH ? WEAPON_LABELS[weapon_at_marker(kind)].name : MARKER_CLASSES[kind];
+}
 
 uint16_t cell_of_position(const Level *level, double position_px) {
     const double cell = position_px / level->art.cell_px;
@@ -74,7 +77,7 @@ static bool add_portal(Cooker *cooker, const MapObject *object, MapPoint centre)
 bool cook_marker(Cooker *cooker, const MapObject *object, MapPoint centre_px) {
     const char *name = object_class(object);
     for (MarkerKind kind = 0; kind < MARKER_KIND_COUNT; kind++) {
-        if (strcasecmp(name, MARKER_CLASSES[kind]) != 0) continue;
+        if (strcasecmp(name, marker_class(kind)) != 0) continue;
         add_marker(cooker, object, kind, centre_px);
         return true;
     }
@@ -96,8 +99,8 @@ void drop_markers_in_walls(Cooker *cooker) {
     level->marker_count = level->portal_count = 0;
     for (uint16_t i = 0; i < marker_count; i++) {
         const Marker marker = level->markers[i];
-        if (is_on_floor(cooker, cooker->marker_objects[i], MARKER_CLASSES[marker.kind],
-                        marker.x_cell, marker.y_cell))
+        if (is_on_floor(cooker, cooker->marker_objects[i], marker_class(marker.kind), marker.x_cell,
+                        marker.y_cell))
             level->markers[level->marker_count++] = marker;
     }
     for (uint16_t i = 0; i < portal_count; i++) {

@@ -154,12 +154,13 @@ static void read_pawn(Reader *reader, const json_t *pawn, Arrival *arrival) {
     arrival->spot.y_px = (uint16_t)read_integer(reader, pawn, "y_px", 0, UINT16_MAX);
     Kit *kit = &arrival->kit;
     kit->health = (uint8_t)read_integer(reader, pawn, "health", 0, UINT8_MAX);
-    const int in_hand =
-        find_word(WEAPON_WORDS, read_part(reader, pawn, "weapon", JSON_STRING, false));
-    kit->weapon = (uint8_t)MAX(in_hand, 0);
+    const char *in_hand = json_string_value(read_part(reader, pawn, "weapon", JSON_STRING, false));
     const json_t *ammo = read_part(reader, pawn, "ammo", JSON_OBJECT, false);
-    for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++)
-        kit->ammo[weapon] = (uint8_t)read_integer(reader, ammo, WEAPON_WORDS[weapon], 0, UINT8_MAX);
+    for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
+        const char *name = WEAPON_LABELS[weapon].name;
+        if (in_hand && strcasecmp(in_hand, name) == 0) kit->weapon = (uint8_t)weapon;
+        kit->ammo[weapon] = (uint8_t)read_integer(reader, ammo, name, 0, UINT8_MAX);
+    }
 }
 
 static Entrant read_entrant(Reader *reader, const json_t *item) {

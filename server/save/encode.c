@@ -38,9 +38,10 @@ static json_t *pack_pawn(const Arrival *arrival) {
     json_t *ammo = json_object();
     for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++)
         if (kit->ammo[weapon] > 0)
-            json_object_set_new(ammo, WEAPON_WORDS[weapon], json_integer(kit->ammo[weapon]));
+            json_object_set_new(ammo, WEAPON_LABELS[weapon].name, json_integer(kit->ammo[weapon]));
     return json_pack("{sisisissso}", "x_px", arrival->spot.x_px, "y_px", arrival->spot.y_px,
-                     "health", kit->health, "weapon", WEAPON_WORDS[kit->weapon], "ammo", ammo);
+                     "health", kit->health, "weapon", WEAPON_LABELS[kit->weapon].name, "ammo",
+                     ammo);
 }
 
 static json_t *pack_players(const Lineup *lineup) {

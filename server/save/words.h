@@ -7,9 +7,5 @@
 #define SAVE_FORMAT "tickwarp save"
 
 // Each ends with NULL.
-static const char *const WEAPON_WORDS[] = {[WEAPON_PULSE] = "pulse",
-                                           [WEAPON_SCATTER] = "scatter",
-                                           [WEAPON_ROCKET] = "rocket",
-                                           [WEAPON_COUNT] = NULL};
 static const char *const OBJECT_WORDS[] = {
     [SAVED_PICKUP] = "pickup", [SAVED_DOOR] = "door", [SAVED_NEST] = "nest", NULL};

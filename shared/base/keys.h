@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "content/weapons.h"
 #include "shared/base/error.h"
 
 // Each has a row in the table of settings, which gives its name and its usual keys.
@@ -16,10 +17,8 @@ typedef enum {
     ACTION_DASH,
     ACTION_SCORES,
     ACTION_CHAT,
-    ACTION_PULSE,
-    ACTION_SCATTER,
-    ACTION_ROCKET,
-    ACTION_SPECTATE,
+    ACTION_WEAPON, // The first of one for each.
+    ACTION_SPECTATE = ACTION_WEAPON + WEAPON_COUNT,
     ACTION_STALL,
     ACTION_NEXT_MODE,
     ACTION_SLOWER,

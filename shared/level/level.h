@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "content/weapons.h"
 #include "shared/base/error.h"
 #include "shared/base/settings.h"
 #include "shared/level/art.h"
@@ -26,12 +27,17 @@ typedef struct {
 
 typedef enum {
     MARKER_SPAWN,
-    MARKER_NEST, // Where a swarm of creatures lives.
-    MARKER_HEALTH,
-    MARKER_SCATTER,
-    MARKER_ROCKET,
-    MARKER_KIND_COUNT
+    MARKER_NEST,   // Where a swarm of creatures lives.
+    MARKER_HEALTH, // After it come the pickups of each weapon but the first.
+    MARKER_KIND_COUNT = MARKER_HEALTH + WEAPON_COUNT
 } MarkerKind;
+
+#define MARKER_OF_WEAPON(weapon) ((MarkerKind)(MARKER_HEALTH + (weapon)))
+
+// The weapon whose ammunition lies at a marker, or the first if none does.
+static inline Weapon weapon_at_marker(MarkerKind kind) {
+    return (Weapon)(kind > MARKER_HEALTH ? kind - MARKER_HEALTH : 0);
+}
 
 enum { NEST_CREATURES_MAX = 256 };
 

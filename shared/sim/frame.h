@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "content/weapons.h"
 #include "shared/base/clock.h"
 #include "shared/base/settings.h"
 #include "shared/level/package.h"
@@ -15,7 +16,7 @@ enum {
     FRAME_COMMANDS_MAX = 32,
     AIM_STEPS = 1024,     // To a turn. Angles start at +x and grow towards +y, which is down.
     MOVE_DIRECTIONS = 16, // Likewise.
-    WEAPON_SLOTS = 3,
+    WEAPON_SLOTS = WEAPON_COUNT,
 };
 
 static inline uint32_t ticks_from_us(int64_t length_us) {

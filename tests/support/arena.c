@@ -54,8 +54,8 @@ Level *arena_from_text(const char *text) {
         level->solid[cell] = symbol == '#';
         if (symbol == 'S') add_marker(level, MARKER_SPAWN, cell, 0);
         if (symbol == 'H') add_marker(level, MARKER_HEALTH, cell, 0);
-        if (symbol == 'G') add_marker(level, MARKER_SCATTER, cell, 0);
-        if (symbol == 'R') add_marker(level, MARKER_ROCKET, cell, 0);
+        if (symbol == 'G') add_marker(level, MARKER_OF_WEAPON(WEAPON_SCATTER), cell, 0);
+        if (symbol == 'R') add_marker(level, MARKER_OF_WEAPON(WEAPON_ROCKET), cell, 0);
         if (symbol == 'h') add_marker(level, MARKER_HEALTH, cell, 0);
         if (symbol == 'n') add_marker(level, MARKER_NEST, cell, 8);
         if (symbol == 'h' || symbol == 'n') level->markers[level->marker_count - 1].dormant = true;
@@ -91,11 +91,10 @@ Level *arena_generate(const ArenaDesc *desc) {
         for (; length > 0 && !level->solid[cell]; length--, cell += stride)
             level->solid[cell] = 1;
     }
-    static const MarkerKind PICKUPS[] = {MARKER_HEALTH, MARKER_SCATTER, MARKER_ROCKET};
     for (size_t i = 0; i < desc->spawns; i++)
         add_marker(level, MARKER_SPAWN, open_cell(level, &random), 0);
     for (size_t i = 0; i < desc->pickups; i++)
-        add_marker(level, PICKUPS[i % COUNT_OF(PICKUPS)], open_cell(level, &random), 0);
+        add_marker(level, MARKER_OF_WEAPON(i % WEAPON_COUNT), open_cell(level, &random), 0);
     for (size_t i = 0; i < desc->nests; i++)
         add_marker(level, MARKER_NEST, open_cell(level, &random), desc->nest_creatures);
     stamp(level);

@@ -149,8 +149,10 @@ static void test_markers_come_from_type_or_class(void **state) {
     expect_marker(level, 1, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 0, .count = 8});
     expect_marker(level, 2, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 0, .count = 30});
     expect_marker(level, 3, (Marker){.kind = MARKER_HEALTH, .x_cell = 2, .y_cell = 1});
-    expect_marker(level, 4, (Marker){.kind = MARKER_SCATTER, .x_cell = 0, .y_cell = 1});
-    expect_marker(level, 5, (Marker){.kind = MARKER_ROCKET, .x_cell = 2, .y_cell = 0});
+    expect_marker(level, 4,
+                  (Marker){.kind = MARKER_OF_WEAPON(WEAPON_SCATTER), .x_cell = 0, .y_cell = 1});
+    expect_marker(level, 5,
+                  (Marker){.kind = MARKER_OF_WEAPON(WEAPON_ROCKET), .x_cell = 2, .y_cell = 0});
 }
 
 static void test_a_marker_is_at_the_centre_of_its_object(void **state) {

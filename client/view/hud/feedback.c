@@ -18,7 +18,7 @@ static void add_line(Feedback *feedback, const World *world, const WorldEvent *k
         .killer = name_of(world, kill->actor == kill->target ? NO_SEAT : kill->actor),
         .victim = name_of(world, kill->target),
         .icon = kill->actor == NO_SEAT ? ICON_CREATURE
-                                       : (Icon)(ICON_PULSE + kill->detail % WEAPON_COUNT),
+                                       : (Icon)(ICON_WEAPON + kill->detail % WEAPON_COUNT),
         .seconds_left = LINE_SECONDS};
 }
 

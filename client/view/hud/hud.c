@@ -64,7 +64,7 @@ static void draw_weapons(const Ui *ui, const Pawn *pawn, float top) {
         } else {
             ui_panel(ui, slot, COLOUR_PANEL);
         }
-        ui_icon(ui, x + slot.width / 2 + 3, top + 22, 42, (Icon)(ICON_PULSE + weapon), colour);
+        ui_icon(ui, x + slot.width / 2 + 3, top + 22, 42, (Icon)(ICON_WEAPON + weapon), colour);
         ui_print(ui, x + 6, top + 10, REGULAR(10, COLOUR_MUTED), "%d", weapon + 1);
         const TextStyle ammo = BOLD(14, colour, .align = ALIGN_CENTRE);
         if (weapon == WEAPON_PULSE)

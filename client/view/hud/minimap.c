@@ -87,15 +87,18 @@ static void mark_creatures(const Chart *chart, const Scene *scene) {
     }
 }
 
+static Colour colour_of_pickup(MarkerKind kind) {
+    if (kind == MARKER_HEALTH) return COLOUR_GOOD;
+    return 0xff000000 | WEAPON_LABELS[weapon_at_marker(kind)].rgb;
+}
+
 static void mark_places(const Chart *chart, const World *world) {
-    static const Colour PICKUP_COLOURS[MARKER_KIND_COUNT] = {
-        [MARKER_HEALTH] = COLOUR_GOOD, [MARKER_SCATTER] = 0xffffd84d, [MARKER_ROCKET] = 0xffff9038};
     const Level *level = world->level;
     for (uint16_t i = 0; i < world->pickup_count; i++) {
         const Marker *marker = &level->markers[world->pickups[i].marker];
         if (world->pickups[i].respawn_ticks == 0)
             mark(chart, point_of_cell(marker->x_cell, marker->y_cell), 4,
-                 PICKUP_COLOURS[marker->kind]);
+                 colour_of_pickup(marker->kind));
     }
     for (uint8_t i = 0; i < level->portal_count; i++) {
         const Portal *portal = &level->portals[i];

@@ -68,12 +68,9 @@ static double step_speed(double speed, bool faster) {
 
 static void act(Poll *poll, Action action) {
     poll->tapped[action] = true;
+    if (action >= ACTION_WEAPON && action < ACTION_WEAPON + WEAPON_COUNT)
+        poll->controls->choice = (WeaponChoice){(Weapon)(action - ACTION_WEAPON), true};
     switch (action) {
-    case ACTION_PULSE:
-    case ACTION_SCATTER:
-    case ACTION_ROCKET:
-        poll->controls->choice = (WeaponChoice){(Weapon)(action - ACTION_PULSE), true};
-        break;
     case ACTION_SPECTATE:
         add_command(poll->input, "%s", poll->settings->client.spectate ? "join" : "spectate");
         break;

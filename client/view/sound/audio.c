@@ -48,7 +48,7 @@ static void open_device(Audio *audio) {
     Mix_AllocateChannels(CHANNEL_COUNT);
     Mix_GroupChannels(0, AUDIO_VOICES - 1, VOICE_GROUP);
     for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
-        const Path name = path_format("sounds/%s.wav", SOUND_NAMES[sound]);
+        const Path name = sound_file(sound);
         const Path path = path_of_content(name.text);
         audio->chunks[sound] = Mix_LoadWAV(path.text);
     }

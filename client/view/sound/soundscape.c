@@ -35,7 +35,7 @@ static void hear_event(Ears *ears, const WorldEvent *event, uint16_t seat) {
     const bool taken = seat != NO_SEAT && event->target == seat;
     const bool given = seat != NO_SEAT && event->actor == seat && !taken;
     if (event->kind == EVENT_SHOT)
-        hear(ears, (Sound)(SOUND_PULSE + event->detail % WEAPON_COUNT), at);
+        hear(ears, (Sound)(SOUND_SHOT + event->detail % WEAPON_COUNT), at);
     else if (event->kind == EVENT_HIT && (taken || given))
         hear(ears, taken ? SOUND_HURT : SOUND_HIT, ears->listener);
     else if (event->kind == EVENT_DOOR)

@@ -1,11 +1,6 @@
 #include "client/view/world/actors.h"
 
-#include <assert.h>
-
 enum { GUN_REACH_PX = 14, LABEL_RISE_PX = 22, WALK_SUBPX = SUBPX_PER_PX / 2, GHOST_ALPHA = 80 };
-
-static_assert(MARKER_SCATTER - MARKER_HEALTH == 1 && MARKER_ROCKET - MARKER_HEALTH == 2,
-              "the pickups' sheet is in the order of their markers");
 
 static void draw_pickups(const Stage *stage, const World *world) {
     for (uint16_t i = 0; i < world->pickup_count; i++) {
@@ -14,7 +9,7 @@ static void draw_pickups(const Stage *stage, const World *world) {
         const Point at = point_of_cell(marker->x_cell, marker->y_cell);
         const int frame = sprite_frame(SPRITE_PICKUP, world->tick + 7u * i, 6);
         stage_sprite(stage, at,
-                     (Sprite){SPRITE_PICKUP, (int)marker->kind - MARKER_HEALTH, frame, 0});
+                     (Sprite){SPRITE_PICKUP, (int)weapon_at_marker(marker->kind), frame, 0});
     }
 }
 

@@ -25,8 +25,6 @@ typedef struct {
     int16_t vx_subpx, vy_subpx;
 } Body;
 
-typedef enum { WEAPON_PULSE, WEAPON_SCATTER, WEAPON_ROCKET, WEAPON_COUNT } Weapon;
-
 typedef struct {
     Body body;
     uint16_t grace_ticks;       // A newcomer is left in peace for this long, or until they act.

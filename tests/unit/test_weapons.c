@@ -1,0 +1,62 @@
+// The parts of a weapon whose absence the compiler cannot see. Each failure says what is left to
+// do.
+#include <unistd.h>
+
+#include <stb_image.h>
+
+#include "content/atlas.h"
+#include "content/sounds.h"
+#include "shared/base/settings.h"
+#include "shared/sim/snapshot.h"
+#include "tests/support/sandbox.h"
+#include "tests/support/testing.h"
+
+static void test_its_ammunition_is_in_the_schema(void **state) {
+    (void)state;
+    Sandbox *box = sandbox_create("S.\n", 1);
+    for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
+        const uint64_t before = world_hash(box->world);
+        box->world->pawns[0].ammo[weapon]++;
+        if (world_hash(box->world) == before)
+            fail_msg("%s needs its ammo in shared/sim/rules/fields.c", WEAPON_LABELS[weapon].name);
+    }
+    sandbox_destroy(box);
+}
+
+static void test_it_has_a_key(void **state) {
+    (void)state;
+    for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
+        const Path name = path_format("keys.%s", WEAPON_LABELS[weapon].name);
+        Error error;
+        const Setting *setting = settings_find(name.text, &error);
+        const size_t offset = offsetof(Settings, keys) + (ACTION_WEAPON + weapon) * sizeof(Binding);
+        if (!setting || setting->offset != offset)
+            fail_msg("%s needs a KEY row in the table of settings", name.text);
+    }
+}
+
+static void expect_height(const char *image, int expected_px) {
+    int height_px = 0;
+    stbi_info(path_of_content(image).text, NULL, &height_px, NULL);
+    if (height_px != expected_px) fail_msg("%s is out of date: run `make content`", image);
+}
+
+static void test_its_art_and_sound_have_been_generated(void **state) {
+    (void)state;
+    expect_height("art/sprites.png", atlas_sheet_top_px(SPRITE_KIND_COUNT));
+    expect_height("art/icons.png", ICON_COUNT * ICON_PX);
+    for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
+        const Path file = sound_file(sound);
+        if (access(path_of_content(file.text).text, R_OK) != 0)
+            fail_msg("%s is missing: run `make content`", file.text);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_its_ammunition_is_in_the_schema),
+        cmocka_unit_test(test_it_has_a_key),
+        cmocka_unit_test(test_its_art_and_sound_have_been_generated),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
