@@ -38,8 +38,8 @@ static bool add_marker(Restoration *restoration, const Level *level, const Saved
     const bool nest = saved->kind == SAVED_NEST;
     for (uint16_t i = 0; i < level->marker_count; i++) {
         const Marker *marker = &level->markers[i];
-        if (marker->tag.id != saved->id || marker->kind == MARKER_SPAWN ||
-            (marker->kind == MARKER_NEST) != nest)
+        if (marker->tag.id != saved->id ||
+            (nest ? marker->kind != MARKER_NEST : !marker_is_pickup(marker->kind)))
             continue;
         const uint16_t full = nest ? marker->count : 0, empty = nest ? 0 : WAIT_FOREVER;
         if (saved->value != (marker->dormant ? empty : full))

@@ -28,7 +28,8 @@ static bool is_named(const Level *level, Named kind, uint16_t index, const char 
         tag = &level->triggers[index].tag;
     } else {
         const MarkerKind marker = level->markers[index].kind;
-        if (kind == NAMED_NEST ? marker != MARKER_NEST : marker == MARKER_SPAWN) return false;
+        if (marker != MARKER_NEST && (kind == NAMED_NEST || !marker_is_pickup(marker)))
+            return false;
         tag = &level->markers[index].tag;
     }
     return !name || strcmp(tag->name, name) == 0;

@@ -28,11 +28,13 @@ typedef struct {
 typedef enum {
     MARKER_SPAWN,
     MARKER_NEST,   // Where a swarm of creatures lives.
-    MARKER_HEALTH, // After it come the pickups of each weapon but the first.
+    MARKER_HEALTH, // From here on they are pickups: this, and one for each weapon but the first.
     MARKER_KIND_COUNT = MARKER_HEALTH + WEAPON_COUNT
 } MarkerKind;
 
 #define MARKER_OF_WEAPON(weapon) ((MarkerKind)(MARKER_HEALTH + (weapon)))
+
+static inline bool marker_is_pickup(MarkerKind kind) { return kind >= MARKER_HEALTH; }
 
 // The weapon whose ammunition lies at a marker, or the first if none does.
 static inline Weapon weapon_at_marker(MarkerKind kind) {

@@ -7,6 +7,7 @@
 #include "content/atlas.h"
 #include "content/sounds.h"
 #include "shared/base/settings.h"
+#include "shared/sim/rules/tuning.h"
 #include "shared/sim/snapshot.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -21,6 +22,15 @@ static void test_its_ammunition_is_in_the_schema(void **state) {
             fail_msg("%s needs its ammo in shared/sim/rules/fields.c", WEAPON_LABELS[weapon].name);
     }
     sandbox_destroy(box);
+}
+
+// The HUD, the pickups and the bots all count on it.
+static void test_all_but_the_first_use_ammunition(void **state) {
+    (void)state;
+    assert_int_equal(WEAPONS[0].ammo_max, 0);
+    for (Weapon weapon = 1; weapon < WEAPON_COUNT; weapon++)
+        if (WEAPONS[weapon].ammo_max == 0 || WEAPONS[weapon].ammo_in_pickup == 0)
+            fail_msg("%s needs an ammo_max and an ammo_in_pickup", WEAPON_LABELS[weapon].name);
 }
 
 static void test_it_has_a_key(void **state) {
@@ -55,6 +65,7 @@ static void test_its_art_and_sound_have_been_generated(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_its_ammunition_is_in_the_schema),
+        cmocka_unit_test(test_all_but_the_first_use_ammunition),
         cmocka_unit_test(test_it_has_a_key),
         cmocka_unit_test(test_its_art_and_sound_have_been_generated),
     };

@@ -44,7 +44,15 @@ void rules_on_effect(World *world, const FrameCommand *effect, WorldEvents *even
     case FRAME_SET_PICKUP:
         pickup_set_wait(world, effect->object, effect->amount);
         break;
-    default: // The seats' commands never come here.
+    // These never come here. With no default, the compiler names an effect that is left out.
+    case FRAME_JOIN:
+    case FRAME_LEAVE:
+    case FRAME_AWAY:
+    case FRAME_BACK:
+    case FRAME_RENAME:
+    case FRAME_PAUSE:
+    case FRAME_RESUME:
+    case FRAME_COMMAND_KIND_COUNT:
         break;
     }
 }
