@@ -12,7 +12,7 @@ make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make content    generate the art, the sounds and the maps again
 make reference  generate docs/settings.md, the sample settings and the man pages' lists again
 make format     apply clang-format
-make lint       check formatting, includes and scripts; run clang-tidy and gcc -fanalyzer
+make lint       check formatting, includes, docs and scripts; run clang-tidy and gcc -fanalyzer
 make install    install both under PREFIX ($(PREFIX)), staged in DESTDIR if that is set
 make install-server, make uninstall   likewise
 make dist       pack the source into $(DIST).tar.gz
@@ -131,6 +131,7 @@ lint:
 	@$(DEPS) check $@
 	@clang-format --dry-run -Werror $(C_FILES)
 	@scripts/check-includes
+	@scripts/check-docs
 	@shellcheck -x scripts/* .ci/run tests/*/run
 	@mandoc -T lint -W warning packaging/*.6
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-code
