@@ -57,8 +57,9 @@ static void begin_exit(Client *client) {
     if (unanswered && !client->game && client->desc.settings->client.headless)
         session_fail(client, "no answer");
     const World *world = client->game ? client->game->replica.world : NULL;
-    log_event(client->desc.log, "exit", "{sIsf}", "tick", (json_int_t)(world ? world->tick : 0),
-              "worst_frame_ms", (double)client->worst_frame_us / 1e3);
+    log_event(client->desc.log, "exit", "{sIsf}", "tick",
+              (json_int_t)(world ? world->tick : client->left_at_tick), "worst_frame_ms",
+              (double)client->worst_frame_us / 1e3);
     farewell_begin(client);
 }
 

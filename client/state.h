@@ -71,6 +71,7 @@ struct Client {
     Identities second_identity;
     Game *game;              // NULL before the first connection is made, and after leaving.
     int64_t joined_us;       // When play first began; NEVER_US until then.
+    uint32_t left_at_tick;   // Of the last game.
     Destination destination; // Of the game, or of the last attempt at one.
     Trip *trip;              // NULL unless travelling.
     Recents recents;

@@ -20,6 +20,7 @@ void session_end_game(Client *client) {
     Game *game = client->game;
     if (!game) return;
     chat_report_unsent(&game->chat, client->desc.log);
+    if (game->replica.world) client->left_at_tick = game->replica.world->tick;
     bots_destroy(game->bots);
     prediction_destroy(game->prediction);
     recovery_cancel(&game->recovery);

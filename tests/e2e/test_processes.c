@@ -43,6 +43,7 @@ static void test_host_and_join(void **state) {
     assert_true(field_integer(process_await(server, "exit", 0), "tick") >= 60);
     assert_int_equal(process_wait(ann), 1);
     assert_text_contains(process_output(ann), "shut down");
+    assert_true(field_integer(events_last(process_events(ann), "exit"), "tick") >= 60);
 }
 
 static size_t downloads_of_a_visit(Party *party) {
