@@ -53,8 +53,8 @@ void report_status(const Log *log, const World *world, const StatusDetails *deta
     if (teams) log_line(log, "Blue %" PRId32 ", red %" PRId32, scores[TEAM_BLUE], scores[TEAM_RED]);
     if (world->match.mode == MODE_COOP) log_line(log, "Together: %" PRId32, scores[TEAM_BLUE]);
     if (world->level->tether_end_count > 0)
-        log_line(log, "Builds of the constraint frames on this map: %" PRIu32,
-                 world->constraint_builds);
+        log_line(log, "Tethered balls and anchors: %u (constraint builds: %" PRIu32 ")",
+                 world->level->tether_end_count, world->constraint_builds);
     log_line(log, "  seat   score      x      y        team  %sname",
              details ? details->heading : "");
     json_t *players = json_array();

@@ -70,7 +70,9 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_COMMIT_MAP_CHANGE:
         return travel_commit(&server->travel, error);
     case COMMAND_CANCEL_MAP_CHANGE:
-        return travel_cancel(&server->travel, error);
+        if (!travel_cancel(&server->travel, error)) return false;
+        log_line(server->desc.log, "The change of map is called off.");
+        return true;
     case COMMAND_CLIENT_TRAVEL:
         return moderation_send_on(server, argument, error);
     case COMMAND_SAVE:

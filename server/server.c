@@ -182,8 +182,14 @@ static Wake next_wake(Server *server) {
     return (Wake){hurry ? MIN(tick_us, now_us + HURRY_PASS_US) : tick_us, false};
 }
 
+// A frame seats only so many, and the first commands should find them all in the world.
+static bool is_seating_first_bots(const Server *server) {
+    return (int64_t)server->world->tick * FRAME_COMMANDS_MAX < server->desc.settings->server.bots;
+}
+
 static void run_console(Server *server) {
-    server->console_held = server->travel.flushing || saves_are_restoring(server->saves);
+    server->console_held = server->travel.flushing || saves_are_restoring(server->saves) ||
+                           is_seating_first_bots(server);
     console_run(server->desc.console, server->now_us, !server->console_held, server_run_command,
                 server);
 }

@@ -43,6 +43,15 @@ static void status_gives_ping_lag_and_away_time(void **state) {
     rig_destroy(rig);
 }
 
+static void the_first_status_has_the_bots(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "server.max_players=64 server.bots=40 run.exec=status");
+    rig_run(rig, SECONDS(1));
+    const json_t *status = events_last(node_events(&rig->host), "status");
+    assert_int_equal(json_array_size(json_object_get(status, "players")), 40);
+    rig_destroy(rig);
+}
+
 static void bans_outlast_a_restart_until_they_are_lifted(void **state) {
     Rig *rig = rig_create(2, "");
     rig_kill_server(rig);
@@ -140,7 +149,7 @@ static void a_long_answer_reaches_the_admin_whole_and_not_the_log(void **state) 
 // A caller with a forged address hears nothing, so it can send only what is in clear.
 static void a_stranger_is_sent_no_more_than_it_sends(void **state) {
     (void)state;
-    Rig *rig = rig_create(6, "server.bots=64");
+    Rig *rig = rig_create(6, "server.max_players=64 server.bots=64");
     rig_run(rig, SECONDS(1));
     Endpoint *stranger = endpoint_create(&rig->net, &rig->host.clock, 0, 1);
     Transport *transport = &stranger->base;
@@ -197,6 +206,7 @@ static void a_long_list_of_bans_is_cut_to_the_newest(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(status_gives_ping_lag_and_away_time),
+        cmocka_unit_test(the_first_status_has_the_bots),
         SCRATCH_TEST(bans_outlast_a_restart_until_they_are_lifted),
         cmocka_unit_test(a_ban_of_addresses_holds_against_a_new_identity),
         cmocka_unit_test(a_spectator_can_be_kicked),
