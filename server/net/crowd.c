@@ -5,6 +5,8 @@
 enum { SHARE_MIN = 4 };     // A household.
 enum { ADDRESS_BITS = 10 }; // Addresses are counted by a hash of this many bits.
 #define GRACE_US SECOND_US  // Or those who come back together would only close each other's links.
+// Links past an address's limit that are kept until they can be told.
+enum { TOLD_TO_WAIT_MAX = 8 };
 
 int32_t crowd_share(const Server *server, int32_t places) {
     const int32_t chosen = server->desc.settings->server.max_per_address;
@@ -52,13 +54,38 @@ static bool is_joining(const Server *server, const Peer *peer) {
     return !peer->spectator && (peer->seat == NO_SEAT || peer_in_seat(server, peer->seat) != peer);
 }
 
-unsigned crowd_count_joining(const Server *server, const Peer *peer) {
-    if (address_is_loopback(peer->address)) return 0;
+typedef struct {
+    unsigned count, silent_count; // A silent link has yet to say Hello.
+    Peer *oldest_silent;
+} Joining;
+
+// Of one address. None for loopback.
+static Joining find_joining(const Server *server, Address address) {
+    Joining joining = {0};
+    if (address_is_loopback(address)) return joining;
     const Peers *peers = &server->peers;
-    unsigned count = 0;
-    for (const Peer *other = peers->items; other < peers->items + peers->capacity; other++)
-        count += other->address.ipv4 == peer->address.ipv4 && is_joining(server, other);
-    return count;
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
+        if (peer->address.ipv4 != address.ipv4 || !is_joining(server, peer)) continue;
+        joining.count++;
+        if (peer->state != PEER_CONNECTED || peer->queued) continue;
+        joining.silent_count++;
+        if (!joining.oldest_silent || peer->opened_us < joining.oldest_silent->opened_us)
+            joining.oldest_silent = peer;
+    }
+    return joining;
+}
+
+// Clients leave silent links behind whenever they dial again. If those counted, a household's
+// retries would be what kept it out.
+bool crowd_address_may_join(const Server *server, const Peer *peer) {
+    const Joining joining = find_joining(server, peer->address);
+    return joining.count - joining.silent_count < JOINING_PER_ADDRESS_MAX;
+}
+
+void crowd_limit_address(Server *server, Address address) {
+    const Joining joining = find_joining(server, address);
+    if (joining.count > JOINING_PER_ADDRESS_MAX + TOLD_TO_WAIT_MAX && joining.oldest_silent)
+        peer_close(server, joining.oldest_silent);
 }
 
 static size_t address_hash(Address address) {

@@ -14,7 +14,9 @@ bool crowd_address_may_sit(const Server *server, const Peer *peer);
 bool crowd_address_may_watch(const Server *server, const Peer *peer);
 bool crowd_may_watch(const Server *server, const Peer *peer); // There is a place, and it may.
 
-// Its address's links that have neither a seat nor a spectator's place. 0 for loopback.
-unsigned crowd_count_joining(const Server *server, const Peer *peer);
+// A link is joining while it has neither a seat nor a spectator's place.
+bool crowd_address_may_join(const Server *server, const Peer *peer); // Asked at its Hello.
+// If an address has too many such links, closes the oldest that has not said Hello.
+void crowd_limit_address(Server *server, Address address);
 // Closes such links until SPARE_LINKS are free: the oldest, of the address that has the most.
 void crowd_make_room(Server *server);

@@ -17,7 +17,7 @@ static const RateLimit WELCOMES = {4, SECOND_US / 10};
 
 // If not, the link is closed at once, so that the caller's next try does not find it in the way.
 static bool may_begin(Server *server, Peer *peer) {
-    if (crowd_count_joining(server, peer) <= JOINING_PER_ADDRESS_MAX &&
+    if (crowd_address_may_join(server, peer) &&
         gate_take_handshake(&server->gate, peer->address, server->now_us))
         return true;
     peer_refuse(server, peer, CROWDED_REASON);

@@ -9,8 +9,6 @@
 #include "server/state.h"
 #include "server/status.h"
 
-// Links past an address's limit that are kept until they can be told.
-enum { TOLD_TO_WAIT_MAX = 8 };
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define READING_US (8 * MILLISECOND_US)
 #define READING_MAX_US (50 * MILLISECOND_US)
@@ -107,8 +105,7 @@ static void accept_link(Server *server, Peer *peer, const NetEvent *event) {
                    .seat = NO_SEAT};
     memcpy(&peer->address, event->data, MIN(event->size, sizeof peer->address));
     server->peers.count++;
-    if (crowd_count_joining(server, peer) > JOINING_PER_ADDRESS_MAX + TOLD_TO_WAIT_MAX)
-        peer_close(server, peer);
+    crowd_limit_address(server, peer->address);
     crowd_make_room(server);
     server->peers.hurry_until_us = server->now_us + HURRY_US;
 }

@@ -122,6 +122,17 @@ static void one_address_cannot_take_every_link_and_its_players_are_told(void **s
     part(&company);
 }
 
+static void dials_that_were_given_up_keep_nobody_out(void **state) {
+    (void)state;
+    Company company = gather("");
+    Pest *pest = company.pests[0];
+    for (uint16_t i = 0; i < 40; i++)
+        call(&company, pest, i, STAGE_CONNECTED);
+    assert_int_equal(company.rig->server->peers.count, 1 + 32);
+    assert_gets_in(&company, end_of(pest)->address.ipv4, MS(100));
+    part(&company);
+}
+
 static void several_addresses_cannot_take_every_link(void **state) {
     (void)state;
     Company company = gather("");
@@ -389,6 +400,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handshake_that_stops_at_any_stage_loses_its_link),
         cmocka_unit_test(one_address_cannot_take_every_link_and_its_players_are_told),
+        cmocka_unit_test(dials_that_were_given_up_keep_nobody_out),
         cmocka_unit_test(several_addresses_cannot_take_every_link),
         cmocka_unit_test(loopback_cannot_keep_every_link),
         cmocka_unit_test(one_address_gets_half_of_the_seats_and_of_the_places),
