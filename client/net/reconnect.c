@@ -27,8 +27,8 @@ static void await_restart(Client *client) {
     for (LocalPlayer *player = client->players; player < players_end(client); player++) {
         session_drop_pending(player);
         channel_close(&player->connection.channel);
-        player->pending_forced = true;
     }
+    client->players->pending_forced = true;
     const double wait_s = seconds_from_us(patience_us(client));
     log_line(client->desc.log, "%s has shut down. Waiting %.0f s for it to come back.",
              client->destination.name, wait_s);
@@ -61,7 +61,10 @@ void reconnect_all(Client *client) {
     }
 }
 
+// After a restart the first player alone finds the new game. The others' handshakes would be thrown
+// away, and their links would stand in the way of their address's next ones.
 static bool needs_connection(const Client *client, const LocalPlayer *player) {
+    if (client->game->awaiting_restart && player != client->players) return false;
     return !player->refused &&
            (player->pending_forced ||
             connection_in_doubt(&player->connection, client->game->replica.newest_tick,

@@ -180,6 +180,19 @@ static void a_restarted_client_has_the_same_second_player(void **state) {
     scratch_destroy(&scratch);
 }
 
+static void both_return_to_a_restarted_server_and_leave_no_link_behind(void **state) {
+    (void)state;
+    Rig *rig = rig_create(8, "");
+    RigClient *client = join_two(rig, "");
+    rig_stop_server(rig, true);
+    rig_run(rig, SECONDS(2));
+    rig_start_server(rig);
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(rig->server->peers.count, 2);
+    assert_both_play(rig, client);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(own_input_shows_on_the_next_frame),
@@ -189,6 +202,7 @@ int main(void) {
         cmocka_unit_test(the_second_follows_through_client_travel_with_their_score),
         cmocka_unit_test(a_kicked_second_player_loses_only_their_own_viewport),
         cmocka_unit_test(a_restarted_client_has_the_same_second_player),
+        cmocka_unit_test(both_return_to_a_restarted_server_and_leave_no_link_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
