@@ -220,8 +220,9 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     const bool answered = pending->furthest > PENDING_DIALING;
     const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
     pending->no_progress_us += awake_us;
-    const int64_t step_patience_us =
-        pending->state == PENDING_LOADING ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
+    // A newcomer's download may wait its turn among many. A player on the way back is in a hurry.
+    const bool patient = pending->state == PENDING_LOADING && !pending->desc.returning;
+    const int64_t step_patience_us = patient ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
     if (pending->no_progress_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
         fail(pending, pending->crowded ? CROWDED_REASON : silence);
     else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)

@@ -195,9 +195,10 @@ bool file_write(const char *name, const void *data, size_t size, WriteMode mode,
     return written || FAIL(error, "cannot write %s: %s", path, reason_for(path));
 }
 
+// Some network disks cannot lock a file that is open for reading. Nobody else has it locked, then.
 static int lock_with(const char *path, int operation) {
     const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0 || flock(file, operation) == 0) return file;
+    if (file < 0 || flock(file, operation) == 0 || errno != EWOULDBLOCK) return file;
     close(file);
     return -1;
 }

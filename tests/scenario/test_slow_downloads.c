@@ -62,8 +62,26 @@ static void play_goes_on_while_the_next_map_comes_over_a_slow_link(void **state)
     rig_destroy(rig);
 }
 
+static void a_returning_player_soon_notices_a_link_that_dies_in_a_download(void **state) {
+    (void)state;
+    Rig *rig = rig_create(3, "");
+    RigClient *client = rig_join(rig, "");
+    rig_kill_server(rig);
+    node_set(&rig->host, "url=heavy");
+    rig_start_server(rig);
+    const LocalPlayer *player = client->core->players;
+    for (int ms = 0; !player->pending || player->pending->state != PENDING_LOADING; ms++) {
+        assert_in_range(ms, 0, 5000);
+        rig_run(rig, MS(1));
+    }
+    endpoint_change_address(client->node.endpoint);
+    assert_between(rig_run_until_event(rig, &client->node, "joined", SECONDS(10)), 0, MS(2500));
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_returning_player_soon_notices_a_link_that_dies_in_a_download),
         cmocka_unit_test(two_megabytes_arrive_at_20_kilobytes_a_second),
         SCRATCH_TEST(a_dropped_link_costs_only_the_outage),
         cmocka_unit_test(a_frozen_downloader_harms_nobody_else),
