@@ -37,7 +37,7 @@ typedef struct {
     Row cook, load, slice, first_view, unit, frame, worst_frame, size;
 } Rows;
 
-static Level *cook_and_load(const char *map, Rows *rows, size_t run) {
+static Level *time_cooking(const char *map, Rows *rows, size_t run) {
     PackageSet packages;
     Error error;
     const int64_t start_us = cpu_us();
@@ -91,7 +91,7 @@ static void measure(const char *map) {
         {.unit = "kB"}};
     Path name;
     for (size_t run = 0; run < RUN_COUNT; run++) {
-        Level *level = cook_and_load(map, &rows, run);
+        Level *level = time_cooking(map, &rows, run);
         pan_across(level, &rows, run);
         name = path_format("`%s`", level->name);
         level_destroy(level);
