@@ -221,7 +221,7 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
     pending->no_progress_us += awake_us;
     // A newcomer's download may wait its turn among many. A player on the way back is in a hurry.
-    const bool patient = pending->state == PENDING_LOADING && !pending->desc.returning;
+    const bool patient = pending->state == PENDING_LOADING && !pending->desc.in_game;
     const int64_t step_patience_us = patient ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
     if (pending->no_progress_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
         fail(pending, pending->crowded ? CROWDED_REASON : silence);

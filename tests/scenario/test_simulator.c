@@ -358,12 +358,13 @@ static int64_t number_from_environment(const char *name, int64_t usual) {
 
 static void everyone_recovers_from_any_faults(void **state) {
     (void)state;
-    const int64_t only = number_from_environment("TICKWARP_SEED", -1);
-    const int64_t end = only >= 0 ? only + 1 : number_from_environment("TICKWARP_SEEDS", SEEDS);
+    const int64_t first = number_from_environment("TICKWARP_SEED", 0);
+    const int64_t count =
+        number_from_environment("TICKWARP_SEEDS", getenv("TICKWARP_SEED") ? 1 : SEEDS);
     int failures = 0;
-    for (int64_t seed = MAX(only, 0); seed < end && failures < 20; seed++) {
+    for (int64_t seed = first; seed < first + count && failures < 20; seed++) {
         Error failure;
-        if (simulate(seed, only >= 0, NULL, &failure)) continue;
+        if (simulate(seed, count == 1, NULL, &failure)) continue;
         print_error("%s\n", failure.text);
         failures++;
     }
