@@ -3,6 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "shared/base/base64.h"
 #include "shared/base/text_file.h"
 
 // A key file is one line: this word, a space, and the Ed25519 seed in base64.
@@ -16,9 +17,7 @@ static KeyText encode(const uint8_t bytes[KEY_SIZE]) {
 
 static bool decode(const char *text, uint8_t bytes[KEY_SIZE]) {
     size_t size = 0;
-    return sodium_base642bin(bytes, KEY_SIZE, text, strlen(text), " \t\r\n", &size, NULL,
-                             sodium_base64_VARIANT_ORIGINAL) == 0 &&
-           size == KEY_SIZE;
+    return base64_decode(text, bytes, KEY_SIZE, &size) && size == KEY_SIZE;
 }
 
 KeyText public_key_text(const PublicKey *key) { return encode(key->bytes); }

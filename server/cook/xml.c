@@ -2,11 +2,11 @@
 
 #include <libxml/parser.h>
 #include <math.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "shared/base/base64.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 
@@ -151,9 +151,7 @@ bool xml_base64(const xmlNode *node, Bytes *bytes) {
     char *text = (char *)xmlNodeGetContent(node);
     const size_t length = text ? strlen(text) : 0;
     *bytes = bytes_alloc(length);
-    const bool decoded =
-        text && sodium_base642bin(bytes->data, length, text, length, " \t\r\n", &bytes->size, NULL,
-                                  sodium_base64_VARIANT_ORIGINAL) == 0;
+    const bool decoded = text && base64_decode(text, bytes->data, length, &bytes->size);
     xmlFree(text);
     return decoded;
 }

@@ -61,9 +61,21 @@ static void test_a_damaged_file_is_refused_and_left_alone(void **state) {
     }
 }
 
+static void a_byte_outside_ascii_is_no_part_of_a_key(void **state) {
+    (void)state;
+    KeyText key = public_key_text(&(PublicKey){0});
+    PublicKey parsed;
+    assert_true(public_key_parse(key.text, &parsed));
+    for (unsigned byte = 0x80; byte <= 0xff; byte++) {
+        key.text[0] = (char)byte;
+        assert_false(public_key_parse(key.text, &parsed));
+    }
+}
+
 int main(void) {
     if (sodium_init() < 0) return 1;
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_byte_outside_ascii_is_no_part_of_a_key),
         SCRATCH_TEST(test_a_kept_file_gives_the_same_player),
         SCRATCH_TEST(test_a_new_file_is_private_lasting_and_unique),
         SCRATCH_TEST(test_a_damaged_file_is_refused_and_left_alone),
