@@ -15,7 +15,7 @@
 // Only a lone player predicts, so both kinds take part.
 enum { LONERS = 16, CROWDS = 4, CROWD_SIZE = 12, CLIENTS = LONERS + CROWDS };
 enum { PLAYERS = LONERS + CROWDS * CROWD_SIZE, PROGRAMS = 1 + CLIENTS };
-enum { QUARTERS = 4, CHANGE_SECONDS = 15 };
+enum { QUARTERS = 4, CHANGE_SECONDS = 15, LONGEST_STALL_SECONDS = 70 };
 #define GROWTH_MAX_MIB 2.0
 
 static const char *const CHANGES[] = {
@@ -52,7 +52,7 @@ static void gather(Party *party) {
 
 // Mostly briefly, but also past what a socket and then the server's history can hold.
 static void disturb(Soak *soak, uint32_t second, uint32_t end_second) {
-    static const uint32_t lengths_s[] = {1, 1, 2, 2, 5, 5, 12, 25, 70};
+    static const uint32_t lengths_s[] = {1, 1, 2, 2, 5, 5, 12, 25, LONGEST_STALL_SECONDS};
     const uint32_t index = 1 + random_below(&soak->random, CLIENTS);
     const uint32_t length_s = lengths_s[random_below(&soak->random, COUNT_OF(lengths_s))];
     if (soak->stalled_until_s[index] + 2 > second || second + length_s >= end_second) return;
@@ -67,7 +67,17 @@ static void disturb(Soak *soak, uint32_t second, uint32_t end_second) {
         process_type(client, kind == 0 ? "reconnect" : path_format("stall %us", length_s).text);
 }
 
+// A queue's pages count only once they are touched, so each is filled now as far as it ever will
+// be.
+static void stall_everyone(Soak *soak) {
+    for (size_t i = 1; i < PROGRAMS; i++) {
+        process_type(soak->party->members[i], path_format("stall %ds", LONGEST_STALL_SECONDS).text);
+        soak->stalled_until_s[i] = LONGEST_STALL_SECONDS;
+    }
+}
+
 static void play(Soak *soak, uint32_t seconds) {
+    stall_everyone(soak);
     Clock clock = clock_real();
     const int64_t start_us = clock_now_us(&clock);
     for (uint32_t second = 0; second < seconds; second++) {
@@ -104,7 +114,7 @@ static void assert_seats_kept(Process *server, const json_t *first_status) {
            (long long)field_integer(last_status, "tick"));
 }
 
-// The first quarter fills the histories and meets every map, so the second is the measure.
+// The first half fills the histories and meets every map, so its peak is the measure.
 static void assert_no_growth(const Soak *soak) {
     double worst_mib = 0;
     for (size_t i = 0; i < PROGRAMS; i++) {
