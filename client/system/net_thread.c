@@ -45,10 +45,7 @@ static void *run(void *argument) {
     pthread_mutex_lock(&self->lock);
     while (!self->stopping) {
         take_turn(self);
-        struct timespec until;
-        clock_gettime(CLOCK_MONOTONIC, &until);
-        const int64_t until_us = until.tv_sec * SECOND_US + until.tv_nsec / 1000 + self->period_us;
-        until = (struct timespec){until_us / SECOND_US, until_us % SECOND_US * 1000};
+        const struct timespec until = clock_deadline(CLOCK_MONOTONIC, self->period_us);
         pthread_cond_timedwait(&self->stop_signal, &self->lock, &until);
     }
     pthread_mutex_unlock(&self->lock);

@@ -45,9 +45,7 @@ bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Err
 }
 
 static void await_news(Fleet *fleet, int64_t longest_us) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    const struct timespec until = timespec_from_us(us_from_timespec(now) + longest_us);
+    const struct timespec until = clock_deadline(CLOCK_MONOTONIC, longest_us);
     sem_clockwait(&fleet->news, CLOCK_MONOTONIC, &until);
 }
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "shared/base/files.h"
 #include "shared/base/text.h"
@@ -14,14 +13,8 @@ enum { POLL_STEPS = 100, STRING_HEADER_BYTES = 32, COLLECT_MIN_BYTES = 256 << 10
 #define CPU_MAX_US (500 * MILLISECOND_US)
 enum { PROFILED_CPU_FACTOR = 8 }; // Taking a profile must not be what stops a script.
 
-static int64_t thread_cpu_us(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return us_from_timespec(time);
-}
-
 static void settle_cpu(Vm *vm) {
-    const int64_t now_us = thread_cpu_us();
+    const int64_t now_us = clock_thread_cpu_us();
     vm->cpu_left_us -= (now_us - vm->cpu_read_us) / (vm->graph ? PROFILED_CPU_FACTOR : 1);
     vm->cpu_read_us = now_us;
 }
@@ -168,7 +161,7 @@ static int run_entry(lua_State *lua) {
 bool vm_enter(Vm *vm, VmJob *job, void *context) {
     const bool had_failed = vm->failed;
     Entry entry = {job, context};
-    vm->cpu_read_us = thread_cpu_us();
+    vm->cpu_read_us = clock_thread_cpu_us();
     lua_pushcfunction(vm->lua, run_entry);
     lua_pushlightuserdata(vm->lua, &entry);
     if (lua_pcall(vm->lua, 1, 0, 0) != LUA_OK) fail_for_error(vm, vm->lua);

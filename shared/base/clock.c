@@ -22,3 +22,9 @@ static void real_sleep_until(Clock *clock, int64_t deadline_us) {
 Clock clock_real(void) { return (Clock){real_now_us, real_sleep_until}; }
 
 int64_t clock_unix_us(void) { return read_us(CLOCK_REALTIME); }
+
+int64_t clock_thread_cpu_us(void) { return read_us(CLOCK_THREAD_CPUTIME_ID); }
+
+struct timespec clock_deadline(clockid_t id, int64_t from_now_us) {
+    return timespec_from_us(read_us(id) + from_now_us);
+}

@@ -18,6 +18,9 @@ struct Clock {
 // Monotonic, and runs on through a suspend, which is a stall like any other.
 Clock clock_real(void);
 int64_t clock_unix_us(void);
+int64_t clock_thread_cpu_us(void);
+// For the timed waits of threads, each of which goes by a clock of its own choosing.
+struct timespec clock_deadline(clockid_t id, int64_t from_now_us);
 
 static inline int64_t clock_now_us(Clock *clock) { return clock->now_us(clock); }
 static inline double seconds_from_us(int64_t time_us) { return (double)time_us / 1e6; }

@@ -9,10 +9,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "shared/base/clock.h"
 #include "shared/base/files.h"
 #include "shared/base/thread.h"
 
-enum { CLOSING_PATIENCE_S = 1 };
+#define CLOSING_PATIENCE_US SECOND_US
 
 struct Outlet {
     int descriptor;
@@ -144,9 +145,7 @@ static bool finish_draining(Outlet *outlet) {
     outlet->closing = true;
     pthread_cond_signal(&outlet->changed);
     pthread_mutex_unlock(&outlet->mutex);
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += CLOSING_PATIENCE_S;
+    const struct timespec deadline = clock_deadline(CLOCK_REALTIME, CLOSING_PATIENCE_US);
     return pthread_timedjoin_np(outlet->thread, NULL, &deadline) == 0;
 }
 
