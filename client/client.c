@@ -19,7 +19,7 @@
 
 #define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
 #define FETCH_PASS_US (2 * MILLISECOND_US)
-#define STALE_INPUT_US (250 * MILLISECOND_US)
+#define STALL_MIN_US (250 * MILLISECOND_US) // Between two passes, not counting steady drawing.
 
 Client *client_create(const ClientDesc *desc) {
     Client *client = NEW(Client, 1);
@@ -77,13 +77,19 @@ bool client_destroy(Client *client) {
 
 bool client_running(const Client *client) { return client->running; }
 
-Trace *client_trace(Client *client) { return &client->stats->trace; }
+Stats *client_stats(Client *client) { return client->stats; }
 
 static void measure_time(Client *client) {
     const uint32_t max_fps = (uint32_t)client->desc.settings->client.max_fps;
     client->pacer.frames.hz = max_fps > 0 ? max_fps : client->desc.platform->frames_per_second;
     client->now_us = clock_now_us(client->desc.clock);
     client->elapsed_us = pacer_begin_pass(&client->pacer, client->now_us);
+    client->woke_from_stall =
+        client->stall.under_way || client->elapsed_us - client->steady_draw_us > STALL_MIN_US;
+    client->frame_held_stall |= client->woke_from_stall;
+    if (!client->woke_from_stall) return;
+    for (LocalPlayer *player = client->players; player < players_end(client); player++)
+        connection_note_stall(&player->connection, client->now_us);
 }
 
 // For console commands: they wait while the client is still entering its first game.
@@ -97,8 +103,7 @@ static void type_command(const Client *client, const char *line) {
 }
 
 static void read_platform_input(Client *client) {
-    const bool stale =
-        client->stall.under_way || client->elapsed_us - client->draw_took_us > STALE_INPUT_US;
+    const bool stale = client->woke_from_stall;
     PlatformInput input = {0};
     client->desc.platform->poll(client->desc.platform, stale, &input);
     play_take_input(client, &input, stale);
@@ -167,6 +172,7 @@ static void send_requests(Client *client) {
 }
 
 static void draw(Client *client) {
+    client->steady_draw_us = 0;
     if (pacer_should_draw(&client->pacer, play_is_behind(client), clock_now_us(client->desc.clock)))
         present_draw(client);
     profiling_print_stats(client);

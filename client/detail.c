@@ -52,10 +52,6 @@ static void judge_span(DetailGovernor *governor, int32_t min_desired_fps, uint32
 
 bool detail_note_frame(DetailGovernor *governor, int64_t frame_us, int32_t min_desired_fps,
                        uint32_t cap_fps) {
-    if (governor->stalled) {
-        governor->stalled = false;
-        return false;
-    }
     governor->frame_count++;
     governor->span_us += frame_us;
     if (governor->span_us < SPAN_US) return false;

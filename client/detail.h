@@ -12,7 +12,6 @@ extern const char *const DETAIL_NAMES[DETAIL_COUNT];
 // All zeros starts at full detail.
 typedef struct {
     Detail level;
-    bool stalled;          // The next frame's time is a deliberate stall's, and does not count.
     uint32_t frame_count;  // Frames are judged together, half a second of them at a time.
     int64_t span_us;       // Of those.
     Detail last_needed;    // By the span before.

@@ -195,6 +195,9 @@ static void wire_inputs(Wire *wire, Message *message) {
     wire_copy_count(wire, &inputs->count);
     for (uint8_t age = 0; age < inputs->count; age++)
         wire_sample(wire, &inputs->samples[age], age > 0 ? &inputs->samples[age - 1] : NULL);
+    bool draws_slowly = inputs->draw_ticks > 0;
+    wire_bool(wire, &draws_slowly);
+    if (draws_slowly) wire_u8(wire, &inputs->draw_ticks, 1, DRAW_MAX_TICKS);
 }
 
 // A client steers it to 0 or 1.

@@ -22,6 +22,7 @@ enum {
     INPUT_TICK_SPAN = 1 << 14,
     TAP_SPAN = 16,
     EARLY_MAX_TICKS = 63,
+    DRAW_MAX_TICKS = TICKS_PER_SECOND, // The slowest drawing that leaves play unchanged.
     PULSE_RTTS_MAX = 12,
     RTT_MAX_MS = 999,
 };
@@ -178,6 +179,9 @@ typedef struct {
     uint16_t tick; // Of samples[0], modulo INPUT_TICK_SPAN. Each next one is a tick older.
     uint8_t count;
     InputSample samples[1 + REPEATS_MAX];
+    // How long the client expects its next draw to keep it from sending; 0 if it draws quickly.
+    // The server does not count that time as silence.
+    uint8_t draw_ticks;
 } Inputs;
 
 typedef struct {

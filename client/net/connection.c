@@ -3,6 +3,7 @@
 #define PING_INTERVAL_US (250 * MILLISECOND_US)
 #define URGENT_PING_INTERVAL_US (100 * MILLISECOND_US)
 #define PIGGYBACK_WAIT_US (50 * MILLISECOND_US) // Inputs go out at least this often.
+#define BURST_GAP_US (URGENT_PING_INTERVAL_US / 2)
 
 enum {
     URGENT_OVERDUE_TICKS = 15,
@@ -37,6 +38,22 @@ int64_t connection_rtt_us(const Connection *connection) {
     return least_us;
 }
 
+void connection_note_stall(Connection *connection, int64_t ended_us) {
+    connection->stall_ended_us = ended_us;
+}
+
+static void measure_rtt(Connection *connection, int64_t age_us, int64_t arrived_us) {
+    if (arrived_us - age_us < connection->stall_ended_us) return;
+    // A server that was stalled answers all the waiting pings at once. Such a burst counts as one
+    // sample, so that it cannot push out the samples from before the stall.
+    if (arrived_us - connection->rtt_sampled_us < BURST_GAP_US) {
+        connection->rtt_sample_count--;
+        age_us = MIN(age_us, connection->last_rtt_us);
+    }
+    connection->rtt_sampled_us = arrived_us;
+    add_rtt_sample(connection, age_us);
+}
+
 void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us) {
     const int64_t age_us = stamp_age_us(pulse->stamp, arrived_us);
     const bool overtaken = connection->pulse.stamp - pulse->stamp < 2 * SECOND_US;
@@ -44,7 +61,7 @@ void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t a
     connection->answered = true;
     connection->pulse = *pulse;
     connection->unanswered_pings = 0;
-    add_rtt_sample(connection, age_us);
+    measure_rtt(connection, age_us, arrived_us);
     // From when the ping left, not from when the answer was read, which a stall delays.
     connection->anchor_tick = pulse->tick;
     connection->anchor_us = arrived_us - age_us + connection_rtt_us(connection);

@@ -20,6 +20,8 @@ typedef struct {
 
     int64_t rtt_samples_us[RTT_SAMPLES], last_rtt_us;
     uint32_t rtt_sample_count;
+    int64_t rtt_sampled_us; // When the answer that gave the newest sample arrived.
+    int64_t stall_ended_us; // This client's last stall. A ping from before it gives no sample.
     // The server's clock as seen from here: the frame of this tick was due to arrive at this time.
     uint32_t anchor_tick;
     int64_t anchor_us;
@@ -27,6 +29,7 @@ typedef struct {
 
 // Takes the link over from a pending level that is ready, in place of any it had.
 void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join);
+void connection_note_stall(Connection *connection, int64_t ended_us);
 void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us);
 void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
                      int64_t now_us); // If one is due.

@@ -69,9 +69,17 @@ void present_choose_detail(Client *client) {
 // Outside live play the time between frames goes to ticks and loading, which detail cannot help.
 static void note_frame_time(Client *client, int64_t frame_us) {
     if (!play_is_live(client))
-        frame_us = MAX(client->draw_took_us, SECOND_US / MAX(client->pacer.frames.hz, 1));
-    client->detail.stalled |= client->stall.under_way;
-    client->unjudged_frame_us = client->stall.under_way ? 0 : frame_us;
+        frame_us =
+            MAX(median_filter_us(&client->draw_time), SECOND_US / MAX(client->pacer.frames.hz, 1));
+    client->unjudged_frame_us = client->frame_held_stall || client->stall.under_way ? 0 : frame_us;
+    client->frame_held_stall = false;
+}
+
+// A freeze is left out exactly. A driver that blocks once is left out by the median.
+static void note_draw_time(Client *client, int64_t began_us) {
+    const int64_t took_us = clock_now_us(client->desc.clock) - began_us;
+    if (!stats_froze_since(client->stats, began_us)) median_filter_add(&client->draw_time, took_us);
+    client->steady_draw_us = MIN(took_us, median_filter_us(&client->draw_time));
 }
 
 void present_draw(Client *client) {
@@ -82,7 +90,7 @@ void present_draw(Client *client) {
     client->desc.platform->draw(client->desc.platform, &scene);
     clock_spend(clock, client->desc.settings->client.draw_cost_us);
     profiling_note_draw(client, &scene);
-    client->draw_took_us = clock_now_us(clock) - began_us;
+    note_draw_time(client, began_us);
     if (client->drawn_us > client->joined_us)
         client->worst_frame_us = MAX(client->worst_frame_us, scene.elapsed_us);
     client->drawn_us = client->now_us;

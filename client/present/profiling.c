@@ -46,7 +46,7 @@ void profiling_note_draw(Client *client, const Scene *scene) {
     stats_end_frame(client->stats);
     if (!scene->world) return;
     // No animation plays through a stall.
-    const int64_t shown_us = client->stats->marks & MARK_STALL ? 0 : scene->elapsed_us;
+    const int64_t shown_us = client->frame_held_stall ? 0 : scene->elapsed_us;
     if (client->anim_usage)
         anim_usage_end_frame(client->anim_usage, scene->world->level->name, shown_us);
     if (scene->catch_up.phase == PHASE_WAITING || scene->catch_up.phase == PHASE_CATCHING_UP)

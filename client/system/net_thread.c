@@ -18,7 +18,7 @@ typedef struct {
     pthread_cond_t stop_signal;
     Transport *inner;
     EventQueue queue;
-    Trace *trace;
+    Stats *stats;
     bool main_pumped, stopping;
 } NetThread;
 
@@ -31,8 +31,10 @@ static void pump(NetThread *self) {
 
 // Most of its turns find that the main thread has done the work.
 static void take_turn(NetThread *self) {
-    Trace *trace = self->trace && self->trace->recording ? self->trace : NULL;
-    const int64_t began_us = trace ? clock_now_us(trace->clock) : 0;
+    Stats *stats = self->stats;
+    Trace *trace = stats && stats->trace.recording ? &stats->trace : NULL;
+    const int64_t began_us = stats ? stats_now_us(stats) : 0;
+    if (stats) freeze_detector_beat(&stats->freezes, began_us);
     if (!self->main_pumped) pump(self);
     if (trace)
         trace_add(trace, THREAD_NETWORK, 0, self->main_pumped ? "stand by" : "pump", began_us,
@@ -113,9 +115,10 @@ static void destroy(Transport *transport) {
     memory_free(self);
 }
 
-void net_thread_set_trace(Transport *transport, Trace *trace) {
+void net_thread_set_stats(Transport *transport, Stats *stats) {
     NetThread *self = lock(transport);
-    self->trace = trace;
+    if (self->stats) freeze_detector_stop(&self->stats->freezes);
+    self->stats = stats;
     unlock(self);
 }
 

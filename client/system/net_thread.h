@@ -3,9 +3,10 @@
 #pragma once
 
 #include "protocol/transport.h"
-#include "shared/stats/trace.h"
+#include "shared/stats/stats.h"
 
 // Owns `inner`, which from now on is touched only under a lock.
 Transport *net_thread_wrap(Transport *inner, int64_t period_us);
-// The thread adds its work to `trace`, until this is called again with NULL.
-void net_thread_set_trace(Transport *transport, Trace *trace);
+// The thread adds its work to the trace of `stats` and beats the heartbeat of its freeze detector,
+// until this is called again with NULL. `period_us` must be at most HEARTBEAT_PERIOD_MAX_US.
+void net_thread_set_stats(Transport *transport, Stats *stats);

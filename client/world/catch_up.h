@@ -12,15 +12,19 @@ typedef struct {
     bool joining;    // Entering a game also runs a backlog, which is not shown or reported.
     int64_t woke_us; // NEVER_US during an outage, until the server is heard again.
     uint32_t frames_drawn;
-    bool skipped; // A snapshot has replaced part of the backlog.
-    bool planned; // Whether `plan` is set.
+    uint32_t first_tick;   // Where the world stood when it fell behind.
+    uint32_t paused_ticks; // Since then. Nothing happened in them, so none was missed.
+    bool skipped;          // A snapshot has replaced part of the backlog.
+    bool planned;          // Whether `plan` is set.
     FastForwardPlan plan;
     bool too_slow; // A tick takes this machine longer than a tick lasts.
 } CatchUp;
 
 typedef struct {
-    int64_t now_us, elapsed_us;
-    int64_t draw_took_us;
+    int64_t now_us;
+    bool woke_from_stall;
+    int64_t draw_us;       // What a draw is expected to take.
+    uint8_t draw_ticks;    // The backlog that steady, slow drawing leaves, which is no stall.
     int64_t overdue_ticks; // See connection_overdue_ticks().
     WorldEvents *events;   // Of the ticks stepped while live.
 } CatchUpPass;

@@ -21,9 +21,9 @@ void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rt
 }
 
 bool input_clock_is_out_of_range(const InputClock *clock, uint32_t newest_frame_tick,
-                                 int64_t rtt_us) {
+                                 int64_t rtt_us, uint8_t draw_ticks) {
     const int64_t early_ticks = (int64_t)clock->tick - newest_frame_tick - rtt_us / TICK_US;
-    return early_ticks < -EARLY_MAX_TICKS / 2 || early_ticks >= EARLY_MAX_TICKS;
+    return early_ticks < -EARLY_MAX_TICKS / 2 - draw_ticks || early_ticks >= EARLY_MAX_TICKS;
 }
 
 // What nearly all recent reports asked for. One hitch should not add delay for seconds after.
@@ -31,7 +31,9 @@ static void choose_target(InputClock *clock, int64_t now_us) {
     int64_t largest_us[OUTLIERS_MAX + 1];
     uint32_t count = 0;
     for (uint32_t i = 0; i < MIN(clock->report_count, STEERING_HISTORY); i++) {
-        if (now_us - clock->reports[i].time_us > REPORT_LIFE_US) continue;
+        // A slow drawer gets one report a frame, so the newest few count whatever their age.
+        const bool newest = (clock->report_count - 1 - i) % STEERING_HISTORY <= OUTLIERS_MIN;
+        if (!newest && now_us - clock->reports[i].time_us > REPORT_LIFE_US) continue;
         const int64_t wanted_us = clock->reports[i].wanted_us;
         uint32_t place = MIN(count, OUTLIERS_MAX + 1);
         for (; place > 0 && largest_us[place - 1] < wanted_us; place--)
@@ -67,6 +69,12 @@ void input_clock_feed(InputClock *clock, int64_t elapsed_us) {
     const int64_t steer_us = snap ? error_us : CLAMP(error_us, -slew_us, slew_us);
     clock->steered_us += steer_us;
     rate_feed(&clock->rate, elapsed_us + steer_us);
+}
+
+void input_clock_miss_owed(InputClock *clock) {
+    // If the last run of missed ticks is not over, extending it could keep every input back.
+    if (clock->tick < clock->missed_tick || !rate_behind(&clock->rate)) return;
+    clock->missed_tick = clock->tick + (uint32_t)(clock->rate.owed / SECOND_US) - 1;
 }
 
 bool input_clock_take(InputClock *clock) {

@@ -10,9 +10,10 @@ enum { STEERING_HISTORY = 128 };
 
 typedef struct {
     Rate rate;
-    uint32_t tick;       // The newest that is due.
-    uint32_t first_tick; // Since the last start.
-    int64_t steered_us;  // In all; more is further ahead.
+    uint32_t tick;        // The newest that is due.
+    uint32_t first_tick;  // Since the last start.
+    uint32_t missed_tick; // Up to this one, ticks fell due during a slow draw.
+    int64_t steered_us;   // In all; more is further ahead.
     // Reports are about the past, so each is judged against the steering of its own tick. That
     // keeps the round trip out of the loop, which would otherwise overshoot.
     int64_t steered_at_tick_us[STEERING_HISTORY];
@@ -25,12 +26,16 @@ typedef struct {
 
 // From now, with the first tick due at once.
 void input_clock_start(InputClock *clock, uint32_t newest_frame_tick, int64_t rtt_us);
-// Further out than reports can steer, so that it should start again.
+// Further out than reports can steer, so that it should start again. A slow draw may leave it
+// `draw_ticks` further behind.
 bool input_clock_is_out_of_range(const InputClock *clock, uint32_t newest_frame_tick,
-                                 int64_t rtt_us);
+                                 int64_t rtt_us, uint8_t draw_ticks);
 void input_clock_report(InputClock *clock, uint32_t frame_tick, int32_t early_ticks,
                         int64_t now_us);
 // Small errors are slewed and large ones snapped.
 void input_clock_feed(InputClock *clock, int64_t elapsed_us);
+// Marks all but the newest of the ticks that are owed as missed. An input for one would come late,
+// and steer the clock ahead by the length of a whole draw.
+void input_clock_miss_owed(InputClock *clock);
 bool input_clock_take(InputClock *clock);         // Moves on to the next tick, if it is due.
 float input_clock_blend(const InputClock *clock); // How far from `tick` to the next, from 0 to 1.

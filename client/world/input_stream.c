@@ -20,19 +20,28 @@ void input_stream_send(InputStream *stream, Channel *channel, uint8_t repeats, I
     stream->history[tick % INPUT_HISTORY_TICKS].input = held;
     if (!changed && repeats == 0 && tick - stream->sent_tick < HEARTBEAT_TICKS) return;
 
+    // The first input after a slow draw may be the only one before the next, so no later packet
+    // would repeat it. It is sent in several datagrams instead.
+    const bool after_slow_draw = stream->draw_ticks > 0 && !input_stream_at(stream, tick - 1);
     stream->sent_tick = tick;
     Message message = {.kind = MESSAGE_INPUTS, .inputs.tick = tick % INPUT_TICK_SPAN};
     Inputs *inputs = &message.inputs;
+    inputs->draw_ticks = stream->draw_ticks;
     for (; inputs->count <= repeats && input_stream_at(stream, tick - inputs->count);
          inputs->count++)
         inputs->samples[inputs->count] =
             stream->history[(tick - inputs->count) % INPUT_HISTORY_TICKS].sample;
     channel_send(channel, &message);
+    for (uint8_t copy = 0; after_slow_draw && copy < repeats && channel->link != NO_LINK; copy++) {
+        channel->transport->flush(channel->transport);
+        channel_send(channel, &message);
+    }
 }
 
 void input_stream_stop(InputStream *stream, Channel *channel) {
     if (!stream->flowing) return;
     stream->flowing = false;
+    stream->draw_ticks = 0;
     stream->clock.tick++;
     input_stream_send(stream, channel, 0, input_neutral(stream->last.held), false);
 }

@@ -16,6 +16,7 @@ typedef struct {
     } history[INPUT_HISTORY_TICKS];
     InputSample last;
     uint32_t sent_tick;
+    uint8_t draw_ticks; // To announce with each input; see Inputs.
 } InputStream;
 
 // For the clock's tick. `held.dash` and `fire_tapped` are presses since the tick before.

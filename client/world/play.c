@@ -7,9 +7,16 @@
 #include "client/present/notice.h"
 
 #define CROWD_PASS_US (2 * MILLISECOND_US) // --count's players each have their own phase.
+#define SLOW_DRAW_US (100 * MILLISECOND_US)
 
 bool play_is_live(const Client *client) {
     return client->game && catch_up_is_live(&client->game->catch_up);
+}
+
+// How many ticks a draw is expected to take, or 0 if it is too quick to need allowing for.
+static uint8_t slow_draw_ticks(const Client *client) {
+    const int64_t draw_us = median_filter_us(&client->draw_time);
+    return draw_us > SLOW_DRAW_US ? (uint8_t)MIN(draw_us / TICK_US, DRAW_MAX_TICKS) : 0;
 }
 
 static void report_catch_up(Client *client, const CatchUpReport *report) {
@@ -78,8 +85,9 @@ static void step_confirmed_world(Client *client) {
             ? connection_overdue_ticks(connection, replica->newest_tick, client->now_us)
             : INT64_MAX;
     const CatchUpPass pass = {.now_us = client->now_us,
-                              .elapsed_us = client->elapsed_us,
-                              .draw_took_us = client->draw_took_us,
+                              .woke_from_stall = client->woke_from_stall,
+                              .draw_us = median_filter_us(&client->draw_time),
+                              .draw_ticks = slow_draw_ticks(client),
                               .overdue_ticks = overdue_ticks,
                               .events = &client->events};
     const uint32_t steps_before = replica->step_count;
@@ -124,6 +132,7 @@ static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
         player->input = (PlayerInput){.held = thought, .dash_tapped = thought.dash};
     }
     Connection *connection = &player->connection;
+    player->inputs.draw_ticks = slow_draw_ticks(client);
     input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats,
                       held_input(player), player->input.fire_tapped);
     drop_taps(player);
@@ -157,10 +166,12 @@ static bool run_input_clock(Client *client, LocalPlayer *player) {
     }
     const uint32_t newest_tick = client->game->replica.newest_tick;
     const int64_t rtt_us = connection_rtt_us(&player->connection);
-    if (inputs->flowing && !input_clock_is_out_of_range(&inputs->clock, newest_tick, rtt_us))
+    if (inputs->flowing &&
+        !input_clock_is_out_of_range(&inputs->clock, newest_tick, rtt_us, slow_draw_ticks(client)))
         input_clock_feed(&inputs->clock, client->elapsed_us);
     else
         input_clock_start(&inputs->clock, newest_tick, rtt_us);
+    if (client->steady_draw_us > SLOW_DRAW_US) input_clock_miss_owed(&inputs->clock);
     return input_clock_take(&inputs->clock);
 }
 
@@ -169,7 +180,9 @@ static void tick_player(Client *client, LocalPlayer *player) {
     const bool due = run_input_clock(client, player);
     player->inputs.flowing = true;
     const uint16_t seat = session_seat(client, player);
-    if (due) send_input(client, player, seat);
+    // On a missed tick the server has used the keys that were last sent.
+    const InputClock *clock = &player->inputs.clock;
+    if (due && clock->tick > clock->missed_tick) send_input(client, player, seat);
     note_control(client, player, seat);
 }
 

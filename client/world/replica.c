@@ -116,7 +116,9 @@ static void hash_if_checked(Replica *replica) {
 
 static void note_step_cost(Replica *replica, int64_t cost_us) {
     const int64_t estimate_us = replica->step_cost_us;
-    replica->step_cost_us = CLAMP(cost_us, estimate_us * 3 / 4, estimate_us * 5 / 4 + 2);
+    median_filter_add(&replica->step_time, cost_us);
+    const int64_t median_us = median_filter_us(&replica->step_time);
+    replica->step_cost_us = CLAMP(median_us, estimate_us * 3 / 4, estimate_us * 5 / 4 + 2);
     replica->step_count++;
 }
 
@@ -138,6 +140,7 @@ bool replica_step(Replica *replica, WorldEvents *events) {
 
     if (swap->kind != SWAP_NONE && events) events->count = 0; // Their places were on the old map.
     world_step(replica->world, &replica->frame, events);
+    replica->paused_ticks += replica->world->paused;
     if (swap->kind != SWAP_NONE) report_map(replica->desc->log, replica->world, swap->kind);
     hash_if_checked(replica);
     clock_spend(clock, replica->desc->settings->client.step_cost_us);
@@ -155,6 +158,15 @@ static void explain_desync(Replica *replica, const World *truth, int64_t now_us)
                    now_us);
 }
 
+// The match clock stands still in a pause, so it tells how much of a jump to `to` was played.
+static uint32_t paused_ticks_between(const World *from, const World *to) {
+    if (!from || !to->paused || to->level != from->level || to->tick < from->tick ||
+        to->match.elapsed_ticks < from->match.elapsed_ticks)
+        return 0;
+    const uint32_t jumped_ticks = to->tick - from->tick;
+    return jumped_ticks - MIN(to->match.elapsed_ticks - from->match.elapsed_ticks, jumped_ticks);
+}
+
 bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
                            Error *error) {
     if (!replica_has_level(replica, epoch)) return true; // Overtaken by a swap.
@@ -170,8 +182,10 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
     const uint32_t tick_before = replica->world ? replica->world->tick : 0;
     if (!replica->world || !same_map)
         report_map(replica->desc->log, world, replica->world ? replica->server_how : SWAP_NONE);
-    if (replica->snapshot_needed)
+    if (replica->snapshot_needed) {
         replica->jumped_ticks += world->tick - MIN(tick_before, world->tick);
+        replica->paused_ticks += paused_ticks_between(replica->world, world);
+    }
     replace_world(replica, world);
     replica->snapshot_needed = false;
     replica->unbroken_tick = world->tick;

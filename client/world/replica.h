@@ -4,6 +4,7 @@
 #include "client/client.h"
 #include "client/world/desync.h"
 #include "protocol/frame_log.h"
+#include "shared/base/pacing.h"
 
 typedef struct {
     const ClientDesc *desc;
@@ -19,6 +20,7 @@ typedef struct {
     World *world;          // NULL until the first snapshot.
     bool snapshot_needed;  // Before it steps again.
     uint32_t jumped_ticks; // By snapshots, since the catch-up last looked.
+    uint32_t paused_ticks; // Stepped or jumped while the game was paused, since then too.
     FrameLog *frames;
     uint32_t newest_tick;   // That the server is known to have reached.
     uint32_t unbroken_tick; // Every frame up to this one has arrived.
@@ -28,7 +30,8 @@ typedef struct {
     Desync desync;
 
     Frame frame;
-    int64_t step_cost_us; // A running estimate, which one stall in a step does not upset.
+    MedianFilter step_time;
+    int64_t step_cost_us; // Follows `step_time`, by at most a quarter for each step.
     uint32_t step_count;
 } Replica;
 

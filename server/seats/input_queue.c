@@ -27,6 +27,7 @@ void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick
     if (queue->silent_ticks >= NEUTRAL_AFTER_TICKS)
         queue->applied.held = input_neutral(queue->applied.held);
     queue->silent_ticks = 0;
+    queue->grace_ticks = queue->draw_ticks = inputs->draw_ticks;
 }
 
 // A count can go back when a client re-bases its clock; that is no tap.
@@ -39,7 +40,8 @@ static void count_taps(uint8_t *seen, uint8_t count, uint8_t *owed) {
 
 static void apply(InputQueue *queue, uint32_t tick, const InputSample *sample) {
     // Of the taps made during an outage only the last is kept, so that they are no burst.
-    if (queue->applied_tick == 0 || tick - queue->applied_tick > NEUTRAL_AFTER_TICKS) {
+    const uint32_t outage_ticks = NEUTRAL_AFTER_TICKS + (uint32_t)queue->draw_ticks;
+    if (queue->applied_tick == 0 || tick - queue->applied_tick > outage_ticks) {
         const bool counting = queue->applied_tick > 0; // The first sample says where counts begin.
         queue->fire_taps_owed = counting && sample->fire_taps != queue->applied.fire_taps;
         queue->dash_taps_owed = counting && sample->dash_taps != queue->applied.dash_taps;
@@ -66,6 +68,8 @@ Input input_queue_take(InputQueue *queue, uint32_t tick) {
     Input input = queue->applied.held;
     if (queue->silent_ticks >= NEUTRAL_AFTER_TICKS)
         input = input_neutral(input);
+    else if (queue->grace_ticks > 0)
+        queue->grace_ticks--;
     else
         queue->silent_ticks++;
     input.fire |= spend(&queue->fire_taps_owed);

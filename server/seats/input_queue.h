@@ -14,7 +14,9 @@ typedef struct {
     uint32_t newest_tick, applied_tick;
     InputSample applied;
     uint8_t fire_taps_owed, dash_taps_owed;
-    uint32_t silent_ticks;
+    uint8_t draw_ticks;    // As the client last announced; see Inputs.
+    uint8_t grace_ticks;   // What is left of them.
+    uint32_t silent_ticks; // Since the grace ran out.
 
     bool has_early;      // Whether anything new came since the last tick, and
     int32_t early_ticks; // how early the latest of it was.

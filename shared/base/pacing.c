@@ -25,6 +25,18 @@ int64_t rate_forgive(Rate *rate, int64_t kept_us) {
     return dropped_us;
 }
 
+void median_filter_add(MedianFilter *filter, int64_t sample_us) {
+    if (!filter->seeded) filter->samples_us[0] = filter->samples_us[1] = sample_us;
+    *filter = (MedianFilter){{sample_us, filter->samples_us[0], filter->samples_us[1]}, true};
+}
+
+int64_t median_filter_us(const MedianFilter *filter) {
+    const int64_t *samples_us = filter->samples_us;
+    const int64_t low_us = MIN(samples_us[0], samples_us[1]);
+    const int64_t high_us = MAX(samples_us[0], samples_us[1]);
+    return CLAMP(samples_us[2], low_us, high_us);
+}
+
 Pacer pacer_start(int64_t now_us, uint32_t frames_per_second) {
     return (Pacer){.pass_us = now_us, .busy_since_us = NEVER_US, .frames = {frames_per_second, 0}};
 }

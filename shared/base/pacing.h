@@ -26,6 +26,16 @@ int64_t rate_owed_us(const Rate *rate);
 int64_t rate_wait_us(const Rate *rate);            // Until the next step is due; 0 when behind.
 int64_t rate_forgive(Rate *rate, int64_t kept_us); // Drops debt over kept_us; says how much.
 
+// Estimates how long recurring work takes, as the median of its last three times. A stall that
+// lands in one of them does not move the estimate. Start from zeros.
+typedef struct {
+    int64_t samples_us[3]; // Newest first.
+    bool seeded;           // The first time stands in for those before it.
+} MedianFilter;
+
+void median_filter_add(MedianFilter *filter, int64_t sample_us);
+int64_t median_filter_us(const MedianFilter *filter);
+
 typedef struct {
     uint32_t passes, ticks, draws, skips;
 } PacingCounts;

@@ -44,13 +44,12 @@ ZoneId profiler_add(Profiler *profiler, const char *name, int64_t began_us, int6
     return id;
 }
 
-void profiler_leave(Profiler *profiler) {
+void profiler_leave(Profiler *profiler, int64_t now_us) {
     if (profiler->untimed_depth > 0) {
         profiler->untimed_depth--;
         return;
     }
     assert(profiler->depth > 0);
     const uint8_t depth = profiler->depth--;
-    charge(profiler, profiler->open[depth].zone, profiler->open[depth].began_us,
-           clock_now_us(profiler->trace->clock));
+    charge(profiler, profiler->open[depth].zone, profiler->open[depth].began_us, now_us);
 }

@@ -32,4 +32,4 @@ typedef struct {
 ZoneId profiler_enter(Profiler *profiler, const char *name);
 // A span inside the open zone that was timed by other means.
 ZoneId profiler_add(Profiler *profiler, const char *name, int64_t began_us, int64_t ended_us);
-void profiler_leave(Profiler *profiler);
+void profiler_leave(Profiler *profiler, int64_t now_us);

@@ -15,6 +15,7 @@ Stats *stats_create(Program program, const Settings *settings, const Log *log, C
     stats->settings = settings;
     stats->log = log;
     trace_init(&stats->trace, clock);
+    freeze_detector_init(&stats->freezes);
     stats->profiler.trace = &stats->trace;
     stats->started_us = stats->second_began_us = stats->pass_ended_us = stats_now_us(stats);
     stats_drop_frame(stats);
@@ -23,6 +24,7 @@ Stats *stats_create(Program program, const Settings *settings, const Log *log, C
 
 void stats_destroy(Stats *stats) {
     frame_arena_free(&stats->arena);
+    freeze_detector_free(&stats->freezes);
     trace_free(&stats->trace);
     memory_free(stats);
 }
@@ -36,11 +38,36 @@ static void add_span(Stats *stats, const char *name, Cause cause, int64_t began_
     stats->causes[profiler_add(&stats->profiler, name, began_us, ended_us)] = cause;
 }
 
+bool stats_froze_since(Stats *stats, int64_t since_us) {
+    return freeze_detector_find(&stats->freezes, since_us, stats_now_us(stats), &(FrozenSpan){0});
+}
+
+// Charges a freeze after `since_us` to the game, once, and not to the step that it interrupted.
+static bool charge_freeze(Stats *stats, int64_t since_us, int64_t now_us, FrozenSpan *span) {
+    since_us = MAX(since_us, stats->freeze_charged_us);
+    if (!freeze_detector_find(&stats->freezes, since_us, now_us, span)) return false;
+    add_span(stats, "frozen", CAUSE_GAME, span->began_us, span->ended_us);
+    stats->freeze_charged_us = span->ended_us;
+    stats_mark(stats, MARK_STALL);
+    return true;
+}
+
+void stats_leave(Stats *stats) {
+    Profiler *profiler = &stats->profiler;
+    const int64_t now_us = stats_now_us(stats);
+    charge_freeze(stats, profiler->open[profiler->depth].began_us, now_us, &(FrozenSpan){0});
+    profiler_leave(profiler, now_us);
+}
+
 void stats_note_present(Stats *stats, int64_t began_us, int64_t refresh_us) {
     const int64_t ended_us = stats_now_us(stats);
     const int64_t vsync_us = MIN(began_us + refresh_us, ended_us);
     add_span(stats, "vsync", CAUSE_NONE, began_us, vsync_us);
-    add_span(stats, "present", CAUSE_GPU, vsync_us, ended_us);
+    FrozenSpan frozen;
+    if (!charge_freeze(stats, vsync_us, ended_us, &frozen))
+        frozen = (FrozenSpan){ended_us, ended_us};
+    add_span(stats, "present", CAUSE_GPU, vsync_us, frozen.began_us);
+    add_span(stats, "present", CAUSE_GPU, frozen.ended_us, ended_us);
 }
 
 void stats_end_frame(Stats *stats) { stats->frame_over = true; }
@@ -66,7 +93,8 @@ static void add_cost(FrameCost *cost, int64_t time_us) {
 }
 
 static int64_t step_us(const Stats *stats, ZoneId id) {
-    return stats->profiler.zones[id].own_us - stats->own_before_us[id];
+    // The start of a freeze is known only roughly, so a little too much may have been taken out.
+    return MAX(stats->profiler.zones[id].own_us - stats->own_before_us[id], 0);
 }
 
 static FrameTime measure_frame(const Stats *stats) {
@@ -141,7 +169,7 @@ void stats_begin_pass(Stats *stats) {
 }
 
 void stats_end_pass(Stats *stats, int64_t wake_us) {
-    profiler_leave(&stats->profiler);
+    stats_leave(stats);
     stats->pass_ended_us = stats_now_us(stats);
     stats->wake_us = MAX(wake_us, stats->pass_ended_us);
 }

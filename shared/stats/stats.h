@@ -12,6 +12,7 @@
 #include "shared/base/log.h"
 #include "shared/base/settings.h"
 #include "shared/stats/charts.h"
+#include "shared/stats/freeze_detector.h"
 #include "shared/stats/memory_chart.h"
 #include "shared/stats/profiler.h"
 
@@ -63,6 +64,8 @@ typedef struct {
     Cause causes[ZONES_MAX];
     int64_t started_us, pass_ended_us, wake_us;
     bool stalled; // For the client to set: the coming sleep is a stall, not the frame limiter.
+    FreezeDetector freezes;    // On a client, the network thread beats its heartbeat.
+    int64_t freeze_charged_us; // The end of the last freeze that was taken out of a step.
 
     // The frame under way, and the totals from before it.
     int64_t frame_began_us;
@@ -99,8 +102,11 @@ void stats_mark(Stats *stats, Mark mark);
 void stats_note_present(Stats *stats, int64_t began_us, int64_t refresh_us);
 
 void stats_enter(Stats *stats, const char *name, Cause cause);
+void stats_leave(Stats *stats); // A freeze inside the step becomes a step of its own, "frozen".
+// Whether the whole process was frozen at some time after `since_us`.
+bool stats_froze_since(Stats *stats, int64_t since_us);
 #define TIMED(stats, name, cause, work)                                                            \
-    (stats_enter(stats, name, cause), (void)(work), profiler_leave(&(stats)->profiler))
+    (stats_enter(stats, name, cause), (void)(work), stats_leave(stats))
 #define STEP(stats, name, work) TIMED(stats, name, CAUSE_GAME, work)
 #define RENDER_STEP(stats, name, work) TIMED(stats, name, CAUSE_RENDER, work)
 

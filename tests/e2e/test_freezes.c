@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -74,6 +75,24 @@ static void test_a_stopped_client_comes_back_to_its_seat(void **state) {
     }
     assert_int_equal(server_count(party, "player change=joined bot=false"), count);
     assert_int_equal(server_count(party, "player change=left"), 0);
+}
+
+// With a draw of 30 ms the client is nearly always drawing, so that is where the stop lands.
+static void test_a_stop_inside_a_draw_is_fast_forwarded_and_not_blamed_on_drawing(void **state) {
+    Party *party = *state;
+    party_host(party, NO_ARGS);
+    Process *ann = party_join(
+        party, "ann", ARGS("--max-fps", "60", "--draw-cost", "30ms", "--catch-up-speed", "4"));
+    Clock clock = clock_real();
+    party_assert_agrees(party, ann);
+    const size_t before = events_count(process_events(ann), "catch_up");
+    process_signal(ann, SIGSTOP);
+    clock_spend(&clock, 3 * SECOND_US);
+    process_signal(ann, SIGCONT);
+    assert_true(field_integer(process_await(ann, "catch_up", before), "frames_drawn") > 1);
+    process_type(ann, "stat hitches");
+    process_await_output(ann, "hitches: ");
+    assert_text_contains(strstr(process_output(ann), ", worst "), "ms (game: ");
 }
 
 static void test_a_stopped_server_keeps_its_players(void **state) {
@@ -150,6 +169,7 @@ static void test_reconnect_keeps_the_seat(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(test_a_stopped_client_comes_back_to_its_seat),
+        PARTY_TEST(test_a_stop_inside_a_draw_is_fast_forwarded_and_not_blamed_on_drawing),
         PARTY_TEST(test_a_stopped_server_keeps_its_players),
         PARTY_TEST(test_a_restarted_client_gets_its_seat_and_a_stranger_does_not),
         PARTY_TEST(test_two_clients_from_one_home_are_two_players),

@@ -139,10 +139,9 @@ static void slow_drawing_keeps_the_tick_rate(void **state) {
     const struct {
         const char *settings;
         uint32_t draws;
-    } cases[] = {{"client.draw_cost=200ms", 5},
-                 {"client.draw_cost=50ms", 20},
-                 {"client.draw_cost=2ms", 60},
-                 {"client.max_fps=20", 20},
+    } cases[] = {{"client.draw_cost=800ms", 1}, {"client.draw_cost=200ms", 5},
+                 {"client.draw_cost=50ms", 20}, {"client.draw_cost=20ms", 50},
+                 {"client.draw_cost=2ms", 60},  {"client.max_fps=20", 20},
                  {"client.max_fps=144", 144}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Rig *rig = rig_create(i, "");
@@ -150,8 +149,9 @@ static void slow_drawing_keeps_the_tick_rate(void **state) {
         rig_run(rig, SECONDS(5));
         const PacingCounts counts = client->core->pacer.per_second;
         assert_between(counts.ticks, 59, 61);
+        if (i < 4) assert_between(counts.passes, 59, 61);
         assert_between(counts.draws, cases[i].draws - 1, cases[i].draws + 1);
-        assert_int_equal(counts.skips > 0, cases[i].draws < 60 && i < 2);
+        assert_int_equal(counts.skips > 0, i < 4);
         assert_int_equal(events_count(node_events(&client->node), "catch_up"), 0);
         rig_destroy(rig);
     }
@@ -274,6 +274,217 @@ static void a_local_game_pauses_for_a_stall(void **state) {
     rig_destroy(rig);
 }
 
+static void a_paused_game_leaves_nothing_to_catch_up_on(void **state) {
+    (void)state;
+    const char *const settings[] = {"", "client.catch_up_speed=4", "client.catch_up=instant",
+                                    "client.catch_up=skip", "client.draw_cost=300ms"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        Rig *rig = rig_create(i, "server.bots=2 server.local=on");
+        RigClient *client = rig_join(rig, settings[i]);
+        for (int by_command = 0; by_command <= 1; by_command++) {
+            if (by_command) node_type(&rig->host, "pause on");
+            rig_run(rig, SECONDS(2));
+            node_type(&client->node, "stall 5s");
+            rig_run(rig, SECONDS(4));
+            assert_true(rig->server->world->paused);
+            rig_run(rig, SECONDS(4));
+            node_freeze(&client->node, SECONDS(70));
+            rig_run(rig, SECONDS(76));
+            assert_int_equal(rig->server->world->paused, by_command);
+            assert_true(rig_is_playing(rig, client));
+            assert_int_equal(events_count(node_events(&client->node), "catch_up"), 0);
+        }
+        rig_destroy(rig);
+    }
+}
+
+static void a_report_counts_only_the_ticks_that_were_played(void **state) {
+    (void)state;
+    Rig *rig = rig_create(15, "");
+    RigClient *client = rig_join(rig, "");
+    node_type(&rig->host, "wait 2s; pause on");
+    assert_between(field_integer(stall(rig, client, 5), "behind_ticks"), 117, 123);
+    rig_destroy(rig);
+}
+
+static void a_stall_inside_a_draw_is_fast_forwarded(void **state) {
+    (void)state;
+    Rig *rig = rig_create(16, "server.bots=2");
+    RigClient *client = rig_join(rig, "client.draw_cost=30ms client.catch_up_speed=4 "
+                                      "client.min_desired_frame_rate=20");
+    int64_t *const stalls_us[] = {&client->draw_freeze_us, &client->draw_block_us};
+    for (size_t i = 0; i < COUNT_OF(stalls_us); i++) {
+        rig_run(rig, SECONDS(1));
+        *stalls_us[i] = SECONDS(3);
+        rig_run(rig, SECONDS(1));
+        client->window.first.dash_tapped = true;
+        rig_run(rig, MS(2100));
+        assert_false(client->core->players->input.dash_tapped);
+        assert_between(rig_run_until_event(rig, &client->node, "catch_up", SECONDS(2)), MS(850),
+                       MS(1150));
+        assert_between(field_integer(events_last(client->node.events, "catch_up"), "frames_drawn"),
+                       30, 38);
+    }
+    assert_int_equal(events_count(client->node.events, "detail"), 0);
+    assert_every_tick_agreed(rig, client);
+    rig_destroy(rig);
+}
+
+static void a_stall_during_a_fast_forward_is_fast_forwarded_too(void **state) {
+    (void)state;
+    Rig *rig = rig_create(17, "");
+    RigClient *client = rig_join(rig, "client.catch_up_speed=4");
+    client->draw_freeze_us = SECONDS(3);
+    rig_run(rig, MS(3010));
+    client->draw_freeze_us = SECONDS(3); // In the very next draw, so no median could hide both.
+    rig_run(rig, SECONDS(6));
+    assert_int_equal(events_count(node_events(&client->node), "catch_up"), 1);
+    assert_between(field_real(events_last(client->node.events, "catch_up"), "seconds"), 1.9, 2.2);
+    rig_destroy(rig);
+}
+
+static void a_stall_inside_a_step_leaves_the_step_cost_alone(void **state) {
+    (void)state;
+    Rig *rig = rig_create(18, "");
+    RigClient *client = rig_join(rig, "client.step_cost=14ms");
+    rig_run(rig, SECONDS(5));
+    const Replica *replica = &client->core->game->replica;
+    node_set(&client->node, "client.step_cost=1s");
+    for (const uint32_t count = replica->step_count; replica->step_count == count;)
+        rig_run(rig, MS(1));
+    node_set(&client->node, "client.step_cost=14ms");
+    assert_between(replica->step_cost_us, MS(14), MS(14) + 10);
+    rig_run(rig, SECONDS(5));
+    assert_int_equal(events_count(node_events(&client->node), "too_slow"), 0);
+    rig_destroy(rig);
+}
+
+static void a_stall_at_either_end_leaves_the_round_trip_alone(void **state) {
+    (void)state;
+    Rig *rig = rig_create(19, "");
+    RigClient *client = rig_join(rig, "client.net_sim=delay=25ms");
+    const Connection *connection = &client->core->players->connection;
+    rig_run(rig, SECONDS(3));
+    while (connection->unanswered_pings == 0)
+        rig_run(rig, MS(1));
+    node_freeze(&client->node, SECONDS(2));
+    for (int ms = 0; ms < 3000; ms++, rig_run(rig, MS(1)))
+        assert_between(connection->last_rtt_us, MS(50), MS(100));
+
+    // The link dies while the server is stopped, so only the oldest pings are answered.
+    node_freeze(&rig->host, SECONDS(3));
+    rig_run(rig, SECONDS(2));
+    node_cut(&client->node, MS(990));
+    for (int ms = 0; ms < 3000; ms++, rig_run(rig, MS(1)))
+        assert_between(connection_rtt_us(connection), MS(50), MS(100));
+    rig_destroy(rig);
+}
+
+// The server's ticks, and what they took from the player in seat 0.
+typedef struct {
+    uint32_t ticks, moves, dashes;
+} KeyCounts;
+
+static void count_keys(Rig *rig, void *context) {
+    KeyCounts *counts = context;
+    counts->ticks++;
+    counts->moves += rig->server->world->players[0].input.move != 0;
+    counts->dashes += rig->server->world->players[0].input.dash;
+}
+
+static RigClient *join_holding_a_key(Rig *rig, const char *settings, KeyCounts *counts) {
+    RigClient *client = rig_join(rig, settings);
+    client->window.first.held.move = 1;
+    rig_run(rig, SECONDS(10));
+    *counts = (KeyCounts){0};
+    rig->after_server_tick = count_keys;
+    rig->context = counts;
+    return client;
+}
+
+static void slow_drawing_keeps_every_key_and_stays_live(void **state) {
+    (void)state;
+    const int draws_ms[] = {50, 101, 200, 240, 300, 520, 800, 1000};
+    const struct {
+        const char *server, *link;
+    } games[] = {{"", "delay=0"},
+                 {"server.local=on", "delay=0"},
+                 {"", "delay=75ms,jitter=20ms,duplicate=10%"}};
+    for (size_t i = 0; i < COUNT_OF(draws_ms) * COUNT_OF(games); i++) {
+        const int draw_ms = draws_ms[i / COUNT_OF(games)];
+        Rig *rig = rig_create(i, games[i % COUNT_OF(games)].server);
+        const Path settings = path_format("client.draw_cost=%dms client.net_sim=%s", draw_ms,
+                                          games[i % COUNT_OF(games)].link);
+        KeyCounts counts;
+        RigClient *client = join_holding_a_key(rig, settings.text, &counts);
+        const uint32_t played_before = rig->server->world->match.elapsed_ticks;
+        for (int tap = 0; tap < 20; tap++) {
+            client->window.first.dash_tapped = true;
+            rig_run(rig, MS(draw_ms + 60));
+            assert_int_equal(client->picture.catch_up.phase, PHASE_LIVE);
+            assert_between((double)client->core->players->inputs.clock.tick -
+                               rig->server->world->tick,
+                           -61, 12);
+        }
+        rig_run(rig, SECONDS(2));
+        assert_int_equal(counts.moves, counts.ticks);
+        assert_int_equal(counts.dashes, 20);
+        assert_int_equal(rig->server->world->match.elapsed_ticks - played_before, counts.ticks);
+        assert_int_equal(events_count(node_events(&client->node), "catch_up"), 0);
+
+        node_set(&client->node, "client.draw_cost=0");
+        rig_run(rig, SECONDS(5));
+        assert_int_equal(counts.moves, counts.ticks);
+        assert_true(rig_agrees(rig, client));
+        rig_destroy(rig);
+    }
+}
+
+static void slow_drawing_keeps_held_keys_on_a_lossy_link(void **state) {
+    (void)state;
+    Rig *rig = rig_create(20, "");
+    KeyCounts counts;
+    RigClient *client = join_holding_a_key(rig, "client.net_sim=delay=25ms,loss=10%", &counts);
+    node_set(&client->node, "client.draw_cost=500ms");
+    rig_run(rig, SECONDS(5));
+    // The first slow draw cannot be told from a stall.
+    const size_t reports = events_count(node_events(&client->node), "catch_up");
+    counts = (KeyCounts){0};
+    rig_run(rig, SECONDS(60));
+    assert_int_equal(counts.moves, counts.ticks);
+    assert_int_equal(events_count(node_events(&client->node), "catch_up"), reports);
+    rig_destroy(rig);
+}
+
+static void a_real_stall_releases_the_keys_however_slow_drawing_is(void **state) {
+    (void)state;
+    const int draws_ms[] = {0, 30, 300, 1000};
+    for (size_t i = 0; i < COUNT_OF(draws_ms); i++) {
+        Rig *rig = rig_create(i, "");
+        KeyCounts counts;
+        RigClient *client = join_holding_a_key(
+            rig, path_format("client.draw_cost=%dms", draws_ms[i]).text, &counts);
+        const int excused_ticks = draws_ms[i] > 100 ? draws_ms[i] * TICKS_PER_SECOND / 1000 : 0;
+        client->draw_block_us = SECONDS(5);
+        while (client->draw_block_us > 0)
+            rig_run(rig, MS(1));
+        counts = (KeyCounts){0};
+        rig_run(rig, SECONDS(4));
+        assert_between((int)counts.moves - excused_ticks, NEUTRAL_AFTER_TICKS - 3,
+                       NEUTRAL_AFTER_TICKS + 1);
+        rig_run(rig, SECONDS(8));
+        assert_int_equal(events_count(node_events(&client->node), "catch_up"), 1);
+
+        node_type(&client->node, "stall 5s");
+        while (!client->core->stall.under_way)
+            rig_run(rig, MS(1));
+        counts = (KeyCounts){0};
+        rig_run(rig, SECONDS(4));
+        assert_between(counts.moves, 0, 4);
+        rig_destroy(rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fast_forward_shows_the_missed_ticks_and_eases_in),
@@ -291,6 +502,15 @@ int main(void) {
         cmocka_unit_test(a_blocked_present_keeps_the_backlog_bounded),
         cmocka_unit_test(a_machine_that_cannot_keep_up_says_so_and_still_responds),
         cmocka_unit_test(a_machine_that_barely_keeps_up_reaches_live_play),
+        cmocka_unit_test(a_stall_inside_a_draw_is_fast_forwarded),
+        cmocka_unit_test(a_stall_during_a_fast_forward_is_fast_forwarded_too),
+        cmocka_unit_test(a_stall_inside_a_step_leaves_the_step_cost_alone),
+        cmocka_unit_test(a_stall_at_either_end_leaves_the_round_trip_alone),
+        cmocka_unit_test(slow_drawing_keeps_every_key_and_stays_live),
+        cmocka_unit_test(slow_drawing_keeps_held_keys_on_a_lossy_link),
+        cmocka_unit_test(a_real_stall_releases_the_keys_however_slow_drawing_is),
+        cmocka_unit_test(a_paused_game_leaves_nothing_to_catch_up_on),
+        cmocka_unit_test(a_report_counts_only_the_ticks_that_were_played),
         cmocka_unit_test(a_local_game_pauses_for_a_stall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

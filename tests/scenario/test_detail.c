@@ -33,6 +33,10 @@ static void stalls_and_the_users_own_cap_do_not_count(void **state) {
     rig_run(rig, SECONDS(6));
     node_freeze(&client->node, SECONDS(5));
     rig_run(rig, SECONDS(7));
+    for (int i = 0; i < 6; i++) {
+        client->draw_freeze_us = MS(600);
+        rig_run(rig, MS(700));
+    }
     detail_after(rig, client, "client.max_fps=20", 3);
     detail_after(rig, client, "client.max_fps=2", 3);
     detail_after(rig, client, "client.max_fps=35", 3);

@@ -205,7 +205,25 @@ static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     if (stale) *input = *window;
 }
 
+// The rig has no network thread, so it beats the heartbeat itself, only around the freeze.
+static void freeze_in_draw(RigClient *client) {
+    Clock *clock = &client->node.clock.base;
+    FreezeDetector *freezes = &client->core->stats->freezes;
+    freeze_detector_beat(freezes, clock_now_us(clock));
+    node_freeze(&client->node, client->draw_freeze_us);
+    clock_spend(clock, client->draw_freeze_us);
+    freeze_detector_beat(freezes, clock_now_us(clock));
+    freeze_detector_stop(freezes);
+}
+
+static void interrupt_draw(RigClient *client) {
+    clock_spend(&client->node.clock.base, client->draw_block_us);
+    if (client->draw_freeze_us > 0) freeze_in_draw(client);
+    client->draw_block_us = client->draw_freeze_us = 0;
+}
+
 static void take_picture(Platform *platform, const Scene *scene) {
+    interrupt_draw((RigClient *)platform);
     Picture *picture = &((RigClient *)platform)->picture;
     picture->screen = scene->screen;
     picture->catch_up = scene->catch_up;

@@ -51,6 +51,9 @@ struct RigClient {
     PlatformInput window; // For the test to set. Taps and commands are taken once.
     uint32_t poll_count;
     Picture picture;
+    // The next draw blocks for this long, as in a driver, or is frozen for this long, as by
+    // SIGSTOP.
+    int64_t draw_block_us, draw_freeze_us;
     uint32_t missing_textures; // Each call to stream brings in one.
     Path cache_folder, state_folder, data_folder;
 };

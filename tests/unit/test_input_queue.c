@@ -11,11 +11,14 @@
 typedef struct {
     InputQueue queue;
     uint32_t tick;
+    uint8_t draw_ticks; // What the client announces.
 } Feed;
 
 static void put(Feed *feed, int32_t early_ticks, InputSample sample) {
-    const Inputs inputs = {
-        (uint16_t)((feed->tick + (uint32_t)early_ticks) % INPUT_TICK_SPAN), 1, {sample}};
+    const Inputs inputs = {(uint16_t)((feed->tick + (uint32_t)early_ticks) % INPUT_TICK_SPAN),
+                           1,
+                           {sample},
+                           feed->draw_ticks};
     input_queue_put(&feed->queue, &inputs, feed->tick);
 }
 
@@ -94,6 +97,21 @@ static void test_silence_lets_go_within_a_quarter_second_and_for_good(void **sta
     assert_int_equal(take(&feed).move, 0);
 }
 
+static void test_an_announced_draw_is_no_silence(void **state) {
+    (void)state;
+    Feed feed = start();
+    const InputSample held = {.held.move = 1};
+    const uint8_t announced[] = {DRAW_MAX_TICKS, 18, 0};
+    for (size_t i = 0; i < COUNT_OF(announced); i++) {
+        feed.draw_ticks = announced[i];
+        put(&feed, 0, held);
+        for (int tick = 0; tick < 100; tick++) {
+            assert_int_equal(feed.queue.silent_ticks == 0, tick <= announced[i]);
+            assert_int_equal(take(&feed).move, tick < announced[i] + NEUTRAL_AFTER_TICKS);
+        }
+    }
+}
+
 static void test_taps_from_an_outage_are_no_burst(void **state) {
     (void)state;
     Feed feed = start();
@@ -135,6 +153,7 @@ int main(void) {
         cmocka_unit_test(test_a_late_input_acts_at_once_and_is_counted_once),
         cmocka_unit_test(test_an_input_out_of_reach_only_steers_the_clock),
         cmocka_unit_test(test_silence_lets_go_within_a_quarter_second_and_for_good),
+        cmocka_unit_test(test_an_announced_draw_is_no_silence),
         cmocka_unit_test(test_taps_from_an_outage_are_no_burst),
         cmocka_unit_test(test_each_tap_acts_once_through_loss_repeats_and_reordering),
     };

@@ -55,7 +55,8 @@ static const Message SAMPLES[] = {
     {MESSAGE_INPUTS,
      .inputs = {INPUT_TICK_SPAN - 1,
                 2,
-                {{{1023, 16, 2, true, false}, 15, 1}, {{1, 2, 1, false, false}, 3, 4}}}},
+                {{{1023, 16, 2, true, false}, 15, 1}, {{1, 2, 1, false, false}, 3, 4}},
+                DRAW_MAX_TICKS}},
     {MESSAGE_FRAMES,
      .frames =
          {9, true, -EARLY_MAX_TICKS, 2, {{9, 3, 0, PAYLOAD}, {2, PART_SIZE + 2, 1, PAYLOAD}}}},

@@ -157,6 +157,37 @@ static void waiting_on_purpose_is_no_cause_but_waking_late_is(void **state) {
     assert_int_equal(frame->marks, MARK_STALL);
 }
 
+// Time passes for the main thread, while the heartbeat goes on.
+static void work(Fixture *f, int64_t time_us) {
+    for (; time_us > 0; time_us -= MS(10)) {
+        spend(f, MS(10));
+        freeze_detector_beat(&f->stats->freezes, stats_now_us(f->stats));
+    }
+}
+
+static void a_freeze_is_not_blamed_on_the_step_that_it_lands_in(void **state) {
+    Fixture *f = *state;
+    const FrameTime *frame = &f->stats->charts.last;
+    for (int in_present = 0; in_present <= 1; in_present++) {
+        work(f, MS(10));
+        RENDER_STEP(f->stats, "draw",
+                    draw(f, in_present ? 0 : SECONDS(3), in_present ? SECONDS(3) : 0, REFRESH_US));
+        stats_end_frame(f->stats);
+        next_pass(f, 0, 0);
+        assert_int_equal(frame_cause(frame), CAUSE_GAME);
+        assert_string_equal(frame->step, "frozen");
+        assert_int_equal(frame->step_us, SECONDS(3) - HEARTBEAT_PERIOD_MAX_US);
+        assert_between(frame->cause_us[CAUSE_RENDER] + frame->cause_us[CAUSE_GPU], 0, MS(20));
+        assert_int_equal(frame->marks, MARK_STALL);
+    }
+    work(f, MS(10));
+    RENDER_STEP(f->stats, "draw", work(f, SECONDS(3)));
+    stats_end_frame(f->stats);
+    next_pass(f, 0, 0);
+    assert_int_equal(frame->cause_us[CAUSE_RENDER], SECONDS(3));
+    assert_int_equal(frame->marks, 0);
+}
+
 static void a_long_run_keeps_its_worst_moments_in_fixed_memory(void **state) {
     Fixture *f = *state;
     f->settings.run.memory_chart_us = SECONDS(1);
@@ -204,7 +235,7 @@ static void zones_past_the_limits_count_as_their_parent(void **state) {
     for (int depth = 0; depth < 2 * ZONE_DEPTH_MAX; depth++)
         profiler_enter(profiler, "deep");
     for (int depth = 0; depth < 2 * ZONE_DEPTH_MAX; depth++)
-        profiler_leave(profiler);
+        profiler_leave(profiler, stats_now_us(f->stats));
     for (int i = 0; i < 2 * ZONES_MAX; i++)
         STEP(f->stats, path_format("step %d", i).text, spend(f, 1));
     play_parts(f, 0, 0, 0, 0);
@@ -309,6 +340,7 @@ int main(void) {
         TEST(each_hitch_bucket_starts_at_its_edge),
         TEST(a_hitch_is_1_75_times_the_frame_before),
         TEST(waiting_on_purpose_is_no_cause_but_waking_late_is),
+        TEST(a_freeze_is_not_blamed_on_the_step_that_it_lands_in),
         TEST(a_long_run_keeps_its_worst_moments_in_fixed_memory),
         TEST(allocations_are_counted_by_frame_and_the_arena_settles),
         TEST(zones_past_the_limits_count_as_their_parent),
