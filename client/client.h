@@ -45,4 +45,4 @@ Wake client_tick(Client *client); // One pass.
 // One pass of leaving, in place of client_tick(). False when there is nothing more to wait for.
 bool client_wind_down(Client *client, Wake *wake);
 bool client_running(const Client *client);
-Trace *client_trace(Client *client); // For other threads to add to.
+Stats *client_stats(Client *client); // For other threads to add to.

@@ -34,7 +34,7 @@ static bool play(App *app, ClientDesc desc) {
     desc.local_secret = local_secret.text;
     desc.locator = system_locator_create(desc.settings, local_secret.text);
     Client *client = client_create(&desc);
-    net_thread_set_trace(desc.transport, client_trace(client));
+    net_thread_set_stats(desc.transport, client_stats(client));
     while (client_running(client) && app_keep_running(app)) {
         Wake wake = client_tick(client);
         wake.at_us = MIN(wake.at_us, app_end_us(app));
@@ -42,7 +42,7 @@ static bool play(App *app, ClientDesc desc) {
     }
     for (Wake wake; client_wind_down(client, &wake);)
         transport_sleep(desc.transport, &app->clock, wake);
-    net_thread_set_trace(desc.transport, NULL);
+    net_thread_set_stats(desc.transport, NULL);
     const bool succeeded = client_destroy(client);
     system_locator_destroy(desc.locator);
     identities_release(&identities);

@@ -355,7 +355,7 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
 
     // Input names no seat, so it can move only the sender.
     const World *world = company.rig->server->world;
-    const Inputs inputs = {(uint16_t)(world->tick + 2), 1, {{.held.move = 3}}};
+    const Inputs inputs = {(uint16_t)(world->tick + 2), 1, {{.held.move = 3}}, 0};
     send_many(caller, 1, (Message){.kind = MESSAGE_INPUTS, .inputs = inputs});
     run(&company, MS(60));
     assert_int_equal(world->players[caller->seat].input.move, 3);
