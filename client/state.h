@@ -64,6 +64,7 @@ struct Client {
     Pacer pacer;
     int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
     bool woke_from_stall;       // The time since the last pass held a stall, of whatever kind.
+    bool frame_held_stall;      // There was a stall since the last frame was drawn.
     bool running;
     bool sound_due; // The sound of the last frame drawn has yet to be played.
 
@@ -107,7 +108,6 @@ struct Client {
     int64_t drawn_us, worst_frame_us;
     MedianFilter draw_time; // What a draw is expected to take.
     int64_t steady_draw_us; // The part of the last pass's draw that was expected; else 0.
-    bool frame_held_stall;  // There was a stall since the last frame was drawn.
 };
 
 static inline LocalPlayer *players_end(const Client *client) {
