@@ -11,6 +11,7 @@ make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refresh
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make content    generate the art, the sounds and the maps again
 make reference  generate docs/settings.md, the sample settings and the man pages' lists again
+make rules-files  list the source that the rules' fingerprint covers
 make format     apply clang-format
 make lint       check formatting, includes, docs and scripts; run clang-tidy and gcc -fanalyzer
 make install    install both under PREFIX ($(PREFIX)), staged in DESTDIR if that is set
@@ -77,7 +78,7 @@ BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 INSTALLING_GOALS := run demo linked test check soak bench fuzz
 .PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
-.PHONY: content reference format lint lint-code help FORCE
+.PHONY: content reference format lint lint-code rules-files help FORCE
 .PHONY: install install-server uninstall dist clean distclean
 .SECONDARY: $(call objects,%)
 .DELETE_ON_ERROR:
@@ -191,12 +192,18 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@$(call announce,CC $<) && $(COMPILE) -MMD -MP -c -o $@ $<
 
 # Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
-RULES := content/weapons.h $(filter-out shared/sim/bots/%,$(filter shared/sim/%,$(C_FILES)))
-$(BUILD)/obj/version.o: $(RULES) Makefile $(BUILD)/flags $(BUILD)/file-list
+# It covers these files and all that they include. Bots only choose inputs, so they are left out.
+RULES := $(filter-out shared/sim/bots/%,$(filter shared/sim/%,$(C_FILES))) \
+         protocol/frame_codec.c protocol/message.c shared/level/level_format.c
+$(BUILD)/fingerprint: FORCE
+	@$(call record,$(or $(shell scripts/fingerprint $(RULES)),$(error The rules have no fingerprint)))
+rules-files:
+	@scripts/fingerprint --list $(RULES)
+$(BUILD)/obj/version.o: $(BUILD)/fingerprint Makefile $(BUILD)/flags
 	@mkdir -p $(@D)
 	@printf '#include "shared/base/version.h"\n%s\n%s\n' \
 	    'const char TICKWARP_VERSION[] = "$(VERSION)";' \
-	    "const uint64_t RULES_FINGERPRINT = 0x$$(cat $(RULES) | sha256sum | cut -c1-16)u;" | \
+	    "const uint64_t RULES_FINGERPRINT = 0x$$(cat $<)u;" | \
 	    $(COMPILE) -x c -c -o $@ -
 
 # These are rewritten only when their text changes, so that new flags or a removed file leave

@@ -4,4 +4,5 @@
 #include <stdint.h>
 
 extern const char TICKWARP_VERSION[];
-extern const uint64_t RULES_FINGERPRINT; // A hash of the simulation's source.
+// A hash of the source of the simulation and the codecs, from scripts/fingerprint.
+extern const uint64_t RULES_FINGERPRINT;
