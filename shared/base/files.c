@@ -97,11 +97,22 @@ bool file_read(const char *path, size_t size_max, Bytes *out, Error *error) {
     return read || FAIL(error, "cannot read %s: %s", path, error->text);
 }
 
+static bool is_in_user_folder(const char *file) {
+    for (UserFolder kind = FOLDER_CONFIG; kind <= FOLDER_STATE; kind++) {
+        const Path folder = path_of_user_folder(kind);
+        const size_t length = strlen(folder.text);
+        if (length > 0 && strncmp(file, folder.text, length) == 0 && file[length] == '/')
+            return true;
+    }
+    return false;
+}
+
 bool file_make_folders_above(const char *file) {
+    const mode_t mode = is_in_user_folder(file) ? S_IRWXU : ACCESSPERMS;
     Path path = path_format("%s", file);
     for (char *slash = path.text; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        if (!file_exists(path.text) && mkdir(path.text, 0777) != 0 && errno != EEXIST) return false;
+        if (!file_exists(path.text) && mkdir(path.text, mode) != 0 && errno != EEXIST) return false;
         *slash = '/';
     }
     return true;
@@ -205,6 +216,12 @@ static int lock_with(const char *path, int operation) {
 
 int file_lock(const char *path) { return lock_with(path, LOCK_EX | LOCK_NB); }
 int file_lock_waiting(const char *path) { return lock_with(path, LOCK_EX); }
+
+// The lock is on the file's folder, since file_write() replaces the file itself.
+int file_lock_for_edit(const char *path) {
+    if (*path == '\0' || !file_make_folders_above(path)) return -1;
+    return file_lock_waiting(path_beside(path_from_root(path).text, ".").text);
+}
 
 void file_unlock(int lock) {
     if (lock >= 0) close(lock);

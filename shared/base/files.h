@@ -27,7 +27,8 @@ bool file_is_missing(const char *path);
 // The bytes are followed by a NUL that `size` does not count.
 bool file_read(const char *path, size_t size_max, Bytes *out, Error *error);
 
-// A failure of these leaves its cause in errno.
+// A failure of these leaves its cause in errno. Folders that are made for a file under
+// path_of_user_folder() are private (0700), as the XDG specification asks.
 bool file_make_folders_above(const char *file);
 size_t file_put(int file, const void *data, size_t size); // Returns how much was written.
 
@@ -43,6 +44,9 @@ bool file_write(const char *name, const void *data, size_t size, WriteMode mode,
 // Holds a lock until file_unlock() or the end of the process. Returns -1 if another holds it.
 int file_lock(const char *path);
 int file_lock_waiting(const char *path); // Of a file or a folder. -1 if it cannot be opened.
+// Waits until no other program is editing the file, which need not exist. Hold the lock from
+// reading the file until it is written, so that neither program's change is lost.
+int file_lock_for_edit(const char *path);
 // Locks an open file. False if another holds it, or has renamed or removed it since it was opened.
 bool file_lock_by_name(int file, const char *path);
 void file_unlock(int lock);

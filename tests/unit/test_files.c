@@ -173,6 +173,26 @@ static void test_a_relative_xdg_folder_counts_as_unset(void **state) {
     assert_string_equal(folder.text, "");
 }
 
+static mode_t mode_of(const Scratch *scratch, const char *name) {
+    struct stat status;
+    assert_int_equal(stat(scratch_path(scratch, name).text, &status), 0);
+    return status.st_mode & ACCESSPERMS;
+}
+
+static void test_only_new_xdg_folders_are_private(void **state) {
+    const mode_t usual = umask(022);
+    setenv("HOME", scratch_path(*state, "home").text, 1);
+    unsetenv("XDG_DATA_HOME");
+    scratch_write(*state, "home/pictures/shot.png", "");
+    scratch_write(*state, "home/.local/share/tickwarp/saves/1.json", "");
+    umask(usual);
+    assert_int_equal(mode_of(*state, "home"), 0755);
+    assert_int_equal(mode_of(*state, "home/pictures"), 0755);
+    assert_int_equal(mode_of(*state, "home/.local"), 0700);
+    assert_int_equal(mode_of(*state, "home/.local/share/tickwarp"), 0700);
+    assert_int_equal(mode_of(*state, "home/.local/share/tickwarp/saves"), 0700);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(test_a_secret_never_replaces_a_file),
@@ -183,6 +203,7 @@ int main(void) {
         SCRATCH_TEST(test_a_link_and_permissions_outlast_a_write),
         SCRATCH_TEST(test_text_is_the_same_however_it_was_saved),
         SCRATCH_TEST(test_a_lock_has_one_holder),
+        SCRATCH_TEST(test_only_new_xdg_folders_are_private),
         cmocka_unit_test(test_a_relative_xdg_folder_counts_as_unset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
