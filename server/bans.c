@@ -53,6 +53,7 @@ typedef enum { LINE_BLANK, LINE_BAN, LINE_WRONG } LineKind;
 static LineKind take_line(const char **unread, Ban *ban, Error *error) {
     char line[LINE_SIZE];
     text_take_line(unread, line, sizeof line);
+    text_make_spaces_ascii(line);
     char *note = text_trim(line);
     if (*note == '\0' || *note == '#' || strcasecmp(note, FORMAT) == 0) return LINE_BLANK;
     if (strncasecmp(note, FORMAT_PREFIX, strlen(FORMAT_PREFIX)) == 0) {
@@ -179,8 +180,7 @@ static bool edit(Bans *bans, const Ban *ban, bool wanted, Error *error) {
 
 // Another server may be changing the same file.
 static bool edit_alone(Bans *bans, const Ban *ban, bool wanted, Error *error) {
-    file_make_folders_above(bans->file.text);
-    const int lock = file_lock_waiting(path_beside(bans->file.text, "").text);
+    const int lock = file_lock_for_edit(bans->file.text);
     const bool edited = edit(bans, ban, wanted, error);
     file_unlock(lock);
     return edited;

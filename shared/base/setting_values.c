@@ -57,7 +57,7 @@ bool parse_text(const Setting *setting, const char *text, void *field, Error *er
 }
 
 bool parse_name(const Setting *setting, const char *text, void *field, Error *error) {
-    if (text[strspn(text, " ")] == '\0' || !text_is_plain(text))
+    if (text[text_span_blanks(text)] == '\0' || !text_is_plain(text))
         return FAIL(error, "a name is UTF-8 text, not blank and with no control characters");
     return parse_text(setting, text, field, error);
 }

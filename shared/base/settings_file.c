@@ -22,13 +22,16 @@ typedef struct {
     char text[128];
 } SettingName;
 
-// inih takes only the start of a long line. That has the key, and we find the value ourselves.
+// inih is given only the start of a long line. That has the key, and we find the value ourselves.
+// The line never fills inih's buffer, since from r59 on inih takes that for a line that is too
+// long.
 static char *next_line(char *line, int capacity, void *user) {
     Lines *lines = user;
     if (*lines->unread == '\0') return NULL;
     lines->line = lines->unread;
     lines->number++;
-    text_take_line(&lines->unread, line, (size_t)capacity);
+    text_take_line(&lines->unread, line, (size_t)capacity - 1);
+    text_make_spaces_ascii(line);
     return line;
 }
 
@@ -44,18 +47,18 @@ static const char *start_of_value(const char *line) { return line + strcspn(line
 
 // A # must stand alone to start a comment, since "Player #1" is a name.
 static bool ends_value(const char *at) {
-    const char *mark = at + strspn(at, " \t");
+    const char *mark = at + text_span_blanks(at);
     return *mark == '\0' || *mark == '\r' || *mark == '\n' ||
-           (mark > at && (*mark == ';' || (*mark == '#' && isblank((unsigned char)mark[1]))));
+           (mark > at && (*mark == ';' || (*mark == '#' && text_span_blanks(mark + 1) > 0)));
 }
 
 // The blanks before a comment or the end of the line. There are no comments between quotes.
 static const char *end_of_value(const char *at) {
-    const char *first = at + strspn(at, " \t"), *line_end = at + strcspn(at, "\r\n");
+    const char *first = at + text_span_blanks(at), *line_end = at + strcspn(at, "\r\n");
     for (const char *last = first + 1; *first == '"' && last < line_end; last++)
         if (*last == '"' && ends_value(last + 1)) return last + 1;
     while (!ends_value(at))
-        at += MAX(strspn(at, " \t"), 1);
+        at += MAX(text_span_blanks(at), 1);
     return at;
 }
 
@@ -77,12 +80,22 @@ static Path locate(const char *file, const char *value, SettingPaths paths) {
                                                                      : given;
 }
 
+// Maps and scripts are looked up after the file has been read, when the line is no longer known. A
+// full stop after a name would also make it a host's name, so that mistake is refused here.
+static bool check_name(const char *value, Error *error) {
+    const size_t length = strcspn(value, "?#");
+    return length == 0 || value[length - 1] != '.' ||
+           FAIL(error, "'%.*s' ends in a stray full stop: remove it", (int)length, value);
+}
+
 static bool apply(Reading *reading, const Setting *setting, char *value) {
     Path located = {0};
     if (setting->paths >= PATHS_READ && strlen(value) >= sizeof located.text / 2)
         return FAIL(&reading->error, "it is over %zu bytes long", sizeof located.text / 2 - 1);
+    if (setting->paths == PATHS_NAME_OR_FILE && !check_name(value, &reading->error)) return false;
     if (setting->paths == PATHS_LIST) {
         for (const char *item; (item = text_next_item(&value));) {
+            if (!check_name(item, &reading->error)) return false;
             located = path_format("%s%s%s", located.text, located.text[0] ? "," : "",
                                   locate(reading->path, item, setting->paths).text);
             if (located.text[0] == '\0') return FAIL(&reading->error, "it is too long");
@@ -162,24 +175,31 @@ static void write_with(FILE *out, const char *text, const char *name, const char
     fprintf(out, "%s = %s%s%s", name + section_length + 1, value, newline, at);
 }
 
-static bool save(const char *path, const char *name, const char *value, Error *error) {
-    const bool bare = isalnum((unsigned char)*value) && *end_of_value(value) == '\0' &&
-                      !strchr("#\v\f", strchr(value, '\0')[-1]);
-    const Path written = path_format(bare ? "%s" : "\"%s\"", value);
-    if (written.text[0] == '\0' || *end_of_value(written.text) != '\0')
-        return FAIL(error, "an INI file cannot hold that value");
-
+static bool rewrite(const char *path, const char *name, const char *value, Error *error) {
     Bytes old = {0};
     if (!file_is_missing(path) && !text_file_read(path, FILE_SIZE_MAX, &old, error)) return false;
     char *text = NULL;
     size_t text_size = 0;
     FILE *out = open_memstream(&text, &text_size);
     if (!out) abort();
-    write_with(out, old.data ? (const char *)old.data : "", name, written.text);
+    write_with(out, old.data ? (const char *)old.data : "", name, value);
     fclose(out);
     const bool saved = file_write(path, text, text_size, WRITE_DURABLE, error);
     free(text);
     bytes_free(&old);
+    return saved;
+}
+
+static bool save(const char *path, const char *name, const char *value, Error *error) {
+    const bool bare = isalnum((unsigned char)*value) && *end_of_value(value) == '\0' &&
+                      strchr(value, '\0')[-1] != '#';
+    const Path written = path_format(bare ? "%s" : "\"%s\"", value);
+    if (written.text[0] == '\0' || *end_of_value(written.text) != '\0')
+        return FAIL(error, "an INI file cannot hold that value");
+
+    const int lock = file_lock_for_edit(path);
+    const bool saved = rewrite(path, name, written.text, error);
+    file_unlock(lock);
     return saved;
 }
 

@@ -1,6 +1,5 @@
 #include "shared/base/text.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -11,18 +10,24 @@
 
 #include "shared/base/clock.h"
 
+// Returns the length of the first character of `text`, or 0 if it is empty or is not UTF-8.
+static size_t decode_character(const char *text, utf8proc_int32_t *code) {
+    const utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), code);
+    return size > 0 ? (size_t)size : 0;
+}
+
 // The length of the plain character at the start of `text`, or 0.
 static size_t plain_character_size(const char *text) {
     utf8proc_int32_t code;
-    const utf8proc_ssize_t size =
-        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), &code);
-    if (size <= 0) return 0;
+    const size_t size = decode_character(text, &code);
+    if (size == 0) return 0;
     const utf8proc_category_t category = utf8proc_category(code);
     const bool control = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
                          category == UTF8PROC_CATEGORY_ZP;
     // These turn the direction of all that follows them on a line.
     const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return control || reorders ? 0 : (size_t)size;
+    return control || reorders ? 0 : size;
 }
 
 static size_t plain_prefix_size(const char *text) {
@@ -49,16 +54,51 @@ bool text_copy(char *out, size_t capacity, const char *text) {
     return whole;
 }
 
+// The length of the blank at the start of `text`, or 0.
+static size_t blank_size(const char *text) {
+    utf8proc_int32_t code;
+    const size_t size = decode_character(text, &code);
+    const bool blank = size > 0 && (code == '\t' || code == '\v' || code == '\f' ||
+                                    utf8proc_category(code) == UTF8PROC_CATEGORY_ZS);
+    return blank ? size : 0;
+}
+
+size_t text_span_blanks(const char *text) {
+    size_t total = 0;
+    for (size_t size; (size = blank_size(text + total)) > 0;)
+        total += size;
+    return total;
+}
+
+void text_make_spaces_ascii(char *text) {
+    char *out = text;
+    while (*text != '\0') {
+        const size_t size = blank_size(text);
+        *out++ = (char)(size > 1 ? ' ' : *text);
+        text += MAX(size, 1);
+    }
+    *out = '\0';
+}
+
+static size_t white_space_size(const char *text) {
+    return *text == '\r' || *text == '\n' ? 1 : blank_size(text);
+}
+
 char *text_trim(char *text) {
-    while (isspace((unsigned char)*text))
-        text++;
-    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]);)
-        *--end = '\0';
+    for (size_t size; (size = white_space_size(text)) > 0;)
+        text += size;
+    char *end = text;
+    for (char *at = text; *at != '\0';) {
+        const size_t size = white_space_size(at);
+        at += MAX(size, 1);
+        if (size == 0) end = at;
+    }
+    *end = '\0';
     return text;
 }
 
 bool text_take_line(const char **unread, char *line, size_t capacity) {
-    const char *start = *unread + strspn(*unread, " \t\v\f");
+    const char *start = *unread + text_span_blanks(*unread);
     const size_t length = strcspn(start, "\r\n");
     *unread = start + length + (start[length] == '\r');
     *unread += **unread == '\n';
@@ -119,7 +159,7 @@ bool text_parse_time(const char *text, int64_t *time_us, Error *error) {
     char *unit;
     const double amount = strtod(text, &unit);
     const bool is_number = unit != text && amount >= 0 && amount <= 1e8;
-    unit += strspn(unit, " ");
+    unit += text_span_blanks(unit);
     for (size_t i = 0; is_number && i < COUNT_OF(units); i++) {
         if (strcasecmp(unit, units[i].name) != 0 && !(amount == 0 && *unit == '\0')) continue;
         *time_us = llround(amount * (double)units[i].length_us);

@@ -13,7 +13,12 @@ bool text_is_plain(const char *text);
 void text_make_plain(char *text);
 // Copies as much as fits, in whole characters. Returns whether all of it did.
 bool text_copy(char *out, size_t capacity, const char *text);
-// Cuts white space from both ends, in place.
+// The length in bytes of the blanks that `text` starts with. A blank is a tab or any Unicode space,
+// such as the no-break space in text that was copied from a web page.
+size_t text_span_blanks(const char *text);
+// Replaces each Unicode space with an ASCII one, in place.
+void text_make_spaces_ascii(char *text);
+// Cuts blanks and line ends from both ends, in place.
 char *text_trim(char *text);
 // The same, and then a pair of double quotes.
 char *text_unquote(char *text);

@@ -57,6 +57,15 @@ static void a_change_leaves_what_the_host_wrote(void **state) {
     bans_close(&bans);
 }
 
+static void a_no_break_space_counts_as_a_space(void **state) {
+    scratch_write(*state, "bans.txt", "\u00a0\n\u00a010.0.0.1\u00a0noisy\u00a0\n");
+    Bans bans = open_in(*state);
+    assert_int_equal(bans.count, 1);
+    assert_string_equal(ban_text(&bans.items[0]).text, "10.0.0.1");
+    assert_string_equal(bans.items[0].note, "noisy");
+    bans_close(&bans);
+}
+
 static void two_servers_lose_none_of_each_others(void **state) {
     Bans first = open_in(*state), second = open_in(*state);
     const Ban a = ban_of("10.0.0.1"), b = ban_of("10.0.0.2");
@@ -111,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranges_are_written_one_way),
         SCRATCH_TEST(a_change_leaves_what_the_host_wrote),
+        SCRATCH_TEST(a_no_break_space_counts_as_a_space),
         SCRATCH_TEST(two_servers_lose_none_of_each_others),
         SCRATCH_TEST(a_damaged_or_newer_file_is_refused_and_left),
         SCRATCH_TEST(a_ban_that_cannot_be_stored_holds_and_is_stored_later),

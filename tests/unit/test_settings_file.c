@@ -1,8 +1,10 @@
-// Saving one setting into a file that its user also edits.
+// Reading a file as people type it, and saving one setting into a file that its user also edits.
 #include <unistd.h>
 
 #include "shared/base/options.h"
 #include "shared/base/settings_file.h"
+#include "shared/base/thread.h"
+#include "tests/support/assert_text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -36,6 +38,7 @@ static void only_the_one_entry_changes(void **state) {
         {"; mine\n[window]\nx=5", "; mine\n[window]\nx=5\n\n[client]\nname = ann\n"},
         {"[ Client ]\n  NAME: bob  ; why\n", "[ Client ]\n  NAME: ann  ; why\n"},
         {"[client]\nname = a\nname = b #1 # why", "[client]\nname = a\nname = ann # why"},
+        {"[client]\nname\u00a0=\u00a0bob\u00a0; why", "[client]\nname\u00a0= ann\u00a0; why"},
         {"client.name = bob\n", "client.name = ann\n"},
         {"[client]\r\n;name = x\r\nbot = on\r\n\r\n[keys]\r\n",
          "[client]\r\n;name = x\r\nbot = on\r\nname = ann\r\n\r\n[keys]\r\n"},
@@ -49,8 +52,8 @@ static void only_the_one_entry_changes(void **state) {
 
 static void what_is_kept_comes_back(void **state) {
     const Path file = scratch_write(*state, "client.ini", "");
-    static const char *const names[] = {"민수",  ";-)",  "\"Q\"", "Player #1",
-                                        "a;b=c", "a ;b", "a #"};
+    static const char *const names[] = {"민수", ";-)", "\"Q\"",   "Player #1", "a;b=c",
+                                        "a ;b", "a #", "a\u00a0", "\u00a0a"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_true(keep(&file, path_format("client.name=%s", names[i]).text));
         Settings *settings = start(&file);
@@ -86,6 +89,77 @@ static void a_link_stays_a_link(void **state) {
     assert_holds(&file, "[keys]\ndash = Q, Mouse4\n");
 }
 
+typedef struct {
+    Settings *settings;
+    const char *assignment;
+    bool kept;
+} Keeper;
+
+static void *run_keeper(void *argument) {
+    Keeper *keeper = argument;
+    keeper->kept = settings_keep(keeper->settings, PROGRAM_CLIENT, keeper->assignment, &(Error){0});
+    return NULL;
+}
+
+static void two_keeps_at_once_both_last(void **state) {
+    const Path file = scratch_write(*state, "dotfiles/client.ini", "");
+    const Path link = scratch_path(*state, "client.ini");
+    assert_int_equal(symlink(file.text, link.text), 0);
+    Keeper first = {start(&file), .assignment = "client.name=ann"};
+    Keeper second = {start(&link), .assignment = "client.volume=3"};
+    for (int round = 0; round < 20; round++) {
+        scratch_write(*state, "dotfiles/client.ini", "[client]\nname = bob\nvolume = 9\n");
+        const pthread_t thread = thread_start(run_keeper, &first);
+        run_keeper(&second);
+        pthread_join(thread, NULL);
+        assert_true(first.kept && second.kept);
+        assert_holds(&file, "[client]\nname = ann\nvolume = 3\n");
+    }
+    memory_free(first.settings);
+    memory_free(second.settings);
+}
+
+static void a_line_of_any_length_leaves_the_next_alone(void **state) {
+    for (int length = 180; length < 210; length++) {
+        const Path text = path_format("[client]\nvolume = 3 ; %0*d\nname = ann\n", length, 0);
+        const Path file = scratch_write(*state, "client.ini", text.text);
+        Settings *settings = start(&file);
+        assert_int_equal(settings->client.volume, 3);
+        assert_string_equal(settings->client.name, "ann");
+        memory_free(settings);
+    }
+}
+
+static void a_no_break_space_counts_as_a_space(void **state) {
+    const Path file = scratch_write(*state, "client.ini",
+                                    "\u00a0[server]\u00a0\n\u00a0\n\u00a0; a comment\n"
+                                    "name =\u00a0Late\u00a0show\u00a0\n"
+                                    "\u00a0\u00a0bots\u00a0=\u00a04\u00a0#\u00a0why\n"
+                                    "time_limit = 2\u202fs\n"
+                                    "rotation = one,\u00a0two\n");
+    Settings *settings = start(&file);
+    assert_string_equal(settings->server.name, "Late\u00a0show");
+    assert_int_equal(settings->server.bots, 4);
+    assert_int_equal(settings->server.time_limit_us, 2000000);
+    assert_string_equal(settings->server.rotation, "one,two");
+    memory_free(settings);
+}
+
+static void a_stray_full_stop_is_refused_with_its_line(void **state) {
+    static const char *const entries[] = {"map = ice.", "map = ice.?bots=2", "script = ice.",
+                                          "rotation = foundry, ice."};
+    Settings *settings = NEW(Settings, 1);
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        const Path text = path_format("[server]\n%s\n", entries[i]);
+        const Path file = scratch_write(*state, "server.ini", text.text);
+        Error error;
+        assert_false(settings_load_file(settings, file.text, &error));
+        assert_text_contains(error.text, "server.ini:2: ");
+        assert_text_contains(error.text, "'ice.' ends in a stray full stop");
+    }
+    memory_free(settings);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(only_the_one_entry_changes),
@@ -93,6 +167,10 @@ int main(void) {
         SCRATCH_TEST(a_long_comment_and_a_shorter_value_do_no_harm),
         SCRATCH_TEST(what_would_not_come_back_is_not_written),
         SCRATCH_TEST(a_link_stays_a_link),
+        SCRATCH_TEST(two_keeps_at_once_both_last),
+        SCRATCH_TEST(a_line_of_any_length_leaves_the_next_alone),
+        SCRATCH_TEST(a_no_break_space_counts_as_a_space),
+        SCRATCH_TEST(a_stray_full_stop_is_refused_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

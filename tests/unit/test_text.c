@@ -41,6 +41,8 @@ static void test_trimming(void **state) {
     (void)state;
     assert_string_equal(text_trim((char[]){" \ta b\r\n"}), "a b");
     assert_string_equal(text_trim((char[]){"  "}), "");
+    assert_string_equal(text_trim((char[]){"\u00a0 a\u00a0b\u3000\u202f"}), "a\u00a0b");
+    assert_string_equal(text_trim((char[]){"voilà"}), "voilà"); // It ends in the byte A0 too.
     assert_string_equal(text_unquote((char[]){" \" a\" "}), " a");
     assert_string_equal(text_unquote((char[]){"\""}), "\"");
 }
