@@ -207,8 +207,8 @@ static void test_a_bad_file_is_refused_with_its_line(void **state) {
         {"[client\n", "client.ini:1: expected"},
         {"[client]\nname = a\n\fb", "client.ini:3: expected [section] or key = value"},
         {"[client]\nname = Zo\xeb\n", "client.ini:2: client.name: a name is UTF-8"},
-        {"[server]\nport =\xc2\xa0"
-         "1\n",
+        {"[server]\nport = 7\xc2\xa0"
+         "777\n",
          "it has a no-break space"},
         {long_line.text, "client.ini:3: client.name: it is over 47 bytes"},
     };
