@@ -1,7 +1,9 @@
 // Lines for a reader that stops, for one that has gone, and for a disk that fills.
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "shared/base/log_streams.h"
@@ -92,6 +94,51 @@ static void earlier_event_logs_are_kept_and_one_in_use_stays(void **state) {
     assert_true(file_is_missing(scratch_path(*state, "events.6").text));
 }
 
+static void fill_event_log(const LogStreams *streams, off_t size) {
+    assert_int_equal(ftruncate(streams->event_file, size), 0);
+}
+
+static void a_full_event_log_is_rotated_once_for_all_who_share_it(void **state) {
+    const Path path = scratch_write(*state, "events", ""), link = scratch_path(*state, "link");
+    assert_int_equal(symlink("events", link.text), 0);
+    assert_int_equal(chmod(path.text, 0600), 0);
+    Log log = {0}, second_log = {0};
+    LogStreams first = begin_run(&link, &log, 1), second = begin_run(&path, &second_log, 2);
+    fill_event_log(&first, EVENT_LOG_SIZE_MAX - 1);
+    log_streams_tend(&first, &log);
+    assert_true(file_is_missing(scratch_path(*state, "events.1").text));
+
+    for (int age = 1; age <= EVENT_LOGS_KEPT + 1; age++) {
+        fill_event_log(&first, EVENT_LOG_SIZE_MAX);
+        log_streams_tend(&first, &log);
+        fputs("first\n", log.events);
+        log_streams_tend(&second, &second_log);
+        fputs("second\n", second_log.events);
+        assert_holds(link.text, "first\nsecond\n");
+        assert_int_equal(file_exists(path_format("%s.%d", path.text, age).text),
+                         age <= EVENT_LOGS_KEPT);
+    }
+    struct stat status;
+    assert_int_equal(stat(path.text, &status), 0);
+    assert_int_equal(status.st_mode & ACCESSPERMS, 0600);
+    log_streams_close(&first, &log);
+    log_streams_close(&second, &second_log);
+}
+
+static void an_event_log_that_cannot_be_rotated_is_reported_once(void **state) {
+    // The name is too long to take a suffix.
+    const Path path = scratch_path(*state, path_format("%0*d", NAME_MAX, 0).text);
+    Log log = {0};
+    LogStreams streams = begin_run(&path, &log, 1);
+    LogTail *tail = log.tail = NEW(LogTail, 1);
+    fill_event_log(&streams, EVENT_LOG_SIZE_MAX);
+    log_streams_tend(&streams, &log);
+    log_streams_tend(&streams, &log);
+    assert_int_equal(tail->count, 1);
+    log_streams_close(&streams, &log);
+    memory_free(tail);
+}
+
 static void an_event_with_text_that_is_not_utf8_is_still_a_line(void **state) {
     (void)state;
     char text[256] = "";
@@ -106,6 +153,8 @@ int main(void) {
         cmocka_unit_test(a_reader_that_stops_loses_only_what_is_past_the_backlog),
         SCRATCH_TEST(a_full_disk_leaves_no_half_line),
         SCRATCH_TEST(earlier_event_logs_are_kept_and_one_in_use_stays),
+        SCRATCH_TEST(a_full_event_log_is_rotated_once_for_all_who_share_it),
+        SCRATCH_TEST(an_event_log_that_cannot_be_rotated_is_reported_once),
         cmocka_unit_test(an_event_with_text_that_is_not_utf8_is_still_a_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
