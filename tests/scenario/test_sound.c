@@ -39,6 +39,7 @@ static int set_up(void **state) {
                        .events = &f->box->events};
     f->box->events.count = 0;
     f->audio = audio_create();
+    assert_true(SDL_WasInit(SDL_INIT_AUDIO)); // By this thread, before the opener runs.
     for (int i = 0; i < POLLS_MAX && !audio_is_open(f->audio); i++)
         SDL_Delay(1);
     assert_true(audio_is_open(f->audio));

@@ -6,6 +6,7 @@
 #include <cmocka.h>
 
 #include "client/view/input/controls.h"
+#include "tests/support/sdl_events.h"
 
 enum { PAWN_X = 300, PAWN_Y = 200 };
 
@@ -158,7 +159,7 @@ static void escape_is_reported_and_does_not_close(void **state) {
 static void the_wheel_passes_over_empty_weapons(void **state) {
     Fixture *f = *state;
     f->sight.pawn.ammo[WEAPON_ROCKET] = 1;
-    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
+    push_event_unchanged((SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
     assert_int_equal(poll_input(f, false).first.held.weapon, WEAPON_ROCKET);
 }
 

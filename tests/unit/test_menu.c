@@ -3,6 +3,7 @@
 #include "client/view/hud/hint.h"
 #include "client/view/menu/completion.h"
 #include "shared/base/text.h"
+#include "tests/support/sdl_events.h"
 #include "tests/support/testing.h"
 
 typedef struct {
@@ -64,7 +65,7 @@ static void send_key(SDL_Scancode code, SDL_Keycode key, uint16_t modifiers) {
 static void type(const char *text) {
     SDL_Event event = {.type = SDL_TEXTINPUT};
     assert_true(text_copy(event.text.text, sizeof event.text.text, text));
-    SDL_PushEvent(&event);
+    push_event_unchanged(event);
 }
 
 static void press_pad(SDL_GameControllerButton button) {

@@ -14,9 +14,10 @@ enum { LOUDEST = MIX_MAX_VOLUME * 2 / 3 }; // Leaves room for several sounds at 
 #define RETRIGGER_US (45 * MILLISECOND_US) // Any sooner, a sound again is only a buzz.
 
 struct Audio {
-    pthread_t opener;
-    atomic_bool open; // Until then, the rest is the opener's.
     void *alsa;
+    bool has_driver; // SDL's audio subsystem started, and so did the opener.
+    pthread_t opener;
+    atomic_bool open;               // Until then, the fields below are the opener's.
     Mix_Chunk *chunks[SOUND_COUNT]; // One that did not load stays silent.
     int64_t clock_us, next_start_us[SOUND_COUNT];
     uint32_t chat_count;
@@ -40,9 +41,7 @@ static void *hush_alsa(void) {
 }
 
 static void open_device(Audio *audio) {
-    audio->alsa = hush_alsa();
-    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
-        Mix_OpenAudioDevice(RATE_HZ, AUDIO_S16SYS, 2, BUFFER_SAMPLES, NULL,
+    if (Mix_OpenAudioDevice(RATE_HZ, AUDIO_S16SYS, 2, BUFFER_SAMPLES, NULL,
                             SDL_AUDIO_ALLOW_FREQUENCY_CHANGE) != 0)
         return;
     Mix_AllocateChannels(CHANNEL_COUNT);
@@ -63,17 +62,20 @@ static void *run_opener(void *audio) {
 
 Audio *audio_create(void) {
     Audio *audio = NEW(Audio, 1);
-    audio->opener = thread_start(run_opener, audio);
+    audio->alsa = hush_alsa();
+    // Without a driver the opener must not run, since SDL2_mixer would try this call again there.
+    audio->has_driver = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
+    if (audio->has_driver) audio->opener = thread_start(run_opener, audio);
     return audio;
 }
 
 void audio_destroy(Audio *audio) {
     if (!audio) return;
-    pthread_join(audio->opener, NULL);
+    if (audio->has_driver) pthread_join(audio->opener, NULL);
     for (Sound sound = 0; sound < SOUND_COUNT; sound++)
         Mix_FreeChunk(audio->chunks[sound]);
     if (audio->open) Mix_CloseAudio();
-    if (SDL_WasInit(SDL_INIT_AUDIO)) SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    if (audio->has_driver) SDL_QuitSubSystem(SDL_INIT_AUDIO);
     SDL_UnloadObject(audio->alsa);
     memory_free(audio);
 }

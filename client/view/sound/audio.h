@@ -7,8 +7,8 @@ enum { AUDIO_VOICES = 12 }; // Of sounds that play once. One more takes the olde
 
 typedef struct Audio Audio;
 
-// The device opens on another thread, since a sound server may take seconds to answer. Start
-// SDL's other subsystems first. SDL2_mixer allows a process only one Audio.
+// Call it on the main thread, the only one on which SDL 3 may start a subsystem. The device opens
+// on another thread, since that may take seconds. SDL2_mixer allows a process only one Audio.
 Audio *audio_create(void);
 void audio_destroy(Audio *audio);
 bool audio_is_open(const Audio *audio);
