@@ -41,16 +41,20 @@ void recents_note_arrival(Client *client) {
     const RecentList before = *list;
     *list = (RecentList){0};
     append(list, client->destination.name);
+    // Another client may have added a server to the file since this one read it.
+    const Path file = file_of(client);
+    const int lock = file_lock_for_edit(file.text);
+    recents_load(client);
     for (uint8_t i = 0; i < before.count; i++)
         append(list, before.items[i].address);
 
     char text[RECENTS_MAX * SERVER_ADDRESS_SIZE + 1], *end = text;
     for (uint8_t i = 0; i < list->count; i++)
         end = stpcpy(stpcpy(end, list->items[i].address), "\n");
-    const Path file = file_of(client);
     Error error;
     if (*file.text && !file_write(file.text, text, (size_t)(end - text), WRITE_REPLACE, &error))
         log_warning(client->desc.log, "This server will not be remembered: %s", error.text);
+    file_unlock(lock);
 }
 
 static void locate_next(Client *client) {

@@ -38,6 +38,13 @@ static void recent_servers_are_remembered_and_asked(void **state) {
 
     choose(rig, ann, "servers\nopen absolute near:7777\n");
     assert_true(rig_is_playing(rig, ann));
+
+    scratch_write(*state, "recent-servers", "added-by-another:3\n");
+    choose(rig, ann, "disconnect\n");
+    choose(rig, ann, "open absolute near:7777\n");
+    assert_true(file_read(file.text, 1024, &text, &(Error){0}));
+    assert_string_equal(text.data, "near:7777\nadded-by-another:3\nnowhere:1\nunknown:2\n");
+    bytes_free(&text);
     rig_destroy(rig);
 }
 
