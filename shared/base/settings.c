@@ -55,6 +55,8 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.script, parse_text), .paths = PATHS_NAME_OR_FILE, .live = true},
     {"server.resume", "resume", NULL, "off", "carry on from the newest save",
      PROGRAM_SERVER, FIELD(server.resume, parse_switch)},
+    {"server.fresh", "fresh", NULL, "off", "start a new match, even if the last one was interrupted",
+     PROGRAM_SERVER, FIELD(server.fresh, parse_switch)},
     {"server.autosave", NULL, "TIME", "30s", "how often the match is saved; 0 for only at exit",
      PROGRAM_SERVER, FIELD(server.autosave_us, parse_time), .max = DAY_US, .live = true},
     {"server.fleet_idle", NULL, "TIME", "1m", "under Agones, how long an empty server stays allocated; 0 for ever",
