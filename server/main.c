@@ -48,12 +48,20 @@ static void say_how_to_join(const App *app, const ServerDesc *desc, const char *
               "key", key.text);
 }
 
+static uint64_t random_seed(void) {
+    uint64_t seed;
+    randombytes_buf(&seed, sizeof seed);
+    return seed;
+}
+
 static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Address address, CookedMap *map,
                   Error *error) {
     Server *server = server_create(desc, map, error);
     if (!server) return false;
     say_how_to_join(app, desc, server_world(server)->level->name, address);
     while (app_keep_running(app)) {
+        if (server_must_restart(server)) server = server_restart(server, random_seed(), error);
+        if (!server) return false;
         Wake wake = server_tick(server);
         const int64_t fleet_us =
             fleet_note_pass(fleet, server_world(server), clock_now_us(&app->clock));
@@ -64,36 +72,19 @@ static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Address addres
         else
             app->clock.sleep_until(&app->clock, wake.at_us);
     }
-    // A signal is how a service is restarted, but also how a player's own game ends.
     const bool signalled = !app->console.quit && clock_now_us(&app->clock) < app_end_us(app);
-    if (signalled && !app->settings.server.local) server_announce_restart(server);
+    if (signalled) server_announce_restart(server);
     server_destroy(server);
-    return true;
-}
-
-// With a save to resume, `url` becomes its map.
-static bool find_save(const App *app, const char *data_folder, uint16_t port, Resumption *resumed,
-                      Url *url, Error *error) {
-    if (!app->settings.server.resume) return true;
-    if (!data_folder) return FAIL(error, "--resume: there is no home folder to keep saves in");
-    if (!resumption_find(data_folder, port, resumed, error))
-        return FAIL(error, "--resume: %s", error->text);
-    if (!resumed->save) {
-        log_line(&app->log, "There is no save to resume, so a new match starts.");
-        return true;
-    }
-    *url = (Url){.port = url->port,
-                 .map = save_find_map(resumed->save, &app->settings.server.content)};
-    log_line(&app->log, "Resuming %s, which was saved on port %u.", resumed->name.text,
-             resumed->save->port);
     return true;
 }
 
 static bool cook_first_map(const CookDesc *cooking, const ServerDesc *desc, CookedMap *map,
                            Error *error) {
     if (cook_and_load(cooking, desc->url->map.text, map, error)) return true;
-    return desc->resumed && FAIL(error, "--resume: the map of the save %s: %s",
-                                 desc->resumed->name.text, error->text);
+    return desc->resumed &&
+           FAIL(error,
+                "cannot resume %s: give its map's new path, or start a new match with --fresh: %s",
+                desc->resumed->name.text, error->text);
 }
 
 // The port comes before the save: once it is ours, the run before has written its last.
@@ -119,13 +110,16 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
                        .cook = cook_thread_create(&cooking),
                        .url = url,
                        .data_folder = data.text[0] ? data.text : NULL,
+                       .ipv4 = address.ipv4,
                        .port = address.port,
+                       .seed = random_seed(),
                        .unix_offset_us = clock_unix_us() - clock_now_us(&app->clock)};
-    randombytes_buf(&desc.seed, sizeof desc.seed);
     Resumption resumed = {0};
     CookedMap map = {0};
-    bool served = find_save(app, desc.data_folder, address.port, &resumed, url, error);
+    const ResumeDesc resuming = {settings, &app->log, desc.data_folder, address};
+    bool served = resumption_choose(&resuming, url, &resumed, error);
     if (resumed.save) desc.resumed = &resumed;
+    if (url->map.text[0] == '\0') url->map = path_format(DEFAULT_MAP);
     served = served && cook_first_map(&cooking, &desc, &map, error) &&
              load_identity(&app->log, is_private, &desc.identity, error) &&
              serve(app, fleet, &desc, address, &map, error);
@@ -140,16 +134,20 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
     if (!url_parse(settings->url, url, error) || !url_check_options(url, error)) return false;
     const char *password = url_option(url, "password");
     if (password) text_copy(settings->run.password, sizeof settings->run.password, password);
-    if (url->map.text[0] == '\0') url->map = path_format(DEFAULT_MAP);
     return url->host[0] == '\0' ||
            FAIL(error, "'%s' is a host: give a map's name or a .tmx file", url->host);
+}
+
+static bool check_resume_options(const Settings *settings, Error *error) {
+    return !(settings->server.fresh && settings->server.resume) ||
+           FAIL(error, "--fresh and --resume (server.fresh and server.resume) cannot both be on");
 }
 
 static ExitStatus run(App *app) {
     Error error;
     Url url;
     Fleet *fleet;
-    if (!read_url(&app->settings, &url, &error) ||
+    if (!check_resume_options(&app->settings, &error) || !read_url(&app->settings, &url, &error) ||
         !fleet_create(&app->settings, &app->log, &fleet, &error))
         return app_fail(app, EXIT_USAGE, &error);
     const bool hosted = host(app, fleet, &url, &error);

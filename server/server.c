@@ -8,12 +8,15 @@
 #include "server/commands.h"
 #include "server/net/broadcast.h"
 #include "server/net/receive.h"
+#include "server/save/capture.h"
 #include "server/seats/fill_frame.h"
 #include "server/state.h"
 #include "shared/sim/snapshot.h"
 
 #define MISSED_MAX_US SECOND_US // After a stall, running more would throw every player about.
 #define HURRY_PASS_US MILLISECOND_US
+// A day short of the wrap, so that no deadline that is counted in ticks wraps either.
+#define RUN_TICKS_MAX (UINT32_MAX - 24 * 60 * 60 * TICKS_PER_SECOND)
 
 // Beside seats and spectators: those who are joining, and the links that reconnecting players left
 // behind.
@@ -37,6 +40,9 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     const Settings *settings = desc->settings;
     Server *server = NEW(Server, 1);
     server->desc = *desc;
+    server->start_url = desc->resumed ? desc->resumed->save->start
+                                      : start_url_of(desc->url, &settings->server.content);
+    server->given_log = desc->log;
     server->log = *desc->log;
     server->log.dated = settings->server.log_times;
     server->desc.log = &server->log;
@@ -77,16 +83,53 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
 
 const World *server_world(const Server *server) { return server->world; }
 
-void server_announce_restart(Server *server) { peers_close_all(server, RESTART_REASON); }
+void server_announce_restart(Server *server) {
+    server->interrupted = true;
+    if (!server->desc.settings->server.local) peers_close_all(server, RESTART_REASON);
+}
 
 void server_destroy(Server *server) {
     peers_close_all(server, "the server has shut down");
-    saves_close(server->saves);
+    saves_close(server->saves, !server->interrupted);
     log_event(server->desc.log, "exit", "{sIsfsI}", "tick", (json_int_t)server->world->tick,
               "worst_frame_ms", ms_from_us(server->worst_pass_us), "late_ticks",
               (json_int_t)server->late_ticks);
     scripts_destroy(server->scripts);
     release(server);
+}
+
+bool server_must_restart(const Server *server) {
+    return server->world->tick >= RUN_TICKS_MAX && !saves_are_restoring(server->saves);
+}
+
+// The match and its map pass to the new run in memory, so that neither needs a file.
+Server *server_restart(Server *server, uint64_t seed, Error *error) {
+    log_line(server->desc.log,
+             "The tick counter is nearly full, so the match goes on in a new run.");
+    peers_close_all(server, RESTART_REASON);
+    Resumption resumed = {.save = save_capture(server)};
+    resumed.name = saves_close(server->saves, false);
+    if (resumed.name.text[0] == '\0') resumed.name = (SaveName){"the last run"};
+    scripts_destroy(server->scripts);
+
+    ServerDesc desc = server->desc;
+    const Url url = server->travel.url;
+    desc.log = server->given_log;
+    desc.url = &url;
+    desc.resumed = &resumed;
+    desc.seed = seed;
+    match_options_apply(&server->travel.configured, desc.settings);
+    CookedMap map = server->travel.present;
+    server->travel.present = (CookedMap){0};
+    const bool cooking = server->travel.cooking;
+    release(server);
+    bytes_free(&map.manifest);
+
+    server = server_create(&desc, &map, error);
+    if (server) server->travel.cooking = cooking; // The cook's result must still be collected.
+    cooked_map_free(&map);
+    save_destroy(resumed.save);
+    return server;
 }
 
 static bool is_idle(const Server *server) {

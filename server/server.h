@@ -19,10 +19,12 @@ typedef struct {
     Console *console;
     Transport *transport; // With server_link_count() links.
     MapCook *cook;
-    const Url *url;          // Of the first map, with options that url_check_options() has passed.
-    const char *data_folder; // For saves and bans; NULL to store none.
+    const Url *url; // Of the first map, with checked options. Only server_create() reads it.
+    const char *data_folder;   // For saves and bans; NULL to store none.
     const Resumption *resumed; // The first map's save, or NULL. Only server_create() reads it.
-    uint16_t port;             // Tells its saves from those of others with the same data folder.
+    // Where it listens, which tells its saves from those of others with the same data folder.
+    uint32_t ipv4;
+    uint16_t port;
     Identity identity;
     uint64_t seed;          // Also names this run.
     int64_t unix_offset_us; // From the clock to the calendar, which dates tickets.
@@ -31,9 +33,16 @@ typedef struct {
 uint16_t server_link_count(const Settings *settings);
 // Takes `first_map` unless it fails.
 Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error);
-// Before server_destroy(), if the server may be started again: the players then wait for it.
+// Before server_destroy(), if the server may be started again. The next start then resumes the
+// match, and the players wait for it unless the game is a local one.
 void server_announce_restart(Server *server);
 void server_destroy(Server *server); // Tells the players, and saves.
+
+// Tick numbers have 32 bits, so a run must end before they wrap, after 827 days of play.
+bool server_must_restart(const Server *server);
+// Destroys the server, and returns a new run that carries on its match from tick 0. The players
+// reconnect by themselves. After a failure, which returns NULL, the match is in its autosave.
+Server *server_restart(Server *server, uint64_t seed, Error *error);
 
 Wake server_tick(Server *server); // One pass.
 const World *server_world(const Server *server);

@@ -19,6 +19,9 @@
 struct Server {
     ServerDesc desc;
     Log log; // What desc.log points to: a copy of its own, which an admin's command redirects.
+    const Log *given_log;
+    StartUrl start_url;
+    bool interrupted; // The run is stopping, but the host has not ended the match.
     Pacer pacer;
     Rate rate;
     int64_t now_us;    // When this pass began.

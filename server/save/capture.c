@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "server/cook/map_files.h"
 #include "server/state.h"
 
 static void add_object(Save *save, const ObjectTag *tag, SavedKind kind, uint16_t value) {
@@ -23,13 +22,10 @@ static void capture_objects(Save *save, const World *world) {
 
 static void capture_map_and_options(Save *save, const Server *server) {
     const Settings *settings = server->desc.settings;
-    save->port = server->desc.port;
+    save->address = (Address){server->desc.ipv4, server->desc.port};
     save->local = settings->server.local;
-    save->map = server->travel.url.map;
-    Path file;
-    Error missing;
-    if (map_file_find(&settings->server.content, save->map.text, &file, &missing))
-        save->map_file = path_from_root(file.text);
+    save->start = server->start_url;
+    save->map = saved_map_of(server->travel.url.map.text, &settings->server.content);
 
     save->configured = server->travel.configured;
     MatchOptions *options = &save->options;
@@ -42,7 +38,7 @@ static void capture_map_and_options(Save *save, const Server *server) {
 Save *save_capture(Server *server) {
     const Match *match = &server->world->match;
     Save *save = NEW(Save, 1);
-    save->saved_unix_us = clock_now_us(server->desc.clock) + server->desc.unix_offset_us;
+    save->saved_unix_us = MAX(0, clock_now_us(server->desc.clock) + server->desc.unix_offset_us);
     capture_map_and_options(save, server);
     save->paused = server->seats.paused;
     save->over = match->intermission_ticks > 0;

@@ -1,4 +1,6 @@
 // Reading a save. A field that is left out has its zero, and one that is not known is passed over.
+#include <arpa/inet.h>
+#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -57,9 +59,21 @@ static void read_text(Reader *reader, const json_t *object, const char *key, cha
         refuse(reader, key, path_format("plain text of under %zu bytes", capacity).text);
 }
 
+// A path may hold any byte but NUL, control characters included.
 static Path read_path(Reader *reader, const json_t *object, const char *key) {
+    const json_t *text = read_part(reader, object, key, JSON_STRING, false);
+    const json_t *hex =
+        read_part(reader, object, path_format("%s" HEX_SUFFIX, key).text, JSON_STRING, false);
     Path path = {""};
-    read_text(reader, object, key, path.text, sizeof path.text);
+    size_t size = json_string_length(text);
+    bool valid = true;
+    if (text)
+        text_copy(path.text, sizeof path.text, json_string_value(text));
+    else if (hex)
+        valid = sodium_hex2bin((uint8_t *)path.text, sizeof path.text - 1, json_string_value(hex),
+                               json_string_length(hex), NULL, &size, NULL) == 0;
+    if (!valid || strlen(path.text) != size)
+        refuse(reader, key, path_format("a path of under %zu bytes", sizeof path.text).text);
     return path;
 }
 
@@ -119,19 +133,35 @@ static void read_options(Reader *reader, const json_t *object, MatchOptions *opt
     options->script = read_path(reader, object, "script");
 }
 
-static void read_map_and_options(Reader *reader, const json_t *root, Save *save) {
+static void read_order(Reader *reader, const json_t *root, Save *save) {
     save->saved_unix_us =
         read_integer(reader, root, "saved_unix_ms", 0, NEVER_US / MILLISECOND_US) * MILLISECOND_US;
-    const json_t *server = enter(reader, root, "server", false);
-    save->port = (uint16_t)read_integer(reader, server, "port", 0, UINT16_MAX);
-    save->local = read_flag(reader, server, "local");
-    read_options(reader, enter(reader, server, "settings", false), &save->configured);
-    read_options(reader, enter(reader, root, "options", true), &save->options);
+    save->sequence = read_integer(reader, root, "sequence", 0, SAVE_SEQUENCE_MAX);
+    save->unreadable = json_deep_copy(read_part(reader, root, "unreadable", JSON_ARRAY, false));
+}
 
-    const json_t *map = enter(reader, root, "map", true);
-    save->map = read_path(reader, map, "name");
-    save->map_file = read_path(reader, map, "file");
-    if (save->map.text[0] == '\0') refuse(reader, "name", "a map's name or path");
+static void read_map(Reader *reader, const json_t *object, SavedMap *map) {
+    map->name = read_path(reader, object, "name");
+    map->file = read_path(reader, object, "file");
+}
+
+static void read_server(Reader *reader, const json_t *server, Save *save) {
+    const json_t *host = read_part(reader, server, "address", JSON_STRING, false);
+    if (host && inet_pton(AF_INET, json_string_value(host), &save->address.ipv4) != 1)
+        refuse(reader, "address", "an IPv4 address");
+    save->address.port = (uint16_t)read_integer(reader, server, "port", 0, UINT16_MAX);
+    save->local = read_flag(reader, server, "local");
+    save->ended = read_flag(reader, server, "ended");
+    const json_t *url = enter(reader, server, "url", false);
+    read_map(reader, url, &save->start.map);
+    save->start.options = read_path(reader, url, "options");
+    read_options(reader, enter(reader, server, "settings", false), &save->configured);
+}
+
+static void read_map_and_options(Reader *reader, const json_t *root, Save *save) {
+    read_options(reader, enter(reader, root, "options", true), &save->options);
+    read_map(reader, enter(reader, root, "map", true), &save->map);
+    if (save->map.name.text[0] == '\0') refuse(reader, "name", "a map's name or path");
 }
 
 static int32_t read_score(Reader *reader, const json_t *object, const char *key) {
@@ -219,6 +249,8 @@ static bool read_root(const json_t *root, Save *save, Error *error) {
         return FAIL(error,
                     "is from a newer Tickwarp: its version is %d, and this one reads up to %d",
                     (int)version, SAVE_VERSION);
+    read_order(&reader, root, save);
+    read_server(&reader, enter(&reader, root, "server", false), save);
     read_map_and_options(&reader, root, save);
     read_match(&reader, enter(&reader, root, "match", true), save);
     Lineup *lineup = &save->lineup;

@@ -1,4 +1,5 @@
 // Writing a save as JSON.
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,10 +11,35 @@ static json_int_t ms_from_ticks(uint32_t ticks) {
     return ((json_int_t)ticks * 1000 + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND;
 }
 
+static json_t *with_path(json_t *object, const char *key, const Path *path) {
+    if (json_object_set_new(object, key, json_string(path->text)) == 0) return object;
+    char hex[2 * sizeof path->text];
+    sodium_bin2hex(hex, sizeof hex, (const uint8_t *)path->text, strlen(path->text));
+    json_object_set_new(object, path_format("%s" HEX_SUFFIX, key).text, json_string(hex));
+    return object;
+}
+
 static json_t *pack_options(const MatchOptions *options) {
-    return json_pack("{sssIsiss}", "mode", GAME_MODE_NAMES[options->mode], "time_limit_ms",
-                     (json_int_t)(options->time_limit_us / MILLISECOND_US), "bots", options->bots,
-                     "script", options->script.text);
+    json_t *object =
+        json_pack("{sssIsi}", "mode", GAME_MODE_NAMES[options->mode], "time_limit_ms",
+                  (json_int_t)(options->time_limit_us / MILLISECOND_US), "bots", options->bots);
+    return with_path(object, "script", &options->script);
+}
+
+static json_t *pack_map(const SavedMap *map) {
+    return with_path(with_path(json_object(), "name", &map->name), "file", &map->file);
+}
+
+static json_t *pack_server(const Save *save) {
+    const AddressText host = address_host_text(save->address);
+    const StartUrl *start = &save->start;
+    json_t *url = start->map.name.text[0] == '\0'
+                      ? NULL
+                      : with_path(pack_map(&start->map), "options", &start->options);
+    return json_pack("{ss* si sb so* so* so}", "address", save->address.ipv4 ? host.text : NULL,
+                     "port", save->address.port, "local", save->local, "ended",
+                     save->ended ? json_true() : NULL, "url", url, "settings",
+                     pack_options(&save->configured));
 }
 
 static json_t *pack_match(const Save *save) {
@@ -88,17 +114,17 @@ static json_t *pack_objects(const Save *save) {
 }
 
 bool save_encode(const Save *save, Bytes *text, Error *error) {
-    json_t *root = json_pack(
-        "{ss si sI s{sisbso} s{ssss} so so so so so sO*}", "format", SAVE_FORMAT, "version",
-        SAVE_VERSION, "saved_unix_ms", (json_int_t)(save->saved_unix_us / MILLISECOND_US), "server",
-        "port", save->port, "local", save->local, "settings", pack_options(&save->configured),
-        "map", "name", save->map.text, "file", save->map_file.text, "options",
-        pack_options(&save->options), "match", pack_match(save), "players",
-        pack_players(&save->lineup), "bench", pack_bench(&save->lineup), "objects",
-        pack_objects(save), "script", save->script);
+    json_t *root =
+        json_pack("{ss si sI so* sO* so so so so so so so sO*}", "format", SAVE_FORMAT, "version",
+                  SAVE_VERSION, "saved_unix_ms", (json_int_t)(save->saved_unix_us / MILLISECOND_US),
+                  "sequence", save->sequence ? json_integer(save->sequence) : NULL, "unreadable",
+                  save->unreadable, "server", pack_server(save), "map", pack_map(&save->map),
+                  "options", pack_options(&save->options), "match", pack_match(save), "players",
+                  pack_players(&save->lineup), "bench", pack_bench(&save->lineup), "objects",
+                  pack_objects(save), "script", save->script);
     char *dump = json_dumps(root, JSON_INDENT(2));
     json_decref(root);
-    if (!dump) return FAIL(error, "the path of the map or of the script is not UTF-8");
+    if (!dump) return FAIL(error, "the match cannot be written as JSON");
     *text = bytes_copy(dump, strlen(dump) + 1);
     text->data[text->size - 1] = '\n';
     free(dump);

@@ -66,12 +66,6 @@ static void add_objects(Restoration *restoration, const Save *save, const Level 
                     restoration->gone_count > GONE_NAMED_MAX ? " and more" : "");
 }
 
-static bool has_people(const Lineup *lineup) {
-    for (size_t i = 0; i < lineup->seated_count; i++)
-        if (!lineup->seated[i].bot) return true;
-    return false;
-}
-
 // A ban may be newer than the save, and no seat is held for someone who cannot come back to it.
 // The caller frees `seated`; the bench is the save's own.
 static Lineup without_banned(const Lineup *saved, Bans *bans) {
@@ -96,7 +90,7 @@ Restoration restoration_begin(Server *server, const Save *save, const Level *lev
     seats_restore(seats, &lineup, match_number);
     // The rules must not run on half of a match. One more command may be needed to end a pause.
     seats->restoring = seats_count_owed(seats) + restoration.count >= FRAME_COMMANDS_MAX;
-    if (has_people(&lineup)) seats_await_people(seats);
+    if (lineup_has_people(&lineup)) seats_await_people(seats);
     memory_free(lineup.seated);
     scripts_restore(server->scripts, save->script);
     return restoration;

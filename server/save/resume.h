@@ -1,12 +1,22 @@
-// Which save `--resume` carries on from.
+// Whether a server that starts carries on from a save, and from which.
 #pragma once
 
 #include "server/save/shelf.h"
+#include "shared/base/log.h"
 
 typedef struct {
     SaveName name;
-    Save *save; // NULL if there is none to resume.
+    Save *save; // NULL if a new match starts. The caller destroys it.
 } Resumption;
 
-// Fails if the one that it would be does not open: an older one is never taken in its place.
-bool resumption_find(const char *data, uint16_t port, Resumption *found, Error *error);
+typedef struct {
+    Settings *settings;
+    const Log *log;
+    const char *data_folder; // NULL if there is none.
+    Address address;         // That the server listens on.
+} ResumeDesc;
+
+// `url` is the command line's, with an empty map if that names none. If a save is resumed, `url`
+// becomes the save's map. Fails if the newest save may be one that does not open, because an older
+// match must not be taken in its place.
+bool resumption_choose(const ResumeDesc *desc, Url *url, Resumption *resumed, Error *error);

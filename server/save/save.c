@@ -9,18 +9,45 @@ void save_destroy(Save *save) {
     lineup_free(&save->lineup);
     memory_free(save->objects);
     json_decref(save->script);
+    json_decref(save->unreadable);
     memory_free(save);
 }
 
-Path save_find_map(const Save *save, const FolderList *content) {
-    Path found;
+SavedMap saved_map_of(const char *name, const FolderList *content) {
+    SavedMap map = {.name = path_format("%s", name)};
+    Path file;
     Error missing;
-    if (!file_exists(save->map_file.text)) return save->map;
-    if (!map_file_find(content, save->map.text, &found, &missing)) return save->map_file;
-    // From another folder, the same relative path may lead to another map.
-    const bool is_path = strcmp(found.text, save->map.text) == 0;
-    const bool same = strcmp(path_from_root(found.text).text, save->map_file.text) == 0;
-    return is_path && !same ? save->map_file : save->map;
+    if (map_file_find(content, name, &file, &missing)) map.file = path_from_root(file.text);
+    return map;
+}
+
+bool saved_map_has_moved(const SavedMap *map) {
+    return map->file.text[0] != '\0' && !file_exists(map->file.text);
+}
+
+Path saved_map_find(const SavedMap *map, const FolderList *content) {
+    const Path found = saved_map_of(map->name.text, content).file;
+    if (file_exists(map->file.text)) {
+        // From another working folder, the same relative path may lead to another map.
+        const bool same = map_is_path(map->name.text) ? strcmp(found.text, map->file.text) == 0
+                                                      : found.text[0] != '\0';
+        return same ? map->name : map->file;
+    }
+    if (found.text[0] != '\0') return map->name;
+    const SavedMap in_content = saved_map_of(map_file_name(map->name.text).text, content);
+    return in_content.file.text[0] != '\0' ? in_content.name : map->name;
+}
+
+StartUrl start_url_of(const Url *url, const FolderList *content) {
+    StartUrl start = {saved_map_of(url->map.text, content), {"?"}};
+    for (const UrlOption *one = url->options; one < url->options + url->option_count; one++)
+        if (strcmp(one->key, "password") != 0)
+            start.options = path_format("%s%s=%s?", start.options.text, one->key, one->value);
+    return start;
+}
+
+bool start_url_has_option(const StartUrl *start, const UrlOption *option) {
+    return strstr(start->options.text, path_format("?%s=%s?", option->key, option->value).text);
 }
 
 // A setting at its default does not count, or a bare `--resume` would undo the first run's options.

@@ -3,8 +3,10 @@
 
 #include <jansson.h>
 
+#include "protocol/address.h"
 #include "server/match_options.h"
 #include "server/seats/lineup.h"
+#include "shared/level/url.h"
 
 typedef enum { SAVED_PICKUP, SAVED_DOOR, SAVED_NEST } SavedKind;
 
@@ -15,12 +17,31 @@ typedef struct {
 } SavedObject;
 
 typedef struct {
-    int64_t saved_unix_us;
-    uint16_t port; // Of the server that made it.
-    bool local;    // That server was a player's own game.
+    Path name; // As the host gave it.
+    Path file; // The absolute path that the name led to; empty if it led to no file.
+} SavedMap;
 
-    Path map;      // As the host named it, and
-    Path map_file; // where that led, from the root; empty if nowhere.
+// The URL that a server was started with. A restart is compared with it, because the match may
+// have moved to another map and other options since.
+typedef struct {
+    SavedMap map;
+    Path options; // As "?bots=3?mode=teams?", with no password.
+} StartUrl;
+
+#define SAVE_SEQUENCE_MAX (NEVER_US / MILLISECOND_US)
+
+typedef struct {
+    int64_t saved_unix_us;
+    // shelf_store() sets these two.
+    int64_t sequence;   // Higher than that of every save that was in the folder; 0 if unknown.
+    json_t *unreadable; // The names of the folder's saves that did not open then, or NULL.
+
+    Address address; // That the server listened on.
+    bool local;      // The server was a player's own game.
+    bool ended;      // The host ended the run, by `quit` or --duration.
+    StartUrl start;
+
+    SavedMap map;
     MatchOptions options;
     MatchOptions configured; // What the server's settings said, before any URL or command.
 
@@ -37,7 +58,14 @@ typedef struct {
 
 void save_destroy(Save *save);
 
-// The name, if it still leads to a map, since the content may have moved. Otherwise the file.
-Path save_find_map(const Save *save, const FolderList *content);
+SavedMap saved_map_of(const char *name, const FolderList *content);
+bool saved_map_has_moved(const SavedMap *map); // Its file is no longer where it was.
+// What to give the cook for that map today: its name if that still leads to it, or else its file,
+// or else a map of the same file name in a content folder.
+Path saved_map_find(const SavedMap *map, const FolderList *content);
+
+StartUrl start_url_of(const Url *url, const FolderList *content);
+bool start_url_has_option(const StartUrl *start, const UrlOption *option); // With the same value.
+
 // The save's options, but for those that the host has since given other settings.
 MatchOptions save_options_on_resume(const Save *save, const MatchOptions *configured);

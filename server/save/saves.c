@@ -16,7 +16,7 @@
 struct Saves {
     Server *server;
     SaveWriter *writer; // NULL with no data folder.
-    int port_lock;
+    int address_lock;
     size_t named_count; // Of those that the writer has.
     int64_t shown_until_us;
 
@@ -27,6 +27,7 @@ struct Saves {
     uint32_t saved_tick, saved_turnover, saved_epoch;
     int64_t saved_us;
     bool failing; // The last autosave did, and the host has been told.
+    bool ended;   // As in Save.
 
     SaveName loading_name;
     Save *loading; // Until its map is swapped in.
@@ -47,7 +48,10 @@ static void resume(Saves *saves, const Resumption *resumed) {
     saves->loading_name = resumed->name;
     text_make_plain(saves->loading_name.text); // It is a file's, and so may be any bytes.
     saves->wanted = entry.class != SAVE_AUTO_EMPTY;
-    if (entry.class == SAVE_AUTO && entry.port == server->desc.port && saves->port_lock >= 0)
+    // Two servers may resume the same save, but only the one that made it writes to its file.
+    const Address maker = resumed->save->address;
+    if (entry.class == SAVE_AUTO && maker.ipv4 == server->desc.ipv4 &&
+        maker.port == server->desc.port && saves->address_lock >= 0)
         saves->autosave = resumed->name;
     server->seats.paused = resumed->save->paused;
     if (server->seats.paused)
@@ -59,13 +63,14 @@ Saves *saves_create(Server *server) {
     const ServerDesc *desc = &server->desc;
     Saves *saves = NEW(Saves, 1);
     *saves = (Saves){.server = server,
-                     .port_lock = -1,
+                     .address_lock = -1,
                      .names = {desc->seed},
                      .saved_epoch = server->travel.present.epoch,
                      .saved_us = clock_now_us(desc->clock)};
     if (desc->data_folder) {
         saves->writer = save_writer_create(desc->data_folder);
-        saves->port_lock = shelf_claim_port(desc->data_folder, desc->port);
+        saves->address_lock =
+            shelf_claim_address(desc->data_folder, (Address){desc->ipv4, desc->port});
     }
     if (desc->resumed) resume(saves, desc->resumed);
     return saves;
@@ -89,7 +94,9 @@ static void autosave(Saves *saves) {
     saves->saved_turnover = server->seats.turnover;
     saves->saved_epoch = server->travel.present.epoch;
     saves->saved_us = server->now_us;
-    save_writer_add(saves->writer, &saves->autosave, save_capture(server));
+    Save *save = save_capture(server);
+    save->ended = saves->ended;
+    save_writer_add(saves->writer, &saves->autosave, save);
 }
 
 static void report_failure(Saves *saves, Written *written, bool automatic) {
@@ -134,19 +141,22 @@ static void collect(Saves *saves, bool wait) {
 
 void saves_wait(Saves *saves) { collect(saves, true); }
 
-void saves_close(Saves *saves) {
+SaveName saves_close(Saves *saves, bool ended) {
     saves_wait(saves);
     saves->failing = false;
+    saves->ended = ended;
     autosave(saves);
     const bool saving = saves_are_busy(saves) && !saves_are_restoring(saves);
     saves_wait(saves);
     if (saving && !saves->failing)
         log_line(saves->server->desc.log, "Saved the match as %s.", saves->autosave.text);
     if (saves->writer) save_writer_destroy(saves->writer);
-    file_unlock(saves->port_lock);
+    file_unlock(saves->address_lock);
     restoration_destroy(&saves->restoration);
     save_destroy(saves->loading);
+    const SaveName name = saves->autosave;
     memory_free(saves);
+    return name;
 }
 
 static bool read_name(const Saves *saves, const char *text, SaveName *name, Error *error) {
@@ -182,7 +192,7 @@ bool saves_load(Saves *saves, const char *text, Error *error) {
     save_destroy(saves->loading);
     saves->loading = save;
     saves->loading_name = name;
-    const Path map = save_find_map(save, &server->desc.settings->server.content);
+    const Path map = saved_map_find(&save->map, &server->desc.settings->server.content);
     travel_request_load(&server->travel, &map);
     return true;
 }
@@ -217,18 +227,19 @@ void saves_fill_frame(Saves *saves, Frame *frame) {
 void saves_list(const Saves *saves) {
     const ServerDesc *desc = &saves->server->desc;
     if (!desc->data_folder) return;
-    const ShelfList list = shelf_list(desc->data_folder);
+    ShelfList list = shelf_list(desc->data_folder);
     for (const ShelfEntry *entry = list.items; entry < list.items + list.count; entry++) {
-        const time_t seconds = entry->written_unix_us / SECOND_US;
+        const time_t seconds = entry->saved_unix_us / SECOND_US;
         struct tm calendar = {0};
-        char when[32];
+        char when[32] = "(does not open)";
         localtime_r(&seconds, &calendar);
-        strftime(when, sizeof when, "%F %T", &calendar);
+        if (entry->readable) strftime(when, sizeof when, "%F %T", &calendar);
         const bool current = strcmp(entry->name.text, saves->autosave.text) == 0;
-        log_line(desc->log, "  %s  %s%s", when, entry->name.text, current ? " (this match)" : "");
+        log_line(desc->log, "  %-19s  %s%s", when, entry->name.text,
+                 current ? " (this match)" : "");
     }
     log_line(desc->log, "%zu in %s", list.count, shelf_folder(desc->data_folder).text);
-    memory_free(list.items);
+    shelf_list_free(&list);
 }
 
 // A server that is about to sleep saves first, since it may sleep for days.

@@ -7,7 +7,9 @@
 typedef struct Saves Saves;
 
 Saves *saves_create(Server *server); // Restores the save that the server resumes, if any.
-void saves_close(Saves *saves);      // Saves a last time, waits for the disk, and frees it.
+// Saves a last time, waits for the disk, and frees `saves`. With `ended`, the next start does not
+// resume the match by default. Returns the name of the match's autosave, empty if it has none.
+SaveName saves_close(Saves *saves, bool ended);
 
 bool saves_save(Saves *saves, const char *name, Error *error);
 bool saves_load(Saves *saves, const char *name, Error *error);

@@ -17,7 +17,7 @@
 #define AUTO_PREFIX "autosave-"
 #define EMPTY_PREFIX AUTO_PREFIX "empty-"
 
-enum { SAVE_SIZE_MAX = 64 << 20, AUTOSAVES_PER_PORT_MAX = 10, AUTOSAVES_MAX = 200 };
+enum { SAVE_SIZE_MAX = 64 << 20, AUTOSAVES_PER_SERVER_MAX = 10, AUTOSAVES_MAX = 200 };
 
 static bool cut_extension(char *name) {
     char *dot = strrchr(name, '.');
@@ -57,7 +57,7 @@ ShelfEntry save_name_classify(const SaveName *name) {
     const uint32_t serial = *rest ? (uint32_t)strtoul(rest + 1, NULL, 16) : 0;
     if (strcmp(name->text, save_name_of_autosave(class, port, serial).text) != 0)
         return (ShelfEntry){.name = *name, .class = SAVE_NAMED};
-    return (ShelfEntry){.name = *name, .class = class, .port = port};
+    return (ShelfEntry){.name = *name, .class = class, .address.port = port};
 }
 
 Path shelf_folder(const char *data) { return path_format("%s/saves", data); }
@@ -68,9 +68,26 @@ Path shelf_path(const char *data, const SaveName *name) {
 
 static int newest_first(const void *first, const void *second) {
     const ShelfEntry *a = first, *b = second;
-    if (a->written_unix_us != b->written_unix_us)
-        return a->written_unix_us > b->written_unix_us ? -1 : 1;
+    if (a->readable != b->readable) return a->readable ? -1 : 1;
+    if (a->sequence != b->sequence) return a->sequence > b->sequence ? -1 : 1;
+    // An autosave comes before a copy of it, so that a resumed match goes on in the same file.
+    if (a->class != b->class) return a->class > b->class ? -1 : 1;
     return strcmp(a->name.text, b->name.text);
+}
+
+static ShelfEntry read_entry(const char *data, const SaveName *name) {
+    ShelfEntry entry = save_name_classify(name);
+    Error ignored;
+    Save *save = shelf_read(data, name, &ignored);
+    if (!save) return entry;
+    entry.readable = true;
+    entry.address = save->address;
+    entry.local = save->local;
+    entry.sequence = save->sequence ? save->sequence : save->saved_unix_us / MILLISECOND_US;
+    entry.saved_unix_us = save->saved_unix_us;
+    entry.unreadable = json_incref(save->unreadable);
+    save_destroy(save);
+    return entry;
 }
 
 ShelfList shelf_list(const char *data) {
@@ -81,16 +98,38 @@ ShelfList shelf_list(const char *data) {
         SaveName name;
         struct stat status;
         if (file->d_name[0] == '.' || !text_copy(name.text, sizeof name.text, file->d_name) ||
-            !cut_extension(name.text) || fstatat(dirfd(folder), file->d_name, &status, 0) != 0)
+            !cut_extension(name.text) || fstatat(dirfd(folder), file->d_name, &status, 0) != 0 ||
+            !S_ISREG(status.st_mode))
             continue;
-        ShelfEntry entry = save_name_classify(&name);
-        entry.written_unix_us = us_from_timespec(status.st_mtim);
+        const ShelfEntry entry = read_entry(data, &name);
         list.items = memory_resize(list.items, list.count + 1, sizeof entry);
         list.items[list.count++] = entry;
     }
     closedir(folder);
     qsort(list.items, list.count, sizeof *list.items, newest_first);
     return list;
+}
+
+void shelf_list_free(ShelfList *list) {
+    for (size_t i = 0; i < list->count; i++)
+        json_decref(list->items[i].unreadable);
+    memory_free(list->items);
+    *list = (ShelfList){0};
+}
+
+// A file's name may be any bytes, and JSON holds only UTF-8.
+static SaveName plain_name(SaveName name) {
+    text_make_plain(name.text);
+    return name;
+}
+
+bool shelf_entry_supersedes(const ShelfEntry *entry, const ShelfEntry *unreadable) {
+    const SaveName name = plain_name(unreadable->name);
+    for (size_t i = 0; i < json_array_size(entry->unreadable); i++) {
+        const char *listed = json_string_value(json_array_get(entry->unreadable, i));
+        if (listed && strcmp(listed, name.text) == 0) return true;
+    }
+    return false;
 }
 
 Save *shelf_read(const char *data, const SaveName *name, Error *error) {
@@ -103,28 +142,22 @@ Save *shelf_read(const char *data, const SaveName *name, Error *error) {
     return save;
 }
 
-// One that does not open may be a newer program's, or be mended yet. One whose server runs on
-// another port is that server's to judge.
-static void discard(const char *data, const ShelfEntry *entry, uint16_t own_port) {
-    if (entry->port != own_port && shelf_port_is_claimed(data, entry->port)) return;
-    Error ignored;
-    Save *save = shelf_read(data, &entry->name, &ignored);
-    if (save) unlink(shelf_path(data, &entry->name).text);
-    save_destroy(save);
-}
-
-static void prune(const char *data, const ShelfEntry *written) {
-    const ShelfList list = shelf_list(data);
-    const size_t own_max = written->class == SAVE_AUTO ? AUTOSAVES_PER_PORT_MAX : 1;
-    const size_t all_max = written->class == SAVE_AUTO ? AUTOSAVES_MAX : AUTOSAVES_PER_PORT_MAX;
+// `list` is from before `name` was written. A save that does not open is never removed, since it
+// may be a newer program's or be mended yet. Neither is a save of another server that is running.
+static void prune(const char *data, const ShelfList *list, const SaveName *name, Address address) {
+    const SaveClass class = save_name_classify(name).class;
+    if (class == SAVE_NAMED) return;
+    const size_t own_max = class == SAVE_AUTO ? AUTOSAVES_PER_SERVER_MAX : 1;
+    const size_t all_max = class == SAVE_AUTO ? AUTOSAVES_MAX : AUTOSAVES_PER_SERVER_MAX;
     size_t own_count = 1, count = 1;
-    for (const ShelfEntry *entry = list.items; entry < list.items + list.count; entry++) {
-        if (entry->class != written->class || strcmp(entry->name.text, written->name.text) == 0)
+    for (const ShelfEntry *entry = list->items; entry < list->items + list->count; entry++) {
+        if (!entry->readable || entry->class != class || strcmp(entry->name.text, name->text) == 0)
             continue;
-        if ((entry->port == written->port && ++own_count > own_max) || ++count > all_max)
-            discard(data, entry, written->port);
+        const bool own = entry->address.ipv4 == address.ipv4 && entry->address.port == address.port;
+        const bool surplus = (own && ++own_count > own_max) || ++count > all_max;
+        if (surplus && (own || !shelf_address_is_claimed(data, entry->address)))
+            unlink(shelf_path(data, &entry->name).text);
     }
-    memory_free(list.items);
 }
 
 static StoreResult make_way(const char *data, const SaveName *name, const Save *save,
@@ -136,7 +169,8 @@ static StoreResult make_way(const char *data, const SaveName *name, const Save *
         error_format(error, "%s; it is left as it is", error->text);
         return STORE_OCCUPIED;
     }
-    const bool ours = old->local == save->local && (old->local || old->port == save->port);
+    const bool ours = old->local == save->local &&
+                      (old->local || shelf_is_same_server(old->address, save->address));
     save_destroy(old);
     if (ours) return STORE_DONE;
     const Path kept =
@@ -147,47 +181,80 @@ static StoreResult make_way(const char *data, const SaveName *name, const Save *
     return STORE_FAILED;
 }
 
-StoreResult shelf_store(const char *data, const SaveName *name, const Save *save, Error *error) {
-    const StoreResult result = make_way(data, name, save, error);
-    if (result >= STORE_OCCUPIED) return result;
-    Bytes text;
-    if (!save_encode(save, &text, error)) return STORE_FAILED;
-    const Path path = shelf_path(data, name);
-    const bool written = text.size <= SAVE_SIZE_MAX
-                             ? file_write(path.text, text.data, text.size, WRITE_DURABLE, error)
-                             : FAIL(error, "it would be over the limit of %d bytes", SAVE_SIZE_MAX);
-    bytes_free(&text);
-    if (!written) return STORE_FAILED;
-
-    // The file system's own stamps are too coarse to order two saves that were made together.
-    const struct timespec when = timespec_from_us(save->saved_unix_us);
-    utimensat(AT_FDCWD, path.text, (struct timespec[]){when, when}, 0);
-    const ShelfEntry entry = save_name_classify(name);
-    if (entry.class != SAVE_NAMED) prune(data, &entry);
-    return result;
+// The sequence is a hybrid logical clock: the time in milliseconds, but always past every save in
+// the folder. A clock that is wrong or is set back thus cannot make a new save look old, and saves
+// from another folder still sort by their dates.
+static void place_after(const ShelfList *list, Save *save) {
+    const int64_t highest = list->count > 0 ? list->items[0].sequence : 0;
+    save->sequence = CLAMP(save->saved_unix_us / MILLISECOND_US,
+                           MIN(highest + 1, SAVE_SEQUENCE_MAX), SAVE_SEQUENCE_MAX);
+    json_decref(save->unreadable);
+    save->unreadable = NULL;
+    for (const ShelfEntry *entry = list->items; entry < list->items + list->count; entry++) {
+        if (entry->readable) continue;
+        if (!save->unreadable) save->unreadable = json_array();
+        json_array_append_new(save->unreadable, json_string(plain_name(entry->name).text));
+    }
 }
 
-// Each port has a byte of one file, whose lock goes with the process however that ends.
-static struct flock byte_of(uint16_t port) {
-    return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = port, .l_len = 1};
+// A save that would not open again must not replace one that does.
+static bool check_reopens(Bytes text, Error *error) {
+    if (text.size > SAVE_SIZE_MAX)
+        return FAIL(error, "it would be over the limit of %d bytes", SAVE_SIZE_MAX);
+    Save *reopened = save_decode((const char *)text.data, text.size, error);
+    if (!reopened) return FAIL(error, "it would not open again, as it %s", error->text);
+    save_destroy(reopened);
+    return true;
+}
+
+static bool write_save(const char *path, const Save *save, Error *error) {
+    Bytes text;
+    if (!save_encode(save, &text, error)) return false;
+    const bool written =
+        check_reopens(text, error) && file_write(path, text.data, text.size, WRITE_DURABLE, error);
+    bytes_free(&text);
+    return written;
+}
+
+StoreResult shelf_store(const char *data, const SaveName *name, Save *save, Error *error) {
+    const StoreResult result = make_way(data, name, save, error);
+    if (result >= STORE_OCCUPIED) return result;
+    ShelfList list = shelf_list(data);
+    place_after(&list, save);
+    const bool written = write_save(shelf_path(data, name).text, save, error);
+    if (written) prune(data, &list, name, save->address);
+    shelf_list_free(&list);
+    return written ? result : STORE_FAILED;
+}
+
+bool shelf_is_same_server(Address a, Address b) {
+    return a.port == b.port && (a.ipv4 == b.ipv4 || a.ipv4 == 0 || b.ipv4 == 0);
+}
+
+// Each address and port has a byte of one file, whose lock goes with the process however that ends.
+static struct flock byte_of(Address address) {
+    return (struct flock){.l_type = F_WRLCK,
+                          .l_whence = SEEK_SET,
+                          .l_start = (off_t)address.ipv4 << 16 | address.port,
+                          .l_len = 1};
 }
 
 static Path ports_path(const char *data) { return path_format("%s/ports.lock", data); }
 
-int shelf_claim_port(const char *data, uint16_t port) {
+int shelf_claim_address(const char *data, Address address) {
     const Path path = ports_path(data);
     file_make_folders_above(path.text);
     const int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    struct flock byte = byte_of(port);
+    struct flock byte = byte_of(address);
     if (file < 0 || fcntl(file, F_OFD_SETLK, &byte) == 0) return file;
     close(file);
     return -1;
 }
 
-bool shelf_port_is_claimed(const char *data, uint16_t port) {
+bool shelf_address_is_claimed(const char *data, Address address) {
     const int file = open(ports_path(data).text, O_RDONLY | O_CLOEXEC);
     if (file < 0) return false;
-    struct flock byte = byte_of(port);
+    struct flock byte = byte_of(address);
     const bool claimed = fcntl(file, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
     close(file);
     return claimed;

@@ -19,13 +19,17 @@ typedef enum {
 typedef struct {
     SaveName name;
     SaveClass class;
-    uint16_t port; // Of an autosave.
-    int64_t written_unix_us;
+    Address address; // Of its server. An autosave's name gives the port even if it does not open.
+
+    bool readable; // The fields below are from the file, and zero if it does not open.
+    bool local;
+    int64_t sequence, saved_unix_us;
+    json_t *unreadable; // As in Save.
 } ShelfEntry;
 
 typedef struct {
     size_t count;
-    ShelfEntry *items; // The newest first.
+    ShelfEntry *items; // The newest first, by what they hold; then those that do not open.
 } ShelfList;
 
 bool save_name_parse(const char *text, SaveName *name, Error *error);
@@ -35,7 +39,10 @@ ShelfEntry save_name_classify(const SaveName *name);
 // `data` is the user's data folder.
 Path shelf_folder(const char *data);
 Path shelf_path(const char *data, const SaveName *name);
-ShelfList shelf_list(const char *data);
+ShelfList shelf_list(const char *data); // Reads every save.
+void shelf_list_free(ShelfList *list);
+// Whether `unreadable` already did not open when `entry` was saved, and so is the older of the two.
+bool shelf_entry_supersedes(const ShelfEntry *entry, const ShelfEntry *unreadable);
 Save *shelf_read(const char *data, const SaveName *name, Error *error);
 
 typedef enum {
@@ -46,8 +53,11 @@ typedef enum {
 } StoreResult;
 #define SAVE_KEPT_SUFFIX ".previous"
 
-StoreResult shelf_store(const char *data, const SaveName *name, const Save *save, Error *error);
+// Gives the save its place after all those in the folder, and writes it.
+StoreResult shelf_store(const char *data, const SaveName *name, Save *save, Error *error);
 
-// Says that a server runs on `port`, until file_unlock(). -1 if another does, or on any failure.
-int shelf_claim_port(const char *data, uint16_t port);
-bool shelf_port_is_claimed(const char *data, uint16_t port);
+// Whether two runs count as the same server. A run on 0.0.0.0 has every address of its port.
+bool shelf_is_same_server(Address a, Address b);
+// Says that a server runs on `address`, until file_unlock(). -1 if another does, or on any failure.
+int shelf_claim_address(const char *data, Address address);
+bool shelf_address_is_claimed(const char *data, Address address);

@@ -7,6 +7,12 @@ void lineup_free(Lineup *lineup) {
     memory_free(lineup->benched);
 }
 
+bool lineup_has_people(const Lineup *lineup) {
+    for (size_t i = 0; i < lineup->seated_count; i++)
+        if (!lineup->seated[i].bot) return true;
+    return false;
+}
+
 Lineup seats_lineup(const Seats *seats) {
     const uint32_t bench_count = bench_length(&seats->bench);
     Lineup lineup = {.seated = NEW(Entrant, seats->world->players_max),

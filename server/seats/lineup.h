@@ -18,6 +18,7 @@ typedef struct {
 } Lineup;
 
 void lineup_free(Lineup *lineup);
+bool lineup_has_people(const Lineup *lineup); // In seats; the bench does not count.
 
 Lineup seats_lineup(const Seats *seats);
 // For the match numbered `match_number`. Whoever has a seat stays in it. The absent have theirs

@@ -45,9 +45,10 @@ static RigClient *join_with(Rig *rig, const char *name, int32_t score) {
 }
 
 static size_t count_saves(const Scratch *scratch) {
-    const ShelfList list = shelf_list(scratch->folder.text);
-    memory_free(list.items);
-    return list.count;
+    ShelfList list = shelf_list(scratch->folder.text);
+    const size_t count = list.count;
+    shelf_list_free(&list);
+    return count;
 }
 
 static void only_a_save_by_name_is_shown_and_play_goes_on(void **state) {
@@ -148,6 +149,105 @@ static void a_resumed_match_waits_for_its_players(void **state) {
     rig_quit_client(ann);
     assert_true(rig_run_until_playing(rig, bob, SECONDS(5)) != NEVER_US);
     assert_int_equal(score_of(rig, "bob"), 70);
+    rig_destroy(rig);
+}
+
+// The rig keeps its settings between runs, where a real program would read them afresh.
+static void crash_and_start(Rig *rig, const char *settings) {
+    rig_run(rig, SECONDS(3));
+    const MatchOptions configured = rig->server->travel.configured;
+    rig_kill_server(rig);
+    match_options_apply(&configured, &rig->host.settings);
+    start_again(rig, settings);
+}
+
+static int32_t score_on_return(Rig *rig, RigClient *client) {
+    assert_true(rig_run_until_playing(rig, client, SECONDS(10)) != NEVER_US);
+    assert_true(rig_agrees(rig, client));
+    return rig->server->world->players[rig_seat(client)].standing.score;
+}
+
+static void the_same_command_resumes_an_interrupted_match(void **state) {
+    Rig *rig = host(*state, "url=hub?timelimit=5 server.autosave=1s");
+    RigClient *ann = join_with(rig, "ann", 770);
+    crash_and_start(rig, "");
+    assert_text_contains(node_output(&rig->host), "interrupted with seats still held");
+    assert_int_equal(score_on_return(rig, ann), 770);
+
+    // The command still names the first map and its options, which the match has since left.
+    order(rig, "seamlesstravel annex?timelimit=7", "map map=annex");
+    for (int crash = 0; crash < 2; crash++) {
+        crash_and_start(rig, "");
+        assert_string_equal(rig->server->world->level->name, "annex");
+        assert_int_equal(rig->server->world->match.limit_ticks, 7 * 60 * TICKS_PER_SECOND);
+    }
+    crash_and_start(rig, "url=hub?timelimit=9");
+    assert_string_equal(rig->server->world->level->name, "annex");
+    assert_int_equal(rig->server->world->match.limit_ticks, 9 * 60 * TICKS_PER_SECOND);
+    assert_int_equal(count_saves(*state), 1);
+    rig_destroy(rig);
+}
+
+static void fresh_or_another_map_starts_a_new_match(void **state) {
+    Rig *rig = host(*state, "url=hub");
+    RigClient *ann = join_with(rig, "ann", 770);
+    const char *const starts[] = {"server.fresh=on", "server.fresh=off url=arena"};
+    order(rig, "save old", "saved name=old");
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        crash_and_start(rig, starts[i]);
+        assert_int_equal(score_on_return(rig, ann), 0);
+        order(rig, "load old", "loaded");
+        assert_int_equal(score_on_return(rig, ann), 770);
+    }
+    rig_destroy(rig);
+}
+
+static void a_match_that_was_ended_or_left_is_not_resumed_by_default(void **state) {
+    Rig *rig = host(*state, "");
+    rig_kill_client(join_with(rig, "ann", 40));
+    rig_stop_server(rig, true);
+    start_again(rig, "");
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(score_of(rig, "ann"), 40);
+    rig_stop_server(rig, false);
+    start_again(rig, "server.seat_hold=5s");
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(events_count(node_events(&rig->host), "loaded"), 1);
+
+    rig_kill_client(join_with(rig, "bob", 70));
+    rig_run(rig, SECONDS(6));
+    rig_stop_server(rig, true);
+    start_again(rig, "");
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(events_count(node_events(&rig->host), "loaded"), 1);
+    rig_destroy(rig);
+}
+
+// With no folder for saves, which the new run must not need.
+static void a_match_outlasts_the_tick_counter(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "url=hub?timelimit=5");
+    rig->server->world->tick = UINT32_MAX - (24 * 60 * 60 + 10) * TICKS_PER_SECOND;
+    RigClient *ann = join_with(rig, "ann", 770);
+    join_with(rig, "bob", 70);
+    assert_false(server_must_restart(rig->server));
+    rig_run(rig, SECONDS(10));
+    assert_true(server_must_restart(rig->server));
+    const Agreement before = events_compare(node_events(&rig->host), node_events(&ann->node));
+    assert_true(before.agreed > 0 && before.differed == 0);
+
+    const uint32_t elapsed_ticks = rig->server->world->match.elapsed_ticks;
+    Error error;
+    rig->server = server_restart(rig->server, 2, &error);
+    assert_non_null(rig->server);
+    rig_run(rig, SECONDS(2));
+    assert_int_equal(score_on_return(rig, ann), 770);
+    assert_int_equal(score_of(rig, "bob"), 70);
+    const World *world = rig->server->world;
+    assert_in_range(world->tick, 1, 5 * TICKS_PER_SECOND);
+    assert_in_range(world->match.elapsed_ticks, elapsed_ticks + 1, elapsed_ticks + world->tick);
+    assert_int_equal(world->match.limit_ticks, 5 * 60 * TICKS_PER_SECOND);
+    assert_int_equal(rig->server->travel.configured.time_limit_us, 0);
     rig_destroy(rig);
 }
 
@@ -309,6 +409,10 @@ int main(void) {
         SCRATCH_TEST(a_load_takes_everyone_back),
         SCRATCH_TEST(a_full_server_comes_back_whole),
         SCRATCH_TEST(a_resumed_match_waits_for_its_players),
+        SCRATCH_TEST(the_same_command_resumes_an_interrupted_match),
+        SCRATCH_TEST(fresh_or_another_map_starts_a_new_match),
+        SCRATCH_TEST(a_match_that_was_ended_or_left_is_not_resumed_by_default),
+        cmocka_unit_test(a_match_outlasts_the_tick_counter),
         SCRATCH_TEST(a_new_password_holds_for_a_saves_players),
         SCRATCH_TEST(commands_wait_for_a_resumed_match),
         SCRATCH_TEST(no_seat_is_held_for_a_banned_player),

@@ -56,7 +56,7 @@ static void assert_holds_the_fixture(Save *save) {
 static void the_fixture_opens_whole(void **state) {
     (void)state;
     Save *save = open_edited("", "");
-    assert_string_equal(save->map.text, "outpost");
+    assert_string_equal(save->map.name.text, "outpost");
     assert_int_equal(save->elapsed_ticks, 14 * TICKS_PER_SECOND);
     assert_int_equal(save->team_scores[TEAM_BLUE], 70);
     const Entrant *zoe = &save->lineup.seated[1];
@@ -66,6 +66,26 @@ static void the_fixture_opens_whole(void **state) {
     assert_int_equal(save->lineup.benched[0].arrival.standing.earlier_score, 35);
     assert_int_equal(save->objects[5].value, 515);
     assert_holds_the_fixture(save);
+}
+
+static void the_fixture_with_a_sequence_opens_whole(void **state) {
+    (void)state;
+    Bytes text = read_whole(path_of_content("../tests/fixtures/save-1-sequence.json").text), again;
+    Error error;
+    Save *save = save_decode((const char *)text.data, text.size, &error);
+    assert_non_null(save);
+    assert_int_equal(save->sequence, 1798894600001);
+    assert_string_equal(address_host_text(save->address).text, "192.0.2.7");
+    assert_true(save->ended);
+    assert_string_equal(save->start.map.name.text, "old\tmaps/café.tmx");
+    assert_string_equal(save->start.map.file.text, "/srv/caf\xe9.tmx");
+    assert_true(start_url_has_option(&save->start, &(UrlOption){"bots", "1"}));
+    assert_true(save_encode(save, &again, &error));
+    assert_int_equal(again.size, text.size);
+    assert_memory_equal(again.data, text.data, text.size);
+    bytes_free(&text);
+    bytes_free(&again);
+    save_destroy(save);
 }
 
 static void it_opens_as_people_edit_it(void **state) {
@@ -93,6 +113,9 @@ static void a_bad_one_is_refused_with_the_cause(void **state) {
         {"\"players\"", "\"payers\"", "players must be a list"},
         {"\"bench\": [", "\"bench\": [7,", "bench must be a list of objects"},
         {"\"outpost\"", "\"\"", "map.name must be"},
+        {"\"outpost\"", "\"out\\u0000post\"", "map.name must be a path"},
+        {"\"name\": \"outpost\"", "\"name_hex\": \"6x\"", "map.name must be a path"},
+        {"\"port\"", "\"address\": \"here\", \"port\"", "server.address must be an IPv4"},
         {"\"open\": true", "\"open\": 1", "objects[0].open must be true or false"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -114,15 +137,20 @@ static void a_name_is_never_a_path(void **state) {
     assert_string_equal(name.text, "Día 2");
 }
 
-static StoreResult store(const Scratch *scratch, SaveName name, uint16_t port, int64_t second) {
+static StoreResult store_at(const Scratch *scratch, SaveName name, Address address,
+                            int64_t second) {
     Save *save = open_edited("", "");
-    save->port = port;
-    save->local = port == 0;
+    save->address = address;
+    save->local = address.port == 0;
     save->saved_unix_us = SECONDS(second);
     Error error;
     const StoreResult result = shelf_store(scratch->folder.text, &name, save, &error);
     save_destroy(save);
     return result;
+}
+
+static StoreResult store(const Scratch *scratch, SaveName name, uint16_t port, int64_t second) {
+    return store_at(scratch, name, (Address){.port = port}, second);
 }
 
 static SaveName store_auto(const Scratch *scratch, SaveClass class, uint16_t port,
@@ -132,12 +160,26 @@ static SaveName store_auto(const Scratch *scratch, SaveClass class, uint16_t por
     return name;
 }
 
-static void assert_resumes(const Scratch *scratch, uint16_t port, SaveName name) {
+// `asked` is --resume.
+static bool choose(const Scratch *scratch, Address address, bool asked, Resumption *found,
+                   Error *error) {
+    Settings settings;
+    settings_init(&settings);
+    settings.server.resume = asked;
+    const ResumeDesc desc = {&settings, &(Log){0}, scratch->folder.text, address};
+    return resumption_choose(&desc, &(Url){0}, found, error);
+}
+
+static void assert_resumes_at(const Scratch *scratch, Address address, SaveName name) {
     Resumption found;
     Error error;
-    if (!resumption_find(scratch->folder.text, port, &found, &error)) fail_msg("%s", error.text);
+    if (!choose(scratch, address, true, &found, &error)) fail_msg("%s", error.text);
     assert_string_equal(found.name.text, name.text);
     save_destroy(found.save);
+}
+
+static void assert_resumes(const Scratch *scratch, uint16_t port, SaveName name) {
+    assert_resumes_at(scratch, (Address){.port = port}, name);
 }
 
 static void resume_takes_the_servers_own_newest_match(void **state) {
@@ -154,7 +196,7 @@ static void resume_takes_the_servers_own_newest_match(void **state) {
 
     // A server on a new port takes over, but not from one that is running.
     assert_resumes(scratch, 3, other);
-    const int claim = shelf_claim_port(scratch->folder.text, 2);
+    const int claim = shelf_claim_address(scratch->folder.text, (Address){.port = 2});
     assert_resumes(scratch, 3, played);
     file_unlock(claim);
 
@@ -173,10 +215,13 @@ static void one_that_does_not_open_is_not_passed_over_replaced_or_pruned(void **
             scratch_write(scratch, path_format("saves/%s.json", names[i].text).text, newer);
         Resumption found;
         Error error;
-        assert_false(resumption_find(scratch->folder.text, 1, &found, &error));
+        assert_false(choose(scratch, (Address){.port = 1}, true, &found, &error));
         assert_text_contains(error.text, path.text);
         assert_int_equal(store(scratch, names[i], 1, 2), STORE_OCCUPIED);
-        assert_int_equal(utimensat(AT_FDCWD, path.text, (struct timespec[2]){{0}}, 0), 0);
+        // Only the server's own autosave stops a start without --resume.
+        assert_int_equal(choose(scratch, (Address){.port = 1}, false, &found, &error), i == 0);
+        save_destroy(found.save);
+        assert_resumes(scratch, 1, store_auto(scratch, SAVE_AUTO, 1, 1));
     }
     for (uint32_t second = 2; second <= 12; second++)
         store_auto(scratch, SAVE_AUTO, 1, second);
@@ -195,10 +240,86 @@ static void each_port_keeps_its_last_ten_matches(void **state) {
         store_auto(scratch, SAVE_AUTO, 1, second);
         store_auto(scratch, SAVE_AUTO_EMPTY, 1, second);
     }
-    const ShelfList list = shelf_list(scratch->folder.text);
+    ShelfList list = shelf_list(scratch->folder.text);
     assert_int_equal(list.count, 10 + 1 + 2);
     assert_string_equal(list.items[10].name.text, "autosave-1-00000003");
-    memory_free(list.items);
+    shelf_list_free(&list);
+}
+
+static void set_file_time(const Scratch *scratch, SaveName name, time_t second) {
+    const struct timespec times[] = {{second, 0}, {second, 0}};
+    assert_int_equal(utimensat(AT_FDCWD, shelf_path(scratch->folder.text, &name).text, times, 0),
+                     0);
+}
+
+static void copy_save(const Scratch *scratch, SaveName from, const char *to) {
+    Bytes text = read_whole(shelf_path(scratch->folder.text, &from).text);
+    scratch_write(scratch, path_format("saves/%s.json", to).text, (const char *)text.data);
+    bytes_free(&text);
+}
+
+static void neither_file_times_nor_the_clock_order_saves(void **state) {
+    const Scratch *scratch = *state;
+    SaveName newest;
+    // The clock runs backwards, and so do the files' times.
+    for (uint32_t second = 100; second > 88; second--) {
+        newest = store_auto(scratch, SAVE_AUTO, 1, second);
+        set_file_time(scratch, newest, second);
+        assert_resumes(scratch, 1, newest);
+    }
+    copy_save(scratch, save_name_of_autosave(SAVE_AUTO, 1, 98), "old");
+    copy_save(scratch, newest, "a copy");
+    assert_resumes(scratch, 1, newest);
+    ShelfList list = shelf_list(scratch->folder.text);
+    assert_int_equal(list.count, 12);
+    assert_string_equal(list.items[1].name.text, "a copy");
+    assert_string_equal(list.items[10].name.text, "autosave-1-00000062");
+    shelf_list_free(&list);
+}
+
+static void saves_with_no_sequence_are_ordered_by_their_dates(void **state) {
+    const Scratch *scratch = *state;
+    Bytes text = fixture();
+    scratch_write(scratch, "saves/later.json", (const char *)text.data);
+    strstr((char *)text.data, "1798894521147")[1] = '6';
+    scratch_write(scratch, "saves/earlier.json", (const char *)text.data);
+    bytes_free(&text);
+    set_file_time(scratch, (SaveName){"later"}, 1);
+    assert_resumes(scratch, 7777, (SaveName){"later"});
+    assert_resumes(scratch, 7777, store_auto(scratch, SAVE_AUTO, 7777, 1));
+}
+
+static void servers_on_one_port_keep_to_their_own_addresses(void **state) {
+    const Scratch *scratch = *state;
+    const Address first = {2, 1}, second = {3, 1};
+    const SaveName own = save_name_of_autosave(SAVE_AUTO, 1, 0);
+    store_at(scratch, own, first, 1);
+    assert_resumes_at(scratch, second, (SaveName){""});
+    for (uint32_t i = 1; i <= 12; i++)
+        store_at(scratch, save_name_of_autosave(SAVE_AUTO, 1, i), second, 1 + i);
+    assert_resumes_at(scratch, first, own);
+    assert_resumes_at(scratch, second, save_name_of_autosave(SAVE_AUTO, 1, 12));
+    assert_resumes(scratch, 1, save_name_of_autosave(SAVE_AUTO, 1, 12)); // On every address.
+    store_at(scratch, (SaveName){"final"}, first, 20);
+    assert_int_equal(store_at(scratch, (SaveName){"final"}, second, 21), STORE_KEPT_OTHER);
+
+    const int claim = shelf_claim_address(scratch->folder.text, first);
+    assert_true(shelf_address_is_claimed(scratch->folder.text, first));
+    assert_false(shelf_address_is_claimed(scratch->folder.text, second));
+    file_unlock(claim);
+}
+
+static void a_save_that_would_not_reopen_is_not_written(void **state) {
+    const Scratch *scratch = *state;
+    const SaveName name = {"final"};
+    store(scratch, name, 7777, 1);
+    Save *save = open_edited("", "");
+    save->options.bots = -1;
+    Error error;
+    assert_int_equal(shelf_store(scratch->folder.text, &name, save, &error), STORE_FAILED);
+    assert_text_contains(error.text, "options.bots");
+    assert_resumes(scratch, 7777, name);
+    save_destroy(save);
 }
 
 static void another_servers_save_of_the_same_name_is_kept(void **state) {
@@ -227,12 +348,17 @@ int main(void) {
     if (sodium_init() < 0) return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fixture_opens_whole),
+        cmocka_unit_test(the_fixture_with_a_sequence_opens_whole),
         cmocka_unit_test(it_opens_as_people_edit_it),
         cmocka_unit_test(a_bad_one_is_refused_with_the_cause),
         cmocka_unit_test(a_name_is_never_a_path),
         SCRATCH_TEST(resume_takes_the_servers_own_newest_match),
         SCRATCH_TEST(one_that_does_not_open_is_not_passed_over_replaced_or_pruned),
         SCRATCH_TEST(each_port_keeps_its_last_ten_matches),
+        SCRATCH_TEST(neither_file_times_nor_the_clock_order_saves),
+        SCRATCH_TEST(saves_with_no_sequence_are_ordered_by_their_dates),
+        SCRATCH_TEST(servers_on_one_port_keep_to_their_own_addresses),
+        SCRATCH_TEST(a_save_that_would_not_reopen_is_not_written),
         SCRATCH_TEST(another_servers_save_of_the_same_name_is_kept),
         cmocka_unit_test(a_setting_that_the_host_has_changed_wins_on_resume),
     };
