@@ -108,10 +108,11 @@ static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) 
     Error error;
     Resumption resumed = {0};
     assert_true(url_parse(node->settings.url, &url, &error));
-    if (node->settings.server.resume &&
-        !resumption_find(node->data_folder.text, port, &resumed, &error))
-        fail_msg("%s", error.text);
-    if (resumed.save) url = (Url){.map = resumed.save->map};
+    const ResumeDesc resuming = {&node->settings,
+                                 &node->log,
+                                 node->data_folder.text[0] ? node->data_folder.text : NULL,
+                                 {.port = port}};
+    if (!resumption_choose(&resuming, &url, &resumed, &error)) fail_msg("%s", error.text);
     assert_true(rig_map_cook(url.map.text, &map, &error));
     const ServerDesc desc = {.settings = &node->settings,
                              .log = &node->log,
