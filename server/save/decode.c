@@ -1,11 +1,11 @@
 // Reading a save. A field that is left out has its zero, and one that is not known is passed over.
 #include <arpa/inet.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "server/save/format.h"
+#include "server/save/json_path.h"
 #include "server/save/words.h"
 #include "shared/base/text.h"
 
@@ -59,20 +59,9 @@ static void read_text(Reader *reader, const json_t *object, const char *key, cha
         refuse(reader, key, path_format("plain text of under %zu bytes", capacity).text);
 }
 
-// A path may hold any byte but NUL, control characters included.
 static Path read_path(Reader *reader, const json_t *object, const char *key) {
-    const json_t *text = read_part(reader, object, key, JSON_STRING, false);
-    const json_t *hex =
-        read_part(reader, object, path_format("%s" HEX_SUFFIX, key).text, JSON_STRING, false);
-    Path path = {""};
-    size_t size = json_string_length(text);
-    bool valid = true;
-    if (text)
-        text_copy(path.text, sizeof path.text, json_string_value(text));
-    else if (hex)
-        valid = sodium_hex2bin((uint8_t *)path.text, sizeof path.text - 1, json_string_value(hex),
-                               json_string_length(hex), NULL, &size, NULL) == 0;
-    if (!valid || strlen(path.text) != size)
+    Path path;
+    if (!path_get_from_json(object, key, &path))
         refuse(reader, key, path_format("a path of under %zu bytes", sizeof path.text).text);
     return path;
 }

@@ -1,9 +1,9 @@
 // Writing a save as JSON.
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "server/save/format.h"
+#include "server/save/json_path.h"
 #include "server/save/words.h"
 
 // Up, so that reading it back gives the same tick.
@@ -11,23 +11,16 @@ static json_int_t ms_from_ticks(uint32_t ticks) {
     return ((json_int_t)ticks * 1000 + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND;
 }
 
-static json_t *with_path(json_t *object, const char *key, const Path *path) {
-    if (json_object_set_new(object, key, json_string(path->text)) == 0) return object;
-    char hex[2 * sizeof path->text];
-    sodium_bin2hex(hex, sizeof hex, (const uint8_t *)path->text, strlen(path->text));
-    json_object_set_new(object, path_format("%s" HEX_SUFFIX, key).text, json_string(hex));
-    return object;
-}
-
 static json_t *pack_options(const MatchOptions *options) {
     json_t *object =
         json_pack("{sssIsi}", "mode", GAME_MODE_NAMES[options->mode], "time_limit_ms",
                   (json_int_t)(options->time_limit_us / MILLISECOND_US), "bots", options->bots);
-    return with_path(object, "script", &options->script);
+    return path_put_in_json(object, "script", &options->script);
 }
 
 static json_t *pack_map(const SavedMap *map) {
-    return with_path(with_path(json_object(), "name", &map->name), "file", &map->file);
+    return path_put_in_json(path_put_in_json(json_object(), "name", &map->name), "file",
+                            &map->file);
 }
 
 static json_t *pack_server(const Save *save) {
@@ -35,7 +28,7 @@ static json_t *pack_server(const Save *save) {
     const StartUrl *start = &save->start;
     json_t *url = start->map.name.text[0] == '\0'
                       ? NULL
-                      : with_path(pack_map(&start->map), "options", &start->options);
+                      : path_put_in_json(pack_map(&start->map), "options", &start->options);
     return json_pack("{ss* si sb so* so* so}", "address", save->address.ipv4 ? host.text : NULL,
                      "port", save->address.port, "local", save->local, "ended",
                      save->ended ? json_true() : NULL, "url", url, "settings",

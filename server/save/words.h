@@ -5,8 +5,6 @@
 #include "server/save/save.h"
 
 #define SAVE_FORMAT "tickwarp save"
-// JSON holds only UTF-8. A path that is not UTF-8 goes under its key with this suffix, in hex.
-#define HEX_SUFFIX "_hex"
 
 // Each ends with NULL.
 static const char *const OBJECT_WORDS[] = {
