@@ -1,6 +1,7 @@
 // Which script runs, and its life: from the first tick of play of a match to the next match.
 #include <string.h>
 
+#include "server/save/json_path.h"
 #include "server/script/library.h"
 #include "server/script/profile.h"
 #include "server/script/saved_table.h"
@@ -92,8 +93,9 @@ static bool find_chosen(const Scripts *scripts, const char *chosen, Path *path, 
 // A saved match goes on with the script that it had. If the server would now run one of that name,
 // or the file has gone, then it has moved.
 static bool follow_save(Scripts *scripts, bool found, Path *path, Error *error) {
-    const char *file = json_string_value(json_object_get(scripts->restored, "file"));
-    if (!file) return found;
+    Path saved;
+    if (!path_get_from_json(scripts->restored, "file", &saved) || !saved.text[0]) return found;
+    const char *file = saved.text;
     ScriptName name = script_name(file);
     if (found && strcmp(script_name(path->text).text, name.text) == 0) return true;
     name.text[strcspn(name.text, ".")] = '\0';
@@ -226,8 +228,9 @@ json_t *scripts_save(Scripts *scripts) {
         log_warning(scripts->server->desc.log, "%s: left out of the save: %s", script->name.text,
                     saving.left_out.text);
     scripts->left_out = saving.left_out;
-    return json_pack("{so*so*so}", "file", json_string(script->path.text), "table", saving.table,
-                     "effects", effects_to_json(&script->effects, scripts->server->world));
+    json_t *saved = json_pack("{so*so}", "table", saving.table, "effects",
+                              effects_to_json(&script->effects, scripts->server->world));
+    return path_put_in_json(saved, "file", &script->path);
 }
 
 void scripts_restore(Scripts *scripts, json_t *saved) {
