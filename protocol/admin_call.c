@@ -8,11 +8,14 @@
 #define REPEAT_US (200 * MILLISECOND_US)
 #define PATIENCE_US (5 * SECOND_US)
 
-bool admin_call_start(AdminCall *call, const Channel *channel, const char *secret,
-                      const char *command, int64_t now_us, Error *error) {
+bool admin_call_start(AdminCall *call, const Channel *channel, SecretCache *secrets,
+                      const char *secret, const char *command, int64_t now_us, Error *error) {
+    SecretKey key;
+    if (!secret_cache_get(secrets, secret, &channel->seal.server_identity, &key, error))
+        return false;
     Admin request = {.serial =
                          (uint16_t)(call->link == channel->link ? call->request.serial + 1 : 1),
-                     .secret = seal_prove_secret(&channel->seal, secret)};
+                     .secret = seal_prove_secret(&channel->seal, &key)};
     if (!text_is_plain(command) || !text_copy(request.command, sizeof request.command, command))
         return FAIL(error, "a command is plain text of under %zu bytes", sizeof request.command);
     admin_call_drop(call);

@@ -19,8 +19,8 @@ typedef struct {
     int64_t asked_us, heard_us;
 } AdminCall;
 
-bool admin_call_start(AdminCall *call, const Channel *channel, const char *secret,
-                      const char *command, int64_t now_us, Error *error);
+bool admin_call_start(AdminCall *call, const Channel *channel, SecretCache *secrets,
+                      const char *secret, const char *command, int64_t now_us, Error *error);
 void admin_call_take(AdminCall *call, Channel *channel, const Message *message, int64_t arrived_us);
 // True on the pass that ends the call. Its output is then in the log.
 bool admin_call_tick(AdminCall *call, Channel *channel, const Log *log, int64_t now_us);

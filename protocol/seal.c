@@ -50,18 +50,19 @@ bool seal_check_proof(const Seal *seal, const PublicKey *identity, const Signatu
                                        identity->bytes) == 0;
 }
 
-SecretProof seal_prove_secret(const Seal *seal, const char *secret) {
+SecretProof seal_prove_secret(const Seal *seal, const SecretKey *secret) {
     uint8_t key[2 * KEY_SIZE];
     memcpy(key, seal->end == END_CLIENT ? seal->send_key : seal->open_key, KEY_SIZE);
     memcpy(key + KEY_SIZE, seal->server_identity.bytes, KEY_SIZE);
     SecretProof proof;
-    crypto_generichash(proof.bytes, sizeof proof.bytes, (const uint8_t *)secret, strlen(secret),
-                       key, sizeof key);
+    crypto_generichash(proof.bytes, sizeof proof.bytes, secret->bytes, sizeof secret->bytes, key,
+                       sizeof key);
     return proof;
 }
 
-bool seal_check_secret(const Seal *seal, const char *secret, const SecretProof *proof) {
-    return crypto_verify_32(seal_prove_secret(seal, secret).bytes, proof->bytes) == 0;
+bool seal_check_secret(const Seal *seal, const SecretKey *secret, const SecretProof *proof) {
+    return secret->present &&
+           crypto_verify_32(seal_prove_secret(seal, secret).bytes, proof->bytes) == 0;
 }
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "protocol/identity.h"
+#include "protocol/secret.h"
 
 enum { SEAL_OVERHEAD = 3 + 16, REPLAY_WINDOW = 1024 };
 enum { UNSEALED_MARK = 0xff }; // The first byte of a packet in clear, and never of a sealed one.
@@ -33,8 +34,9 @@ bool seal_agree(Seal *seal, const PublicKey *other_key);
 Signature seal_prove(const Seal *seal, const Identity *identity);
 bool seal_check_proof(const Seal *seal, const PublicKey *identity, const Signature *proof);
 
-SecretProof seal_prove_secret(const Seal *seal, const char *secret);
-bool seal_check_secret(const Seal *seal, const char *secret, const SecretProof *proof);
+SecretProof seal_prove_secret(const Seal *seal, const SecretKey *secret);
+// False for every proof if the secret is not present.
+bool seal_check_secret(const Seal *seal, const SecretKey *secret, const SecretProof *proof);
 
 size_t seal_close(Seal *seal, const uint8_t *plain, size_t size, uint8_t *packet);
 

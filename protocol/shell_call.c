@@ -16,6 +16,7 @@ typedef struct {
     App *app;
     Destination destination;
     Channel channel;
+    SecretCache secrets;
     bool connected;
     int64_t now_us, heard_us, repeat_us;
     NetEvent event; // Which `message` points into.
@@ -106,8 +107,8 @@ static bool shake_hands(Visit *visit) {
 
 static bool run_command(Visit *visit, AdminCall *call, const char *command) {
     App *app = visit->app;
-    if (!admin_call_start(call, &visit->channel, app->settings.run.admin_secret, command,
-                          visit->now_us, &visit->error))
+    if (!admin_call_start(call, &visit->channel, &visit->secrets, app->settings.run.admin_secret,
+                          command, visit->now_us, &visit->error))
         return false;
     while (!admin_call_tick(call, &visit->channel, &app->log, visit->now_us)) {
         const Heard heard = listen_once(visit);

@@ -36,9 +36,9 @@ static void run_command(Server *server, const char *command, Bytes *output, Erro
 
 // False if the request must come again.
 static bool run_if_authorised(Server *server, Peer *peer, const Admin *admin, Error *problem) {
-    const char *secret = server->desc.settings->run.admin_secret;
+    const SecretKey *secret = &server->gate.admin_secret;
     error_format(problem, "the server has no admin secret (--admin-file)");
-    if (*secret == '\0') return true;
+    if (!secret->present) return true;
     const Guess guess = gate_check(&server->gate, peer->address, &peer->channel.seal, secret,
                                    &admin->secret, server->now_us);
     const AddressText caller = address_host_text(peer->address);

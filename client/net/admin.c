@@ -19,7 +19,7 @@ bool admin_is_waiting(const Client *client) {
 bool admin_start(Client *client, const char *command, Error *error) {
     if (!client->game) return FAIL(error, "not in a game");
     if (!admin_is_possible(client)) return FAIL(error, NO_SECRET_REASON);
-    return admin_call_start(&client->admin, &client->players->connection.channel,
+    return admin_call_start(&client->admin, &client->players->connection.channel, &client->secrets,
                             secret_for_server(client), command, client->now_us, error);
 }
 

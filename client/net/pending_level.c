@@ -71,19 +71,22 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
     Seal *seal = &pending->channel.seal;
     const ClientDesc *client = pending->desc.client;
     Destination *destination = pending->desc.destination;
+    const char *password = url_option(&destination->url, "password");
+    SecretKey password_key;
     if (!destination_trust(destination, seal, challenge, &client->data_folder, client->log,
-                           &pending->error)) {
+                           &pending->error) ||
+        !secret_cache_get(pending->desc.secrets, password ? password : "", &challenge->identity,
+                          &password_key, &pending->error)) {
         pending->state = PENDING_FAILED;
         return;
     }
     const Identity *identity = pending->desc.applicant->identity;
-    const char *password = url_option(&destination->url, "password");
     pending->login = (Login){.identity = identity->public_key,
                              .proof = seal_prove(seal, identity),
                              .instance = client->seed,
                              .returning = pending->desc.returning,
                              .spectating = client->settings->client.spectate,
-                             .password = seal_prove_secret(seal, password ? password : "")};
+                             .password = seal_prove_secret(seal, &password_key)};
     memcpy(pending->login.name, pending->desc.applicant->name, NAME_SIZE);
     pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, SECOND_US);
     pending->crowded = false;

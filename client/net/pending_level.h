@@ -32,6 +32,7 @@ typedef struct {
     const ClientDesc *client;
     Destination *destination;
     Applicant *applicant;
+    SecretCache *secrets;
     LinkId kept_link; // The connection that this may replace.
     bool in_game;     // And if so, with which run of a server.
     uint64_t run_id;

@@ -4,6 +4,12 @@ static const RateLimit ADDRESS_HANDSHAKES = {128, SECOND_US / 4};
 static const RateLimit ADDRESS_GUESSES = {5, 10 * SECOND_US};
 static const RateLimit ALL_GUESSES = {10, SECOND_US / 2};
 
+bool gate_set_secrets(Gate *gate, const char *password, const char *admin_secret,
+                      const PublicKey *server, Error *error) {
+    return secret_derive(password, server, &gate->password, error) &&
+           secret_derive(admin_secret, server, &gate->admin_secret, error);
+}
+
 void gate_note_kick(Gate *gate, const PublicKey *identity) {
     gate->kicks[gate->kick_count++ % KICKS_MAX] = *identity;
 }
@@ -34,7 +40,7 @@ bool gate_take_handshake(Gate *gate, Address caller, int64_t now_us) {
                              now_us);
 }
 
-Guess gate_check(Gate *gate, Address caller, const Seal *seal, const char *secret,
+Guess gate_check(Gate *gate, Address caller, const Seal *seal, const SecretKey *secret,
                  const SecretProof *proof, int64_t now_us) {
     RateLimiter *own = limiter_of(&gate->guessers, caller.ipv4);
     const bool exempt = address_is_loopback(caller);

@@ -15,11 +15,16 @@ typedef struct {
 } Callers;
 
 typedef struct {
+    SecretKey password, admin_secret;
     uint32_t kick_count; // Ever; the oldest makes way.
     PublicKey kicks[KICKS_MAX];
     Callers handshakes, guessers;
     RateLimiter first_guesses, further_guesses; // Of all addresses together.
 } Gate;
+
+// Derives the keys of the two secrets, either of which may be empty. It is too slow for a tick.
+bool gate_set_secrets(Gate *gate, const char *password, const char *admin_secret,
+                      const PublicKey *server, Error *error);
 
 // A kicked client may not have heard, and would reconnect by itself. It is told then, once.
 void gate_note_kick(Gate *gate, const PublicKey *identity);
@@ -34,5 +39,5 @@ typedef enum {
     GUESS_LATER,      // Everyone together has. It was not checked, and should come again.
 } Guess;
 
-Guess gate_check(Gate *gate, Address caller, const Seal *seal, const char *secret,
+Guess gate_check(Gate *gate, Address caller, const Seal *seal, const SecretKey *secret,
                  const SecretProof *proof, int64_t now_us);

@@ -118,13 +118,65 @@ static void test_a_clients_proofs_hold_only_at_the_server_that_it_meant(void **s
     const Identity ann = identity_generate();
     pair.client.server_identity = pair.server.server_identity = identity_generate().public_key;
     const Signature proof = seal_prove(&pair.client, &ann);
-    const SecretProof secret = seal_prove_secret(&pair.client, "sesame");
+    const SecretKey key = {true, {1}}, other_key = {true, {2}};
+    const SecretProof secret = seal_prove_secret(&pair.client, &key);
+    assert_false(seal_check_secret(&pair.server, &other_key, &secret));
     assert_true(seal_check_proof(&pair.server, &ann.public_key, &proof));
-    assert_true(seal_check_secret(&pair.server, "sesame", &secret));
+    assert_true(seal_check_secret(&pair.server, &key, &secret));
 
     pair.server.server_identity = identity_generate().public_key;
     assert_false(seal_check_proof(&pair.server, &ann.public_key, &proof));
-    assert_false(seal_check_secret(&pair.server, "sesame", &secret));
+    assert_false(seal_check_secret(&pair.server, &key, &secret));
+}
+
+static void test_an_absent_secret_has_no_proof(void **state) {
+    (void)state;
+    const Pair pair = pair_up();
+    const SecretKey absent = {0};
+    const SecretProof proof = seal_prove_secret(&pair.client, &absent);
+    assert_false(seal_check_secret(&pair.server, &absent, &proof));
+}
+
+static SecretKey cached_key(SecretCache *cache, const char *secret, uint8_t server) {
+    SecretKey key;
+    Error error;
+    assert_true(secret_cache_get(cache, secret, &(PublicKey){{server}}, &key, &error));
+    return key;
+}
+
+static void test_a_password_is_stretched_once_for_each_server_key(void **state) {
+    (void)state;
+    uint8_t salt[crypto_pwhash_SALTBYTES], expected[KEY_SIZE];
+    crypto_generichash(salt, sizeof salt, (PublicKey){{1}}.bytes, KEY_SIZE, NULL, 0);
+    assert_int_equal(crypto_pwhash(expected, sizeof expected, "sesame", 6, salt,
+                                   crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
+                                   crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE,
+                                   crypto_pwhash_ALG_ARGON2ID13),
+                     0);
+    SecretCache cache = {0};
+    assert_false(cached_key(&cache, "", 1).present);
+    assert_int_equal(cache.derived_count, 0);
+    for (int round = 0; round < 2; round++) {
+        assert_memory_equal(cached_key(&cache, "sesame", 1).bytes, expected, KEY_SIZE);
+        assert_memory_not_equal(cached_key(&cache, "sesame", 2).bytes, expected, KEY_SIZE);
+        assert_memory_not_equal(cached_key(&cache, "Sesame", 1).bytes, expected, KEY_SIZE);
+        assert_int_equal(cache.derived_count, 3);
+    }
+}
+
+static void test_a_full_cache_drops_its_oldest_key(void **state) {
+    (void)state;
+    const RandomSecret secret = secret_generate();
+    assert_string_not_equal(secret.text, secret_generate().text);
+    SecretCache cache = {0};
+    const SecretKey first = cached_key(&cache, secret.text, 0);
+    for (uint8_t server = 1; server <= SECRET_CACHE_SIZE; server++)
+        assert_memory_not_equal(cached_key(&cache, secret.text, server).bytes, first.bytes,
+                                KEY_SIZE);
+    cached_key(&cache, secret.text, 1);
+    assert_int_equal(cache.derived_count, SECRET_CACHE_SIZE + 1);
+    assert_memory_equal(cached_key(&cache, secret.text, 0).bytes, first.bytes, KEY_SIZE);
+    assert_int_equal(cache.derived_count, SECRET_CACHE_SIZE + 2);
 }
 
 static void test_a_weak_exchange_key_is_refused(void **state) {
@@ -161,6 +213,9 @@ int main(void) {
         cmocka_unit_test(test_the_counter_outgrows_its_bits_on_the_wire),
         cmocka_unit_test(test_a_proof_holds_for_one_signer_end_and_connection),
         cmocka_unit_test(test_a_clients_proofs_hold_only_at_the_server_that_it_meant),
+        cmocka_unit_test(test_an_absent_secret_has_no_proof),
+        cmocka_unit_test(test_a_password_is_stretched_once_for_each_server_key),
+        cmocka_unit_test(test_a_full_cache_drops_its_oldest_key),
         cmocka_unit_test(test_a_weak_exchange_key_is_refused),
         cmocka_unit_test(test_loss_figures),
     };
