@@ -9,6 +9,7 @@
 #include "client/view/view.h"
 #include "protocol/enet_transport.h"
 #include "protocol/net_sim.h"
+#include "protocol/secret.h"
 #include "protocol/shell_call.h"
 #include "shared/base/app.h"
 #include "shared/level/url_settings.h"
@@ -27,9 +28,7 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
 
 static bool play(App *app, ClientDesc desc) {
     Identities identities = identities_take(&desc.data_folder, desc.player_count, &app->log);
-    PublicKey random_bytes;
-    randombytes_buf(&random_bytes, sizeof random_bytes);
-    const KeyText local_secret = public_key_text(&random_bytes);
+    const RandomSecret local_secret = secret_generate();
     desc.identities = identities.items;
     desc.local_secret = local_secret.text;
     desc.locator = system_locator_create(desc.settings, local_secret.text);

@@ -81,6 +81,7 @@ struct Client {
     bool flushing;       // Blocking on loading.
     uint32_t say_count;  // Through all games, since a server may remember the last.
     Passwords passwords;
+    SecretCache secrets;
     AdminCall admin;
     int64_t farewell_until_us;
     bool left, failed; // In no game and going to none; and whether by a failure.

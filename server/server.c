@@ -50,6 +50,8 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     desc->console->check_setting = server_check_setting;
     if (!border_init(&server->border, &server->desc.identity, desc->seed, settings->server.trust,
                      error) ||
+        !gate_set_secrets(&server->gate, settings->run.password, settings->run.admin_secret,
+                          &desc->identity.public_key, error) ||
         !bans_open(&server->bans, desc->data_folder, desc->log, error)) {
         memory_free(server);
         return NULL;

@@ -47,6 +47,7 @@ void reconnect_player(Client *client, LocalPlayer *player) {
         pending_level_create(&(PendingDesc){.client = &client->desc,
                                             .destination = &client->destination,
                                             .applicant = &player->applicant,
+                                            .secrets = &client->secrets,
                                             .kept_link = player->connection.channel.link,
                                             .in_game = true,
                                             .returning = player->had_control,

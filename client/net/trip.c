@@ -113,6 +113,7 @@ void trip_locate_server(Client *client) {
     trip->pending = pending_level_create(&(PendingDesc){.client = &client->desc,
                                                         .destination = &trip->destination,
                                                         .applicant = &trip->applicant,
+                                                        .secrets = &client->secrets,
                                                         .kept_link = NO_LINK,
                                                         .in_game = game != NULL,
                                                         .run_id = game ? game->replica.run_id : 0,

@@ -104,8 +104,8 @@ static bool admit(Server *server, Peer *peer) {
 
 // Someone with a seat gave it before, and others' guessing must not keep them from coming back.
 static bool knows_password(Server *server, Peer *peer, const Login *login) {
-    const char *password = server->desc.settings->run.password;
-    if (*password == '\0' || seats_vouch_for(&server->seats, &login->identity)) return true;
+    const SecretKey *password = &server->gate.password;
+    if (!password->present || seats_vouch_for(&server->seats, &login->identity)) return true;
     const Guess guess = gate_check(&server->gate, peer->address, &peer->channel.seal, password,
                                    &login->password, server->now_us);
     if (guess == GUESS_WRONG)

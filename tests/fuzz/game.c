@@ -5,9 +5,9 @@
 
 #define SERVER "url=hub server.max_players=3 server.max_spectators=1 server.bots=1 "
 
-static void share_secret(Node *node) {
-    text_copy(node->settings.run.admin_secret, SECRET_SIZE, "sesame");
-}
+// The prefix spares each run the slow derivation of two keys.
+#define PASSWORD RANDOM_SECRET_PREFIX "open"
+#define ADMIN_SECRET RANDOM_SECRET_PREFIX "sesame"
 
 static bool refuse_screenshot(Platform *platform, const Scene *scene, const char *path,
                               Error *error) {
@@ -19,12 +19,11 @@ Rig *game_start(bool with_far_server, const char *folder) {
     Rig *rig = rig_create_storing(1, SERVER "server.countdown=50ms", folder);
     rig->far_host.identity = rig->host.identity;
     if (with_far_server) rig_start_far_server(rig, SERVER);
-    share_secret(&rig->host);
-    text_copy(rig->host.settings.run.password, SECRET_SIZE, "open");
+    rig_set_secrets(rig, PASSWORD, ADMIN_SECRET);
     RigClient *client =
-        rig_add_client(rig, "client.name=ann client.bot=on url=tickwarp://near?password=open");
+        rig_add_client(rig, "client.name=ann client.bot=on url=tickwarp://near?password=" PASSWORD);
     client->core->desc.cache_folder = client->core->desc.state_folder = path_format("%s", folder);
-    share_secret(&client->node);
+    text_copy(client->node.settings.run.admin_secret, SECRET_SIZE, ADMIN_SECRET);
     client->platform.screenshot = refuse_screenshot;
     return rig;
 }

@@ -114,7 +114,7 @@ static void only_who_knows_the_secret_is_an_admin(void **state) {
     node_type(&admin->node, "admin pause on");
     rig_run(rig, SECONDS(1));
     assert_non_null(strstr(admin->picture.notice, "no admin secret"));
-    node_set(&rig->host, secret.text);
+    rig_set_secrets(rig, "", "hush");
     node_type(&guesser->node, "admin pause on");
     rig_run(rig, SECONDS(1));
     assert_non_null(strstr(guesser->picture.notice, "secret is wrong"));

@@ -310,9 +310,7 @@ static void floods_of_wants_hold_little_and_starve_nobody(void **state) {
 static void guessers_do_not_keep_out_who_knows_the_password(void **state) {
     (void)state;
     Company company = gather("");
-    Settings *settings = &company.rig->host.settings;
-    strcpy(settings->run.password, "sesame");
-    strcpy(settings->run.admin_secret, "open");
+    rig_set_secrets(company.rig, "sesame", "open");
     end_of(company.pests[0])->address.ipv4 = LOOPBACK;
     Caller *caller = call(&company, company.pests[0], 0, STAGE_CHALLENGED);
     RigClient *newcomer = NULL;

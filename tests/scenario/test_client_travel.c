@@ -270,23 +270,24 @@ static void guessing_is_rate_limited(void **state) {
     seal_begin(&server, END_SERVER);
     assert_true(seal_agree(&client, &server.exchange_keys[END_SERVER]));
     assert_true(seal_agree(&server, &client.exchange_keys[END_CLIENT]));
-    const SecretProof wrong = seal_prove_secret(&client, "guess"),
-                      right = seal_prove_secret(&client, "sesame");
+    const SecretKey guess = {true, {1}}, secret = {true, {2}};
+    const SecretProof wrong = seal_prove_secret(&client, &guess),
+                      right = seal_prove_secret(&client, &secret);
     const Address outsider = {0x010200c0, 1}, loopback = {0x0100007f, 1};
     Gate *gate = NEW(Gate, 1);
     for (int i = 0; i < 5; i++)
-        assert_int_equal(gate_check(gate, outsider, &server, "sesame", &wrong, SECONDS(100)),
+        assert_int_equal(gate_check(gate, outsider, &server, &secret, &wrong, SECONDS(100)),
                          GUESS_WRONG);
-    assert_int_equal(gate_check(gate, outsider, &server, "sesame", &right, SECONDS(101)),
+    assert_int_equal(gate_check(gate, outsider, &server, &secret, &right, SECONDS(101)),
                      GUESS_LOCKED_OUT);
-    assert_int_equal(gate_check(gate, loopback, &server, "sesame", &right, SECONDS(101)),
+    assert_int_equal(gate_check(gate, loopback, &server, &secret, &right, SECONDS(101)),
                      GUESS_RIGHT);
-    assert_int_equal(gate_check(gate, outsider, &server, "sesame", &right, SECONDS(110)),
+    assert_int_equal(gate_check(gate, outsider, &server, &secret, &right, SECONDS(110)),
                      GUESS_RIGHT);
 
     int checked = 0;
     for (int ms = 0; ms < 10000; ms++)
-        checked += gate_check(gate, loopback, &server, "sesame", &wrong, SECONDS(200) + MS(ms)) ==
+        checked += gate_check(gate, loopback, &server, &secret, &wrong, SECONDS(200) + MS(ms)) ==
                    GUESS_WRONG;
     assert_between(checked, 29, 30);
     memory_free(gate);

@@ -156,6 +156,14 @@ void rig_start_server(Rig *rig) {
     rig->server = start_server(rig, &rig->host, &rig->cook, NEAR_PORT);
 }
 
+void rig_set_secrets(Rig *rig, const char *password, const char *admin_secret) {
+    text_copy(rig->host.settings.run.password, SECRET_SIZE, password);
+    text_copy(rig->host.settings.run.admin_secret, SECRET_SIZE, admin_secret);
+    Error error;
+    assert_true(gate_set_secrets(&rig->server->gate, password, admin_secret,
+                                 &rig->host.identity.public_key, &error));
+}
+
 void rig_start_far_server(Rig *rig, const char *settings) {
     node_set(&rig->far_host, settings);
     rig->far_server = start_server(rig, &rig->far_host, &rig->far_cook, FAR_PORT);

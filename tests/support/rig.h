@@ -80,6 +80,8 @@ Rig *rig_create(uint64_t seed, const char *server_settings);
 Rig *rig_create_storing(uint64_t seed, const char *server_settings, const char *data_folder);
 void rig_destroy(Rig *rig);
 void rig_start_server(Rig *rig);
+// Gives the running server these secrets, as if it had started with them. Either may be empty.
+void rig_set_secrets(Rig *rig, const char *password, const char *admin_secret);
 void rig_kill_server(Rig *rig);
 void rig_stop_server(Rig *rig, bool by_signal); // Or else by `quit`.
 void rig_start_far_server(Rig *rig, const char *settings);
