@@ -1,4 +1,4 @@
-# Finds a seat: in a game that has room, or else on an empty server. Use `kubectl create`.
+# Reserves a seat: in a game that has room, or else on an empty server. Use `kubectl create`.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
@@ -11,7 +11,13 @@ spec:
         - {key: tickwarp-retiring, operator: DoesNotExist}
       counters:
         players:
-          minAvailable: 4 # Leaves room for those who were sent here and have yet to join.
+          minAvailable: 1
     - gameServerState: Ready
       matchLabels:
         agones.dev/fleet: tickwarp
+  # The server holds the seat until a player joins, or for a minute. For a party, raise this amount
+  # and minAvailable to its size.
+  counters:
+    players:
+      action: Increment
+      amount: 1

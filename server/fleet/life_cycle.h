@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     FleetState state;
     uint64_t allocation; // Changes when a matchmaker picks this server again.
-    bool has_people;
+    bool has_people, has_reservations;
 } Situation;
 
 FleetState fleet_state_named(const char *name);

@@ -1,5 +1,6 @@
 #include "server/fleet/reporter.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -8,6 +9,7 @@
 #define COUNTER_PATH "/v1beta1/counters/players"
 
 enum { LIST_CAPACITY_MAX = 1000 }; // Agones' limit.
+enum { CAPACITY_TRIES_BEFORE_WARNING = 3, CAPACITY_DOUBLINGS_MAX = 10 };
 
 // After a request with no answer, the rest of the round is skipped.
 static bool request(Reporter *reporter, const char *method, const char *path, json_t *body) {
@@ -47,13 +49,15 @@ static int64_t int64_at(const json_t *object, const char *key) {
     return strtoll(text_at(object, key), NULL, 10);
 }
 
-static json_t *int64_json(uint16_t value) { return json_sprintf("%u", value); }
+static json_t *int64_json(int64_t value) { return json_sprintf("%" PRId64, value); }
+
+static FleetState state_in(const json_t *status) { return fleet_state_named(text_at(status, "state")); }
 
 static void report_state(Reporter *reporter, const json_t *record, const Roster *roster) {
     const json_t *notes = json_object_get(json_object_get(record, "object_meta"), "annotations");
     const char *allocated_at = text_at(notes, "agones.dev/last-allocated");
-    const Situation now = {fleet_state_named(text_at(json_object_get(record, "status"), "state")),
-                           XXH3_64bits(allocated_at, strlen(allocated_at)), roster->count > 0};
+    const Situation now = {state_in(json_object_get(record, "status")),
+                           XXH3_64bits(allocated_at, strlen(allocated_at)), roster->count > 0, reporter->reservations.count > 0};
     switch (life_cycle_move(&reporter->life, now, clock_now_us(&reporter->clock))) {
     case MOVE_NONE:
         break;
@@ -68,12 +72,49 @@ static void report_state(Reporter *reporter, const json_t *record, const Roster 
     }
 }
 
-static void report_counter(Reporter *reporter, const json_t *counter, const Roster *roster) {
-    if (int64_at(counter, "count") != roster->count ||
-        int64_at(counter, "capacity") != roster->seats)
-        ask(reporter, "PATCH", COUNTER_PATH,
-            json_pack("{soso}", "count", int64_json(roster->count), "capacity",
-                      int64_json(roster->seats)));
+// The sidecar may accept a change that the cluster then refuses, so only `recorded`, the
+// GameServer's own entry, shows success. The pause between tries doubles.
+static void change_capacity(Reporter *reporter, CapacityChange *change, const char *path,
+                            const json_t *recorded, uint16_t wanted) {
+    const int64_t capacity = int64_at(recorded, "capacity");
+    const int64_t now_us = clock_now_us(&reporter->clock);
+    if (capacity == wanted) *change = (CapacityChange){0};
+    if (capacity == wanted || now_us < change->retry_us) return;
+
+    const Reply worst = reporter->worst;
+    // The gateway takes the update mask from the fields of the body.
+    const bool accepted = ask(reporter, "PATCH", path, json_pack("{so}", "capacity", int64_json(wanted)));
+    if (reporter->worst == REPLY_NONE || atomic_load(&reporter->leaving)) return;
+    reporter->worst = worst; // A refusal gets the warning below, and must not hide other trouble.
+    change->retry_us = now_us + (REPORT_PERIOD_US << MIN(change->try_count, CAPACITY_DOUBLINGS_MAX));
+    if (++change->try_count == CAPACITY_TRIES_BEFORE_WARNING)
+        log_warning(&reporter->log,
+                    "Agones: the capacity of %s stays %" PRId64 " instead of %u (%s). Set it in the "
+                    "GameServer, or change --max-players.", path, capacity, wanted,
+                    accepted ? "the sidecar accepts the change, but the cluster does not show it"
+                             : text_at(sidecar_answer(reporter->sidecar), "message"));
+}
+
+// The count is people and reservations. It is changed by a difference, since setting it would erase
+// an allocation that came between our reading and the sidecar's writing.
+static void report_counter(Reporter *reporter, const json_t *recorded, FleetState state, const Roster *roster) {
+    Reservations *reservations = &reporter->reservations;
+    // What the counter holds before any allocation is the manifest's starting value.
+    if (!reporter->has_seen_counter && state != STATE_ALLOCATED)
+        reservations->expected_count = int64_at(recorded, "count");
+    reporter->has_seen_counter = true;
+    change_capacity(reporter, &reporter->counter_capacity, COUNTER_PATH, recorded, roster->seats);
+
+    json_t *counter = fetch(reporter, COUNTER_PATH); // Unlike the record, it shows queued changes.
+    if (!counter) return;
+    const int64_t count = int64_at(counter, "count"), capacity = int64_at(counter, "capacity");
+    json_decref(counter);
+    reservations_update(reservations, count, roster->arrival_count, clock_now_us(&reporter->clock));
+    const int64_t wanted = MIN(roster->count + reservations->count, capacity);
+    if (wanted == count) return;
+    const bool accepted = ask(reporter, "PATCH", COUNTER_PATH, json_pack("{so}", "countDiff", int64_json(wanted - count)));
+    // A request with no answer may have been applied. Expecting the lower count loses no reservation.
+    if (accepted || (reporter->worst == REPLY_NONE && wanted < count)) reservations->expected_count = wanted;
 }
 
 static bool change_list(Reporter *reporter, const char *path, const char *name) {
@@ -81,19 +122,13 @@ static bool change_list(Reporter *reporter, const char *path, const char *name) 
 }
 
 // Names go one by one: in a cluster, a PATCH discards the changes that the sidecar has queued, and
-// some releases refuse it. The gateway takes the update mask from the fields of the body.
+// some releases refuse it.
 static void mend_list(Reporter *reporter, const json_t *list, const Roster *roster) {
-    int64_t capacity = int64_at(list, "capacity");
-    const uint16_t seats = (uint16_t)MIN(roster->seats, LIST_CAPACITY_MAX);
-    if (capacity != seats &&
-        ask(reporter, "PATCH", LIST_PATH, json_pack("{so}", "capacity", int64_json(seats))))
-        capacity = seats;
-
+    const int64_t capacity = int64_at(list, "capacity");
     json_t *missing = roster_name_set(roster);
     const json_t *values = json_object_get(list, "values");
     int64_t size = 0;
-    // Past a lowered capacity, the sidecar has dropped them already.
-    for (size_t i = 0; i < json_array_size(values) && (int64_t)i < capacity; i++) {
+    for (size_t i = 0; i < json_array_size(values); i++) {
         const char *name = json_string_value(json_array_get(values, i));
         if (!name) continue;
         size += json_object_del(missing, name) == 0 ||
@@ -106,19 +141,11 @@ static void mend_list(Reporter *reporter, const json_t *list, const Roster *rost
     json_decref(missing);
 }
 
-// The record says which are defined. An error would not: the sidecar gives status 500 for all.
-static void report_players(Reporter *reporter, const json_t *status, const Roster *roster) {
-    const json_t *counter = json_object_get(json_object_get(status, "counters"), "players");
-    if (counter) report_counter(reporter, counter, roster);
-    if (json_object_get(json_object_get(status, "lists"), "players")) {
-        json_t *list = fetch(reporter, LIST_PATH); // Unlike the record, it shows queued changes.
-        if (list) mend_list(reporter, list, roster);
-        json_decref(list);
-    } else if (!counter && !reporter->told_of_no_list) {
-        log_line(&reporter->log, "Agones: players are not reported, since the GameServer has no "
-                                 "list or counter named 'players'.");
-        reporter->told_of_no_list = true;
-    }
+static void report_list(Reporter *reporter, const json_t *recorded, const Roster *roster) {
+    change_capacity(reporter, &reporter->list_capacity, LIST_PATH, recorded, (uint16_t)MIN(roster->seats, LIST_CAPACITY_MAX));
+    json_t *list = fetch(reporter, LIST_PATH); // Unlike the record, it shows queued changes.
+    if (list) mend_list(reporter, list, roster);
+    json_decref(list);
 }
 
 // Trouble is logged when it is new, and at most once a minute.
@@ -138,8 +165,19 @@ static void log_outcome(Reporter *reporter) {
 void reporter_run_round(Reporter *reporter, const Roster *roster) {
     reporter->worst = REPLY_DONE;
     json_t *record = fetch(reporter, "/gameserver");
+    // The record says which are defined. An error would not: the sidecar gives status 500 for all.
+    const json_t *status = json_object_get(record, "status");
+    const json_t *counter = json_object_get(json_object_get(status, "counters"), "players");
+    const json_t *list = json_object_get(json_object_get(status, "lists"), "players");
+    // The counter comes first, since a reservation keeps the server Allocated.
+    if (counter) report_counter(reporter, counter, state_in(status), roster);
     if (reporter->worst != REPLY_NONE) report_state(reporter, record, roster);
-    if (record) report_players(reporter, json_object_get(record, "status"), roster);
+    if (list) report_list(reporter, list, roster);
+    if (record && !counter && !list && !reporter->told_of_no_list) {
+        log_line(&reporter->log, "Agones: players are not reported, since the GameServer has no "
+                                 "list or counter named 'players'.");
+        reporter->told_of_no_list = true;
+    }
     json_decref(record);
     if (!atomic_load(&reporter->leaving)) log_outcome(reporter);
 }

@@ -5,12 +5,19 @@
 #include <stdatomic.h>
 
 #include "server/fleet/life_cycle.h"
+#include "server/fleet/reservations.h"
 #include "server/fleet/roster.h"
 #include "server/fleet/sidecar.h"
 #include "shared/base/clock.h"
 #include "shared/base/log.h"
 
 #define REPORT_PERIOD_US SECOND_US
+
+// The attempts to give the counter or the list this server's number of seats as its capacity.
+typedef struct {
+    uint32_t try_count; // Since Agones last showed that capacity.
+    int64_t retry_us;
+} CapacityChange;
 
 typedef struct {
     Sidecar *sidecar;
@@ -20,6 +27,9 @@ typedef struct {
     atomic_bool advanced; // Set by the tick's thread; each health report uses it up.
     atomic_bool leaving;  // Set by the tick's thread, to cut a round short.
     int64_t health_due_us;
+    bool has_seen_counter;
+    Reservations reservations;
+    CapacityChange counter_capacity, list_capacity;
 
     Reply worst;   // Of this round's replies,
     Error trouble; // and why.

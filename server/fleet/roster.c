@@ -8,7 +8,10 @@ bool roster_update(Roster *roster, const World *world) {
     uint16_t count = 0;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const Player *player = &world->players[seat];
-        if (!player->present || player->bot) continue;
+        const uint32_t holder = player->present && !player->bot ? player->serial + 1u : 0;
+        roster->arrival_count += holder != 0 && holder != roster->holders[seat];
+        roster->holders[seat] = holder;
+        if (holder == 0) continue;
         char *name = roster->names[count++];
         if (strcmp(name, player->name) == 0) continue;
         memcpy(name, player->name, NAME_SIZE);
@@ -23,6 +26,7 @@ bool roster_update(Roster *roster, const World *world) {
 void roster_copy(Roster *to, const Roster *from) {
     to->seats = from->seats;
     to->count = from->count;
+    to->arrival_count = from->arrival_count;
     memcpy(to->names, from->names, from->count * sizeof from->names[0]);
 }
 

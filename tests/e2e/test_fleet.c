@@ -47,6 +47,54 @@ static void people_keep_it_allocated_until_the_last_has_left(void **state) {
     stop(server, mock);
 }
 
+static void reserved_seats_are_held_until_players_take_them(void **state) {
+    Party *party = *state;
+    MockSidecar *mock = mock_sidecar_create();
+    mock_sidecar_start(mock, STATUS("Scheduled", "3", "0", ""));
+    Process *server = party_host(party, ARGS("--max-players=3", "--set=server.fleet_idle=1ms"));
+    mock_sidecar_await_status(mock, STATUS("Ready", "3", "0", ""));
+    assert_true(mock_sidecar_allocate(mock) && mock_sidecar_allocate(mock));
+    mock_sidecar_await_more(mock, "GET /gameserver", 3);
+    mock_sidecar_await_status(mock, STATUS("Allocated", "3", "2", ""));
+
+    Process *ann = party_join(party, "ann", NO_ARGS);
+    mock_sidecar_await_status(mock, STATUS("Allocated", "3", "2", "'ann'"));
+    mock_sidecar_allocate_during_change(mock);
+    assert_int_equal(process_stop(ann), 0);
+    mock_sidecar_await_status(mock, STATUS("Allocated", "3", "2", ""));
+    mock_sidecar_await_more(mock, "GET /gameserver", 2);
+    assert_true(mock_sidecar_allocate(mock));
+    assert_false(mock_sidecar_allocate(mock));
+    assert_int_equal(mock_sidecar_count(mock, "POST /ready"), 1);
+    stop(server, mock);
+}
+
+static void assert_backs_off(Party *party, MockMood mood, const char *reason) {
+    MockSidecar *mock = mock_sidecar_create();
+    mock_sidecar_set_mood(mock, mood);
+    mock_sidecar_start(mock, STATUS("Scheduled", "1", "0", ""));
+    Process *server = party_host(party, ARGS("--max-players=8"));
+    party_join(party, "ann", NO_ARGS);
+    mock_sidecar_await_status(mock, STATUS("Allocated", "1", "1", "'ann'"));
+    party_join(party, "bob", NO_ARGS);
+    process_await_output(server, "lists/players stays 1 instead of 8");
+    mock_sidecar_await_more(mock, "GET /gameserver", 3);
+    assert_true(mock_sidecar_count(mock, "PATCH /v1beta1/lists/players") + 2 <
+                mock_sidecar_count(mock, "GET /gameserver"));
+    stop(server, mock);
+    assert_int_equal(occurrences(process_output(server), "counters/players stays 1 instead"), 1);
+    assert_int_equal(occurrences(process_output(server), reason), 2);
+    assert_int_equal(occurrences(process_output(server), "Retrying"), 0);
+}
+
+static void a_refused_capacity_is_logged_and_tried_less_often(void **state) {
+    assert_backs_off(*state, MOCK_REFUSES_CAPACITY, "(not now)");
+}
+
+static void a_capacity_that_has_no_effect_is_logged_and_tried_less_often(void **state) {
+    assert_backs_off(*state, MOCK_IGNORES_CAPACITY, "the cluster does not show it");
+}
+
 static void it_outlasts_a_late_and_refusing_sidecar_with_one_warning(void **state) {
     MockSidecar *mock = mock_sidecar_create();
     Process *server = party_host(*state, NO_ARGS);
@@ -136,6 +184,9 @@ static void a_proxy_in_the_environment_is_ignored(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(people_keep_it_allocated_until_the_last_has_left),
+        PARTY_TEST(reserved_seats_are_held_until_players_take_them),
+        PARTY_TEST(a_refused_capacity_is_logged_and_tried_less_often),
+        PARTY_TEST(a_capacity_that_has_no_effect_is_logged_and_tried_less_often),
         PARTY_TEST(it_outlasts_a_late_and_refusing_sidecar_with_one_warning),
         PARTY_TEST(a_hung_sidecar_stops_neither_play_nor_the_exit),
         PARTY_TEST(health_stops_while_the_main_loop_does),

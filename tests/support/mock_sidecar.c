@@ -8,10 +8,12 @@
 #include "shared/base/files.h"
 #include "shared/base/memory.h"
 #include "shared/base/thread.h"
+#include "shared/base/util.h"
 #include "tests/support/testing.h"
 
 enum { POLL_US = 2000, POLLS_MAX = 20000, BODY_SIZE = 1024 };
 
+#define COUNTER "/v1beta1/counters/players"
 #define LIST "/v1beta1/lists/players"
 
 struct MockSidecar {
@@ -20,6 +22,7 @@ struct MockSidecar {
     pthread_mutex_t lock; // For all below.
     int connection;       // -1 for none.
     MockMood mood;
+    bool allocates_during_change;
     json_t *status; // NULL until it starts.
     json_t *counts;
     Path fault;
@@ -62,18 +65,44 @@ static bool change_list(json_t *list, const char *request, json_t *body) {
            json_array_append(values, value) == 0;
 }
 
+static json_t *counter_of(const MockSidecar *mock) {
+    return json_object_get(json_object_get(mock->status, "counters"), "players");
+}
+
+static long number_at(const json_t *object, const char *key) {
+    return number(json_string_value(json_object_get(object, key)));
+}
+
+static bool set_count(json_t *counter, long count) {
+    return counter && count >= 0 && count <= number_at(counter, "capacity") &&
+           json_object_set_new(counter, "count", json_sprintf("%ld", count)) == 0;
+}
+
+static bool allocate(MockSidecar *mock) {
+    json_t *counter = counter_of(mock);
+    return set_count(counter, number_at(counter, "count") + 1) && set_state(mock, "Allocated");
+}
+
+static bool change_counter(MockSidecar *mock, json_t *body) {
+    json_t *counter = counter_of(mock);
+    const char *text;
+    if (json_unpack(body, "{ss!}", "capacity", &text) == 0)
+        return json_object_update(counter, body) == 0 &&
+               set_count(counter, MIN(number_at(counter, "count"), number(text)));
+    if (mock->allocates_during_change) allocate(mock);
+    mock->allocates_during_change = false;
+    return counter && json_unpack(body, "{ss!}", "countDiff", &text) == 0 && number(text) != 0 &&
+           set_count(counter, number_at(counter, "count") + number(text));
+}
+
 static bool change(MockSidecar *mock, const char *request, json_t *body, json_t *list) {
     if (json_unpack(body, "{!}") == 0)
         return strcmp(request, "POST /health") == 0 ||
                (strcmp(request, "POST /ready") == 0 && set_state(mock, "Ready")) ||
                (strcmp(request, "POST /allocate") == 0 && set_state(mock, "Allocated")) ||
                (strcmp(request, "POST /shutdown") == 0 && set_state(mock, "Shutdown"));
-    if (strcmp(request, "PATCH /v1beta1/counters/players") != 0)
-        return list && change_list(list, request, body);
-    json_t *counter = json_object_get(json_object_get(mock->status, "counters"), "players");
-    const char *count, *capacity;
-    return json_unpack(body, "{ssss!}", "count", &count, "capacity", &capacity) == 0 &&
-           number(count) <= number(capacity) && json_object_update(counter, body) == 0;
+    if (strcmp(request, "PATCH " COUNTER) == 0) return change_counter(mock, body);
+    return list && change_list(list, request, body);
 }
 
 // NULL for a request that is wrong.
@@ -82,6 +111,7 @@ static json_t *answer(MockSidecar *mock, const char *request, const char *text, 
     if (!*text && strcmp(request, "GET /gameserver") == 0)
         return json_pack("{sO}", "status", mock->status);
     if (!*text && strcmp(request, "GET " LIST) == 0) return json_incref(list);
+    if (!*text && strcmp(request, "GET " COUNTER) == 0) return json_incref(counter_of(mock));
     json_t *body = json_loads(text, 0, NULL);
     const bool changed = is_json && body && change(mock, request, body, list);
     json_decref(body);
@@ -92,8 +122,11 @@ static void respond(MockSidecar *mock, const char *request, const char *body, bo
     const json_int_t count = json_integer_value(json_object_get(mock->counts, request));
     json_object_set_new(mock->counts, request, json_integer(count + 1));
     if (mock->mood == MOCK_HANGS) return;
-    json_t *reply = mock->mood == MOCK_ANSWERS ? answer(mock, request, body, is_json) : NULL;
-    if (!reply && mock->mood == MOCK_ANSWERS) mock->fault = path_format("%s %s", request, body);
+    const bool is_capacity = strstr(body, "\"capacity\"") != NULL;
+    const bool refuses = mock->mood == MOCK_REFUSES || (is_capacity && mock->mood == MOCK_REFUSES_CAPACITY);
+    const bool ignores = is_capacity && mock->mood == MOCK_IGNORES_CAPACITY;
+    json_t *reply = refuses ? NULL : ignores ? json_object() : answer(mock, request, body, is_json);
+    if (!reply && !refuses) mock->fault = path_format("%s %s", request, body);
     char *text = json_dumps(reply, 0);
     const char *content = text ? text : "{\"code\":14,\"message\":\"not now\"}";
     const Path response = path_format("HTTP/1.1 %s\r\nContent-Length: %zu\r\n\r\n%s",
@@ -183,6 +216,19 @@ void mock_sidecar_start(MockSidecar *mock, const char *status) {
 void mock_sidecar_set_mood(MockSidecar *mock, MockMood mood) {
     pthread_mutex_lock(&mock->lock);
     mock->mood = mood;
+    pthread_mutex_unlock(&mock->lock);
+}
+
+bool mock_sidecar_allocate(MockSidecar *mock) {
+    pthread_mutex_lock(&mock->lock);
+    const bool allocated = allocate(mock);
+    pthread_mutex_unlock(&mock->lock);
+    return allocated;
+}
+
+void mock_sidecar_allocate_during_change(MockSidecar *mock) {
+    pthread_mutex_lock(&mock->lock);
+    mock->allocates_during_change = true;
     pthread_mutex_unlock(&mock->lock);
 }
 

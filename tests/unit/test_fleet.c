@@ -1,4 +1,5 @@
 #include "server/fleet/life_cycle.h"
+#include "server/fleet/reservations.h"
 #include "server/fleet/roster.h"
 #include "shared/base/memory.h"
 #include "tests/support/testing.h"
@@ -9,7 +10,7 @@ static LifeCycle announced(int64_t idle_limit_us) {
 
 static FleetMove move(LifeCycle *life, const char *state, uint64_t allocation, bool has_people,
                       int64_t now_s) {
-    const Situation now = {fleet_state_named(state), allocation, has_people};
+    const Situation now = {fleet_state_named(state), allocation, has_people, false};
     return life_cycle_move(life, now, SECONDS(now_s));
 }
 
@@ -64,8 +65,32 @@ static void the_roster_has_each_person_once_and_no_bots(void **state) {
         0);
     players[4].present = false;
     assert_true(roster_update(roster, &world));
+    assert_int_equal(roster->arrival_count, 3);
+    players[0].serial++; // Another ann, in the same seat.
+    roster_update(roster, &world);
+    assert_int_equal(roster->arrival_count, 4);
     json_decref(names);
     memory_free(roster);
+}
+
+static uint16_t reserved(Reservations *reservations, int64_t counter_count, uint32_t arrival_count, int64_t now_s) {
+    reservations_update(reservations, counter_count, arrival_count, SECONDS(now_s));
+    return reservations->count;
+}
+
+static void a_reservation_lasts_until_it_is_used_or_expires(void **state) {
+    (void)state;
+    Reservations reservations = {0};
+    assert_int_equal(reserved(&reservations, 2, 0, 0), 2);
+    assert_int_equal(reserved(&reservations, 5, 0, 30), 5);
+    assert_int_equal(reserved(&reservations, 5, 1, 59), 4);
+    assert_int_equal(reserved(&reservations, 5, 1, 60), 3);
+    assert_int_equal(reserved(&reservations, 0, 1, 89), 3); // A count that falls ends none.
+    assert_int_equal(reserved(&reservations, 0, 1, 90), 0);
+    // One arrival is too quick for its reservation to be seen first, and another has none.
+    assert_int_equal(reserved(&reservations, 1, 3, 91), 0);
+    assert_int_equal(reserved(&reservations, 2, 3, 92), 1);
+    assert_int_equal(reserved(&reservations, INT64_MAX, 3, 93), PLAYERS_MAX);
 }
 
 int main(void) {
@@ -73,6 +98,7 @@ int main(void) {
         cmocka_unit_test(ready_comes_first_and_allocation_waits_for_it),
         cmocka_unit_test(a_retried_ready_does_not_undo_an_allocation),
         cmocka_unit_test(an_empty_server_is_released_a_while_after_it_was_last_needed),
+        cmocka_unit_test(a_reservation_lasts_until_it_is_used_or_expires),
         cmocka_unit_test(the_roster_has_each_person_once_and_no_bots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
