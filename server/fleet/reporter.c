@@ -51,13 +51,16 @@ static int64_t int64_at(const json_t *object, const char *key) {
 
 static json_t *int64_json(int64_t value) { return json_sprintf("%" PRId64, value); }
 
-static FleetState state_in(const json_t *status) { return fleet_state_named(text_at(status, "state")); }
+static FleetState state_in(const json_t *status) {
+    return fleet_state_named(text_at(status, "state"));
+}
 
 static void report_state(Reporter *reporter, const json_t *record, const Roster *roster) {
     const json_t *notes = json_object_get(json_object_get(record, "object_meta"), "annotations");
     const char *allocated_at = text_at(notes, "agones.dev/last-allocated");
     const Situation now = {state_in(json_object_get(record, "status")),
-                           XXH3_64bits(allocated_at, strlen(allocated_at)), roster->count > 0, reporter->reservations.count > 0};
+                           XXH3_64bits(allocated_at, strlen(allocated_at)), roster->count > 0,
+                           reporter->reservations.count > 0};
     switch (life_cycle_move(&reporter->life, now, clock_now_us(&reporter->clock))) {
     case MOVE_NONE:
         break;
@@ -83,21 +86,26 @@ static void change_capacity(Reporter *reporter, CapacityChange *change, const ch
 
     const Reply worst = reporter->worst;
     // The gateway takes the update mask from the fields of the body.
-    const bool accepted = ask(reporter, "PATCH", path, json_pack("{so}", "capacity", int64_json(wanted)));
+    const bool accepted =
+        ask(reporter, "PATCH", path, json_pack("{so}", "capacity", int64_json(wanted)));
     if (reporter->worst == REPLY_NONE || atomic_load(&reporter->leaving)) return;
     reporter->worst = worst; // A refusal gets the warning below, and must not hide other trouble.
-    change->retry_us = now_us + (REPORT_PERIOD_US << MIN(change->try_count, CAPACITY_DOUBLINGS_MAX));
+    change->retry_us =
+        now_us + (REPORT_PERIOD_US << MIN(change->try_count, CAPACITY_DOUBLINGS_MAX));
     if (++change->try_count == CAPACITY_TRIES_BEFORE_WARNING)
         log_warning(&reporter->log,
-                    "Agones: the capacity of %s stays %" PRId64 " instead of %u (%s). Set it in the "
-                    "GameServer, or change --max-players.", path, capacity, wanted,
+                    "Agones: the capacity of %s stays %" PRId64
+                    " instead of %u (%s). Set it in the "
+                    "GameServer, or change --max-players.",
+                    path, capacity, wanted,
                     accepted ? "the sidecar accepts the change, but the cluster does not show it"
                              : text_at(sidecar_answer(reporter->sidecar), "message"));
 }
 
 // The count is people and reservations. It is changed by a difference, since setting it would erase
 // an allocation that came between our reading and the sidecar's writing.
-static void report_counter(Reporter *reporter, const json_t *recorded, FleetState state, const Roster *roster) {
+static void report_counter(Reporter *reporter, const json_t *recorded, FleetState state,
+                           const Roster *roster) {
     Reservations *reservations = &reporter->reservations;
     // What the counter holds before any allocation is the manifest's starting value.
     if (!reporter->has_seen_counter && state != STATE_ALLOCATED)
@@ -112,9 +120,12 @@ static void report_counter(Reporter *reporter, const json_t *recorded, FleetStat
     reservations_update(reservations, count, roster->arrival_count, clock_now_us(&reporter->clock));
     const int64_t wanted = MIN(roster->count + reservations->count, capacity);
     if (wanted == count) return;
-    const bool accepted = ask(reporter, "PATCH", COUNTER_PATH, json_pack("{so}", "countDiff", int64_json(wanted - count)));
-    // A request with no answer may have been applied. Expecting the lower count loses no reservation.
-    if (accepted || (reporter->worst == REPLY_NONE && wanted < count)) reservations->expected_count = wanted;
+    const bool accepted = ask(reporter, "PATCH", COUNTER_PATH,
+                              json_pack("{so}", "countDiff", int64_json(wanted - count)));
+    // A request with no answer may have been applied. Expecting the lower count loses no
+    // reservation.
+    if (accepted || (reporter->worst == REPLY_NONE && wanted < count))
+        reservations->expected_count = wanted;
 }
 
 static bool change_list(Reporter *reporter, const char *path, const char *name) {
@@ -142,7 +153,8 @@ static void mend_list(Reporter *reporter, const json_t *list, const Roster *rost
 }
 
 static void report_list(Reporter *reporter, const json_t *recorded, const Roster *roster) {
-    change_capacity(reporter, &reporter->list_capacity, LIST_PATH, recorded, (uint16_t)MIN(roster->seats, LIST_CAPACITY_MAX));
+    change_capacity(reporter, &reporter->list_capacity, LIST_PATH, recorded,
+                    (uint16_t)MIN(roster->seats, LIST_CAPACITY_MAX));
     json_t *list = fetch(reporter, LIST_PATH); // Unlike the record, it shows queued changes.
     if (list) mend_list(reporter, list, roster);
     json_decref(list);

@@ -7,12 +7,12 @@
 
 typedef struct {
     uint16_t seats, count;
-    uint32_t arrival_count; // How often a person has taken a seat.
+    uint32_t arrival_count;        // How often a person has taken a seat.
     uint32_t holders[PLAYERS_MAX]; // By seat: the person's serial plus 1, or 0 for nobody.
     char names[PLAYERS_MAX][NAME_SIZE];
 } Roster;
 
 bool roster_update(Roster *roster, const World *world); // Returns whether it changed.
-void roster_copy(Roster *to, const Roster *from); // All but `holders`.
+void roster_copy(Roster *to, const Roster *from);       // All but `holders`.
 // A new object whose keys are the names. Agones' lists are sets, so a second ann is "ann (2)".
 json_t *roster_name_set(const Roster *roster);

@@ -123,7 +123,8 @@ static void respond(MockSidecar *mock, const char *request, const char *body, bo
     json_object_set_new(mock->counts, request, json_integer(count + 1));
     if (mock->mood == MOCK_HANGS) return;
     const bool is_capacity = strstr(body, "\"capacity\"") != NULL;
-    const bool refuses = mock->mood == MOCK_REFUSES || (is_capacity && mock->mood == MOCK_REFUSES_CAPACITY);
+    const bool refuses =
+        mock->mood == MOCK_REFUSES || (is_capacity && mock->mood == MOCK_REFUSES_CAPACITY);
     const bool ignores = is_capacity && mock->mood == MOCK_IGNORES_CAPACITY;
     json_t *reply = refuses ? NULL : ignores ? json_object() : answer(mock, request, body, is_json);
     if (!reply && !refuses) mock->fault = path_format("%s %s", request, body);

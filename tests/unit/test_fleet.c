@@ -73,7 +73,8 @@ static void the_roster_has_each_person_once_and_no_bots(void **state) {
     memory_free(roster);
 }
 
-static uint16_t reserved(Reservations *reservations, int64_t counter_count, uint32_t arrival_count, int64_t now_s) {
+static uint16_t reserved(Reservations *reservations, int64_t counter_count, uint32_t arrival_count,
+                         int64_t now_s) {
     reservations_update(reservations, counter_count, arrival_count, SECONDS(now_s));
     return reservations->count;
 }
