@@ -1,12 +1,14 @@
 #include "server/script/collector.h"
 
 #include <lauxlib.h>
-#include <stdbool.h>
+
+enum { STEP_SIZE_LOG2 = 10 }; // A step then visits some thousands of objects.
 
 static const char METATABLES = 0; // Its address is the key, in the registry, of the set of them.
 
 Collector collector_open(lua_State *lua) {
     lua_gc(lua, LUA_GCSTOP);
+    lua_gc(lua, LUA_GCINC, 0, 0, STEP_SIZE_LOG2);
     lua_newtable(lua);
     lua_newtable(lua);
     lua_pushliteral(lua, "k"); // Its values lead nowhere, so it has no chains.
@@ -41,7 +43,4 @@ void collector_disarm(Collector collector) {
     lua_settop(thread, MODE);
 }
 
-void collector_run(Collector collector, lua_State *lua) {
-    collector_disarm(collector);
-    lua_gc(lua, LUA_GCCOLLECT);
-}
+bool collector_step(lua_State *lua) { return lua_gc(lua, LUA_GCSTEP, 0); }

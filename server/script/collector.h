@@ -4,6 +4,7 @@
 #pragma once
 
 #include <lua.h>
+#include <stdbool.h>
 
 typedef struct {
     lua_State *thread; // Its own, so that it never disturbs a stack that is in use.
@@ -13,4 +14,6 @@ Collector collector_open(lua_State *lua);
 void collector_watch(lua_State *lua, int metatable_index);
 // Allocates nothing, so an allocator can call it before the collection that a refusal brings on.
 void collector_disarm(Collector collector);
-void collector_run(Collector collector, lua_State *lua);
+// Does part of a collection, and returns true if that completes it. Disarm first, if script
+// code has run since the last part.
+bool collector_step(lua_State *lua);

@@ -5,8 +5,10 @@
 
 #include "server/script/pattern_cost.h"
 
-// Each element may cost a walk along a chain of __index tables.
-enum { METATABLE_COST_FACTOR = 20 };
+enum { UNWATCHED_ACCESSES_MAX = 16 };
+// At worst: a float written with 99 decimals, and control characters written with %q.
+enum { FORMATTED_VALUE_US = 8, FORMATTED_BYTES_PER_US = 16 };
+enum { COPIES_PER_US = 128 }; // Of a short piece of text.
 // From Lua 5.4.6, resetting a thread starts its count of C calls afresh, so Lua bounds no chain.
 enum { CLOSING_DEPTH_MAX = 4 };
 enum { BYTES_PER_STEP = 16, COMPARED_BYTES_PER_STEP = 1024 };
@@ -14,6 +16,45 @@ enum { BYTES_PER_STEP = 16, COMPARED_BYTES_PER_STEP = 1024 };
 // A guard has the function that it stands in for as its upvalue, and runs it in its own frame, so
 // that messages and profiles show only one.
 static int call_original(lua_State *lua) { return lua_tocfunction(lua, lua_upvalueindex(1))(lua); }
+
+// Proxies -----------------------------------------------------------------------------------------
+
+// One access to a table with a metatable may walk a chain of 2,000 more, unseen by the hook. A
+// proxy turns each access into a call, which the hook sees. Its functions have the table as their
+// upvalue.
+static int proxy_get(lua_State *lua) {
+    lua_gettable(lua, lua_upvalueindex(1));
+    return 1;
+}
+
+static int proxy_set(lua_State *lua) {
+    lua_settable(lua, lua_upvalueindex(1));
+    return 0;
+}
+
+static int proxy_length(lua_State *lua) {
+    lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, lua_upvalueindex(1)));
+    return 1;
+}
+
+static bool has_metatable(lua_State *lua, int index) {
+    if (index > lua_gettop(lua) || !lua_getmetatable(lua, index)) return false;
+    lua_pop(lua, 1);
+    return true;
+}
+
+// Replaces an argument that has a metatable with a proxy for it.
+static void use_proxy(lua_State *lua, int index, int64_t access_count) {
+    static const luaL_Reg METHODS[] = {
+        {"__index", proxy_get}, {"__newindex", proxy_set}, {"__len", proxy_length}, {NULL, NULL}};
+    if (access_count <= UNWATCHED_ACCESSES_MAX || !has_metatable(lua, index)) return;
+    lua_newtable(lua);
+    luaL_newlibtable(lua, METHODS);
+    lua_pushvalue(lua, index);
+    luaL_setfuncs(lua, METHODS, 1);
+    lua_setmetatable(lua, -2);
+    lua_replace(lua, index);
+}
 
 // Strings -----------------------------------------------------------------------------------------
 
@@ -29,8 +70,9 @@ static int64_t charge_for_search(lua_State *lua, SearchKind kind, lua_Integer po
                                  lua_Integer matches_max) {
     const TextRange text = check_text(lua, 1);
     const lua_Integer from = position < 0 ? position + size_of(text) : position - 1;
-    const PatternCost cost = pattern_cost(&(PatternSearch){
-        kind, text, check_text(lua, 2), (size_t)MAX(from, 0), matches_max, vm_of(lua)->steps_left});
+    const PatternCost cost =
+        pattern_cost(&(PatternSearch){kind, text, check_text(lua, 2), (size_t)MAX(from, 0),
+                                      matches_max, vm_affordable_steps(vm_of(lua))});
     vm_charge(lua, cost.steps);
     return cost.matches;
 }
@@ -73,18 +115,34 @@ static int guard_gmatch(lua_State *lua) {
     return 1;
 }
 
+static void charge_for_copies(lua_State *lua, int64_t count) {
+    vm_charge(lua, count / BYTES_PER_STEP);
+    vm_require_time(lua, count / COPIES_PER_US);
+}
+
 static int guard_gsub(lua_State *lua) {
     const int64_t matches =
         charge_for_search(lua, SEARCH_REPLACE, 1, luaL_optinteger(lua, 4, LUA_MAXINTEGER));
     if (lua_type(lua, 3) == LUA_TSTRING)
-        vm_charge(lua, matches * size_of(check_text(lua, 3)) / BYTES_PER_STEP);
+        charge_for_copies(lua, matches * size_of(check_text(lua, 3)));
+    if (lua_istable(lua, 3)) use_proxy(lua, 3, matches);
+    return call_original(lua);
+}
+
+static int guard_format(lua_State *lua) {
+    int64_t cost_us = 0;
+    for (int index = 2; index <= lua_gettop(lua); index++) {
+        const size_t size = lua_type(lua, index) == LUA_TSTRING ? lua_rawlen(lua, index) : 0;
+        cost_us += FORMATTED_VALUE_US + (int64_t)size / FORMATTED_BYTES_PER_US;
+    }
+    vm_require_time(lua, cost_us);
     return call_original(lua);
 }
 
 // Repeating nothing takes no memory, but it does take time.
 static int guard_rep(lua_State *lua) {
     const lua_Integer count = luaL_checkinteger(lua, 2);
-    vm_charge(lua, MAX(count, 0) / BYTES_PER_STEP);
+    charge_for_copies(lua, MAX(count, 0));
     return call_original(lua);
 }
 
@@ -98,16 +156,15 @@ static lua_Integer check_length(lua_State *lua) {
     return (lua_Integer)lua_rawlen(lua, 1);
 }
 
-static bool has_metatable(lua_State *lua, int index) {
-    if (index > lua_gettop(lua) || !lua_getmetatable(lua, index)) return false;
-    lua_pop(lua, 1);
-    return true;
+static int64_t charge_for_range(lua_State *lua, lua_Integer first, lua_Integer last) {
+    const int64_t count =
+        last > first ? (int64_t)MIN((uint64_t)last - (uint64_t)first, INT32_MAX) : 0;
+    vm_charge(lua, count);
+    return count;
 }
 
 static int call_for_range(lua_State *lua, lua_Integer first, lua_Integer last) {
-    const uint64_t count = last > first ? (uint64_t)last - (uint64_t)first : 0;
-    const bool plain = !has_metatable(lua, 1) && !has_metatable(lua, 5); // The fifth is move's.
-    vm_charge(lua, (int64_t)MIN(count, INT32_MAX) * (plain ? 1 : METATABLE_COST_FACTOR));
+    use_proxy(lua, 1, charge_for_range(lua, first, last));
     return call_original(lua);
 }
 
@@ -131,8 +188,24 @@ static int guard_unpack(lua_State *lua) {
     return call_for_range(lua, luaL_optinteger(lua, 2, 1), luaL_optinteger(lua, 3, length));
 }
 
+// It returns its destination, which must not be the proxy.
 static int guard_move(lua_State *lua) {
-    return call_for_range(lua, luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3));
+    enum { SOURCE = 1, DESTINATION = 5, RESULT };
+    const int64_t count =
+        charge_for_range(lua, luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3));
+    luaL_checkinteger(lua, 4);
+    lua_settop(lua, DESTINATION);
+    // Lua chooses the direction of the copy by whether the two are the same.
+    const bool in_place = lua_isnil(lua, DESTINATION) || lua_rawequal(lua, SOURCE, DESTINATION);
+    lua_pushvalue(lua, in_place ? SOURCE : DESTINATION);
+    use_proxy(lua, SOURCE, count);
+    if (in_place)
+        lua_copy(lua, SOURCE, DESTINATION);
+    else
+        use_proxy(lua, DESTINATION, count);
+    call_original(lua);
+    lua_pushvalue(lua, RESULT);
+    return 1;
 }
 
 static int is_less(lua_State *lua) {
@@ -247,6 +320,7 @@ static const struct {
     {LUA_COLIBNAME, "wrap", wrap_coroutine, "resume"},
     {LUA_STRLIBNAME, "dump", NULL, NULL},
     {LUA_STRLIBNAME, "find", guard_find, NULL},
+    {LUA_STRLIBNAME, "format", guard_format, NULL},
     {LUA_STRLIBNAME, "gmatch", guard_gmatch, NULL},
     {LUA_STRLIBNAME, "gsub", guard_gsub, NULL},
     {LUA_STRLIBNAME, "match", guard_match, NULL},

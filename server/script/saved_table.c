@@ -2,13 +2,18 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "shared/base/text.h"
 
 enum { NAMED_OMISSIONS_MAX = 4, STACK_PER_TABLE = 4 };
-enum { OVERSIZE_ENTRIES_MAX = 8 }; // Each takes as long to try as a whole save.
+enum { OVERSIZE_ENTRIES_MAX = 8 }; // Each takes as long to measure as a whole save.
+// Walking a table takes time for every entry that it ever held, and Lua does not tell how many that
+// is. The memory limit bounds the first walk of each table, and this bounds the repeated walks.
+#define REPEATED_WALKS_MAX_US (10 * MILLISECOND_US)
+enum { WALKED_SLOTS = 1 << 16 };
 
 typedef struct {
     const void *table;
@@ -21,6 +26,10 @@ typedef struct {
     int depth;
     Place places[SAVED_DEPTH_MAX];
     int64_t values_left, bytes_left;
+    const void *
+        *walked; // Tables, by a hash of their address. Of two that share a slot, the latest.
+    CpuTimer timer;
+    int64_t repeated_us;
     unsigned omission_count, oversize_count;
     Error *left_out;
 } Writer;
@@ -43,7 +52,6 @@ static json_t *leave_out(Writer *writer, int depth, const char *why) {
 static json_t *text_to_json(Writer *writer, int index) {
     size_t size;
     const char *text = lua_tolstring(writer->lua, index, &size);
-    writer->bytes_left -= (int64_t)size;
     return strlen(text) == size ? json_stringn(text, size) : NULL;
 }
 
@@ -63,8 +71,49 @@ static json_t *key_to_json(Writer *writer, Place *place) {
     return json_sprintf("#%s", place->key);
 }
 
-static bool is_full(const Writer *writer) {
-    return writer->values_left < 0 || writer->bytes_left < 0;
+// Of the table on top of the stack.
+static bool is_inside_itself(const Writer *writer) {
+    const void *table = lua_topointer(writer->lua, -1);
+    for (int i = 0; i < writer->depth; i++)
+        if (writer->places[i].table == table) return true;
+    return false;
+}
+
+static bool is_too_deep(const Writer *writer) {
+    return writer->depth == SAVED_DEPTH_MAX || !lua_checkstack(writer->lua, STACK_PER_TABLE);
+}
+
+static bool measure_entry(Writer *writer);
+
+static bool measure_table(Writer *writer) {
+    lua_State *lua = writer->lua;
+    if (is_inside_itself(writer) || is_too_deep(writer)) return true; // It will be left out.
+    const void *table = writer->places[writer->depth++].table = lua_topointer(lua, -1);
+    const void **slot = &writer->walked[(uintptr_t)table / sizeof(max_align_t) % WALKED_SLOTS];
+    const bool repeated = *slot == table;
+    *slot = table;
+    const int top = lua_gettop(lua);
+    bool fits = true;
+    for (lua_pushnil(lua); fits && lua_next(lua, top); lua_pop(lua, 1))
+        fits = measure_entry(writer);
+    lua_settop(lua, top);
+    writer->depth--;
+    const int64_t spent_us = cpu_timer_poll(&writer->timer);
+    if (!repeated) return fits;
+    writer->repeated_us += spent_us;
+    return fits && writer->repeated_us <= REPEATED_WALKS_MAX_US;
+}
+
+// Takes the size of the key and value on top of the stack from what is left. False if they do not
+// fit.
+static bool measure_entry(Writer *writer) {
+    lua_State *lua = writer->lua;
+    writer->values_left--;
+    for (int index = -2; index < 0; index++)
+        if (lua_type(lua, index) == LUA_TSTRING)
+            writer->bytes_left -= (int64_t)lua_rawlen(lua, index);
+    return writer->values_left >= 0 && writer->bytes_left >= 0 &&
+           (!lua_istable(lua, -1) || measure_table(writer));
 }
 
 // Takes an object, and gives an array instead if its keys are 1 to n.
@@ -83,38 +132,38 @@ static json_t *as_list_if_possible(json_t *object) {
 static json_t *value_to_json(Writer *writer);
 
 // One of the outermost entries that does not fit is left out whole, and the rest go on without it.
-static json_t *entry_to_json(Writer *writer) {
+static bool make_room(Writer *writer) {
     const int64_t values_left = writer->values_left, bytes_left = writer->bytes_left;
-    json_t *value = value_to_json(writer);
-    if (writer->depth > 1 || !is_full(writer)) return value;
-    json_decref(value);
-    if (++writer->oversize_count <= OVERSIZE_ENTRIES_MAX) {
-        writer->values_left = values_left;
-        writer->bytes_left = bytes_left;
-    }
-    return leave_out(writer, 1, "is too large");
+    cpu_timer_poll(&writer->timer); // The time since the last entry went into writing it.
+    if (measure_entry(writer)) return true;
+    writer->values_left = values_left;
+    writer->bytes_left = bytes_left;
+    writer->oversize_count++;
+    return false;
 }
 
 static json_t *table_to_json(Writer *writer) {
     lua_State *lua = writer->lua;
-    const void *table = lua_topointer(lua, -1);
-    for (int i = 0; i < writer->depth; i++)
-        if (writer->places[i].table == table)
-            return leave_out(writer, writer->depth, "is a table that it is inside of");
-    if (writer->depth == SAVED_DEPTH_MAX || !lua_checkstack(lua, STACK_PER_TABLE))
-        return leave_out(writer, 1, "is nested too deeply");
+    if (is_inside_itself(writer))
+        return leave_out(writer, writer->depth, "is a table that it is inside of");
+    if (is_too_deep(writer)) return leave_out(writer, 1, "is nested too deeply");
     Place *place = &writer->places[writer->depth++];
-    place->table = table;
+    place->table = lua_topointer(lua, -1);
     json_t *object = json_object();
     const int top = lua_gettop(lua);
-    for (lua_pushnil(lua); (writer->depth == 1 || !is_full(writer)) && lua_next(lua, top);
-         lua_pop(lua, 1)) {
-        writer->values_left--;
-        json_t *key = key_to_json(writer, place), *value = key ? entry_to_json(writer) : NULL;
+    for (lua_pushnil(lua); lua_next(lua, top); lua_pop(lua, 1)) {
+        if (writer->oversize_count > OVERSIZE_ENTRIES_MAX) {
+            writer->omission_count++;
+            continue;
+        }
+        const bool fits = writer->depth > 1 || make_room(writer);
+        json_t *key = key_to_json(writer, place);
+        json_t *value = !key   ? NULL
+                        : fits ? value_to_json(writer)
+                               : leave_out(writer, 1, "is too large");
         if (value) json_object_set_new(object, json_string_value(key), value);
         json_decref(key);
     }
-    lua_settop(lua, top);
     writer->depth--;
     return as_list_if_possible(object);
 }
@@ -145,11 +194,14 @@ json_t *saved_table_to_json(lua_State *lua, Error *left_out) {
     Writer writer = {.lua = lua,
                      .values_left = SAVED_VALUES_MAX,
                      .bytes_left = SAVED_TEXT_MAX_BYTES,
+                     .walked = NEW(const void *, WALKED_SLOTS),
+                     .timer = cpu_timer_start(),
                      .left_out = left_out};
     *left_out->text = '\0';
     json_t *json =
         lua_istable(lua, -1) ? table_to_json(&writer) : leave_out(&writer, 0, "is not a table");
     lua_pop(lua, 1);
+    memory_free(writer.walked);
     if (writer.omission_count > NAMED_OMISSIONS_MAX)
         error_format(left_out, "%s; and %u more", left_out->text,
                      writer.omission_count - NAMED_OMISSIONS_MAX);

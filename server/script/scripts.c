@@ -200,7 +200,7 @@ void scripts_hear(Scripts *scripts, const Frame *frame, const WorldEvents *event
         start_script(scripts);
     }
     if (!scripts->script) return;
-    vm_refill(scripts->script->vm);
+    if (!starts) vm_refill(scripts->script->vm); // A script starts with a full budget.
     run(scripts, hear_in_lua, &(News){frame, events, starts});
 }
 
@@ -223,7 +223,9 @@ json_t *scripts_save(Scripts *scripts) {
         return json_deep_copy(scripts->offered ? scripts->offered : scripts->restored);
     if (!script) return NULL;
     Saving saving = {0};
+    const int64_t cpu_left_us = script->vm->cpu_left_us;
     vm_enter(script->vm, save_in_lua, &saving);
+    script->vm->cpu_left_us = cpu_left_us; // A save is the host's work, and must not stop a script.
     if (*saving.left_out.text && strcmp(saving.left_out.text, scripts->left_out.text) != 0)
         log_warning(scripts->server->desc.log, "%s: left out of the save: %s", script->name.text,
                     saving.left_out.text);

@@ -6,17 +6,25 @@
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 
-enum { POLL_STEPS = 100, STRING_HEADER_BYTES = 32, COLLECT_MIN_BYTES = 256 << 10 };
-// Steps differ in cost, so processor time is the backstop. Unlike the wall clock, it does not run
-// while the server is stopped or kept waiting.
-#define CPU_PER_TICK_US (8 * MILLISECOND_US)
-#define CPU_MAX_US (500 * MILLISECOND_US)
-enum { PROFILED_CPU_FACTOR = 8 }; // Taking a profile must not be what stops a script.
+// One instruction can take a millisecond, so the hook must come every few.
+enum { HOOK_STEPS = 8, THREAD_STEPS = 100 };
+enum { STRING_HEADER_BYTES = 32, COLLECT_MIN_BYTES = 256 << 10 };
+enum { COLLECT_URGENT_BYTES = VM_MEMORY_MAX_BYTES / 2 * 3 };
+#define COLLECT_SLICE_US (3 * MILLISECOND_US)
+// Estimates of work that nothing can interrupt: a library function's, and filling a large block.
+enum { STEPS_PER_US = 64, FILLED_BYTES_PER_US = 1024, LARGE_BLOCK_BYTES = 64 << 10 };
+// Taking a profile must not be what stops a script, so most of the time that it covers is not
+// charged. It covers only the start of a costly tick, which would otherwise be that much longer.
+enum { PROFILED_CPU_FACTOR = 8 };
+#define PROFILED_PER_TICK_US (10 * MILLISECOND_US)
+enum { COMPILED_BYTES_PER_POLL = 256, JUMPS_MAX = 4096 };
 
-static void settle_cpu(Vm *vm) {
-    const int64_t now_us = clock_thread_cpu_us();
-    vm->cpu_left_us -= (now_us - vm->cpu_read_us) / (vm->graph ? PROFILED_CPU_FACTOR : 1);
-    vm->cpu_read_us = now_us;
+static bool is_profiled(const Vm *vm) { return vm->graph && vm->profiled_left_us > 0; }
+
+static void settle_cpu(Vm *vm, int64_t spent_us) {
+    const bool profiled = is_profiled(vm);
+    vm->cpu_left_us -= profiled ? spent_us / PROFILED_CPU_FACTOR : spent_us;
+    if (profiled) vm->profiled_left_us -= spent_us;
 }
 
 // The first cause is the one that is reported.
@@ -27,13 +35,20 @@ static void fail_for_memory(Vm *vm) {
     FAIL_SCRIPT(vm, "it uses over %d MB of memory", VM_MEMORY_MAX_BYTES >> 20);
 }
 
+static bool check_time(Vm *vm, int64_t needed_us) {
+    settle_cpu(vm, cpu_timer_poll(&vm->timer));
+    if (vm->cpu_left_us >= needed_us) return true;
+    FAIL_SCRIPT(vm, "it takes too much processor time; a long loop needs a wait() in it");
+    return false;
+}
+
 // Lua answers a refusal with a collection.
 static void *refuse_memory(const Vm *vm) {
     collector_disarm(vm->collector);
     return NULL;
 }
 
-// Garbage may take as much again as the limit, until poll() collects it.
+// Garbage may take as much again as the limit, until collect_if_due() collects it.
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     Vm *vm = context;
     const bool is_string = !block && old_size == LUA_TSTRING;
@@ -51,6 +66,9 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         fail_for_memory(vm);
         return refuse_memory(vm);
     }
+    if (size > old_size + LARGE_BLOCK_BYTES && !vm->failed &&
+        !check_time(vm, (int64_t)(size - old_size) / FILLED_BYTES_PER_US))
+        return refuse_memory(vm);
     void *resized = realloc(block, size);
     if (resized) vm->memory_bytes += size - old_size;
     return resized;
@@ -77,39 +95,67 @@ static void raise_if_failed(Vm *vm, lua_State *lua) {
     lua_error(lua);
 }
 
-static void poll(Vm *vm, lua_State *lua) {
-    vm->unpolled_steps = 0;
-    if (vm->memory_bytes > vm->collect_at_bytes) {
-        collector_run(vm->collector, lua);
-        vm->collect_at_bytes = CLAMP(2 * vm->memory_bytes, COLLECT_MIN_BYTES, VM_MEMORY_MAX_BYTES);
-    }
+// Returns whether the collection is complete. A script may have set __mode since the last slice.
+static bool collect_slice(Vm *vm, lua_State *lua, int64_t longest_us) {
+    collector_disarm(vm->collector);
+    const int64_t until_left_us = vm->cpu_left_us - longest_us;
+    while (!collector_step(lua))
+        if (!check_time(vm, 0) || vm->cpu_left_us < until_left_us) return false;
+    return true;
+}
+
+// A long collection is spread over ticks, unless the script is making garbage too fast for that.
+static void collect_if_due(Vm *vm, lua_State *lua) {
+    const bool urgent = vm->memory_bytes > COLLECT_URGENT_BYTES;
+    const bool due = vm->collection == COLLECTION_NONE ? vm->memory_bytes > vm->collect_at_bytes
+                                                       : vm->collection == COLLECTION_DUE;
+    if (vm->failed || !(due || urgent)) return;
+    const bool was_spread = vm->collection != COLLECTION_NONE;
+    vm->collection = COLLECTION_WAITING;
+    if (!collect_slice(vm, lua, urgent ? NEVER_US : COLLECT_SLICE_US)) return;
+    // One that was spread leaves the garbage of its own ticks, which must not count.
+    if (was_spread && vm->memory_bytes > VM_MEMORY_MAX_BYTES && !collect_slice(vm, lua, NEVER_US))
+        return;
+    vm->collection = COLLECTION_NONE;
+    vm->collect_at_bytes = CLAMP(2 * vm->memory_bytes, COLLECT_MIN_BYTES, VM_MEMORY_MAX_BYTES);
     if (vm->memory_bytes > VM_MEMORY_MAX_BYTES) fail_for_memory(vm);
-    settle_cpu(vm);
-    if (vm->cpu_left_us < 0) FAIL_SCRIPT(vm, "it takes too much processor time");
+}
+
+void vm_require_time(lua_State *lua, int64_t cpu_us) {
+    Vm *vm = vm_of(lua);
+    check_time(vm, cpu_us);
+    raise_if_failed(vm, lua);
 }
 
 void vm_charge(lua_State *lua, int64_t steps) {
     Vm *vm = vm_of(lua);
     steps = MIN(steps, VM_STEPS_MAX + 1);
     vm->steps_left -= steps;
-    vm->unpolled_steps += steps;
     if (vm->steps_left < 0)
         FAIL_SCRIPT(vm, "it is over its budget of instructions; a long loop needs a wait() in it");
-    if (!vm->failed && vm->unpolled_steps >= POLL_STEPS) poll(vm, lua);
-    raise_if_failed(vm, lua);
+    collect_if_due(vm, lua);
+    vm_require_time(lua, (steps + STEPS_PER_US - 1) / STEPS_PER_US);
+}
+
+int64_t vm_affordable_steps(const Vm *vm) {
+    return MIN(vm->steps_left, vm->cpu_left_us * STEPS_PER_US);
 }
 
 // Calls are charged too, since the library makes them with no instruction in between. So a script
 // that has failed can call nothing, and pcall cannot keep it going.
 static void hook(lua_State *lua, lua_Debug *event) {
     const Vm *vm = vm_of(lua);
-    if (event->event != LUA_HOOKRET) vm_charge(lua, event->event == LUA_HOOKCOUNT ? POLL_STEPS : 1);
-    if (vm->graph && event->event != LUA_HOOKCOUNT) call_graph_hear(vm->graph, lua, event);
+    if (event->event != LUA_HOOKRET) vm_charge(lua, event->event == LUA_HOOKCOUNT ? HOOK_STEPS : 1);
+    if (is_profiled(vm) && event->event != LUA_HOOKCOUNT) call_graph_hear(vm->graph, lua, event);
 }
 
 Vm *vm_create(const char *file, void *owner) {
     Vm *vm = NEW(Vm, 1);
-    *vm = (Vm){.file = file, .owner = owner, .steps_left = VM_STEPS_MAX, .cpu_left_us = CPU_MAX_US};
+    *vm = (Vm){.file = file,
+               .owner = owner,
+               .steps_left = VM_STEPS_MAX,
+               .cpu_left_us = VM_CPU_MAX_US,
+               .profiled_left_us = PROFILED_PER_TICK_US};
     vm->lua = lua_newstate(allocate, vm);
     if (!vm->lua) abort(); // Out of memory.
     vm->collector = collector_open(vm->lua);
@@ -123,7 +169,12 @@ void vm_destroy(Vm *vm) {
 
 void vm_refill(Vm *vm) {
     vm->steps_left = MIN(vm->steps_left + VM_STEPS_PER_TICK, VM_STEPS_MAX);
-    vm->cpu_left_us = MIN(vm->cpu_left_us + CPU_PER_TICK_US, CPU_MAX_US);
+    // A refusal of memory makes Lua collect everything at once, so the tick keeps room for that.
+    const int64_t kept_us =
+        MIN((int64_t)(vm->memory_bytes >> 20) * MILLISECOND_US, VM_CPU_MAX_US / 2);
+    vm->cpu_left_us = MIN(vm->cpu_left_us + VM_CPU_PER_TICK_US, VM_CPU_MAX_US - kept_us);
+    if (vm->collection == COLLECTION_WAITING) vm->collection = COLLECTION_DUE;
+    vm->profiled_left_us = PROFILED_PER_TICK_US;
 }
 
 // Takes the error on top of the stack. It is not converted, since __tostring is the script's code.
@@ -161,12 +212,12 @@ static int run_entry(lua_State *lua) {
 bool vm_enter(Vm *vm, VmJob *job, void *context) {
     const bool had_failed = vm->failed;
     Entry entry = {job, context};
-    vm->cpu_read_us = clock_thread_cpu_us();
+    vm->timer = cpu_timer_start();
     lua_pushcfunction(vm->lua, run_entry);
     lua_pushlightuserdata(vm->lua, &entry);
     if (lua_pcall(vm->lua, 1, 0, 0) != LUA_OK) fail_for_error(vm, vm->lua);
     lua_settop(vm->lua, 0);
-    settle_cpu(vm);
+    settle_cpu(vm, cpu_timer_read(&vm->timer));
     if (had_failed || !vm->failed) return !vm->failed;
     if (vm->failed_line > 0)
         error_format(&vm->failure, "%s:%d: %s", vm->file, vm->failed_line, vm->failure.text);
@@ -176,17 +227,38 @@ bool vm_enter(Vm *vm, VmJob *job, void *context) {
     return false;
 }
 
+// Some source takes quadratic time to compile, so the compiler gets it a piece at a time.
+static const char *read_piece(lua_State *lua, void *context, size_t *size) {
+    vm_require_time(lua, 0);
+    Bytes *unread = context;
+    const char *piece = (const char *)unread->data;
+    *size = MIN(unread->size, COMPILED_BYTES_PER_POLL);
+    unread->data += *size;
+    unread->size -= *size;
+    return piece;
+}
+
+static size_t count_occurrences(Bytes text, const char *word) {
+    const size_t length = strlen(word);
+    size_t count = 0;
+    for (size_t at = 0; at + length <= text.size; at++)
+        count += text.data[at] == (uint8_t)*word && memcmp(text.data + at, word, length) == 0;
+    return count;
+}
+
 void vm_load(lua_State *lua, Bytes text) {
+    // Lua resolves all the jumps to one place at once, in quadratic time.
+    if (count_occurrences(text, "goto") + count_occurrences(text, "break") > JUMPS_MAX)
+        luaL_error(lua, "it has the words goto and break over %d times", JUMPS_MAX);
     const Path chunk_name = path_format("=%s", vm_of(lua)->file);
-    if (luaL_loadbufferx(lua, (const char *)text.data, text.size, chunk_name.text, "t") != LUA_OK)
-        lua_error(lua);
+    if (lua_load(lua, read_piece, &text, chunk_name.text, "t") != LUA_OK) lua_error(lua);
 }
 
 // A thread counts its instructions afresh, so it pays in advance for those before its first count.
 lua_State *vm_new_thread(lua_State *lua) {
-    vm_charge(lua, POLL_STEPS);
+    vm_charge(lua, THREAD_STEPS);
     lua_State *thread = lua_newthread(lua);
-    lua_sethook(thread, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, POLL_STEPS);
+    lua_sethook(thread, hook, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, HOOK_STEPS);
     return thread;
 }
 

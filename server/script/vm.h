@@ -6,6 +6,7 @@
 
 #include "server/script/call_graph.h"
 #include "server/script/collector.h"
+#include "server/script/cpu_timer.h"
 #include "shared/base/error.h"
 #include "shared/base/memory.h"
 
@@ -16,6 +17,17 @@ enum {
     VM_STEPS_MAX = 2000000,         // What is not used is saved up, to this much.
 };
 
+// Steps differ in cost, so processor time has a budget too. Unlike the wall clock, it does not run
+// while the server is stopped or kept waiting.
+#define VM_CPU_PER_TICK_US (8 * MILLISECOND_US)
+#define VM_CPU_MAX_US (25 * MILLISECOND_US) // What is not used is saved up, to this much.
+
+typedef enum {
+    COLLECTION_NONE,
+    COLLECTION_WAITING, // Under way, and has had its slice of this tick.
+    COLLECTION_DUE,     // Under way, and goes on when the script next runs.
+} Collection;
+
 typedef struct {
     lua_State *lua;
     const char *file; // As messages name it.
@@ -23,10 +35,13 @@ typedef struct {
     CallGraph *graph; // NULL unless a profile is being taken.
 
     Collector collector;
+    Collection collection;
     size_t memory_bytes, collect_at_bytes;
     int closing_depth; // Of wrapped coroutines that have failed.
-    int64_t steps_left, unpolled_steps;
-    int64_t cpu_left_us, cpu_read_us;
+    int64_t steps_left;
+    CpuTimer timer;
+    int64_t cpu_left_us;
+    int64_t profiled_left_us; // How much more of this tick a profile may time.
 
     // A failure is final: no pcall outlives it.
     bool failed;
@@ -48,4 +63,8 @@ void vm_load(lua_State *lua, Bytes text); // Pushes it as a function.
 lua_State *vm_new_thread(lua_State *lua); // Pushes it too.
 // True if the thread has yielded, and false if it has ended. `cause` is its root in a profile.
 bool vm_resume(lua_State *lua, lua_State *thread, int argument_count, const char *cause);
+// Pays for work before it is done. The script fails unless it has both the steps and their time.
 void vm_charge(lua_State *lua, int64_t steps);
+int64_t vm_affordable_steps(const Vm *vm); // The most that vm_charge() would accept.
+// Before work that nothing can interrupt. The script fails unless it has this much time left.
+void vm_require_time(lua_State *lua, int64_t cpu_us);

@@ -115,7 +115,7 @@ static void mistakes_are_named(void **state) {
         {"while true do after(9, print) end", "over 4096 timers"},
         {"game.travel('/tmp/other.tmx')", "by its name"},
         {"game.prepare('second?bots=many')", "?bots in the URL"},
-        {"while true do for i = 1, 300000 do end wait() end", "over its budget"},
+        {"while true do for i = 1, 300000 do end wait() end", "a long loop needs a wait()"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Rig *rig = host_script(*state, "", CASES[i][0]);

@@ -18,6 +18,7 @@ static void open_library(lua_State *lua, void *context) {
 
 static Vm *open_vm(void *owner) {
     Vm *vm = vm_create("test.lua", owner);
+    vm->cpu_left_us = vm->profiled_left_us = MINUTE_US; // So that a slow machine changes no result.
     assert_true(vm_enter(vm, open_library, NULL));
     return vm;
 }
@@ -123,8 +124,86 @@ static void nothing_outruns_the_budget(void **state) {
     assert_stopped("local function f() local a <close> = setmetatable({}, {__close = "
                    "function() coroutine.wrap(f)() end}) error() end coroutine.wrap(f)()",
                    "within __close over 4 deep");
-    assert_stopped("local s = ('\\0'):rep(60000) local t = s .. 'a' while s < t do end",
-                   "processor time");
+}
+
+#define CHAIN "c = {} for _ = 1, 1990 do c = setmetatable({}, {__index = c, __newindex = c}) end "
+
+// Each is within the budget of instructions, and would run to its end if nothing interrupted it.
+static void costly_steps_are_stopped_by_processor_time(void **state) {
+    (void)state;
+    static const char *const CASES[][2] = {
+        {"s = ('\\0'):rep(60000) t = s .. 'a'", "for _ = 1, 9000 do local _ = s < t end"},
+        {CHAIN, "table.move(c, 1, 300000, 1, {})"},
+        {CHAIN, "table.move({}, 1, 300000, 1, c)"},
+        {CHAIN, "table.unpack(c, 1, 300000)"},
+        {CHAIN, "string.gsub(('a'):rep(60000), '.', c)"},
+        {"", "string.gsub(('a'):rep(800), '', ('%0'):rep(14000))"},
+        {"", "string.rep('', 20000000)"},
+        {"", "string.pack('c30000000', '')"},
+        {"t = {} for i = 1, 9000 do t[i] = 1e308 end",
+         "string.format(('%.99f'):rep(9000), table.unpack(t))"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Vm *vm = open_vm(NULL);
+        run(vm, CASES[i][0]);
+        vm->cpu_left_us = VM_CPU_PER_TICK_US;
+        assert_false(
+            vm_enter(vm, run_to_end, (char *)path_format("%s done = true", CASES[i][1]).text));
+        assert_text_contains(vm->failure.text, "processor time");
+        assert_int_equal(lua_getglobal(vm->lua, "done"), LUA_TNIL);
+        vm_destroy(vm);
+    }
+}
+
+static void assert_not_compiled(const char *start, const char *piece, const char *end,
+                                const char *reason) {
+    enum { PIECES = 30000 };
+    char *code = NEW(char, PIECES *strlen(piece) + strlen(start) + strlen(end) + 1),
+         *at = stpcpy(code, start);
+    for (int i = 0; i < PIECES; i++)
+        at = stpcpy(at, piece);
+    stpcpy(at, end);
+    Vm *vm = vm_create("test.lua", NULL);
+    assert_false(vm_enter(vm, run_to_end, code));
+    assert_text_contains(vm->failure.text, reason);
+    vm_destroy(vm);
+    memory_free(code);
+}
+
+static void source_that_is_slow_to_compile_is_refused(void **state) {
+    (void)state;
+    assert_not_compiled("a = ", "a or ", "( -- The compiler must not get this far.",
+                        "processor time");
+    assert_not_compiled("", "goto a ", "::a::", "goto and break over 4096 times");
+}
+
+static void long_ranges_honour_metatables(void **state) {
+    (void)state;
+    Vm *vm = open_vm(NULL);
+    run(vm, "local store = {}\n"
+            "local t = setmetatable({}, {__index = function(_, i) return i end})\n"
+            "local sink = setmetatable({}, {__newindex = store})\n"
+            "assert(table.move(t, 1, 40, 2, sink) == sink and store[41] == 40 and #sink == 0)\n"
+            "local list = setmetatable({table.unpack(t, 1, 40)}, {})\n"
+            "assert(table.move(list, 1, 40, 2) == list and list[41] == 40 and list[3] == 2)\n"
+            "table.insert(list, 1, 0) assert(#list == 42 and table.remove(list, 1) == 0)\n"
+            "assert(table.concat(list) == '1' .. table.concat(t, '', 1, 40))\n"
+            "assert(('ab'):rep(20):gsub('.', t) == ('ab'):rep(20))");
+    vm_destroy(vm);
+}
+
+static void a_collection_that_is_spread_over_ticks_keeps_what_is_live(void **state) {
+    (void)state;
+    Vm *vm = open_vm(NULL);
+    run(vm, "heap = {} for i = 1, 150000 do heap[i] = {} end t = setmetatable({[{}] = 1}, {})");
+    for (int tick = 0; tick < 300; tick++) {
+        vm_refill(vm);
+        vm->cpu_left_us = MINUTE_US;
+        run(vm, "getmetatable(t).__mode = 'k' for _ = 1, 1000 do local garbage = {} end");
+        assert_true(vm->memory_bytes < VM_MEMORY_MAX_BYTES / 2 * 3);
+    }
+    run(vm, "assert(#heap == 150000 and next(t))");
+    vm_destroy(vm);
 }
 
 static void memory_is_bounded_but_garbage_is_not_counted(void **state) {
@@ -241,6 +320,9 @@ static void what_cannot_be_saved_is_named_and_the_rest_is_kept(void **state) {
         {"t.up = saved", "saved.t.up is a table that it is inside of"},
         {"for _ = 1, 40 do t.x = {} t = t.x end", "saved.t is nested too deeply"},
         {"for _ = 1, 25 do saved.big = {saved.big, saved.big} end", "saved.big is too large"},
+        {"local e = {} for i = 1, 100000 do e[i] = 1 end for i = 1, 100000 do e[i] = nil end "
+         "saved.big = {} for i = 1, 40000 do saved.big[i] = e end",
+         "saved.big is too large"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         assert_saved(
@@ -350,6 +432,10 @@ int main(void) {
         cmocka_unit_test(the_guarded_library_gives_the_usual_results),
         cmocka_unit_test(errors_name_the_file_and_line),
         cmocka_unit_test(nothing_outruns_the_budget),
+        cmocka_unit_test(costly_steps_are_stopped_by_processor_time),
+        cmocka_unit_test(source_that_is_slow_to_compile_is_refused),
+        cmocka_unit_test(long_ranges_honour_metatables),
+        cmocka_unit_test(a_collection_that_is_spread_over_ticks_keeps_what_is_live),
         cmocka_unit_test(memory_is_bounded_but_garbage_is_not_counted),
         cmocka_unit_test(no_table_is_ever_collected_as_weak),
         cmocka_unit_test(the_rehearsal_finds_what_lua_finds),
