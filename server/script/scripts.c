@@ -237,7 +237,7 @@ json_t *scripts_save(Scripts *scripts) {
 
 void scripts_restore(Scripts *scripts, json_t *saved) {
     json_decref(scripts->offered);
-    scripts->offered = json_is_object(saved) ? json_deep_copy(saved) : NULL;
+    scripts->offered = json_is_object(saved) ? json_incref(saved) : NULL;
 }
 
 void scripts_collect_profile(Scripts *scripts) {
