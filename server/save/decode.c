@@ -246,7 +246,7 @@ static bool read_root(const json_t *root, Save *save, Error *error) {
     lineup->seated = read_entrants(&reader, root, "players", PLAYERS_MAX, &lineup->seated_count);
     lineup->benched = read_entrants(&reader, root, "bench", BENCH_SIZE, &lineup->benched_count);
     read_objects(&reader, root, save);
-    save->script = json_deep_copy(enter(&reader, root, "script", false));
+    save->script = json_incref((json_t *)enter(&reader, root, "script", false));
     return !reader.failed;
 }
 
