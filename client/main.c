@@ -26,7 +26,8 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
 }
 
 static bool play(App *app, ClientDesc desc) {
-    Identities identities = identities_take(&desc.data_folder, desc.player_count, &app->log);
+    const IdentityUser user = identity_user(desc.settings->client.name, desc.url);
+    Identities identities = identities_take(&desc.data_folder, &user, desc.player_count, &app->log);
     PublicKey random_bytes;
     randombytes_buf(&random_bytes, sizeof random_bytes);
     const KeyText local_secret = public_key_text(&random_bytes);
@@ -37,6 +38,7 @@ static bool play(App *app, ClientDesc desc) {
     net_thread_set_trace(desc.transport, client_trace(client));
     while (client_running(client) && app_keep_running(app)) {
         Wake wake = client_tick(client);
+        identities_note_name(&identities, desc.settings->client.name);
         wake.at_us = MIN(wake.at_us, app_end_us(app));
         transport_sleep(desc.transport, &app->clock, wake);
     }

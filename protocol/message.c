@@ -152,6 +152,7 @@ static void wire_pulse(Wire *wire, Message *message) {
     wire_count(wire, &pulse->chat_serial);
     wire_seat_rtts(wire, &pulse->rtts);
     wire_bool(wire, &pulse->saving);
+    WIRE_ENUM(wire, pulse->wait, WAIT_REASON_COUNT);
 }
 
 void wire_input_keys(Wire *wire, Input *input) {

@@ -156,6 +156,18 @@ typedef struct {
     uint16_t rtts_ms[PULSE_RTTS_MAX]; // 0 if unknown.
 } SeatRtts;
 
+// Why a client lacks the seat or the spectator's place that its Ping asked for.
+typedef enum {
+    WAIT_NONE,
+    WAIT_SERVER_FULL,
+    WAIT_SEAT_TAKEN,    // The player lost their seat while they were away.
+    WAIT_ADDRESS_SHARE, // Their address had over its share of a full server, and gave a seat up.
+    WAIT_ADDRESS_LIMIT, // Their address has server.max_per_address seats.
+    WAIT_NO_PLACE,      // They want to watch, and keep their seat until a place is free.
+    WAIT_PLACE_TAKEN,   // They want to watch, and have neither a place nor a seat.
+    WAIT_REASON_COUNT
+} WaitReason;
+
 // The answer to Join and to each Ping: all that a client must know, so none need be reliable.
 typedef struct {
     uint32_t stamp, tick, late_inputs;
@@ -166,6 +178,7 @@ typedef struct {
     uint32_t chat_serial; // Of the newest line.
     SeatRtts rtts;
     bool saving;
+    WaitReason wait;
 } Pulse;
 
 // Taps travel as running counts, so that neither loss nor a repeat can lose or double one.

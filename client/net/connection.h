@@ -12,7 +12,8 @@ typedef struct {
     bool answered; // Until then each ping is a Join.
     Pulse pulse;   // The newest.
     int64_t ping_us;
-    uint64_t seen_sent_count; // Of the packets sent when a ping was last considered.
+    uint64_t seen_sent_count;  // Of the packets sent when a ping was last considered.
+    WaitReason announced_wait; // What the player was last told of `pulse.wait`.
     uint32_t unanswered_pings;
     uint8_t frame_repeats; // Redundant copies of each frame that we ask for, by measured loss.
     Readiness readiness, told_readiness; // Now, and as last sent.

@@ -29,11 +29,12 @@ Lineup seats_lineup(const Seats *seats) {
     return lineup;
 }
 
-static bool restore_in_own_seat(Seats *seats, const Entrant *entrant) {
+static bool restore_in_own_seat(Seats *seats, const Entrant *entrant, uint32_t match_number) {
     const uint16_t index = entrant->bot ? NO_SEAT : seats_find_own(seats, &entrant->identity);
     if (index == NO_SEAT) return false;
     seats->items[index].arrival = entrant->arrival;
     seats->items[index].rearriving = true;
+    seat_note_ticket(&seats->items[index], entrant->arrival.standing, match_number);
     return true;
 }
 
@@ -64,11 +65,11 @@ static void restore_seated(Seats *seats, const Lineup *lineup, bool bots, uint32
     const Entrant **displaced = NEW(const Entrant *, lineup->seated_count);
     size_t count = 0;
     for (const Entrant *one = lineup->seated; one < lineup->seated + lineup->seated_count; one++)
-        if (one->bot == bots && !restore_in_own_seat(seats, one) &&
+        if (one->bot == bots && !restore_in_own_seat(seats, one, match_number) &&
             !restore_in_seat(seats, one, one->seat))
             displaced[count++] = one;
     for (size_t i = 0; i < count; i++)
-        if (!restore_in_own_seat(seats, displaced[i]) &&
+        if (!restore_in_own_seat(seats, displaced[i], match_number) &&
             !restore_in_seat(seats, displaced[i], seats_find_vacancy(seats)) && !bots)
             restore_on_bench(seats, displaced[i], match_number);
     memory_free(displaced);
@@ -78,7 +79,8 @@ void seats_restore(Seats *seats, const Lineup *lineup, uint32_t match_number) {
     for (Seat *seat = seats->items; seat < seats->items + seats->world->players_max; seat++)
         if (seat->holder == HOLDER_BOT) seat_hand_to(seat, HOLDER_NOBODY);
     for (const Entrant *one = lineup->benched; one < lineup->benched + lineup->benched_count; one++)
-        if (!restore_in_own_seat(seats, one)) restore_on_bench(seats, one, match_number);
+        if (!restore_in_own_seat(seats, one, match_number))
+            restore_on_bench(seats, one, match_number);
     restore_seated(seats, lineup, false, match_number);
     restore_seated(seats, lineup, true, match_number);
     seats->awaiting = false;

@@ -45,7 +45,7 @@ const Setting SETTINGS[] = {
     {"server.max_spectators", NULL, "N", "16", "people who only watch, beside the seats",
      PROGRAM_SERVER, FIELD(server.max_spectators, parse_integer), .max = 256},
     {"server.max_per_address", NULL, "N", "0",
-     "seats, and spectators' places, for one address; 0 for half of each, and at least 4",
+     "seats, and spectators' places, for one address; 0 to limit it only when full",
      PROGRAM_SERVER, FIELD(server.max_per_address, parse_integer), .max = 1024, .live = true},
     {"server.mode", NULL, "MODE", "ffa", "ffa (each for themselves), teams or coop",
      PROGRAM_SERVER, FIELD(server.mode, parse_choice), .choices = GAME_MODE_NAMES},

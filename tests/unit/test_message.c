@@ -51,7 +51,7 @@ static const Message SAMPLES[] = {
     {MESSAGE_PULSE, .pulse = {.chat_serial = 1, .rtts = {PLAYERS_MAX - 2, 2, {3, RTT_MAX_MS}}}},
     {MESSAGE_PING, .ping = {UINT32_MAX, REPEATS_MAX, {1, 2, 3, 4}, true, 4}},
     {MESSAGE_PULSE,
-     .pulse = {1, 2, 3, NO_SEAT, 5, true, 6, {7, 8, SWAP_COMMIT, 9, 10}, 11, {0}, true}},
+     .pulse = {1, 2, 3, NO_SEAT, 5, true, 6, {7, 8, SWAP_COMMIT, 9, 10}, 11, {0}, true, 1}},
     {MESSAGE_INPUTS,
      .inputs = {INPUT_TICK_SPAN - 1,
                 2,
