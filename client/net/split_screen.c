@@ -10,8 +10,12 @@ bool split_screen_add_player(Client *client, Error *error) {
     if (split_screen_is_on(client)) return FAIL(error, "two are playing already");
 
     // Taken only now, so that a client which never splits leaves the file to other clients.
-    if (client->second_identity.count == 0)
-        client->second_identity = identities_take(&client->desc.data_folder, 1, client->desc.log);
+    if (client->second_identity.count == 0) {
+        IdentityUser user = identity_user(client->desc.settings->client.name, client->desc.url);
+        user.first_player = 1;
+        client->second_identity =
+            identities_take(&client->desc.data_folder, &user, 1, client->desc.log);
+    }
     Applicant *applicant = &client->players[client->player_count++].applicant;
     applicant->identity = client->second_identity.items;
     applicant_set_name(applicant, client->players->applicant.name, 1, VIEWPORTS_MAX);
@@ -27,6 +31,7 @@ void split_screen_close_viewport(Client *client) {
 
 bool split_screen_clean_up(Client *client) {
     LocalPlayer *second = &client->players[1];
+    identities_note_name(&client->second_identity, client->desc.settings->client.name);
     if (split_screen_is_on(client) && (second->closed || second->refused)) {
         if (second->refused)
             notice_announce(client, "%s is out. %s", second->applicant.name, client->reason.text);
