@@ -137,7 +137,8 @@ static void keys_move_the_pawn_and_escape_leaves(void **state) {
     await_move(desktop, right);
     assert_true(await_rest(desktop).y < right.y);
 
-    XDOTOOL(desktop, "key", "Escape", "Up", "Return"); // Quit is the menu's last item.
+    // Quit is the menu's last item, and Leave is the second of the confirmation.
+    XDOTOOL(desktop, "key", "Escape", "Up", "Return", "Down", "Return");
     assert_int_equal(process_wait(desktop->ann), 0);
     process_await(desktop->server, "player name=ann change=left", 0);
 }
@@ -241,7 +242,7 @@ static void each_kind_of_travel_has_a_key(void **state) {
     }
     process_await(ann, "joined", 1);
     await_rest(desktop); // F10 goes by the map that has been drawn.
-    XDOTOOL(desktop, "key", "F10");
+    XDOTOOL(desktop, "key", "F10", "Down", "Return");
     process_await(desktop->server, "player name=ann change=left", 0);
     process_await(ann, "joined", 2);
     assert_string_equal(field_text(process_status(ann), "map"), "foundry");

@@ -66,6 +66,15 @@ static double step_speed(double speed, bool faster) {
     return faster ? SPEED_AUTO : MIN(slower, speed);
 }
 
+static void open_next_map(Poll *poll) {
+    const Path command = path_format("open %s", SHIPPED_MAP_NAMES[poll->sight->next_map]);
+    Overlay *overlay = poll->controls->overlay;
+    if (overlay && !overlay->menu.lobby.alone)
+        menu_confirm_leaving(&overlay->menu, command.text);
+    else
+        add_command(poll->input, "%s", command.text);
+}
+
 static void act(Poll *poll, Action action) {
     poll->tapped[action] = true;
     if (action >= ACTION_WEAPON && action < ACTION_WEAPON + WEAPON_COUNT)
@@ -109,7 +118,7 @@ static void act(Poll *poll, Action action) {
         add_command(poll->input, "admin preparemapchange; wait 1s; admin commitmapchange");
         break;
     case ACTION_OPEN_NEXT_MAP:
-        add_command(poll->input, "open %s", SHIPPED_MAP_NAMES[poll->sight->next_map]);
+        open_next_map(poll);
         break;
     default: // The rest count by being held or tapped.
         break;

@@ -56,6 +56,12 @@ void menu_go(Menu *menu, MenuPlace place) {
     select_item(menu, &page, 0);
 }
 
+void menu_confirm_leaving(Menu *menu, const char *command) {
+    text_copy(menu->leave_command, sizeof menu->leave_command, command);
+    menu->stay_place = menu->place;
+    menu_go(menu, MENU_LEAVE);
+}
+
 void menu_follow(Menu *menu, const Scene *scene) {
     const Screen before = menu->screen;
     menu->screen = scene->screen;

@@ -10,6 +10,7 @@ typedef enum {
     MENU_CLOSED,
     MENU_MAIN,
     MENU_MATCH,
+    MENU_LEAVE, // Asks before the player leaves a match that others can be in.
     MENU_PLAY,
     MENU_HOST,
     MENU_JOIN,
@@ -39,10 +40,14 @@ struct Menu {
     ShippedMap map;
     int bots;
     GameMode mode;
+    char leave_command[64]; // What MENU_LEAVE runs if the player confirms,
+    MenuPlace stay_place;   // and where it goes if they do not.
 };
 
 Menu menu_create(const Settings *settings);
 void menu_go(Menu *menu, MenuPlace place);
+// Opens MENU_LEAVE, which runs `command` only if the player confirms.
+void menu_confirm_leaving(Menu *menu, const char *command);
 // Opens and closes the pages that go with the scene's screen.
 void menu_follow(Menu *menu, const Scene *scene);
 void menu_take(Menu *menu, const SDL_Event *event, FrontendInput *out); // While it is open.

@@ -29,6 +29,8 @@ void menu_pages_back(Menu *menu, int argument, int step) {
         run(menu, COMMAND_DISCONNECT, step);
     else if (menu->place == MENU_MATCH)
         menu_go(menu, MENU_CLOSED);
+    else if (menu->place == MENU_LEAVE)
+        menu_go(menu, menu->stay_place);
     else if (menu->place == MENU_KEYS)
         menu_go(menu, MENU_SETTINGS);
     else if (menu->place != MENU_MAIN)
@@ -44,6 +46,13 @@ static void build_main(MenuPage *page) {
     page_add(page, ITEM_BUTTON, "Quit", run, COMMAND_QUIT);
 }
 
+static void leave(Menu *menu, int command, int step) {
+    if (menu->lobby.alone)
+        run(menu, command, step);
+    else
+        menu_confirm_leaving(menu, COMMANDS[command].name);
+}
+
 static void build_match(const Menu *menu, MenuPage *page) {
     page->title = menu->lobby.alone ? "Paused" : "Menu";
     page->narrow = true;
@@ -54,8 +63,26 @@ static void build_match(const Menu *menu, MenuPage *page) {
         NOTE(page, "The match goes on meanwhile.");
     page_add(page, ITEM_PRIMARY, "Resume", menu_pages_back, 0);
     page_add(page, ITEM_BUTTON, "Settings", menu_pages_go, MENU_SETTINGS);
-    page_add(page, ITEM_BUTTON, "Leave the match", run, COMMAND_DISCONNECT);
-    page_add(page, ITEM_BUTTON, "Quit", run, COMMAND_QUIT);
+    page_add(page, ITEM_BUTTON, "Leave the match", leave, COMMAND_DISCONNECT);
+    page_add(page, ITEM_BUTTON, "Quit", leave, COMMAND_QUIT);
+}
+
+static void leave_as_confirmed(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    frontend_queue(menu->out->chosen, "%s", menu->leave_command);
+    menu_go(menu, MENU_CLOSED);
+}
+
+// Stay comes first, so that a second press of Enter does not leave.
+static void build_leave(const Menu *menu, MenuPage *page) {
+    page->title = "Leave the match?";
+    page->narrow = true;
+    page->alarming = menu->lobby.hosted_port != 0;
+    NOTE(page, page->alarming
+                   ? "You are hosting, so the game ends for everyone."
+                   : "The match goes on. The server keeps your score in case you come back.");
+    page_add(page, ITEM_PRIMARY, "Stay", menu_pages_back, 0);
+    page_add(page, ITEM_BUTTON, "Leave", leave_as_confirmed, 0);
 }
 
 static void step_map(Menu *menu, int argument, int step) {
@@ -176,6 +203,9 @@ void menu_pages_build(const Menu *menu, MenuPage *page) {
         break;
     case MENU_MATCH:
         build_match(menu, page);
+        break;
+    case MENU_LEAVE:
+        build_leave(menu, page);
         break;
     case MENU_PLAY:
     case MENU_HOST:

@@ -4,7 +4,7 @@
 #include "client/view/input/key_label.h"
 #include "client/view/menu/title.h"
 
-enum { NOTICE_HEIGHT = 24 };
+enum { NOTICE_PADDING = 4 };
 
 Overlay overlay_create(const Settings *settings) {
     return (Overlay){.menu = menu_create(settings)};
@@ -84,10 +84,11 @@ static bool wants_hint(const Overlay *overlay, const Scene *scene) {
 
 // Along the foot, since its usual place is over the menu.
 static void draw_notice(const Ui *ui, const char *notice) {
-    const Box strip = {0, ui->height - NOTICE_HEIGHT, ui->width, NOTICE_HEIGHT};
-    ui_fill(ui, strip, COLOUR_BACKDROP);
-    ui_text(ui, ui->width / 2, strip.y + strip.height / 2,
-            REGULAR(14, COLOUR_TEXT, .align = ALIGN_CENTRE), notice);
+    const TextStyle style =
+        REGULAR(14, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = ui->width - 2 * UI_MARGIN);
+    const float height = ui_paragraph_height(ui, style, notice) + 2 * NOTICE_PADDING;
+    ui_fill(ui, (Box){0, ui->height - height, ui->width, height}, COLOUR_BACKDROP);
+    ui_paragraph(ui, ui->width / 2, ui->height - height + NOTICE_PADDING, style, notice);
 }
 
 void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Scene *scene,
