@@ -1,4 +1,4 @@
-// Leaving a game for good, so that the server frees the seats even if the link has gone quiet.
+// Leaving a game on purpose, so that the server frees the seats even if the link has gone quiet.
 #pragma once
 
 #include "client/state.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "client/loading/loading.h"
+#include "client/present/notice.h"
 #include "shared/base/text.h"
 
 static bool waits_for_map(const Client *client) {
@@ -81,4 +82,5 @@ void transition_update(Client *client) {
     client->screen = screen;
     describe_screen(client);
     write_banner(client);
+    notice_announce_waits(client);
 }

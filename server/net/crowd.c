@@ -8,45 +8,140 @@ enum { ADDRESS_BITS = 10 }; // Addresses are counted by a hash of this many bits
 // Links past an address's limit that are kept until they can be told.
 enum { TOLD_TO_WAIT_MAX = 8 };
 
-int32_t crowd_share(const Server *server, int32_t places) {
-    const int32_t chosen = server->desc.settings->server.max_per_address;
-    return chosen > 0 ? chosen : MAX(places / 2, SHARE_MIN);
-}
+// A seat or a spectator's place that counts towards an address's share.
+typedef struct {
+    uint32_t ipv4;
+    uint16_t index;      // The seat, or the spectator's link slot.
+    uint32_t away_ticks; // 0 unless its holder is away.
+    int64_t taken_us;
+} Holding;
 
-// Seats that are held for the absent count too. Its own seat is a player's from anywhere.
-bool crowd_address_may_sit(const Server *server, const Peer *peer) {
-    if (address_is_loopback(peer->address)) return true;
-    int32_t count = 0;
+typedef struct {
+    int32_t count;
+    Holding items[PLAYERS_MAX];
+} Holdings;
+
+// Seats that are held for the absent count too.
+static void list_seats(const Server *server, Holdings *seats) {
+    seats->count = 0;
     for (uint16_t index = 0; index < server->world->players_max; index++) {
         const Seat *seat = &server->seats.items[index];
         const SeatLink *link = &server->peers.seat_links[index];
-        if (seat->holder != HOLDER_PERSON) continue;
-        if (public_key_equal(&seat->identity, &peer->login.identity)) return true;
-        count += link->serial == seat->serial && link->ipv4 == peer->address.ipv4;
+        if (seat->holder != HOLDER_PERSON || link->serial != seat->serial ||
+            address_is_loopback((Address){.ipv4 = link->ipv4}))
+            continue;
+        const uint32_t away_ticks = seat->silent_ticks >= AWAY_AFTER_TICKS ? seat->silent_ticks : 0;
+        seats->items[seats->count++] = (Holding){link->ipv4, index, away_ticks, link->seated_us};
     }
-    return count < crowd_share(server, server->world->players_max);
 }
 
-// The player's own older connection does not count, since this one replaces it.
-static int32_t count_spectators(const Peers *peers, const Peer *peer, bool from_anywhere) {
+// Returns how many places are taken, loopback's included. The asker's own older connection does not
+// count, since the new one replaces it.
+static int32_t list_places(const Server *server, const Peer *asker, Holdings *places) {
+    int32_t taken = places->count = 0;
+    for (uint16_t slot = 0; slot < server->peers.capacity; slot++) {
+        const Peer *peer = &server->peers.items[slot];
+        if (peer->state != PEER_PLAYING || !peer->spectator ||
+            public_key_equal(&peer->login.identity, &asker->login.identity))
+            continue;
+        taken++;
+        if (!address_is_loopback(peer->address) && places->count < PLAYERS_MAX)
+            places->items[places->count++] =
+                (Holding){.ipv4 = peer->address.ipv4, .index = slot, .taken_us = peer->opened_us};
+    }
+    return taken;
+}
+
+static int32_t count_held_by(const Holdings *holdings, uint32_t ipv4) {
     int32_t count = 0;
-    for (const Peer *other = peers->items; other < peers->items + peers->capacity; other++)
-        count += other->state == PEER_PLAYING && other->spectator &&
-                 (from_anywhere || other->address.ipv4 == peer->address.ipv4) &&
-                 !public_key_equal(&other->login.identity, &peer->login.identity);
+    for (int32_t i = 0; i < holdings->count; i++)
+        count += holdings->items[i].ipv4 == ipv4;
     return count;
 }
 
-bool crowd_address_may_watch(const Server *server, const Peer *peer) {
-    return address_is_loopback(peer->address) ||
-           count_spectators(&server->peers, peer, false) <
-               crowd_share(server, server->desc.settings->server.max_spectators);
+// The Boyer-Moore vote: returns the address that has more than half of the holdings, if one has.
+static uint32_t majority_address(const Holdings *holdings) {
+    uint32_t candidate = 0;
+    for (int32_t i = 0, lead = 0; i < holdings->count; i++) {
+        if (lead == 0) candidate = holdings->items[i].ipv4;
+        lead += holdings->items[i].ipv4 == candidate ? 1 : -1;
+    }
+    return candidate;
 }
 
-bool crowd_may_watch(const Server *server, const Peer *peer) {
-    return count_spectators(&server->peers, peer, true) <
-               server->desc.settings->server.max_spectators &&
-           crowd_address_may_watch(server, peer);
+// Which of `capacity` seats or places, all taken, goes to `asker`; NULL if none does. A share is at
+// least half, so at most one address is over it. Of that address's holders, the one who has been
+// away the longest makes way, or else the one who came last.
+static const Holding *find_excess(const Server *server, const Holdings *holdings, int32_t capacity,
+                                  const Peer *asker) {
+    const int32_t share = MAX(capacity / 2, SHARE_MIN);
+    const uint32_t ipv4 = majority_address(holdings);
+    if (server->desc.settings->server.max_per_address > 0 ||
+        count_held_by(holdings, ipv4) <= share ||
+        count_held_by(holdings, asker->address.ipv4) >= share)
+        return NULL;
+    const Holding *found = NULL;
+    for (const Holding *one = holdings->items; one < holdings->items + holdings->count; one++)
+        if (one->ipv4 == ipv4 &&
+            (!found || one->away_ticks > found->away_ticks ||
+             (one->away_ticks == found->away_ticks && one->taken_us >= found->taken_us)))
+            found = one;
+    return found;
+}
+
+static bool is_under_fixed_limit(const Server *server, const Holdings *holdings, const Peer *peer) {
+    const int32_t limit = server->desc.settings->server.max_per_address;
+    return limit == 0 || count_held_by(holdings, peer->address.ipv4) < limit;
+}
+
+static bool owns_seat(const Server *server, const Peer *peer) {
+    return seats_find_own(&server->seats, &peer->login.identity) != NO_SEAT;
+}
+
+// A player may return to their own seat from any address.
+bool crowd_address_may_sit(const Server *server, const Peer *peer) {
+    Holdings seats;
+    list_seats(server, &seats);
+    return is_under_fixed_limit(server, &seats, peer) || owns_seat(server, peer);
+}
+
+bool crowd_address_may_watch(const Server *server, const Peer *peer) {
+    Holdings places;
+    list_places(server, peer, &places);
+    return is_under_fixed_limit(server, &places, peer);
+}
+
+// The seat that must be freed for this peer. NO_SEAT if none need be, or none may be.
+static uint16_t find_seat_to_free(const Server *server, const Peer *peer) {
+    if (seats_have_room(&server->seats) || owns_seat(server, peer)) return NO_SEAT;
+    Holdings seats;
+    list_seats(server, &seats);
+    const Holding *excess = find_excess(server, &seats, server->world->players_max, peer);
+    return excess ? excess->index : NO_SEAT;
+}
+
+bool crowd_has_seat_for(const Server *server, const Peer *peer) {
+    return seats_have_room(&server->seats) || find_seat_to_free(server, peer) != NO_SEAT;
+}
+
+void crowd_free_seat_for(Server *server, const Peer *peer) {
+    const uint16_t seat = find_seat_to_free(server, peer);
+    if (seat != NO_SEAT) seats_reclaim(&server->seats, seat);
+}
+
+bool crowd_has_place_for(const Server *server, const Peer *peer) {
+    const int32_t capacity = server->desc.settings->server.max_spectators;
+    Holdings places;
+    return list_places(server, peer, &places) < capacity ||
+           find_excess(server, &places, capacity, peer);
+}
+
+void crowd_free_place_for(Server *server, const Peer *peer) {
+    const int32_t capacity = server->desc.settings->server.max_spectators;
+    Holdings places;
+    if (list_places(server, peer, &places) < capacity) return;
+    const Holding *excess = find_excess(server, &places, capacity, peer);
+    if (excess) server->peers.items[excess->index].spectator = false;
 }
 
 static bool is_joining(const Server *server, const Peer *peer) {
@@ -59,13 +154,16 @@ typedef struct {
     Peer *oldest_silent;
 } Joining;
 
-// Of one address. None for loopback.
+// Of one address. None for loopback. Players who wait because their address gave their seat up are
+// left out: they could be so many that the address's seated players could not reconnect.
 static Joining find_joining(const Server *server, Address address) {
     Joining joining = {0};
     if (address_is_loopback(address)) return joining;
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
-        if (peer->address.ipv4 != address.ipv4 || !is_joining(server, peer)) continue;
+        if (peer->address.ipv4 != address.ipv4 || !is_joining(server, peer) ||
+            peer->wait == WAIT_ADDRESS_SHARE)
+            continue;
         joining.count++;
         if (peer->state != PEER_CONNECTED || peer->queued) continue;
         joining.silent_count++;

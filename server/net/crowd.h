@@ -8,11 +8,17 @@ enum {
     SPARE_LINKS = 8, // Kept free for newcomers.
 };
 
-// The most of `places` that one address may have. Loopback is exempt.
-int32_t crowd_share(const Server *server, int32_t places);
-bool crowd_address_may_sit(const Server *server, const Peer *peer);
-bool crowd_address_may_watch(const Server *server, const Peer *peer);
-bool crowd_may_watch(const Server *server, const Peer *peer); // There is a place, and it may.
+// By default an address may take any seat or spectator's place that is free. When none is free, an
+// address with more than its share gives one up to a newcomer from an address with less. If
+// server.max_per_address is set, that fixed limit applies instead. Loopback is exempt from both.
+bool crowd_address_may_sit(const Server *server, const Peer *peer);   // Under the fixed limit.
+bool crowd_address_may_watch(const Server *server, const Peer *peer); // Under the fixed limit.
+// Whether a seat, or a place, is free for this peer or can be freed.
+bool crowd_has_seat_for(const Server *server, const Peer *peer);
+bool crowd_has_place_for(const Server *server, const Peer *peer);
+// If no seat, or no place, is free for this peer, these free one where the shares allow it.
+void crowd_free_seat_for(Server *server, const Peer *peer);
+void crowd_free_place_for(Server *server, const Peer *peer);
 
 // A link is joining while it has neither a seat nor a spectator's place.
 bool crowd_address_may_join(const Server *server, const Peer *peer); // Asked at its Hello.

@@ -73,31 +73,32 @@ static void refuse_if_no_place(Server *server, Peer *peer) {
     if (!crowd_address_may_watch(server, peer))
         peer_refuse(server, peer,
                     "this address has all the spectators that one may (%d; server.max_per_address)",
-                    crowd_share(server, places));
-    else if (!crowd_may_watch(server, peer))
+                    server->desc.settings->server.max_per_address);
+    else if (!crowd_has_place_for(server, peer))
         peer_refuse(server, peer, "the server has no room for spectators (%d places)", places);
 }
 
 static void refuse_if_no_seat(Server *server, Peer *peer) {
     const uint16_t seats = server->world->players_max;
-    if (!seats_have_room(&server->seats))
+    if (!crowd_has_seat_for(server, peer))
         peer_refuse(server, peer, "the server is full (%u seats)", seats);
     else if (!crowd_address_may_sit(server, peer))
         peer_refuse(server, peer,
                     "this address has all the seats that one may (%d; server.max_per_address)",
-                    crowd_share(server, seats));
+                    server->desc.settings->server.max_per_address);
 }
 
-// Whoever has a score here is let in even when it is full, to watch until a seat is free.
+// A player or spectator who never left is admitted even to a full server, and waits there.
 static bool admit(Server *server, Peer *peer) {
     peer->resumed = seats_know(&server->seats, &peer->login.identity);
+    const bool expected = seats_expect(&server->seats, &peer->login.identity);
     if (bans_keep_out(&server->bans, &peer->login.identity, peer->address))
         peer_refuse(server, peer, BANNED_REASON);
     else if (gate_take_kick(&server->gate, &peer->login.identity) && peer->login.returning)
         peer_refuse(server, peer, KICKED_REASON);
-    else if (!peer->resumed && peer->login.spectating)
+    else if (!expected && peer->login.spectating)
         refuse_if_no_place(server, peer);
-    else if (!peer->resumed)
+    else if (!expected)
         refuse_if_no_seat(server, peer);
     return peer->state != PEER_REFUSED;
 }
@@ -206,9 +207,7 @@ bool handshake_join(Server *server, Peer *peer, const Join *join) {
     if (peer->state != PEER_WELCOMED) return peer->state == PEER_PLAYING;
     // If the map has changed since Welcome, the Pulse says so and the client loads the new one.
     if (!admit(server, peer)) return false;
-    // A ticket gives up any seat that they had here, so there must be room for them afresh.
-    if (join->has_ticket && !(tickets_redeem(server, peer, &join->ticket) && admit(server, peer)))
-        return false;
+    if (join->has_ticket && !tickets_redeem(server, peer, &join->ticket)) return false;
     peer->arrival.portal = portal_named(server->world->level, join->portal);
 
     // The newest connection wins. A second copy of the player is told, or the two would take turns.

@@ -35,6 +35,7 @@ struct Peer {
     uint16_t seat;
     bool resumed;
     bool spectator;      // It has one of the spectators' places, until it has a seat.
+    WaitReason wait;     // As of its last Pulse.
     uint32_t ping_stamp; // Of the newest ping.
     Arrival arrival;     // Until it has a seat.
     uint32_t ping_tick;
@@ -54,7 +55,8 @@ struct Peer {
 typedef struct {
     Peer *peer;
     uint32_t ipv4;
-    uint16_t serial; // The seat's, then.
+    uint16_t serial;   // The seat's, then.
+    int64_t seated_us; // When the seat's holder took it. A reconnection does not change this.
 } SeatLink;
 
 typedef struct {

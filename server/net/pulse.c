@@ -8,13 +8,15 @@
 static const RateLimit SEAT_CHANGES = {6, SECOND_US};
 
 static void claim_seat(Server *server, Peer *peer) {
-    peer->seat = NO_SEAT;
     if (!crowd_address_may_sit(server, peer)) return;
+    crowd_free_seat_for(server, peer);
     peer->seat = seats_claim(&server->seats, &peer->login.identity, peer->login.name, &peer->inputs,
                              &peer->arrival);
     if (peer->seat == NO_SEAT) return;
-    server->peers.seat_links[peer->seat] =
-        (SeatLink){peer, peer->address.ipv4, server->seats.items[peer->seat].serial};
+    SeatLink *link = &server->peers.seat_links[peer->seat];
+    const uint16_t serial = server->seats.items[peer->seat].serial;
+    const int64_t seated_us = link->serial == serial ? link->seated_us : server->now_us;
+    *link = (SeatLink){peer, peer->address.ipv4, serial, seated_us};
     input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
     peer->arrival = (Arrival){0};
     peer->spectator = false;
@@ -25,14 +27,30 @@ static void claim_seat(Server *server, Peer *peer) {
 static void seat_as_asked(Server *server, Peer *peer, const Ping *ping) {
     if (peer->ping_stamp - ping->stamp - 1 < REORDER_MAX_US) return;
     peer->ping_stamp = ping->stamp;
-    if (ping->spectating && !peer->spectator && crowd_may_watch(server, peer) &&
+    if (ping->spectating && !peer->spectator && crowd_has_place_for(server, peer) &&
+        crowd_address_may_watch(server, peer) &&
         rate_limiter_take(&peer->seat_changes, SEAT_CHANGES, server->now_us)) {
+        crowd_free_place_for(server, peer);
         seats_give_up(&server->seats, &peer->login.identity);
         peer->spectator = true;
-        peer->seat = NO_SEAT;
     }
-    if (!(ping->spectating && peer->spectator) && !peer_held_seat(server, peer))
+    if (peer_held_seat(server, peer)) return;
+    peer->seat = NO_SEAT;
+    // Someone who waits for a place to watch from keeps a seat that they own, but takes no new one.
+    if (!ping->spectating ||
+        (!peer->spectator && seats_find_own(&server->seats, &peer->login.identity) != NO_SEAT))
         claim_seat(server, peer);
+}
+
+static WaitReason wait_reason(const Server *server, const Peer *peer, const Ping *ping) {
+    const bool seated = peer_held_seat(server, peer) != NULL;
+    if (ping->spectating ? peer->spectator : seated) return WAIT_NONE;
+    if (ping->spectating) return seated ? WAIT_NO_PLACE : WAIT_PLACE_TAKEN;
+    if (!crowd_address_may_sit(server, peer)) return WAIT_ADDRESS_LIMIT;
+    const Benched *benched = bench_find(&server->seats.bench, &peer->login.identity);
+    if (benched && benched->reason == BENCH_AWAY) return WAIT_SEAT_TAKEN;
+    if (benched && benched->reason == BENCH_ADDRESS_SHARE) return WAIT_ADDRESS_SHARE;
+    return WAIT_SERVER_FULL;
 }
 
 static SeatRtts next_rtts(const Server *server, Peer *peer) {
@@ -49,6 +67,7 @@ void pulse_answer_ping(Server *server, Peer *peer, const Ping *ping) {
     seat_as_asked(server, peer, ping);
     Seat *seat = peer_held_seat(server, peer);
     if (seat) seat->rtt_ms = ping->rtt_ms;
+    peer->wait = wait_reason(server, peer, ping);
     peer->frame_repeats = ping->repeats;
     peer->readiness = ping->readiness;
     peer->ping_tick = server->world->tick;
@@ -62,7 +81,8 @@ void pulse_answer_ping(Server *server, Peer *peer, const Ping *ping) {
                          .maps = travel_news(&server->travel),
                          .chat_serial = server->chat.serial,
                          .rtts = next_rtts(server, peer),
-                         .saving = saves_are_shown(server->saves)};
+                         .saving = saves_are_shown(server->saves),
+                         .wait = peer->wait};
     channel_send(&peer->channel, &(Message){.kind = MESSAGE_PULSE, .pulse = pulse});
     if (peer->readiness.order_serial != peer->order.serial)
         channel_send(&peer->channel, &(Message){.kind = MESSAGE_ORDER, .order = peer->order});

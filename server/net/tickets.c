@@ -17,9 +17,9 @@ bool tickets_redeem(Server *server, Peer *peer, const Ticket *ticket) {
         peer_refuse(server, peer, "%.190s", error.text);
         return false;
     }
-    seats_quit(&server->seats, &peer->login.identity);
+    seats_redeem_ticket(&server->seats, &peer->login.identity, ticket->standing);
     peer->resumed = false;
-    peer->arrival = (Arrival){.standing = ticket->standing, .kit = ticket->kit};
+    peer->arrival = (Arrival){.kit = ticket->kit};
     return true;
 }
 
@@ -30,11 +30,13 @@ void tickets_grant(Server *server, Peer *peer, const TicketAsk *ask) {
                                     .run_id = ask->run_id}};
     const uint16_t seat = peer_seat(server, peer);
     if (seat != NO_SEAT) {
-        const Player *player = &server->world->players[seat];
         randombytes_buf(&grant.ticket.serial, sizeof grant.ticket.serial);
-        grant.ticket.standing = player->standing;
+        grant.ticket.standing = seats_belongings(&server->seats, seat).standing;
         grant.ticket.kit = world_kit(server->world, seat);
         grant.granted = border_issue(&server->border, &grant.ticket, unix_seconds(server));
     }
+    if (grant.granted)
+        seat_note_ticket(&server->seats.items[seat], grant.ticket.standing,
+                         server->world->match.number);
     channel_send(&peer->channel, &(Message){.kind = MESSAGE_TICKET_GRANT, .ticket_grant = grant});
 }

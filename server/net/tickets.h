@@ -5,6 +5,6 @@
 #include "server/net/peers.h"
 
 void tickets_grant(Server *server, Peer *peer, const TicketAsk *ask);
-// What it carries replaces whatever the player had here, so that nothing is doubled. False if it is
-// no good, and they have been refused.
+// Gives the player what the ticket carries: see seats_redeem_ticket(). False if the ticket is not
+// valid, and the player has been refused.
 bool tickets_redeem(Server *server, Peer *peer, const Ticket *ticket);

@@ -43,7 +43,10 @@ void bench_remove(Bench *bench, const PublicKey *identity) {
     if (benched) benched->used = false;
 }
 
+Standing standing_in_match(Standing standing, uint32_t from_match, uint32_t to_match) {
+    return from_match == to_match ? standing : standing_in_next_match(standing);
+}
+
 Standing benched_standing(const Benched *benched, uint32_t match_number) {
-    return benched->match_number == match_number ? benched->standing
-                                                 : standing_in_next_match(benched->standing);
+    return standing_in_match(benched->standing, benched->match_number, match_number);
 }

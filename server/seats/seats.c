@@ -49,14 +49,22 @@ uint16_t seats_find_vacancy(const Seats *seats) {
 }
 
 bool seats_know(const Seats *seats, const PublicKey *identity) {
-    return seats_find_own(seats, identity) != NO_SEAT || bench_find(&seats->bench, identity);
+    if (seats_find_own(seats, identity) != NO_SEAT) return true;
+    const Benched *benched = bench_find(&seats->bench, identity);
+    return benched && benched->reason != BENCH_SPECTATOR;
+}
+
+bool seats_expect(const Seats *seats, const PublicKey *identity) {
+    if (seats_find_own(seats, identity) != NO_SEAT) return true;
+    const Benched *benched = bench_find(&seats->bench, identity);
+    return benched && benched->reason != BENCH_LEFT;
 }
 
 bool seats_vouch_for(const Seats *seats, const PublicKey *identity) {
     const uint16_t index = seats_find_own(seats, identity);
     if (index != NO_SEAT) return !seats->items[index].from_save;
     const Benched *benched = bench_find(&seats->bench, identity);
-    return benched && !benched->from_save;
+    return benched && benched->reason != BENCH_LEFT && !benched->from_save;
 }
 
 bool seats_have_room(const Seats *seats) { return seats_find_vacancy(seats) != NO_SEAT; }
@@ -94,26 +102,69 @@ Arrival seats_belongings(const Seats *seats, uint16_t index) {
                      .team = (Team)player->team};
 }
 
-void seats_bench_holder(Seats *seats, uint16_t index) {
-    Seat *seat = &seats->items[index];
-    bench_put(&seats->bench, (Benched){.identity = seat->identity,
-                                       .standing = seats_belongings(seats, index).standing,
-                                       .match_number = seats->world->match.number,
-                                       .from_save = seat->from_save});
-    seat_hand_to(seat, HOLDER_NOBODY);
+void seat_note_ticket(Seat *seat, Standing standing, uint32_t match_number) {
+    seat->ticketed = standing;
+    seat->ticketed_match = match_number;
+}
+
+// A save does not say which points tickets have carried, so all of a saved score counts as carried.
+static Benched record_of_holder(const Seats *seats, uint16_t index) {
+    const Seat *seat = &seats->items[index];
+    const uint32_t match_number = seats->world->match.number;
+    const Standing standing = seats_belongings(seats, index).standing;
+    const Standing ticketed = standing_in_match(seat->ticketed, seat->ticketed_match, match_number);
+    return (Benched){.identity = seat->identity,
+                     .standing = standing,
+                     .ticketed = seat->from_save ? standing : ticketed,
+                     .match_number = match_number,
+                     .from_save = seat->from_save};
+}
+
+// Takes a person out of their seat or off the bench, and returns their record as it counts in the
+// present match. A stranger has an empty record.
+static Benched take_record(Seats *seats, const PublicKey *identity) {
+    const uint32_t match_number = seats->world->match.number;
+    Benched record = {.reason = BENCH_SPECTATOR, .identity = *identity};
+    const uint16_t index = seats_find_own(seats, identity);
+    const Benched *benched = bench_find(&seats->bench, identity);
+    if (index != NO_SEAT) {
+        record = record_of_holder(seats, index);
+        seat_hand_to(&seats->items[index], HOLDER_NOBODY);
+    } else if (benched) {
+        record = *benched;
+        record.standing = benched_standing(benched, match_number);
+        record.ticketed = standing_in_match(record.ticketed, record.match_number, match_number);
+        if (record.from_save) record.ticketed = record.standing;
+    }
+    record.match_number = match_number;
+    bench_remove(&seats->bench, &record.identity);
+    return record;
+}
+
+static void move_to_bench(Seats *seats, uint16_t index, BenchReason reason) {
+    Benched record = record_of_holder(seats, index);
+    record.reason = reason;
+    bench_put(&seats->bench, record);
+    seat_hand_to(&seats->items[index], HOLDER_NOBODY);
+}
+
+void seats_bench_holder(Seats *seats, uint16_t index) { move_to_bench(seats, index, BENCH_AWAY); }
+
+void seats_reclaim(Seats *seats, uint16_t index) {
+    move_to_bench(seats, index, BENCH_ADDRESS_SHARE);
 }
 
 static uint16_t take_vacancy(Seats *seats, const PublicKey *identity, Arrival arrival) {
     const uint16_t index = seats_find_vacancy(seats);
     if (index == NO_SEAT) return NO_SEAT;
-    const Benched *benched = bench_find(&seats->bench, identity);
-    if (benched) arrival.standing = benched_standing(benched, seats->world->match.number);
-    bench_remove(&seats->bench, identity);
+    const Benched record = take_record(seats, identity);
+    if (record.reason != BENCH_SPECTATOR) arrival.standing = record.standing;
     Seat *seat = &seats->items[index];
     if (seat->holder == HOLDER_PERSON) seats_bench_holder(seats, index);
     seat_hand_to(seat, HOLDER_PERSON);
     seat->identity = *identity;
     seat->arrival = arrival;
+    seat_note_ticket(seat, record.ticketed, record.match_number);
     seats->turnover++;
     return index;
 }
@@ -126,6 +177,8 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
     Seat *seat = &seats->items[index];
     text_copy(seat->name, sizeof seat->name, name);
     seat->inputs = inputs;
+    const Benched record = record_of_holder(seats, index);
+    seat_note_ticket(seat, record.ticketed, record.match_number);
     seat->from_save = false;
     seats->visited = true;
     // Its holder is on the way back, so it must not be given up meanwhile.
@@ -134,13 +187,43 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
 }
 
 void seats_give_up(Seats *seats, const PublicKey *identity) {
-    const uint16_t index = seats_find_own(seats, identity);
-    if (index != NO_SEAT) seats_bench_holder(seats, index);
+    Benched record = take_record(seats, identity);
+    if (record.reason != BENCH_SPECTATOR) record.reason = BENCH_UNSEATED;
+    bench_put(&seats->bench, record);
+}
+
+static bool standing_is_empty(Standing standing) {
+    return standing.score == 0 && standing.earlier_score == 0 && standing.kills == 0 &&
+           standing.deaths == 0;
 }
 
 void seats_quit(Seats *seats, const PublicKey *identity) {
-    const uint16_t index = seats_find_own(seats, identity);
-    if (index != NO_SEAT) seat_hand_to(&seats->items[index], HOLDER_NOBODY);
-    bench_remove(&seats->bench, identity);
+    Benched record = take_record(seats, identity);
+    record.reason = BENCH_LEFT;
+    if (!standing_is_empty(record.standing) || !standing_is_empty(record.ticketed))
+        bench_put(&seats->bench, record);
+    seats->turnover++;
+}
+
+static int32_t merge_score(int64_t carried, int64_t here, int64_t ticketed) {
+    return (int32_t)CLAMP(carried + here - ticketed, -SCORE_MAX, SCORE_MAX);
+}
+
+static uint16_t merge_count(int32_t carried, int32_t here, int32_t ticketed) {
+    return (uint16_t)CLAMP(carried + here - ticketed, 0, UINT16_MAX);
+}
+
+void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried) {
+    Benched record = take_record(seats, identity);
+    const Standing here = record.standing, ticketed = record.ticketed;
+    record.standing =
+        (Standing){merge_score(carried.score, here.score, ticketed.score),
+                   merge_score(carried.earlier_score, here.earlier_score, ticketed.earlier_score),
+                   merge_count(carried.kills, here.kills, ticketed.kills),
+                   merge_count(carried.deaths, here.deaths, ticketed.deaths)};
+    record.ticketed = carried;
+    record.reason = BENCH_UNSEATED;
+    record.from_save = false;
+    bench_put(&seats->bench, record);
     seats->turnover++;
 }

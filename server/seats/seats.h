@@ -30,6 +30,10 @@ typedef struct {
     PublicKey identity;
     char name[NAME_SIZE];
     Arrival arrival;
+    // The holder's standing when a travel ticket last carried it in or out, in the match with that
+    // number. Another server may have those points too. Only this one has the points earned since.
+    Standing ticketed;
+    uint32_t ticketed_match;
     InputQueue *inputs; // The connection's; NULL while there is none.
     uint32_t silent_ticks;
     uint16_t rtt_ms; // As the holder last reported it.
@@ -58,9 +62,13 @@ Seats seats_create(const Settings *settings, const Log *log, const World *world,
 void seats_destroy(Seats *seats);
 void seats_follow(Seats *seats, const World *world); // To another map.
 
-bool seats_know(const Seats *seats, const PublicKey *identity); // Seated, or on the bench.
-// Known, and let in by this run of the server: a save's players may predate its password.
+// Whether the player has a seat here, or had one and is on the bench.
+bool seats_know(const Seats *seats, const PublicKey *identity);
+// Whether the player or spectator has been admitted before, and has not quit or been sent away.
+bool seats_expect(const Seats *seats, const PublicKey *identity);
+// Expected, and let in by this run of the server: a save's players may predate its password.
 bool seats_vouch_for(const Seats *seats, const PublicKey *identity);
+uint16_t seats_find_own(const Seats *seats, const PublicKey *identity); // Or NO_SEAT.
 bool seats_have_room(const Seats *seats);
 bool seats_idle(const Seats *seats); // Nobody is there, and the world knows it.
 
@@ -69,14 +77,21 @@ bool seats_idle(const Seats *seats); // Nobody is there, and the world knows it.
 uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs,
                      const Arrival *arrival);
 bool seats_world_knows_holder(const Seats *seats, uint16_t index);
-void seats_give_up(Seats *seats, const PublicKey *identity); // The score goes to the bench.
-void seats_quit(Seats *seats, const PublicKey *identity);
+Arrival seats_belongings(const Seats *seats, uint16_t index); // What its holder has now.
+
+// Each of these frees the person's seat, if they have one, and keeps their score on the bench.
+void seats_give_up(Seats *seats, const PublicKey *identity); // They become a spectator.
+void seats_quit(Seats *seats, const PublicKey *identity);    // They quit, or are sent away.
+void seats_reclaim(Seats *seats, uint16_t index); // Their address has over its share of the seats.
+// They arrive with a travel ticket. Their standing becomes the ticket's, plus what they earned here
+// that no ticket has carried, so no point counts twice.
+void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried);
+// Records that another server may have `standing` too.
+void seat_note_ticket(Seat *seat, Standing standing, uint32_t match_number);
 
 // For the other files of this folder.
-uint16_t seats_find_own(const Seats *seats, const PublicKey *identity); // Or NO_SEAT.
 // A free seat first, then a bot's, then the one that has been away the longest. Or NO_SEAT.
 uint16_t seats_find_vacancy(const Seats *seats);
 bool seats_want_pause(const Seats *seats);
-Arrival seats_belongings(const Seats *seats, uint16_t index); // What its holder has now.
-void seats_bench_holder(Seats *seats, uint16_t index);
-void seat_hand_to(Seat *seat, Holder holder); // Clears it, and gives it a new serial.
+void seats_bench_holder(Seats *seats, uint16_t index); // For having been away too long.
+void seat_hand_to(Seat *seat, Holder holder);          // Clears it, and gives it a new serial.

@@ -160,20 +160,21 @@ static void loopback_cannot_keep_every_link(void **state) {
     part(&company);
 }
 
-static void one_address_gets_half_of_the_seats_and_of_the_places(void **state) {
+static void a_set_limit_for_one_address_holds_even_with_room_to_spare(void **state) {
     (void)state;
-    Company company = gather("server.max_players=12 server.max_spectators=10");
+    Company company =
+        gather("server.max_players=12 server.max_spectators=10 server.max_per_address=6");
     Pest *pest = company.pests[0];
     for (uint16_t i = 0; i < 7; i++) // A seat counts while it is held, with or without a link.
         channel_close(&call(&company, pest, i, STAGE_PLAYING)->channel);
     assert_int_equal(pest_count_at(pest, STAGE_PLAYING), 6);
     assert_text_contains(pest->callers[6].refusal.reason, "seats that one may (6;");
-    for (uint16_t i = 7; i < 13; i++) {
+    for (uint16_t i = 7; i < 14; i++) {
         pest_call(pest, i, STAGE_PLAYING)->spectating = true;
         run(&company, MS(40));
     }
-    assert_int_equal(pest_count_at(pest, STAGE_PLAYING), 6 + 5);
-    assert_text_contains(pest->callers[12].refusal.reason, "spectators that one may (5;");
+    assert_int_equal(pest_count_at(pest, STAGE_PLAYING), 6 + 6);
+    assert_text_contains(pest->callers[13].refusal.reason, "spectators that one may (6;");
 
     const Message wish_to_play = {.kind = MESSAGE_PING, .ping.stamp = 1};
     send_many(&pest->callers[7], 1, wish_to_play);
@@ -184,6 +185,44 @@ static void one_address_gets_half_of_the_seats_and_of_the_places(void **state) {
     send_many(&pest->callers[7], 1, wish_to_play);
     run(&company, MS(40));
     assert_int_not_equal(pest->callers[7].seat, NO_SEAT);
+    part(&company);
+}
+
+static void one_address_cannot_keep_others_from_the_seats_or_the_places(void **state) {
+    (void)state;
+    Company company = gather("server.max_players=12 server.max_spectators=10");
+    for (int spectating = 0; spectating < 2; spectating++) {
+        // The honest player has the twelfth seat.
+        const uint16_t first = spectating ? 20 : 0, free_count = spectating ? 10 : 11;
+        for (size_t which = 0; which < 2; which++) {
+            Pest *pest = company.pests[which];
+            const uint32_t before = pest_count_at(pest, STAGE_PLAYING);
+            for (uint16_t i = 0; i < 12; i++) {
+                pest_call(pest, first + i, STAGE_PLAYING)->spectating = spectating;
+                run(&company, MS(40));
+            }
+            // The second address gets what the first has over its share of 6 seats or 5 places.
+            assert_int_equal(pest_count_at(pest, STAGE_PLAYING) - before,
+                             which == 0 ? free_count : 5);
+        }
+    }
+    part(&company);
+}
+
+static void players_who_made_way_do_not_block_their_address(void **state) {
+    (void)state;
+    Company company = gather("server.max_players=64");
+    for (uint16_t i = 0; i < 63; i++)
+        call(&company, company.pests[0], i, STAGE_PLAYING);
+    for (uint16_t i = 0; i < 30; i++)
+        call(&company, company.pests[1], i, STAGE_PLAYING);
+    for (uint16_t i = 0; i < 63; i++)
+        send_many(&company.pests[0]->callers[i], 1,
+                  (Message){.kind = MESSAGE_PING, .ping.stamp = 1});
+    run(&company, MS(40));
+    assert_int_equal(pest_count_at(company.pests[1], STAGE_PLAYING), 30);
+    assert_int_equal(call(&company, company.pests[0], 63, STAGE_CHALLENGED)->stage,
+                     STAGE_CHALLENGED);
     part(&company);
 }
 
@@ -403,7 +442,7 @@ int main(void) {
         cmocka_unit_test(dials_that_were_given_up_keep_nobody_out),
         cmocka_unit_test(several_addresses_cannot_take_every_link),
         cmocka_unit_test(loopback_cannot_keep_every_link),
-        cmocka_unit_test(one_address_gets_half_of_the_seats_and_of_the_places),
+        cmocka_unit_test(a_set_limit_for_one_address_holds_even_with_room_to_spare),
         cmocka_unit_test(key_exchanges_take_turns_and_none_is_lost),
         cmocka_unit_test(coming_and_going_is_slowed_and_so_is_its_log),
         cmocka_unit_test(toggling_spectating_is_slowed_and_wipes_no_score),
@@ -412,6 +451,8 @@ int main(void) {
         cmocka_unit_test(guessers_do_not_keep_out_who_knows_the_password),
         cmocka_unit_test(forged_and_replayed_packets_do_nothing),
         cmocka_unit_test(a_backlog_is_read_between_ticks),
+        cmocka_unit_test(one_address_cannot_keep_others_from_the_seats_or_the_places),
+        cmocka_unit_test(players_who_made_way_do_not_block_their_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

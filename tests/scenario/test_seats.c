@@ -1,6 +1,9 @@
-// Nothing but quitting costs a player their seat, and nobody else pays for it.
+// Who keeps a seat and a score through stalls, quitting, travel and a full server.
 #include "tests/support/rig.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
+
+#include "tests/support/assert_text.h"
 
 static Player *server_player(const Rig *rig, uint16_t seat) {
     return &rig->server->world->players[seat];
@@ -226,13 +229,17 @@ static void a_seat_long_away_may_go_to_a_newcomer_but_not_its_score(void **state
     assert_int_equal(rig_seat(owner), NO_SEAT);
     assert_int_equal(owner->picture.screen, SCREEN_NONE);
     assert_between((int64_t)owner->picture.tick - rig->server->world->tick, -2, 4);
-    rig_run(rig, SECONDS(5));
-    assert_non_null(strstr(owner->picture.notice, "next free seat"));
+    assert_text_contains(owner->picture.notice, "went to someone else while you were away");
+    rig_run(rig, SECONDS(10));
+    assert_text_contains(owner->picture.notice, "went to someone else while you were away");
+    assert_text_contains(node_output(&owner->node), "owner: Your seat went to someone else");
+    assert_int_equal(events_count(node_events(&owner->node), "waiting reason=seat_taken"), 1);
 
     rig_quit_client(newcomer);
     assert_between(rig_run_until_event(rig, &owner->node, "joined resumed=true", SECONDS(1)), 0,
                    MS(350));
     assert_back(rig, owner, 0, score);
+    assert_string_equal(owner->picture.notice, "");
     rig_destroy(rig);
 }
 
@@ -307,6 +314,211 @@ static void a_restarted_server_is_joined_afresh(void **state) {
     rig_destroy(rig);
 }
 
+// On the server only; the client's world is repaired from it.
+static void add_score(Rig *rig, const RigClient *client, int32_t points) {
+    const Server *server = rig_is_far(client) ? rig->far_server : rig->server;
+    server->world->players[rig_seat(client)].standing.score += points;
+    rig_run(rig, SECONDS(3));
+}
+
+// Types `commands` on the client, and returns the standing that it then plays with.
+static Standing standing_after(Rig *rig, RigClient *client, const char *commands) {
+    node_type(&client->node, commands);
+    rig_run(rig, SECONDS(3));
+    assert_true(rig_is_playing(rig, client));
+    const Server *server = rig_is_far(client) ? rig->far_server : rig->server;
+    return server->world->players[rig_seat(client)].standing;
+}
+
+static void a_score_is_kept_however_its_owner_leaves(void **state) {
+    (void)state;
+    Rig *rig = rig_create(17, "");
+    rig_start_far_server(rig, "");
+    RigClient *ann = rig_join(rig, "client.name=ann");
+    add_score(rig, ann, 770);
+    assert_int_equal(standing_after(rig, ann, "disconnect; wait 1s; reconnect").score, 770);
+    assert_true(field_flag(events_last(node_events(&ann->node), "joined"), "resumed"));
+
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://far").score, 0);
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://near").score, 770);
+
+    assert_true(rig_quit_client(ann)); // As `quit`, a closed window and SIGHUP do.
+    RigClient *bob = rig_join(rig, "");
+    assert_int_equal(rig_seat(bob), 0);
+    assert_int_equal(server_player(rig, 0)->standing.score, 0);
+    rig_start_client(rig, ann);
+    assert_int_equal(standing_after(rig, ann, "").score, 770);
+
+    const char *const removals[] = {"kick ann", "ban ann; unban ann"};
+    for (size_t i = 0; i < COUNT_OF(removals); i++) {
+        node_type(&rig->host, removals[i]);
+        rig_run(rig, SECONDS(1));
+        assert_int_equal(rig_count_people(rig), 1);
+        assert_int_equal(standing_after(rig, ann, "reconnect").score, 770);
+    }
+
+    node_type(&ann->node, "disconnect");
+    node_type(&rig->host, "wait 100ms; seamlesstravel second");
+    rig_run(rig, SECONDS(3));
+    const Standing next_match = standing_after(rig, ann, "reconnect");
+    assert_int_equal(next_match.score, 0);
+    assert_int_equal(next_match.earlier_score, 770);
+    rig_destroy(rig);
+}
+
+static void a_kept_score_opens_neither_a_locked_nor_a_full_server(void **state) {
+    const Path password = scratch_write(*state, "password", "sesame");
+    Rig *rig = rig_create(
+        18, path_format("server.max_players=1 run.password_file=%s", password.text).text);
+    RigClient *ann = rig_join(rig, "url=tickwarp://near?password=sesame");
+    add_score(rig, ann, 30);
+    node_type(&ann->node, "disconnect; open absolute tickwarp://near?password=wrong");
+    rig_run(rig, SECONDS(1));
+    assert_text_contains(node_output(&ann->node), "wrong password");
+
+    RigClient *bob = rig_join(rig, "url=tickwarp://near?password=sesame");
+    node_type(&ann->node, "open absolute tickwarp://near?password=sesame");
+    rig_run(rig, SECONDS(1));
+    assert_text_contains(node_output(&ann->node), "the server is full");
+    rig_quit_client(bob);
+    assert_int_equal(standing_after(rig, ann, "reconnect").score, 30);
+    rig_destroy(rig);
+}
+
+static Rig *create_linked_servers(uint64_t seed, const char *data_folder) {
+    Rig *rig = rig_create_storing(seed, "", data_folder);
+    rig->far_host.identity = rig->host.identity; // A server trusts its own key.
+    rig_start_far_server(rig, "");
+    return rig;
+}
+
+static void travel_never_counts_a_point_twice(void **state) {
+    (void)state;
+    Rig *rig = create_linked_servers(19, "");
+    RigClient *ann = rig_join(rig, "");
+    add_score(rig, ann, 100);
+    for (int32_t score = 100; score < 160; score += 20) {
+        assert_int_equal(standing_after(rig, ann, "open tickwarp://far").score, score);
+        add_score(rig, ann, 30);
+        assert_int_equal(standing_after(rig, ann, "open tickwarp://near").score, score + 30);
+        add_score(rig, ann, -10);
+    }
+
+    // She returns without a ticket, so for a while both servers have her first 160 points.
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://far").score, 160);
+    add_score(rig, ann, 5);
+    assert_int_equal(standing_after(rig, ann, "disconnect; open tickwarp://near").score, 160);
+    add_score(rig, ann, 7);
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://far").score, 172);
+
+    node_type(&rig->host, "seamlesstravel second"); // The match that she left ends meanwhile.
+    rig_run(rig, SECONDS(2));
+    const Standing back = standing_after(rig, ann, "open tickwarp://near");
+    assert_int_equal(back.score + back.earlier_score, 172);
+    rig_destroy(rig);
+}
+
+static void a_ticket_does_not_erase_a_score_that_was_left_behind(void **state) {
+    (void)state;
+    Rig *rig = create_linked_servers(20, "");
+    RigClient *ann = rig_join(rig, "");
+    add_score(rig, ann, 100);
+    assert_int_equal(standing_after(rig, ann, "disconnect; open tickwarp://far").score, 0);
+    add_score(rig, ann, 20);
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://near").score, 120);
+
+    // A spectator has no seat for the ticket's score to go to.
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://far").score, 120);
+    add_score(rig, ann, 3);
+    node_type(&ann->node, "open tickwarp://near");
+    for (int i = 0; i < 100000 && !(ann->core->trip && ann->core->trip->state == TRIP_TICKETING);
+         i++)
+        rig_run(rig, 10);
+    node_set(&ann->node, "client.spectate=on");
+    node_type(&ann->node, "wait 1s; disconnect");
+    rig_run(rig, SECONDS(2));
+    assert_int_equal(events_count(node_events(&rig->host), "player change=joined"), 2);
+    assert_int_equal(standing_after(rig, ann, "join; reconnect").score, 123);
+    rig_destroy(rig);
+}
+
+static void a_save_does_not_double_a_score_that_travelled(void **state) {
+    Rig *rig = create_linked_servers(21, scratch_path(*state, "data").text);
+    RigClient *ann = rig_join(rig, "");
+    add_score(rig, ann, 100);
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://far").score, 100);
+    rig_stop_server(rig, true);
+    node_set(&rig->host, "server.resume=on");
+    rig_start_server(rig);
+    assert_true(seats_know(&rig->server->seats, &ann->node.identity.public_key));
+    assert_int_equal(standing_after(rig, ann, "open tickwarp://near").score, 100);
+    rig_destroy(rig);
+}
+
+static RigClient *add_client_at(Rig *rig, uint32_t ipv4, const char *settings) {
+    RigClient *client = rig_add_client(rig, settings);
+    client->node.endpoint->address.ipv4 = ipv4;
+    rig_run(rig, SECONDS(1));
+    return client;
+}
+
+static void friends_behind_one_router_fill_a_server_until_others_want_in(void **state) {
+    (void)state;
+    enum { SEATS = 8, SHARE = 4, ROUTER = 0x010200c0, ELSEWHERE = 0x016433c6 };
+    Rig *rig = rig_create(22, "");
+    RigClient *friends[SEATS], *others[SHARE];
+    for (size_t i = 0; i < SEATS; i++) {
+        friends[i] = add_client_at(rig, ROUTER, "");
+        assert_true(rig_is_playing(rig, friends[i]));
+    }
+    assert_text_contains(node_output(&add_client_at(rig, ROUTER, "")->node), "the server is full");
+    add_score(rig, friends[SEATS - 1], 40);
+    node_type(&friends[0]->node, "reconnect"); // This does not make them the last to have come.
+    node_type(&friends[1]->node, "stall 20s");
+    rig_run(rig, SECONDS(4));
+
+    // The absent make way first, and then the last to have come.
+    const size_t displaced[SHARE] = {1, 7, 6, 5};
+    for (size_t i = 0; i < SHARE; i++) {
+        others[i] = add_client_at(rig, ELSEWHERE, "");
+        assert_true(rig_is_playing(rig, others[i]));
+        assert_int_equal(rig_seat(others[i]), displaced[i]);
+    }
+    assert_text_contains(node_output(&add_client_at(rig, ELSEWHERE + 1, "")->node), "is full");
+    rig_run(rig, SECONDS(20));
+    assert_int_equal(events_count(node_events(&rig->host), "player change=left"), SHARE);
+    for (size_t i = 0; i < SHARE; i++)
+        assert_text_contains(friends[displaced[i]]->picture.notice, "your address had over half");
+
+    for (size_t i = 0; i < SHARE; i++)
+        rig_quit_client(others[i]);
+    assert_int_equal(standing_after(rig, friends[SEATS - 1], "").score, 40);
+    assert_int_equal(rig_count_people(rig), SEATS);
+    rig_destroy(rig);
+}
+
+static void a_spectator_whose_place_was_taken_is_told_and_waits(void **state) {
+    (void)state;
+    Rig *rig = rig_create(23, "server.max_spectators=1 server.bots=1");
+    RigClient *first = rig_add_client(rig, "client.spectate=on client.headless=on");
+    rig_run(rig, SECONDS(1));
+    node_freeze(&first->node, SECONDS(40));
+    rig_run(rig, SECONDS(35));
+    RigClient *second = rig_add_client(rig, "client.spectate=on");
+    rig_run(rig, SECONDS(15));
+    assert_string_equal(second->picture.notice, "");
+    assert_true(client_running(first->core));
+    assert_text_contains(first->picture.notice, "Others have taken all the spectators' places");
+    assert_int_equal(events_count(node_events(&first->node), "waiting reason=place_taken"), 1);
+    assert_int_equal(rig_count_people(rig), 0); // A spectator is not put in a free seat instead.
+
+    rig_quit_client(second);
+    rig_run(rig, SECONDS(1));
+    assert_string_equal(first->picture.notice, "");
+    assert_true(rig_quit_client(first));
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stopped_process_is_back_within_the_target),
@@ -324,6 +536,13 @@ int main(void) {
         cmocka_unit_test(bots_give_their_seats_up_and_take_them_back),
         cmocka_unit_test(a_stalled_server_runs_one_second_and_keeps_its_players),
         cmocka_unit_test(a_restarted_server_is_joined_afresh),
+        cmocka_unit_test(a_score_is_kept_however_its_owner_leaves),
+        cmocka_unit_test(travel_never_counts_a_point_twice),
+        cmocka_unit_test(a_ticket_does_not_erase_a_score_that_was_left_behind),
+        cmocka_unit_test(friends_behind_one_router_fill_a_server_until_others_want_in),
+        cmocka_unit_test(a_spectator_whose_place_was_taken_is_told_and_waits),
+        SCRATCH_TEST(a_kept_score_opens_neither_a_locked_nor_a_full_server),
+        SCRATCH_TEST(a_save_does_not_double_a_score_that_travelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,6 +149,18 @@ static void the_second_follows_through_client_travel_with_their_score(void **sta
     rig_destroy(rig);
 }
 
+static void a_second_player_who_leaves_comes_back_to_their_score(void **state) {
+    (void)state;
+    Rig *rig = rig_create(9, "");
+    RigClient *client = join_two(rig, "");
+    rig->server->world->players[second_seat(client)].standing.score = 250;
+    node_type(&client->node, "wait 3s; removeplayer; wait 1s; addplayer");
+    rig_run(rig, SECONDS(6));
+    assert_int_equal(events_count(node_events(&rig->host), "player change=left"), 1);
+    assert_int_equal(rig->server->world->players[second_seat(client)].standing.score, 250);
+    rig_destroy(rig);
+}
+
 static void a_kicked_second_player_loses_only_their_own_viewport(void **state) {
     (void)state;
     Rig *rig = rig_create(6, "");
@@ -203,6 +215,7 @@ int main(void) {
         cmocka_unit_test(a_kicked_second_player_loses_only_their_own_viewport),
         cmocka_unit_test(a_restarted_client_has_the_same_second_player),
         cmocka_unit_test(both_return_to_a_restarted_server_and_leave_no_link_behind),
+        cmocka_unit_test(a_second_player_who_leaves_comes_back_to_their_score),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
