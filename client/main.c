@@ -27,7 +27,8 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
 }
 
 static bool play(App *app, ClientDesc desc) {
-    Identities identities = identities_take(&desc.data_folder, desc.player_count, &app->log);
+    const IdentityUser user = identity_user(desc.settings->client.name, desc.url);
+    Identities identities = identities_take(&desc.data_folder, &user, desc.player_count, &app->log);
     const RandomSecret local_secret = secret_generate();
     desc.identities = identities.items;
     desc.local_secret = local_secret.text;
@@ -36,6 +37,7 @@ static bool play(App *app, ClientDesc desc) {
     net_thread_set_stats(desc.transport, client_stats(client));
     while (client_running(client) && app_keep_running(app)) {
         Wake wake = client_tick(client);
+        identities_note_name(&identities, desc.settings->client.name);
         wake.at_us = MIN(wake.at_us, app_end_us(app));
         transport_sleep(desc.transport, &app->clock, wake);
     }
