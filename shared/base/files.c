@@ -90,7 +90,9 @@ static const char *reason_for(const char *path) {
 }
 
 bool file_read(const char *path, size_t size_max, Bytes *out, Error *error) {
-    FILE *file = fopen(path, "rbe");
+    // Without O_NONBLOCK, opening a FIFO waits for a writer.
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
     if (!file) return FAIL(error, "cannot read %s: %s", path, reason_for(path));
     const bool read = read_stream(file, size_max, out, error);
     fclose(file);
