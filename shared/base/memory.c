@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "shared/base/util.h"
 
@@ -48,6 +49,12 @@ void *memory_resize(void *block, size_t count, size_t size_bytes) {
 void memory_free(void *block) {
     if (block) memory_count(ALLOCATOR_OURS, CALL_FREE);
     free(block);
+}
+
+bool memory_has_room(size_t size_bytes) {
+    const size_t size = size_bytes + (8 << 20);
+    void *probe = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return probe != MAP_FAILED && munmap(probe, size) == 0;
 }
 
 Bytes bytes_alloc(size_t size) { return (Bytes){NEW(uint8_t, size), size}; }

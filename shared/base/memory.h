@@ -1,6 +1,7 @@
 // Allocation. Sizes from outside are checked against limits first, so running out is fatal.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,6 +12,9 @@ void memory_prepare(void);
 void *memory_alloc(size_t count, size_t size_bytes) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size_bytes) __attribute__((returns_nonnull));
 void memory_free(void *block);
+// Whether the process's limits allow that much more, with a few megabytes to spare. For work that
+// is large and that the program can refuse.
+bool memory_has_room(size_t size_bytes);
 
 #define NEW(Type, count) ((Type *)memory_alloc(count, sizeof(Type)))
 
