@@ -53,7 +53,7 @@ static void plan_foundry(Plan *plan) {
                    .height = 44,
                    .nest_creatures = 6,
                    .theme = &THEME_FOUNDRY,
-                   .portals = {{MAP_GLACIER, 27, 2}, {MAP_EXPANSE, 28, 41}}};
+                   .portals = {{MAP_GLACIER, 27, 1, 0, 1}, {MAP_EXPANSE, 28, 42, 0, -1}}};
     for (int y = 0; y < plan->height / 2; y++)
         for (int x = 0; x < plan->width / 2; x++)
             plan_set_mirrored(plan, x, y, quarter[y][x]);
@@ -92,7 +92,7 @@ static void plan_glacier(Plan *plan) {
                    .height = 40,
                    .nest_creatures = 8,
                    .theme = &THEME_ICE,
-                   .portals = {{MAP_EXPANSE, 42, 4}, {MAP_FOUNDRY, 9, 35}}};
+                   .portals = {{MAP_EXPANSE, 42, 2, 0, 1}, {MAP_FOUNDRY, 9, 37, 0, -1}}};
     for (int y = 0; y < plan->height / 2; y++)
         for (int x = 0; x < plan->width; x++)
             set_turned(plan, x, y, half[y][x]);
@@ -126,7 +126,7 @@ static void plan_expanse(Plan *plan) {
                    .height = 128,
                    .nest_creatures = 20,
                    .theme = &THEME_RUINS,
-                   .portals = {{MAP_FOUNDRY, 3, 63}, {MAP_GLACIER, 124, 64}}};
+                   .portals = {{MAP_FOUNDRY, 2, 63, 1, 0}, {MAP_GLACIER, 125, 64, -1, 0}}};
     for (int y = 0; y < plan->height / 2; y++) {
         for (int x = 0; x < plan->width / 2; x++) {
             const int across = x % LOT_SIDE - MARGIN, down = y % LOT_SIDE - MARGIN;
@@ -152,9 +152,11 @@ void plan_make(Plan *plan, ShippedMap map) {
     plan->name = SHIPPED_MAP_NAMES[map];
     if (plan->waves) return;
     plan->tileset = map;
-    // Each portal gets a floor of its own, cut into the wall if need be.
-    for (size_t i = 0; i < COUNT_OF(plan->portals); i++)
+    // Each portal is at the back of a floor of 3 x 3 cells, cut into the wall if need be.
+    for (size_t i = 0; i < COUNT_OF(plan->portals); i++) {
+        const PlanPortal *portal = &plan->portals[i];
+        const int x = portal->x + portal->facing_x, y = portal->y + portal->facing_y;
         for (int cell = 0; cell < 9; cell++)
-            plan->cells[plan->portals[i].y + cell / 3 - 1][plan->portals[i].x + cell % 3 - 1] =
-                PLAN_PATCH;
+            plan->cells[y + cell / 3 - 1][x + cell % 3 - 1] = PLAN_PATCH;
+    }
 }

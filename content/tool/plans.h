@@ -33,9 +33,11 @@ typedef enum {
 
 enum { PLAN_SIDE_MAX = 128 };
 
+// A portal has a wall right behind it, so that a pawn that walks in is stopped on it.
 typedef struct {
     ShippedMap to;
     int x, y;
+    int facing_x, facing_y; // One step away from that wall.
 } PlanPortal;
 
 // An anchor, and a ball on a chain from it.
