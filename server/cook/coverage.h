@@ -1,14 +1,22 @@
-// From shapes of any size to walls of whole cells. Each cell has 4 x 4 sample points, and is a wall
-// once shapes cover more than a quarter of them. Positions are in the level's pixels.
+// From shapes of any size to walls of whole cells. A cell is a wall once shapes cover more than a
+// quarter of it. Each shape's area in a cell is computed exactly, and 8 x 8 sample points estimate
+// how much of that area earlier shapes have covered already. Positions are in the level's pixels.
 #pragma once
 
 #include "server/cook/tilesets.h"
 #include "shared/level/level.h"
 
 typedef struct {
-    int32_t width_samples, height_samples;
-    double samples_per_px;
-    uint16_t *cells; // A bit for each sample.
+    double area; // From 0 to 1.
+    uint64_t samples;
+} CellCover;
+
+typedef struct {
+    int32_t width_cells, height_cells;
+    double cell_px;
+    float *areas;      // For each cell, the share of it that is covered.
+    uint64_t *samples; // For each cell, a bit for each covered sample point, row by row.
+    CellCover *row;    // What the polygon being added covers of one row of cells.
 } Coverage;
 
 Coverage coverage_create(const Level *level);

@@ -114,6 +114,53 @@ static void test_stray_spaces_and_line_ends_change_no_meaning(void **state) {
     expect_walls(*state, cases, COUNT_OF(cases));
 }
 
+// A cell is 4 square pixels, so a wall takes more than 1.
+static void test_a_wall_is_more_than_a_quarter_wherever_the_shapes_lie(void **state) {
+    const struct {
+        double width_px, height_px;
+        bool is_wall;
+    } boxes[] = {{0.90625, 1.40625, true}, {1.01, 1, true},   {1, 1, false},
+                 {0.7, 1.4, false},        {0.74, 1.4, true}, {1.4, 0.74, true}};
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        for (int place = 0; place < 25; place++) {
+            const int column = place % 5, row = place / 5;
+            const Path tiles =
+                path_format(SHAPE("x='%g' y='%g' width='%g' height='%g'"), 0.14 * column,
+                            0.14 * row, boxes[i].width_px, boxes[i].height_px);
+            const Recipe recipe = {.tiles = tiles.text, .csv = "1,2,0,0,0,0"};
+            assert_int_equal(kitchen_cook(*state, recipe)->solid[0], boxes[i].is_wall);
+        }
+    }
+}
+
+#define SHAPES(objects)                                                                            \
+    { .tiles = "<tile id='0'><objectgroup>" objects "</objectgroup></tile>", .csv = "1,2,0,0,0,0" }
+#define SOLID_LAYER_AT(x) "<layer name='collision' offsetx='" x "'>" DATA("1,0,0,0,0,0") "</layer>"
+
+static void test_slanted_round_and_shifted_shapes_count_by_their_area(void **state) {
+    static const Case cases[] = {
+        {"#.....", SHAPES("<object><polygon points='0,0 2,0 0,1.02'/></object>")},
+        {"......", SHAPES("<object><polygon points='0,0 2,0 0,0.98'/></object>")},
+        {"#.....",
+         SHAPES("<object x='0.4' y='0.4' width='1.16' height='1.16'><ellipse/></object>")},
+        {"......", SHAPES("<object x='0.4' y='0.4' width='1.1' height='1.1'><ellipse/></object>")},
+        {"##....", {.body = SOLID_LAYER_AT("0.55")}},
+        {"#.....", {.body = SOLID_LAYER_AT("0.45")}},
+    };
+    expect_walls(*state, cases, COUNT_OF(cases));
+}
+
+static void test_shapes_add_up_and_an_overlap_counts_once(void **state) {
+    static const Case cases[] = {
+        {"#.....",
+         SHAPES("<object width='2' height='0.3'/><object y='1' width='2' height='0.3'/>")},
+        {"......", SHAPES("<object width='1' height='1'/><object width='1' height='1'/>")},
+        {"......",
+         SHAPES("<object width='1' height='0.75'/><object y='0.25' width='1' height='0.75'/>")},
+    };
+    expect_walls(*state, cases, COUNT_OF(cases));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         KITCHEN_TEST(test_a_collision_layer_makes_walls_and_no_art),
@@ -122,6 +169,9 @@ int main(void) {
         KITCHEN_TEST(test_the_collision_shapes_of_tiles_go_where_the_tile_does),
         KITCHEN_TEST(test_a_collision_shape_of_a_tile_may_be_a_template),
         KITCHEN_TEST(test_stray_spaces_and_line_ends_change_no_meaning),
+        KITCHEN_TEST(test_a_wall_is_more_than_a_quarter_wherever_the_shapes_lie),
+        KITCHEN_TEST(test_slanted_round_and_shifted_shapes_count_by_their_area),
+        KITCHEN_TEST(test_shapes_add_up_and_an_overlap_counts_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
