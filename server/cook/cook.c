@@ -40,14 +40,16 @@ static void cook_layers(Cooker *cooker, const xmlNode *map) {
     images_destroy(cooker->images);
 }
 
-static bool cook_level(Report *report, const xmlNode *map, Level *level, Path *script) {
+static bool cook_level(Report *report, const FolderList *content, const xmlNode *map, Level *level,
+                       Path *script) {
     memcpy(level->name, map_file_name(xml_path(map)).text, sizeof level->name);
-    Cooker cooker = {.report = report, .level = level, .script = script};
+    Cooker cooker = {.report = report, .level = level, .content = content, .script = script};
     if (!cook_layout(&cooker, map) || !cook_map_properties(&cooker, map)) return false;
     cook_layers(&cooker, map);
     if (report->failed || !join_tethers(&cooker)) return false;
     drop_markers_in_walls(&cooker);
     drop_misplaced_doors(&cooker);
+    warn_of_unreachable_spawns(&cooker);
     return ensure_spawns(level) || REFUSE(report, map, "every cell is a wall; leave some floor");
 }
 
@@ -61,7 +63,7 @@ bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *pack
     xmlNode *root = xml_open(&report, NULL, path.text, "map");
     if (!root) return false;
     Level *level = NEW(Level, 1);
-    const bool cooked = cook_level(&report, root, level, script);
+    const bool cooked = cook_level(&report, desc->content, root, level, script);
     xml_close(root);
     const bool packed = cooked && (level_pack(level, packages, error) ||
                                    FAIL(error, "%s: %s", path.text, error->text));

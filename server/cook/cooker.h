@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Report *report;
     Level *level;
+    const FolderList *content; // As in CookDesc.
     Path *script;
     Bounds grid; // The level's part of Tiled's squares. An infinite map's may start anywhere.
     MapPoint origin_px; // The level's top left corner, in Tiled's pixels.
@@ -87,3 +88,4 @@ void drop_misplaced_doors(Cooker *cooker); // Once all the other objects are set
 
 // spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.
 bool ensure_spawns(Level *level);
+void warn_of_unreachable_spawns(Cooker *cooker); // Of the map's own, once the walls are known.

@@ -99,9 +99,11 @@ void drop_markers_in_walls(Cooker *cooker) {
     level->marker_count = level->portal_count = 0;
     for (uint16_t i = 0; i < marker_count; i++) {
         const Marker marker = level->markers[i];
-        if (is_on_floor(cooker, cooker->marker_objects[i], marker_class(marker.kind), marker.x_cell,
-                        marker.y_cell))
-            level->markers[level->marker_count++] = marker;
+        const xmlNode *object = cooker->marker_objects[i];
+        if (!is_on_floor(cooker, object, marker_class(marker.kind), marker.x_cell, marker.y_cell))
+            continue;
+        cooker->marker_objects[level->marker_count] = object;
+        level->markers[level->marker_count++] = marker;
     }
     for (uint16_t i = 0; i < portal_count; i++) {
         const Portal portal = level->portals[i];

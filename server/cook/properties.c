@@ -3,8 +3,10 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "server/cook/linked_file.h"
+#include "server/script/source.h"
 
 // It only warns, since a map made for another game may mean something else by "mode".
 static void read_mode(Cooker *cooker, const xmlNode *property) {
@@ -41,8 +43,18 @@ static bool read_script(Cooker *cooker, const xmlNode *property) {
     return true;
 }
 
+// A script's name that leads to no file is left for the match to report.
+static bool check_script_file(Cooker *cooker, const xmlNode *property) {
+    Path path;
+    Error missing;
+    struct stat status;
+    if (!script_find(cooker->content, cooker->script->text, &path, &missing)) return true;
+    return (stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) ||
+           REFUSE(cooker->report, property, "cannot read %s: it is not a regular file", path.text);
+}
+
 bool cook_map_properties(Cooker *cooker, const xmlNode *map) {
     const xmlNode *mode = xml_property(map, "mode"), *script = xml_property(map, "script");
     if (mode) read_mode(cooker, mode);
-    return !script || read_script(cooker, script);
+    return !script || (read_script(cooker, script) && check_script_file(cooker, script));
 }

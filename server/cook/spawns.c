@@ -1,6 +1,8 @@
-// Spawns for a map that has none. They are spread over its largest room, so that players can meet.
+// Spawns from which players can meet. A map that has none gets some, spread over its largest room,
+// and a map whose own are walled off from each other gets a warning.
 #include "server/cook/cooker.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { DEFAULT_SPAWN_COUNT = 16 };
@@ -10,15 +12,72 @@ typedef struct {
     uint32_t count;
 } Room;
 
-static bool has_floor_art(const Level *level, size_t cell) {
+// The first of `count` cells whose centre is at or past the position.
+static size_t cell_from(const Level *level, double position_px, uint16_t count) {
+    return (size_t)ceil(CLAMP(position_px / level->art.cell_px, 0, count) + 0.5) - 1;
+}
+
+// `corners` is a difference array, one wider and higher than the level. Its sum up to a cell is the
+// number of boxes over that cell's centre, so a large tile costs no more than a small one.
+static void add_box_around(const Level *level, Quad quad, int32_t *corners) {
+    const MapPoint centre = quad_point(&quad, 0.5, 0.5);
+    const MapPoint reach = {(fabs(quad.across.x) + fabs(quad.down.x)) / 2,
+                            (fabs(quad.across.y) + fabs(quad.down.y)) / 2};
+    const size_t stride = level->width_cells + 1u;
+    const size_t left = cell_from(level, centre.x - reach.x, level->width_cells);
+    const size_t right = cell_from(level, centre.x + reach.x, level->width_cells);
+    const size_t top = cell_from(level, centre.y - reach.y, level->height_cells);
+    const size_t bottom = cell_from(level, centre.y + reach.y, level->height_cells);
+    corners[top * stride + left]++;
+    corners[top * stride + right]--;
+    corners[bottom * stride + left]--;
+    corners[bottom * stride + right]++;
+}
+
+static void add_layer_art(const Level *level, const Layer *layer, int32_t *corners) {
     const LevelArt *art = &level->art;
-    const size_t column = cell % level->width_cells * art->cell_px / art->grid.square_width_px;
-    const size_t row = cell / level->width_cells * art->cell_px / art->grid.square_height_px;
+    const MapPoint offset_px = point_from_fine(layer->offset);
+    for (uint32_t i = 0; i < layer->count; i++) {
+        const uint32_t square = art->squares[layer->first + i];
+        if (square == 0) continue;
+        const uint32_t column = i % art->grid.columns, row = i / art->grid.columns;
+        const Tile *tile = &art->tiles[(square & SQUARE_TILE_MASK) - 1];
+        const Quad quad = quad_moved(
+            tile_quad_on_grid(tile, square, &art->grid),
+            (MapPoint){column * art->grid.square_width_px, (row + 1) * art->grid.square_height_px});
+        add_box_around(level, quad_moved(quad, offset_px), corners);
+    }
+}
+
+static bool may_be_floor(const Layer *layer) {
+    return layer->kind == LAYER_GRID && !layer->above && layer->parallax_x == PARALLAX_ONE &&
+           layer->parallax_y == PARALLAX_ONE;
+}
+
+// Marks the open cells on which tile layers draw, and returns whether there are any.
+static bool find_drawn_floor(const Level *level, bool *floor) {
+    const LevelArt *art = &level->art;
+    const size_t stride = level->width_cells + 1u;
+    int32_t *corners = NEW(int32_t, stride * (level->height_cells + 1u));
     for (const Layer *layer = art->layers; layer < art->layers + art->layer_count; layer++)
-        if (layer->kind == LAYER_GRID && !layer->above &&
-            art->squares[layer->first + row * art->grid.columns + column] != 0)
-            return true;
-    return false;
+        if (may_be_floor(layer)) add_layer_art(level, layer, corners);
+    bool any = false;
+    for (size_t y = 0, cell = 0; y < level->height_cells; y++) {
+        int32_t box_count = 0;
+        for (size_t x = 0; x < level->width_cells; x++, cell++) {
+            box_count += corners[y * stride + x];
+            corners[(y + 1) * stride + x] += corners[y * stride + x];
+            floor[cell] = box_count > 0 && !level->solid[cell];
+            any = any || floor[cell];
+        }
+    }
+    memory_free(corners);
+    return any;
+}
+
+static void find_open_cells(const Level *level, bool *floor) {
+    for (size_t cell = 0; cell < level_cell_count(level); cell++)
+        floor[cell] = !level->solid[cell];
 }
 
 static void leave_out_doors(const Level *level, bool *floor) {
@@ -32,13 +91,7 @@ static void leave_out_doors(const Level *level, bool *floor) {
 // The void around a dungeon is open too, so bare cells count only if there is nothing else.
 static bool *find_floor(const Level *level) {
     bool *floor = NEW(bool, level_cell_count(level));
-    bool any = false;
-    for (size_t cell = 0; cell < level_cell_count(level); cell++) {
-        floor[cell] = !level->solid[cell] && has_floor_art(level, cell);
-        any = any || floor[cell];
-    }
-    for (size_t cell = 0; !any && cell < level_cell_count(level); cell++)
-        floor[cell] = !level->solid[cell];
+    if (!find_drawn_floor(level, floor)) find_open_cells(level, floor);
     leave_out_doors(level, floor);
     return floor;
 }
@@ -76,20 +129,77 @@ static Room find_largest_room(const Level *level, uint32_t *storage) {
     return largest;
 }
 
+static uint32_t squared_distance(const Marker *marker, uint32_t x_cell, uint32_t y_cell) {
+    const int32_t across = marker->x_cell - (int32_t)x_cell,
+                  down = marker->y_cell - (int32_t)y_cell;
+    return (uint32_t)(across * across + down * down);
+}
+
+// Farthest-point sampling: each spawn goes on the cell that is farthest from those before it.
+static void spread_spawns(Level *level, Room room) {
+    const uint32_t count = MIN(room.count, DEFAULT_SPAWN_COUNT), width = level->width_cells;
+    uint32_t *nearest = NEW(uint32_t, room.count); // From each cell to a spawn, squared.
+    for (uint32_t i = 0, next = 0; i < count && level->marker_count < LEVEL_MARKERS_MAX; i++) {
+        const Marker spawn = {.kind = MARKER_SPAWN,
+                              .x_cell = (uint16_t)(room.cells[next] % width),
+                              .y_cell = (uint16_t)(room.cells[next] / width)};
+        level->markers[level->marker_count++] = spawn;
+        next = 0;
+        for (uint32_t k = 0; k < room.count; k++) {
+            const uint32_t distance =
+                squared_distance(&spawn, room.cells[k] % width, room.cells[k] / width);
+            nearest[k] = i == 0 ? distance : MIN(nearest[k], distance);
+            if (nearest[k] > nearest[next]) next = k;
+        }
+    }
+    memory_free(nearest);
+}
+
 bool ensure_spawns(Level *level) {
     for (uint16_t i = 0; i < level->marker_count; i++)
         if (level->markers[i].kind == MARKER_SPAWN) return true;
     uint32_t *storage = NEW(uint32_t, level_cell_count(level));
     const Room room = find_largest_room(level, storage);
-    const uint32_t count = MIN(room.count, DEFAULT_SPAWN_COUNT);
-    for (uint32_t i = 0; i < count && level->marker_count < LEVEL_MARKERS_MAX; i++) {
-        const uint32_t cell = room.cells[(2 * i + 1) * room.count / (2 * count)];
-        level->markers[level->marker_count++] = (Marker){
-            .kind = MARKER_SPAWN,
-            .x_cell = (uint16_t)(cell % level->width_cells),
-            .y_cell = (uint16_t)(cell / level->width_cells),
-        };
+    spread_spawns(level, room);
+    memory_free(storage);
+    return room.count > 0;
+}
+
+static uint32_t cell_of_marker(const Level *level, const Marker *marker) {
+    return (uint32_t)marker->y_cell * level->width_cells + marker->x_cell;
+}
+
+// The first spawn in the largest room that has one, or NULL. A door does not part two rooms.
+static const Marker *find_main_spawn(const Level *level, bool *open, uint32_t *storage) {
+    const Marker *main_spawn = NULL;
+    uint32_t largest_count = 0;
+    find_open_cells(level, open);
+    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
+        Room room = {.cells = storage};
+        if (at->kind == MARKER_SPAWN) flood(level, open, cell_of_marker(level, at), &room);
+        if (room.count <= largest_count) continue;
+        largest_count = room.count;
+        main_spawn = at;
+    }
+    return main_spawn;
+}
+
+void warn_of_unreachable_spawns(Cooker *cooker) {
+    const Level *level = cooker->level;
+    bool *unreached = NEW(bool, level_cell_count(level));
+    uint32_t *storage = NEW(uint32_t, level_cell_count(level));
+    const Marker *main_spawn = find_main_spawn(level, unreached, storage);
+    find_open_cells(level, unreached);
+    if (main_spawn)
+        flood(level, unreached, cell_of_marker(level, main_spawn), &(Room){.cells = storage});
+    for (uint16_t i = 0; main_spawn && i < level->marker_count; i++) {
+        const Marker *at = &level->markers[i];
+        if (at->kind != MARKER_SPAWN || !unreached[cell_of_marker(level, at)]) continue;
+        report_warning(cooker->report, cooker->marker_objects[i],
+                       "the spawn at cell %d, %d (object %u) cannot be reached from the one at "
+                       "cell %d, %d; open a way, or move it",
+                       at->x_cell, at->y_cell, at->tag.id, main_spawn->x_cell, main_spawn->y_cell);
     }
     memory_free(storage);
-    return count > 0;
+    memory_free(unreached);
 }

@@ -1,0 +1,119 @@
+// Where players start and arrive: added spawns, spawns that are walled off, and the shipped
+// portals.
+#include <stdlib.h>
+
+#include "content/shipped.h"
+#include "tests/support/assert_text.h"
+#include "tests/support/kitchen.h"
+#include "tests/support/testing.h"
+
+enum { SIDE_CELLS = 24, FLOOR_CELLS = 10, ADDED_SPAWN_COUNT = 16 };
+
+// Tiles of one cell fill the top left corner of a layer that has `attributes`.
+static const Level *cook_floor(Kitchen *kitchen, const char *tile_offset, const char *attributes) {
+    Path csv = {""};
+    for (int cell = 0; cell < SIDE_CELLS * SIDE_CELLS; cell++)
+        csv =
+            path_format("%s%d,", csv.text, MAX(cell % SIDE_CELLS, cell / SIDE_CELLS) < FLOOR_CELLS);
+    const Path tmx = path_format(
+        "<map width='%d' height='%d' tilewidth='2' tileheight='2'>"
+        "<tileset firstgid='1' tilewidth='2' tileheight='2'>%s<image source='sheet.png'/></tileset>"
+        "<layer %s><data encoding='csv'>%s</data></layer></map>",
+        SIDE_CELLS, SIDE_CELLS, tile_offset, attributes, csv.text);
+    if (!kitchen_try_text(kitchen, tmx.text)) fail_msg("%s", kitchen->error.text);
+    return kitchen->level;
+}
+
+static void assert_spread_over(const Level *level, Area floor) {
+    assert_int_equal(level->marker_count, ADDED_SPAWN_COUNT);
+    int quadrants[4] = {0};
+    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
+        assert_true(area_holds(floor, at->x_cell, at->y_cell));
+        quadrants[(at->x_cell - floor.x_cell >= floor.width_cells / 2) +
+                  2 * (at->y_cell - floor.y_cell >= floor.height_cells / 2)]++;
+        for (const Marker *other = level->markers; other < at; other++)
+            assert_true(MAX(abs(at->x_cell - other->x_cell), abs(at->y_cell - other->y_cell)) > 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(quadrants); i++)
+        assert_between(quadrants[i], 2, 7);
+}
+
+static void test_added_spawns_are_spread_over_the_floor_as_it_is_drawn(void **state) {
+    assert_spread_over(cook_floor(*state, "", ""), (Area){0, 0, FLOOR_CELLS, FLOOR_CELLS});
+    const Area moved = {12, 11, FLOOR_CELLS, FLOOR_CELLS};
+    assert_spread_over(cook_floor(*state, "", "offsetx='24' offsety='22'"), moved);
+    assert_spread_over(cook_floor(*state, "<tileoffset x='24' y='22'/>", ""), moved);
+}
+
+#define LAYER(attributes, csv) "<layer " attributes "><data encoding='csv'>" csv "</data></layer>"
+
+static void test_a_backdrop_with_parallax_is_no_floor(void **state) {
+    const Recipe recipe = {.body = LAYER("parallaxx='0.5'", "1,1,1,1,1,1"), .csv = "0,0,0,0,0,1"};
+    const Level *level = kitchen_cook(*state, recipe);
+    assert_int_equal(level->marker_count, 1);
+    assert_true(level->markers[0].x_cell == 2 && level->markers[0].y_cell == 1);
+}
+
+static void test_a_tile_wider_than_its_square_is_floor_all_over(void **state) {
+    const Recipe recipe = {.tileset = "<tileset firstgid='1' tilewidth='4' tileheight='2'>"
+                                      "<image source='sheet.png'/></tileset>",
+                           .csv = "0,1,0,0,0,0"};
+    assert_int_equal(kitchen_cook(*state, recipe)->marker_count, 2);
+}
+
+#define SPAWN(id, x, y) "\n<object id='" id "' type='spawn' x='" x "' y='" y "'/>"
+#define WALLS(csv) LAYER("name='collision'", csv)
+#define OBJECTS(objects) "<objectgroup>" objects "</objectgroup>"
+
+static void test_a_warning_names_each_spawn_outside_the_largest_room(void **state) {
+    Kitchen *kitchen = *state;
+    kitchen_cook(kitchen, (Recipe){.body = WALLS("0,1,0,1,0,0") OBJECTS(SPAWN("1", "3", "1") SPAWN(
+                                       "2", "1", "1") SPAWN("3", "5", "3"))});
+    assert_text_contains(kitchen->warnings, "map.tmx:5: the spawn at cell 0, 0 (object 2) cannot "
+                                            "be reached from the one at cell 2, 1");
+    assert_null(strstr(kitchen->warnings, "object 3"));
+}
+
+static void test_spawns_with_a_door_between_them_get_no_warning(void **state) {
+    Kitchen *kitchen = *state;
+    const Recipe recipe = {.body = WALLS("0,0,0,0,1,0") OBJECTS(SPAWN("1", "1", "1") SPAWN(
+                               "2", "5", "1") "<object type='door' x='2' width='2' height='2'/>")};
+    assert_int_equal(kitchen_cook(kitchen, recipe)->door_count, 1);
+    assert_string_equal(kitchen->warnings, "");
+}
+
+// A pawn that stops even one cell past a portal's own is off the portal.
+static void test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal(void **state) {
+    Kitchen *kitchen = *state;
+    int portal_count = 0;
+    for (ShippedMap map = 0; map < SHIPPED_MAP_COUNT; map++) {
+        assert_true(kitchen_try(kitchen, SHIPPED_MAP_NAMES[map]));
+        assert_string_equal(kitchen->warnings, "");
+        const Level *level = kitchen->level;
+        for (const Portal *at = level->portals; at < level->portals + level->portal_count; at++) {
+            // Players walk in from the middle of the map, towards the nearest edge.
+            const int across = (2 * at->x_cell - level->width_cells) * level->height_cells;
+            const int down = (2 * at->y_cell - level->height_cells) * level->width_cells;
+            const int x_step = abs(across) > abs(down) ? CLAMP(across, -1, 1) : 0;
+            const int y_step = x_step == 0 ? CLAMP(down, -1, 1) : 0;
+            assert_true(level_solid(level, at->x_cell + x_step, at->y_cell + y_step));
+            for (int back = 1; back <= 3; back++)
+                assert_false(
+                    level_solid(level, at->x_cell - back * x_step, at->y_cell - back * y_step));
+            portal_count++;
+        }
+    }
+    assert_int_equal(portal_count, 6);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        KITCHEN_TEST(test_added_spawns_are_spread_over_the_floor_as_it_is_drawn),
+        KITCHEN_TEST(test_a_backdrop_with_parallax_is_no_floor),
+        KITCHEN_TEST(test_a_tile_wider_than_its_square_is_floor_all_over),
+        KITCHEN_TEST(test_a_warning_names_each_spawn_outside_the_largest_room),
+        KITCHEN_TEST(test_spawns_with_a_door_between_them_get_no_warning),
+        KITCHEN_TEST(test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
