@@ -17,16 +17,18 @@ typedef struct {
     const char *path;
 } Parse;
 
-// libxml2 reads on after an error, and only the first one points at the cause.
-static void stop_at_error(void *context, const char *format, ...) {
+// libxml2 reads on after an error, and only the first one points at the cause. The report keeps
+// that one.
+static void note_error(void *context, const char *format, ...) {
     (void)format;
     xmlParserCtxt *parser = context;
     const Parse *parse = parser->_private;
     const xmlError *error = xmlCtxtGetLastError(parser);
     const char *message = error && error->message ? error->message : "";
+    if (error && error->code == XML_ERR_NO_MEMORY)
+        report_failure(parse->report, NULL, "%s: out of memory while reading it", parse->path);
     report_failure(parse->report, NULL, "%s:%d: broken XML (%.*s); mend it, or save it from Tiled",
                    parse->path, xmlSAX2GetLineNumber(parser), (int)strcspn(message, "\n"), message);
-    parser->disableSAX = 1;
 }
 
 // Entities can name other files and grow without bound, and Tiled writes none.
@@ -53,7 +55,7 @@ static xmlDoc *parse_document(Report *report, const char *path, Bytes bytes) {
     if (!parser) return NULL;
     Parse parse = {report, path};
     parser->_private = &parse;
-    parser->sax->error = stop_at_error;
+    parser->sax->error = note_error;
     parser->sax->entityDecl = stop_at_entity;
     // HUGE, because a large layer is over the default limit of 10 MB for one text.
     xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)bytes.size, NULL, NULL,
