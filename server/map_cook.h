@@ -9,5 +9,6 @@ typedef enum { COOK_RUNNING, COOK_DONE, COOK_FAILED } CookState;
 typedef struct MapCook MapCook;
 struct MapCook {
     void (*start)(MapCook *cook, const char *map);
+    void (*cancel)(MapCook *cook); // Ends it soon, perhaps as a failure. It does not wait.
     CookState (*poll)(MapCook *cook, CookedMap *map, Error *error);
 };

@@ -1,5 +1,6 @@
 #include "server/travel.h"
 
+#include <assert.h>
 #include <jansson.h>
 #include <string.h>
 #include <strings.h>
@@ -33,6 +34,7 @@ void travel_init(Server *server, CookedMap *first) {
     const MatchOptions options =
         save_options_on_resume(server->desc.resumed->save, &travel->configured);
     match_options_apply(&options, settings);
+    travel->entry = rotation_find_entry(settings, travel->url.map.text, &travel->configured);
 }
 
 void travel_destroy(Travel *travel) {
@@ -40,61 +42,72 @@ void travel_destroy(Travel *travel) {
     cooked_map_free(&travel->next);
 }
 
-static void cancel_change(Travel *travel) {
-    travel->change = (MapChange){0};
+static void replace_change(Travel *travel, MapChange change) {
+    travel->change = change;
+    travel->deferred = (MapChange){0};
     cooked_map_free(&travel->next);
 }
 
-// One file's path can be written in many ways.
-static Path canonical_map(const char *map) { return path_from_root(path_from_home(map).text); }
+// The deferred change, if there is one, takes its place.
+static void end_change(Travel *travel) { replace_change(travel, travel->deferred); }
 
-// The entry after the present map's. If that is not in the rotation, false, and the first entry.
-static bool next_in_rotation(const Server *server, Path *next) {
-    Path list = path_format("%s", server->desc.settings->server.rotation);
-    bool found = false;
-    next->text[0] = '\0';
-    for (char *rest = list.text, *entry; (entry = text_next_item(&rest));) {
-        if (found || next->text[0] == '\0') *next = path_format("%s", entry);
-        if (found) break;
-        entry[strcspn(entry, "?#")] = '\0';
-        found = strcasecmp(canonical_map(entry).text,
-                           canonical_map(server->travel.url.map.text).text) == 0;
+static bool parse_change(const Server *server, SwapKind kind, const char *text, MapChange *change,
+                         Error *error) {
+    const Travel *travel = &server->travel;
+    *change =
+        (MapChange){.kind = kind, .inheritance = TRAVEL_RELATIVE, .committed = kind != SWAP_COMMIT};
+    Path next;
+    if (*text == '\0') {
+        rotation_next(&travel->entry, server->desc.settings, travel->url.map.text, &next,
+                      &change->entry_number);
+        text = next.text;
     }
-    return found;
+    if (!url_browse(&travel->url, text, &change->inheritance, &change->url, error) ||
+        !url_check_options(&change->url, error))
+        return false;
+    if (change->url.host[0] != '\0')
+        return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
+    if (url_option(&change->url, "password"))
+        return FAIL(error, "a password can only be set at start-up");
+    return change->url.map.text[0] != '\0' || FAIL(error, "the URL names no map");
 }
 
 bool travel_request(Server *server, SwapKind kind, const char *text, Error *error) {
     Travel *travel = &server->travel;
-    Path next;
-    if (*text == '\0') {
-        next_in_rotation(server, &next);
-        text = next.text;
-    }
-    MapChange change = {
-        .kind = kind, .inheritance = TRAVEL_RELATIVE, .committed = kind != SWAP_COMMIT};
-    if (!url_browse(&travel->url, text, &change.inheritance, &change.url, error) ||
-        !url_check_options(&change.url, error))
-        return false;
-    if (change.url.host[0] != '\0')
-        return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
-    if (url_option(&change.url, "password"))
-        return FAIL(error, "a password can only be set at start-up");
-    if (change.url.map.text[0] == '\0') return FAIL(error, "the URL names no map");
-    cancel_change(travel);
-    travel->change = change;
+    MapChange change;
+    if (!parse_change(server, kind, text, &change, error)) return false;
+    if (!change.committed && travel->change.at_match_end)
+        travel->deferred = change;
+    else
+        replace_change(travel, change);
+    return true;
+}
+
+bool travel_request_automatic(Server *server, const char *text, Error *error) {
+    Travel *travel = &server->travel;
+    MapChange change, prepared = travel->change;
+    assert(!prepared.committed);
+    if (!parse_change(server, SWAP_SEAMLESS, text, &change, error)) return false;
+    replace_change(travel, change);
+    prepared.cook_started = false;
+    travel->deferred = prepared;
     return true;
 }
 
 void travel_request_load(Travel *travel, const Path *map) {
-    cancel_change(travel);
-    travel->change = (MapChange){.kind = SWAP_SEAMLESS,
-                                 .url = {.port = travel->url.port, .map = *map},
-                                 .inheritance = TRAVEL_RELATIVE,
-                                 .committed = true,
-                                 .loads = true};
+    replace_change(travel, (MapChange){.kind = SWAP_SEAMLESS,
+                                       .url = {.port = travel->url.port, .map = *map},
+                                       .inheritance = TRAVEL_RELATIVE,
+                                       .committed = true,
+                                       .loads = true});
+}
+
+const MapChange *travel_ordered_change(const Travel *travel) {
+    return travel->deferred.kind != SWAP_NONE ? &travel->deferred : &travel->change;
 }
 
 bool travel_commit(Travel *travel, Error *error) {
+    if (travel->deferred.kind != SWAP_NONE) end_change(travel);
     if (travel->change.kind != SWAP_COMMIT)
         return FAIL(error, "no map has been prepared: use preparemapchange first");
     travel->change.committed = true;
@@ -103,7 +116,10 @@ bool travel_commit(Travel *travel, Error *error) {
 
 bool travel_cancel(Travel *travel, Error *error) {
     if (travel->change.kind == SWAP_NONE) return FAIL(error, "no change of map is under way");
-    cancel_change(travel);
+    if (travel->deferred.kind != SWAP_NONE)
+        travel->deferred = (MapChange){0};
+    else
+        end_change(travel);
     return true;
 }
 
@@ -136,12 +152,14 @@ static void collect_cooked_map(Server *server) {
         text_make_plain(error.text);
         log_warning(server->desc.log, "The map stays as it is: %s", error.text);
         log_event(server->desc.log, "travel_failed", "{ss}", "reason", error.text);
-        cancel_change(travel);
+        end_change(travel);
     }
 }
 
 static void cook_next_map(Server *server) {
     Travel *travel = &server->travel;
+    if (travel->cooking && !travel->change.cook_started)
+        server->desc.cook->cancel(server->desc.cook);
     if (travel->cooking) collect_cooked_map(server);
     if (travel->cooking || travel->change.kind == SWAP_NONE || travel->change.cook_started) return;
     travel->cooking = travel->change.cook_started = true;
@@ -153,11 +171,14 @@ static void rotate_at_match_end(Server *server) {
     Travel *travel = &server->travel;
     const Match *match = &server->world->match;
     if (match->intermission_ticks == 0 || travel->rotated_match == match->number) return;
+    if (travel->change.committed) return; // The rotation has its turn if that change fails.
     travel->rotated_match = match->number;
     Path next;
+    uint32_t number;
     Error error;
-    if (travel->change.kind != SWAP_NONE || !next_in_rotation(server, &next)) return;
-    if (travel_request(server, SWAP_SEAMLESS, next.text, &error))
+    if (!rotation_next(&travel->entry, server->desc.settings, travel->url.map.text, &next, &number))
+        return;
+    if (travel_request_automatic(server, "", &error))
         travel->change.at_match_end = true;
     else
         log_warning(server->desc.log, "server.rotation: %s", error.text);
@@ -230,14 +251,37 @@ uint8_t portal_named(const Level *level, const char *name) {
     return NO_PORTAL;
 }
 
-Swap travel_due_swap(Server *server) {
-    if (!is_time_to_swap(server)) return (Swap){.kind = SWAP_NONE};
+// Playing the present map again, as `seamlesstravel ?bots=3` does, stays on its entry.
+static bool leaves_entry(const Travel *travel) {
+    const MapChange *change = &travel->change;
+    return change->loads || change->entry_number != 0 || change->inheritance == TRAVEL_ABSOLUTE ||
+           !maps_are_same(change->url.map.text, travel->url.map.text);
+}
+
+static void adopt_change(Server *server) {
     Travel *travel = &server->travel;
     const MapChange *change = &travel->change;
     Settings *settings = server->desc.settings;
-    if (change->loads) saves_begin_loaded_match(server->saves, travel->next.level);
+    const MatchOptions in_force = match_options_of(settings);
+    if (leaves_entry(travel)) rotation_leave(&travel->entry, settings);
     if (change->inheritance == TRAVEL_ABSOLUTE) match_options_apply(&travel->configured, settings);
+    const MatchOptions before = match_options_of(settings);
+    if (change->loads) {
+        match_options_apply(&in_force, settings); // A load first saves the match that it replaces.
+        saves_begin_loaded_match(server->saves, travel->next.level);
+        travel->entry = rotation_find_entry(settings, change->url.map.text, &before);
+    }
     adopt_url(server, &change->url);
+    if (change->entry_number != 0)
+        travel->entry = (RotationEntry){change->entry_number, before, match_options_of(settings)};
+}
+
+Swap travel_due_swap(Server *server) {
+    if (!is_time_to_swap(server)) return (Swap){.kind = SWAP_NONE};
+    const Travel *travel = &server->travel;
+    const MapChange *change = &travel->change;
+    const Settings *settings = server->desc.settings;
+    adopt_change(server);
     const Level *level = travel->next.level;
     const uint8_t portal = portal_named(level, change->url.portal);
     if (portal == NO_PORTAL && change->url.portal[0] != '\0')
@@ -252,6 +296,8 @@ void travel_swap(Server *server, const Swap *swap) {
     Travel *travel = &server->travel;
     if (swap->kind == SWAP_TRAVEL) report_game_ending(server->desc.log, server->world);
     World *left = server->world;
+    // A commit carries an intermission over, and the rotation must not leave the new map at once.
+    if (left->match.intermission_ticks > 0) travel->rotated_match = left->match.number;
     server->world = world_travel(left, travel->next.level, swap);
     seats_follow(&server->seats, server->world);
     world_destroy(left);
@@ -259,7 +305,7 @@ void travel_swap(Server *server, const Swap *swap) {
     travel->present = travel->next;
     travel->next = (CookedMap){0};
     travel->how = swap->kind;
-    cancel_change(travel);
+    end_change(travel);
     // What clients said was visible was the old map.
     if (travel->flushing) travel_flush(server);
 }

@@ -6,6 +6,7 @@
 #include "protocol/message.h"
 #include "server/map_cook.h"
 #include "server/match_options.h"
+#include "server/rotation.h"
 #include "server/server.h"
 
 // A change that has been asked for.
@@ -13,9 +14,10 @@ typedef struct {
     SwapKind kind; // SWAP_NONE if there is none.
     Url url;       // With only the options that were given, since the rest are already in force.
     TravelKind inheritance;
-    bool committed;    // A prepared change is not, until commitmapchange.
-    bool at_match_end; // The rotation's.
-    bool loads;        // Its match is a save's.
+    bool committed;        // A prepared change is not, until commitmapchange.
+    bool at_match_end;     // The rotation's.
+    bool loads;            // Its match is a save's.
+    uint32_t entry_number; // Of the rotation's entry that gave the URL, or 0.
     bool cook_started, waiting;
     uint32_t deadline_tick; // While waiting: for the countdown, or for clients to be ready.
 } MapChange;
@@ -26,6 +28,9 @@ typedef struct {
     SwapKind how;
     uint32_t last_epoch;
     MapChange change;
+    // A prepared change that gave way to a portal or the rotation. It is prepared again afterwards.
+    MapChange deferred;
+    RotationEntry entry;
     bool cooking;            // Perhaps for a change that has since been called off.
     uint32_t rotated_match;  // The last whose end set off the rotation.
     MatchOptions configured; // What an absolute travel goes back to.
@@ -40,7 +45,11 @@ void travel_destroy(Travel *travel);
 
 // With an empty `text`, the next map of the rotation. Replaces any change under way.
 bool travel_request(Server *server, SwapKind kind, const char *text, Error *error);
+// For a portal or the rotation: a seamless travel that defers a prepared change, not replaces it.
+bool travel_request_automatic(Server *server, const char *text, Error *error);
 void travel_request_load(Travel *travel, const Path *map); // Ends in saves_begin_loaded_match().
+// The change that a commit or a cancel acts on: the deferred one, or else the one under way.
+const MapChange *travel_ordered_change(const Travel *travel);
 bool travel_commit(Travel *travel, Error *error);
 bool travel_cancel(Travel *travel, Error *error);
 void travel_flush(Server *server); // Asks clients to finish loading; `flushing` until they have.

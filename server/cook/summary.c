@@ -1,11 +1,8 @@
 #include "server/cook/summary.h"
 
-#include <errno.h>
-#include <string.h>
-
 #include "server/cook/cooker.h"
 #include "server/script/source.h"
-#include "shared/level/bundle.h"
+#include "shared/level/cook_process.h"
 
 static void print_play(const Log *log, const Level *level) {
     size_t wall_count = 0;
@@ -56,9 +53,7 @@ static void print_art(const Log *log, const LevelArt *art, const PackageSet *pac
     log_line(log, "  tiles     %u, with %u frames of animation and %u placed as objects",
              art->tile_count, art->frame_count, art->prop_count);
     log_line(log, "  images    %d", art->texture_count);
-    size_t size = 0;
-    for (uint16_t i = 0; i < packages->count; i++)
-        size += packages->items[i].bytes.size;
+    const size_t size = package_set_size(packages);
     log_line(log, "  packages  %d, of %.1f kB in all", packages->count, (double)size / 1e3);
 }
 
@@ -76,11 +71,9 @@ bool cook_and_summarise(const CookDesc *desc, const char *map, Error *error) {
 
 bool cook_to_stream(const CookDesc *desc, const char *map, FILE *out, Error *error) {
     PackageSet packages;
-    if (!cook_map(desc, map, &packages, error)) return false;
-    Bytes bundle = bundle_write(&packages);
+    Path script;
+    if (!cook_map_and_script(desc, map, &packages, &script, error)) return false;
+    const bool written = cook_process_write(out, &packages, &script, error);
     package_set_free(&packages);
-    const bool written = (fwrite(bundle.data, bundle.size, 1, out) == 1 && fflush(out) == 0) ||
-                         FAIL(error, "cannot write the packages: %s", strerror(errno));
-    bytes_free(&bundle);
     return written;
 }

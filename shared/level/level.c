@@ -8,11 +8,7 @@
 
 Level *level_load(const PackageSet *packages, Error *error) {
     if (!package_set_within_limits(packages, error)) return NULL;
-    PackageSet copy = {packages->count, NEW(Package, packages->count)};
-    for (uint16_t i = 0; i < copy.count; i++) {
-        copy.items[i] = packages->items[i];
-        copy.items[i].bytes = bytes_copy(copy.items[i].bytes.data, copy.items[i].bytes.size);
-    }
+    PackageSet copy = package_set_copy(packages);
     LevelLoader *loader = level_loader_create(&copy);
     Level *level = NULL;
     while (level_loader_step(loader, &level, error) == LOAD_RUNNING)

@@ -44,8 +44,11 @@ static void wire_art_header(Wire *wire, LevelArt *art) {
 }
 
 // The long lists are not cleared, since that alone could take longer than a slice.
-static void allocate_lists(Level *level) {
+static bool allocate_lists(Level *level, Error *error) {
     LevelArt *art = &level->art;
+    if (!memory_has_room(level_cell_count(level) + art->tile_count * sizeof(Tile) +
+                         art->prop_count * sizeof(Prop) + art->square_count * sizeof(uint32_t)))
+        return FAIL(error, "out of memory while loading it");
     level->solid = memory_resize(NULL, level_cell_count(level), sizeof *level->solid);
     level->markers = NEW(Marker, level->marker_count);
     level->portals = NEW(Portal, level->portal_count);
@@ -58,6 +61,7 @@ static void allocate_lists(Level *level) {
     art->props = memory_resize(NULL, art->prop_count, sizeof *art->props);
     art->squares = memory_resize(NULL, art->square_count, sizeof *art->squares);
     art->layers = NEW(Layer, art->layer_count);
+    return true;
 }
 
 static bool wire_header(Wire *wire, Level *level, uint32_t index, Error *error) {
@@ -75,8 +79,7 @@ static bool wire_header(Wire *wire, Level *level, uint32_t index, Error *error) 
     wire_bool(wire, &level->has_mode);
     WIRE_ENUM(wire, level->mode, MODE_COUNT);
     wire_art_header(wire, &level->art);
-    if (wire_reading(wire)) allocate_lists(level);
-    return true;
+    return !wire_reading(wire) || allocate_lists(level, error);
 }
 
 // Walls and squares take whole bytes, in which zstd can find their repeats.

@@ -67,6 +67,22 @@ bool package_set_within_limits(const PackageSet *set, Error *error) {
     return true;
 }
 
+size_t package_set_size(const PackageSet *set) {
+    size_t size = 0;
+    for (uint16_t i = 0; i < set->count; i++)
+        size += set->items[i].bytes.size;
+    return size;
+}
+
+PackageSet package_set_copy(const PackageSet *set) {
+    const PackageSet copy = {set->count, NEW(Package, set->count)};
+    for (uint16_t i = 0; i < copy.count; i++) {
+        copy.items[i] = set->items[i];
+        copy.items[i].bytes = bytes_copy(set->items[i].bytes.data, set->items[i].bytes.size);
+    }
+    return copy;
+}
+
 void package_set_free(PackageSet *set) {
     for (uint16_t i = 0; i < set->count; i++)
         bytes_free(&set->items[i].bytes);

@@ -53,4 +53,6 @@ typedef enum { LOAD_RUNNING, LOAD_DONE, LOAD_FAILED } LoadState;
 // Takes over `bytes`, and hashes them.
 Package package_make(const char *name, Bytes bytes);
 bool package_set_within_limits(const PackageSet *set, Error *error);
+size_t package_set_size(const PackageSet *set); // Of all its packages, in bytes.
+PackageSet package_set_copy(const PackageSet *set);
 void package_set_free(PackageSet *set);

@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include "tests/support/rig.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 static const char *server_map(const Rig *rig) { return rig->server->world->level->name; }
@@ -353,6 +354,146 @@ static void a_thousand_changes_take_no_more_memory_than_ten(void **state) {
     rig_destroy(rig);
 }
 
+static void await_map(Rig *rig, const char *map) {
+    assert_true(rig_run_until_event(rig, &rig->host, "map", SECONDS(20)) != NEVER_US);
+    assert_string_equal(server_map(rig), map);
+}
+
+static void assert_options(const Rig *rig, uint32_t limit_s, int32_t bots) {
+    assert_int_equal(rig->server->world->match.limit_ticks, limit_s * TICKS_PER_SECOND);
+    assert_int_equal(rig->host.settings.server.bots, bots);
+}
+
+static void a_rotation_entrys_options_are_for_that_entry(void **state) {
+    (void)state;
+    Rig *rig = rig_create(10, "url=arena?timelimit=2s "
+                              "server.rotation=arena,second?timelimit=5s?bots=2?mode=teams,third");
+    rig_join(rig, "");
+    await_map(rig, "second");
+    assert_options(rig, 5, 2);
+    assert_int_equal(rig->server->world->match.mode, MODE_TEAMS);
+    await_map(rig, "third");
+    assert_options(rig, 2, 0);
+    assert_int_equal(rig->server->world->match.mode, MODE_FREE_FOR_ALL);
+
+    // A command that takes the next entry is no different, and what the host sets meanwhile lasts.
+    node_type(&rig->host, "seamlesstravel arena; flush; seamlesstravel");
+    await_map(rig, "arena");
+    await_map(rig, "second");
+    node_type(&rig->host, "bots 1; seamlesstravel second");
+    await_map(rig, "second");
+    assert_options(rig, 5, 1);
+    node_type(&rig->host, "seamlesstravel hub");
+    await_map(rig, "hub");
+    assert_options(rig, 2, 1);
+    rig_destroy(rig);
+}
+
+static void a_rotation_may_name_a_map_twice(void **state) {
+    (void)state;
+    Rig *rig = rig_create(11, "server.time_limit=1s server.rotation=arena,arena?bots=1,third");
+    rig_join(rig, "");
+    await_map(rig, "arena");
+    assert_options(rig, 1, 1);
+    await_map(rig, "third");
+    assert_options(rig, 1, 0);
+    rig_destroy(rig);
+}
+
+static void a_save_does_not_make_an_entrys_options_last(void **state) {
+    (void)state;
+    const Scratch scratch = scratch_create();
+    Rig *rig = rig_create_storing(
+        12, "server.time_limit=2s server.rotation=arena,second?timelimit=5s,third",
+        scratch.folder.text);
+    rig_join(rig, "");
+    await_map(rig, "second");
+    node_type(&rig->host, "save kept");
+    await_map(rig, "third");
+    node_type(&rig->host, "load kept");
+    await_map(rig, "second");
+    assert_options(rig, 5, 0);
+    await_map(rig, "third");
+    assert_options(rig, 2, 0);
+
+    await_map(rig, "arena");
+    await_map(rig, "second");
+    rig_run(rig, SECONDS(1));
+    rig_stop_server(rig, true);
+    node_set(&rig->host, "server.time_limit=2s server.resume=on");
+    rig_start_server(rig);
+    assert_string_equal(server_map(rig), "second");
+    assert_options(rig, 5, 0);
+    node_type(&rig->host, "seamlesstravel");
+    await_map(rig, "third");
+    assert_options(rig, 2, 0);
+    rig_destroy(rig);
+    scratch_destroy(&scratch);
+}
+
+static void the_rotation_goes_on_and_a_prepared_map_stays_prepared(void **state) {
+    (void)state;
+    // Prepared during the match, and during its intermission.
+    for (int64_t at_s = 0; at_s <= 4; at_s += 4) {
+        Rig *rig = rig_create(13, "server.time_limit=2s server.rotation=arena,second");
+        RigClient *client = rig_join(rig, "");
+        rig_run(rig, SECONDS(at_s));
+        node_type(&rig->host, "preparemapchange third");
+        await_map(rig, "second");
+        rig_run(rig, SECONDS(1));
+        assert_string_equal(client->core->game->replica.next_level->name, "third");
+
+        // A commit in the next intermission comes before the rotation.
+        rig_run(rig, SECONDS(3));
+        assert_true(rig->server->travel.change.at_match_end);
+        node_type(&rig->host, "commitmapchange");
+        await_map(rig, "third");
+        assert_playing_on(rig, client, "third");
+        rig_destroy(rig);
+    }
+}
+
+static void the_rotation_goes_on_after_a_change_that_fails(void **state) {
+    (void)state;
+    Rig *rig = rig_create(14, "server.time_limit=2s server.rotation=arena,second");
+    rig_join(rig, "");
+    rig->cook.cook_us = SECONDS(3);
+    node_type(&rig->host, "seamlesstravel missing");
+    await_map(rig, "second");
+    assert_int_equal(rig->server->world->match.number, 2);
+    rig_destroy(rig);
+}
+
+static void a_portal_works_while_a_map_is_prepared(void **state) {
+    (void)state;
+    Rig *rig = rig_create(15, "url=hub");
+    RigClient *client = rig_join(rig, "");
+    node_type(&rig->host, "preparemapchange third");
+    rig_run(rig, SECONDS(1));
+    World *const worlds[] = {rig->server->world, client->core->game->replica.world};
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        worlds[i]->pawns[0].body.x_subpx = 5 * CELL_SUBPX + CELL_SUBPX / 2;
+        worlds[i]->pawns[0].body.y_subpx = 2 * CELL_SUBPX + CELL_SUBPX / 2;
+    }
+    await_map(rig, "annex");
+    node_type(&rig->host, "commitmapchange");
+    await_map(rig, "third");
+    assert_playing_on(rig, client, "third");
+    rig_destroy(rig);
+}
+
+static void a_new_request_does_not_wait_for_the_cook_that_it_replaces(void **state) {
+    (void)state;
+    Rig *rig = rig_create(16, "");
+    rig->cook.cook_us = SECONDS(1000);
+    node_type(&rig->host, "seamlesstravel second");
+    rig_run(rig, SECONDS(1));
+    rig->cook.cook_us = MS(30);
+    node_type(&rig->host, "seamlesstravel third");
+    await_map(rig, "third");
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seamless_travel_loses_no_tick_and_no_input),
@@ -368,6 +509,13 @@ int main(void) {
         cmocka_unit_test(travel_may_strike_at_any_step_of_a_join),
         cmocka_unit_test(flush_blocks_until_all_is_in_and_the_server_can_wait_for_it),
         cmocka_unit_test(a_thousand_changes_take_no_more_memory_than_ten),
+        cmocka_unit_test(a_rotation_entrys_options_are_for_that_entry),
+        cmocka_unit_test(a_rotation_may_name_a_map_twice),
+        cmocka_unit_test(a_save_does_not_make_an_entrys_options_last),
+        cmocka_unit_test(the_rotation_goes_on_and_a_prepared_map_stays_prepared),
+        cmocka_unit_test(the_rotation_goes_on_after_a_change_that_fails),
+        cmocka_unit_test(a_portal_works_while_a_map_is_prepared),
+        cmocka_unit_test(a_new_request_does_not_wait_for_the_cook_that_it_replaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "server/cook_thread.h"
+#include "server/cook/cook.h"
 #include "shared/base/text.h"
 #include "tests/support/arena.h"
 
@@ -63,6 +63,11 @@ static void start_cooking(MapCook *base, const char *map) {
     cook->done_us = cook->net->now_us + cook->cook_us;
 }
 
+static void cancel_cooking(MapCook *base) {
+    RigCook *cook = (RigCook *)base;
+    cook->done_us = cook->net->now_us;
+}
+
 static CookState poll_cooking(MapCook *base, CookedMap *map, Error *error) {
     const RigCook *cook = (RigCook *)base;
     if (cook->net->now_us < cook->done_us) return COOK_RUNNING;
@@ -70,8 +75,9 @@ static CookState poll_cooking(MapCook *base, CookedMap *map, Error *error) {
 }
 
 RigCook rig_cook(const VirtualNet *net) {
-    return (RigCook){
-        .base = {start_cooking, poll_cooking}, .net = net, .cook_us = 30 * MILLISECOND_US};
+    return (RigCook){.base = {start_cooking, cancel_cooking, poll_cooking},
+                     .net = net,
+                     .cook_us = 30 * MILLISECOND_US};
 }
 
 static void start_locating(Locator *base, const Url *url) { ((RigLocator *)base)->url = *url; }

@@ -1,0 +1,22 @@
+// Cooking a map in a child process, `tickwarp-server --cook`. A cook that runs out of memory or
+// crashes then harms nobody else, and one that is no longer wanted can be killed.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "shared/base/log.h"
+#include "shared/base/settings.h"
+#include "shared/level/package.h"
+
+typedef struct {
+    const char *program;          // The path of tickwarp-server.
+    const FolderList *content;    // For its --content. May be NULL.
+    const Log *log;               // Repeats its warnings.
+    const atomic_bool *cancelled; // Another thread sets this to make the cook fail. May be NULL.
+} CookProcessDesc;
+
+// Waits for the child. `script` is as in CookedMap.
+bool cook_process_run(const CookProcessDesc *desc, const char *map, PackageSet *packages,
+                      Path *script, Error *error);
+// The child's side: writes the script's path, a NUL and the packages as a bundle.
+bool cook_process_write(FILE *out, const PackageSet *packages, const Path *script, Error *error);
