@@ -4,7 +4,7 @@
 #include "server/script/script.h"
 
 static bool owns_change(const Script *script) {
-    const MapChange *change = &script->server->travel.change;
+    const MapChange *change = travel_ordered_change(&script->server->travel);
     return change->kind != SWAP_NONE && change->kind == script->asked_kind &&
            strcmp(change->url.map.text, script->asked_map.text) == 0;
 }
@@ -12,7 +12,8 @@ static bool owns_change(const Script *script) {
 void api_drop_prepared_map(const Script *script) {
     Travel *travel = &script->server->travel;
     Error cannot_fail;
-    if (owns_change(script) && !travel->change.committed) travel_cancel(travel, &cannot_fail);
+    if (owns_change(script) && !travel_ordered_change(travel)->committed)
+        travel_cancel(travel, &cannot_fail);
 }
 
 static int answer(lua_State *lua, bool done) {
@@ -32,11 +33,12 @@ static int request(lua_State *lua, SwapKind kind) {
         luaL_argcheck(lua,
                       !map_is_path(url.map.text) || strcmp(url.map.text, travel->url.map.text) == 0,
                       1, "a script goes to a map by its name, not by its file");
-    if (travel->change.kind != SWAP_NONE && !travel->change.at_match_end && !owns_change(script))
+    const MapChange *ordered = travel_ordered_change(travel);
+    if (ordered->kind != SWAP_NONE && !ordered->at_match_end && !owns_change(script))
         return answer(lua, false);
     if (!travel_request(script->server, kind, text, &error)) luaL_argerror(lua, 1, error.text);
     script->asked_kind = kind;
-    script->asked_map = travel->change.url.map;
+    script->asked_map = travel_ordered_change(travel)->url.map;
     return answer(lua, true);
 }
 
