@@ -2,50 +2,54 @@
 // and a map whose own are walled off from each other gets a warning.
 #include "server/cook/cooker.h"
 
-#include <math.h>
+#include <assert.h>
 #include <string.h>
 
-enum { DEFAULT_SPAWN_COUNT = 16 };
+enum { DEFAULT_SPAWN_COUNT = 16, CANDIDATES_MAX = 1 << 16 };
 
 typedef struct {
     uint32_t *cells;
     uint32_t count;
 } Room;
 
+// In whole pixels, the box around a tile on the top left square of a layer.
+static Bounds tile_box(const LevelArt *art, const Layer *layer, uint32_t square) {
+    MapPoint offset_px = point_from_fine(layer->offset);
+    offset_px.y += art->grid.square_height_px;
+    const Tile *tile = &art->tiles[(square & SQUARE_TILE_MASK) - 1];
+    const Quad quad = quad_moved(tile_quad_on_grid(tile, square, &art->grid), offset_px);
+    return quad_bounds(&quad, (Bounds){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX});
+}
+
 // The first of `count` cells whose centre is at or past the position.
-static size_t cell_from(const Level *level, double position_px, uint16_t count) {
-    return (size_t)ceil(CLAMP(position_px / level->art.cell_px, 0, count) + 0.5) - 1;
+static uint32_t cell_from(const LevelArt *art, int32_t position_px, uint16_t count) {
+    const uint32_t cell = ((uint32_t)MAX(position_px, 0) + (art->cell_px - 1u) / 2) / art->cell_px;
+    return MIN(cell, count);
 }
 
 // `corners` is a difference array, one wider and higher than the level. Its sum up to a cell is the
-// number of boxes over that cell's centre, so a large tile costs no more than a small one.
-static void add_box_around(const Level *level, Quad quad, int32_t *corners) {
-    const MapPoint centre = quad_point(&quad, 0.5, 0.5);
-    const MapPoint reach = {(fabs(quad.across.x) + fabs(quad.down.x)) / 2,
-                            (fabs(quad.across.y) + fabs(quad.down.y)) / 2};
-    const size_t stride = level->width_cells + 1u;
-    const size_t left = cell_from(level, centre.x - reach.x, level->width_cells);
-    const size_t right = cell_from(level, centre.x + reach.x, level->width_cells);
-    const size_t top = cell_from(level, centre.y - reach.y, level->height_cells);
-    const size_t bottom = cell_from(level, centre.y + reach.y, level->height_cells);
-    corners[top * stride + left]++;
-    corners[top * stride + right]--;
-    corners[bottom * stride + left]--;
-    corners[bottom * stride + right]++;
-}
-
+// number of tiles over that cell's centre, so a large tile costs no more than a small one.
 static void add_layer_art(const Level *level, const Layer *layer, int32_t *corners) {
     const LevelArt *art = &level->art;
-    const MapPoint offset_px = point_from_fine(layer->offset);
-    for (uint32_t i = 0; i < layer->count; i++) {
-        const uint32_t square = art->squares[layer->first + i];
-        if (square == 0) continue;
-        const uint32_t column = i % art->grid.columns, row = i / art->grid.columns;
-        const Tile *tile = &art->tiles[(square & SQUARE_TILE_MASK) - 1];
-        const Quad quad = quad_moved(
-            tile_quad_on_grid(tile, square, &art->grid),
-            (MapPoint){column * art->grid.square_width_px, (row + 1) * art->grid.square_height_px});
-        add_box_around(level, quad_moved(quad, offset_px), corners);
+    const uint32_t *square = &art->squares[layer->first], stride = level->width_cells + 1u;
+    uint32_t boxed_square = 0;
+    Bounds box = {0};
+    for (int32_t row = 0; row < art->grid.rows; row++) {
+        for (int32_t column = 0; column < art->grid.columns; column++, square++) {
+            if (*square == 0) continue;
+            if (*square != boxed_square) box = tile_box(art, layer, *square);
+            boxed_square = *square;
+            const int32_t x_px = column * art->grid.square_width_px;
+            const int32_t y_px = row * art->grid.square_height_px;
+            const uint32_t left = cell_from(art, x_px + box.left, level->width_cells);
+            const uint32_t right = cell_from(art, x_px + box.right, level->width_cells);
+            const uint32_t top = cell_from(art, y_px + box.top, level->height_cells);
+            const uint32_t bottom = cell_from(art, y_px + box.bottom, level->height_cells);
+            corners[top * stride + left]++;
+            corners[top * stride + right]--;
+            corners[bottom * stride + left]--;
+            corners[bottom * stride + right]++;
+        }
     }
 }
 
@@ -105,6 +109,7 @@ static void claim(Room *room, bool *floor, uint32_t cell) {
 // Moves all that can be reached from `start` out of `floor` and into `room`.
 static void flood(const Level *level, bool *floor, uint32_t start, Room *room) {
     const uint32_t width = level->width_cells;
+    assert(width > 0);
     claim(room, floor, start);
     for (uint32_t i = 0; i < room->count; i++) {
         const uint32_t cell = room->cells[i];
@@ -138,6 +143,7 @@ static uint32_t squared_distance(const Marker *marker, uint32_t x_cell, uint32_t
 // Farthest-point sampling: each spawn goes on the cell that is farthest from those before it.
 static void spread_spawns(Level *level, Room room) {
     const uint32_t count = MIN(room.count, DEFAULT_SPAWN_COUNT), width = level->width_cells;
+    const uint32_t step = room.count / CANDIDATES_MAX + 1;
     uint32_t *nearest = NEW(uint32_t, room.count); // From each cell to a spawn, squared.
     for (uint32_t i = 0, next = 0; i < count && level->marker_count < LEVEL_MARKERS_MAX; i++) {
         const Marker spawn = {.kind = MARKER_SPAWN,
@@ -145,7 +151,7 @@ static void spread_spawns(Level *level, Room room) {
                               .y_cell = (uint16_t)(room.cells[next] / width)};
         level->markers[level->marker_count++] = spawn;
         next = 0;
-        for (uint32_t k = 0; k < room.count; k++) {
+        for (uint32_t k = 0; k < room.count; k += step) {
             const uint32_t distance =
                 squared_distance(&spawn, room.cells[k] % width, room.cells[k] / width);
             nearest[k] = i == 0 ? distance : MIN(nearest[k], distance);

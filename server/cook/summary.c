@@ -1,5 +1,7 @@
 #include "server/cook/summary.h"
 
+#include <malloc.h>
+
 #include "server/cook/cooker.h"
 #include "server/script/source.h"
 #include "shared/level/cook_process.h"
@@ -70,6 +72,11 @@ bool cook_and_summarise(const CookDesc *desc, const char *map, Error *error) {
 }
 
 bool cook_to_stream(const CookDesc *desc, const char *map, FILE *out, Error *error) {
+    // This process ends after one map, so it keeps the memory that it frees. Mapping zstd's tables
+    // afresh for each block, as memory_prepare() would have it, takes longer than starting a
+    // process.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     PackageSet packages;
     Path script;
     if (!cook_map_and_script(desc, map, &packages, &script, error)) return false;
