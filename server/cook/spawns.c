@@ -2,7 +2,6 @@
 // and a map whose own are walled off from each other gets a warning.
 #include "server/cook/cooker.h"
 
-#include <assert.h>
 #include <string.h>
 
 enum { DEFAULT_SPAWN_COUNT = 16, CANDIDATES_MAX = 1 << 16 };
@@ -109,14 +108,13 @@ static void claim(Room *room, bool *floor, uint32_t cell) {
 // Moves all that can be reached from `start` out of `floor` and into `room`.
 static void flood(const Level *level, bool *floor, uint32_t start, Room *room) {
     const uint32_t width = level->width_cells;
-    assert(width > 0);
     claim(room, floor, start);
     for (uint32_t i = 0; i < room->count; i++) {
-        const uint32_t cell = room->cells[i];
-        if (cell % width > 0) claim(room, floor, cell - 1);
-        if (cell % width + 1 < width) claim(room, floor, cell + 1);
-        if (cell >= width) claim(room, floor, cell - width);
-        if (cell + width < level_cell_count(level)) claim(room, floor, cell + width);
+        const uint32_t cell = room->cells[i], x_cell = cell % width, y_cell = cell / width;
+        if (x_cell > 0) claim(room, floor, cell - 1);
+        if (x_cell + 1 < width) claim(room, floor, cell + 1);
+        if (y_cell > 0) claim(room, floor, cell - width);
+        if (y_cell + 1 < level->height_cells) claim(room, floor, cell + width);
     }
 }
 
