@@ -19,16 +19,24 @@ static void list_maps(const Server *server) {
 
 bool server_check_setting(const Settings *settings, const Setting *setting, const char *value,
                           Error *error) {
+    if (setting->offset == offsetof(Settings, server.bots)) {
+        int32_t bots;
+        return setting->parse(setting, value, &bots, error) &&
+               settings_check_bot_count(settings, bots, error);
+    }
     return setting->offset != offsetof(Settings, server.rotation) ||
            map_list_check(&settings->server.content, value, error);
 }
 
+static bool change_setting(Settings *settings, const char *name, const char *value, Error *error) {
+    const Setting *setting = settings_find(name, error);
+    return server_check_setting(settings, setting, value, error) &&
+           settings_apply(settings, setting, value, error);
+}
+
 static bool run_rotation(Server *server, const char *list, Error *error) {
     Settings *settings = server->desc.settings;
-    if (*list != '\0' &&
-        (!map_list_check(&settings->server.content, list, error) ||
-         !settings_apply(settings, settings_find("server.rotation", error), list, error)))
-        return false;
+    if (*list != '\0' && !change_setting(settings, "server.rotation", list, error)) return false;
     log_line(server->desc.log, "Rotation: %s", settings->server.rotation);
     return true;
 }
@@ -42,8 +50,7 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_SAY:
         return chat_room_announce(server, argument, error);
     case COMMAND_BOTS:
-        return settings_apply(server->desc.settings, settings_find("server.bots", error), argument,
-                              error);
+        return change_setting(server->desc.settings, "server.bots", argument, error);
     case COMMAND_PAUSE:
         server->seats.awaiting = false; // The host decides, in place of a resumed match's wait.
         return text_parse_switch(argument, &server->seats.paused, error);

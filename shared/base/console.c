@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "shared/base/clock.h"
+#include "shared/base/run_mode.h"
 #include "shared/base/settings_file.h"
 #include "shared/base/text.h"
 
@@ -157,7 +158,10 @@ static bool run_set(Console *console, const char *assignment, Error *error) {
     const char *value;
     const Setting *setting = settings_split(assignment, &value, error);
     if (!setting) return false;
-    if (console->check_setting && !console->check_setting(console->settings, setting, value, error))
+    const Settings *settings = console->settings;
+    if (setting->programs & console->program &&
+        (!run_mode_check_setting(settings, console->program, setting, error) ||
+         (console->check_setting && !console->check_setting(settings, setting, value, error))))
         return FAIL(error, "%s: %s", setting->name, error->text);
     return settings_assign(console->settings, console->program, true, assignment, error);
 }

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "shared/base/run_mode.h"
 #include "shared/base/settings_file.h"
 #include "shared/base/text.h"
 
@@ -66,22 +67,32 @@ static OptionsResult load_file(Settings *settings, Program program, int argc, ch
                                                                     : OPTIONS_BAD_FILE;
 }
 
+static bool apply_set(Settings *settings, Program program, const char *assignment, Error *error) {
+    const char *value;
+    const Setting *setting = settings_split(assignment, &value, error);
+    if (!setting) return false;
+    settings->given[setting - SETTINGS] = true;
+    return settings_assign(settings, program, false, assignment, error);
+}
+
 static bool apply_options(Settings *settings, Program program, int argc, char **argv,
                           const struct option *options, Error *error) {
     optind = 0;
     for (int option; (option = getopt_long(argc, argv, ":", options, NULL)) != -1;) {
-        if (option == OPTION_SET && !settings_assign(settings, program, false, optarg, error))
-            return false;
+        if (option == OPTION_SET && !apply_set(settings, program, optarg, error)) return false;
         if (option < OPTION_SETTING) continue;
         const Setting *setting = &SETTINGS[option - OPTION_SETTING];
+        settings->given[option - OPTION_SETTING] = true;
         if (!settings_apply(settings, setting, setting->argument ? optarg : "on", error))
             return FAIL(error, "--%s: %s", setting->option, error->text);
     }
     if (argc - optind > 1) return FAIL(error, "unexpected argument '%s'", argv[optind + 1]);
-    const bool hosting = program == PROGRAM_SERVER && !settings_call_a_server(settings);
-    const char *url = optind < argc ? argv[optind] : hosting ? settings->server.map : "";
-    return text_copy(settings->url, sizeof settings->url, url) ||
-           FAIL(error, "the URL is over %zu bytes long", sizeof settings->url - 1);
+    const bool has_argument = optind < argc;
+    const bool hosting = run_mode_of(settings, program) == RUN_DEDICATED;
+    const char *url = has_argument ? argv[optind] : hosting ? settings->server.map : "";
+    if (!text_copy(settings->url, sizeof settings->url, url))
+        return FAIL(error, "the URL is over %zu bytes long", sizeof settings->url - 1);
+    return run_mode_check_options(settings, program, has_argument, error);
 }
 
 OptionsResult options_parse(Settings *settings, Program program, int argc, char **argv,

@@ -19,7 +19,7 @@ const char *const GAME_MODE_NAMES[] = {"ffa", "teams", "coop", NULL};
 #define KEY(name, action, initial, help)                                                           \
     {                                                                                              \
         "keys." name, NULL, "KEY,KEY", initial, help, PROGRAM_CLIENT,                              \
-            FIELD(keys[action], parse_binding), .live = true                                       \
+            FIELD(keys[action], parse_binding), .live = true, .modes = RUN_WINDOW                  \
     }
 
 // clang-format off
@@ -29,15 +29,18 @@ const Setting SETTINGS[] = {
     {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one",
      PROGRAM_SERVER, FIELD(server.map, parse_text), .paths = PATHS_NAME_OR_FILE},
     {"server.bind", "bind", "ADDR", "0.0.0.0", "the IPv4 address to listen on",
-     PROGRAM_SERVER, FIELD(server.bind, parse_text)},
+     PROGRAM_SERVER, FIELD(server.bind, parse_text), .modes = RUN_DEDICATED | RUN_ANY_CALL},
     {"server.port", "port", "N", "7777", "the UDP port; 0 picks a free one",
-     PROGRAM_SERVER, FIELD(server.port, parse_integer), .max = UINT16_MAX},
+     PROGRAM_SERVER, FIELD(server.port, parse_integer), .max = UINT16_MAX,
+     .modes = RUN_DEDICATED | RUN_ANY_CALL},
     {"server.content", "content", "DIR", NULL, "a further folder of maps (repeatable)",
-     PROGRAM_SERVER, FIELD(server.content, parse_folder), .paths = PATHS_READ},
+     PROGRAM_SERVER, FIELD(server.content, parse_folder), .paths = PATHS_READ,
+     .modes = RUN_DEDICATED | RUN_CHECK | RUN_COOK},
     {"server.check", "check", "MAP", NULL, "cook the map, print what it holds or what is wrong, and exit",
-     PROGRAM_SERVER, FIELD(server.check, parse_text), .paths = PATHS_NAME_OR_FILE},
+     PROGRAM_SERVER, FIELD(server.check, parse_text), .paths = PATHS_NAME_OR_FILE,
+     .modes = RUN_DEDICATED | RUN_CHECK},
     {"server.cook", "cook", "MAP", NULL, "write the map's packages to standard output, and exit",
-     PROGRAM_SERVER, FIELD(server.cook, parse_text)},
+     PROGRAM_SERVER, FIELD(server.cook, parse_text), .modes = RUN_DEDICATED | RUN_CHECK | RUN_COOK},
     {"server.max_players", "max-players", "N", "64", "seats, up to 1024",
      PROGRAM_SERVER, FIELD(server.max_players, parse_integer), .min = 1, .max = 1024},
     {"server.bots", "bots", "N", "0", "bots, which give their seats up to people",
@@ -80,7 +83,7 @@ const Setting SETTINGS[] = {
     {"client.name", "name", "NAME", "player", "what others call you",
      PROGRAM_CLIENT, FIELD(client.name, parse_name), .live = true},
     {"client.headless", "headless", NULL, "off", "no window or sound, everything else the same",
-     PROGRAM_CLIENT, FIELD(client.headless, parse_switch)},
+     PROGRAM_CLIENT, FIELD(client.headless, parse_switch), .modes = RUN_ANY},
     {"client.bot", "bot", NULL, "off", "a bot plays",
      PROGRAM_CLIENT, FIELD(client.bot, parse_switch), .live = true},
     {"client.spectate", "spectate", NULL, "off", "watch, and take no seat",
@@ -94,7 +97,8 @@ const Setting SETTINGS[] = {
     {"client.stall", "stall", "AT:FOR", NULL, "block the main thread, AT after joining (repeatable)",
      PROGRAM_CLIENT, FIELD(client.stalls, parse_stall)},
     {"client.stall_on", "stall-on", "WHEN", "minimise", "when the window stalls: minimise, focus or never",
-     PROGRAM_CLIENT, FIELD(client.stall_on, parse_choice), .choices = STALL_ON_NAMES, .live = true},
+     PROGRAM_CLIENT, FIELD(client.stall_on, parse_choice), .choices = STALL_ON_NAMES, .live = true,
+     .modes = RUN_WINDOW},
     {"client.catch_up", "catch-up", "MODE", "fast-forward", "fast-forward, instant or skip",
      PROGRAM_CLIENT, FIELD(client.catch_up, parse_choice), .choices = CATCH_UP_MODE_NAMES,
      .live = true},
@@ -106,7 +110,8 @@ const Setting SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.min_desired_frame_rate, parse_integer), .min = INT32_MIN,
      .max = INT32_MAX, .live = true},
     {"client.volume", NULL, "PERCENT", "70", "how loud the sound is",
-     PROGRAM_CLIENT, FIELD(client.volume, parse_integer), .max = 100, .live = true},
+     PROGRAM_CLIENT, FIELD(client.volume, parse_integer), .max = 100, .live = true,
+     .modes = RUN_WINDOW},
     {"client.draw_cost", "draw-cost", "TIME", "0", "make each draw slower, to watch frame skipping",
      PROGRAM_CLIENT, FIELD(client.draw_cost_us, parse_time), .max = 10 * SECOND_US, .live = true},
     {"client.step_cost", "step-cost", "TIME", "0", "make each tick slower, to play a slow machine",
@@ -120,29 +125,31 @@ const Setting SETTINGS[] = {
      .live = true},
     {"client.pad_dead_zone", NULL, "PERCENT", "20", "how far a gamepad's stick tilts unheeded",
      PROGRAM_CLIENT, FIELD(client.pad_dead_zone_percent, parse_integer), .min = 0, .max = 60,
-     .live = true},
+     .live = true, .modes = RUN_WINDOW},
     {"client.trace_anim_usage", "trace-anim-usage", NULL, "off", "write which animations played, as CSV in the state folder",
      PROGRAM_CLIENT, FIELD(client.trace_anim_usage, parse_switch)},
     {"client.render_map", "render-map", "MAP OUT.png", NULL, "draw all of a map's art, and exit",
-     PROGRAM_CLIENT, FIELD(client.render_map, parse_text)},
+     PROGRAM_CLIENT, FIELD(client.render_map, parse_text), .modes = RUN_ANY_GAME | RUN_RENDER_MAP},
     {"client.hint", NULL, "BOOL", "on", "name the controls in the next match; it then turns itself off",
-     PROGRAM_CLIENT, FIELD(client.hint, parse_switch), .live = true},
-    {"host.bind", NULL, "ADDR", "0.0.0.0", "the IPv4 address that a hosted game listens on",
+     PROGRAM_CLIENT, FIELD(client.hint, parse_switch), .live = true, .modes = RUN_WINDOW},
+    {"host.bind", NULL, "ADDR", "0.0.0.0", "the IPv4 address that the next hosted game listens on",
      PROGRAM_CLIENT, FIELD(host.bind, parse_text), .live = true},
-    {"host.port", NULL, "N", "7777", "a hosted game's UDP port; if that is taken, or 0, a free one",
+    {"host.port", NULL, "N", "7777", "the next hosted game's UDP port; if that is taken, or 0, a free one",
      PROGRAM_CLIENT, FIELD(host.port, parse_integer), .max = UINT16_MAX, .live = true},
     {"window.width", NULL, "PIXELS", "1280", "the window's width",
      PROGRAM_CLIENT, FIELD(window.width_px, parse_integer), .min = 320, .max = 8192},
     {"window.height", NULL, "PIXELS", "720", "the window's height",
      PROGRAM_CLIENT, FIELD(window.height_px, parse_integer), .min = 200, .max = 8192},
     {"window.x", NULL, "PIXELS", "-1", "the window's left edge; -1 leaves that to the desktop",
-     PROGRAM_CLIENT, FIELD(window.x_px, parse_integer), .min = -1, .max = INT16_MAX},
+     PROGRAM_CLIENT, FIELD(window.x_px, parse_integer), .min = -1, .max = INT16_MAX,
+     .modes = RUN_WINDOW},
     {"window.y", NULL, "PIXELS", "-1", "the window's top edge; -1 leaves that to the desktop",
-     PROGRAM_CLIENT, FIELD(window.y_px, parse_integer), .min = -1, .max = INT16_MAX},
+     PROGRAM_CLIENT, FIELD(window.y_px, parse_integer), .min = -1, .max = INT16_MAX,
+     .modes = RUN_WINDOW},
     {"window.full_screen", NULL, "BOOL", "off", "fill the screen",
-     PROGRAM_CLIENT, FIELD(window.full_screen, parse_switch), .live = true},
+     PROGRAM_CLIENT, FIELD(window.full_screen, parse_switch), .live = true, .modes = RUN_WINDOW},
     {"window.mouse_lock", NULL, "BOOL", "on", "keep the pointer in the window while it aims",
-     PROGRAM_CLIENT, FIELD(window.mouse_lock, parse_switch), .live = true},
+     PROGRAM_CLIENT, FIELD(window.mouse_lock, parse_switch), .live = true, .modes = RUN_WINDOW},
 
     KEY("up", ACTION_UP, "W, Up", "Move up"),
     KEY("down", ACTION_DOWN, "S, Down", "Move down"),
@@ -172,22 +179,25 @@ const Setting SETTINGS[] = {
     {"run.exec", "exec", "\"CMD; CMD\"", NULL, "console commands, run once playing or listening",
      PROGRAM_BOTH, FIELD(run.exec, parse_commands)},
     {"run.duration", "duration", "TIME", NULL, "exit this long after launch (250ms, 5s, 10m)",
-     PROGRAM_BOTH, FIELD(run.duration_us, parse_time), .max = 365 * DAY_US, .live = true},
+     PROGRAM_BOTH, FIELD(run.duration_us, parse_time), .max = 365 * DAY_US, .live = true,
+     .modes = RUN_ANY_GAME | RUN_ANY_CALL},
     {"run.password_file", "password-file", "FILE", NULL, "the server's password, on the file's first line",
      PROGRAM_BOTH, FIELD(run.password, parse_secret_file), .paths = PATHS_READ},
     {"run.admin_file", "admin-file", "FILE", NULL, "the secret that a remote admin needs, on the file's first line",
-     PROGRAM_BOTH, FIELD(run.admin_secret, parse_secret_file), .paths = PATHS_READ},
+     PROGRAM_BOTH, FIELD(run.admin_secret, parse_secret_file), .paths = PATHS_READ,
+     .modes = RUN_ANY_GAME | RUN_ADMIN},
     {"run.admin", "admin", "\"CMD; CMD\"", NULL, "run commands on the server at HOST (or on this machine), and exit",
-     PROGRAM_BOTH, FIELD(run.admin, parse_commands)},
+     PROGRAM_BOTH, FIELD(run.admin, parse_commands), .modes = RUN_ANY},
     {"run.query", "query", NULL, "off", "print what the server at HOST (or on this machine) is playing as JSON, and exit",
-     PROGRAM_BOTH, FIELD(run.query, parse_switch)},
+     PROGRAM_BOTH, FIELD(run.query, parse_switch), .modes = RUN_ANY},
     {"run.memory_chart", "memory-chart", "INTERVAL", "0", "sample memory use this often, for dumpcharts",
      PROGRAM_BOTH, FIELD(run.memory_chart_us, parse_time), .max = DAY_US, .live = true},
     {"run.events", "events", "FILE", NULL, "write the event log to FILE, as JSON Lines; the last run's becomes FILE.1",
-     PROGRAM_BOTH, FIELD(run.events, parse_text), .paths = PATHS_WRITTEN},
+     PROGRAM_BOTH, FIELD(run.events, parse_text), .paths = PATHS_WRITTEN, .modes = RUN_ANY},
 };
 // clang-format on
 const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
+_Static_assert(COUNT_OF(SETTINGS) <= SETTINGS_MAX, "Settings.given needs room for every setting");
 
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error) {
     const Path path = path_from_home(value);
@@ -201,6 +211,18 @@ bool settings_has_value(const Settings *settings, const Setting *setting, const 
                       memcmp(field.data, (const char *)settings + setting->offset, field.size) == 0;
     bytes_free(&field);
     return same;
+}
+
+bool settings_was_given(const Settings *settings, size_t offset) {
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        if (SETTINGS[i].offset == offset) return settings->given[i];
+    return false;
+}
+
+bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error) {
+    return bots <= settings->server.max_players ||
+           FAIL(error, "%d bots do not fit in %d seats (server.max_players)", bots,
+                settings->server.max_players);
 }
 
 void settings_init(Settings *settings) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "shared/base/error.h"
@@ -10,6 +11,25 @@
 #include "shared/base/keys.h"
 
 typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Program;
+
+// What one run of a program does. Each is a bit, so that a setting can list those it applies to.
+typedef enum {
+    RUN_DEDICATED = 1 << 0,
+    RUN_CHECK = 1 << 1,
+    RUN_COOK = 1 << 2,
+    RUN_WINDOW = 1 << 3,
+    RUN_HEADLESS = 1 << 4,
+    RUN_BOT_COUNT = 1 << 5,
+    RUN_RENDER_MAP = 1 << 6,
+    RUN_QUERY = 1 << 7,
+    RUN_ADMIN = 1 << 8,
+} RunMode;
+
+enum {
+    RUN_ANY_GAME = RUN_DEDICATED | RUN_WINDOW | RUN_HEADLESS | RUN_BOT_COUNT,
+    RUN_ANY_CALL = RUN_QUERY | RUN_ADMIN,
+    RUN_ANY = RUN_ANY_GAME | RUN_ANY_CALL | RUN_CHECK | RUN_COOK | RUN_RENDER_MAP,
+};
 
 typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
@@ -19,7 +39,7 @@ extern const char *const CATCH_UP_MODE_NAMES[], *const GAME_MODE_NAMES[]; // The
 
 enum { NAME_SIZE = 48, STALLS_MAX = 64 }; // A name is at most NAME_SIZE - 1 bytes of UTF-8.
 
-enum { SECRET_SIZE = 128 };
+enum { SECRET_SIZE = 128, SETTINGS_MAX = 128 };
 
 typedef struct {
     int32_t count;
@@ -103,6 +123,7 @@ typedef struct {
         bool full_screen, mouse_lock;
     } window;
     Binding keys[ACTION_COUNT];
+    bool given[SETTINGS_MAX]; // By index in SETTINGS: whether the command line set it.
 } Settings;
 
 static inline bool settings_call_a_server(const Settings *settings) {
@@ -131,6 +152,7 @@ struct Setting {
     int64_t min, max;
     const char *const *choices;
     SettingPaths paths;
+    unsigned modes; // The RunMode bits of the runs in which it has an effect; 0 for RUN_ANY_GAME.
 };
 
 extern const Setting SETTINGS[];
@@ -141,6 +163,11 @@ const Setting *settings_find(const char *name, Error *error);
 // A value that is refused changes nothing.
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error);
 bool settings_has_value(const Settings *settings, const Setting *setting, const char *value);
+// Whether the command line set a member of Settings, such as `server.port`.
+#define SETTING_WAS_GIVEN(settings, member) settings_was_given(settings, offsetof(Settings, member))
+bool settings_was_given(const Settings *settings, size_t offset);
+// Refuses more bots than the server has seats.
+bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error);
 // Takes "section.key=value" or "section.key value". Once `running`, only live settings change.
 bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
                      Error *error);

@@ -115,6 +115,19 @@ const char *url_option(const Url *url, const char *key) {
     return index < url->option_count ? url->options[index].value : NULL;
 }
 
+void url_remove_option(Url *url, const char *key) {
+    const uint8_t index = option_index(url, key);
+    if (index == url->option_count) return;
+    url->option_count--;
+    memmove(&url->options[index], &url->options[index + 1],
+            (size_t)(url->option_count - index) * sizeof(UrlOption));
+}
+
+// ?listen stays behind with the password, or a hosted game could come back without its password.
+static bool stays_with_server(const UrlOption *option) {
+    return strcmp(option->key, "password") == 0 || strcmp(option->key, "listen") == 0;
+}
+
 static const char *take_travel_kind(const char *text, TravelKind *kind) {
     static const char *const words[] = {[TRAVEL_ABSOLUTE] = "absolute ",
                                         [TRAVEL_PARTIAL] = "partial ",
@@ -139,8 +152,7 @@ bool url_browse(const Url *last, const char *text, TravelKind *kind, Url *url, E
     const bool same_server = strcasecmp(url->host, last->host) == 0 && url->port == last->port;
     for (const UrlOption *option = last->options; option < last->options + last->option_count;
          option++)
-        if (!url_option(url, option->key) &&
-            (same_server || strcmp(option->key, "password") != 0) &&
+        if (!url_option(url, option->key) && (same_server || !stays_with_server(option)) &&
             !url_set_option(url, option->key, option->value, error))
             return false;
     return true;

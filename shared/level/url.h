@@ -36,9 +36,10 @@ typedef enum {
 } TravelKind;
 
 // The one way from what was typed to where to go. A first word "absolute", "partial" or "relative"
-// overrides `*kind`. A password never follows to another host.
+// overrides `*kind`. ?password and ?listen never follow to another host.
 bool url_browse(const Url *last, const char *text, TravelKind *kind, Url *url, Error *error);
 bool url_set_option(Url *url, const char *key, const char *value, Error *error);
+void url_remove_option(Url *url, const char *key);
 
 // For a URL that a server hands out: it must name a host, and all but that and its portal is
 // dropped, so that it can neither open a file nor change a setting.

@@ -3,23 +3,41 @@
 #include <stdio.h>
 #include <string.h>
 
+typedef struct {
+    const char *key;
+    const char *setting;   // NULL if it stands for none.
+    const char *bare_unit; // Of a number that is written without one.
+    unsigned uses;         // UrlUse bits.
+} KnownOption;
+
+static const KnownOption OPTIONS[] = {
+    {"bots", "server.bots", "", URL_USE_SERVER | URL_USE_LOCAL},
+    {"timelimit", "server.time_limit", "m", URL_USE_SERVER | URL_USE_LOCAL},
+    {"mode", "server.mode", "", URL_USE_SERVER | URL_USE_LOCAL},
+    {"script", "server.script", "", URL_USE_SERVER | URL_USE_LOCAL},
+    {"name", "client.name", "", URL_USE_LOCAL | URL_USE_JOIN},
+    {"password", NULL, "", URL_USE_SERVER | URL_USE_LOCAL | URL_USE_JOIN},
+    {"listen", NULL, "", URL_USE_LOCAL},
+};
+
+static const KnownOption *find_option(const char *key) {
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (strcmp(key, OPTIONS[i].key) == 0) return &OPTIONS[i];
+    return NULL;
+}
+
 static bool apply_option(Settings *settings, const UrlOption *option, Error *error) {
-    static const struct {
-        const char *key, *setting, *bare_unit;
-    } options[] = {{"bots", "server.bots", ""},
-                   {"timelimit", "server.time_limit", "m"},
-                   {"mode", "server.mode", ""},
-                   {"script", "server.script", ""},
-                   {"name", "client.name", ""}};
-    if (strcmp(option->key, "password") == 0 || strcmp(option->key, "listen") == 0) return true;
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (strcmp(option->key, options[i].key) != 0) continue;
-        const bool bare = option->value[strspn(option->value, "0123456789.")] == '\0';
-        char value[sizeof option->value + 1];
-        snprintf(value, sizeof value, "%s%s", option->value, bare ? options[i].bare_unit : "");
-        return settings_apply(settings, settings_find(options[i].setting, error), value, error);
-    }
-    return FAIL(error, "it is not one of: bots, timelimit, mode, script, name, password, listen");
+    const KnownOption *known = find_option(option->key);
+    if (!known)
+        return FAIL(error,
+                    "it is not one of: bots, timelimit, mode, script, name, password, listen");
+    const bool empty = option->value[0] == '\0';
+    if (strcmp(option->key, "password") == 0) return !empty || FAIL(error, "it is empty");
+    if (strcmp(option->key, "listen") == 0) return empty || FAIL(error, "it takes no value");
+    const bool bare = option->value[strspn(option->value, "0123456789.")] == '\0';
+    char value[sizeof option->value + 1];
+    snprintf(value, sizeof value, "%s%s", option->value, bare ? known->bare_unit : "");
+    return settings_apply(settings, settings_find(known->setting, error), value, error);
 }
 
 bool url_apply_options(const Url *url, Settings *settings, Error *error) {
@@ -30,7 +48,45 @@ bool url_apply_options(const Url *url, Settings *settings, Error *error) {
     return true;
 }
 
-bool url_check_options(const Url *url, Error *error) {
+static bool refuse(const char *mark, const char *part, UrlUse use, Error *error) {
+    return FAIL(error, "%s%s in the URL: it has no effect %s", mark, part,
+                use == URL_USE_SERVER ? "on a server, and is for the client"
+                : use == URL_USE_CALL ? "with --query or --admin"
+                                      : "when joining a server, whose host chooses the match");
+}
+
+bool url_check_use(const Url *url, UrlUse use, Error *error) {
     Settings unused = {0};
-    return url_apply_options(url, &unused, error);
+    if (!url_apply_options(url, &unused, error)) return false;
+    for (const UrlOption *option = url->options; option < url->options + url->option_count;
+         option++) {
+        const KnownOption *known = find_option(option->key);
+        if (known && !(known->uses & use)) return refuse("?", option->key, use, error);
+    }
+    if (use & (URL_USE_JOIN | URL_USE_CALL) && url->map.text[0] != '\0')
+        return refuse("/", url->map.text, use, error);
+    return use != URL_USE_CALL || url->portal[0] == '\0' || refuse("#", url->portal, use, error);
+}
+
+bool url_check_options(const Url *url, Error *error) {
+    return url_check_use(url, URL_USE_SERVER, error);
+}
+
+bool url_check_bot_count(const Url *url, const Settings *settings, Error *error) {
+    Settings asked = {0};
+    return url_apply_options(url, &asked, error) &&
+           (settings_check_bot_count(settings, asked.server.bots, error) ||
+            FAIL(error, "?bots in the URL: %s", error->text));
+}
+
+bool url_check_argument(const Url *url, UrlUse use, const Settings *settings, Error *error) {
+    if (!url_check_use(url, use, error)) return false;
+    const char *password = url_option(url, "password");
+    if (password && SETTING_WAS_GIVEN(settings, run.password) &&
+        strcmp(password, settings->run.password) != 0)
+        return FAIL(error, "?password in the URL and --password-file differ: give one");
+    if (use != URL_USE_SERVER) return true;
+    if (url->portal[0] != '\0')
+        return FAIL(error, "#%s in the URL: it has no effect on a server's first map", url->portal);
+    return url_check_bot_count(url, settings, error);
 }

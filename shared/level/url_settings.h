@@ -1,10 +1,27 @@
-// The settings that a URL's options stand for.
+// The settings that a URL's options stand for, and which options each use of a URL accepts.
 #pragma once
 
 #include "shared/base/settings.h"
 #include "shared/level/url.h"
 
+typedef enum {
+    URL_USE_SERVER = 1 << 0, // A server's first map, a change of map or an entry of the rotation.
+    URL_USE_LOCAL = 1 << 1,  // A game that the client starts, alone or hosted.
+    URL_USE_JOIN = 1 << 2,   // A server that the client joins.
+    URL_USE_CALL = 1 << 3,   // The server of --query or --admin.
+} UrlUse;
+
+static inline UrlUse url_use_by_client(const Url *url) {
+    return url->host[0] == '\0' ? URL_USE_LOCAL : URL_USE_JOIN;
+}
+
 // Applies each option, such as ?bots=, or refuses one that is unknown or out of range.
 // ?password= is no setting: it belongs to the URL, so that it cannot follow to another host.
 bool url_apply_options(const Url *url, Settings *settings, Error *error);
-bool url_check_options(const Url *url, Error *error);
+// Also refuses any part of the URL that this use would ignore.
+bool url_check_use(const Url *url, UrlUse use, Error *error);
+bool url_check_options(const Url *url, Error *error); // For URL_USE_SERVER.
+// Refuses a ?bots= that is more than the server has seats.
+bool url_check_bot_count(const Url *url, const Settings *settings, Error *error);
+// For the command line's URL, which must also agree with the options beside it.
+bool url_check_argument(const Url *url, UrlUse use, const Settings *settings, Error *error);

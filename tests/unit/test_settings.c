@@ -121,6 +121,54 @@ static void test_wrong_usage_names_its_cause(void **state) {
     }
 }
 
+static void test_an_option_that_the_run_would_ignore_is_refused(void **state) {
+    static const struct {
+        Program program;
+        const char *line, *message;
+    } rows[] = {
+        {PROGRAM_SERVER, "--check foundry --bots 3", "--bots: it has no effect with --check"},
+        {PROGRAM_SERVER, "--check foundry --duration 1s", "--duration: it has no effect"},
+        {PROGRAM_SERVER, "--check foundry glacier", "unexpected argument 'glacier' with --check"},
+        {PROGRAM_SERVER, "--check foundry --cook glacier", "--check: it has no effect with --cook"},
+        {PROGRAM_SERVER, "--query --check foundry", "--check: it has no effect with --query"},
+        {PROGRAM_SERVER, "--query --port 5 localhost", "when a host is named"},
+        {PROGRAM_SERVER, "--admin status --exec quit", "--exec: it has no effect with --admin"},
+        {PROGRAM_SERVER, "--set server.map=foundry glacier", "both name the first map"},
+        {PROGRAM_SERVER, "--bots 9 --max-players 8", "9 bots do not fit in 8 seats"},
+        {PROGRAM_CLIENT, "--query --net-sim delay=1s", "--net-sim: it has no effect with --query"},
+        {PROGRAM_CLIENT, "--render-map foundry a.png --bot", "no effect with --render-map"},
+        {PROGRAM_CLIENT, "--headless --stall-on focus", "--stall-on: it has no effect with --head"},
+        {PROGRAM_CLIENT, "--headless --set keys.fire=Q", "keys.fire: it has no effect"},
+        {PROGRAM_CLIENT, "--count 2 --set client.volume=5", "no effect with --count"},
+        {PROGRAM_CLIENT, "--count 2 --set client.bot=off", "cannot be off"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const Parsed parsed = parse(*state, rows[i].program, rows[i].line);
+        assert_text_contains(parsed.error.text, rows[i].message);
+        assert_int_equal(parsed.result, OPTIONS_WRONG_USAGE);
+    }
+}
+
+static void test_what_a_run_obeys_or_finds_in_its_file_is_accepted(void **state) {
+    scratch_write(*state, "tickwarp/server.ini", "[server]\nbots=3\nmap=glacier\n");
+    scratch_write(*state, "tickwarp/client.ini", "[client]\nvolume=5\nname=ann\n");
+    static const struct {
+        Program program;
+        const char *line;
+    } rows[] = {
+        {PROGRAM_SERVER, "--check foundry --content ."},
+        {PROGRAM_SERVER, "--query --bind 127.0.0.1 --port 5 --duration 1s"},
+        {PROGRAM_SERVER, "foundry --bots 8 --max-players 8"},
+        {PROGRAM_CLIENT, "--query localhost"},
+        {PROGRAM_CLIENT, "--headless --stall-on never --set window.width=640"},
+        {PROGRAM_CLIENT, "--count 2 --headless --bot"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const Parsed parsed = parse(*state, rows[i].program, rows[i].line);
+        if (parsed.result != OPTIONS_RUN) fail_msg("%s: %s", rows[i].line, parsed.error.text);
+    }
+}
+
 static void test_only_live_settings_change_while_running(void **state) {
     (void)state;
     Settings settings;
@@ -236,6 +284,8 @@ int main(void) {
         SCRATCH_TEST(test_defaults),
         SCRATCH_TEST(test_options_of_each_kind),
         SCRATCH_TEST(test_wrong_usage_names_its_cause),
+        SCRATCH_TEST(test_an_option_that_the_run_would_ignore_is_refused),
+        SCRATCH_TEST(test_what_a_run_obeys_or_finds_in_its_file_is_accepted),
         cmocka_unit_test(test_only_live_settings_change_while_running),
         SCRATCH_TEST(test_options_override_the_file_wherever_they_stand),
         SCRATCH_TEST(test_files_as_people_save_them),

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "shared/level/url.h"
+#include "shared/level/url_settings.h"
 #include "tests/support/assert_text.h"
 
 static Url parse(const char *text) {
@@ -118,6 +118,47 @@ static void test_limits_the_number_of_options(void **state) {
     expect_refusal("?a?b?c?d?e?f?g?h?i?j?k?l?m?n?o?p?q", "more than 16 options");
 }
 
+static void test_each_use_refuses_the_parts_that_it_would_ignore(void **state) {
+    (void)state;
+    enum { MATCH = URL_USE_SERVER | URL_USE_LOCAL, PLAYER = URL_USE_LOCAL | URL_USE_JOIN };
+    static const struct {
+        const char *text;
+        unsigned uses;
+    } rows[] = {{"", MATCH | PLAYER | URL_USE_CALL},
+                {"glacier", MATCH},
+                {"?bots=1", MATCH},
+                {"?timelimit=1", MATCH},
+                {"?mode=teams", MATCH},
+                {"?script=waves", MATCH},
+                {"?name=ann", PLAYER},
+                {"?password=x", MATCH | PLAYER},
+                {"#gate", MATCH | PLAYER},
+                {"?listen", URL_USE_LOCAL},
+                {"?listen=off", 0},
+                {"?password=", 0}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const Url url = parse(rows[i].text);
+        for (UrlUse use = URL_USE_SERVER; use <= URL_USE_CALL; use <<= 1)
+            if (url_check_use(&url, use, &(Error){0}) != ((rows[i].uses & use) != 0))
+                fail_msg("'%s' is misjudged for use %d", rows[i].text, use);
+    }
+}
+
+static void test_hosting_is_inherited_only_with_its_password(void **state) {
+    (void)state;
+    const Url hosted = parse("foundry?listen?password=x?bots=2");
+    TravelKind kind = TRAVEL_PARTIAL;
+    Url next, joined;
+    Error error;
+    assert_true(url_browse(&hosted, "glacier", &kind, &next, &error));
+    assert_non_null(url_option(&next, "listen"));
+    assert_string_equal(url_option(&next, "password"), "x");
+    assert_true(url_browse(&hosted, "localhost", &kind, &joined, &error));
+    assert_true(url_browse(&joined, "glacier", &kind, &next, &error));
+    assert_null(url_option(&next, "listen"));
+    assert_string_equal(url_option(&next, "bots"), "2");
+}
+
 static void test_each_kind_of_travel_inherits_its_share(void **state) {
     (void)state;
     const Url last = parse("a.example:5/one?name=ann?password=hush#gate");
@@ -159,6 +200,8 @@ int main(void) {
         cmocka_unit_test(test_says_what_is_wrong),
         cmocka_unit_test(test_cuts_nothing_short),
         cmocka_unit_test(test_limits_the_number_of_options),
+        cmocka_unit_test(test_each_use_refuses_the_parts_that_it_would_ignore),
+        cmocka_unit_test(test_hosting_is_inherited_only_with_its_password),
         cmocka_unit_test(test_each_kind_of_travel_inherits_its_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
