@@ -17,4 +17,6 @@ struct Locator {
     void (*settle)(Locator *locator, bool arrived);
     // The next warning of the local server that is being played on, if any. May be NULL.
     bool (*take_warning)(Locator *locator, Error *warning);
+    // Whether the game is on a local server whose process has ended. May be NULL.
+    bool (*server_has_ended)(Locator *locator);
 };

@@ -2,6 +2,7 @@
 #include <sodium.h>
 
 #include "client/client.h"
+#include "client/net/bot_count.h"
 #include "client/net/identities.h"
 #include "client/system/net_thread.h"
 #include "client/system/render_map.h"
@@ -29,10 +30,11 @@ static bool play(App *app, ClientDesc desc) {
     Identities identities = identities_take(&desc.data_folder, desc.player_count, &app->log);
     PublicKey random_bytes;
     randombytes_buf(&random_bytes, sizeof random_bytes);
-    const KeyText local_secret = public_key_text(&random_bytes);
+    const KeyText random_secret = public_key_text(&random_bytes);
+    const char *chosen_secret = desc.settings->run.admin_secret;
     desc.identities = identities.items;
-    desc.local_secret = local_secret.text;
-    desc.locator = system_locator_create(desc.settings, local_secret.text);
+    desc.local_secret = *chosen_secret != '\0' ? chosen_secret : random_secret.text;
+    desc.locator = system_locator_create(desc.settings, desc.local_secret);
     Client *client = client_create(&desc);
     net_thread_set_trace(desc.transport, client_trace(client));
     while (client_running(client) && app_keep_running(app)) {
@@ -40,13 +42,16 @@ static bool play(App *app, ClientDesc desc) {
         wake.at_us = MIN(wake.at_us, app_end_us(app));
         transport_sleep(desc.transport, &app->clock, wake);
     }
+    Error error;
+    const bool all_joined = bot_count_check_joined(client, &error);
+    if (!all_joined) app_fail(app, EXIT_FAILED, &error);
     for (Wake wake; client_wind_down(client, &wake);)
         transport_sleep(desc.transport, &app->clock, wake);
     net_thread_set_trace(desc.transport, NULL);
     const bool succeeded = client_destroy(client);
     system_locator_destroy(desc.locator);
     identities_release(&identities);
-    return succeeded;
+    return succeeded && all_joined;
 }
 
 static ExitStatus join(App *app, const Url *url) {
@@ -79,8 +84,19 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
     if (settings->client.link && settings->url[0] != '\0')
         return url_parse_foreign(settings->url, url, error);
     const char *password = settings->run.password;
-    return url_parse(settings->url, url, error) && url_apply_options(url, settings, error) &&
-           (*password == '\0' || url_set_option(url, "password", password, error));
+    return url_parse(settings->url, url, error) &&
+           url_check_argument(url, url_use_by_client(url), settings, error) &&
+           url_apply_options(url, settings, error) &&
+           (*password == '\0' || url_option(url, "password") ||
+            url_set_option(url, "password", password, error));
+}
+
+static bool check_setting(const Settings *settings, const Setting *setting, const char *value,
+                          Error *error) {
+    if (setting->offset != offsetof(Settings, client.bot) || settings->client.count == 0)
+        return true;
+    return settings_has_value(settings, setting, value) ||
+           FAIL(error, "the players of --count are always bots");
 }
 
 static ExitStatus run(App *app) {
@@ -89,6 +105,9 @@ static ExitStatus run(App *app) {
     Error error;
     Url url;
     if (!read_url(settings, &url, &error)) return app_fail(app, EXIT_USAGE, &error);
+    if (!bot_count_check_file_limit(settings->client.count, &error))
+        return app_fail(app, EXIT_FAILED, &error);
+    app->console.check_setting = check_setting;
     const bool wants_menu = settings->url[0] == '\0' && !settings->client.headless;
     app->log.tail = NEW(LogTail, 1);
     const ExitStatus status = join(app, wants_menu ? NULL : &url);

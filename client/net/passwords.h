@@ -3,11 +3,13 @@
 #pragma once
 
 #include "protocol/destination.h"
+#include "shared/base/settings.h"
 
 enum { PASSWORDS_MAX = 16 };
 
 typedef struct {
-    uint32_t count; // Ever stored; a new one replaces the oldest.
+    bool file_offered; // The password of --password-file has gone to a server that was joined.
+    uint32_t count;    // Ever stored; a new one replaces the oldest.
     struct {
         char server[sizeof(((Destination *)0)->name)];
         char password[sizeof(((UrlOption *)0)->value)];
@@ -16,3 +18,6 @@ typedef struct {
 
 void passwords_remember(Passwords *passwords, const Destination *destination);
 void passwords_recall(const Passwords *passwords, Destination *destination); // If its URL has none.
+// Gives --password-file's password to a URL that the player opened without one: to every game on
+// this machine, and to the first server joined if the command line named no game.
+bool passwords_offer_file(Passwords *passwords, const Settings *settings, Url *url, Error *error);

@@ -5,7 +5,6 @@
 #include "client/net/session.h"
 
 #define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
-#define LOCAL_PATIENCE_US (5 * SECOND_US)   // A server on this machine that is silent is dead.
 // For a server that has said that it may restart. A person can leave sooner; a script cannot.
 #define RESTART_PATIENCE_US (2 * MINUTE_US)
 #define HEADLESS_RESTART_PATIENCE_US (10 * SECOND_US)
@@ -15,7 +14,6 @@
 enum { JOINING_AT_ONCE_MAX = 16 }; // Of --count's players: signatures are not free.
 
 static int64_t patience_us(const Client *client) {
-    if (destination_is_local(&client->destination)) return LOCAL_PATIENCE_US;
     if (!client->game->awaiting_restart) return RETURN_PATIENCE_US;
     return client->desc.settings->client.headless ? HEADLESS_RESTART_PATIENCE_US
                                                   : RESTART_PATIENCE_US;
@@ -38,6 +36,10 @@ static void await_restart(Client *client) {
 void reconnect_or_fail(Client *client, LocalPlayer *player, const char *reason) {
     if (client->game && strcmp(reason, RESTART_REASON) == 0)
         await_restart(client);
+    else if (client->desc.player_count > 1 && player != client->players && !player->had_control)
+        session_fail(client, path_format("%s, one of --count %u, has no seat: %s",
+                                         player->applicant.name, client->desc.player_count, reason)
+                                 .text);
     else
         session_fail_player(client, player, reason);
 }
@@ -80,9 +82,43 @@ static void follow_server_travel(Client *client) {
         reconnect_all(client);
 }
 
+void reconnect_name_other_players(Client *client) {
+    for (uint16_t i = 1; i < client->player_count; i++)
+        applicant_set_name(&client->players[i].applicant, client->desc.settings->client.name, i,
+                           client->player_count);
+}
+
+// A server takes a player's name from the login, so a change of client.name needs a new login.
+static void follow_name(Client *client) {
+    Applicant *first = &client->players->applicant, renamed = *first;
+    applicant_set_name(&renamed, client->desc.settings->client.name, 0, client->desc.player_count);
+    if (strcmp(renamed.name, first->name) == 0) return;
+    *first = renamed;
+    reconnect_name_other_players(client);
+    for (LocalPlayer *player = client->players; player < players_end(client); player++) {
+        session_drop_pending(player);
+        player->pending_forced = true;
+    }
+}
+
+// A local server that is only stalled is waited for like any other. One whose process has ended
+// cannot come back by itself.
+static void fail_if_local_server_ended(Client *client) {
+    Locator *locator = client->desc.locator;
+    if (!client->players->pending || !locator->server_has_ended ||
+        !locator->server_has_ended(locator))
+        return;
+    session_fail(client, url_option(&client->destination.url, "listen")
+                             ? "its server has stopped. Host the map again to resume the match"
+                             : "its server has stopped");
+}
+
 // Whichever proves itself first, the old connection or the fresh one, is kept.
 void reconnect_tick(Client *client) {
-    if (client->game) follow_server_travel(client);
+    if (!client->game) return;
+    follow_server_travel(client);
+    follow_name(client);
+    fail_if_local_server_ended(client);
     unsigned joining = 0;
     for (LocalPlayer *player = client->players; client->game && player < players_end(client);
          player++) {

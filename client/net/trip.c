@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "client/net/reconnect.h"
 #include "client/net/session.h"
 #include "client/net/split_screen.h"
 #include "client/present/frontend.h"
 #include "client/present/notice.h"
 #include "protocol/report.h"
+#include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
 #define PATIENCE_US (5 * SECOND_US)
@@ -62,9 +64,12 @@ void trip_start(Client *client, const Url *url) {
 }
 
 bool trip_browse(Client *client, const char *text, TravelKind kind, Error *error) {
-    Url url;
+    // Only what was typed is checked: an inherited option may be meant for a later game.
+    Url url, typed;
     if (!url_browse(&client->destination.url, text, &kind, &url, error) ||
-        !url_check_options(&url, error))
+        !url_browse(&(Url){0}, text, &kind, &typed, error) ||
+        !url_check_use(&typed, url_use_by_client(&url), error) ||
+        !passwords_offer_file(&client->passwords, client->desc.settings, &url, error))
         return false;
     trip_start(client, &url);
     return true;
@@ -77,8 +82,6 @@ void trip_take_order(Client *client, const Order *order) {
         log_warning(client->desc.log, "Ignored the server's order to travel: %s", error.text);
         return;
     }
-    const char *name = url_option(&client->destination.url, "name");
-    if (name) url_set_option(&url, "name", name, &error);
     trip_start(client, &url);
 }
 
@@ -173,14 +176,24 @@ static void ask_for_ticket(Client *client) {
     }
 }
 
+// ?name= becomes the setting. Left in the URL, it would be inherited and undo a later `set`.
+static void adopt_name(Client *client) {
+    Url *url = &client->trip->destination.url;
+    const char *name = url_option(url, "name");
+    if (name) text_copy(client->desc.settings->client.name, NAME_SIZE, name);
+    url_remove_option(url, "name");
+}
+
 static void change_games(Client *client) {
     Trip *trip = client->trip;
     if (client->game && client->game->replica.world)
         report_game_ending(client->desc.log, client->game->replica.world);
     session_quit(client);
+    adopt_name(client);
     client->destination = trip->destination;
     passwords_remember(&client->passwords, &client->destination);
     client->players->applicant = trip->applicant;
+    reconnect_name_other_players(client);
     session_begin_game(client, trip->pending);
     client->players->connection = trip->connection;
     trip->connection = (Connection){0};
@@ -198,6 +211,7 @@ void trip_arrive(Client *client) {
         return;
     }
     if (!trip->pending->level) {
+        adopt_name(client);
         notice_announce(client, "You are already playing on %s.", trip->destination.name);
         end_trip(client, false);
         return;

@@ -58,6 +58,7 @@ void frontend_note_arrival(Client *client) {
     recents_note_arrival(client);
     const uint16_t port = frontend_lobby(client).hosted_port;
     if (port == 0) return;
-    notice_announce(client, "Hosting on UDP port %u.", port);
+    notice_announce(client, "Hosting on UDP port %u, with %s password.", port,
+                    url_option(&client->destination.url, "password") ? "a" : "no");
     log_event(client->desc.log, "hosting", "{si}", "port", port);
 }

@@ -1,5 +1,6 @@
 // Local play: the tickwarp-server beside this program, for no longer than we run. It is on loopback
-// unless the URL has the option `listen`.
+// unless the URL has the option `listen`. Such a hosted game runs as a dedicated server does: it
+// autosaves, has the user's server key, and resumes its match after a crash.
 #pragma once
 
 #include <sys/types.h>
@@ -10,8 +11,10 @@
 typedef struct {
     pid_t id;   // 0 for none.
     int output; // A pipe with its event log and its warnings.
+    int input;  // A pipe to its console.
     bool listening;
-    uint32_t ipv4; // Where to reach it, in network order.
+    Path port_marker; // Of a hosted game: see hosted_port.h. Empty for none.
+    uint32_t ipv4;    // Where to reach it, in network order.
     char output_text[2 * sizeof(Error)];
     size_t output_size;
     Error last_error; // The last line that was not an event.
@@ -22,4 +25,5 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
                         const char *admin_secret, Error *error);
 LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error);
 bool local_server_take_warning(LocalServer *server, Error *warning); // False if there is none.
+bool local_server_has_ended(const LocalServer *server);              // False if none was started.
 void local_server_stop(LocalServer *server);

@@ -77,9 +77,13 @@ static bool take_warning(Locator *locator, Error *warning) {
     return local_server_take_warning(&((SystemLocator *)locator)->current, warning);
 }
 
+static bool server_has_ended(Locator *locator) {
+    return local_server_has_ended(&((SystemLocator *)locator)->current);
+}
+
 Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
     SystemLocator *self = NEW(SystemLocator, 1);
-    self->base = (Locator){start, poll_search, settle, take_warning};
+    self->base = (Locator){start, poll_search, settle, take_warning, server_has_ended};
     self->settings = settings;
     self->admin_secret = admin_secret;
     return &self->base;

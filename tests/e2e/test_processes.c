@@ -6,11 +6,13 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmocka.h>
 
+#include "client/net/bot_count.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/party.h"
 
@@ -119,6 +121,41 @@ static void test_count_joins_several_players(void **state) {
     assert_int_equal(events_count(process_events(server), "player change=joined"), 5);
 }
 
+static void test_count_seats_all_before_its_commands_run(void **state) {
+    // More than a local game's usual seats.
+    Process *crowd = party_start(*state, "tickwarp", ARGS("--count=70", "--exec", "status; quit"));
+    assert_int_equal(process_wait(crowd), 0);
+    assert_int_equal(events_count(process_events(crowd), "joined resumed=false"), 70);
+}
+
+static void test_count_fails_if_a_player_has_no_seat(void **state) {
+    Party *party = *state;
+    Process *server = party_host(party, ARGS("--max-players=3"));
+    Process *kicked = party_dial(party, "kicked", ARGS("--count=2"));
+    process_await(kicked, "joined", 1);
+    process_type(server, "kick kicked-2");
+    process_await(kicked, "failed", 0);
+    assert_int_equal(process_stop(kicked), 1);
+    assert_text_contains(process_output(kicked), "--count 2: only 1 were in the game");
+
+    Process *crowd = party_dial(party, "crowd", ARGS("--count=5"));
+    assert_int_equal(process_wait(crowd), 1);
+    assert_text_contains(process_output(crowd), "has no seat: the server is full");
+}
+
+static void test_count_fails_with_too_few_open_files(void **state) {
+    (void)state;
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){128, usual.rlim_max}), 0);
+    Error error;
+    const bool few_fit = bot_count_check_file_limit(24, &error);
+    const bool many_fit = bot_count_check_file_limit(100, &error);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_true(few_fit && !many_fit);
+    assert_text_contains(error.text, "--count 100 needs 264 open files, and the limit is 128");
+}
+
 static void test_play_over_a_simulated_bad_link(void **state) {
     Party *party = *state;
     party_host(party, ARGS("--bots", "2"));
@@ -185,6 +222,9 @@ int main(void) {
         PARTY_TEST(test_each_catch_up_mode),
         PARTY_TEST(test_a_chosen_speed_is_not_exceeded),
         PARTY_TEST(test_count_joins_several_players),
+        PARTY_TEST(test_count_seats_all_before_its_commands_run),
+        PARTY_TEST(test_count_fails_if_a_player_has_no_seat),
+        cmocka_unit_test(test_count_fails_with_too_few_open_files),
         PARTY_TEST(test_play_over_a_simulated_bad_link),
         PARTY_TEST(test_local_play_pauses_for_a_stall),
         PARTY_TEST(test_the_local_server_ends_with_its_client),

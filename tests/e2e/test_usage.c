@@ -40,6 +40,24 @@ static void test_wrong_usage_exits_with_2(void **state) {
     assert_ends(party_start(*state, CLIENT, ARGS("--headless", "127.0.0.1:99999")), 2, "99999");
 }
 
+static void test_a_part_of_the_url_that_would_be_ignored_exits_with_2(void **state) {
+    Party *party = *state;
+    const Path secret = scratch_write(&party->scratch, "secret", "sesame");
+    const char *address = party_host(party, NO_ARGS)->address;
+    const Path with_bots = path_format("%s?bots=3", address);
+    assert_ends(party_start(party, CLIENT, ARGS("--headless", with_bots.text)), 2, "when joining");
+    assert_ends(party_start(party, CLIENT, ARGS("--query", with_bots.text)), 2, "with --query");
+    assert_ends(party_start(party, SERVER, SERVER_ARGS("foundry?name=x")), 2, "?name in the URL");
+    assert_ends(party_start(party, SERVER, SERVER_ARGS("foundry#gate")), 2, "#gate in the URL");
+    assert_ends(
+        party_start(party, SERVER, SERVER_ARGS("?password=x", "--password-file", secret.text)), 2,
+        "differ");
+    assert_ends(party_start(party, SERVER, SERVER_ARGS("--set=server.rotation=foundry?password=x")),
+                1, "only be set at start-up");
+    assert_ends(party_start(party, CLIENT, ARGS("--headless", "foundry?bots=65")), 1,
+                "65 bots do not fit");
+}
+
 static void test_a_missing_map_is_named(void **state) {
     assert_ends(party_start(*state, SERVER, SERVER_ARGS("atlantis")), 1, "atlantis");
     assert_ends(party_start(*state, SERVER, SERVER_ARGS("lost/isle.tmx")), 1, "lost/isle.tmx");
@@ -206,6 +224,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(test_help_and_version),
         PARTY_TEST(test_wrong_usage_exits_with_2),
+        PARTY_TEST(test_a_part_of_the_url_that_would_be_ignored_exits_with_2),
         PARTY_TEST(test_a_missing_map_is_named),
         PARTY_TEST(test_a_busy_port_is_named),
         PARTY_TEST(test_no_server_there),

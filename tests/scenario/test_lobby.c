@@ -1,6 +1,7 @@
 // What the menus ask of the client: recent servers, and a password.
 #include "client/present/frontend.h"
 #include "shared/base/text.h"
+#include "tests/support/assert_text.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -65,10 +66,54 @@ static void a_password_is_asked_for_and_never_shown(void **state) {
     memory_free(tail);
 }
 
+static void a_new_name_reaches_everyone_and_keeps_the_seat(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "");
+    RigClient *bob = rig_join(rig, "client.name=bob");
+    RigClient *ann = rig_join(rig, "url=tickwarp://near?name=ann");
+    choose(rig, ann, "addplayer\n");
+    const uint16_t seat = rig_seat(ann);
+    const Player *seen = bob->core->game->replica.world->players;
+    assert_string_equal(seen[seat].name, "ann");
+
+    choose(rig, ann, "set client.name bea\n");
+    seen = bob->core->game->replica.world->players;
+    assert_string_equal(seen[seat].name, "bea");
+    assert_string_equal(seen[seat + 1].name, "bea-2");
+    assert_int_equal(rig_seat(ann), seat);
+    assert_int_equal(events_count(node_events(&rig->host), "player change=left"), 0);
+    assert_true(rig_agrees(rig, ann));
+
+    // The name in the first URL is not inherited over the new one.
+    rig_start_far_server(rig, "");
+    choose(rig, ann, "open tickwarp://far\n");
+    assert_string_equal(rig->far_server->world->players[rig_seat(ann)].name, "bea");
+    rig_destroy(rig);
+}
+
+static void a_command_that_would_be_ignored_is_refused(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "server.max_players=4");
+    RigClient *ann = rig_join(rig, "client.headless=on");
+    choose(rig, ann, "open tickwarp://far?bots=3\nset client.volume 5\n");
+    assert_text_contains(node_output(&ann->node), "?bots in the URL: it has no effect");
+    assert_text_contains(node_output(&ann->node), "client.volume: it has no effect with --head");
+    node_type(&rig->host, "bots 5; set server.bots 6; servertravel ?bots=7; servertravel ?name=x");
+    rig_run(rig, SECONDS(1));
+    const char *const complaints[] = {"5 bots do not fit", "6 bots do not fit", "7 bots do not fit",
+                                      "?name in the URL: it has no effect"};
+    for (size_t i = 0; i < COUNT_OF(complaints); i++)
+        assert_text_contains(node_output(&rig->host), complaints[i]);
+    assert_int_equal(rig->host.settings.server.bots, 0);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(recent_servers_are_remembered_and_asked),
         SCRATCH_TEST(a_password_is_asked_for_and_never_shown),
+        cmocka_unit_test(a_new_name_reaches_everyone_and_keeps_the_seat),
+        cmocka_unit_test(a_command_that_would_be_ignored_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
