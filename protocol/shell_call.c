@@ -7,6 +7,7 @@
 #include "protocol/enet_transport.h"
 #include "protocol/report.h"
 #include "shared/base/text.h"
+#include "shared/level/url_settings.h"
 
 #define PATIENCE_US (5 * SECOND_US)
 #define REPEAT_US (200 * MILLISECOND_US)
@@ -159,7 +160,8 @@ static bool read_url(const Settings *settings, Url *url, Error *error) {
     const char *text = settings->url[0] != '\0' ? settings->url : own.text;
     return url_parse(text, url, error) &&
            (url->host[0] != '\0' ||
-            FAIL(error, "'%s' is a map: write a host as HOST:PORT", settings->url));
+            FAIL(error, "'%s' is a map: write a host as HOST:PORT", settings->url)) &&
+           url_check_use(url, URL_USE_CALL, error);
 }
 
 ExitStatus shell_call(App *app) {

@@ -137,7 +137,9 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
 }
 
 static bool read_url(Settings *settings, Url *url, Error *error) {
-    if (!url_parse(settings->url, url, error) || !url_check_options(url, error)) return false;
+    if (!url_parse(settings->url, url, error) ||
+        !url_check_argument(url, URL_USE_SERVER, settings, error))
+        return false;
     const char *password = url_option(url, "password");
     if (password) text_copy(settings->run.password, sizeof settings->run.password, password);
     if (url->map.text[0] == '\0') url->map = path_format(DEFAULT_MAP);

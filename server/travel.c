@@ -73,7 +73,8 @@ bool travel_request(Server *server, SwapKind kind, const char *text, Error *erro
     MapChange change = {
         .kind = kind, .inheritance = TRAVEL_RELATIVE, .committed = kind != SWAP_COMMIT};
     if (!url_browse(&travel->url, text, &change.inheritance, &change.url, error) ||
-        !url_check_options(&change.url, error))
+        !url_check_options(&change.url, error) ||
+        !url_check_bot_count(&change.url, server->desc.settings, error))
         return false;
     if (change.url.host[0] != '\0')
         return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");

@@ -81,6 +81,8 @@ bool map_list_check(const FolderList *content, const char *list, Error *error) {
     for (char *rest = copy.text, *entry; (entry = text_next_item(&rest));) {
         if (!url_parse(entry, &url, error) || !url_check_options(&url, error)) return false;
         if (url.host[0] != '\0') return FAIL(error, "'%s' is a host, not a map", entry);
+        if (url_option(&url, "password"))
+            return FAIL(error, "a password can only be set at start-up");
         if (!map_file_find(content, url.map.text, &file, error)) return false;
     }
     return true;

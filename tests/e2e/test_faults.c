@@ -50,7 +50,7 @@ static void nor_does_a_pipe_whose_reader_has_gone(void **state) {
 
 static void a_command_fails_if_what_it_prints_is_lost(void **state) {
     const int full = open("/dev/full", O_WRONLY | O_CLOEXEC);
-    Process *check = start_with_output(*state, full, SERVER_ARGS("--check", "foundry"));
+    Process *check = start_with_output(*state, full, ARGS("--check", "foundry"));
     assert_int_equal(process_wait(check), 1);
     assert_text_contains(process_output(check), "standard output: No space left on device");
     process_destroy(check);
