@@ -5,6 +5,7 @@
 
 #include "client/commands.h"
 #include "client/loading/loading.h"
+#include "client/net/bot_count.h"
 #include "client/net/farewell.h"
 #include "client/net/reconnect.h"
 #include "client/net/session.h"
@@ -88,7 +89,7 @@ static void measure_time(Client *client) {
 
 // For console commands: they wait while the client is still entering its first game.
 static bool is_ready(const Client *client) {
-    return (client->game && client->game->begun) || client->left;
+    return (client->game && client->game->begun && !bot_count_is_joining(client)) || client->left;
 }
 
 static void type_command(const Client *client, const char *line) {
