@@ -75,8 +75,6 @@ static void enter_name(Menu *menu, int argument, int step) {
 
 void settings_page_build(const Menu *menu, MenuPage *page) {
     page->title = "Settings";
-    if (menu->screen != SCREEN_LEFT)
-        text_copy(page->note, sizeof page->note, "A new name counts from your next game.");
     item_print(page_add(page, ITEM_FIELD, "Name", enter_name, 0), "what others call you");
     item_print(page_add(page, ITEM_ROW, "Keys", menu_pages_go, MENU_KEYS), "change…");
     for (int i = 0; i < (int)COUNT_OF(CHOICES); i++) {
