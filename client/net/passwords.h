@@ -9,7 +9,7 @@ enum { PASSWORDS_MAX = 16 };
 
 typedef struct {
     bool file_offered; // The password of --password-file has gone to a server that was joined.
-    uint32_t count;    // Ever stored; a new one replaces the oldest.
+    uint16_t count;    // Ever stored; a new one replaces the oldest.
     struct {
         char server[sizeof(((Destination *)0)->name)];
         char password[sizeof(((UrlOption *)0)->value)];

@@ -1,6 +1,7 @@
 #include "client/net/trip.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "client/net/reconnect.h"
 #include "client/net/session.h"
@@ -184,11 +185,23 @@ static void adopt_name(Client *client) {
     url_remove_option(url, "name");
 }
 
+// Only the downloaded map shows which portals there are, which is too late to refuse the URL.
+static void warn_of_missing_portal(const Client *client) {
+    const Level *level = client->trip->pending->level;
+    const char *portal = client->trip->destination.url.portal;
+    if (*portal == '\0') return;
+    for (uint8_t i = 0; i < level->portal_count; i++)
+        if (strcasecmp(level->portals[i].name, portal) == 0) return;
+    log_warning(client->desc.log, "%s has no portal '%s', so you arrive at a spawn.", level->name,
+                portal);
+}
+
 static void change_games(Client *client) {
     Trip *trip = client->trip;
     if (client->game && client->game->replica.world)
         report_game_ending(client->desc.log, client->game->replica.world);
     session_quit(client);
+    warn_of_missing_portal(client);
     adopt_name(client);
     client->destination = trip->destination;
     passwords_remember(&client->passwords, &client->destination);

@@ -154,16 +154,18 @@ static void parse_command(Program program, const char *text, size_t size, Comman
     command->id = find_command(program, command->name);
 }
 
-static bool run_set(Console *console, const char *assignment, Error *error) {
+// `keep` may save a setting that has no effect in this run, for a later one.
+static bool check_assignment(const Console *console, CommandId id, const char *assignment,
+                             Error *error) {
     const char *value;
     const Setting *setting = settings_split(assignment, &value, error);
     if (!setting) return false;
     const Settings *settings = console->settings;
-    if (setting->programs & console->program &&
-        (!run_mode_check_setting(settings, console->program, setting, error) ||
-         (console->check_setting && !console->check_setting(settings, setting, value, error))))
+    const bool must_apply = id == COMMAND_SET && setting->programs & console->program;
+    if ((must_apply && !run_mode_check_setting(settings, console->program, setting, error)) ||
+        (console->check_setting && !console->check_setting(settings, setting, value, error)))
         return FAIL(error, "%s: %s", setting->name, error->text);
-    return settings_assign(console->settings, console->program, true, assignment, error);
+    return true;
 }
 
 static bool dispatch(Console *console, CommandList *list, const Run *run, CommandId id,
@@ -177,9 +179,11 @@ static bool dispatch(Console *console, CommandList *list, const Run *run, Comman
         print_help(console);
         return true;
     case COMMAND_SET:
-        return run_set(console, argument, error);
+        return check_assignment(console, id, argument, error) &&
+               settings_assign(console->settings, console->program, true, argument, error);
     case COMMAND_KEEP:
-        return settings_keep(console->settings, console->program, argument, error);
+        return check_assignment(console, id, argument, error) &&
+               settings_keep(console->settings, console->program, argument, error);
     case COMMAND_WAIT:
         if (!list) return FAIL(error, "there is no list of commands here to pause");
         if (!text_parse_time(argument, &wait_us, error)) return false;

@@ -108,12 +108,39 @@ static void a_command_that_would_be_ignored_is_refused(void **state) {
     rig_destroy(rig);
 }
 
+static void a_password_file_goes_to_the_first_server_opened_from_the_menu(void **state) {
+    (void)state;
+    Settings settings;
+    settings_init(&settings);
+    text_copy(settings.run.password, SECRET_SIZE, "sesame");
+    Passwords passwords = {0};
+    Url from_ini = {.host = "near"}, first = from_ini, second = {.host = "far"};
+    Error error;
+    assert_true(passwords_offer_file(&passwords, &settings, &from_ini, &error));
+    assert_null(url_option(&from_ini, "password"));
+    settings.given[settings_find("run.password_file", &error) - SETTINGS] = true;
+    assert_true(passwords_offer_file(&passwords, &settings, &first, &error));
+    assert_string_equal(url_option(&first, "password"), "sesame");
+    assert_true(passwords_offer_file(&passwords, &settings, &second, &error));
+    assert_null(url_option(&second, "password"));
+}
+
+static void a_portal_that_the_map_lacks_is_reported(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "");
+    RigClient *ann = rig_join(rig, "url=tickwarp://near#attic");
+    assert_text_contains(node_output(&ann->node), "has no portal 'attic'");
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(recent_servers_are_remembered_and_asked),
         SCRATCH_TEST(a_password_is_asked_for_and_never_shown),
         cmocka_unit_test(a_new_name_reaches_everyone_and_keeps_the_seat),
         cmocka_unit_test(a_command_that_would_be_ignored_is_refused),
+        cmocka_unit_test(a_password_file_goes_to_the_first_server_opened_from_the_menu),
+        cmocka_unit_test(a_portal_that_the_map_lacks_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
