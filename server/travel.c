@@ -63,7 +63,8 @@ static bool parse_change(const Server *server, SwapKind kind, const char *text, 
         text = next.text;
     }
     if (!url_browse(&travel->url, text, &change->inheritance, &change->url, error) ||
-        !url_check_options(&change->url, error))
+        !url_check_options(&change->url, error) ||
+        !url_check_bot_count(&change->url, server->desc.settings, error))
         return false;
     if (change->url.host[0] != '\0')
         return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
