@@ -57,7 +57,7 @@ COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
 # Files ----------------------------------------------------------------------------------------
 
-C_FILES := $(sort $(shell find $(wildcard client content packaging protocol server shared tests) -name '*.[ch]'))
+C_FILES := $(sort $(shell find $(wildcard client content games packaging protocol server shared tests) -name '*.[ch]'))
 SOURCES := $(filter %.c,$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(SOURCES)))
 library_objects = $(filter-out %/main.o,$(call objects,$(1)))
@@ -181,7 +181,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON
 $(BUILD)/tests/unit/test_reference: $(call library_objects,packaging/%)
 $(addprefix $(BUILD)/tests/,$(filter e2e/%,$(TESTS))): | $(PROGRAMS)
 
-$(COMMON): $(call library_objects,shared/% protocol/%) $(BUILD)/obj/version.o
+$(COMMON): $(call library_objects,shared/% protocol/% games/%) $(BUILD)/obj/version.o
 $(SERVER): $(call library_objects,server/%)
 $(CLIENT): $(call library_objects,client/%)
 $(SUPPORT): $(call library_objects,tests/support/%)
@@ -193,8 +193,8 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 
 # Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
 # It covers these files and all that they include. Bots only choose inputs, so they are left out.
-RULES := $(filter-out shared/sim/bots/%,$(filter shared/sim/%,$(C_FILES))) \
-         protocol/frame_codec.c protocol/message.c shared/level/level_format.c
+RULES := $(filter-out games/arena/bots/%,$(filter shared/sim/%,$(C_FILES))) \
+         protocol/tick_codec.c protocol/message.c shared/level/level_format.c
 $(BUILD)/fingerprint: FORCE
 	@$(call record,$(or $(shell scripts/fingerprint $(RULES)),$(error The rules have no fingerprint)))
 rules-files:

@@ -6,9 +6,9 @@
 #include "client/commands.h"
 #include "client/loading/loading.h"
 #include "client/net/bot_count.h"
-#include "client/net/farewell.h"
+#include "client/net/disconnect.h"
+#include "client/net/joined_game.h"
 #include "client/net/reconnect.h"
-#include "client/net/session.h"
 #include "client/net/split_screen.h"
 #include "client/net/traffic.h"
 #include "client/present/frontend.h"
@@ -38,36 +38,37 @@ Client *client_create(const ClientDesc *desc) {
         LocalPlayer *player = &client->players[i];
         player->applicant.identity = i < desc->player_count ? &desc->identities[i] : NULL;
         player->applicant.first_slot = (uint16_t)(i * LINKS_PER_PLAYER);
-        player->connection.pulse.seat = NO_SEAT;
+        player->connection.pong.seat = NO_SEAT;
         applicant_set_name(&player->applicant, desc->settings->client.name, i, desc->player_count);
     }
     profiling_start(client);
     recents_load(client);
     client->left = !desc->url;
-    if (desc->url) trip_start(client, desc->url);
+    if (desc->url) client_travel_start(client, desc->url);
     return client;
 }
 
 static void begin_exit(Client *client) {
     if (client->exiting) return;
     client->exiting = true;
-    const Trip *trip = client->trip;
-    const bool unanswered = trip && (!trip->pending || trip->pending->furthest == PENDING_DIALING);
-    trip_cancel(client);
+    const ClientTravel *travel = client->travel;
+    const bool unanswered =
+        travel && (!travel->pending || travel->pending->furthest == PENDING_DIALING);
+    client_travel_cancel(client);
     recents_stop_asking(client);
     if (unanswered && !client->game && client->desc.settings->client.headless)
-        session_fail(client, "no answer");
+        joined_game_fail(client, "no answer");
     const World *world = client->game ? client->game->replica.world : NULL;
     log_event(client->desc.log, "exit", "{sIsf}", "tick",
               (json_int_t)(world ? world->tick : client->left_at_tick), "worst_frame_ms",
               (double)client->worst_frame_us / 1e3);
-    farewell_begin(client);
+    disconnect_begin(client);
 }
 
 bool client_destroy(Client *client) {
     begin_exit(client);
     const bool failed = client->failed;
-    session_quit(client);
+    joined_game_quit(client);
     admin_call_drop(&client->admin);
     identities_release(&client->second_identity);
     profiling_stop(client);
@@ -108,12 +109,12 @@ static void read_platform_input(Client *client) {
     PlatformInput input = {0};
     client->desc.platform->poll(client->desc.platform, stale, &input);
     play_take_input(client, &input, stale);
-    Game *game = client->game;
-    if (game && game->replica.world && session_seat(client, client->players) == NO_SEAT)
+    JoinedGame *game = client->game;
+    if (game && game->replica.world && joined_game_seat(client, client->players) == NO_SEAT)
         spectator_take_input(&game->spectator, game->replica.world, &input.first);
     client->input = input;
     client->running &= !input.closed;
-    if (input.escape_tapped && client->trip) type_command(client, "cancel");
+    if (input.escape_tapped && client->travel) type_command(client, "cancel");
     Error error;
     if (input.said[0] != '\0' && !chat_say(client, input.said, &error))
         notice_announce(client, "Not said: %s", error.text);
@@ -156,13 +157,13 @@ static void tick_interactions(Client *client) {
 }
 
 static void tick_pending_levels(Client *client) {
-    trip_tick_pending_level(client);
-    farewell_tick(client);
+    client_travel_tick_pending_level(client);
+    disconnect_tick(client);
     reconnect_tick(client);
 }
 
 static void load_pending_map(Client *client) {
-    trip_arrive(client);
+    client_travel_arrive(client);
     reconnect_adopt_ready(client);
 }
 
@@ -205,11 +206,11 @@ static Wake next_wake(Client *client) {
     if (is_blocked(client)) return stay_stalled(client);
 
     const LocalPlayer *player = client->players;
-    const Game *game = client->game;
+    const JoinedGame *game = client->game;
     const bool fetching = (game && game->recovery.fetch) || loading_is_busy(client) ||
-                          (client->trip && client->trip->state == TRIP_LOCATING);
+                          (client->travel && client->travel->state == CLIENT_TRAVEL_LOCATING);
     const bool awaiting =
-        player->pending || client->trip || client->recents.asking ||
+        player->pending || client->travel || client->recents.asking ||
         (game && (game->catch_up.view.phase == PHASE_WAITING || !player->connection.answered));
     const int64_t wakes_us[] = {stall_us, play_wake_us(client),
                                 pacer_deadline_us(&client->pacer, &client->pacer.frames),
@@ -225,7 +226,7 @@ bool client_wind_down(Client *client, Wake *wake) {
     begin_exit(client);
     measure_time(client);
     traffic_receive(client);
-    const bool waiting = farewell_tick(client);
+    const bool waiting = disconnect_tick(client);
     client->desc.transport->flush(client->desc.transport);
     *wake = (Wake){client->now_us + HIDDEN_PASS_US, true};
     return waiting;
@@ -259,11 +260,11 @@ Wake client_tick(Client *client) {
     STEP(stats, "world", play_tick(client));                       // 11
     STEP(stats, "viewport tick", tick_interactions(client));       // 12
     // The pass goes on after a travel begins, since the old game is played until the new one is in.
-    STEP(stats, "client travel", trip_locate_server(client));    // 14
-    STEP(stats, "pending level", tick_pending_levels(client));   // 15
-    STEP(stats, "load pending map", load_pending_map(client));   // 16
-    STEP(stats, "memory stats", stats_measure_memory(stats));    // 17
-    STEP(stats, "transition screen", transition_update(client)); // 18
+    STEP(stats, "client travel", client_travel_locate_server(client)); // 14
+    STEP(stats, "pending level", tick_pending_levels(client));         // 15
+    STEP(stats, "load pending map", load_pending_map(client));         // 16
+    STEP(stats, "memory stats", stats_measure_memory(stats));          // 17
+    STEP(stats, "transition screen", transition_update(client));       // 18
     STEP(stats, "send", send_requests(client)); // Before drawing, which may block for long.
     RENDER_STEP(stats, "draw", draw(client));   // 19
     STEP(stats, "block on loading", loading_block(client));  // 20

@@ -6,7 +6,7 @@
 #include "client/platform.h"
 #include "protocol/identity.h"
 #include "protocol/transport.h"
-#include "shared/base/console.h"
+#include "shared/settings/console.h"
 
 typedef struct Client Client;
 typedef struct LocalPlayer LocalPlayer;

@@ -1,7 +1,7 @@
 #include "client/commands.h"
 
 #include "client/loading/loading.h"
-#include "client/net/farewell.h"
+#include "client/net/disconnect.h"
 #include "client/net/reconnect.h"
 #include "client/net/split_screen.h"
 #include "client/present/notice.h"
@@ -25,9 +25,9 @@ static bool run_stall(Client *client, const char *argument, Error *error) {
 }
 
 static void leave(Client *client, const char *words) {
-    trip_cancel(client);
+    client_travel_cancel(client);
     recents_stop_asking(client);
-    farewell_begin(client);
+    disconnect_begin(client);
     client->desc.locator->settle(client->desc.locator, true); // Ends a local game's server.
     client->failed = false;
     notice_show(client, "");
@@ -36,9 +36,9 @@ static void leave(Client *client, const char *words) {
 }
 
 static bool run_cancel(Client *client, Error *error) {
-    if (!client->trip) return FAIL(error, "not going anywhere");
+    if (!client->travel) return FAIL(error, "not going anywhere");
     if (client->game)
-        trip_cancel(client);
+        client_travel_cancel(client);
     else
         leave(client, "You stopped connecting to");
     return true;
@@ -69,7 +69,7 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_SCREENSHOT:
         return present_screenshot(client, argument, error);
     case COMMAND_OPEN:
-        return trip_browse(client, argument, TRAVEL_PARTIAL, error) &&
+        return client_travel_browse(client, argument, TRAVEL_PARTIAL, error) &&
                (client->game || hold_console(client));
     case COMMAND_SERVERS:
         return recents_ask(client, error);
@@ -80,7 +80,7 @@ bool client_run_command(void *program, CommandId id, const char *argument, Error
         return true;
     case COMMAND_RECONNECT:
         if (!client->game)
-            return trip_browse(client, "", TRAVEL_RELATIVE, error) && hold_console(client);
+            return client_travel_browse(client, "", TRAVEL_RELATIVE, error) && hold_console(client);
         reconnect_all(client);
         return true;
     case COMMAND_ADD_PLAYER:

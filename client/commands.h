@@ -1,6 +1,6 @@
 // The client's console commands.
 #pragma once
 
-#include "shared/base/console.h"
+#include "shared/settings/console.h"
 
 CommandHandler client_run_command; // Its `program` is the Client.

@@ -1,7 +1,7 @@
 #include "client/detail.h"
 
-#include "shared/base/clock.h"
 #include "shared/base/util.h"
+#include "shared/system/clock.h"
 
 #define SPAN_US (500 * MILLISECOND_US)
 #define RISE_WAIT_US (3 * SECOND_US)

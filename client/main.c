@@ -12,8 +12,8 @@
 #include "protocol/net_sim.h"
 #include "protocol/secret.h"
 #include "protocol/shell_call.h"
-#include "shared/base/app.h"
 #include "shared/level/url_settings.h"
+#include "shared/system/app.h"
 
 #define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
 

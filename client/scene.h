@@ -7,9 +7,9 @@
 #include "client/chat_log.h"
 #include "client/detail.h"
 #include "client/lobby.h"
-#include "shared/base/log.h"
 #include "shared/base/pacing.h"
-#include "shared/base/settings.h"
+#include "shared/log/log.h"
+#include "shared/settings/settings.h"
 #include "shared/sim/world.h"
 #include "shared/stats/anim_usage.h"
 #include "shared/stats/stats.h"
@@ -86,10 +86,10 @@ typedef struct {
     const World *confirmed; // Scores, the clock and health come from here.
     float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
     const Offset *pawn_offsets, *creature_offsets; // NULL while nothing is predicted.
-    const WorldEvents *events; // Since the last frame drawn. None from ticks that were caught up.
-    uint16_t seat;             // NO_SEAT for a spectator.
-    uint16_t watched;          // The seat that a spectator follows; NO_SEAT if nobody plays.
-    bool bot;                  // Whether a bot, not the mouse, aims.
+    const Events *events; // Since the last frame drawn. None from ticks that were caught up.
+    uint16_t seat;        // NO_SEAT for a spectator.
+    uint16_t watched;     // The seat that a spectator follows; NO_SEAT if nobody plays.
+    bool bot;             // Whether a bot, not the mouse, aims.
 
     // On a split screen the second viewport draws a copy, with that seat and `viewport` 1.
     bool split;

@@ -1,6 +1,9 @@
 // The client's state, which the core's files share and the view never sees.
 #pragma once
 
+#include "client/catch_up/catch_up.h"
+#include "client/catch_up/recovery.h"
+#include "client/catch_up/stall.h"
 #include "client/client.h"
 #include "client/loading/upcoming.h"
 #include "client/net/admin.h"
@@ -8,18 +11,15 @@
 #include "client/net/connection.h"
 #include "client/net/identities.h"
 #include "client/net/net_stats.h"
-#include "client/net/passwords.h"
-#include "client/net/pending_level.h"
 #include "client/net/recents.h"
-#include "client/net/trip.h"
+#include "client/prediction/input_stream.h"
+#include "client/prediction/prediction.h"
 #include "client/present/spectator.h"
-#include "client/world/catch_up.h"
-#include "client/world/input_stream.h"
-#include "client/world/prediction.h"
-#include "client/world/recovery.h"
+#include "client/travel/client_travel.h"
+#include "client/travel/passwords.h"
+#include "client/travel/pending_level.h"
 #include "client/world/replica.h"
-#include "client/world/stall.h"
-#include "shared/sim/bots/bots.h"
+#include "games/arena/bots/bots.h"
 #include "shared/stats/anim_usage.h"
 
 // A player on this machine, and their connection.
@@ -57,7 +57,7 @@ typedef struct {
 
     Chat chat;
     uint16_t rtts_ms[PLAYERS_MAX]; // By seat.
-} Game;
+} JoinedGame;
 
 struct Client {
     ClientDesc desc;
@@ -71,11 +71,11 @@ struct Client {
     LocalPlayer *players;  // The first leads, and fetches for all.
     uint16_t player_count; // One more than the description's on a split screen.
     Identities second_identity;
-    Game *game;              // NULL before the first connection is made, and after leaving.
+    JoinedGame *game;        // NULL before the first connection is made, and after leaving.
     int64_t joined_us;       // When play first began; NEVER_US until then.
     uint32_t left_at_tick;   // Of the last game.
     Destination destination; // Of the game, or of the last attempt at one.
-    Trip *trip;              // NULL unless travelling.
+    ClientTravel *travel;    // NULL unless travelling.
     Recents recents;
     uint32_t dial_count; // Of trips, so that a late event of one is not taken for the next's.
     bool flushing;       // Blocking on loading.
@@ -83,7 +83,7 @@ struct Client {
     Passwords passwords;
     SecretCache secrets;
     AdminCall admin;
-    int64_t farewell_until_us;
+    int64_t disconnect_until_us;
     bool left, failed; // In no game and going to none; and whether by a failure.
     bool exiting;
     Error reason; // For having left or failed.
@@ -96,7 +96,7 @@ struct Client {
     float screen_progress;
     char banner[sizeof(Error)], notice[sizeof(Error)];
     int64_t notice_until_us;
-    WorldEvents events; // Since the last frame drawn.
+    Events events; // Since the last frame drawn.
     Stats *stats;
     AnimUsage *anim_usage; // NULL unless it is traced.
     Path anim_usage_path;

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "content/weapons.h"
+#include "games/arena/rules/weapon_kinds.h"
 
 enum { TINT_BLUE, TINT_RED }; // Of the seats' colours, those that teams wear.
 enum { SEAT_COLOURS = 10, TINT_WHITE = SEAT_COLOURS, TINT_FIRE, TINT_SLIME, TINT_COUNT };

@@ -1,8 +1,8 @@
 // The sounds that ship, as the tool writes them and the client loads them.
 #pragma once
 
-#include "content/weapons.h"
-#include "shared/base/files.h"
+#include "games/arena/rules/weapon_kinds.h"
+#include "shared/system/files.h"
 
 typedef enum {
     SOUND_SHOT, // The first of one for each weapon.

@@ -8,26 +8,26 @@
 #define REPEAT_US (200 * MILLISECOND_US)
 #define PATIENCE_US (5 * SECOND_US)
 
-bool admin_call_start(AdminCall *call, const Channel *channel, SecretCache *secrets,
+bool admin_call_start(AdminCall *call, const Session *session, SecretCache *secrets,
                       const char *secret, const char *command, int64_t now_us, Error *error) {
     SecretKey key;
-    if (!secret_cache_get(secrets, secret, &channel->seal.server_identity, &key, error))
+    if (!secret_cache_get(secrets, secret, &session->encryption.server_identity, &key, error))
         return false;
     Admin request = {.serial =
-                         (uint16_t)(call->link == channel->link ? call->request.serial + 1 : 1),
-                     .secret = seal_prove_secret(&channel->seal, &key)};
+                         (uint16_t)(call->link == session->link ? call->request.serial + 1 : 1),
+                     .secret = encryption_prove_secret(&session->encryption, &key)};
     if (!text_is_plain(command) || !text_copy(request.command, sizeof request.command, command))
         return FAIL(error, "a command is plain text of under %zu bytes", sizeof request.command);
     admin_call_drop(call);
     *call = (AdminCall){.state = ADMIN_ASKING,
-                        .link = channel->link,
+                        .link = session->link,
                         .request = request,
                         .asked_us = now_us - REPEAT_US,
                         .heard_us = now_us};
     return true;
 }
 
-void admin_call_take(AdminCall *call, Channel *channel, const Message *message,
+void admin_call_take(AdminCall *call, Session *session, const Message *message,
                      int64_t arrived_us) {
     if (call->output && fetch_take(call->output, message, arrived_us)) call->heard_us = arrived_us;
     const AdminReply *reply = &message->admin_reply;
@@ -39,7 +39,7 @@ void admin_call_take(AdminCall *call, Channel *channel, const Message *message,
     call->heard_us = arrived_us;
     if (reply->has_output)
         call->output =
-            fetch_create(channel, &(BulkObject){.kind = BULK_ADMIN_OUTPUT}, ADMIN_OUTPUT_SIZE_MAX,
+            fetch_create(session, &(BulkObject){.kind = BULK_ADMIN_OUTPUT}, ADMIN_OUTPUT_SIZE_MAX,
                          MAX(arrived_us - call->asked_us, 0), arrived_us);
 }
 
@@ -51,16 +51,16 @@ static void print_output(Bytes output, const Log *log) {
     free(text);
 }
 
-bool admin_call_tick(AdminCall *call, Channel *channel, const Log *log, int64_t now_us) {
+bool admin_call_tick(AdminCall *call, Session *session, const Log *log, int64_t now_us) {
     if (call->state == ADMIN_IDLE) return false;
     const FetchState fetched = call->output ? fetch_state(call->output) : FETCH_DONE;
     const bool waiting = call->state == ADMIN_ASKING || fetched == FETCH_RUNNING;
-    if (waiting && call->link == channel->link && now_us - call->heard_us < PATIENCE_US) {
+    if (waiting && call->link == session->link && now_us - call->heard_us < PATIENCE_US) {
         if (call->output) {
-            fetch_ask(call->output, channel, now_us);
+            fetch_ask(call->output, session, now_us);
         } else if (now_us - call->asked_us >= REPEAT_US) {
             call->asked_us = now_us;
-            channel_send(channel, &(Message){.kind = MESSAGE_ADMIN, .admin = call->request});
+            session_send(session, &(Message){.kind = MESSAGE_ADMIN, .admin = call->request});
         }
         return false;
     }

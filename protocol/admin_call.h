@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/bulk.h"
-#include "shared/base/log.h"
+#include "shared/log/log.h"
 
 enum { ADMIN_OUTPUT_SIZE_MAX = 8 << 20 };
 
@@ -19,9 +19,9 @@ typedef struct {
     int64_t asked_us, heard_us;
 } AdminCall;
 
-bool admin_call_start(AdminCall *call, const Channel *channel, SecretCache *secrets,
+bool admin_call_start(AdminCall *call, const Session *session, SecretCache *secrets,
                       const char *secret, const char *command, int64_t now_us, Error *error);
-void admin_call_take(AdminCall *call, Channel *channel, const Message *message, int64_t arrived_us);
+void admin_call_take(AdminCall *call, Session *session, const Message *message, int64_t arrived_us);
 // True on the pass that ends the call. Its output is then in the log.
-bool admin_call_tick(AdminCall *call, Channel *channel, const Log *log, int64_t now_us);
+bool admin_call_tick(AdminCall *call, Session *session, const Log *log, int64_t now_us);
 void admin_call_drop(AdminCall *call);

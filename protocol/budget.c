@@ -6,7 +6,7 @@ void budget_renew(Budget *budget, uint32_t chunks) {
     *budget = (Budget){budget->renewals + 1, chunks, chunks, 0, askers_before};
 }
 
-void budget_serve(Budget *budget, BudgetShare *share, Channel *channel, const Want *want,
+void budget_serve(Budget *budget, BudgetShare *share, Session *session, const ChunkRequest *request,
                   Bytes object) {
     if (share->renewal != budget->renewals) {
         *share = (BudgetShare){budget->renewals, 0};
@@ -17,7 +17,7 @@ void budget_serve(Budget *budget, BudgetShare *share, Channel *channel, const Wa
     if (share->chunks >= fair_chunks) return;
     const uint32_t granted = MIN(fair_chunks - share->chunks, budget->left_chunks);
     uint32_t unused = granted;
-    bulk_serve(channel, want, object, &unused);
+    bulk_serve(session, request, object, &unused);
     share->chunks += granted - unused;
     budget->left_chunks -= granted - unused;
 }

@@ -22,5 +22,5 @@ typedef struct {
 
 void budget_renew(Budget *budget, uint32_t chunks); // Before first use, and then once a tick.
 // As bulk_serve(). What is over the asker's share goes unanswered, and is asked for again.
-void budget_serve(Budget *budget, BudgetShare *share, Channel *channel, const Want *want,
+void budget_serve(Budget *budget, BudgetShare *share, Session *session, const ChunkRequest *request,
                   Bytes object);

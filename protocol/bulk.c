@@ -30,29 +30,31 @@ struct Fetch {
     Ask *asks; // A ring, oldest first, in which no chunk is twice.
     uint32_t ask_capacity, first_ask, ask_count;
     int64_t settled_us; // When the ask that last left the ring was made,
-    bool want_answered; // and whether anything came for the Want that it was in.
+    bool want_answered; // and whether anything came for the ChunkRequest that it was in.
 };
 
-void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budget_chunks) {
-    Message message = {.kind = MESSAGE_CHUNK,
-                       .chunk = {want->transfer, want->stamp, (uint32_t)object.size, 0, NULL}};
-    for (const ChunkRange *range = want->ranges; range < want->ranges + want->range_count;
+void bulk_serve(Session *session, const ChunkRequest *request, Bytes object,
+                uint32_t *budget_chunks) {
+    Message message = {
+        .kind = MESSAGE_CHUNK,
+        .chunk = {request->transfer, request->stamp, (uint32_t)object.size, 0, NULL}};
+    for (const ChunkRange *range = request->ranges; range < request->ranges + request->range_count;
          range++) {
         const uint32_t end = MIN(range->first + range->count, part_count(object.size));
         for (uint32_t index = range->first; index < end && *budget_chunks != 0; index++) {
             message.chunk.index = index;
             message.chunk.bytes = object.data + (size_t)index * PART_SIZE;
-            channel_send(channel, &message);
+            session_send(session, &message);
             --*budget_chunks;
         }
     }
 }
 
-static Fetch *create(Channel *channel, const BulkObject *object, Flow *flow, size_t size_max) {
+static Fetch *create(Session *session, const BulkObject *object, Flow *flow, size_t size_max) {
     const uint32_t chunks_max = part_count(size_max), ask_capacity = MIN(chunks_max, ASKS_MAX);
     Fetch *fetch = NEW(Fetch, 1);
     *fetch = (Fetch){.object = *object,
-                     .transfer = ++channel->transfer_count,
+                     .transfer = ++session->transfer_count,
                      .flow = flow,
                      .size_max = size_max,
                      .chunks = NEW(uint8_t, chunks_max),
@@ -62,18 +64,18 @@ static Fetch *create(Channel *channel, const BulkObject *object, Flow *flow, siz
     return fetch;
 }
 
-Fetch *fetch_create(Channel *channel, const BulkObject *object, size_t size_max, int64_t rtt_us,
+Fetch *fetch_create(Session *session, const BulkObject *object, size_t size_max, int64_t rtt_us,
                     int64_t now_us) {
-    Flow *flow = flow_create(FLOW_EAGER, rtt_us, channel, now_us);
-    Fetch *fetch = create(channel, object, flow, size_max);
+    Flow *flow = flow_create(FLOW_EAGER, rtt_us, session, now_us);
+    Fetch *fetch = create(session, object, flow, size_max);
     fetch->standalone = true;
     fetch->chunk_count = MIN(fetch->chunk_count, GUESSED_CHUNKS);
     return fetch;
 }
 
-Fetch *fetch_create_into(Channel *channel, const BulkObject *object, Flow *flow, Bytes bytes,
+Fetch *fetch_create_into(Session *session, const BulkObject *object, Flow *flow, Bytes bytes,
                          size_t held_size) {
-    Fetch *fetch = create(channel, object, flow, bytes.size);
+    Fetch *fetch = create(session, object, flow, bytes.size);
     fetch->bytes = bytes;
     fetch->first_missing = MIN((uint32_t)(held_size / PART_SIZE), fetch->chunk_count - 1);
     memset(fetch->chunks, CHUNK_HELD, fetch->first_missing);
@@ -112,7 +114,7 @@ static void settle_asks(Fetch *fetch) {
         fetch->settled_us = ask->time_us;
         fetch->first_ask = (fetch->first_ask + 1) % fetch->ask_capacity;
         if (!unanswered) continue;
-        // A Want that never arrived is one lost packet, however many chunks it asked for.
+        // A ChunkRequest that never arrived is one lost packet, however many chunks it asked for.
         flow_end_turn(fetch->flow, opens_want || fetch->want_answered ? TURN_DROPPED : TURN_VOID);
         fetch->chunks[ask->chunk] = CHUNK_WANTED;
         fetch->first_wanted = MIN(fetch->first_wanted, ask->chunk);
@@ -127,48 +129,50 @@ static bool find_wanted(Fetch *fetch) {
     return fetch->first_wanted < fetch->chunk_count;
 }
 
-static void add_to_want(Want *want, uint32_t chunk) {
-    ChunkRange *last = want->range_count > 0 ? &want->ranges[want->range_count - 1] : NULL;
-    if (last && last->first + last->count == chunk && last->count < WANT_CHUNKS_MAX)
+static void add_to_request(ChunkRequest *request, uint32_t chunk) {
+    ChunkRange *last = request->range_count > 0 ? &request->ranges[request->range_count - 1] : NULL;
+    if (last && last->first + last->count == chunk && last->count < REQUEST_CHUNKS_MAX)
         last->count++;
     else
-        want->ranges[want->range_count++] = (ChunkRange){chunk, 1};
+        request->ranges[request->range_count++] = (ChunkRange){chunk, 1};
 }
 
 // To lose one of the last few chunks again would cost a whole round trip, so those are asked twice.
-static void send_want(Fetch *fetch, Channel *channel, Message *message) {
-    Want *want = &message->want;
-    if (want->range_count == 0) return;
-    channel_send(channel, message);
+static void send_request(Fetch *fetch, Session *session, Message *message) {
+    ChunkRequest *request = &message->request;
+    if (request->range_count == 0) return;
+    session_send(session, message);
     uint32_t chunks = 0;
-    for (uint8_t i = 0; i < want->range_count; i++)
-        chunks += want->ranges[i].count;
+    for (uint8_t i = 0; i < request->range_count; i++)
+        chunks += request->ranges[i].count;
     const uint32_t doubled_max = DOUBLED_MIN_CHUNKS + fetch->chunk_count * DOUBLED_PERCENT / 100;
     if (fetch->all_asked && fetch->doubled_count + chunks <= doubled_max &&
         flow_take_spare(fetch->flow, chunks)) {
         fetch->doubled_count += chunks;
-        channel_send(channel, message);
+        session_send(session, message);
     }
-    want->range_count = 0;
+    request->range_count = 0;
 }
 
-void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us) {
+void fetch_ask(Fetch *fetch, Session *session, int64_t now_us) {
     if (fetch->state != FETCH_RUNNING) return;
     if (fetch->standalone) flow_begin_pass(fetch->flow, FLOW_EAGER, now_us);
     settle_asks(fetch);
-    Message message = {
-        .kind = MESSAGE_WANT,
-        .want = {.transfer = fetch->transfer, .stamp = (uint32_t)now_us, .object = fetch->object}};
+    Message message = {.kind = MESSAGE_CHUNK_REQUEST,
+                       .request = {.transfer = fetch->transfer,
+                                   .stamp = (uint32_t)now_us,
+                                   .object = fetch->object}};
     while (fetch->ask_count < fetch->ask_capacity && find_wanted(fetch) &&
            flow_take_turn(fetch->flow)) {
         const uint32_t chunk = fetch->first_wanted;
         fetch->chunks[chunk] = CHUNK_ASKED;
         fetch->asks[(fetch->first_ask + fetch->ask_count++) % fetch->ask_capacity] =
             (Ask){chunk, now_us};
-        add_to_want(&message.want, chunk);
-        if (message.want.range_count == WANT_RANGES_MAX) send_want(fetch, channel, &message);
+        add_to_request(&message.request, chunk);
+        if (message.request.range_count == REQUEST_RANGES_MAX)
+            send_request(fetch, session, &message);
     }
-    send_want(fetch, channel, &message);
+    send_request(fetch, session, &message);
     fetch->all_asked |= fetch->bytes.data && !find_wanted(fetch);
 }
 
@@ -183,7 +187,7 @@ static bool accept_size(Fetch *fetch, size_t size) {
 
 static bool take_chunk(Fetch *fetch, const Chunk *chunk, int64_t arrived_us) {
     if (!accept_size(fetch, chunk->object_size)) {
-        fetch->state = FETCH_GONE;
+        fetch->state = FETCH_NOT_FOUND;
         return true;
     }
     flow_note_arrival(fetch->flow, stamp_age_us(chunk->stamp, arrived_us), arrived_us);
@@ -206,8 +210,9 @@ bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us) {
     if (message->kind == MESSAGE_CHUNK)
         return message->chunk.transfer == fetch->transfer &&
                take_chunk(fetch, &message->chunk, arrived_us);
-    if (message->kind != MESSAGE_GONE || message->gone.transfer != fetch->transfer) return false;
-    fetch->state = FETCH_GONE;
+    if (message->kind != MESSAGE_NOT_FOUND || message->not_found.transfer != fetch->transfer)
+        return false;
+    fetch->state = FETCH_NOT_FOUND;
     return true;
 }
 

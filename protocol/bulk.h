@@ -3,27 +3,28 @@
 // keeps no timers, and a receiver that freezes costs nothing.
 #pragma once
 
-#include "protocol/channel.h"
 #include "protocol/flow.h"
+#include "protocol/session.h"
 #include "shared/base/memory.h"
 
-// Answers a Want with chunks of `object`, at most `*budget_chunks`, which it lowers.
-void bulk_serve(Channel *channel, const Want *want, Bytes object, uint32_t *budget_chunks);
+// Answers a ChunkRequest with chunks of `object`, at most `*budget_chunks`, which it lowers.
+void bulk_serve(Session *session, const ChunkRequest *request, Bytes object,
+                uint32_t *budget_chunks);
 
-typedef enum { FETCH_RUNNING, FETCH_DONE, FETCH_GONE } FetchState;
+typedef enum { FETCH_RUNNING, FETCH_DONE, FETCH_NOT_FOUND } FetchState;
 typedef struct Fetch Fetch;
 
 // Belongs to `channel`'s link, and has a flow of its own. An object over `size_max` counts as gone.
-Fetch *fetch_create(Channel *channel, const BulkObject *object, size_t size_max, int64_t rtt_us,
+Fetch *fetch_create(Session *session, const BulkObject *object, size_t size_max, int64_t rtt_us,
                     int64_t now_us);
 // One of several that share `flow`, whose passes the caller begins. It fills in the caller's
 // `bytes` past the first `held_size`. An object of another size counts as gone.
-Fetch *fetch_create_into(Channel *channel, const BulkObject *object, Flow *flow, Bytes bytes,
+Fetch *fetch_create_into(Session *session, const BulkObject *object, Flow *flow, Bytes bytes,
                          size_t held_size);
 void fetch_destroy(Fetch *fetch);
 
-void fetch_ask(Fetch *fetch, Channel *channel, int64_t now_us); // Call it on every pass.
-// Says whether the message was a Chunk or a Gone that brought this fetch anything new.
+void fetch_ask(Fetch *fetch, Session *session, int64_t now_us); // Call it on every pass.
+// Says whether the message was a Chunk or a NotFound that brought this fetch anything new.
 bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us);
 FetchState fetch_state(const Fetch *fetch);
 const BulkObject *fetch_object(const Fetch *fetch);

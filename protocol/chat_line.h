@@ -1,7 +1,7 @@
 // A line of chat, as the server numbers it.
 #pragma once
 
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 
 enum { CHAT_TEXT_SIZE = 200 };
 

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "shared/base/text_file.h"
+#include "shared/system/text_file.h"
 
 Destination destination_of(const Url *url) {
     Destination destination = {.url = *url, .name = "the local game"};
@@ -52,11 +52,11 @@ static bool check_key(Destination *destination, const PublicKey *key, const Path
     return true;
 }
 
-bool destination_trust(Destination *destination, Seal *seal, const Challenge *challenge,
+bool destination_trust(Destination *destination, Encryption *encryption, const Challenge *challenge,
                        const Path *data_folder, const Log *log, Error *error) {
-    if (!seal_agree(seal, &challenge->exchange_key) ||
-        !seal_check_proof(seal, &challenge->identity, &challenge->proof))
+    if (!encryption_agree(encryption, &challenge->exchange_key) ||
+        !encryption_check_proof(encryption, &challenge->identity, &challenge->proof))
         return FAIL(error, "its signature is not valid");
-    seal->server_identity = challenge->identity;
+    encryption->server_identity = challenge->identity;
     return check_key(destination, &challenge->identity, data_folder, log, error);
 }

@@ -1,11 +1,11 @@
 // A server that the player is on or is going to, and whether its key is the one remembered for it.
 #pragma once
 
+#include "protocol/encryption.h"
 #include "protocol/message.h"
-#include "protocol/seal.h"
 #include "protocol/transport.h"
-#include "shared/base/log.h"
 #include "shared/level/url.h"
+#include "shared/log/log.h"
 
 typedef struct {
     Url url;
@@ -25,5 +25,5 @@ static inline bool destination_is_local(const Destination *destination) {
 
 // Agrees on keys with it, if its Challenge is signed by the right key. As with ssh, the first key
 // seen is remembered, in a file for each host and port, and another is refused with what to do.
-bool destination_trust(Destination *destination, Seal *seal, const Challenge *challenge,
+bool destination_trust(Destination *destination, Encryption *encryption, const Challenge *challenge,
                        const Path *data_folder, const Log *log, Error *error);

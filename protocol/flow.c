@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "shared/base/clock.h"
 #include "shared/base/memory.h"
 #include "shared/base/util.h"
+#include "shared/system/clock.h"
 
 enum { CHUNKS_PER_SECOND_MAX = 14000, BATCH_MIN_CHUNKS = 4, BACKOFFS_MAX = 4 };
 #define BATCH_MIN_US (20 * MILLISECOND_US)  // Longer than either end's pass, which bunches chunks.
@@ -49,7 +49,7 @@ struct Flow {
     double allowance_chunks; // Spreads the window over the round trip.
 
     int64_t rtt_us, base_rtt_us; // Smoothed, and with no queue.
-    int64_t jitter_us;           // From one Want to the next, which a queue hardly changes.
+    int64_t jitter_us;           // From one ChunkRequest to the next, which a queue hardly changes.
     int64_t sampled_ask_us, sampled_rtt_us;
     double own_loss;
     Tally batch, round;  // A few chunks, to see a queue early; a round trip, to judge losses.
@@ -66,9 +66,9 @@ static double tally_per_us(const Tally *tally, int64_t now_us) {
     return tally->arrived / (double)MAX(now_us - tally->began_us, 1);
 }
 
-Flow *flow_create(FlowManner manner, int64_t rtt_us, const Channel *channel, int64_t now_us) {
+Flow *flow_create(FlowManner manner, int64_t rtt_us, const Session *session, int64_t now_us) {
     const Tuning *tuning = &TUNINGS[manner];
-    const double loss = seal_loss(&channel->seal).percent / 100.0;
+    const double loss = encryption_loss(&session->encryption).percent / 100.0;
     Flow *flow = NEW(Flow, 1);
     *flow = (Flow){.tuning = tuning,
                    .window_chunks = tuning->first_chunks,
@@ -136,7 +136,7 @@ void flow_begin_pass(Flow *flow, FlowManner manner, int64_t now_us) {
 }
 
 bool flow_take_turn(Flow *flow) {
-    // One silence is most likely a lost Want. After more, only a few chunks probe the link.
+    // One silence is most likely a lost ChunkRequest. After more, only a few chunks probe the link.
     const double window_chunks =
         flow->silences > 1 ? flow->tuning->min_chunks : flow->window_chunks;
     if (flow->allowance_chunks < 1 || flow->in_flight + 1 > window_chunks) return false;

@@ -6,7 +6,7 @@
 // first, because it shows before anything is lost; steady loss is taken for the link's own.
 #pragma once
 
-#include "protocol/channel.h"
+#include "protocol/session.h"
 
 enum { FLOW_WINDOW_MAX_CHUNKS = 4096 };
 
@@ -18,7 +18,7 @@ typedef enum {
 typedef struct Flow Flow;
 
 // It starts from `rtt_us`, and from the losses that `channel` has seen.
-Flow *flow_create(FlowManner manner, int64_t rtt_us, const Channel *channel, int64_t now_us);
+Flow *flow_create(FlowManner manner, int64_t rtt_us, const Session *session, int64_t now_us);
 void flow_destroy(Flow *flow);
 
 void flow_begin_pass(Flow *flow, FlowManner manner, int64_t now_us);

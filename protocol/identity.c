@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "shared/base/base64.h"
-#include "shared/base/text_file.h"
+#include "shared/system/text_file.h"
 
 // A key file is one line: this word, a space, and the Ed25519 seed in base64.
 static const char FORMAT[] = "tickwarp-key-1 ";

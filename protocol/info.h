@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/level/level.h"
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 
 enum { INFO_PAGE_SEATS = 16, INFO_PAGES_MAX = PLAYERS_MAX / INFO_PAGE_SEATS };
 

@@ -112,7 +112,7 @@ static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_u8(wire, &ping->repeats, 0, REPEATS_MAX);
     wire_count(wire, &ping->readiness.ready_epoch);
     wire_any_u8(wire, &ping->readiness.flush_serial);
-    wire_any_u8(wire, &ping->readiness.order_serial);
+    wire_any_u8(wire, &ping->readiness.redirect_serial);
     wire_any_u16(wire, &ping->readiness.stepped_tick);
     wire_bool(wire, &ping->spectating);
     wire_u16(wire, &ping->rtt_ms, 0, RTT_MAX_MS);
@@ -129,30 +129,30 @@ static void wire_join(Wire *wire, Message *message) {
 }
 
 static void wire_seat_rtts(Wire *wire, SeatRtts *rtts) {
-    wire_u8(wire, &rtts->count, 0, PULSE_RTTS_MAX);
+    wire_u8(wire, &rtts->count, 0, PONG_RTTS_MAX);
     wire_u16(wire, &rtts->first_seat, 0, (uint16_t)(PLAYERS_MAX - rtts->count));
     for (uint8_t i = 0; i < rtts->count; i++)
         wire_u16(wire, &rtts->rtts_ms[i], 0, RTT_MAX_MS);
 }
 
-static void wire_pulse(Wire *wire, Message *message) {
-    Pulse *pulse = &message->pulse;
-    wire_any_u32(wire, &pulse->stamp);
-    wire_any_u32(wire, &pulse->tick);
-    wire_any_u32(wire, &pulse->late_inputs);
-    wire_any_u16(wire, &pulse->seat);
-    wire_any_u16(wire, &pulse->serial);
-    wire_bool(wire, &pulse->resumed);
-    wire_u8(wire, &pulse->repeats, 0, REPEATS_MAX);
-    wire_count(wire, &pulse->maps.epoch);
-    wire_count(wire, &pulse->maps.next_epoch);
-    WIRE_ENUM(wire, pulse->maps.how, SWAP_KIND_COUNT);
-    wire_any_u32(wire, &pulse->maps.travel_tick);
-    wire_any_u8(wire, &pulse->maps.flush_serial);
-    wire_count(wire, &pulse->chat_serial);
-    wire_seat_rtts(wire, &pulse->rtts);
-    wire_bool(wire, &pulse->saving);
-    WIRE_ENUM(wire, pulse->wait, WAIT_REASON_COUNT);
+static void wire_pong(Wire *wire, Message *message) {
+    Pong *pong = &message->pong;
+    wire_any_u32(wire, &pong->stamp);
+    wire_any_u32(wire, &pong->tick);
+    wire_any_u32(wire, &pong->late_inputs);
+    wire_any_u16(wire, &pong->seat);
+    wire_any_u16(wire, &pong->serial);
+    wire_bool(wire, &pong->resumed);
+    wire_u8(wire, &pong->repeats, 0, REPEATS_MAX);
+    wire_count(wire, &pong->maps.epoch);
+    wire_count(wire, &pong->maps.next_epoch);
+    WIRE_ENUM(wire, pong->maps.how, SWAP_KIND_COUNT);
+    wire_any_u32(wire, &pong->maps.travel_tick);
+    wire_any_u8(wire, &pong->maps.flush_serial);
+    wire_count(wire, &pong->chat_serial);
+    wire_seat_rtts(wire, &pong->rtts);
+    wire_bool(wire, &pong->saving);
+    WIRE_ENUM(wire, pong->wait, WAIT_REASON_COUNT);
 }
 
 void wire_input_keys(Wire *wire, Input *input) {
@@ -208,37 +208,38 @@ static void wire_early(Wire *wire, int32_t *early_ticks) {
     wire_i32(wire, early_ticks, usual ? 0 : -EARLY_MAX_TICKS, usual ? 1 : EARLY_MAX_TICKS);
 }
 
-static void wire_frames(Wire *wire, Message *message) {
-    Frames *frames = &message->frames;
-    wire_any_u32(wire, &frames->tick);
-    wire_bool(wire, &frames->has_early);
-    if (frames->has_early) wire_early(wire, &frames->early_ticks);
-    wire_copy_count(wire, &frames->count);
-    for (FramePart *part = frames->parts; part < frames->parts + frames->count; part++) {
-        part->tick = frames->tick -
-                     wire_small(wire, frames->tick - part->tick, MIN(frames->tick, REPEATS_MAX));
-        wire_u16(wire, &part->frame_size, 1, FRAME_SIZE_MAX);
-        wire_u8(wire, &part->index, 0, (uint8_t)(part_count(part->frame_size) - 1));
-        wire_span(wire, &part->bytes, part_size(part->frame_size, part->index));
+static void wire_ticks(Wire *wire, Message *message) {
+    Ticks *ticks = &message->ticks;
+    wire_any_u32(wire, &ticks->tick);
+    wire_bool(wire, &ticks->has_early);
+    if (ticks->has_early) wire_early(wire, &ticks->early_ticks);
+    wire_copy_count(wire, &ticks->count);
+    for (TickPart *part = ticks->parts; part < ticks->parts + ticks->count; part++) {
+        part->tick =
+            ticks->tick - wire_small(wire, ticks->tick - part->tick, MIN(ticks->tick, REPEATS_MAX));
+        wire_u16(wire, &part->input_size, 1, TICK_INPUT_SIZE_MAX);
+        wire_u8(wire, &part->index, 0, (uint8_t)(part_count(part->input_size) - 1));
+        wire_span(wire, &part->bytes, part_size(part->input_size, part->index));
     }
 }
 
-static void wire_want(Wire *wire, Message *message) {
-    Want *want = &message->want;
-    wire_any_u16(wire, &want->transfer);
-    wire_any_u32(wire, &want->stamp);
-    WIRE_ENUM(wire, want->object.kind, BULK_KIND_COUNT);
-    if (want->object.kind == BULK_PACKAGE) wire_hash(wire, &want->object.package);
-    if (want->object.kind == BULK_SNAPSHOT || want->object.kind == BULK_MANIFEST)
-        wire_count(wire, &want->object.epoch);
-    if (want->object.kind == BULK_FRAMES) {
-        wire_any_u32(wire, &want->object.first_tick);
-        wire_any_u32(wire, &want->object.last_tick);
+static void wire_chunk_request(Wire *wire, Message *message) {
+    ChunkRequest *request = &message->request;
+    wire_any_u16(wire, &request->transfer);
+    wire_any_u32(wire, &request->stamp);
+    WIRE_ENUM(wire, request->object.kind, BULK_KIND_COUNT);
+    if (request->object.kind == BULK_PACKAGE) wire_hash(wire, &request->object.package);
+    if (request->object.kind == BULK_SNAPSHOT || request->object.kind == BULK_MANIFEST)
+        wire_count(wire, &request->object.epoch);
+    if (request->object.kind == BULK_TICKS) {
+        wire_any_u32(wire, &request->object.first_tick);
+        wire_any_u32(wire, &request->object.last_tick);
     }
-    wire_u8(wire, &want->range_count, 1, WANT_RANGES_MAX);
-    for (ChunkRange *range = want->ranges; range < want->ranges + want->range_count; range++) {
+    wire_u8(wire, &request->range_count, 1, REQUEST_RANGES_MAX);
+    for (ChunkRange *range = request->ranges; range < request->ranges + request->range_count;
+         range++) {
         wire_u32(wire, &range->first, 0, part_count(PACKAGE_SIZE_MAX) - 1);
-        wire_u8(wire, &range->count, 1, WANT_CHUNKS_MAX);
+        wire_u8(wire, &range->count, 1, REQUEST_CHUNKS_MAX);
     }
 }
 
@@ -251,11 +252,13 @@ static void wire_chunk(Wire *wire, Message *message) {
     wire_span(wire, &chunk->bytes, part_size(chunk->object_size, chunk->index));
 }
 
-static void wire_gone(Wire *wire, Message *message) { wire_any_u16(wire, &message->gone.transfer); }
+static void wire_not_found(Wire *wire, Message *message) {
+    wire_any_u16(wire, &message->not_found.transfer);
+}
 
-static void wire_order(Wire *wire, Message *message) {
-    wire_any_u8(wire, &message->order.serial);
-    wire_text(wire, message->order.url, sizeof message->order.url);
+static void wire_redirect(Wire *wire, Message *message) {
+    wire_any_u8(wire, &message->redirect.serial);
+    wire_text(wire, message->redirect.url, sizeof message->redirect.url);
 }
 
 static void wire_ticket_ask(Wire *wire, Message *message) {
@@ -316,14 +319,14 @@ static const struct {
     [MESSAGE_USE] = {"Use", wire_use_message},
     [MESSAGE_JOIN] = {"Join", wire_join},
     [MESSAGE_PING] = {"Ping", wire_ping},
-    [MESSAGE_PULSE] = {"Pulse", wire_pulse},
+    [MESSAGE_PONG] = {"Pong", wire_pong},
     [MESSAGE_INPUTS] = {"Inputs", wire_inputs},
-    [MESSAGE_FRAMES] = {"Frames", wire_frames},
-    [MESSAGE_WANT] = {"Want", wire_want},
+    [MESSAGE_TICKS] = {"Ticks", wire_ticks},
+    [MESSAGE_CHUNK_REQUEST] = {"ChunkRequest", wire_chunk_request},
     [MESSAGE_CHUNK] = {"Chunk", wire_chunk},
-    [MESSAGE_GONE] = {"Gone", wire_gone},
+    [MESSAGE_NOT_FOUND] = {"NotFound", wire_not_found},
     [MESSAGE_QUIT] = {"Quit", NULL},
-    [MESSAGE_ORDER] = {"Order", wire_order},
+    [MESSAGE_REDIRECT] = {"Redirect", wire_redirect},
     [MESSAGE_TICKET_ASK] = {"TicketAsk", wire_ticket_ask},
     [MESSAGE_TICKET_GRANT] = {"TicketGrant", wire_ticket_grant},
     [MESSAGE_ADMIN] = {"Admin", wire_admin},

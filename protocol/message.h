@@ -9,21 +9,21 @@
 #include "protocol/ticket.h"
 #include "shared/base/wire.h"
 #include "shared/level/level.h"
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 
 enum {
     PROTOCOL_VERSION = 2,
     PART_SIZE = 1200, // Of a frame's parts, and of a bulk transfer's chunks.
-    FRAME_SIZE_MAX = 6 * PART_SIZE,
+    TICK_INPUT_SIZE_MAX = 6 * PART_SIZE,
     REPEATS_MAX = 15,
     USES_PER_LOGIN = 64,
-    WANT_RANGES_MAX = 32,
-    WANT_CHUNKS_MAX = 64, // In one range.
+    REQUEST_RANGES_MAX = 32,
+    REQUEST_CHUNKS_MAX = 64, // In one range.
     INPUT_TICK_SPAN = 1 << 14,
     TAP_SPAN = 16,
     EARLY_MAX_TICKS = 63,
     DRAW_MAX_TICKS = TICKS_PER_SECOND, // The slowest drawing that leaves play unchanged.
-    PULSE_RTTS_MAX = 12,
+    PONG_RTTS_MAX = 12,
     RTT_MAX_MS = 999,
 };
 
@@ -39,14 +39,14 @@ typedef enum {
     MESSAGE_USE,
     MESSAGE_JOIN,
     MESSAGE_PING,
-    MESSAGE_PULSE,
+    MESSAGE_PONG,
     MESSAGE_INPUTS,
-    MESSAGE_FRAMES,
-    MESSAGE_WANT,
+    MESSAGE_TICKS,
+    MESSAGE_CHUNK_REQUEST,
     MESSAGE_CHUNK,
-    MESSAGE_GONE,
+    MESSAGE_NOT_FOUND,
     MESSAGE_QUIT,
-    MESSAGE_ORDER,
+    MESSAGE_REDIRECT,
     MESSAGE_TICKET_ASK,
     MESSAGE_TICKET_GRANT,
     MESSAGE_ADMIN,
@@ -122,7 +122,7 @@ typedef struct {
 // What a client has done of what the server asked.
 typedef struct {
     uint32_t ready_epoch; // The newest map that it has loaded.
-    uint8_t flush_serial, order_serial;
+    uint8_t flush_serial, redirect_serial;
     uint16_t stepped_tick; // The low bits, from which the server knows its lag.
 } Readiness;
 
@@ -150,11 +150,11 @@ typedef struct {
     uint8_t flush_serial;       // Changes when the server wants all loading finished.
 } MapNews;
 
-// The round trips of a few seats. Each Pulse has the next few, so a crowd costs no more bytes.
+// The round trips of a few seats. Each Pong has the next few, so a crowd costs no more bytes.
 typedef struct {
     uint16_t first_seat;
     uint8_t count;
-    uint16_t rtts_ms[PULSE_RTTS_MAX]; // 0 if unknown.
+    uint16_t rtts_ms[PONG_RTTS_MAX]; // 0 if unknown.
 } SeatRtts;
 
 // Why a client lacks the seat or the spectator's place that its Ping asked for.
@@ -180,7 +180,7 @@ typedef struct {
     SeatRtts rtts;
     bool saving;
     WaitReason wait;
-} Pulse;
+} Pong;
 
 // Taps travel as running counts, so that neither loss nor a repeat can lose or double one.
 typedef struct {
@@ -199,10 +199,10 @@ typedef struct {
 
 typedef struct {
     uint32_t tick;
-    uint16_t frame_size;
+    uint16_t input_size;
     uint8_t index;
     const uint8_t *bytes;
-} FramePart;
+} TickPart;
 
 typedef struct {
     uint32_t tick;
@@ -210,13 +210,13 @@ typedef struct {
     // The latest of the inputs that came just before `tick` was for tick + this.
     int32_t early_ticks;
     uint8_t count;
-    FramePart parts[1 + REPEATS_MAX];
-} Frames;
+    TickPart parts[1 + REPEATS_MAX];
+} Ticks;
 
 typedef enum {
     BULK_PACKAGE,
     BULK_SNAPSHOT,
-    BULK_FRAMES,
+    BULK_TICKS,
     BULK_MANIFEST,
     BULK_ADMIN_OUTPUT, // What this connection's last admin command printed.
     BULK_KIND_COUNT
@@ -239,8 +239,8 @@ typedef struct {
     uint32_t stamp;
     BulkObject object;
     uint8_t range_count;
-    ChunkRange ranges[WANT_RANGES_MAX];
-} Want;
+    ChunkRange ranges[REQUEST_RANGES_MAX];
+} ChunkRequest;
 
 typedef struct {
     uint16_t transfer;
@@ -250,13 +250,13 @@ typedef struct {
 
 typedef struct {
     uint16_t transfer;
-} Gone;
+} NotFound;
 
-// To travel to another server. It comes with each Pulse until a Ping has its serial.
+// To travel to another server. It comes with each Pong until a Ping has its serial.
 typedef struct {
     uint8_t serial;
     char url[PORTAL_URL_SIZE];
-} Order;
+} Redirect;
 
 typedef struct {
     PublicKey destination;
@@ -305,13 +305,13 @@ typedef struct {
         Use use;
         Join join;
         Ping ping;
-        Pulse pulse;
+        Pong pong;
         Inputs inputs;
-        Frames frames;
-        Want want;
+        Ticks ticks;
+        ChunkRequest request;
         Chunk chunk;
-        Gone gone;
-        Order order;
+        NotFound not_found;
+        Redirect redirect;
         TicketAsk ticket_ask;
         TicketGrant ticket_grant;
         Admin admin;

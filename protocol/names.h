@@ -1,7 +1,7 @@
 // What events, saves and scripts call teams and outcomes. Saves hold these, so they never change.
 #pragma once
 
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 
 // Each starts with "none" and ends with NULL.
 extern const char *const TEAM_NAMES[TEAM_COUNT + 1], *const OUTCOME_NAMES[OUTCOME_COUNT + 1];

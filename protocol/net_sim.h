@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/transport.h"
-#include "shared/base/settings.h"
+#include "shared/settings/settings.h"
 
 bool net_sim_is_needed(const LinkFaults *faults); // False if they describe a perfect link.
 

@@ -5,7 +5,7 @@
 
 #include "protocol/chat_line.h"
 #include "protocol/info.h"
-#include "shared/base/log.h"
+#include "shared/log/log.h"
 #include "shared/sim/world.h"
 
 enum { CHECKPOINT_TICKS = 60 };

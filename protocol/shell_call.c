@@ -16,7 +16,7 @@
 typedef struct {
     App *app;
     Destination destination;
-    Channel channel;
+    Session session;
     SecretCache secrets;
     bool connected;
     int64_t now_us, heard_us, repeat_us;
@@ -34,7 +34,7 @@ static Heard give_up(Visit *visit, const char *reason) {
 
 // Sends what is waiting, and waits a moment for a message.
 static Heard listen_once(Visit *visit) {
-    Transport *transport = visit->channel.transport;
+    Transport *transport = visit->session.transport;
     Clock *clock = &visit->app->clock;
     transport->flush(transport);
     const bool received = transport->receive(transport, &visit->event);
@@ -46,7 +46,7 @@ static Heard listen_once(Visit *visit) {
     if (!received) return HEARD_NOTHING;
     visit->connected |= visit->event.kind == NET_CONNECTED;
     if (visit->event.kind != NET_PACKET ||
-        channel_read(&visit->channel, &visit->event, &visit->message) != READ_MESSAGE)
+        session_read(&visit->session, &visit->event, &visit->message) != READ_MESSAGE)
         return HEARD_NOTHING;
     visit->heard_us = visit->now_us;
     const bool refused = visit->message.kind == MESSAGE_REFUSE;
@@ -69,7 +69,7 @@ static bool collect_pages(Visit *visit, Info pages[INFO_PAGES_MAX], int64_t *rtt
             whole = false;
             const Query query = {(uint32_t)visit->now_us, page};
             if (asking)
-                channel_send(&visit->channel, &(Message){.kind = MESSAGE_QUERY, .query = query});
+                session_send(&visit->session, &(Message){.kind = MESSAGE_QUERY, .query = query});
         }
         if (whole) return true;
         const Heard heard = listen_once(visit);
@@ -95,27 +95,28 @@ static bool query(Visit *visit) {
 
 static bool shake_hands(Visit *visit) {
     for (;;) {
-        Message hello = channel_hello(&visit->channel);
-        if (is_time_to_ask(visit)) channel_send(&visit->channel, &hello);
+        Message hello = session_hello(&visit->session);
+        if (is_time_to_ask(visit)) session_send(&visit->session, &hello);
         const Heard heard = listen_once(visit);
         if (heard == HEARD_FAILURE) return false;
         if (heard == HEARD_MESSAGE && visit->message.kind == MESSAGE_CHALLENGE) break;
     }
     const Path data_folder = path_of_user_folder(FOLDER_DATA);
-    return destination_trust(&visit->destination, &visit->channel.seal, &visit->message.challenge,
-                             &data_folder, &visit->app->log, &visit->error);
+    return destination_trust(&visit->destination, &visit->session.encryption,
+                             &visit->message.challenge, &data_folder, &visit->app->log,
+                             &visit->error);
 }
 
 static bool run_command(Visit *visit, AdminCall *call, const char *command) {
     App *app = visit->app;
-    if (!admin_call_start(call, &visit->channel, &visit->secrets, app->settings.run.admin_secret,
+    if (!admin_call_start(call, &visit->session, &visit->secrets, app->settings.run.admin_secret,
                           command, visit->now_us, &visit->error))
         return false;
-    while (!admin_call_tick(call, &visit->channel, &app->log, visit->now_us)) {
+    while (!admin_call_tick(call, &visit->session, &app->log, visit->now_us)) {
         const Heard heard = listen_once(visit);
         if (heard == HEARD_FAILURE) return false;
         if (heard == HEARD_MESSAGE)
-            admin_call_take(call, &visit->channel, &visit->message, visit->event.time_us);
+            admin_call_take(call, &visit->session, &visit->message, visit->event.time_us);
     }
     visit->error = call->problem;
     return call->problem.text[0] == '\0';
@@ -134,7 +135,7 @@ static bool administer(Visit *visit) {
         done = *command == '\0' || run_command(visit, &call, command);
     }
     admin_call_drop(&call);
-    channel_send_farewell(&visit->channel, &(Message){.kind = MESSAGE_QUIT});
+    session_send_last(&visit->session, &(Message){.kind = MESSAGE_QUIT});
     return done;
 }
 
@@ -144,11 +145,11 @@ static bool dial_and_ask(Visit *visit) {
     if (!address_resolve(url->host, url->port, &address, &visit->error)) return false;
     Transport *transport = enet_transport_dial(&visit->app->clock, 1, &visit->error);
     if (!transport) return false;
-    channel_open(&visit->channel, transport, link_id(0, 0), END_CLIENT);
-    transport->connect(transport, visit->channel.link, address);
+    session_open(&visit->session, transport, link_id(0, 0), END_CLIENT);
+    transport->connect(transport, visit->session.link, address);
     visit->now_us = visit->heard_us = clock_now_us(&visit->app->clock);
     const bool done = visit->app->settings.run.query ? query(visit) : administer(visit);
-    channel_close(&visit->channel);
+    session_close(&visit->session);
     transport->destroy(transport);
     return done;
 }

@@ -2,6 +2,6 @@
 // offer them, so that a machine with only the server can look after it.
 #pragma once
 
-#include "shared/base/app.h"
+#include "shared/system/app.h"
 
 ExitStatus shell_call(App *app);

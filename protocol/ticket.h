@@ -4,7 +4,7 @@
 
 #include "protocol/identity.h"
 #include "shared/base/wire.h"
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 
 typedef struct {
     PublicKey issuer, player, destination;

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "protocol/address.h"
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 enum { PACKET_SIZE_MAX = 1280 }; // Past 1,364 bytes ENet would silently make a packet reliable.
 // A call to receive() gives up after this long, so that a flood of garbage cannot hold the caller.

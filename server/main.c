@@ -3,14 +3,14 @@
 
 #include "protocol/enet_transport.h"
 #include "protocol/shell_call.h"
+#include "server/cook/cook_thread.h"
 #include "server/cook/map_files.h"
 #include "server/cook/summary.h"
-#include "server/cook_thread.h"
 #include "server/fleet/fleet.h"
 #include "server/server.h"
-#include "shared/base/app.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/system/app.h"
 
 // A private game has its own saves and bans. Empty if there is no home folder.
 static Path data_folder_of(bool is_private) {

@@ -3,13 +3,13 @@
 #include <assert.h>
 #include <jansson.h>
 
-#include "protocol/frame_codec.h"
 #include "protocol/report.h"
-#include "server/commands.h"
+#include "protocol/tick_codec.h"
+#include "server/admin/commands.h"
 #include "server/net/broadcast.h"
 #include "server/net/receive.h"
+#include "server/players/fill_tick_input.h"
 #include "server/save/capture.h"
-#include "server/seats/fill_frame.h"
 #include "server/state.h"
 #include "shared/sim/snapshot.h"
 
@@ -26,10 +26,10 @@ uint16_t server_link_count(const Settings *settings) {
 
 static void release(Server *server) {
     stats_destroy(server->stats);
-    supply_destroy(&server->supply);
+    download_server_destroy(&server->downloads);
     peers_destroy(&server->peers);
     seats_destroy(&server->seats);
-    frame_log_destroy(server->history);
+    tick_log_destroy(server->history);
     world_destroy(server->world);
     travel_destroy(&server->travel);
     bans_close(&server->bans);
@@ -48,10 +48,10 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     server->desc.log = &server->log;
     desc = &server->desc;
     desc->console->check_setting = server_check_setting;
-    if (!border_init(&server->border, &server->desc.identity, desc->seed, settings->server.trust,
-                     error) ||
-        !gate_set_secrets(&server->gate, settings->run.password, settings->run.admin_secret,
-                          &desc->identity.public_key, error) ||
+    if (!travel_tickets_init(&server->tickets, &server->desc.identity, desc->seed,
+                             settings->server.trust, error) ||
+        !admission_set_secrets(&server->admission, settings->run.password,
+                               settings->run.admin_secret, &desc->identity.public_key, error) ||
         !bans_open(&server->bans, desc->data_folder, desc->log, error)) {
         memory_free(server);
         return NULL;
@@ -64,14 +64,14 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     server->rate.hz = TICKS_PER_SECOND;
     server->world = world_create(server->travel.present.level, &world);
     server->checked_hash = world_hash(server->world);
-    server->history = frame_log_create(world.players_max);
+    server->history = tick_log_create(world.players_max);
     server->seats = seats_create(settings, desc->log, server->world, desc->seed);
     server->peers = peers_create(settings);
-    server->supply = (Supply){.present = &server->travel.present,
-                              .next = &server->travel.next,
-                              .world = &server->world,
-                              .history = server->history};
-    supply_renew_budget(&server->supply);
+    server->downloads = (DownloadServer){.present = &server->travel.present,
+                                         .next = &server->travel.next,
+                                         .world = &server->world,
+                                         .history = server->history};
+    download_server_renew_budget(&server->downloads);
     server->stats = stats_create(PROGRAM_SERVER, settings, desc->log, desc->clock);
     report_map(desc->log, server->world, SWAP_NONE);
     server->scripts = scripts_create(server, error);
@@ -152,24 +152,24 @@ static void measure_time(Server *server) {
     server->dropped_logged_us = server->now_us;
 }
 
-static void record_frame(Server *server) {
-    uint8_t *bytes = SCRATCH(&server->stats->arena, uint8_t, FRAME_SIZE_MAX);
-    Wire wire = wire_writer(bytes, FRAME_SIZE_MAX);
+static void record_tick_input(Server *server) {
+    uint8_t *bytes = SCRATCH(&server->stats->arena, uint8_t, TICK_INPUT_SIZE_MAX);
+    Wire wire = wire_writer(bytes, TICK_INPUT_SIZE_MAX);
     uint32_t check = (uint32_t)server->checked_hash;
-    const bool written = frame_wire(&wire, server->world, &server->frame, &check);
+    const bool written = tick_input_wire(&wire, server->world, &server->tick_input, &check);
     assert(written);
     (void)written;
-    frame_log_put(server->history, server->world->tick + 1,
-                  (FrameBytes){bytes, (uint16_t)wire_size(&wire)});
+    tick_log_put(server->history, server->world->tick + 1,
+                 (TickBytes){bytes, (uint16_t)wire_size(&wire)});
 }
 
 // All that the next tick depends on, in the form that every client is sent.
-static void build_frame(Server *server, Frame *frame) {
-    frame->swap = travel_due_swap(server);
-    STEP(server->stats, "inputs and bots", seats_fill_frame(&server->seats, frame));
-    saves_fill_frame(server->saves, frame);
-    scripts_fill_frame(server->scripts, frame);
-    record_frame(server);
+static void build_tick_input(Server *server, TickInput *tick_input) {
+    tick_input->swap = travel_due_swap(server);
+    STEP(server->stats, "inputs and bots", seats_fill_tick_input(&server->seats, tick_input));
+    saves_fill_tick_input(server->saves, tick_input);
+    scripts_fill_tick_input(server->scripts, tick_input);
+    record_tick_input(server);
 }
 
 static void report_tick(Server *server, SwapKind swap) {
@@ -189,21 +189,21 @@ static void tick_world(Server *server) {
         server->late_ticks++;
         stats_mark(stats, MARK_CATCH_UP);
     }
-    Frame *frame = &server->frame;
-    build_frame(server, frame);
-    if (frame->swap.kind != SWAP_NONE) {
+    TickInput *tick_input = &server->tick_input;
+    build_tick_input(server, tick_input);
+    if (tick_input->swap.kind != SWAP_NONE) {
         // 25: commit map change. Both travels end in the same swap.
-        STEP(stats, "swap map", travel_swap(server, &frame->swap));
+        STEP(stats, "swap map", travel_swap(server, &tick_input->swap));
         stats_mark(stats, MARK_MAP_CHANGE);
     }
     server->events.count = 0;
     // 24: the step rebuilds the constraints' frames first, if a new map has marked them dirty.
-    STEP(stats, "simulate", world_step(server->world, frame, &server->events));
-    STEP(stats, "send frame", broadcast_frame(server));
-    report_tick(server, frame->swap.kind);
-    STEP(stats, "script", scripts_hear(server->scripts, frame, &server->events));
+    STEP(stats, "simulate", world_step(server->world, tick_input, &server->events));
+    STEP(stats, "send frame", broadcast_tick_input(server));
+    report_tick(server, tick_input->swap.kind);
+    STEP(stats, "script", scripts_hear(server->scripts, tick_input, &server->events));
     portals_tick(server);
-    supply_renew_budget(&server->supply);
+    download_server_renew_budget(&server->downloads);
     peers_expire(server);
 }
 
@@ -229,7 +229,7 @@ static Wake next_wake(Server *server) {
 
 // A frame seats only so many, and the first commands should find them all in the world.
 static bool is_seating_first_bots(const Server *server) {
-    return (int64_t)server->world->tick * FRAME_COMMANDS_MAX < server->desc.settings->server.bots;
+    return (int64_t)server->world->tick * TICK_COMMANDS_MAX < server->desc.settings->server.bots;
 }
 
 static void run_console(Server *server) {

@@ -3,10 +3,10 @@
 
 #include "protocol/identity.h"
 #include "protocol/transport.h"
-#include "server/map_cook.h"
+#include "server/cook/map_cook.h"
 #include "server/save/resume.h"
-#include "shared/base/console.h"
 #include "shared/level/url.h"
+#include "shared/settings/console.h"
 #include "shared/sim/world.h"
 
 typedef struct Server Server;

@@ -1,18 +1,18 @@
 // The server's whole state. Its own files and tests include this; others see only server.h.
 #pragma once
 
-#include "protocol/frame_log.h"
-#include "server/bans.h"
-#include "server/border.h"
+#include "protocol/tick_log.h"
+#include "server/admin/bans.h"
+#include "server/net/admission.h"
 #include "server/net/chat.h"
-#include "server/net/gate.h"
+#include "server/net/download_server.h"
 #include "server/net/peers.h"
-#include "server/net/supply.h"
+#include "server/players/seats.h"
 #include "server/save/saves.h"
 #include "server/script/scripts.h"
-#include "server/seats/seats.h"
 #include "server/server.h"
-#include "server/travel.h"
+#include "server/travel/travel.h"
+#include "server/travel/travel_tickets.h"
 #include "shared/base/pacing.h"
 #include "shared/stats/stats.h"
 
@@ -29,16 +29,16 @@ struct Server {
 
     World *world;
     uint64_t checked_hash; // Of the last tick that is checked.
-    Frame frame;
-    WorldEvents events; // Of the last step.
-    FrameLog *history;
+    TickInput tick_input;
+    Events events; // Of the last step.
+    TickLog *history;
 
     Seats seats;
     Peers peers;
-    Supply supply;
+    DownloadServer downloads;
     Travel travel;
-    Border border;
-    Gate gate;
+    TravelTickets tickets;
+    Admission admission;
     Bans bans;
     ChatRoom chat;
     Scripts *scripts;

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 enum { BLOCK_SIZE = 4096 };
 #define PARTIAL_LIFE_US (MINUTE_US * 60 * 24 * 7)

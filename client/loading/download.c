@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "client/loading/cache_trim.h"
-#include "client/loading/parcel.h"
+#include "client/loading/package_download.h"
 
-enum { PARCELS_MAX = 256 }; // Under way at once, so that small packages share round trips.
+enum { PACKAGES_AT_ONCE_MAX = 256 }; // Under way at once, so that small packages share round trips.
 enum { MEGABYTE = 1000000 };
 #define RATE_INTERVAL_US (250 * MILLISECOND_US)
 
@@ -19,9 +19,9 @@ typedef struct {
 } RateMeter;
 
 struct DownloadWork {
-    ParcelContext context;
-    Parcel *parcels[PARCELS_MAX]; // Oldest first.
-    uint16_t parcel_count;
+    PackageContext context;
+    PackageDownload *active[PACKAGES_AT_ONCE_MAX]; // Oldest first.
+    uint16_t active_count;
     uint16_t begun_count; // The packages from here on have not been looked at.
     uint16_t saved_count; // Those from here on would not fit in the cache.
     CacheTrim *trim;
@@ -38,8 +38,8 @@ Download download_create(uint16_t package_count) {
 
 static void destroy_work(DownloadWork *work) {
     if (!work) return;
-    for (uint16_t i = 0; i < work->parcel_count; i++)
-        parcel_destroy(work->parcels[i]);
+    for (uint16_t i = 0; i < work->active_count; i++)
+        package_download_destroy(work->active[i]);
     cache_trim_destroy(work->trim);
     flow_destroy(work->context.flow);
     memory_free(work);
@@ -76,11 +76,11 @@ uint16_t download_first_unnamed(const Download *download) {
 
 bool download_take(Download *download, const Message *message, int64_t arrived_us) {
     DownloadWork *work = download->work;
-    for (uint16_t i = 0; work && i < work->parcel_count; i++) {
-        Parcel *parcel = work->parcels[i];
-        const size_t size_before = parcel->fetched_size;
-        if (!parcel_take(parcel, message, arrived_us)) continue;
-        work->rate.size += parcel->fetched_size - size_before;
+    for (uint16_t i = 0; work && i < work->active_count; i++) {
+        PackageDownload *item = work->active[i];
+        const size_t size_before = item->fetched_size;
+        if (!package_download_take(item, message, arrived_us)) continue;
+        work->rate.size += item->fetched_size - size_before;
         return true;
     }
     return false;
@@ -106,41 +106,41 @@ static void begin_pass(Download *download, const DownloadPass *pass) {
     if (!download->work) {
         download->work = NEW(DownloadWork, 1);
         download->work->context.flow =
-            flow_create(flow_manner(pass), pass->rtt_us, pass->channel, pass->now_us);
+            flow_create(flow_manner(pass), pass->rtt_us, pass->session, pass->now_us);
         if (cached) plan_cache(download, pass);
     }
-    ParcelContext *context = &download->work->context;
+    PackageContext *context = &download->work->context;
     context->cache_folder = cached ? pass->cache_folder : NULL;
-    context->channel = pass->channel;
+    context->session = pass->session;
 }
 
-static void retire_parcel(DownloadWork *work, uint16_t index, const DownloadPass *pass) {
-    Parcel *parcel = work->parcels[index];
-    const Package *package = parcel->package;
-    if (parcel->fetch)
+static void retire_package(DownloadWork *work, uint16_t index, const DownloadPass *pass) {
+    PackageDownload *item = work->active[index];
+    const Package *package = item->package;
+    if (item->fetch)
         log_event(pass->log, "download", "{sssIsf}", "package", package->name, "bytes",
                   (json_int_t)package->bytes.size, "seconds",
-                  seconds_from_us(pass->now_us - parcel->began_us));
+                  seconds_from_us(pass->now_us - item->began_us));
     work->done_size += package->bytes.size;
-    parcel_destroy(parcel);
-    work->parcel_count--;
-    for (uint16_t i = index; i < work->parcel_count; i++)
-        work->parcels[i] = work->parcels[i + 1];
+    package_download_destroy(item);
+    work->active_count--;
+    for (uint16_t i = index; i < work->active_count; i++)
+        work->active[i] = work->active[i + 1];
 }
 
 // One short piece of work with the hash or the disk, the most urgent first. False if there is none.
 static bool step(Download *download, const DownloadPass *pass) {
     DownloadWork *work = download->work;
-    for (uint16_t i = 0; i < work->parcel_count; i++) {
-        if (!parcel_step(work->parcels[i], &work->context)) continue;
-        if (work->parcels[i]->state == PARCEL_DONE) retire_parcel(work, i, pass);
+    for (uint16_t i = 0; i < work->active_count; i++) {
+        if (!package_download_step(work->active[i], &work->context)) continue;
+        if (work->active[i]->state == PACKAGE_DONE) retire_package(work, i, pass);
         return true;
     }
-    if (work->begun_count < download->packages.count && work->parcel_count < PARCELS_MAX) {
+    if (work->begun_count < download->packages.count && work->active_count < PACKAGES_AT_ONCE_MAX) {
         const uint16_t index = work->begun_count++;
-        work->parcels[work->parcel_count++] =
-            parcel_create(&download->packages.items[index], download->sizes[index],
-                          index < work->saved_count, &work->context, pass->now_us);
+        work->active[work->active_count++] =
+            package_download_create(&download->packages.items[index], download->sizes[index],
+                                    index < work->saved_count, &work->context, pass->now_us);
         return true;
     }
     if (!work->trim) return false;
@@ -162,17 +162,17 @@ static DownloadState ask(DownloadWork *work, const DownloadPass *pass, Error *er
     measure_rate(&work->rate, pass->now_us);
     work->fetching = false;
     flow_begin_pass(work->context.flow, flow_manner(pass), pass->now_us);
-    for (uint16_t i = 0; i < work->parcel_count; i++) {
-        const Parcel *parcel = work->parcels[i];
-        if (parcel->state == PARCEL_GONE) return DOWNLOAD_GONE;
-        if (parcel->state == PARCEL_CORRUPT) {
+    for (uint16_t i = 0; i < work->active_count; i++) {
+        const PackageDownload *item = work->active[i];
+        if (item->state == PACKAGE_NOT_FOUND) return DOWNLOAD_NOT_FOUND;
+        if (item->state == PACKAGE_CORRUPT) {
             error_format(error, "its package '%s' does not match its hash and size",
-                         parcel->package->name);
+                         item->package->name);
             return DOWNLOAD_FAILED;
         }
-        if (!parcel->fetch) continue;
+        if (!item->fetch) continue;
         work->fetching = true;
-        fetch_ask(parcel->fetch, pass->channel, pass->now_us);
+        fetch_ask(item->fetch, pass->session, pass->now_us);
     }
     return DOWNLOAD_RUNNING;
 }
@@ -188,7 +188,7 @@ DownloadState download_tick(Download *download, const DownloadPass *pass, Error 
                     pass->cache_folder->text, work->context.write_error.text);
     work->warned = work->context.unwritable;
 
-    if (work->parcel_count > 0 || work->begun_count < download->packages.count || work->trim)
+    if (work->active_count > 0 || work->begun_count < download->packages.count || work->trim)
         return ask(work, pass, error);
     work->fetching = false;
     return DOWNLOAD_DONE;
@@ -211,8 +211,8 @@ DownloadProgress download_progress(const Download *download) {
     const DownloadWork *work = download->work;
     if (!work) return (DownloadProgress){0};
     uint64_t held_size = work->done_size;
-    for (uint16_t i = 0; i < work->parcel_count; i++)
-        held_size += work->parcels[i]->cached_size + work->parcels[i]->fetched_size;
+    for (uint16_t i = 0; i < work->active_count; i++)
+        held_size += work->active[i]->cached_size + work->active[i]->fetched_size;
     DownloadProgress progress = {.fetching = work->fetching,
                                  .share = (float)held_size / (float)MAX(download->total_size, 1)};
     describe_progress(&progress, (double)held_size, (double)download->total_size,

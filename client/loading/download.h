@@ -2,8 +2,8 @@
 #pragma once
 
 #include "protocol/bulk.h"
-#include "shared/base/files.h"
-#include "shared/base/log.h"
+#include "shared/log/log.h"
+#include "shared/system/files.h"
 
 typedef struct DownloadWork DownloadWork;
 
@@ -21,11 +21,11 @@ void download_destroy(Download *download);
 bool download_take_use(Download *download, const Use *use, Error *error);
 uint16_t download_first_unnamed(const Download *download); // The count, once all are named.
 
-// Says whether the message was a Chunk or a Gone that brought the download anything new.
+// Says whether the message was a Chunk or a NotFound that brought the download anything new.
 bool download_take(Download *download, const Message *message, int64_t arrived_us);
 
 typedef struct {
-    Channel *channel;
+    Session *session;
     const Path *cache_folder;
     const Log *log;
     int64_t rtt_us, now_us;
@@ -37,8 +37,8 @@ typedef struct {
 
 typedef enum {
     DOWNLOAD_RUNNING,
-    DOWNLOAD_DONE, // `packages` is whole and verified.
-    DOWNLOAD_GONE, // The server has moved on to another map.
+    DOWNLOAD_DONE,      // `packages` is whole and verified.
+    DOWNLOAD_NOT_FOUND, // The server has moved on to another map.
     DOWNLOAD_FAILED,
 } DownloadState;
 

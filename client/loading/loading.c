@@ -1,6 +1,6 @@
 #include "client/loading/loading.h"
 
-#include "client/net/session.h"
+#include "client/net/joined_game.h"
 #include "client/world/play.h"
 
 // Each may overrun by one slice of a millisecond, so together they keep to 5 ms a pass.
@@ -8,10 +8,10 @@
 #define STREAMING_US MILLISECOND_US
 #define BLOCKED_US (30 * MILLISECOND_US) // A pass, while the game waits for loading.
 
-static DownloadPass pass_for(const Client *client, Channel *channel, int64_t rtt_us,
+static DownloadPass pass_for(const Client *client, Session *session, int64_t rtt_us,
                              int64_t until_us) {
     const ClientDesc *desc = &client->desc;
-    return (DownloadPass){.channel = channel,
+    return (DownloadPass){.session = session,
                           .cache_folder = &desc->cache_folder,
                           .log = desc->log,
                           .rtt_us = rtt_us,
@@ -24,23 +24,23 @@ static DownloadPass pass_for(const Client *client, Channel *channel, int64_t rtt
 
 static void load_for(Client *client, PendingLevel *pending, int64_t until_us) {
     if (!pending) return;
-    const DownloadPass pass = pass_for(client, &pending->channel, pending->rtt_us, until_us);
+    const DownloadPass pass = pass_for(client, &pending->session, pending->rtt_us, until_us);
     pending_level_load(pending, &pass);
 }
 
 static void load(Client *client, int64_t budget_us) {
     const int64_t until_us = clock_now_us(client->desc.clock) + budget_us;
-    if (client->trip) load_for(client, client->trip->pending, until_us);
+    if (client->travel) load_for(client, client->travel->pending, until_us);
     for (uint16_t i = 0; i < client->player_count; i++)
         load_for(client, client->players[i].pending, until_us);
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     if (!game) return;
     Connection *connection = &client->players->connection;
     const DownloadPass pass =
-        pass_for(client, &connection->channel, connection_rtt_us(connection), until_us);
+        pass_for(client, &connection->session, connection_rtt_us(connection), until_us);
     Error error;
     if (!upcoming_load(&game->upcoming, &game->replica, &pass, &error))
-        session_fail(client, error.text);
+        joined_game_fail(client, error.text);
 }
 
 void loading_tick(Client *client) { load(client, LOADING_US); }
@@ -48,9 +48,9 @@ void loading_tick(Client *client) { load(client, LOADING_US); }
 void loading_request_flush(Client *client) { client->flushing = true; }
 
 void loading_follow_server(Client *client) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     if (!game) return;
-    const MapNews *news = &client->players->connection.pulse.maps;
+    const MapNews *news = &client->players->connection.pong.maps;
     if (!client->players->connection.answered) return;
     upcoming_follow(&game->upcoming, &game->replica, news->next_epoch);
     if (news->flush_serial != game->flushed_serial) loading_request_flush(client);
@@ -65,7 +65,8 @@ static bool stream(const Client *client, int64_t budget_us) {
 }
 
 bool loading_is_busy(const Client *client) {
-    const PendingLevel *pending = client->trip ? client->trip->pending : client->players->pending;
+    const PendingLevel *pending =
+        client->travel ? client->travel->pending : client->players->pending;
     return (client->game && client->game->upcoming.epoch != 0) ||
            (pending && pending->state == PENDING_LOADING);
 }
@@ -73,17 +74,17 @@ bool loading_is_busy(const Client *client) {
 void loading_block(Client *client) {
     if (!client->flushing) return;
     load(client, BLOCKED_US);
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     // The view learns what it needs by drawing, so the map must have been seen once.
     const bool seen =
         !game || (game->drawn_epoch == game->replica.server_epoch && stream(client, BLOCKED_US));
     if (loading_is_busy(client) || !seen) return;
     client->flushing = false;
-    if (game) game->flushed_serial = client->players->connection.pulse.maps.flush_serial;
+    if (game) game->flushed_serial = client->players->connection.pong.maps.flush_serial;
 }
 
 void loading_stream(Client *client) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     if (!game) return;
     const bool filled = stream(client, game->precaching ? LOADING_US : STREAMING_US);
     if (filled && game->drawn_epoch == game->replica.epoch) game->precaching = false;
@@ -94,7 +95,7 @@ void loading_finish_for_commit(Client *client) {
 }
 
 void loading_report_ready(Client *client) {
-    const Game *game = client->game;
+    const JoinedGame *game = client->game;
     for (uint16_t i = 0; game && i < client->player_count; i++) {
         Readiness *readiness = &client->players[i].connection.readiness;
         readiness->ready_epoch = MAX(game->replica.epoch, game->replica.next_epoch);
@@ -105,6 +106,6 @@ void loading_report_ready(Client *client) {
 
 const Download *loading_download(const Client *client) {
     if (client->game) return &client->game->upcoming.download;
-    const PendingLevel *pending = client->trip ? client->trip->pending : NULL;
+    const PendingLevel *pending = client->travel ? client->travel->pending : NULL;
     return pending ? &pending->map.download : NULL;
 }

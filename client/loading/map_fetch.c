@@ -34,9 +34,9 @@ static DownloadState list_packages(MapFetch *fetch, const DownloadPass *pass, Er
     const BulkObject object = {.kind = BULK_MANIFEST, .epoch = fetch->epoch};
     if (!fetch->manifest)
         fetch->manifest =
-            fetch_create(pass->channel, &object, MANIFEST_SIZE_MAX, pass->rtt_us, pass->now_us);
-    fetch_ask(fetch->manifest, pass->channel, pass->now_us);
-    if (fetch_state(fetch->manifest) == FETCH_GONE) return DOWNLOAD_GONE;
+            fetch_create(pass->session, &object, MANIFEST_SIZE_MAX, pass->rtt_us, pass->now_us);
+    fetch_ask(fetch->manifest, pass->session, pass->now_us);
+    if (fetch_state(fetch->manifest) == FETCH_NOT_FOUND) return DOWNLOAD_NOT_FOUND;
     if (fetch_state(fetch->manifest) != FETCH_DONE) return DOWNLOAD_RUNNING;
     return read_manifest(fetch, error) ? DOWNLOAD_DONE : DOWNLOAD_FAILED;
 }

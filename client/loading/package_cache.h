@@ -4,8 +4,8 @@
 // Readers take no lock and trust neither file: whatever they read, they hash.
 #pragma once
 
-#include "shared/base/files.h"
 #include "shared/level/package.h"
+#include "shared/system/files.h"
 
 typedef enum { CACHE_WHOLE, CACHE_PARTIAL } CacheKind;
 

@@ -19,6 +19,6 @@ bool upcoming_load(MapFetch *upcoming, Replica *replica, const DownloadPass *pas
     Level *level = NULL;
     const DownloadState state = map_fetch_tick(upcoming, pass, &level, error);
     if (state == DOWNLOAD_DONE) replica_offer_level(replica, level, upcoming->epoch);
-    if (state == DOWNLOAD_DONE || state == DOWNLOAD_GONE) map_fetch_destroy(upcoming);
+    if (state == DOWNLOAD_DONE || state == DOWNLOAD_NOT_FOUND) map_fetch_destroy(upcoming);
     return state != DOWNLOAD_FAILED;
 }

@@ -19,17 +19,17 @@ bool admin_is_waiting(const Client *client) {
 bool admin_start(Client *client, const char *command, Error *error) {
     if (!client->game) return FAIL(error, "not in a game");
     if (!admin_is_possible(client)) return FAIL(error, NO_SECRET_REASON);
-    return admin_call_start(&client->admin, &client->players->connection.channel, &client->secrets,
+    return admin_call_start(&client->admin, &client->players->connection.session, &client->secrets,
                             secret_for_server(client), command, client->now_us, error);
 }
 
 void admin_take(Client *client, const Message *message, int64_t arrived_us) {
-    admin_call_take(&client->admin, &client->players->connection.channel, message, arrived_us);
+    admin_call_take(&client->admin, &client->players->connection.session, message, arrived_us);
 }
 
 void admin_tick(Client *client) {
     AdminCall *call = &client->admin;
-    if (!admin_call_tick(call, &client->players->connection.channel, client->desc.log,
+    if (!admin_call_tick(call, &client->players->connection.session, client->desc.log,
                          client->now_us) ||
         call->problem.text[0] == '\0')
         return;

@@ -53,9 +53,9 @@ void chat_take(Client *client, const Message *message) {
     Chat *chat = &client->game->chat;
     if (message->kind == MESSAGE_SAY_REPLY) take_reply(chat, message->say_serial, client->now_us);
     if (message->kind == MESSAGE_CHAT) take_line(chat, &message->chat, client->desc.log);
-    if (message->kind == MESSAGE_PULSE && !chat->listening) {
+    if (message->kind == MESSAGE_PONG && !chat->listening) {
         chat->listening = true;
-        chat->heard_serial = message->pulse.chat_serial;
+        chat->heard_serial = message->pong.chat_serial;
     }
 }
 
@@ -63,7 +63,7 @@ void chat_take(Client *client, const Message *message) {
 // back.
 static void tell_of_wait(Client *client, Chat *chat, const Connection *connection) {
     const int64_t answered_us =
-        client->now_us - stamp_age_us(connection->pulse.stamp, client->now_us);
+        client->now_us - stamp_age_us(connection->pong.stamp, client->now_us);
     if (chat->outbox_count == 0 || chat->told_of_wait ||
         answered_us - chat->first_sent_us < WAITING_US)
         return;
@@ -87,11 +87,11 @@ void chat_tick(Client *client) {
     tell_of_wait(client, chat, connection);
     if (chat->outbox_count > 0 && client->now_us >= chat->repeat_us) {
         chat->repeat_us = client->now_us + REPEAT_US;
-        channel_send(&connection->channel, &(Message){.kind = MESSAGE_SAY, .say = chat->outbox[0]});
+        session_send(&connection->session, &(Message){.kind = MESSAGE_SAY, .say = chat->outbox[0]});
     }
-    if (connection->pulse.chat_serial > chat->heard_serial && client->now_us >= chat->ask_us) {
+    if (connection->pong.chat_serial > chat->heard_serial && client->now_us >= chat->ask_us) {
         chat->ask_us = client->now_us + REPEAT_US;
-        channel_send(&connection->channel,
+        session_send(&connection->session,
                      &(Message){.kind = MESSAGE_CHAT_ASK, .heard_serial = chat->heard_serial});
     }
 }

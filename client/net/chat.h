@@ -14,7 +14,7 @@ typedef struct {
     int64_t first_sent_us, repeat_us; // Of the oldest.
     bool told_of_wait;                // Since the outbox was last empty.
 
-    bool listening; // From the first Pulse: what was said before is not for this player.
+    bool listening; // From the first Pong: what was said before is not for this player.
     uint32_t heard_serial;
     int64_t ask_us;
     ChatLog log;

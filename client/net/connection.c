@@ -18,15 +18,15 @@ static void add_rtt_sample(Connection *connection, int64_t rtt_us) {
 }
 
 void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join) {
-    pending->channel.inherited_repeats = connection->frame_repeats;
-    channel_close(&connection->channel);
-    *connection = (Connection){.channel = pending->channel,
+    pending->session.inherited_repeats = connection->tick_repeats;
+    session_close(&connection->session);
+    *connection = (Connection){.session = pending->session,
                                .join = *join,
-                               .pulse.seat = NO_SEAT,
+                               .pong.seat = NO_SEAT,
                                .anchor_tick = pending->welcome.tick,
                                .anchor_us = pending->welcomed_us};
     add_rtt_sample(connection, pending->rtt_us);
-    pending->channel = (Channel){0};
+    pending->session = (Session){0};
     log_event(pending->desc.client->log, "handshake", "{ss}", "message",
               message_name(MESSAGE_JOIN));
 }
@@ -54,16 +54,16 @@ static void measure_rtt(Connection *connection, int64_t age_us, int64_t arrived_
     add_rtt_sample(connection, age_us);
 }
 
-void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us) {
-    const int64_t age_us = stamp_age_us(pulse->stamp, arrived_us);
-    const bool overtaken = connection->pulse.stamp - pulse->stamp < 2 * SECOND_US;
+void connection_take_pong(Connection *connection, const Pong *pong, int64_t arrived_us) {
+    const int64_t age_us = stamp_age_us(pong->stamp, arrived_us);
+    const bool overtaken = connection->pong.stamp - pong->stamp < 2 * SECOND_US;
     if (connection->answered && overtaken) return;
     connection->answered = true;
-    connection->pulse = *pulse;
+    connection->pong = *pong;
     connection->unanswered_pings = 0;
     measure_rtt(connection, age_us, arrived_us);
     // From when the ping left, not from when the answer was read, which a stall delays.
-    connection->anchor_tick = pulse->tick;
+    connection->anchor_tick = pong->tick;
     connection->anchor_us = arrived_us - age_us + connection_rtt_us(connection);
 }
 
@@ -84,39 +84,39 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
     const bool news = spectate_changed || is->ready_epoch != told->ready_epoch ||
                       is->flush_serial != told->flush_serial;
     // A routine ping waits for a pass that sends something else, and shares its datagram.
-    const bool alone = connection->channel.seal.sent_count == connection->seen_sent_count;
-    connection->seen_sent_count = connection->channel.seal.sent_count;
+    const bool alone = connection->session.encryption.sent_count == connection->seen_sent_count;
+    connection->seen_sent_count = connection->session.encryption.sent_count;
     const int64_t interval_us =
         urgent ? URGENT_PING_INTERVAL_US : PING_INTERVAL_US + (alone ? PIGGYBACK_WAIT_US : 0);
     if (!first && !news && now_us - connection->ping_us < interval_us) return;
     connection->ping_us = now_us;
     connection->unanswered_pings++;
-    connection->frame_repeats = channel_repeats_needed(&connection->channel);
+    connection->tick_repeats = session_repeats_needed(&connection->session);
     connection->told_readiness = connection->readiness;
     const int64_t rtt_ms = connection_rtt_us(connection) / MILLISECOND_US;
     connection->join.ping =
-        (Ping){(uint32_t)now_us, connection->frame_repeats, connection->readiness, spectating,
+        (Ping){(uint32_t)now_us, connection->tick_repeats, connection->readiness, spectating,
                (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS)};
     Message message = {.kind = MESSAGE_PING, .ping = connection->join.ping};
     if (!connection->answered) message = (Message){.kind = MESSAGE_JOIN, .join = connection->join};
-    channel_send(&connection->channel, &message);
+    session_send(&connection->session, &message);
 }
 
 bool connection_spectate_is_unanswered(const Connection *connection) {
-    return connection->ping_us - stamp_age_us(connection->pulse.stamp, connection->ping_us) <
+    return connection->ping_us - stamp_age_us(connection->pong.stamp, connection->ping_us) <
            connection->spectate_changed_us;
 }
 
 bool connection_is_quiet(const Connection *connection, uint32_t newest_tick, int64_t now_us) {
     const int64_t pings_under_way = connection_rtt_us(connection) / PING_INTERVAL_US;
-    return connection->channel.link == NO_LINK ||
+    return connection->session.link == NO_LINK ||
            connection->unanswered_pings >= URGENT_UNANSWERED_PINGS + pings_under_way ||
            connection_overdue_ticks(connection, newest_tick, now_us) > URGENT_OVERDUE_TICKS;
 }
 
 bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us) {
     const int64_t pings_under_way = connection_rtt_us(connection) / URGENT_PING_INTERVAL_US;
-    return connection->channel.link == NO_LINK ||
+    return connection->session.link == NO_LINK ||
            connection->unanswered_pings >= DOUBT_UNANSWERED_PINGS + pings_under_way ||
            (connection->answered &&
             connection_overdue_ticks(connection, newest_tick, now_us) > DOUBT_OVERDUE_TICKS);

@@ -2,20 +2,20 @@
 // is, which seat is ours and whether the link still works.
 #pragma once
 
-#include "client/net/pending_level.h"
+#include "client/travel/pending_level.h"
 
 enum { RTT_SAMPLES = 8 };
 
 typedef struct {
-    Channel channel;
+    Session session;
     Join join;
     bool answered; // Until then each ping is a Join.
-    Pulse pulse;   // The newest.
+    Pong pong;     // The newest.
     int64_t ping_us;
     uint64_t seen_sent_count;  // Of the packets sent when a ping was last considered.
     WaitReason announced_wait; // What the player was last told of `pulse.wait`.
     uint32_t unanswered_pings;
-    uint8_t frame_repeats; // Redundant copies of each frame that we ask for, by measured loss.
+    uint8_t tick_repeats; // Redundant copies of each frame that we ask for, by measured loss.
     Readiness readiness, told_readiness; // Now, and as last sent.
     int64_t spectate_changed_us; // When a ping last switched between playing and spectating.
 
@@ -31,7 +31,7 @@ typedef struct {
 // Takes the link over from a pending level that is ready, in place of any it had.
 void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join);
 void connection_note_stall(Connection *connection, int64_t ended_us);
-void connection_take_pulse(Connection *connection, const Pulse *pulse, int64_t arrived_us);
+void connection_take_pong(Connection *connection, const Pong *pong, int64_t arrived_us);
 void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
                      int64_t now_us); // If one is due.
 // Whether the server has yet to answer a change between playing and spectating.

@@ -4,10 +4,10 @@
 #pragma once
 
 #include "protocol/identity.h"
-#include "shared/base/files.h"
-#include "shared/base/log.h"
 #include "shared/level/url.h"
-#include "shared/sim/frame.h"
+#include "shared/log/log.h"
+#include "shared/sim/tick_input.h"
+#include "shared/system/files.h"
 
 // What tells one client from another that has the same home folder.
 typedef struct {

@@ -17,17 +17,17 @@ void net_stats_tick(NetStats *stats, const Connection *connection, int64_t lead_
     rate_forgive(&stats->sampling, SECOND_US / NET_SAMPLES_PER_SECOND);
     if (!rate_take(&stats->sampling)) return;
 
-    const uint32_t late = connection->pulse.late_inputs;
+    const uint32_t late = connection->pong.late_inputs;
     const uint32_t newly_late = late - MIN(stats->late_inputs_seen, late);
     stats->late_inputs_seen = late;
     NetView *view = &stats->view;
     view->late_inputs += newly_late;
-    view->repeats = connection->frame_repeats;
+    view->repeats = connection->tick_repeats;
     view->lead_ticks = (uint8_t)CLAMP(lead_ticks, 0, UINT8_MAX);
 
     NetSample *sample = &stats->gathering;
     sample->rtt_ms = (float)connection->last_rtt_us / 1e3f;
-    sample->loss_percent = seal_loss(&connection->channel.seal).percent;
+    sample->loss_percent = encryption_loss(&connection->session.encryption).percent;
     sample->late_inputs = (float)newly_late;
     memmove(view->samples, view->samples + 1, (NET_SAMPLES - 1) * sizeof(NetSample));
     view->samples[NET_SAMPLES - 1] = *sample;

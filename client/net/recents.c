@@ -68,7 +68,7 @@ static void locate_next(Client *client) {
 }
 
 bool recents_ask(Client *client, Error *error) {
-    if (client->game || client->trip) return FAIL(error, "leave this game first");
+    if (client->game || client->travel) return FAIL(error, "leave this game first");
     recents_stop_asking(client);
     Recents *recents = &client->recents;
     *recents = (Recents){.list = recents->list, .asking = true};
@@ -78,9 +78,9 @@ bool recents_ask(Client *client, Error *error) {
     return true;
 }
 
-static void send_query(Client *client, Channel *channel) {
+static void send_query(Client *client, Session *session) {
     const Query query = {.stamp = (uint32_t)clock_now_us(client->desc.clock)};
-    channel_send(channel, &(Message){.kind = MESSAGE_QUERY, .query = query});
+    session_send(session, &(Message){.kind = MESSAGE_QUERY, .query = query});
 }
 
 static void take_info(const Client *client, RecentServer *server, const Info *info,
@@ -95,17 +95,17 @@ static void take_info(const Client *client, RecentServer *server, const Info *in
 bool recents_take_event(Client *client, NetEvent *event) {
     Recents *recents = &client->recents;
     const uint16_t index = link_slot(event->link) % LINKS_PER_BANK;
-    if (index >= RECENTS_MAX || recents->channels[index].link != event->link) return false;
-    Channel *channel = &recents->channels[index];
+    if (index >= RECENTS_MAX || recents->sessions[index].link != event->link) return false;
+    Session *session = &recents->sessions[index];
     Message message;
     if (event->kind == NET_CONNECTED) {
         recents->connected[index] = true;
-        send_query(client, channel);
+        send_query(client, session);
     } else if (event->kind == NET_PACKET &&
-               channel_read(channel, event, &message) == READ_MESSAGE &&
+               session_read(session, event, &message) == READ_MESSAGE &&
                message.kind == MESSAGE_INFO) {
         take_info(client, &recents->list.items[index], &message.info, event->time_us);
-        channel_close(channel);
+        session_close(session);
     }
     return true;
 }
@@ -124,7 +124,7 @@ static void dial_if_located(Client *client) {
         Applicant *applicant = &client->players->applicant;
         const LinkId link =
             link_id((uint16_t)(applicant->first_slot + index), applicant->dial_count++);
-        channel_open(&recents->channels[index], transport, link, END_CLIENT);
+        session_open(&recents->sessions[index], transport, link, END_CLIENT);
         transport->connect(transport, link, address);
     }
     locate_next(client);
@@ -138,7 +138,7 @@ void recents_tick(Client *client) {
     if (client->now_us < recents->repeat_us) return;
     recents->repeat_us = client->now_us + REPEAT_US;
     for (uint8_t i = 0; i < recents->list.count; i++)
-        if (recents->connected[i]) send_query(client, &recents->channels[i]);
+        if (recents->connected[i]) send_query(client, &recents->sessions[i]);
 }
 
 void recents_stop_asking(Client *client) {
@@ -147,7 +147,7 @@ void recents_stop_asking(Client *client) {
     recents->asking = false;
     client->desc.locator->settle(client->desc.locator, false);
     for (uint8_t i = 0; i < recents->list.count; i++) {
-        channel_close(&recents->channels[i]);
+        session_close(&recents->sessions[i]);
         RecentServer *server = &recents->list.items[i];
         if (server->state == RECENT_ASKING) server->state = RECENT_SILENT;
     }

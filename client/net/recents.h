@@ -4,11 +4,11 @@
 
 #include "client/client.h"
 #include "client/lobby.h"
-#include "protocol/channel.h"
+#include "protocol/session.h"
 
 typedef struct {
     RecentList list;
-    Channel channels[RECENTS_MAX];
+    Session sessions[RECENTS_MAX];
     bool connected[RECENTS_MAX];
     bool asking;
     uint8_t located_count;

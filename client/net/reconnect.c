@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "client/net/session.h"
+#include "client/net/joined_game.h"
 
 #define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
 // For a server that has said that it may restart. A person can leave sooner; a script cannot.
@@ -23,8 +23,8 @@ static int64_t patience_us(const Client *client) {
 static void await_restart(Client *client) {
     client->game->awaiting_restart = true;
     for (LocalPlayer *player = client->players; player < players_end(client); player++) {
-        session_drop_pending(player);
-        channel_close(&player->connection.channel);
+        joined_game_drop_pending(player);
+        session_close(&player->connection.session);
     }
     client->players->pending_forced = true;
     const double wait_s = seconds_from_us(patience_us(client));
@@ -37,11 +37,12 @@ void reconnect_or_fail(Client *client, LocalPlayer *player, const char *reason) 
     if (client->game && strcmp(reason, RESTART_REASON) == 0)
         await_restart(client);
     else if (client->desc.player_count > 1 && player != client->players && !player->had_control)
-        session_fail(client, path_format("%s, one of --count %u, has no seat: %s",
-                                         player->applicant.name, client->desc.player_count, reason)
-                                 .text);
+        joined_game_fail(client,
+                         path_format("%s, one of --count %u, has no seat: %s",
+                                     player->applicant.name, client->desc.player_count, reason)
+                             .text);
     else
-        session_fail_player(client, player, reason);
+        joined_game_fail_player(client, player, reason);
 }
 
 void reconnect_player(Client *client, LocalPlayer *player) {
@@ -50,7 +51,7 @@ void reconnect_player(Client *client, LocalPlayer *player) {
                                             .destination = &client->destination,
                                             .applicant = &player->applicant,
                                             .secrets = &client->secrets,
-                                            .kept_link = player->connection.channel.link,
+                                            .kept_link = player->connection.session.link,
                                             .in_game = true,
                                             .returning = player->had_control,
                                             .run_id = client->game->replica.run_id,
@@ -97,7 +98,7 @@ static void follow_name(Client *client) {
     *first = renamed;
     reconnect_name_other_players(client);
     for (LocalPlayer *player = client->players; player < players_end(client); player++) {
-        session_drop_pending(player);
+        joined_game_drop_pending(player);
         player->pending_forced = true;
     }
 }
@@ -109,9 +110,9 @@ static void fail_if_local_server_ended(Client *client) {
     if (!client->players->pending || !locator->server_has_ended ||
         !locator->server_has_ended(locator))
         return;
-    session_fail(client, url_option(&client->destination.url, "listen")
-                             ? "its server has stopped. Host the map again to resume the match"
-                             : "its server has stopped");
+    joined_game_fail(client, url_option(&client->destination.url, "listen")
+                                 ? "its server has stopped. Host the map again to resume the match"
+                                 : "its server has stopped");
 }
 
 // Whichever proves itself first, the old connection or the fresh one, is kept.
@@ -124,7 +125,7 @@ void reconnect_tick(Client *client) {
     for (LocalPlayer *player = client->players; client->game && player < players_end(client);
          player++) {
         if (!needs_connection(client, player)) {
-            session_drop_pending(player);
+            joined_game_drop_pending(player);
             continue;
         }
         if (!player->pending && joining < JOINING_AT_ONCE_MAX) reconnect_player(client, player);
@@ -154,10 +155,10 @@ void reconnect_adopt_ready(Client *client) {
         if (pending->welcome.run_id != client->game->replica.run_id) {
             player->pending = NULL;
             for (LocalPlayer *other = client->players; other < players_end(client); other++)
-                session_drop_pending(other);
-            session_begin_game(client, player->pending = pending);
+                joined_game_drop_pending(other);
+            joined_game_begin(client, player->pending = pending);
         }
-        Game *game = client->game;
+        JoinedGame *game = client->game;
         if (player == client->players) {
             // What was being fetched belongs to the old link.
             recovery_cancel(&game->recovery);
@@ -169,6 +170,6 @@ void reconnect_adopt_ready(Client *client) {
         connection_adopt(&player->connection, pending, &player->join);
         player->join = (Join){0};
         player->inputs.flowing = player->in_control = false;
-        session_drop_pending(player);
+        joined_game_drop_pending(player);
     }
 }

@@ -1,6 +1,6 @@
 #include "client/net/split_screen.h"
 
-#include "client/net/session.h"
+#include "client/net/joined_game.h"
 #include "client/present/notice.h"
 
 bool split_screen_add_player(Client *client, Error *error) {
@@ -37,7 +37,7 @@ bool split_screen_clean_up(Client *client) {
             notice_announce(client, "%s is out. %s", second->applicant.name, client->reason.text);
         else
             notice_announce(client, "%s has left.", second->applicant.name);
-        session_quit_player(second);
+        joined_game_quit_player(second);
         second->closed = false;
         client->player_count--;
         log_event(client->desc.log, "viewports", "{si}", "count", 1);

@@ -32,7 +32,7 @@ void frontend_take_input(Client *client, const FrontendInput *input) {
     Error error;
     if (input->password[0] != '\0' && !client->game &&
         !(url_set_option(&client->destination.url, "password", input->password, &error) &&
-          trip_browse(client, "", TRAVEL_RELATIVE, &error)))
+          client_travel_browse(client, "", TRAVEL_RELATIVE, &error)))
         notice_announce(client, "%s", error.text);
     run_chosen(client, input);
     echo(client->desc.log->tail, input->typed);
@@ -43,7 +43,7 @@ Lobby frontend_lobby(const Client *client) {
     const Destination *server = &client->destination;
     const bool local = client->game && destination_is_local(server);
     const bool hosting = local && url_option(&server->url, "listen");
-    Lobby lobby = {.travelling = client->trip != NULL,
+    Lobby lobby = {.travelling = client->travel != NULL,
                    .wants_password =
                        client->failed && strstr(client->reason.text, WRONG_PASSWORD_REASON),
                    .gave_password = url_option(&server->url, "password") != NULL,

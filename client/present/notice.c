@@ -44,10 +44,10 @@ void notice_announce(Client *client, const char *format, ...) {
     log_line(client->desc.log, "%s", notice);
 }
 
-// The newest Pulse is out of date while a change between playing and spectating is unanswered.
+// The newest Pong is out of date while a change between playing and spectating is unanswered.
 static WaitReason current_wait(const Connection *connection) {
     const bool known = connection->answered && !connection_spectate_is_unanswered(connection);
-    return known ? connection->pulse.wait : WAIT_NONE;
+    return known ? connection->pong.wait : WAIT_NONE;
 }
 
 void notice_announce_waits(Client *client) {

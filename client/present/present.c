@@ -1,6 +1,6 @@
 #include "client/present/present.h"
 
-#include "client/net/session.h"
+#include "client/net/joined_game.h"
 #include "client/net/split_screen.h"
 #include "client/present/frontend.h"
 #include "client/present/notice.h"
@@ -9,7 +9,7 @@
 #include "client/world/play.h"
 
 static void add_worlds(Client *client, Scene *scene) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     if (!game || !game->replica.world) return;
     if (client->flushing && game->drawn_epoch == game->replica.epoch) return;
     game->drawn_epoch = game->replica.epoch;
@@ -17,10 +17,10 @@ static void add_worlds(Client *client, Scene *scene) {
     scene->world = scene->confirmed = game->replica.world;
     scene->chat = &game->chat.log;
     scene->rtts_ms = game->rtts_ms;
-    scene->seat = session_seat(client, player);
+    scene->seat = joined_game_seat(client, player);
     if (!game->catch_up.joining) scene->catch_up = game->catch_up.view;
     scene->split = split_screen_is_on(client);
-    scene->second_seat = session_seat(client, &client->players[1]);
+    scene->second_seat = joined_game_seat(client, &client->players[1]);
     const bool watching = scene->seat == NO_SEAT || scene->split;
     scene->watched = watching ? spectator_target(&game->spectator, scene->world) : NO_SEAT;
     const Prediction *prediction = play_predict(client, scene->elapsed_us);

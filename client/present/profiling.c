@@ -54,7 +54,7 @@ void profiling_note_draw(Client *client, const Scene *scene) {
 }
 
 void profiling_end_pass(Client *client, Wake wake) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     if (game && game->replica.world && game->charted_epoch != game->replica.epoch) {
         game->charted_epoch = game->replica.epoch;
         stats_mark(client->stats, MARK_MAP_CHANGE);

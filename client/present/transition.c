@@ -7,22 +7,22 @@
 #include "shared/base/text.h"
 
 static bool waits_for_map(const Client *client) {
-    const Game *game = client->game;
+    const JoinedGame *game = client->game;
     if (!game) return loading_is_busy(client);
     const Replica *replica = &game->replica;
     const bool stopped = replica->snapshot_needed || replica->awaited.kind != SWAP_NONE;
     return stopped && !replica_has_level(replica, replica->server_epoch);
 }
 
-// The last Pulse of a server that has gone may say so for ever.
+// The last Pong of a server that has gone may say so for ever.
 static bool is_saving(const Client *client) {
     const Connection *connection = &client->players->connection;
-    return connection->pulse.saving &&
+    return connection->pong.saving &&
            !connection_in_doubt(connection, client->game->replica.newest_tick, client->now_us);
 }
 
 static Screen choose_screen(const Client *client) {
-    const Game *game = client->game;
+    const JoinedGame *game = client->game;
     if (client->left) return client->failed ? SCREEN_FAILED : SCREEN_LEFT;
     if (waits_for_map(client) || client->flushing) return SCREEN_LOADING;
     if (!game || !game->replica.world || game->replica.awaited.kind == SWAP_TRAVEL)
@@ -46,17 +46,17 @@ static void describe_screen(Client *client) {
 }
 
 static void write_banner(Client *client) {
-    const Game *game = client->game;
-    const uint32_t travel_tick = client->players->connection.pulse.maps.travel_tick;
+    const JoinedGame *game = client->game;
+    const uint32_t travel_tick = client->players->connection.pong.maps.travel_tick;
     client->banner[0] = '\0';
     if (!game || !game->replica.world) return;
     const uint32_t tick = game->replica.world->tick;
-    const PendingLevel *pending = client->trip ? client->trip->pending : NULL;
+    const PendingLevel *pending = client->travel ? client->travel->pending : NULL;
     const DownloadProgress progress =
         pending ? download_progress(&pending->map.download) : (DownloadProgress){0};
-    if (client->trip)
+    if (client->travel)
         snprintf(client->banner, sizeof client->banner, "Travelling to %s%s%s. Esc cancels.",
-                 client->trip->destination.name, progress.fetching ? ": " : "",
+                 client->travel->destination.name, progress.fetching ? ": " : "",
                  progress.fetching ? progress.text : "");
     else if (game->awaiting_restart)
         text_copy(client->banner, sizeof client->banner,

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 // `wanted` or a free port just above it, preferring one whose marker a crash has left.
 // Returns 0, for any free port, if `wanted` is 0 or none is free. `ipv4` is in network order.

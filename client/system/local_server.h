@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "client/locator.h"
-#include "shared/base/settings.h"
+#include "shared/settings/settings.h"
 
 typedef struct {
     pid_t id;   // 0 for none.

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "protocol/event_queue.h"
-#include "shared/base/thread.h"
+#include "shared/system/thread.h"
 
 enum { QUEUE_SIZE = 4 << 20 };          // Some ten minutes of a 64-player match.
 enum { EVENTS_PER_PUMP_MAX = 1 << 15 }; // So that a flood cannot keep the lock.

@@ -1,9 +1,9 @@
 #include "client/system/render_map.h"
 
 #include "client/view/scenery/map_picture.h"
-#include "shared/base/files.h"
 #include "shared/level/cook_process.h"
 #include "shared/level/level.h"
+#include "shared/system/files.h"
 
 bool render_map(const char *map, const char *png_path, Error *error) {
     const Path program = path_of_program("tickwarp-server");

@@ -4,7 +4,7 @@
 
 #include "client/system/local_server.h"
 #include "protocol/enet_transport.h"
-#include "shared/base/thread.h"
+#include "shared/system/thread.h"
 
 // A look-up cannot be called off, so whichever thread is done with it last frees it.
 typedef struct {

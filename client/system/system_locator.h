@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/locator.h"
-#include "shared/base/settings.h"
+#include "shared/settings/settings.h"
 
 // Local servers take `admin_secret` as theirs. Both arguments must outlive the locator.
 Locator *system_locator_create(const Settings *settings, const char *admin_secret);

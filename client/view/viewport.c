@@ -77,7 +77,7 @@ static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_se
     camera_follow(camera, target, elapsed_seconds);
 
     for (uint16_t i = 0; i < scene->events->count; i++) {
-        const WorldEvent *event = &scene->events->items[i];
+        const Event *event = &scene->events->items[i];
         if (event->kind != EVENT_EXPLOSION) continue;
         const Point at = point_of_subpx(event->x_subpx, event->y_subpx);
         camera_shake(camera, BLAST_SHAKE_PX *

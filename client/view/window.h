@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "shared/base/settings.h"
+#include "shared/settings/settings.h"
 #include "shared/stats/stats.h"
 
 typedef struct {

@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "shared/base/clock.h"
 #include "shared/sim/snapshot.h"
 #include "shared/stats/draft.h"
+#include "shared/system/clock.h"
 
 // So that a lasting fault cannot fill the disk.
 enum { DUMPS_PER_GAME_MAX = 3, DUMPS_KEPT = 10 };

@@ -2,9 +2,9 @@
 // differed.
 #pragma once
 
-#include "shared/base/files.h"
-#include "shared/base/log.h"
+#include "shared/log/log.h"
 #include "shared/sim/world.h"
+#include "shared/system/files.h"
 
 typedef struct {
     World *suspect; // A copy from when it was noticed; NULL while the worlds agree.

@@ -2,7 +2,7 @@
 
 #include <jansson.h>
 
-#include "client/net/session.h"
+#include "client/net/joined_game.h"
 #include "client/net/split_screen.h"
 #include "client/present/notice.h"
 
@@ -40,7 +40,7 @@ static void report_too_slow(Client *client) {
 
 // What was made for the old map is made again. Prediction keeps its reach, so play does not jump.
 static void follow_map(Client *client) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     const Replica *replica = &game->replica;
     if (!replica->world || game->followed_epoch == replica->epoch) return;
     game->followed_epoch = replica->epoch;
@@ -51,7 +51,7 @@ static void follow_map(Client *client) {
 }
 
 static Input ask_bot(Client *client, uint16_t seat) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     const World *world = game->prediction ? game->prediction->world : game->replica.world;
     if (!game->bots)
         game->bots = bots_create(world->level, world->players_max,
@@ -67,7 +67,7 @@ static void drop_taps(LocalPlayer *player) {
 static void stop_playing(Client *client) {
     for (uint16_t i = 0; i < client->player_count; i++) {
         LocalPlayer *player = &client->players[i];
-        input_stream_stop(&player->inputs, &player->connection.channel);
+        input_stream_stop(&player->inputs, &player->connection.session);
         drop_taps(player);
     }
     prediction_destroy(client->game->prediction);
@@ -76,7 +76,7 @@ static void stop_playing(Client *client) {
 }
 
 static void step_confirmed_world(Client *client) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     Replica *replica = &game->replica;
     const Connection *connection = &client->players->connection;
     // Until a fresh connection is answered, there is no telling what fell between the two.
@@ -105,7 +105,7 @@ static void step_confirmed_world(Client *client) {
     if (!game->prediction || game->prediction->reach_ticks == 0) return;
     for (uint8_t i = 0; i < split_screen_viewport_count(client); i++)
         prediction_drop_played(&client->events, events_before,
-                               session_seat(client, &client->players[i]));
+                               joined_game_seat(client, &client->players[i]));
 }
 
 void play_take_input(Client *client, const PlatformInput *input, bool stale) {
@@ -133,20 +133,20 @@ static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
     }
     Connection *connection = &player->connection;
     player->inputs.draw_ticks = slow_draw_ticks(client);
-    input_stream_send(&player->inputs, &connection->channel, connection->pulse.repeats,
+    input_stream_send(&player->inputs, &connection->session, connection->pong.repeats,
                       held_input(player), player->input.fire_tapped);
     drop_taps(player);
 }
 
 static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
     const World *world = client->game->replica.world;
-    const Pulse *pulse = &player->connection.pulse;
+    const Pong *pong = &player->connection.pong;
     const bool gained = seat != NO_SEAT && !world->players[seat].away && !player->in_control;
-    client->game->begun |= player == client->players && (gained || pulse->seat == NO_SEAT);
+    client->game->begun |= player == client->players && (gained || pong->seat == NO_SEAT);
     if (client->game->begun) client->joined_us = MIN(client->joined_us, client->now_us);
     if (seat == NO_SEAT) player->in_control = false;
     if (!gained) return;
-    const bool resumed = pulse->resumed || player->had_control;
+    const bool resumed = pong->resumed || player->had_control;
     player->in_control = player->had_control = true;
     log_event(client->desc.log, "joined", "{sisb}", "player", seat, "resumed", resumed);
     if (player == client->players)
@@ -179,7 +179,7 @@ static void tick_player(Client *client, LocalPlayer *player) {
     if (!player->connection.answered) return;
     const bool due = run_input_clock(client, player);
     player->inputs.flowing = true;
-    const uint16_t seat = session_seat(client, player);
+    const uint16_t seat = joined_game_seat(client, player);
     // On a missed tick the server has used the keys that were last sent.
     const InputClock *clock = &player->inputs.clock;
     if (due && clock->tick > clock->missed_tick) send_input(client, player, seat);
@@ -193,7 +193,7 @@ void play_note_stall(Client *client) {
 }
 
 void play_tick(Client *client) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     if (!game) return;
     step_confirmed_world(client);
     follow_map(client);
@@ -211,7 +211,7 @@ void play_tick(Client *client) {
 }
 
 const Prediction *play_predict(Client *client, int64_t elapsed_us) {
-    Game *game = client->game;
+    JoinedGame *game = client->game;
     if (!game->prediction || !client->players->inputs.flowing) return NULL;
     PredictionPass pass = {.confirmed = game->replica.world,
                            .own_count = split_screen_viewport_count(client),
@@ -221,7 +221,7 @@ const Prediction *play_predict(Client *client, int64_t elapsed_us) {
     for (uint8_t i = 0; i < pass.own_count; i++) {
         const LocalPlayer *player = &client->players[i];
         pass.own[i] =
-            (OwnPlayer){session_seat(client, player), &player->inputs, held_input(player)};
+            (OwnPlayer){joined_game_seat(client, player), &player->inputs, held_input(player)};
         pass.own[i].live.fire |= player->input.fire_tapped;
     }
     STEP(client->stats, "predict", prediction_update(game->prediction, &pass, &client->events));

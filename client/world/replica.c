@@ -1,7 +1,7 @@
 #include "client/world/replica.h"
 
-#include "protocol/frame_codec.h"
 #include "protocol/report.h"
+#include "protocol/tick_codec.h"
 #include "shared/sim/snapshot.h"
 
 void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const Welcome *welcome) {
@@ -12,12 +12,12 @@ void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const 
                          .epoch = welcome->epoch,
                          .server_epoch = welcome->epoch,
                          .snapshot_needed = true,
-                         .frames = frame_log_create(welcome->players_max)};
+                         .ticks = tick_log_create(welcome->players_max)};
 }
 
 void replica_destroy(Replica *replica) {
     desync_destroy(&replica->desync);
-    frame_log_destroy(replica->frames);
+    tick_log_destroy(replica->ticks);
     world_destroy(replica->world);
     level_destroy(replica->level);
     level_destroy(replica->next_level);
@@ -74,10 +74,10 @@ static bool make_swap(Replica *replica, const Swap *swap) {
     return true;
 }
 
-void replica_take_frames(Replica *replica, const Frames *frames) {
-    replica_note_tick(replica, frames->tick);
-    for (uint8_t i = 0; i < frames->count; i++)
-        frame_log_put_part(replica->frames, &frames->parts[i]);
+void replica_take_ticks(Replica *replica, const Ticks *ticks) {
+    replica_note_tick(replica, ticks->tick);
+    for (uint8_t i = 0; i < ticks->count; i++)
+        tick_log_put_part(replica->ticks, &ticks->parts[i]);
 }
 
 uint32_t replica_backlog_ticks(const Replica *replica) {
@@ -88,21 +88,21 @@ uint32_t replica_ready_ticks(Replica *replica) {
     if (replica->snapshot_needed) return 0;
     const uint32_t tick = replica->world->tick;
     // The log gives up its oldest frames first, so if the next one is still there, all are.
-    if (replica->unbroken_tick < tick || !frame_log_get(replica->frames, tick + 1).data)
+    if (replica->unbroken_tick < tick || !tick_log_get(replica->ticks, tick + 1).data)
         replica->unbroken_tick = tick;
     while (replica->unbroken_tick < replica->newest_tick &&
-           frame_log_get(replica->frames, replica->unbroken_tick + 1).data)
+           tick_log_get(replica->ticks, replica->unbroken_tick + 1).data)
         replica->unbroken_tick++;
     return replica->unbroken_tick - tick;
 }
 
-typedef enum { READ_FRAME, READ_NOT_HERE, READ_GARBLED } FrameRead;
+typedef enum { READ_TICK, READ_NOT_HERE, READ_GARBLED } TickRead;
 
-static FrameRead read_next_frame(Replica *replica, const World *world, uint32_t *check) {
-    const FrameBytes bytes = frame_log_get(replica->frames, world->tick + 1);
+static TickRead read_next_tick(Replica *replica, const World *world, uint32_t *check) {
+    const TickBytes bytes = tick_log_get(replica->ticks, world->tick + 1);
     if (!bytes.data) return READ_NOT_HERE;
     Wire wire = wire_reader(bytes.data, bytes.size);
-    return frame_wire(&wire, world, &replica->frame, check) ? READ_FRAME : READ_GARBLED;
+    return tick_input_wire(&wire, world, &replica->tick_input, check) ? READ_TICK : READ_GARBLED;
 }
 
 static void hash_if_checked(Replica *replica) {
@@ -122,24 +122,24 @@ static void note_step_cost(Replica *replica, int64_t cost_us) {
     replica->step_count++;
 }
 
-bool replica_step(Replica *replica, WorldEvents *events) {
+bool replica_step(Replica *replica, Events *events) {
     if (replica->snapshot_needed || replica_backlog_ticks(replica) == 0) return false;
     Clock *clock = replica->desc->clock;
     const int64_t began_us = clock_now_us(clock);
     World *world = replica->world;
     uint32_t check = 0;
-    const FrameRead read = read_next_frame(replica, world, &check);
+    const TickRead read = read_next_tick(replica, world, &check);
     if (read == READ_NOT_HERE) return false;
     if (read == READ_GARBLED ||
         (tick_is_checked(world->tick) && check != (uint32_t)replica->checked_hash))
         desync_notice(&replica->desync, world, replica->desc->log);
     replica->snapshot_needed = read == READ_GARBLED;
-    const Swap *swap = &replica->frame.swap;
+    const Swap *swap = &replica->tick_input.swap;
     if (read == READ_GARBLED || (swap->kind != SWAP_NONE && !make_swap(replica, swap)))
         return false;
 
     if (swap->kind != SWAP_NONE && events) events->count = 0; // Their places were on the old map.
-    world_step(replica->world, &replica->frame, events);
+    world_step(replica->world, &replica->tick_input, events);
     replica->paused_ticks += replica->world->paused;
     if (swap->kind != SWAP_NONE) report_map(replica->desc->log, replica->world, swap->kind);
     hash_if_checked(replica);
@@ -152,8 +152,8 @@ bool replica_step(Replica *replica, WorldEvents *events) {
 static void explain_desync(Replica *replica, const World *truth, int64_t now_us) {
     World *suspect = replica->desync.suspect;
     uint32_t check = 0;
-    while (suspect->tick < truth->tick && read_next_frame(replica, suspect, &check) == READ_FRAME)
-        world_step(suspect, &replica->frame, NULL);
+    while (suspect->tick < truth->tick && read_next_tick(replica, suspect, &check) == READ_TICK)
+        world_step(suspect, &replica->tick_input, NULL);
     desync_resolve(&replica->desync, truth, replica->desc->log, &replica->desc->state_folder,
                    now_us);
 }

@@ -3,7 +3,7 @@
 
 #include "client/client.h"
 #include "client/world/desync.h"
-#include "protocol/frame_log.h"
+#include "protocol/tick_log.h"
 #include "shared/base/pacing.h"
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     bool snapshot_needed;  // Before it steps again.
     uint32_t jumped_ticks; // By snapshots, since the catch-up last looked.
     uint32_t paused_ticks; // Stepped or jumped while the game was paused, since then too.
-    FrameLog *frames;
+    TickLog *ticks;
     uint32_t newest_tick;   // That the server is known to have reached.
     uint32_t unbroken_tick; // Every frame up to this one has arrived.
 
@@ -29,7 +29,7 @@ typedef struct {
     uint32_t reported_tick; // So that ticks stepped again after a repair are not logged again.
     Desync desync;
 
-    Frame frame;
+    TickInput tick_input;
     MedianFilter step_time;
     int64_t step_cost_us; // Follows `step_time`, by at most a quarter for each step.
     uint32_t step_count;
@@ -42,11 +42,11 @@ void replica_note_tick(Replica *replica, uint32_t tick);
 void replica_note_map(Replica *replica, uint32_t epoch, SwapKind how);
 void replica_offer_level(Replica *replica, Level *level, uint32_t epoch); // In place of the next.
 bool replica_has_level(const Replica *replica, uint32_t epoch);
-void replica_take_frames(Replica *replica, const Frames *frames);
+void replica_take_ticks(Replica *replica, const Ticks *ticks);
 // A snapshot from the past repairs the world in place: it is stepped back up to where it was.
 bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
                            Error *error);
 
 uint32_t replica_backlog_ticks(const Replica *replica);
-uint32_t replica_ready_ticks(Replica *replica); // Of the backlog, how many can be stepped now.
-bool replica_step(Replica *replica, WorldEvents *events); // False if the next frame is not ready.
+uint32_t replica_ready_ticks(Replica *replica);      // Of the backlog, how many can be stepped now.
+bool replica_step(Replica *replica, Events *events); // False if the next frame is not ready.

@@ -12,7 +12,7 @@
 #include "content/tool/synth.h"
 #include "content/tool/tileset.h"
 #include "content/tool/tmx.h"
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 static bool complain(const char *path) {
     fprintf(stderr, "cannot write %s: %s\n", path, strerror(errno));

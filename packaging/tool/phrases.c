@@ -6,8 +6,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "shared/base/clock.h"
-#include "shared/base/setting_values.h"
+#include "shared/settings/setting_values.h"
+#include "shared/system/clock.h"
 
 Phrase phrase_format(const char *format, ...) {
     Phrase phrase;

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "shared/base/console.h"
-#include "shared/base/options.h"
+#include "shared/settings/console.h"
+#include "shared/settings/options.h"
 
 typedef void ListWriter(FILE *out, Program program);
 

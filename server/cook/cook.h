@@ -4,10 +4,10 @@
 
 #include "server/cook/cooked_map.h"
 #include "shared/base/error.h"
-#include "shared/base/files.h"
-#include "shared/base/log.h"
-#include "shared/base/settings.h"
 #include "shared/level/package.h"
+#include "shared/log/log.h"
+#include "shared/settings/settings.h"
+#include "shared/system/files.h"
 
 typedef struct {
     const Log *log;            // Warns of what a playable map had to do without. NULL is silent.

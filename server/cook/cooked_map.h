@@ -1,8 +1,8 @@
 // A map as a server holds it: the packages that clients fetch, and the level loaded from them.
 #pragma once
 
-#include "shared/base/files.h"
 #include "shared/level/level.h"
+#include "shared/system/files.h"
 
 typedef struct {
     PackageSet packages;

@@ -3,8 +3,8 @@
 
 #include "server/cook/coverage.h"
 #include "server/cook/object.h"
-#include "shared/base/files.h"
 #include "shared/level/level.h"
+#include "shared/system/files.h"
 
 // Where one of the level's tether ends is from.
 typedef struct {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "server/cook/linked_file.h"
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 enum { IMAGE_FILE_SIZE_MAX = 256 << 20, RGBA_SIZE = 4 };
 

@@ -2,7 +2,7 @@
 // letters in another case than on the disk.
 #pragma once
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 Path linked_name(const char *name); // With slashes for backslashes.
 // `name` as seen from the folder that holds `file`. Another case is taken if only one file has it.

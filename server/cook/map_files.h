@@ -3,8 +3,8 @@
 #pragma once
 
 #include "shared/base/error.h"
-#include "shared/base/settings.h"
 #include "shared/level/level.h"
+#include "shared/settings/settings.h"
 
 typedef struct {
     char text[LEVEL_NAME_SIZE];

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "server/cook/linked_file.h"
-#include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/system/files.h"
 
 enum { TEMPLATES_MAX = 4096 };
 

@@ -5,7 +5,7 @@
 #include <libxml/tree.h>
 
 #include "shared/base/error.h"
-#include "shared/base/log.h"
+#include "shared/log/log.h"
 
 // What a map can be played without.
 typedef enum {

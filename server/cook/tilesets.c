@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "server/cook/linked_file.h"
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 enum { TILESETS_MAX = 1024, SOURCE_TILES_MAX = 1 << 21 };
 

@@ -7,8 +7,8 @@
 #include <strings.h>
 
 #include "shared/base/base64.h"
-#include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/system/files.h"
 
 enum { XML_SIZE_MAX = 256 << 20 };
 

@@ -7,7 +7,7 @@
 #include "server/fleet/reporter.h"
 #include "shared/base/memory.h"
 #include "shared/base/text.h"
-#include "shared/base/thread.h"
+#include "shared/system/thread.h"
 
 #define PORT_VARIABLE "AGONES_SDK_HTTP_PORT"
 #define STARTING_PERIOD_US (200 * MILLISECOND_US)

@@ -2,8 +2,8 @@
 // waits for it. Outside a fleet the Fleet is NULL, which every function here accepts.
 #pragma once
 
-#include "shared/base/log.h"
-#include "shared/base/settings.h"
+#include "shared/log/log.h"
+#include "shared/settings/settings.h"
 #include "shared/sim/world.h"
 
 typedef struct Fleet Fleet;

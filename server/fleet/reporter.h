@@ -8,8 +8,8 @@
 #include "server/fleet/reservations.h"
 #include "server/fleet/roster.h"
 #include "server/fleet/sidecar.h"
-#include "shared/base/clock.h"
-#include "shared/base/log.h"
+#include "shared/log/log.h"
+#include "shared/system/clock.h"
 
 #define REPORT_PERIOD_US SECOND_US
 

@@ -2,8 +2,8 @@
 // a seat by adding 1 to Agones' counter, so any rise that this server did not ask for is one.
 #pragma once
 
-#include "shared/base/clock.h"
 #include "shared/sim/world.h"
+#include "shared/system/clock.h"
 
 #define RESERVATION_US MINUTE_US
 

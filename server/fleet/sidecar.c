@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/base/files.h"
 #include "shared/base/memory.h"
+#include "shared/system/files.h"
 
 enum {
     TIMEOUT_MS = 2000,

@@ -2,37 +2,36 @@
 
 #include "server/state.h"
 
-enum { FRAME_PART_OVERHEAD = 4 };
+enum { TICK_PART_OVERHEAD = 4 };
 enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no further packet.
 
 // The new frame and its repeats, in as few packets as hold them.
-static void send_frames(const Server *server, Peer *peer) {
+static void send_ticks(const Server *server, Peer *peer) {
     const uint32_t tick = server->world->tick;
-    Message message = {
-        .kind = MESSAGE_FRAMES,
-        .frames = {tick, peer->inputs.has_early, peer->inputs.early_ticks, 0, {{0}}}};
-    Frames *frames = &message.frames;
+    Message message = {.kind = MESSAGE_TICKS,
+                       .ticks = {tick, peer->inputs.has_early, peer->inputs.early_ticks, 0, {{0}}}};
+    Ticks *ticks = &message.ticks;
     peer->inputs.has_early = false;
     size_t size = 0;
-    for (uint32_t age = 0; age <= peer->frame_repeats && age < tick; age++) {
-        const FrameBytes frame = frame_log_get(server->history, tick - age);
-        for (uint32_t index = 0; frame.data && index < part_count(frame.size); index++) {
-            const size_t added = part_size(frame.size, index) + FRAME_PART_OVERHEAD;
-            if (size + added > PART_SIZE + FRAME_PART_OVERHEAD) {
+    for (uint32_t age = 0; age <= peer->tick_repeats && age < tick; age++) {
+        const TickBytes tick_input = tick_log_get(server->history, tick - age);
+        for (uint32_t index = 0; tick_input.data && index < part_count(tick_input.size); index++) {
+            const size_t added = part_size(tick_input.size, index) + TICK_PART_OVERHEAD;
+            if (size + added > PART_SIZE + TICK_PART_OVERHEAD) {
                 if (age > COSTLY_REPEATS_MAX) break;
-                channel_send(&peer->channel, &message);
-                *frames = (Frames){.tick = tick};
+                session_send(&peer->session, &message);
+                *ticks = (Ticks){.tick = tick};
                 size = 0;
             }
-            frames->parts[frames->count++] = frame_part(tick - age, frame, index);
+            ticks->parts[ticks->count++] = tick_part(tick - age, tick_input, index);
             size += added;
         }
     }
-    channel_send(&peer->channel, &message);
+    session_send(&peer->session, &message);
 }
 
-void broadcast_frame(Server *server) {
+void broadcast_tick_input(Server *server) {
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
-        if (peer->state == PEER_PLAYING) send_frames(server, peer);
+        if (peer->state == PEER_PLAYING) send_ticks(server, peer);
 }

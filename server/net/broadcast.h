@@ -3,4 +3,4 @@
 
 #include "server/server.h"
 
-void broadcast_frame(Server *server); // The one that the world has just stepped.
+void broadcast_tick_input(Server *server); // The one that the world has just stepped.

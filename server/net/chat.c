@@ -17,7 +17,7 @@ static uint32_t oldest_serial(const ChatRoom *room) {
 static void send_line(const ChatRoom *room, Peer *peer, uint32_t serial) {
     const ChatNews news = {room->history[serial % CHAT_HISTORY_LINES],
                            serial == oldest_serial(room)};
-    channel_send(&peer->channel, &(Message){.kind = MESSAGE_CHAT, .chat = news});
+    session_send(&peer->session, &(Message){.kind = MESSAGE_CHAT, .chat = news});
 }
 
 static void publish(Server *server, ChatLine line) {
@@ -25,7 +25,8 @@ static void publish(Server *server, ChatLine line) {
     line.serial = ++room->serial;
     line.tick = server->world->tick;
     room->history[line.serial % CHAT_HISTORY_LINES] = line;
-    report_chat(log_ration(&room->ration, TOPIC_CHAT, server->desc.log, server->now_us), &line);
+    report_chat(log_within_limit(&room->log_limit, TOPIC_CHAT, server->desc.log, server->now_us),
+                &line);
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING) send_line(room, peer, line.serial);
@@ -64,7 +65,7 @@ void chat_room_take(Server *server, Peer *peer, const Say *say) {
         text_copy(line.text, sizeof line.text, say->text);
         publish(server, line);
     }
-    channel_send(&peer->channel, &(Message){.kind = MESSAGE_SAY_REPLY, .say_serial = say->serial});
+    session_send(&peer->session, &(Message){.kind = MESSAGE_SAY_REPLY, .say_serial = say->serial});
 }
 
 void chat_room_repeat(Server *server, Peer *peer, uint32_t heard_serial) {

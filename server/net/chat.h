@@ -20,7 +20,7 @@ typedef struct {
     uint32_t serial;                      // Of the newest.
     Speaker speakers[SPEAKERS_MAX];       // The one longest silent makes way.
     RateLimiter limiter;                  // Of all players together.
-    LogRation ration;
+    LogLimit log_limit;
 } ChatRoom;
 
 bool chat_room_announce(Server *server, const char *text, Error *error); // The host's `say`.

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "protocol/manifest.h"
-#include "server/net/crowd.h"
-#include "server/net/tickets.h"
+#include "server/net/address_limits.h"
 #include "server/state.h"
+#include "server/travel/tickets.h"
 #include "shared/base/text.h"
 #include "shared/base/version.h"
 
@@ -17,8 +17,8 @@ static const RateLimit WELCOMES = {4, SECOND_US / 10};
 
 // If not, the link is closed at once, so that the caller's next try does not find it in the way.
 static bool may_begin(Server *server, Peer *peer) {
-    if (crowd_address_may_join(server, peer) &&
-        gate_take_handshake(&server->gate, peer->address, server->now_us))
+    if (address_limits_may_join(server, peer) &&
+        admission_take_handshake(&server->admission, peer->address, server->now_us))
         return true;
     peer_refuse(server, peer, CROWDED_REASON);
     server->desc.transport->flush(server->desc.transport);
@@ -27,7 +27,7 @@ static bool may_begin(Server *server, Peer *peer) {
 }
 
 static void send_challenge(Peer *peer) {
-    channel_send(&peer->channel,
+    session_send(&peer->session,
                  &(Message){.kind = MESSAGE_CHALLENGE, .challenge = peer->challenge});
 }
 
@@ -53,16 +53,16 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
 }
 
 static void exchange_keys(Server *server, Peer *peer) {
-    Seal *seal = &peer->channel.seal;
-    seal_begin(seal, END_SERVER);
-    if (!seal_agree(seal, &peer->exchange_key)) {
+    Encryption *encryption = &peer->session.encryption;
+    encryption_begin(encryption, END_SERVER);
+    if (!encryption_agree(encryption, &peer->exchange_key)) {
         peer_refuse(server, peer, "its exchange key is not valid");
         return;
     }
     const Identity *identity = &server->desc.identity;
-    seal->server_identity = identity->public_key;
-    peer->challenge = (Challenge){seal->exchange_keys[END_SERVER], identity->public_key,
-                                  seal_prove(seal, identity)};
+    encryption->server_identity = identity->public_key;
+    peer->challenge = (Challenge){encryption->exchange_keys[END_SERVER], identity->public_key,
+                                  encryption_prove(encryption, identity)};
     peer->state = PEER_CHALLENGED;
     peer->deadline_us = server->now_us + LOGIN_WAIT_US;
     send_challenge(peer);
@@ -70,7 +70,7 @@ static void exchange_keys(Server *server, Peer *peer) {
 
 static void refuse_if_no_place(Server *server, Peer *peer) {
     const int32_t places = server->desc.settings->server.max_spectators;
-    if (!crowd_address_may_watch(server, peer))
+    if (!address_limits_may_watch(server, peer))
         peer_refuse(server, peer,
                     "this address has all the spectators that one may (%d; server.max_per_address)",
                     server->desc.settings->server.max_per_address);
@@ -82,7 +82,7 @@ static void refuse_if_no_seat(Server *server, Peer *peer) {
     const uint16_t seats = server->world->players_max;
     if (!crowd_has_seat_for(server, peer))
         peer_refuse(server, peer, "the server is full (%u seats)", seats);
-    else if (!crowd_address_may_sit(server, peer))
+    else if (!address_limits_may_sit(server, peer))
         peer_refuse(server, peer,
                     "this address has all the seats that one may (%d; server.max_per_address)",
                     server->desc.settings->server.max_per_address);
@@ -94,7 +94,8 @@ static bool admit(Server *server, Peer *peer) {
     const bool expected = seats_expect(&server->seats, &peer->login.identity);
     if (bans_keep_out(&server->bans, &peer->login.identity, peer->address))
         peer_refuse(server, peer, BANNED_REASON);
-    else if (gate_take_kick(&server->gate, &peer->login.identity) && peer->login.returning)
+    else if (admission_take_kick(&server->admission, &peer->login.identity) &&
+             peer->login.returning)
         peer_refuse(server, peer, KICKED_REASON);
     else if (!expected && peer->login.spectating)
         refuse_if_no_place(server, peer);
@@ -105,10 +106,11 @@ static bool admit(Server *server, Peer *peer) {
 
 // Someone with a seat gave it before, and others' guessing must not keep them from coming back.
 static bool knows_password(Server *server, Peer *peer, const Login *login) {
-    const SecretKey *password = &server->gate.password;
+    const SecretKey *password = &server->admission.password;
     if (!password->present || seats_vouch_for(&server->seats, &login->identity)) return true;
-    const Guess guess = gate_check(&server->gate, peer->address, &peer->channel.seal, password,
-                                   &login->password, server->now_us);
+    const Guess guess =
+        admission_check(&server->admission, peer->address, &peer->session.encryption, password,
+                        &login->password, server->now_us);
     if (guess == GUESS_WRONG)
         peer_refuse(server, peer,
                     WRONG_PASSWORD_REASON
@@ -129,13 +131,13 @@ static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
                                    .game = "arena",
                                    .epoch = map->epoch}};
     text_copy(message.welcome.map, sizeof message.welcome.map, map->level->name);
-    channel_send(&peer->channel, &message);
+    session_send(&peer->session, &message);
 
     const uint16_t end = (uint16_t)MIN(map->packages.count, first_use + USES_PER_LOGIN);
     for (uint16_t i = first_use; i < end; i++) {
         message =
             (Message){.kind = MESSAGE_USE, .use = use_of_package(&map->packages, i, map->epoch)};
-        channel_send(&peer->channel, &message);
+        session_send(&peer->session, &message);
     }
 }
 
@@ -151,14 +153,16 @@ static void log_in(Server *server, Peer *peer) {
     bans_refresh(&server->bans);
     if (!admit(server, peer)) return;
     if (!login->returning) // So that a host can ban someone who has left.
-        log_line(log_ration(&server->peers.logins, TOPIC_LOGINS, server->desc.log, server->now_us),
-                 "Login from %s with key %s: %s", address_host_text(peer->address).text,
-                 public_key_text(&login->identity).text, login->name);
+        log_line(
+            log_within_limit(&server->peers.logins, TOPIC_LOGINS, server->desc.log, server->now_us),
+            "Login from %s with key %s: %s", address_host_text(peer->address).text,
+            public_key_text(&login->identity).text, login->name);
     send_welcome(server, peer, login->first_use);
 }
 
 static void check_proof(Server *server, Peer *peer) {
-    peer->proven = seal_check_proof(&peer->channel.seal, &peer->login.identity, &peer->login.proof);
+    peer->proven = encryption_check_proof(&peer->session.encryption, &peer->login.identity,
+                                          &peer->login.proof);
     if (peer->proven)
         log_in(server, peer);
     else
@@ -195,17 +199,17 @@ void handshake_work(Server *server) {
 }
 
 static void take_over(Server *server, Peer *peer, Peer *old) {
-    peer->channel.inherited_repeats = channel_repeats_needed(&old->channel);
-    if (old->readiness.order_serial != old->order.serial) {
-        peer->order = old->order;
-        peer->order.serial = 1;
+    peer->session.inherited_repeats = session_repeats_needed(&old->session);
+    if (old->readiness.redirect_serial != old->redirect.serial) {
+        peer->redirect = old->redirect;
+        peer->redirect.serial = 1;
     }
     peer_close(server, old);
 }
 
 bool handshake_join(Server *server, Peer *peer, const Join *join) {
     if (peer->state != PEER_WELCOMED) return peer->state == PEER_PLAYING;
-    // If the map has changed since Welcome, the Pulse says so and the client loads the new one.
+    // If the map has changed since Welcome, the Pong says so and the client loads the new one.
     if (!admit(server, peer)) return false;
     if (join->has_ticket && !tickets_redeem(server, peer, &join->ticket)) return false;
     peer->arrival.portal = portal_named(server->world->level, join->portal);

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "server/net/crowd.h"
+#include "server/net/address_limits.h"
 #include "server/state.h"
 #include "shared/base/text.h"
 
@@ -23,8 +23,8 @@ void peers_destroy(Peers *peers) {
 }
 
 const Log *peers_complaint_log(Server *server) {
-    return log_ration(&server->peers.complaints, TOPIC_COMPLAINTS, server->desc.log,
-                      server->now_us);
+    return log_within_limit(&server->peers.complaints, TOPIC_COMPLAINTS, server->desc.log,
+                            server->now_us);
 }
 
 Seat *peer_held_seat(const Server *server, const Peer *peer) {
@@ -54,14 +54,14 @@ bool peer_is_attentive(const Server *server, const Peer *peer) {
     return peer->state == PEER_PLAYING && server->world->tick - peer->ping_tick < ATTENTIVE_TICKS;
 }
 
-bool peer_order_travel(Peer *peer, const char *url, Error *error) {
+bool peer_redirect(Peer *peer, const char *url, Error *error) {
     Url checked;
     if (!url_parse_foreign(url, &checked, error)) return false;
-    if (strlen(url) >= sizeof peer->order.url)
-        return FAIL(error, "the URL is over %zu bytes long", sizeof peer->order.url - 1);
-    text_copy(peer->order.url, sizeof peer->order.url, url);
-    peer->order.serial++;
-    channel_send(&peer->channel, &(Message){.kind = MESSAGE_ORDER, .order = peer->order});
+    if (strlen(url) >= sizeof peer->redirect.url)
+        return FAIL(error, "the URL is over %zu bytes long", sizeof peer->redirect.url - 1);
+    text_copy(peer->redirect.url, sizeof peer->redirect.url, url);
+    peer->redirect.serial++;
+    session_send(&peer->session, &(Message){.kind = MESSAGE_REDIRECT, .redirect = peer->redirect});
     return true;
 }
 
@@ -79,7 +79,7 @@ void peer_leave_queue(Server *server, Peer *peer) {
 static void step_away(Server *server, Peer *peer) {
     Seat *seat = peer_held_seat(server, peer);
     if (seat) seat->inputs = NULL;
-    supply_release(&server->supply, &peer->supply);
+    download_server_release(&server->downloads, &peer->downloads);
     peer_leave_queue(server, peer);
 }
 
@@ -87,13 +87,13 @@ void peer_close(Server *server, Peer *peer) {
     if (peer->state == PEER_FREE) return;
     step_away(server, peer);
     bytes_free(&peer->admin.output);
-    channel_close(&peer->channel);
+    session_close(&peer->session);
     peer->state = PEER_FREE;
     server->peers.count--;
 }
 
 void peer_send_refusal(Peer *peer) {
-    channel_send(&peer->channel, &(Message){.kind = MESSAGE_REFUSE, .refuse = peer->refusal});
+    session_send(&peer->session, &(Message){.kind = MESSAGE_REFUSE, .refuse = peer->refusal});
 }
 
 void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
@@ -114,10 +114,10 @@ void peers_expire(Server *server) {
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (peer->state == PEER_FREE) continue;
-        supply_expire(&server->supply, &peer->supply, server->now_us);
+        download_server_expire(&server->downloads, &peer->downloads, server->now_us);
         if (server->now_us > peer->deadline_us) peer_close(server, peer);
     }
-    crowd_make_room(server);
+    address_limits_make_room(server);
 }
 
 void peers_close_all(Server *server, const char *reason) {
@@ -125,7 +125,7 @@ void peers_close_all(Server *server, const char *reason) {
     Message message = {.kind = MESSAGE_REFUSE};
     snprintf(message.refuse.reason, sizeof message.refuse.reason, "%s", reason);
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
-        if (peer->state != PEER_FREE) channel_send_farewell(&peer->channel, &message);
+        if (peer->state != PEER_FREE) session_send_last(&peer->session, &message);
         peer_close(server, peer);
     }
 }

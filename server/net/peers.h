@@ -1,14 +1,14 @@
 // The server's end of each connection: its state, its seat, and how it is refused or closed.
 #pragma once
 
-#include "protocol/channel.h"
-#include "server/admin.h"
-#include "server/log_ration.h"
-#include "server/net/supply.h"
-#include "server/portals.h"
-#include "server/seats/input_queue.h"
-#include "server/seats/seats.h"
+#include "protocol/session.h"
+#include "server/admin/admin.h"
+#include "server/net/download_server.h"
+#include "server/net/log_limit.h"
+#include "server/players/input_queue.h"
+#include "server/players/seats.h"
 #include "server/server.h"
+#include "server/travel/portals.h"
 
 typedef enum {
     PEER_FREE,
@@ -23,7 +23,7 @@ struct Peer {
     PeerState state;
     int64_t opened_us, deadline_us;
     Address address;
-    Channel channel;
+    Session session;
     bool complained; // Of a packet that would not open.
     bool queued;     // Its Hello or its Login awaits handshake_work().
     PublicKey exchange_key;
@@ -35,18 +35,18 @@ struct Peer {
     uint16_t seat;
     bool resumed;
     bool spectator;      // It has one of the spectators' places, until it has a seat.
-    WaitReason wait;     // As of its last Pulse.
+    WaitReason wait;     // As of its last Pong.
     uint32_t ping_stamp; // Of the newest ping.
     Arrival arrival;     // Until it has a seat.
     uint32_t ping_tick;
     Readiness readiness;
-    uint8_t frame_repeats;
+    uint8_t tick_repeats;
     InputQueue inputs;
-    PeerSupply supply;
+    PeerDownloads downloads;
 
     PortalWatch portal_watch;
-    Order order;
-    uint16_t next_rtt_seat; // For its next Pulse.
+    Redirect redirect;
+    uint16_t next_rtt_seat; // For its next Pong.
     RateLimiter requests, seat_changes, welcomes, tickets, chat_asks;
     AdminAnswer admin;
 };
@@ -65,7 +65,7 @@ typedef struct {
     uint16_t capacity, count;
     uint16_t queued_count, next_queued_slot;
     RateLimiter handshake_steps;
-    LogRation complaints, logins;
+    LogLimit complaints, logins;
     int64_t read_us;        // When the last pass had done reading.
     int64_t hurry_until_us; // Someone is joining or fetching, and should not wait for a tick.
 } Peers;
@@ -88,7 +88,7 @@ uint16_t peer_seat(const Server *server, const Peer *peer);
 Peer *peer_in_seat(const Server *server, uint16_t seat);                // Or NULL.
 Peer *peer_playing_as(const Server *server, const PublicKey *identity); // Or NULL.
 bool peer_is_attentive(const Server *server, const Peer *peer);         // Playing, and not stalled.
-bool peer_order_travel(Peer *peer, const char *url, Error *error);
+bool peer_redirect(Peer *peer, const char *url, Error *error);
 
 // The queue for handshake_work().
 void peer_enter_queue(Server *server, Peer *peer);

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "server/net/crowd.h"
+#include "server/admin/status.h"
+#include "server/net/address_limits.h"
 #include "server/net/handshake.h"
-#include "server/net/pulse.h"
-#include "server/net/tickets.h"
+#include "server/net/pong.h"
 #include "server/state.h"
-#include "server/status.h"
+#include "server/travel/tickets.h"
 
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define READING_US (8 * MILLISECOND_US)
@@ -23,7 +23,7 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         if (playing) input_queue_put(&peer->inputs, &message->inputs, server->world->tick + 1);
         return true;
     case MESSAGE_PING:
-        if (playing) pulse_answer_ping(server, peer, &message->ping);
+        if (playing) pong_answer_ping(server, peer, &message->ping);
         return true;
     case MESSAGE_HELLO:
         handshake_hello(server, peer, &message->hello);
@@ -37,15 +37,15 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
     case MESSAGE_JOIN:
         if (!playing) peer->ping_stamp = message->join.ping.stamp;
         if (handshake_join(server, peer, &message->join))
-            pulse_answer_ping(server, peer, &message->join.ping);
+            pong_answer_ping(server, peer, &message->join.ping);
         return true;
-    case MESSAGE_WANT:
+    case MESSAGE_CHUNK_REQUEST:
         if (peer->state == PEER_WELCOMED) handshake_note_progress(server, peer);
-        if (message->want.object.kind == BULK_ADMIN_OUTPUT)
-            admin_send_output(server, peer, &message->want);
+        if (message->request.object.kind == BULK_ADMIN_OUTPUT)
+            admin_send_output(server, peer, &message->request);
         else if (peer_has_logged_in(peer))
-            supply_answer(&server->supply, &peer->supply, &peer->channel, &message->want,
-                          server->now_us);
+            download_server_answer(&server->downloads, &peer->downloads, &peer->session,
+                                   &message->request, server->now_us);
         return true;
     case MESSAGE_TICKET_ASK:
         if (playing) tickets_grant(server, peer, &message->ticket_ask);
@@ -70,14 +70,15 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
 
 // Inputs and Quit get no answer, and the supply has its own budgets.
 static bool is_within_rate_limit(const Server *server, Peer *peer, MessageKind kind) {
-    const bool exempt = kind == MESSAGE_INPUTS || kind == MESSAGE_QUIT || kind == MESSAGE_WANT;
+    const bool exempt =
+        kind == MESSAGE_INPUTS || kind == MESSAGE_QUIT || kind == MESSAGE_CHUNK_REQUEST;
     return (exempt && peer->state != PEER_REFUSED) ||
            rate_limiter_take(&peer->requests, REQUESTS, server->now_us);
 }
 
 static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
     Message message;
-    const ReadResult result = channel_read(&peer->channel, event, &message);
+    const ReadResult result = session_read(&peer->session, event, &message);
     if (result == READ_MESSAGE && !is_within_rate_limit(server, peer, message.kind)) return;
     if (peer->state == PEER_REFUSED) {
         if (result == READ_MESSAGE) peer_send_refusal(peer);
@@ -88,7 +89,7 @@ static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
         log_line(peers_complaint_log(server), "Dropped a damaged or forged packet on link %u.",
                  link_slot(event->link));
     } else if (result == READ_MESSAGE) {
-        if (peer->state != PEER_PLAYING || message.kind == MESSAGE_WANT)
+        if (peer->state != PEER_PLAYING || message.kind == MESSAGE_CHUNK_REQUEST)
             server->peers.hurry_until_us = server->now_us + HURRY_US;
         if (!handle_message(server, peer, &message))
             peer_refuse(server, peer, "it sent %s, which only a server may",
@@ -101,12 +102,12 @@ static void accept_link(Server *server, Peer *peer, const NetEvent *event) {
     *peer = (Peer){.state = PEER_CONNECTED,
                    .opened_us = server->now_us,
                    .deadline_us = server->now_us + HELLO_WAIT_US,
-                   .channel = channel_accept(server->desc.transport, event->link),
+                   .session = session_accept(server->desc.transport, event->link),
                    .seat = NO_SEAT};
     memcpy(&peer->address, event->data, MIN(event->size, sizeof peer->address));
     server->peers.count++;
-    crowd_limit_address(server, peer->address);
-    crowd_make_room(server);
+    address_limits_enforce(server, peer->address);
+    address_limits_make_room(server);
     server->peers.hurry_until_us = server->now_us + HURRY_US;
 }
 
@@ -114,9 +115,9 @@ static void handle_event(Server *server, NetEvent *event) {
     Peer *peer = &server->peers.items[link_slot(event->link)];
     if (event->kind == NET_CONNECTED)
         accept_link(server, peer, event);
-    else if (event->link == peer->channel.link && event->kind == NET_PACKET)
+    else if (event->link == peer->session.link && event->kind == NET_PACKET)
         handle_packet(server, peer, event);
-    else if (event->link == peer->channel.link)
+    else if (event->link == peer->session.link)
         peer_close(server, peer);
 }
 

@@ -45,7 +45,7 @@ Save *save_capture(Server *server) {
     save->outcome = (Outcome)match->outcome;
     save->elapsed_ticks = match->elapsed_ticks;
     memcpy(save->team_scores, match->team_scores, sizeof save->team_scores);
-    save->lineup = seats_lineup(&server->seats);
+    save->roster = seats_roster(&server->seats);
     capture_objects(save, server->world);
     save->script = scripts_save(server->scripts);
     return save;

@@ -182,30 +182,30 @@ static void read_pawn(Reader *reader, const json_t *pawn, Arrival *arrival) {
     }
 }
 
-static Entrant read_entrant(Reader *reader, const json_t *item) {
-    Entrant entrant = {.bot = read_flag(reader, item, "bot")};
-    entrant.seat = (uint16_t)read_integer(reader, item, "seat", 0, PLAYERS_MAX - 1);
-    read_text(reader, item, "name", entrant.name, sizeof entrant.name);
+static RosterEntry read_roster_entry(Reader *reader, const json_t *item) {
+    RosterEntry entry = {.bot = read_flag(reader, item, "bot")};
+    entry.seat = (uint16_t)read_integer(reader, item, "seat", 0, PLAYERS_MAX - 1);
+    read_text(reader, item, "name", entry.name, sizeof entry.name);
     const char *key = json_string_value(json_object_get(item, "identity"));
-    if (!entrant.bot && !(key && public_key_parse(key, &entrant.identity)))
+    if (!entry.bot && !(key && public_key_parse(key, &entry.identity)))
         refuse(reader, "identity", "a player's key");
 
-    Arrival *arrival = &entrant.arrival;
+    Arrival *arrival = &entry.arrival;
     arrival->team = (Team)read_word(reader, item, "team", TEAM_NAMES);
     arrival->standing.score = read_score(reader, item, "score");
     arrival->standing.earlier_score = read_score(reader, item, "earlier_score");
     arrival->standing.kills = (uint16_t)read_integer(reader, item, "kills", 0, UINT16_MAX);
     arrival->standing.deaths = (uint16_t)read_integer(reader, item, "deaths", 0, UINT16_MAX);
     read_pawn(reader, read_part(reader, item, "pawn", JSON_OBJECT, false), arrival);
-    return entrant;
+    return entry;
 }
 
-static Entrant *read_entrants(Reader *reader, const json_t *root, const char *key, size_t count_max,
-                              size_t *count) {
+static RosterEntry *read_entrants(Reader *reader, const json_t *root, const char *key,
+                                  size_t count_max, size_t *count) {
     *count = count_items(reader, root, key, count_max);
-    Entrant *entrants = NEW(Entrant, *count);
+    RosterEntry *entrants = NEW(RosterEntry, *count);
     for (size_t i = 0; i < *count; i++)
-        entrants[i] = read_entrant(reader, enter_item(reader, root, key, i));
+        entrants[i] = read_roster_entry(reader, enter_item(reader, root, key, i));
     return entrants;
 }
 
@@ -242,9 +242,10 @@ static bool read_root(const json_t *root, Save *save, Error *error) {
     read_server(&reader, enter(&reader, root, "server", false), save);
     read_map_and_options(&reader, root, save);
     read_match(&reader, enter(&reader, root, "match", true), save);
-    Lineup *lineup = &save->lineup;
-    lineup->seated = read_entrants(&reader, root, "players", PLAYERS_MAX, &lineup->seated_count);
-    lineup->benched = read_entrants(&reader, root, "bench", BENCH_SIZE, &lineup->benched_count);
+    Roster *roster = &save->roster;
+    roster->seated = read_entrants(&reader, root, "players", PLAYERS_MAX, &roster->seated_count);
+    roster->absent =
+        read_entrants(&reader, root, "bench", ABSENT_PLAYERS_MAX, &roster->absent_count);
     read_objects(&reader, root, save);
     save->script = json_incref((json_t *)enter(&reader, root, "script", false));
     return !reader.failed;

@@ -63,9 +63,10 @@ static json_t *pack_pawn(const Arrival *arrival) {
                      ammo);
 }
 
-static json_t *pack_players(const Lineup *lineup) {
+static json_t *pack_players(const Roster *roster) {
     json_t *players = json_array();
-    for (const Entrant *one = lineup->seated; one < lineup->seated + lineup->seated_count; one++) {
+    for (const RosterEntry *one = roster->seated; one < roster->seated + roster->seated_count;
+         one++) {
         const KeyText key = public_key_text(&one->identity);
         json_t *player = json_pack("{sisssbss*ss}", "seat", one->seat, "name", one->name, "bot",
                                    one->bot, "identity", one->bot ? NULL : key.text, "team",
@@ -78,13 +79,15 @@ static json_t *pack_players(const Lineup *lineup) {
     return players;
 }
 
-static json_t *pack_bench(const Lineup *lineup) {
-    json_t *bench = json_array();
-    for (const Entrant *one = lineup->benched; one < lineup->benched + lineup->benched_count; one++)
-        json_array_append_new(bench, with_standing(json_pack("{ss}", "identity",
-                                                             public_key_text(&one->identity).text),
-                                                   &one->arrival.standing));
-    return bench;
+static json_t *pack_absent(const Roster *roster) {
+    json_t *absent_players = json_array();
+    for (const RosterEntry *one = roster->absent; one < roster->absent + roster->absent_count;
+         one++)
+        json_array_append_new(
+            absent_players,
+            with_standing(json_pack("{ss}", "identity", public_key_text(&one->identity).text),
+                          &one->arrival.standing));
+    return absent_players;
 }
 
 static json_t *pack_object_state(const SavedObject *object) {
@@ -113,7 +116,7 @@ bool save_encode(const Save *save, Bytes *text, Error *error) {
                   "sequence", save->sequence ? json_integer(save->sequence) : NULL, "unreadable",
                   save->unreadable, "server", pack_server(save), "map", pack_map(&save->map),
                   "options", pack_options(&save->options), "match", pack_match(save), "players",
-                  pack_players(&save->lineup), "bench", pack_bench(&save->lineup), "objects",
+                  pack_players(&save->roster), "bench", pack_absent(&save->roster), "objects",
                   pack_objects(save), "script", save->script);
     char *dump = json_dumps(root, JSON_INDENT(2));
     json_decref(root);

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 json_t *path_put_in_json(json_t *object, const char *key, const Path *path); // Returns `object`.
 // The path is empty if the object has none. False if the field holds something that is no path.

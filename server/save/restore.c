@@ -5,20 +5,19 @@
 
 enum { MATCH_COMMANDS_MAX = TEAM_COUNT + 2, GONE_NAMED_MAX = 8 };
 
-static void add(Restoration *restoration, FrameCommand command) {
+static void add(Restoration *restoration, TickCommand command) {
     restoration->commands[restoration->count++] = command;
 }
 
 static void add_match(Restoration *restoration, const Save *save) {
-    add(restoration,
-        (FrameCommand){.kind = FRAME_SET_CLOCK, .amount = (int32_t)save->elapsed_ticks});
+    add(restoration, (TickCommand){.kind = TICK_SET_CLOCK, .amount = (int32_t)save->elapsed_ticks});
     for (Team team = TEAM_NONE + 1; team < TEAM_COUNT; team++)
         if (save->team_scores[team] != 0)
-            add(restoration, (FrameCommand){.kind = FRAME_TEAM_SCORE,
-                                            .team = team,
-                                            .amount = save->team_scores[team]});
+            add(restoration, (TickCommand){.kind = TICK_TEAM_SCORE,
+                                           .team = team,
+                                           .amount = save->team_scores[team]});
     if (save->over)
-        add(restoration, (FrameCommand){.kind = FRAME_END_MATCH, .outcome = save->outcome});
+        add(restoration, (TickCommand){.kind = TICK_END_MATCH, .outcome = save->outcome});
 }
 
 // These return whether the level has the object. One that is as it starts needs no command.
@@ -28,7 +27,7 @@ static bool add_door(Restoration *restoration, const Level *level, const SavedOb
         const bool open = saved->value != 0;
         if (open != level->doors[i].starts_open)
             add(restoration,
-                (FrameCommand){.kind = open ? FRAME_OPEN_DOOR : FRAME_SHUT_DOOR, .object = i});
+                (TickCommand){.kind = open ? TICK_OPEN_DOOR : TICK_SHUT_DOOR, .object = i});
         return true;
     }
     return false;
@@ -43,9 +42,9 @@ static bool add_marker(Restoration *restoration, const Level *level, const Saved
             continue;
         const uint16_t full = nest ? marker->count : 0, empty = nest ? 0 : WAIT_FOREVER;
         if (saved->value != (marker->dormant ? empty : full))
-            add(restoration, (FrameCommand){.kind = nest ? FRAME_SET_NEST : FRAME_SET_PICKUP,
-                                            .object = i,
-                                            .amount = saved->value});
+            add(restoration, (TickCommand){.kind = nest ? TICK_SET_NEST : TICK_SET_PICKUP,
+                                           .object = i,
+                                           .amount = saved->value});
         return true;
     }
     return false;
@@ -68,38 +67,40 @@ static void add_objects(Restoration *restoration, const Save *save, const Level 
 
 // A ban may be newer than the save, and no seat is held for someone who cannot come back to it.
 // The caller frees `seated`; the bench is the save's own.
-static Lineup without_banned(const Lineup *saved, Bans *bans) {
-    Lineup lineup = {.seated = NEW(Entrant, saved->seated_count),
-                     .benched = saved->benched,
-                     .benched_count = saved->benched_count};
+static Roster without_banned(const Roster *saved, Bans *bans) {
+    Roster roster = {.seated = NEW(RosterEntry, saved->seated_count),
+                     .absent = saved->absent,
+                     .absent_count = saved->absent_count};
     bans_refresh(bans);
-    for (const Entrant *one = saved->seated; one < saved->seated + saved->seated_count; one++)
+    for (const RosterEntry *one = saved->seated; one < saved->seated + saved->seated_count; one++)
         if (one->bot || !bans_have(bans, &(Ban){.kind = BAN_KEY, .key = one->identity}))
-            lineup.seated[lineup.seated_count++] = *one;
-    return lineup;
+            roster.seated[roster.seated_count++] = *one;
+    return roster;
 }
 
 Restoration restoration_begin(Server *server, const Save *save, const Level *level,
                               uint32_t match_number) {
     Restoration restoration = {.commands =
-                                   NEW(FrameCommand, MATCH_COMMANDS_MAX + save->object_count)};
+                                   NEW(TickCommand, MATCH_COMMANDS_MAX + save->object_count)};
     add_match(&restoration, save);
     add_objects(&restoration, save, level, server->desc.log);
     Seats *seats = &server->seats;
-    const Lineup lineup = without_banned(&save->lineup, &server->bans);
-    seats_restore(seats, &lineup, match_number);
+    const Roster roster = without_banned(&save->roster, &server->bans);
+    seats_restore(seats, &roster, match_number);
     // The rules must not run on half of a match. One more command may be needed to end a pause.
-    seats->restoring = seats_count_owed(seats) + restoration.count >= FRAME_COMMANDS_MAX;
-    if (lineup_has_people(&lineup)) seats_await_people(seats);
-    memory_free(lineup.seated);
+    seats->restoring = seats_count_owed(seats) + restoration.count >= TICK_COMMANDS_MAX;
+    if (lineup_has_people(&roster)) seats_await_people(seats);
+    memory_free(roster.seated);
     scripts_restore(server->scripts, save->script);
     return restoration;
 }
 
-bool restoration_fill_frame(Restoration *restoration, const Seats *seats, Frame *frame) {
+bool restoration_fill_tick_input(Restoration *restoration, const Seats *seats,
+                                 TickInput *tick_input) {
     while (restoration->sent_count < restoration->count &&
-           frame->command_count < FRAME_COMMANDS_MAX)
-        frame->commands[frame->command_count++] = restoration->commands[restoration->sent_count++];
+           tick_input->command_count < TICK_COMMANDS_MAX)
+        tick_input->commands[tick_input->command_count++] =
+            restoration->commands[restoration->sent_count++];
     return restoration->sent_count == restoration->count && !seats->behind;
 }
 

@@ -5,7 +5,7 @@
 #include "server/server.h"
 
 typedef struct {
-    FrameCommand *commands;
+    TickCommand *commands;
     size_t count, sent_count;
     size_t gone_count; // Of the save's objects, which the map no longer has.
 } Restoration;
@@ -15,5 +15,6 @@ typedef struct {
 Restoration restoration_begin(Server *server, const Save *save, const Level *level,
                               uint32_t match_number);
 // Adds as many commands as fit. True once all of the save, the seats too, is in a frame.
-bool restoration_fill_frame(Restoration *restoration, const Seats *seats, Frame *frame);
+bool restoration_fill_tick_input(Restoration *restoration, const Seats *seats,
+                                 TickInput *tick_input);
 void restoration_destroy(Restoration *restoration);

@@ -17,45 +17,45 @@ typedef enum {
     RANK_OWN,
 } Rank;
 
-static Rank rank_of(const ResumeDesc *desc, const ShelfEntry *entry) {
+static Rank rank_of(const ResumeDesc *desc, const StoredSave *entry) {
     const bool asked = desc->settings->server.resume, empty = entry->class == SAVE_AUTO_EMPTY;
     if (entry->class == SAVE_NAMED && entry->local) return RANK_NONE;
     // Nothing tells which server made a named save that does not open.
     if (entry->class == SAVE_NAMED && !entry->readable) return asked ? RANK_OTHER : RANK_NONE;
     if (empty && !asked) return RANK_NONE;
-    if (shelf_is_same_server(entry->address, desc->address))
+    if (save_store_is_same_server(entry->address, desc->address))
         return empty ? RANK_OWN_EMPTY : RANK_OWN;
     if (!asked || entry->address.port == desc->address.port ||
-        shelf_address_is_claimed(desc->data_folder, entry->address))
+        save_store_address_is_claimed(desc->data_folder, entry->address))
         return RANK_NONE;
     return empty ? RANK_OTHER_EMPTY : RANK_OTHER;
 }
 
 // A save that does not open counts as the newest, unless `best` or a save of this server's was
 // written after it.
-static bool may_be_newest(const ResumeDesc *desc, const ShelfList *list,
-                          const ShelfEntry *unreadable, const ShelfEntry *best) {
+static bool may_be_newest(const ResumeDesc *desc, const StoredSaves *list,
+                          const StoredSave *unreadable, const StoredSave *best) {
     const Rank rank = rank_of(desc, unreadable);
     if (rank == RANK_NONE ||
         (best && unreadable->class != SAVE_NAMED && rank < rank_of(desc, best)))
         return false;
-    for (const ShelfEntry *entry = list->items; entry < list->items + list->count; entry++)
-        if ((entry == best || shelf_is_same_server(entry->address, desc->address)) &&
-            shelf_entry_supersedes(entry, unreadable))
+    for (const StoredSave *entry = list->items; entry < list->items + list->count; entry++)
+        if ((entry == best || save_store_is_same_server(entry->address, desc->address)) &&
+            save_store_entry_supersedes(entry, unreadable))
             return false;
     return true;
 }
 
 // The name is empty if there is no save to consider.
 static SaveName find_newest(const ResumeDesc *desc) {
-    ShelfList list = shelf_list(desc->data_folder);
-    const ShelfEntry *best = NULL, *entry = list.items, *end = list.items + list.count;
+    StoredSaves list = save_store_list(desc->data_folder);
+    const StoredSave *best = NULL, *entry = list.items, *end = list.items + list.count;
     for (; entry < end && entry->readable; entry++)
         if (rank_of(desc, entry) > (best ? rank_of(desc, best) : RANK_NONE)) best = entry;
     while (entry < end && !may_be_newest(desc, &list, entry, best))
         entry++;
     const SaveName name = entry < end ? entry->name : best ? best->name : (SaveName){""};
-    shelf_list_free(&list);
+    save_store_list_free(&list);
     return name;
 }
 
@@ -63,18 +63,18 @@ static bool read_newest(const ResumeDesc *desc, Resumption *found, Error *error)
     const bool asked = desc->settings->server.resume;
     if (!desc->data_folder)
         return !asked || FAIL(error, "there is no home folder to keep saves in");
-    const Path folder = shelf_folder(desc->data_folder);
+    const Path folder = save_store_folder(desc->data_folder);
     if (asked && access(folder.text, R_OK | X_OK) != 0 && errno != ENOENT)
         return FAIL(error, "cannot read %s: %s", folder.text, strerror(errno));
     found->name = find_newest(desc);
     if (found->name.text[0] == '\0') return true;
-    found->save = shelf_read(desc->data_folder, &found->name, error);
+    found->save = save_store_read(desc->data_folder, &found->name, error);
     return found->save || FAIL(error, "%s. Mend it, move it away, or %s --fresh", error->text,
                                asked ? "replace --resume with" : "start a new match with");
 }
 
 static bool was_interrupted(const Save *save) {
-    return !save->ended && lineup_has_people(&save->lineup);
+    return !save->ended && lineup_has_people(&save->roster);
 }
 
 static bool is_same_map(const SavedMap *saved, const SavedMap *named) {

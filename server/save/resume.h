@@ -1,8 +1,8 @@
 // Whether a server that starts carries on from a save, and from which.
 #pragma once
 
-#include "server/save/shelf.h"
-#include "shared/base/log.h"
+#include "server/save/save_store.h"
+#include "shared/log/log.h"
 
 typedef struct {
     SaveName name;

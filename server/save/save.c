@@ -6,7 +6,7 @@
 
 void save_destroy(Save *save) {
     if (!save) return;
-    lineup_free(&save->lineup);
+    roster_free(&save->roster);
     memory_free(save->objects);
     json_decref(save->script);
     json_decref(save->unreadable);

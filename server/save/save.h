@@ -4,8 +4,8 @@
 #include <jansson.h>
 
 #include "protocol/address.h"
-#include "server/match_options.h"
-#include "server/seats/lineup.h"
+#include "server/players/roster.h"
+#include "server/travel/match_options.h"
 #include "shared/level/url.h"
 
 typedef enum { SAVED_PICKUP, SAVED_DOOR, SAVED_NEST } SavedKind;
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     int64_t saved_unix_us;
-    // shelf_store() sets these two.
+    // save_store_store() sets these two.
     int64_t sequence;   // Higher than that of every save that was in the folder; 0 if unknown.
     json_t *unreadable; // The names of the folder's saves that did not open then, or NULL.
 
@@ -50,7 +50,7 @@ typedef struct {
     uint32_t elapsed_ticks;
     int32_t team_scores[TEAM_COUNT];
 
-    Lineup lineup;
+    Roster roster;
     size_t object_count;
     SavedObject *objects;
     json_t *script; // NULL if none ran.

@@ -9,7 +9,7 @@
 #include "server/state.h"
 #include "shared/base/text.h"
 
-#define SHOWN_US SECOND_US // Several Pulses, and long enough to read.
+#define SHOWN_US SECOND_US // Several Pongs, and long enough to read.
 // After a change of people or of map, the next autosave waits no longer than this.
 #define NEWS_INTERVAL_US (2 * SECOND_US)
 
@@ -44,7 +44,7 @@ static void begin_restoring(Saves *saves, const Save *save, const Level *level,
 
 static void resume(Saves *saves, const Resumption *resumed) {
     Server *server = saves->server;
-    const ShelfEntry entry = save_name_classify(&resumed->name);
+    const StoredSave entry = save_name_classify(&resumed->name);
     saves->loading_name = resumed->name;
     text_make_plain(saves->loading_name.text); // It is a file's, and so may be any bytes.
     saves->wanted = entry.class != SAVE_AUTO_EMPTY;
@@ -70,7 +70,7 @@ Saves *saves_create(Server *server) {
     if (desc->data_folder) {
         saves->writer = save_writer_create(desc->data_folder);
         saves->address_lock =
-            shelf_claim_address(desc->data_folder, (Address){desc->ipv4, desc->port});
+            save_store_claim_address(desc->data_folder, (Address){desc->ipv4, desc->port});
     }
     if (desc->resumed) resume(saves, desc->resumed);
     return saves;
@@ -111,7 +111,7 @@ static void report_failure(Saves *saves, Written *written, bool automatic) {
 static void report_success(Saves *saves, const Written *written, bool automatic) {
     const ServerDesc *desc = &saves->server->desc;
     const char *name = written->name.text;
-    Path path = shelf_path(desc->data_folder, &written->name);
+    Path path = save_store_path(desc->data_folder, &written->name);
     text_make_plain(path.text);
     if (!automatic || saves->failing) log_line(desc->log, "Saved %s", path.text);
     if (written->result == STORE_KEPT_OTHER)
@@ -185,9 +185,9 @@ bool saves_load(Saves *saves, const char *text, Error *error) {
     SaveName name;
     if (!read_name(saves, text, &name, error)) return false;
     if (saves->named_count > 0) saves_wait(saves); // It may be among them.
-    if (!file_exists(shelf_path(data, &name).text))
+    if (!file_exists(save_store_path(data, &name).text))
         return FAIL(error, "there is no save named '%s'; `saves` lists them", name.text);
-    Save *save = shelf_read(data, &name, error);
+    Save *save = save_store_read(data, &name, error);
     if (!save) return false;
     save_destroy(saves->loading);
     saves->loading = save;
@@ -209,10 +209,10 @@ void saves_begin_loaded_match(Saves *saves, const Level *level) {
     saves->loading = NULL;
 }
 
-void saves_fill_frame(Saves *saves, Frame *frame) {
+void saves_fill_tick_input(Saves *saves, TickInput *tick_input) {
     Server *server = saves->server;
     if (!saves_are_restoring(saves) ||
-        !restoration_fill_frame(&saves->restoration, &server->seats, frame))
+        !restoration_fill_tick_input(&saves->restoration, &server->seats, tick_input))
         return;
     const char *name = saves->loading_name.text;
     log_line(server->desc.log, "Loaded %s.%s", name,
@@ -227,8 +227,8 @@ void saves_fill_frame(Saves *saves, Frame *frame) {
 void saves_list(const Saves *saves) {
     const ServerDesc *desc = &saves->server->desc;
     if (!desc->data_folder) return;
-    ShelfList list = shelf_list(desc->data_folder);
-    for (const ShelfEntry *entry = list.items; entry < list.items + list.count; entry++) {
+    StoredSaves list = save_store_list(desc->data_folder);
+    for (const StoredSave *entry = list.items; entry < list.items + list.count; entry++) {
         const time_t seconds = entry->saved_unix_us / SECOND_US;
         struct tm calendar = {0};
         char when[32] = "(does not open)";
@@ -238,8 +238,8 @@ void saves_list(const Saves *saves) {
         log_line(desc->log, "  %-19s  %s%s", when, entry->name.text,
                  current ? " (this match)" : "");
     }
-    log_line(desc->log, "%zu in %s", list.count, shelf_folder(desc->data_folder).text);
-    shelf_list_free(&list);
+    log_line(desc->log, "%zu in %s", list.count, save_store_folder(desc->data_folder).text);
+    save_store_list_free(&list);
 }
 
 // A server that is about to sleep saves first, since it may sleep for days.

@@ -17,7 +17,8 @@ void saves_list(const Saves *saves);
 
 // The next frame swaps to `level`, for the save that saves_load() asked to travel to.
 void saves_begin_loaded_match(Saves *saves, const Level *level);
-void saves_fill_frame(Saves *saves, Frame *frame); // With what is left to restore of a load.
+void saves_fill_tick_input(Saves *saves,
+                           TickInput *tick_input); // With what is left to restore of a load.
 void saves_tick(Saves *saves);                     // The autosave, and writes that have ended.
 void saves_wait(Saves *saves);                     // Until all writes have.
 bool saves_are_restoring(const Saves *saves);      // Part of a load has yet to reach the world.

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "shared/base/thread.h"
+#include "shared/system/thread.h"
 
 typedef struct {
     Save *save;
@@ -34,7 +34,7 @@ static void store_first(void *argument) {
     Entry *entry = &writer->queue[writer->first];
     Written *written = &entry->written;
     written->result =
-        shelf_store(writer->data_folder.text, &written->name, entry->save, &written->error);
+        save_store_store(writer->data_folder.text, &written->name, entry->save, &written->error);
     save_destroy(entry->save);
 }
 

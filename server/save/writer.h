@@ -1,7 +1,7 @@
 // Stores saves one after another, on a thread of their own.
 #pragma once
 
-#include "server/save/shelf.h"
+#include "server/save/save_store.h"
 
 enum { SAVES_WAITING_MAX = 16 };
 

@@ -116,9 +116,9 @@ static Team check_team(lua_State *lua) {
 static int add_score(lua_State *lua) {
     const lua_Integer points = luaL_checkinteger(lua, 2);
     luaL_argcheck(lua, points >= -SCORE_MAX && points <= SCORE_MAX, 2, "over a billion points");
-    FrameCommand command = {.kind = FRAME_SCORE, .amount = (int32_t)points};
+    TickCommand command = {.kind = TICK_SCORE, .amount = (int32_t)points};
     if (lua_type(lua, 1) == LUA_TSTRING) {
-        command.kind = FRAME_TEAM_SCORE;
+        command.kind = TICK_TEAM_SCORE;
         command.team = check_team(lua);
     } else {
         command.seat = check_seat(lua);

@@ -7,10 +7,10 @@
 enum { BANNER_DEFAULT_TICKS = 3 * TICKS_PER_SECOND, PRINTED_SIZE = 400 };
 static const RateLimit PRINTS = {100, SECOND_US / 10};
 
-void api_add_effect(lua_State *lua, FrameCommand command) {
+void api_add_effect(lua_State *lua, TickCommand command) {
     if (!effects_add(&script_of(lua)->effects, command))
         luaL_error(lua, "over %d effects are waiting, and a tick takes only %d", EFFECTS_MAX,
-                   FRAME_COMMANDS_MAX);
+                   TICK_COMMANDS_MAX);
 }
 
 static uint16_t object_count(const Level *level, Named kind) {
@@ -64,7 +64,7 @@ static int32_t nest_population(lua_State *lua, uint16_t marker) {
     vm_charge(lua, 1 + (int64_t)effects->count / OBJECTS_PER_STEP);
     int64_t count = world_nest_count(world_of(lua), marker);
     for (size_t i = 0; i < effects->count; i++)
-        if (effects->items[i].kind == FRAME_SPAWN && effects->items[i].object == marker)
+        if (effects->items[i].kind == TICK_SPAWN && effects->items[i].object == marker)
             count += effects->items[i].amount;
     return (int32_t)CLAMP(count, 0, world_of(lua)->level->markers[marker].count);
 }
@@ -117,29 +117,28 @@ static int spawn(lua_State *lua) {
     vm_charge(lua, dealt);
     for (const Share *share = shares; share < shares + count; share++)
         if (share->given > 0)
-            api_add_effect(lua, (FrameCommand){.kind = FRAME_SPAWN,
-                                               .object = share->marker,
-                                               .amount = share->given});
+            api_add_effect(
+                lua,
+                (TickCommand){.kind = TICK_SPAWN, .object = share->marker, .amount = share->given});
     lua_pushinteger(lua, dealt);
     return 1;
 }
 
-static int move_doors(lua_State *lua, FrameCommandKind kind) {
+static int move_doors(lua_State *lua, TickCommandKind kind) {
     const Level *level = world_of(lua)->level;
     const char *name = api_check_name(lua, 1, NAMED_DOOR);
     for (uint16_t i = 0; i < level->door_count; i++)
         if (is_named(level, NAMED_DOOR, i, name))
-            api_add_effect(lua, (FrameCommand){.kind = kind, .object = i});
+            api_add_effect(lua, (TickCommand){.kind = kind, .object = i});
     return 0;
 }
 
-static int open_doors(lua_State *lua) { return move_doors(lua, FRAME_OPEN_DOOR); }
-static int shut_doors(lua_State *lua) { return move_doors(lua, FRAME_SHUT_DOOR); }
+static int open_doors(lua_State *lua) { return move_doors(lua, TICK_OPEN_DOOR); }
+static int shut_doors(lua_State *lua) { return move_doors(lua, TICK_SHUT_DOOR); }
 
 static int announce(lua_State *lua) {
     const uint32_t ticks = lua_isnoneornil(lua, 2) ? BANNER_DEFAULT_TICKS : check_ticks(lua, 2);
-    FrameCommand command = {.kind = FRAME_ANNOUNCE,
-                            .amount = (int32_t)MIN(ticks, BANNER_TICKS_MAX)};
+    TickCommand command = {.kind = TICK_ANNOUNCE, .amount = (int32_t)MIN(ticks, BANNER_TICKS_MAX)};
     text_copy(command.text, sizeof command.text, luaL_checkstring(lua, 1));
     text_make_plain(command.text);
     api_add_effect(lua, command);
@@ -151,7 +150,7 @@ static int finish_match(lua_State *lua) {
         lua_isnoneornil(lua, 1)
             ? OUTCOME_NONE
             : (Outcome)(OUTCOME_WON + luaL_checkoption(lua, 1, NULL, &OUTCOME_NAMES[OUTCOME_WON]));
-    api_add_effect(lua, (FrameCommand){.kind = FRAME_END_MATCH, .outcome = outcome});
+    api_add_effect(lua, (TickCommand){.kind = TICK_END_MATCH, .outcome = outcome});
     return 0;
 }
 

@@ -4,7 +4,7 @@
 
 #include <lua.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 enum {
     GRAPH_FUNCTIONS_MAX = 2048, // Further ones count as one.

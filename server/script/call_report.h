@@ -3,7 +3,7 @@
 
 #include "server/script/call_graph.h"
 #include "shared/base/error.h"
-#include "shared/base/log.h"
+#include "shared/log/log.h"
 
 // The costliest functions, each followed by its callers.
 void call_report_print(const CallGraph *graph, const Log *log);

@@ -2,7 +2,7 @@
 // when the wall clock, which is cheap, has moved on.
 #pragma once
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 typedef struct {
     Clock wall;

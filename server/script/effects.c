@@ -4,58 +4,60 @@
 
 #include "shared/base/text.h"
 
-static const char *const KIND_NAMES[FRAME_COMMAND_KIND_COUNT] = {
-    [FRAME_SPAWN] = "spawn",       [FRAME_OPEN_DOOR] = "open", [FRAME_SHUT_DOOR] = "shut",
-    [FRAME_ANNOUNCE] = "announce", [FRAME_SCORE] = "score",    [FRAME_TEAM_SCORE] = "team_score",
-    [FRAME_END_MATCH] = "finish"};
+static const char *const KIND_NAMES[TICK_COMMAND_KIND_COUNT] = {
+    [TICK_SPAWN] = "spawn",       [TICK_OPEN_DOOR] = "open", [TICK_SHUT_DOOR] = "shut",
+    [TICK_ANNOUNCE] = "announce", [TICK_SCORE] = "score",    [TICK_TEAM_SCORE] = "team_score",
+    [TICK_END_MATCH] = "finish"};
 
-bool effects_add(Effects *effects, FrameCommand command) {
+bool effects_add(Effects *effects, TickCommand command) {
     if (effects->count == EFFECTS_MAX) return false;
     effects->items[effects->count++] = command;
     return true;
 }
 
-static bool is_for_door(const FrameCommand *command) {
-    return command->kind == FRAME_OPEN_DOOR || command->kind == FRAME_SHUT_DOOR;
+static bool is_for_door(const TickCommand *command) {
+    return command->kind == TICK_OPEN_DOOR || command->kind == TICK_SHUT_DOOR;
 }
 
-static bool is_for_object(const FrameCommand *command) {
-    return command->kind == FRAME_SPAWN || is_for_door(command);
+static bool is_for_object(const TickCommand *command) {
+    return command->kind == TICK_SPAWN || is_for_door(command);
 }
 
 // The frame's own commands come first, and may give the seat to someone else.
-static bool has_lost_its_player(const FrameCommand *command, const World *world,
-                                const Frame *frame) {
-    if (command->kind != FRAME_SCORE) return false;
-    for (uint16_t i = 0; i < frame->command_count; i++)
-        if (frame->commands[i].kind == FRAME_LEAVE && frame->commands[i].seat == command->seat)
+static bool has_lost_its_player(const TickCommand *command, const World *world,
+                                const TickInput *tick_input) {
+    if (command->kind != TICK_SCORE) return false;
+    for (uint16_t i = 0; i < tick_input->command_count; i++)
+        if (tick_input->commands[i].kind == TICK_LEAVE &&
+            tick_input->commands[i].seat == command->seat)
             return true;
     const Player *player = &world->players[command->seat];
     return !player->present || player->serial != command->serial;
 }
 
-void effects_fill_frame(Effects *effects, const World *world, Frame *frame) {
-    if (frame->swap.kind != SWAP_NONE && frame->swap.kind != SWAP_COMMIT) effects->count = 0;
+void effects_fill_tick_input(Effects *effects, const World *world, TickInput *tick_input) {
+    if (tick_input->swap.kind != SWAP_NONE && tick_input->swap.kind != SWAP_COMMIT)
+        effects->count = 0;
     size_t kept = 0;
-    for (const FrameCommand *command = effects->items; command < effects->items + effects->count;
+    for (const TickCommand *command = effects->items; command < effects->items + effects->count;
          command++) {
-        if (frame->swap.kind == SWAP_COMMIT && is_for_object(command)) continue;
-        if (frame->command_count == FRAME_COMMANDS_MAX)
+        if (tick_input->swap.kind == SWAP_COMMIT && is_for_object(command)) continue;
+        if (tick_input->command_count == TICK_COMMANDS_MAX)
             effects->items[kept++] = *command;
-        else if (!has_lost_its_player(command, world, frame))
-            frame->commands[frame->command_count++] = *command;
+        else if (!has_lost_its_player(command, world, tick_input))
+            tick_input->commands[tick_input->command_count++] = *command;
     }
     effects->count = kept;
 }
 
-static uint32_t object_id(const Level *level, const FrameCommand *command) {
+static uint32_t object_id(const Level *level, const TickCommand *command) {
     if (is_for_door(command)) return level->doors[command->object].tag.id;
     return level->markers[command->object].tag.id;
 }
 
 json_t *effects_to_json(const Effects *effects, const World *world) {
     json_t *list = json_array();
-    for (const FrameCommand *command = effects->items; command < effects->items + effects->count;
+    for (const TickCommand *command = effects->items; command < effects->items + effects->count;
          command++) {
         const json_int_t id = is_for_object(command) ? object_id(world->level, command) : 0;
         json_array_append_new(
@@ -66,14 +68,14 @@ json_t *effects_to_json(const Effects *effects, const World *world) {
     return list;
 }
 
-static bool find_object(const Level *level, json_int_t id, FrameCommand *command) {
+static bool find_object(const Level *level, json_int_t id, TickCommand *command) {
     const uint16_t count = is_for_door(command) ? level->door_count : level->marker_count;
     for (command->object = 0; id != 0 && command->object < count; command->object++)
         if (object_id(level, command) == id) return true;
     return false;
 }
 
-static bool effect_from_json(const World *world, json_t *json, FrameCommand *command) {
+static bool effect_from_json(const World *world, json_t *json, TickCommand *command) {
     const char *name, *text;
     json_int_t id, seat, amount, team, outcome;
     if (json_unpack(json, "{sssIsIsIsIsIss}", "effect", &name, "object", &id, "seat", &seat,
@@ -81,21 +83,21 @@ static bool effect_from_json(const World *world, json_t *json, FrameCommand *com
         seat < 0 || seat >= world->players_max || team < 0 || team >= TEAM_COUNT || outcome < 0 ||
         outcome >= OUTCOME_COUNT)
         return false;
-    *command = (FrameCommand){.seat = (uint16_t)seat,
-                              .serial = world->players[seat].serial,
-                              .amount = (int32_t)CLAMP(amount, -SCORE_MAX, SCORE_MAX),
-                              .team = (Team)team,
-                              .outcome = (Outcome)outcome};
+    *command = (TickCommand){.seat = (uint16_t)seat,
+                             .serial = world->players[seat].serial,
+                             .amount = (int32_t)CLAMP(amount, -SCORE_MAX, SCORE_MAX),
+                             .team = (Team)team,
+                             .outcome = (Outcome)outcome};
     text_copy(command->text, sizeof command->text, text);
     text_make_plain(command->text);
-    for (; command->kind < FRAME_COMMAND_KIND_COUNT; command->kind++)
+    for (; command->kind < TICK_COMMAND_KIND_COUNT; command->kind++)
         if (KIND_NAMES[command->kind] && strcmp(KIND_NAMES[command->kind], name) == 0)
             return !is_for_object(command) || find_object(world->level, id, command);
     return false;
 }
 
 void effects_restore(Effects *effects, const World *world, json_t *list) {
-    FrameCommand command;
+    TickCommand command;
     for (size_t i = 0; i < json_array_size(list); i++)
         if (effect_from_json(world, json_array_get(list, i), &command))
             effects_add(effects, command);

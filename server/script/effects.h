@@ -10,11 +10,11 @@ enum { EFFECTS_MAX = 4096 };
 // All zeros is empty. A score's `serial` is that of the player it is for.
 typedef struct {
     size_t count;
-    FrameCommand items[EFFECTS_MAX];
+    TickCommand items[EFFECTS_MAX];
 } Effects;
 
-bool effects_add(Effects *effects, FrameCommand command); // False if there is no room.
-void effects_fill_frame(Effects *effects, const World *world, Frame *frame);
+bool effects_add(Effects *effects, TickCommand command); // False if there is no room.
+void effects_fill_tick_input(Effects *effects, const World *world, TickInput *tick_input);
 
 // A save holds those that are waiting, since the script takes them for done.
 json_t *effects_to_json(const Effects *effects, const World *world);

@@ -130,7 +130,7 @@ static void watch_seats(lua_State *lua) {
     }
 }
 
-static void tell_of_kill(lua_State *lua, const WorldEvent *event) {
+static void tell_of_kill(lua_State *lua, const Event *event) {
     if (event->kind == EVENT_KILL && is_heard(lua, ON_KILL)) {
         api_push_seat(lua, event->target);
         api_push_seat(lua, event->actor);
@@ -161,8 +161,8 @@ void handlers_start(lua_State *lua, bool resumed) {
     tell(lua, ON_START, 1);
 }
 
-void handlers_hear(lua_State *lua, const Frame *frame, const WorldEvents *events) {
-    if (frame->swap.kind == SWAP_COMMIT) {
+void handlers_hear(lua_State *lua, const TickInput *tick_input, const Events *events) {
+    if (tick_input->swap.kind == SWAP_COMMIT) {
         learn_regions(script_of(lua));
         lua_pushstring(lua, world_of(lua)->level->name);
         tell(lua, ON_MAP, 1);

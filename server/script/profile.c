@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/system/files.h"
 
 void script_profile_collect(ScriptProfile *profile, int64_t now_us) {
     if (!profile->running || now_us < profile->collected_us) return;

@@ -6,7 +6,7 @@
 #include "server/script/source.h"
 #include "server/script/tasks.h"
 #include "server/state.h"
-#include "shared/sim/walls.h"
+#include "shared/geometry/walls.h"
 
 typedef enum {
     ON_START,
@@ -61,7 +61,7 @@ static inline const World *world_of(lua_State *lua) { return script_of(lua)->ser
 // handlers.c
 void handlers_open(lua_State *lua);
 void handlers_start(lua_State *lua, bool resumed);
-void handlers_hear(lua_State *lua, const Frame *frame, const WorldEvents *events);
+void handlers_hear(lua_State *lua, const TickInput *tick_input, const Events *events);
 
 // These add to the table `game`, which is on top of the stack.
 void api_world_open(lua_State *lua);
@@ -72,7 +72,7 @@ typedef enum { NAMED_NEST, NAMED_NEST_OR_PICKUP, NAMED_DOOR, NAMED_TRIGGER } Nam
 enum { OBJECTS_PER_STEP = 4 }; // What it costs a script to have the map's objects searched.
 
 const char *api_check_name(lua_State *lua, int index, Named kind); // An argument that the map has.
-void api_add_effect(lua_State *lua, FrameCommand command);
+void api_add_effect(lua_State *lua, TickCommand command);
 void api_push_player(lua_State *lua, uint16_t seat, const Player *player);
 void api_push_seat(lua_State *lua, uint16_t seat); // Its player, or nil.
 void api_drop_prepared_map(const Script *script);

@@ -163,14 +163,14 @@ static void start_script(Scripts *scripts) {
     scripts->restored = NULL;
 }
 
-void scripts_fill_frame(Scripts *scripts, Frame *frame) {
+void scripts_fill_tick_input(Scripts *scripts, TickInput *tick_input) {
     if (scripts->script)
-        effects_fill_frame(&scripts->script->effects, scripts->server->world, frame);
+        effects_fill_tick_input(&scripts->script->effects, scripts->server->world, tick_input);
 }
 
 typedef struct {
-    const Frame *frame;
-    const WorldEvents *events;
+    const TickInput *tick_input;
+    const Events *events;
     bool is_first;
 } News;
 
@@ -178,12 +178,12 @@ static void hear_in_lua(lua_State *lua, void *context) {
     const News *news = context;
     // Timers first, so that a wait which a handler begins is counted from this tick.
     if (!news->is_first && !world_of(lua)->paused) tasks_tick(&script_of(lua)->tasks, lua);
-    handlers_hear(lua, news->frame, news->events);
+    handlers_hear(lua, news->tick_input, news->events);
 }
 
-void scripts_hear(Scripts *scripts, const Frame *frame, const WorldEvents *events) {
+void scripts_hear(Scripts *scripts, const TickInput *tick_input, const Events *events) {
     const World *world = scripts->server->world;
-    const SwapKind swap = frame->swap.kind;
+    const SwapKind swap = tick_input->swap.kind;
     if (swap == SWAP_TRAVEL || swap == SWAP_SEAMLESS || scripts->offered ||
         world->match.number != scripts->match_number) {
         if (scripts->script) api_drop_prepared_map(scripts->script);
@@ -201,7 +201,7 @@ void scripts_hear(Scripts *scripts, const Frame *frame, const WorldEvents *event
     }
     if (!scripts->script) return;
     if (!starts) vm_refill(scripts->script->vm); // A script starts with a full budget.
-    run(scripts, hear_in_lua, &(News){frame, events, starts});
+    run(scripts, hear_in_lua, &(News){tick_input, events, starts});
 }
 
 typedef struct {

@@ -11,9 +11,9 @@ Scripts *scripts_create(Server *server, Error *error);
 void scripts_destroy(Scripts *scripts);
 
 // Adds the effects that are waiting to a frame that the seats have settled.
-void scripts_fill_frame(Scripts *scripts, Frame *frame);
+void scripts_fill_tick_input(Scripts *scripts, TickInput *tick_input);
 // Tells the script of the frame that the world has just stepped, and of what came of it.
-void scripts_hear(Scripts *scripts, const Frame *frame, const WorldEvents *events);
+void scripts_hear(Scripts *scripts, const TickInput *tick_input, const Events *events);
 
 // What a save keeps of the script, or NULL if none runs.
 json_t *scripts_save(Scripts *scripts);

@@ -6,7 +6,7 @@
 
 #include "server/script/vm.h"
 #include "shared/base/text.h"
-#include "shared/base/text_file.h"
+#include "shared/system/text_file.h"
 
 #define EXTENSION ".lua"
 

@@ -1,8 +1,8 @@
 // Finds and reads a script's file.
 #pragma once
 
-#include "shared/base/files.h"
-#include "shared/base/settings.h"
+#include "shared/settings/settings.h"
+#include "shared/system/files.h"
 
 enum { SCRIPT_SIZE_MAX_BYTES = 256 << 10 };
 

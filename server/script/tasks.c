@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 
 enum { WAIT_MAX_SECONDS = 365 * 24 * 60 * 60, TASKS_PER_STEP = 8 };
 

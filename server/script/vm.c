@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/system/files.h"
 
 // One instruction can take a millisecond, so the hook must come every few.
 enum { HOOK_STEPS = 8, THREAD_STEPS = 100 };

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 #define SKIP_MAX_US (100 * MILLISECOND_US) // The longest run of steps with no frame drawn.
 

@@ -1,7 +1,7 @@
 // Which kind of run the settings ask for, and whether each option has an effect in it.
 #pragma once
 
-#include "shared/base/settings.h"
+#include "shared/settings/settings.h"
 
 RunMode run_mode_of(const Settings *settings, Program program);
 // Refuses a setting that has no effect in this run. The message leaves out the setting's name.

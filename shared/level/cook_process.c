@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/base/options.h"
 #include "shared/base/text.h"
 #include "shared/level/bundle.h"
+#include "shared/settings/options.h"
 
 enum { READ_SIZE = 64 << 10, CANCEL_CHECK_MS = 10 };
 

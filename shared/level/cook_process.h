@@ -4,9 +4,9 @@
 
 #include <stdatomic.h>
 
-#include "shared/base/log.h"
-#include "shared/base/settings.h"
 #include "shared/level/package.h"
+#include "shared/log/log.h"
+#include "shared/settings/settings.h"
 
 typedef struct {
     const char *program;          // The path of tickwarp-server.

@@ -4,10 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "content/weapons.h"
+#include "games/arena/rules/weapon_kinds.h"
 #include "shared/base/error.h"
-#include "shared/base/settings.h"
 #include "shared/level/art.h"
+#include "shared/settings/settings.h"
 
 enum {
     CELL_PX = 32, // A cell in world pixels, whatever the size of the map's own tiles.
@@ -47,7 +47,7 @@ typedef struct {
     MarkerKind kind;
     uint16_t x_cell, y_cell; // Never a solid cell.
     uint16_t count;          // Of creatures, for a nest.
-    bool dormant;            // A nest or pickup that yields only what FRAME_SPAWN asks for.
+    bool dormant;            // A nest or pickup that yields only what TICK_SPAWN asks for.
     ObjectTag tag;
 } Marker;
 

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "shared/base/error.h"
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 enum { DEFAULT_PORT = 7777, URL_OPTIONS_MAX = 16 };
 #define DEFAULT_MAP "foundry"

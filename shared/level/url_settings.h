@@ -1,8 +1,8 @@
 // The settings that a URL's options stand for, and which options each use of a URL accepts.
 #pragma once
 
-#include "shared/base/settings.h"
 #include "shared/level/url.h"
+#include "shared/settings/settings.h"
 
 typedef enum {
     URL_USE_SERVER = 1 << 0, // A server's first map, a change of map or an entry of the rotation.

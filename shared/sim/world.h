@@ -4,11 +4,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/base/random.h"
+#include "shared/geometry/walls.h"
 #include "shared/level/level.h"
-#include "shared/sim/frame.h"
-#include "shared/sim/rules/state.h"
-#include "shared/sim/walls.h"
+#include "shared/sim/tick_input.h"
 
 typedef struct {
     uint16_t players_max;
@@ -60,14 +60,14 @@ typedef struct {
     WorldScratch *scratch;
 } World;
 
-// Past WORLD_EVENTS_MAX only kills are added, so that no hail of shots crowds them out.
-enum { WORLD_EVENTS_MAX = 1024, WORLD_KILLS_MAX = 3072 };
+// Past EVENTS_MAX only kills are added, so that no hail of shots crowds them out.
+enum { EVENTS_MAX = 1024, WORLD_KILLS_MAX = 3072 };
 
 // Effects leave a step as events, so that a catch-up can mute them. What does not fit is dropped.
 typedef struct {
     uint16_t count;
-    WorldEvent items[WORLD_EVENTS_MAX + WORLD_KILLS_MAX];
-} WorldEvents;
+    Event items[EVENTS_MAX + WORLD_KILLS_MAX];
+} Events;
 
 // The level must outlive the world.
 World *world_create(const Level *level, const WorldDesc *desc);
@@ -77,9 +77,9 @@ void world_destroy(World *world);
 // A new world on `level` at the same tick, with the same players. `from` is left as it is.
 World *world_travel(const World *from, const Level *level, const Swap *swap);
 Kit world_kit(const World *world, uint16_t seat);
-// The living creatures of the nest at a marker, and those that FRAME_SPAWN has yet to hatch.
+// The living creatures of the nest at a marker, and those that TICK_SPAWN has yet to hatch.
 uint16_t world_nest_count(const World *world, uint16_t marker);
 
 // One tick: the commands in order, then the inputs into `players` (paused or not), then the rules.
 // Adds to `events`, which may be NULL. Commands that make no sense are ignored.
-void world_step(World *world, const Frame *frame, WorldEvents *events);
+void world_step(World *world, const TickInput *tick_input, Events *events);

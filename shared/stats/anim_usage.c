@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "shared/base/clock.h"
 #include "shared/base/text.h"
 #include "shared/stats/draft.h"
+#include "shared/system/clock.h"
 
 void anim_usage_note(AnimUsage *usage, size_t animation, const char *name) {
     assert(animation < ANIMATIONS_MAX);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "shared/base/options.h"
+#include "shared/settings/options.h"
 #include "shared/stats/draft.h"
 
 enum { PLOT_WIDTH = 1000, PLOT_HEIGHT = 220, BAR_WIDTH_PX = 200 };

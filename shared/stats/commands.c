@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "shared/base/options.h"
 #include "shared/base/text.h"
+#include "shared/settings/options.h"
 #include "shared/stats/chart_page.h"
 #include "shared/stats/chart_tables.h"
 

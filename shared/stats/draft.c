@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 FILE *draft_open(Draft *draft) {
     draft->out = open_memstream(&draft->text, &draft->size);

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 #define HEARTBEAT_PERIOD_MAX_US (20 * MILLISECOND_US)
 #define FREEZE_MIN_US (200 * MILLISECOND_US) // A shorter gap may be only a busy machine.

@@ -1,8 +1,8 @@
 // The size of the process, now and over the whole run.
 #pragma once
 
-#include "shared/base/clock.h"
 #include "shared/base/memory.h"
+#include "shared/system/clock.h"
 
 typedef struct {
     uint64_t virtual_size, physical_size;

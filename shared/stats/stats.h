@@ -9,8 +9,8 @@
 #pragma once
 
 #include "shared/base/frame_arena.h"
-#include "shared/base/log.h"
-#include "shared/base/settings.h"
+#include "shared/log/log.h"
+#include "shared/settings/settings.h"
 #include "shared/stats/charts.h"
 #include "shared/stats/freeze_detector.h"
 #include "shared/stats/memory_chart.h"

@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "shared/base/clock.h"
 #include "shared/base/error.h"
+#include "shared/system/clock.h"
 
 enum { SPAN_NAME_SIZE = 30, TRACE_SPANS_MAX = 1 << 18 }; // Past that, the oldest are lost.
 

@@ -1,7 +1,7 @@
 // How play feels: how soon an input shows and how far others are corrected, on the virtual clock.
 #include <string.h>
 
-#include "shared/sim/rules/state.h"
+#include "games/arena/rules/state.h"
 #include "tests/bench/table.h"
 #include "tests/support/reaction.h"
 

@@ -8,8 +8,8 @@
 #include "shared/base/random.h"
 #include "shared/level/loader.h"
 #include "tests/bench/table.h"
-#include "tests/support/easel.h"
 #include "tests/support/large_maps.h"
+#include "tests/support/render_fixture.h"
 
 enum { WIDTH_PX = 1280, HEIGHT_PX = 720, FRAME_COUNT = 240, PAN_PX_PER_FRAME = 4 };
 #define STREAMING_PER_PASS_US (4 * MILLISECOND_US)
@@ -59,16 +59,16 @@ static Level *time_cooking(const char *map, Rows *rows, size_t run) {
 }
 
 static void pan_across(const Level *level, Rows *rows, size_t run) {
-    Easel *easel = easel_create(WIDTH_PX, HEIGHT_PX);
+    RenderFixture *render = render_fixture_create(WIDTH_PX, HEIGHT_PX);
     Stopwatch watch = {.clock.now_us = lap};
     int64_t total_us = 0, worst_us = 0, filling_us = 0;
     bool filled = false;
     for (uint32_t frame = 0; frame < FRAME_COUNT; frame++) {
         const int at_px = (int)frame * PAN_PX_PER_FRAME;
         const int64_t start_us = cpu_us();
-        easel_draw(easel, level, frame, at_px, at_px);
+        render_fixture_draw(render, level, frame, at_px, at_px);
         const int64_t drawn_us = watch.last_us = cpu_us();
-        const bool ready = scenery_stream(easel->scenery, level, NULL, &watch.clock,
+        const bool ready = scenery_stream(render->scenery, level, NULL, &watch.clock,
                                           drawn_us + STREAMING_PER_PASS_US);
         const int64_t end_us = lap(&watch.clock);
         if (!filled) filling_us += end_us - drawn_us;
@@ -76,7 +76,7 @@ static void pan_across(const Level *level, Rows *rows, size_t run) {
         total_us += end_us - start_us;
         worst_us = MAX(worst_us, end_us - start_us);
     }
-    easel_destroy(easel);
+    render_fixture_destroy(render);
     if (!filled) refuse("the view of %s never filled", level->name);
     rows->first_view.runs[run] = ms_from_us(filling_us);
     rows->unit.runs[run] = ms_from_us(watch.longest_us);

@@ -1,7 +1,7 @@
 // What a server costs in CPU, memory and bytes as its players grow in number: beside a bare ENet
 // loop, and beside DDNet if PEER names a script that measures it.
+#include "games/arena/rules/state.h"
 #include "shared/level/url.h"
-#include "shared/sim/rules/state.h"
 #include "tests/bench/bare_enet.h"
 #include "tests/bench/census.h"
 
@@ -98,10 +98,10 @@ static void measure_bots(Cost *cost) {
     World *world = match->world, *before = world_clone(world);
     const double bot_seconds = (double)world->seat_count * BUSY_TICKS / TICKS_PER_SECOND;
     for (size_t tick = 0; tick < RUN_COUNT * BUSY_TICKS; tick++) {
-        WorldEvents events = {0};
+        Events events = {0};
         world_copy(before, world);
         bot_match_plan(match);
-        world_step(world, &match->frame, &events);
+        world_step(world, &match->tick_input, &events);
         for (uint16_t i = 0; i < events.count; i++)
             cost->shots.runs[tick / BUSY_TICKS] +=
                 (events.items[i].kind == EVENT_SHOT) / bot_seconds;

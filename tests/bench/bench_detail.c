@@ -18,7 +18,7 @@ static double frame_ms(const Level *level, SDL_Point size_px, Detail detail) {
 
     Settings settings;
     settings_init(&settings);
-    WorldEvents events;
+    Events events;
     const Scene scene = {.elapsed_us = SECOND_US / TICKS_PER_SECOND,
                          .settings = &settings,
                          .screen_detail = "",
@@ -31,15 +31,15 @@ static double frame_ms(const Level *level, SDL_Point size_px, Detail detail) {
                          .detail = detail};
     Clock real_clock = clock_real();
     clock_t spent = 0;
-    for (int frame = -UNTIMED_FRAMES; frame < TIMED_FRAMES; frame++) {
+    for (int tick_input = -UNTIMED_FRAMES; tick_input < TIMED_FRAMES; tick_input++) {
         events.count = 0;
         bot_match_plan(match);
-        world_step(match->world, &match->frame, &events);
+        world_step(match->world, &match->tick_input, &events);
         scenery_stream(display_scenery(display), level, NULL, &real_clock, NEVER_US);
         const clock_t began = clock();
         display_draw(display, &scene, &(Controls){0});
         SDL_RenderFlush(renderer);
-        if (frame >= 0) spent += clock() - began;
+        if (tick_input >= 0) spent += clock() - began;
     }
     bot_match_destroy(match);
     display_destroy(display);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "client/world/prediction.h"
-#include "protocol/frame_codec.h"
+#include "client/prediction/prediction.h"
+#include "protocol/tick_codec.h"
 #include "shared/base/memory.h"
 #include "shared/sim/snapshot.h"
 #include "tests/bench/census.h"
@@ -34,11 +34,11 @@ static uint32_t check_of(const World *world) {
 
 static void toggle_doors(BotMatch *match) {
     const World *world = match->world;
-    Frame *frame = &match->frame;
-    for (uint8_t i = 0; i < world->level->door_count && frame->command_count < FRAME_COMMANDS_MAX;
-         i++)
-        frame->commands[frame->command_count++] = (FrameCommand){
-            .kind = world->doors[i].shut ? FRAME_OPEN_DOOR : FRAME_SHUT_DOOR, .object = i};
+    TickInput *tick_input = &match->tick_input;
+    for (uint8_t i = 0;
+         i < world->level->door_count && tick_input->command_count < TICK_COMMANDS_MAX; i++)
+        tick_input->commands[tick_input->command_count++] = (TickCommand){
+            .kind = world->doors[i].shut ? TICK_OPEN_DOOR : TICK_SHUT_DOOR, .object = i};
 }
 
 // Plays the match on, and destroys it.
@@ -48,12 +48,13 @@ static Recording record(BotMatch *match, uint32_t tick_count, bool toggling_door
     for (uint32_t tick = 0; tick < tick_count; tick++) {
         bot_match_plan(match);
         if (toggling_doors) toggle_doors(match);
-        uint8_t bytes[FRAME_SIZE_MAX];
+        uint8_t bytes[TICK_INPUT_SIZE_MAX];
         Wire wire = wire_writer(bytes, sizeof bytes);
         uint32_t check = check_of(world);
-        if (!frame_wire(&wire, world, &match->frame, &check)) refuse("a frame cannot be written");
+        if (!tick_input_wire(&wire, world, &match->tick_input, &check))
+            refuse("a frame cannot be written");
         recording.frames[tick] = bytes_copy(bytes, wire_size(&wire));
-        world_step(world, &match->frame, NULL);
+        world_step(world, &match->tick_input, NULL);
         census_count(&recording.census, world, tick_count);
     }
     recording.final_hash = world_hash(world);
@@ -70,14 +71,14 @@ static void discard(Recording *recording) {
 
 static double replay_us_per_tick(const Recording *recording) {
     World *world = world_clone(recording->start);
-    Frame frame = {0};
+    TickInput tick_input = {0};
     const double began_us = cpu_us();
     for (uint32_t tick = 0; tick < recording->tick_count; tick++) {
         Wire wire = wire_reader(recording->frames[tick].data, recording->frames[tick].size);
         uint32_t check = 0;
-        if (!frame_wire(&wire, world, &frame, &check) || check != check_of(world))
+        if (!tick_input_wire(&wire, world, &tick_input, &check) || check != check_of(world))
             refuse("the replay differs from the match at tick %" PRIu32, world->tick);
-        world_step(world, &frame, NULL);
+        world_step(world, &tick_input, NULL);
     }
     const double elapsed_us = cpu_us() - began_us;
     if (world_hash(world) != recording->final_hash) refuse("the replay differs from the match");
@@ -185,7 +186,7 @@ static void measure_bots(const Level *level) {
             const double began_us = cpu_us();
             bot_match_plan(match);
             row.runs[run] += (cpu_us() - began_us) / SHORT_TICKS;
-            world_step(match->world, &match->frame, NULL);
+            world_step(match->world, &match->tick_input, NULL);
         }
     }
     row_print(&row, "A tick's thinking by %d fighter bots on %s", THRONG, level->name);
@@ -194,13 +195,13 @@ static void measure_bots(const Level *level) {
 
 static double prediction_us(const BotMatch *match, uint32_t ticks) {
     World *guess = world_clone(match->world);
-    Frame frame = match->frame;
-    frame.predicted = true;
+    TickInput tick_input = match->tick_input;
+    tick_input.predicted = true;
     const double began_us = cpu_us();
     for (int i = 0; i < REPEATS; i++) {
         world_copy(guess, match->world);
         for (uint32_t tick = 0; tick < ticks; tick++)
-            world_step(guess, &frame, NULL);
+            world_step(guess, &tick_input, NULL);
     }
     const double elapsed_us = cpu_us() - began_us;
     world_destroy(guess);

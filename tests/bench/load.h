@@ -3,7 +3,7 @@
 
 #include <sched.h>
 
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 #include "tests/bench/parallel.h"
 #include "tests/support/process.h"
 

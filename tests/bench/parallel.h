@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/base/clock.h"
 #include "shared/base/memory.h"
+#include "shared/system/clock.h"
 #include "tests/bench/table.h"
 
 static inline void sleep_for(int64_t time_us) {

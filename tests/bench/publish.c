@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 #include "tests/bench/figure.h"
 
 enum { PAGE_SIZE_MAX = 1 << 20 };

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 #include "tests/bench/figure.h"
 
 enum { RUN_COUNT = 3 };

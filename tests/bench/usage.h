@@ -5,7 +5,7 @@
 #include <sys/types.h>
 #include <time.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 #include "tests/bench/table.h"
 
 // The number that follows `label` at the start of a line.

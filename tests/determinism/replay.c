@@ -25,8 +25,8 @@ int main(void) {
     while (match->world->tick < TICKS) {
         bot_match_plan(match);
         bot_match_disturb(match, &disturbances);
-        match->frame.predicted = match->world->tick % 100 >= 95;
-        world_step(match->world, &match->frame, NULL);
+        match->tick_input.predicted = match->world->tick % 100 >= 95;
+        world_step(match->world, &match->tick_input, NULL);
         printf("%" PRIu32 " %016" PRIx64 "\n", match->world->tick, world_hash(match->world));
     }
     bot_match_destroy(match);

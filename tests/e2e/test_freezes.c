@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/party.h"
 

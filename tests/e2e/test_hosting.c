@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/base/text_file.h"
+#include "shared/system/text_file.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/loopback.h"
 #include "tests/support/party.h"

@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "protocol/channel.h"
 #include "protocol/enet_transport.h"
+#include "protocol/session.h"
 #include "shared/base/version.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/loopback.h"
@@ -108,12 +108,12 @@ static void test_a_malformed_packet_costs_only_its_connection(void **state) {
     NetEvent event = loopback_await(transport);
     assert_int_equal(event.kind, NET_CONNECTED);
 
-    Channel channel;
-    channel_open(&channel, transport, event.link, END_CLIENT);
-    transport->send(transport, event.link, (const uint8_t[100]){UNSEALED_MARK, 31}, 100);
+    Session session;
+    session_open(&session, transport, event.link, END_CLIENT);
+    transport->send(transport, event.link, (const uint8_t[100]){CLEARTEXT_MARK, 31}, 100);
     event = loopback_await(transport);
     Message answer;
-    assert_int_equal(channel_read(&channel, &event, &answer), READ_MESSAGE);
+    assert_int_equal(session_read(&session, &event, &answer), READ_MESSAGE);
     assert_int_equal(answer.kind, MESSAGE_REFUSE);
     assert_text_contains(answer.refuse.reason, "malformed packet");
     transport->destroy(transport);

@@ -19,4 +19,4 @@ fuzz-quick: fuzz-program
 fuzz-program: $(BUILD)/tests/fuzzer
 $(BUILD)/tests/fuzzer: $(call objects,tests/fuzz/%) $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) \
                        | $(BUILD)/tests/share
-	@$(call link,test) -fsanitize=fuzzer -Wl,--wrap=channel_send
+	@$(call link,test) -fsanitize=fuzzer -Wl,--wrap=session_send

@@ -1,6 +1,6 @@
 // One text, read as each of the files and settings that hold keys.
 #include "protocol/destination.h"
-#include "server/border.h"
+#include "server/travel/travel_tickets.h"
 #include "shared/base/text.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -10,19 +10,19 @@ static const char FILE_NAME[] = "known-servers/near:1";
 typedef struct {
     Identity identity;
     Challenge challenge;
-    Seal seal;
+    Encryption encryption;
 } Meeting;
 
 static void *prepare(void) {
     Meeting *meeting = NEW(Meeting, 1);
     meeting->identity = identity_generate();
-    Seal servers;
-    seal_begin(&servers, END_SERVER);
-    seal_begin(&meeting->seal, END_CLIENT);
-    assert_true(seal_agree(&servers, &meeting->seal.exchange_keys[END_CLIENT]));
+    Encryption servers;
+    encryption_begin(&servers, END_SERVER);
+    encryption_begin(&meeting->encryption, END_CLIENT);
+    assert_true(encryption_agree(&servers, &meeting->encryption.exchange_keys[END_CLIENT]));
     meeting->challenge =
         (Challenge){servers.exchange_keys[END_SERVER], meeting->identity.public_key,
-                    seal_prove(&servers, &meeting->identity)};
+                    encryption_prove(&servers, &meeting->identity)};
     return meeting;
 }
 
@@ -42,8 +42,8 @@ static void sow(void *fixture, Seeds *seeds) {
 
 static void read_as_known_server(Meeting meeting, const char *text) {
     Destination destination = destination_of(&(Url){.host = "near", .port = 1});
-    if (!destination_trust(&destination, &meeting.seal, &meeting.challenge, &(Path){"."}, &(Log){0},
-                           &(Error){0}))
+    if (!destination_trust(&destination, &meeting.encryption, &meeting.challenge, &(Path){"."},
+                           &(Log){0}, &(Error){0}))
         return;
     PublicKey filed;
     assert_true(public_key_parse(text_skip_mark(text), &filed));
@@ -55,11 +55,11 @@ static void run(void *fixture, Feed feed) {
     Bytes text = feed_text(feed), after;
     feed_to_file(feed, FILE_NAME);
     Identity identity;
-    Border border = {0};
+    TravelTickets tickets = {0};
     Error error;
     identity_load(FILE_NAME, &identity, &error);
     read_as_known_server(*meeting, (const char *)text.data);
-    border_init(&border, &meeting->identity, 1, (const char *)text.data, &error);
+    travel_tickets_init(&tickets, &meeting->identity, 1, (const char *)text.data, &error);
 
     // Even a damaged file is left as it is.
     assert_true(file_read(FILE_NAME, feed.size, &after, &error));

@@ -1,7 +1,7 @@
 // A save, with its script's table and waiting effects, which a running server then loads.
 #include "server/save/capture.h"
 #include "server/save/format.h"
-#include "server/save/shelf.h"
+#include "server/save/save_store.h"
 #include "server/script/saved_table.h"
 #include "tests/fuzz/game.h"
 #include "tests/fuzz/text_edits.h"
@@ -84,7 +84,7 @@ static void check_round_trip(Save *save) {
 
 // The player has the identity that the seeds' first had, and so comes back to a seat.
 static void load_and_play(Feed feed) {
-    feed_to_file(feed, shelf_path(".", &(SaveName){"fuzzed"}).text);
+    feed_to_file(feed, save_store_path(".", &(SaveName){"fuzzed"}).text);
     Rig *rig = rig_create_storing(1, SERVER " url=hub", ".");
     node_type(&rig->host, "load fuzzed");
     rig_run(rig, MS(100));

@@ -1,5 +1,5 @@
 // A line for the `keep` command, and then the settings file that it changes.
-#include "shared/base/settings_file.h"
+#include "shared/settings/settings_file.h"
 #include "tests/fuzz/fuzz.h"
 
 static const char FILE_NAME[] = "client.ini";

@@ -1,9 +1,9 @@
 // What a fetch is sent: for each message, a byte of milliseconds that pass, and a piece. Each piece
 // is also read as the objects that come in bulk and have no target of their own.
 #include "protocol/bulk.h"
-#include "protocol/frame_log.h"
 #include "protocol/manifest.h"
 #include "protocol/report.h"
+#include "protocol/tick_log.h"
 #include "tests/fuzz/messages.h"
 
 enum { SMALL_SIZE = 3 * PART_SIZE + 7, LARGE_SIZE = 200 * PART_SIZE, FIRST_TICK = 5 };
@@ -32,33 +32,33 @@ static void sow(void *fixture, Seeds *seeds) {
         for (uint32_t index = 0; index < MIN(part_count(size), 64); index++)
             sow_message(
                 seeds, (Message){MESSAGE_CHUNK, .chunk = {1, index * 900, size, index ^ 1, bytes}});
-        sow_message(seeds, (Message){MESSAGE_GONE, .gone = {1}});
+        sow_message(seeds, (Message){MESSAGE_NOT_FOUND, .not_found = {1}});
     }
     Package packages[] = {{.name = "level"}, {.name = "texture 1"}};
     sow_object(seeds, manifest_pack("map", &(PackageSet){2, packages}, 1));
-    FrameLog *log = frame_log_create(1);
+    TickLog *log = tick_log_create(1);
     for (uint32_t tick = FIRST_TICK; tick < FIRST_TICK + 3; tick++)
-        frame_log_put(log, tick, (FrameBytes){bytes, SOWN_SIZE});
+        tick_log_put(log, tick, (TickBytes){bytes, SOWN_SIZE});
     Bytes packed;
-    assert_true(frame_log_pack(log, FIRST_TICK, FIRST_TICK + 2, PART_SIZE, &packed));
+    assert_true(tick_log_pack(log, FIRST_TICK, FIRST_TICK + 2, PART_SIZE, &packed));
     sow_object(seeds, packed);
-    frame_log_destroy(log);
+    tick_log_destroy(log);
 }
 
-static void read_as_objects(FrameLog *log, Feed piece) {
+static void read_as_objects(TickLog *log, Feed piece) {
     Bytes bytes = bytes_copy(piece.data, piece.size);
     Manifest manifest;
     manifest_unpack(bytes, &manifest);
     memory_free(manifest.uses);
-    frame_log_unpack(log, FIRST_TICK, bytes);
+    tick_log_unpack(log, FIRST_TICK, bytes);
     bytes_free(&bytes);
 }
 
-static void log_frames(FrameLog *log, const Frames *frames) {
-    for (const FramePart *part = frames->parts; part < frames->parts + frames->count; part++) {
-        frame_log_put_part(log, part);
+static void log_frames(TickLog *log, const Ticks *ticks) {
+    for (const TickPart *part = ticks->parts; part < ticks->parts + ticks->count; part++) {
+        tick_log_put_part(log, part);
         Bytes packed;
-        if (frame_log_pack(log, part->tick, frames->tick, LARGE_SIZE, &packed)) bytes_free(&packed);
+        if (tick_log_pack(log, part->tick, ticks->tick, LARGE_SIZE, &packed)) bytes_free(&packed);
     }
 }
 
@@ -73,7 +73,7 @@ static void print_info(const Info *info) {
     memory_free(pages);
 }
 
-// Every Want must be one that can be written.
+// Every ChunkRequest must be one that can be written.
 static void send_nowhere(Transport *transport, LinkId link, const uint8_t *data, size_t size) {
     (void)transport, (void)link, (void)data;
     assert_in_range(size, 1, PACKET_SIZE_MAX);
@@ -83,28 +83,28 @@ static void send_nowhere(Transport *transport, LinkId link, const uint8_t *data,
 static void run(void *fixture, Feed feed) {
     (void)fixture;
     const uint8_t shape = feed_byte(&feed);
-    Channel channel = {&(Transport){.send = send_nowhere}, .link = 1, .seal.agreed = true};
+    Session session = {&(Transport){.send = send_nowhere}, .link = 1, .encryption.agreed = true};
     const BulkObject object = {.kind = BULK_SNAPSHOT};
     Bytes bytes = bytes_alloc(shape / 2 % 2 ? LARGE_SIZE : SMALL_SIZE);
-    Flow *flow = flow_create(FLOW_GENTLE, MS(10), &channel, 0);
-    Fetch *fetch = shape % 2 ? fetch_create(&channel, &object, bytes.size, MS(10), 0)
-                             : fetch_create_into(&channel, &object, flow, bytes, shape / 4 * 64u);
-    FrameLog *log = frame_log_create(1);
+    Flow *flow = flow_create(FLOW_GENTLE, MS(10), &session, 0);
+    Fetch *fetch = shape % 2 ? fetch_create(&session, &object, bytes.size, MS(10), 0)
+                             : fetch_create_into(&session, &object, flow, bytes, shape / 4 * 64u);
+    TickLog *log = tick_log_create(1);
     for (int64_t now_us = 0; feed.size > 0;) {
         flow_begin_pass(flow, FLOW_GENTLE, now_us);
-        fetch_ask(fetch, &channel, now_us);
+        fetch_ask(fetch, &session, now_us);
         now_us += MS(feed_byte(&feed));
         const Feed piece = feed_piece(&feed);
         read_as_objects(log, piece);
         Plain plain = plain_of_feed(piece);
         Message message;
         if (!plain_mend(&plain, &message)) continue;
-        if (message.kind == MESSAGE_FRAMES) log_frames(log, &message.frames);
+        if (message.kind == MESSAGE_TICKS) log_frames(log, &message.ticks);
         if (message.kind == MESSAGE_INFO) print_info(&message.info);
         fetch_take(fetch, &message, now_us);
         assert_in_range(fetch_unbroken_size(fetch), 0, bytes.size);
     }
-    frame_log_destroy(log);
+    tick_log_destroy(log);
     fetch_destroy(fetch);
     flow_destroy(flow);
     bytes_free(&bytes);

@@ -1,7 +1,7 @@
 #include "tests/fuzz/liar.h"
 
-void __real_channel_send(Channel *channel, Message *message);
-void __wrap_channel_send(Channel *channel, Message *message);
+void __real_session_send(Session *session, Message *message);
+void __wrap_session_send(Session *session, Message *message);
 
 enum { LIES_MAX = 64, LIE_TIMES_MAX = 64 };
 
@@ -78,20 +78,21 @@ static void sow(MessageKind kind, const Plain *plain) {
     sow_lie(LIE_ADD_BEFORE, steps[liar.end][liar.story % COUNT_OF(*steps)], plain);
 }
 
-static void send_plain(Channel *channel, const Plain *plain, bool sealed) {
-    uint8_t packet[PACKET_SIZE_MAX] = {UNSEALED_MARK};
+static void send_plain(Session *session, const Plain *plain, bool encrypted) {
+    uint8_t packet[PACKET_SIZE_MAX] = {CLEARTEXT_MARK};
     memcpy(packet + 1, plain->bytes, plain->size);
     const size_t size =
-        sealed ? seal_close(&channel->seal, plain->bytes, plain->size, packet) : 1 + plain->size;
-    channel->transport->send(channel->transport, channel->link, packet, size);
+        encrypted ? encryption_encrypt(&session->encryption, plain->bytes, plain->size, packet)
+                  : 1 + plain->size;
+    session->transport->send(session->transport, session->link, packet, size);
 }
 
-static void add(Channel *channel, const Lie *lie, bool sealed) {
+static void add(Session *session, const Lie *lie, bool encrypted) {
     Plain plain = plain_of_feed(lie->bytes);
     if (lie->kind == LIE_ADD_UNSEALED)
-        channel->transport->send(channel->transport, channel->link, plain.bytes, plain.size);
+        session->transport->send(session->transport, session->link, plain.bytes, plain.size);
     else if (lie->kind == LIE_ADD_UNMENDED || plain_mend(&plain, &(Message){0}))
-        send_plain(channel, &plain, sealed);
+        send_plain(session, &plain, encrypted);
 }
 
 // Unless it would then be malformed, which only ends the game.
@@ -106,13 +107,13 @@ static bool is_due(const Lie *lie, MessageKind kind) {
     return lie->cue == kind && liar.sent_counts[kind] - lie->first < lie->times;
 }
 
-void __wrap_channel_send(Channel *channel, Message *message) {
-    if (!liar.active || channel->link == NO_LINK || channel->seal.end != liar.end) {
-        __real_channel_send(channel, message);
+void __wrap_session_send(Session *session, Message *message) {
+    if (!liar.active || session->link == NO_LINK || session->encryption.end != liar.end) {
+        __real_session_send(session, message);
         return;
     }
     const MessageKind kind = message->kind;
-    const bool keyed = channel->seal.agreed, sealed = keyed && kind != MESSAGE_CHALLENGE;
+    const bool keyed = session->encryption.agreed, encrypted = keyed && kind != MESSAGE_CHALLENGE;
     Plain plain = plain_of_message(message);
     if (liar.seeds && liar.sent_counts[kind] == 0) sow(kind, &plain);
 
@@ -124,10 +125,10 @@ void __wrap_channel_send(Channel *channel, Message *message) {
         else if (lie->kind == LIE_DROP)
             dropped = true;
         else
-            add(channel, lie, sealed);
+            add(session, lie, encrypted);
     }
-    if (!dropped) send_plain(channel, &plain, sealed);
+    if (!dropped) send_plain(session, &plain, encrypted);
     for (const Lie *lie = liar.lies; lie < liar.lies + liar.lie_count; lie++)
-        if (is_due(lie, kind) && lie->kind == LIE_ADD_AFTER) add(channel, lie, keyed);
+        if (is_due(lie, kind) && lie->kind == LIE_ADD_AFTER) add(session, lie, keyed);
     liar.sent_counts[kind]++;
 }

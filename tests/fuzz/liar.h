@@ -1,4 +1,4 @@
-// One end of a real game is made to lie. The linker sends every channel_send() through here, so a
+// One end of a real game is made to lie. The linker sends every session_send() through here, so a
 // lie is told at a chosen point of a handshake or a game, and is sealed with the real keys.
 #pragma once
 

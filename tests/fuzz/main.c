@@ -17,8 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t size_max, unsigned seed);
 
 static const FuzzTarget *const TARGETS[] = {
-    &FUZZ_URL,    &FUZZ_SETTINGS, &FUZZ_KEYS,   &FUZZ_COMMANDS, &FUZZ_TRANSFER,
-    &FUZZ_SERVER, &FUZZ_CLIENT,   &FUZZ_FRAMES, &FUZZ_SNAPSHOT, &FUZZ_LEVEL,
+    &FUZZ_URL,    &FUZZ_SETTINGS, &FUZZ_KEYS,  &FUZZ_COMMANDS, &FUZZ_TRANSFER,
+    &FUZZ_SERVER, &FUZZ_CLIENT,   &FUZZ_TICKS, &FUZZ_SNAPSHOT, &FUZZ_LEVEL,
     &FUZZ_TMX,    &FUZZ_SAVES,    &FUZZ_BANS,
 };
 

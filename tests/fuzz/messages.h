@@ -1,10 +1,10 @@
 // Messages from an input's bytes.
 #pragma once
 
-#include "protocol/channel.h"
+#include "protocol/session.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { PLAIN_SIZE_MAX = PACKET_SIZE_MAX - SEAL_OVERHEAD };
+enum { PLAIN_SIZE_MAX = PACKET_SIZE_MAX - ENCRYPTION_OVERHEAD };
 
 typedef struct {
     uint8_t bytes[PLAIN_SIZE_MAX];

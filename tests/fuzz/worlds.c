@@ -1,6 +1,6 @@
 #include "tests/fuzz/worlds.h"
 
-#include "client/world/prediction.h"
+#include "client/prediction/prediction.h"
 #include "shared/sim/snapshot.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/rig_maps.h"
@@ -35,8 +35,8 @@ void *theatre_create(void) {
         theatre->levels[i] = map.level;
         package_set_free(&map.packages);
     }
-    theatre->easel = easel_create(WIDTH_PX, HEIGHT_PX);
-    theatre->display = display_create(theatre->easel->stage.renderer, &error);
+    theatre->render = render_fixture_create(WIDTH_PX, HEIGHT_PX);
+    theatre->display = display_create(theatre->render->stage.renderer, &error);
     if (!theatre->display) fail_msg("%s", error.text);
     scenery_set_blocking(display_scenery(theatre->display), true);
     return theatre;
@@ -45,13 +45,13 @@ void *theatre_create(void) {
 void theatre_play(Theatre *theatre, World *world, uint32_t ticks) {
     Bots *bots = bots_create(world->level, world->players_max, BOT_STYLE_FIGHTER, 1);
     World *copy = world_reloaded(world);
-    Frame frame = {.input_count = MIN(world->seat_count, BOTS_MAX)};
+    TickInput tick_input = {.input_count = MIN(world->seat_count, BOTS_MAX)};
     theatre->events.count = 0;
     for (uint32_t tick = 0; tick < ticks; tick++) {
-        for (uint16_t seat = 0; seat < frame.input_count; seat++)
-            frame.inputs[seat] = bots_think(bots, world, seat);
-        world_step(world, &frame, &theatre->events);
-        world_step(copy, &frame, NULL);
+        for (uint16_t seat = 0; seat < tick_input.input_count; seat++)
+            tick_input.inputs[seat] = bots_think(bots, world, seat);
+        world_step(world, &tick_input, &theatre->events);
+        world_step(copy, &tick_input, NULL);
     }
     assert_worlds_agree(world, copy);
     world_destroy(copy);
@@ -61,7 +61,7 @@ void theatre_play(Theatre *theatre, World *world, uint32_t ticks) {
 
 static void draw(Theatre *theatre, const World *world, const World *predicted, uint16_t seat) {
     const Scene scene = {.elapsed_us = TICK_US,
-                         .settings = &theatre->easel->settings,
+                         .settings = &theatre->render->settings,
                          .screen_detail = "",
                          .world = predicted,
                          .confirmed = world,
@@ -74,7 +74,7 @@ static void draw(Theatre *theatre, const World *world, const World *predicted, u
                          .notice = "",
                          .net = &theatre->net};
     display_draw(theatre->display, &scene, &theatre->controls);
-    SDL_RenderFlush(theatre->easel->stage.renderer);
+    SDL_RenderFlush(theatre->render->stage.renderer);
     theatre->events.count = 0;
 }
 

@@ -3,7 +3,7 @@
 
 #include "client/view/display.h"
 #include "tests/support/arena.h"
-#include "tests/support/easel.h"
+#include "tests/support/render_fixture.h"
 
 World *world_reloaded(const World *world); // From its own snapshot, which must agree with it.
 void assert_worlds_agree(const World *here, const World *there);
@@ -13,11 +13,11 @@ enum { FUZZ_LEVELS = 2 };
 
 typedef struct {
     Level *levels[FUZZ_LEVELS];
-    Easel *easel;
+    RenderFixture *render;
     Display *display;
     Controls controls;
     NetView net;
-    WorldEvents events; // Since the last frame drawn.
+    Events events; // Since the last frame drawn.
 } Theatre;
 
 void *theatre_create(void);

@@ -156,21 +156,21 @@ static void a_stranger_is_sent_no_more_than_it_sends(void **state) {
     for (uint32_t attempt = 0; attempt < 3; attempt++) {
         const uint64_t sent_before = rig->host.endpoint->received_bytes;
         const uint64_t answered_before = stranger->received_bytes;
-        Channel channel;
-        channel_open(&channel, transport, link_id(0, attempt), END_CLIENT);
-        transport->connect(transport, channel.link, (Address){0, NEAR_PORT});
-        Message asks[] = {{.kind = MESSAGE_QUERY}, channel_hello(&channel)};
+        Session session;
+        session_open(&session, transport, link_id(0, attempt), END_CLIENT);
+        transport->connect(transport, session.link, (Address){0, NEAR_PORT});
+        Message asks[] = {{.kind = MESSAGE_QUERY}, session_hello(&session)};
         const uint8_t nonsense = 1;
         for (int repeat = 0; repeat < 20; repeat++, rig_run(rig, MS(5)))
             if (attempt < COUNT_OF(asks))
-                channel_send(&channel, &asks[attempt]);
+                session_send(&session, &asks[attempt]);
             else
-                transport->send(transport, channel.link, &nonsense, 1);
+                transport->send(transport, session.link, &nonsense, 1);
         rig_run(rig, MS(100));
         const uint64_t sent = rig->host.endpoint->received_bytes - sent_before;
         assert_between(stranger->received_bytes - answered_before,
                        attempt < COUNT_OF(asks) ? 2000 : 0, sent);
-        channel_close(&channel);
+        session_close(&session);
     }
     transport->destroy(transport);
     rig_destroy(rig);

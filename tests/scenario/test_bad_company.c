@@ -1,6 +1,6 @@
 // Whatever others send, those who play lose no tick, a newcomer gets in, and nothing grows.
-#include "server/net/crowd.h"
-#include "tests/support/pest.h"
+#include "server/net/address_limits.h"
+#include "tests/support/bad_client.h"
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
@@ -13,10 +13,10 @@ static const uint32_t LOOPBACK = 0x0100007f, ELSEWHERE = 0x016433c6;
 typedef struct {
     Rig *rig;
     RigClient *player;
-    Pest *pests[PESTS_MAX];
+    BadClient *pests[PESTS_MAX];
 } Company;
 
-static Endpoint *end_of(const Pest *pest) { return (Endpoint *)pest->transport; }
+static Endpoint *end_of(const BadClient *bad_client) { return (Endpoint *)bad_client->transport; }
 
 static Company gather(const char *settings) {
     Company company = {.rig = rig_create(1, settings)};
@@ -24,7 +24,7 @@ static Company gather(const char *settings) {
     for (uint32_t i = 0; i < PESTS_MAX; i++) {
         Endpoint *end = endpoint_create(&company.rig->net, &company.rig->host.clock, 0, 0);
         end->address.ipv4 = 0x000200c0 + ((i + 1) << 24);
-        company.pests[i] = pest_create(&end->base, (Address){0, NEAR_PORT});
+        company.pests[i] = bad_client_create(&end->base, (Address){0, NEAR_PORT});
     }
     return company;
 }
@@ -33,12 +33,12 @@ static void run(Company *company, int64_t length_us) {
     for (int64_t spent_us = 0; spent_us < length_us; spent_us += MS(2)) {
         rig_run(company->rig, MS(2));
         for (size_t i = 0; i < PESTS_MAX; i++)
-            pest_listen(company->pests[i]);
+            bad_client_listen(company->pests[i]);
     }
 }
 
-static Caller *call(Company *company, Pest *pest, uint16_t index, Stage goal) {
-    Caller *caller = pest_call(pest, index, goal);
+static Caller *call(Company *company, BadClient *bad_client, uint16_t index, Stage goal) {
+    Caller *caller = bad_client_call(bad_client, index, goal);
     for (int waits = 0; waits < 20 && caller->stage < goal && !*caller->refusal.reason; waits++)
         run(company, MS(2));
     return caller;
@@ -46,7 +46,7 @@ static Caller *call(Company *company, Pest *pest, uint16_t index, Stage goal) {
 
 static void send_many(Caller *caller, int count, Message message) {
     while (count-- > 0)
-        channel_send(&caller->channel, &message);
+        session_send(&caller->session, &message);
 }
 
 static RigClient *add_newcomer(Company *company, uint32_t ipv4) {
@@ -71,7 +71,7 @@ static size_t count_lines(Company *company, const char *part) {
 static void part(Company *company) {
     Rig *rig = company->rig;
     for (size_t i = 0; i < PESTS_MAX; i++)
-        pest_destroy(company->pests[i]);
+        bad_client_destroy(company->pests[i]);
     assert_true(rig_agrees(rig, company->player));
     assert_int_equal(rig->server->late_ticks, 0);
     const json_t *events = node_events(&company->player->node);
@@ -98,25 +98,25 @@ static void a_handshake_that_stops_at_any_stage_loses_its_link(void **state) {
 static void one_address_cannot_take_every_link_and_its_players_are_told(void **state) {
     (void)state;
     Company company = gather("");
-    Pest *pest = company.pests[0];
+    BadClient *bad_client = company.pests[0];
     for (uint16_t i = 0; i < 30; i++)
-        call(&company, pest, i, STAGE_WELCOMED);
-    assert_int_equal(pest_count_at(pest, STAGE_WELCOMED), JOINING_PER_ADDRESS_MAX);
-    assert_string_equal(pest->callers[29].refusal.reason, CROWDED_REASON);
+        call(&company, bad_client, i, STAGE_WELCOMED);
+    assert_int_equal(bad_client_count_at(bad_client, STAGE_WELCOMED), JOINING_PER_ADDRESS_MAX);
+    assert_string_equal(bad_client->callers[29].refusal.reason, CROWDED_REASON);
     for (uint16_t i = 30; i < 100; i++)
-        call(&company, pest, i, STAGE_CONNECTED);
+        call(&company, bad_client, i, STAGE_CONNECTED);
     assert_int_equal(company.rig->server->peers.count, 1 + 32);
     assert_gets_in(&company, ELSEWHERE, MS(100));
     run(&company, SECONDS(4));
 
-    RigClient *neighbour = add_newcomer(&company, end_of(pest)->address.ipv4);
+    RigClient *neighbour = add_newcomer(&company, end_of(bad_client)->address.ipv4);
     run(&company, MS(100));
     assert_text_contains(node_output(&neighbour->node), "Waiting: " CROWDED_REASON);
     run(&company, SECONDS(16));
     const json_t *failure = events_last(node_events(&neighbour->node), "failed");
     assert_text_contains(field_text(failure, "reason"), CROWDED_REASON);
 
-    neighbour = add_newcomer(&company, end_of(pest)->address.ipv4);
+    neighbour = add_newcomer(&company, end_of(bad_client)->address.ipv4);
     assert_between(rig_run_until_playing(company.rig, neighbour, SECONDS(15)), SECONDS(5),
                    SECONDS(11));
     part(&company);
@@ -125,11 +125,11 @@ static void one_address_cannot_take_every_link_and_its_players_are_told(void **s
 static void dials_that_were_given_up_keep_nobody_out(void **state) {
     (void)state;
     Company company = gather("");
-    Pest *pest = company.pests[0];
+    BadClient *bad_client = company.pests[0];
     for (uint16_t i = 0; i < 40; i++)
-        call(&company, pest, i, STAGE_CONNECTED);
+        call(&company, bad_client, i, STAGE_CONNECTED);
     assert_int_equal(company.rig->server->peers.count, 1 + 32);
-    assert_gets_in(&company, end_of(pest)->address.ipv4, MS(100));
+    assert_gets_in(&company, end_of(bad_client)->address.ipv4, MS(100));
     part(&company);
 }
 
@@ -153,7 +153,7 @@ static void loopback_cannot_keep_every_link(void **state) {
     Company company = gather("");
     end_of(company.pests[0])->address.ipv4 = LOOPBACK;
     for (uint16_t i = 0; i < 70; i++)
-        pest_call(company.pests[0], i, STAGE_WELCOMED);
+        bad_client_call(company.pests[0], i, STAGE_WELCOMED);
     run(&company, MS(100));
     assert_int_equal(company.rig->server->peers.count, company.rig->server->peers.capacity);
     assert_gets_in(&company, LOOPBACK, MS(1500));
@@ -164,27 +164,27 @@ static void a_set_limit_for_one_address_holds_even_with_room_to_spare(void **sta
     (void)state;
     Company company =
         gather("server.max_players=12 server.max_spectators=10 server.max_per_address=6");
-    Pest *pest = company.pests[0];
+    BadClient *bad_client = company.pests[0];
     for (uint16_t i = 0; i < 7; i++) // A seat counts while it is held, with or without a link.
-        channel_close(&call(&company, pest, i, STAGE_PLAYING)->channel);
-    assert_int_equal(pest_count_at(pest, STAGE_PLAYING), 6);
-    assert_text_contains(pest->callers[6].refusal.reason, "seats that one may (6;");
+        session_close(&call(&company, bad_client, i, STAGE_PLAYING)->session);
+    assert_int_equal(bad_client_count_at(bad_client, STAGE_PLAYING), 6);
+    assert_text_contains(bad_client->callers[6].refusal.reason, "seats that one may (6;");
     for (uint16_t i = 7; i < 14; i++) {
-        pest_call(pest, i, STAGE_PLAYING)->spectating = true;
+        bad_client_call(bad_client, i, STAGE_PLAYING)->spectating = true;
         run(&company, MS(40));
     }
-    assert_int_equal(pest_count_at(pest, STAGE_PLAYING), 6 + 6);
-    assert_text_contains(pest->callers[13].refusal.reason, "spectators that one may (6;");
+    assert_int_equal(bad_client_count_at(bad_client, STAGE_PLAYING), 6 + 6);
+    assert_text_contains(bad_client->callers[13].refusal.reason, "spectators that one may (6;");
 
     const Message wish_to_play = {.kind = MESSAGE_PING, .ping.stamp = 1};
-    send_many(&pest->callers[7], 1, wish_to_play);
+    send_many(&bad_client->callers[7], 1, wish_to_play);
     run(&company, MS(40));
-    assert_int_equal(pest->callers[7].seat, NO_SEAT);
+    assert_int_equal(bad_client->callers[7].seat, NO_SEAT);
     assert_gets_in(&company, ELSEWHERE, MS(100));
     node_set(&company.rig->host, "server.max_per_address=7");
-    send_many(&pest->callers[7], 1, wish_to_play);
+    send_many(&bad_client->callers[7], 1, wish_to_play);
     run(&company, MS(40));
-    assert_int_not_equal(pest->callers[7].seat, NO_SEAT);
+    assert_int_not_equal(bad_client->callers[7].seat, NO_SEAT);
     part(&company);
 }
 
@@ -195,14 +195,14 @@ static void one_address_cannot_keep_others_from_the_seats_or_the_places(void **s
         // The honest player has the twelfth seat.
         const uint16_t first = spectating ? 20 : 0, free_count = spectating ? 10 : 11;
         for (size_t which = 0; which < 2; which++) {
-            Pest *pest = company.pests[which];
-            const uint32_t before = pest_count_at(pest, STAGE_PLAYING);
+            BadClient *bad_client = company.pests[which];
+            const uint32_t before = bad_client_count_at(bad_client, STAGE_PLAYING);
             for (uint16_t i = 0; i < 12; i++) {
-                pest_call(pest, first + i, STAGE_PLAYING)->spectating = spectating;
+                bad_client_call(bad_client, first + i, STAGE_PLAYING)->spectating = spectating;
                 run(&company, MS(40));
             }
             // The second address gets what the first has over its share of 6 seats or 5 places.
-            assert_int_equal(pest_count_at(pest, STAGE_PLAYING) - before,
+            assert_int_equal(bad_client_count_at(bad_client, STAGE_PLAYING) - before,
                              which == 0 ? free_count : 5);
         }
     }
@@ -220,7 +220,7 @@ static void players_who_made_way_do_not_block_their_address(void **state) {
         send_many(&company.pests[0]->callers[i], 1,
                   (Message){.kind = MESSAGE_PING, .ping.stamp = 1});
     run(&company, MS(40));
-    assert_int_equal(pest_count_at(company.pests[1], STAGE_PLAYING), 30);
+    assert_int_equal(bad_client_count_at(company.pests[1], STAGE_PLAYING), 30);
     assert_int_equal(call(&company, company.pests[0], 63, STAGE_CHALLENGED)->stage,
                      STAGE_CHALLENGED);
     part(&company);
@@ -229,17 +229,18 @@ static void players_who_made_way_do_not_block_their_address(void **state) {
 static void key_exchanges_take_turns_and_none_is_lost(void **state) {
     (void)state;
     Company company = gather("server.max_players=128");
-    Pest *pest = company.pests[0];
-    end_of(pest)->address.ipv4 = LOOPBACK;
-    for (uint16_t i = 0; i < (uint16_t)CALLERS_PER_PEST; i++)
-        pest_call(pest, i, STAGE_CHALLENGED);
-    for (int waits = 0; waits < 20 && pest_count_at(pest, STAGE_CHALLENGED) == 0; waits++)
+    BadClient *bad_client = company.pests[0];
+    end_of(bad_client)->address.ipv4 = LOOPBACK;
+    for (uint16_t i = 0; i < (uint16_t)CALLERS_PER_BAD_CLIENT; i++)
+        bad_client_call(bad_client, i, STAGE_CHALLENGED);
+    for (int waits = 0; waits < 20 && bad_client_count_at(bad_client, STAGE_CHALLENGED) == 0;
+         waits++)
         run(&company, MS(2));
     run(&company, MS(20));
-    assert_between(pest_count_at(pest, STAGE_CHALLENGED), 32 + 3 * 19, 32 + 3 * 22);
+    assert_between(bad_client_count_at(bad_client, STAGE_CHALLENGED), 32 + 3 * 19, 32 + 3 * 22);
     assert_gets_in(&company, ELSEWHERE, MS(150));
     run(&company, MS(50));
-    assert_int_equal(pest_count_at(pest, STAGE_CHALLENGED), CALLERS_PER_PEST);
+    assert_int_equal(bad_client_count_at(bad_client, STAGE_CHALLENGED), CALLERS_PER_BAD_CLIENT);
     part(&company);
 }
 
@@ -278,7 +279,7 @@ static void toggling_spectating_is_slowed_and_wipes_no_score(void **state) {
     assert_between(events_count(node_events(&company.rig->host), "player change=left"), 6, 10);
 
     // As a day of it would, from many identities.
-    for (uint32_t i = 1; i <= 2 * BENCH_SIZE; i++) {
+    for (uint32_t i = 1; i <= 2 * ABSENT_PLAYERS_MAX; i++) {
         PublicKey key = {{0}};
         memcpy(key.bytes, &i, sizeof i);
         seats_claim(&server->seats, &key, "pest", NULL, &(Arrival){0});
@@ -300,9 +301,9 @@ static void floods_of_requests_get_few_answers(void **state) {
     } floods[] = {
         {{.kind = MESSAGE_QUERY}, STAGE_CONNECTED, MESSAGE_INFO, 128, 135},
         {{.kind = MESSAGE_ADMIN}, STAGE_CHALLENGED, MESSAGE_ADMIN_REPLY, 127, 135},
-        {{.kind = MESSAGE_PING}, STAGE_PLAYING, MESSAGE_PULSE, 126, 135},
+        {{.kind = MESSAGE_PING}, STAGE_PLAYING, MESSAGE_PONG, 126, 135},
         {{.kind = MESSAGE_TICKET_ASK}, STAGE_PLAYING, MESSAGE_TICKET_GRANT, 8, 8},
-        {{.kind = MESSAGE_INPUTS, .inputs.count = 1}, STAGE_PLAYING, MESSAGE_FRAMES, 5, 7},
+        {{.kind = MESSAGE_INPUTS, .inputs.count = 1}, STAGE_PLAYING, MESSAGE_TICKS, 5, 7},
     };
     Company company = gather("");
     for (uint16_t i = 0; i < (uint16_t)COUNT_OF(floods); i++) {
@@ -326,23 +327,24 @@ static void floods_of_wants_hold_little_and_starve_nobody(void **state) {
     run(&company, SECONDS(2));
     Caller *caller = call(&company, company.pests[0], 0, STAGE_PLAYING);
     const BulkObject objects[] = {{.kind = BULK_SNAPSHOT, .epoch = server->travel.present.epoch},
-                                  {.kind = BULK_FRAMES, .first_tick = 1, .last_tick = UINT32_MAX},
+                                  {.kind = BULK_TICKS, .first_tick = 1, .last_tick = UINT32_MAX},
                                   {.kind = BULK_PACKAGE, .package = caller->use.hash}};
-    Message ask = {.kind = MESSAGE_WANT, .want = {.range_count = 1, .ranges = {{0, 1}}}};
+    Message ask = {.kind = MESSAGE_CHUNK_REQUEST,
+                   .request = {.range_count = 1, .ranges = {{0, 1}}}};
     for (size_t kind = 0; kind < COUNT_OF(objects); kind++) {
         RigClient *newcomer = add_newcomer(&company, ELSEWHERE);
-        ask.want.object = objects[kind];
+        ask.request.object = objects[kind];
         caller->heard[MESSAGE_CHUNK] = 0;
         for (int pass = 0; pass < 100; pass++, run(&company, MS(2)))
-            for (int i = 0; i < 100; i++, ask.want.transfer++)
+            for (int i = 0; i < 100; i++, ask.request.transfer++)
                 send_many(caller, 1, ask);
         assert_true(rig_is_playing(company.rig, newcomer));
         const bool built = objects[kind].kind != BULK_PACKAGE;
         assert_between(caller->heard[MESSAGE_CHUNK], 5, built ? 5 : 13 * PACKAGE_CHUNKS_PER_TICK);
     }
-    assert_int_not_equal(server->supply.held_frames_size, 0);
+    assert_int_not_equal(server->downloads.held_ticks_size, 0);
     run(&company, SECONDS(11));
-    assert_int_equal(server->supply.held_frames_size, 0);
+    assert_int_equal(server->downloads.held_ticks_size, 0);
     part(&company);
 }
 
@@ -366,28 +368,28 @@ static void guessers_do_not_keep_out_who_knows_the_password(void **state) {
 static void forged_and_replayed_packets_do_nothing(void **state) {
     (void)state;
     Company company = gather("");
-    Pest *pest = company.pests[0];
-    const Seal *players = &company.player->core->players->connection.channel.seal;
+    BadClient *bad_client = company.pests[0];
+    const Encryption *players = &company.player->core->players->connection.session.encryption;
 
-    Caller *impostor = call(&company, pest, 0, STAGE_CHALLENGED);
+    Caller *impostor = call(&company, bad_client, 0, STAGE_CHALLENGED);
     Message login = caller_login(impostor);
     login.login.identity = company.player->node.identity.public_key;
-    login.login.proof = seal_prove(players, &company.player->node.identity); // Overheard.
+    login.login.proof = encryption_prove(players, &company.player->node.identity); // Overheard.
     send_many(impostor, 1, login);
     send_many(impostor, 1, (Message){.kind = MESSAGE_JOIN});
     run(&company, MS(50));
     assert_string_equal(impostor->refusal.reason, "it could not prove who it is");
 
-    Caller *caller = call(&company, pest, 1, STAGE_PLAYING);
-    const Seal before = caller->channel.seal;
-    for (int copy = 0; copy < 10; copy++, caller->channel.seal = before)
+    Caller *caller = call(&company, bad_client, 1, STAGE_PLAYING);
+    const Encryption before = caller->session.encryption;
+    for (int copy = 0; copy < 10; copy++, caller->session.encryption = before)
         send_many(caller, 1, (Message){.kind = MESSAGE_PING});
-    caller->channel.seal.sent_count++;
-    caller->channel.seal.send_key[0] ^= 1;
+    caller->session.encryption.sent_count++;
+    caller->session.encryption.send_key[0] ^= 1;
     send_many(caller, 100, (Message){.kind = MESSAGE_QUIT});
-    caller->channel.seal.send_key[0] ^= 1;
+    caller->session.encryption.send_key[0] ^= 1;
     run(&company, MS(50));
-    assert_int_equal(caller->heard[MESSAGE_PULSE], 2);
+    assert_int_equal(caller->heard[MESSAGE_PONG], 2);
     assert_int_equal(count_lines(&company, "damaged or forged"), 1);
 
     // Input names no seat, so it can move only the sender.
@@ -398,7 +400,7 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
     assert_int_equal(world->players[caller->seat].input.move, 3);
     assert_int_equal(world->players[rig_seat(company.player)].input.move, 0);
 
-    send_many(caller, 1, (Message){.kind = MESSAGE_GONE});
+    send_many(caller, 1, (Message){.kind = MESSAGE_NOT_FOUND});
     run(&company, MS(50));
     assert_string_equal(caller->refusal.reason, "it sent Gone, which only a server may");
     part(&company);
@@ -428,7 +430,7 @@ static void a_backlog_is_read_between_ticks(void **state) {
     send_many(caller, 2000, (Message){.kind = MESSAGE_INPUTS, .inputs.count = 1});
     send_many(caller, 1, (Message){.kind = MESSAGE_PING});
     run(&company, MS(280));
-    assert_int_equal(caller->heard[MESSAGE_PULSE], 2);
+    assert_int_equal(caller->heard[MESSAGE_PONG], 2);
     company.rig->server->desc.transport = host->transport;
     part(&company);
 }

@@ -5,9 +5,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tests/support/courier.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
+#include "tests/support/transfer_fixture.h"
 
 #define SLOW_LINK "delay=10ms,rate=8Mbit"
 enum { KB = 1000, MB = 1000 * KB };
@@ -15,34 +15,34 @@ enum { KB = 1000, MB = 1000 * KB };
 typedef struct {
     Scratch scratch;
     Path cache;
-    Courier *courier;
+    TransferFixture *transfer;
 } Fixture;
 
 static int setup(void **state) {
     Fixture *fixture = *state = NEW(Fixture, 1);
     fixture->scratch = scratch_create();
     fixture->cache = scratch_path(&fixture->scratch, "cache");
-    fixture->courier = courier_create(SLOW_LINK, 1);
+    fixture->transfer = transfer_fixture_create(SLOW_LINK, 1);
     return 0;
 }
 
 static int teardown(void **state) {
     Fixture *fixture = *state;
-    courier_destroy(fixture->courier);
+    transfer_fixture_destroy(fixture->transfer);
     scratch_destroy(&fixture->scratch);
     memory_free(fixture);
     return 0;
 }
 
 static Customer *start(Fixture *fixture) {
-    return courier_download(fixture->courier, fixture->cache.text);
+    return transfer_fixture_download(fixture->transfer, fixture->cache.text);
 }
 
 // Returns how many chunks had to come from the server.
 static uint32_t download(Fixture *fixture, int32_t cache_mb) {
     Customer *customer = start(fixture);
     customer->cache_mb = cache_mb;
-    courier_complete(fixture->courier, customer);
+    transfer_fixture_complete(fixture->transfer, customer);
     customer_kill(customer);
     return customer->chunk_count;
 }
@@ -79,7 +79,7 @@ static void damage(Path file) {
 static void interrupt_half_way(Fixture *fixture) {
     Customer *customer = start(fixture);
     while (download_progress(&customer->download).share < 0.5)
-        courier_run(fixture->courier, MS(10));
+        transfer_fixture_run(fixture->transfer, MS(10));
     customer_kill(customer);
 }
 
@@ -87,7 +87,7 @@ static void awkward_sizes_are_copied_exactly_and_then_come_from_the_cache(void *
     Fixture *fixture = *state;
     const size_t sizes[] = {0, 1, PART_SIZE - 1, PART_SIZE, PART_SIZE + 1};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
-        courier_offer(fixture->courier, "odd", sizes[i]);
+        transfer_fixture_offer(fixture->transfer, "odd", sizes[i]);
     assert_int_equal(download(fixture, 0), 5);
     assert_int_equal(download(fixture, 0), 0);
     assert_int_equal(count_files(fixture, "cache/packages/*"), 4); // The empty one needs none.
@@ -95,20 +95,20 @@ static void awkward_sizes_are_copied_exactly_and_then_come_from_the_cache(void *
 
 static void over_65536_chunks_are_copied_and_read_back_in_slices(void **state) {
     Fixture *fixture = *state;
-    courier_set_link(fixture->courier, "delay=1ms");
-    courier_offer(fixture->courier, "huge", 65537 * PART_SIZE + 1);
+    transfer_fixture_set_link(fixture->transfer, "delay=1ms");
+    transfer_fixture_offer(fixture->transfer, "huge", 65537 * PART_SIZE + 1);
     assert_between(download(fixture, 0), 65538, 66000);
     Customer *customer = start(fixture);
     customer->clock_read_cost_us = MS(1); // So a pass has time for four steps.
-    courier_complete(fixture->courier, customer);
+    transfer_fixture_complete(fixture->transfer, customer);
     assert_int_equal(customer->chunk_count, 0);
     assert_between(customer->download.total_size, 0, customer->pass_count * 4.0 * (128 << 10));
-    assert_int_equal(courier_count_events(fixture->courier, "download package=huge"), 1);
+    assert_int_equal(transfer_fixture_count_events(fixture->transfer, "download package=huge"), 1);
 }
 
 static void an_interrupted_download_is_resumed(void **state) {
     Fixture *fixture = *state;
-    const Hash hash = courier_offer(fixture->courier, "map", 1000 * PART_SIZE)->hash;
+    const Hash hash = transfer_fixture_offer(fixture->transfer, "map", 1000 * PART_SIZE)->hash;
     interrupt_half_way(fixture);
     assert_false(file_exists(file_of(fixture, hash, "").text));
     assert_between(download(fixture, 0), 450, 550);
@@ -118,7 +118,7 @@ static void an_interrupted_download_is_resumed(void **state) {
 
 static void damaged_files_heal(void **state) {
     Fixture *fixture = *state;
-    const Hash hash = courier_offer(fixture->courier, "map", 200 * PART_SIZE)->hash;
+    const Hash hash = transfer_fixture_offer(fixture->transfer, "map", 200 * PART_SIZE)->hash;
     interrupt_half_way(fixture);
     damage(file_of(fixture, hash, ".part"));
     assert_between(download(fixture, 0), 250, 350);
@@ -131,31 +131,31 @@ static void damaged_files_heal(void **state) {
 
 static void wrong_bytes_from_a_server_are_not_kept(void **state) {
     Fixture *fixture = *state;
-    courier_offer(fixture->courier, "map", 200 * KB)->bytes.data[0] ^= 1;
-    assert_int_equal(courier_await(fixture->courier, start(fixture)), DOWNLOAD_FAILED);
+    transfer_fixture_offer(fixture->transfer, "map", 200 * KB)->bytes.data[0] ^= 1;
+    assert_int_equal(transfer_fixture_await(fixture->transfer, start(fixture)), DOWNLOAD_FAILED);
     assert_int_equal(count_files(fixture, "cache/packages/*"), 0);
 }
 
 static void clients_share_the_cache_and_never_wait_for_each_other(void **state) {
     Fixture *fixture = *state;
-    Courier *courier = fixture->courier;
-    courier_offer(courier, "map", MB);
+    TransferFixture *transfer = fixture->transfer;
+    transfer_fixture_offer(transfer, "map", MB);
     Customer *writer = start(fixture);
-    courier_run(courier, MS(500));
+    transfer_fixture_run(transfer, MS(500));
     writer->frozen_until_us = NEVER_US;
     const Customer *second = start(fixture), *third = start(fixture);
-    courier_complete(courier, second);
-    courier_complete(courier, third);
+    transfer_fixture_complete(transfer, second);
+    transfer_fixture_complete(transfer, third);
     writer->frozen_until_us = 0;
-    courier_complete(courier, writer);
+    transfer_fixture_complete(transfer, writer);
     assert_int_equal(count_files(fixture, "cache/packages/*"), 1);
     assert_int_equal(download(fixture, 0), 0);
-    assert_string_equal(courier_warnings(courier), "");
+    assert_string_equal(transfer_fixture_warnings(transfer), "");
 }
 
 static Path visit(Fixture *fixture, const char *map, size_t size, int32_t cache_mb) {
-    courier_withdraw_all(fixture->courier);
-    const Hash hash = courier_offer(fixture->courier, map, size)->hash;
+    transfer_fixture_withdraw_all(fixture->transfer);
+    const Hash hash = transfer_fixture_offer(fixture->transfer, map, size)->hash;
     download(fixture, cache_mb);
     return file_of(fixture, hash, "");
 }
@@ -178,7 +178,7 @@ static void of_many_files_exactly_the_newest_stay(void **state) {
     Fixture *fixture = *state;
     for (int days = 0; days < FILE_COUNT; days++)
         set_age(plant(fixture, path_format("%d", days).text, ""), days);
-    courier_offer(fixture->courier, "map", KB);
+    transfer_fixture_offer(fixture->transfer, "map", KB);
     download(fixture, 1);
     for (int days = 0; days < FILE_COUNT; days++) {
         const Path seed = path_format("%d", days);
@@ -207,13 +207,13 @@ static void only_our_own_files_are_cleared_away(void **state) {
 static void an_unwritable_cache_is_one_warning(void **state) {
     Fixture *fixture = *state;
     scratch_write(&fixture->scratch, "cache", "a file, which stops even root");
-    courier_offer(fixture->courier, "level", KB);
-    courier_offer(fixture->courier, "art", 100 * KB);
+    transfer_fixture_offer(fixture->transfer, "level", KB);
+    transfer_fixture_offer(fixture->transfer, "art", 100 * KB);
     download(fixture, 0);
     const Path expected = path_format("The download cache %s is not writable (Not a directory), "
                                       "so this map will not be kept.\n",
                                       fixture->cache.text);
-    assert_string_equal(courier_warnings(fixture->courier), expected.text);
+    assert_string_equal(transfer_fixture_warnings(fixture->transfer), expected.text);
 }
 
 static void names_from_a_server_are_never_paths(void **state) {
@@ -223,11 +223,11 @@ static void names_from_a_server_are_never_paths(void **state) {
     memset(too_long, 'a', sizeof too_long - 1);
     const char *const names[] = {"../x", "../../x", outside.text, "..\\..\\x", "..", too_long};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        courier_offer(fixture->courier, names[i], KB);
+        transfer_fixture_offer(fixture->transfer, names[i], KB);
     download(fixture, 0);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_true(
-            file_exists(file_of(fixture, fixture->courier->packages.items[i].hash, "").text));
+            file_exists(file_of(fixture, fixture->transfer->packages.items[i].hash, "").text));
     assert_int_equal(count_files(fixture, "cache/packages/*"), COUNT_OF(names));
     assert_int_equal(count_files(fixture, "cache/*"), 1);
     assert_int_equal(count_files(fixture, "*"), 2);

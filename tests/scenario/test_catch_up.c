@@ -224,12 +224,12 @@ static void a_machine_that_cannot_keep_up_says_so_and_still_responds(void **stat
     RigClient *client = rig_join(rig, "");
     node_set(&client->node, "client.step_cost=25ms");
     rig_run(rig, SECONDS(10));
-    const uint16_t transfers = client->core->players->connection.channel.transfer_count;
+    const uint16_t transfers = client->core->players->connection.session.transfer_count;
     const uint32_t polls = client->poll_count, frames = client->picture.frame_count;
     rig_run(rig, SECONDS(60));
     assert_non_null(strstr(client->picture.notice, "cannot keep up"));
     assert_int_equal(events_count(node_events(&client->node), "too_slow"), 1);
-    assert_int_equal(client->core->players->connection.channel.transfer_count, transfers);
+    assert_int_equal(client->core->players->connection.session.transfer_count, transfers);
     assert_true(client->poll_count - polls >= 600 && client->picture.frame_count - frames >= 600);
 
     node_set(&client->node, "client.step_cost=0");

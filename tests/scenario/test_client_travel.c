@@ -119,8 +119,8 @@ static void a_server_cannot_name_a_file_or_change_a_setting(void **state) {
     Peer *peer = peer_in_seat(rig->server, 0);
     const char *const hostile[] = {"/etc/passwd.tmx", "../x.tmx?bots=9", "arena", "?name=eve"};
     for (size_t i = 0; i < COUNT_OF(hostile); i++) {
-        snprintf(peer->order.url, sizeof peer->order.url, "%s", hostile[i]);
-        peer->order.serial++;
+        snprintf(peer->redirect.url, sizeof peer->redirect.url, "%s", hostile[i]);
+        peer->redirect.serial++;
         rig_run(rig, SECONDS(1));
         assert_string_equal(client->locator.url.host, "near");
     }
@@ -180,25 +180,26 @@ static void a_ticket_is_good_once_briefly_and_for_one_player(void **state) {
     (void)state;
     const Identity near = identity_generate(), far = identity_generate(),
                    player = identity_generate();
-    Border *from = NEW(Border, 1), *to = NEW(Border, 1);
+    TravelTickets *from = NEW(TravelTickets, 1), *to = NEW(TravelTickets, 1);
     Error error;
-    assert_true(border_init(from, &near, 1, public_key_text(&far.public_key).text, &error));
-    assert_true(border_init(to, &far, 2, public_key_text(&near.public_key).text, &error));
+    assert_true(travel_tickets_init(from, &near, 1, public_key_text(&far.public_key).text, &error));
+    assert_true(travel_tickets_init(to, &far, 2, public_key_text(&near.public_key).text, &error));
     Ticket ticket = {.player = player.public_key, .destination = player.public_key, .run_id = 2};
-    assert_false(border_issue(from, &ticket, 1000));
+    assert_false(travel_tickets_issue(from, &ticket, 1000));
     ticket.destination = far.public_key;
-    assert_true(border_issue(from, &ticket, 1000));
+    assert_true(travel_tickets_issue(from, &ticket, 1000));
 
     Ticket forged = ticket;
     forged.standing.score++;
-    assert_false(border_admit(to, &forged, &player.public_key, 1001, &error));
-    assert_false(border_admit(to, &ticket, &near.public_key, 1001, &error));
-    assert_false(border_admit(from, &ticket, &player.public_key, 1001, &error));
-    assert_false(border_admit(to, &ticket, &player.public_key, 1000 + TICKET_LIFE_S, &error));
-    assert_true(border_admit(to, &ticket, &player.public_key, 1001, &error));
-    assert_false(border_admit(to, &ticket, &player.public_key, 1002, &error));
+    assert_false(travel_tickets_admit(to, &forged, &player.public_key, 1001, &error));
+    assert_false(travel_tickets_admit(to, &ticket, &near.public_key, 1001, &error));
+    assert_false(travel_tickets_admit(from, &ticket, &player.public_key, 1001, &error));
+    assert_false(
+        travel_tickets_admit(to, &ticket, &player.public_key, 1000 + TICKET_LIFE_S, &error));
+    assert_true(travel_tickets_admit(to, &ticket, &player.public_key, 1001, &error));
+    assert_false(travel_tickets_admit(to, &ticket, &player.public_key, 1002, &error));
     assert_string_equal(error.text, "the ticket has been used");
-    assert_false(border_init(from, &near, 1, "not-a-key", &error));
+    assert_false(travel_tickets_init(from, &near, 1, "not-a-key", &error));
     memory_free(from);
     memory_free(to);
 }
@@ -246,16 +247,16 @@ static void another_version_and_other_rules_each_have_their_words(void **state) 
     Rig *rig = rig_create(12, "");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Transport *transport = &endpoint_create(&rig->net, &rig->host.clock, 0, 1)->base;
-        Channel channel;
-        channel_open(&channel, transport, link_id(0, 0), END_CLIENT);
-        transport->connect(transport, channel.link, (Address){0, NEAR_PORT});
+        Session session;
+        session_open(&session, transport, link_id(0, 0), END_CLIENT);
+        transport->connect(transport, session.link, (Address){0, NEAR_PORT});
         Message message = {.kind = MESSAGE_HELLO, .hello = cases[i].hello};
-        channel_send(&channel, &message);
+        session_send(&session, &message);
         rig->net.watchword = cases[i].words; // With no keys yet, it must be in clear.
         rig_run(rig, MS(100));
         NetEvent event;
         assert_true(transport->receive(transport, &event) && transport->receive(transport, &event));
-        assert_int_equal(channel_read(&channel, &event, &message), READ_MESSAGE);
+        assert_int_equal(session_read(&session, &event, &message), READ_MESSAGE);
         assert_int_equal(message.kind, MESSAGE_REFUSE);
         assert_int_equal(rig->net.sightings, i + 1);
         transport->destroy(transport);
@@ -265,30 +266,30 @@ static void another_version_and_other_rules_each_have_their_words(void **state) 
 
 static void guessing_is_rate_limited(void **state) {
     (void)state;
-    Seal client, server;
-    seal_begin(&client, END_CLIENT);
-    seal_begin(&server, END_SERVER);
-    assert_true(seal_agree(&client, &server.exchange_keys[END_SERVER]));
-    assert_true(seal_agree(&server, &client.exchange_keys[END_CLIENT]));
+    Encryption client, server;
+    encryption_begin(&client, END_CLIENT);
+    encryption_begin(&server, END_SERVER);
+    assert_true(encryption_agree(&client, &server.exchange_keys[END_SERVER]));
+    assert_true(encryption_agree(&server, &client.exchange_keys[END_CLIENT]));
     const SecretKey guess = {true, {1}}, secret = {true, {2}};
-    const SecretProof wrong = seal_prove_secret(&client, &guess),
-                      right = seal_prove_secret(&client, &secret);
+    const SecretProof wrong = encryption_prove_secret(&client, &guess),
+                      right = encryption_prove_secret(&client, &secret);
     const Address outsider = {0x010200c0, 1}, loopback = {0x0100007f, 1};
-    Gate *gate = NEW(Gate, 1);
+    Admission *gate = NEW(Admission, 1);
     for (int i = 0; i < 5; i++)
-        assert_int_equal(gate_check(gate, outsider, &server, &secret, &wrong, SECONDS(100)),
+        assert_int_equal(admission_check(gate, outsider, &server, &secret, &wrong, SECONDS(100)),
                          GUESS_WRONG);
-    assert_int_equal(gate_check(gate, outsider, &server, &secret, &right, SECONDS(101)),
+    assert_int_equal(admission_check(gate, outsider, &server, &secret, &right, SECONDS(101)),
                      GUESS_LOCKED_OUT);
-    assert_int_equal(gate_check(gate, loopback, &server, &secret, &right, SECONDS(101)),
+    assert_int_equal(admission_check(gate, loopback, &server, &secret, &right, SECONDS(101)),
                      GUESS_RIGHT);
-    assert_int_equal(gate_check(gate, outsider, &server, &secret, &right, SECONDS(110)),
+    assert_int_equal(admission_check(gate, outsider, &server, &secret, &right, SECONDS(110)),
                      GUESS_RIGHT);
 
     int checked = 0;
     for (int ms = 0; ms < 10000; ms++)
-        checked += gate_check(gate, loopback, &server, &secret, &wrong, SECONDS(200) + MS(ms)) ==
-                   GUESS_WRONG;
+        checked += admission_check(gate, loopback, &server, &secret, &wrong,
+                                   SECONDS(200) + MS(ms)) == GUESS_WRONG;
     assert_between(checked, 29, 30);
     memory_free(gate);
 }

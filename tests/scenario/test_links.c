@@ -198,16 +198,16 @@ static void play_stays_smooth_on_a_bad_link(void **state) {
         rig_run(rig, SECONDS(10));
         const size_t catch_ups = events_count(node_events(&client->node), "catch_up");
         const uint32_t late_before = late_inputs(client);
-        uint32_t frames = 0, jerks = 0;
-        for (Picture last = client->picture; frames < 3600; rig_run(rig, MS(1))) {
+        uint32_t ticks = 0, jerks = 0;
+        for (Picture last = client->picture; ticks < 3600; rig_run(rig, MS(1))) {
             if (client->picture.frame_count == last.frame_count) continue;
             jerks += fabs(client->picture.time_ticks - last.time_ticks - 1) > 0.5;
-            frames++;
+            ticks++;
             last = client->picture;
         }
         assert_int_equal(events_count(node_events(&client->node), "catch_up"), catch_ups);
         assert_between(jerks, 0, 36);
-        assert_between(late_inputs(client) - late_before, 0, frames * 0.04); // The lead lets 3% be.
+        assert_between(late_inputs(client) - late_before, 0, ticks * 0.04); // The lead lets 3% be.
         assert_between(client->core->net_stats.view.repeats, 3, REPEATS_MAX);
         assert_true(rig_agrees(rig, client));
         assert_int_equal(events_count(client->node.events, "desync"), 0);

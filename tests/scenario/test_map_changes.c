@@ -33,8 +33,8 @@ static void seamless_travel_loses_no_tick_and_no_input(void **state) {
         node_type(&rig->host, "seamlesstravel second");
 
         Picture last = client->picture;
-        for (int frame = 0; frame < 240; frame++, last = client->picture) {
-            client->window.first.fire_tapped |= frame % 3 == 0;
+        for (int tick_input = 0; tick_input < 240; tick_input++, last = client->picture) {
+            client->window.first.fire_tapped |= tick_input % 3 == 0;
             while (client->picture.frame_count == last.frame_count)
                 rig_run(rig, 500);
             assert_between(client->picture.time_ticks - last.time_ticks, 0.8, 1.2);
@@ -131,7 +131,7 @@ static void a_commit_that_comes_before_its_map_finishes_loading_in_one_pass(void
     (void)state;
     Rig *rig = rig_create(2, "server.travel_wait=0");
     RigClient *client = rig_join(rig, "client.net_sim=delay=100ms");
-    const Game *game = client->core->game;
+    const JoinedGame *game = client->core->game;
     node_type(&rig->host, "preparemapchange second; commitmapchange");
     rig_run_until_event(rig, &client->node, "transition screen=loading", SECONDS(1));
     assert_int_equal(game->replica.awaited.kind, SWAP_COMMIT);

@@ -45,9 +45,9 @@ static RigClient *join_with(Rig *rig, const char *name, int32_t score) {
 }
 
 static size_t count_saves(const Scratch *scratch) {
-    ShelfList list = shelf_list(scratch->folder.text);
+    StoredSaves list = save_store_list(scratch->folder.text);
     const size_t count = list.count;
-    shelf_list_free(&list);
+    save_store_list_free(&list);
     return count;
 }
 
@@ -113,10 +113,10 @@ static void a_full_server_comes_back_whole(void **state) {
     Save *after = save_capture(rig->server);
     assert_int_equal(after->elapsed_ticks, before->elapsed_ticks);
     assert_memory_equal(after->team_scores, before->team_scores, sizeof after->team_scores);
-    assert_int_equal(after->lineup.seated_count, 100);
+    assert_int_equal(after->roster.seated_count, 100);
     for (size_t i = 0; i < 100; i++) {
-        const Arrival *is = &after->lineup.seated[i].arrival,
-                      *was = &before->lineup.seated[i].arrival;
+        const Arrival *is = &after->roster.seated[i].arrival,
+                      *was = &before->roster.seated[i].arrival;
         assert_memory_equal(&is->standing, &was->standing, sizeof is->standing);
         assert_int_equal(is->team, was->team);
         assert_int_equal(is->kit.health, was->kit.health);

@@ -431,7 +431,8 @@ static void a_ticket_does_not_erase_a_score_that_was_left_behind(void **state) {
     assert_int_equal(standing_after(rig, ann, "open tickwarp://far").score, 120);
     add_score(rig, ann, 3);
     node_type(&ann->node, "open tickwarp://near");
-    for (int i = 0; i < 100000 && !(ann->core->trip && ann->core->trip->state == TRIP_TICKETING);
+    for (int i = 0;
+         i < 100000 && !(ann->core->travel && ann->core->travel->state == CLIENT_TRAVEL_TICKETING);
          i++)
         rig_run(rig, 10);
     node_set(&ann->node, "client.spectate=on");

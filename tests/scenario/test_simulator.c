@@ -94,7 +94,7 @@ static void change_mode(Simulation *sim, Actor *actor) {
 
 static void corrupt_world(Simulation *sim, Actor *actor) {
     (void)sim;
-    const Game *game = actor->client->core->game;
+    const JoinedGame *game = actor->client->core->game;
     if (!game || !game->replica.world) return;
     game->replica.world->random.state++;
     actor->corrupted = true;
@@ -279,7 +279,7 @@ static bool is_travelling(const Simulation *sim) {
         travel_is_busy(&rig->server->travel) || rig->host.console.lists[SOURCE_INPUT].size > 0;
     for (const Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++)
         travelling |=
-            actor->client->core->trip || actor->client->node.console.lists[SOURCE_INPUT].size > 0;
+            actor->client->core->travel || actor->client->node.console.lists[SOURCE_INPUT].size > 0;
     return travelling;
 }
 

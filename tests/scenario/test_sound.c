@@ -84,7 +84,7 @@ static Loudness play(Fixture *f, bool whole) {
 }
 
 static void add_event(Fixture *f, WorldEventKind kind, int right_px) {
-    f->box->events.items[f->box->events.count++] = (WorldEvent){
+    f->box->events.items[f->box->events.count++] = (Event){
         .kind = kind, .x_subpx = right_px * SUBPX_PER_PX, .actor = NO_SEAT, .target = NO_SEAT};
 }
 

@@ -1,12 +1,12 @@
 // A second local player, and how soon either sees their own input.
-#include "client/net/session.h"
-#include "shared/sim/fixed.h"
+#include "client/net/joined_game.h"
+#include "shared/geometry/fixed.h"
 #include "tests/support/reaction.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 static uint16_t second_seat(const RigClient *client) {
-    return session_seat(client->core, &client->core->players[1]);
+    return joined_game_seat(client->core, &client->core->players[1]);
 }
 
 static RigClient *join_two(Rig *rig, const char *settings) {

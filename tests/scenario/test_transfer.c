@@ -1,6 +1,6 @@
 // The bulk transfer on fast, slow, lossy and shared links. Every time here is virtual.
-#include "tests/support/courier.h"
 #include "tests/support/testing.h"
+#include "tests/support/transfer_fixture.h"
 
 #define RTT_100_MS "delay=50ms"
 enum { KB = 1000, MB = 1000 * KB, TWO_MBIT = 250 * KB };
@@ -25,16 +25,16 @@ static void each_link_gives_its_rate(void **state) {
         {RTT_100_MS ",rate=160kbit,queue=3s", 2, 2 * MB, 16 * KB},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Courier *courier = courier_create(cases[i].link, i);
-        courier_offer(courier, "map", (size_t)cases[i].size);
-        Customer *customer = courier_download(courier, "");
+        TransferFixture *transfer = transfer_fixture_create(cases[i].link, i);
+        transfer_fixture_offer(transfer, "map", (size_t)cases[i].size);
+        Customer *customer = transfer_fixture_download(transfer, "");
         customer->pass_us = MS(cases[i].pass_ms);
-        const double bytes_per_s = courier_complete(courier, customer);
+        const double bytes_per_s = transfer_fixture_complete(transfer, customer);
         if (bytes_per_s < cases[i].bytes_per_s)
             fail_msg("%s gave %.0f bytes a second", cases[i].link, bytes_per_s);
         const uint32_t needed = part_count((size_t)cases[i].size);
         assert_between(customer->chunk_count, needed, needed * 1.05);
-        courier_destroy(courier);
+        transfer_fixture_destroy(transfer);
     }
 }
 
@@ -42,24 +42,24 @@ static void the_last_losses_seldom_cost_a_second_round_trip(void **state) {
     (void)state;
     double sum_bytes_per_s = 0;
     for (uint64_t seed = 0; seed < 10; seed++) {
-        Courier *courier = courier_create(RTT_100_MS ",loss=2%", seed);
-        courier_offer(courier, "map", 2 * MB);
-        Customer *customer = courier_download(courier, "");
+        TransferFixture *transfer = transfer_fixture_create(RTT_100_MS ",loss=2%", seed);
+        transfer_fixture_offer(transfer, "map", 2 * MB);
+        Customer *customer = transfer_fixture_download(transfer, "");
         customer->pass_us = MS(2);
-        sum_bytes_per_s += courier_complete(courier, customer);
+        sum_bytes_per_s += transfer_fixture_complete(transfer, customer);
         assert_between(customer->chunk_count, 0, part_count(2 * MB) * 1.05);
-        courier_destroy(courier);
+        transfer_fixture_destroy(transfer);
     }
     assert_between(sum_bytes_per_s / 10, 3750 * KB, 5 * MB);
 }
 
 static int64_t time_snapshot_us(const char *link, size_t size, uint64_t seed) {
-    Courier *courier = courier_create(link, seed);
-    courier_offer(courier, "snapshot", size);
-    const Customer *customer = courier_fetch_snapshot(courier);
-    courier_complete(courier, customer);
+    TransferFixture *transfer = transfer_fixture_create(link, seed);
+    transfer_fixture_offer(transfer, "snapshot", size);
+    const Customer *customer = transfer_fixture_fetch_snapshot(transfer);
+    transfer_fixture_complete(transfer, customer);
     const int64_t took_us = customer->took_us;
-    courier_destroy(courier);
+    transfer_fixture_destroy(transfer);
     return took_us;
 }
 
@@ -76,14 +76,14 @@ static void recovery_takes_few_round_trips(void **state) {
 
 static void small_packages_share_round_trips(void **state) {
     (void)state;
-    Courier *courier = courier_create(RTT_100_MS, 1);
+    TransferFixture *transfer = transfer_fixture_create(RTT_100_MS, 1);
     for (int i = 0; i < PACKAGES_MAX; i++)
-        courier_offer(courier, path_format("tile-%d", i).text, 2 * KB);
-    const Customer *customer = courier_download(courier, "");
-    courier_complete(courier, customer);
+        transfer_fixture_offer(transfer, path_format("tile-%d", i).text, 2 * KB);
+    const Customer *customer = transfer_fixture_download(transfer, "");
+    transfer_fixture_complete(transfer, customer);
     assert_between(customer->took_us, 0, 8 * MS(100));
-    assert_int_equal(courier_count_events(courier, "download"), PACKAGES_MAX);
-    courier_destroy(courier);
+    assert_int_equal(transfer_fixture_count_events(transfer, "download"), PACKAGES_MAX);
+    transfer_fixture_destroy(transfer);
 }
 
 static void a_download_behind_play_leaves_the_link_to_the_game(void **state) {
@@ -91,16 +91,16 @@ static void a_download_behind_play_leaves_the_link_to_the_game(void **state) {
     const char *const links[] = {RTT_100_MS ",rate=2Mbit", RTT_100_MS ",rate=2Mbit,queue=2s",
                                  RTT_100_MS ",rate=10Mbit,queue=20ms"};
     for (size_t i = 0; i < COUNT_OF(links); i++) {
-        Courier *courier = courier_create(links[i], i);
-        courier_offer(courier, "map", 2 * MB);
-        Customer *player = courier_download(courier, "");
+        TransferFixture *transfer = transfer_fixture_create(links[i], i);
+        transfer_fixture_offer(transfer, "map", 2 * MB);
+        Customer *player = transfer_fixture_download(transfer, "");
         player->playing = true;
         player->pass_us = MS(16);
-        assert_true(courier_complete(courier, player) > TWO_MBIT * 0.6);
+        assert_true(transfer_fixture_complete(transfer, player) > TWO_MBIT * 0.6);
         assert_between(player->frame_delay_sum_us, 0, player->frame_count * MS(50 + 15));
         assert_between(player->frame_delay_max_us, MS(50), MS(50 + 60));
         assert_between(player->longest_frame_gap_ticks, 0, 1);
-        courier_destroy(courier);
+        transfer_fixture_destroy(transfer);
     }
 }
 
@@ -110,120 +110,121 @@ static double held_size(const Customer *customer) {
 
 static void a_late_rival_gets_its_share_of_the_link(void **state) {
     (void)state;
-    Courier *courier = courier_create(RTT_100_MS ",rate=2Mbit", 1);
-    courier_offer(courier, "map", 4 * MB);
-    const Customer *first = courier_download(courier, "");
-    courier_run(courier, SECONDS(2));
+    TransferFixture *transfer = transfer_fixture_create(RTT_100_MS ",rate=2Mbit", 1);
+    transfer_fixture_offer(transfer, "map", 4 * MB);
+    const Customer *first = transfer_fixture_download(transfer, "");
+    transfer_fixture_run(transfer, SECONDS(2));
     const double head_start = held_size(first);
-    const Customer *second = courier_download(courier, "");
-    courier_run(courier, SECONDS(10));
+    const Customer *second = transfer_fixture_download(transfer, "");
+    transfer_fixture_run(transfer, SECONDS(10));
     const double both = held_size(first) - head_start + held_size(second);
     assert_between(both / 10, TWO_MBIT * 0.8, TWO_MBIT);
     assert_between(held_size(second) / both, 0.25, 0.75);
-    courier_destroy(courier);
+    transfer_fixture_destroy(transfer);
 }
 
 static void the_budget_is_shared_and_leaves_room_for_a_snapshot(void **state) {
     (void)state;
-    Courier *courier = courier_create("delay=5ms", 1);
-    courier_offer(courier, "snapshot", 25 * KB);
-    courier_offer(courier, "map", 16 * MB);
+    TransferFixture *transfer = transfer_fixture_create("delay=5ms", 1);
+    transfer_fixture_offer(transfer, "snapshot", 25 * KB);
+    transfer_fixture_offer(transfer, "map", 16 * MB);
     enum { CROWD = 5 };
     for (int i = 0; i < CROWD; i++)
-        courier_download(courier, "")->pass_us = MS(2 + 3 * i);
-    courier_run(courier, SECONDS(2));
+        transfer_fixture_download(transfer, "")->pass_us = MS(2 + 3 * i);
+    transfer_fixture_run(transfer, SECONDS(2));
     const double fair_size = 2.0 * 60 * PACKAGE_CHUNKS_PER_TICK * PART_SIZE / CROWD;
     for (int i = 0; i < CROWD; i++)
-        assert_between(held_size(&courier->customers[i]), fair_size * 0.6, fair_size * 1.3);
-    assert_int_equal(courier->most_chunks_in_tick, PACKAGE_CHUNKS_PER_TICK);
-    const Customer *recovering = courier_fetch_snapshot(courier);
-    courier_complete(courier, recovering);
+        assert_between(held_size(&transfer->customers[i]), fair_size * 0.6, fair_size * 1.3);
+    assert_int_equal(transfer->most_chunks_in_tick, PACKAGE_CHUNKS_PER_TICK);
+    const Customer *recovering = transfer_fixture_fetch_snapshot(transfer);
+    transfer_fixture_complete(transfer, recovering);
     assert_between(recovering->took_us, MS(10), MS(15));
-    courier_destroy(courier);
+    transfer_fixture_destroy(transfer);
 }
 
 static void a_frozen_downloader_costs_nothing_and_then_goes_on(void **state) {
     (void)state;
-    Courier *courier = courier_create(RTT_100_MS ",rate=10Mbit", 1);
-    courier_offer(courier, "map", 4 * MB);
-    Customer *frozen = courier_download(courier, "");
-    courier_run(courier, SECONDS(1));
-    frozen->frozen_until_us = courier->net.now_us + SECONDS(10);
-    courier_run(courier, MS(300));
-    const uint64_t sent_count = frozen->server_channel.seal.sent_count;
-    assert_true(courier_complete(courier, courier_download(courier, "")) > 950 * KB);
-    assert_int_equal(frozen->server_channel.seal.sent_count, sent_count);
-    courier_complete(courier, frozen);
+    TransferFixture *transfer = transfer_fixture_create(RTT_100_MS ",rate=10Mbit", 1);
+    transfer_fixture_offer(transfer, "map", 4 * MB);
+    Customer *frozen = transfer_fixture_download(transfer, "");
+    transfer_fixture_run(transfer, SECONDS(1));
+    frozen->frozen_until_us = transfer->net.now_us + SECONDS(10);
+    transfer_fixture_run(transfer, MS(300));
+    const uint64_t sent_count = frozen->server_session.encryption.sent_count;
+    assert_true(transfer_fixture_complete(transfer, transfer_fixture_download(transfer, "")) >
+                950 * KB);
+    assert_int_equal(frozen->server_session.encryption.sent_count, sent_count);
+    transfer_fixture_complete(transfer, frozen);
     assert_between(frozen->took_us, SECONDS(11), SECONDS(16));
-    courier_destroy(courier);
+    transfer_fixture_destroy(transfer);
 }
 
 static void the_rate_comes_back_after_an_outage_or_on_a_longer_route(void **state) {
     (void)state;
     const char *const meanwhile[] = {"loss=100%", "delay=100ms,rate=10Mbit"};
     for (size_t i = 0; i < COUNT_OF(meanwhile); i++) {
-        Courier *courier = courier_create("delay=10ms,rate=10Mbit", 1);
-        courier_offer(courier, "map", 8 * MB);
-        const Customer *customer = courier_download(courier, "");
-        courier_run(courier, SECONDS(1));
-        courier_set_link(courier, meanwhile[i]);
-        courier_run(courier, SECONDS(3));
-        courier_set_link(courier, meanwhile[1]);
-        courier_complete(courier, customer);
+        TransferFixture *transfer = transfer_fixture_create("delay=10ms,rate=10Mbit", 1);
+        transfer_fixture_offer(transfer, "map", 8 * MB);
+        const Customer *customer = transfer_fixture_download(transfer, "");
+        transfer_fixture_run(transfer, SECONDS(1));
+        transfer_fixture_set_link(transfer, meanwhile[i]);
+        transfer_fixture_run(transfer, SECONDS(3));
+        transfer_fixture_set_link(transfer, meanwhile[1]);
+        transfer_fixture_complete(transfer, customer);
         assert_between(customer->took_us, SECONDS(7), SECONDS(18));
-        courier_destroy(courier);
+        transfer_fixture_destroy(transfer);
     }
 }
 
 static void progress_tells_size_rate_and_time_left(void **state) {
     (void)state;
-    Courier *courier = courier_create("rate=2Mbit", 1);
-    courier_offer(courier, "map", 2 * MB);
-    const Customer *customer = courier_download(courier, "");
-    courier_run(courier, MS(4250));
+    TransferFixture *transfer = transfer_fixture_create("rate=2Mbit", 1);
+    transfer_fixture_offer(transfer, "map", 2 * MB);
+    const Customer *customer = transfer_fixture_download(transfer, "");
+    transfer_fixture_run(transfer, MS(4250));
     const DownloadProgress progress = download_progress(&customer->download);
     assert_true(progress.fetching);
     assert_between(progress.share, 0.48, 0.52);
     assert_non_null(strstr(progress.text, "1.0 of 2.0 MB, 23"));
     assert_non_null(strstr(progress.text, " kB/s, 5 s left"));
-    courier_complete(courier, customer);
+    transfer_fixture_complete(transfer, customer);
     assert_false(download_progress(&customer->download).fetching);
-    courier_destroy(courier);
+    transfer_fixture_destroy(transfer);
 }
 
 static void a_server_that_misleads_or_moves_on_ends_the_download(void **state) {
     (void)state;
-    Courier *courier = courier_create(RTT_100_MS, 1);
-    Package *package = courier_offer(courier, "map", 100 * KB);
-    courier->announced_sizes[0]++;
-    const Customer *wrong_size = courier_download(courier, "");
-    assert_int_equal(courier_await(courier, wrong_size), DOWNLOAD_FAILED);
-    courier->announced_sizes[0]--;
+    TransferFixture *transfer = transfer_fixture_create(RTT_100_MS, 1);
+    Package *package = transfer_fixture_offer(transfer, "map", 100 * KB);
+    transfer->announced_sizes[0]++;
+    const Customer *wrong_size = transfer_fixture_download(transfer, "");
+    assert_int_equal(transfer_fixture_await(transfer, wrong_size), DOWNLOAD_FAILED);
+    transfer->announced_sizes[0]--;
     package->bytes.data[50 * KB] ^= 1;
-    const Customer *wrong_bytes = courier_download(courier, "");
-    assert_int_equal(courier_await(courier, wrong_bytes), DOWNLOAD_FAILED);
+    const Customer *wrong_bytes = transfer_fixture_download(transfer, "");
+    assert_int_equal(transfer_fixture_await(transfer, wrong_bytes), DOWNLOAD_FAILED);
     assert_non_null(strstr(wrong_bytes->error.text, "'map' does not match its hash"));
-    const Customer *too_late = courier_download(courier, "");
-    courier_withdraw_all(courier);
-    assert_int_equal(courier_await(courier, too_late), DOWNLOAD_GONE);
-    assert_int_equal(courier_count_events(courier, "download"), 0);
-    courier_destroy(courier);
+    const Customer *too_late = transfer_fixture_download(transfer, "");
+    transfer_fixture_withdraw_all(transfer);
+    assert_int_equal(transfer_fixture_await(transfer, too_late), DOWNLOAD_NOT_FOUND);
+    assert_int_equal(transfer_fixture_count_events(transfer, "download"), 0);
+    transfer_fixture_destroy(transfer);
 }
 
 static void sizes_over_the_limits_are_refused_up_front(void **state) {
     (void)state;
-    Courier *courier = courier_create(RTT_100_MS, 1);
-    courier_offer(courier, "map", 1);
-    courier->announced_sizes[0] = PACKAGE_SIZE_MAX + 1;
-    assert_string_equal(courier_download(courier, "")->error.text,
+    TransferFixture *transfer = transfer_fixture_create(RTT_100_MS, 1);
+    transfer_fixture_offer(transfer, "map", 1);
+    transfer->announced_sizes[0] = PACKAGE_SIZE_MAX + 1;
+    assert_string_equal(transfer_fixture_download(transfer, "")->error.text,
                         "its package 'map' is over the limit of 128 MiB");
     for (int i = 0; i < PACKAGE_SET_SIZE_MAX / PACKAGE_SIZE_MAX; i++) {
-        courier->announced_sizes[i] = PACKAGE_SIZE_MAX;
-        courier_offer(courier, "more", 1);
+        transfer->announced_sizes[i] = PACKAGE_SIZE_MAX;
+        transfer_fixture_offer(transfer, "more", 1);
     }
-    assert_string_equal(courier_download(courier, "")->error.text,
+    assert_string_equal(transfer_fixture_download(transfer, "")->error.text,
                         "its map is over the limit of 512 MiB");
-    courier_destroy(courier);
+    transfer_fixture_destroy(transfer);
 }
 
 int main(void) {

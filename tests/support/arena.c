@@ -171,15 +171,15 @@ void bot_match_destroy(BotMatch *match) {
 
 void bot_match_plan(BotMatch *match) {
     const World *world = match->world;
-    Frame *frame = &match->frame;
-    frame->command_count = 0;
-    frame->input_count = world->seat_count;
+    TickInput *tick_input = &match->tick_input;
+    tick_input->command_count = 0;
+    tick_input->input_count = world->seat_count;
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
-        frame->inputs[seat] = bots_think(match->bots, world, seat);
+        tick_input->inputs[seat] = bots_think(match->bots, world, seat);
     for (uint16_t seat = world->seat_count;
-         seat < world->players_max && frame->command_count < FRAME_COMMANDS_MAX; seat++) {
-        FrameCommand *join = &frame->commands[frame->command_count++];
-        *join = (FrameCommand){.kind = FRAME_JOIN, .seat = seat, .serial = seat, .bot = true};
+         seat < world->players_max && tick_input->command_count < TICK_COMMANDS_MAX; seat++) {
+        TickCommand *join = &tick_input->commands[tick_input->command_count++];
+        *join = (TickCommand){.kind = TICK_JOIN, .seat = seat, .serial = seat, .bot = true};
         snprintf(join->name, sizeof join->name, "Bot %d", seat);
     }
 }
@@ -187,33 +187,32 @@ void bot_match_plan(BotMatch *match) {
 void bot_match_run(BotMatch *match, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
         bot_match_plan(match);
-        world_step(match->world, &match->frame, NULL);
+        world_step(match->world, &match->tick_input, NULL);
     }
 }
 
-static void make_effect(FrameCommand *command, const Level *level, Random *random) {
-    static const FrameCommandKind KINDS[] = {FRAME_OPEN_DOOR, FRAME_OPEN_DOOR, FRAME_SHUT_DOOR,
-                                             FRAME_SHUT_DOOR, FRAME_SPAWN,     FRAME_SPAWN,
-                                             FRAME_ANNOUNCE,  FRAME_SCORE,     FRAME_TEAM_SCORE,
-                                             FRAME_SET_NEST,  FRAME_SET_PICKUP};
-    *command = (FrameCommand){.team = TEAM_RED, .text = "Look out"};
+static void make_effect(TickCommand *command, const Level *level, Random *random) {
+    static const TickCommandKind KINDS[] = {
+        TICK_OPEN_DOOR, TICK_OPEN_DOOR, TICK_SHUT_DOOR,  TICK_SHUT_DOOR, TICK_SPAWN,     TICK_SPAWN,
+        TICK_ANNOUNCE,  TICK_SCORE,     TICK_TEAM_SCORE, TICK_SET_NEST,  TICK_SET_PICKUP};
+    *command = (TickCommand){.team = TEAM_RED, .text = "Look out"};
     command->kind = KINDS[random_below(random, COUNT_OF(KINDS))];
-    const bool of_door = command->kind == FRAME_OPEN_DOOR || command->kind == FRAME_SHUT_DOOR;
+    const bool of_door = command->kind == TICK_OPEN_DOOR || command->kind == TICK_SHUT_DOOR;
     command->object =
         (uint16_t)random_below(random, 1U + (of_door ? level->door_count : level->marker_count));
     command->amount = random_between(random, -2, 20);
 }
 
 void bot_match_disturb(BotMatch *match, Random *random) {
-    static const FrameCommandKind KINDS[] = {FRAME_JOIN,  FRAME_JOIN, FRAME_JOIN, FRAME_JOIN,
-                                             FRAME_LEAVE, FRAME_AWAY, FRAME_BACK, FRAME_BACK,
-                                             FRAME_BACK,  FRAME_PAUSE};
-    Frame *frame = &match->frame;
-    if (frame->command_count == FRAME_COMMANDS_MAX || random_below(random, 8) != 0) return;
-    FrameCommand *command = &frame->commands[frame->command_count++];
-    *command = (FrameCommand){.kind = FRAME_RESUME, .name = "Guest"};
+    static const TickCommandKind KINDS[] = {TICK_JOIN, TICK_JOIN, TICK_JOIN, TICK_JOIN, TICK_LEAVE,
+                                            TICK_AWAY, TICK_BACK, TICK_BACK, TICK_BACK, TICK_PAUSE};
+    TickInput *tick_input = &match->tick_input;
+    if (tick_input->command_count == TICK_COMMANDS_MAX || random_below(random, 8) != 0) return;
+    TickCommand *command = &tick_input->commands[tick_input->command_count++];
+    *command = (TickCommand){.kind = TICK_RESUME, .name = "Guest"};
     if (!match->world->paused) command->kind = KINDS[random_below(random, COUNT_OF(KINDS))];
     command->seat = (uint16_t)random_below(random, match->world->players_max);
-    if (match->world->level->door_count > 0 && frame->command_count < FRAME_COMMANDS_MAX)
-        make_effect(&frame->commands[frame->command_count++], match->world->level, random);
+    if (match->world->level->door_count > 0 && tick_input->command_count < TICK_COMMANDS_MAX)
+        make_effect(&tick_input->commands[tick_input->command_count++], match->world->level,
+                    random);
 }

@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
+#include "games/arena/bots/bots.h"
 #include "shared/level/level.h"
-#include "shared/sim/bots/bots.h"
 #include "shared/sim/world.h"
 
 // Rows of equal length, each ended by a newline: '#' is a wall, 'S' a spawn, 'H' health, 'G' a
@@ -40,7 +40,7 @@ Level *arena_reference(uint16_t scale);
 typedef struct {
     World *world;
     Bots *bots;
-    Frame frame; // The last one played.
+    TickInput tick_input; // The last one played.
 } BotMatch;
 
 // Bots take every seat, as many on each tick as a frame has room for.

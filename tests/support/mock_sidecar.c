@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/base/files.h"
 #include "shared/base/memory.h"
-#include "shared/base/thread.h"
 #include "shared/base/util.h"
+#include "shared/system/files.h"
+#include "shared/system/thread.h"
 #include "tests/support/testing.h"
 
 enum { POLL_US = 2000, POLLS_MAX = 20000, BODY_SIZE = 1024 };

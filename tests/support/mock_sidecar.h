@@ -21,7 +21,7 @@ void mock_sidecar_destroy(MockSidecar *mock);
 // `status` is the GameServer's, as JSON with single quotes. Again, it is a restart.
 void mock_sidecar_start(MockSidecar *mock, const char *status);
 void mock_sidecar_set_mood(MockSidecar *mock, MockMood mood);
-// As deploy/allocation.yaml: takes one seat of the counter. False if it has none free.
+// As packaging/deploy/allocation.yaml: takes one seat of the counter. False if it has none free.
 bool mock_sidecar_allocate(MockSidecar *mock);
 // Makes one such allocation just before the next change of the count is applied.
 void mock_sidecar_allocate_during_change(MockSidecar *mock);

@@ -13,7 +13,7 @@
 
 #include <cmocka.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 enum { ARGUMENTS_MAX = 64, POLL_US = 2000 };
 #define PATIENCE_US (40 * SECOND_US) // Only a hang should reach it, even under a sanitizer.

@@ -1,6 +1,6 @@
 #include "tests/support/reaction.h"
 
-#include "shared/sim/fixed.h"
+#include "shared/geometry/fixed.h"
 
 #define REST_US SECOND_US
 #define STEP_US (MILLISECOND_US / 2)

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "client/net/session.h"
+#include "client/net/joined_game.h"
 #include "client/world/play.h"
 #include "protocol/net_sim.h"
 #include "shared/base/text.h"
@@ -160,8 +160,8 @@ void rig_set_secrets(Rig *rig, const char *password, const char *admin_secret) {
     text_copy(rig->host.settings.run.password, SECRET_SIZE, password);
     text_copy(rig->host.settings.run.admin_secret, SECRET_SIZE, admin_secret);
     Error error;
-    assert_true(gate_set_secrets(&rig->server->gate, password, admin_secret,
-                                 &rig->host.identity.public_key, &error));
+    assert_true(admission_set_secrets(&rig->server->admission, password, admin_secret,
+                                      &rig->host.identity.public_key, &error));
 }
 
 void rig_start_far_server(Rig *rig, const char *settings) {
@@ -375,7 +375,7 @@ void rig_run(Rig *rig, int64_t length_us) {
 }
 
 uint16_t rig_seat(const RigClient *client) {
-    return session_seat(client->core, client->core->players);
+    return joined_game_seat(client->core, client->core->players);
 }
 
 bool rig_is_far(const RigClient *client) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/locator.h"
-#include "server/map_cook.h"
+#include "server/cook/map_cook.h"
 #include "tests/support/virtual_net.h"
 
 // "arena", "second" and "third" are small and open. "hub" and "annex" are bare rooms, each with a

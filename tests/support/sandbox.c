@@ -1,17 +1,17 @@
 #include "tests/support/sandbox.h"
 
+#include "games/arena/rules/actors.h"
 #include "shared/base/memory.h"
-#include "shared/sim/rules/actors.h"
-#include "shared/sim/walls.h"
+#include "shared/geometry/walls.h"
 #include "tests/support/arena.h"
 
 Sandbox *sandbox_create(const char *map, uint16_t player_count) {
     Sandbox *box = NEW(Sandbox, 1);
     box->level = arena_from_text(map);
     box->world = world_create(box->level, &(WorldDesc){.players_max = SANDBOX_SEATS, .seed = 1});
-    box->frame.input_count = player_count;
+    box->tick_input.input_count = player_count;
     for (uint16_t seat = 0; seat < player_count; seat++)
-        sandbox_command(box, FRAME_JOIN, seat);
+        sandbox_command(box, TICK_JOIN, seat);
     sandbox_run(box, CREATURE_THINK_TICKS); // Long enough for every creature to hatch.
     for (uint16_t seat = 0; seat < player_count; seat++)
         box->world->pawns[seat].grace_ticks = box->world->pawns[seat].shield_ticks = 0;
@@ -25,18 +25,18 @@ void sandbox_destroy(Sandbox *box) {
     memory_free(box);
 }
 
-FrameCommand *sandbox_command(Sandbox *box, FrameCommandKind kind, uint16_t seat) {
-    FrameCommand *command = &box->frame.commands[box->frame.command_count++];
-    *command = (FrameCommand){.kind = kind, .seat = seat};
+TickCommand *sandbox_command(Sandbox *box, TickCommandKind kind, uint16_t seat) {
+    TickCommand *command = &box->tick_input.commands[box->tick_input.command_count++];
+    *command = (TickCommand){.kind = kind, .seat = seat};
     return command;
 }
 
 void sandbox_run(Sandbox *box, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
-        world_step(box->world, &box->frame, &box->events);
-        box->frame.command_count = 0;
+        world_step(box->world, &box->tick_input, &box->events);
+        box->tick_input.command_count = 0;
         for (size_t seat = 0; seat < SANDBOX_SEATS; seat++)
-            box->frame.inputs[seat].dash = false;
+            box->tick_input.inputs[seat].dash = false;
     }
 }
 
@@ -47,9 +47,9 @@ Pawn *sandbox_put(Sandbox *box, uint16_t seat, int32_t x_cell, int32_t y_cell) {
 }
 
 void sandbox_shoot(Sandbox *box, uint16_t seat, Weapon weapon, uint16_t aim) {
-    box->frame.inputs[seat] = (Input){.aim = aim, .weapon = (uint8_t)weapon, .fire = true};
+    box->tick_input.inputs[seat] = (Input){.aim = aim, .weapon = (uint8_t)weapon, .fire = true};
     sandbox_run(box, 1);
-    box->frame.inputs[seat].fire = false;
+    box->tick_input.inputs[seat].fire = false;
 }
 
 uint32_t sandbox_count(const Sandbox *box, WorldEventKind kind) {

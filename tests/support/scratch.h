@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 typedef struct {
     Path folder;

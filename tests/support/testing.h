@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 #define MS(milliseconds) ((milliseconds)*MILLISECOND_US)
 #define SECONDS(seconds) ((seconds)*SECOND_US)

@@ -24,7 +24,7 @@ typedef struct {
     Pawn pawns[PLAYERS_MAX];
     Creature creature;
     World world;
-    WorldEvents events;
+    Events events;
     NetView net;
     Scene scene;
     Platform *view;

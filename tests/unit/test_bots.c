@@ -6,10 +6,10 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/actors.h"
 #include "shared/base/memory.h"
-#include "shared/sim/rules/actors.h"
+#include "shared/geometry/walls.h"
 #include "shared/sim/snapshot.h"
-#include "shared/sim/walls.h"
 #include "tests/support/arena.h"
 #include "tests/support/sandbox.h"
 
@@ -26,7 +26,7 @@ static const char MAZE[] = "S..#.......#....\n"
 // Plays seat 0, and leaves the others to the test.
 static void let_play(Sandbox *box, Bots *bots, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
-        box->frame.inputs[0] = bots_think(bots, box->world, 0);
+        box->tick_input.inputs[0] = bots_think(bots, box->world, 0);
         sandbox_run(box, 1);
     }
 }
@@ -58,7 +58,7 @@ static void test_a_fighter_ignores_a_player_who_is_away(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S.....S\n.......\n", 2);
     Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
-    sandbox_command(box, FRAME_AWAY, 1);
+    sandbox_command(box, TICK_AWAY, 1);
     let_play(box, bots, 5 * SECOND);
     assert_int_equal(sandbox_count(box, EVENT_SHOT), 0);
     bots_destroy(bots);
@@ -72,7 +72,7 @@ static void test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuc
     BotMatch *match =
         bot_match_create(level, &(WorldDesc){PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
     const World *world = match->world;
-    WorldEvents *events = NEW(WorldEvents, 1);
+    Events *events = NEW(Events, 1);
     uint32_t counts[EVENT_SPAWN + 1] = {0}, shots[WEAPON_COUNT] = {0}, suicides = 0;
     Vec anchors[PLAYERS] = {0};
     uint32_t anchored_ticks[PLAYERS] = {0};
@@ -80,9 +80,8 @@ static void test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuc
     for (int32_t tick = 0; tick < 2 * MINUTE; tick++) {
         bot_match_plan(match);
         events->count = 0;
-        world_step(match->world, &match->frame, events);
-        for (const WorldEvent *event = events->items; event < events->items + events->count;
-             event++) {
+        world_step(match->world, &match->tick_input, events);
+        for (const Event *event = events->items; event < events->items + events->count; event++) {
             counts[event->kind]++;
             if (event->kind == EVENT_SHOT) shots[event->detail]++;
             suicides += event->kind == EVENT_KILL && event->actor == event->target;

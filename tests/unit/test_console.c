@@ -4,8 +4,8 @@
 
 #include <cmocka.h>
 
-#include "shared/base/clock.h"
-#include "shared/base/console.h"
+#include "shared/settings/console.h"
+#include "shared/system/clock.h"
 #include "tests/support/assert_text.h"
 
 typedef struct {

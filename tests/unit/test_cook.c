@@ -8,7 +8,7 @@
 
 #include "server/cook/map_files.h"
 #include "shared/level/url.h"
-#include "tests/support/kitchen.h"
+#include "tests/support/cook_fixture.h"
 
 static const Tile *tile_at(const Level *level, uint16_t layer, size_t cell) {
     const uint32_t tile_number =
@@ -34,7 +34,7 @@ static void expect_marker(const Level *level, uint16_t index, Marker expected) {
 
 static void test_every_encoding_cooks_to_the_same_bytes(void **state) {
     const Level *level =
-        kitchen_cook(*state, (Recipe){.csv = "\n1,0,8,\n2147483650,1073741825,536870917\n"});
+        cook_fixture_cook(*state, (Recipe){.csv = "\n1,0,8,\n2147483650,1073741825,536870917\n"});
     const uint32_t squares[] = {
         1, 0, 2, 3 | SQUARE_FLIP_X, 1 | SQUARE_FLIP_Y, 4 | SQUARE_FLIP_DIAGONAL};
     assert_memory_equal(level->art.squares, squares, sizeof squares);
@@ -54,45 +54,46 @@ static void test_every_encoding_cooks_to_the_same_bytes(void **state) {
                  "KLUv/SAYwQAAAQAAAAAAAAAIAAAAAgAAgAEAAEAFAAAg</data></layer>"},
     };
     for (size_t i = 0; i < COUNT_OF(recipes); i++)
-        assert_true(hash_equal(&kitchen_cook(*state, recipes[i])->hash, &hash));
+        assert_true(hash_equal(&cook_fixture_cook(*state, recipes[i])->hash, &hash));
 }
 
 static void test_reads_the_header_and_passes_over_what_it_does_not_know(void **state) {
-    Kitchen *kitchen = *state;
-    assert_true(kitchen_try_text(kitchen, "<!DOCTYPE map SYSTEM 'map.dtd'>"
-                                          "<map width='3' height='2' tilewidth='2' tileheight='2'"
-                                          " backgroundcolor='#80a0b0c0' novelty='1'>"
-                                          "<!-- A note --><novelty/></map>"));
-    const Level *level = kitchen->level;
+    CookFixture *cooking = *state;
+    assert_true(cook_fixture_try_text(cooking,
+                                      "<!DOCTYPE map SYSTEM 'map.dtd'>"
+                                      "<map width='3' height='2' tilewidth='2' tileheight='2'"
+                                      " backgroundcolor='#80a0b0c0' novelty='1'>"
+                                      "<!-- A note --><novelty/></map>"));
+    const Level *level = cooking->level;
     assert_string_equal(level->name, "map");
     assert_int_equal(level->width_cells, 3);
     assert_int_equal(level->height_cells, 2);
     assert_int_equal(level->art.cell_px, 2);
     assert_int_equal(level->art.background_rgb, 0xa0b0c0);
-    assert_string_equal(kitchen->warnings, "");
+    assert_string_equal(cooking->warnings, "");
 }
 
 static void test_an_external_tileset_with_margin_spacing_and_transparent_colour(void **state) {
-    Kitchen *kitchen = *state;
-    scratch_write(&kitchen->scratch, "my art/tiles/set.tsx",
+    CookFixture *cooking = *state;
+    scratch_write(&cooking->scratch, "my art/tiles/set.tsx",
                   "<tileset tilewidth='2' tileheight='3' margin='1' spacing='2'>"
                   "<image source='../../sheet.png' trans='010000'/></tileset>");
-    const Path path = scratch_write(&kitchen->scratch, "my maps/the cave.tmx",
+    const Path path = scratch_write(&cooking->scratch, "my maps/the cave.tmx",
                                     "<map width='2' height='1' tilewidth='2' tileheight='2'>"
                                     "<tileset firstgid='5' source='../my art/tiles/set.tsx'/>"
                                     "<layer><data encoding='csv'>5,6</data></layer></map>");
-    assert_true(kitchen_try(kitchen, path.text));
-    assert_string_equal(kitchen->level->name, "the cave");
-    expect_tile(kitchen->level, 0, (Bounds){1, 1, 3, 4});
-    expect_tile(kitchen->level, 1, (Bounds){5, 1, 7, 4});
-    Page *page = texture_unpack_page(&kitchen->level->art.textures[0], 0, 0);
+    assert_true(cook_fixture_try(cooking, path.text));
+    assert_string_equal(cooking->level->name, "the cave");
+    expect_tile(cooking->level, 0, (Bounds){1, 1, 3, 4});
+    expect_tile(cooking->level, 1, (Bounds){5, 1, 7, 4});
+    Page *page = texture_unpack_page(&cooking->level->art.textures[0], 0, 0);
     const Pixel pixels[] = {0xff000000, 0, 0xff020000};
     assert_memory_equal(page->pixels, pixels, sizeof pixels);
     memory_free(page);
 }
 
 static void test_only_images_that_are_drawn_are_sent_and_each_once(void **state) {
-    const Kitchen *kitchen = *state;
+    const CookFixture *cooking = *state;
     const Recipe recipe = {
         .body = "<tileset firstgid='9' tilewidth='4' tileheight='4'>"
                 "  <image source='sheet.png'/></tileset>"
@@ -101,8 +102,8 @@ static void test_only_images_that_are_drawn_are_sent_and_each_once(void **state)
                 "<layer name='collision'><data encoding='csv'>11,0,0,0,0,0</data></layer>",
         .csv = "1,10,0,0,0,0",
     };
-    const Level *level = kitchen_cook(*state, recipe);
-    assert_int_equal(kitchen->packages.count, 2);
+    const Level *level = cook_fixture_cook(*state, recipe);
+    assert_int_equal(cooking->packages.count, 2);
     assert_int_equal(level->art.tile_count, 2);
     expect_tile(level, 1, (Bounds){4, 0, 8, 4});
 }
@@ -119,7 +120,7 @@ static void test_groups_pass_on_opacity_visibility_and_above(void **state) {
                 "<layer visible='0'><data encoding='csv'>3,0,0,0,0,0</data></layer>",
         .csv = "4,0,0,0,0,0",
     };
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->art.layer_count, 3);
     assert_int_equal(level->art.layers[0].opacity, 64);
     assert_int_equal(level->art.layers[1].opacity, 128);
@@ -143,7 +144,7 @@ static void test_markers_come_from_type_or_class(void **state) {
                 "  <object type='rocket' x='4' y='0'/>"
                 "</objectgroup>",
     };
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->marker_count, 6);
     expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 0});
     expect_marker(level, 1, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 0, .count = 8});
@@ -172,7 +173,7 @@ static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
                  "</objectgroup></group>"},
     };
     for (size_t i = 0; i < COUNT_OF(recipes); i++) {
-        const Level *level = kitchen_cook(*state, recipes[i]);
+        const Level *level = cook_fixture_cook(*state, recipes[i]);
         assert_int_equal(level->marker_count, 1);
         expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 1});
     }
@@ -182,32 +183,32 @@ static void test_a_map_with_no_spawn_gets_some_in_its_largest_room(void **state)
     const Recipe recipe = {
         .body = "<layer name='collision'><data encoding='csv'>0,1,0,1,1,0</data></layer>",
     };
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->marker_count, 2);
     expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 2, .y_cell = 0});
     expect_marker(level, 1, (Marker){.kind = MARKER_SPAWN, .x_cell = 2, .y_cell = 1});
 }
 
 static void test_added_spawns_keep_off_the_void(void **state) {
-    const Level *level = kitchen_cook(*state, (Recipe){.csv = "0,0,0,0,1,0"});
+    const Level *level = cook_fixture_cook(*state, (Recipe){.csv = "0,0,0,0,1,0"});
     assert_int_equal(level->marker_count, 1);
     expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 1});
 }
 
 static void test_the_default_map_cooks_by_name_the_same_each_time(void **state) {
-    Kitchen *kitchen = *state;
-    assert_true(kitchen_try(kitchen, DEFAULT_MAP));
-    assert_string_equal(kitchen->level->name, DEFAULT_MAP);
-    assert_string_equal(kitchen->warnings, "");
-    const Hash hash = kitchen->level->hash;
+    CookFixture *cooking = *state;
+    assert_true(cook_fixture_try(cooking, DEFAULT_MAP));
+    assert_string_equal(cooking->level->name, DEFAULT_MAP);
+    assert_string_equal(cooking->warnings, "");
+    const Hash hash = cooking->level->hash;
     const Path path = path_of_content("maps/" DEFAULT_MAP MAP_EXTENSION);
-    assert_true(kitchen_try(kitchen, path.text));
-    assert_true(hash_equal(&kitchen->level->hash, &hash));
+    assert_true(cook_fixture_try(cooking, path.text));
+    assert_true(hash_equal(&cooking->level->hash, &hash));
 }
 
 static void test_an_object_takes_after_its_template_and_its_tile(void **state) {
-    Kitchen *kitchen = *state;
-    scratch_write(&kitchen->scratch, "things/nest.tx",
+    CookFixture *cooking = *state;
+    scratch_write(&cooking->scratch, "things/nest.tx",
                   "<template><object type='nest' width='4' height='4'>" PROPERTY(
                       "count", "5") "</object></template>");
     const Recipe recipe = {
@@ -218,7 +219,7 @@ static void test_an_object_takes_after_its_template_and_its_tile(void **state) {
                                   "  <object gid='1' x='4' y='2'/><object gid='1' type='spawn' "
                                   "y='2'/></objectgroup>",
     };
-    const Level *level = kitchen_cook(kitchen, recipe);
+    const Level *level = cook_fixture_cook(cooking, recipe);
     expect_marker(level, 0, (Marker){.kind = MARKER_NEST, .x_cell = 1, .y_cell = 1, .count = 5});
     expect_marker(level, 1, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 1, .count = 6});
     expect_marker(level, 2, (Marker){.kind = MARKER_NEST, .x_cell = 2, .y_cell = 0, .count = 7});
@@ -232,7 +233,7 @@ static void test_portals_have_a_name_and_may_have_a_url(void **state) {
                                                "<object type='portal' name='in'/><object "
                                                "type='portal' x='-9'/></objectgroup>",
     };
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->portal_count, 2);
     assert_string_equal(level->portals[0].name, "east");
     assert_string_equal(level->portals[0].url, "localhost:7000/cave#west");
@@ -249,15 +250,15 @@ static void test_a_cell_is_a_square_or_a_sensible_part_or_multiple(void **state)
                  {10, 20, 24, 32, 24, 10, 27},  {100, 200, 2, 2, 8, 25, 50},
                  {10, 20, 2, 2, 2, 10, 20},     {3, 2, 512, 512, 128, 12, 8},
                  {2048, 1, 32, 16, 32, 2048, 1}};
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Path tmx =
             path_format("<map width='%d' height='%d' tilewidth='%d' tileheight='%d'/>",
                         cases[i].columns, cases[i].rows, cases[i].width_px, cases[i].height_px);
-        assert_true(kitchen_try_text(kitchen, tmx.text));
-        assert_int_equal(kitchen->level->art.cell_px, cases[i].cell_px);
-        assert_int_equal(kitchen->level->width_cells, cases[i].width_cells);
-        assert_int_equal(kitchen->level->height_cells, cases[i].height_cells);
+        assert_true(cook_fixture_try_text(cooking, tmx.text));
+        assert_int_equal(cooking->level->art.cell_px, cases[i].cell_px);
+        assert_int_equal(cooking->level->width_cells, cases[i].width_cells);
+        assert_int_equal(cooking->level->height_cells, cases[i].height_cells);
     }
 }
 
@@ -270,7 +271,7 @@ static void test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles(void *
             "<layer><data encoding='csv'/></layer>"
             "<objectgroup><object type='spawn' x='-1' y='35'/></objectgroup>",
     };
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->width_cells, 32);
     assert_int_equal(level->height_cells, 16);
     expect_tile(level, 15, (Bounds){2, 0, 4, 2});
@@ -279,23 +280,23 @@ static void test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles(void *
 }
 
 static void test_maps_that_share_a_tileset_share_its_package(void **state) {
-    Kitchen *kitchen = *state;
-    kitchen_cook(kitchen, (Recipe){.csv = "1,0,0,0,0,0"});
-    const Hash hash = kitchen->packages.items[1].hash;
-    kitchen_cook(kitchen, (Recipe){.csv = "0,0,5,6,0,0"});
-    assert_true(hash_equal(&kitchen->packages.items[1].hash, &hash));
+    CookFixture *cooking = *state;
+    cook_fixture_cook(cooking, (Recipe){.csv = "1,0,0,0,0,0"});
+    const Hash hash = cooking->packages.items[1].hash;
+    cook_fixture_cook(cooking, (Recipe){.csv = "0,0,5,6,0,0"});
+    assert_true(hash_equal(&cooking->packages.items[1].hash, &hash));
 }
 
 static void test_content_folders_come_before_the_maps_that_ship(void **state) {
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     const char *tmx = "<map width='5' height='1' tilewidth='2' tileheight='2'/>";
-    scratch_write(&kitchen->scratch, "more/aaa.tmx", tmx);
-    scratch_write(&kitchen->scratch, "more/maps/" DEFAULT_MAP MAP_EXTENSION, tmx);
-    kitchen->content.items[kitchen->content.count++] = scratch_path(&kitchen->scratch, "more");
-    assert_true(kitchen_try(kitchen, "aaa"));
-    assert_true(kitchen_try(kitchen, DEFAULT_MAP));
-    assert_int_equal(kitchen->level->width_cells, 5);
-    MapNames shipped = map_names_list(NULL), all = map_names_list(&kitchen->content);
+    scratch_write(&cooking->scratch, "more/aaa.tmx", tmx);
+    scratch_write(&cooking->scratch, "more/maps/" DEFAULT_MAP MAP_EXTENSION, tmx);
+    cooking->content.items[cooking->content.count++] = scratch_path(&cooking->scratch, "more");
+    assert_true(cook_fixture_try(cooking, "aaa"));
+    assert_true(cook_fixture_try(cooking, DEFAULT_MAP));
+    assert_int_equal(cooking->level->width_cells, 5);
+    MapNames shipped = map_names_list(NULL), all = map_names_list(&cooking->content);
     assert_int_equal(all.count, shipped.count + 1);
     assert_string_equal(all.items[0].text, "aaa");
     map_names_free(&shipped);
@@ -304,22 +305,22 @@ static void test_content_folders_come_before_the_maps_that_ship(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        KITCHEN_TEST(test_every_encoding_cooks_to_the_same_bytes),
-        KITCHEN_TEST(test_reads_the_header_and_passes_over_what_it_does_not_know),
-        KITCHEN_TEST(test_an_external_tileset_with_margin_spacing_and_transparent_colour),
-        KITCHEN_TEST(test_only_images_that_are_drawn_are_sent_and_each_once),
-        KITCHEN_TEST(test_groups_pass_on_opacity_visibility_and_above),
-        KITCHEN_TEST(test_markers_come_from_type_or_class),
-        KITCHEN_TEST(test_a_marker_is_at_the_centre_of_its_object),
-        KITCHEN_TEST(test_a_map_with_no_spawn_gets_some_in_its_largest_room),
-        KITCHEN_TEST(test_added_spawns_keep_off_the_void),
-        KITCHEN_TEST(test_the_default_map_cooks_by_name_the_same_each_time),
-        KITCHEN_TEST(test_an_object_takes_after_its_template_and_its_tile),
-        KITCHEN_TEST(test_portals_have_a_name_and_may_have_a_url),
-        KITCHEN_TEST(test_a_cell_is_a_square_or_a_sensible_part_or_multiple),
-        KITCHEN_TEST(test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles),
-        KITCHEN_TEST(test_maps_that_share_a_tileset_share_its_package),
-        KITCHEN_TEST(test_content_folders_come_before_the_maps_that_ship),
+        COOK_TEST(test_every_encoding_cooks_to_the_same_bytes),
+        COOK_TEST(test_reads_the_header_and_passes_over_what_it_does_not_know),
+        COOK_TEST(test_an_external_tileset_with_margin_spacing_and_transparent_colour),
+        COOK_TEST(test_only_images_that_are_drawn_are_sent_and_each_once),
+        COOK_TEST(test_groups_pass_on_opacity_visibility_and_above),
+        COOK_TEST(test_markers_come_from_type_or_class),
+        COOK_TEST(test_a_marker_is_at_the_centre_of_its_object),
+        COOK_TEST(test_a_map_with_no_spawn_gets_some_in_its_largest_room),
+        COOK_TEST(test_added_spawns_keep_off_the_void),
+        COOK_TEST(test_the_default_map_cooks_by_name_the_same_each_time),
+        COOK_TEST(test_an_object_takes_after_its_template_and_its_tile),
+        COOK_TEST(test_portals_have_a_name_and_may_have_a_url),
+        COOK_TEST(test_a_cell_is_a_square_or_a_sensible_part_or_multiple),
+        COOK_TEST(test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles),
+        COOK_TEST(test_maps_that_share_a_tileset_share_its_package),
+        COOK_TEST(test_content_folders_come_before_the_maps_that_ship),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

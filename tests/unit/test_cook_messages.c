@@ -8,48 +8,48 @@
 
 #include "shared/level/url.h"
 #include "tests/support/assert_text.h"
-#include "tests/support/kitchen.h"
+#include "tests/support/cook_fixture.h"
 
 typedef struct {
     const char *message;
     Recipe recipe;
 } Case;
 
-static void expect_text_refusal(Kitchen *kitchen, const char *message, const char *tmx) {
-    assert_false(kitchen_try_text(kitchen, tmx));
-    assert_text_contains(kitchen->error.text, message);
+static void expect_text_refusal(CookFixture *cooking, const char *message, const char *tmx) {
+    assert_false(cook_fixture_try_text(cooking, tmx));
+    assert_text_contains(cooking->error.text, message);
 }
 
-static void expect_refusal(Kitchen *kitchen, const char *message, Recipe recipe) {
-    assert_false(kitchen_try_recipe(kitchen, recipe));
-    assert_text_contains(kitchen->error.text, message);
-    assert_int_equal(kitchen->packages.count, 0);
+static void expect_refusal(CookFixture *cooking, const char *message, Recipe recipe) {
+    assert_false(cook_fixture_try_recipe(cooking, recipe));
+    assert_text_contains(cooking->error.text, message);
+    assert_int_equal(cooking->packages.count, 0);
 }
 
 // A map whose body is `count` times `open`, and then as many times `close`.
-static void expect_too_many(Kitchen *kitchen, const char *message, size_t count, const char *open,
-                            const char *close) {
+static void expect_too_many(CookFixture *cooking, const char *message, size_t count,
+                            const char *open, const char *close) {
     char *body = NEW(char, 1 + count * (strlen(open) + strlen(close)));
     char *end = body;
     for (size_t i = 0; i < 2 * count; i++)
         end = stpcpy(end, i < count ? open : close);
-    expect_refusal(kitchen, message, (Recipe){.body = body});
+    expect_refusal(cooking, message, (Recipe){.body = body});
     memory_free(body);
 }
 
 static void test_a_missing_map_lists_those_that_there_are(void **state) {
-    Kitchen *kitchen = *state;
-    assert_false(kitchen_try(kitchen, "nowhere"));
-    assert_text_contains(kitchen->error.text, "no map named 'nowhere'");
-    assert_text_contains(kitchen->error.text, DEFAULT_MAP);
-    const Path path = scratch_path(&kitchen->scratch, "nowhere.tmx");
-    assert_false(kitchen_try(kitchen, path.text));
-    assert_text_contains(kitchen->error.text, path.text);
+    CookFixture *cooking = *state;
+    assert_false(cook_fixture_try(cooking, "nowhere"));
+    assert_text_contains(cooking->error.text, "no map named 'nowhere'");
+    assert_text_contains(cooking->error.text, DEFAULT_MAP);
+    const Path path = scratch_path(&cooking->scratch, "nowhere.tmx");
+    assert_false(cook_fixture_try(cooking, path.text));
+    assert_text_contains(cooking->error.text, path.text);
 }
 
 static void test_files_may_be_named_as_on_windows(void **state) {
-    Kitchen *kitchen = *state;
-    const Scratch *scratch = &kitchen->scratch;
+    CookFixture *cooking = *state;
+    const Scratch *scratch = &cooking->scratch;
     scratch_write(
         scratch, "my art [2]/Tiles.tsx",
         "<tileset tilewidth='2' tileheight='2'><image source='..\\SHEET.PNG'/></tileset>");
@@ -60,13 +60,13 @@ static void test_files_may_be_named_as_on_windows(void **state) {
         .body = PROPERTY("Script", "my art [2]\\Rules.lua") "<objectgroup><object template='my art "
                                                             "[2]\\START.tx'/></objectgroup>",
         .csv = "1,0,0,0,0,0"};
-    kitchen_cook(kitchen, recipe);
+    cook_fixture_cook(cooking, recipe);
     scratch_write(scratch, "my art [2]/TILES.tsx", "");
-    expect_refusal(kitchen, "tiles.tsx", recipe);
-    expect_refusal(kitchen, "outside the map's folder",
+    expect_refusal(cooking, "tiles.tsx", recipe);
+    expect_refusal(cooking, "outside the map's folder",
                    (Recipe){.body = PROPERTY("script", "..\\a.lua")});
-    assert_true(kitchen_try(kitchen, "Foundry"));
-    assert_string_equal(kitchen->level->name, "foundry");
+    assert_true(cook_fixture_try(cooking, "Foundry"));
+    assert_string_equal(cooking->level->name, "foundry");
 }
 
 static void test_files_that_are_not_tmx(void **state) {
@@ -100,20 +100,20 @@ static void test_a_portal_names_no_file(void **state) {
 }
 
 static void test_missing_and_broken_tilesets_and_images(void **state) {
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     const Recipe external = {.tileset = "<tileset firstgid='1' source='my set.tsx'/>"};
-    expect_refusal(kitchen, "map.tmx:2: cannot read", external);
-    scratch_write(&kitchen->scratch, "my set.tsx",
+    expect_refusal(cooking, "map.tmx:2: cannot read", external);
+    scratch_write(&cooking->scratch, "my set.tsx",
                   "<tileset tilewidth='2' tileheight='2'>\n\n<image source='a.png'/></tileset>");
-    expect_refusal(kitchen, "my set.tsx:3: cannot read", external);
-    assert_text_contains(kitchen->error.text, "a.png");
-    scratch_write(&kitchen->scratch, "a.png", "no picture");
-    expect_refusal(kitchen, "my set.tsx:3: cannot decode a.png", external);
-    scratch_write(&kitchen->scratch, "a.png", "P6 8193 1 255\n");
-    expect_refusal(kitchen, "a.png is 8193 x 1 pixels", external);
-    expect_refusal(kitchen, "map.tmx:3: cannot read",
+    expect_refusal(cooking, "my set.tsx:3: cannot read", external);
+    assert_text_contains(cooking->error.text, "a.png");
+    scratch_write(&cooking->scratch, "a.png", "no picture");
+    expect_refusal(cooking, "my set.tsx:3: cannot decode a.png", external);
+    scratch_write(&cooking->scratch, "a.png", "P6 8193 1 255\n");
+    expect_refusal(cooking, "a.png is 8193 x 1 pixels", external);
+    expect_refusal(cooking, "map.tmx:3: cannot read",
                    (Recipe){.body = "<objectgroup><object template='a.tx'/></objectgroup>"});
-    expect_refusal(kitchen, "put the image there",
+    expect_refusal(cooking, "put the image there",
                    (Recipe){.body = "<imagelayer><image source='b.png'/></imagelayer>"});
 }
 
@@ -197,16 +197,16 @@ static void test_what_is_left_out_gets_one_warning(void **state) {
         {"map.tmx:3: this property is neither",
          {.body = "<group>" PROPERTY("above", "maybe") "</group>"}},
     };
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        kitchen_cook(kitchen, cases[i].recipe);
-        assert_text_contains(kitchen->warnings, cases[i].message);
-        assert_ptr_equal(strchr(kitchen->warnings, '\n'), strrchr(kitchen->warnings, '\n'));
+        cook_fixture_cook(cooking, cases[i].recipe);
+        assert_text_contains(cooking->warnings, cases[i].message);
+        assert_ptr_equal(strchr(cooking->warnings, '\n'), strrchr(cooking->warnings, '\n'));
     }
 }
 
 static void test_what_is_hidden_is_not_missed(void **state) {
-    const Kitchen *kitchen = *state;
+    const CookFixture *cooking = *state;
     const Recipe recipe = {
         .body = "<group visible='0' tintcolor='#ff0000' offsetx='1'>"
                 "  <layer><data encoding='csv'>1,0,0,0,0,0</data></layer>"
@@ -214,13 +214,13 @@ static void test_what_is_hidden_is_not_missed(void **state) {
                 "  <objectgroup><object gid='1'/></objectgroup>"
                 "</group>",
     };
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->art.layer_count, 0);
-    assert_string_equal(kitchen->warnings, "");
+    assert_string_equal(cooking->warnings, "");
 }
 
 static void test_a_marker_in_a_wall_or_off_the_map_is_left_out(void **state) {
-    const Kitchen *kitchen = *state;
+    const CookFixture *cooking = *state;
     const Recipe recipe = {
         .body = "<objectgroup><object type='health' x='1'/>\n"
                 "  <object type='spawn' x='3' y='-0.5'/>\n"
@@ -228,27 +228,27 @@ static void test_a_marker_in_a_wall_or_off_the_map_is_left_out(void **state) {
                 "  <object type='spawn' x='3'/></objectgroup>"
                 "<layer name='collision'><data encoding='csv'>1,0,0,0,0,0</data></layer>",
     };
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->marker_count, 1);
-    assert_text_contains(kitchen->warnings, "map.tmx:3: this health is in a wall");
-    assert_text_contains(kitchen->warnings, "map.tmx:4: this spawn");
-    assert_text_contains(kitchen->warnings, "map.tmx:5: this nest");
+    assert_text_contains(cooking->warnings, "map.tmx:3: this health is in a wall");
+    assert_text_contains(cooking->warnings, "map.tmx:4: this spawn");
+    assert_text_contains(cooking->warnings, "map.tmx:5: this nest");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        KITCHEN_TEST(test_a_missing_map_lists_those_that_there_are),
-        KITCHEN_TEST(test_files_may_be_named_as_on_windows),
-        KITCHEN_TEST(test_files_that_are_not_tmx),
-        KITCHEN_TEST(test_kinds_of_map_that_are_not_supported),
-        KITCHEN_TEST(test_missing_and_broken_tilesets_and_images),
-        KITCHEN_TEST(test_bad_attributes),
-        KITCHEN_TEST(test_bad_layer_data),
-        KITCHEN_TEST(test_limits),
-        KITCHEN_TEST(test_what_is_left_out_gets_one_warning),
-        KITCHEN_TEST(test_what_is_hidden_is_not_missed),
-        KITCHEN_TEST(test_a_marker_in_a_wall_or_off_the_map_is_left_out),
-        KITCHEN_TEST(test_a_portal_names_no_file),
+        COOK_TEST(test_a_missing_map_lists_those_that_there_are),
+        COOK_TEST(test_files_may_be_named_as_on_windows),
+        COOK_TEST(test_files_that_are_not_tmx),
+        COOK_TEST(test_kinds_of_map_that_are_not_supported),
+        COOK_TEST(test_missing_and_broken_tilesets_and_images),
+        COOK_TEST(test_bad_attributes),
+        COOK_TEST(test_bad_layer_data),
+        COOK_TEST(test_limits),
+        COOK_TEST(test_what_is_left_out_gets_one_warning),
+        COOK_TEST(test_what_is_hidden_is_not_missed),
+        COOK_TEST(test_a_marker_in_a_wall_or_off_the_map_is_left_out),
+        COOK_TEST(test_a_portal_names_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

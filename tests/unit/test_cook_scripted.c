@@ -7,9 +7,9 @@
 
 #include "content/shipped.h"
 #include "server/cook/cook.h"
-#include "shared/sim/paths.h"
+#include "shared/geometry/paths.h"
 #include "tests/support/assert_text.h"
-#include "tests/support/kitchen.h"
+#include "tests/support/cook_fixture.h"
 
 #define OBJECTS(text) "<objectgroup>" text "</objectgroup>"
 #define SPAWN "<object id='1' type='spawn' x='1' y='1'/>"
@@ -19,17 +19,17 @@ static void expect_area(Area area, Area expected) {
     assert_memory_equal(&area, &expected, sizeof area);
 }
 
-static Path script_of(Kitchen *kitchen) {
+static Path script_of(CookFixture *cooking) {
     PackageSet packages;
     Path script;
-    assert_true(cook_map_and_script(&(CookDesc){0}, scratch_path(&kitchen->scratch, "map.tmx").text,
-                                    &packages, &script, &kitchen->error));
+    assert_true(cook_map_and_script(&(CookDesc){0}, scratch_path(&cooking->scratch, "map.tmx").text,
+                                    &packages, &script, &cooking->error));
     package_set_free(&packages);
     return script;
 }
 
 static void test_objects_keep_their_ids_and_names_and_snap_to_cells(void **state) {
-    const Level *level = kitchen_cook(
+    const Level *level = cook_fixture_cook(
         *state,
         (Recipe){.body = PROPERTY("script", "waves") OBJECTS(
                      SPAWN DOOR "<object id='8' name='exit' type='trigger' x='5' y='3'/>"
@@ -47,56 +47,56 @@ static void test_objects_keep_their_ids_and_names_and_snap_to_cells(void **state
 }
 
 static void test_with_no_script_a_door_is_open_and_walls_stay_walls(void **state) {
-    const Level *level = kitchen_cook(*state, (Recipe){.body = OBJECTS(SPAWN DOOR)});
+    const Level *level = cook_fixture_cook(*state, (Recipe){.body = OBJECTS(SPAWN DOOR)});
     assert_true(level->doors[0].starts_open && !level_solid(level, 1, 0));
-    level = kitchen_cook(*state,
-                         (Recipe){.body = "<objectgroup name='collision'>" DOOR "</objectgroup>"});
+    level = cook_fixture_cook(
+        *state, (Recipe){.body = "<objectgroup name='collision'>" DOOR "</objectgroup>"});
     assert_true(level_solid(level, 1, 0));
 }
 
 static void test_a_misplaced_door_is_left_out_by_line_and_object(void **state) {
-    Kitchen *kitchen = *state;
-    const Level *level = kitchen_cook(
-        kitchen, (Recipe){.body = OBJECTS(SPAWN DOOR
+    CookFixture *cooking = *state;
+    const Level *level = cook_fixture_cook(
+        cooking, (Recipe){.body = OBJECTS(SPAWN DOOR
                                           "\n<object id='2' name='a' type='door' x='3' y='1'/>"
                                           "\n<object id='3' name='b' type='door' x='1' y='1'/>"
                                           "\n<object id='4' name='c' type='door' x='-9' y='1'/>")});
     assert_int_equal(level->door_count, 1);
-    assert_text_contains(kitchen->warnings,
+    assert_text_contains(cooking->warnings,
                          "map.tmx:4: the door 'a' overlaps the door 'gate', so object 2");
-    assert_text_contains(kitchen->warnings, "map.tmx:5: the door 'b' covers a spawn");
-    assert_text_contains(kitchen->warnings, "map.tmx:6: the door 'c' is off the map");
+    assert_text_contains(cooking->warnings, "map.tmx:5: the door 'b' covers a spawn");
+    assert_text_contains(cooking->warnings, "map.tmx:6: the door 'c' is off the map");
 }
 
 static void test_added_spawns_keep_out_of_doors(void **state) {
-    const Level *level = kitchen_cook(*state, (Recipe){.body = OBJECTS(DOOR)});
+    const Level *level = cook_fixture_cook(*state, (Recipe){.body = OBJECTS(DOOR)});
     assert_true(level->door_count == 1 && level->marker_count == 2);
 }
 
 static void test_a_script_file_is_beside_its_map(void **state) {
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     const Recipe beside = {.body = PROPERTY("script", "own.lua")};
-    assert_false(kitchen_try_recipe(kitchen, beside));
-    assert_text_contains(kitchen->error.text, "map.tmx:3: there is no script");
-    const Path own = scratch_path(&kitchen->scratch, "own.lua");
-    assert_true(file_write(own.text, "\n", 1, WRITE_REPLACE, &kitchen->error));
-    kitchen_cook(kitchen, beside);
-    assert_string_equal(script_of(kitchen).text, own.text);
+    assert_false(cook_fixture_try_recipe(cooking, beside));
+    assert_text_contains(cooking->error.text, "map.tmx:3: there is no script");
+    const Path own = scratch_path(&cooking->scratch, "own.lua");
+    assert_true(file_write(own.text, "\n", 1, WRITE_REPLACE, &cooking->error));
+    cook_fixture_cook(cooking, beside);
+    assert_string_equal(script_of(cooking).text, own.text);
     static const Recipe outside[] = {{.body = PROPERTY("script", "../own.lua")},
                                      {.body = PROPERTY("script", "a/../../own.lua")},
                                      {.body = PROPERTY("script", "/own.lua")}};
     for (size_t i = 0; i < COUNT_OF(outside); i++) {
-        assert_false(kitchen_try_recipe(kitchen, outside[i]));
-        assert_text_contains(kitchen->error.text, "outside the map's folder");
+        assert_false(cook_fixture_try_recipe(cooking, outside[i]));
+        assert_text_contains(cooking->error.text, "outside the map's folder");
     }
 }
 
 static void test_a_map_may_fix_its_mode(void **state) {
-    Kitchen *kitchen = *state;
-    const Level *level = kitchen_cook(kitchen, (Recipe){.body = PROPERTY("Mode", " Coop ")});
+    CookFixture *cooking = *state;
+    const Level *level = cook_fixture_cook(cooking, (Recipe){.body = PROPERTY("Mode", " Coop ")});
     assert_true(level->has_mode && level->mode == MODE_COOP);
-    assert_false(kitchen_cook(kitchen, (Recipe){.body = PROPERTY("mode", "night")})->has_mode);
-    assert_text_contains(kitchen->warnings, "map.tmx:3: the map's mode is left out");
+    assert_false(cook_fixture_cook(cooking, (Recipe){.body = PROPERTY("mode", "night")})->has_mode);
+    assert_text_contains(cooking->warnings, "map.tmx:3: the map's mode is left out");
 }
 
 static bool leads_to_spawn(const Level *level, Cell from, bool doors_shut) {
@@ -113,11 +113,11 @@ static bool leads_to_spawn(const Level *level, Cell from, bool doors_shut) {
 }
 
 static void test_in_the_wave_maps_only_nests_and_the_exit_are_behind_doors(void **state) {
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     for (ShippedMap map = MAP_OUTPOST; map < SHIPPED_MAP_COUNT; map++) {
-        assert_true(kitchen_try(kitchen, SHIPPED_MAP_NAMES[map]));
-        assert_string_equal(kitchen->warnings, "");
-        const Level *level = kitchen->level;
+        assert_true(cook_fixture_try(cooking, SHIPPED_MAP_NAMES[map]));
+        assert_string_equal(cooking->warnings, "");
+        const Level *level = cooking->level;
         assert_true(level->has_mode && level->mode == MODE_COOP && level->trigger_count == 1);
         for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
             assert_true(leads_to_spawn(level, marker_cell(at), false));
@@ -130,13 +130,13 @@ static void test_in_the_wave_maps_only_nests_and_the_exit_are_behind_doors(void 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        KITCHEN_TEST(test_objects_keep_their_ids_and_names_and_snap_to_cells),
-        KITCHEN_TEST(test_with_no_script_a_door_is_open_and_walls_stay_walls),
-        KITCHEN_TEST(test_a_misplaced_door_is_left_out_by_line_and_object),
-        KITCHEN_TEST(test_added_spawns_keep_out_of_doors),
-        KITCHEN_TEST(test_a_script_file_is_beside_its_map),
-        KITCHEN_TEST(test_a_map_may_fix_its_mode),
-        KITCHEN_TEST(test_in_the_wave_maps_only_nests_and_the_exit_are_behind_doors),
+        COOK_TEST(test_objects_keep_their_ids_and_names_and_snap_to_cells),
+        COOK_TEST(test_with_no_script_a_door_is_open_and_walls_stay_walls),
+        COOK_TEST(test_a_misplaced_door_is_left_out_by_line_and_object),
+        COOK_TEST(test_added_spawns_keep_out_of_doors),
+        COOK_TEST(test_a_script_file_is_beside_its_map),
+        COOK_TEST(test_a_map_may_fix_its_mode),
+        COOK_TEST(test_in_the_wave_maps_only_nests_and_the_exit_are_behind_doors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

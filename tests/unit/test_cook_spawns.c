@@ -4,13 +4,14 @@
 
 #include "content/shipped.h"
 #include "tests/support/assert_text.h"
-#include "tests/support/kitchen.h"
+#include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"
 
 enum { SIDE_CELLS = 24, FLOOR_CELLS = 10, ADDED_SPAWN_COUNT = 16 };
 
 // Tiles of one cell fill the top left corner of a layer that has `attributes`.
-static const Level *cook_floor(Kitchen *kitchen, const char *tile_offset, const char *attributes) {
+static const Level *cook_floor(CookFixture *cooking, const char *tile_offset,
+                               const char *attributes) {
     Path csv = {""};
     for (int cell = 0; cell < SIDE_CELLS * SIDE_CELLS; cell++)
         csv =
@@ -20,8 +21,8 @@ static const Level *cook_floor(Kitchen *kitchen, const char *tile_offset, const 
         "<tileset firstgid='1' tilewidth='2' tileheight='2'>%s<image source='sheet.png'/></tileset>"
         "<layer %s><data encoding='csv'>%s</data></layer></map>",
         SIDE_CELLS, SIDE_CELLS, tile_offset, attributes, csv.text);
-    if (!kitchen_try_text(kitchen, tmx.text)) fail_msg("%s", kitchen->error.text);
-    return kitchen->level;
+    if (!cook_fixture_try_text(cooking, tmx.text)) fail_msg("%s", cooking->error.text);
+    return cooking->level;
 }
 
 static void assert_spread_over(const Level *level, Area floor) {
@@ -49,7 +50,7 @@ static void test_added_spawns_are_spread_over_the_floor_as_it_is_drawn(void **st
 
 static void test_a_backdrop_with_parallax_is_no_floor(void **state) {
     const Recipe recipe = {.body = LAYER("parallaxx='0.5'", "1,1,1,1,1,1"), .csv = "0,0,0,0,0,1"};
-    const Level *level = kitchen_cook(*state, recipe);
+    const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->marker_count, 1);
     assert_true(level->markers[0].x_cell == 2 && level->markers[0].y_cell == 1);
 }
@@ -58,7 +59,7 @@ static void test_a_tile_wider_than_its_square_is_floor_all_over(void **state) {
     const Recipe recipe = {.tileset = "<tileset firstgid='1' tilewidth='4' tileheight='2'>"
                                       "<image source='sheet.png'/></tileset>",
                            .csv = "0,1,0,0,0,0"};
-    assert_int_equal(kitchen_cook(*state, recipe)->marker_count, 2);
+    assert_int_equal(cook_fixture_cook(*state, recipe)->marker_count, 2);
 }
 
 #define SPAWN(id, x, y) "\n<object id='" id "' type='spawn' x='" x "' y='" y "'/>"
@@ -66,30 +67,31 @@ static void test_a_tile_wider_than_its_square_is_floor_all_over(void **state) {
 #define OBJECTS(objects) "<objectgroup>" objects "</objectgroup>"
 
 static void test_a_warning_names_each_spawn_outside_the_largest_room(void **state) {
-    Kitchen *kitchen = *state;
-    kitchen_cook(kitchen, (Recipe){.body = WALLS("0,1,0,1,0,0") OBJECTS(SPAWN("1", "3", "1") SPAWN(
-                                       "2", "1", "1") SPAWN("3", "5", "3"))});
-    assert_text_contains(kitchen->warnings, "map.tmx:5: the spawn at cell 0, 0 (object 2) cannot "
+    CookFixture *cooking = *state;
+    cook_fixture_cook(cooking, (Recipe){.body = WALLS("0,1,0,1,0,0")
+                                            OBJECTS(SPAWN("1", "3", "1") SPAWN("2", "1", "1")
+                                                        SPAWN("3", "5", "3"))});
+    assert_text_contains(cooking->warnings, "map.tmx:5: the spawn at cell 0, 0 (object 2) cannot "
                                             "be reached from the one at cell 2, 1");
-    assert_null(strstr(kitchen->warnings, "object 3"));
+    assert_null(strstr(cooking->warnings, "object 3"));
 }
 
 static void test_spawns_with_a_door_between_them_get_no_warning(void **state) {
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     const Recipe recipe = {.body = WALLS("0,0,0,0,1,0") OBJECTS(SPAWN("1", "1", "1") SPAWN(
                                "2", "5", "1") "<object type='door' x='2' width='2' height='2'/>")};
-    assert_int_equal(kitchen_cook(kitchen, recipe)->door_count, 1);
-    assert_string_equal(kitchen->warnings, "");
+    assert_int_equal(cook_fixture_cook(cooking, recipe)->door_count, 1);
+    assert_string_equal(cooking->warnings, "");
 }
 
 // A pawn that stops even one cell past a portal's own is off the portal.
 static void test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal(void **state) {
-    Kitchen *kitchen = *state;
+    CookFixture *cooking = *state;
     int portal_count = 0;
     for (ShippedMap map = 0; map < SHIPPED_MAP_COUNT; map++) {
-        assert_true(kitchen_try(kitchen, SHIPPED_MAP_NAMES[map]));
-        assert_string_equal(kitchen->warnings, "");
-        const Level *level = kitchen->level;
+        assert_true(cook_fixture_try(cooking, SHIPPED_MAP_NAMES[map]));
+        assert_string_equal(cooking->warnings, "");
+        const Level *level = cooking->level;
         for (const Portal *at = level->portals; at < level->portals + level->portal_count; at++) {
             // Players walk in from the middle of the map, towards the nearest edge.
             const int across = (2 * at->x_cell - level->width_cells) * level->height_cells;
@@ -108,12 +110,12 @@ static void test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal(void **sta
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        KITCHEN_TEST(test_added_spawns_are_spread_over_the_floor_as_it_is_drawn),
-        KITCHEN_TEST(test_a_backdrop_with_parallax_is_no_floor),
-        KITCHEN_TEST(test_a_tile_wider_than_its_square_is_floor_all_over),
-        KITCHEN_TEST(test_a_warning_names_each_spawn_outside_the_largest_room),
-        KITCHEN_TEST(test_spawns_with_a_door_between_them_get_no_warning),
-        KITCHEN_TEST(test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal),
+        COOK_TEST(test_added_spawns_are_spread_over_the_floor_as_it_is_drawn),
+        COOK_TEST(test_a_backdrop_with_parallax_is_no_floor),
+        COOK_TEST(test_a_tile_wider_than_its_square_is_floor_all_over),
+        COOK_TEST(test_a_warning_names_each_spawn_outside_the_largest_room),
+        COOK_TEST(test_spawns_with_a_door_between_them_get_no_warning),
+        COOK_TEST(test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 // Where a map's walls come from. Each case is a map of 3 x 2 cells of 2 pixels.
-#include "tests/support/kitchen.h"
+#include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"
 
 typedef struct {
@@ -7,9 +7,9 @@ typedef struct {
     Recipe recipe;
 } Case;
 
-static void expect_walls(Kitchen *kitchen, const Case *cases, size_t count) {
+static void expect_walls(CookFixture *cooking, const Case *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const Level *level = kitchen_cook(kitchen, cases[i].recipe);
+        const Level *level = cook_fixture_cook(cooking, cases[i].recipe);
         char walls[16] = "";
         for (size_t cell = 0; cell < level_cell_count(level); cell++)
             walls[cell] = level->solid[cell] ? '#' : '.';
@@ -28,9 +28,9 @@ static void test_a_collision_layer_makes_walls_and_no_art(void **state) {
          {.body = "<group name='collision' offsetx='2'><layer>" DATA(
               "1,0,0,0,0,0") "</layer></group>"}},
     };
-    const Kitchen *kitchen = *state;
+    const CookFixture *cooking = *state;
     expect_walls(*state, cases, COUNT_OF(cases));
-    assert_int_equal(kitchen->level->art.layer_count, 0);
+    assert_int_equal(cooking->level->art.layer_count, 0);
 }
 
 static void test_the_solid_property(void **state) {
@@ -92,11 +92,11 @@ static void test_the_collision_shapes_of_tiles_go_where_the_tile_does(void **sta
 }
 
 static void test_a_collision_shape_of_a_tile_may_be_a_template(void **state) {
-    Kitchen *kitchen = *state;
-    scratch_write(&kitchen->scratch, "slab.tx",
+    CookFixture *cooking = *state;
+    scratch_write(&cooking->scratch, "slab.tx",
                   "<template><object width='2' height='2'/></template>");
     const Case one = {"#.....", {.tiles = SHAPE("template='slab.tx'"), .csv = "1,2,0,0,0,0"}};
-    expect_walls(kitchen, &one, 1);
+    expect_walls(cooking, &one, 1);
 }
 
 static void test_stray_spaces_and_line_ends_change_no_meaning(void **state) {
@@ -128,7 +128,7 @@ static void test_a_wall_is_more_than_a_quarter_wherever_the_shapes_lie(void **st
                 path_format(SHAPE("x='%g' y='%g' width='%g' height='%g'"), 0.14 * column,
                             0.14 * row, boxes[i].width_px, boxes[i].height_px);
             const Recipe recipe = {.tiles = tiles.text, .csv = "1,2,0,0,0,0"};
-            assert_int_equal(kitchen_cook(*state, recipe)->solid[0], boxes[i].is_wall);
+            assert_int_equal(cook_fixture_cook(*state, recipe)->solid[0], boxes[i].is_wall);
         }
     }
 }
@@ -163,15 +163,15 @@ static void test_shapes_add_up_and_an_overlap_counts_once(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        KITCHEN_TEST(test_a_collision_layer_makes_walls_and_no_art),
-        KITCHEN_TEST(test_the_solid_property),
-        KITCHEN_TEST(test_shapes_on_a_collision_layer),
-        KITCHEN_TEST(test_the_collision_shapes_of_tiles_go_where_the_tile_does),
-        KITCHEN_TEST(test_a_collision_shape_of_a_tile_may_be_a_template),
-        KITCHEN_TEST(test_stray_spaces_and_line_ends_change_no_meaning),
-        KITCHEN_TEST(test_a_wall_is_more_than_a_quarter_wherever_the_shapes_lie),
-        KITCHEN_TEST(test_slanted_round_and_shifted_shapes_count_by_their_area),
-        KITCHEN_TEST(test_shapes_add_up_and_an_overlap_counts_once),
+        COOK_TEST(test_a_collision_layer_makes_walls_and_no_art),
+        COOK_TEST(test_the_solid_property),
+        COOK_TEST(test_shapes_on_a_collision_layer),
+        COOK_TEST(test_the_collision_shapes_of_tiles_go_where_the_tile_does),
+        COOK_TEST(test_a_collision_shape_of_a_tile_may_be_a_template),
+        COOK_TEST(test_stray_spaces_and_line_ends_change_no_meaning),
+        COOK_TEST(test_a_wall_is_more_than_a_quarter_wherever_the_shapes_lie),
+        COOK_TEST(test_slanted_round_and_shifted_shapes_count_by_their_area),
+        COOK_TEST(test_shapes_add_up_and_an_overlap_counts_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

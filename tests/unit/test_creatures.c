@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "shared/sim/rules/actors.h"
-#include "shared/sim/walls.h"
+#include "games/arena/rules/actors.h"
+#include "shared/geometry/walls.h"
 #include "tests/support/sandbox.h"
 
 enum { EAST = 0, SECOND = TICKS_PER_SECOND };
@@ -85,7 +85,7 @@ static void test_a_creature_is_worth_little_and_its_nest_replaces_it(void **stat
 static void test_an_away_pawn_is_not_hunted(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S..4\n", 1);
-    sandbox_command(box, FRAME_AWAY, 0);
+    sandbox_command(box, TICK_AWAY, 0);
     sandbox_run(box, 5 * SECOND);
     assert_false(box->world->creatures[0].hunting);
     assert_int_equal(box->world->pawns[0].health, PAWN_HEALTH_MAX);

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "shared/sim/rules/actors.h"
+#include "games/arena/rules/actors.h"
 #include "shared/sim/snapshot.h"
 #include "tests/support/arena.h"
 #include "tests/support/sandbox.h"
@@ -21,8 +21,8 @@ static const char KEEP[] = "#########\n"
 enum { NEST, SUPPLY, SPAWN, HEALTH }; // Its markers.
 enum { DOOR = 0, DOOR_ROW = 3, NORTH = 3 * AIM_STEPS / 4, SECOND = TICKS_PER_SECOND };
 
-static FrameCommand *order(Sandbox *box, FrameCommandKind kind, uint16_t object, int32_t amount) {
-    FrameCommand *command = sandbox_command(box, kind, 0);
+static TickCommand *order(Sandbox *box, TickCommandKind kind, uint16_t object, int32_t amount) {
+    TickCommand *command = sandbox_command(box, kind, 0);
     command->object = object;
     command->amount = amount;
     return command;
@@ -41,11 +41,11 @@ static void test_a_door_stops_pawns_only_while_it_is_shut(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(KEEP, 1);
     const Pawn *pawn = sandbox_put(box, 0, 4, 5);
-    box->frame.inputs[0].move = move_of_angle(NORTH);
+    box->tick_input.inputs[0].move = move_of_angle(NORTH);
     sandbox_run(box, SECOND);
     assert_int_equal(row_of(&pawn->body), DOOR_ROW + 1);
-    order(box, FRAME_OPEN_DOOR, DOOR, 0);
-    order(box, FRAME_OPEN_DOOR, DOOR, 0);
+    order(box, TICK_OPEN_DOOR, DOOR, 0);
+    order(box, TICK_OPEN_DOOR, DOOR, 0);
     sandbox_run(box, SECOND);
     assert_int_equal(row_of(&pawn->body), 1);
     assert_int_equal(sandbox_count(box, EVENT_DOOR), 1);
@@ -57,14 +57,14 @@ static void test_a_shut_door_stops_shots_and_creatures(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(KEEP, 1);
     const Pawn *pawn = sandbox_put(box, 0, 4, 4);
-    order(box, FRAME_SPAWN, NEST, 8);
-    box->frame.inputs[0] = (Input){.aim = NORTH, .fire = true};
+    order(box, TICK_SPAWN, NEST, 8);
+    box->tick_input.inputs[0] = (Input){.aim = NORTH, .fire = true};
     sandbox_run(box, 3 * SECOND);
     assert_int_equal(sandbox_count(box, EVENT_HIT), 0);
     for (uint16_t i = 0; i < box->world->creature_count; i++)
         assert_false(box->world->creatures[i].hunting);
-    box->frame.inputs[0].fire = false;
-    order(box, FRAME_OPEN_DOOR, DOOR, 0);
+    box->tick_input.inputs[0].fire = false;
+    order(box, TICK_OPEN_DOOR, DOOR, 0);
     sandbox_run(box, 2 * SECOND);
     assert_true(pawn->health < PAWN_HEALTH_MAX);
     sandbox_destroy(box);
@@ -73,11 +73,11 @@ static void test_a_shut_door_stops_shots_and_creatures(void **state) {
 static void test_a_door_that_shuts_on_the_muzzle_stops_the_shot(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(KEEP, 2);
-    order(box, FRAME_OPEN_DOOR, DOOR, 0);
+    order(box, TICK_OPEN_DOOR, DOOR, 0);
     sandbox_run(box, 1);
     sandbox_put(box, 0, 4, DOOR_ROW + 1)->body.y_subpx = (DOOR_ROW + 1) * CELL_SUBPX + PX(1);
     const Pawn *beyond = sandbox_put(box, 1, 4, DOOR_ROW - 1);
-    order(box, FRAME_SHUT_DOOR, DOOR, 0);
+    order(box, TICK_SHUT_DOOR, DOOR, 0);
     sandbox_shoot(box, 0, WEAPON_PULSE, NORTH);
     sandbox_run(box, SECOND);
     assert_int_equal(sandbox_count(box, EVENT_IMPACT), 1);
@@ -88,13 +88,13 @@ static void test_a_door_that_shuts_on_the_muzzle_stops_the_shot(void **state) {
 static void test_a_door_that_shuts_sets_each_aside_on_their_nearer_side(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(KEEP, 2);
-    order(box, FRAME_OPEN_DOOR, DOOR, 0);
+    order(box, TICK_OPEN_DOOR, DOOR, 0);
     sandbox_run(box, 1);
     Pawn *upper = sandbox_put(box, 0, 3, DOOR_ROW), *lower = sandbox_put(box, 1, 5, DOOR_ROW);
     upper->body.y_subpx -= PX(2);
     lower->body.y_subpx += PX(2);
-    sandbox_command(box, FRAME_AWAY, 1);
-    order(box, FRAME_SHUT_DOOR, DOOR, 0);
+    sandbox_command(box, TICK_AWAY, 1);
+    order(box, TICK_SHUT_DOOR, DOOR, 0);
     sandbox_run(box, 1);
     assert_int_equal(row_of(&upper->body), DOOR_ROW - 1);
     assert_int_equal(row_of(&lower->body), DOOR_ROW + 1);
@@ -108,19 +108,19 @@ static void test_a_dormant_nest_yields_only_what_is_asked_and_kills_name_it(void
     enum { THE_NEST = 2 };
     sandbox_run(box, SECOND);
     assert_int_equal(living(box->world), 0);
-    order(box, FRAME_SPAWN, THE_NEST, 2);
-    order(box, FRAME_SPAWN, THE_NEST, 1);
+    order(box, TICK_SPAWN, THE_NEST, 2);
+    order(box, TICK_SPAWN, THE_NEST, 1);
     sandbox_run(box, 1);
     assert_int_equal(world_nest_count(box->world, THE_NEST), 3);
-    box->frame.inputs[0].fire = true;
+    box->tick_input.inputs[0].fire = true;
     sandbox_run(box, 2 * CREATURE_RESPAWN_TICKS);
     assert_int_equal(sandbox_count(box, EVENT_CREATURE_KILL), 3);
-    for (const WorldEvent *event = box->events.items; event < box->events.items + box->events.count;
+    for (const Event *event = box->events.items; event < box->events.items + box->events.count;
          event++)
         if (event->kind == EVENT_CREATURE_KILL)
             assert_true(event->actor == 0 && event->object == THE_NEST);
     assert_int_equal(world_nest_count(box->world, THE_NEST), 0);
-    order(box, FRAME_SPAWN, THE_NEST, 1000);
+    order(box, TICK_SPAWN, THE_NEST, 1000);
     sandbox_run(box, 1);
     assert_int_equal(world_nest_count(box->world, THE_NEST), 8);
     sandbox_destroy(box);
@@ -129,11 +129,11 @@ static void test_a_dormant_nest_yields_only_what_is_asked_and_kills_name_it(void
 static void test_kills_are_reported_when_other_events_no_longer_fit(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("#######\n#S...1#\n#######\n", 1);
-    box->events.count = WORLD_EVENTS_MAX;
-    box->frame.inputs[0].fire = true;
+    box->events.count = EVENTS_MAX;
+    box->tick_input.inputs[0].fire = true;
     sandbox_run(box, 2 * SECOND);
-    assert_int_equal(box->events.count, WORLD_EVENTS_MAX + 1);
-    assert_int_equal(box->events.items[WORLD_EVENTS_MAX].kind, EVENT_CREATURE_KILL);
+    assert_int_equal(box->events.count, EVENTS_MAX + 1);
+    assert_int_equal(box->events.items[EVENTS_MAX].kind, EVENT_CREATURE_KILL);
     sandbox_destroy(box);
 }
 
@@ -144,7 +144,7 @@ static void test_a_dormant_pickup_comes_once_for_each_spawn(void **state) {
     pawn->health = 1;
     sandbox_run(box, SECOND);
     assert_int_equal(pawn->health, 1);
-    order(box, FRAME_SPAWN, SUPPLY, 1);
+    order(box, TICK_SPAWN, SUPPLY, 1);
     sandbox_run(box, 2 * PICKUP_RESPAWN_TICKS);
     assert_int_equal(pawn->health, 1 + HEALTH_PICKUP_AMOUNT);
     sandbox_destroy(box);
@@ -154,11 +154,11 @@ static void test_a_match_ends_with_its_outcome_and_the_next_starts_afresh(void *
     (void)state;
     Sandbox *box = sandbox_create(KEEP, 1);
     const Match *match = &box->world->match;
-    order(box, FRAME_OPEN_DOOR, DOOR, 0);
-    order(box, FRAME_SPAWN, NEST, 4);
-    order(box, FRAME_SPAWN, SUPPLY, 1);
-    order(box, FRAME_END_MATCH, 0, 0)->outcome = OUTCOME_LOST;
-    order(box, FRAME_END_MATCH, 0, 0)->outcome = OUTCOME_WON;
+    order(box, TICK_OPEN_DOOR, DOOR, 0);
+    order(box, TICK_SPAWN, NEST, 4);
+    order(box, TICK_SPAWN, SUPPLY, 1);
+    order(box, TICK_END_MATCH, 0, 0)->outcome = OUTCOME_LOST;
+    order(box, TICK_END_MATCH, 0, 0)->outcome = OUTCOME_WON;
     sandbox_run(box, 1);
     assert_true(match->outcome == OUTCOME_LOST && match->intermission_ticks > 0);
     sandbox_run(box, INTERMISSION_TICKS + SECOND);
@@ -172,7 +172,7 @@ static void test_a_match_ends_with_its_outcome_and_the_next_starts_afresh(void *
 static void test_a_late_joiner_gets_what_is_left_of_a_banner(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(KEEP, 1);
-    memcpy(order(box, FRAME_ANNOUNCE, 0, 3 * SECOND)->text, "Wave 1", sizeof "Wave 1");
+    memcpy(order(box, TICK_ANNOUNCE, 0, 3 * SECOND)->text, "Wave 1", sizeof "Wave 1");
     sandbox_run(box, SECOND);
     Bytes snapshot = snapshot_save(box->world);
     Error error;
@@ -189,16 +189,16 @@ static void test_a_saved_match_is_restored_while_paused(void **state) {
     Sandbox *box = sandbox_create(KEEP, 0);
     World *world = box->world;
     world->match.mode = MODE_TEAMS;
-    sandbox_command(box, FRAME_PAUSE, 0);
-    order(box, FRAME_SET_CLOCK, 0, 5000);
-    order(box, FRAME_SET_NEST, NEST, 5);
-    order(box, FRAME_SET_PICKUP, HEALTH, 90);
-    order(box, FRAME_TEAM_SCORE, 0, -70)->team = TEAM_RED;
-    FrameCommand *join = sandbox_command(box, FRAME_JOIN, 0);
+    sandbox_command(box, TICK_PAUSE, 0);
+    order(box, TICK_SET_CLOCK, 0, 5000);
+    order(box, TICK_SET_NEST, NEST, 5);
+    order(box, TICK_SET_PICKUP, HEALTH, 90);
+    order(box, TICK_TEAM_SCORE, 0, -70)->team = TEAM_RED;
+    TickCommand *join = sandbox_command(box, TICK_JOIN, 0);
     join->team = TEAM_RED;
     join->spot = (Spot){70, 50};
-    order(box, FRAME_SCORE, 0, 30);
-    sandbox_command(box, FRAME_JOIN, 1)->spot = (Spot){4 * CELL_PX, DOOR_ROW * CELL_PX};
+    order(box, TICK_SCORE, 0, 30);
+    sandbox_command(box, TICK_JOIN, 1)->spot = (Spot){4 * CELL_PX, DOOR_ROW * CELL_PX};
     sandbox_run(box, 1);
     assert_int_equal(world->match.elapsed_ticks, 5000);
     assert_int_equal(world_nest_count(world, NEST), 5);
@@ -206,7 +206,7 @@ static void test_a_saved_match_is_restored_while_paused(void **state) {
     assert_int_equal(world->players[0].standing.score, 30);
     assert_int_equal(world->match.team_scores[TEAM_RED], -40);
     assert_true(world->pawns[0].body.x_subpx == PX(70) && world->pawns[0].body.y_subpx == PX(50));
-    sandbox_command(box, FRAME_RESUME, 0);
+    sandbox_command(box, TICK_RESUME, 0);
     sandbox_run(box, CREATURE_THINK_TICKS);
     assert_int_equal(living(world), 5);
     assert_int_equal(row_of(&world->pawns[1].body), 5); // At the spawn, and not in the door.
@@ -218,13 +218,13 @@ static void test_a_newcomer_is_safe_until_they_act_or_the_grace_is_over(void **s
     for (int acts = 0; acts <= 1; acts++) {
         Sandbox *box = sandbox_create("######\n#S..4#\n######\n", 0);
         const Pawn *pawn = &box->world->pawns[0];
-        box->frame.input_count = 1;
-        sandbox_command(box, FRAME_JOIN, 0);
+        box->tick_input.input_count = 1;
+        sandbox_command(box, TICK_JOIN, 0);
         sandbox_run(box, acts ? 5 * SECOND : GRACE_TICKS);
         assert_int_equal(pawn->health, PAWN_HEALTH_MAX);
-        box->frame.inputs[0].move = (uint8_t)acts;
+        box->tick_input.inputs[0].move = (uint8_t)acts;
         sandbox_run(box, 1);
-        box->frame.inputs[0].move = 0;
+        box->tick_input.inputs[0].move = 0;
         sandbox_run(box, SHIELD_TICKS + SECOND);
         assert_true(pawn->health < PAWN_HEALTH_MAX);
         sandbox_destroy(box);
@@ -258,9 +258,9 @@ static void test_bots_find_their_way_through_a_door_once_it_opens(void **state) 
     const Pawn *pawn = &match->world->pawns[0];
     bot_match_run(match, 10 * SECOND);
     assert_int_equal(row_of(&pawn->body), 3);
-    match->frame.commands[0] = (FrameCommand){.kind = FRAME_OPEN_DOOR};
-    match->frame.command_count = 1;
-    world_step(match->world, &match->frame, NULL);
+    match->tick_input.commands[0] = (TickCommand){.kind = TICK_OPEN_DOOR};
+    match->tick_input.command_count = 1;
+    world_step(match->world, &match->tick_input, NULL);
     bot_match_run(match, 10 * SECOND);
     assert_true(pawn->ammo[WEAPON_SCATTER] > WEAPONS[WEAPON_SCATTER].ammo_at_spawn);
     bot_match_destroy(match);

@@ -5,9 +5,9 @@
 
 #include <cmocka.h>
 
-#include "client/world/fast_forward.h"
+#include "client/catch_up/fast_forward.h"
 #include "shared/base/util.h"
-#include "shared/sim/frame.h"
+#include "shared/sim/tick_input.h"
 
 #define START_US (1000 * SECOND_US)
 

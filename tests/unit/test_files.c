@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "shared/base/text_file.h"
+#include "shared/system/text_file.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/scratch.h"
 

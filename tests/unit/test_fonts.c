@@ -1,6 +1,6 @@
 // Text in other scripts, judged by its pixels.
 #include "client/view/ui/ui.h"
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 #include "tests/support/testing.h"
 
 enum { WIDTH = 320, HEIGHT = 48 };

@@ -7,12 +7,12 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/tuning.h"
 #include "shared/base/memory.h"
-#include "shared/sim/paths.h"
-#include "shared/sim/rules/tuning.h"
-#include "shared/sim/search.h"
-#include "shared/sim/vicinity.h"
-#include "shared/sim/walls.h"
+#include "shared/geometry/paths.h"
+#include "shared/geometry/search.h"
+#include "shared/geometry/vicinity.h"
+#include "shared/geometry/walls.h"
 #include "tests/support/arena.h"
 
 enum { WIDTH = 45, HEIGHT = 27, CELLS = WIDTH * HEIGHT }; // Neither is a whole number of blocks.

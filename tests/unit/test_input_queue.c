@@ -4,7 +4,7 @@
 
 #include <cmocka.h>
 
-#include "server/seats/input_queue.h"
+#include "server/players/input_queue.h"
 #include "shared/base/random.h"
 
 // Stands in for the server, whose next tick is `tick`.

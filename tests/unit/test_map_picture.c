@@ -6,7 +6,7 @@
 //     A B C D E F G H
 //     I J K L M N O P
 #include "client/view/scenery/map_picture.h"
-#include "tests/support/kitchen.h"
+#include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"
 
 #include "tests/support/assert_text.h"
@@ -16,16 +16,16 @@ typedef struct {
     Recipe recipe;
 } Case;
 
-static Bytes paint(Kitchen *kitchen, Recipe recipe, int64_t time_ms) {
+static Bytes paint(CookFixture *cooking, Recipe recipe, int64_t time_ms) {
     Bytes rgba;
-    assert_true(
-        map_picture_paint(&kitchen_cook(kitchen, recipe)->art, time_ms, &rgba, &kitchen->error));
+    assert_true(map_picture_paint(&cook_fixture_cook(cooking, recipe)->art, time_ms, &rgba,
+                                  &cooking->error));
     return rgba;
 }
 
-static void expect_picture(Kitchen *kitchen, const Case *expected, int64_t time_ms) {
-    Bytes rgba = paint(kitchen, expected->recipe, time_ms);
-    const Bounds bounds = kitchen->level->art.picture_px;
+static void expect_picture(CookFixture *cooking, const Case *expected, int64_t time_ms) {
+    Bytes rgba = paint(cooking, expected->recipe, time_ms);
+    const Bounds bounds = cooking->level->art.picture_px;
     char picture[128] = "", *next = picture;
     for (size_t i = 0; i < rgba.size / 4; i++) {
         const uint8_t *pixel = &rgba.data[4 * i];
@@ -36,9 +36,9 @@ static void expect_picture(Kitchen *kitchen, const Case *expected, int64_t time_
     assert_string_equal(picture, expected->picture);
 }
 
-static void expect_pictures(Kitchen *kitchen, const Case *cases, size_t count) {
+static void expect_pictures(CookFixture *cooking, const Case *cases, size_t count) {
     for (size_t i = 0; i < count; i++)
-        expect_picture(kitchen, &cases[i], 0);
+        expect_picture(cooking, &cases[i], 0);
 }
 
 #define SHEET(attributes, inside)                                                                  \
@@ -80,7 +80,7 @@ static void test_a_collection_of_images_and_rectangles_of_them(void **state) {
          .body = "<layer><data encoding='csv'>0,0,0,1,0,0</data></layer>" OBJECTS(
              "<object gid='8' y='1'/>")}};
     expect_picture(*state, &expected, 0);
-    assert_int_equal(((const Kitchen *)*state)->packages.count, 2);
+    assert_int_equal(((const CookFixture *)*state)->packages.count, 2);
 }
 
 static void test_tile_objects(void **state) {
@@ -108,16 +108,16 @@ static void test_tile_objects(void **state) {
 }
 
 static void test_a_template_has_a_tileset_of_its_own(void **state) {
-    Kitchen *kitchen = *state;
-    scratch_write(&kitchen->scratch, "things/wide.tsx",
+    CookFixture *cooking = *state;
+    scratch_write(&cooking->scratch, "things/wide.tsx",
                   "<tileset " WIDE "><image source='../sheet.png'/></tileset>");
     scratch_write(
-        &kitchen->scratch, "things/log.tx",
+        &cooking->scratch, "things/log.tx",
         "<template><tileset firstgid='1' source='wide.tsx'/><object gid='2147483650'/></template>");
     const Case expected = {"hgfe.. ponm.. cd.... kl....",
                            {.body = OBJECTS("<object template='things/log.tx' y='2'/>"
                                             "<object template='things/log.tx' gid='2' y='4'/>")}};
-    expect_picture(kitchen, &expected, 0);
+    expect_picture(cooking, &expected, 0);
 }
 
 static void test_image_layers(void **state) {
@@ -146,10 +146,10 @@ static void test_animation_goes_by_time(void **state) {
 }
 
 static void test_tints_and_opacities_multiply(void **state) {
-    Kitchen *kitchen = *state;
-    scratch_write(&kitchen->scratch, "white.ppm", "P6 1 1 255\n\xff\xff\xff");
+    CookFixture *cooking = *state;
+    scratch_write(&cooking->scratch, "white.ppm", "P6 1 1 255\n\xff\xff\xff");
     Bytes rgba = paint(
-        kitchen,
+        cooking,
         (Recipe){.body =
                      "<group tintcolor='#ff8000' opacity='0.5'><imagelayer tintcolor='#80ff80ff'>"
                      "<image source='white.ppm'/></imagelayer></group>"},
@@ -159,24 +159,24 @@ static void test_tints_and_opacities_multiply(void **state) {
 }
 
 static void test_a_picture_that_is_too_large_is_refused(void **state) {
-    Kitchen *kitchen = *state;
-    assert_true(kitchen_try_text(
-        kitchen, "<map width='200' height='200' tilewidth='128' tileheight='128'/>"));
+    CookFixture *cooking = *state;
+    assert_true(cook_fixture_try_text(
+        cooking, "<map width='200' height='200' tilewidth='128' tileheight='128'/>"));
     Bytes rgba;
-    assert_false(map_picture_paint(&kitchen->level->art, 0, &rgba, &kitchen->error));
-    assert_text_contains(kitchen->error.text, "25600 x 25600");
+    assert_false(map_picture_paint(&cooking->level->art, 0, &rgba, &cooking->error));
+    assert_text_contains(cooking->error.text, "25600 x 25600");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        KITCHEN_TEST(test_tiles_on_the_grid),
-        KITCHEN_TEST(test_a_collection_of_images_and_rectangles_of_them),
-        KITCHEN_TEST(test_tile_objects),
-        KITCHEN_TEST(test_a_template_has_a_tileset_of_its_own),
-        KITCHEN_TEST(test_image_layers),
-        KITCHEN_TEST(test_animation_goes_by_time),
-        KITCHEN_TEST(test_tints_and_opacities_multiply),
-        KITCHEN_TEST(test_a_picture_that_is_too_large_is_refused),
+        COOK_TEST(test_tiles_on_the_grid),
+        COOK_TEST(test_a_collection_of_images_and_rectangles_of_them),
+        COOK_TEST(test_tile_objects),
+        COOK_TEST(test_a_template_has_a_tileset_of_its_own),
+        COOK_TEST(test_image_layers),
+        COOK_TEST(test_animation_goes_by_time),
+        COOK_TEST(test_tints_and_opacities_multiply),
+        COOK_TEST(test_a_picture_that_is_too_large_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,13 +5,13 @@
 
 #include <cmocka.h>
 
+#include "protocol/encryption.h"
 #include "protocol/message.h"
-#include "protocol/seal.h"
 #include "protocol/transport.h"
 #include "shared/base/memory.h"
 #include "shared/base/random.h"
 
-enum { PLAIN_SIZE_MAX = PACKET_SIZE_MAX - SEAL_OVERHEAD };
+enum { PLAIN_SIZE_MAX = PACKET_SIZE_MAX - ENCRYPTION_OVERHEAD };
 
 static const uint8_t PAYLOAD[PART_SIZE] = {1, 2, 3, [PART_SIZE - 1] = 4};
 
@@ -38,7 +38,7 @@ static const Message SAMPLES[] = {
     {MESSAGE_USE, .use = {1, PACKAGE_SIZE_MAX, {{3}}, "level", INT32_MAX}},
     {MESSAGE_JOIN,
      .join = {{1, 2, {3, 4, 5, 6}, true, 6}, "gate", true, {.run_id = 6, .kit.health = 7}}},
-    {MESSAGE_ORDER, .order = {1, "far.example:7778#gate"}},
+    {MESSAGE_REDIRECT, .redirect = {1, "far.example:7778#gate"}},
     {MESSAGE_TICKET_ASK, .ticket_ask = {{{1}}, 2}},
     {MESSAGE_TICKET_GRANT, .ticket_grant = {true, {.serial = 3, .standing.score = -4}}},
     {MESSAGE_ADMIN, .admin = {1, {{2}}, "bots 3"}},
@@ -48,25 +48,24 @@ static const Message SAMPLES[] = {
     {MESSAGE_CHAT, .chat = {{1, 2, 3, "Zoë", "hello"}, true}},
     {MESSAGE_CHAT_ASK, .heard_serial = 1},
     {MESSAGE_PING, .ping = {.rtt_ms = RTT_MAX_MS}},
-    {MESSAGE_PULSE, .pulse = {.chat_serial = 1, .rtts = {PLAYERS_MAX - 2, 2, {3, RTT_MAX_MS}}}},
+    {MESSAGE_PONG, .pong = {.chat_serial = 1, .rtts = {PLAYERS_MAX - 2, 2, {3, RTT_MAX_MS}}}},
     {MESSAGE_PING, .ping = {UINT32_MAX, REPEATS_MAX, {1, 2, 3, 4}, true, 4}},
-    {MESSAGE_PULSE,
-     .pulse = {1, 2, 3, NO_SEAT, 5, true, 6, {7, 8, SWAP_COMMIT, 9, 10}, 11, {0}, true, 1}},
+    {MESSAGE_PONG,
+     .pong = {1, 2, 3, NO_SEAT, 5, true, 6, {7, 8, SWAP_COMMIT, 9, 10}, 11, {0}, true, 1}},
     {MESSAGE_INPUTS,
      .inputs = {INPUT_TICK_SPAN - 1,
                 2,
                 {{{1023, 16, 2, true, false}, 15, 1}, {{1, 2, 1, false, false}, 3, 4}},
                 DRAW_MAX_TICKS}},
-    {MESSAGE_FRAMES,
-     .frames =
-         {9, true, -EARLY_MAX_TICKS, 2, {{9, 3, 0, PAYLOAD}, {2, PART_SIZE + 2, 1, PAYLOAD}}}},
-    {MESSAGE_FRAMES, .frames = {9, true, EARLY_MAX_TICKS, 1, {{2, FRAME_SIZE_MAX, 5, PAYLOAD}}}},
-    {MESSAGE_WANT,
-     .want = {1, 2, {BULK_PACKAGE, {{3}}, 0, 0, 0}, 2, {{4, 1}, {100000, WANT_CHUNKS_MAX}}}},
-    {MESSAGE_WANT, .want = {1, 2, {BULK_FRAMES, {{0}}, 3, UINT32_MAX, 0}, 1, {{0, 1}}}},
-    {MESSAGE_WANT, .want = {1, 2, {.kind = BULK_MANIFEST, .epoch = 3}, 1, {{0, 1}}}},
+    {MESSAGE_TICKS,
+     .ticks = {9, true, -EARLY_MAX_TICKS, 2, {{9, 3, 0, PAYLOAD}, {2, PART_SIZE + 2, 1, PAYLOAD}}}},
+    {MESSAGE_TICKS, .ticks = {9, true, EARLY_MAX_TICKS, 1, {{2, TICK_INPUT_SIZE_MAX, 5, PAYLOAD}}}},
+    {MESSAGE_CHUNK_REQUEST,
+     .request = {1, 2, {BULK_PACKAGE, {{3}}, 0, 0, 0}, 2, {{4, 1}, {100000, REQUEST_CHUNKS_MAX}}}},
+    {MESSAGE_CHUNK_REQUEST, .request = {1, 2, {BULK_TICKS, {{0}}, 3, UINT32_MAX, 0}, 1, {{0, 1}}}},
+    {MESSAGE_CHUNK_REQUEST, .request = {1, 2, {.kind = BULK_MANIFEST, .epoch = 3}, 1, {{0, 1}}}},
     {MESSAGE_CHUNK, .chunk = {1, 2, PACKAGE_SIZE_MAX, 70000, PAYLOAD}},
-    {MESSAGE_GONE, .gone = {UINT16_MAX}},
+    {MESSAGE_NOT_FOUND, .not_found = {UINT16_MAX}},
     {.kind = MESSAGE_QUIT},
 };
 
@@ -99,9 +98,9 @@ static void test_each_kind_fits_a_packet_and_comes_back(void **state) {
         Message read;
         assert_true(decode(bytes, &read));
         if (read.kind == MESSAGE_CHUNK) check_payload(&read.chunk.bytes, PART_SIZE);
-        for (size_t i = 0; read.kind == MESSAGE_FRAMES && i < read.frames.count; i++) {
-            FramePart *part = &read.frames.parts[i];
-            check_payload(&part->bytes, part_size(part->frame_size, part->index));
+        for (size_t i = 0; read.kind == MESSAGE_TICKS && i < read.ticks.count; i++) {
+            TickPart *part = &read.ticks.parts[i];
+            check_payload(&part->bytes, part_size(part->input_size, part->index));
         }
         assert_memory_equal(&read, sample, sizeof read);
         kinds |= 1u << read.kind;

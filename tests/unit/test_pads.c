@@ -1,6 +1,6 @@
 // Gamepads, played through SDL's virtual ones.
 #include "client/view/input/controls.h"
-#include "shared/sim/fixed.h"
+#include "shared/geometry/fixed.h"
 #include "tests/support/testing.h"
 
 enum { FULL = SDL_JOYSTICK_AXIS_MAX, RELEASED = SDL_JOYSTICK_AXIS_MIN };

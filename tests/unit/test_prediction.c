@@ -1,6 +1,6 @@
 // What is guessed of other players, and how a wrong guess is taken back.
-#include "client/world/prediction.h"
-#include "shared/sim/rules/actors.h"
+#include "client/prediction/prediction.h"
+#include "games/arena/rules/actors.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
@@ -19,7 +19,7 @@ typedef struct {
     Prediction *prediction;
     InputStream inputs; // It has sent none.
     FrameArena arena;
-    WorldEvents events;
+    Events events;
 } Fixture;
 
 static void update(Fixture *fixture, int64_t elapsed_us) {
@@ -58,7 +58,7 @@ static int teardown(void **state) {
 
 static void a_held_trigger_and_its_recoil_need_no_correction(void **state) {
     Fixture *fixture = *state;
-    fixture->box->frame.inputs[OTHER_SEAT] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
+    fixture->box->tick_input.inputs[OTHER_SEAT] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
     play(fixture, 1);
     assert_true(fixture->prediction->correction_px > 0);
     for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
@@ -71,14 +71,14 @@ static void a_held_trigger_and_its_recoil_need_no_correction(void **state) {
 
 static void no_shot_is_guessed_for_the_player(void **state) {
     Fixture *fixture = *state;
-    fixture->box->frame.inputs[OWN_SEAT].fire = true;
+    fixture->box->tick_input.inputs[OWN_SEAT].fire = true;
     play(fixture, LEAD_TICKS);
     assert_int_equal(fixture->events.count, 0);
 }
 
 static void a_correction_starts_gently_and_never_overshoots(void **state) {
     Fixture *fixture = *state;
-    fixture->box->frame.inputs[OTHER_SEAT].move = move_of_angle(HALF_TURN);
+    fixture->box->tick_input.inputs[OTHER_SEAT].move = move_of_angle(HALF_TURN);
     play(fixture, 1);
     const float *offset_px = &fixture->prediction->offsets[OTHER_SEAT].x_px, first_px = *offset_px;
     assert_true(first_px > 5);

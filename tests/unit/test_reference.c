@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "packaging/tool/reference.h"
-#include "shared/base/settings_file.h"
+#include "shared/settings/settings_file.h"
 #include "tests/support/scratch.h"
 
 static char *written_by(ListWriter *write, Program program) {

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "shared/sim/rules/actors.h"
-#include "shared/sim/walls.h"
+#include "games/arena/rules/actors.h"
+#include "shared/geometry/walls.h"
 #include "tests/support/sandbox.h"
 
 enum { EAST = 0, SOUTH = QUARTER_TURN, WEST = HALF_TURN, SECOND = TICKS_PER_SECOND };
@@ -40,12 +40,12 @@ static void test_a_pawn_gathers_speed_and_coasts_to_rest(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 1, 1);
-    box->frame.inputs[0].move = move_of_angle(EAST);
+    box->tick_input.inputs[0].move = move_of_angle(EAST);
     sandbox_run(box, 1);
     assert_in_range(speed_of(pawn), 1, PAWN_SPEED / 4);
     sandbox_run(box, SECOND);
     assert_int_equal(pawn->body.vx_subpx, PAWN_SPEED);
-    box->frame.inputs[0].move = 0;
+    box->tick_input.inputs[0].move = 0;
     sandbox_run(box, 2);
     assert_in_range(speed_of(pawn), PAWN_SPEED / 2, PAWN_SPEED - 1);
     sandbox_run(box, SECOND);
@@ -57,7 +57,7 @@ static void test_a_pawn_stops_at_a_wall_and_slides_along_it(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 18, 3);
-    box->frame.inputs[0] = (Input){.move = move_of_angle(SOUTH / 2), .dash = true};
+    box->tick_input.inputs[0] = (Input){.move = move_of_angle(SOUTH / 2), .dash = true};
     sandbox_run(box, 2 * SECOND);
     assert_int_equal(pawn->body.x_subpx, 20 * CELL_SUBPX - PAWN_RADIUS);
     assert_int_equal(pawn->body.y_subpx, 7 * CELL_SUBPX - PAWN_RADIUS);
@@ -70,7 +70,7 @@ static void test_a_dash_is_fast_and_has_to_cool_down(void **state) {
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 1, 1);
     for (int32_t tick = 0; tick <= DASH_COOLDOWN_TICKS; tick++) {
-        box->frame.inputs[0].dash = true;
+        box->tick_input.inputs[0].dash = true;
         sandbox_run(box, 1);
         const bool dashing = tick % DASH_COOLDOWN_TICKS < DASH_TICKS;
         assert_int_equal(pawn->body.vx_subpx == DASH_SPEED, dashing);
@@ -83,12 +83,12 @@ static void test_pawns_block_each_other_and_part_when_stacked(void **state) {
     (void)state;
     Sandbox *box = duel();
     const Pawn *pawns = box->world->pawns;
-    box->frame.inputs[0].move = move_of_angle(EAST);
-    box->frame.inputs[1].move = move_of_angle(WEST);
+    box->tick_input.inputs[0].move = move_of_angle(EAST);
+    box->tick_input.inputs[1].move = move_of_angle(WEST);
     sandbox_run(box, 2 * SECOND);
     assert_true(pawns[1].body.x_subpx - pawns[0].body.x_subpx > PAWN_RADIUS);
 
-    box->frame.inputs[0].move = box->frame.inputs[1].move = 0;
+    box->tick_input.inputs[0].move = box->tick_input.inputs[1].move = 0;
     sandbox_put(box, 0, 10, 2);
     sandbox_put(box, 1, 10, 2);
     sandbox_run(box, SECOND);
@@ -119,7 +119,7 @@ static void test_a_held_trigger_repeats_and_falls_back_to_the_pulse_gun(void **s
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 10, 2);
     const WeaponSpec *scatter = &WEAPONS[WEAPON_SCATTER];
-    box->frame.inputs[0] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
+    box->tick_input.inputs[0] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
     sandbox_run(box, (uint32_t)scatter->ammo_at_spawn * scatter->reload_ticks);
     assert_int_equal(sandbox_count(box, EVENT_SHOT), scatter->ammo_at_spawn);
     assert_int_equal(pawn->weapon, WEAPON_PULSE);
@@ -255,10 +255,10 @@ static void test_a_weapon_is_noted_when_found_and_in_hand_when_asked_for(void **
     assert_int_equal(pawn->found_weapon, WEAPON_ROCKET);
     assert_int_equal(pawn->weapon, WEAPON_PULSE);
 
-    box->frame.inputs[0].weapon = WEAPON_SCATTER;
+    box->tick_input.inputs[0].weapon = WEAPON_SCATTER;
     sandbox_run(box, 1);
     assert_int_equal(pawn->weapon, WEAPON_SCATTER);
-    box->frame.inputs[0].weapon = WEAPON_PULSE;
+    box->tick_input.inputs[0].weapon = WEAPON_PULSE;
     sandbox_run(box, 2 * PICKUP_RESPAWN_TICKS);
     assert_true(sandbox_count(box, EVENT_PICKUP) > 2);
     assert_int_equal(pawn->weapon, WEAPON_PULSE);
@@ -272,15 +272,15 @@ static void test_an_away_pawn_is_out_of_the_game_until_it_is_back(void **state) 
     Pawn *away = sandbox_put(box, 1, 2, 6); // On the health.
     away->health = 40;
     const Pawn before = *away;
-    box->frame.inputs[1] = (Input){.move = 1, .fire = true, .dash = true};
-    sandbox_command(box, FRAME_AWAY, 1);
-    box->frame.inputs[0] = (Input){.move = move_of_angle(EAST), .fire = true};
+    box->tick_input.inputs[1] = (Input){.move = 1, .fire = true, .dash = true};
+    sandbox_command(box, TICK_AWAY, 1);
+    box->tick_input.inputs[0] = (Input){.move = move_of_angle(EAST), .fire = true};
     sandbox_run(box, SECOND);
     assert_memory_equal(&away->body, &before.body, sizeof(Body));
     assert_int_equal(away->health, 40);
     assert_true(other->body.x_subpx > away->body.x_subpx + 3 * CELL_SUBPX);
 
-    sandbox_command(box, FRAME_BACK, 1);
+    sandbox_command(box, TICK_BACK, 1);
     sandbox_run(box, 1);
     assert_int_equal(away->health, 40 + HEALTH_PICKUP_AMOUNT);
     assert_true(speed_of(away) > 0);
@@ -292,7 +292,7 @@ static void test_a_leavers_shots_leave_too(void **state) {
     Sandbox *box = duel();
     sandbox_shoot(box, 0, WEAPON_SCATTER, WEST);
     sandbox_shoot(box, 1, WEAPON_PULSE, EAST);
-    sandbox_command(box, FRAME_LEAVE, 0);
+    sandbox_command(box, TICK_LEAVE, 0);
     sandbox_run(box, 1);
     assert_int_equal(box->world->pawns[0].health, 0);
     assert_int_equal(box->world->projectile_count, 1);
@@ -305,7 +305,7 @@ static void test_a_prediction_knocks_back_but_hurts_nobody(void **state) {
     Sandbox *box = sandbox_create("S..S.4......\n", 2);
     sandbox_put(box, 0, 0, 0);
     const Pawn *target = sandbox_put(box, 1, 3, 0);
-    box->frame.predicted = true;
+    box->tick_input.predicted = true;
     sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
     sandbox_run(box, SECOND / 2);
     assert_int_equal(box->world->projectile_count, 0);
@@ -326,23 +326,23 @@ static void test_a_match_ends_rests_and_begins_again_but_never_in_a_prediction(v
     match->limit_ticks = SECOND;
     box->world->players[0].standing.score = 500;
     box->world->pawns[1].health = 1;
-    box->frame.predicted = true;
+    box->tick_input.predicted = true;
     sandbox_run(box, 2 * SECOND);
     assert_int_equal(match->intermission_ticks, 0);
-    box->frame.predicted = false;
+    box->tick_input.predicted = false;
     sandbox_run(box, 1);
     assert_int_equal(match->elapsed_ticks, SECOND);
     assert_int_equal(match->intermission_ticks, INTERMISSION_TICKS);
 
     sandbox_shoot(box, 0, WEAPON_SCATTER, EAST);
     sandbox_run(box, INTERMISSION_TICKS - 2);
-    box->frame.predicted = true;
+    box->tick_input.predicted = true;
     sandbox_run(box, SECOND);
     assert_int_equal(box->world->pawns[1].health, 1);
     assert_int_equal(standing(box, 0)->score, 500);
     assert_int_equal(match->number, 1);
 
-    box->frame.predicted = false;
+    box->tick_input.predicted = false;
     sandbox_run(box, 1);
     assert_int_equal(match->number, 2);
     assert_int_equal(match->elapsed_ticks, 0);

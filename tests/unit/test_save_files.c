@@ -59,11 +59,11 @@ static void the_fixture_opens_whole(void **state) {
     assert_string_equal(save->map.name.text, "outpost");
     assert_int_equal(save->elapsed_ticks, 14 * TICKS_PER_SECOND);
     assert_int_equal(save->team_scores[TEAM_BLUE], 70);
-    const Entrant *zoe = &save->lineup.seated[1];
+    const RosterEntry *zoe = &save->roster.seated[1];
     assert_string_equal(zoe->name, "Zoë");
     assert_int_equal(zoe->arrival.standing.score, 45);
     assert_int_equal(zoe->arrival.kit.ammo[WEAPON_SCATTER], 20);
-    assert_int_equal(save->lineup.benched[0].arrival.standing.earlier_score, 35);
+    assert_int_equal(save->roster.absent[0].arrival.standing.earlier_score, 35);
     assert_int_equal(save->objects[5].value, 515);
     assert_holds_the_fixture(save);
 }
@@ -144,7 +144,7 @@ static StoreResult store_at(const Scratch *scratch, SaveName name, Address addre
     save->local = address.port == 0;
     save->saved_unix_us = SECONDS(second);
     Error error;
-    const StoreResult result = shelf_store(scratch->folder.text, &name, save, &error);
+    const StoreResult result = save_store_store(scratch->folder.text, &name, save, &error);
     save_destroy(save);
     return result;
 }
@@ -196,7 +196,7 @@ static void resume_takes_the_servers_own_newest_match(void **state) {
 
     // A server on a new port takes over, but not from one that is running.
     assert_resumes(scratch, 3, other);
-    const int claim = shelf_claim_address(scratch->folder.text, (Address){.port = 2});
+    const int claim = save_store_claim_address(scratch->folder.text, (Address){.port = 2});
     assert_resumes(scratch, 3, played);
     file_unlock(claim);
 
@@ -226,7 +226,7 @@ static void one_that_does_not_open_is_not_passed_over_replaced_or_pruned(void **
     for (uint32_t second = 2; second <= 12; second++)
         store_auto(scratch, SAVE_AUTO, 1, second);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Bytes text = read_whole(shelf_path(scratch->folder.text, &names[i]).text);
+        Bytes text = read_whole(save_store_path(scratch->folder.text, &names[i]).text);
         assert_string_equal(text.data, newer);
         bytes_free(&text);
     }
@@ -240,20 +240,20 @@ static void each_port_keeps_its_last_ten_matches(void **state) {
         store_auto(scratch, SAVE_AUTO, 1, second);
         store_auto(scratch, SAVE_AUTO_EMPTY, 1, second);
     }
-    ShelfList list = shelf_list(scratch->folder.text);
+    StoredSaves list = save_store_list(scratch->folder.text);
     assert_int_equal(list.count, 10 + 1 + 2);
     assert_string_equal(list.items[10].name.text, "autosave-1-00000003");
-    shelf_list_free(&list);
+    save_store_list_free(&list);
 }
 
 static void set_file_time(const Scratch *scratch, SaveName name, time_t second) {
     const struct timespec times[] = {{second, 0}, {second, 0}};
-    assert_int_equal(utimensat(AT_FDCWD, shelf_path(scratch->folder.text, &name).text, times, 0),
-                     0);
+    assert_int_equal(
+        utimensat(AT_FDCWD, save_store_path(scratch->folder.text, &name).text, times, 0), 0);
 }
 
 static void copy_save(const Scratch *scratch, SaveName from, const char *to) {
-    Bytes text = read_whole(shelf_path(scratch->folder.text, &from).text);
+    Bytes text = read_whole(save_store_path(scratch->folder.text, &from).text);
     scratch_write(scratch, path_format("saves/%s.json", to).text, (const char *)text.data);
     bytes_free(&text);
 }
@@ -270,11 +270,11 @@ static void neither_file_times_nor_the_clock_order_saves(void **state) {
     copy_save(scratch, save_name_of_autosave(SAVE_AUTO, 1, 98), "old");
     copy_save(scratch, newest, "a copy");
     assert_resumes(scratch, 1, newest);
-    ShelfList list = shelf_list(scratch->folder.text);
+    StoredSaves list = save_store_list(scratch->folder.text);
     assert_int_equal(list.count, 12);
     assert_string_equal(list.items[1].name.text, "a copy");
     assert_string_equal(list.items[10].name.text, "autosave-1-00000062");
-    shelf_list_free(&list);
+    save_store_list_free(&list);
 }
 
 static void saves_with_no_sequence_are_ordered_by_their_dates(void **state) {
@@ -303,9 +303,9 @@ static void servers_on_one_port_keep_to_their_own_addresses(void **state) {
     store_at(scratch, (SaveName){"final"}, first, 20);
     assert_int_equal(store_at(scratch, (SaveName){"final"}, second, 21), STORE_KEPT_OTHER);
 
-    const int claim = shelf_claim_address(scratch->folder.text, first);
-    assert_true(shelf_address_is_claimed(scratch->folder.text, first));
-    assert_false(shelf_address_is_claimed(scratch->folder.text, second));
+    const int claim = save_store_claim_address(scratch->folder.text, first);
+    assert_true(save_store_address_is_claimed(scratch->folder.text, first));
+    assert_false(save_store_address_is_claimed(scratch->folder.text, second));
     file_unlock(claim);
 }
 
@@ -316,7 +316,7 @@ static void a_save_that_would_not_reopen_is_not_written(void **state) {
     Save *save = open_edited("", "");
     save->options.bots = -1;
     Error error;
-    assert_int_equal(shelf_store(scratch->folder.text, &name, save, &error), STORE_FAILED);
+    assert_int_equal(save_store_store(scratch->folder.text, &name, save, &error), STORE_FAILED);
     assert_text_contains(error.text, "options.bots");
     assert_resumes(scratch, 7777, name);
     save_destroy(save);

@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "shared/base/clock.h"
-#include "shared/base/options.h"
+#include "shared/settings/options.h"
+#include "shared/system/clock.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/scratch.h"
 

@@ -1,9 +1,9 @@
 // Reading a file as people type it, and saving one setting into a file that its user also edits.
 #include <unistd.h>
 
-#include "shared/base/options.h"
-#include "shared/base/settings_file.h"
-#include "shared/base/thread.h"
+#include "shared/settings/options.h"
+#include "shared/settings/settings_file.h"
+#include "shared/system/thread.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"

@@ -7,10 +7,10 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/actors.h"
 #include "shared/base/memory.h"
-#include "shared/sim/rules/actors.h"
+#include "shared/geometry/walls.h"
 #include "shared/sim/snapshot.h"
-#include "shared/sim/walls.h"
 #include "tests/support/arena.h"
 #include "tests/support/sandbox.h"
 
@@ -20,12 +20,14 @@ static void test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1);
     const Player *players = box->world->players;
-    box->frame.input_count = 3;
-    box->frame.inputs[0].aim = box->frame.inputs[2].aim = box->frame.inputs[3].aim = 1000;
+    box->tick_input.input_count = 3;
+    box->tick_input.inputs[0].aim = box->tick_input.inputs[2].aim = box->tick_input.inputs[3].aim =
+        1000;
     sandbox_run(box, 1);
-    box->frame.inputs[0].aim = 6;
-    box->frame.inputs[2] = (Input){.aim = 990, .move = 3, .weapon = 2, .fire = true, .dash = true};
-    sandbox_command(box, FRAME_PAUSE, NO_SEAT);
+    box->tick_input.inputs[0].aim = 6;
+    box->tick_input.inputs[2] =
+        (Input){.aim = 990, .move = 3, .weapon = 2, .fire = true, .dash = true};
+    sandbox_command(box, TICK_PAUSE, NO_SEAT);
     sandbox_run(box, 1);
     assert_int_equal(players[0].aim_turn, 30);
     assert_int_equal(players[2].aim_turn, AIM_STEPS - 10);
@@ -33,9 +35,9 @@ static void test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused
     assert_true(players[2].input.dash);
     assert_int_equal(players[3].input.aim, 0);
 
-    box->frame.input_count = 0;
-    sandbox_command(box, FRAME_LEAVE, 0);
-    sandbox_command(box, FRAME_JOIN, 2);
+    box->tick_input.input_count = 0;
+    sandbox_command(box, TICK_LEAVE, 0);
+    sandbox_command(box, TICK_JOIN, 2);
     sandbox_run(box, 1);
     assert_int_equal(players[0].input.aim, 6);
     assert_int_equal(players[0].aim_turn, 30);
@@ -47,12 +49,12 @@ static void test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused
 static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 0);
-    *sandbox_command(box, FRAME_JOIN, 2) = (FrameCommand){.kind = FRAME_JOIN,
-                                                          .seat = 2,
-                                                          .serial = 7,
-                                                          .bot = true,
-                                                          .standing = {-40, 0, 3, 4},
-                                                          .name = "Ada\0junk"};
+    *sandbox_command(box, TICK_JOIN, 2) = (TickCommand){.kind = TICK_JOIN,
+                                                        .seat = 2,
+                                                        .serial = 7,
+                                                        .bot = true,
+                                                        .standing = {-40, 0, 3, 4},
+                                                        .name = "Ada\0junk"};
     sandbox_run(box, 1);
     const Player *player = &box->world->players[2];
     assert_int_equal(box->world->seat_count, 3);
@@ -68,9 +70,9 @@ static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
 static void test_one_seat_may_see_many_arrivals_in_a_frame(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1);
-    for (int i = 0; i < FRAME_COMMANDS_MAX / 2; i++) {
-        sandbox_command(box, FRAME_LEAVE, 0);
-        sandbox_command(box, FRAME_JOIN, 0)->kit = (Kit){200, WEAPON_ROCKET, {0, 3, 200}};
+    for (int i = 0; i < TICK_COMMANDS_MAX / 2; i++) {
+        sandbox_command(box, TICK_LEAVE, 0);
+        sandbox_command(box, TICK_JOIN, 0)->kit = (Kit){200, WEAPON_ROCKET, {0, 3, 200}};
     }
     sandbox_run(box, 1);
     const Kit kit = world_kit(box->world, 0);
@@ -83,13 +85,13 @@ static void test_one_seat_may_see_many_arrivals_in_a_frame(void **state) {
 static void test_commands_that_make_no_sense_are_ignored(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1), *control = sandbox_create(ROOM, 1);
-    sandbox_command(box, FRAME_JOIN, 0)->serial = 9;
-    sandbox_command(box, FRAME_JOIN, SANDBOX_SEATS);
-    sandbox_command(box, FRAME_LEAVE, NO_SEAT);
-    sandbox_command(box, FRAME_LEAVE, 1);
-    sandbox_command(box, FRAME_AWAY, 1);
-    sandbox_command(box, FRAME_BACK, 0);
-    sandbox_command(box, FRAME_RESUME, 0);
+    sandbox_command(box, TICK_JOIN, 0)->serial = 9;
+    sandbox_command(box, TICK_JOIN, SANDBOX_SEATS);
+    sandbox_command(box, TICK_LEAVE, NO_SEAT);
+    sandbox_command(box, TICK_LEAVE, 1);
+    sandbox_command(box, TICK_AWAY, 1);
+    sandbox_command(box, TICK_BACK, 0);
+    sandbox_command(box, TICK_RESUME, 0);
     sandbox_run(box, 1);
     sandbox_run(control, 1);
     assert_int_equal(world_hash(box->world), world_hash(control->world));
@@ -100,15 +102,15 @@ static void test_commands_that_make_no_sense_are_ignored(void **state) {
 static void test_a_pause_freezes_all_but_the_tick(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 2);
-    box->frame.inputs[0] = (Input){.move = 1, .fire = true};
+    box->tick_input.inputs[0] = (Input){.move = 1, .fire = true};
     sandbox_run(box, 10);
-    sandbox_command(box, FRAME_PAUSE, NO_SEAT);
+    sandbox_command(box, TICK_PAUSE, NO_SEAT);
     sandbox_run(box, 1);
     World *frozen = world_clone(box->world);
     sandbox_run(box, 100);
     frozen->tick += 100;
     assert_int_equal(world_hash(box->world), world_hash(frozen));
-    sandbox_command(box, FRAME_RESUME, NO_SEAT);
+    sandbox_command(box, TICK_RESUME, NO_SEAT);
     sandbox_run(box, 1);
     assert_int_equal(box->world->match.elapsed_ticks, frozen->match.elapsed_ticks + 1);
     world_destroy(frozen);
@@ -119,12 +121,12 @@ static void test_a_copy_forgets_seats_that_only_it_had_used(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(ROOM, 1);
     World *copy = world_clone(box->world);
-    Frame guess = {.command_count = 1, .commands = {{.kind = FRAME_JOIN, .seat = 2}}};
+    TickInput guess = {.command_count = 1, .commands = {{.kind = TICK_JOIN, .seat = 2}}};
     for (int32_t i = 0; i < SCENT_PERIOD_TICKS; i++)
         world_step(copy, &guess, NULL);
     world_copy(copy, box->world);
-    sandbox_command(box, FRAME_JOIN, 3);
-    world_step(copy, &box->frame, NULL);
+    sandbox_command(box, TICK_JOIN, 3);
+    world_step(copy, &box->tick_input, NULL);
     sandbox_run(box, 1);
     assert_int_equal(world_hash(copy), world_hash(box->world));
     world_destroy(copy);
@@ -139,19 +141,19 @@ static void test_a_copy_that_has_run_ahead_steps_like_its_original(void **state)
     BotMatch *match =
         bot_match_create(level, &(WorldDesc){8, 300, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_LOAD);
     World *copy = world_clone(match->world);
-    WorldEvents *events = NEW(WorldEvents, 1); // Never emptied, so it overflows too.
+    Events *events = NEW(Events, 1); // Never emptied, so it overflows too.
     Random random = {1};
     for (int32_t tick = 0; tick < 1000; tick++) {
         bot_match_plan(match);
         bot_match_disturb(match, &random);
         world_copy(copy, match->world);
-        world_step(copy, &match->frame, events);
-        world_step(match->world, &match->frame, NULL);
+        world_step(copy, &match->tick_input, events);
+        world_step(match->world, &match->tick_input, NULL);
         assert_int_equal(world_hash(copy), world_hash(match->world));
         for (int32_t ahead = 0; ahead < 5; ahead++)
-            world_step(copy, &match->frame, events);
+            world_step(copy, &match->tick_input, events);
     }
-    assert_in_range(events->count, WORLD_EVENTS_MAX, COUNT_OF(events->items));
+    assert_in_range(events->count, EVENTS_MAX, COUNT_OF(events->items));
     memory_free(events);
     world_destroy(copy);
     bot_match_destroy(match);
@@ -242,18 +244,18 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
     enum { PLAYERS = 8 };
     Level *level = arena_generate(&(ArenaDesc){24, 4, 9, 2, 6, 1});
     World *world = world_create(level, &(WorldDesc){PLAYERS, 1200, 1, MODE_FREE_FOR_ALL});
-    Frame frame = {.input_count = PLAYERS};
+    TickInput tick_input = {.input_count = PLAYERS};
     Random script = {2};
     for (uint16_t tick = 0; tick < 2800; tick++) {
-        frame.command_count = tick < PLAYERS;
-        frame.commands[0] = (FrameCommand){.kind = FRAME_JOIN, .seat = tick, .name = "Pin"};
-        Input *input = &frame.inputs[tick / 2 % PLAYERS];
+        tick_input.command_count = tick < PLAYERS;
+        tick_input.commands[0] = (TickCommand){.kind = TICK_JOIN, .seat = tick, .name = "Pin"};
+        Input *input = &tick_input.inputs[tick / 2 % PLAYERS];
         input->aim = (uint16_t)random_below(&script, AIM_STEPS);
         input->move = (uint8_t)random_below(&script, MOVE_DIRECTIONS + 1);
         input->weapon = (uint8_t)random_below(&script, WEAPON_SLOTS);
         input->fire = random_below(&script, 4) != 0;
         input->dash = random_below(&script, 8) == 0;
-        world_step(world, &frame, NULL);
+        world_step(world, &tick_input, NULL);
     }
     assert_int_equal(world->match.number, 2);
     assert_int_equal(world_hash(world), UINT64_C(0x1b2f3806130673f7));

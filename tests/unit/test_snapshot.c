@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/tuning.h"
 #include "shared/base/compress.h"
-#include "shared/sim/rules/tuning.h"
 #include "shared/sim/schema.h"
 #include "shared/sim/snapshot.h"
 #include "tests/support/arena.h"
@@ -19,24 +19,24 @@ typedef struct {
     Level *level;
     BotMatch *match;
     Random disturbances;
-} Game;
+} JoinedGame;
 
-static void plan(Game *game) {
+static void plan(JoinedGame *game) {
     bot_match_plan(game->match);
     bot_match_disturb(game->match, &game->disturbances);
 }
 
-static void play(Game *game, uint32_t ticks) {
+static void play(JoinedGame *game, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
         plan(game);
-        world_step(game->match->world, &game->match->frame, NULL);
+        world_step(game->match->world, &game->match->tick_input, NULL);
     }
 }
 
 // Short matches, with comings, goings and pauses.
-static Game start(uint64_t seed, uint32_t ticks) {
-    Game game = {.level = arena_generate(&(ArenaDesc){40, 4, 6, 3, 5, seed}),
-                 .disturbances = {seed}};
+static JoinedGame start(uint64_t seed, uint32_t ticks) {
+    JoinedGame game = {.level = arena_generate(&(ArenaDesc){40, 4, 6, 3, 5, seed}),
+                       .disturbances = {seed}};
     arena_chain_balls(game.level);
     arena_add_set_pieces(game.level);
     game.match = bot_match_create(game.level, &(WorldDesc){6, 700, seed, MODE_FREE_FOR_ALL},
@@ -45,7 +45,7 @@ static Game start(uint64_t seed, uint32_t ticks) {
     return game;
 }
 
-static void finish(Game *game) {
+static void finish(JoinedGame *game) {
     bot_match_destroy(game->match);
     arena_destroy(game->level);
 }
@@ -85,7 +85,7 @@ static World *load_unpacked(const Level *level, const uint8_t *data, size_t size
 static void test_a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
     (void)state;
     enum { PERIOD_TICKS = 25, FOLLOWERS = 600 / PERIOD_TICKS };
-    Game game = start(1, 0), twin = start(1, 0), other = start(2, 0);
+    JoinedGame game = start(1, 0), twin = start(1, 0), other = start(2, 0);
     World *world = game.match->world, *followers[FOLLOWERS] = {0};
     for (uint32_t tick = 0; tick < 2000; tick++) {
         if (tick % PERIOD_TICKS == 0) {
@@ -97,7 +97,7 @@ static void test_a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
         play(&other, 1);
         play(&game, 1);
         for (size_t i = 0; i < FOLLOWERS && followers[i]; i++)
-            world_step(followers[i], &game.match->frame, NULL);
+            world_step(followers[i], &game.match->tick_input, NULL);
     }
     assert_true(world->match.number > 1);
     for (size_t i = 0; i < FOLLOWERS; i++)
@@ -109,7 +109,7 @@ static void test_a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
 
 static void test_every_state_of_a_match_loads(void **state) {
     (void)state;
-    Game game = start(3, 0);
+    JoinedGame game = start(3, 0);
     const World *world = game.match->world;
     for (int32_t tick = 0; tick < 1500; tick++) {
         World *loaded = reload(world, game.level);
@@ -125,12 +125,12 @@ static void test_a_shot_from_the_edge_of_the_map_leaves_a_world_that_loads(void 
     (void)state;
     Level *level = arena_from_text("S....\n.....\n");
     World *world = world_create(level, &(WorldDesc){.players_max = 1});
-    const Frame frame = {
+    const TickInput tick_input = {
         .command_count = 1,
-        .commands = {{.kind = FRAME_JOIN, .kit = {.health = PAWN_HEALTH_MAX}, .spot = {40, 1}}},
+        .commands = {{.kind = TICK_JOIN, .kit = {.health = PAWN_HEALTH_MAX}, .spot = {40, 1}}},
         .input_count = 1,
         .inputs = {{.aim = AIM_STEPS - 30, .fire = true}}};
-    world_step(world, &frame, NULL);
+    world_step(world, &tick_input, NULL);
     assert_true(world->pawns[0].reload_ticks > 0);
     assert_int_equal(world->projectile_count, 0);
     world_destroy(reload(world, level));
@@ -156,7 +156,7 @@ static void test_the_fullest_world_loads(void **state) {
 
 static void test_a_snapshot_does_not_grow_with_age(void **state) {
     (void)state;
-    Game game = start(4, 600);
+    JoinedGame game = start(4, 600);
     World *world = game.match->world;
     size_t sizes[2];
     for (size_t i = 0; i < 2; i++) {
@@ -184,7 +184,7 @@ static void assert_unloadable(const World *world, const Level *level, const char
 
 static void test_a_bad_snapshot_is_refused_with_the_reason(void **state) {
     (void)state;
-    Game game = start(5, 100), other = start(6, 0);
+    JoinedGame game = start(5, 100), other = start(6, 0);
     World *world = game.match->world;
     Error error;
     assert_refused(snapshot_load(game.level, (const uint8_t *)"junk", 4, &error), &error, "zstd");
@@ -210,7 +210,7 @@ static void test_a_bad_snapshot_is_refused_with_the_reason(void **state) {
 // The sanitizers are the judges of "safe".
 static void test_whatever_loads_is_safe_to_step(void **state) {
     (void)state;
-    Game game = start(7, 300);
+    JoinedGame game = start(7, 300);
     Bytes raw = unpacked_snapshot(game.match->world);
     Random random = {7};
     uint32_t loaded_count = 0;
@@ -226,7 +226,7 @@ static void test_whatever_loads_is_safe_to_step(void **state) {
         loaded_count++;
         plan(&game);
         for (int32_t tick = 0; tick < SCENT_PERIOD_TICKS; tick++)
-            world_step(world, &game.match->frame, NULL);
+            world_step(world, &game.match->tick_input, NULL);
         world_destroy(world);
     }
     assert_in_range(loaded_count, raw.size, 3 * raw.size - 1);
@@ -236,7 +236,7 @@ static void test_whatever_loads_is_safe_to_step(void **state) {
 
 static void test_a_change_to_any_field_changes_the_hash_and_is_named(void **state) {
     (void)state;
-    Game game = start(8, 200);
+    JoinedGame game = start(8, 200);
     const World *world = game.match->world;
     World *changed = world_clone(world);
     for (const Table *table = SCHEMA; table < SCHEMA + SCHEMA_TABLE_COUNT; table++) {
@@ -259,7 +259,7 @@ static void test_a_change_to_any_field_changes_the_hash_and_is_named(void **stat
 
 static void test_a_difference_and_a_dump_read_as_text(void **state) {
     (void)state;
-    Game game = start(9, 100);
+    JoinedGame game = start(9, 100);
     World *here = game.match->world, *there = world_clone(here);
     here->pawns[3].health = 80;
     there->pawns[3].health = 75;

@@ -4,8 +4,8 @@
 #include <sodium.h>
 
 #include "protocol/destination.h"
-#include "server/bans.h"
-#include "shared/base/settings_file.h"
+#include "server/admin/bans.h"
+#include "shared/settings/settings_file.h"
 #include "tests/support/testing.h"
 
 // The key pair is that of RFC 8032's first test.
@@ -31,12 +31,12 @@ static void a_key_is_the_same_player(void **state) {
 }
 
 static bool is_trusted(const Identity *identity) {
-    Seal client, server;
-    seal_begin(&client, END_CLIENT);
-    seal_begin(&server, END_SERVER);
-    assert_true(seal_agree(&server, &client.exchange_keys[END_CLIENT]));
+    Encryption client, server;
+    encryption_begin(&client, END_CLIENT);
+    encryption_begin(&server, END_SERVER);
+    assert_true(encryption_agree(&server, &client.exchange_keys[END_CLIENT]));
     const Challenge challenge = {server.exchange_keys[END_SERVER], identity->public_key,
-                                 seal_prove(&server, identity)};
+                                 encryption_prove(&server, identity)};
     Destination destination = destination_of(&(Url){.host = "arena.example", .port = 7777});
     const Path folder = fixture("");
     return destination_trust(&destination, &client, &challenge, &folder, &(Log){0}, &(Error){0});

@@ -1,6 +1,6 @@
 // Team matches, and who wins a match of either kind.
 #include "client/ranking.h"
-#include "shared/sim/rules/actors.h"
+#include "games/arena/rules/actors.h"
 #include "tests/support/arena.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -38,7 +38,7 @@ static void shots_pass_a_team_mate_and_score_for_the_team(void **state) {
     assert_int_equal(box->world->players[1].standing.deaths, 1);
     assert_int_equal(mate->health, PAWN_HEALTH_MAX);
     assert_int_equal(mate->body.x_subpx, 8 * CELL_SUBPX + CELL_SUBPX / 2);
-    sandbox_command(box, FRAME_LEAVE, 0);
+    sandbox_command(box, TICK_LEAVE, 0);
     sandbox_run(box, 1);
     assert_int_equal(box->world->match.team_scores[TEAM_BLUE], SCORE_KILL);
     assert_int_equal(ranking_winner(box->world).team, TEAM_BLUE);
@@ -62,15 +62,15 @@ static void a_bot_evens_the_sides_at_once_and_a_person_when_dead(void **state) {
         Sandbox *box = two_against_two();
         const Player *players = box->world->players;
         box->world->players[2].bot = bot;
-        sandbox_command(box, FRAME_LEAVE, 1);
-        sandbox_command(box, FRAME_LEAVE, 3);
+        sandbox_command(box, TICK_LEAVE, 1);
+        sandbox_command(box, TICK_LEAVE, 3);
         sandbox_run(box, SECOND);
         assert_int_equal(players[2].team, bot ? TEAM_RED : TEAM_BLUE);
         box->world->pawns[0].health = 0;
         sandbox_run(box, 1);
         assert_int_equal(players[0].team, bot ? TEAM_BLUE : TEAM_RED);
-        sandbox_command(box, FRAME_JOIN, 1);
-        sandbox_command(box, FRAME_JOIN, 3);
+        sandbox_command(box, TICK_JOIN, 1);
+        sandbox_command(box, TICK_JOIN, 3);
         sandbox_run(box, 1);
         assert_int_equal(players[1].team + players[3].team, TEAM_BLUE + TEAM_RED);
         sandbox_destroy(box);

@@ -1,9 +1,9 @@
 // Balls on chains, from Tiled's objects to the world's constraints.
-#include "shared/sim/rules/actors.h"
+#include "games/arena/rules/actors.h"
+#include "shared/geometry/walls.h"
 #include "shared/sim/snapshot.h"
-#include "shared/sim/walls.h"
 #include "tests/support/arena.h"
-#include "tests/support/kitchen.h"
+#include "tests/support/cook_fixture.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
@@ -85,7 +85,7 @@ static void frames_are_built_only_after_a_load_a_commit_or_a_snapshot(void **sta
     while (box->world->match.number < 3) {
         sandbox_run(box, 1);
         world_copy(guess, box->world);
-        world_step(guess, &box->frame, NULL);
+        world_step(guess, &box->tick_input, NULL);
     }
     assert_int_equal(box->world->constraint_builds, 1);
     assert_int_equal(guess->constraint_builds, 0);
@@ -99,7 +99,7 @@ static void frames_are_built_only_after_a_load_a_commit_or_a_snapshot(void **sta
     World *loaded = snapshot_load(box->level, saved.data, saved.size, &error);
     assert_non_null(loaded);
     for (int tick = 0; tick < 2 * SECOND; tick++) {
-        world_step(loaded, &box->frame, NULL);
+        world_step(loaded, &box->tick_input, NULL);
         sandbox_run(box, 1);
         assert_int_equal(world_hash(loaded), world_hash(box->world));
     }
@@ -117,29 +117,30 @@ static void frames_are_built_only_after_a_load_a_commit_or_a_snapshot(void **sta
 
 static void tethers_are_cooked_from_object_properties(void **state) {
     const Level *level =
-        kitchen_cook(*state, OBJECTS(BALL_AT("5", "3", "4") BALL_AT("3", "4", "7") ANCHOR_7));
+        cook_fixture_cook(*state, OBJECTS(BALL_AT("5", "3", "4") BALL_AT("3", "4", "7") ANCHOR_7));
     assert_int_equal(level->tether_end_count, 3);
     assert_int_equal(level->tether_ends[0].x_cell, 2);
     assert_int_equal(level->tether_ends[0].holder, 1);
     assert_int_equal(level->tether_ends[1].holder, 2);
     assert_int_equal(level->tether_ends[2].holder, NO_HOLDER);
     for (size_t i = 0; i < 2; i++) {
-        Kitchen *kitchen = *state;
-        assert_true(kitchen_try(kitchen, i ? "foundry" : "glacier"));
-        assert_int_equal(kitchen->level->tether_end_count, 8);
+        CookFixture *cooking = *state;
+        assert_true(cook_fixture_try(cooking, i ? "foundry" : "glacier"));
+        assert_int_equal(cooking->level->tether_end_count, 8);
     }
 }
 
 static void a_bad_tether_is_explained(void **state) {
-    Kitchen *kitchen = *state;
-    assert_false(kitchen_try_recipe(kitchen, OBJECTS(BALL_AT("3", "4", "9") ANCHOR_7)));
-    assert_text_contains(kitchen->error.text, "names object 9");
-    assert_false(kitchen_try_recipe(kitchen, OBJECTS(BALL_AT("3", "4", "4"))));
-    assert_text_contains(kitchen->error.text, "from 1 to 16 cells");
-    assert_false(kitchen_try_recipe(kitchen, OBJECTS(BALL_AT("90", "4", "7") ANCHOR_7)));
-    assert_text_contains(kitchen->error.text, "off the map");
-    assert_int_equal(kitchen_cook(kitchen, OBJECTS("<object type='ball'/>"))->tether_end_count, 0);
-    assert_text_contains(kitchen->warnings, "'tether'");
+    CookFixture *cooking = *state;
+    assert_false(cook_fixture_try_recipe(cooking, OBJECTS(BALL_AT("3", "4", "9") ANCHOR_7)));
+    assert_text_contains(cooking->error.text, "names object 9");
+    assert_false(cook_fixture_try_recipe(cooking, OBJECTS(BALL_AT("3", "4", "4"))));
+    assert_text_contains(cooking->error.text, "from 1 to 16 cells");
+    assert_false(cook_fixture_try_recipe(cooking, OBJECTS(BALL_AT("90", "4", "7") ANCHOR_7)));
+    assert_text_contains(cooking->error.text, "off the map");
+    assert_int_equal(cook_fixture_cook(cooking, OBJECTS("<object type='ball'/>"))->tether_end_count,
+                     0);
+    assert_text_contains(cooking->warnings, "'tether'");
 }
 
 int main(void) {
@@ -147,8 +148,8 @@ int main(void) {
         cmocka_unit_test(a_shot_ball_swings_round_its_anchor_and_comes_to_rest),
         cmocka_unit_test(a_fast_ball_throws_a_pawn_without_hurting_it),
         cmocka_unit_test(frames_are_built_only_after_a_load_a_commit_or_a_snapshot),
-        KITCHEN_TEST(tethers_are_cooked_from_object_properties),
-        KITCHEN_TEST(a_bad_tether_is_explained),
+        COOK_TEST(tethers_are_cooked_from_object_properties),
+        COOK_TEST(a_bad_tether_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

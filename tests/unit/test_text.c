@@ -4,8 +4,8 @@
 
 #include <cmocka.h>
 
-#include "shared/base/clock.h"
 #include "shared/base/text.h"
+#include "shared/system/clock.h"
 #include "tests/support/assert_text.h"
 
 static void test_plain_text_cannot_forge_a_line(void **state) {

@@ -114,7 +114,7 @@ static void effects_play_once_and_end(void **state) {
     const Body body = body_at(-150, 0);
     for (WorldEventKind kind = EVENT_SHOT; kind <= EVENT_SPAWN; kind++)
         f->events.items[f->events.count++] =
-            (WorldEvent){.kind = kind, .x_subpx = body.x_subpx, .y_subpx = body.y_subpx};
+            (Event){.kind = kind, .x_subpx = body.x_subpx, .y_subpx = body.y_subpx};
     draw_for(f, 0);
     assert_int_equal(count_of(shoot(f), around(-150, 0), FLOOR), 0);
     draw_for(f, 10 * SECOND_US);
@@ -126,7 +126,7 @@ static void a_new_level_forgets_effects_and_kills(void **state) {
     shoot(f);
     const Body body = body_at(-150, 0);
     f->events.items[f->events.count++] =
-        (WorldEvent){.kind = EVENT_KILL, .x_subpx = body.x_subpx, .y_subpx = body.y_subpx};
+        (Event){.kind = EVENT_KILL, .x_subpx = body.x_subpx, .y_subpx = body.y_subpx};
     draw_for(f, 0);
     f->level.hash.bytes[0]++;
     assert_int_equal(changes_in(f, WHOLE), 0);

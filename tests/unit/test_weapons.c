@@ -6,8 +6,8 @@
 
 #include "content/atlas.h"
 #include "content/sounds.h"
-#include "shared/base/settings.h"
-#include "shared/sim/rules/tuning.h"
+#include "games/arena/rules/tuning.h"
+#include "shared/settings/settings.h"
 #include "shared/sim/snapshot.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -19,7 +19,7 @@ static void test_its_ammunition_is_in_the_schema(void **state) {
         const uint64_t before = world_hash(box->world);
         box->world->pawns[0].ammo[weapon]++;
         if (world_hash(box->world) == before)
-            fail_msg("%s needs its ammo in shared/sim/rules/fields.c", WEAPON_LABELS[weapon].name);
+            fail_msg("%s needs its ammo in games/arena/rules/fields.c", WEAPON_LABELS[weapon].name);
     }
     sandbox_destroy(box);
 }

@@ -12,7 +12,7 @@ static FeedName name_of(const World *world, uint16_t seat) {
     return name;
 }
 
-static void add_line(Feedback *feedback, const World *world, const WorldEvent *kill) {
+static void add_line(Feedback *feedback, const World *world, const Event *kill) {
     memmove(feedback->lines + 1, feedback->lines, (FEED_LINES - 1) * sizeof(FeedLine));
     feedback->lines[0] = (FeedLine){
         .killer = name_of(world, kill->actor == kill->target ? NO_SEAT : kill->actor),
@@ -34,7 +34,7 @@ void feedback_advance(Feedback *feedback, const Scene *scene, float elapsed_seco
     count_down(&feedback->hurt_seconds_left, elapsed_seconds);
 
     for (uint16_t i = 0; i < scene->events->count; i++) {
-        const WorldEvent *event = &scene->events->items[i];
+        const Event *event = &scene->events->items[i];
         const bool taken = scene->seat != NO_SEAT && event->target == scene->seat;
         const bool given = scene->seat != NO_SEAT && event->actor == scene->seat && !taken;
         if (event->kind == EVENT_HIT && taken) feedback->hurt_seconds_left = HURT_SECONDS;

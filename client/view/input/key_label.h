@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "shared/base/settings.h"
+#include "shared/settings/settings.h"
 
 Button button_pressed(const SDL_Event *event); // NO_BUTTON for any other event, and for a repeat.
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "client/view/world/stage.h"
-#include "shared/sim/fixed.h"
+#include "shared/geometry/fixed.h"
 
 #define JOIN_PATIENCE_US (SECOND_US / 2) // For the viewport to appear.
 #define LEAVE_HOLD_US SECOND_US // So that a slip of the thumb does not cost a seat and its score.

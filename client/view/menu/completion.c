@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "content/shipped.h"
-#include "shared/base/console.h"
+#include "shared/settings/console.h"
 
 typedef enum { WORDS_CLIENT, WORDS_SERVER, WORDS_SETTING, WORDS_MAP, WORDS_NONE } Words;
 

@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "client/view/menu/settings_pages.h"
-#include "shared/base/console.h"
 #include "shared/base/text.h"
 #include "shared/level/url.h"
+#include "shared/settings/console.h"
 
 enum { BOTS_MAX = 15 };
 

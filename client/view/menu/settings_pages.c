@@ -2,8 +2,8 @@
 
 #include "client/view/input/key_label.h"
 #include "client/view/menu/menu_pages.h"
-#include "shared/base/setting_values.h"
 #include "shared/base/text.h"
+#include "shared/settings/setting_values.h"
 
 enum { OPTIONS_MAX = 8 };
 

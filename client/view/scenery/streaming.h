@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/view/scenery/chunks.h"
-#include "shared/base/clock.h"
+#include "shared/system/clock.h"
 
 enum { VIEWS_MAX = 4 };
 

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "client/view/sound/soundscape.h"
-#include "shared/base/thread.h"
+#include "shared/system/thread.h"
 
 enum { RATE_HZ = 44100, BUFFER_SAMPLES = 512 };
 // After the voices come a channel for each loop, and one for chat, which no pause holds.

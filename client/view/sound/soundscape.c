@@ -25,7 +25,7 @@ static void hear(Ears *ears, Sound sound, Point at) {
 }
 
 // What the player does to others is told to them however far away it happens.
-static void hear_event(Ears *ears, const WorldEvent *event, uint16_t seat) {
+static void hear_event(Ears *ears, const Event *event, uint16_t seat) {
     static const Sound plain[] = {
         [EVENT_DASH] = SOUND_DASH,           [EVENT_IMPACT] = SOUND_IMPACT,
         [EVENT_EXPLOSION] = SOUND_EXPLOSION, [EVENT_HIT] = SOUND_IMPACT,

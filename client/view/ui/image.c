@@ -3,7 +3,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-#include "shared/base/files.h"
+#include "shared/system/files.h"
 
 SDL_Surface *image_load(const char *name, int width_px, int height_px, Error *error) {
     const Path path = path_of_content(name);

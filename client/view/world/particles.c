@@ -27,7 +27,7 @@ static void burst(Particles *particles, Point at, int tint, int count, float px_
     }
 }
 
-static void flash_muzzle(Particles *particles, const Scene *scene, const WorldEvent *event) {
+static void flash_muzzle(Particles *particles, const Scene *scene, const Event *event) {
     if (event->actor >= scene->world->seat_count) return;
     const Sprite flash = {SPRITE_MUZZLE_FLASH, event->detail, 0,
                           sprite_direction(SPRITE_MUZZLE_FLASH, event->angle)};
@@ -35,7 +35,7 @@ static void flash_muzzle(Particles *particles, const Scene *scene, const WorldEv
          flash, 0.05f);
 }
 
-static void play(Particles *particles, const Scene *scene, const WorldEvent *event, Point at) {
+static void play(Particles *particles, const Scene *scene, const Event *event, Point at) {
     const int victim_tint =
         event->target == NO_SEAT ? TINT_SLIME : tint_of_seat(scene->world, event->target);
     switch (event->kind) {
@@ -112,7 +112,7 @@ void particles_advance(Particles *particles, const Stage *stage, const Scene *sc
         leave_trails(particles, stage, scene);
     particles->trail_tick = scene->world->tick;
     for (uint16_t i = 0; i < scene->events->count; i++) {
-        const WorldEvent *event = &scene->events->items[i];
+        const Event *event = &scene->events->items[i];
         const Point at = point_of_subpx(event->x_subpx, event->y_subpx);
         if (stage_shows(stage, at, SIGHT_MARGIN_PX)) play(particles, scene, event, at);
     }

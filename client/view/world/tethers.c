@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "shared/sim/rules/tuning.h"
+#include "games/arena/rules/tuning.h"
 
 enum { LINK_PX = 7, ROLL_PX = 5 };
 

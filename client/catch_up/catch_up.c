@@ -1,0 +1,169 @@
+#include "client/catch_up/catch_up.h"
+
+#include "client/prediction/input_clock.h"
+
+enum {
+    SILENCE_TICKS = 30, // With this many frames overdue, prediction has run out.
+    FAST_FORWARD_MAX_TICKS = 60 * TICKS_PER_SECOND,
+    SKIP_AGAIN_TICKS = 3 * TICKS_PER_SECOND, // The backlog that a fresh snapshot may come with.
+    PAUSE_DELAY_TICKS = 15, // A local game runs on for this long before it pauses for a stall.
+};
+// Of steps between two drawn frames; `instant` has SKIP_MAX_US.
+#define BATCH_MAX_US (40 * MILLISECOND_US)
+#define INSTANT_MAX_US (3 * SECOND_US) // If stepping would take longer, `instant` skips.
+
+CatchUp catch_up_create(void) { return (CatchUp){.view.phase = PHASE_WAITING, .joining = true}; }
+
+void catch_up_note_stall(CatchUp *catch_up) { catch_up->view.phase = PHASE_STALLED; }
+
+static uint32_t live_backlog_max_ticks(const CatchUpPass *pass) {
+    return LIVE_BACKLOG_MAX_TICKS + (uint32_t)pass->draw_ticks;
+}
+
+static void begin(CatchUp *catch_up, uint32_t first_tick, const CatchUpPass *pass) {
+    const bool own_stall = catch_up->view.phase == PHASE_STALLED || pass->woke_from_stall;
+    *catch_up = (CatchUp){.view.phase = PHASE_WAITING,
+                          .joining = catch_up->joining,
+                          .first_tick = first_tick,
+                          .woke_us = own_stall ? pass->now_us : NEVER_US,
+                          .too_slow = catch_up->too_slow};
+}
+
+// Ordinary ticks, on a budget: the window and the network get a turn between batches.
+static void step_down_to(Replica *replica, uint32_t backlog_ticks, int64_t until_us,
+                         Events *events) {
+    // A paused world has nothing to show, so its frames all go at once.
+    while ((replica_backlog_ticks(replica) > backlog_ticks || replica->world->paused) &&
+           replica_step(replica, events) && clock_now_us(replica->desc->clock) < until_us)
+        continue;
+}
+
+// New ticks keep coming while the old ones are stepped.
+static int64_t time_to_close_us(const Replica *replica) {
+    const int64_t cost_us = replica->step_cost_us;
+    if (cost_us >= TICK_US) return NEVER_US;
+    return replica_backlog_ticks(replica) * cost_us * TICK_US / (TICK_US - cost_us);
+}
+
+static bool should_skip(const CatchUp *catch_up, const Replica *replica) {
+    const Settings *settings = replica->desc->settings;
+    const uint32_t backlog_ticks = replica_backlog_ticks(replica);
+    // A snapshot would only be left behind again, and again.
+    if (catch_up->too_slow) return false;
+    if (backlog_ticks <= (catch_up->skipped ? SKIP_AGAIN_TICKS : LIVE_BACKLOG_MAX_TICKS))
+        return false;
+    if (catch_up->joining) return backlog_ticks > SKIP_AGAIN_TICKS;
+
+    switch (settings->client.catch_up) {
+    case CATCH_UP_FAST_FORWARD:
+        return settings->client.catch_up_speed == 0 &&
+               (backlog_ticks > FAST_FORWARD_MAX_TICKS ||
+                time_to_close_us(replica) > FAST_FORWARD_MAX_US);
+    case CATCH_UP_INSTANT:
+        return time_to_close_us(replica) > INSTANT_MAX_US;
+    case CATCH_UP_SKIP:
+        break;
+    }
+    return true;
+}
+
+static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
+    const double speed = replica->desc->settings->client.catch_up_speed;
+    if (!catch_up->planned || catch_up->plan.chosen_speed != speed)
+        catch_up->plan = fast_forward_plan(replica_backlog_ticks(replica), speed, pass->now_us);
+    const uint32_t paused_before = replica->paused_ticks;
+    // Aim at when this frame will be seen, so that slow drawing does not stretch the plan.
+    const int64_t seen_us = pass->now_us + pass->draw_us;
+    const uint32_t backlog_ticks = (uint32_t)fast_forward_backlog_ticks(&catch_up->plan, seen_us);
+    step_down_to(replica, backlog_ticks, pass->now_us + BATCH_MAX_US, NULL);
+    // Paused ticks go at once, which leaves less backlog than the plan was made for.
+    catch_up->planned = replica->paused_ticks == paused_before;
+    const double most = (double)TICK_US / (double)(replica->step_cost_us + 1);
+    const bool lagging = replica_backlog_ticks(replica) > backlog_ticks + LIVE_BACKLOG_MAX_TICKS;
+    catch_up->view.speed = (float)(lagging ? most : fast_forward_speed(&catch_up->plan, seen_us));
+}
+
+static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
+    if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
+    const uint32_t ready_ticks = replica_ready_ticks(replica);
+    const uint32_t missing_ticks = replica_backlog_ticks(replica) - ready_ticks;
+    // It starts only with all the frames in hand, so that it does not stop half way.
+    const bool running = catch_up->view.phase == PHASE_CATCHING_UP && ready_ticks > 0;
+    const bool at_swap = replica->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
+    if (replica->snapshot_needed || at_swap ||
+        (missing_ticks > LIVE_BACKLOG_MAX_TICKS && !running)) {
+        catch_up->view.phase = PHASE_WAITING;
+        catch_up->planned = false;
+        return;
+    }
+    catch_up->view.phase = PHASE_CATCHING_UP;
+    const CatchUpMode mode = replica->desc->settings->client.catch_up;
+    if (mode == CATCH_UP_FAST_FORWARD && !catch_up->joining && !catch_up->skipped) {
+        fast_forward(catch_up, replica, pass);
+        return;
+    }
+    const int64_t batch_us = mode == CATCH_UP_INSTANT ? SKIP_MAX_US : BATCH_MAX_US;
+    step_down_to(replica, 0, pass->now_us + batch_us, NULL);
+    catch_up->view.speed = (float)TICK_US / (float)(replica->step_cost_us + 1);
+}
+
+static bool finish(CatchUp *catch_up, const Replica *replica, const CatchUpPass *pass,
+                   CatchUpReport *report) {
+    const uint32_t passed_ticks = replica->newest_tick - catch_up->first_tick;
+    const uint32_t played_ticks = passed_ticks - MIN(catch_up->paused_ticks, passed_ticks);
+    const uint32_t missed_ticks = MIN(catch_up->view.peak_backlog_ticks, played_ticks);
+    const uint32_t unseen_ticks =
+        live_backlog_max_ticks(pass) + (catch_up->paused_ticks > 0 ? PAUSE_DELAY_TICKS : 0);
+    const bool worth_reporting = !catch_up->joining && missed_ticks > unseen_ticks;
+    *report = (CatchUpReport){
+        .method = catch_up->skipped ? CATCH_UP_SKIP : replica->desc->settings->client.catch_up,
+        .behind_ticks = missed_ticks,
+        .frames_drawn = catch_up->frames_drawn,
+        .took_us = clock_now_us(replica->desc->clock) - catch_up->woke_us};
+    *catch_up = (CatchUp){.view.phase = PHASE_LIVE};
+    return worth_reporting;
+}
+
+bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
+                   CatchUpReport *report) {
+    if (!replica->world) return false;
+    const uint32_t jumped_ticks = replica->jumped_ticks;
+    replica->jumped_ticks = 0;
+    if (catch_up_is_live(catch_up) && !replica->snapshot_needed && jumped_ticks == 0 &&
+        replica_backlog_ticks(replica) <= live_backlog_max_ticks(pass) &&
+        pass->overdue_ticks <= SILENCE_TICKS) {
+        step_down_to(replica, 0, pass->now_us + BATCH_MAX_US, pass->events);
+        replica->paused_ticks = 0;
+        if (replica->awaited.kind == SWAP_NONE) return false;
+        catch_up->joining = replica->awaited.kind == SWAP_TRAVEL;
+    }
+    CatchUpView *view = &catch_up->view;
+    if (view->phase == PHASE_LIVE || view->phase == PHASE_STALLED)
+        begin(catch_up, replica->world->tick - jumped_ticks, pass);
+    // After a further stall the plan's time is gone, and its backlog is out of date.
+    if (pass->woke_from_stall) {
+        catch_up->planned = false;
+        catch_up->woke_us = pass->now_us;
+        catch_up->frames_drawn = 0;
+    }
+    view->backlog_ticks = replica_backlog_ticks(replica);
+    view->peak_backlog_ticks = MAX(view->peak_backlog_ticks, view->backlog_ticks + jumped_ticks);
+    catch_up->skipped |= jumped_ticks > 0;
+    // Until the server is heard again, nobody knows how far behind we are.
+    if (pass->overdue_ticks >
+        (view->phase == PHASE_WAITING ? LIVE_BACKLOG_MAX_TICKS : SILENCE_TICKS)) {
+        view->phase = PHASE_WAITING;
+        catch_up->planned = false;
+        return false;
+    }
+    if (catch_up->woke_us == NEVER_US) catch_up->frames_drawn = 0;
+    catch_up->woke_us = MIN(catch_up->woke_us, pass->now_us);
+    catch_up->too_slow = replica->step_cost_us >= TICK_US;
+    advance(catch_up, replica, pass);
+    catch_up->paused_ticks += replica->paused_ticks;
+    replica->paused_ticks = 0;
+    view->backlog_ticks = replica_backlog_ticks(replica);
+    return view->phase == PHASE_CATCHING_UP && replica_ready_ticks(replica) == 0 &&
+           !replica->snapshot_needed && view->backlog_ticks <= LIVE_BACKLOG_MAX_TICKS &&
+           finish(catch_up, replica, pass, report);
+}

@@ -1,0 +1,46 @@
+// Steps the confirmed world: frame by frame while live, and by the chosen mode after a stall. Lag
+// is measured in ticks, so it does not matter what stopped or whether anything said so.
+#pragma once
+
+#include "client/catch_up/fast_forward.h"
+#include "client/world/replica.h"
+
+enum { LIVE_BACKLOG_MAX_TICKS = 15 }; // Up to 250 ms behind is plain frame skipping.
+
+typedef struct {
+    CatchUpView view;
+    bool joining;    // Entering a game also runs a backlog, which is not shown or reported.
+    int64_t woke_us; // NEVER_US during an outage, until the server is heard again.
+    uint32_t frames_drawn;
+    uint32_t first_tick;   // Where the world stood when it fell behind.
+    uint32_t paused_ticks; // Since then. Nothing happened in them, so none was missed.
+    bool skipped;          // A snapshot has replaced part of the backlog.
+    bool planned;          // Whether `plan` is set.
+    FastForwardPlan plan;
+    bool too_slow; // A tick takes this machine longer than a tick lasts.
+} CatchUp;
+
+typedef struct {
+    int64_t now_us;
+    bool woke_from_stall;
+    int64_t draw_us;       // What a draw is expected to take.
+    uint8_t draw_ticks;    // The backlog that steady, slow drawing leaves, which is no stall.
+    int64_t overdue_ticks; // See connection_overdue_ticks().
+    Events *events;        // Of the ticks stepped while live.
+} CatchUpPass;
+
+typedef struct {
+    CatchUpMode method;
+    uint32_t behind_ticks, frames_drawn;
+    int64_t took_us;
+} CatchUpReport;
+
+CatchUp catch_up_create(void);
+void catch_up_note_stall(CatchUp *catch_up);
+// True on the pass that ends a catch-up worth reporting.
+bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
+                   CatchUpReport *report);
+
+static inline bool catch_up_is_live(const CatchUp *catch_up) {
+    return catch_up->view.phase == PHASE_LIVE;
+}

@@ -1,0 +1,27 @@
+// One player's inputs, a tick at a time: sent to the server, and kept for prediction.
+#pragma once
+
+#include "client/prediction/input_clock.h"
+#include "protocol/session.h"
+
+enum { INPUT_HISTORY_TICKS = 128 };
+
+typedef struct {
+    InputClock clock;
+    bool flowing; // Only while live, so that nothing held before a stall is ever sent as new.
+    struct {
+        uint32_t tick;
+        InputSample sample;
+        Input input; // As the server will apply it.
+    } history[INPUT_HISTORY_TICKS];
+    InputSample last;
+    uint32_t sent_tick;
+    uint8_t draw_ticks; // To announce with each input; see Inputs.
+} InputStream;
+
+// For the clock's tick. `held.dash` and `fire_tapped` are presses since the tick before.
+void input_stream_send(InputStream *stream, Session *session, uint8_t repeats, Input held,
+                       bool fire_tapped);
+// Lets go of everything at once, rather than when the server notices the silence.
+void input_stream_stop(InputStream *stream, Session *session);
+const Input *input_stream_at(const InputStream *stream, uint32_t tick); // NULL if there was none.

@@ -1,0 +1,52 @@
+// The predicted world: a copy of the confirmed one, stepped ahead by the same function with the
+// players' own inputs. Each new frame rolls all of it back, so no rule is written twice.
+#pragma once
+
+#include "client/prediction/input_stream.h"
+#include "client/scene.h"
+
+enum { PREDICTION_MAX_TICKS = 30 };
+
+typedef struct {
+    World *world; // As of the last input sent.
+    // One tick further, with what is held right now, so that an input shows before its tick is due.
+    World *coming;
+    bool has_coming;                      // False while prediction cannot reach that far.
+    uint32_t base_tick;                   // Of the confirmed world that it was copied from.
+    uint32_t played_tick;                 // The newest whose events have been given out,
+    uint32_t played_kinds[VIEWPORTS_MAX]; // and which, a bit for each kind.
+    uint32_t reach_ticks;                 // Grows from nothing, so that going live is no jump.
+    TickInput tick_input;
+    Events step_events;
+
+    // For the pawns and then the creatures.
+    size_t body_count;
+    Offset *offsets;
+    Offset *drifts;      // How fast each offset is changing.
+    float correction_px; // The largest that a pawn needed in the last update.
+} Prediction;
+
+Prediction *prediction_create(const World *confirmed);
+void prediction_change_level(Prediction *prediction, const World *confirmed);
+void prediction_destroy(Prediction *prediction);
+
+typedef struct {
+    uint16_t seat;
+    const InputStream *inputs;
+    Input live; // What the next tick would take if it were due now.
+} OwnPlayer;
+
+typedef struct {
+    const World *confirmed;
+    OwnPlayer own[VIEWPORTS_MAX]; // The first one's clock counts.
+    uint8_t own_count;
+    int64_t step_cost_us; // A slow machine predicts less far, or not at all.
+    int64_t elapsed_us;   // Since the last update.
+    FrameArena *arena;
+} PredictionPass;
+
+// Steps up to the input clock's tick, and `coming` past it. Adds the players' own cosmetic events,
+// each only once.
+void prediction_update(Prediction *prediction, const PredictionPass *pass, Events *events);
+// Removes from `events`, from index `first` on, those that prediction has played already.
+void prediction_drop_played(Events *events, uint16_t first, uint16_t seat);

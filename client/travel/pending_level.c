@@ -1,0 +1,245 @@
+#include "client/travel/pending_level.h"
+
+#include <string.h>
+
+#include "shared/base/text.h"
+
+#define DIAL_INTERVAL_US (200 * MILLISECOND_US)
+#define ASK_INTERVAL_US (100 * MILLISECOND_US)
+// With no progress for this long, the link is given up for a fresh one.
+#define STEP_PATIENCE_US (1500 * MILLISECOND_US)
+#define DOWNLOAD_PATIENCE_US (5 * SECOND_US)
+#define ANSWERED_PATIENCE_US (10 * SECOND_US)
+#define AWAKE_PASS_MAX_US (250 * MILLISECOND_US)
+
+void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count) {
+    char number[8] = "";
+    if (count > 1) snprintf(number, sizeof number, "-%d", index + 1);
+    text_copy(applicant->name, NAME_SIZE - strlen(number), name);
+    text_copy(strchr(applicant->name, '\0'), sizeof number, number);
+}
+
+PendingLevel *pending_level_create(const PendingDesc *desc) {
+    PendingLevel *pending = NEW(PendingLevel, 1);
+    pending->desc = *desc;
+    return pending;
+}
+
+static void close_dials(PendingLevel *pending, LinkId spared) {
+    Transport *transport = pending->desc.client->transport;
+    for (LinkId *dial = pending->dials; dial < pending->dials + DIALS_MAX; dial++) {
+        if (*dial != NO_LINK && *dial != spared) transport->close(transport, *dial);
+        *dial = NO_LINK;
+    }
+}
+
+static void start_over(PendingLevel *pending) {
+    close_dials(pending, NO_LINK);
+    session_close(&pending->session);
+    map_fetch_destroy(&pending->map);
+    level_destroy(pending->level);
+    pending->level = NULL;
+    pending->welcomed = false;
+    pending->state = PENDING_DIALING;
+}
+
+void pending_level_destroy(PendingLevel *pending) {
+    if (!pending) return;
+    start_over(pending);
+    memory_free(pending);
+}
+
+static void enter(PendingLevel *pending, PendingState state, int64_t now_us) {
+    // A server that answers one step and never the next must not keep us trying for ever.
+    if (state > pending->furthest) pending->no_progress_us = 0;
+    pending->furthest = MAX(pending->furthest, state);
+    pending->state = state;
+    pending->asked_us = pending->repeat_us = pending->progress_us = now_us;
+}
+
+static void fail(PendingLevel *pending, const char *reason) {
+    error_format(&pending->error, "%s", reason);
+    pending->state = PENDING_FAILED;
+}
+
+static void log_handshake(const PendingLevel *pending, MessageKind kind) {
+    log_event(pending->desc.client->log, "handshake", "{ss}", "message", message_name(kind));
+}
+
+static void take_challenge(PendingLevel *pending, const Challenge *challenge, int64_t arrived_us,
+                           int64_t now_us) {
+    Encryption *encryption = &pending->session.encryption;
+    const ClientDesc *client = pending->desc.client;
+    Destination *destination = pending->desc.destination;
+    const char *password = url_option(&destination->url, "password");
+    SecretKey password_key;
+    if (!destination_trust(destination, encryption, challenge, &client->data_folder, client->log,
+                           &pending->error) ||
+        !secret_cache_get(pending->desc.secrets, password ? password : "", &challenge->identity,
+                          &password_key, &pending->error)) {
+        pending->state = PENDING_FAILED;
+        return;
+    }
+    const Identity *identity = pending->desc.applicant->identity;
+    pending->login = (Login){.identity = identity->public_key,
+                             .proof = encryption_prove(encryption, identity),
+                             .instance = client->seed,
+                             .returning = pending->desc.returning,
+                             .spectating = client->settings->client.spectate,
+                             .password = encryption_prove_secret(encryption, &password_key)};
+    memcpy(pending->login.name, pending->desc.applicant->name, NAME_SIZE);
+    pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, SECOND_US);
+    pending->crowded = false;
+    log_handshake(pending, MESSAGE_CHALLENGE);
+    log_handshake(pending, MESSAGE_LOGIN);
+    enter(pending, PENDING_LOGIN, now_us);
+}
+
+static void take_welcome(PendingLevel *pending, const Welcome *welcome, int64_t arrived_us) {
+    pending->welcomed = true;
+    pending->welcome = *welcome;
+    pending->welcomed_us = arrived_us;
+    pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, pending->rtt_us);
+    pending->map.download = download_create(welcome->package_count);
+    log_handshake(pending, MESSAGE_WELCOME);
+}
+
+// The game that the client is in brings in its own maps.
+static bool is_same_run(const PendingLevel *pending) {
+    return pending->desc.in_game && pending->desc.run_id == pending->welcome.run_id;
+}
+
+// A Login is answered with only so many Uses. A longer list comes whole, by the bulk transfer.
+static void begin_loading(PendingLevel *pending, int64_t now_us) {
+    if (pending->welcome.package_count > USES_PER_LOGIN) download_destroy(&pending->map.download);
+    pending->map.epoch = pending->welcome.epoch;
+    enter(pending, is_same_run(pending) ? PENDING_READY : PENDING_LOADING, now_us);
+}
+
+// One that overtakes Welcome is dropped, and comes again with the next Login's answer.
+static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
+    Download *download = &pending->map.download;
+    if (pending->welcomed && use->epoch > pending->welcome.epoch) start_over(pending);
+    if (use->epoch != pending->welcome.epoch || use->index >= download->packages.count ||
+        download->named[use->index])
+        return;
+    log_handshake(pending, MESSAGE_USE);
+    pending->progress_us = now_us;
+    if (!download_take_use(download, use, &pending->error))
+        pending->state = PENDING_FAILED;
+    else if (download_first_unnamed(download) >= MIN(download->packages.count, USES_PER_LOGIN))
+        begin_loading(pending, now_us);
+}
+
+static void wait_for_turn(PendingLevel *pending, int64_t now_us) {
+    if (!pending->crowded) log_line(pending->desc.client->log, "Waiting: " CROWDED_REASON ".");
+    start_over(pending);
+    pending->crowded = true;
+    pending->repeat_us = now_us + DIAL_INTERVAL_US;
+}
+
+static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) {
+    Message message;
+    const ReadResult result = session_read(&pending->session, event, &message);
+    if (result == READ_MALFORMED) fail(pending, "it sent a malformed packet");
+    if (result != READ_MESSAGE) return;
+
+    const PendingState state = pending->state;
+    if (message.kind == MESSAGE_REFUSE && strcmp(message.refuse.reason, CROWDED_REASON) == 0) {
+        wait_for_turn(pending, now_us);
+    } else if (message.kind == MESSAGE_REFUSE) {
+        fail(pending, message.refuse.reason);
+    } else if (message.kind == MESSAGE_CHALLENGE && state == PENDING_HELLO) {
+        take_challenge(pending, &message.challenge, event->time_us, now_us);
+    } else if (message.kind == MESSAGE_WELCOME && state == PENDING_LOGIN && !pending->welcomed) {
+        take_welcome(pending, &message.welcome, event->time_us);
+    } else if (message.kind == MESSAGE_USE && state == PENDING_LOGIN) {
+        take_use(pending, &message.use, now_us);
+    } else if (map_fetch_take(&pending->map, &message, event->time_us)) {
+        pending->progress_us = now_us;
+        pending->no_progress_us = 0;
+    }
+}
+
+static bool is_dialing(const PendingLevel *pending, LinkId link) {
+    for (size_t i = 0; i < DIALS_MAX; i++)
+        if (pending->dials[i] == link) return true;
+    return false;
+}
+
+void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us) {
+    if (pending->state == PENDING_FAILED) return;
+    if (event->kind == NET_CONNECTED && is_dialing(pending, event->link)) {
+        close_dials(pending, event->link);
+        session_open(&pending->session, pending->desc.client->transport, event->link, END_CLIENT);
+        log_handshake(pending, MESSAGE_HELLO);
+        enter(pending, PENDING_HELLO, now_us);
+    } else if (event->link == pending->session.link && event->kind == NET_PACKET) {
+        take_packet(pending, event, now_us);
+    } else if (event->link == pending->session.link && event->kind == NET_CLOSED) {
+        start_over(pending);
+    }
+}
+
+// ENet's own retries back off, so fresh connects are what notices quickly that a link is back.
+static void dial(PendingLevel *pending) {
+    Applicant *applicant = pending->desc.applicant;
+    Transport *transport = pending->desc.client->transport;
+    LinkId link;
+    do {
+        const uint32_t count = applicant->dial_count++;
+        link = link_id((uint16_t)(applicant->first_slot + count % LINKS_PER_BANK), count);
+    } while (pending->desc.kept_link != NO_LINK &&
+             link_slot(link) == link_slot(pending->desc.kept_link));
+    if (pending->dials[0] != NO_LINK) transport->close(transport, pending->dials[0]);
+    memmove(pending->dials, pending->dials + 1, (DIALS_MAX - 1) * sizeof(LinkId));
+    pending->dials[DIALS_MAX - 1] = link;
+    transport->connect(transport, link, pending->desc.destination->address);
+}
+
+static void ask(PendingLevel *pending) {
+    Message message = {.kind = MESSAGE_LOGIN, .login = pending->login};
+    if (pending->state == PENDING_HELLO)
+        message = session_hello(&pending->session);
+    else
+        message.login.first_use = download_first_unnamed(&pending->map.download);
+    session_send(&pending->session, &message);
+}
+
+void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
+    if (pending->state != PENDING_LOADING) return;
+    const DownloadState state =
+        map_fetch_tick(&pending->map, pass, &pending->level, &pending->error);
+    if (state == DOWNLOAD_FAILED) pending->state = PENDING_FAILED;
+    if (state == DOWNLOAD_DONE) pending->state = PENDING_READY;
+    if (state == DOWNLOAD_NOT_FOUND) start_over(pending);
+    // Work on this machine is progress too.
+    if (!map_fetch_awaits_server(&pending->map)) pending->progress_us = pass->now_us;
+    if (pending->map.loader) pending->no_progress_us = 0;
+}
+
+static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
+    // A server that has answered once is there, and is worth a longer wait.
+    const bool answered = pending->furthest > PENDING_DIALING;
+    const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
+    pending->no_progress_us += awake_us;
+    // A newcomer's download may wait its turn among many. A player on the way back is in a hurry.
+    const bool patient = pending->state == PENDING_LOADING && !pending->desc.in_game;
+    const int64_t step_patience_us = patient ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
+    if (pending->no_progress_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
+        fail(pending, pending->crowded ? CROWDED_REASON : silence);
+    else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
+        start_over(pending);
+}
+
+void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us) {
+    if (pending->state >= PENDING_READY) return;
+    keep_deadlines(pending, now_us, MIN(elapsed_us, AWAKE_PASS_MAX_US));
+    if (pending->state == PENDING_DIALING && now_us >= pending->repeat_us) {
+        dial(pending);
+        pending->repeat_us = now_us + DIAL_INTERVAL_US;
+    } else if (pending->state < PENDING_LOADING && now_us >= pending->repeat_us) {
+        ask(pending);
+        pending->repeat_us = now_us + ASK_INTERVAL_US;
+    }
+}

@@ -1,0 +1,70 @@
+// One attempt to get into a game: connect, Hello, Challenge, Login, Welcome, Use, download, load.
+// It ends ready for Join to be sent. Reconnecting is the same attempt again, with nothing to load.
+#pragma once
+
+#include "client/client.h"
+#include "client/loading/map_fetch.h"
+#include "protocol/destination.h"
+
+// Who is asking, and the links that are theirs to use.
+typedef struct {
+    const Identity *identity;
+    char name[NAME_SIZE];
+    uint16_t first_slot;
+    uint32_t dial_count;
+} Applicant;
+
+// Of several players in one process, each has a number after the name.
+void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count);
+
+typedef enum {
+    PENDING_DIALING,
+    PENDING_HELLO, // Awaits Challenge.
+    PENDING_LOGIN, // Awaits Welcome and its Uses.
+    PENDING_LOADING,
+    PENDING_READY,
+    PENDING_FAILED,
+} PendingState;
+
+enum { DIALS_MAX = LINKS_PER_BANK - 1 };
+
+typedef struct {
+    const ClientDesc *client;
+    Destination *destination;
+    Applicant *applicant;
+    SecretCache *secrets;
+    LinkId kept_link; // The connection that this may replace.
+    bool in_game;     // And if so, with which run of a server.
+    uint64_t run_id;
+    int64_t patience_us;
+    bool returning; // To that game, rather than by the player's own wish.
+} PendingDesc;
+
+typedef struct {
+    PendingDesc desc;
+    PendingState state;
+    Error error;
+
+    int64_t no_progress_us; // Spent awake since it last got further.
+    int64_t progress_us;    // When this link last brought anything new.
+    PendingState furthest;
+    bool crowded;      // The server's last word was that this address must wait.
+    int64_t repeat_us; // When to dial or ask again.
+    int64_t asked_us, rtt_us;
+
+    LinkId dials[DIALS_MAX]; // Side by side: the first to connect is used.
+    Session session;
+    Login login;
+    bool welcomed;
+    Welcome welcome;
+    int64_t welcomed_us;
+    MapFetch map;
+    Level *level; // Once ready; NULL if it found the run that the client is already in.
+} PendingLevel;
+
+PendingLevel *pending_level_create(const PendingDesc *desc);
+void pending_level_destroy(PendingLevel *pending);
+
+void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us);
+void pending_level_load(PendingLevel *pending, const DownloadPass *pass);
+void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us);

@@ -1,0 +1,106 @@
+// Doors. A world that has any keeps its own copy of the walls and writes the shut ones into it, so
+// nothing that moves, sees or finds a way needs to know of them.
+#include "games/arena/rules/play.h"
+#include "shared/base/memory.h"
+
+static void stamp(World *world, uint8_t index) {
+    const Level *level = world->level;
+    const Area area = level->doors[index].area;
+    const bool shut = world->doors[index].shut;
+    for (int32_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
+        for (int32_t x = area.x_cell; x < area.x_cell + area.width_cells; x++)
+            world->scratch->solid[y * level->width_cells + x] = shut || level_solid(level, x, y);
+    vicinity_update_walls(&world->scratch->vicinity, &world->walls, area);
+    pathfinder_set_door(world->scratch->pathfinder, level, area, shut);
+}
+
+void doors_derive(World *world) {
+    for (uint8_t i = 0; i < world->level->door_count; i++)
+        stamp(world, i);
+}
+
+void doors_create(World *world) {
+    const Level *level = world->level;
+    world->walls = level_walls(level);
+    world->doors = NEW(DoorState, level->door_count);
+    if (level->door_count == 0) return;
+    world->walls.solid = world->scratch->solid =
+        bytes_copy(level->solid, level_cell_count(level)).data;
+    for (uint8_t i = 0; i < level->door_count; i++)
+        world->doors[i].shut = !level->doors[i].starts_open;
+    doors_derive(world);
+}
+
+void doors_copy(World *to, const World *from) {
+    for (uint8_t i = 0; i < from->level->door_count; i++) {
+        const bool changed = to->doors[i].shut != from->doors[i].shut;
+        to->doors[i] = from->doors[i];
+        if (changed) stamp(to, i);
+    }
+}
+
+// The nearest open cell from which the doorway can be walked into. One that other doors and walls
+// hem in has none, and yields a spawn.
+static Vec floor_beside(const World *world, Area area, Vec place) {
+    Vec best = marker_place(&world->level->markers[world->scratch->spawns[0]]);
+    int64_t best_distance = INT64_MAX;
+    const int32_t right = area.x_cell + area.width_cells, bottom = area.y_cell + area.height_cells;
+    for (int32_t y = area.y_cell - 1; y <= bottom; y++) {
+        const int32_t inner_y = CLAMP(y, area.y_cell, bottom - 1);
+        const bool beside = y == inner_y;
+        for (int32_t x = area.x_cell - beside; x < right + beside;
+             x += beside ? area.width_cells + 1 : 1) {
+            const int64_t distance = distance_squared(cell_centre((Cell){x, y}), place);
+            if (distance >= best_distance || walls_solid(&world->walls, x, y) ||
+                level_solid(world->level, CLAMP(x, area.x_cell, right - 1), inner_y))
+                continue;
+            best = cell_centre((Cell){x, y});
+            best_distance = distance;
+        }
+    }
+    return best;
+}
+
+static void set_aside(const World *world, Area area, Body *body) {
+    if (body_is_in(body, area))
+        *body = body_at(floor_beside(world, area, body_place(body)), (Vec){0, 0});
+}
+
+static void clear_doorway(World *world, Area area) {
+    for (uint16_t seat = 0; seat < world->seat_count; seat++)
+        if (world->players[seat].present) set_aside(world, area, &world->pawns[seat].body);
+    for (uint16_t i = 0; i < world->creature_count; i++)
+        if (world->creatures[i].health > 0) set_aside(world, area, &world->creatures[i].body);
+    for (uint8_t i = 0; i < world->level->tether_end_count; i++)
+        if (tether_end_is_ball(&world->level->tether_ends[i]))
+            set_aside(world, area, &world->weights[i].body);
+    projectiles_remove_in(world, area);
+}
+
+void door_set(const Play *play, uint8_t index, bool shut) {
+    World *world = play->world;
+    DoorState *door = &world->doors[index];
+    const Area area = world->level->doors[index].area;
+    if (door->shut == shut) return;
+    *door = (DoorState){shut, (uint8_t)(DOOR_SLIDE_TICKS - door->sliding_ticks)};
+    stamp(world, index);
+    if (shut) clear_doorway(world, area);
+    world->scratch->scent_field_stale = true;
+    play_report(play, area_centre(area),
+                (Event){.kind = EVENT_DOOR,
+                        .actor = NO_SEAT,
+                        .target = NO_SEAT,
+                        .object = index,
+                        .detail = shut});
+}
+
+void doors_reset(const Play *play) {
+    const Level *level = play->world->level;
+    for (uint8_t i = 0; i < level->door_count; i++)
+        door_set(play, i, !level->doors[i].starts_open);
+}
+
+void doors_slide(World *world) {
+    for (uint8_t i = 0; i < world->level->door_count; i++)
+        count_down(&world->doors[i].sliding_ticks, 1);
+}

@@ -1,0 +1,111 @@
+// Moving every projectile, and sifting out the few that may have met something. This is much of a
+// tick's work, so each stage writes down every candidate and keeps it by adding 1 to a count, where
+// a branch could not be predicted.
+#include "games/arena/rules/play.h"
+
+static_assert(PROJECTILE_SPEED_MAX / 2 < WALL_VICINITY_SUBPX &&
+                  2 * (CREATURE_RADIUS + PROJECTILE_SWEEP) >= CELL_SUBPX &&
+                  BALL_RADIUS + PROJECTILE_SWEEP <= CELL_SUBPX,
+              "the vicinity of the middle of a move must cover all of it");
+
+// In a free-for-all, the one side is TEAM_NONE.
+static bool has_side(const World *world, Team side) {
+    const GameMode mode = world->match.mode;
+    return mode == MODE_TEAMS ? side != TEAM_NONE
+                              : side == (mode == MODE_COOP ? TEAM_BLUE : TEAM_NONE);
+}
+
+const Grid *flight_targets(const World *world, uint16_t shooter) {
+    const Team side = world->players[shooter].team;
+    return side != TEAM_NONE && has_side(world, side) ? &world->scratch->foes[side]
+                                                      : &world->scratch->bodies;
+}
+
+// Shots pass through allies, so a side has an index without them. Otherwise each shot in a throng
+// of friends would be tried against every one.
+static const Grid *index_foes(const World *world, Team side) {
+    const Grid *bodies = &world->scratch->bodies;
+    if (side == TEAM_NONE) return bodies;
+    Grid *foes = &world->scratch->foes[side];
+    grid_clear(foes);
+    for (const GridItem *item = grid_items(bodies), *end = item + bodies->count; item < end; item++)
+        if (!actor_is_pawn(item->id) || world->players[item->id].team != side)
+            grid_insert(foes, item->id, item->place, item->radius_subpx);
+    return foes;
+}
+
+static void note_bodies(WorldScratch *scratch) {
+    vicinity_remove_bodies(&scratch->vicinity);
+    Vicinity vicinity = scratch->vicinity; // A local copy can stay in registers.
+    const Grid *bodies = &scratch->bodies;
+    for (const GridItem *item = grid_items(bodies), *end = item + bodies->count; item < end; item++)
+        vicinity_add_body(&vicinity, item->place, item->radius_subpx + PROJECTILE_SWEEP);
+    scratch->vicinity = vicinity;
+}
+
+// Lists those in the vicinity of anything, or at the end of their range. Returns how many.
+static size_t move_all(World *world) {
+    const Vicinity vicinity = world->scratch->vicinity;
+    uint16_t *listed = world->scratch->shortlist;
+    size_t listed_count = 0;
+    Projectile *projectile = world->projectiles;
+    for (uint32_t i = 0, count = world->projectile_count; i < count; i++, projectile++) {
+        const Vec from = body_place(&projectile->body);
+        const Vec to = vec_add(from, body_velocity(&projectile->body));
+        const bool near = vicinity_has_anything_midway(&vicinity, from, to);
+        projectile->body.x_subpx = to.x;
+        projectile->body.y_subpx = to.y;
+        listed[listed_count] = (uint16_t)i;
+        listed_count += near | (--projectile->life_ticks == 0);
+    }
+    return listed_count;
+}
+
+static void mark_spent_or_by_walls(const World *world, size_t listed_count) {
+    const Walls walls = world->walls;
+    const uint16_t *listed = world->scratch->shortlist;
+    bool *eventful = world->scratch->eventful;
+    for (size_t i = 0; i < listed_count; i++) {
+        const Projectile *projectile = &world->projectiles[listed[i]];
+        const Body *body = &projectile->body;
+        eventful[i] = walls_touch_box(&walls, body_last_place(body), body_place(body)) |
+                      (projectile->life_ticks == 0);
+    }
+}
+
+// Of those that one side fired.
+static void mark_by_targets(const World *world, Team side, size_t listed_count) {
+    const WorldScratch *scratch = world->scratch;
+    Search search = search_begin(&scratch->search_room, index_foes(world, side));
+    for (size_t i = 0; i < listed_count; i++) {
+        const Projectile *projectile = &world->projectiles[scratch->shortlist[i]];
+        const Body *body = &projectile->body;
+        if (side != TEAM_NONE && world->players[projectile->owner].team != side) continue;
+        search_add(&search, (Probe){.place = vec_midpoint(body_last_place(body), body_place(body)),
+                                    .radius_subpx = PROJECTILE_SWEEP,
+                                    .tag = (uint16_t)i,
+                                    .ignored_id = projectile->owner,
+                                    .quota = 1});
+    }
+    for (uint32_t i = 0, count = search_run(search); i < count; i++)
+        scratch->eventful[search.room.probes[search.room.contacts[i].probe].tag] = true;
+}
+
+static size_t keep_marked(uint16_t *listed, const bool *eventful, size_t listed_count) {
+    size_t kept_count = 0;
+    for (size_t i = 0; i < listed_count; i++) {
+        listed[kept_count] = listed[i];
+        kept_count += eventful[i];
+    }
+    return kept_count;
+}
+
+size_t flight_advance(World *world) {
+    WorldScratch *scratch = world->scratch;
+    note_bodies(scratch);
+    const size_t listed_count = move_all(world);
+    mark_spent_or_by_walls(world, listed_count);
+    for (Team side = TEAM_NONE; side < TEAM_COUNT; side++)
+        if (has_side(world, side)) mark_by_targets(world, side, listed_count);
+    return keep_marked(scratch->shortlist, scratch->eventful, listed_count);
+}

@@ -1,0 +1,60 @@
+// How many creatures a nest has out, where a script or a save decides that.
+#include "games/arena/rules/play.h"
+#include "games/arena/rules/rules.h"
+
+typedef struct {
+    Creature *first, *end;
+} Brood;
+
+// Creatures lie in the order of their nests.
+static Creature *first_from(const World *world, uint32_t marker) {
+    uint32_t low = 0, high = world->creature_count;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (world->creatures[middle].nest < marker)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &world->creatures[low];
+}
+
+// Empty for what is no nest.
+static Brood brood_of(const World *world, uint16_t marker) {
+    return (Brood){first_from(world, marker), first_from(world, marker + 1U)};
+}
+
+static bool is_out(const World *world, const Creature *creature) {
+    return creature->health > 0 || (world->level->markers[creature->nest].dormant &&
+                                    creature->respawn_ticks != WAIT_FOREVER);
+}
+
+uint16_t rules_nest_count(const World *world, uint16_t marker) {
+    const Brood brood = brood_of(world, marker);
+    uint16_t count = 0;
+    for (const Creature *creature = brood.first; creature < brood.end; creature++)
+        count += is_out(world, creature);
+    return count;
+}
+
+// One after another, so that they pour out rather than burst.
+void nest_spawn(World *world, uint16_t marker, int32_t count) {
+    const Brood brood = brood_of(world, marker);
+    int32_t called = 0;
+    for (Creature *creature = brood.first; creature < brood.end && called < count; creature++) {
+        if (is_out(world, creature)) continue;
+        const int32_t wait_ticks = called++ * HATCH_INTERVAL_TICKS;
+        creature->respawn_ticks = (uint16_t)MIN(wait_ticks, creature->respawn_ticks);
+    }
+}
+
+void nest_set_count(World *world, uint16_t marker, int32_t count) {
+    const Brood brood = brood_of(world, marker);
+    for (Creature *creature = brood.first; creature < brood.end; creature++) {
+        if (creature - brood.first < count)
+            creature->respawn_ticks = 0;
+        else
+            *creature = (Creature){.nest = marker,
+                                   .respawn_ticks = wait_at(world, marker, CREATURE_RESPAWN_TICKS)};
+    }
+}

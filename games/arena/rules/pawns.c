@@ -1,0 +1,103 @@
+// A player's pawn: coming to life, running and dashing.
+#include "games/arena/rules/play.h"
+
+// The square of the distance to the nearest enemy. In a throng, where nowhere is safe, a sample.
+static int64_t safety_of(const World *world, uint16_t seat, Vec place) {
+    const GridItem *near[32];
+    const uint32_t count =
+        grid_gather(&world->scratch->prey, place, SPAWN_SAFE_DISTANCE, near, COUNT_OF(near));
+    int64_t safety = INT64_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        if (!actor_is_ally(world, near[i]->id, seat))
+            safety = MIN(safety, distance_squared(near[i]->place, place));
+    return safety;
+}
+
+static const Marker *choose_spawn(World *world, uint16_t seat) {
+    const WorldScratch *scratch = world->scratch;
+    const uint32_t first = random_below(&world->random, scratch->spawn_count);
+    const uint32_t choices = MIN(scratch->spawn_count, SPAWN_CHOICES);
+    const Marker *best = NULL;
+    int64_t best_safety = -1;
+    for (uint32_t i = 0; i < choices && best_safety < INT64_MAX; i++) {
+        // Spread over the list, since spawns that are neighbours in it often are on the map too.
+        const uint32_t spawn = (first + i * scratch->spawn_count / choices) % scratch->spawn_count;
+        const Marker *marker = &world->level->markers[scratch->spawns[spawn]];
+        const int64_t safety = safety_of(world, seat, marker_place(marker));
+        if (safety <= best_safety) continue;
+        best = marker;
+        best_safety = safety;
+    }
+    return best;
+}
+
+void pawn_revive(World *world, uint16_t seat, const Marker *place) {
+    Pawn *pawn = &world->pawns[seat];
+    *pawn = (Pawn){
+        .grace_ticks = pawn->grace_ticks, .health = PAWN_HEALTH_MAX, .shield_ticks = SHIELD_TICKS};
+    for (size_t weapon = 0; weapon < WEAPON_COUNT; weapon++)
+        pawn->ammo[weapon] = WEAPONS[weapon].ammo_at_spawn;
+    bodies_place(world, seat, place);
+}
+
+static void spawn(const Play *play, uint16_t seat) {
+    pawn_revive(play->world, seat, choose_spawn(play->world, seat));
+    bodies_admit(play->world, seat);
+    play_report(play, body_place(&play->world->pawns[seat].body),
+                (Event){.kind = EVENT_SPAWN, .actor = seat, .target = NO_SEAT});
+}
+
+void pawns_respawn(const Play *play) {
+    World *world = play->world;
+    for (uint16_t seat = 0; seat < world->seat_count; seat++) {
+        Pawn *pawn = &world->pawns[seat];
+        if (pawn->health > 0 || !world->players[seat].present || world->players[seat].away)
+            continue;
+        count_down(&pawn->respawn_ticks, 1);
+        if (pawn->respawn_ticks == 0) spawn(play, seat);
+    }
+}
+
+static void run(const Play *play, uint16_t seat) {
+    Pawn *pawn = &play->world->pawns[seat];
+    const Input *input = &play->world->players[seat].input;
+    const uint16_t angle = input->move ? angle_of_move(input->move) : input->aim;
+    if (input->dash && pawn->dash_cooldown_ticks == 0) {
+        pawn->dash_ticks = DASH_TICKS;
+        pawn->dash_cooldown_ticks = DASH_COOLDOWN_TICKS;
+        body_set_velocity(&pawn->body, vec_from_angle(angle, DASH_SPEED));
+        play_report(play, body_place(&pawn->body),
+                    (Event){.kind = EVENT_DASH, .actor = seat, .target = NO_SEAT, .angle = angle});
+    }
+    // A dash has no grip: it can be neither steered nor stopped.
+    if (pawn->dash_ticks == 0)
+        body_steer(&pawn->body, vec_from_angle(angle, input->move ? PAWN_SPEED : 0),
+                   PAWN_GRIP_PERCENT);
+}
+
+// Someone who has just joined may be reading the hint. Nothing can be done from under that shield,
+// since the first move starts it running down.
+static void wear_shield(Pawn *pawn, const Player *player) {
+    const Input *input = &player->input;
+    if (pawn->grace_ticks == 0)
+        count_down(&pawn->shield_ticks, 1);
+    else if (input->move || input->fire || input->dash)
+        pawn->grace_ticks = 0;
+    else if (!player->away)
+        pawn->grace_ticks--;
+}
+
+void pawns_act(const Play *play) {
+    World *world = play->world;
+    for (uint16_t seat = 0; seat < world->seat_count; seat++) {
+        Pawn *pawn = &world->pawns[seat];
+        count_down(&pawn->hurt_ticks, 1);
+        wear_shield(pawn, &world->players[seat]);
+        count_down(&pawn->reload_ticks, 1);
+        count_down(&pawn->dash_ticks, 1);
+        count_down(&pawn->dash_cooldown_ticks, 1);
+        if (!actor_in_play(world, seat)) continue;
+        run(play, seat);
+        weapons_use(play, seat);
+    }
+}

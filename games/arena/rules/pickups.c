@@ -1,0 +1,62 @@
+// Health and ammunition that lie on the map, and come back a while after they are taken.
+#include "games/arena/rules/play.h"
+
+void pickups_reset(World *world) {
+    for (uint16_t i = 0; i < world->pickup_count; i++)
+        world->pickups[i].respawn_ticks = wait_at(world, world->pickups[i].marker, 0);
+}
+
+// A save may be from before the map was edited, so it is the marker that says how long is too long.
+void pickup_set_wait(World *world, uint16_t marker, int32_t ticks) {
+    for (Pickup *pickup = world->pickups; pickup < world->pickups + world->pickup_count; pickup++)
+        if (pickup->marker == marker)
+            pickup->respawn_ticks =
+                ticks <= 0 ? 0 : wait_at(world, marker, (uint16_t)MIN(ticks, PICKUP_RESPAWN_TICKS));
+}
+
+// Returns whether there was room for any of it.
+static bool top_up(uint8_t *store, uint8_t amount, uint8_t most) {
+    if (*store >= most) return false;
+    *store = (uint8_t)MIN(*store + amount, most);
+    return true;
+}
+
+static bool give(Pawn *pawn, MarkerKind kind) {
+    if (kind == MARKER_HEALTH) return top_up(&pawn->health, HEALTH_PICKUP_AMOUNT, PAWN_HEALTH_MAX);
+    const Weapon weapon = weapon_at_marker(kind);
+    if (!top_up(&pawn->ammo[weapon], WEAPONS[weapon].ammo_in_pickup, WEAPONS[weapon].ammo_max))
+        return false;
+    pawn->found_weapon = (uint8_t)weapon;
+    return true;
+}
+
+static void offer(const Play *play, Pickup *pickup) {
+    World *world = play->world;
+    const Grid *grid = &world->scratch->bodies;
+    const Marker *marker = &world->level->markers[pickup->marker];
+    const Vec place = marker_place(marker);
+    for (GridWalk walk = grid_walk(grid, place); walk.link;) {
+        const GridItem *item = grid_next(&walk);
+        if (!actor_is_pawn(item->id) || !grid_item_touches(item, place, PICKUP_RADIUS) ||
+            !give(&world->pawns[item->id], marker->kind))
+            continue;
+        pickup->respawn_ticks = wait_at(world, pickup->marker, PICKUP_RESPAWN_TICKS);
+        play_report(play, place,
+                    (Event){.kind = EVENT_PICKUP,
+                            .actor = item->id,
+                            .target = NO_SEAT,
+                            .object = pickup->marker,
+                            .detail = (uint8_t)marker->kind});
+        return;
+    }
+}
+
+void pickups_offer(const Play *play) {
+    for (uint16_t i = 0; i < play->world->pickup_count; i++) {
+        Pickup *pickup = &play->world->pickups[i];
+        if (pickup->respawn_ticks == 0)
+            offer(play, pickup);
+        else if (pickup->respawn_ticks != WAIT_FOREVER)
+            pickup->respawn_ticks--;
+    }
+}

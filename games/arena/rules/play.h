@@ -1,0 +1,168 @@
+// What the files of the rules share. Nothing outside this folder includes it.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "games/arena/rules/actors.h"
+#include "shared/geometry/grid.h"
+#include "shared/geometry/paths.h"
+#include "shared/geometry/search.h"
+#include "shared/geometry/vicinity.h"
+#include "shared/geometry/walls.h"
+#include "shared/sim/world.h"
+
+// From the middle of a projectile's move, a circle of this radius covers all of it.
+enum { PROJECTILE_SWEEP = PROJECTILE_RADIUS + PROJECTILE_SPEED_MAX / 2 };
+enum { CONTACTS_MAX = 4 }; // In a crush, an actor heeds only this many others.
+
+// A constraint's frame: a chain, as the solver needs it.
+typedef struct {
+    uint8_t ball, holder; // Weights.
+    bool holder_gives;    // It is a ball too, and takes half of each pull.
+    int32_t length_subpx;
+} TetherFrame;
+
+typedef struct {
+    bool dirty; // They must be built again before they are used.
+    uint8_t count;
+    TetherFrame frames[LEVEL_TETHER_ENDS_MAX];
+} Constraints;
+
+// A living creature whose turn it is, and its thought so far.
+typedef struct {
+    Creature *creature;
+    const GridItem *prey; // The nearest pawn within range of its sight, or NULL.
+    Vec lead;             // The offset to what it is after,
+    uint16_t bearing;     // and the angle of that.
+    Actor actor;
+} Thinker;
+
+struct WorldScratch {
+    // These last from one tick to the next.
+    uint8_t *solid; // The cells of the world's walls; NULL with no doors, as the level's serve.
+    Vicinity vicinity;
+    Pathfinder *pathfinder;
+    PathField *scent_field;
+    bool scent_field_stale; // It must be spread again before it is used.
+    uint16_t spawn_count;
+    uint16_t *spawns; // Markers.
+    Constraints constraints;
+
+    // And these only within one.
+    Grid bodies;            // Every actor in play, where it stood at the start of the tick.
+    Grid prey;              // The pawns among them, with a longer reach.
+    Grid foes[TEAM_COUNT];  // Those that a side's shots can hit, in a match that has that side.
+    const GridItem **found; // Room for one for each actor.
+    SearchRoom search_room;
+    uint32_t thinker_count;
+    Thinker *thinkers;
+    uint16_t *shortlist; // The projectiles whose move needs a closer look,
+    bool *eventful;      // and whether it may be the last for each.
+};
+
+// One tick under way.
+typedef struct {
+    World *world;
+    Events *events; // May be NULL.
+    bool harmless;  // In a prediction and between matches, nobody is hurt.
+} Play;
+
+static inline void play_report(const Play *play, Vec place, Event event) {
+    const int count_max = EVENTS_MAX + (event_is_kill(&event) ? WORLD_KILLS_MAX : 0);
+    if (!play->events || play->events->count >= count_max) return;
+    event.x_subpx = place.x;
+    event.y_subpx = place.y;
+    play->events->items[play->events->count++] = event;
+}
+
+static inline void count_down(uint8_t *ticks, uint8_t elapsed_ticks) {
+    *ticks = (uint8_t)(*ticks - MIN(*ticks, elapsed_ticks));
+}
+
+// How long what comes from a marker stays away, if that is `usual_ticks` for one that is awake.
+static inline uint16_t wait_at(const World *world, uint16_t marker, uint16_t usual_ticks) {
+    return world->level->markers[marker].dormant ? WAIT_FOREVER : usual_ticks;
+}
+
+static inline uint32_t projectiles_max(const World *world) {
+    return (uint32_t)world->players_max * PROJECTILES_PER_SEAT;
+}
+
+// match.c
+void match_run_clock(const Play *play, bool predicted);
+void match_end(World *world, Outcome outcome);
+void match_add_score(World *world, uint16_t seat, int32_t points); // To its team's too.
+void match_add_team_score(World *world, Team team, int32_t points);
+
+// doors.c
+void doors_create(World *world);
+void doors_copy(World *to, const World *from);
+void doors_derive(World *world); // Makes the walls agree with the doors.
+void doors_reset(const Play *play);
+void door_set(const Play *play, uint8_t index, bool shut);
+void doors_slide(World *world);
+
+// teams.c
+void teams_enlist(World *world, uint16_t seat, Team wanted);
+void teams_balance(World *world);
+
+// tethers.c
+void tethers_reset(World *world); // Puts every weight where the map has it.
+void tethers_copy(World *to, const World *from);
+void tethers_update_frames(World *world);
+void ball_strike(const Play *play, Actor ball, Actor victim);
+void tethers_swing(const Play *play);
+
+// bodies.c
+void bodies_index(World *world);
+// Sets down a body that has come to life, somewhere in a marker's cell.
+void bodies_place(World *world, Actor actor, const Marker *marker);
+// Adds one to the indexes, if it was placed after they were made.
+void bodies_admit(World *world, Actor actor);
+void bodies_jostle(const Play *play);
+void bodies_move(World *world);
+
+// pawns.c
+void pawn_revive(World *world, uint16_t seat, const Marker *place);
+void pawns_respawn(const Play *play);
+void pawns_act(const Play *play);
+
+// weapons.c
+void weapons_use(const Play *play, uint16_t seat);
+
+// flight.c
+// Moves every projectile. Leaves in the shortlist, in order, all whose move may have been their
+// last, and returns how many.
+size_t flight_advance(World *world);
+const Grid *flight_targets(const World *world, uint16_t shooter); // After flight_advance().
+
+// projectiles.c
+void projectiles_fly(const Play *play);
+void projectiles_remove_in(World *world, Area area);
+void projectiles_remove_owned(World *world, uint16_t seat);
+
+// creatures.c
+void creatures_reset(World *world);
+void creatures_act(World *world);
+void creature_touch(const Play *play, Actor actor, uint16_t seat);
+
+// nests.c
+void nest_spawn(World *world, uint16_t marker, int32_t count);
+void nest_set_count(World *world, uint16_t marker, int32_t count);
+
+// pickups.c
+void pickups_reset(World *world);
+void pickup_set_wait(World *world, uint16_t marker, int32_t ticks);
+void pickups_offer(const Play *play);
+
+// damage.c
+typedef struct {
+    uint16_t attacker; // A seat, or NO_SEAT for a creature.
+    Weapon weapon;
+    int32_t damage, knockback;
+    uint16_t angle;
+    uint16_t nest; // Of a creature that deals it.
+} Blow;
+
+void damage_deal(const Play *play, Actor victim, Blow blow);

@@ -1,0 +1,39 @@
+// Messages over one link: in clear until the keys are agreed, sealed from then on.
+#pragma once
+
+#include "protocol/encryption.h"
+#include "protocol/message.h"
+#include "protocol/transport.h"
+
+typedef struct {
+    Transport *transport;
+    LinkId link; // NO_LINK when closed.
+    Encryption encryption;
+    uint32_t unproven_credit_bytes; // See session_send().
+    uint16_t transfer_count;
+    uint8_t inherited_repeats; // From the link that this one replaces, until it has its own record.
+} Session;
+
+void session_open(Session *session, Transport *transport, LinkId link, End end);
+// A server's end, with no keys yet: encryption_begin() costs too much to give to whoever connects.
+Session session_accept(Transport *transport, LinkId link);
+void session_close(Session *session);
+Message session_hello(const Session *session);
+// ENet's handshake can be made blind, from a forged address. So until a sealed packet shows that
+// the caller hears us, a server sends it no more bytes than it has sent, and amplifies nothing.
+void session_send(Session *session, Message *message);
+// For a last word that nobody will answer: several copies, each in its own datagram.
+void session_send_last(Session *session, Message *message);
+
+typedef enum {
+    READ_MESSAGE,
+    READ_IGNORED,   // A repeat, or something in clear that anyone could have sent.
+    READ_BROKEN,    // Damaged or forged on the way, which is not the other end's fault.
+    READ_MALFORMED, // The other end sent nonsense.
+} ReadResult;
+
+// Unseals the event's bytes in place. The message may point into them.
+ReadResult session_read(Session *session, NetEvent *event, Message *message);
+
+// How many repeats the other end should send to ride out the losses seen lately.
+uint8_t session_repeats_needed(const Session *session);

@@ -1,0 +1,79 @@
+#include "protocol/tick_codec.h"
+
+// An object's range is not the level's, since a frame with a swap is coded against the old world.
+static void wire_effect(Wire *wire, TickCommand *command) {
+    command->object = (uint16_t)wire_small(wire, command->object, UINT16_MAX);
+    wire_i32(wire, &command->amount, -SCORE_MAX, SCORE_MAX);
+    if (command->kind == TICK_ANNOUNCE) wire_text(wire, command->text, sizeof command->text);
+    if (command->kind == TICK_TEAM_SCORE) WIRE_ENUM(wire, command->team, TEAM_COUNT);
+    if (command->kind == TICK_END_MATCH) WIRE_ENUM(wire, command->outcome, OUTCOME_COUNT);
+}
+
+static void wire_command(Wire *wire, const World *world, TickCommand *command) {
+    if (wire_reading(wire)) *command = (TickCommand){0};
+    WIRE_ENUM(wire, command->kind, TICK_COMMAND_KIND_COUNT);
+    if (command_is_effect(command)) wire_effect(wire, command);
+    if (command_is_effect(command) && command->kind != TICK_SCORE) return;
+    wire_u16(wire, &command->seat, 0, world->players_max - 1);
+    if (command->kind == TICK_JOIN || command->kind == TICK_RENAME)
+        wire_text(wire, command->name, sizeof command->name);
+    if (command->kind != TICK_JOIN) return;
+    wire_u16(wire, &command->serial, 0, UINT16_MAX);
+    wire_bool(wire, &command->bot);
+    wire_belongings(wire, &command->standing, &command->kit);
+    wire_u8(wire, &command->portal, 0, LEVEL_PORTALS_MAX);
+    wire_u16(wire, &command->spot.x_px, 0, UINT16_MAX);
+    wire_u16(wire, &command->spot.y_px, 0, UINT16_MAX);
+    WIRE_ENUM(wire, command->team, TEAM_COUNT);
+}
+
+static void wire_swap(Wire *wire, Swap *swap) {
+    swap->kind = wire_small(wire, swap->kind, SWAP_KIND_COUNT - 1);
+    if (swap->kind == SWAP_NONE) return;
+    wire_u32(wire, &swap->epoch, 1, INT32_MAX);
+    wire_u32(wire, &swap->time_limit_ticks, 0, UINT32_MAX);
+    wire_u8(wire, &swap->portal, 0, LEVEL_PORTALS_MAX);
+    WIRE_ENUM(wire, swap->mode, MODE_COUNT);
+    wire_bytes(wire, swap->level.bytes, HASH_SIZE);
+}
+
+// As the difference from `expected`, folded so that 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
+static uint16_t wire_aim(Wire *wire, uint32_t aim, uint32_t expected) {
+    const uint32_t ahead = (aim - expected) % AIM_STEPS;
+    const uint32_t folded = wire_small(
+        wire, ahead < AIM_STEPS / 2 ? 2 * ahead : 2 * (AIM_STEPS - ahead) - 1, AIM_STEPS - 1);
+    const uint32_t sign = -(folded % 2); // No bits, or all: a branch on it could not be predicted.
+    return (uint16_t)((expected + (folded / 2 ^ sign)) % AIM_STEPS);
+}
+
+static void wire_input(Wire *wire, const Player *player, Input *input) {
+    const Input *last = &player->input;
+    bool changed = false, keys_changed = false;
+    if (wire_reading(wire)) {
+        *input = *last;
+    } else {
+        keys_changed = !input_keys_equal(input, last) || input->dash != last->dash;
+        changed = keys_changed || input->aim != last->aim;
+    }
+    wire_bool(wire, &changed);
+    if (!changed) return;
+    input->aim = wire_aim(wire, input->aim, (uint32_t)last->aim + player->aim_turn);
+    wire_bool(wire, &keys_changed);
+    if (!keys_changed) return;
+    wire_input_keys(wire, input);
+    wire_bool(wire, &input->dash);
+}
+
+bool tick_input_wire(Wire *wire, const World *world, TickInput *tick_input, uint32_t *check) {
+    if (tick_is_checked(world->tick)) wire_u32(wire, check, 0, UINT32_MAX);
+    tick_input->predicted = false;
+    wire_swap(wire, &tick_input->swap);
+    tick_input->command_count =
+        (uint16_t)wire_small(wire, tick_input->command_count, TICK_COMMANDS_MAX);
+    for (uint16_t i = 0; i < tick_input->command_count; i++)
+        wire_command(wire, world, &tick_input->commands[i]);
+    wire_u16(wire, &tick_input->input_count, 0, world->players_max);
+    for (uint16_t seat = 0; seat < tick_input->input_count; seat++)
+        wire_input(wire, &world->players[seat], &tick_input->inputs[seat]);
+    return wire_done(wire);
+}

@@ -1,0 +1,195 @@
+#include "server/admin/bans.h"
+
+#include <arpa/inet.h>
+#include <string.h>
+#include <strings.h>
+
+#include "shared/base/text.h"
+#include "shared/system/text_file.h"
+
+#define FORMAT_PREFIX "tickwarp-bans-"
+#define FORMAT FORMAT_PREFIX "1"
+#define HEADER FORMAT "\n# A line is a key, an address or ADDRESS/BITS, and then any note.\n"
+enum { FILE_SIZE_MAX = 16 << 20, LINE_SIZE = 256 };
+
+static uint32_t mask_of(uint8_t prefix_bits) { return UINT32_MAX << (32 - prefix_bits); }
+
+bool ban_parse(const char *text, Ban *ban, Error *error) {
+    *ban = (Ban){.kind = BAN_KEY};
+    if (public_key_parse(text, &ban->key)) return true;
+    char copy[32], *bits = copy;
+    struct in_addr address;
+    int64_t prefix_bits = 32;
+    if (!text_copy(copy, sizeof copy, text) ||
+        inet_pton(AF_INET, strsep(&bits, "/"), &address) != 1 ||
+        (bits && !text_parse_integer(bits, 1, 32, &prefix_bits, error)))
+        return FAIL(error, "'%s' is not a key, an IPv4 address or ADDRESS/BITS (1 to 32)", text);
+    *ban = (Ban){.kind = BAN_ADDRESSES, .prefix_bits = (uint8_t)prefix_bits};
+    ban->first_ipv4 = ntohl(address.s_addr) & mask_of(ban->prefix_bits);
+    return true;
+}
+
+KeyText ban_text(const Ban *ban) {
+    if (ban->kind == BAN_KEY) return public_key_text(&ban->key);
+    KeyText out;
+    inet_ntop(AF_INET, &(struct in_addr){htonl(ban->first_ipv4)}, out.text, sizeof out.text);
+    if (ban->prefix_bits < 32) snprintf(strchr(out.text, '\0'), 8, "/%u", ban->prefix_bits);
+    return out;
+}
+
+bool ban_covers(const Ban *ban, const PublicKey *identity, Address address) {
+    return ban->kind == BAN_KEY
+               ? public_key_equal(&ban->key, identity)
+               : (ntohl(address.ipv4) & mask_of(ban->prefix_bits)) == ban->first_ipv4;
+}
+
+static bool ban_equal(const Ban *a, const Ban *b) {
+    return a->kind == b->kind && public_key_equal(&a->key, &b->key) &&
+           a->first_ipv4 == b->first_ipv4 && a->prefix_bits == b->prefix_bits;
+}
+
+typedef enum { LINE_BLANK, LINE_BAN, LINE_WRONG } LineKind;
+
+static LineKind take_line(const char **unread, Ban *ban, Error *error) {
+    char line[LINE_SIZE];
+    text_take_line(unread, line, sizeof line);
+    text_make_spaces_ascii(line);
+    char *note = text_trim(line);
+    if (*note == '\0' || *note == '#' || strcasecmp(note, FORMAT) == 0) return LINE_BLANK;
+    if (strncasecmp(note, FORMAT_PREFIX, strlen(FORMAT_PREFIX)) == 0) {
+        error_format(error, "it is %s, and this version reads " FORMAT, note);
+        return LINE_WRONG;
+    }
+    if (!ban_parse(strsep(&note, " \t"), ban, error)) return LINE_WRONG;
+    text_copy(ban->note, sizeof ban->note, note ? text_trim(note) : "");
+    return LINE_BAN;
+}
+
+static const char *first_line(Bytes text) { return text.data ? (const char *)text.data : ""; }
+
+// Makes `text` the list, unless it fails.
+static bool adopt(Bans *bans, Bytes text, Error *error) {
+    Ban *items = NULL, ban;
+    uint32_t count = 0, line = 0;
+    for (const char *unread = first_line(text); *unread != '\0';) {
+        line++;
+        const LineKind kind = take_line(&unread, &ban, error);
+        if (kind == LINE_BLANK) continue;
+        if (count == BANS_MAX) error_format(error, "the limit is %d bans", BANS_MAX);
+        if (kind == LINE_WRONG || count == BANS_MAX) {
+            memory_free(items);
+            return FAIL(error, "%s:%u: %s", bans->file.text, line, error->text);
+        }
+        if (count % 1024 == 0) items = memory_resize(items, count + 1024, sizeof(Ban));
+        items[count++] = ban;
+    }
+    bans_close(bans);
+    bans->text = text;
+    bans->items = items;
+    bans->count = count;
+    return true;
+}
+
+// All zeros if there is no file.
+static struct stat look_at(const Path *file) {
+    struct stat status;
+    return stat(file->text, &status) == 0 ? status : (struct stat){0};
+}
+
+static bool read_file(Bans *bans, Error *error) {
+    if (bans->file.text[0] == '\0') return true;
+    bans->seen = look_at(&bans->file);
+    Bytes text = {0};
+    const bool read = file_is_missing(bans->file.text) ||
+                      text_file_read(bans->file.text, FILE_SIZE_MAX, &text, error);
+    bans->damaged = !read || !adopt(bans, text, error);
+    if (bans->damaged) bytes_free(&text);
+    return !bans->damaged;
+}
+
+bool bans_open(Bans *bans, const char *folder, const Log *log, Error *error) {
+    *bans = (Bans){.log = log};
+    if (folder) bans->file = path_format("%s/bans.txt", folder);
+    return read_file(bans, error);
+}
+
+void bans_close(Bans *bans) {
+    bytes_free(&bans->text);
+    memory_free(bans->items);
+}
+
+static bool file_has_changed(const Bans *bans) {
+    const struct stat now = look_at(&bans->file), *seen = &bans->seen;
+    return now.st_ino != seen->st_ino || now.st_size != seen->st_size ||
+           now.st_mtim.tv_sec != seen->st_mtim.tv_sec ||
+           now.st_mtim.tv_nsec != seen->st_mtim.tv_nsec;
+}
+
+void bans_refresh(Bans *bans) {
+    Error error;
+    if (file_has_changed(bans) && !read_file(bans, &error))
+        log_warning(bans->log, "The bans stay as they were: %s", error.text);
+}
+
+bool bans_keep_out(const Bans *bans, const PublicKey *identity, Address address) {
+    for (uint32_t i = 0; i < bans->count; i++)
+        if (ban_covers(&bans->items[i], identity, address)) return true;
+    return false;
+}
+
+bool bans_have(const Bans *bans, const Ban *ban) {
+    for (uint32_t i = 0; i < bans->count; i++)
+        if (ban_equal(&bans->items[i], ban)) return true;
+    return false;
+}
+
+// The text with no line for `ban`, and then a new one if it is `wanted`.
+static Bytes edited_text(const Bans *bans, const Ban *ban, bool wanted) {
+    Bytes text = bytes_alloc(sizeof HEADER + bans->text.size + LINE_SIZE);
+    char *end = (char *)text.data;
+    if (bans->text.size == 0) end = stpcpy(end, HEADER);
+    for (const char *unread = first_line(bans->text); *unread != '\0';) {
+        const char *line = unread;
+        Ban other;
+        if (take_line(&unread, &other, &(Error){0}) != LINE_BAN || !ban_equal(ban, &other))
+            end = mempcpy(end, line, (size_t)(unread - line));
+    }
+    if (end > (char *)text.data && end[-1] != '\n') *end++ = '\n';
+    if (wanted)
+        end += snprintf(end, LINE_SIZE, "%s%s%s\n", ban_text(ban).text, *ban->note ? " " : "",
+                        ban->note);
+    text.size = (size_t)(end - (char *)text.data);
+    return text;
+}
+
+static bool edit(Bans *bans, const Ban *ban, bool wanted, Error *error) {
+    if ((bans->damaged || file_has_changed(bans)) && !read_file(bans, error)) return false;
+    if (!wanted && !bans_have(bans, ban))
+        return FAIL(error, "%s is not banned", ban_text(ban).text);
+    Bytes text = edited_text(bans, ban, wanted);
+    if (!adopt(bans, text, error)) {
+        bytes_free(&text);
+        return false;
+    }
+    if (bans->file.text[0] != '\0' &&
+        !file_write(bans->file.text, text.data, text.size, WRITE_DURABLE, error))
+        return FAIL(error, "it holds for now, but was not stored: %s", error->text);
+    bans->seen = look_at(&bans->file);
+    return true;
+}
+
+// Another server may be changing the same file.
+static bool edit_alone(Bans *bans, const Ban *ban, bool wanted, Error *error) {
+    const int lock = file_lock_for_edit(bans->file.text);
+    const bool edited = edit(bans, ban, wanted, error);
+    file_unlock(lock);
+    return edited;
+}
+
+bool bans_add(Bans *bans, const Ban *ban, Error *error) {
+    return edit_alone(bans, ban, true, error);
+}
+
+bool bans_remove(Bans *bans, const Ban *ban, Error *error) {
+    return edit_alone(bans, ban, false, error);
+}

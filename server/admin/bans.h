@@ -1,0 +1,47 @@
+// Lasting bans, in a text file that a host may edit and several servers may share.
+#pragma once
+
+#include <sys/stat.h>
+
+#include "protocol/identity.h"
+#include "protocol/transport.h"
+#include "shared/log/log.h"
+#include "shared/settings/settings.h"
+
+enum { BANS_MAX = 50000 };
+
+typedef enum { BAN_KEY, BAN_ADDRESSES } BanKind;
+
+typedef struct {
+    BanKind kind;
+    PublicKey key;
+    uint32_t first_ipv4; // In host order.
+    uint8_t prefix_bits;
+    char note[NAME_SIZE]; // The player's name, or whatever the host wrote.
+} Ban;
+
+// A key, an address, or a range written ADDRESS/BITS.
+bool ban_parse(const char *text, Ban *ban, Error *error);
+KeyText ban_text(const Ban *ban);
+bool ban_covers(const Ban *ban, const PublicKey *identity, Address address);
+
+typedef struct {
+    Path file; // Empty if bans last for this run only.
+    const Log *log;
+    struct stat seen; // The file, when it was last read.
+    bool damaged;     // And could not be.
+    Bytes text;       // Kept as it was written, so that a change leaves the host's comments alone.
+    uint32_t count;
+    Ban *items;
+} Bans;
+
+// `folder` may be NULL. A damaged file is refused, and left as it is.
+bool bans_open(Bans *bans, const char *folder, const Log *log, Error *error);
+void bans_close(Bans *bans);
+void bans_refresh(Bans *bans); // If the file has changed. While it is damaged, the old list holds.
+
+bool bans_keep_out(const Bans *bans, const PublicKey *identity, Address address);
+bool bans_have(const Bans *bans, const Ban *ban);
+// A change that fails only for want of a disk holds in memory, and is stored with the next.
+bool bans_add(Bans *bans, const Ban *ban, Error *error);
+bool bans_remove(Bans *bans, const Ban *ban, Error *error);

@@ -1,0 +1,107 @@
+#include "server/admin/commands.h"
+
+#include "server/admin/moderation.h"
+#include "server/admin/status.h"
+#include "server/cook/map_files.h"
+#include "server/state.h"
+#include "shared/base/text.h"
+#include "shared/stats/commands.h"
+
+static void list_maps(const Server *server) {
+    const Settings *settings = server->desc.settings;
+    MapNames names = map_names_list(&settings->server.content);
+    for (size_t i = 0; i < names.count; i++)
+        log_line(server->desc.log, "  %s", names.items[i].text);
+    map_names_free(&names);
+    log_line(server->desc.log, "Rotation: %s", settings->server.rotation);
+    log_line(server->desc.log, "Playing: %s", server->world->level->name);
+}
+
+bool server_check_setting(const Settings *settings, const Setting *setting, const char *value,
+                          Error *error) {
+    if (setting->offset == offsetof(Settings, server.bots)) {
+        int32_t bots;
+        return setting->parse(setting, value, &bots, error) &&
+               settings_check_bot_count(settings, bots, error);
+    }
+    return setting->offset != offsetof(Settings, server.rotation) ||
+           map_list_check(&settings->server.content, value, error);
+}
+
+static bool change_setting(Settings *settings, const char *name, const char *value, Error *error) {
+    const Setting *setting = settings_find(name, error);
+    return server_check_setting(settings, setting, value, error) &&
+           settings_apply(settings, setting, value, error);
+}
+
+static bool run_rotation(Server *server, const char *list, Error *error) {
+    Settings *settings = server->desc.settings;
+    if (*list != '\0' && !change_setting(settings, "server.rotation", list, error)) return false;
+    log_line(server->desc.log, "Rotation: %s", settings->server.rotation);
+    return true;
+}
+
+bool server_run_command(void *program, CommandId id, const char *argument, Error *error) {
+    Server *server = program;
+    switch (id) {
+    case COMMAND_STATUS:
+        status_report(server);
+        return true;
+    case COMMAND_SAY:
+        return chat_room_announce(server, argument, error);
+    case COMMAND_BOTS:
+        return change_setting(server->desc.settings, "server.bots", argument, error);
+    case COMMAND_PAUSE:
+        server->seats.awaiting = false; // The host decides, in place of a resumed match's wait.
+        return text_parse_switch(argument, &server->seats.paused, error);
+    case COMMAND_KICK:
+        return moderation_kick(server, argument, error);
+    case COMMAND_BAN:
+        return moderation_ban(server, argument, error);
+    case COMMAND_UNBAN:
+        return moderation_unban(server, argument, error);
+    case COMMAND_BANS:
+        moderation_list_bans(server);
+        return true;
+    case COMMAND_ROTATION:
+        return run_rotation(server, argument, error);
+    case COMMAND_MAPS:
+        list_maps(server);
+        return true;
+    case COMMAND_SERVER_TRAVEL:
+        return travel_request(server, SWAP_TRAVEL, argument, error);
+    case COMMAND_SEAMLESS_TRAVEL:
+        return travel_request(server, SWAP_SEAMLESS, argument, error);
+    case COMMAND_PREPARE_MAP_CHANGE:
+        return travel_request(server, SWAP_COMMIT, argument, error);
+    case COMMAND_COMMIT_MAP_CHANGE:
+        return travel_commit(&server->travel, error);
+    case COMMAND_CANCEL_MAP_CHANGE:
+        if (!travel_cancel(&server->travel, error)) return false;
+        log_line(server->desc.log, "The change of map is called off.");
+        return true;
+    case COMMAND_CLIENT_TRAVEL:
+        return moderation_send_on(server, argument, error);
+    case COMMAND_SAVE:
+        return saves_save(server->saves, argument, error);
+    case COMMAND_LOAD:
+        return saves_load(server->saves, argument, error);
+    case COMMAND_SAVES:
+        saves_list(server->saves);
+        return true;
+    case COMMAND_PROFILE_SCRIPT:
+        return scripts_run_profile(server->scripts, argument, error);
+    case COMMAND_STAT:
+        return stats_run_stat(server->stats, argument, error);
+    case COMMAND_DUMP_CHARTS:
+        return stats_run_dump(server->stats, argument, error);
+    case COMMAND_TRACE:
+        return stats_run_trace(server->stats, argument, error);
+    case COMMAND_FLUSH:
+        travel_flush(server);
+        console_hold(server->desc.console, server->now_us + 1);
+        return true;
+    default:
+        return FAIL(error, "it is not a command of the server");
+    }
+}

@@ -1,7 +1,0 @@
-// The server's console commands, whether typed, given by --exec or sent by an admin.
-#pragma once
-
-#include "shared/base/console.h"
-
-CommandHandler server_run_command; // Its `program` is the Server.
-SettingCheck server_check_setting;

@@ -1,0 +1,49 @@
+// The people who have been on this server and hold no seat now, with their scores, kept for when
+// they come back.
+#pragma once
+
+#include "protocol/identity.h"
+#include "shared/sim/world.h"
+
+enum { ABSENT_PLAYERS_MAX = 2048 };
+
+typedef enum {
+    BENCH_UNSEATED,      // They gave their seat up to watch, or a save or a ticket brought them.
+    BENCH_SPECTATOR,     // They have only watched.
+    BENCH_AWAY,          // They were away for too long.
+    BENCH_ADDRESS_SHARE, // Their address had over its share of a full server.
+    BENCH_LEFT,          // They quit or were sent away, so they are admitted as a newcomer is.
+} BenchReason;
+
+typedef struct {
+    bool used;
+    BenchReason reason;
+    PublicKey identity;
+    Standing standing;
+    Standing ticketed; // As Seat.ticketed.
+    uint32_t match_number;
+    bool from_save; // And they have not been here since.
+} AbsentPlayer;
+
+typedef struct {
+    AbsentPlayer *items; // A ring.
+    uint32_t count;      // Ever, with the entries that were passed over.
+} AbsentPlayers;
+
+AbsentPlayers absent_players_create(void);
+void absent_players_destroy(AbsentPlayers *absent_players);
+
+const AbsentPlayer *absent_players_find(const AbsentPlayers *absent_players,
+                                        const PublicKey *identity); // Or NULL.
+void absent_players_put(AbsentPlayers *absent_players,
+                        AbsentPlayer absent); // In place of any entry that the player has.
+void absent_players_remove(AbsentPlayers *absent_players, const PublicKey *identity);
+
+// Its places, oldest first. An empty one gives NULL.
+uint32_t absent_players_length(const AbsentPlayers *absent_players);
+const AbsentPlayer *absent_players_at(const AbsentPlayers *absent_players, uint32_t index);
+
+// A standing of the match numbered `from_match`, as it counts in the one numbered `to_match`.
+Standing standing_in_match(Standing standing, uint32_t from_match, uint32_t to_match);
+// What they would bring to the match numbered `match_number`.
+Standing absent_player_standing(const AbsentPlayer *absent, uint32_t match_number);

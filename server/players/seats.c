@@ -1,0 +1,229 @@
+#include "server/players/seats.h"
+
+#include "shared/base/text.h"
+
+Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed) {
+    Seats seats = {.settings = settings,
+                   .log = log,
+                   .items = NEW(Seat, world->players_max),
+                   .seed = seed,
+                   .absent_players = absent_players_create()};
+    seats_follow(&seats, world);
+    return seats;
+}
+
+void seats_follow(Seats *seats, const World *world) {
+    seats->world = world;
+    bots_destroy(seats->bots);
+    seats->bots = bots_create(world->level, world->players_max, BOT_STYLE_FIGHTER, seats->seed++);
+}
+
+void seats_destroy(Seats *seats) {
+    bots_destroy(seats->bots);
+    absent_players_destroy(&seats->absent_players);
+    memory_free(seats->items);
+}
+
+uint16_t seats_find_own(const Seats *seats, const PublicKey *identity) {
+    for (uint16_t index = 0; index < seats->world->players_max; index++)
+        if (seats->items[index].holder == HOLDER_PERSON &&
+            public_key_equal(&seats->items[index].identity, identity))
+            return index;
+    return NO_SEAT;
+}
+
+uint16_t seats_find_vacancy(const Seats *seats) {
+    uint16_t bot = NO_SEAT, away = NO_SEAT;
+    uint32_t longest_ticks = AWAY_AFTER_TICKS + YIELD_AFTER_TICKS;
+    for (uint16_t index = 0; index < seats->world->players_max; index++) {
+        const Seat *seat = &seats->items[index];
+        if (seat->holder == HOLDER_NOBODY) return index;
+        if (seat->holder == HOLDER_BOT) {
+            bot = index;
+        } else if (seat->silent_ticks > longest_ticks) {
+            longest_ticks = seat->silent_ticks;
+            away = index;
+        }
+    }
+    return bot != NO_SEAT ? bot : away;
+}
+
+bool seats_know(const Seats *seats, const PublicKey *identity) {
+    if (seats_find_own(seats, identity) != NO_SEAT) return true;
+    const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
+    return absent && absent->reason != BENCH_SPECTATOR;
+}
+
+bool seats_expect(const Seats *seats, const PublicKey *identity) {
+    if (seats_find_own(seats, identity) != NO_SEAT) return true;
+    const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
+    return absent && absent->reason != BENCH_LEFT;
+}
+
+bool seats_vouch_for(const Seats *seats, const PublicKey *identity) {
+    const uint16_t index = seats_find_own(seats, identity);
+    if (index != NO_SEAT) return !seats->items[index].from_save;
+    const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
+    return absent && absent->reason != BENCH_LEFT && !absent->from_save;
+}
+
+bool seats_have_room(const Seats *seats) { return seats_find_vacancy(seats) != NO_SEAT; }
+
+bool seats_want_pause(const Seats *seats) {
+    return seats->paused || seats->restoring || seats->awaiting;
+}
+
+bool seats_idle(const Seats *seats) {
+    for (uint16_t index = 0; index < seats->world->players_max; index++)
+        if (seats->items[index].holder != HOLDER_NOBODY || seats->world->players[index].present)
+            return false;
+    return seats->settings->server.bots == 0 && seats_want_pause(seats) == seats->world->paused;
+}
+
+bool seats_world_knows_holder(const Seats *seats, uint16_t index) {
+    const Player *player = &seats->world->players[index];
+    const Seat *seat = &seats->items[index];
+    return player->present && seat->holder != HOLDER_NOBODY && player->serial == seat->serial;
+}
+
+void seat_hand_to(Seat *seat, Holder holder) {
+    *seat = (Seat){.holder = holder, .serial = (uint16_t)(seat->serial + 1)};
+}
+
+Arrival seats_belongings(const Seats *seats, uint16_t index) {
+    const Seat *seat = &seats->items[index];
+    if (seat->rearriving || !seats_world_knows_holder(seats, index)) return seat->arrival;
+    const Player *player = &seats->world->players[index];
+    const Body *body = &seats->world->pawns[index].body;
+    return (Arrival){.standing = player->standing,
+                     .kit = world_kit(seats->world, index),
+                     .spot = {(uint16_t)(body->x_subpx / SUBPX_PER_PX),
+                              (uint16_t)(body->y_subpx / SUBPX_PER_PX)},
+                     .team = (Team)player->team};
+}
+
+void seat_note_ticket(Seat *seat, Standing standing, uint32_t match_number) {
+    seat->ticketed = standing;
+    seat->ticketed_match = match_number;
+}
+
+// A save does not say which points tickets have carried, so all of a saved score counts as carried.
+static AbsentPlayer record_of_holder(const Seats *seats, uint16_t index) {
+    const Seat *seat = &seats->items[index];
+    const uint32_t match_number = seats->world->match.number;
+    const Standing standing = seats_belongings(seats, index).standing;
+    const Standing ticketed = standing_in_match(seat->ticketed, seat->ticketed_match, match_number);
+    return (AbsentPlayer){.identity = seat->identity,
+                          .standing = standing,
+                          .ticketed = seat->from_save ? standing : ticketed,
+                          .match_number = match_number,
+                          .from_save = seat->from_save};
+}
+
+// Takes a person out of their seat or off the bench, and returns their record as it counts in the
+// present match. A stranger has an empty record.
+static AbsentPlayer take_record(Seats *seats, const PublicKey *identity) {
+    const uint32_t match_number = seats->world->match.number;
+    AbsentPlayer record = {.reason = BENCH_SPECTATOR, .identity = *identity};
+    const uint16_t index = seats_find_own(seats, identity);
+    const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
+    if (index != NO_SEAT) {
+        record = record_of_holder(seats, index);
+        seat_hand_to(&seats->items[index], HOLDER_NOBODY);
+    } else if (absent) {
+        record = *absent;
+        record.standing = absent_player_standing(absent, match_number);
+        record.ticketed = standing_in_match(record.ticketed, record.match_number, match_number);
+        if (record.from_save) record.ticketed = record.standing;
+    }
+    record.match_number = match_number;
+    absent_players_remove(&seats->absent_players, &record.identity);
+    return record;
+}
+
+static void move_to_bench(Seats *seats, uint16_t index, BenchReason reason) {
+    AbsentPlayer record = record_of_holder(seats, index);
+    record.reason = reason;
+    absent_players_put(&seats->absent_players, record);
+    seat_hand_to(&seats->items[index], HOLDER_NOBODY);
+}
+
+void seats_move_to_absent(Seats *seats, uint16_t index) { move_to_bench(seats, index, BENCH_AWAY); }
+
+void seats_reclaim(Seats *seats, uint16_t index) {
+    move_to_bench(seats, index, BENCH_ADDRESS_SHARE);
+}
+
+static uint16_t take_vacancy(Seats *seats, const PublicKey *identity, Arrival arrival) {
+    const uint16_t index = seats_find_vacancy(seats);
+    if (index == NO_SEAT) return NO_SEAT;
+    const AbsentPlayer record = take_record(seats, identity);
+    if (record.reason != BENCH_SPECTATOR) arrival.standing = record.standing;
+    Seat *seat = &seats->items[index];
+    if (seat->holder == HOLDER_PERSON) seats_move_to_absent(seats, index);
+    seat_hand_to(seat, HOLDER_PERSON);
+    seat->identity = *identity;
+    seat->arrival = arrival;
+    seat_note_ticket(seat, record.ticketed, record.match_number);
+    seats->turnover++;
+    return index;
+}
+
+uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, InputQueue *inputs,
+                     const Arrival *arrival) {
+    uint16_t index = seats_find_own(seats, identity);
+    if (index == NO_SEAT) index = take_vacancy(seats, identity, *arrival);
+    if (index == NO_SEAT) return NO_SEAT;
+    Seat *seat = &seats->items[index];
+    text_copy(seat->name, sizeof seat->name, name);
+    seat->inputs = inputs;
+    const AbsentPlayer record = record_of_holder(seats, index);
+    seat_note_ticket(seat, record.ticketed, record.match_number);
+    seat->from_save = false;
+    seats->visited = true;
+    // Its holder is on the way back, so it must not be given up meanwhile.
+    seat->silent_ticks = MIN(seat->silent_ticks, AWAY_AFTER_TICKS);
+    return index;
+}
+
+void seats_give_up(Seats *seats, const PublicKey *identity) {
+    AbsentPlayer record = take_record(seats, identity);
+    if (record.reason != BENCH_SPECTATOR) record.reason = BENCH_UNSEATED;
+    absent_players_put(&seats->absent_players, record);
+}
+
+static bool standing_is_empty(Standing standing) {
+    return standing.score == 0 && standing.earlier_score == 0 && standing.kills == 0 &&
+           standing.deaths == 0;
+}
+
+void seats_quit(Seats *seats, const PublicKey *identity) {
+    AbsentPlayer record = take_record(seats, identity);
+    record.reason = BENCH_LEFT;
+    if (!standing_is_empty(record.standing) || !standing_is_empty(record.ticketed))
+        absent_players_put(&seats->absent_players, record);
+    seats->turnover++;
+}
+
+static int32_t merge_score(int64_t carried, int64_t here, int64_t ticketed) {
+    return (int32_t)CLAMP(carried + here - ticketed, -SCORE_MAX, SCORE_MAX);
+}
+
+static uint16_t merge_count(int32_t carried, int32_t here, int32_t ticketed) {
+    return (uint16_t)CLAMP(carried + here - ticketed, 0, UINT16_MAX);
+}
+
+void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried) {
+    AbsentPlayer record = take_record(seats, identity);
+    const Standing here = record.standing, ticketed = record.ticketed;
+    record.standing =
+        (Standing){merge_score(carried.score, here.score, ticketed.score),
+                   merge_score(carried.earlier_score, here.earlier_score, ticketed.earlier_score),
+                   merge_count(carried.kills, here.kills, ticketed.kills),
+                   merge_count(carried.deaths, here.deaths, ticketed.deaths)};
+    record.ticketed = carried;
+    record.reason = BENCH_UNSEATED;
+    record.from_save = false;
+    absent_players_put(&seats->absent_players, record);
+    seats->turnover++;
+}

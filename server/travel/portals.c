@@ -1,0 +1,74 @@
+#include "server/travel/portals.h"
+
+#include <string.h>
+
+#include "server/state.h"
+#include "shared/base/text.h"
+#include "shared/sim/portals.h"
+
+enum { LOOK_TICKS = 6 };
+
+// The portal that they have stood on for long enough, if any.
+static uint8_t watch(const Server *server, PortalWatch *watched, uint16_t seat) {
+    const World *world = server->world;
+    const uint8_t portal = portal_under(world, seat);
+    if (portal != watched->portal) watched->since_tick = world->tick;
+    watched->portal = portal;
+    if (portal == NO_PORTAL && world->pawns[seat].health > 0)
+        watched->armed_epoch = server->travel.present.epoch;
+    const bool armed = watched->armed_epoch == server->travel.present.epoch;
+    return armed && world->tick - watched->since_tick >= PORTAL_DWELL_TICKS ? portal : NO_PORTAL;
+}
+
+// Empty if the portal leads to a map that this server hosts itself.
+static Path other_server_behind(const Server *server, const Portal *portal) {
+    Url url;
+    Error error;
+    if (!url_parse(portal->url, &url, &error)) return (Path){0};
+    if (url.host[0] != '\0') return path_format("%s", portal->url);
+    Path list = path_format("%s", server->desc.settings->server.neighbours);
+    for (char *rest = list.text, *host; (host = text_next_item(&rest));) {
+        const char *map = text_trim(strsep(&host, "="));
+        if (host && strcmp(map, url.map.text) == 0)
+            return path_format("tickwarp://%s#%s", text_trim(host), url.portal);
+    }
+    return (Path){0};
+}
+
+static void disarm_all(const Peers *peers) {
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
+        peer->portal_watch.armed_epoch = 0;
+}
+
+void portals_tick(Server *server) {
+    const World *world = server->world;
+    if (world->level->portal_count == 0 || world->tick % LOOK_TICKS != 0 || world->paused) return;
+    const Peers *peers = &server->peers;
+    uint16_t votes[1 + LEVEL_PORTALS_MAX] = {0}, people = 0;
+    Error error;
+    for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
+        const uint16_t seat = peer_seat(server, peer);
+        if (seat == NO_SEAT || world->players[seat].away) continue;
+        people++;
+        // A stalled player's pawn stands still, but not by choice.
+        if (peer->inputs.silent_ticks >= NEUTRAL_AFTER_TICKS)
+            peer->portal_watch.since_tick = world->tick;
+        const uint8_t portal = watch(server, &peer->portal_watch, seat);
+        if (portal == NO_PORTAL) continue;
+        const Path far = other_server_behind(server, &world->level->portals[portal - 1]);
+        if (far.text[0] == '\0') {
+            votes[portal]++;
+            continue;
+        }
+        peer->portal_watch.armed_epoch = 0;
+        if (!peer_redirect(peer, far.text, &error))
+            log_warning(server->desc.log, "The portal to %s: %s", far.text, error.text);
+    }
+    for (uint8_t i = 0; i < world->level->portal_count; i++) {
+        if (2 * votes[i + 1] <= people || server->travel.change.committed) continue;
+        disarm_all(peers);
+        if (!travel_request_automatic(server, world->level->portals[i].url, &error))
+            log_warning(server->desc.log, "The portal to %s: %s", world->level->portals[i].url,
+                        error.text);
+    }
+}

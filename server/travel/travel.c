@@ -1,0 +1,324 @@
+#include "server/travel/travel.h"
+
+#include <assert.h>
+#include <jansson.h>
+#include <string.h>
+#include <strings.h>
+
+#include "protocol/manifest.h"
+#include "protocol/report.h"
+#include "server/state.h"
+#include "shared/base/text.h"
+#include "shared/level/url_settings.h"
+
+static void offer_to_clients(Travel *travel, CookedMap *map) {
+    map->epoch = ++travel->last_epoch;
+    map->manifest = manifest_pack(map->level->name, &map->packages, map->epoch);
+}
+
+static void adopt_url(Server *server, const Url *url) {
+    Error checked_before;
+    url_apply_options(url, server->desc.settings, &checked_before);
+    server->travel.url = (Url){.port = url->port, .map = url->map};
+}
+
+void travel_init(Server *server, CookedMap *first) {
+    Settings *settings = server->desc.settings;
+    Travel *travel = &server->travel;
+    travel->present = *first;
+    *first = (CookedMap){0};
+    travel->configured = match_options_of(settings);
+    offer_to_clients(travel, &travel->present);
+    adopt_url(server, server->desc.url);
+    if (!server->desc.resumed) return;
+    const MatchOptions options =
+        save_options_on_resume(server->desc.resumed->save, &travel->configured);
+    match_options_apply(&options, settings);
+    travel->entry = rotation_find_entry(settings, travel->url.map.text, &travel->configured);
+}
+
+void travel_destroy(Travel *travel) {
+    cooked_map_free(&travel->present);
+    cooked_map_free(&travel->next);
+}
+
+static void replace_change(Travel *travel, MapChange change) {
+    travel->change = change;
+    travel->deferred = (MapChange){0};
+    cooked_map_free(&travel->next);
+}
+
+// The deferred change, if there is one, takes its place.
+static void end_change(Travel *travel) { replace_change(travel, travel->deferred); }
+
+static bool parse_change(const Server *server, SwapKind kind, const char *text, MapChange *change,
+                         Error *error) {
+    const Travel *travel = &server->travel;
+    *change =
+        (MapChange){.kind = kind, .inheritance = TRAVEL_RELATIVE, .committed = kind != SWAP_COMMIT};
+    Path next;
+    if (*text == '\0') {
+        rotation_next(&travel->entry, server->desc.settings, travel->url.map.text, &next,
+                      &change->entry_number);
+        text = next.text;
+    }
+    if (!url_browse(&travel->url, text, &change->inheritance, &change->url, error) ||
+        !url_check_options(&change->url, error) ||
+        !url_check_bot_count(&change->url, server->desc.settings, error))
+        return false;
+    if (change->url.host[0] != '\0')
+        return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
+    if (url_option(&change->url, "password"))
+        return FAIL(error, "a password can only be set at start-up");
+    return change->url.map.text[0] != '\0' || FAIL(error, "the URL names no map");
+}
+
+bool travel_request(Server *server, SwapKind kind, const char *text, Error *error) {
+    Travel *travel = &server->travel;
+    MapChange change;
+    if (!parse_change(server, kind, text, &change, error)) return false;
+    if (!change.committed && travel->change.at_match_end)
+        travel->deferred = change;
+    else
+        replace_change(travel, change);
+    return true;
+}
+
+bool travel_request_automatic(Server *server, const char *text, Error *error) {
+    Travel *travel = &server->travel;
+    MapChange change, prepared = travel->change;
+    assert(!prepared.committed);
+    if (!parse_change(server, SWAP_SEAMLESS, text, &change, error)) return false;
+    replace_change(travel, change);
+    prepared.cook_started = false;
+    travel->deferred = prepared;
+    return true;
+}
+
+void travel_request_load(Travel *travel, const Path *map) {
+    replace_change(travel, (MapChange){.kind = SWAP_SEAMLESS,
+                                       .url = {.port = travel->url.port, .map = *map},
+                                       .inheritance = TRAVEL_RELATIVE,
+                                       .committed = true,
+                                       .loads = true});
+}
+
+const MapChange *travel_ordered_change(const Travel *travel) {
+    return travel->deferred.kind != SWAP_NONE ? &travel->deferred : &travel->change;
+}
+
+bool travel_commit(Travel *travel, Error *error) {
+    if (travel->deferred.kind != SWAP_NONE) end_change(travel);
+    if (travel->change.kind != SWAP_COMMIT)
+        return FAIL(error, "no map has been prepared: use preparemapchange first");
+    travel->change.committed = true;
+    return true;
+}
+
+bool travel_cancel(Travel *travel, Error *error) {
+    if (travel->change.kind == SWAP_NONE) return FAIL(error, "no change of map is under way");
+    if (travel->deferred.kind != SWAP_NONE)
+        travel->deferred = (MapChange){0};
+    else
+        end_change(travel);
+    return true;
+}
+
+static uint32_t ticks_from_now(const Server *server, int64_t length_us) {
+    return server->world->tick + ticks_from_us(length_us);
+}
+
+void travel_flush(Server *server) {
+    Travel *travel = &server->travel;
+    travel->flush_serial++;
+    travel->flushing = true;
+    travel->flush_deadline_tick =
+        ticks_from_now(server, server->desc.settings->server.travel_wait_us);
+}
+
+static void collect_cooked_map(Server *server) {
+    Travel *travel = &server->travel;
+    CookedMap map = {0};
+    Error error;
+    const CookState state = server->desc.cook->poll(server->desc.cook, &map, &error);
+    travel->cooking = state == COOK_RUNNING;
+    if (state == COOK_RUNNING) return;
+    if (!travel->change.cook_started) {
+        cooked_map_free(&map);
+    } else if (state == COOK_DONE) {
+        travel->next = map;
+        offer_to_clients(travel, &travel->next);
+        log_event(server->desc.log, "prepared", "{ss}", "map", map.level->name);
+    } else {
+        text_make_plain(error.text);
+        log_warning(server->desc.log, "The map stays as it is: %s", error.text);
+        log_event(server->desc.log, "travel_failed", "{ss}", "reason", error.text);
+        end_change(travel);
+    }
+}
+
+static void cook_next_map(Server *server) {
+    Travel *travel = &server->travel;
+    if (travel->cooking && !travel->change.cook_started)
+        server->desc.cook->cancel(server->desc.cook);
+    if (travel->cooking) collect_cooked_map(server);
+    if (travel->cooking || travel->change.kind == SWAP_NONE || travel->change.cook_started) return;
+    travel->cooking = travel->change.cook_started = true;
+    server->desc.cook->start(server->desc.cook, travel->change.url.map.text);
+}
+
+// A map from outside the rotation is played again and again, which is what its host asked for.
+static void rotate_at_match_end(Server *server) {
+    Travel *travel = &server->travel;
+    const Match *match = &server->world->match;
+    if (match->intermission_ticks == 0 || travel->rotated_match == match->number) return;
+    if (travel->change.committed) return; // The rotation has its turn if that change fails.
+    travel->rotated_match = match->number;
+    Path next;
+    uint32_t number;
+    Error error;
+    if (!rotation_next(&travel->entry, server->desc.settings, travel->url.map.text, &next, &number))
+        return;
+    if (travel_request_automatic(server, "", &error))
+        travel->change.at_match_end = true;
+    else
+        log_warning(server->desc.log, "server.rotation: %s", error.text);
+}
+
+static bool has_next_map(const Travel *travel, const Readiness *readiness) {
+    return readiness->ready_epoch == travel->next.epoch;
+}
+
+static bool has_flushed(const Travel *travel, const Readiness *readiness) {
+    return readiness->flush_serial == travel->flush_serial;
+}
+
+// Nobody waits for a client that is stalled.
+static unsigned count_unready(const Server *server,
+                              bool (*is_ready)(const Travel *, const Readiness *)) {
+    const Peers *peers = &server->peers;
+    unsigned count = 0;
+    for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
+        count += peer_is_attentive(server, peer) && !is_ready(&server->travel, &peer->readiness);
+    return count;
+}
+
+static void finish_flush(Server *server) {
+    Travel *travel = &server->travel;
+    if (!travel->flushing) return;
+    const unsigned missing = count_unready(server, has_flushed);
+    const bool swap_awaited = travel->change.committed;
+    if ((missing > 0 || swap_awaited) && server->world->tick < travel->flush_deadline_tick) return;
+    travel->flushing = false;
+    log_line(server->desc.log, "The level is visible; %u clients did not say so in time.", missing);
+    log_event(server->desc.log, "visible", "{si}", "missing", missing);
+}
+
+// The wait before a swap starts once the map is cooked and the change is committed.
+static bool start_waiting(Server *server, int64_t length_us) {
+    MapChange *change = &server->travel.change;
+    if (!server->travel.next.level || !change->committed || change->waiting) return false;
+    change->waiting = true;
+    change->deadline_tick = ticks_from_now(server, length_us);
+    return true;
+}
+
+void travel_advance(Server *server) {
+    rotate_at_match_end(server);
+    cook_next_map(server);
+    if (server->travel.change.kind != SWAP_TRAVEL)
+        start_waiting(server, server->desc.settings->server.travel_wait_us);
+    finish_flush(server);
+}
+
+void travel_count_down(Server *server) {
+    const int64_t countdown_us = server->desc.settings->server.countdown_us;
+    if (server->travel.change.kind == SWAP_TRAVEL && start_waiting(server, countdown_us))
+        log_line(server->desc.log, "Travelling to %s in %.1f s.", server->travel.next.level->name,
+                 seconds_from_us(countdown_us));
+}
+
+static bool is_time_to_swap(const Server *server) {
+    const MapChange *change = &server->travel.change;
+    if (!change->waiting) return false;
+    if (change->at_match_end) return server->world->match.intermission_ticks <= 1;
+    return server->world->tick >= change->deadline_tick ||
+           (change->kind != SWAP_TRAVEL && count_unready(server, has_next_map) == 0);
+}
+
+uint8_t portal_named(const Level *level, const char *name) {
+    for (uint8_t i = 0; i < level->portal_count && *name != '\0'; i++)
+        if (strcasecmp(level->portals[i].name, name) == 0) return (uint8_t)(i + 1);
+    return NO_PORTAL;
+}
+
+// Playing the present map again, as `seamlesstravel ?bots=3` does, stays on its entry.
+static bool leaves_entry(const Travel *travel) {
+    const MapChange *change = &travel->change;
+    return change->loads || change->entry_number != 0 || change->inheritance == TRAVEL_ABSOLUTE ||
+           !maps_are_same(change->url.map.text, travel->url.map.text);
+}
+
+static void adopt_change(Server *server) {
+    Travel *travel = &server->travel;
+    const MapChange *change = &travel->change;
+    Settings *settings = server->desc.settings;
+    const MatchOptions in_force = match_options_of(settings);
+    if (leaves_entry(travel)) rotation_leave(&travel->entry, settings);
+    if (change->inheritance == TRAVEL_ABSOLUTE) match_options_apply(&travel->configured, settings);
+    const MatchOptions before = match_options_of(settings);
+    if (change->loads) {
+        match_options_apply(&in_force, settings); // A load first saves the match that it replaces.
+        saves_begin_loaded_match(server->saves, travel->next.level);
+        travel->entry = rotation_find_entry(settings, change->url.map.text, &before);
+    }
+    adopt_url(server, &change->url);
+    if (change->entry_number != 0)
+        travel->entry = (RotationEntry){change->entry_number, before, match_options_of(settings)};
+}
+
+Swap travel_due_swap(Server *server) {
+    if (!is_time_to_swap(server)) return (Swap){.kind = SWAP_NONE};
+    const Travel *travel = &server->travel;
+    const MapChange *change = &travel->change;
+    const Settings *settings = server->desc.settings;
+    adopt_change(server);
+    const Level *level = travel->next.level;
+    const uint8_t portal = portal_named(level, change->url.portal);
+    if (portal == NO_PORTAL && change->url.portal[0] != '\0')
+        log_warning(server->desc.log, "%s has no portal '%s', so players arrive at its spawns.",
+                    level->name, change->url.portal);
+    return (Swap){change->kind, travel->next.epoch,
+                  level->hash,  ticks_from_us(settings->server.time_limit_us),
+                  portal,       settings->server.mode};
+}
+
+void travel_swap(Server *server, const Swap *swap) {
+    Travel *travel = &server->travel;
+    if (swap->kind == SWAP_TRAVEL) report_game_ending(server->desc.log, server->world);
+    World *left = server->world;
+    // A commit carries an intermission over, and the rotation must not leave the new map at once.
+    if (left->match.intermission_ticks > 0) travel->rotated_match = left->match.number;
+    server->world = world_travel(left, travel->next.level, swap);
+    seats_follow(&server->seats, server->world);
+    world_destroy(left);
+    cooked_map_free(&travel->present);
+    travel->present = travel->next;
+    travel->next = (CookedMap){0};
+    travel->how = swap->kind;
+    end_change(travel);
+    // What clients said was visible was the old map.
+    if (travel->flushing) travel_flush(server);
+}
+
+bool travel_is_busy(const Travel *travel) {
+    const MapChange *change = &travel->change;
+    return travel->cooking || travel->flushing ||
+           (change->kind != SWAP_NONE && (change->committed || !change->cook_started));
+}
+
+MapNews travel_news(const Travel *travel) {
+    const bool counting_down = travel->change.kind == SWAP_TRAVEL && travel->change.waiting;
+    return (MapNews){travel->present.epoch, travel->next.epoch, travel->how,
+                     counting_down ? travel->change.deadline_tick : 0, travel->flush_serial};
+}

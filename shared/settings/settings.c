@@ -1,0 +1,270 @@
+#include "shared/settings/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "shared/base/text.h"
+#include "shared/settings/setting_values.h"
+#include "shared/system/clock.h"
+
+const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", NULL};
+static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
+static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
+const char *const GAME_MODE_NAMES[] = {"ffa", "teams", "coop", NULL};
+
+#define DAY_US (24 * 60 * MINUTE_US)
+#define FIELD(member, parser)                                                                      \
+    .offset = offsetof(Settings, member), .size = sizeof(((Settings *)0)->member), .parse = (parser)
+#define KEY(name, action, initial, help)                                                           \
+    {                                                                                              \
+        "keys." name, NULL, "KEY,KEY", initial, help, PROGRAM_CLIENT,                              \
+            FIELD(keys[action], parse_binding), .live = true, .modes = RUN_WINDOW                  \
+    }
+
+// clang-format off
+const Setting SETTINGS[] = {
+    {"server.name", "name", "NAME", "Tickwarp", "what a query calls this server",
+     PROGRAM_SERVER, FIELD(server.name, parse_name), .live = true},
+    {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one",
+     PROGRAM_SERVER, FIELD(server.map, parse_text), .paths = PATHS_NAME_OR_FILE},
+    {"server.bind", "bind", "ADDR", "0.0.0.0", "the IPv4 address to listen on",
+     PROGRAM_SERVER, FIELD(server.bind, parse_text), .modes = RUN_DEDICATED | RUN_ANY_CALL},
+    {"server.port", "port", "N", "7777", "the UDP port; 0 picks a free one",
+     PROGRAM_SERVER, FIELD(server.port, parse_integer), .max = UINT16_MAX,
+     .modes = RUN_DEDICATED | RUN_ANY_CALL},
+    {"server.content", "content", "DIR", NULL, "a further folder of maps (repeatable)",
+     PROGRAM_SERVER, FIELD(server.content, parse_folder), .paths = PATHS_READ,
+     .modes = RUN_DEDICATED | RUN_CHECK | RUN_COOK},
+    {"server.check", "check", "MAP", NULL, "cook the map, print what it holds or what is wrong, and exit",
+     PROGRAM_SERVER, FIELD(server.check, parse_text), .paths = PATHS_NAME_OR_FILE,
+     .modes = RUN_DEDICATED | RUN_CHECK},
+    {"server.cook", "cook", "MAP", NULL, "write the map's packages to standard output, and exit",
+     PROGRAM_SERVER, FIELD(server.cook, parse_text), .modes = RUN_DEDICATED | RUN_CHECK | RUN_COOK},
+    {"server.max_players", "max-players", "N", "64", "seats, up to 1024",
+     PROGRAM_SERVER, FIELD(server.max_players, parse_integer), .min = 1, .max = 1024},
+    {"server.bots", "bots", "N", "0", "bots, which give their seats up to people",
+     PROGRAM_SERVER, FIELD(server.bots, parse_integer), .max = 1024, .live = true},
+    {"server.max_spectators", NULL, "N", "16", "people who only watch, beside the seats",
+     PROGRAM_SERVER, FIELD(server.max_spectators, parse_integer), .max = 256},
+    {"server.max_per_address", NULL, "N", "0",
+     "seats, and spectators' places, for one address; 0 to limit it only when full",
+     PROGRAM_SERVER, FIELD(server.max_per_address, parse_integer), .max = 1024, .live = true},
+    {"server.mode", NULL, "MODE", "ffa", "ffa (each for themselves), teams or coop",
+     PROGRAM_SERVER, FIELD(server.mode, parse_choice), .choices = GAME_MODE_NAMES},
+    {"server.time_limit", NULL, "TIME", "10m", "the length of a match; 0 for no end",
+     PROGRAM_SERVER, FIELD(server.time_limit_us, parse_time), .max = DAY_US},
+    {"server.script", NULL, "SCRIPT", NULL, "a level script's name or .lua file, in place of the map's own",
+     PROGRAM_SERVER, FIELD(server.script, parse_text), .paths = PATHS_NAME_OR_FILE, .live = true},
+    {"server.resume", "resume", NULL, "off", "carry on from the newest save",
+     PROGRAM_SERVER, FIELD(server.resume, parse_switch)},
+    {"server.fresh", "fresh", NULL, "off", "start a new match, even if the last one was interrupted",
+     PROGRAM_SERVER, FIELD(server.fresh, parse_switch)},
+    {"server.autosave", NULL, "TIME", "30s", "how often the match is saved; 0 for only at exit",
+     PROGRAM_SERVER, FIELD(server.autosave_us, parse_time), .max = DAY_US, .live = true},
+    {"server.fleet_idle", NULL, "TIME", "1m", "under Agones, how long an empty server stays allocated; 0 for ever",
+     PROGRAM_SERVER, FIELD(server.fleet_idle_us, parse_time), .max = DAY_US},
+    {"server.seat_hold", NULL, "TIME", "35m", "how long a silent player's pawn stays",
+     PROGRAM_SERVER, FIELD(server.seat_hold_us, parse_time), .min = 5 * SECOND_US, .max = DAY_US,
+     .live = true},
+    {"server.local", NULL, "BOOL", "off", "pause while the only player is stalled",
+     PROGRAM_SERVER, FIELD(server.local, parse_switch), .live = true},
+    {"server.rotation", NULL, "MAP,MAP", "foundry,glacier,expanse", "which map follows which when a match ends",
+     PROGRAM_SERVER, FIELD(server.rotation, parse_text), .paths = PATHS_LIST, .live = true},
+    {"server.countdown", NULL, "TIME", "3s", "the warning before a server travel",
+     PROGRAM_SERVER, FIELD(server.countdown_us, parse_time), .max = 10 * MINUTE_US, .live = true},
+    {"server.travel_wait", NULL, "TIME", "5s", "the longest wait for clients to load a map",
+     PROGRAM_SERVER, FIELD(server.travel_wait_us, parse_time), .max = 10 * MINUTE_US, .live = true},
+    {"server.log_times", NULL, "BOOL", "on", "start each line of the log with the date and time",
+     PROGRAM_SERVER, FIELD(server.log_times, parse_switch)},
+    {"server.neighbours", NULL, "MAP=HOST,...", NULL, "servers that portals to these maps lead to",
+     PROGRAM_SERVER, FIELD(server.neighbours, parse_neighbours), .live = true},
+    {"server.trust", NULL, "KEY,KEY", NULL, "servers that players may carry their state to and from",
+     PROGRAM_SERVER, FIELD(server.trust, parse_text)},
+
+    {"client.name", "name", "NAME", "player", "what others call you",
+     PROGRAM_CLIENT, FIELD(client.name, parse_name), .live = true},
+    {"client.headless", "headless", NULL, "off", "no window or sound, everything else the same",
+     PROGRAM_CLIENT, FIELD(client.headless, parse_switch), .modes = RUN_ANY},
+    {"client.bot", "bot", NULL, "off", "a bot plays",
+     PROGRAM_CLIENT, FIELD(client.bot, parse_switch), .live = true},
+    {"client.spectate", "spectate", NULL, "off", "watch, and take no seat",
+     PROGRAM_CLIENT, FIELD(client.spectate, parse_switch), .live = true},
+    {"client.link", "link", NULL, "off", "the URL is a stranger's: heed only its host and portal, and send no password",
+     PROGRAM_CLIENT, FIELD(client.link, parse_switch)},
+    {"client.count", "count", "N", "0", "N headless bots, each on its own connection",
+     PROGRAM_CLIENT, FIELD(client.count, parse_integer), .max = 1024},
+    {"client.bot_style", NULL, "STYLE", "fighter", "fighter, or load: always moving and firing",
+     PROGRAM_CLIENT, FIELD(client.bot_style, parse_choice), .choices = BOT_STYLE_NAMES},
+    {"client.stall", "stall", "AT:FOR", NULL, "block the main thread, AT after joining (repeatable)",
+     PROGRAM_CLIENT, FIELD(client.stalls, parse_stall)},
+    {"client.stall_on", "stall-on", "WHEN", "minimise", "when the window stalls: minimise, focus or never",
+     PROGRAM_CLIENT, FIELD(client.stall_on, parse_choice), .choices = STALL_ON_NAMES, .live = true,
+     .modes = RUN_WINDOW},
+    {"client.catch_up", "catch-up", "MODE", "fast-forward", "fast-forward, instant or skip",
+     PROGRAM_CLIENT, FIELD(client.catch_up, parse_choice), .choices = CATCH_UP_MODE_NAMES,
+     .live = true},
+    {"client.catch_up_speed", "catch-up-speed", "N", "auto", "fast-forward at N (over 1) times real time",
+     PROGRAM_CLIENT, FIELD(client.catch_up_speed, parse_speed), .live = true},
+    {"client.max_fps", "max-fps", "N", "0", "cap the frame rate; 0 follows the display",
+     PROGRAM_CLIENT, FIELD(client.max_fps, parse_integer), .max = 10000, .live = true},
+    {"client.min_desired_frame_rate", NULL, "FPS", "35", "drop detail under this; clamped to 1-100",
+     PROGRAM_CLIENT, FIELD(client.min_desired_frame_rate, parse_integer), .min = INT32_MIN,
+     .max = INT32_MAX, .live = true},
+    {"client.volume", NULL, "PERCENT", "70", "how loud the sound is",
+     PROGRAM_CLIENT, FIELD(client.volume, parse_integer), .max = 100, .live = true,
+     .modes = RUN_WINDOW},
+    {"client.draw_cost", "draw-cost", "TIME", "0", "make each draw slower, to watch frame skipping",
+     PROGRAM_CLIENT, FIELD(client.draw_cost_us, parse_time), .max = 10 * SECOND_US, .live = true},
+    {"client.step_cost", "step-cost", "TIME", "0", "make each tick slower, to play a slow machine",
+     PROGRAM_CLIENT, FIELD(client.step_cost_us, parse_time), .max = SECOND_US, .live = true},
+    {"client.net_sim", "net-sim", "SPEC", NULL, "each way: delay=100ms,jitter=20ms,loss=5%,burst=3,duplicate=1%,rate=2Mbit,queue=100ms",
+     PROGRAM_CLIENT, FIELD(client.net_sim, parse_link_faults)},
+    {"client.cache_mb", NULL, "MB", "1000", "the most to keep of downloaded maps; 0 for no limit",
+     PROGRAM_CLIENT, FIELD(client.cache_mb, parse_integer), .max = 1000000, .live = true},
+    {"client.texture_budget_mb", NULL, "MIB", "128", "memory for the map's art",
+     PROGRAM_CLIENT, FIELD(client.texture_budget_mb, parse_integer), .min = 8, .max = 8192,
+     .live = true},
+    {"client.pad_dead_zone", NULL, "PERCENT", "20", "how far a gamepad's stick tilts unheeded",
+     PROGRAM_CLIENT, FIELD(client.pad_dead_zone_percent, parse_integer), .min = 0, .max = 60,
+     .live = true, .modes = RUN_WINDOW},
+    {"client.trace_anim_usage", "trace-anim-usage", NULL, "off", "write which animations played, as CSV in the state folder",
+     PROGRAM_CLIENT, FIELD(client.trace_anim_usage, parse_switch)},
+    {"client.render_map", "render-map", "MAP OUT.png", NULL, "draw all of a map's art, and exit",
+     PROGRAM_CLIENT, FIELD(client.render_map, parse_text), .modes = RUN_ANY_GAME | RUN_RENDER_MAP},
+    {"client.hint", NULL, "BOOL", "on", "name the controls in the next match; it then turns itself off",
+     PROGRAM_CLIENT, FIELD(client.hint, parse_switch), .live = true, .modes = RUN_WINDOW},
+    {"host.bind", NULL, "ADDR", "0.0.0.0", "the IPv4 address that the next hosted game listens on",
+     PROGRAM_CLIENT, FIELD(host.bind, parse_text), .live = true},
+    {"host.port", NULL, "N", "7777", "the next hosted game's UDP port; if that is taken, or 0, a free one",
+     PROGRAM_CLIENT, FIELD(host.port, parse_integer), .max = UINT16_MAX, .live = true},
+    {"window.width", NULL, "PIXELS", "1280", "the window's width",
+     PROGRAM_CLIENT, FIELD(window.width_px, parse_integer), .min = 320, .max = 8192},
+    {"window.height", NULL, "PIXELS", "720", "the window's height",
+     PROGRAM_CLIENT, FIELD(window.height_px, parse_integer), .min = 200, .max = 8192},
+    {"window.x", NULL, "PIXELS", "-1", "the window's left edge; -1 leaves that to the desktop",
+     PROGRAM_CLIENT, FIELD(window.x_px, parse_integer), .min = -1, .max = INT16_MAX,
+     .modes = RUN_WINDOW},
+    {"window.y", NULL, "PIXELS", "-1", "the window's top edge; -1 leaves that to the desktop",
+     PROGRAM_CLIENT, FIELD(window.y_px, parse_integer), .min = -1, .max = INT16_MAX,
+     .modes = RUN_WINDOW},
+    {"window.full_screen", NULL, "BOOL", "off", "fill the screen",
+     PROGRAM_CLIENT, FIELD(window.full_screen, parse_switch), .live = true, .modes = RUN_WINDOW},
+    {"window.mouse_lock", NULL, "BOOL", "on", "keep the pointer in the window while it aims",
+     PROGRAM_CLIENT, FIELD(window.mouse_lock, parse_switch), .live = true, .modes = RUN_WINDOW},
+
+    KEY("up", ACTION_UP, "W, Up", "Move up"),
+    KEY("down", ACTION_DOWN, "S, Down", "Move down"),
+    KEY("left", ACTION_LEFT, "A, Left", "Move left"),
+    KEY("right", ACTION_RIGHT, "D, Right", "Move right"),
+    KEY("fire", ACTION_FIRE, "MouseLeft", "Fire"),
+    KEY("dash", ACTION_DASH, "Space, MouseRight, LeftShift, RightShift", "Dash"),
+    KEY("pulse", ACTION_WEAPON + WEAPON_PULSE, "1", "Pulse gun"),
+    KEY("scatter", ACTION_WEAPON + WEAPON_SCATTER, "2", "Scatter gun"),
+    KEY("rocket", ACTION_WEAPON + WEAPON_ROCKET, "3", "Rockets"),
+    KEY("scores", ACTION_SCORES, "Tab", "Scoreboard"),
+    KEY("spectate", ACTION_SPECTATE, "V", "Spectate, or join"),
+    KEY("chat", ACTION_CHAT, "T", "Chat"),
+    KEY("console", ACTION_CONSOLE, "Backquote", "Console"),
+    KEY("full_screen", ACTION_FULL_SCREEN, "F11", "Full screen"),
+    KEY("stall", ACTION_STALL, "F9", "Stall for 5 s"),
+    KEY("catch_up", ACTION_NEXT_MODE, "F6", "Next catch-up mode"),
+    KEY("slower", ACTION_SLOWER, "F7", "Catch up slower"),
+    KEY("faster", ACTION_FASTER, "F8", "Catch up faster"),
+    KEY("stat_pacing", ACTION_STAT_PACING, "F3", "Pacing figures"),
+    KEY("stat_net", ACTION_STAT_NET, "F4", "Network figures"),
+    KEY("server_travel", ACTION_SERVER_TRAVEL, "F1", "Server travel"),
+    KEY("seamless_travel", ACTION_SEAMLESS_TRAVEL, "F2", "Seamless travel"),
+    KEY("map_change", ACTION_PREPARE_AND_COMMIT, "F5", "Prepare and commit a map"),
+    KEY("open_next", ACTION_OPEN_NEXT_MAP, "F10", "Open the next map"),
+
+    {"run.exec", "exec", "\"CMD; CMD\"", NULL, "console commands, run once playing or listening",
+     PROGRAM_BOTH, FIELD(run.exec, parse_commands)},
+    {"run.duration", "duration", "TIME", NULL, "exit this long after launch (250ms, 5s, 10m)",
+     PROGRAM_BOTH, FIELD(run.duration_us, parse_time), .max = 365 * DAY_US, .live = true,
+     .modes = RUN_ANY_GAME | RUN_ANY_CALL},
+    {"run.password_file", "password-file", "FILE", NULL, "the server's password, on the file's first line",
+     PROGRAM_BOTH, FIELD(run.password, parse_secret_file), .paths = PATHS_READ},
+    {"run.admin_file", "admin-file", "FILE", NULL, "the secret that a remote admin needs, on the file's first line",
+     PROGRAM_BOTH, FIELD(run.admin_secret, parse_secret_file), .paths = PATHS_READ,
+     .modes = RUN_ANY_GAME | RUN_ADMIN},
+    {"run.admin", "admin", "\"CMD; CMD\"", NULL, "run commands on the server at HOST (or on this machine), and exit",
+     PROGRAM_BOTH, FIELD(run.admin, parse_commands), .modes = RUN_ANY},
+    {"run.query", "query", NULL, "off", "print what the server at HOST (or on this machine) is playing as JSON, and exit",
+     PROGRAM_BOTH, FIELD(run.query, parse_switch), .modes = RUN_ANY},
+    {"run.memory_chart", "memory-chart", "INTERVAL", "0", "sample memory use this often, for dumpcharts",
+     PROGRAM_BOTH, FIELD(run.memory_chart_us, parse_time), .max = DAY_US, .live = true},
+    {"run.events", "events", "FILE", NULL, "write the event log to FILE, as JSON Lines; the last run's becomes FILE.1",
+     PROGRAM_BOTH, FIELD(run.events, parse_text), .paths = PATHS_WRITTEN, .modes = RUN_ANY},
+};
+// clang-format on
+const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
+_Static_assert(COUNT_OF(SETTINGS) <= SETTINGS_MAX, "Settings.given needs room for every setting");
+
+bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error) {
+    const Path path = path_from_home(value);
+    if (setting->paths != PATHS_NONE && path.text[0] != '\0') value = path.text;
+    return setting->parse(setting, value, (char *)settings + setting->offset, error);
+}
+
+bool settings_has_value(const Settings *settings, const Setting *setting, const char *value) {
+    Bytes field = bytes_alloc(setting->size);
+    const bool same = setting->parse(setting, value, field.data, &(Error){0}) &&
+                      memcmp(field.data, (const char *)settings + setting->offset, field.size) == 0;
+    bytes_free(&field);
+    return same;
+}
+
+bool settings_was_given(const Settings *settings, size_t offset) {
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        if (SETTINGS[i].offset == offset) return settings->given[i];
+    return false;
+}
+
+bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error) {
+    return bots <= settings->server.max_players ||
+           FAIL(error, "%d bots do not fit in %d seats (server.max_players)", bots,
+                settings->server.max_players);
+}
+
+void settings_init(Settings *settings) {
+    *settings = (Settings){0};
+    Error error;
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++)
+        if (setting->initial && !settings_apply(settings, setting, setting->initial, &error))
+            abort();
+}
+
+const Setting *settings_find(const char *name, Error *error) {
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        if (strcasecmp(SETTINGS[i].name, name) == 0) return &SETTINGS[i];
+    error_format(error, "there is no setting '%s' (--help lists them)", name);
+    return NULL;
+}
+
+const Setting *settings_split(const char *assignment, const char **value, Error *error) {
+    char name[64];
+    const size_t name_length = strcspn(assignment, "= \t");
+    text_copy(name, MIN(sizeof name, name_length + 1), assignment);
+    const char *rest = assignment + name_length;
+    rest += strspn(rest, " \t");
+    rest += *rest == '=';
+    *value = rest + strspn(rest, " \t");
+    const Setting *setting = settings_find(name, error);
+    if (!setting || assignment[name_length] != '\0') return setting;
+    error_format(error, "%s needs a value: write %s=VALUE", name, name);
+    return NULL;
+}
+
+bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
+                     Error *error) {
+    const char *value;
+    const Setting *setting = settings_split(assignment, &value, error);
+    if (!setting) return false;
+    if (!(setting->programs & program))
+        return FAIL(error, "%s is a setting of the other program", setting->name);
+    if (running && !setting->live)
+        return FAIL(error, "%s can only be set at start-up", setting->name);
+    return settings_apply(settings, setting, value, error) ||
+           FAIL(error, "%s: %s", setting->name, error->text);
+}

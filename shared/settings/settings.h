@@ -1,0 +1,175 @@
+// Every setting of both programs. One table (settings.c) feeds the options, the INI file, --help
+// and the `set` command.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "shared/base/error.h"
+#include "shared/settings/keys.h"
+#include "shared/system/files.h"
+
+typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Program;
+
+// What one run of a program does. Each is a bit, so that a setting can list those it applies to.
+typedef enum {
+    RUN_DEDICATED = 1 << 0,
+    RUN_CHECK = 1 << 1,
+    RUN_COOK = 1 << 2,
+    RUN_WINDOW = 1 << 3,
+    RUN_HEADLESS = 1 << 4,
+    RUN_BOT_COUNT = 1 << 5,
+    RUN_RENDER_MAP = 1 << 6,
+    RUN_QUERY = 1 << 7,
+    RUN_ADMIN = 1 << 8,
+} RunMode;
+
+enum {
+    RUN_ANY_GAME = RUN_DEDICATED | RUN_WINDOW | RUN_HEADLESS | RUN_BOT_COUNT,
+    RUN_ANY_CALL = RUN_QUERY | RUN_ADMIN,
+    RUN_ANY = RUN_ANY_GAME | RUN_ANY_CALL | RUN_CHECK | RUN_COOK | RUN_RENDER_MAP,
+};
+
+typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
+typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
+typedef enum { BOT_STYLE_FIGHTER, BOT_STYLE_LOAD } BotStyle;
+typedef enum { MODE_FREE_FOR_ALL, MODE_TEAMS, MODE_COOP, MODE_COUNT } GameMode;
+extern const char *const CATCH_UP_MODE_NAMES[], *const GAME_MODE_NAMES[]; // They end with NULL.
+
+enum { NAME_SIZE = 48, STALLS_MAX = 64 }; // A name is at most NAME_SIZE - 1 bytes of UTF-8.
+
+enum { SECRET_SIZE = 128, SETTINGS_MAX = 128 };
+
+typedef struct {
+    int32_t count;
+    struct {
+        int64_t at_us, length_us;
+    } items[STALLS_MAX];
+} StallPlan;
+
+enum { FOLDER_LIST_MAX = 8 };
+
+typedef struct {
+    int32_t count;
+    Path items[FOLDER_LIST_MAX];
+} FolderList;
+
+// What a link does to packets, in each direction.
+typedef struct {
+    int64_t delay_us, jitter_us; // Each packet takes the delay, plus or minus up to the jitter.
+    double loss, duplicate;      // Shares of 1.
+    double burst_packets;        // The mean length of a run of losses; under 1 for no runs.
+    double rate_bits_per_s;      // Of a bottleneck that all links share; 0 for none.
+    int64_t queue_us;            // A packet that would wait longer at the bottleneck is lost.
+} LinkFaults;
+
+typedef struct {
+    char url[4096]; // The one argument that is not an option.
+    Path file;      // The INI file, which need not exist yet; empty for none.
+    struct {
+        Path events;
+        char exec[4096];
+        char password[SECRET_SIZE], admin_secret[SECRET_SIZE]; // Empty for none.
+        char admin[4096];        // Commands for a server, in place of playing or hosting.
+        bool query;              // Likewise.
+        int64_t duration_us;     // 0 runs until told to stop.
+        int64_t memory_chart_us; // 0 takes no samples.
+    } run;
+    struct {
+        char name[NAME_SIZE], bind[256];
+        char map[4096];
+        bool log_times;
+        FolderList content;
+        Path check, cook; // A map to do that to, in place of hosting.
+        int32_t port, max_players, bots;
+        int64_t time_limit_us, seat_hold_us;
+        int64_t fleet_idle_us;
+        GameMode mode;
+        int32_t max_spectators, max_per_address;
+        bool local, resume, fresh;
+        Path script;         // Empty leaves it to the map.
+        int64_t autosave_us; // 0 for none.
+        int64_t countdown_us, travel_wait_us;
+        char rotation[1024], neighbours[1024], trust[2048];
+    } server;
+    struct {
+        char name[NAME_SIZE];
+        bool headless, bot, hint;
+        BotStyle bot_style;
+        bool spectate, link;
+        int32_t count;
+        StallPlan stalls;
+        StallOn stall_on;
+        CatchUpMode catch_up;
+        double catch_up_speed; // 0 fits the speed to the backlog.
+        int32_t max_fps;       // 0 follows the display.
+        int64_t draw_cost_us, step_cost_us;
+        LinkFaults net_sim;
+        int32_t texture_budget_mb;
+        int32_t pad_dead_zone_percent;
+        int32_t volume, min_desired_frame_rate;
+        bool trace_anim_usage;
+        Path render_map;
+        int32_t cache_mb; // 0 sets no limit.
+    } client;
+    struct {
+        char bind[256];
+        int32_t port;
+    } host;
+    struct {
+        int32_t width_px, height_px;
+        int32_t x_px, y_px; // -1 leaves it to the window manager.
+        bool full_screen, mouse_lock;
+    } window;
+    Binding keys[ACTION_COUNT];
+    bool given[SETTINGS_MAX]; // By index in SETTINGS: whether the command line set it.
+} Settings;
+
+static inline bool settings_call_a_server(const Settings *settings) {
+    return settings->run.query || settings->run.admin[0] != '\0';
+}
+
+// Whether a value names files.
+typedef enum {
+    PATHS_NONE,
+    PATHS_WRITTEN,
+    PATHS_READ,
+    PATHS_NAME_OR_FILE, // Of a map or a script: only with a dot or a slash is it a file.
+    PATHS_LIST,         // Of those, with commas.
+} SettingPaths;
+
+typedef struct Setting Setting;
+struct Setting {
+    const char *name;     // section.key
+    const char *option;   // Without its dashes; NULL if there is only --set.
+    const char *argument; // As --help shows it; NULL for an option that takes none.
+    const char *initial, *help;
+    Program programs;
+    bool live; // Whether `set` may change it while the program runs.
+    bool (*parse)(const Setting *setting, const char *text, void *field, Error *error);
+    size_t offset, size;
+    int64_t min, max;
+    const char *const *choices;
+    SettingPaths paths;
+    unsigned modes; // The RunMode bits of the runs in which it has an effect; 0 for RUN_ANY_GAME.
+};
+
+extern const Setting SETTINGS[];
+extern const size_t SETTING_COUNT;
+
+void settings_init(Settings *settings);
+const Setting *settings_find(const char *name, Error *error);
+// A value that is refused changes nothing.
+bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error);
+bool settings_has_value(const Settings *settings, const Setting *setting, const char *value);
+// Whether the command line set a member of Settings, such as `server.port`.
+#define SETTING_WAS_GIVEN(settings, member) settings_was_given(settings, offsetof(Settings, member))
+bool settings_was_given(const Settings *settings, size_t offset);
+// Refuses more bots than the server has seats.
+bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error);
+// Takes "section.key=value" or "section.key value". Once `running`, only live settings change.
+bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,
+                     Error *error);
+// The setting that such an assignment names, and where its value starts.
+const Setting *settings_split(const char *assignment, const char **value, Error *error);

@@ -1,0 +1,230 @@
+#include "shared/system/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DRAFTS_MAX = 1024 }; // In one folder at once.
+
+Path path_format(const char *format, ...) {
+    Path path;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    if (length < 0 || (size_t)length >= sizeof path.text) path.text[0] = '\0';
+    return path;
+}
+
+Path path_beside(const char *file, const char *name) {
+    const char *slash = strrchr(file, '/');
+    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - file) : 0;
+    return path_format("%.*s%s", folder_length, file, name);
+}
+
+Path path_from_home(const char *path) {
+    const char *home = getenv("HOME");
+    const bool marked = home && path[0] == '~' && (path[1] == '/' || path[1] == '\0');
+    return path_format("%s%s", marked ? home : "", path + marked);
+}
+
+Path path_from_root(const char *path) {
+    Path whole;
+    return realpath(path, whole.text) ? whole : path_format("%s", path);
+}
+
+Path path_of_program(const char *name) {
+    Path self = {0};
+    if (readlink("/proc/self/exe", self.text, sizeof self.text - 1) < 0) return self;
+    return path_beside(self.text, name);
+}
+
+Path path_of_content(const char *name) {
+    const Path folder = path_of_program("../share/tickwarp");
+    return path_format("%s/%s", folder.text, name);
+}
+
+Path path_of_user_folder(UserFolder folder) {
+    static const struct {
+        const char *variable, *under_home;
+    } folders[] = {[FOLDER_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
+                   [FOLDER_DATA] = {"XDG_DATA_HOME", ".local/share"},
+                   [FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
+                   [FOLDER_STATE] = {"XDG_STATE_HOME", ".local/state"}};
+    const char *chosen = getenv(folders[folder].variable), *home = getenv("HOME");
+    if (chosen && chosen[0] == '/') return path_format("%s/tickwarp", chosen);
+    if (home && home[0] == '/')
+        return path_format("%s/%s/tickwarp", home, folders[folder].under_home);
+    return (Path){0};
+}
+
+bool file_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool file_is_missing(const char *path) {
+    if (lstat(path, &(struct stat){0}) == 0) return false;
+    return errno == ENOENT || errno == ENOTDIR || !file_exists(path_beside(path, "").text);
+}
+
+static bool read_stream(FILE *file, size_t size_max, Bytes *out, Error *error) {
+    struct stat status;
+    if (fstat(fileno(file), &status) != 0) return FAIL(error, "%s", strerror(errno));
+    if (!S_ISREG(status.st_mode)) return FAIL(error, "it is not a regular file");
+    const size_t size = (size_t)status.st_size;
+    if (size > size_max) return FAIL(error, "it is over the limit of %zu bytes", size_max);
+    *out = bytes_alloc(size + 1);
+    out->size = fread(out->data, 1, size, file);
+    if (!ferror(file)) return true;
+    error_format(error, "%s", strerror(errno));
+    bytes_free(out);
+    return false;
+}
+
+static const char *reason_for(const char *path) {
+    return errno == ENOENT && !file_is_missing(path) ? "it is a link to nothing" : strerror(errno);
+}
+
+bool file_read(const char *path, size_t size_max, Bytes *out, Error *error) {
+    // Without O_NONBLOCK, opening a FIFO waits for a writer.
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
+    if (!file) return FAIL(error, "cannot read %s: %s", path, reason_for(path));
+    const bool read = read_stream(file, size_max, out, error);
+    fclose(file);
+    return read || FAIL(error, "cannot read %s: %s", path, error->text);
+}
+
+static bool is_in_user_folder(const char *file) {
+    for (UserFolder kind = FOLDER_CONFIG; kind <= FOLDER_STATE; kind++) {
+        const Path folder = path_of_user_folder(kind);
+        const size_t length = strlen(folder.text);
+        if (length > 0 && strncmp(file, folder.text, length) == 0 && file[length] == '/')
+            return true;
+    }
+    return false;
+}
+
+bool file_make_folders_above(const char *file) {
+    const mode_t mode = is_in_user_folder(file) ? S_IRWXU : ACCESSPERMS;
+    Path path = path_format("%s", file);
+    for (char *slash = path.text; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (!file_exists(path.text) && mkdir(path.text, mode) != 0 && errno != EEXIST) return false;
+        *slash = '/';
+    }
+    return true;
+}
+
+bool file_lock_by_name(int file, const char *path) {
+    struct stat held, named;
+    return flock(file, LOCK_EX | LOCK_NB) == 0 && fstat(file, &held) == 0 &&
+           lstat(path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+// A draft that nobody has locked was left by a program that was killed.
+static void remove_if_abandoned(const char *draft) {
+    const int file = open(draft, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return;
+    if (file_lock_by_name(file, draft)) unlink(draft);
+    close(file);
+}
+
+// Takes the first name that is not in use, so that the next write in a folder meets what was left.
+static int open_draft(const char *path, mode_t permissions, Path *draft) {
+    for (int number = 1; number <= DRAFTS_MAX; number++) {
+        *draft = path_beside(path, path_format(".tickwarp-%d.part", number).text);
+        remove_if_abandoned(draft->text);
+        const int file = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+        if (file < 0 ? errno != EEXIST : file_lock_by_name(file, draft->text)) return file;
+        if (file >= 0) close(file);
+    }
+    return -1;
+}
+
+size_t file_put(int file, const void *data, size_t size) {
+    size_t done = 0;
+    for (ssize_t count; done < size; done += (size_t)count)
+        if ((count = write(file, (const char *)data + done, size - done)) <= 0) break;
+    return done;
+}
+
+// Not everyone may give a file away, and not every disk has permissions.
+static void inherit(int file, const struct stat *old) {
+    if (fchown(file, old->st_uid, old->st_gid) != 0 && fchown(file, (uid_t)-1, old->st_gid) != 0)
+        fchmod(file, old->st_mode & (S_IRWXU | S_IRWXO));
+    else
+        fchmod(file, old->st_mode & ACCESSPERMS);
+}
+
+// A file's new name is part of its folder, which has to reach the disk too.
+static bool sync_folder_of(const char *file) {
+    const int folder = open(path_beside(file, ".").text, O_RDONLY | O_CLOEXEC);
+    if (folder < 0) return false;
+    const bool synced = fsync(folder) == 0;
+    return close(folder) == 0 && synced;
+}
+
+// `old` is the file that it replaces, or NULL. A failure leaves its cause in errno.
+static bool write_by_draft(const char *path, const struct stat *old, const void *data, size_t size,
+                           WriteMode mode) {
+    Path draft;
+    const int file = open_draft(path, old || mode == WRITE_SECRET ? 0600 : 0666, &draft);
+    if (file < 0) return false;
+    if (old) inherit(file, old);
+    // A network's disk tells of a failure on closing. The copy is closed, since the lock must last.
+    const bool whole = file_put(file, data, size) == size &&
+                       (mode == WRITE_REPLACE ? close(dup(file)) : fsync(file)) == 0;
+    // Of two programs that make a secret at once, link() lets the first win, and both use that.
+    const bool placed =
+        whole && (mode == WRITE_SECRET ? link(draft.text, path) == 0 || errno == EEXIST
+                                       : rename(draft.text, path) == 0);
+    const int cause = errno;
+    if (!placed || mode == WRITE_SECRET) unlink(draft.text);
+    close(file);
+    errno = cause;
+    return placed && (mode == WRITE_REPLACE || sync_folder_of(path));
+}
+
+bool file_write(const char *name, const void *data, size_t size, WriteMode mode, Error *error) {
+    const Path given = path_from_home(name);
+    const char *path = given.text;
+    struct stat old;
+    bool written;
+    if (mode == WRITE_SECRET || file_is_missing(path)) {
+        written = file_make_folders_above(path) && write_by_draft(path, NULL, data, size, mode);
+    } else {
+        const bool found = stat(path, &old) == 0;
+        // Renaming would put a file in the place of a device or a pipe.
+        if (found && !S_ISREG(old.st_mode))
+            return FAIL(error, "cannot write %s: it is not a regular file", path);
+        written = found && access(path, W_OK) == 0 &&
+                  write_by_draft(path_from_root(path).text, &old, data, size, mode);
+    }
+    return written || FAIL(error, "cannot write %s: %s", path, reason_for(path));
+}
+
+// Some network disks cannot lock a file that is open for reading. Nobody else has it locked, then.
+static int lock_with(const char *path, int operation) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0 || flock(file, operation) == 0 || errno != EWOULDBLOCK) return file;
+    close(file);
+    return -1;
+}
+
+int file_lock(const char *path) { return lock_with(path, LOCK_EX | LOCK_NB); }
+int file_lock_waiting(const char *path) { return lock_with(path, LOCK_EX); }
+
+// The lock is on the file's folder, since file_write() replaces the file itself.
+int file_lock_for_edit(const char *path) {
+    if (*path == '\0' || !file_make_folders_above(path)) return -1;
+    return file_lock_waiting(path_beside(path_from_root(path).text, ".").text);
+}
+
+void file_unlock(int lock) {
+    if (lock >= 0) close(lock);
+}

@@ -1,0 +1,38 @@
+#include "shared/system/thread.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { BACKGROUND_NICENESS = 10 };
+
+pthread_t thread_start(void *(*run)(void *argument), void *argument) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, argument) != 0) abort();
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return thread;
+}
+
+static void *run_job(void *argument) {
+    BackgroundJob *job = argument;
+    setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
+    job->work(job->argument);
+    atomic_store(&job->finished, true);
+    return NULL;
+}
+
+void background_job_start(BackgroundJob *job, void (*work)(void *argument), void *argument) {
+    *job = (BackgroundJob){.work = work, .argument = argument, .running = true};
+    job->thread = thread_start(run_job, job);
+}
+
+bool background_job_is_finished(const BackgroundJob *job) { return atomic_load(&job->finished); }
+
+void background_job_join(BackgroundJob *job) {
+    pthread_join(job->thread, NULL);
+    job->running = false;
+}
