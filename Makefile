@@ -181,7 +181,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON
 $(BUILD)/tests/unit/test_reference: $(call library_objects,packaging/%)
 $(addprefix $(BUILD)/tests/,$(filter e2e/%,$(TESTS))): | $(PROGRAMS)
 
-$(COMMON): $(call library_objects,shared/% protocol/% games/%) $(BUILD)/obj/version.o
+$(COMMON): $(call library_objects,shared/% protocol/% games/%) $(BUILD)/obj/version.o $(BUILD)/obj/games.o
 $(SERVER): $(call library_objects,server/%)
 $(CLIENT): $(call library_objects,client/%)
 $(SUPPORT): $(call library_objects,tests/support/%)
@@ -190,10 +190,18 @@ $(BUILD)/lib/%.a: $(BUILD)/file-list
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@$(call announce,CC $<) && $(COMPILE) -MMD -MP -c -o $@ $<
+	@! grep -q FIELD_END $< || $(COMPILE) -E $< | scripts/check-schema $<
+
+# The engine includes no game. It finds them in this list, which has the default first.
+GAMES := $(notdir $(wildcard games/arena) $(filter-out games/arena,$(wildcard games/*)))
+$(BUILD)/obj/games.o: Makefile $(BUILD)/flags $(BUILD)/file-list
+	@mkdir -p $(@D)
+	@printf '%s\n' '#include "shared/sim/game.h"' $(GAMES:%='extern const Game %_game;') \
+	    'const Game *const GAMES[] = {$(GAMES:%=&%_game,) NULL};' | $(COMPILE) -x c -c -o $@ -
 
 # Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
 # It covers these files and all that they include. Bots only choose inputs, so they are left out.
-RULES := $(filter-out games/arena/bots/%,$(filter shared/sim/%,$(C_FILES))) \
+RULES := $(filter shared/sim/%,$(C_FILES)) $(wildcard games/*/rules/*.[ch]) \
          protocol/tick_codec.c protocol/message.c shared/level/level_format.c
 $(BUILD)/fingerprint: FORCE
 	@$(call record,$(or $(shell scripts/fingerprint $(RULES)),$(error The rules have no fingerprint)))

@@ -17,6 +17,7 @@
 #include "client/present/profiling.h"
 #include "client/present/transition.h"
 #include "client/world/play.h"
+#include "shared/sim/step.h"
 
 #define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
 #define FETCH_PASS_US (2 * MILLISECOND_US)
@@ -111,7 +112,7 @@ static void read_platform_input(Client *client) {
     play_take_input(client, &input, stale);
     JoinedGame *game = client->game;
     if (game && game->replica.world && joined_game_seat(client, client->players) == NO_SEAT)
-        spectator_take_input(&game->spectator, game->replica.world, &input.first);
+        spectator_take_input(&game->spectator, game->replica.world, input.spectate_step);
     client->input = input;
     client->running &= !input.closed;
     if (input.escape_tapped && client->travel) type_command(client, "cancel");

@@ -18,12 +18,13 @@ typedef struct {
 } FrontendInput;
 
 typedef struct {
-    Input held;                    // What is down now, with `dash` unused.
-    bool fire_tapped, dash_tapped; // Since the last poll, even if already let go.
+    Input held;    // What is down now, with no tap set.
+    Input presses; // For each button and tap, how often it was pressed since the last poll.
 } PlayerInput;
 
 typedef struct {
     PlayerInput first, second; // The second only on a split screen.
+    int8_t spectate_step;      // 1 to follow the next player, -1 the one before.
     bool escape_tapped;
     bool focused, minimised, closed;
     bool stat_window_closed;

@@ -7,6 +7,7 @@
 #include "client/chat_log.h"
 #include "client/detail.h"
 #include "client/lobby.h"
+#include "client/prediction/smoothing.h"
 #include "shared/base/pacing.h"
 #include "shared/log/log.h"
 #include "shared/settings/settings.h"
@@ -48,11 +49,6 @@ typedef struct {
     float speed; // Times real time.
 } CatchUpView;
 
-// What is left of a correction, to add to a body's position.
-typedef struct {
-    float x_px, y_px;
-} Offset;
-
 enum { NET_SAMPLES = 120, NET_SAMPLES_PER_SECOND = 10 };
 
 typedef struct {
@@ -85,11 +81,11 @@ typedef struct {
     const World *world;     // Where things are: predicted, or confirmed while not live.
     const World *confirmed; // Scores, the clock and health come from here.
     float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
-    const Offset *pawn_offsets, *creature_offsets; // NULL while nothing is predicted.
-    const Events *events; // Since the last frame drawn. None from ticks that were caught up.
-    uint16_t seat;        // NO_SEAT for a spectator.
-    uint16_t watched;     // The seat that a spectator follows; NO_SEAT if nobody plays.
-    bool bot;             // Whether a bot, not the mouse, aims.
+    const Smoothing *smoothing; // NULL while nothing is predicted.
+    const Events *events;       // Since the last frame drawn. None from ticks that were caught up.
+    uint16_t seat;              // NO_SEAT for a spectator.
+    uint16_t watched;           // The seat that a spectator follows; NO_SEAT if nobody plays.
+    bool bot;                   // Whether a bot, not the mouse, aims.
 
     // On a split screen the second viewport draws a copy, with that seat and `viewport` 1.
     bool split;

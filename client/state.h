@@ -19,7 +19,7 @@
 #include "client/travel/passwords.h"
 #include "client/travel/pending_level.h"
 #include "client/world/replica.h"
-#include "games/arena/bots/bots.h"
+#include "shared/sim/bots.h"
 #include "shared/stats/anim_usage.h"
 
 // A player on this machine, and their connection.

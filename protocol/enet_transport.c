@@ -10,6 +10,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "games/arena/rules/state.h"
 #include "protocol/enet_filter.h"
 #include "shared/base/memory.h"
 

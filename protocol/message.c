@@ -155,47 +155,19 @@ static void wire_pong(Wire *wire, Message *message) {
     WIRE_ENUM(wire, pong->wait, WAIT_REASON_COUNT);
 }
 
-void wire_input_keys(Wire *wire, Input *input) {
-    wire_u8(wire, &input->move, 0, MOVE_DIRECTIONS);
-    wire_u8(wire, &input->weapon, 0, WEAPON_SLOTS - 1);
-    wire_bool(wire, &input->fire);
-}
-
-bool input_keys_equal(const Input *a, const Input *b) {
-    return a->move == b->move && a->weapon == b->weapon && a->fire == b->fire;
-}
-
-bool input_sample_equal(const InputSample *a, const InputSample *b) {
-    return input_keys_equal(&a->held, &b->held) && a->held.aim == b->held.aim &&
-           a->fire_taps == b->fire_taps && a->dash_taps == b->dash_taps;
-}
-
 // From 1 to 1 + REPEATS_MAX, in one bit on a clean link.
 static void wire_copy_count(Wire *wire, uint8_t *count) {
     *count = (uint8_t)(1 + wire_small(wire, *count - 1u, REPEATS_MAX));
 }
 
-// A repeat has only what differs from the `newer` sample, which is NULL for the first.
-static void wire_sample(Wire *wire, InputSample *sample, const InputSample *newer) {
-    if (newer && wire_reading(wire)) *sample = *newer;
-    bool turned = !newer || sample->held.aim != newer->held.aim;
-    if (newer) wire_bool(wire, &turned);
-    if (turned) wire_u16(wire, &sample->held.aim, 0, AIM_STEPS - 1);
-    bool pressed = !newer || !input_keys_equal(&sample->held, &newer->held) ||
-                   sample->fire_taps != newer->fire_taps || sample->dash_taps != newer->dash_taps;
-    if (newer) wire_bool(wire, &pressed);
-    if (!pressed) return;
-    wire_input_keys(wire, &sample->held);
-    wire_u8(wire, &sample->fire_taps, 0, TAP_SPAN - 1);
-    wire_u8(wire, &sample->dash_taps, 0, TAP_SPAN - 1);
-}
-
 static void wire_inputs(Wire *wire, Message *message) {
     Inputs *inputs = &message->inputs;
+    wire->failed |= !message->input_schema;
     wire_u16(wire, &inputs->tick, 0, INPUT_TICK_SPAN - 1);
     wire_copy_count(wire, &inputs->count);
-    for (uint8_t age = 0; age < inputs->count; age++)
-        wire_sample(wire, &inputs->samples[age], age > 0 ? &inputs->samples[age - 1] : NULL);
+    for (uint8_t age = 0; age < inputs->count && !wire->failed; age++)
+        wire_input_sample(wire, message->input_schema, &inputs->samples[age],
+                          age > 0 ? &inputs->samples[age - 1] : NULL);
     bool draws_slowly = inputs->draw_ticks > 0;
     wire_bool(wire, &draws_slowly);
     if (draws_slowly) wire_u8(wire, &inputs->draw_ticks, 1, DRAW_MAX_TICKS);

@@ -6,21 +6,21 @@
 
 #include "protocol/chat_line.h"
 #include "protocol/info.h"
+#include "protocol/input_codec.h"
 #include "protocol/ticket.h"
 #include "shared/base/wire.h"
 #include "shared/level/level.h"
 #include "shared/sim/tick_input.h"
 
 enum {
-    PROTOCOL_VERSION = 2,
-    PART_SIZE = 1200, // Of a frame's parts, and of a bulk transfer's chunks.
-    TICK_INPUT_SIZE_MAX = 6 * PART_SIZE,
+    PROTOCOL_VERSION = 3,
+    PART_SIZE = 1200,                     // Of a frame's parts, and of a bulk transfer's chunks.
+    TICK_INPUT_SIZE_MAX = 32 * PART_SIZE, // Holds the largest inputs of PLAYERS_MAX players.
     REPEATS_MAX = 15,
     USES_PER_LOGIN = 64,
     REQUEST_RANGES_MAX = 32,
     REQUEST_CHUNKS_MAX = 64, // In one range.
     INPUT_TICK_SPAN = 1 << 14,
-    TAP_SPAN = 16,
     EARLY_MAX_TICKS = 63,
     DRAW_MAX_TICKS = TICKS_PER_SECOND, // The slowest drawing that leaves play unchanged.
     PONG_RTTS_MAX = 12,
@@ -182,12 +182,6 @@ typedef struct {
     WaitReason wait;
 } Pong;
 
-// Taps travel as running counts, so that neither loss nor a repeat can lose or double one.
-typedef struct {
-    Input held;
-    uint8_t fire_taps, dash_taps;
-} InputSample;
-
 typedef struct {
     uint16_t tick; // Of samples[0], modulo INPUT_TICK_SPAN. Each next one is a tick older.
     uint8_t count;
@@ -294,6 +288,7 @@ typedef struct {
 
 typedef struct {
     MessageKind kind;
+    const Field *input_schema; // Of the game. Inputs is neither written nor read without it.
     union {
         Hello hello;
         Refuse refuse;
@@ -342,8 +337,3 @@ static inline size_t part_size(size_t size, uint32_t index) {
 static inline int64_t stamp_age_us(uint32_t stamp, int64_t now_us) {
     return (uint32_t)((uint32_t)now_us - stamp);
 }
-
-// All of an input but its aim and its dash, which messages and frames code in their own ways.
-void wire_input_keys(Wire *wire, Input *input);
-bool input_keys_equal(const Input *a, const Input *b);
-bool input_sample_equal(const InputSample *a, const InputSample *b);

@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "protocol/names.h"
+#include "shared/settings/settings.h"
 
 void report_map(const Log *log, const World *world, SwapKind how) {
     static const char *const names[] = {[SWAP_NONE] = "start",
@@ -28,19 +29,24 @@ void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash) {
     log_event(log, "checkpoint", "{sIss}", "tick", (json_int_t)tick, "hash", text);
 }
 
+static void add_gauges(json_t *object, const Gauge *gauges, const World *world, uint16_t seat) {
+    for (const Gauge *gauge = gauges; gauge && gauge->name; gauge++)
+        json_object_set_new(object, gauge->name, json_integer(gauge->read(world, seat)));
+}
+
 static json_t *report_seat(const Log *log, const World *world, uint16_t seat, SeatDetails details) {
     const Player *player = &world->players[seat];
-    const int x_px = world->pawns[seat].body.x_subpx / SUBPX_PER_PX;
-    const int y_px = world->pawns[seat].body.y_subpx / SUBPX_PER_PX;
+    const int x_px = world_player_body(world, seat)->x_subpx / SUBPX_PER_PX;
+    const int y_px = world_player_body(world, seat)->y_subpx / SUBPX_PER_PX;
     const char *team = team_name_or_null((Team)player->team);
     const char *mark = player->bot ? "bot" : player->away ? "away" : "";
     log_line(log, "  %4u %7" PRId32 " %6d %6d  %-4s  %-4s  %s%s", seat, player->standing.score,
              x_px, y_px, mark, team ? team : "-", details.columns, player->name);
-    json_t *fields =
-        json_pack("{sisssisisisbsbsisiss?}", "player", seat, "name", player->name, "score",
-                  player->standing.score, "x", x_px, "y", y_px, "away", player->away, "bot",
-                  player->bot, "total", player->standing.earlier_score + player->standing.score,
-                  "health", world->pawns[seat].health, "team", team);
+    json_t *fields = json_pack(
+        "{sisssisisisbsbsiss?}", "player", seat, "name", player->name, "score",
+        player->standing.score, "x", x_px, "y", y_px, "away", player->away, "bot", player->bot,
+        "total", player->standing.earlier_score + player->standing.score, "team", team);
+    add_gauges(fields, world->game->player_gauges, world, seat);
     json_object_update_new(fields, details.fields);
     return fields;
 }
@@ -52,9 +58,6 @@ void report_status(const Log *log, const World *world, const StatusDetails *deta
     const bool teams = world->match.mode == MODE_TEAMS;
     if (teams) log_line(log, "Blue %" PRId32 ", red %" PRId32, scores[TEAM_BLUE], scores[TEAM_RED]);
     if (world->match.mode == MODE_COOP) log_line(log, "Together: %" PRId32, scores[TEAM_BLUE]);
-    if (world->level->tether_end_count > 0)
-        log_line(log, "Tethered balls and anchors: %u (constraint builds: %" PRIu32 ")",
-                 world->level->tether_end_count, world->constraint_builds);
     log_line(log, "  seat   score      x      y        team  %sname",
              details ? details->heading : "");
     json_t *players = json_array();
@@ -67,10 +70,10 @@ void report_status(const Log *log, const World *world, const StatusDetails *deta
     json_t *team_scores = teams ? json_pack("{sisi}", TEAM_NAMES[TEAM_BLUE], scores[TEAM_BLUE],
                                             TEAM_NAMES[TEAM_RED], scores[TEAM_RED])
                                 : NULL;
-    json_t *status =
-        json_pack("{sIsssbsoso?sI}", "tick", (json_int_t)world->tick, "map", world->level->name,
-                  "paused", world->paused, "players", players, "teams", team_scores,
-                  "constraint_builds", (json_int_t)world->constraint_builds);
+    json_t *status = json_pack("{sIsssssbsoso?}", "tick", (json_int_t)world->tick, "game",
+                               world->game->name, "map", world->level->name, "paused",
+                               world->paused, "players", players, "teams", team_scores);
+    add_gauges(status, world->game->world_gauges, world, NO_SEAT);
     if (details) json_object_update_new(status, details->fields);
     log_event(log, "status", "O", status);
     json_decref(status);

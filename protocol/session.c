@@ -76,6 +76,7 @@ static ReadResult read_clear(const Session *session, const NetEvent *event, Mess
 
 ReadResult session_read(Session *session, NetEvent *event, Message *message) {
     memset(message, 0, sizeof *message);
+    message->input_schema = session->input_schema;
     if (caller_is_unproven(session)) session->unproven_credit_bytes += event->size;
     if (event->size > 0 && event->data[0] == CLEARTEXT_MARK)
         return read_clear(session, event, message);

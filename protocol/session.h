@@ -10,6 +10,7 @@ typedef struct {
     LinkId link; // NO_LINK when closed.
     Encryption encryption;
     uint32_t unproven_credit_bytes; // See session_send().
+    const Field *input_schema;      // The game's, at a server's end, to read Inputs with.
     uint16_t transfer_count;
     uint8_t inherited_repeats; // From the link that this one replaces, until it has its own record.
 } Session;

@@ -2,7 +2,10 @@
 
 // An object's range is not the level's, since a frame with a swap is coded against the old world.
 static void wire_effect(Wire *wire, TickCommand *command) {
-    command->object = (uint16_t)wire_small(wire, command->object, UINT16_MAX);
+    if (command->kind == TICK_GAME) {
+        command->action = (uint8_t)wire_small(wire, command->action, UINT8_MAX);
+        command->object = (uint16_t)wire_small(wire, command->object, UINT16_MAX);
+    }
     wire_i32(wire, &command->amount, -SCORE_MAX, SCORE_MAX);
     if (command->kind == TICK_ANNOUNCE) wire_text(wire, command->text, sizeof command->text);
     if (command->kind == TICK_TEAM_SCORE) WIRE_ENUM(wire, command->team, TEAM_COUNT);
@@ -20,11 +23,12 @@ static void wire_command(Wire *wire, const World *world, TickCommand *command) {
     if (command->kind != TICK_JOIN) return;
     wire_u16(wire, &command->serial, 0, UINT16_MAX);
     wire_bool(wire, &command->bot);
-    wire_belongings(wire, &command->standing, &command->kit);
-    wire_u8(wire, &command->portal, 0, LEVEL_PORTALS_MAX);
-    wire_u16(wire, &command->spot.x_px, 0, UINT16_MAX);
-    wire_u16(wire, &command->spot.y_px, 0, UINT16_MAX);
-    WIRE_ENUM(wire, command->team, TEAM_COUNT);
+    Arrival *arrival = &command->arrival;
+    wire_belongings(wire, &arrival->standing, &arrival->inventory);
+    wire_u8(wire, &arrival->portal, 0, LEVEL_PORTALS_MAX);
+    wire_u16(wire, &arrival->spot.x_px, 0, UINT16_MAX);
+    wire_u16(wire, &arrival->spot.y_px, 0, UINT16_MAX);
+    WIRE_ENUM(wire, arrival->team, TEAM_COUNT);
 }
 
 static void wire_swap(Wire *wire, Swap *swap) {
@@ -37,33 +41,6 @@ static void wire_swap(Wire *wire, Swap *swap) {
     wire_bytes(wire, swap->level.bytes, HASH_SIZE);
 }
 
-// As the difference from `expected`, folded so that 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
-static uint16_t wire_aim(Wire *wire, uint32_t aim, uint32_t expected) {
-    const uint32_t ahead = (aim - expected) % AIM_STEPS;
-    const uint32_t folded = wire_small(
-        wire, ahead < AIM_STEPS / 2 ? 2 * ahead : 2 * (AIM_STEPS - ahead) - 1, AIM_STEPS - 1);
-    const uint32_t sign = -(folded % 2); // No bits, or all: a branch on it could not be predicted.
-    return (uint16_t)((expected + (folded / 2 ^ sign)) % AIM_STEPS);
-}
-
-static void wire_input(Wire *wire, const Player *player, Input *input) {
-    const Input *last = &player->input;
-    bool changed = false, keys_changed = false;
-    if (wire_reading(wire)) {
-        *input = *last;
-    } else {
-        keys_changed = !input_keys_equal(input, last) || input->dash != last->dash;
-        changed = keys_changed || input->aim != last->aim;
-    }
-    wire_bool(wire, &changed);
-    if (!changed) return;
-    input->aim = wire_aim(wire, input->aim, (uint32_t)last->aim + player->aim_turn);
-    wire_bool(wire, &keys_changed);
-    if (!keys_changed) return;
-    wire_input_keys(wire, input);
-    wire_bool(wire, &input->dash);
-}
-
 bool tick_input_wire(Wire *wire, const World *world, TickInput *tick_input, uint32_t *check) {
     if (tick_is_checked(world->tick)) wire_u32(wire, check, 0, UINT32_MAX);
     tick_input->predicted = false;
@@ -74,6 +51,7 @@ bool tick_input_wire(Wire *wire, const World *world, TickInput *tick_input, uint
         wire_command(wire, world, &tick_input->commands[i]);
     wire_u16(wire, &tick_input->input_count, 0, world->players_max);
     for (uint16_t seat = 0; seat < tick_input->input_count; seat++)
-        wire_input(wire, &world->players[seat], &tick_input->inputs[seat]);
+        wire_input_change(wire, world->game->input, &tick_input->inputs[seat], &world->inputs[seat],
+                          &world->earlier_inputs[seat]);
     return wire_done(wire);
 }

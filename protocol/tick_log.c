@@ -5,8 +5,8 @@
 typedef struct {
     uint64_t position; // In bytes ever reserved, which tells whether the ring has lapped it.
     uint32_t tick;
-    uint16_t size;         // 0 for none.
-    uint8_t missing_parts; // A bit for each.
+    uint16_t size;          // 0 for none.
+    uint32_t missing_parts; // A bit for each.
 } Entry;
 
 struct TickLog {
@@ -49,8 +49,8 @@ void tick_log_put_part(TickLog *log, const TickPart *part) {
     if (entry->tick > part->tick) return;
     if (!holds(log, entry, part->tick))
         *entry = (Entry){reserve(log, part->input_size), part->tick, part->input_size,
-                         (uint8_t)((1u << part_count(part->input_size)) - 1)};
-    const uint8_t bit = (uint8_t)(1u << part->index);
+                         UINT32_MAX >> (32 - part_count(part->input_size))};
+    const uint32_t bit = UINT32_C(1) << part->index;
     if (entry->size != part->input_size || !(entry->missing_parts & bit)) return;
     memcpy(bytes_of(log, entry) + (size_t)part->index * PART_SIZE, part->bytes,
            part_size(part->input_size, part->index));

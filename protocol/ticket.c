@@ -2,14 +2,16 @@
 
 #include <sodium.h>
 
-void wire_belongings(Wire *wire, Standing *standing, Kit *kit) {
+void wire_belongings(Wire *wire, Standing *standing, Inventory *inventory) {
     wire_i32(wire, &standing->score, -SCORE_MAX, SCORE_MAX);
     wire_i32(wire, &standing->earlier_score, -SCORE_MAX, SCORE_MAX);
-    wire_u16(wire, &standing->kills, 0, UINT16_MAX);
-    wire_u16(wire, &standing->deaths, 0, UINT16_MAX);
-    wire_u8(wire, &kit->health, 0, UINT8_MAX);
-    wire_u8(wire, &kit->weapon, 0, WEAPON_SLOTS - 1);
-    wire_bytes(wire, kit->ammo, sizeof kit->ammo);
+    for (size_t i = 0; i < TALLIES_MAX; i++)
+        standing->tallies[i] = (uint16_t)wire_small(wire, standing->tallies[i], UINT16_MAX);
+    uint32_t size = INVENTORY_SIZE; // The zeros at its end are left out.
+    while (size > 0 && inventory->bytes[size - 1] == 0)
+        size--;
+    if (wire_reading(wire)) *inventory = (Inventory){0};
+    wire_bytes(wire, inventory->bytes, wire_range(wire, size, 0, INVENTORY_SIZE));
 }
 
 static void wire_signed_part(Wire *wire, Ticket *ticket) {
@@ -19,7 +21,7 @@ static void wire_signed_part(Wire *wire, Ticket *ticket) {
     wire_u64(wire, &ticket->run_id);
     wire_u64(wire, &ticket->serial);
     wire_u64(wire, &ticket->expires_unix_s);
-    wire_belongings(wire, &ticket->standing, &ticket->kit);
+    wire_belongings(wire, &ticket->standing, &ticket->inventory);
 }
 
 void wire_ticket(Wire *wire, Ticket *ticket) {

@@ -12,7 +12,7 @@ typedef struct {
     uint64_t serial; // Random. The destination takes each only once.
     uint64_t expires_unix_s;
     Standing standing;
-    Kit kit;
+    Inventory inventory;
     Signature signature;
 } Ticket;
 
@@ -20,4 +20,4 @@ void ticket_sign(Ticket *ticket, const Identity *issuer);
 bool ticket_is_genuine(const Ticket *ticket);
 
 void wire_ticket(Wire *wire, Ticket *ticket);
-void wire_belongings(Wire *wire, Standing *standing, Kit *kit);
+void wire_belongings(Wire *wire, Standing *standing, Inventory *inventory);

@@ -102,7 +102,8 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     const CookDesc cooking = {&app->log, &settings->server.content};
     const bool is_private = settings->server.local && address_is_loopback(address);
     const Path data = data_folder_of(is_private);
-    ServerDesc desc = {.settings = settings,
+    ServerDesc desc = {.game = GAMES[0],
+                       .settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
                        .console = &app->console,

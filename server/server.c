@@ -12,6 +12,7 @@
 #include "server/save/capture.h"
 #include "server/state.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
 
 #define MISSED_MAX_US SECOND_US // After a stall, running more would throw every player about.
 #define HURRY_PASS_US MILLISECOND_US
@@ -57,7 +58,7 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
         return NULL;
     }
     travel_init(server, first_map);
-    const WorldDesc world = {(uint16_t)settings->server.max_players,
+    const WorldDesc world = {desc->game, (uint16_t)settings->server.max_players,
                              ticks_from_us(settings->server.time_limit_us), desc->seed,
                              settings->server.mode};
     server->pacer = pacer_start(clock_now_us(desc->clock), 0);

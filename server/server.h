@@ -13,6 +13,7 @@ typedef struct Server Server;
 
 // All that it points to must outlive the server.
 typedef struct {
+    const Game *game;
     Settings *settings;
     const Log *log;
     Clock *clock;

@@ -7,6 +7,7 @@
 enum { INPUT_HISTORY_TICKS = 128 };
 
 typedef struct {
+    const Field *schema;
     InputClock clock;
     bool flowing; // Only while live, so that nothing held before a stall is ever sent as new.
     struct {
@@ -19,9 +20,9 @@ typedef struct {
     uint8_t draw_ticks; // To announce with each input; see Inputs.
 } InputStream;
 
-// For the clock's tick. `held.dash` and `fire_tapped` are presses since the tick before.
+// Sends the input for the clock's tick. It takes one press of each button and tap from `presses`.
 void input_stream_send(InputStream *stream, Session *session, uint8_t repeats, Input held,
-                       bool fire_tapped);
+                       Input *presses);
 // Lets go of everything at once, rather than when the server notices the silence.
 void input_stream_stop(InputStream *stream, Session *session);
 const Input *input_stream_at(const InputStream *stream, uint32_t tick); // NULL if there was none.

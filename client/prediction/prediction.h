@@ -19,11 +19,8 @@ typedef struct {
     TickInput tick_input;
     Events step_events;
 
-    // For the pawns and then the creatures.
-    size_t body_count;
-    Offset *offsets;
-    Offset *drifts;      // How fast each offset is changing.
-    float correction_px; // The largest that a pawn needed in the last update.
+    Smoothing *smoothing;
+    float correction_px; // The largest that a player's body needed in the last update.
 } Prediction;
 
 Prediction *prediction_create(const World *confirmed);
@@ -42,11 +39,11 @@ typedef struct {
     uint8_t own_count;
     int64_t step_cost_us; // A slow machine predicts less far, or not at all.
     int64_t elapsed_us;   // Since the last update.
-    FrameArena *arena;
+
 } PredictionPass;
 
 // Steps up to the input clock's tick, and `coming` past it. Adds the players' own cosmetic events,
 // each only once.
 void prediction_update(Prediction *prediction, const PredictionPass *pass, Events *events);
 // Removes from `events`, from index `first` on, those that prediction has played already.
-void prediction_drop_played(Events *events, uint16_t first, uint16_t seat);
+void prediction_drop_played(const Game *game, Events *events, uint16_t first, uint16_t seat);

@@ -26,8 +26,7 @@ static void add_worlds(Client *client, Scene *scene) {
     const Prediction *prediction = play_predict(client, scene->elapsed_us);
     if (!prediction) return;
     scene->world = prediction->has_coming ? prediction->coming : prediction->world;
-    scene->pawn_offsets = prediction->offsets;
-    scene->creature_offsets = prediction->offsets + scene->world->players_max;
+    scene->smoothing = prediction->smoothing;
     if (prediction->has_coming && !scene->world->paused)
         scene->blend = input_clock_blend(&player->inputs.clock);
 }

@@ -13,8 +13,7 @@ uint16_t spectator_target(Spectator *spectator, const World *world) {
     return spectator->following ? spectator->seat : NO_SEAT;
 }
 
-void spectator_take_input(Spectator *spectator, const World *world, const PlayerInput *input) {
-    const int step = input->fire_tapped - input->dash_tapped;
+void spectator_take_input(Spectator *spectator, const World *world, int step) {
     uint16_t seat = spectator_target(spectator, world);
     if (step == 0 || seat == NO_SEAT) return;
     do

@@ -11,5 +11,5 @@ typedef struct {
 
 // The leader at first, and again whenever the one who is followed leaves. NO_SEAT if nobody plays.
 uint16_t spectator_target(Spectator *spectator, const World *world);
-// Fire moves on to the next player and dash goes back, since a spectator has no other use for them.
-void spectator_take_input(Spectator *spectator, const World *world, const PlayerInput *input);
+// A `step` of 1 moves on to the next player, and -1 goes back.
+void spectator_take_input(Spectator *spectator, const World *world, int step);

@@ -96,6 +96,10 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
 }
 
 static void take_welcome(PendingLevel *pending, const Welcome *welcome, int64_t arrived_us) {
+    if (!game_find(welcome->game, &pending->error)) {
+        pending->state = PENDING_FAILED;
+        return;
+    }
     pending->welcomed = true;
     pending->welcome = *welcome;
     pending->welcomed_us = arrived_us;

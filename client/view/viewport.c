@@ -13,6 +13,7 @@
 #include "client/view/world/particles.h"
 #include "client/view/world/portals.h"
 #include "client/view/world/tethers.h"
+#include "games/arena/rules/state.h"
 
 enum { BLAST_SHAKE_PX = 7, BLAST_FELT_PX = 320, PAD_CROSSHAIR_REACH = 130 };
 
@@ -63,7 +64,7 @@ static void enter_level(Viewport *viewport, const Level *level) {
 static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_seconds) {
     const World *world = scene->world;
     const uint16_t seat = scene_focus(scene);
-    const bool alive = seat != NO_SEAT && world->pawns[seat].health > 0;
+    const bool alive = seat != NO_SEAT && arena_of(world)->pawns[seat].health > 0;
     Camera *camera = &viewport->camera;
 
     Point target = {(float)world->level->width_cells * CELL_PX / 2,
@@ -79,7 +80,7 @@ static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_se
     for (uint16_t i = 0; i < scene->events->count; i++) {
         const Event *event = &scene->events->items[i];
         if (event->kind != EVENT_EXPLOSION) continue;
-        const Point at = point_of_subpx(event->x_subpx, event->y_subpx);
+        const Point at = point_of_subpx(event->place.x, event->place.y);
         camera_shake(camera, BLAST_SHAKE_PX *
                                  (1 - hypotf(at.x - target.x, at.y - target.y) / BLAST_FELT_PX));
     }
@@ -113,7 +114,7 @@ static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene
         stage_project(&viewport->stage, point_of_pawn(scene, scene->seat), ui->width, ui->height);
     const bool in_view = screen_shows_play(scene->screen);
     return (Sight){.pawn_px = {at.x * ui->px_per_point, at.y * ui->px_per_point},
-                   .pawn = scene->world->pawns[scene->seat],
+                   .pawn = arena_of(scene->world)->pawns[scene->seat],
                    .steering = !scene->bot && in_view && scene->catch_up.phase == PHASE_LIVE};
 }
 
@@ -139,7 +140,7 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
     const PadPlayer *pad = &controls->pads.players[scene->viewport];
     const bool aiming = sight.steering && controls->pointed && scene->viewport == 0 && !pad->aims;
     uint16_t own_aim =
-        scene->seat < scene->world->seat_count ? scene->world->players[scene->seat].input.aim : 0;
+        scene->seat < scene->world->seat_count ? arena_input(scene->world, scene->seat)->aim : 0;
     if (aiming) own_aim = controls_aim(controls, &sight);
     draw_world(viewport, scene, own_aim);
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "shared/sim/snapshot.h"
+#include "shared/sim/world_diff.h"
 #include "shared/stats/draft.h"
 #include "shared/system/clock.h"
 

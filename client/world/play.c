@@ -9,6 +9,8 @@
 #define CROWD_PASS_US (2 * MILLISECOND_US) // --count's players each have their own phase.
 #define SLOW_DRAW_US (100 * MILLISECOND_US)
 
+enum { PRESSES_WAITING_MAX = 7 };
+
 bool play_is_live(const Client *client) {
     return client->game && catch_up_is_live(&client->game->catch_up);
 }
@@ -54,14 +56,11 @@ static Input ask_bot(Client *client, uint16_t seat) {
     JoinedGame *game = client->game;
     const World *world = game->prediction ? game->prediction->world : game->replica.world;
     if (!game->bots)
-        game->bots = bots_create(world->level, world->players_max,
-                                 client->desc.settings->client.bot_style, client->desc.seed);
+        game->bots = bots_create(world, client->desc.settings->client.bot_style, client->desc.seed);
     return bots_think(game->bots, world, seat);
 }
 
-static void drop_taps(LocalPlayer *player) {
-    player->input.fire_tapped = player->input.dash_tapped = false;
-}
+static void drop_taps(LocalPlayer *player) { player->input.presses = (Input){0}; }
 
 // Until it is live again the client predicts nothing, plays no effect and sends no input.
 static void stop_playing(Client *client) {
@@ -104,7 +103,7 @@ static void step_confirmed_world(Client *client) {
     client->pacer.counting.ticks += replica->step_count - steps_before;
     if (!game->prediction || game->prediction->reach_ticks == 0) return;
     for (uint8_t i = 0; i < split_screen_viewport_count(client); i++)
-        prediction_drop_played(&client->events, events_before,
+        prediction_drop_played(replica->game, &client->events, events_before,
                                joined_game_seat(client, &client->players[i]));
 }
 
@@ -115,27 +114,28 @@ void play_take_input(Client *client, const PlatformInput *input, bool stale) {
         LocalPlayer *player = &client->players[i];
         if (stale) drop_taps(player);
         player->input.held = polled[i].held;
-        player->input.fire_tapped |= polled[i].fire_tapped;
-        player->input.dash_tapped |= polled[i].dash_tapped;
+        uint8_t *counts = player->input.presses.bytes;
+        for (size_t at = 0; at < INPUT_SIZE_MAX; at++)
+            counts[at] =
+                (uint8_t)MIN(counts[at] + polled[i].presses.bytes[at], PRESSES_WAITING_MAX);
     }
 }
 
-static Input held_input(const LocalPlayer *player) {
-    Input held = player->input.held;
-    held.dash = player->input.dash_tapped;
-    return held;
+static Input next_input(const Field *schema, PlayerInput input) {
+    return input_take_presses(schema, input.held, &input.presses);
 }
 
 static void send_input(Client *client, LocalPlayer *player, uint16_t seat) {
     if (client->desc.settings->client.bot) {
         const Input thought = seat != NO_SEAT ? ask_bot(client, seat) : (Input){0};
-        player->input = (PlayerInput){.held = thought, .dash_tapped = thought.dash};
+        player->input.held = input_guess(player->inputs.schema, thought);
+        for (size_t at = 0; at < INPUT_SIZE_MAX; at++)
+            player->input.presses.bytes[at] = thought.bytes[at] != player->input.held.bytes[at];
     }
     Connection *connection = &player->connection;
     player->inputs.draw_ticks = slow_draw_ticks(client);
     input_stream_send(&player->inputs, &connection->session, connection->pong.repeats,
-                      held_input(player), player->input.fire_tapped);
-    drop_taps(player);
+                      player->input.held, &player->input.presses);
 }
 
 static void note_control(Client *client, LocalPlayer *player, uint16_t seat) {
@@ -179,6 +179,7 @@ static void tick_player(Client *client, LocalPlayer *player) {
     if (!player->connection.answered) return;
     const bool due = run_input_clock(client, player);
     player->inputs.flowing = true;
+    player->inputs.schema = client->game->replica.game->input;
     const uint16_t seat = joined_game_seat(client, player);
     // On a missed tick the server has used the keys that were last sent.
     const InputClock *clock = &player->inputs.clock;
@@ -216,13 +217,11 @@ const Prediction *play_predict(Client *client, int64_t elapsed_us) {
     PredictionPass pass = {.confirmed = game->replica.world,
                            .own_count = split_screen_viewport_count(client),
                            .step_cost_us = game->replica.step_cost_us,
-                           .elapsed_us = elapsed_us,
-                           .arena = &client->stats->arena};
+                           .elapsed_us = elapsed_us};
     for (uint8_t i = 0; i < pass.own_count; i++) {
         const LocalPlayer *player = &client->players[i];
-        pass.own[i] =
-            (OwnPlayer){joined_game_seat(client, player), &player->inputs, held_input(player)};
-        pass.own[i].live.fire |= player->input.fire_tapped;
+        pass.own[i] = (OwnPlayer){joined_game_seat(client, player), &player->inputs,
+                                  next_input(game->replica.game->input, player->input)};
     }
     STEP(client->stats, "predict", prediction_update(game->prediction, &pass, &client->events));
     net_stats_note(&client->net_stats, 0, game->prediction->correction_px);

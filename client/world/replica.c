@@ -3,9 +3,11 @@
 #include "protocol/report.h"
 #include "protocol/tick_codec.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
 
 void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const Welcome *welcome) {
     *replica = (Replica){.desc = desc,
+                         .game = game_find(welcome->game, &(Error){""}),
                          .run_id = welcome->run_id,
                          .players_max = welcome->players_max,
                          .level = level,
@@ -171,8 +173,8 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
                            Error *error) {
     if (!replica_has_level(replica, epoch)) return true; // Overtaken by a swap.
     const bool same_map = epoch == replica->epoch;
-    World *world = snapshot_load(same_map ? replica->level : replica->next_level, snapshot.data,
-                                 snapshot.size, error);
+    World *world = snapshot_load(replica->game, same_map ? replica->level : replica->next_level,
+                                 snapshot, error);
     if (!world) return FAIL(error, "it sent a bad snapshot: %s", error->text);
     if (world->players_max != replica->players_max) {
         world_destroy(world);

@@ -8,6 +8,7 @@
 
 typedef struct {
     const ClientDesc *desc;
+    const Game *game;
     uint64_t run_id;
     uint16_t players_max;
     Level *level, *next_level;  // The next is loaded and waits for its swap; NULL if none does.

@@ -4,6 +4,7 @@
 #include "server/cook/coverage.h"
 #include "server/cook/object.h"
 #include "shared/level/level.h"
+#include "shared/settings/settings.h"
 #include "shared/system/files.h"
 
 // Where one of the level's tether ends is from.

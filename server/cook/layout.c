@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "server/cook/layer_data.h"
 
 enum {

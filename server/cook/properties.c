@@ -7,6 +7,7 @@
 
 #include "server/cook/linked_file.h"
 #include "server/script/source.h"
+#include "shared/settings/settings.h"
 
 // It only warns, since a map made for another game may mean something else by "mode".
 static void read_mode(Cooker *cooker, const xmlNode *property) {

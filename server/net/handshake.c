@@ -128,8 +128,9 @@ static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
                                    .tick = server->world->tick,
                                    .players_max = server->world->players_max,
                                    .package_count = map->packages.count,
-                                   .game = "arena",
+
                                    .epoch = map->epoch}};
+    text_copy(message.welcome.game, sizeof message.welcome.game, server->world->game->name);
     text_copy(message.welcome.map, sizeof message.welcome.map, map->level->name);
     session_send(&peer->session, &message);
 

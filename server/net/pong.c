@@ -17,7 +17,7 @@ static void claim_seat(Server *server, Peer *peer) {
     const uint16_t serial = server->seats.items[peer->seat].serial;
     const int64_t seated_us = link->serial == serial ? link->seated_us : server->now_us;
     *link = (SeatLink){peer, peer->address.ipv4, serial, seated_us};
-    input_queue_start(&peer->inputs, server->world->players[peer->seat].input);
+    input_queue_start(&peer->inputs, server->world->game->input, server->world->inputs[peer->seat]);
     peer->arrival = (Arrival){0};
     peer->spectator = false;
 }

@@ -105,6 +105,7 @@ static void accept_link(Server *server, Peer *peer, const NetEvent *event) {
                    .session = session_accept(server->desc.transport, event->link),
                    .seat = NO_SEAT};
     memcpy(&peer->address, event->data, MIN(event->size, sizeof peer->address));
+    peer->session.input_schema = server->world->game->input;
     server->peers.count++;
     address_limits_enforce(server, peer->address);
     address_limits_make_room(server);

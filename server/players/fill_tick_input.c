@@ -80,11 +80,7 @@ static bool add_join(TickInput *tick_input, Seat *seat, uint16_t index) {
     if (!command) return false;
     command->serial = seat->serial;
     command->bot = seat->holder == HOLDER_BOT;
-    command->standing = seat->arrival.standing;
-    command->kit = seat->arrival.kit;
-    command->portal = seat->arrival.portal;
-    command->spot = seat->arrival.spot;
-    command->team = seat->arrival.team;
+    command->arrival = seat->arrival;
     memcpy(command->name, seat->name, sizeof command->name);
     seat->rearriving = false;
     return true;
@@ -128,7 +124,7 @@ static Input take_input(Seats *seats, uint16_t index) {
     if (seat->holder == HOLDER_BOT && seats_world_knows_holder(seats, index) &&
         !seats->world->paused)
         return bots_think(seats->bots, seats->world, index);
-    return input_neutral(seats->world->players[index].input);
+    return input_neutral(seats->world->game->input, seats->world->inputs[index]);
 }
 
 void seats_fill_tick_input(Seats *seats, TickInput *tick_input) {

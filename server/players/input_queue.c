@@ -1,7 +1,9 @@
 #include "server/players/input_queue.h"
 
-void input_queue_start(InputQueue *queue, Input last) {
-    *queue = (InputQueue){.applied.held = input_neutral(last), .silent_ticks = NEUTRAL_AFTER_TICKS};
+void input_queue_start(InputQueue *queue, const Field *schema, Input last) {
+    *queue = (InputQueue){.schema = schema,
+                          .applied.held = input_neutral(schema, last),
+                          .silent_ticks = NEUTRAL_AFTER_TICKS};
 }
 
 void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick) {
@@ -25,38 +27,37 @@ void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick
     }
     // What was held before a silence must not come back while the fresh input awaits its tick.
     if (queue->silent_ticks >= NEUTRAL_AFTER_TICKS)
-        queue->applied.held = input_neutral(queue->applied.held);
+        queue->applied.held = input_neutral(queue->schema, queue->applied.held);
     queue->silent_ticks = 0;
     queue->grace_ticks = queue->draw_ticks = inputs->draw_ticks;
 }
 
 // A count can go back when a client re-bases its clock; that is no tap.
 static void count_taps(uint8_t *seen, uint8_t count, uint8_t *owed) {
-    const unsigned taps = (unsigned)(count - *seen) % TAP_SPAN;
-    if (taps >= TAP_SPAN / 2) return;
+    const unsigned taps = (unsigned)(count - *seen) % PRESS_COUNT_SPAN;
+    if (taps >= PRESS_COUNT_SPAN / 2) return;
     *seen = count;
-    *owed = (uint8_t)MIN(*owed + taps, TAP_SPAN);
+    *owed = (uint8_t)MIN(*owed + taps, PRESS_COUNT_SPAN);
 }
 
 static void apply(InputQueue *queue, uint32_t tick, const InputSample *sample) {
     // Of the taps made during an outage only the last is kept, so that they are no burst.
     const uint32_t outage_ticks = NEUTRAL_AFTER_TICKS + (uint32_t)queue->draw_ticks;
-    if (queue->applied_tick == 0 || tick - queue->applied_tick > outage_ticks) {
-        const bool counting = queue->applied_tick > 0; // The first sample says where counts begin.
-        queue->fire_taps_owed = counting && sample->fire_taps != queue->applied.fire_taps;
-        queue->dash_taps_owed = counting && sample->dash_taps != queue->applied.dash_taps;
-        queue->applied = *sample;
+    const bool after_outage = queue->applied_tick == 0 || tick - queue->applied_tick > outage_ticks;
+    for (const Field *field = queue->schema; field->name; field++) {
+        if (!input_field_is_press(field)) continue;
+        uint8_t *seen = &queue->applied.press_counts.bytes[field->offset];
+        uint8_t *owed = &queue->presses_owed.bytes[field->offset];
+        const uint8_t count = sample->press_counts.bytes[field->offset];
+        if (after_outage) {
+            *owed = queue->applied_tick > 0 &&
+                    count != *seen; // The first sample says where counts begin.
+            *seen = count;
+        }
+        count_taps(seen, count, owed);
     }
-    count_taps(&queue->applied.fire_taps, sample->fire_taps, &queue->fire_taps_owed);
-    count_taps(&queue->applied.dash_taps, sample->dash_taps, &queue->dash_taps_owed);
     queue->applied.held = sample->held;
     queue->applied_tick = tick;
-}
-
-static bool spend(uint8_t *owed) {
-    if (*owed == 0) return false;
-    --*owed;
-    return true;
 }
 
 Input input_queue_take(InputQueue *queue, uint32_t tick) {
@@ -67,12 +68,10 @@ Input input_queue_take(InputQueue *queue, uint32_t tick) {
 
     Input input = queue->applied.held;
     if (queue->silent_ticks >= NEUTRAL_AFTER_TICKS)
-        input = input_neutral(input);
+        input = input_neutral(queue->schema, input);
     else if (queue->grace_ticks > 0)
         queue->grace_ticks--;
     else
         queue->silent_ticks++;
-    input.fire |= spend(&queue->fire_taps_owed);
-    input.dash = spend(&queue->dash_taps_owed);
-    return input;
+    return input_take_presses(queue->schema, input, &queue->presses_owed);
 }

@@ -15,7 +15,7 @@ Seats seats_create(const Settings *settings, const Log *log, const World *world,
 void seats_follow(Seats *seats, const World *world) {
     seats->world = world;
     bots_destroy(seats->bots);
-    seats->bots = bots_create(world->level, world->players_max, BOT_STYLE_FIGHTER, seats->seed++);
+    seats->bots = bots_create(world, BOT_STYLE_FIGHTER, seats->seed++);
 }
 
 void seats_destroy(Seats *seats) {
@@ -94,9 +94,9 @@ Arrival seats_belongings(const Seats *seats, uint16_t index) {
     const Seat *seat = &seats->items[index];
     if (seat->rearriving || !seats_world_knows_holder(seats, index)) return seat->arrival;
     const Player *player = &seats->world->players[index];
-    const Body *body = &seats->world->pawns[index].body;
+    const Body *body = world_player_body(seats->world, index);
     return (Arrival){.standing = player->standing,
-                     .kit = world_kit(seats->world, index),
+                     .inventory = world_inventory(seats->world, index),
                      .spot = {(uint16_t)(body->x_subpx / SUBPX_PER_PX),
                               (uint16_t)(body->y_subpx / SUBPX_PER_PX)},
                      .team = (Team)player->team};
@@ -193,8 +193,7 @@ void seats_give_up(Seats *seats, const PublicKey *identity) {
 }
 
 static bool standing_is_empty(Standing standing) {
-    return standing.score == 0 && standing.earlier_score == 0 && standing.kills == 0 &&
-           standing.deaths == 0;
+    return memcmp(&standing, &(Standing){0}, sizeof standing) == 0;
 }
 
 void seats_quit(Seats *seats, const PublicKey *identity) {
@@ -217,10 +216,12 @@ void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carri
     AbsentPlayer record = take_record(seats, identity);
     const Standing here = record.standing, ticketed = record.ticketed;
     record.standing =
-        (Standing){merge_score(carried.score, here.score, ticketed.score),
-                   merge_score(carried.earlier_score, here.earlier_score, ticketed.earlier_score),
-                   merge_count(carried.kills, here.kills, ticketed.kills),
-                   merge_count(carried.deaths, here.deaths, ticketed.deaths)};
+        (Standing){.score = merge_score(carried.score, here.score, ticketed.score),
+                   .earlier_score = merge_score(carried.earlier_score, here.earlier_score,
+                                                ticketed.earlier_score)};
+    for (size_t i = 0; i < TALLIES_MAX; i++)
+        record.standing.tallies[i] =
+            merge_count(carried.tallies[i], here.tallies[i], ticketed.tallies[i]);
     record.ticketed = carried;
     record.reason = BENCH_UNSEATED;
     record.from_save = false;

@@ -2,11 +2,12 @@
 // stall or outage. The world learns of changes through commands in the next frame.
 #pragma once
 
-#include "games/arena/bots/bots.h"
 #include "protocol/identity.h"
 #include "server/net/log_limit.h"
 #include "server/players/absent_players.h"
 #include "server/players/input_queue.h"
+#include "shared/settings/settings.h"
+#include "shared/sim/bots.h"
 
 enum {
     AWAY_AFTER_TICKS = 3 * TICKS_PER_SECOND,
@@ -14,15 +15,6 @@ enum {
 };
 
 typedef enum { HOLDER_NOBODY, HOLDER_BOT, HOLDER_PERSON } Holder;
-
-// What a player brings to the world, and where they enter it.
-typedef struct {
-    Standing standing;
-    Kit kit;
-    uint8_t portal;
-    Spot spot;
-    Team team;
-} Arrival;
 
 typedef struct {
     Holder holder;

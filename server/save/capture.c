@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "server/state.h"
 
 static void add_object(Save *save, const ObjectTag *tag, SavedKind kind, uint16_t value) {
@@ -12,12 +13,13 @@ static void capture_objects(Save *save, const World *world) {
     const Level *level = world->level;
     save->objects = NEW(SavedObject, (size_t)level->marker_count + level->door_count);
     for (uint8_t i = 0; i < level->door_count; i++)
-        add_object(save, &level->doors[i].tag, SAVED_DOOR, !world->doors[i].shut);
-    for (const Pickup *one = world->pickups; one < world->pickups + world->pickup_count; one++)
+        add_object(save, &level->doors[i].tag, SAVED_DOOR, !arena_of(world)->doors[i].shut);
+    for (const Pickup *one = arena_of(world)->pickups;
+         one < arena_of(world)->pickups + arena_of(world)->pickup_count; one++)
         add_object(save, &level->markers[one->marker].tag, SAVED_PICKUP, one->respawn_ticks);
     for (uint16_t i = 0; i < level->marker_count; i++)
         if (level->markers[i].kind == MARKER_NEST)
-            add_object(save, &level->markers[i].tag, SAVED_NEST, world_nest_count(world, i));
+            add_object(save, &level->markers[i].tag, SAVED_NEST, nest_count(world, i));
 }
 
 static void capture_map_and_options(Save *save, const Server *server) {

@@ -4,10 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include "games/arena/rules/state.h"
 #include "server/save/format.h"
 #include "server/save/json_path.h"
 #include "server/save/words.h"
 #include "shared/base/text.h"
+#include "shared/system/clock.h"
 
 #define DAY_MS (24 * 60 * MINUTE_US / MILLISECOND_US)
 
@@ -171,7 +173,7 @@ static void read_match(Reader *reader, const json_t *match, Save *save) {
 static void read_pawn(Reader *reader, const json_t *pawn, Arrival *arrival) {
     arrival->spot.x_px = (uint16_t)read_integer(reader, pawn, "x_px", 0, UINT16_MAX);
     arrival->spot.y_px = (uint16_t)read_integer(reader, pawn, "y_px", 0, UINT16_MAX);
-    Kit *kit = &arrival->kit;
+    Kit *kit = (Kit *)arrival->inventory.bytes;
     kit->health = (uint8_t)read_integer(reader, pawn, "health", 0, UINT8_MAX);
     const char *in_hand = json_string_value(read_part(reader, pawn, "weapon", JSON_STRING, false));
     const json_t *ammo = read_part(reader, pawn, "ammo", JSON_OBJECT, false);
@@ -194,8 +196,10 @@ static RosterEntry read_roster_entry(Reader *reader, const json_t *item) {
     arrival->team = (Team)read_word(reader, item, "team", TEAM_NAMES);
     arrival->standing.score = read_score(reader, item, "score");
     arrival->standing.earlier_score = read_score(reader, item, "earlier_score");
-    arrival->standing.kills = (uint16_t)read_integer(reader, item, "kills", 0, UINT16_MAX);
-    arrival->standing.deaths = (uint16_t)read_integer(reader, item, "deaths", 0, UINT16_MAX);
+    arrival->standing.tallies[TALLY_KILLS] =
+        (uint16_t)read_integer(reader, item, "kills", 0, UINT16_MAX);
+    arrival->standing.tallies[TALLY_DEATHS] =
+        (uint16_t)read_integer(reader, item, "deaths", 0, UINT16_MAX);
     read_pawn(reader, read_part(reader, item, "pawn", JSON_OBJECT, false), arrival);
     return entry;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "server/save/format.h"
 #include "server/save/json_path.h"
 #include "server/save/words.h"
@@ -47,12 +48,13 @@ static json_t *pack_match(const Save *save) {
 static json_t *with_standing(json_t *object, const Standing *standing) {
     json_object_update_new(object, json_pack("{sisisisi}", "score", standing->score,
                                              "earlier_score", standing->earlier_score, "kills",
-                                             standing->kills, "deaths", standing->deaths));
+                                             standing->tallies[TALLY_KILLS], "deaths",
+                                             standing->tallies[TALLY_DEATHS]));
     return object;
 }
 
 static json_t *pack_pawn(const Arrival *arrival) {
-    const Kit *kit = &arrival->kit;
+    const Kit *kit = (Kit[]){kit_from_inventory(arrival->inventory)};
     if (kit->health == 0) return NULL;
     json_t *ammo = json_object();
     for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++)

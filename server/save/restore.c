@@ -1,5 +1,6 @@
 #include "server/save/restore.h"
 
+#include "games/arena/rules/state.h"
 #include "server/save/words.h"
 #include "server/state.h"
 
@@ -26,8 +27,9 @@ static bool add_door(Restoration *restoration, const Level *level, const SavedOb
         if (level->doors[i].tag.id != saved->id) continue;
         const bool open = saved->value != 0;
         if (open != level->doors[i].starts_open)
-            add(restoration,
-                (TickCommand){.kind = open ? TICK_OPEN_DOOR : TICK_SHUT_DOOR, .object = i});
+            add(restoration, (TickCommand){.kind = TICK_GAME,
+                                           .action = open ? ARENA_OPEN_DOOR : ARENA_SHUT_DOOR,
+                                           .object = i});
         return true;
     }
     return false;
@@ -42,7 +44,8 @@ static bool add_marker(Restoration *restoration, const Level *level, const Saved
             continue;
         const uint16_t full = nest ? marker->count : 0, empty = nest ? 0 : WAIT_FOREVER;
         if (saved->value != (marker->dormant ? empty : full))
-            add(restoration, (TickCommand){.kind = nest ? TICK_SET_NEST : TICK_SET_PICKUP,
+            add(restoration, (TickCommand){.kind = TICK_GAME,
+                                           .action = nest ? ARENA_SET_NEST : ARENA_SET_PICKUP,
                                            .object = i,
                                            .amount = saved->value});
         return true;

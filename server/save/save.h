@@ -7,6 +7,7 @@
 #include "server/players/roster.h"
 #include "server/travel/match_options.h"
 #include "shared/level/url.h"
+#include "shared/system/clock.h"
 
 typedef enum { SAVED_PICKUP, SAVED_DOOR, SAVED_NEST } SavedKind;
 

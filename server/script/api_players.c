@@ -1,6 +1,7 @@
 // What a script sees of players, and their scores.
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "server/script/script.h"
 
 enum { STEPS_PER_PLAYER = 20 };
@@ -23,7 +24,7 @@ static void set_text(lua_State *lua, const char *key, const char *value) {
 void api_push_player(lua_State *lua, uint16_t seat, const Player *player) {
     const World *world = world_of(lua);
     const bool has_left = world->players[seat].serial != player->serial;
-    const Pawn pawn = has_left ? (Pawn){0} : world->pawns[seat];
+    const Pawn pawn = has_left ? (Pawn){0} : arena_of(world)->pawns[seat];
     vm_charge(lua, STEPS_PER_PLAYER);
     lua_createtable(lua, 0, 12);
     set_integer(lua, "seat", seat);
@@ -33,8 +34,8 @@ void api_push_player(lua_State *lua, uint16_t seat, const Player *player) {
     set_flag(lua, "bot", player->bot);
     set_flag(lua, "away", player->away);
     set_integer(lua, "score", player->standing.score);
-    set_integer(lua, "kills", player->standing.kills);
-    set_integer(lua, "deaths", player->standing.deaths);
+    set_integer(lua, "kills", player->standing.tallies[TALLY_KILLS]);
+    set_integer(lua, "deaths", player->standing.tallies[TALLY_DEATHS]);
     set_integer(lua, "health", pawn.health);
     set_integer(lua, "x", pawn.body.x_subpx / SUBPX_PER_PX);
     set_integer(lua, "y", pawn.body.y_subpx / SUBPX_PER_PX);
@@ -78,7 +79,7 @@ static int list_players(lua_State *lua) {
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         vm_charge(lua, 1 + region.count / OBJECTS_PER_STEP);
         if (!world->players[seat].present ||
-            !(everyone || is_in_region(&world->pawns[seat], &region)))
+            !(everyone || is_in_region(&arena_of(world)->pawns[seat], &region)))
             continue;
         api_push_player(lua, seat, &world->players[seat]);
         lua_rawseti(lua, -2, ++count);

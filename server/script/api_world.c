@@ -1,6 +1,7 @@
 // What a script does to the map and the match, and what it can ask about them.
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "server/script/script.h"
 #include "shared/base/text.h"
 
@@ -62,9 +63,10 @@ static int has_object(lua_State *lua) {
 static int32_t nest_population(lua_State *lua, uint16_t marker) {
     const Effects *effects = &script_of(lua)->effects;
     vm_charge(lua, 1 + (int64_t)effects->count / OBJECTS_PER_STEP);
-    int64_t count = world_nest_count(world_of(lua), marker);
+    int64_t count = nest_count(world_of(lua), marker);
     for (size_t i = 0; i < effects->count; i++)
-        if (effects->items[i].kind == TICK_SPAWN && effects->items[i].object == marker)
+        if (effects->items[i].kind == TICK_GAME && effects->items[i].action == ARENA_SPAWN &&
+            effects->items[i].object == marker)
             count += effects->items[i].amount;
     return (int32_t)CLAMP(count, 0, world_of(lua)->level->markers[marker].count);
 }
@@ -117,24 +119,26 @@ static int spawn(lua_State *lua) {
     vm_charge(lua, dealt);
     for (const Share *share = shares; share < shares + count; share++)
         if (share->given > 0)
-            api_add_effect(
-                lua,
-                (TickCommand){.kind = TICK_SPAWN, .object = share->marker, .amount = share->given});
+            api_add_effect(lua, (TickCommand){.kind = TICK_GAME,
+                                              .action = ARENA_SPAWN,
+                                              .object = share->marker,
+                                              .amount = share->given});
     lua_pushinteger(lua, dealt);
     return 1;
 }
 
-static int move_doors(lua_State *lua, TickCommandKind kind) {
+static int move_doors(lua_State *lua, ArenaAction action) {
     const Level *level = world_of(lua)->level;
     const char *name = api_check_name(lua, 1, NAMED_DOOR);
     for (uint16_t i = 0; i < level->door_count; i++)
         if (is_named(level, NAMED_DOOR, i, name))
-            api_add_effect(lua, (TickCommand){.kind = kind, .object = i});
+            api_add_effect(
+                lua, (TickCommand){.kind = TICK_GAME, .action = (uint8_t)action, .object = i});
     return 0;
 }
 
-static int open_doors(lua_State *lua) { return move_doors(lua, TICK_OPEN_DOOR); }
-static int shut_doors(lua_State *lua) { return move_doors(lua, TICK_SHUT_DOOR); }
+static int open_doors(lua_State *lua) { return move_doors(lua, ARENA_OPEN_DOOR); }
+static int shut_doors(lua_State *lua) { return move_doors(lua, ARENA_SHUT_DOOR); }
 
 static int announce(lua_State *lua) {
     const uint32_t ticks = lua_isnoneornil(lua, 2) ? BANNER_DEFAULT_TICKS : check_ticks(lua, 2);

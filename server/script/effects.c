@@ -2,12 +2,18 @@
 
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/base/text.h"
 
 static const char *const KIND_NAMES[TICK_COMMAND_KIND_COUNT] = {
-    [TICK_SPAWN] = "spawn",       [TICK_OPEN_DOOR] = "open", [TICK_SHUT_DOOR] = "shut",
-    [TICK_ANNOUNCE] = "announce", [TICK_SCORE] = "score",    [TICK_TEAM_SCORE] = "team_score",
+
+    [TICK_ANNOUNCE] = "announce",
+    [TICK_SCORE] = "score",
+    [TICK_TEAM_SCORE] = "team_score",
     [TICK_END_MATCH] = "finish"};
+
+static const char *const ACTION_NAMES[] = {
+    [ARENA_SPAWN] = "spawn", [ARENA_OPEN_DOOR] = "open", [ARENA_SHUT_DOOR] = "shut"};
 
 bool effects_add(Effects *effects, TickCommand command) {
     if (effects->count == EFFECTS_MAX) return false;
@@ -16,12 +22,10 @@ bool effects_add(Effects *effects, TickCommand command) {
 }
 
 static bool is_for_door(const TickCommand *command) {
-    return command->kind == TICK_OPEN_DOOR || command->kind == TICK_SHUT_DOOR;
+    return command->action == ARENA_OPEN_DOOR || command->action == ARENA_SHUT_DOOR;
 }
 
-static bool is_for_object(const TickCommand *command) {
-    return command->kind == TICK_SPAWN || is_for_door(command);
-}
+static bool is_for_object(const TickCommand *command) { return command->kind == TICK_GAME; }
 
 // The frame's own commands come first, and may give the seat to someone else.
 static bool has_lost_its_player(const TickCommand *command, const World *world,
@@ -60,10 +64,12 @@ json_t *effects_to_json(const Effects *effects, const World *world) {
     for (const TickCommand *command = effects->items; command < effects->items + effects->count;
          command++) {
         const json_int_t id = is_for_object(command) ? object_id(world->level, command) : 0;
-        json_array_append_new(
-            list, json_pack("{sssIsisisisiss}", "effect", KIND_NAMES[command->kind], "object", id,
-                            "seat", command->seat, "amount", command->amount, "team", command->team,
-                            "outcome", command->outcome, "text", command->text));
+        json_array_append_new(list, json_pack("{sssIsisisisiss}", "effect",
+                                              is_for_object(command) ? ACTION_NAMES[command->action]
+                                                                     : KIND_NAMES[command->kind],
+                                              "object", id, "seat", command->seat, "amount",
+                                              command->amount, "team", command->team, "outcome",
+                                              command->outcome, "text", command->text));
     }
     return list;
 }
@@ -91,8 +97,11 @@ static bool effect_from_json(const World *world, json_t *json, TickCommand *comm
     text_copy(command->text, sizeof command->text, text);
     text_make_plain(command->text);
     for (; command->kind < TICK_COMMAND_KIND_COUNT; command->kind++)
-        if (KIND_NAMES[command->kind] && strcmp(KIND_NAMES[command->kind], name) == 0)
-            return !is_for_object(command) || find_object(world->level, id, command);
+        if (KIND_NAMES[command->kind] && strcmp(KIND_NAMES[command->kind], name) == 0) return true;
+    command->kind = TICK_GAME;
+    for (; command->action < COUNT_OF(ACTION_NAMES); command->action++)
+        if (strcmp(ACTION_NAMES[command->action], name) == 0)
+            return find_object(world->level, id, command);
     return false;
 }
 

@@ -1,6 +1,7 @@
 // on(), and what each frame has to tell a script.
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "server/script/script.h"
 
 static const char *const NAMES[ON_COUNT + 1] = {"start", "finish",        "map",   "join", "leave",
@@ -103,7 +104,7 @@ static void watch_regions(lua_State *lua) {
     const World *world = world_of(lua);
     if (!is_heard(lua, ON_ENTER) && !is_heard(lua, ON_EXIT)) return;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const Pawn *pawn = &world->pawns[seat];
+        const Pawn *pawn = &arena_of(world)->pawns[seat];
         if (pawn->health > 0)
             move_to_cell(lua, seat, cell_at((Vec){pawn->body.x_subpx, pawn->body.y_subpx}));
         else

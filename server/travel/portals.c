@@ -14,7 +14,7 @@ static uint8_t watch(const Server *server, PortalWatch *watched, uint16_t seat) 
     const uint8_t portal = portal_under(world, seat);
     if (portal != watched->portal) watched->since_tick = world->tick;
     watched->portal = portal;
-    if (portal == NO_PORTAL && world->pawns[seat].health > 0)
+    if (portal == NO_PORTAL && world_player_is_alive(world, seat))
         watched->armed_epoch = server->travel.present.epoch;
     const bool armed = watched->armed_epoch == server->travel.present.epoch;
     return armed && world->tick - watched->since_tick >= PORTAL_DWELL_TICKS ? portal : NO_PORTAL;

@@ -19,7 +19,7 @@ bool tickets_redeem(Server *server, Peer *peer, const Ticket *ticket) {
     }
     seats_redeem_ticket(&server->seats, &peer->login.identity, ticket->standing);
     peer->resumed = false;
-    peer->arrival = (Arrival){.kit = ticket->kit};
+    peer->arrival = (Arrival){.inventory = ticket->inventory};
     return true;
 }
 
@@ -32,7 +32,7 @@ void tickets_grant(Server *server, Peer *peer, const TicketAsk *ask) {
     if (seat != NO_SEAT) {
         randombytes_buf(&grant.ticket.serial, sizeof grant.ticket.serial);
         grant.ticket.standing = seats_belongings(&server->seats, seat).standing;
-        grant.ticket.kit = world_kit(server->world, seat);
+        grant.ticket.inventory = world_inventory(server->world, seat);
         grant.granted = travel_tickets_issue(&server->tickets, &grant.ticket, unix_seconds(server));
     }
     if (grant.granted)

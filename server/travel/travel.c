@@ -10,6 +10,7 @@
 #include "server/state.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/sim/step.h"
 
 static void offer_to_clients(Travel *travel, CookedMap *map) {
     map->epoch = ++travel->last_epoch;

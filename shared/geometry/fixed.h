@@ -7,7 +7,14 @@
 #include <stdlib.h>
 
 #include "shared/base/util.h"
-#include "shared/sim/tick_input.h"
+
+enum {
+    SUBPX_PER_PX = 256,
+    AIM_STEPS = 1024,     // To a turn. Angles start at +x and grow towards +y, which is down.
+    MOVE_DIRECTIONS = 16, // Likewise.
+};
+
+#define PX(pixels) ((pixels)*SUBPX_PER_PX)
 
 enum { FIXED_ONE = 1 << 14, QUARTER_TURN = AIM_STEPS / 4, HALF_TURN = AIM_STEPS / 2 };
 
@@ -55,7 +62,7 @@ static inline uint16_t angle_turned_towards(int32_t from, int32_t to, int32_t tu
     return angle_wrap(from + CLAMP(turn, -turn_max, turn_max));
 }
 
-// Between an Input's `move`, when it is not 0, and an angle.
+// A move is a direction in one byte, for an input: 0 stands still, and 1 is along +x.
 static inline uint16_t angle_of_move(uint8_t move) {
     return angle_wrap((move - 1) * (AIM_STEPS / MOVE_DIRECTIONS));
 }

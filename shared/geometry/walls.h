@@ -6,9 +6,11 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "games/arena/rules/state.h"
+#include "shared/geometry/body.h"
 #include "shared/geometry/fixed.h"
 #include "shared/level/level.h"
+
+enum { CELL_SUBPX = PX(CELL_PX) };
 
 typedef struct {
     int32_t x, y;

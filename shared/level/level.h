@@ -7,7 +7,7 @@
 #include "games/arena/rules/weapon_kinds.h"
 #include "shared/base/error.h"
 #include "shared/level/art.h"
-#include "shared/settings/settings.h"
+#include "shared/sim/modes.h"
 
 enum {
     CELL_PX = 32, // A cell in world pixels, whatever the size of the map's own tiles.

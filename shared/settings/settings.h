@@ -8,6 +8,7 @@
 
 #include "shared/base/error.h"
 #include "shared/settings/keys.h"
+#include "shared/sim/modes.h"
 #include "shared/system/files.h"
 
 typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Program;
@@ -33,11 +34,9 @@ enum {
 
 typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
-typedef enum { BOT_STYLE_FIGHTER, BOT_STYLE_LOAD } BotStyle;
-typedef enum { MODE_FREE_FOR_ALL, MODE_TEAMS, MODE_COOP, MODE_COUNT } GameMode;
 extern const char *const CATCH_UP_MODE_NAMES[], *const GAME_MODE_NAMES[]; // They end with NULL.
 
-enum { NAME_SIZE = 48, STALLS_MAX = 64 }; // A name is at most NAME_SIZE - 1 bytes of UTF-8.
+enum { STALLS_MAX = 64 };
 
 enum { SECRET_SIZE = 128, SETTINGS_MAX = 128 };
 

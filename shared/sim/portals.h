@@ -5,5 +5,5 @@
 
 enum { PORTAL_DWELL_TICKS = 45 }; // Running across one sets nothing off.
 
-// The portal with a URL that a living pawn stands on, or NO_PORTAL.
+// The portal with a URL that a living player stands on, or NO_PORTAL.
 uint8_t portal_under(const World *world, uint16_t seat);

@@ -1,81 +1,62 @@
 #include "shared/sim/schema.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "shared/base/util.h"
 
+static_assert(sizeof(bool) == 1 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "a field's bytes in memory are its encoding");
+
 FieldText field_name(FieldRef ref) {
+    char row[48] = "", index[16] = "";
+    if (ref.table->name) snprintf(row, sizeof row, "%s[%" PRIu32 "].", ref.table->name, ref.row);
+    if (ref.field->length > 1) snprintf(index, sizeof index, "[%" PRIu32 "]", ref.index);
     FieldText name;
-    if (ref.table->name)
-        snprintf(name.text, sizeof name.text, "%s[%" PRIu32 "].%s", ref.table->name, ref.row,
-                 ref.field->name);
-    else
-        snprintf(name.text, sizeof name.text, "%s", ref.field->name);
+    snprintf(name.text, sizeof name.text, "%s%s%s", row, ref.field->name, index);
     return name;
 }
 
-void *field_address(const World *world, FieldRef ref) {
-    uint8_t *first = ref.table->rows(world).first;
-    return first + ref.row * ref.table->row_size + ref.field->offset;
-}
-
-// Between this machine's byte order and the encoding's, either way. Compilers fold the test.
-static inline void transcribe(uint8_t *to, const uint8_t *from, size_t size, FieldType type) {
-    const uint16_t one = 1;
-    const bool little_endian = *(const uint8_t *)&one == 1;
-    if (little_endian || type == FIELD_TEXT) {
-        memcpy(to, from, size);
-        return;
-    }
-    for (size_t i = 0; i < size; i++)
-        to[i] = from[size - 1 - i];
-}
-
-void field_encode(const Field *field, const void *address, uint8_t *encoded) {
-    transcribe(encoded, address, field->size, field->type);
-}
-
-static inline void transcribe_run(uint8_t *to, size_t to_stride, const uint8_t *from,
-                                  size_t from_stride, size_t count, size_t size, FieldType type) {
+static inline void copy_values(uint8_t *to, size_t to_stride, const uint8_t *from,
+                               size_t from_stride, size_t count, size_t size) {
     for (size_t i = 0; i < count; i++)
-        transcribe(to + i * to_stride, from + i * from_stride, size, type);
+        memcpy(to + i * to_stride, from + i * from_stride, size);
 }
 
 // With the size a constant, each value is one load and one store.
-static void transcribe_column(uint8_t *to, size_t to_stride, const uint8_t *from,
-                              size_t from_stride, size_t count, const Field *field) {
-    if (field->size == 1)
-        transcribe_run(to, to_stride, from, from_stride, count, 1, field->type);
-    else if (field->size == 2)
-        transcribe_run(to, to_stride, from, from_stride, count, 2, field->type);
-    else if (field->size == 4)
-        transcribe_run(to, to_stride, from, from_stride, count, 4, field->type);
+static void copy_column(uint8_t *to, size_t to_stride, const uint8_t *from, size_t from_stride,
+                        size_t count, size_t size) {
+    if (size == 1)
+        copy_values(to, to_stride, from, from_stride, count, 1);
+    else if (size == 2)
+        copy_values(to, to_stride, from, from_stride, count, 2);
+    else if (size == 4)
+        copy_values(to, to_stride, from, from_stride, count, 4);
     else
-        transcribe_run(to, to_stride, from, from_stride, count, field->size, field->type);
+        copy_values(to, to_stride, from, from_stride, count, size);
 }
 
-void column_decode(const Table *table, const Field *field, const uint8_t *encoded, Rows rows) {
-    if (rows.count == 0) return;
-    transcribe_column((uint8_t *)rows.first + field->offset, table->row_size, encoded, field->size,
-                      rows.count, field);
+void table_decode_column(const Table *table, const Field *field, uint32_t row_count,
+                         const uint8_t *encoded) {
+    const size_t size = field->size * field->length;
+    copy_column(table->rows + field->offset, table->row_size, encoded, size, row_count, size);
 }
 
-static void encode_column(const Table *table, const Field *field, Rows rows, EncodingSink *sink,
-                          void *context) {
+static void encode_column(const Table *table, const Field *field, uint32_t row_count,
+                          EncodingSink *sink, void *context) {
     uint8_t buffer[4096];
-    const size_t stride = table->row_size, batch = sizeof buffer / field->size;
-    for (size_t row = 0; row < rows.count; row += batch) {
-        const uint8_t *from = (const uint8_t *)rows.first + row * stride + field->offset;
-        const size_t count = MIN(batch, rows.count - row);
-        transcribe_column(buffer, field->size, from, stride, count, field);
-        sink(context, buffer, count * field->size);
+    const size_t size = field->size * field->length, batch = MAX(sizeof buffer / size, 1);
+    for (size_t row = 0; row < row_count; row += batch) {
+        const uint8_t *from = table->rows + row * table->row_size + field->offset;
+        const size_t count = MIN(batch, row_count - row);
+        if (count > 1) copy_column(buffer, size, from, table->row_size, count, size);
+        sink(context, count > 1 ? buffer : from, count * size);
     }
 }
 
-void schema_encode(const World *world, EncodingSink *sink, void *context) {
-    for (const Table *table = SCHEMA; table < SCHEMA + SCHEMA_TABLE_COUNT; table++)
-        for (size_t i = 0; i < table->field_count; i++)
-            encode_column(table, &table->fields[i], table->rows(world), sink, context);
+void table_encode(const Table *table, uint32_t row_count, EncodingSink *sink, void *context) {
+    for (const Field *field = table->fields; field->name; field++)
+        if (field_is_stored(field)) encode_column(table, field, row_count, sink, context);
 }

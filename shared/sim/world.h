@@ -1,30 +1,26 @@
-// The world: flat integer state, a function of a snapshot and the frames since.
+// The world: the engine's state and the game's, all integers. It is a function of a snapshot and
+// the tick inputs since.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "games/arena/rules/state.h"
 #include "shared/base/random.h"
 #include "shared/geometry/walls.h"
 #include "shared/level/level.h"
-#include "shared/sim/tick_input.h"
+#include "shared/sim/game.h"
 
 typedef struct {
+    const Game *game;
     uint16_t players_max;
     uint32_t time_limit_ticks; // Of a match; 0 for none.
     uint64_t seed;
     GameMode mode;
 } WorldDesc;
 
-// Who holds a seat. The pawn that they steer has the same index.
+// Who holds a seat.
 typedef struct {
     bool present, bot, away;
-    uint16_t serial;
-    Input input;       // The last one, and
-    uint16_t aim_turn; // how far it turned, modulo AIM_STEPS: frames are coded against both.
+    uint8_t team;    // A Team.
+    uint16_t serial; // Tells this holder of the seat from earlier ones.
     Standing standing;
-    uint8_t team; // A Team.
     char name[NAME_SIZE];
 } Player;
 
@@ -32,54 +28,101 @@ static inline bool players_are_allies(const Player *a, const Player *b) {
     return a != b && a->team != TEAM_NONE && a->team == b->team;
 }
 
-typedef struct WorldScratch WorldScratch; // What a step rebuilds, or derives from the level.
-
-// The arrays are sized once, at creation, and hold no pointers.
+// A banner is state, so that whoever joins or skips ahead while it lasts sees it too.
 typedef struct {
+    uint16_t ticks; // That it has left.
+    char text[BANNER_SIZE];
+} Banner;
+
+enum { INTERMISSION_TICKS = 8 * TICKS_PER_SECOND };
+
+typedef struct {
+    uint32_t number; // Counts matches from 1.
+    uint32_t elapsed_ticks, limit_ticks;
+    uint16_t intermission_ticks;     // Over 0 while the result is shown, before the next match.
+    uint8_t mode;                    // A GameMode.
+    uint8_t outcome;                 // An Outcome, in the intermission.
+    int32_t team_scores[TEAM_COUNT]; // What players have earned stays when they leave.
+    Banner banner;
+} Match;
+
+// All its arrays are allocated with it, so a step allocates nothing.
+struct World {
+    const Game *game;
     const Level *level;
-    Walls walls;   // The level's, and the doors that are shut.
-    uint32_t tick; // How many frames it has seen: frame N takes it to tick N.
+    Walls walls; // The level's, unless the game points them at a copy that it changes.
+
+    uint32_t tick; // How many tick inputs it has seen: input N takes it to tick N.
     bool paused;
     Random random;
     Match match;
 
     uint16_t players_max;
     uint16_t seat_count;  // No seat from here on has ever been taken.
-    uint16_t input_count; // Nor from here on taken or given an input: at least seat_count.
-    uint16_t creature_count, pickup_count;
-    uint32_t projectile_count;
-    uint32_t constraint_builds; // How often this copy has built its frames. No part of the state.
-    Player *players;
-    Pawn *pawns;
-    Scent *scents;
-    Creature *creatures;     // Each keeps its slot, dead or alive.
-    Pickup *pickups;         // Likewise.
-    Weight *weights;         // One for each of the level's tether ends.
-    DoorState *doors;        // And for each of its doors.
-    Projectile *projectiles; // Packed, so their slots change.
-    WorldScratch *scratch;
-} World;
+    uint16_t input_count; // No seat from here on has been taken or given an input.
+    Player *players;      // By seat.
+    // By seat: the inputs of this tick and of the one before. The next are coded against both.
+    Input *inputs, *earlier_inputs;
 
-// Past EVENTS_MAX only kills are added, so that no hail of shots crowds them out.
-enum { EVENTS_MAX = 1024, WORLD_KILLS_MAX = 3072 };
+    size_t table_count;
+    Table *tables; // All of the state above and below, as the schemas describe it.
 
-// Effects leave a step as events, so that a catch-up can mute them. What does not fit is dropped.
-typedef struct {
-    uint16_t count;
-    Event items[EVENTS_MAX + WORLD_KILLS_MAX];
-} Events;
+    max_align_t state[]; // The game's struct.
+};
+
+static inline void *world_state(const World *world) { return (void *)world->state; }
+
+// A player's input for this tick, as the game's own struct.
+static inline const void *world_input(const World *world, uint16_t seat) {
+    return &world->inputs[seat];
+}
+
+static inline const Body *world_player_body(const World *world, uint16_t seat) {
+    return world->game->player_body(world, seat);
+}
+
+static inline bool world_player_is_alive(const World *world, uint16_t seat) {
+    return world->players[seat].present &&
+           (!world->game->is_alive || world->game->is_alive(world, seat));
+}
+
+// Reports an event of the step under way. `events` is NULL when nobody is listening.
+static inline void world_emit(const World *world, Events *events, Event event) {
+    if (events && (events->count < EVENTS_MAX || (events->count < COUNT_OF(events->items) &&
+                                                  world->game->events[event.kind].important)))
+        events->items[events->count++] = event;
+}
 
 // The level must outlive the world.
 World *world_create(const Level *level, const WorldDesc *desc);
 World *world_clone(const World *world);
-void world_copy(World *to, const World *from); // Between clones; allocates nothing.
+void world_copy(World *to, const World *from); // Between clones. It allocates nothing.
 void world_destroy(World *world);
-// A new world on `level` at the same tick, with the same players. `from` is left as it is.
-World *world_travel(const World *from, const Level *level, const Swap *swap);
-Kit world_kit(const World *world, uint16_t seat);
-// The living creatures of the nest at a marker, and those that TICK_SPAWN has yet to hatch.
-uint16_t world_nest_count(const World *world, uint16_t marker);
 
-// One tick: the commands in order, then the inputs into `players` (paused or not), then the rules.
-// Adds to `events`, which may be NULL. Commands that make no sense are ignored.
-void world_step(World *world, const TickInput *tick_input, Events *events);
+void world_encode(const World *world, EncodingSink *sink, void *context);
+uint64_t world_hash(const World *world); // It allocates nothing.
+
+Inventory world_inventory(const World *world, uint16_t seat);
+
+// Ranges and counts for schemas.
+Range world_x_range_subpx(const World *world);
+Range world_y_range_subpx(const World *world);
+Range world_seat_range(const World *world); // Any seat that has been taken.
+RowCount world_players_max, world_seat_count;
+
+// clang-format off
+// One row for each seat. The engine allocates them, all zeros.
+#define FIELD_PER_SEAT(Type, member, fields)                                                       \
+    FIELD_ROWS(Type, member, fields, world_players_max, world_seat_count)
+// A Body on the map. When a prediction of it proves wrong, the view glides it to its place.
+#define FIELD_BODY(Type, member) FIELD_BODY_AS(Type, member, true, CELL_SUBPX)
+// Pass false for `smoothed` if the rows change places, so that a row is not always the same body.
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot stand in parentheses.
+#define FIELD_BODY_AS(Type, member, smoothed, speed_max)                                           \
+    {SCALAR(Type, member.x_subpx), .range_in = world_x_range_subpx,                                \
+     .starts_smoothed_body = (smoothed)},                                                          \
+    FIELD_INT_IN(Type, member.y_subpx, world_y_range_subpx),                                       \
+    FIELD_INT(Type, member.vx_subpx, -(speed_max), speed_max),                                     \
+    FIELD_INT(Type, member.vy_subpx, -(speed_max), speed_max)
+// NOLINTEND(bugprone-macro-parentheses)
+// clang-format on

@@ -4,9 +4,8 @@
 #include <stdint.h>
 #include <time.h>
 
-#define MILLISECOND_US INT64_C(1000)
-#define SECOND_US INT64_C(1000000)
-#define MINUTE_US (60 * SECOND_US)
+#include "shared/base/util.h"
+
 #define NEVER_US (INT64_MAX / 4) // Later than any deadline, with room to add to it.
 
 typedef struct Clock Clock;

@@ -5,6 +5,7 @@
 #include <enet/enet.h>
 #include <sys/resource.h>
 
+#include "games/arena/rules/state.h"
 #include "tests/bench/load.h"
 #include "tests/bench/relay.h"
 #include "tests/bench/usage.h"

@@ -60,7 +60,8 @@ typedef struct {
 
 // How far `world` has a living other player from the guess for its tick; negative if there is none.
 static double miss_px(const Tally *tally, const World *world, uint16_t seat) {
-    const Pawn *guess = &tally->guesses[world->tick % GUESS_TICKS][seat], *is = &world->pawns[seat];
+    const Pawn *guess = &tally->guesses[world->tick % GUESS_TICKS][seat],
+               *is = &arena_of(world)->pawns[seat];
     if (tally->ticks[world->tick % GUESS_TICKS] != world->tick || seat == tally->own_seat ||
         guess->health == 0 || is->health == 0)
         return -1;
@@ -86,7 +87,8 @@ static void tally_match(Tally *tally, Rig *rig, const RigClient *client) {
         if (!prediction || !prediction->has_coming) refuse("the client stopped predicting");
         const World *shown = prediction->coming;
         tally->ticks[shown->tick % GUESS_TICKS] = shown->tick;
-        memcpy(tally->guesses[shown->tick % GUESS_TICKS], shown->pawns, sizeof *tally->guesses);
+        memcpy(tally->guesses[shown->tick % GUESS_TICKS], arena_of(shown)->pawns,
+               sizeof *tally->guesses);
         for (uint16_t seat = 0; seat < rig->server->world->seat_count; seat++) {
             const double px = miss_px(tally, prediction->world, seat);
             add_sample(&tally->corrections, px);

@@ -2,6 +2,7 @@
 // loop, and beside DDNet if PEER names a script that measures it.
 #include "games/arena/rules/state.h"
 #include "shared/level/url.h"
+#include "shared/sim/step.h"
 #include "tests/bench/bare_enet.h"
 #include "tests/bench/census.h"
 
@@ -106,8 +107,9 @@ static void measure_bots(Cost *cost) {
             cost->shots.runs[tick / BUSY_TICKS] +=
                 (events.items[i].kind == EVENT_SHOT) / bot_seconds;
         for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-            const Body *from = &before->pawns[seat].body, *to = &world->pawns[seat].body;
-            if (before->pawns[seat].health == 0) continue;
+            const Body *from = &arena_of(before)->pawns[seat].body,
+                       *to = &arena_of(world)->pawns[seat].body;
+            if (arena_of(before)->pawns[seat].health == 0) continue;
             cost->travel.runs[tick / BUSY_TICKS] +=
                 hypot(to->x_subpx - from->x_subpx, to->y_subpx - from->y_subpx) / SUBPX_PER_PX /
                 bot_seconds;

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "client/view/display.h"
+#include "shared/sim/step.h"
 #include "tests/bench/census.h"
 
 enum { WARM_UP_TICKS = 20 * TICKS_PER_SECOND, UNTIMED_FRAMES = 30, TIMED_FRAMES = 150 };

@@ -4,9 +4,11 @@
 #include <time.h>
 
 #include "client/prediction/prediction.h"
+#include "games/arena/rules/state.h"
 #include "protocol/tick_codec.h"
 #include "shared/base/memory.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
 #include "tests/bench/census.h"
 
 enum {
@@ -38,7 +40,9 @@ static void toggle_doors(BotMatch *match) {
     for (uint8_t i = 0;
          i < world->level->door_count && tick_input->command_count < TICK_COMMANDS_MAX; i++)
         tick_input->commands[tick_input->command_count++] = (TickCommand){
-            .kind = world->doors[i].shut ? TICK_OPEN_DOOR : TICK_SHUT_DOOR, .object = i};
+            .kind = TICK_GAME,
+            .action = arena_of(world)->doors[i].shut ? ARENA_OPEN_DOOR : ARENA_SHUT_DOOR,
+            .object = i};
 }
 
 // Plays the match on, and destroys it.
@@ -128,7 +132,8 @@ static void measure_catch_up(void) {
 
 static BotMatch *warm_match(const Level *level, uint16_t players, GameMode mode, BotStyle style) {
     BotMatch *match = bot_match_create(
-        level, &(WorldDesc){.players_max = players, .seed = 1, .mode = mode}, style);
+        level, &(WorldDesc){.game = &arena_game, .players_max = players, .seed = 1, .mode = mode},
+        style);
     bot_match_run(match, SHORT_TICKS);
     return match;
 }
@@ -214,7 +219,7 @@ static void time_snapshots(const World *world, double *save_us, double *load_us)
         Bytes snapshot = snapshot_save(world);
         const double saved_us = cpu_us();
         Error error;
-        World *loaded = snapshot_load(world->level, snapshot.data, snapshot.size, &error);
+        World *loaded = snapshot_load(&arena_game, world->level, snapshot, &error);
         *save_us += (saved_us - began_us) / REPEATS;
         *load_us += (cpu_us() - saved_us) / REPEATS;
         if (!loaded) refuse("%s", error.text);

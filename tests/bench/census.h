@@ -1,6 +1,7 @@
 // Load bots' matches in this process, where what the world holds and what they do can be counted.
 #pragma once
 
+#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 #include "shared/level/loader.h"
 #include "tests/bench/table.h"
@@ -24,17 +25,18 @@ static inline Level *level_cook(const char *map) {
 
 static inline BotMatch *load_match_create(const Level *level, uint16_t players,
                                           uint32_t warm_up_ticks) {
-    BotMatch *match =
-        bot_match_create(level, &(WorldDesc){.players_max = players, .seed = 1}, BOT_STYLE_LOAD);
+    BotMatch *match = bot_match_create(
+        level, &(WorldDesc){.game = &arena_game, .players_max = players, .seed = 1},
+        BOT_STYLE_LOAD);
     bot_match_run(match, warm_up_ticks);
     return match;
 }
 
 // Counts one of the `tick_count` ticks that the census covers.
 static inline void census_count(Census *census, const World *world, uint32_t tick_count) {
-    for (uint16_t i = 0; i < world->creature_count; i++)
-        census->creatures += (double)(world->creatures[i].health > 0) / tick_count;
-    census->projectiles += (double)world->projectile_count / tick_count;
+    for (uint16_t i = 0; i < arena_of(world)->creature_count; i++)
+        census->creatures += (double)(arena_of(world)->creatures[i].health > 0) / tick_count;
+    census->projectiles += (double)arena_of(world)->projectile_count / tick_count;
 }
 
 static inline void census_step(Census *census, BotMatch *match, uint32_t tick_count) {

@@ -2,7 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
 #include "tests/support/arena.h"
 
 enum { PLAYERS = 32, MATCH_TICKS = 1200, TICKS = 2400 }; // Well into a second match.
@@ -16,11 +18,13 @@ int main(void) {
                                                .seed = 1});
     arena_chain_balls(level);
     arena_add_set_pieces(level);
-    BotMatch *match = bot_match_create(
-        level,
-        &(WorldDesc){
-            .players_max = PLAYERS, .time_limit_ticks = MATCH_TICKS, .seed = 1, .mode = MODE_TEAMS},
-        BOT_STYLE_FIGHTER);
+    BotMatch *match = bot_match_create(level,
+                                       &(WorldDesc){.game = &arena_game,
+                                                    .players_max = PLAYERS,
+                                                    .time_limit_ticks = MATCH_TICKS,
+                                                    .seed = 1,
+                                                    .mode = MODE_TEAMS},
+                                       BOT_STYLE_FIGHTER);
     Random disturbances = {1};
     while (match->world->tick < TICKS) {
         bot_match_plan(match);

@@ -1,6 +1,7 @@
 // Bad company below our messages: what ENet and the kernel see, on loopback.
 #include <enet/enet.h>
 
+#include "games/arena/rules/state.h"
 #include "protocol/enet_transport.h"
 #include "shared/base/memory.h"
 #include "tests/support/loopback.h"

@@ -1,6 +1,8 @@
 // Frames for a new world: for each, a byte that says how long its inputs are held, and a piece.
+#include "games/arena/rules/state.h"
 #include "protocol/tick_codec.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/worlds.h"
 
@@ -44,12 +46,13 @@ static void step(Theatre *theatre, World **world, const TickInput *tick_input) {
 }
 
 static World *first_world(const Theatre *theatre, GameMode mode) {
-    return world_create(theatre->levels[0], &(WorldDesc){SEATS, TIME_LIMIT_TICKS, 1, mode});
+    return world_create(theatre->levels[0],
+                        &(WorldDesc){&arena_game, SEATS, TIME_LIMIT_TICKS, 1, mode});
 }
 
 static void sow_match(Theatre *theatre, Seeds *seeds, GameMode mode, SwapKind swap) {
-    BotMatch match = {.world = first_world(theatre, mode),
-                      .bots = bots_create(theatre->levels[0], SEATS, BOT_STYLE_LOAD, swap)};
+    BotMatch match = {.world = first_world(theatre, mode)};
+    match.bots = bots_create(match.world, BOT_STYLE_LOAD, swap);
     Random random = {seeds->count};
     seed_begin(seeds);
     seed_byte(seeds, mode);
@@ -65,7 +68,7 @@ static void sow_match(Theatre *theatre, Seeds *seeds, GameMode mode, SwapKind sw
         step(theatre, &match.world, &match.tick_input);
         if (match.tick_input.swap.kind == SWAP_NONE) continue;
         bots_destroy(match.bots);
-        match.bots = bots_create(match.world->level, SEATS, BOT_STYLE_LOAD, swap);
+        match.bots = bots_create(match.world, BOT_STYLE_LOAD, swap);
     }
     bots_destroy(match.bots);
     world_destroy(match.world);

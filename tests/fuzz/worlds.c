@@ -1,7 +1,10 @@
 #include "tests/fuzz/worlds.h"
 
 #include "client/prediction/prediction.h"
+#include "games/arena/rules/state.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
+#include "shared/sim/world_diff.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/rig_maps.h"
 
@@ -17,7 +20,7 @@ void assert_worlds_agree(const World *here, const World *there) {
 World *world_reloaded(const World *world) {
     Bytes snapshot = snapshot_save(world);
     Error error;
-    World *copy = snapshot_load(world->level, snapshot.data, snapshot.size, &error);
+    World *copy = snapshot_load(&arena_game, world->level, snapshot, &error);
     bytes_free(&snapshot);
     if (!copy) fail_msg("the world has left its ranges: %s", error.text);
     assert_worlds_agree(world, copy);
@@ -43,7 +46,7 @@ void *theatre_create(void) {
 }
 
 void theatre_play(Theatre *theatre, World *world, uint32_t ticks) {
-    Bots *bots = bots_create(world->level, world->players_max, BOT_STYLE_FIGHTER, 1);
+    Bots *bots = bots_create(world, BOT_STYLE_FIGHTER, 1);
     World *copy = world_reloaded(world);
     TickInput tick_input = {.input_count = MIN(world->seat_count, BOTS_MAX)};
     theatre->events.count = 0;
@@ -80,22 +83,22 @@ static void draw(Theatre *theatre, const World *world, const World *predicted, u
 
 void theatre_show(Theatre *theatre, const World *world, uint16_t seat) {
     if (seat >= world->seat_count || !world->players[seat].present) seat = NO_SEAT;
-    FrameArena arena = {0};
+
     const InputStream inputs = {.clock.tick = world->tick + PREDICTED_TICKS};
-    const PredictionPass pass = {.confirmed = world,
-                                 .own = {{seat, &inputs, {.move = 1, .fire = true}}},
-                                 .own_count = 1,
-                                 .elapsed_us = SECOND_US,
-                                 .arena = &arena};
+    const PredictionPass pass = {
+        .confirmed = world,
+        .own = {{seat, &inputs, arena_to_input((ArenaInput){.move = 1, .fire = true})}},
+        .own_count = 1,
+        .elapsed_us = SECOND_US};
     Prediction *prediction = prediction_create(world);
     prediction_update(prediction, &pass, &theatre->events);
     draw(theatre, world, prediction->world, seat);
     prediction_destroy(prediction);
-    frame_arena_free(&arena);
 }
 
 void theatre_try_level(Theatre *theatre, const Level *level, bool shown) {
-    const WorldDesc desc = {.players_max = 2, .mode = level->hash.bytes[0] % MODE_COUNT};
+    const WorldDesc desc = {
+        .game = &arena_game, .players_max = 2, .mode = level->hash.bytes[0] % MODE_COUNT};
     BotMatch *match = bot_match_create(level, &desc, BOT_STYLE_LOAD);
     bot_match_run(match, 1);
     theatre_play(theatre, match->world, TRIED_TICKS);

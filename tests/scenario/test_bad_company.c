@@ -4,6 +4,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
+#include "games/arena/rules/state.h"
 #include "tests/support/assert_text.h"
 
 enum { PESTS_MAX = 4 };
@@ -303,7 +304,11 @@ static void floods_of_requests_get_few_answers(void **state) {
         {{.kind = MESSAGE_ADMIN}, STAGE_CHALLENGED, MESSAGE_ADMIN_REPLY, 127, 135},
         {{.kind = MESSAGE_PING}, STAGE_PLAYING, MESSAGE_PONG, 126, 135},
         {{.kind = MESSAGE_TICKET_ASK}, STAGE_PLAYING, MESSAGE_TICKET_GRANT, 8, 8},
-        {{.kind = MESSAGE_INPUTS, .inputs.count = 1}, STAGE_PLAYING, MESSAGE_TICKS, 5, 7},
+        {{.kind = MESSAGE_INPUTS, .input_schema = arena_game.input, .inputs.count = 1},
+         STAGE_PLAYING,
+         MESSAGE_TICKS,
+         5,
+         7},
     };
     Company company = gather("");
     for (uint16_t i = 0; i < (uint16_t)COUNT_OF(floods); i++) {
@@ -394,15 +399,18 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
 
     // Input names no seat, so it can move only the sender.
     const World *world = company.rig->server->world;
-    const Inputs inputs = {(uint16_t)(world->tick + 2), 1, {{.held.move = 3}}, 0};
-    send_many(caller, 1, (Message){.kind = MESSAGE_INPUTS, .inputs = inputs});
+    const Inputs inputs = {
+        (uint16_t)(world->tick + 2), 1, {{.held = arena_to_input((ArenaInput){.move = 3})}}, 0};
+    send_many(
+        caller, 1,
+        (Message){.kind = MESSAGE_INPUTS, .input_schema = arena_game.input, .inputs = inputs});
     run(&company, MS(60));
-    assert_int_equal(world->players[caller->seat].input.move, 3);
-    assert_int_equal(world->players[rig_seat(company.player)].input.move, 0);
+    assert_int_equal(arena_input(world, caller->seat)->move, 3);
+    assert_int_equal(arena_input(world, rig_seat(company.player))->move, 0);
 
     send_many(caller, 1, (Message){.kind = MESSAGE_NOT_FOUND});
     run(&company, MS(50));
-    assert_string_equal(caller->refusal.reason, "it sent Gone, which only a server may");
+    assert_string_equal(caller->refusal.reason, "it sent NotFound, which only a server may");
     part(&company);
 }
 
@@ -427,7 +435,9 @@ static void a_backlog_is_read_between_ticks(void **state) {
     Caller *caller = call(&company, company.pests[0], 0, STAGE_PLAYING);
     SlowTransport slow = {{.receive = receive_slowly, .flush = flush_nothing}, host};
     company.rig->server->desc.transport = &slow.base;
-    send_many(caller, 2000, (Message){.kind = MESSAGE_INPUTS, .inputs.count = 1});
+    send_many(
+        caller, 2000,
+        (Message){.kind = MESSAGE_INPUTS, .input_schema = arena_game.input, .inputs.count = 1});
     send_many(caller, 1, (Message){.kind = MESSAGE_PING});
     run(&company, MS(280));
     assert_int_equal(caller->heard[MESSAGE_PONG], 2);

@@ -1,4 +1,6 @@
 // Going from one server to another, and what lets a player in.
+#include "games/arena/rules/state.h"
+#include "games/arena/view/input.h"
 #include "shared/base/version.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -16,9 +18,9 @@ static void trust_each_other(Rig *rig) {
 // On the server only; the client's world is repaired from it.
 static RigClient *join_with_belongings(Rig *rig, const char *settings) {
     RigClient *client = rig_join(rig, settings);
-    rig->server->world->players[0].standing = (Standing){250, 1000, 2, 1};
-    rig->server->world->pawns[0].health = 37;
-    rig->server->world->pawns[0].ammo[WEAPON_ROCKET] = 9;
+    rig->server->world->players[0].standing = (Standing){250, 1000, {2, 1}};
+    arena_of(rig->server->world)->pawns[0].health = 37;
+    arena_of(rig->server->world)->pawns[0].ammo[WEAPON_ROCKET] = 9;
     rig_run(rig, SECONDS(2));
     return client;
 }
@@ -28,8 +30,8 @@ static void assert_has_belongings(const Server *server, bool expected) {
     assert_true(world->players[0].present);
     assert_int_equal(world->players[0].standing.score, expected ? 250 : 0);
     assert_int_equal(world->players[0].standing.earlier_score, expected ? 1000 : 0);
-    assert_int_equal(world->pawns[0].health, expected ? 37 : PAWN_HEALTH_MAX);
-    assert_int_equal(world->pawns[0].ammo[WEAPON_ROCKET] == 9, expected);
+    assert_int_equal(arena_of(world)->pawns[0].health, expected ? 37 : PAWN_HEALTH_MAX);
+    assert_int_equal(arena_of(world)->pawns[0].ammo[WEAPON_ROCKET] == 9, expected);
 }
 
 static const char *await_failure(Rig *rig, RigClient *client) {
@@ -54,7 +56,7 @@ static void trusting_servers_carry_a_player_there_and_back(void **state) {
     assert_between(rig_run_until_event(rig, &client->node, "joined", SECONDS(5)), 0, SECONDS(2));
     assert_true(rig_is_far(client) && rig_agrees(rig, client));
     assert_has_belongings(rig->far_server, true);
-    assert_int_equal(rig->far_server->world->pawns[0].body.x_subpx / CELL_SUBPX, 5);
+    assert_int_equal(arena_of(rig->far_server->world)->pawns[0].body.x_subpx / CELL_SUBPX, 5);
     assert_int_equal(rig_count_people(rig), 0);
     assert_int_equal(events_count(client->node.events, "game_ending map=hub"), 1);
 
@@ -138,12 +140,12 @@ static void stand_on_portal(Rig *rig, RigClient *client) {
         const Body *body = &client->picture.own_pawn.body;
         const int32_t x_px = 5 * CELL_PX + 16 - (body->x_subpx + 6 * body->vx_subpx) / SUBPX_PER_PX;
         const int32_t y_px = 2 * CELL_PX + 16 - (body->y_subpx + 6 * body->vy_subpx) / SUBPX_PER_PX;
-        client->window.first.held.move = x_px > 6    ? 1
-                                         : x_px < -6 ? 9
-                                         : y_px > 6  ? 5
-                                         : y_px < -6 ? 13
-                                                     : 0;
-        if (client->window.first.held.move == 0) return;
+        arena_held(&client->window.first)->move = x_px > 6    ? 1
+                                                  : x_px < -6 ? 9
+                                                  : y_px > 6  ? 5
+                                                  : y_px < -6 ? 13
+                                                              : 0;
+        if (arena_held(&client->window.first)->move == 0) return;
     }
     fail_msg("it did not reach the portal");
 }

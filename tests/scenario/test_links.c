@@ -2,6 +2,8 @@
 #include <math.h>
 #include <utime.h>
 
+#include "games/arena/rules/state.h"
+#include "games/arena/view/input.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -127,13 +129,14 @@ typedef struct {
 
 static void count_presses(Rig *rig, void *context) {
     Presses *presses = context;
-    presses->fires += rig->server->world->players[0].input.fire;
-    presses->dashes += rig->server->world->players[0].input.dash;
+    presses->fires += arena_input(rig->server->world, 0)->fire;
+    presses->dashes += arena_input(rig->server->world, 0)->dash;
 }
 
 static void tap(Rig *rig, RigClient *client, int count) {
     for (int i = 0; i < count; i++) {
-        client->window.first.fire_tapped = client->window.first.dash_tapped = true;
+        arena_presses(&client->window.first)->fire = arena_presses(&client->window.first)->dash =
+            true;
         rig_run(rig, MS(random_between(&rig->random, 45, 120)));
     }
 }
@@ -173,13 +176,13 @@ static void own_input_shows_within_a_tick_at_any_round_trip(void **state) {
     RigClient *client = rig_join(rig, "client.net_sim=delay=150ms");
     rig_run(rig, SECONDS(2));
     const uint32_t events_before = client->picture.event_count;
-    client->window.first.held.weapon = WEAPON_ROCKET;
+    arena_held(&client->window.first)->weapon = WEAPON_ROCKET;
     rig_run(rig, 2 * TICK_US);
     assert_int_equal(client->picture.own_pawn.weapon, WEAPON_ROCKET);
-    assert_int_not_equal(rig->server->world->pawns[0].weapon, WEAPON_ROCKET);
+    assert_int_not_equal(arena_of(rig->server->world)->pawns[0].weapon, WEAPON_ROCKET);
 
     // Its effect plays at once, and not again for any rollback or for the server's word.
-    client->window.first.dash_tapped = true;
+    arena_presses(&client->window.first)->dash = true;
     rig_run(rig, 2 * TICK_US);
     assert_int_equal(client->picture.event_count, events_before + 1);
     rig_run(rig, MS(500));

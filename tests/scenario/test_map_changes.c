@@ -1,6 +1,8 @@
 // Server travel, seamless travel, and prepare and commit.
 #include <malloc.h>
 
+#include "games/arena/rules/state.h"
+#include "games/arena/view/input.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -16,7 +18,7 @@ static void assert_playing_on(Rig *rig, RigClient *client, const char *map) {
 }
 
 static void count_fires(Rig *rig, void *context) {
-    *(uint32_t *)context += rig->server->world->players[0].input.fire;
+    *(uint32_t *)context += arena_input(rig->server->world, 0)->fire;
 }
 
 static void seamless_travel_loses_no_tick_and_no_input(void **state) {
@@ -34,7 +36,7 @@ static void seamless_travel_loses_no_tick_and_no_input(void **state) {
 
         Picture last = client->picture;
         for (int tick_input = 0; tick_input < 240; tick_input++, last = client->picture) {
-            client->window.first.fire_tapped |= tick_input % 3 == 0;
+            arena_presses(&client->window.first)->fire |= tick_input % 3 == 0;
             while (client->picture.frame_count == last.frame_count)
                 rig_run(rig, 500);
             assert_between(client->picture.time_ticks - last.time_ticks, 0.8, 1.2);
@@ -56,9 +58,9 @@ static void seamless_travel_loses_no_tick_and_no_input(void **state) {
 static void endow(Rig *rig, RigClient *client) {
     World *const worlds[] = {rig->server->world, client->core->game->replica.world};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        worlds[i]->players[0].standing = (Standing){250, 1000, 2, 1};
-        worlds[i]->pawns[0].health = 37;
-        worlds[i]->pawns[0].ammo[WEAPON_ROCKET] = 9;
+        worlds[i]->players[0].standing = (Standing){250, 1000, {2, 1}};
+        arena_of(worlds[i])->pawns[0].health = 37;
+        arena_of(worlds[i])->pawns[0].ammo[WEAPON_ROCKET] = 9;
     }
 }
 
@@ -111,9 +113,9 @@ static void a_commit_carries_the_match_over(void **state) {
     const World *world = rig->server->world;
     assert_int_equal(world->match.elapsed_ticks, world->tick);
     assert_int_equal(world->players[0].standing.score, 250);
-    assert_int_equal(world->pawns[0].health, 37);
-    assert_int_equal(world->pawns[0].ammo[WEAPON_ROCKET], 9);
-    assert_int_equal(world->pawns[0].body.x_subpx / CELL_SUBPX, 5);
+    assert_int_equal(arena_of(world)->pawns[0].health, 37);
+    assert_int_equal(arena_of(world)->pawns[0].ammo[WEAPON_ROCKET], 9);
+    assert_int_equal(arena_of(world)->pawns[0].body.x_subpx / CELL_SUBPX, 5);
     rig_run(rig, SECONDS(3)); // Arriving on a portal does not set it off.
     assert_playing_on(rig, client, "annex");
     assert_int_equal(events_count(client->node.events, "transition screen=loading"), 1);
@@ -472,8 +474,8 @@ static void a_portal_works_while_a_map_is_prepared(void **state) {
     rig_run(rig, SECONDS(1));
     World *const worlds[] = {rig->server->world, client->core->game->replica.world};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        worlds[i]->pawns[0].body.x_subpx = 5 * CELL_SUBPX + CELL_SUBPX / 2;
-        worlds[i]->pawns[0].body.y_subpx = 2 * CELL_SUBPX + CELL_SUBPX / 2;
+        arena_of(worlds[i])->pawns[0].body.x_subpx = 5 * CELL_SUBPX + CELL_SUBPX / 2;
+        arena_of(worlds[i])->pawns[0].body.y_subpx = 2 * CELL_SUBPX + CELL_SUBPX / 2;
     }
     await_map(rig, "annex");
     node_type(&rig->host, "commitmapchange");

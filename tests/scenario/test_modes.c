@@ -2,6 +2,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
+#include "games/arena/view/input.h"
 #include "tests/support/assert_text.h"
 
 static void type_and_wait(Rig *rig, Node *node, const char *line) {
@@ -91,11 +92,11 @@ static void fire_and_dash_choose_whom_to_watch(void **state) {
     const Spectator *watch = &client->core->game->spectator;
     const int first = watch->seat;
     for (int taps = 1; taps <= 3; taps++) {
-        client->window.first.fire_tapped = true;
+        client->window.spectate_step = 1;
         rig_run(rig, MS(100));
         assert_int_equal(watch->seat, (first + taps) % 3);
     }
-    client->window.first.dash_tapped = true;
+    client->window.spectate_step = -1;
     rig_run(rig, MS(100));
     assert_int_equal(watch->seat, (first + 2) % 3);
     type_and_wait(rig, &rig->host, "bots 0");

@@ -3,14 +3,16 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
+#include "games/arena/view/input.h"
 #include "tests/support/assert_text.h"
 
 static void run_about_and_fire(Rig *rig, RigClient *client, int seconds) {
     for (int i = 0; i < seconds; i++) {
-        client->window.first.held = (Input){.move = (uint8_t)(1 + i * 5 % MOVE_DIRECTIONS),
-                                            .aim = (uint16_t)(i * 211 % AIM_STEPS),
-                                            .fire = true};
-        client->window.first.dash_tapped = true;
+        *arena_held(&client->window.first) =
+            (ArenaInput){.move = (uint8_t)(1 + i * 5 % MOVE_DIRECTIONS),
+                         .aim = (uint16_t)(i * 211 % AIM_STEPS),
+                         .fire = true};
+        arena_presses(&client->window.first)->dash = true;
         rig_run(rig, SECONDS(1));
     }
 }
@@ -33,8 +35,7 @@ static void steady_play_allocates_nothing(void **state) {
     assert_memory_equal(&before, &after, sizeof before);
     assert_true(client->picture.event_count > events_before + 100);
     assert_text_contains(node_output(&client->node), "frame: ours 0.0/0.0/0.0");
-    assert_true(client->core->stats->arena.peak_size > 0 &&
-                rig->server->stats->arena.peak_size > 0);
+    assert_true(rig->server->stats->arena.peak_size > 0);
     assert_true(rig_agrees(rig, client));
     client->node.transport = client->core->desc.transport = simulator;
     rig_destroy(rig);

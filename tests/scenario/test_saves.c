@@ -6,6 +6,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
+#include "games/arena/rules/state.h"
 #include "tests/support/assert_text.h"
 
 static Rig *host(const Scratch *scratch, const char *settings) {
@@ -38,7 +39,8 @@ static int32_t score_of(const Rig *rig, const char *name) {
 // By the way that a ticket's score comes in, so that every world agrees.
 static RigClient *join_with(Rig *rig, const char *name, int32_t score) {
     RigClient *client = rig_add_client(rig, path_format("client.name=%s", name).text);
-    const Arrival arrival = {.standing.score = score, .kit = {61, WEAPON_PULSE, {0, 5, 3}}};
+    const Arrival arrival = {.standing.score = score,
+                             .inventory = kit_to_inventory((Kit){61, WEAPON_PULSE, {0, 5, 3}})};
     seats_claim(&rig->server->seats, &client->node.identity.public_key, name, NULL, &arrival);
     assert_true(rig_run_until_playing(rig, client, SECONDS(5)) != NEVER_US);
     return client;
@@ -71,7 +73,7 @@ static void a_load_takes_everyone_back(void **state) {
     Rig *rig = host(*state, "url=hub?mode=teams?timelimit=5");
     RigClient *ann = join_with(rig, "ann", 40), *bob = join_with(rig, "bob", 70);
     rig_run(rig, SECONDS(3));
-    const Pawn pawn = rig->server->world->pawns[0];
+    const Pawn pawn = arena_of(rig->server->world)->pawns[0];
     const uint32_t elapsed_ticks = rig->server->world->match.elapsed_ticks;
     order(rig, "save one", "saved name=one");
     rig_quit_client(bob);
@@ -84,10 +86,10 @@ static void a_load_takes_everyone_back(void **state) {
     assert_int_equal(world->match.limit_ticks, 300 * TICKS_PER_SECOND);
     assert_between(world->match.elapsed_ticks, elapsed_ticks, elapsed_ticks + 2);
     assert_int_equal(score_of(rig, "ann"), 40);
-    assert_int_equal(world->pawns[0].health, 61);
-    assert_memory_equal(world->pawns[0].ammo, pawn.ammo, sizeof pawn.ammo);
+    assert_int_equal(arena_of(world)->pawns[0].health, 61);
+    assert_memory_equal(arena_of(world)->pawns[0].ammo, pawn.ammo, sizeof pawn.ammo);
     // A newcomer may have jostled it since.
-    assert_between(world->pawns[0].body.x_subpx - pawn.body.x_subpx, -CELL_SUBPX / 4.0,
+    assert_between(arena_of(world)->pawns[0].body.x_subpx - pawn.body.x_subpx, -CELL_SUBPX / 4.0,
                    CELL_SUBPX / 4.0);
     assert_int_equal(player_named(rig, "bob")->team, TEAM_RED);
     assert_true(rig_agrees(rig, ann) && rig_agrees(rig, cat));
@@ -119,7 +121,8 @@ static void a_full_server_comes_back_whole(void **state) {
                       *was = &before->roster.seated[i].arrival;
         assert_memory_equal(&is->standing, &was->standing, sizeof is->standing);
         assert_int_equal(is->team, was->team);
-        assert_int_equal(is->kit.health, was->kit.health);
+        assert_int_equal(kit_from_inventory(is->inventory).health,
+                         kit_from_inventory(was->inventory).health);
     }
     assert_true(rig_agrees(rig, ann));
     assert_false(rig->server->world->paused);
@@ -379,9 +382,9 @@ static void objects_and_the_scripts_table_outlast_an_edit_of_the_map(void **stat
                          "no longer has 1 of the save's objects: pickup 5");
     assert_true(rig_agrees(rig, ann));
     const World *world = rig->server->world;
-    assert_true(world->doors[0].shut && !world->doors[1].shut);
-    assert_int_equal(world->pickups[0].respawn_ticks, 0);
-    assert_int_equal(world_nest_count(world, world->creatures[0].nest), 3);
+    assert_true(arena_of(world)->doors[0].shut && !arena_of(world)->doors[1].shut);
+    assert_int_equal(arena_of(world)->pickups[0].respawn_ticks, 0);
+    assert_int_equal(nest_count(world, arena_of(world)->creatures[0].nest), 3);
     assert_text_contains(node_output(&rig->host), "run 2");
     rig_destroy(rig);
 }

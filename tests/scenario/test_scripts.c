@@ -5,6 +5,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
+#include "games/arena/rules/state.h"
 #include "tests/support/assert_text.h"
 
 static Rig *host_script(const Scratch *scratch, const char *settings, const char *code) {
@@ -56,10 +57,10 @@ static void effects_reach_clients_and_events_reach_the_script(void **state) {
     const World *world = client->core->game->replica.world;
     rig_run(rig, SECONDS(2));
     assert_int_equal(world->players[0].standing.score, 40);
-    assert_true(world->doors[0].shut);
+    assert_true(arena_of(world)->doors[0].shut);
     run_until_printed(rig, "kill");
     assert_true(rig_agrees(rig, client));
-    assert_false(world->doors[0].shut);
+    assert_false(arena_of(world)->doors[0].shut);
     assert_string_equal(world->match.banner.text, "Run!?");
     assert_text_contains(printed(rig).text, "7 7 4 1|start false|join ann false|enter home 1|"
                                             "kill ann nil|exit ann home|");
@@ -198,7 +199,7 @@ static void a_save_keeps_the_table_and_the_effects_that_were_waiting(void **stat
     rig_join(rig, "client.name=ann");
     json_t *saved = scripts_save(rig->server->scripts);
     assert_text_contains(node_output(&rig->host), "saved.f is a function");
-    assert_true(rig->server->world->doors[0].shut);
+    assert_true(arena_of(rig->server->world)->doors[0].shut);
     const int32_t score = rig->server->world->players[0].standing.score;
     rig_kill_server(rig);
     rig_start_server(rig);
@@ -207,7 +208,7 @@ static void a_save_keeps_the_table_and_the_effects_that_were_waiting(void **stat
     run_until_printed(rig, "true ann|");
     rig_run(rig, SECONDS(3));
     assert_int_equal(score + rig->server->world->players[0].standing.score, 4000);
-    assert_false(rig->server->world->doors[0].shut);
+    assert_false(arena_of(rig->server->world)->doors[0].shut);
     rig_destroy(rig);
 }
 

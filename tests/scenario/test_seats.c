@@ -1,4 +1,5 @@
 // Who keeps a seat and a score through stalls, quitting, travel and a full server.
+#include "games/arena/view/input.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -175,24 +176,36 @@ static void a_silent_player_goes_neutral_then_away(void **state) {
     Rig *rig = rig_create(8, "");
     RigClient *client = rig_join(rig, "");
     const Player *player = server_player(rig, rig_seat(client));
-    client->window.first.held = (Input){.move = 1, .fire = true};
+    *arena_held(&client->window.first) = (ArenaInput){.move = 1, .fire = true};
     rig_run(rig, MS(500));
-    assert_true(player->input.move == 1 && player->input.fire);
+    assert_true(
+        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
+            1 &&
+        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
 
     node_freeze(&client->node, SECONDS(5));
     rig_run(rig, MS(250));
-    assert_true(player->input.move == 0 && !player->input.fire);
+    assert_true(
+        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
+            0 &&
+        !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
     rig_run(rig, MS(2600));
     assert_false(player->away);
     rig_run(rig, MS(200));
     assert_true(player->away);
 
     // Let go of meanwhile, and tapped.
-    client->window =
-        (PlatformInput){.focused = true, .first = {.fire_tapped = true, .dash_tapped = true}};
+    client->window = (PlatformInput){
+        .focused = true, .first.presses = arena_to_input((ArenaInput){.fire = true, .dash = true})};
     for (int tick = 0; tick < 4 * TICKS_PER_SECOND; tick++) {
         rig_run(rig, TICK_US);
-        assert_true(player->input.move == 0 && !player->input.fire && !player->input.dash);
+        assert_true(
+            arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
+                    ->move == 0 &&
+            !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
+                 ->fire &&
+            !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
+                 ->dash);
     }
     assert_false(player->away);
     rig_destroy(rig);
@@ -203,11 +216,14 @@ static void a_stall_that_is_seen_coming_lets_go_at_once(void **state) {
     Rig *rig = rig_create(9, "");
     RigClient *client = rig_join(rig, "client.stall_on=focus");
     const Player *player = server_player(rig, rig_seat(client));
-    client->window.first.held = (Input){.move = 1, .fire = true};
+    *arena_held(&client->window.first) = (ArenaInput){.move = 1, .fire = true};
     rig_run(rig, SECONDS(2));
     client->window.focused = false;
     rig_run(rig, 4 * TICK_US);
-    assert_true(player->input.move == 0 && !player->input.fire);
+    assert_true(
+        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
+            0 &&
+        !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
     rig_destroy(rig);
 }
 

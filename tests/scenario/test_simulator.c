@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/base/text.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -384,8 +385,8 @@ static void heal_the_absent(Rig *rig, void *context) {
     (void)context;
     World *world = rig->server->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
-        if (world->players[seat].away && world->pawns[seat].health > 0)
-            world->pawns[seat].health = PAWN_HEALTH_MAX;
+        if (world->players[seat].away && arena_of(world)->pawns[seat].health > 0)
+            arena_of(world)->pawns[seat].health = PAWN_HEALTH_MAX;
 }
 
 static void it_finds_bugs_that_are_planted(void **state) {

@@ -6,6 +6,7 @@
 
 #include "client/view/sound/audio.h"
 #include "client/view/sound/soundscape.h"
+#include "games/arena/rules/state.h"
 #include "tests/support/rig.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/scratch.h"
@@ -83,9 +84,11 @@ static Loudness play(Fixture *f, bool whole) {
     return peak;
 }
 
-static void add_event(Fixture *f, WorldEventKind kind, int right_px) {
-    f->box->events.items[f->box->events.count++] = (Event){
-        .kind = kind, .x_subpx = right_px * SUBPX_PER_PX, .actor = NO_SEAT, .target = NO_SEAT};
+static void add_event(Fixture *f, ArenaEventKind kind, int right_px) {
+    f->box->events.items[f->box->events.count++] = (Event){.kind = (uint8_t)kind,
+                                                           .place.x = right_px * SUBPX_PER_PX,
+                                                           .actor = NO_SEAT,
+                                                           .target = NO_SEAT};
 }
 
 static Loudness shot_from(Fixture *f, int right_px) {
@@ -99,7 +102,7 @@ static Loudness shot_from(Fixture *f, int right_px) {
 static void launch_rocket(Fixture *f) {
     sandbox_put(f->box, 0, 1, 1)->ammo[WEAPON_ROCKET] = 1;
     sandbox_shoot(f->box, 0, WEAPON_ROCKET, 0);
-    assert_int_equal(f->box->world->projectile_count, 1);
+    assert_int_equal(arena_of(f->box->world)->projectile_count, 1);
     f->box->events.count = 0;
 }
 
@@ -176,8 +179,9 @@ static void listen_to(Platform *platform, const Scene *scene) {
 static void count_shots(Rig *rig, void *context) {
     const World *world = rig->server->world;
     uint32_t *before = context;
-    ear.shots_fired += world->projectile_count - MIN(*before, world->projectile_count);
-    *before = world->projectile_count;
+    ear.shots_fired +=
+        arena_of(world)->projectile_count - MIN(*before, arena_of(world)->projectile_count);
+    *before = arena_of(world)->projectile_count;
 }
 
 static void shots_inside_a_stall_are_never_heard(void **state) {

@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/base/memory.h"
 #include "shared/base/random.h"
+#include "shared/sim/step.h"
 
 enum { CELLS_PER_WALL = 400, WALL_LENGTH_MAX_CELLS = 6 };
 
@@ -159,7 +161,7 @@ Level *arena_reference(uint16_t scale) {
 BotMatch *bot_match_create(const Level *level, const WorldDesc *desc, BotStyle style) {
     BotMatch *match = NEW(BotMatch, 1);
     match->world = world_create(level, desc);
-    match->bots = bots_create(level, desc->players_max, style, desc->seed);
+    match->bots = bots_create(match->world, style, desc->seed);
     return match;
 }
 
@@ -192,12 +194,20 @@ void bot_match_run(BotMatch *match, uint32_t ticks) {
 }
 
 static void make_effect(TickCommand *command, const Level *level, Random *random) {
-    static const TickCommandKind KINDS[] = {
-        TICK_OPEN_DOOR, TICK_OPEN_DOOR, TICK_SHUT_DOOR,  TICK_SHUT_DOOR, TICK_SPAWN,     TICK_SPAWN,
-        TICK_ANNOUNCE,  TICK_SCORE,     TICK_TEAM_SCORE, TICK_SET_NEST,  TICK_SET_PICKUP};
-    *command = (TickCommand){.team = TEAM_RED, .text = "Look out"};
-    command->kind = KINDS[random_below(random, COUNT_OF(KINDS))];
-    const bool of_door = command->kind == TICK_OPEN_DOOR || command->kind == TICK_SHUT_DOOR;
+    static const struct {
+        TickCommandKind kind;
+        ArenaAction action;
+    } EFFECTS[] = {
+        {TICK_GAME, ARENA_OPEN_DOOR}, {TICK_GAME, ARENA_OPEN_DOOR}, {TICK_GAME, ARENA_SHUT_DOOR},
+        {TICK_GAME, ARENA_SHUT_DOOR}, {TICK_GAME, ARENA_SPAWN},     {TICK_GAME, ARENA_SPAWN},
+        {.kind = TICK_ANNOUNCE},      {.kind = TICK_SCORE},         {.kind = TICK_TEAM_SCORE},
+        {TICK_GAME, ARENA_SET_NEST},  {TICK_GAME, ARENA_SET_PICKUP}};
+    const uint32_t chosen = random_below(random, COUNT_OF(EFFECTS));
+    *command = (TickCommand){.kind = EFFECTS[chosen].kind,
+                             .action = (uint8_t)EFFECTS[chosen].action,
+                             .team = TEAM_RED,
+                             .text = "Look out"};
+    const bool of_door = command->action == ARENA_OPEN_DOOR || command->action == ARENA_SHUT_DOOR;
     command->object =
         (uint16_t)random_below(random, 1U + (of_door ? level->door_count : level->marker_count));
     command->amount = random_between(random, -2, 20);

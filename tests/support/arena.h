@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "games/arena/bots/bots.h"
 #include "shared/level/level.h"
+#include "shared/sim/bots.h"
 #include "shared/sim/world.h"
 
 // Rows of equal length, each ended by a newline: '#' is a wall, 'S' a spawn, 'H' health, 'G' a

@@ -1,5 +1,6 @@
 #include "tests/support/reaction.h"
 
+#include "games/arena/view/input.h"
 #include "shared/geometry/fixed.h"
 
 #define REST_US SECOND_US
@@ -14,7 +15,7 @@ static double drawn_x_subpx(const Picture *picture, uint8_t viewport) {
 
 uint32_t reaction_worst_frames(Rig *rig, RigClient *client, uint8_t viewport) {
     const Picture *picture = &client->picture;
-    Input *held = viewport == 0 ? &client->window.first.held : &client->window.second.held;
+    ArenaInput *held = arena_held(viewport == 0 ? &client->window.first : &client->window.second);
     uint32_t worst_frames = 0;
     for (int press = 0; press < PRESS_COUNT; press++) {
         rig_run(rig, REST_US + random_next(&rig->random) % TICK_US);

@@ -10,6 +10,8 @@
 
 #include "client/net/joined_game.h"
 #include "client/world/play.h"
+#include "games/arena/rules/state.h"
+#include "games/arena/view/input.h"
 #include "protocol/net_sim.h"
 #include "shared/base/text.h"
 
@@ -114,7 +116,8 @@ static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) 
                                  {.port = port}};
     if (!resumption_choose(&resuming, &url, &resumed, &error)) fail_msg("%s", error.text);
     assert_true(rig_map_cook(url.map.text, &map, &error));
-    const ServerDesc desc = {.settings = &node->settings,
+    const ServerDesc desc = {.game = &arena_game,
+                             .settings = &node->settings,
                              .log = &node->log,
                              .clock = &node->clock.base,
                              .console = &node->console,
@@ -207,9 +210,10 @@ static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     PlatformInput *window = &client->window;
     client->poll_count++;
     if (!stale) *input = *window;
-    window->first.fire_tapped = window->first.dash_tapped = false;
-    window->second.fire_tapped = window->second.dash_tapped = false;
+    arena_presses(&window->first)->fire = arena_presses(&window->first)->dash = false;
+    arena_presses(&window->second)->fire = arena_presses(&window->second)->dash = false;
     window->commands[0] = '\0';
+    window->spectate_step = 0;
     window->frontend = (FrontendInput){0};
     if (stale) *input = *window;
 }
@@ -244,10 +248,10 @@ static void take_picture(Platform *platform, const Scene *scene) {
     text_copy(picture->map, sizeof picture->map, scene->world->level->name);
     picture->tick = scene->world->tick;
     picture->time_ticks = (double)scene->world->tick + scene->blend;
-    if (scene->seat != NO_SEAT) picture->own_pawn = scene->world->pawns[scene->seat];
+    if (scene->seat != NO_SEAT) picture->own_pawn = arena_of(scene->world)->pawns[scene->seat];
     picture->split = scene->split;
     if (scene->second_seat != NO_SEAT)
-        picture->second_pawn = scene->world->pawns[scene->second_seat];
+        picture->second_pawn = arena_of(scene->world)->pawns[scene->second_seat];
 }
 
 static bool stream_one(Platform *platform, const Level *level, const Level *next, Clock *clock,

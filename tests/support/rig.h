@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/state.h"
+#include "games/arena/rules/state.h"
 #include "server/state.h"
 #include "tests/support/events.h"
 #include "tests/support/rig_maps.h"

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/geometry/fixed.h"
 #include "shared/sim/world.h"
 
@@ -26,4 +27,4 @@ void sandbox_run(Sandbox *box, uint32_t ticks);
 Pawn *sandbox_put(Sandbox *box, uint16_t seat, int32_t x_cell, int32_t y_cell);
 // Taps the trigger for one tick.
 void sandbox_shoot(Sandbox *box, uint16_t seat, Weapon weapon, uint16_t aim);
-uint32_t sandbox_count(const Sandbox *box, WorldEventKind kind);
+uint32_t sandbox_count(const Sandbox *box, ArenaEventKind kind);

@@ -4,6 +4,7 @@
 
 #include "client/loading/download.h"
 #include "protocol/budget.h"
+#include "shared/settings/settings.h"
 #include "tests/support/events.h"
 #include "tests/support/virtual_net.h"
 

@@ -3,18 +3,19 @@
 #include <stb_image.h>
 #include <stdlib.h>
 
+#include "games/arena/rules/state.h"
 #include "tests/support/testing.h"
 
-Body body_at(int right_px, int down_px) {
+Body body_beside(int right_px, int down_px) {
     return (Body){.x_subpx = MIDDLE_CELL * CELL_SUBPX + right_px * SUBPX_PER_PX,
                   .y_subpx = MIDDLE_CELL * CELL_SUBPX + down_px * SUBPX_PER_PX};
 }
 
 void add_player(ViewFixture *f, int right_px, int down_px) {
-    const uint16_t seat = f->world.seat_count++;
+    const uint16_t seat = f->world->seat_count++;
     f->players[seat] = (Player){.present = true};
     snprintf(f->players[seat].name, NAME_SIZE, "Zoë %d", seat);
-    f->pawns[seat] = (Pawn){.body = body_at(right_px, down_px), .health = PAWN_HEALTH_MAX};
+    f->pawns[seat] = (Pawn){.body = body_beside(right_px, down_px), .health = PAWN_HEALTH_MAX};
 }
 
 static int set_up(void **state, bool headless) {
@@ -31,16 +32,18 @@ static int set_up(void **state, bool headless) {
                        .height_cells = SIDE_CELLS,
                        .solid = f->solid,
                        .art = {.cell_px = CELL_PX, .background_rgb = FLOOR}};
-    f->world = (World){.level = &f->level,
-                       .players_max = PLAYERS_MAX,
-                       .players = f->players,
-                       .pawns = f->pawns,
-                       .creatures = &f->creature};
+    f->world = memory_alloc(1, sizeof(World) + sizeof(Arena));
+    *f->world = (World){.game = &arena_game,
+                        .inputs = f->inputs,
+                        .level = &f->level,
+                        .players_max = PLAYERS_MAX,
+                        .players = f->players};
+    *arena_of(f->world) = (Arena){.pawns = f->pawns, .creatures = &f->creature};
     add_player(f, 0, 0);
     f->scene = (Scene){.settings = &f->settings,
                        .screen_detail = "",
-                       .world = &f->world,
-                       .confirmed = &f->world,
+                       .world = f->world,
+                       .confirmed = f->world,
                        .blend = 1,
                        .events = &f->events,
                        .notice = "",
@@ -60,6 +63,7 @@ int tear_down_view(void **state) {
     ViewFixture *f = *state;
     view_destroy(f->view);
     scratch_destroy(&f->scratch);
+    memory_free(f->world);
     memory_free(f);
     return 0;
 }

@@ -5,6 +5,7 @@
 
 #include "client/view/ui/theme.h"
 #include "client/view/view.h"
+#include "games/arena/rules/state.h"
 #include "tests/support/scratch.h"
 
 enum { WIDTH = 620, HEIGHT = 400, SIDE_CELLS = 64, FLOOR = 0x203040 };
@@ -23,7 +24,8 @@ typedef struct {
     Player players[PLAYERS_MAX];
     Pawn pawns[PLAYERS_MAX];
     Creature creature;
-    World world;
+    World *world;
+    Input inputs[PLAYERS_MAX];
     Events events;
     NetView net;
     Scene scene;
@@ -40,7 +42,7 @@ int tear_down_view(void **state);
 #define WINDOWED(test) cmocka_unit_test_setup_teardown(test, set_up_window, tear_down_view)
 
 // Places are in pixels from the first player, who is in the middle of the picture.
-Body body_at(int right_px, int down_px);
+Body body_beside(int right_px, int down_px);
 void add_player(ViewFixture *f, int right_px, int down_px);
 SDL_Rect around(int right_px, int down_px);
 

@@ -7,9 +7,11 @@
 #include <cmocka.h>
 
 #include "games/arena/rules/actors.h"
+#include "games/arena/rules/state.h"
 #include "shared/base/memory.h"
 #include "shared/geometry/walls.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
 #include "tests/support/arena.h"
 #include "tests/support/sandbox.h"
 
@@ -24,6 +26,11 @@ static const char MAZE[] = "S..#.......#....\n"
 // clang-format on
 
 // Plays seat 0, and leaves the others to the test.
+static int32_t turn_of(const World *world, size_t seat) {
+    return angle_between(as_arena_input(&world->earlier_inputs[seat])->aim,
+                         as_arena_input(&world->inputs[seat])->aim);
+}
+
 static void let_play(Sandbox *box, Bots *bots, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
         box->tick_input.inputs[0] = bots_think(bots, box->world, 0);
@@ -34,10 +41,10 @@ static void let_play(Sandbox *box, Bots *bots, uint32_t ticks) {
 static void test_a_fighter_finds_a_player_across_a_maze_and_wins(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(MAZE, 2);
-    Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
+    Bots *bots = bots_create(box->world, BOT_STYLE_FIGHTER, 1);
     let_play(box, bots, 40 * SECOND);
-    assert_true(box->world->players[0].standing.kills >= 1);
-    assert_int_equal(box->world->players[0].standing.deaths, 0);
+    assert_true(box->world->players[0].standing.tallies[TALLY_KILLS] >= 1);
+    assert_int_equal(box->world->players[0].standing.tallies[TALLY_DEATHS], 0);
     bots_destroy(bots);
     sandbox_destroy(box);
 }
@@ -45,10 +52,10 @@ static void test_a_fighter_finds_a_player_across_a_maze_and_wins(void **state) {
 static void test_a_hurt_fighter_goes_for_health_and_holds_its_fire(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(MAZE, 1);
-    Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
+    Bots *bots = bots_create(box->world, BOT_STYLE_FIGHTER, 1);
     sandbox_put(box, 0, 0, 0)->health = 20;
     let_play(box, bots, 15 * SECOND);
-    assert_true(box->world->pawns[0].health > 20);
+    assert_true(arena_of(box->world)->pawns[0].health > 20);
     assert_int_equal(sandbox_count(box, EVENT_SHOT), 0);
     bots_destroy(bots);
     sandbox_destroy(box);
@@ -57,7 +64,7 @@ static void test_a_hurt_fighter_goes_for_health_and_holds_its_fire(void **state)
 static void test_a_fighter_ignores_a_player_who_is_away(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S.....S\n.......\n", 2);
-    Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
+    Bots *bots = bots_create(box->world, BOT_STYLE_FIGHTER, 1);
     sandbox_command(box, TICK_AWAY, 1);
     let_play(box, bots, 5 * SECOND);
     assert_int_equal(sandbox_count(box, EVENT_SHOT), 0);
@@ -69,8 +76,8 @@ static void test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuc
     (void)state;
     enum { PLAYERS = 8, STUCK_TICKS = 3 * SECOND };
     Level *level = arena_generate(&(ArenaDesc){48, 8, 12, 2, 6, 1});
-    BotMatch *match =
-        bot_match_create(level, &(WorldDesc){PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
+    BotMatch *match = bot_match_create(
+        level, &(WorldDesc){&arena_game, PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
     const World *world = match->world;
     Events *events = NEW(Events, 1);
     uint32_t counts[EVENT_SPAWN + 1] = {0}, shots[WEAPON_COUNT] = {0}, suicides = 0;
@@ -87,9 +94,9 @@ static void test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuc
             suicides += event->kind == EVENT_KILL && event->actor == event->target;
         }
         for (size_t seat = 0; seat < PLAYERS; seat++) {
-            assert_true(abs(angle_between(0, world->players[seat].aim_turn)) <= AIM_STEPS / 32);
-            const Vec place = body_place(&world->pawns[seat].body);
-            if (world->pawns[seat].health == 0 ||
+            assert_true(abs(turn_of(world, seat)) <= AIM_STEPS / 32);
+            const Vec place = body_place(&arena_of(world)->pawns[seat].body);
+            if (arena_of(world)->pawns[seat].health == 0 ||
                 !vec_within(vec_sub(place, anchors[seat]), CELL_SUBPX)) {
                 anchors[seat] = place;
                 anchored_ticks[seat] = 0;
@@ -98,7 +105,7 @@ static void test_fighters_use_the_whole_game_turn_like_hands_and_never_stay_stuc
         }
     }
     for (size_t seat = 0; seat < PLAYERS; seat++)
-        assert_true(world->players[seat].standing.kills > 0);
+        assert_true(world->players[seat].standing.tallies[TALLY_KILLS] > 0);
     for (size_t weapon = 0; weapon < WEAPON_COUNT; weapon++)
         assert_true(shots[weapon] >= 20);
     assert_true(counts[EVENT_PICKUP] >= 20 && counts[EVENT_DASH] >= 20);
@@ -114,18 +121,22 @@ static void test_load_bots_are_always_busy_and_cover_the_map(void **state) {
     enum { TICKS = 15 * SECOND, ZONES = 4, ZONE_CELLS = REFERENCE_SIDE_CELLS / ZONES };
     Level *level = arena_reference(1);
     BotMatch *match = bot_match_create(
-        level, &(WorldDesc){REFERENCE_PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_LOAD);
+        level, &(WorldDesc){&arena_game, REFERENCE_PLAYERS, 0, 1, MODE_FREE_FOR_ALL},
+        BOT_STYLE_LOAD);
     const World *world = match->world;
     uint32_t visits[ZONES * ZONES] = {0}, projectiles = 0;
     bot_match_run(match, 10 * SECOND);
     for (int32_t tick = 0; tick < TICKS; tick++) {
         bot_match_run(match, 1);
-        projectiles += world->projectile_count;
+        projectiles += arena_of(world)->projectile_count;
         for (size_t seat = 0; seat < REFERENCE_PLAYERS; seat++) {
             const Player *player = &world->players[seat];
-            assert_true(player->input.fire && player->input.move != 0);
-            assert_in_range(abs(angle_between(0, player->aim_turn)), 3, 17);
-            const Cell cell = cell_at(body_place(&world->pawns[seat].body));
+            assert_true(
+                as_arena_input(&match->world->inputs[player - match->world->players])->fire &&
+                as_arena_input(&match->world->inputs[player - match->world->players])->move != 0);
+            assert_in_range(abs(turn_of(match->world, (size_t)(player - match->world->players))), 3,
+                            17);
+            const Cell cell = cell_at(body_place(&arena_of(world)->pawns[seat].body));
             visits[cell.y / ZONE_CELLS * ZONES + cell.x / ZONE_CELLS]++;
         }
     }
@@ -142,19 +153,20 @@ static void test_bots_leave_the_world_alone_and_bear_its_jumps(void **state) {
     (void)state;
     enum { PLAYERS = 4 };
     Level *level = arena_generate(&(ArenaDesc){20, 2, 3, 1, 4, 1});
-    BotMatch *match =
-        bot_match_create(level, &(WorldDesc){PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
+    BotMatch *match = bot_match_create(
+        level, &(WorldDesc){&arena_game, PLAYERS, 0, 1, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
     World *empty = world_clone(match->world);
     bot_match_run(match, SECOND);
     World *past = world_clone(match->world);
     for (BotStyle style = BOT_STYLE_FIGHTER; style <= BOT_STYLE_LOAD; style++) {
-        Bots *bots = bots_create(level, PLAYERS, style, 2);
+        Bots *bots = bots_create(match->world, style, 2);
         for (uint16_t i = 0; i < 2000; i++) {
             const World *worlds[] = {empty, past, match->world}, *world = worlds[i / 50 % 3];
             const uint64_t hash = world_hash(world);
-            const Input input = bots_think(bots, world, i % PLAYERS);
+            const ArenaInput input =
+                *as_arena_input((Input[]){bots_think(bots, world, i % PLAYERS)});
             assert_true(input.aim < AIM_STEPS && input.move <= MOVE_DIRECTIONS &&
-                        input.weapon < WEAPON_SLOTS);
+                        input.weapon < WEAPON_COUNT);
             assert_int_equal(world_hash(world), hash);
             bot_match_run(match, 1);
         }

@@ -6,6 +6,8 @@
 #include <cmocka.h>
 
 #include "client/view/input/controls.h"
+#include "games/arena/rules/state.h"
+#include "games/arena/view/input.h"
 #include "tests/support/sdl_events.h"
 
 enum { PAWN_X = 300, PAWN_Y = 200 };
@@ -65,18 +67,19 @@ static void a_tap_between_polls_counts_once(void **state) {
     send_left_button(true);
     send_left_button(false);
     PlatformInput input = poll_input(f, false);
-    assert_true(input.first.dash_tapped && input.first.fire_tapped && !input.first.held.fire);
-    assert_int_equal(input.first.held.aim, AIM_STEPS / 4);
+    assert_true(arena_presses(&input.first)->dash && arena_presses(&input.first)->fire &&
+                !arena_held(&input.first)->fire);
+    assert_int_equal(arena_held(&input.first)->aim, AIM_STEPS / 4);
     const PlatformInput next = poll_input(f, false);
-    assert_false(next.first.dash_tapped || next.first.fire_tapped);
+    assert_false(arena_presses(&next.first)->dash || arena_presses(&next.first)->fire);
 }
 
 static void a_tapped_move_lasts_until_a_tick_has_been_due(void **state) {
     Fixture *f = *state;
     tap_key(SDL_SCANCODE_A);
     while (f->now_us <= 20 * MILLISECOND_US)
-        assert_int_equal(poll_input(f, false).first.held.move, 1 + MOVE_DIRECTIONS / 2);
-    assert_int_equal(poll_input(f, false).first.held.move, 0);
+        assert_int_equal(held_of(poll_input(f, false).first).move, 1 + MOVE_DIRECTIONS / 2);
+    assert_int_equal(held_of(poll_input(f, false).first).move, 0);
 }
 
 static void losing_focus_lets_go_of_everything(void **state) {
@@ -86,11 +89,11 @@ static void losing_focus_lets_go_of_everything(void **state) {
     send_key(SDL_SCANCODE_RIGHT, true);
     send_left_button(true);
     PlatformInput input = poll_input(f, false);
-    assert_true(input.focused && !input.minimised && input.first.held.fire);
-    assert_int_equal(input.first.held.move, 1 + MOVE_DIRECTIONS * 7 / 8);
+    assert_true(input.focused && !input.minimised && arena_held(&input.first)->fire);
+    assert_int_equal(arena_held(&input.first)->move, 1 + MOVE_DIRECTIONS * 7 / 8);
     send_window(SDL_WINDOWEVENT_FOCUS_LOST);
     const PlatformInput next = poll_input(f, false);
-    assert_false(next.focused || next.first.held.fire || next.first.held.move);
+    assert_false(next.focused || arena_held(&next.first)->fire || arena_held(&next.first)->move);
 }
 
 static void stale_presses_do_nothing(void **state) {
@@ -104,9 +107,9 @@ static void stale_presses_do_nothing(void **state) {
         tap_key(keys[i]);
     send_key(SDL_SCANCODE_D, true);
     const PlatformInput input = poll_input(f, true);
-    assert_false(input.first.dash_tapped || input.escape_tapped || input.first.held.weapon ||
-                 input.commands[0]);
-    assert_int_equal(input.first.held.move, 1); // D really is down.
+    assert_false(arena_presses(&input.first)->dash || input.escape_tapped ||
+                 arena_held(&input.first)->weapon || input.commands[0]);
+    assert_int_equal(arena_held(&input.first)->move, 1); // D really is down.
 }
 
 static void function_keys_become_commands(void **state) {
@@ -160,15 +163,15 @@ static void the_wheel_passes_over_empty_weapons(void **state) {
     Fixture *f = *state;
     f->sight.pawn.ammo[WEAPON_ROCKET] = 1;
     push_event_unchanged((SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
-    assert_int_equal(poll_input(f, false).first.held.weapon, WEAPON_ROCKET);
+    assert_int_equal(held_of(poll_input(f, false).first).weapon, WEAPON_ROCKET);
 }
 
 static void a_weapon_just_found_is_asked_for_until_another_is_chosen(void **state) {
     Fixture *f = *state;
     f->sight.pawn.weapon = f->sight.pawn.found_weapon = WEAPON_ROCKET;
-    assert_int_equal(poll_input(f, false).first.held.weapon, WEAPON_ROCKET);
+    assert_int_equal(held_of(poll_input(f, false).first).weapon, WEAPON_ROCKET);
     tap_key(SDL_SCANCODE_1);
-    assert_int_equal(poll_input(f, false).first.held.weapon, WEAPON_PULSE);
+    assert_int_equal(held_of(poll_input(f, false).first).weapon, WEAPON_PULSE);
 }
 
 static void keys_follow_the_settings(void **state) {
@@ -178,9 +181,9 @@ static void keys_follow_the_settings(void **state) {
     assert_non_null(strstr(error.text, "'Hyper' is not a key"));
     assert_true(settings_assign(&f->settings, PROGRAM_CLIENT, true, "keys.dash=q, pad0", &error));
     tap_key(SDL_SCANCODE_SPACE);
-    assert_false(poll_input(f, false).first.dash_tapped);
+    assert_false(presses_of(poll_input(f, false).first).dash);
     tap_key(SDL_SCANCODE_KP_0);
-    assert_true(poll_input(f, false).first.dash_tapped);
+    assert_true(presses_of(poll_input(f, false).first).dash);
     assert_string_equal(button_name(SDL_SCANCODE_NONUSBACKSLASH), "IsoBackslash");
 }
 

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "games/arena/rules/actors.h"
+#include "games/arena/rules/state.h"
 #include "shared/geometry/walls.h"
 #include "tests/support/sandbox.h"
 
@@ -23,7 +24,7 @@ static const char LAIR[] = "............................\n"
 static void test_creatures_roam_near_their_nest_until_they_smell_a_player(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(LAIR, 1);
-    const Creature *creature = &box->world->creatures[0];
+    const Creature *creature = &arena_of(box->world)->creatures[0];
     const Vec nest = cell_centre((Cell){2, 2});
     for (int32_t second = 0; second < 20; second++) {
         sandbox_run(box, SECOND);
@@ -38,17 +39,17 @@ static void test_creatures_find_their_way_out_of_a_dead_end_and_bite(void **stat
     (void)state;
     Sandbox *box = sandbox_create(LAIR, 1);
     const Pawn *pawn = sandbox_put(box, 0, 6, 2);
-    for (uint16_t i = 0; i < box->world->creature_count; i++)
-        box->world->creatures[i].body = body_at(cell_centre((Cell){4, 2}), (Vec){0, 0});
+    for (uint16_t i = 0; i < arena_of(box->world)->creature_count; i++)
+        arena_of(box->world)->creatures[i].body = body_at(cell_centre((Cell){4, 2}), (Vec){0, 0});
     sandbox_run(box, SECOND);
     assert_int_equal(pawn->health, PAWN_HEALTH_MAX);
     sandbox_run(box, 3 * SECOND);
-    for (uint16_t i = 0; i < box->world->creature_count; i++)
-        assert_true(cell_at(body_place(&box->world->creatures[i].body)).x >= 5);
+    for (uint16_t i = 0; i < arena_of(box->world)->creature_count; i++)
+        assert_true(cell_at(body_place(&arena_of(box->world)->creatures[i].body)).x >= 5);
     assert_in_range(pawn->health, 1, PAWN_HEALTH_MAX - BITE_DAMAGE);
     assert_int_equal(box->events.items[0].actor, NO_SEAT);
     sandbox_run(box, 4 * SECOND);
-    assert_int_equal(box->world->players[0].standing.deaths, 1);
+    assert_int_equal(box->world->players[0].standing.tallies[TALLY_DEATHS], 1);
     assert_int_equal(box->world->players[0].standing.score, 0);
     sandbox_destroy(box);
 }
@@ -58,9 +59,9 @@ static void test_a_creature_thinks_on_every_second_tick(void **state) {
     Sandbox *box = sandbox_create(LAIR, 1);
     uint32_t turns[2] = {0};
     for (int32_t i = 0; i < SECOND; i++) {
-        const uint16_t heading = box->world->creatures[0].heading;
+        const uint16_t heading = arena_of(box->world)->creatures[0].heading;
         sandbox_run(box, 1);
-        turns[box->world->tick % 2] += box->world->creatures[0].heading != heading;
+        turns[box->world->tick % 2] += arena_of(box->world)->creatures[0].heading != heading;
     }
     assert_in_range(turns[0], 25, 30);
     assert_int_equal(turns[1], 0);
@@ -70,12 +71,12 @@ static void test_a_creature_thinks_on_every_second_tick(void **state) {
 static void test_a_creature_is_worth_little_and_its_nest_replaces_it(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S...1.....\n", 1);
-    const Creature *creature = &box->world->creatures[0];
+    const Creature *creature = &arena_of(box->world)->creatures[0];
     sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
     sandbox_run(box, SECOND);
     assert_int_equal(sandbox_count(box, EVENT_CREATURE_KILL), 1);
     assert_int_equal(box->world->players[0].standing.score, SCORE_CREATURE);
-    assert_int_equal(box->world->players[0].standing.kills, 0);
+    assert_int_equal(box->world->players[0].standing.tallies[TALLY_KILLS], 0);
     assert_int_equal(creature->health, 0);
     sandbox_run(box, creature->respawn_ticks);
     assert_int_equal(creature->health, CREATURE_HEALTH);
@@ -87,8 +88,8 @@ static void test_an_away_pawn_is_not_hunted(void **state) {
     Sandbox *box = sandbox_create("S..4\n", 1);
     sandbox_command(box, TICK_AWAY, 0);
     sandbox_run(box, 5 * SECOND);
-    assert_false(box->world->creatures[0].hunting);
-    assert_int_equal(box->world->pawns[0].health, PAWN_HEALTH_MAX);
+    assert_false(arena_of(box->world)->creatures[0].hunting);
+    assert_int_equal(arena_of(box->world)->pawns[0].health, PAWN_HEALTH_MAX);
     sandbox_destroy(box);
 }
 

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/log/log_streams.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/scratch.h"

@@ -2,6 +2,7 @@
 #include "client/view/display.h"
 #include "client/view/hud/hint.h"
 #include "client/view/menu/completion.h"
+#include "games/arena/view/input.h"
 #include "shared/base/text.h"
 #include "tests/support/sdl_events.h"
 #include "tests/support/testing.h"
@@ -89,7 +90,7 @@ static void two_clicks_start_a_match(void **state) {
     Fixture *f = *state;
     assert_string_equal(click_first_item(f), "");
     assert_string_equal(click_first_item(f), "open absolute foundry?bots=5\n");
-    assert_false(f->input.first.fire_tapped || f->input.first.held.fire);
+    assert_false(arena_presses(&f->input.first)->fire || arena_held(&f->input.first)->fire);
     show(f, SCREEN_CONNECTING);
     assert_false(overlay_is_open(&f->overlay));
 }
@@ -171,7 +172,8 @@ static void escape_cancels_a_trip_and_otherwise_opens_the_menu(void **state) {
     show(f, SCREEN_NONE);
     KEY(ESCAPE), KEY(F9), KEY(DOWN), KEY(DOWN), KEY(RETURN), KEY(DOWN), KEY(RETURN);
     assert_string_equal(pass(f), "disconnect\n");
-    assert_false(f->input.escape_tapped || f->input.first.held.move || f->input.commands[0]);
+    assert_false(f->input.escape_tapped || arena_held(&f->input.first)->move ||
+                 f->input.commands[0]);
 }
 
 static void the_menu_pauses_a_game_that_is_the_players_alone(void **state) {

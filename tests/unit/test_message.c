@@ -16,6 +16,20 @@ enum { PLAIN_SIZE_MAX = PACKET_SIZE_MAX - ENCRYPTION_OVERHEAD };
 static const uint8_t PAYLOAD[PART_SIZE] = {1, 2, 3, [PART_SIZE - 1] = 4};
 
 // Each field differs from 0, so that one which is forgotten shows. Their padding is 0.
+typedef struct {
+    uint16_t angle;
+    int8_t axis;
+    bool button, tap;
+} SampleInput;
+
+static const Field INPUT_SCHEMA[] = {
+    INPUT_ANGLE(SampleInput, angle),
+    INPUT_HELD(SampleInput, axis, -2, 2),
+    INPUT_BUTTON(SampleInput, button),
+    INPUT_TAP(SampleInput, tap),
+    FIELD_END,
+};
+
 static const Message SAMPLES[] = {
     {MESSAGE_HELLO, .hello = {PROTOCOL_VERSION, 0x1122334455667788, {{0xaa, [31] = 0xbb}}}},
     {MESSAGE_REFUSE, .refuse = {"the server is full"}},
@@ -37,7 +51,7 @@ static const Message SAMPLES[] = {
     {MESSAGE_WELCOME, .welcome = {1, 2, PLAYERS_MAX, PACKAGES_MAX, "foundry", "arena", 3}},
     {MESSAGE_USE, .use = {1, PACKAGE_SIZE_MAX, {{3}}, "level", INT32_MAX}},
     {MESSAGE_JOIN,
-     .join = {{1, 2, {3, 4, 5, 6}, true, 6}, "gate", true, {.run_id = 6, .kit.health = 7}}},
+     .join = {{1, 2, {3, 4, 5, 6}, true, 6}, "gate", true, {.run_id = 6, .inventory = {{7}}}}},
     {MESSAGE_REDIRECT, .redirect = {1, "far.example:7778#gate"}},
     {MESSAGE_TICKET_ASK, .ticket_ask = {{{1}}, 2}},
     {MESSAGE_TICKET_GRANT, .ticket_grant = {true, {.serial = 3, .standing.score = -4}}},
@@ -52,14 +66,15 @@ static const Message SAMPLES[] = {
     {MESSAGE_PING, .ping = {UINT32_MAX, REPEATS_MAX, {1, 2, 3, 4}, true, 4}},
     {MESSAGE_PONG,
      .pong = {1, 2, 3, NO_SEAT, 5, true, 6, {7, 8, SWAP_COMMIT, 9, 10}, 11, {0}, true, 1}},
-    {MESSAGE_INPUTS,
+    {MESSAGE_INPUTS, INPUT_SCHEMA,
      .inputs = {INPUT_TICK_SPAN - 1,
                 2,
-                {{{1023, 16, 2, true, false}, 15, 1}, {{1, 2, 1, false, false}, 3, 4}},
+                {{{{0xff, 3, 0xfe, 1}}, {{0, 0, 0, 15, 1}}}, {{{1, 0, 2}}, {{0, 0, 0, 3, 4}}}},
                 DRAW_MAX_TICKS}},
     {MESSAGE_TICKS,
      .ticks = {9, true, -EARLY_MAX_TICKS, 2, {{9, 3, 0, PAYLOAD}, {2, PART_SIZE + 2, 1, PAYLOAD}}}},
-    {MESSAGE_TICKS, .ticks = {9, true, EARLY_MAX_TICKS, 1, {{2, TICK_INPUT_SIZE_MAX, 5, PAYLOAD}}}},
+    {MESSAGE_TICKS,
+     .ticks = {9, true, EARLY_MAX_TICKS, 1, {{2, TICK_INPUT_SIZE_MAX, 31, PAYLOAD}}}},
     {MESSAGE_CHUNK_REQUEST,
      .request = {1, 2, {BULK_PACKAGE, {{3}}, 0, 0, 0}, 2, {{4, 1}, {100000, REQUEST_CHUNKS_MAX}}}},
     {MESSAGE_CHUNK_REQUEST, .request = {1, 2, {BULK_TICKS, {{0}}, 3, UINT32_MAX, 0}, 1, {{0, 1}}}},
@@ -80,6 +95,7 @@ static Bytes encode(const Message *message) {
 
 static bool decode(Bytes bytes, Message *message) {
     memset(message, 0, sizeof *message);
+    message->input_schema = INPUT_SCHEMA;
     Wire wire = wire_reader(bytes.data, bytes.size);
     return message_wire(&wire, message);
 }
@@ -102,6 +118,7 @@ static void test_each_kind_fits_a_packet_and_comes_back(void **state) {
             TickPart *part = &read.ticks.parts[i];
             check_payload(&part->bytes, part_size(part->input_size, part->index));
         }
+        read.input_schema = sample->input_schema;
         assert_memory_equal(&read, sample, sizeof read);
         kinds |= 1u << read.kind;
         bytes_free(&bytes);
@@ -111,7 +128,7 @@ static void test_each_kind_fits_a_packet_and_comes_back(void **state) {
 
 static void test_hello_and_refuse_are_pinned(void **state) {
     (void)state;
-    static const uint8_t hello[243] = {0x40, 0x00, 0x00, 0xf1, 0xce, 0xac,       0x8a,
+    static const uint8_t hello[243] = {0x60, 0x00, 0x00, 0xf1, 0xce, 0xac,       0x8a,
                                        0x68, 0x46, 0x24, 0x02, 0xaa, [42] = 0xbb};
     Bytes bytes = encode(&SAMPLES[MESSAGE_HELLO]);
     assert_int_equal(bytes.size, sizeof hello);

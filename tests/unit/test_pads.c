@@ -1,5 +1,6 @@
 // Gamepads, played through SDL's virtual ones.
 #include "client/view/input/controls.h"
+#include "games/arena/view/input.h"
 #include "shared/geometry/fixed.h"
 #include "tests/support/testing.h"
 
@@ -67,37 +68,39 @@ static PlatformInput unplug_newest(Fixture *f) {
 static void sticks_move_and_aim_outside_their_dead_zones(void **state) {
     Fixture *f = *state;
     SDL_Joystick *pad = plug(f);
-    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTX, -FULL).first.held.move,
+    assert_int_equal(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTX, -FULL).first).move,
                      move_of_angle(HALF_TURN));
-    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTX, FULL * 17 / 100).first.held.move, 0);
-    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTY, FULL * 17 / 100).first.held.move,
+    assert_int_equal(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTX, FULL * 17 / 100).first).move,
+                     0);
+    assert_int_equal(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_LEFTY, FULL * 17 / 100).first).move,
                      move_of_angle(QUARTER_TURN / 2));
     f->settings.client.pad_dead_zone_percent = 30;
-    assert_int_equal(poll_input(f).first.held.move, 0);
+    assert_int_equal(held_of(poll_input(f).first).move, 0);
 
-    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_RIGHTY, FULL).first.held.aim, QUARTER_TURN);
-    assert_int_equal(tilt(f, pad, SDL_CONTROLLER_AXIS_RIGHTY, -FULL / 3).first.held.aim,
+    assert_int_equal(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_RIGHTY, FULL).first).aim,
+                     QUARTER_TURN);
+    assert_int_equal(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_RIGHTY, -FULL / 3).first).aim,
                      QUARTER_TURN);
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = -40}});
-    assert_int_equal(poll_input(f).first.held.aim, HALF_TURN);
+    assert_int_equal(held_of(poll_input(f).first).aim, HALF_TURN);
 }
 
 static void a_trigger_taps_once_and_never_from_a_stall(void **state) {
     Fixture *f = *state;
     SDL_Joystick *pad = plug(f);
     PlatformInput input = tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, FULL);
-    assert_true(input.first.held.fire && input.first.fire_tapped);
+    assert_true(arena_held(&input.first)->fire && arena_presses(&input.first)->fire);
     input = tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED / 2); // A quarter pulled.
-    assert_true(input.first.held.fire && !input.first.fire_tapped);
-    assert_false(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED).first.held.fire);
-    assert_false(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED / 2).first.held.fire);
+    assert_true(arena_held(&input.first)->fire && !arena_presses(&input.first)->fire);
+    assert_false(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED).first).fire);
+    assert_false(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED / 2).first).fire);
 
-    assert_true(tap(f, pad, SDL_CONTROLLER_BUTTON_A).first.dash_tapped);
-    assert_true(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, FULL).first.dash_tapped);
-    assert_false(poll_input(f).first.dash_tapped);
+    assert_true(presses_of(tap(f, pad, SDL_CONTROLLER_BUTTON_A).first).dash);
+    assert_true(presses_of(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, FULL).first).dash);
+    assert_false(presses_of(poll_input(f).first).dash);
     tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, RELEASED);
     f->stale = true;
-    assert_false(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, FULL).first.dash_tapped);
+    assert_false(presses_of(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, FULL).first).dash);
     assert_string_equal(tap(f, pad, SDL_CONTROLLER_BUTTON_BACK).commands, "");
 }
 
@@ -110,10 +113,10 @@ static void back_joins_and_holding_it_leaves(void **state) {
     f->sight.split = true;
     f->sight.second_pawn.ammo[WEAPON_ROCKET] = 1;
     const PlatformInput input = tap(f, second, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
-    assert_int_equal(input.first.held.move, move_of_angle(0));
-    assert_int_equal(input.first.held.weapon, WEAPON_PULSE);
-    assert_int_equal(input.second.held.move, move_of_angle(QUARTER_TURN));
-    assert_int_equal(input.second.held.weapon, WEAPON_ROCKET);
+    assert_int_equal(arena_held(&input.first)->move, move_of_angle(0));
+    assert_int_equal(arena_held(&input.first)->weapon, WEAPON_PULSE);
+    assert_int_equal(arena_held(&input.second)->move, move_of_angle(QUARTER_TURN));
+    assert_int_equal(arena_held(&input.second)->weapon, WEAPON_ROCKET);
 
     tap(f, second, SDL_CONTROLLER_BUTTON_BACK);
     hold(f, first, SDL_CONTROLLER_BUTTON_BACK, true);
@@ -132,12 +135,12 @@ static void an_unplugged_pad_lets_go_and_the_next_takes_over(void **state) {
     f->sight.split = true;
     for (int round = 0; round < 2; round++) {
         assert_int_equal(pads_use(&f->controls.pads, 1), PAD_WANTED);
-        assert_true(tap(f, first, SDL_CONTROLLER_BUTTON_A).first.dash_tapped);
+        assert_true(presses_of(tap(f, first, SDL_CONTROLLER_BUTTON_A).first).dash);
         SDL_Joystick *second = plug(f);
         PlatformInput input = tilt(f, second, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, FULL);
-        assert_true(input.second.held.fire && !input.first.held.fire);
+        assert_true(arena_held(&input.second)->fire && !arena_held(&input.first)->fire);
         input = unplug_newest(f);
-        assert_false(input.second.held.fire);
+        assert_false(arena_held(&input.second)->fire);
         assert_string_equal(input.commands, "");
     }
 }

@@ -1,6 +1,7 @@
 // What is guessed of other players, and how a wrong guess is taken back.
 #include "client/prediction/prediction.h"
 #include "games/arena/rules/actors.h"
+#include "games/arena/rules/state.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
@@ -18,16 +19,22 @@ typedef struct {
     Sandbox *box;
     Prediction *prediction;
     InputStream inputs; // It has sent none.
-    FrameArena arena;
+
     Events events;
 } Fixture;
 
 static void update(Fixture *fixture, int64_t elapsed_us) {
     fixture->inputs.clock.tick = fixture->box->world->tick + LEAD_TICKS;
     const PredictionPass pass = {
-        fixture->box->world, {{OWN_SEAT, &fixture->inputs, {0}}}, 1, 0, elapsed_us,
-        &fixture->arena};
+        fixture->box->world, {{OWN_SEAT, &fixture->inputs, {{0}}}}, 1, 0, elapsed_us};
     prediction_update(fixture->prediction, &pass, &fixture->events);
+}
+
+static float offset_px(const Fixture *fixture) {
+    const World *world = fixture->prediction->world;
+    return smoothing_offset(fixture->prediction->smoothing, world,
+                            world_player_body(world, OTHER_SEAT))
+        .x_px;
 }
 
 static void play(Fixture *fixture, uint32_t ticks) {
@@ -51,14 +58,14 @@ static int teardown(void **state) {
     Fixture *fixture = *state;
     prediction_destroy(fixture->prediction);
     sandbox_destroy(fixture->box);
-    frame_arena_free(&fixture->arena);
     memory_free(fixture);
     return 0;
 }
 
 static void a_held_trigger_and_its_recoil_need_no_correction(void **state) {
     Fixture *fixture = *state;
-    fixture->box->tick_input.inputs[OTHER_SEAT] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
+    fixture->box->tick_input.inputs[OTHER_SEAT] =
+        arena_to_input((ArenaInput){.weapon = WEAPON_SCATTER, .fire = true});
     play(fixture, 1);
     assert_true(fixture->prediction->correction_px > 0);
     for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
@@ -71,36 +78,36 @@ static void a_held_trigger_and_its_recoil_need_no_correction(void **state) {
 
 static void no_shot_is_guessed_for_the_player(void **state) {
     Fixture *fixture = *state;
-    fixture->box->tick_input.inputs[OWN_SEAT].fire = true;
+    as_arena_input(&fixture->box->tick_input.inputs[OWN_SEAT])->fire = true;
     play(fixture, LEAD_TICKS);
     assert_int_equal(fixture->events.count, 0);
 }
 
 static void a_correction_starts_gently_and_never_overshoots(void **state) {
     Fixture *fixture = *state;
-    fixture->box->tick_input.inputs[OTHER_SEAT].move = move_of_angle(HALF_TURN);
+    as_arena_input(&fixture->box->tick_input.inputs[OTHER_SEAT])->move = move_of_angle(HALF_TURN);
     play(fixture, 1);
-    const float *offset_px = &fixture->prediction->offsets[OTHER_SEAT].x_px, first_px = *offset_px;
+    const float first_px = offset_px(fixture);
     assert_true(first_px > 5);
     for (int ms = 1; ms <= 500; ms++) {
-        const float before_px = *offset_px;
+        const float before_px = offset_px(fixture);
         update(fixture, MS(1));
-        assert_between(*offset_px, 0, before_px);
-        if (ms == 8) assert_between(*offset_px / first_px, 0.95, 1);
-        if (ms == 140) assert_between(*offset_px / first_px, 0, 0.05);
+        assert_between(offset_px(fixture), 0, before_px);
+        if (ms == 8) assert_between(offset_px(fixture) / first_px, 0.95, 1);
+        if (ms == 140) assert_between(offset_px(fixture) / first_px, 0, 0.05);
     }
-    assert_true(*offset_px == 0);
+    assert_true(offset_px(fixture) == 0);
 }
 
 static void a_wrong_guess_glides_and_a_respawn_does_not(void **state) {
     Fixture *fixture = *state;
-    const Offset *offset = &fixture->prediction->offsets[OTHER_SEAT];
+
     sandbox_put(fixture->box, OTHER_SEAT, 16, 1);
     play(fixture, 1);
-    assert_between(offset->x_px, 4 * CELL_PX, 4 * CELL_PX);
+    assert_between(offset_px(fixture), 4 * CELL_PX, 4 * CELL_PX);
     sandbox_put(fixture->box, OTHER_SEAT, 36, 1);
     play(fixture, 1);
-    assert_between(offset->x_px, 0, 0);
+    assert_between(offset_px(fixture), 0, 0);
 }
 
 #define FIXTURE_TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "games/arena/rules/actors.h"
+#include "games/arena/rules/state.h"
 #include "shared/geometry/walls.h"
 #include "tests/support/sandbox.h"
 
@@ -40,12 +41,12 @@ static void test_a_pawn_gathers_speed_and_coasts_to_rest(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 1, 1);
-    box->tick_input.inputs[0].move = move_of_angle(EAST);
+    as_arena_input(&box->tick_input.inputs[0])->move = move_of_angle(EAST);
     sandbox_run(box, 1);
     assert_in_range(speed_of(pawn), 1, PAWN_SPEED / 4);
     sandbox_run(box, SECOND);
     assert_int_equal(pawn->body.vx_subpx, PAWN_SPEED);
-    box->tick_input.inputs[0].move = 0;
+    as_arena_input(&box->tick_input.inputs[0])->move = 0;
     sandbox_run(box, 2);
     assert_in_range(speed_of(pawn), PAWN_SPEED / 2, PAWN_SPEED - 1);
     sandbox_run(box, SECOND);
@@ -57,7 +58,8 @@ static void test_a_pawn_stops_at_a_wall_and_slides_along_it(void **state) {
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 18, 3);
-    box->tick_input.inputs[0] = (Input){.move = move_of_angle(SOUTH / 2), .dash = true};
+    box->tick_input.inputs[0] =
+        arena_to_input((ArenaInput){.move = move_of_angle(SOUTH / 2), .dash = true});
     sandbox_run(box, 2 * SECOND);
     assert_int_equal(pawn->body.x_subpx, 20 * CELL_SUBPX - PAWN_RADIUS);
     assert_int_equal(pawn->body.y_subpx, 7 * CELL_SUBPX - PAWN_RADIUS);
@@ -70,7 +72,7 @@ static void test_a_dash_is_fast_and_has_to_cool_down(void **state) {
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 1, 1);
     for (int32_t tick = 0; tick <= DASH_COOLDOWN_TICKS; tick++) {
-        box->tick_input.inputs[0].dash = true;
+        as_arena_input(&box->tick_input.inputs[0])->dash = true;
         sandbox_run(box, 1);
         const bool dashing = tick % DASH_COOLDOWN_TICKS < DASH_TICKS;
         assert_int_equal(pawn->body.vx_subpx == DASH_SPEED, dashing);
@@ -82,13 +84,14 @@ static void test_a_dash_is_fast_and_has_to_cool_down(void **state) {
 static void test_pawns_block_each_other_and_part_when_stacked(void **state) {
     (void)state;
     Sandbox *box = duel();
-    const Pawn *pawns = box->world->pawns;
-    box->tick_input.inputs[0].move = move_of_angle(EAST);
-    box->tick_input.inputs[1].move = move_of_angle(WEST);
+    const Pawn *pawns = arena_of(box->world)->pawns;
+    as_arena_input(&box->tick_input.inputs[0])->move = move_of_angle(EAST);
+    as_arena_input(&box->tick_input.inputs[1])->move = move_of_angle(WEST);
     sandbox_run(box, 2 * SECOND);
     assert_true(pawns[1].body.x_subpx - pawns[0].body.x_subpx > PAWN_RADIUS);
 
-    box->tick_input.inputs[0].move = box->tick_input.inputs[1].move = 0;
+    as_arena_input(&box->tick_input.inputs[0])->move =
+        as_arena_input(&box->tick_input.inputs[1])->move = 0;
     sandbox_put(box, 0, 10, 2);
     sandbox_put(box, 1, 10, 2);
     sandbox_run(box, SECOND);
@@ -104,12 +107,12 @@ static void test_a_tap_fires_one_shot_of_each_weapon(void **state) {
         Sandbox *box = sandbox_create(HALL, 1);
         const Pawn *pawn = sandbox_put(box, 0, 10, 2);
         sandbox_shoot(box, 0, weapon, EAST);
-        assert_int_equal(box->world->projectile_count, spec->pellets);
+        assert_int_equal(arena_of(box->world)->projectile_count, spec->pellets);
         assert_int_equal(pawn->body.vx_subpx, -spec->recoil);
         assert_int_equal(pawn->ammo[weapon], MAX(spec->ammo_at_spawn - 1, 0));
         sandbox_run(box, spec->life_ticks);
         assert_int_equal(sandbox_count(box, EVENT_SHOT), 1);
-        assert_int_equal(box->world->projectile_count, 0);
+        assert_int_equal(arena_of(box->world)->projectile_count, 0);
         sandbox_destroy(box);
     }
 }
@@ -119,7 +122,8 @@ static void test_a_held_trigger_repeats_and_falls_back_to_the_pulse_gun(void **s
     Sandbox *box = sandbox_create(HALL, 1);
     const Pawn *pawn = sandbox_put(box, 0, 10, 2);
     const WeaponSpec *scatter = &WEAPONS[WEAPON_SCATTER];
-    box->tick_input.inputs[0] = (Input){.weapon = WEAPON_SCATTER, .fire = true};
+    box->tick_input.inputs[0] =
+        arena_to_input((ArenaInput){.weapon = WEAPON_SCATTER, .fire = true});
     sandbox_run(box, (uint32_t)scatter->ammo_at_spawn * scatter->reload_ticks);
     assert_int_equal(sandbox_count(box, EVENT_SHOT), scatter->ammo_at_spawn);
     assert_int_equal(pawn->weapon, WEAPON_PULSE);
@@ -184,15 +188,15 @@ static void test_splash_fades_knocks_back_and_stops_at_walls(void **state) {
 static void test_a_kill_scores_and_the_victim_returns_far_away_and_shielded(void **state) {
     (void)state;
     Sandbox *box = duel();
-    Pawn *victim = &box->world->pawns[1];
+    Pawn *victim = &arena_of(box->world)->pawns[1];
     victim->health = 1;
     sandbox_shoot(box, 0, WEAPON_SCATTER, EAST);
     sandbox_run(box, SECOND);
     assert_int_equal(victim->health, 0);
     assert_int_equal(sandbox_count(box, EVENT_KILL), 1);
     assert_int_equal(standing(box, 0)->score, SCORE_KILL);
-    assert_int_equal(standing(box, 0)->kills, 1);
-    assert_int_equal(standing(box, 1)->deaths, 1);
+    assert_int_equal(standing(box, 0)->tallies[TALLY_KILLS], 1);
+    assert_int_equal(standing(box, 1)->tallies[TALLY_DEATHS], 1);
 
     sandbox_run(box, victim->respawn_ticks);
     assert_int_equal(victim->health, PAWN_HEALTH_MAX);
@@ -209,7 +213,7 @@ static void test_a_kill_scores_and_the_victim_returns_far_away_and_shielded(void
 static void test_players_who_join_together_take_different_spawns(void **state) {
     (void)state;
     Sandbox *box = sandbox_create("S.........S\n", 2);
-    const Pawn *pawns = box->world->pawns;
+    const Pawn *pawns = arena_of(box->world)->pawns;
     assert_true(abs(pawns[0].body.x_subpx - pawns[1].body.x_subpx) > 9 * CELL_SUBPX);
     sandbox_destroy(box);
 }
@@ -218,12 +222,13 @@ static void test_dying_by_ones_own_rocket_costs_points_down_to_the_limit(void **
     (void)state;
     Sandbox *box = sandbox_create(HALL, 1);
     sandbox_put(box, 0, 19, 4)->health = 10;
-    box->world->players[0].standing = (Standing){.score = 1 - SCORE_MAX, .deaths = UINT16_MAX};
+    box->world->players[0].standing =
+        (Standing){.score = 1 - SCORE_MAX, .tallies[TALLY_DEATHS] = UINT16_MAX};
     sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
     sandbox_run(box, 10);
     assert_int_equal(standing(box, 0)->score, -SCORE_MAX);
-    assert_int_equal(standing(box, 0)->kills, 0);
-    assert_int_equal(standing(box, 0)->deaths, UINT16_MAX);
+    assert_int_equal(standing(box, 0)->tallies[TALLY_KILLS], 0);
+    assert_int_equal(standing(box, 0)->tallies[TALLY_DEATHS], UINT16_MAX);
     sandbox_destroy(box);
 }
 
@@ -255,10 +260,10 @@ static void test_a_weapon_is_noted_when_found_and_in_hand_when_asked_for(void **
     assert_int_equal(pawn->found_weapon, WEAPON_ROCKET);
     assert_int_equal(pawn->weapon, WEAPON_PULSE);
 
-    box->tick_input.inputs[0].weapon = WEAPON_SCATTER;
+    as_arena_input(&box->tick_input.inputs[0])->weapon = WEAPON_SCATTER;
     sandbox_run(box, 1);
     assert_int_equal(pawn->weapon, WEAPON_SCATTER);
-    box->tick_input.inputs[0].weapon = WEAPON_PULSE;
+    as_arena_input(&box->tick_input.inputs[0])->weapon = WEAPON_PULSE;
     sandbox_run(box, 2 * PICKUP_RESPAWN_TICKS);
     assert_true(sandbox_count(box, EVENT_PICKUP) > 2);
     assert_int_equal(pawn->weapon, WEAPON_PULSE);
@@ -272,9 +277,10 @@ static void test_an_away_pawn_is_out_of_the_game_until_it_is_back(void **state) 
     Pawn *away = sandbox_put(box, 1, 2, 6); // On the health.
     away->health = 40;
     const Pawn before = *away;
-    box->tick_input.inputs[1] = (Input){.move = 1, .fire = true, .dash = true};
+    box->tick_input.inputs[1] = arena_to_input((ArenaInput){.move = 1, .fire = true, .dash = true});
     sandbox_command(box, TICK_AWAY, 1);
-    box->tick_input.inputs[0] = (Input){.move = move_of_angle(EAST), .fire = true};
+    box->tick_input.inputs[0] =
+        arena_to_input((ArenaInput){.move = move_of_angle(EAST), .fire = true});
     sandbox_run(box, SECOND);
     assert_memory_equal(&away->body, &before.body, sizeof(Body));
     assert_int_equal(away->health, 40);
@@ -294,9 +300,9 @@ static void test_a_leavers_shots_leave_too(void **state) {
     sandbox_shoot(box, 1, WEAPON_PULSE, EAST);
     sandbox_command(box, TICK_LEAVE, 0);
     sandbox_run(box, 1);
-    assert_int_equal(box->world->pawns[0].health, 0);
-    assert_int_equal(box->world->projectile_count, 1);
-    assert_int_equal(box->world->projectiles[0].owner, 1);
+    assert_int_equal(arena_of(box->world)->pawns[0].health, 0);
+    assert_int_equal(arena_of(box->world)->projectile_count, 1);
+    assert_int_equal(arena_of(box->world)->projectiles[0].owner, 1);
     sandbox_destroy(box);
 }
 
@@ -308,12 +314,12 @@ static void test_a_prediction_knocks_back_but_hurts_nobody(void **state) {
     box->tick_input.predicted = true;
     sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
     sandbox_run(box, SECOND / 2);
-    assert_int_equal(box->world->projectile_count, 0);
+    assert_int_equal(arena_of(box->world)->projectile_count, 0);
     assert_true(target->body.x_subpx > 4 * CELL_SUBPX);
     sandbox_run(box, 2 * SECOND);
     assert_int_equal(target->health, PAWN_HEALTH_MAX);
-    for (uint16_t i = 0; i < box->world->creature_count; i++)
-        assert_int_equal(box->world->creatures[i].health, CREATURE_HEALTH);
+    for (uint16_t i = 0; i < arena_of(box->world)->creature_count; i++)
+        assert_int_equal(arena_of(box->world)->creatures[i].health, CREATURE_HEALTH);
     assert_int_equal(standing(box, 0)->score, 0);
     assert_int_equal(box->events.count, 2); // The shot and the explosion.
     sandbox_destroy(box);
@@ -325,7 +331,7 @@ static void test_a_match_ends_rests_and_begins_again_but_never_in_a_prediction(v
     Match *match = &box->world->match;
     match->limit_ticks = SECOND;
     box->world->players[0].standing.score = 500;
-    box->world->pawns[1].health = 1;
+    arena_of(box->world)->pawns[1].health = 1;
     box->tick_input.predicted = true;
     sandbox_run(box, 2 * SECOND);
     assert_int_equal(match->intermission_ticks, 0);
@@ -338,7 +344,7 @@ static void test_a_match_ends_rests_and_begins_again_but_never_in_a_prediction(v
     sandbox_run(box, INTERMISSION_TICKS - 2);
     box->tick_input.predicted = true;
     sandbox_run(box, SECOND);
-    assert_int_equal(box->world->pawns[1].health, 1);
+    assert_int_equal(arena_of(box->world)->pawns[1].health, 1);
     assert_int_equal(standing(box, 0)->score, 500);
     assert_int_equal(match->number, 1);
 
@@ -347,7 +353,7 @@ static void test_a_match_ends_rests_and_begins_again_but_never_in_a_prediction(v
     assert_int_equal(match->number, 2);
     assert_int_equal(match->elapsed_ticks, 0);
     assert_int_equal(standing(box, 0)->score, 0);
-    assert_int_equal(box->world->pawns[1].health, PAWN_HEALTH_MAX);
+    assert_int_equal(arena_of(box->world)->pawns[1].health, PAWN_HEALTH_MAX);
     sandbox_destroy(box);
 }
 

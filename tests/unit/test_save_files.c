@@ -8,6 +8,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
+#include "games/arena/rules/state.h"
 #include "tests/support/assert_text.h"
 
 static Bytes read_whole(const char *path) {
@@ -62,7 +63,7 @@ static void the_fixture_opens_whole(void **state) {
     const RosterEntry *zoe = &save->roster.seated[1];
     assert_string_equal(zoe->name, "Zoë");
     assert_int_equal(zoe->arrival.standing.score, 45);
-    assert_int_equal(zoe->arrival.kit.ammo[WEAPON_SCATTER], 20);
+    assert_int_equal(kit_from_inventory(zoe->arrival.inventory).ammo[WEAPON_SCATTER], 20);
     assert_int_equal(save->roster.absent[0].arrival.standing.earlier_score, 35);
     assert_int_equal(save->objects[5].value, 515);
     assert_holds_the_fixture(save);

@@ -8,10 +8,13 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/state.h"
 #include "games/arena/rules/tuning.h"
 #include "shared/base/compress.h"
 #include "shared/sim/schema.h"
 #include "shared/sim/snapshot.h"
+#include "shared/sim/step.h"
+#include "shared/sim/world_diff.h"
 #include "tests/support/arena.h"
 #include "tests/support/assert_text.h"
 
@@ -39,8 +42,8 @@ static JoinedGame start(uint64_t seed, uint32_t ticks) {
                        .disturbances = {seed}};
     arena_chain_balls(game.level);
     arena_add_set_pieces(game.level);
-    game.match = bot_match_create(game.level, &(WorldDesc){6, 700, seed, MODE_FREE_FOR_ALL},
-                                  BOT_STYLE_FIGHTER);
+    game.match = bot_match_create(
+        game.level, &(WorldDesc){&arena_game, 6, 700, seed, MODE_FREE_FOR_ALL}, BOT_STYLE_FIGHTER);
     play(&game, ticks);
     return game;
 }
@@ -53,7 +56,7 @@ static void finish(JoinedGame *game) {
 static World *reload(const World *world, const Level *level) {
     Bytes snapshot = snapshot_save(world);
     Error error;
-    World *loaded = snapshot_load(level, snapshot.data, snapshot.size, &error);
+    World *loaded = snapshot_load(&arena_game, level, snapshot, &error);
     if (!loaded) fail_msg("tick %u: %s", world->tick, error.text);
     bytes_free(&snapshot);
     return loaded;
@@ -75,7 +78,7 @@ static Bytes unpacked_snapshot(const World *world) {
 
 static World *load_unpacked(const Level *level, const uint8_t *data, size_t size, Error *error) {
     Bytes snapshot = compress_bytes(data, size, COMPRESS_FAST);
-    World *world = snapshot_load(level, snapshot.data, snapshot.size, error);
+    World *world = snapshot_load(&arena_game, level, snapshot, error);
     bytes_free(&snapshot);
     return world;
 }
@@ -124,15 +127,17 @@ static void test_every_state_of_a_match_loads(void **state) {
 static void test_a_shot_from_the_edge_of_the_map_leaves_a_world_that_loads(void **state) {
     (void)state;
     Level *level = arena_from_text("S....\n.....\n");
-    World *world = world_create(level, &(WorldDesc){.players_max = 1});
+    World *world = world_create(level, &(WorldDesc){.game = &arena_game, .players_max = 1});
     const TickInput tick_input = {
         .command_count = 1,
-        .commands = {{.kind = TICK_JOIN, .kit = {.health = PAWN_HEALTH_MAX}, .spot = {40, 1}}},
+        .commands = {{.kind = TICK_JOIN,
+                      .arrival = {.inventory = kit_to_inventory((Kit){.health = PAWN_HEALTH_MAX}),
+                                  .spot = {40, 1}}}},
         .input_count = 1,
-        .inputs = {{.aim = AIM_STEPS - 30, .fire = true}}};
+        .inputs = {arena_to_input((ArenaInput){.aim = AIM_STEPS - 30, .fire = true})}};
     world_step(world, &tick_input, NULL);
-    assert_true(world->pawns[0].reload_ticks > 0);
-    assert_int_equal(world->projectile_count, 0);
+    assert_true(arena_of(world)->pawns[0].reload_ticks > 0);
+    assert_int_equal(arena_of(world)->projectile_count, 0);
     world_destroy(reload(world, level));
     world_destroy(world);
     arena_destroy(level);
@@ -142,11 +147,13 @@ static void test_the_fullest_world_loads(void **state) {
     (void)state;
     Level *level = arena_generate(
         &(ArenaDesc){64, 1, 4000, LEVEL_CREATURES_MAX / NEST_CREATURES_MAX, NEST_CREATURES_MAX, 1});
-    World *world = world_create(level, &(WorldDesc){.players_max = PLAYERS_MAX});
-    assert_int_equal(world->creature_count, LEVEL_CREATURES_MAX);
+    World *world =
+        world_create(level, &(WorldDesc){.game = &arena_game, .players_max = PLAYERS_MAX});
+    assert_int_equal(arena_of(world)->creature_count, LEVEL_CREATURES_MAX);
     world->seat_count = world->input_count = PLAYERS_MAX;
-    for (; world->projectile_count < PLAYERS_MAX * PROJECTILES_PER_SEAT; world->projectile_count++)
-        world->projectiles[world->projectile_count].life_ticks = 1;
+    for (; arena_of(world)->projectile_count < PLAYERS_MAX * PROJECTILES_PER_SEAT;
+         arena_of(world)->projectile_count++)
+        arena_of(world)->projectiles[arena_of(world)->projectile_count].life_ticks = 1;
     World *loaded = reload(world, level);
     assert_agree(loaded, world);
     world_destroy(loaded);
@@ -160,7 +167,7 @@ static void test_a_snapshot_does_not_grow_with_age(void **state) {
     World *world = game.match->world;
     size_t sizes[2];
     for (size_t i = 0; i < 2; i++) {
-        world->projectile_count = 0; // They come and go, and the pool bounds them.
+        arena_of(world)->projectile_count = 0; // They come and go, and the pool bounds them.
         Bytes raw = unpacked_snapshot(world);
         sizes[i] = raw.size;
         bytes_free(&raw);
@@ -178,7 +185,7 @@ static void assert_refused(const World *loaded, const Error *error, const char *
 static void assert_unloadable(const World *world, const Level *level, const char *reason) {
     Bytes snapshot = snapshot_save(world);
     Error error;
-    assert_refused(snapshot_load(level, snapshot.data, snapshot.size, &error), &error, reason);
+    assert_refused(snapshot_load(&arena_game, level, snapshot, &error), &error, reason);
     bytes_free(&snapshot);
 }
 
@@ -187,7 +194,8 @@ static void test_a_bad_snapshot_is_refused_with_the_reason(void **state) {
     JoinedGame game = start(5, 100), other = start(6, 0);
     World *world = game.match->world;
     Error error;
-    assert_refused(snapshot_load(game.level, (const uint8_t *)"junk", 4, &error), &error, "zstd");
+    assert_refused(snapshot_load(&arena_game, game.level, (Bytes){(uint8_t[]){"junk"}, 4}, &error),
+                   &error, "zstd");
     Bytes raw = unpacked_snapshot(world);
     for (size_t size = 0; size < raw.size; size += 7)
         assert_refused(load_unpacked(game.level, raw.data, size, &error), &error, "bad snapshot");
@@ -197,9 +205,9 @@ static void test_a_bad_snapshot_is_refused_with_the_reason(void **state) {
     bytes_free(&raw);
 
     assert_unloadable(world, other.level, "another level");
-    world->pawns[3].health = 101;
+    arena_of(world)->pawns[3].health = 101;
     assert_unloadable(world, game.level, "pawns[3].health is 101, outside 0 to 100");
-    world->pawns[2].body.x_subpx = -1;
+    arena_of(world)->pawns[2].body.x_subpx = -1;
     assert_unloadable(world, game.level, "pawns[2].body.x_subpx");
     world->players[1].name[0] = '\n';
     assert_unloadable(world, game.level, "players[1].name is not plain text");
@@ -239,11 +247,14 @@ static void test_a_change_to_any_field_changes_the_hash_and_is_named(void **stat
     JoinedGame game = start(8, 200);
     const World *world = game.match->world;
     World *changed = world_clone(world);
-    for (const Table *table = SCHEMA; table < SCHEMA + SCHEMA_TABLE_COUNT; table++) {
-        assert_true(table->rows(world).count > 0);
-        for (size_t i = 0; i < table->field_count; i++) {
-            const FieldRef ref = {table, &table->fields[i], table->rows(world).count - 1};
-            uint8_t *low_byte = field_address(changed, ref);
+    for (const Table *table = changed->tables; table < changed->tables + changed->table_count;
+         table++) {
+        assert_true(table_row_count(table, world) > 0);
+        for (const Field *field = table->fields; field->name; field++) {
+            if (!field_is_stored(field)) continue;
+            const FieldRef ref = {table, field, table_row_count(table, world) - 1,
+                                  (uint32_t)field->length - 1};
+            uint8_t *low_byte = field_address(ref);
             const uint8_t original = *low_byte;
             *low_byte = original ? (uint8_t)(original - 1) : 1; // Down, as it may be a count.
             WorldDifference difference;
@@ -261,8 +272,8 @@ static void test_a_difference_and_a_dump_read_as_text(void **state) {
     (void)state;
     JoinedGame game = start(9, 100);
     World *here = game.match->world, *there = world_clone(here);
-    here->pawns[3].health = 80;
-    there->pawns[3].health = 75;
+    arena_of(here)->pawns[3].health = 80;
+    arena_of(there)->pawns[3].health = 75;
     there->random.state++;
     WorldDifference difference;
     assert_true(world_differs(here, there, &difference));

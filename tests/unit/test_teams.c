@@ -1,6 +1,8 @@
 // Team matches, and who wins a match of either kind.
 #include "client/ranking.h"
 #include "games/arena/rules/actors.h"
+#include "games/arena/rules/state.h"
+#include "shared/sim/step.h"
 #include "tests/support/arena.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -32,10 +34,10 @@ static void shots_pass_a_team_mate_and_score_for_the_team(void **state) {
     (void)state;
     Sandbox *box = two_against_two();
     const Pawn *mate = sandbox_put(box, 2, 8, 1);
-    box->world->pawns[1].health = 1;
+    arena_of(box->world)->pawns[1].health = 1;
     sandbox_shoot(box, 0, WEAPON_ROCKET, EAST);
     sandbox_run(box, SECOND);
-    assert_int_equal(box->world->players[1].standing.deaths, 1);
+    assert_int_equal(box->world->players[1].standing.tallies[TALLY_DEATHS], 1);
     assert_int_equal(mate->health, PAWN_HEALTH_MAX);
     assert_int_equal(mate->body.x_subpx, 8 * CELL_SUBPX + CELL_SUBPX / 2);
     sandbox_command(box, TICK_LEAVE, 0);
@@ -66,7 +68,7 @@ static void a_bot_evens_the_sides_at_once_and_a_person_when_dead(void **state) {
         sandbox_command(box, TICK_LEAVE, 3);
         sandbox_run(box, SECOND);
         assert_int_equal(players[2].team, bot ? TEAM_RED : TEAM_BLUE);
-        box->world->pawns[0].health = 0;
+        arena_of(box->world)->pawns[0].health = 0;
         sandbox_run(box, 1);
         assert_int_equal(players[0].team, bot ? TEAM_BLUE : TEAM_RED);
         sandbox_command(box, TICK_JOIN, 1);
@@ -104,10 +106,10 @@ static void a_bot_fires_only_at_the_other_side(void **state) {
         box->world->players[1].team = (uint8_t)other;
         sandbox_put(box, 0, 4, 1);
         sandbox_put(box, 1, 8, 1);
-        Bots *bots = bots_create(box->level, SANDBOX_SEATS, BOT_STYLE_FIGHTER, 1);
+        Bots *bots = bots_create(box->world, BOT_STYLE_FIGHTER, 1);
         bool fired = false;
         for (int tick = 0; tick < 2 * SECOND; tick++)
-            fired |= bots_think(bots, box->world, 0).fire;
+            fired |= as_arena_input((Input[]){bots_think(bots, box->world, 0)})->fire;
         assert_int_equal(fired, other == TEAM_RED);
         bots_destroy(bots);
         sandbox_destroy(box);

@@ -7,6 +7,8 @@
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
+#include "games/arena/rules/state.h"
+#include "shared/sim/step.h"
 #include "tests/support/assert_text.h"
 
 enum { EAST = 0, SECOND = TICKS_PER_SECOND, ANCHOR = 0, BALL = 1, CHAIN = 3 * CELL_SUBPX };
@@ -39,7 +41,7 @@ static Sandbox *yard(void) {
 }
 
 static Vec place_of(const World *world, uint8_t end) {
-    return body_place(&world->weights[end].body);
+    return body_place(&arena_of(world)->weights[end].body);
 }
 
 static void a_shot_ball_swings_round_its_anchor_and_comes_to_rest(void **state) {
@@ -55,7 +57,7 @@ static void a_shot_ball_swings_round_its_anchor_and_comes_to_rest(void **state) 
         passed_north |= span.y < -CHAIN / 2;
     }
     assert_true(passed_north);
-    assert_true(vec_is_zero(body_velocity(&box->world->weights[BALL].body)));
+    assert_true(vec_is_zero(body_velocity(&arena_of(box->world)->weights[BALL].body)));
     assert_int_equal(box->world->players[0].standing.score, 0);
     sandbox_destroy(box);
 }
@@ -65,7 +67,7 @@ static void a_fast_ball_throws_a_pawn_without_hurting_it(void **state) {
     Sandbox *box = yard();
     Pawn *pawn = sandbox_put(box, 1, 8, 6);
     pawn->shield_ticks = 0;
-    body_set_velocity(&box->world->weights[BALL].body, (Vec){PX(8), 0});
+    body_set_velocity(&arena_of(box->world)->weights[BALL].body, (Vec){PX(8), 0});
     int32_t top_speed = 0;
     for (int tick = 0; tick < SECOND; tick++) {
         sandbox_run(box, 1);
@@ -87,24 +89,24 @@ static void frames_are_built_only_after_a_load_a_commit_or_a_snapshot(void **sta
         world_copy(guess, box->world);
         world_step(guess, &box->tick_input, NULL);
     }
-    assert_int_equal(box->world->constraint_builds, 1);
-    assert_int_equal(guess->constraint_builds, 0);
+    assert_int_equal(arena_of(box->world)->constraint_builds, 1);
+    assert_int_equal(arena_of(guess)->constraint_builds, 0);
     world_destroy(guess);
 
     travel(box, SWAP_COMMIT);
-    body_set_velocity(&box->world->weights[BALL].body, (Vec){PX(2), -PX(5)});
+    body_set_velocity(&arena_of(box->world)->weights[BALL].body, (Vec){PX(2), -PX(5)});
     sandbox_run(box, 10); // The chain is slack when it is saved, and taut again afterwards.
     Bytes saved = snapshot_save(box->world);
     Error error;
-    World *loaded = snapshot_load(box->level, saved.data, saved.size, &error);
+    World *loaded = snapshot_load(&arena_game, box->level, saved, &error);
     assert_non_null(loaded);
     for (int tick = 0; tick < 2 * SECOND; tick++) {
         world_step(loaded, &box->tick_input, NULL);
         sandbox_run(box, 1);
         assert_int_equal(world_hash(loaded), world_hash(box->world));
     }
-    assert_int_equal(box->world->constraint_builds, 1);
-    assert_int_equal(loaded->constraint_builds, 1);
+    assert_int_equal(arena_of(box->world)->constraint_builds, 1);
+    assert_int_equal(arena_of(loaded)->constraint_builds, 1);
     world_destroy(loaded);
     bytes_free(&saved);
     sandbox_destroy(box);

@@ -5,27 +5,39 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/state.h"
 #include "protocol/tick_codec.h"
 #include "shared/base/memory.h"
+#include "shared/sim/step.h"
 #include "tests/support/arena.h"
 
 enum { CHECK = 0x12345678 };
 
 // Coding reads only these fields of a world.
 static World bare_world(uint16_t players_max, uint32_t tick) {
-    return (World){.tick = tick, .players_max = players_max, .players = NEW(Player, players_max)};
+    Input *inputs = NEW(Input, 2 * (size_t)players_max);
+    return (World){.game = &arena_game,
+                   .tick = tick,
+                   .players_max = players_max,
+                   .inputs = inputs,
+                   .earlier_inputs = inputs + players_max};
+}
+
+static void set_aim(World *world, unsigned seat, unsigned aim, unsigned turn) {
+    as_arena_input(&world->inputs[seat])->aim = (uint16_t)aim;
+    as_arena_input(&world->earlier_inputs[seat])->aim = (aim - turn) % AIM_STEPS;
 }
 
 static void assert_commands_equal(const TickCommand *a, const TickCommand *b) {
     assert_true(a->kind == b->kind && a->seat == b->seat);
     if (a->kind == TICK_JOIN || a->kind == TICK_RENAME) assert_string_equal(a->name, b->name);
-    assert_true(a->object == b->object && a->amount == b->amount && a->outcome == b->outcome);
+    assert_true((a->kind != TICK_GAME || (a->action == b->action && a->object == b->object)) &&
+                a->amount == b->amount && a->outcome == b->outcome);
     if (a->kind == TICK_ANNOUNCE) assert_string_equal(a->text, b->text);
-    if (a->kind == TICK_JOIN || a->kind == TICK_TEAM_SCORE) assert_int_equal(a->team, b->team);
+    if (a->kind == TICK_TEAM_SCORE) assert_int_equal(a->team, b->team);
     if (a->kind != TICK_JOIN) return;
-    assert_memory_equal(&a->spot, &b->spot, sizeof a->spot);
+    assert_memory_equal(&a->arrival, &b->arrival, sizeof a->arrival);
     assert_true(a->serial == b->serial && a->bot == b->bot);
-    assert_memory_equal(&a->standing, &b->standing, sizeof a->standing);
 }
 
 // Returns the frame's size in bits.
@@ -54,7 +66,8 @@ static void test_the_frames_of_a_match_come_back(void **state) {
     (void)state;
     Level *level = arena_generate(&(ArenaDesc){32, 8, 4, 1, 4, 1});
     arena_add_set_pieces(level);
-    BotMatch *match = bot_match_create(level, &(WorldDesc){.players_max = 8}, BOT_STYLE_FIGHTER);
+    BotMatch *match = bot_match_create(level, &(WorldDesc){.game = &arena_game, .players_max = 8},
+                                       BOT_STYLE_FIGHTER);
     Random random = {1};
     for (int tick = 0; tick < 1200; tick++) {
         bot_match_plan(match);
@@ -72,24 +85,25 @@ static void test_every_aim_comes_back_whatever_was_expected(void **state) {
     TickInput tick_input = {.input_count = AIM_STEPS};
     for (unsigned last = 0; last < AIM_STEPS; last += 31) {
         for (unsigned seat = 0; seat < AIM_STEPS; seat++) {
-            world.players[seat] =
-                (Player){.input.aim = (uint16_t)last, .aim_turn = last * 7 % AIM_STEPS};
-            tick_input.inputs[seat].aim = (uint16_t)seat;
+            set_aim(&world, seat, last, last * 7);
+            as_arena_input(&tick_input.inputs[seat])->aim = (uint16_t)seat;
         }
         round_trip(&world, &tick_input);
     }
-    memory_free(world.players);
+    memory_free(world.inputs);
 }
 
 static void test_an_idle_seat_costs_one_bit_and_a_steady_turn_three(void **state) {
     (void)state;
     World world = bare_world(2, 1);
     const size_t empty_bits = round_trip(&world, &(TickInput){0});
-    world.players[1] = (Player){.input.aim = AIM_STEPS - 1, .aim_turn = 5};
+    set_aim(&world, 1, AIM_STEPS - 1, 5);
     assert_int_equal(round_trip(&world, &(TickInput){.input_count = 1}), empty_bits + 1);
-    assert_int_equal(round_trip(&world, &(TickInput){.input_count = 2, .inputs[1].aim = 4}),
-                     empty_bits + 1 + 3);
-    memory_free(world.players);
+    assert_int_equal(
+        round_trip(&world, &(TickInput){.input_count = 2,
+                                        .inputs[1] = arena_to_input((ArenaInput){.aim = 4})}),
+        empty_bits + 1 + 3);
+    memory_free(world.inputs);
 }
 
 static void test_the_largest_frame_fits(void **state) {
@@ -102,22 +116,23 @@ static void test_the_largest_frame_fits(void **state) {
                           .seat = (uint16_t)i,
                           .serial = UINT16_MAX,
                           .bot = true,
-                          .spot = {1, UINT16_MAX},
-                          .team = TEAM_RED,
-                          .standing = {.score = -SCORE_MAX, .kills = 1, .deaths = 2}};
+                          .arrival = {.spot = {1, UINT16_MAX},
+                                      .team = TEAM_RED,
+                                      .standing = {.score = -SCORE_MAX, .tallies = {1, UINT16_MAX}},
+                                      .inventory.bytes[INVENTORY_SIZE - 1] = 1}};
         memset(tick_input.commands[i].name, 'x', NAME_SIZE - 1);
     }
     // Half a turn from what was expected has the longest code.
     for (size_t seat = 0; seat < PLAYERS_MAX; seat++)
-        tick_input.inputs[seat] =
-            (Input){AIM_STEPS / 2, MOVE_DIRECTIONS, WEAPON_SLOTS - 1, true, true};
+        tick_input.inputs[seat] = arena_to_input(
+            (ArenaInput){AIM_STEPS / 2, MOVE_DIRECTIONS, WEAPON_COUNT - 1, true, true});
     assert_in_range(round_trip(&world, &tick_input) / 8, 4 * PLAYERS_MAX, TICK_INPUT_SIZE_MAX);
     for (unsigned i = 0; i < TICK_COMMANDS_MAX; i++) {
         tick_input.commands[i] = (TickCommand){.kind = TICK_ANNOUNCE, .object = UINT16_MAX};
         memset(tick_input.commands[i].text, 'x', BANNER_SIZE - 1);
     }
     assert_in_range(round_trip(&world, &tick_input) / 8, 4 * PLAYERS_MAX, TICK_INPUT_SIZE_MAX);
-    memory_free(world.players);
+    memory_free(world.inputs);
 }
 
 static void test_noise_yields_nothing_out_of_range(void **state) {
@@ -135,7 +150,7 @@ static void test_noise_yields_nothing_out_of_range(void **state) {
         accepted++;
     }
     assert_true(accepted > 100);
-    memory_free(world.players);
+    memory_free(world.inputs);
 }
 
 int main(void) {

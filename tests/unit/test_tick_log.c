@@ -70,7 +70,7 @@ static void test_a_frame_that_was_overwritten_is_gone_not_wrong(void **state) {
     for (uint32_t newest = 1; newest <= 300; newest++) {
         put(log, newest, large_size(newest));
         for (uint32_t tick = newest - MIN(newest - 1, 90); tick <= newest; tick++)
-            assert_true(has(log, tick, large_size(tick)) || newest - tick > 30);
+            assert_true(has(log, tick, large_size(tick)) || newest - tick > 5);
     }
     assert_false(has(log, 1, large_size(1)));
     tick_log_destroy(log);

@@ -1,4 +1,5 @@
 // The HUD: the minimap, scores, banners, chat and the line of keys.
+#include "games/arena/rules/state.h"
 #include "tests/support/testing.h"
 #include "tests/support/view_fixture.h"
 
@@ -23,7 +24,7 @@ static void a_door_is_drawn_and_charted_as_it_stands(void **state) {
     shoot(f);
     f->level.doors = &door;
     f->level.door_count = 1;
-    f->world.doors = &door_state;
+    arena_of(f->world)->doors = &door_state;
     assert_true(changes_in(f, around(112, 0)) > 900);
     assert_int_equal(count_of(&f->after, MINIMAP, COLOUR_BAD), 2 * 4);
     door_state.shut = false;
@@ -33,18 +34,18 @@ static void a_door_is_drawn_and_charted_as_it_stands(void **state) {
 
 static void a_banner_shows_until_its_time_is_up(void **state) {
     ViewFixture *f = *state;
-    f->world.match.banner = (Banner){.text = "Wave 2"};
+    f->world->match.banner = (Banner){.text = "Wave 2"};
     shoot(f);
-    f->world.match.banner.ticks = TICKS_PER_SECOND;
+    f->world->match.banner.ticks = TICKS_PER_SECOND;
     assert_true(changes_in(f, WHOLE) > 2000);
 }
 
 static void the_result_of_co_op_is_everyones(void **state) {
     ViewFixture *f = *state;
-    f->world.match = (Match){
+    f->world->match = (Match){
         .mode = MODE_COOP, .intermission_ticks = INTERMISSION_TICKS / 2, .outcome = OUTCOME_WON};
     assert_int_equal(count_of(shoot(f), WHOLE, COLOUR_BAD), 0);
-    f->world.match.outcome = OUTCOME_LOST;
+    f->world->match.outcome = OUTCOME_LOST;
     assert_true(count_of(shoot(f), WHOLE, COLOUR_BAD) > 1000);
 }
 
@@ -63,12 +64,12 @@ static void the_result_takes_the_winners_colour_and_counts_down(void **state) {
     ViewFixture *f = *state;
     const Colour red = colour_of_team(TEAM_RED);
     f->players[0].team = TEAM_BLUE;
-    f->world.match = (Match){.mode = MODE_TEAMS, .intermission_ticks = INTERMISSION_TICKS / 2};
+    f->world->match = (Match){.mode = MODE_TEAMS, .intermission_ticks = INTERMISSION_TICKS / 2};
     const int at_a_draw = count_of(shoot(f), WHOLE, red);
-    f->world.match.team_scores[TEAM_RED] = 8;
+    f->world->match.team_scores[TEAM_RED] = 8;
     const int at_a_win = count_of(shoot(f), WHOLE, red);
     assert_true(at_a_win > at_a_draw + 1000);
-    f->world.match.intermission_ticks = 1;
+    f->world->match.intermission_ticks = 1;
     assert_true(count_of(shoot(f), WHOLE, red) < at_a_win - 400);
 }
 
@@ -83,7 +84,7 @@ static void the_admin_sees_more_keys_and_all_fit(void **state) {
 
 static void the_scoreboard_shows_running_totals(void **state) {
     ViewFixture *f = *state;
-    f->world.match.intermission_ticks = 100;
+    f->world->match.intermission_ticks = 100;
     shoot(f);
     f->players[0].standing.earlier_score = 88;
     assert_true(changes_in(f, WHOLE) > 0);
@@ -95,11 +96,11 @@ static void a_full_scoreboard_still_shows_the_player_in_last_place(void **state)
         add_player(f, 900, 900);
         f->players[seat].standing.score = seat;
     }
-    f->world.match.intermission_ticks = 100;
+    f->world->match.intermission_ticks = 100;
     shoot(f);
-    f->players[0].standing.deaths = 88;
+    f->players[0].standing.tallies[TALLY_DEATHS] = 88;
     assert_true(changes_in(f, WHOLE) > 0);
-    f->players[500].standing.deaths = 88;
+    f->players[500].standing.tallies[TALLY_DEATHS] = 88;
     assert_int_equal(changes_in(f, WHOLE), 0);
 }
 
@@ -116,7 +117,7 @@ static void a_line_of_chat_shows_until_it_is_old(void **state) {
 
 static void the_scoreboard_shows_pings(void **state) {
     ViewFixture *f = *state;
-    f->world.match.intermission_ticks = 1;
+    f->world->match.intermission_ticks = 1;
     shoot(f);
     f->scene.rtts_ms = (const uint16_t[]){888};
     assert_in_range(changes_in(f, WHOLE), 50, 300);

@@ -1,6 +1,7 @@
 // What covers the match: transition screens, the catch-up, notices and statistics.
 #include <utf8proc.h>
 
+#include "games/arena/rules/state.h"
 #include "tests/support/testing.h"
 #include "tests/support/view_fixture.h"
 

@@ -1,4 +1,5 @@
 // The world in the view: scenery, actors, effects and the camera.
+#include "games/arena/rules/state.h"
 #include "tests/support/testing.h"
 #include "tests/support/view_fixture.h"
 
@@ -41,12 +42,12 @@ static void each_half_of_a_split_screen_follows_its_own_player(void **state) {
     f->scene.split = true;
     f->scene.second_seat = 1;
     const SDL_Rect left = around(-WIDTH / 4 + 80, 0), right = around(WIDTH / 4 + 80, 0);
-    f->world.creature_count = 1;
+    arena_of(f->world)->creature_count = 1;
     shoot(f);
-    f->creature = (Creature){.body = body_at(80, 0), .health = 1};
+    f->creature = (Creature){.body = body_beside(80, 0), .health = 1};
     assert_true(changes_in(f, left) > 50);
     assert_int_equal(count_of(&f->after, right, FLOOR), 32 * 32);
-    f->creature.body = body_at(680, 0);
+    f->creature.body = body_beside(680, 0);
     assert_true(changes_in(f, right) > 50);
     assert_int_equal(count_of(&f->after, left, FLOOR), 32 * 32);
     assert_int_equal(f->after.rgb[CENTRE_Y][CENTRE_X], 0);
@@ -56,31 +57,31 @@ static void each_half_of_a_split_screen_follows_its_own_player(void **state) {
 
 static void animation_follows_the_tick_and_not_the_clock(void **state) {
     ViewFixture *f = *state;
-    f->creature = (Creature){.body = body_at(100, 0), .health = 1};
-    f->world.creature_count = 1;
+    f->creature = (Creature){.body = body_beside(100, 0), .health = 1};
+    arena_of(f->world)->creature_count = 1;
     shoot(f);
     draw_for(f, 100 * MILLISECOND_US);
     assert_int_equal(changes_in(f, around(100, 0)), 0);
-    f->world.tick += 6;
+    f->world->tick += 6;
     assert_true(changes_in(f, around(100, 0)) > 20);
 }
 
-static void bodies_are_drawn_between_ticks_and_corrected(void **state) {
+static void bodies_are_drawn_between_ticks(void **state) {
     ViewFixture *f = *state;
-    f->creature = (Creature){.body = body_at(100, 0), .health = 1};
-    f->world.creature_count = 1;
+    f->creature = (Creature){.body = body_beside(100, 0), .health = 1};
+    arena_of(f->world)->creature_count = 1;
     shoot(f);
-    f->creature.body = body_at(106, -3);
+    f->creature.body = body_beside(106, 0);
     f->creature.body.vx_subpx = 8 * SUBPX_PER_PX;
     f->scene.blend = 0.25f;
-    f->scene.creature_offsets = &(Offset){0, 3};
+
     assert_int_equal(changes_in(f, WHOLE), 0);
 }
 
 static void the_camera_keeps_up_with_a_fast_forward(void **state) {
     ViewFixture *f = *state;
     for (int frame = 0; frame < 8; frame++) {
-        f->pawns[0].body = body_at(140 * frame - 500, 0);
+        f->pawns[0].body = body_beside(140 * frame - 500, 0);
         draw_for(f, SECOND_US / 60);
     }
     const SDL_Rect near_centre = {CENTRE_X - 20, CENTRE_Y - 30, 110, 60};
@@ -95,7 +96,7 @@ static void a_spectator_follows_whom_they_watch(void **state) {
     f->scene.seat = NO_SEAT;
     assert_true(count_of(shoot(f), around(0, -16), COLOUR_BAD) > 0);
     f->pawns[1].health = 0;
-    f->pawns[0].body = body_at(600, 0);
+    f->pawns[0].body = body_beside(600, 0);
     assert_true(count_of(shoot(f), around(100, -16), COLOUR_GOOD) > 0);
 }
 
@@ -111,10 +112,9 @@ static void an_away_pawn_is_ghosted_and_labelled(void **state) {
 static void effects_play_once_and_end(void **state) {
     ViewFixture *f = *state;
     const int floor_px = count_of(shoot(f), WHOLE, FLOOR);
-    const Body body = body_at(-150, 0);
-    for (WorldEventKind kind = EVENT_SHOT; kind <= EVENT_SPAWN; kind++)
-        f->events.items[f->events.count++] =
-            (Event){.kind = kind, .x_subpx = body.x_subpx, .y_subpx = body.y_subpx};
+    const Body body = body_beside(-150, 0);
+    for (ArenaEventKind kind = EVENT_SHOT; kind <= EVENT_SPAWN; kind++)
+        f->events.items[f->events.count++] = (Event){.kind = kind, .place = body_place(&body)};
     draw_for(f, 0);
     assert_int_equal(count_of(shoot(f), around(-150, 0), FLOOR), 0);
     draw_for(f, 10 * SECOND_US);
@@ -124,9 +124,8 @@ static void effects_play_once_and_end(void **state) {
 static void a_new_level_forgets_effects_and_kills(void **state) {
     ViewFixture *f = *state;
     shoot(f);
-    const Body body = body_at(-150, 0);
-    f->events.items[f->events.count++] =
-        (Event){.kind = EVENT_KILL, .x_subpx = body.x_subpx, .y_subpx = body.y_subpx};
+    const Body body = body_beside(-150, 0);
+    f->events.items[f->events.count++] = (Event){.kind = EVENT_KILL, .place = body_place(&body)};
     draw_for(f, 0);
     f->level.hash.bytes[0]++;
     assert_int_equal(changes_in(f, WHOLE), 0);
@@ -142,14 +141,14 @@ static void a_portal_shows_if_it_leads_somewhere(void **state) {
     assert_int_equal(changes_in(f, WHOLE), 0);
     strcpy(portal.url, "glacier#foundry");
     assert_int_equal(changes_in(f, ring), 32 * 32);
-    f->world.tick += 6;
+    f->world->tick += 6;
     assert_true(changes_in(f, ring) > 100);
 
     const SDL_Rect hint = {CENTRE_X - 100, CENTRE_Y + 30, 200, 60};
-    f->pawns[0].body = body_at(3 * CELL_PX + 16 - PORTAL_RADIUS_PX - 1, 16);
+    f->pawns[0].body = body_beside(3 * CELL_PX + 16 - PORTAL_RADIUS_PX - 1, 16);
     draw_for(f, SECOND_US);
     assert_int_equal(count_of(shoot(f), hint, COLOUR_CARD), 0);
-    f->pawns[0].body = body_at(3 * CELL_PX + 16 - PORTAL_RADIUS_PX, 16);
+    f->pawns[0].body = body_beside(3 * CELL_PX + 16 - PORTAL_RADIUS_PX, 16);
     assert_true(count_of(shoot(f), hint, COLOUR_CARD) > 1000);
     f->level.hash.bytes[0]++; // Whoever arrives on a portal is not sent on.
     assert_int_equal(count_of(shoot(f), hint, COLOUR_CARD), 0);
@@ -170,7 +169,7 @@ int main(void) {
         WINDOWED(a_new_level_replaces_the_old_scenery),
         WINDOWED(each_half_of_a_split_screen_follows_its_own_player),
         WINDOWED(animation_follows_the_tick_and_not_the_clock),
-        HEADLESS(bodies_are_drawn_between_ticks_and_corrected),
+        HEADLESS(bodies_are_drawn_between_ticks),
         WINDOWED(the_camera_keeps_up_with_a_fast_forward),
         HEADLESS(a_spectator_follows_whom_they_watch),
         HEADLESS(an_away_pawn_is_ghosted_and_labelled),

@@ -6,6 +6,7 @@
 
 #include "content/atlas.h"
 #include "content/sounds.h"
+#include "games/arena/rules/state.h"
 #include "games/arena/rules/tuning.h"
 #include "shared/settings/settings.h"
 #include "shared/sim/snapshot.h"
@@ -17,7 +18,7 @@ static void test_its_ammunition_is_in_the_schema(void **state) {
     Sandbox *box = sandbox_create("S.\n", 1);
     for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
         const uint64_t before = world_hash(box->world);
-        box->world->pawns[0].ammo[weapon]++;
+        arena_of(box->world)->pawns[0].ammo[weapon]++;
         if (world_hash(box->world) == before)
             fail_msg("%s needs its ammo in games/arena/rules/fields.c", WEAPON_LABELS[weapon].name);
     }

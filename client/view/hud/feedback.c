@@ -1,5 +1,7 @@
 #include "client/view/hud/feedback.h"
 
+#include "games/arena/rules/state.h"
+
 #define LINE_SECONDS 5.0f
 #define FADE_SECONDS 0.4f
 #define HIT_SECONDS 0.18f

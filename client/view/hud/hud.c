@@ -4,6 +4,7 @@
 
 #include "client/view/hud/key_line.h"
 #include "client/view/hud/teams.h"
+#include "games/arena/rules/state.h"
 
 enum { GAUGE_HEIGHT = 52, SLOT_WIDTH = 66, SLOT_GAP = 5, LAST_SECONDS = 10 };
 enum { BANNER_TOP = 118, BANNER_HEIGHT = 46, BANNER_PADDING = 26, BANNER_FADE_TICKS = 20 };
@@ -38,14 +39,14 @@ static void draw_banner(Ui ui, const Banner *banner) {
 }
 
 static void draw_vitals(const Ui *ui, const Scene *scene, float top) {
-    const uint8_t health = scene->confirmed->pawns[scene->seat].health;
+    const uint8_t health = arena_of(scene->confirmed)->pawns[scene->seat].health;
     const float share = (float)health / PAWN_HEALTH_MAX, x = UI_MARGIN;
     ui_panel(ui, (Box){x, top, 208, GAUGE_HEIGHT}, COLOUR_PANEL);
     ui_print(ui, x + 34, top + 26, BOLD(26, COLOUR_TEXT, .align = ALIGN_CENTRE), "%d", health);
     ui_icon(ui, x + 76, top + 18, 13, ICON_HEALTH, colour_of_health(share));
     ui_bar(ui, (Box){x + 90, top + 12, 106, 12}, share, colour_of_health(share));
 
-    const uint8_t cooldown_ticks = scene->world->pawns[scene->seat].dash_cooldown_ticks;
+    const uint8_t cooldown_ticks = arena_of(scene->world)->pawns[scene->seat].dash_cooldown_ticks;
     const Colour dash = cooldown_ticks == 0 ? COLOUR_ACCENT : COLOUR_FAINT;
     ui_icon(ui, x + 76, top + 36, 16, ICON_DASH, dash);
     ui_bar(ui, (Box){x + 90, top + 33, 106, 6}, 1 - (float)cooldown_ticks / DASH_COOLDOWN_TICKS,
@@ -106,8 +107,8 @@ float hud_draw(const Ui *ui, const Scene *scene) {
         return top;
     }
     draw_vitals(ui, scene, top);
-    draw_weapons(ui, &scene->world->pawns[scene->seat], top);
-    const Pawn *pawn = &scene->confirmed->pawns[scene->seat];
+    draw_weapons(ui, &arena_of(scene->world)->pawns[scene->seat], top);
+    const Pawn *pawn = &arena_of(scene->confirmed)->pawns[scene->seat];
     if (pawn->health == 0 && pawn->respawn_ticks > 0) {
         char status[32];
         snprintf(status, sizeof status, "Respawning in %.1f",

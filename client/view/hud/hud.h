@@ -3,6 +3,7 @@
 
 #include "client/scene.h"
 #include "client/view/ui/ui.h"
+#include "games/arena/rules/state.h"
 
 enum { HUD_FOOT_HEIGHT = 106 }; // The most that it takes of the bottom of the window.
 

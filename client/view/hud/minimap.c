@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "games/arena/rules/state.h"
+
 enum {
     SIDE_MAX_CELLS = 128,
     SCROLL_CELLS = 4, // It moves in steps, so the walls are seldom painted again.
@@ -71,7 +73,7 @@ static void mark_doors(const Chart *chart, const World *world) {
                 (Box){chart->box.x + cell * (float)(part.x - chart->cells.x),
                       chart->box.y + cell * (float)(part.y - chart->cells.y), cell * (float)part.w,
                       cell * (float)part.h},
-                world->doors[i].shut ? COLOUR_BAD : COLOUR_GOOD);
+                arena_of(world)->doors[i].shut ? COLOUR_BAD : COLOUR_GOOD);
     }
 }
 
@@ -79,9 +81,9 @@ static void mark_doors(const Chart *chart, const World *world) {
 static void mark_creatures(const Chart *chart, const Scene *scene) {
     const World *world = scene->world;
     if (world->match.mode != MODE_COOP) return;
-    for (uint16_t i = 0, marked = 0; i < world->creature_count && marked < CREATURE_MARKS_MAX;
-         i++) {
-        if (world->creatures[i].health == 0) continue;
+    for (uint16_t i = 0, marked = 0;
+         i < arena_of(world)->creature_count && marked < CREATURE_MARKS_MAX; i++) {
+        if (arena_of(world)->creatures[i].health == 0) continue;
         mark(chart, point_of_creature(scene, i), 3.5f, COLOUR_CREATURE);
         marked++;
     }
@@ -94,9 +96,9 @@ static Colour colour_of_pickup(MarkerKind kind) {
 
 static void mark_places(const Chart *chart, const World *world) {
     const Level *level = world->level;
-    for (uint16_t i = 0; i < world->pickup_count; i++) {
-        const Marker *marker = &level->markers[world->pickups[i].marker];
-        if (world->pickups[i].respawn_ticks == 0)
+    for (uint16_t i = 0; i < arena_of(world)->pickup_count; i++) {
+        const Marker *marker = &level->markers[arena_of(world)->pickups[i].marker];
+        if (arena_of(world)->pickups[i].respawn_ticks == 0)
             mark(chart, point_of_cell(marker->x_cell, marker->y_cell), 4,
                  colour_of_pickup(marker->kind));
     }
@@ -112,7 +114,7 @@ static void mark_places(const Chart *chart, const World *world) {
 static void mark_pawns(const Chart *chart, const Scene *scene) {
     const World *world = scene->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
-        if (world->pawns[seat].health > 0 &&
+        if (arena_of(world)->pawns[seat].health > 0 &&
             (scene->seat >= world->seat_count ||
              players_are_allies(&world->players[seat], &world->players[scene->seat])))
             mark(chart, point_of_pawn(scene, seat), 6.5f, colour_of_seat(world, seat));

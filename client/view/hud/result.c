@@ -4,6 +4,7 @@
 
 #include "client/ranking.h"
 #include "client/view/hud/teams.h"
+#include "games/arena/rules/state.h"
 
 enum { BAND_HEIGHT = 76, HEADLINE_WIDTH = 330, INSET = 22, FADE_TICKS = 20 };
 
@@ -72,7 +73,7 @@ static void draw_own_result(const Ui *ui, const Scene *scene, float x, float y, 
     x += ui_print(ui, x, y, BOLD(17, COLOUR_TEXT), "You came %d%s of %d", place,
                   ordinal_suffix(place), player_count);
     ui_print(ui, x + 12, y + 1, REGULAR(13, COLOUR_MUTED), "%d points, %d kill%s", standing->score,
-             standing->kills, standing->kills == 1 ? "" : "s");
+             standing->tallies[TALLY_KILLS], standing->tallies[TALLY_KILLS] == 1 ? "" : "s");
 }
 
 void result_draw(const Ui *ui, const Scene *scene, Box card, int player_count) {

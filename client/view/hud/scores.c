@@ -3,6 +3,7 @@
 #include "client/ranking.h"
 #include "client/view/hud/result.h"
 #include "client/view/hud/teams.h"
+#include "games/arena/rules/state.h"
 
 enum { ROWS_MAX = 20, TOP_ROWS = 4, TOP_ROW_HEIGHT = 20, BOARD_ROW_HEIGHT = 24 };
 enum { POOR_RTT_MS = 200 };
@@ -120,8 +121,8 @@ void scores_draw_board(const Ui *ui, const Scene *scene) {
         const TextStyle figure = REGULAR(14, COLOUR_MUTED, .align = ALIGN_RIGHT);
         draw_row(ui, scene, ranking.rows[i], box, 14, 195, score_x);
         draw_ping(ui, scene, ranking.rows[i].seat, ping_x, y);
-        ui_print(ui, kills_x, y, figure, "%d", player->standing.kills);
-        ui_print(ui, deaths_x, y, figure, "%d", player->standing.deaths);
+        ui_print(ui, kills_x, y, figure, "%d", player->standing.tallies[TALLY_KILLS]);
+        ui_print(ui, deaths_x, y, figure, "%d", player->standing.tallies[TALLY_DEATHS]);
         ui_print(ui, total_x, y, figure, "%d",
                  player->standing.earlier_score + player->standing.score);
     }

@@ -1,5 +1,7 @@
 #include "client/view/hud/teams.h"
 
+#include "games/arena/rules/state.h"
+
 enum { PLATE_WIDTH = 72, PLATE_GAP = 4, TOTAL_INSET = 70 };
 
 const char *team_name(Team team) { return team == TEAM_BLUE ? "Blue" : "Red"; }
@@ -22,8 +24,8 @@ static void draw_coop_plates(const Ui *ui, const World *world, Box clock) {
     draw_plate(ui, plate_beside(clock, true), COLOUR_ACCENT, true,
                world->match.team_scores[TEAM_BLUE]);
     int living = 0;
-    for (uint16_t i = 0; i < world->creature_count; i++)
-        living += world->creatures[i].health > 0;
+    for (uint16_t i = 0; i < arena_of(world)->creature_count; i++)
+        living += arena_of(world)->creatures[i].health > 0;
     const Box plate = plate_beside(clock, false);
     const float y = plate.y + plate.height / 2;
     const Colour colour = living > 0 ? COLOUR_CREATURE : COLOUR_FAINT;

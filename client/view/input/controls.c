@@ -6,6 +6,8 @@
 
 #include "client/view/stats/stat_window.h"
 #include "client/view/window.h"
+#include "games/arena/rules/state.h"
+#include "games/arena/view/input.h"
 
 static_assert((int)BUTTON_MOUSE == (int)SDL_NUM_SCANCODES, "the mouse comes after every key");
 
@@ -226,7 +228,7 @@ static uint8_t lasting_move(Controls *controls, uint8_t move, int64_t now_us) {
 
 // A stick that moves through a menu must not move a pawn too.
 static void stand_still(PlayerInput *input) {
-    *input = (PlayerInput){.held = {.aim = input->held.aim, .weapon = input->held.weapon}};
+    *input = (PlayerInput){.held = input_neutral(arena_game.input, input->held)};
 }
 
 void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
@@ -253,12 +255,13 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     }
     if (controls->overlay) overlay_end_poll(controls->overlay, &input->frontend);
 
-    input->first.held = (Input){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
-                                .move = lasting_move(controls, move_of(&poll), now_us),
-                                .weapon = weapon_choice_slot(&controls->choice, &sight->pawn),
-                                .fire = is_held(&poll, ACTION_FIRE)};
-    input->first.fire_tapped = poll.tapped[ACTION_FIRE];
-    input->first.dash_tapped = poll.tapped[ACTION_DASH];
+    *arena_held(&input->first) =
+        (ArenaInput){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
+                     .move = lasting_move(controls, move_of(&poll), now_us),
+                     .weapon = weapon_choice_slot(&controls->choice, &sight->pawn),
+                     .fire = is_held(&poll, ACTION_FIRE)};
+    arena_presses(&input->first)->fire = poll.tapped[ACTION_FIRE];
+    arena_presses(&input->first)->dash = poll.tapped[ACTION_DASH];
     pads_read(&controls->pads, &poll.pads, input);
     if (poll.pads.command) add_command(input, "%s", poll.pads.command);
     if (controls_are_covered(controls)) {
@@ -268,6 +271,8 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
         if (controls->overlay->menu.field.open) controls->chat.open = false;
         text_field_close(&controls->chat);
     }
+    input->spectate_step =
+        (int8_t)(arena_presses(&input->first)->fire - arena_presses(&input->first)->dash);
     controls->scores_held = is_held(&poll, ACTION_SCORES);
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "client/view/world/stage.h"
+#include "games/arena/view/input.h"
 #include "shared/geometry/fixed.h"
 
 #define JOIN_PATIENCE_US (SECOND_US / 2) // For the viewport to appear.
@@ -119,16 +120,16 @@ static void read_pad(PadPlayer *player, const PadPoll *poll, PlayerInput *input)
     const int32_t dead_percent = poll->settings->client.pad_dead_zone_percent;
     uint16_t heading;
     const bool moves = read_stick(pad, SDL_CONTROLLER_AXIS_LEFTX, dead_percent, &heading);
-    if (moves) input->held.move = move_of_angle(heading);
+    if (moves) arena_held(input)->move = move_of_angle(heading);
     player->aims |= read_stick(pad, SDL_CONTROLLER_AXIS_RIGHTX,
                                dead_percent + AIM_EXTRA_DEAD_PERCENT, &player->aim);
-    if (player->aims) input->held.aim = player->aim;
+    if (player->aims) arena_held(input)->aim = player->aim;
 
     const bool fired = read_trigger(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, &player->fires);
     const bool dashed = read_trigger(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, &player->dashes);
-    input->held.fire |= player->fires;
-    input->fire_tapped |= fired && !poll->stale;
-    input->dash_tapped |= (dashed && !poll->stale) || player->dash_tapped;
+    arena_held(input)->fire |= player->fires;
+    arena_presses(input)->fire |= fired && !poll->stale;
+    arena_presses(input)->dash |= (dashed && !poll->stale) || player->dash_tapped;
     player->dash_tapped = false;
     player->wants_scores = SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_Y);
 }
@@ -146,9 +147,9 @@ void pads_read(Pads *pads, PadPoll *poll, PlatformInput *input) {
     read_pad(&pads->players[0], poll, &input->first);
     watch_for_leaving(pads, poll);
     if (!poll->split) return;
-    input->second.held =
-        (Input){.aim = pads->players[1].aim,
-                .weapon = weapon_choice_slot(&pads->second_choice, poll->pawns[1])};
+    *arena_held(&input->second) =
+        (ArenaInput){.aim = pads->players[1].aim,
+                     .weapon = weapon_choice_slot(&pads->second_choice, poll->pawns[1])};
     read_pad(&pads->players[1], poll, &input->second);
 }
 

@@ -5,6 +5,7 @@
 
 #include "client/platform.h"
 #include "client/view/input/weapon_choice.h"
+#include "games/arena/rules/state.h"
 
 typedef struct {
     SDL_GameController *pad; // Or NULL.

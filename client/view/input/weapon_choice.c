@@ -1,6 +1,7 @@
 #include "client/view/input/weapon_choice.h"
 
 #include "client/view/hud/hud.h"
+#include "games/arena/rules/state.h"
 
 void weapon_choice_cycle(WeaponChoice *choice, const Pawn *pawn, bool forward) {
     Weapon weapon = choice->chosen ? choice->weapon : pawn->weapon;

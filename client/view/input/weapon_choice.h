@@ -1,6 +1,7 @@
 // The weapon that a player has asked for, whether by key, wheel or gamepad.
 #pragma once
 
+#include "games/arena/rules/state.h"
 #include "shared/sim/world.h"
 
 // All zeros has never chosen.

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "client/view/menu/settings_pages.h"
+#include "games/arena/rules/state.h"
 #include "shared/base/text.h"
 #include "shared/level/url.h"
 #include "shared/settings/console.h"

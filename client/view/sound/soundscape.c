@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "games/arena/rules/state.h"
+
 #define EARSHOT_PX 1000.0f
 #define LOOP_EARSHOT_PX 420.0f
 #define FULL_PAN_PX 500.0f
@@ -31,7 +33,7 @@ static void hear_event(Ears *ears, const Event *event, uint16_t seat) {
         [EVENT_EXPLOSION] = SOUND_EXPLOSION, [EVENT_HIT] = SOUND_IMPACT,
         [EVENT_KILL] = SOUND_DEATH,          [EVENT_CREATURE_KILL] = SOUND_SPLAT,
         [EVENT_PICKUP] = SOUND_PICKUP,       [EVENT_SPAWN] = SOUND_SPAWN};
-    const Point at = point_of_subpx(event->x_subpx, event->y_subpx);
+    const Point at = point_of_subpx(event->place.x, event->place.y);
     const bool taken = seat != NO_SEAT && event->target == seat;
     const bool given = seat != NO_SEAT && event->actor == seat && !taken;
     if (event->kind == EVENT_SHOT)
@@ -47,9 +49,9 @@ static void hear_event(Ears *ears, const Event *event, uint16_t seat) {
 
 static void hear_loops(Ears *ears, const Scene *scene) {
     const World *world = scene->world;
-    for (uint32_t i = 0; i < world->projectile_count; i++)
-        if (world->projectiles[i].weapon == WEAPON_ROCKET)
-            hear(ears, SOUND_ROCKET, point_of_body(scene, &world->projectiles[i].body));
+    for (uint32_t i = 0; i < arena_of(world)->projectile_count; i++)
+        if (arena_of(world)->projectiles[i].weapon == WEAPON_ROCKET)
+            hear(ears, SOUND_ROCKET, point_of_body(scene, &arena_of(world)->projectiles[i].body));
     for (uint8_t i = 0; i < world->level->portal_count; i++) {
         const Portal *portal = &world->level->portals[i];
         if (portal->url[0] != '\0')

@@ -1,11 +1,13 @@
 #include "client/view/world/actors.h"
 
+#include "games/arena/rules/state.h"
+
 enum { GUN_REACH_PX = 14, LABEL_RISE_PX = 22, WALK_SUBPX = SUBPX_PER_PX / 2, GHOST_ALPHA = 80 };
 
 static void draw_pickups(const Stage *stage, const World *world) {
-    for (uint16_t i = 0; i < world->pickup_count; i++) {
-        if (world->pickups[i].respawn_ticks > 0) continue;
-        const Marker *marker = &world->level->markers[world->pickups[i].marker];
+    for (uint16_t i = 0; i < arena_of(world)->pickup_count; i++) {
+        if (arena_of(world)->pickups[i].respawn_ticks > 0) continue;
+        const Marker *marker = &world->level->markers[arena_of(world)->pickups[i].marker];
         const Point at = point_of_cell(marker->x_cell, marker->y_cell);
         const int frame = sprite_frame(SPRITE_PICKUP, world->tick + 7u * i, 6);
         stage_sprite(stage, at,
@@ -14,8 +16,8 @@ static void draw_pickups(const Stage *stage, const World *world) {
 }
 
 static void draw_creatures(const Stage *stage, const Scene *scene) {
-    for (uint16_t i = 0; i < scene->world->creature_count; i++) {
-        const Creature *creature = &scene->world->creatures[i];
+    for (uint16_t i = 0; i < arena_of(scene->world)->creature_count; i++) {
+        const Creature *creature = &arena_of(scene->world)->creatures[i];
         if (creature->health == 0) continue;
         const Mood mood = creature->hurt_ticks > 0 ? MOOD_HURT
                           : creature->hunting      ? MOOD_HUNTING
@@ -31,7 +33,7 @@ static void draw_creatures(const Stage *stage, const Scene *scene) {
 static uint16_t heading_of(const Body *body) { return angle_of(body->vx_subpx, body->vy_subpx); }
 
 static void draw_pawn(const Stage *stage, const Scene *scene, uint16_t seat, uint16_t aim) {
-    const Pawn *pawn = &scene->world->pawns[seat];
+    const Pawn *pawn = &arena_of(scene->world)->pawns[seat];
     const Point at = point_of_pawn(scene, seat);
     if (pawn->health == 0 || !stage_shows(stage, at, 2 * CELL_PX)) return;
     const uint32_t tick = scene->world->tick;
@@ -64,8 +66,8 @@ static void draw_dot(const Stage *stage, Point at) {
 }
 
 static void draw_projectiles(const Stage *stage, const Scene *scene) {
-    for (uint32_t i = 0; i < scene->world->projectile_count; i++) {
-        const Projectile *shot = &scene->world->projectiles[i];
+    for (uint32_t i = 0; i < arena_of(scene->world)->projectile_count; i++) {
+        const Projectile *shot = &arena_of(scene->world)->projectiles[i];
         const Point at = point_of_body(scene, &shot->body);
         if (!stage_shows(stage, at, CELL_PX)) continue;
         if (scene->detail == DETAIL_AGGRESSIVE_LOD && shot->weapon != WEAPON_ROCKET) {
@@ -82,7 +84,7 @@ void actors_draw(const Stage *stage, const Scene *scene, uint16_t own_aim) {
     draw_pickups(stage, world);
     draw_creatures(stage, scene);
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
-        if (seat != scene->seat) draw_pawn(stage, scene, seat, world->players[seat].input.aim);
+        if (seat != scene->seat) draw_pawn(stage, scene, seat, arena_input(world, seat)->aim);
     if (scene->seat < world->seat_count) draw_pawn(stage, scene, scene->seat, own_aim);
     draw_projectiles(stage, scene);
 }
@@ -105,7 +107,7 @@ static void label_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at
         ui_text(ui, at.x, at.y, BOLD(10, COLOUR_WARP, .align = ALIGN_CENTRE), "AWAY");
         return;
     }
-    const float health = (float)scene->confirmed->pawns[seat].health / PAWN_HEALTH_MAX;
+    const float health = (float)arena_of(scene->confirmed)->pawns[seat].health / PAWN_HEALTH_MAX;
     ui_fill(ui, (Box){at.x - 15, at.y - 3, 30, 5}, COLOUR_BACKDROP);
     ui_fill(ui, (Box){at.x - 14, at.y - 2, 28 * health, 3}, colour_of_health(health));
 }
@@ -113,7 +115,8 @@ static void label_pawn(const Ui *ui, const Scene *scene, uint16_t seat, Point at
 void actors_label(const Ui *ui, const Stage *stage, const Scene *scene) {
     for (uint16_t seat = 0; seat < scene->world->seat_count; seat++) {
         Point at = point_of_pawn(scene, seat);
-        if (scene->world->pawns[seat].health == 0 || !stage_shows(stage, at, CELL_PX)) continue;
+        if (arena_of(scene->world)->pawns[seat].health == 0 || !stage_shows(stage, at, CELL_PX))
+            continue;
         at.y -= LABEL_RISE_PX;
         label_pawn(ui, scene, seat, stage_project(stage, at, ui->width, ui->height));
     }

@@ -1,5 +1,7 @@
 #include "client/view/world/doors.h"
 
+#include "games/arena/rules/state.h"
+
 static int frame_of(DoorState door) {
     const int risen_ticks = door.shut ? DOOR_SLIDE_TICKS - door.sliding_ticks : door.sliding_ticks;
     return risen_ticks * (SHEETS[SPRITE_DOOR].frames - 1) / DOOR_SLIDE_TICKS;
@@ -17,7 +19,8 @@ void doors_draw(const Stage *stage, const World *world) {
         const Area area = level->doors[i].area;
         const int reach_px = MAX(area.width_cells, area.height_cells) * CELL_PX;
         if (!stage_shows(stage, point_of_cell(area.x_cell, area.y_cell), reach_px)) continue;
-        const Sprite sprite = {SPRITE_DOOR, 0, frame_of(world->doors[i]), runs_down(level, area)};
+        const Sprite sprite = {SPRITE_DOOR, 0, frame_of(arena_of(world)->doors[i]),
+                               runs_down(level, area)};
         for (uint16_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
             for (uint16_t x = area.x_cell; x < area.x_cell + area.width_cells; x++)
                 if (!level_solid(level, x, y)) stage_sprite(stage, point_of_cell(x, y), sprite);

@@ -4,6 +4,7 @@
 
 #include "client/view/ui/theme.h"
 #include "client/view/world/actors.h"
+#include "games/arena/rules/state.h"
 
 #define DRAG_SECONDS 0.16f
 
@@ -75,15 +76,15 @@ static void leave_trails(Particles *particles, const Stage *stage, const Scene *
     const World *world = scene->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const Point at = point_of_pawn(scene, seat);
-        if (world->pawns[seat].health > 0 && world->pawns[seat].dash_ticks > 0 &&
-            stage_shows(stage, at, SIGHT_MARGIN_PX))
+        if (arena_of(world)->pawns[seat].health > 0 &&
+            arena_of(world)->pawns[seat].dash_ticks > 0 && stage_shows(stage, at, SIGHT_MARGIN_PX))
             emit(particles, at,
                  (Sprite){.kind = SPRITE_AFTERIMAGE, .variant = tint_of_seat(scene->world, seat)},
                  0.25f);
     }
-    for (uint32_t i = 0; i < world->projectile_count; i++) {
-        const Point at = point_of_body(scene, &world->projectiles[i].body);
-        if (world->projectiles[i].weapon == WEAPON_ROCKET &&
+    for (uint32_t i = 0; i < arena_of(world)->projectile_count; i++) {
+        const Point at = point_of_body(scene, &arena_of(world)->projectiles[i].body);
+        if (arena_of(world)->projectiles[i].weapon == WEAPON_ROCKET &&
             stage_shows(stage, at, SIGHT_MARGIN_PX))
             emit(particles, at, (Sprite){.kind = SPRITE_SMOKE}, 0.35f);
     }
@@ -113,7 +114,7 @@ void particles_advance(Particles *particles, const Stage *stage, const Scene *sc
     particles->trail_tick = scene->world->tick;
     for (uint16_t i = 0; i < scene->events->count; i++) {
         const Event *event = &scene->events->items[i];
-        const Point at = point_of_subpx(event->x_subpx, event->y_subpx);
+        const Point at = point_of_subpx(event->place.x, event->place.y);
         if (stage_shows(stage, at, SIGHT_MARGIN_PX)) play(particles, scene, event, at);
     }
 }

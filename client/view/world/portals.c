@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "client/view/hud/hud.h"
+#include "games/arena/rules/state.h"
 #include "shared/level/url.h"
 #include "shared/sim/portals.h"
 
@@ -24,7 +25,7 @@ static bool is_shown(const Stage *stage, const Portal *portal) {
 void portals_advance(Portals *portals, const Scene *scene) {
     const World *world = scene->world;
     portals->underfoot = 0;
-    if (scene->seat >= world->seat_count || world->pawns[scene->seat].health == 0) return;
+    if (scene->seat >= world->seat_count || arena_of(world)->pawns[scene->seat].health == 0) return;
     const uint8_t under = portal_under(world, scene->seat);
     portals->armed |= under == 0;
     if (portals->armed) portals->underfoot = under;

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "games/arena/rules/state.h"
+
 #define RADIANS_PER_STEP (2 * (float)M_PI / AIM_STEPS)
 
 static const char *const SPRITE_NAMES[] = {[SPRITE_HULL] = "hull",
@@ -84,19 +86,16 @@ Point point_of_cell(uint16_t x_cell, uint16_t y_cell) {
 Point point_of_body(const Scene *scene, const Body *body) {
     const Point at = point_of_subpx(body->x_subpx, body->y_subpx);
     const Point step = point_of_subpx(body->vx_subpx, body->vy_subpx);
-    return (Point){at.x - (1 - scene->blend) * step.x, at.y - (1 - scene->blend) * step.y};
-}
-
-static Point corrected(Point at, const Offset *offsets, uint16_t index) {
-    return offsets ? (Point){at.x + offsets[index].x_px, at.y + offsets[index].y_px} : at;
+    const Offset offset =
+        scene->smoothing ? smoothing_offset(scene->smoothing, scene->world, body) : (Offset){0};
+    return (Point){at.x - (1 - scene->blend) * step.x + offset.x_px,
+                   at.y - (1 - scene->blend) * step.y + offset.y_px};
 }
 
 Point point_of_pawn(const Scene *scene, uint16_t seat) {
-    return corrected(point_of_body(scene, &scene->world->pawns[seat].body), scene->pawn_offsets,
-                     seat);
+    return point_of_body(scene, &arena_of(scene->world)->pawns[seat].body);
 }
 
 Point point_of_creature(const Scene *scene, uint16_t index) {
-    return corrected(point_of_body(scene, &scene->world->creatures[index].body),
-                     scene->creature_offsets, index);
+    return point_of_body(scene, &arena_of(scene->world)->creatures[index].body);
 }

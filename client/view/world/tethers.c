@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "games/arena/rules/state.h"
 #include "games/arena/rules/tuning.h"
 
 enum { LINK_PX = 7, ROLL_PX = 5 };
@@ -30,10 +31,12 @@ static void draw_tether(const Stage *stage, const Scene *scene, uint8_t ball) {
     const TetherEnd *ends = scene->world->level->tether_ends, *holder = &ends[ends[ball].holder];
     const float length_px = CELL_PX * hypotf((float)(ends[ball].x_cell - holder->x_cell),
                                              (float)(ends[ball].y_cell - holder->y_cell));
-    const Point from = point_of_body(scene, &scene->world->weights[ends[ball].holder].body);
+    const Point from =
+        point_of_body(scene, &arena_of(scene->world)->weights[ends[ball].holder].body);
     if (!stage_shows(stage, from, (int)length_px + CELL_PX)) return;
     if (!tether_end_is_ball(holder)) stage_sprite(stage, from, (Sprite){.kind = SPRITE_ANCHOR});
-    draw_chain(stage, from, point_of_body(scene, &scene->world->weights[ball].body), length_px);
+    draw_chain(stage, from, point_of_body(scene, &arena_of(scene->world)->weights[ball].body),
+               length_px);
 }
 
 // It turns with the ground that it covers, and glows while it is fast enough to throw someone.
@@ -49,5 +52,5 @@ void tethers_draw(const Stage *stage, const Scene *scene) {
         if (tether_end_is_ball(&level->tether_ends[i])) draw_tether(stage, scene, i);
     for (uint8_t i = 0; i < level->tether_end_count; i++)
         if (tether_end_is_ball(&level->tether_ends[i]))
-            draw_ball(stage, scene, &scene->world->weights[i].body);
+            draw_ball(stage, scene, &arena_of(scene->world)->weights[i].body);
 }

@@ -27,7 +27,7 @@ static const int32_t RANGES[] = {
 ASSERT_ROW_PER_WEAPON(RANGES);
 
 // One index serves every bot, so a thousand of them do not each search a thousand players.
-static void take_census(Bots *bots, const World *world) {
+static void take_census(ArenaBots *bots, const World *world) {
     if (bots->actors.count > 0 && world->tick - bots->actors_tick < CENSUS_TICKS) return;
     bots->actors_tick = world->tick;
     actors_index(world, &bots->actors);
@@ -39,8 +39,8 @@ static bool is_quarry(const World *world, Actor actor) {
 }
 
 // The best target within a radius: near before far, and a player before a creature.
-static Actor pick_target(const Bots *bots, const World *world, uint16_t seat, int32_t radius) {
-    const Vec place = body_place(&world->pawns[seat].body);
+static Actor pick_target(const ArenaBots *bots, const World *world, uint16_t seat, int32_t radius) {
+    const Vec place = body_place(&arena_of(world)->pawns[seat].body);
     const GridItem *near[48];
     const uint32_t count = grid_gather(&bots->actors, place, radius, near, COUNT_OF(near));
     Actor best = NO_ACTOR;
@@ -70,7 +70,7 @@ static Weapon choose_weapon(const Pawn *pawn, Actor target, int32_t distance) {
     return WEAPON_PULSE;
 }
 
-static void look_around(Bots *bots, Mind *mind, const World *world, uint16_t seat) {
+static void look_around(ArenaBots *bots, Mind *mind, const World *world, uint16_t seat) {
     take_census(bots, world);
     // Near first, since in a throng the wide search sees only a sample.
     Actor target = pick_target(bots, world, seat, CLOSE);
@@ -83,7 +83,7 @@ static void look_around(Bots *bots, Mind *mind, const World *world, uint16_t sea
             random_between(&mind->random, REACTION_TICKS_MIN, REACTION_TICKS_MAX);
     mind->target = target;
     if (target == NO_ACTOR) return;
-    const Pawn *pawn = &world->pawns[seat];
+    const Pawn *pawn = &arena_of(world)->pawns[seat];
     const Vec offset = vec_sub(body_place(actor_body(world, target)), body_place(&pawn->body));
     mind->weapon = choose_weapon(pawn, target, vec_length(offset));
     mind->aim_error = random_between(&mind->random, -AIM_ERROR_MAX, AIM_ERROR_MAX);
@@ -110,7 +110,7 @@ static uint16_t strafe(Mind *mind, const World *world, const Pawn *pawn, Vec off
     return angle;
 }
 
-static Input fight(Bots *bots, Mind *mind, const World *world, const Pawn *pawn) {
+static ArenaInput fight(ArenaBots *bots, Mind *mind, const World *world, const Pawn *pawn) {
     const Body *target = actor_body(world, mind->target);
     const Vec place = body_place(&pawn->body), offset = vec_sub(body_place(target), place);
     // It leads by less than the shot's whole flight, since targets seldom hold their course.
@@ -127,22 +127,22 @@ static Input fight(Bots *bots, Mind *mind, const World *world, const Pawn *pawn)
         mind->weapon == WEAPON_ROCKET &&
         walls_between(&world->walls, place,
                       vec_add(place, vec_from_angle(mind->aim, SPLASH_RADIUS)));
-    Input input = {.move = legs_move(mind, pawn, angle)};
+    ArenaInput input = {.move = legs_move(mind, pawn, angle)};
     input.fire = abs(angle_between(mind->aim, wanted)) < FIRE_CONE && !blast_too_near;
     input.dash = pawn->dash_cooldown_ticks == 0 && mind_one_in(mind, pawn->hurt_ticks ? 16 : 200);
     return input;
 }
 
-static Input explore(Bots *bots, Mind *mind, const World *world, const Pawn *pawn) {
+static ArenaInput explore(ArenaBots *bots, Mind *mind, const World *world, const Pawn *pawn) {
     const uint16_t angle = legs_roam(bots, mind, world, pawn);
     turn_aim(mind, angle);
-    Input input = {.move = legs_move(mind, pawn, angle)};
+    ArenaInput input = {.move = legs_move(mind, pawn, angle)};
     input.dash = pawn->dash_cooldown_ticks == 0 && mind_one_in(mind, 400);
     return input;
 }
 
-Input fighter_think(Bots *bots, Mind *mind, const World *world, uint16_t seat) {
-    const Pawn *pawn = &world->pawns[seat];
+ArenaInput fighter_think(ArenaBots *bots, Mind *mind, const World *world, uint16_t seat) {
+    const Pawn *pawn = &arena_of(world)->pawns[seat];
     const Actor old_target = mind->target;
     if (mind_timer(mind, &mind->look_ticks, LOOK_TICKS_MIN, LOOK_TICKS_MAX))
         look_around(bots, mind, world, seat);

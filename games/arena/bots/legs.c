@@ -14,7 +14,8 @@ enum {
 };
 
 static int32_t need_for(const World *world, const Pawn *pawn, Destination destination) {
-    if (destination.pickup == NO_PICKUP || world->pickups[destination.pickup].respawn_ticks > 0)
+    if (destination.pickup == NO_PICKUP ||
+        arena_of(world)->pickups[destination.pickup].respawn_ticks > 0)
         return 0;
     if (destination.marker->kind == MARKER_HEALTH) return 3 * (PAWN_HEALTH_MAX - pawn->health);
     const Weapon weapon = weapon_at_marker(destination.marker->kind);
@@ -48,7 +49,7 @@ static void start_detour(Mind *mind) {
     mind->detour_ticks = DETOUR_TICKS;
 }
 
-uint16_t legs_roam(Bots *bots, Mind *mind, const World *world, const Pawn *pawn) {
+uint16_t legs_roam(ArenaBots *bots, Mind *mind, const World *world, const Pawn *pawn) {
     if (mind->detour_ticks > 0) return mind->detour_angle;
     if (mind->route == NO_ROUTE) mind->route_ticks = 0;
     if (mind_timer(mind, &mind->route_ticks, ROUTE_TICKS_MIN, ROUTE_TICKS_MAX))

@@ -4,7 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "games/arena/bots/bots.h"
 #include "games/arena/bots/routes.h"
 #include "games/arena/rules/actors.h"
 #include "shared/base/random.h"
@@ -31,14 +30,15 @@ typedef struct {
     int32_t sweep, sweep_ticks; // A load bot's turn each tick, and for how long.
 } Mind;
 
-struct Bots {
+// A mind for each seat, and the routes that they share.
+typedef struct {
     BotStyle style;
     uint16_t players_max;
     Mind *minds;
     Routes *routes;
     Grid actors; // Who was where at about `actors_tick`.
     uint32_t actors_tick;
-};
+} ArenaBots;
 
 // Counts a timer down. When it runs out, winds it up again and returns true.
 static inline bool mind_timer(Mind *mind, int32_t *ticks, int32_t least, int32_t most) {
@@ -53,9 +53,9 @@ static inline bool mind_one_in(Mind *mind, uint32_t odds) {
 
 // legs.c
 // The way to go on a round of the map that favours the pickups that the pawn needs.
-uint16_t legs_roam(Bots *bots, Mind *mind, const World *world, const Pawn *pawn);
-// The Input's move for an angle, or for a detour if the pawn has been getting nowhere.
+uint16_t legs_roam(ArenaBots *bots, Mind *mind, const World *world, const Pawn *pawn);
+// The ArenaInput's move for an angle, or for a detour if the pawn has been getting nowhere.
 uint8_t legs_move(Mind *mind, const Pawn *pawn, uint16_t angle);
 
 // fighter.c
-Input fighter_think(Bots *bots, Mind *mind, const World *world, uint16_t seat);
+ArenaInput fighter_think(ArenaBots *bots, Mind *mind, const World *world, uint16_t seat);

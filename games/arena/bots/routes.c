@@ -63,7 +63,7 @@ static void heed_doors(Routes *routes, const DoorState *doors) {
 }
 
 bool routes_prepare(Routes *routes, uint16_t route, const World *world) {
-    heed_doors(routes, world->doors);
+    heed_doors(routes, arena_of(world)->doors);
     if (routes->found[route]) return true;
     if (world->tick == routes->busy_tick) return false;
     routes->busy_tick = world->tick;

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "games/arena/rules/state.h"
 #include "shared/geometry/fixed.h"
-#include "shared/sim/world.h"
 
 enum { NO_ROUTE = UINT16_MAX, NO_PICKUP = UINT16_MAX };
 

@@ -4,10 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "games/arena/rules/state.h"
 #include "games/arena/rules/tuning.h"
 #include "shared/geometry/fixed.h"
 #include "shared/geometry/grid.h"
-#include "shared/sim/world.h"
 
 typedef uint16_t Actor; // A seat, or the first of its kind plus an index.
 enum {
@@ -34,16 +34,17 @@ static inline int32_t actor_radius(Actor actor) {
 }
 
 static inline Creature *actor_creature(const World *world, Actor actor) {
-    return &world->creatures[actor - FIRST_CREATURE];
+    return &arena_of(world)->creatures[actor - FIRST_CREATURE];
 }
 
 static inline Body *actor_body(const World *world, Actor actor) {
-    if (actor_is_ball(actor)) return &world->weights[actor - FIRST_WEIGHT].body;
-    return actor_is_pawn(actor) ? &world->pawns[actor].body : &actor_creature(world, actor)->body;
+    if (actor_is_ball(actor)) return &arena_of(world)->weights[actor - FIRST_WEIGHT].body;
+    return actor_is_pawn(actor) ? &arena_of(world)->pawns[actor].body
+                                : &actor_creature(world, actor)->body;
 }
 
 static inline bool pawn_in_play(const World *world, uint16_t seat) {
-    return world->pawns[seat].health > 0 && !world->players[seat].away;
+    return arena_of(world)->pawns[seat].health > 0 && !world->players[seat].away;
 }
 
 // Whether it acts and can be acted on: alive, and not away.
@@ -57,31 +58,3 @@ uint32_t creatures_in(const Level *level);
 // Refills a grid with the living. Pawns go in last and so are found first: a swarm never
 // hides one from a search that stops early.
 void actors_index(const World *world, Grid *grid);
-
-static inline Vec body_place(const Body *body) { return (Vec){body->x_subpx, body->y_subpx}; }
-static inline Vec body_velocity(const Body *body) { return (Vec){body->vx_subpx, body->vy_subpx}; }
-
-static inline Vec body_last_place(const Body *body) {
-    return vec_sub(body_place(body), body_velocity(body));
-}
-
-static inline Body body_at(Vec place, Vec velocity) {
-    return (Body){place.x, place.y, (int16_t)velocity.x, (int16_t)velocity.y};
-}
-
-static inline void body_set_velocity(Body *body, Vec velocity) {
-    body->vx_subpx = (int16_t)CLAMP(velocity.x, -BODY_SPEED_MAX, BODY_SPEED_MAX);
-    body->vy_subpx = (int16_t)CLAMP(velocity.y, -BODY_SPEED_MAX, BODY_SPEED_MAX);
-}
-
-static inline void body_push(Body *body, Vec impulse) {
-    body_set_velocity(body, vec_add(body_velocity(body), impulse));
-}
-
-// Momentum. What is left of the gap rounds towards zero, so a body does come to rest.
-static inline void body_steer(Body *body, Vec wanted, int32_t grip_percent) {
-    const Vec gap = vec_sub(body_velocity(body), wanted);
-    const int32_t kept_percent = 100 - grip_percent;
-    body->vx_subpx = (int16_t)(wanted.x + gap.x * kept_percent / 100);
-    body->vy_subpx = (int16_t)(wanted.y + gap.y * kept_percent / 100);
-}

@@ -12,15 +12,16 @@ static void insert_pawns(Grid *grid, const World *world) {
     Grid filling = *grid; // A local copy can stay in registers.
     for (uint16_t seat = 0, count = world->seat_count; seat < count; seat++)
         if (pawn_in_play(world, seat))
-            grid_insert(&filling, seat, body_place(&world->pawns[seat].body), PAWN_RADIUS);
+            grid_insert(&filling, seat, body_place(&arena_of(world)->pawns[seat].body),
+                        PAWN_RADIUS);
     grid->count = filling.count;
 }
 
 void actors_index(const World *world, Grid *grid) {
     grid_clear(grid);
     Grid filling = *grid;
-    const Creature *creature = world->creatures;
-    for (uint32_t i = 0, count = world->creature_count; i < count; i++, creature++)
+    const Creature *creature = arena_of(world)->creatures;
+    for (uint32_t i = 0, count = arena_of(world)->creature_count; i < count; i++, creature++)
         if (creature->health > 0)
             grid_insert(&filling, (Actor)(FIRST_CREATURE + i), body_place(&creature->body),
                         CREATURE_RADIUS);
@@ -29,12 +30,12 @@ void actors_index(const World *world, Grid *grid) {
 }
 
 void bodies_index(World *world) {
-    actors_index(world, &world->scratch->bodies);
-    for (uint8_t i = 0; i < world->scratch->constraints.count; i++)
-        insert(&world->scratch->bodies, world,
-               (Actor)(FIRST_WEIGHT + world->scratch->constraints.frames[i].ball));
-    grid_clear(&world->scratch->prey);
-    insert_pawns(&world->scratch->prey, world);
+    actors_index(world, &arena_of(world)->cache->bodies);
+    for (uint8_t i = 0; i < arena_of(world)->cache->constraints.count; i++)
+        insert(&arena_of(world)->cache->bodies, world,
+               (Actor)(FIRST_WEIGHT + arena_of(world)->cache->constraints.frames[i].ball));
+    grid_clear(&arena_of(world)->cache->prey);
+    insert_pawns(&arena_of(world)->cache->prey, world);
 }
 
 void bodies_place(World *world, Actor actor, const Marker *marker) {
@@ -47,8 +48,8 @@ void bodies_place(World *world, Actor actor, const Marker *marker) {
 }
 
 void bodies_admit(World *world, Actor actor) {
-    insert(&world->scratch->bodies, world, actor);
-    if (actor_is_pawn(actor)) insert(&world->scratch->prey, world, actor);
+    insert(&arena_of(world)->cache->bodies, world, actor);
+    if (actor_is_pawn(actor)) insert(&arena_of(world)->cache->prey, world, actor);
 }
 
 static inline void feel_around(Search *search, Actor actor, const Body *body,
@@ -61,17 +62,17 @@ static inline void feel_around(Search *search, Actor actor, const Body *body,
 }
 
 static uint32_t find_contacts(const World *world) {
-    const WorldScratch *scratch = world->scratch;
-    Search search = search_begin(&scratch->search_room, &scratch->bodies);
+    const ArenaCache *cache = arena_of(world)->cache;
+    Search search = search_begin(&cache->search_room, &cache->bodies);
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
         if (pawn_in_play(world, seat))
-            feel_around(&search, seat, &world->pawns[seat].body, PAWN_RADIUS);
-    for (uint32_t i = 0, count = scratch->thinker_count; i < count; i++) {
-        const Thinker *thinker = &scratch->thinkers[i];
+            feel_around(&search, seat, &arena_of(world)->pawns[seat].body, PAWN_RADIUS);
+    for (uint32_t i = 0, count = cache->thinker_count; i < count; i++) {
+        const Thinker *thinker = &cache->thinkers[i];
         feel_around(&search, thinker->actor, &thinker->creature->body, CREATURE_RADIUS);
     }
-    for (uint8_t i = 0; i < scratch->constraints.count; i++) {
-        const Actor ball = (Actor)(FIRST_WEIGHT + scratch->constraints.frames[i].ball);
+    for (uint8_t i = 0; i < cache->constraints.count; i++) {
+        const Actor ball = (Actor)(FIRST_WEIGHT + cache->constraints.frames[i].ball);
         feel_around(&search, ball, actor_body(world, ball), BALL_RADIUS);
     }
     return search_run(search);
@@ -92,10 +93,10 @@ static void push_apart(const World *world, Actor actor, const GridItem *other) {
 // Creatures give way to the rest, and not the reverse, so a swarm cannot pin a player down.
 void bodies_jostle(const Play *play) {
     const World *world = play->world;
-    const SearchRoom *room = &world->scratch->search_room;
+    const SearchRoom *room = &arena_of(world)->cache->search_room;
     for (uint32_t i = 0, count = find_contacts(world); i < count; i++) {
         const Actor actor = room->probes[room->contacts[i].probe].tag;
-        const GridItem *other = &world->scratch->bodies.items[room->contacts[i].item];
+        const GridItem *other = &arena_of(world)->cache->bodies.items[room->contacts[i].item];
         if (actor_is_ball(actor) && !actor_is_ball(other->id)) ball_strike(play, actor, other->id);
         if (!actor_is_creature(actor) && actor_is_creature(other->id)) continue;
         push_apart(world, actor, other);
@@ -120,8 +121,8 @@ static inline void move(const World *world, const Vicinity *vicinity, const Grid
 }
 
 void bodies_move(World *world) {
-    const Grid *grid = &world->scratch->bodies;
-    const Vicinity vicinity = world->scratch->vicinity;
+    const Grid *grid = &arena_of(world)->cache->bodies;
+    const Vicinity vicinity = arena_of(world)->cache->vicinity;
     const GridItem *item = grid_items(grid), *end = item + grid->count;
     // Nearly all the creatures come first, and a loop of their own need not ask what each is.
     for (; item < end && actor_is_creature(item->id); item++) {

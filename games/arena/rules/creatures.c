@@ -4,43 +4,45 @@
 
 // They start dead with no wait, so each hatches on its first turn.
 void creatures_reset(World *world) {
-    for (uint16_t i = 0; i < world->creature_count; i++) {
-        const uint16_t nest = world->creatures[i].nest;
-        world->creatures[i] = (Creature){.nest = nest, .respawn_ticks = wait_at(world, nest, 0)};
+    for (uint16_t i = 0; i < arena_of(world)->creature_count; i++) {
+        const uint16_t nest = arena_of(world)->creatures[i].nest;
+        arena_of(world)->creatures[i] =
+            (Creature){.nest = nest, .respawn_ticks = wait_at(world, nest, 0)};
     }
 }
 
 static void spread_scents(World *world) {
-    WorldScratch *scratch = world->scratch;
-    scratch->scent_field_stale = false;
+    ArenaCache *cache = arena_of(world)->cache;
+    cache->scent_field_stale = false;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const Scent *scent = &world->scents[seat];
+        const Scent *scent = &arena_of(world)->scents[seat];
         if (scent->fresh)
-            pathfinder_add_goal(scratch->pathfinder, (Cell){scent->x_cell, scent->y_cell});
+            pathfinder_add_goal(cache->pathfinder, (Cell){scent->x_cell, scent->y_cell});
     }
-    pathfinder_spread(scratch->pathfinder, scratch->scent_field,
+    pathfinder_spread(cache->pathfinder, cache->scent_field,
                       world->match.mode == MODE_COOP ? COOP_SCENT_RADIUS_CELLS
                                                      : SCENT_RADIUS_CELLS);
 }
 
 static void renew_scents(World *world) {
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const Cell cell = cell_at(body_place(&world->pawns[seat].body));
-        const bool fresh = actor_in_play(world, seat) && world->pawns[seat].grace_ticks == 0;
-        world->scents[seat] = (Scent){(uint16_t)cell.x, (uint16_t)cell.y, fresh};
+        const Cell cell = cell_at(body_place(&arena_of(world)->pawns[seat].body));
+        const bool fresh =
+            actor_in_play(world, seat) && arena_of(world)->pawns[seat].grace_ticks == 0;
+        arena_of(world)->scents[seat] = (Scent){(uint16_t)cell.x, (uint16_t)cell.y, fresh};
     }
-    world->scratch->scent_field_stale = true;
+    arena_of(world)->cache->scent_field_stale = true;
 }
 
-static Thinker *thinkers_end(const WorldScratch *scratch) {
-    return scratch->thinkers + scratch->thinker_count;
+static Thinker *thinkers_end(const ArenaCache *cache) {
+    return cache->thinkers + cache->thinker_count;
 }
 
 static_assert(CREATURE_SIGHT + PAWN_RADIUS < 6 * WALL_VICINITY_SUBPX,
               "the middles of its thirds must cover a line of sight");
 
 static bool is_hidden(const World *world, Vec eye, Vec place) {
-    const Vicinity *vicinity = &world->scratch->vicinity;
+    const Vicinity *vicinity = &arena_of(world)->cache->vicinity;
     const Vec middle = vec_midpoint(eye, place), third = vec_scale(vec_sub(place, eye), 1, 3);
     const int walls_near = vicinity_has_wall(vicinity, vec_sub(middle, third)) +
                            vicinity_has_wall(vicinity, middle) +
@@ -51,17 +53,17 @@ static bool is_hidden(const World *world, Vec eye, Vec place) {
 static void chase_if_seen(const World *world, Thinker *thinker) {
     const Vec place = body_place(&thinker->creature->body);
     const GridItem *prey = thinker->prey;
-    if (world->pawns[prey->id].grace_ticks > 0 || is_hidden(world, place, prey->place)) return;
+    if (arena_of(world)->pawns[prey->id].grace_ticks > 0 || is_hidden(world, place, prey->place))
+        return;
     thinker->creature->hunting = true;
     thinker->lead = vec_sub(prey->place, place);
 }
 
 // Each thinker goes for the nearest pawn within range of its sight, unless a wall hides it.
 static void look_for_prey(const World *world) {
-    const WorldScratch *scratch = world->scratch;
-    Search search = search_begin(&scratch->search_room, &scratch->prey);
-    for (Thinker *thinker = scratch->thinkers, *end = thinkers_end(scratch); thinker < end;
-         thinker++) {
+    const ArenaCache *cache = arena_of(world)->cache;
+    Search search = search_begin(&cache->search_room, &cache->prey);
+    for (Thinker *thinker = cache->thinkers, *end = thinkers_end(cache); thinker < end; thinker++) {
         thinker->prey = NULL;
         search_add(&search, (Probe){.place = body_place(&thinker->creature->body),
                                     .radius_subpx = CREATURE_SIGHT,
@@ -72,13 +74,13 @@ static void look_for_prey(const World *world) {
     for (const Contact *seen = search.room.contacts; seen < end; seen++) {
         const Vec place = search.room.probes[seen->probe].place;
         const GridItem *pawn = &search.grid.items[seen->item],
-                       **nearest = &scratch->thinkers[seen->probe].prey;
+                       **nearest = &cache->thinkers[seen->probe].prey;
         if (!*nearest ||
             distance_squared(place, pawn->place) < distance_squared(place, (*nearest)->place))
             *nearest = pawn;
     }
     for (const Contact *seen = search.room.contacts; seen < end; seen++) {
-        Thinker *thinker = &scratch->thinkers[seen->probe];
+        Thinker *thinker = &cache->thinkers[seen->probe];
         if (thinker->prey == &search.grid.items[seen->item]) chase_if_seen(world, thinker);
     }
 }
@@ -124,10 +126,10 @@ static void hatch(World *world, Creature *creature, Actor actor) {
 
 // Creatures take turns, so that every tick costs the same. The dead use theirs to come back.
 static void call_thinkers(World *world) {
-    Thinker *next = world->scratch->thinkers;
-    Creature *creatures = world->creatures;
-    for (size_t i = world->tick % CREATURE_THINK_TICKS, count = world->creature_count; i < count;
-         i += CREATURE_THINK_TICKS) {
+    Thinker *next = arena_of(world)->cache->thinkers;
+    Creature *creatures = arena_of(world)->creatures;
+    for (size_t i = world->tick % CREATURE_THINK_TICKS, count = arena_of(world)->creature_count;
+         i < count; i += CREATURE_THINK_TICKS) {
         Creature *creature = &creatures[i];
         const Actor actor = (Actor)(FIRST_CREATURE + i);
         if (creature->health > 0) {
@@ -139,18 +141,18 @@ static void call_thinkers(World *world) {
             creature->respawn_ticks -= CREATURE_THINK_TICKS;
         }
     }
-    world->scratch->thinker_count = (uint32_t)(next - world->scratch->thinkers);
+    arena_of(world)->cache->thinker_count = (uint32_t)(next - arena_of(world)->cache->thinkers);
 }
 
 void creatures_act(World *world) {
     if (world->tick % SCENT_PERIOD_TICKS == 0) renew_scents(world);
-    WorldScratch *scratch = world->scratch;
-    if (scratch->scent_field_stale && world->creature_count > 0) spread_scents(world);
+    ArenaCache *cache = arena_of(world)->cache;
+    if (cache->scent_field_stale && arena_of(world)->creature_count > 0) spread_scents(world);
     call_thinkers(world);
     // A loop for each stage, since a processor overlaps many short turns but few long ones.
-    Thinker *first = scratch->thinkers, *end = thinkers_end(scratch);
+    Thinker *first = cache->thinkers, *end = thinkers_end(cache);
     for (Thinker *thinker = first; thinker < end; thinker++)
-        follow_scent(scratch->scent_field, thinker);
+        follow_scent(cache->scent_field, thinker);
     look_for_prey(world);
     for (Thinker *thinker = first; thinker < end; thinker++)
         thinker->bearing = vec_angle(thinker->lead);
@@ -164,8 +166,8 @@ void creature_touch(const Play *play, Actor actor, uint16_t seat) {
     const World *world = play->world;
     Creature *creature = actor_creature(world, actor);
     if (creature->bite_ticks > 0 || !actor_in_play(world, seat)) return;
-    const uint16_t angle =
-        vec_angle(vec_sub(body_place(&world->pawns[seat].body), body_place(&creature->body)));
+    const uint16_t angle = vec_angle(
+        vec_sub(body_place(&arena_of(world)->pawns[seat].body), body_place(&creature->body)));
     creature->bite_ticks = BITE_TICKS;
     body_push(&creature->body, vec_from_angle(angle, -BITE_RECOIL));
     damage_deal(

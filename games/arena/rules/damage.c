@@ -1,11 +1,7 @@
 // Being hit, dying, and what it is worth.
 #include "games/arena/rules/play.h"
 
-static void count_up(uint16_t *count) {
-    if (*count < UINT16_MAX) ++*count;
-}
-
-static void report(const Play *play, WorldEventKind kind, Actor victim, Blow blow) {
+static void report(const Play *play, ArenaEventKind kind, Actor victim, Blow blow) {
     play_report(play, body_place(actor_body(play->world, victim)),
                 (Event){.kind = kind,
                         .actor = blow.attacker,
@@ -27,17 +23,16 @@ static bool wound(const Play *play, Actor victim, Blow blow, uint8_t *health, ui
 }
 
 static void hurt_pawn(const Play *play, uint16_t seat, Blow blow) {
-    Player *players = play->world->players;
-    Pawn *pawn = &play->world->pawns[seat];
+    Pawn *pawn = &arena_of(play->world)->pawns[seat];
     if (pawn->shield_ticks > 0 || !wound(play, seat, blow, &pawn->health, &pawn->hurt_ticks))
         return;
     pawn->respawn_ticks = RESPAWN_TICKS;
-    count_up(&players[seat].standing.deaths);
+    match_add_tally(play->world, seat, TALLY_DEATHS);
     if (blow.attacker == seat) {
         match_add_score(play->world, seat, SCORE_SUICIDE);
     } else if (blow.attacker != NO_SEAT) {
         match_add_score(play->world, blow.attacker, SCORE_KILL);
-        count_up(&players[blow.attacker].standing.kills);
+        match_add_tally(play->world, blow.attacker, TALLY_KILLS);
     }
 }
 
@@ -47,7 +42,7 @@ static void hurt_creature(const Play *play, Actor victim, Blow blow) {
     creature->respawn_ticks = wait_at(play->world, creature->nest, CREATURE_RESPAWN_TICKS);
     match_add_score(play->world, blow.attacker, SCORE_CREATURE);
     if (play->world->match.mode == MODE_COOP)
-        count_up(&play->world->players[blow.attacker].standing.kills);
+        match_add_tally(play->world, blow.attacker, TALLY_KILLS);
 }
 
 void damage_deal(const Play *play, Actor victim, Blow blow) {

@@ -6,43 +6,37 @@
 static void stamp(World *world, uint8_t index) {
     const Level *level = world->level;
     const Area area = level->doors[index].area;
-    const bool shut = world->doors[index].shut;
+    const bool shut = arena_of(world)->doors[index].shut;
+    arena_of(world)->cache->stamped_shut[index] = shut;
     for (int32_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
         for (int32_t x = area.x_cell; x < area.x_cell + area.width_cells; x++)
-            world->scratch->solid[y * level->width_cells + x] = shut || level_solid(level, x, y);
-    vicinity_update_walls(&world->scratch->vicinity, &world->walls, area);
-    pathfinder_set_door(world->scratch->pathfinder, level, area, shut);
+            arena_of(world)->cache->solid[y * level->width_cells + x] =
+                shut || level_solid(level, x, y);
+    vicinity_update_walls(&arena_of(world)->cache->vicinity, &world->walls, area);
+    pathfinder_set_door(arena_of(world)->cache->pathfinder, level, area, shut);
 }
 
 void doors_derive(World *world) {
     for (uint8_t i = 0; i < world->level->door_count; i++)
-        stamp(world, i);
+        if (arena_of(world)->cache->stamped_shut[i] != arena_of(world)->doors[i].shut)
+            stamp(world, i);
 }
 
 void doors_create(World *world) {
     const Level *level = world->level;
-    world->walls = level_walls(level);
-    world->doors = NEW(DoorState, level->door_count);
+
     if (level->door_count == 0) return;
-    world->walls.solid = world->scratch->solid =
+    world->walls.solid = arena_of(world)->cache->solid =
         bytes_copy(level->solid, level_cell_count(level)).data;
     for (uint8_t i = 0; i < level->door_count; i++)
-        world->doors[i].shut = !level->doors[i].starts_open;
+        arena_of(world)->doors[i].shut = !level->doors[i].starts_open;
     doors_derive(world);
-}
-
-void doors_copy(World *to, const World *from) {
-    for (uint8_t i = 0; i < from->level->door_count; i++) {
-        const bool changed = to->doors[i].shut != from->doors[i].shut;
-        to->doors[i] = from->doors[i];
-        if (changed) stamp(to, i);
-    }
 }
 
 // The nearest open cell from which the doorway can be walked into. One that other doors and walls
 // hem in has none, and yields a spawn.
 static Vec floor_beside(const World *world, Area area, Vec place) {
-    Vec best = marker_place(&world->level->markers[world->scratch->spawns[0]]);
+    Vec best = marker_place(&world->level->markers[arena_of(world)->cache->spawns[0]]);
     int64_t best_distance = INT64_MAX;
     const int32_t right = area.x_cell + area.width_cells, bottom = area.y_cell + area.height_cells;
     for (int32_t y = area.y_cell - 1; y <= bottom; y++) {
@@ -68,24 +62,26 @@ static void set_aside(const World *world, Area area, Body *body) {
 
 static void clear_doorway(World *world, Area area) {
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
-        if (world->players[seat].present) set_aside(world, area, &world->pawns[seat].body);
-    for (uint16_t i = 0; i < world->creature_count; i++)
-        if (world->creatures[i].health > 0) set_aside(world, area, &world->creatures[i].body);
+        if (world->players[seat].present)
+            set_aside(world, area, &arena_of(world)->pawns[seat].body);
+    for (uint16_t i = 0; i < arena_of(world)->creature_count; i++)
+        if (arena_of(world)->creatures[i].health > 0)
+            set_aside(world, area, &arena_of(world)->creatures[i].body);
     for (uint8_t i = 0; i < world->level->tether_end_count; i++)
         if (tether_end_is_ball(&world->level->tether_ends[i]))
-            set_aside(world, area, &world->weights[i].body);
+            set_aside(world, area, &arena_of(world)->weights[i].body);
     projectiles_remove_in(world, area);
 }
 
 void door_set(const Play *play, uint8_t index, bool shut) {
     World *world = play->world;
-    DoorState *door = &world->doors[index];
+    DoorState *door = &arena_of(world)->doors[index];
     const Area area = world->level->doors[index].area;
     if (door->shut == shut) return;
     *door = (DoorState){shut, (uint8_t)(DOOR_SLIDE_TICKS - door->sliding_ticks)};
     stamp(world, index);
     if (shut) clear_doorway(world, area);
-    world->scratch->scent_field_stale = true;
+    arena_of(world)->cache->scent_field_stale = true;
     play_report(play, area_centre(area),
                 (Event){.kind = EVENT_DOOR,
                         .actor = NO_SEAT,
@@ -102,5 +98,5 @@ void doors_reset(const Play *play) {
 
 void doors_slide(World *world) {
     for (uint8_t i = 0; i < world->level->door_count; i++)
-        count_down(&world->doors[i].sliding_ticks, 1);
+        count_down(&arena_of(world)->doors[i].sliding_ticks, 1);
 }

@@ -17,16 +17,16 @@ static bool has_side(const World *world, Team side) {
 
 const Grid *flight_targets(const World *world, uint16_t shooter) {
     const Team side = world->players[shooter].team;
-    return side != TEAM_NONE && has_side(world, side) ? &world->scratch->foes[side]
-                                                      : &world->scratch->bodies;
+    return side != TEAM_NONE && has_side(world, side) ? &arena_of(world)->cache->foes[side]
+                                                      : &arena_of(world)->cache->bodies;
 }
 
 // Shots pass through allies, so a side has an index without them. Otherwise each shot in a throng
 // of friends would be tried against every one.
 static const Grid *index_foes(const World *world, Team side) {
-    const Grid *bodies = &world->scratch->bodies;
+    const Grid *bodies = &arena_of(world)->cache->bodies;
     if (side == TEAM_NONE) return bodies;
-    Grid *foes = &world->scratch->foes[side];
+    Grid *foes = &arena_of(world)->cache->foes[side];
     grid_clear(foes);
     for (const GridItem *item = grid_items(bodies), *end = item + bodies->count; item < end; item++)
         if (!actor_is_pawn(item->id) || world->players[item->id].team != side)
@@ -34,22 +34,22 @@ static const Grid *index_foes(const World *world, Team side) {
     return foes;
 }
 
-static void note_bodies(WorldScratch *scratch) {
-    vicinity_remove_bodies(&scratch->vicinity);
-    Vicinity vicinity = scratch->vicinity; // A local copy can stay in registers.
-    const Grid *bodies = &scratch->bodies;
+static void note_bodies(ArenaCache *cache) {
+    vicinity_remove_bodies(&cache->vicinity);
+    Vicinity vicinity = cache->vicinity; // A local copy can stay in registers.
+    const Grid *bodies = &cache->bodies;
     for (const GridItem *item = grid_items(bodies), *end = item + bodies->count; item < end; item++)
         vicinity_add_body(&vicinity, item->place, item->radius_subpx + PROJECTILE_SWEEP);
-    scratch->vicinity = vicinity;
+    cache->vicinity = vicinity;
 }
 
 // Lists those in the vicinity of anything, or at the end of their range. Returns how many.
 static size_t move_all(World *world) {
-    const Vicinity vicinity = world->scratch->vicinity;
-    uint16_t *listed = world->scratch->shortlist;
+    const Vicinity vicinity = arena_of(world)->cache->vicinity;
+    uint16_t *listed = arena_of(world)->cache->shortlist;
     size_t listed_count = 0;
-    Projectile *projectile = world->projectiles;
-    for (uint32_t i = 0, count = world->projectile_count; i < count; i++, projectile++) {
+    Projectile *projectile = arena_of(world)->projectiles;
+    for (uint32_t i = 0, count = arena_of(world)->projectile_count; i < count; i++, projectile++) {
         const Vec from = body_place(&projectile->body);
         const Vec to = vec_add(from, body_velocity(&projectile->body));
         const bool near = vicinity_has_anything_midway(&vicinity, from, to);
@@ -63,10 +63,10 @@ static size_t move_all(World *world) {
 
 static void mark_spent_or_by_walls(const World *world, size_t listed_count) {
     const Walls walls = world->walls;
-    const uint16_t *listed = world->scratch->shortlist;
-    bool *eventful = world->scratch->eventful;
+    const uint16_t *listed = arena_of(world)->cache->shortlist;
+    bool *eventful = arena_of(world)->cache->eventful;
     for (size_t i = 0; i < listed_count; i++) {
-        const Projectile *projectile = &world->projectiles[listed[i]];
+        const Projectile *projectile = &arena_of(world)->projectiles[listed[i]];
         const Body *body = &projectile->body;
         eventful[i] = walls_touch_box(&walls, body_last_place(body), body_place(body)) |
                       (projectile->life_ticks == 0);
@@ -75,10 +75,10 @@ static void mark_spent_or_by_walls(const World *world, size_t listed_count) {
 
 // Of those that one side fired.
 static void mark_by_targets(const World *world, Team side, size_t listed_count) {
-    const WorldScratch *scratch = world->scratch;
-    Search search = search_begin(&scratch->search_room, index_foes(world, side));
+    const ArenaCache *cache = arena_of(world)->cache;
+    Search search = search_begin(&cache->search_room, index_foes(world, side));
     for (size_t i = 0; i < listed_count; i++) {
-        const Projectile *projectile = &world->projectiles[scratch->shortlist[i]];
+        const Projectile *projectile = &arena_of(world)->projectiles[cache->shortlist[i]];
         const Body *body = &projectile->body;
         if (side != TEAM_NONE && world->players[projectile->owner].team != side) continue;
         search_add(&search, (Probe){.place = vec_midpoint(body_last_place(body), body_place(body)),
@@ -88,7 +88,7 @@ static void mark_by_targets(const World *world, Team side, size_t listed_count) 
                                     .quota = 1});
     }
     for (uint32_t i = 0, count = search_run(search); i < count; i++)
-        scratch->eventful[search.room.probes[search.room.contacts[i].probe].tag] = true;
+        cache->eventful[search.room.probes[search.room.contacts[i].probe].tag] = true;
 }
 
 static size_t keep_marked(uint16_t *listed, const bool *eventful, size_t listed_count) {
@@ -101,11 +101,11 @@ static size_t keep_marked(uint16_t *listed, const bool *eventful, size_t listed_
 }
 
 size_t flight_advance(World *world) {
-    WorldScratch *scratch = world->scratch;
-    note_bodies(scratch);
+    ArenaCache *cache = arena_of(world)->cache;
+    note_bodies(cache);
     const size_t listed_count = move_all(world);
     mark_spent_or_by_walls(world, listed_count);
     for (Team side = TEAM_NONE; side < TEAM_COUNT; side++)
         if (has_side(world, side)) mark_by_targets(world, side, listed_count);
-    return keep_marked(scratch->shortlist, scratch->eventful, listed_count);
+    return keep_marked(cache->shortlist, cache->eventful, listed_count);
 }

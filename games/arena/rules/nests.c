@@ -1,6 +1,5 @@
 // How many creatures a nest has out, where a script or a save decides that.
 #include "games/arena/rules/play.h"
-#include "games/arena/rules/rules.h"
 
 typedef struct {
     Creature *first, *end;
@@ -8,15 +7,15 @@ typedef struct {
 
 // Creatures lie in the order of their nests.
 static Creature *first_from(const World *world, uint32_t marker) {
-    uint32_t low = 0, high = world->creature_count;
+    uint32_t low = 0, high = arena_of(world)->creature_count;
     while (low < high) {
         const uint32_t middle = (low + high) / 2;
-        if (world->creatures[middle].nest < marker)
+        if (arena_of(world)->creatures[middle].nest < marker)
             low = middle + 1;
         else
             high = middle;
     }
-    return &world->creatures[low];
+    return &arena_of(world)->creatures[low];
 }
 
 // Empty for what is no nest.
@@ -29,7 +28,7 @@ static bool is_out(const World *world, const Creature *creature) {
                                     creature->respawn_ticks != WAIT_FOREVER);
 }
 
-uint16_t rules_nest_count(const World *world, uint16_t marker) {
+uint16_t nest_count(const World *world, uint16_t marker) {
     const Brood brood = brood_of(world, marker);
     uint16_t count = 0;
     for (const Creature *creature = brood.first; creature < brood.end; creature++)

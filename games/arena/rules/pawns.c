@@ -4,8 +4,8 @@
 // The square of the distance to the nearest enemy. In a throng, where nowhere is safe, a sample.
 static int64_t safety_of(const World *world, uint16_t seat, Vec place) {
     const GridItem *near[32];
-    const uint32_t count =
-        grid_gather(&world->scratch->prey, place, SPAWN_SAFE_DISTANCE, near, COUNT_OF(near));
+    const uint32_t count = grid_gather(&arena_of(world)->cache->prey, place, SPAWN_SAFE_DISTANCE,
+                                       near, COUNT_OF(near));
     int64_t safety = INT64_MAX;
     for (uint32_t i = 0; i < count; i++)
         if (!actor_is_ally(world, near[i]->id, seat))
@@ -14,15 +14,15 @@ static int64_t safety_of(const World *world, uint16_t seat, Vec place) {
 }
 
 static const Marker *choose_spawn(World *world, uint16_t seat) {
-    const WorldScratch *scratch = world->scratch;
-    const uint32_t first = random_below(&world->random, scratch->spawn_count);
-    const uint32_t choices = MIN(scratch->spawn_count, SPAWN_CHOICES);
+    const ArenaCache *cache = arena_of(world)->cache;
+    const uint32_t first = random_below(&world->random, cache->spawn_count);
+    const uint32_t choices = MIN(cache->spawn_count, SPAWN_CHOICES);
     const Marker *best = NULL;
     int64_t best_safety = -1;
     for (uint32_t i = 0; i < choices && best_safety < INT64_MAX; i++) {
         // Spread over the list, since spawns that are neighbours in it often are on the map too.
-        const uint32_t spawn = (first + i * scratch->spawn_count / choices) % scratch->spawn_count;
-        const Marker *marker = &world->level->markers[scratch->spawns[spawn]];
+        const uint32_t spawn = (first + i * cache->spawn_count / choices) % cache->spawn_count;
+        const Marker *marker = &world->level->markers[cache->spawns[spawn]];
         const int64_t safety = safety_of(world, seat, marker_place(marker));
         if (safety <= best_safety) continue;
         best = marker;
@@ -32,7 +32,7 @@ static const Marker *choose_spawn(World *world, uint16_t seat) {
 }
 
 void pawn_revive(World *world, uint16_t seat, const Marker *place) {
-    Pawn *pawn = &world->pawns[seat];
+    Pawn *pawn = &arena_of(world)->pawns[seat];
     *pawn = (Pawn){
         .grace_ticks = pawn->grace_ticks, .health = PAWN_HEALTH_MAX, .shield_ticks = SHIELD_TICKS};
     for (size_t weapon = 0; weapon < WEAPON_COUNT; weapon++)
@@ -43,14 +43,14 @@ void pawn_revive(World *world, uint16_t seat, const Marker *place) {
 static void spawn(const Play *play, uint16_t seat) {
     pawn_revive(play->world, seat, choose_spawn(play->world, seat));
     bodies_admit(play->world, seat);
-    play_report(play, body_place(&play->world->pawns[seat].body),
+    play_report(play, body_place(&arena_of(play->world)->pawns[seat].body),
                 (Event){.kind = EVENT_SPAWN, .actor = seat, .target = NO_SEAT});
 }
 
 void pawns_respawn(const Play *play) {
     World *world = play->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        Pawn *pawn = &world->pawns[seat];
+        Pawn *pawn = &arena_of(world)->pawns[seat];
         if (pawn->health > 0 || !world->players[seat].present || world->players[seat].away)
             continue;
         count_down(&pawn->respawn_ticks, 1);
@@ -59,8 +59,8 @@ void pawns_respawn(const Play *play) {
 }
 
 static void run(const Play *play, uint16_t seat) {
-    Pawn *pawn = &play->world->pawns[seat];
-    const Input *input = &play->world->players[seat].input;
+    Pawn *pawn = &arena_of(play->world)->pawns[seat];
+    const ArenaInput *input = arena_input(play->world, seat);
     const uint16_t angle = input->move ? angle_of_move(input->move) : input->aim;
     if (input->dash && pawn->dash_cooldown_ticks == 0) {
         pawn->dash_ticks = DASH_TICKS;
@@ -77,8 +77,7 @@ static void run(const Play *play, uint16_t seat) {
 
 // Someone who has just joined may be reading the hint. Nothing can be done from under that shield,
 // since the first move starts it running down.
-static void wear_shield(Pawn *pawn, const Player *player) {
-    const Input *input = &player->input;
+static void wear_shield(Pawn *pawn, const Player *player, const ArenaInput *input) {
     if (pawn->grace_ticks == 0)
         count_down(&pawn->shield_ticks, 1);
     else if (input->move || input->fire || input->dash)
@@ -90,9 +89,9 @@ static void wear_shield(Pawn *pawn, const Player *player) {
 void pawns_act(const Play *play) {
     World *world = play->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        Pawn *pawn = &world->pawns[seat];
+        Pawn *pawn = &arena_of(world)->pawns[seat];
         count_down(&pawn->hurt_ticks, 1);
-        wear_shield(pawn, &world->players[seat]);
+        wear_shield(pawn, &world->players[seat], arena_input(world, seat));
         count_down(&pawn->reload_ticks, 1);
         count_down(&pawn->dash_ticks, 1);
         count_down(&pawn->dash_cooldown_ticks, 1);

@@ -5,12 +5,13 @@
 #include <stdint.h>
 
 #include "games/arena/rules/actors.h"
+#include "games/arena/rules/state.h"
 #include "shared/geometry/grid.h"
 #include "shared/geometry/paths.h"
 #include "shared/geometry/search.h"
 #include "shared/geometry/vicinity.h"
 #include "shared/geometry/walls.h"
-#include "shared/sim/world.h"
+#include "shared/sim/match.h"
 
 // From the middle of a projectile's move, a circle of this radius covers all of it.
 enum { PROJECTILE_SWEEP = PROJECTILE_RADIUS + PROJECTILE_SPEED_MAX / 2 };
@@ -38,9 +39,10 @@ typedef struct {
     Actor actor;
 } Thinker;
 
-struct WorldScratch {
+struct ArenaCache {
     // These last from one tick to the next.
     uint8_t *solid; // The cells of the world's walls; NULL with no doors, as the level's serve.
+    bool stamped_shut[LEVEL_DOORS_MAX]; // The doors as `solid` has them.
     Vicinity vicinity;
     Pathfinder *pathfinder;
     PathField *scent_field;
@@ -69,11 +71,8 @@ typedef struct {
 } Play;
 
 static inline void play_report(const Play *play, Vec place, Event event) {
-    const int count_max = EVENTS_MAX + (event_is_kill(&event) ? WORLD_KILLS_MAX : 0);
-    if (!play->events || play->events->count >= count_max) return;
-    event.x_subpx = place.x;
-    event.y_subpx = place.y;
-    play->events->items[play->events->count++] = event;
+    event.place = place;
+    world_emit(play->world, play->events, event);
 }
 
 static inline void count_down(uint8_t *ticks, uint8_t elapsed_ticks) {
@@ -89,23 +88,27 @@ static inline uint32_t projectiles_max(const World *world) {
     return (uint32_t)world->players_max * PROJECTILES_PER_SEAT;
 }
 
-// match.c
-void match_run_clock(const Play *play, bool predicted);
-void match_end(World *world, Outcome outcome);
-void match_add_score(World *world, uint16_t seat, int32_t points); // To its team's too.
-void match_add_team_score(World *world, Team team, int32_t points);
+// schema.c
+extern const Field ARENA_INPUT_FIELDS[], ARENA_STATE_FIELDS[];
+
+// cache.c
+void cache_create(World *world);
+void cache_copy(World *to, const World *from);
+void cache_rebuild(World *world);
+void cache_destroy(World *world);
+
+// arrivals.c
+void pawn_pack_inventory(const World *world, uint16_t seat, Inventory *inventory);
+void pawn_arrive(World *world, uint16_t seat, const Arrival *arrival);
+void pawn_travel(World *to, const World *from, uint16_t seat, const Swap *swap);
 
 // doors.c
 void doors_create(World *world);
-void doors_copy(World *to, const World *from);
+
 void doors_derive(World *world); // Makes the walls agree with the doors.
 void doors_reset(const Play *play);
 void door_set(const Play *play, uint8_t index, bool shut);
 void doors_slide(World *world);
-
-// teams.c
-void teams_enlist(World *world, uint16_t seat, Team wanted);
-void teams_balance(World *world);
 
 // tethers.c
 void tethers_reset(World *world); // Puts every weight where the map has it.

@@ -42,7 +42,7 @@ static void splash(const Play *play, const Projectile *projectile, Vec centre, A
 
 // Whoever fired comes last, since they are not among their own side's targets.
 static void explode(const Play *play, const Projectile *projectile, Vec centre) {
-    const GridItem **found = play->world->scratch->found;
+    const GridItem **found = arena_of(play->world)->cache->found;
     const Grid *grid = flight_targets(play->world, projectile->owner);
     const uint32_t count = grid_gather(grid, centre, SPLASH_RADIUS, found, grid->count);
     for (uint32_t i = 0; i < count; i++)
@@ -77,7 +77,7 @@ static bool meets_its_end(const Play *play, const Projectile *projectile) {
     Vec to = body_place(&projectile->body);
     const Vec from = body_last_place(&projectile->body);
     const bool at_wall =
-        vicinity_has_wall(&play->world->scratch->vicinity, vec_midpoint(from, to)) &&
+        vicinity_has_wall(&arena_of(play->world)->cache->vicinity, vec_midpoint(from, to)) &&
         walls_clip(&play->world->walls, from, &to);
     const Actor victim = body_in_the_way(play->world, projectile->owner, from, &to);
     if (!at_wall && victim == NO_ACTOR && projectile->life_ticks > 0) return false;
@@ -86,24 +86,25 @@ static bool meets_its_end(const Play *play, const Projectile *projectile) {
 }
 
 static void remove_projectile(World *world, uint32_t index) {
-    world->projectiles[index] = world->projectiles[--world->projectile_count];
+    arena_of(world)->projectiles[index] =
+        arena_of(world)->projectiles[--arena_of(world)->projectile_count];
 }
 
 // Backwards, so that the one that fills a gap has already had its turn.
 void projectiles_fly(const Play *play) {
     World *world = play->world;
-    const uint16_t *listed = world->scratch->shortlist;
+    const uint16_t *listed = arena_of(world)->cache->shortlist;
     for (size_t i = flight_advance(world); i-- > 0;)
-        if (meets_its_end(play, &world->projectiles[listed[i]]))
+        if (meets_its_end(play, &arena_of(world)->projectiles[listed[i]]))
             remove_projectile(world, listed[i]);
 }
 
 void projectiles_remove_in(World *world, Area area) {
-    for (uint32_t i = world->projectile_count; i-- > 0;)
-        if (body_is_in(&world->projectiles[i].body, area)) remove_projectile(world, i);
+    for (uint32_t i = arena_of(world)->projectile_count; i-- > 0;)
+        if (body_is_in(&arena_of(world)->projectiles[i].body, area)) remove_projectile(world, i);
 }
 
 void projectiles_remove_owned(World *world, uint16_t seat) {
-    for (uint32_t i = world->projectile_count; i-- > 0;)
-        if (world->projectiles[i].owner == seat) remove_projectile(world, i);
+    for (uint32_t i = arena_of(world)->projectile_count; i-- > 0;)
+        if (arena_of(world)->projectiles[i].owner == seat) remove_projectile(world, i);
 }

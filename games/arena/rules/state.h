@@ -1,29 +1,34 @@
-// The state of this game: what the rules keep in the world, and the events that they report.
+// The arena's input, state and events. schema.c describes the first two to the engine.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <assert.h>
+#include <string.h>
 
-#include "shared/level/level.h"
-#include "shared/sim/tick_input.h"
+#include "games/arena/rules/weapon_kinds.h"
+#include "shared/sim/world.h"
+
+extern const Game arena_game;
+
+typedef struct {
+    uint16_t aim;
+    uint8_t move;   // 0 stands still; otherwise 1 + the direction.
+    uint8_t weapon; // The one that the player wants in hand.
+    bool fire;      // Held.
+    bool dash;      // Pressed on this tick.
+} ArenaInput;
 
 enum {
-    SUBPX_PER_PX = 256,
-    CELL_SUBPX = CELL_PX * SUBPX_PER_PX,
     PAWN_RADIUS_PX = 12,
     CREATURE_RADIUS_PX = 9,
     BALL_RADIUS_PX = 14,
     PAWN_HEALTH_MAX = 100,
     DASH_COOLDOWN_TICKS = 70,
     DOOR_SLIDE_TICKS = 18,
-    INTERMISSION_TICKS = 8 * TICKS_PER_SECOND,
 };
 
-// The velocity is per tick, and is what the last step moved by, so a view can interpolate.
-typedef struct {
-    int32_t x_subpx, y_subpx;
-    int16_t vx_subpx, vy_subpx;
-} Body;
+enum { WAIT_FOREVER = UINT16_MAX }; // The wait of what only ARENA_SPAWN brings back.
+
+enum { TALLY_KILLS, TALLY_DEATHS };
 
 typedef struct {
     Body body;
@@ -75,22 +80,71 @@ typedef struct {
     uint8_t sliding_ticks; // Counts down from a change. Only for show: the cells change at once.
 } DoorState;
 
-// Being state, it is there for those who join or skip ahead while it lasts, and for no others.
-typedef struct {
-    uint16_t ticks; // That it has left.
-    char text[BANNER_SIZE];
-} Banner;
+typedef struct ArenaCache ArenaCache; // What a step rebuilds, or derives from the level.
 
 typedef struct {
-    uint32_t number; // Counts matches from 1.
-    uint32_t elapsed_ticks, limit_ticks;
-    uint16_t intermission_ticks;     // Over 0 while the result is shown, before the next match.
-    uint8_t mode;                    // A GameMode.
-    int32_t team_scores[TEAM_COUNT]; // What players have earned stays when they leave.
-    uint8_t outcome;                 // An Outcome, in the intermission.
-    Banner banner;
-} Match;
+    DoorState *doors;        // One for each of the level's doors.
+    Pawn *pawns;             // By seat.
+    Scent *scents;           // By seat.
+    Creature *creatures;     // Each keeps its slot, dead or alive.
+    Pickup *pickups;         // Each keeps its slot, taken or not.
+    Weight *weights;         // One for each of the level's tether ends.
+    Projectile *projectiles; // Packed, so their slots change.
+    uint32_t projectile_count;
 
+    uint16_t creature_count, pickup_count;
+    uint32_t constraint_builds; // How often this copy has built its constraint frames.
+    ArenaCache *cache;
+} Arena;
+
+static inline Arena *arena_of(const World *world) { return world_state(world); }
+
+static inline const ArenaInput *arena_input(const World *world, uint16_t seat) {
+    return world_input(world, seat);
+}
+
+static inline ArenaInput *as_arena_input(Input *input) { return (void *)input; }
+
+static inline Input arena_to_input(ArenaInput given) {
+    Input input = {0};
+    *as_arena_input(&input) = given;
+    return input_clamped(arena_game.input, input);
+}
+
+// The living creatures of the nest at a marker, and those that ARENA_SPAWN has yet to hatch.
+uint16_t nest_count(const World *world, uint16_t marker);
+
+// The Inventory of an arena player.
+typedef struct {
+    uint8_t health; // 0 for no kit: the pawn starts as any other does.
+    uint8_t weapon, ammo[WEAPON_COUNT];
+} Kit;
+
+static_assert(sizeof(Kit) <= sizeof(Inventory), "a kit travels as an inventory");
+
+static inline Kit kit_from_inventory(Inventory inventory) {
+    Kit kit;
+    memcpy(&kit, &inventory, sizeof kit);
+    return kit;
+}
+
+static inline Inventory kit_to_inventory(Kit kit) {
+    Inventory inventory = {0};
+    memcpy(&inventory, &kit, sizeof kit);
+    return inventory;
+}
+
+// The actions of TICK_GAME, by which level scripts and saves change the arena.
+typedef enum {
+    ARENA_SPAWN,      // From the marker `object`: up to `amount` creatures, or its pickup.
+    ARENA_OPEN_DOOR,  // The door `object`.
+    ARENA_SHUT_DOOR,  // Whoever stands in it is set down on the nearest floor beside it.
+    ARENA_SET_NEST,   // The marker `object` has `amount` creatures, and the rest are dead.
+    ARENA_SET_PICKUP, // That of the marker `object` is back in `amount` ticks, or WAIT_FOREVER.
+} ArenaAction;
+
+// In an Event, `actor` is NO_SEAT for a creature. `object` is the door, the pickup's marker, or the
+// nest of a creature that hit or was hit. `detail` is a Weapon, or a MarkerKind for a pickup.
 typedef enum {
     EVENT_SHOT,
     EVENT_DASH,
@@ -102,22 +156,4 @@ typedef enum {
     EVENT_PICKUP,
     EVENT_SPAWN,
     EVENT_DOOR, // It opened, or shut if `detail` is 1.
-} WorldEventKind;
-
-typedef struct {
-    WorldEventKind kind;
-    int32_t x_subpx, y_subpx;
-    uint16_t actor;  // The seat that caused it; NO_SEAT for a creature.
-    uint16_t target; // The seat that suffered it, or NO_SEAT.
-    uint16_t angle;  // In aim steps, where a direction makes sense.
-    uint16_t
-        object;     // The door, the pickup's marker, or the nest of a creature that hit or was hit.
-    uint8_t detail; // A Weapon; a MarkerKind for a pickup.
-} Event;
-
-// Whether an event only shows what happened, and so may be played from a prediction.
-static inline bool event_is_cosmetic(const Event *event) { return event->kind <= EVENT_EXPLOSION; }
-
-static inline bool event_is_kill(const Event *event) {
-    return event->kind == EVENT_KILL || event->kind == EVENT_CREATURE_KILL;
-}
+} ArenaEventKind;

@@ -8,25 +8,25 @@ static Vec home_of(const TetherEnd *end) { return cell_centre((Cell){end->x_cell
 
 void tethers_reset(World *world) {
     for (uint8_t i = 0; i < world->level->tether_end_count; i++)
-        world->weights[i].body = body_at(home_of(&world->level->tether_ends[i]), (Vec){0, 0});
+        arena_of(world)->weights[i].body =
+            body_at(home_of(&world->level->tether_ends[i]), (Vec){0, 0});
 }
 
 // The frames go along, so that rolling back a prediction builds nothing.
 void tethers_copy(World *to, const World *from) {
-    const Constraints *constraints = &from->scratch->constraints;
-    memcpy(to->weights, from->weights, sizeof(Weight) * from->level->tether_end_count);
-    memcpy(&to->scratch->constraints, constraints,
+    const Constraints *constraints = &arena_of(from)->cache->constraints;
+    memcpy(&arena_of(to)->cache->constraints, constraints,
            offsetof(Constraints, frames) + sizeof(TetherFrame) * constraints->count);
 }
 
 // From where the map places the actors, not from where they have swung to, so that a world from a
 // snapshot gets the frames of the one that was saved.
 void tethers_update_frames(World *world) {
-    Constraints *constraints = &world->scratch->constraints;
+    Constraints *constraints = &arena_of(world)->cache->constraints;
     if (!constraints->dirty) return;
     constraints->dirty = false;
     constraints->count = 0;
-    world->constraint_builds++;
+    arena_of(world)->constraint_builds++;
     const TetherEnd *ends = world->level->tether_ends;
     for (uint8_t i = 0; i < world->level->tether_end_count; i++) {
         if (!tether_end_is_ball(&ends[i])) continue;
@@ -73,8 +73,8 @@ static void pull(Weight *weights, const TetherFrame *frame) {
 }
 
 void tethers_swing(const Play *play) {
-    Weight *weights = play->world->weights;
-    const Constraints *constraints = &play->world->scratch->constraints;
+    Weight *weights = arena_of(play->world)->weights;
+    const Constraints *constraints = &arena_of(play->world)->cache->constraints;
     for (uint8_t i = 0; i < constraints->count; i++)
         body_steer(&weights[constraints->frames[i].ball].body, (Vec){0, 0}, BALL_GRIP_PERCENT);
     for (int pass = 0; pass < TETHER_PASSES; pass++)

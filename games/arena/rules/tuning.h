@@ -6,8 +6,6 @@
 
 #include "games/arena/rules/state.h"
 
-#define PX(pixels) ((pixels)*SUBPX_PER_PX)
-
 enum {
     PAWN_RADIUS = PX(PAWN_RADIUS_PX),
     PAWN_SPEED = PX(4),
@@ -20,7 +18,6 @@ enum {
     HURT_TICKS = 12,
     SPAWN_CHOICES = 8,             // How many spawn points are weighed.
     SPAWN_SAFE_DISTANCE = PX(768), // From the nearest enemy; farther is no better.
-    BODY_SPEED_MAX = PX(16),       // On each axis, however hard it is knocked.
     BODY_SPRING_PERCENT = 25,      // Of an overlap, added to the velocity that undoes it.
 };
 

@@ -1,0 +1,131 @@
+#include "client/prediction/smoothing.h"
+
+#include <math.h>
+
+#include "shared/base/memory.h"
+
+#define SMOOTHING_US 28e3f // A correction is half gone after 1.7 times this, and 95% after 4.7.
+// A body that moved further than this was teleported, not guessed wrongly, and so does not glide.
+#define SNAP_PX 96.0f
+#define SNAP_PX_PER_TICK 6.0f
+
+typedef struct {
+    Vec shown; // Before the rollback.
+    Offset offset;
+    Offset drift;        // How fast the offset is changing.
+    float correction_px; // In the last rollback.
+} SmoothedBody;
+
+// One Body member of every row of one table.
+typedef struct {
+    size_t table, offset;
+    SmoothedBody *bodies;
+    uint32_t count;
+} BodyColumn;
+
+struct Smoothing {
+    size_t column_count;
+    BodyColumn *columns;
+};
+
+Smoothing *smoothing_create(const World *world) {
+    Smoothing *smoothing = NEW(Smoothing, 1);
+    for (size_t i = 0; i < world->table_count; i++) {
+        const Table *table = &world->tables[i];
+        for (const Field *field = table->fields; field->name; field++) {
+            if (!field->starts_smoothed_body) continue;
+            smoothing->columns =
+                memory_resize(smoothing->columns, smoothing->column_count + 1, sizeof(BodyColumn));
+            smoothing->columns[smoothing->column_count++] =
+                (BodyColumn){i, field->offset, NEW(SmoothedBody, table->capacity), table->capacity};
+        }
+    }
+    return smoothing;
+}
+
+static BodyColumn *columns_end(const Smoothing *smoothing) {
+    return smoothing->column_count > 0 ? smoothing->columns + smoothing->column_count : NULL;
+}
+
+void smoothing_destroy(Smoothing *smoothing) {
+    if (!smoothing) return;
+    for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++)
+        memory_free(column->bodies);
+    memory_free(smoothing->columns);
+    memory_free(smoothing);
+}
+
+static Vec place_in_row(const World *world, const BodyColumn *column, uint32_t row) {
+    const Table *table = &world->tables[column->table];
+    return body_place((const void *)(table->rows + row * table->row_size + column->offset));
+}
+
+// NULL if the body is not smoothed.
+static const SmoothedBody *find_body(const Smoothing *smoothing, const World *world,
+                                     const Body *body) {
+    for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++) {
+        const Table *table = &world->tables[column->table];
+        const uintptr_t distance = (uintptr_t)body - (uintptr_t)(table->rows + column->offset);
+        const size_t stride = MAX(table->row_size, 1);
+        if (distance < column->count * stride && distance % stride == 0)
+            return &column->bodies[distance / stride];
+    }
+    return NULL;
+}
+
+void smoothing_remember(Smoothing *smoothing, const World *world) {
+    for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++)
+        for (uint32_t row = 0; row < column->count; row++)
+            column->bodies[row].shown = place_in_row(world, column, row);
+}
+
+static void correct(SmoothedBody *body, Vec place, float snap_px) {
+    const Vec error = vec_sub(body->shown, place);
+    body->correction_px = 0;
+    if (vec_is_zero(error)) return;
+    const float x_px = (float)error.x / SUBPX_PER_PX, y_px = (float)error.y / SUBPX_PER_PX;
+    const float size_px = hypotf(x_px, y_px);
+    if (size_px > snap_px) {
+        body->offset = body->drift = (Offset){0};
+    } else {
+        body->offset = (Offset){body->offset.x_px + x_px, body->offset.y_px + y_px};
+        body->correction_px = size_px;
+    }
+}
+
+float smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guessed_ticks) {
+    const float snap_px = SNAP_PX + SNAP_PX_PER_TICK * (float)guessed_ticks;
+    for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++)
+        for (uint32_t row = 0; row < column->count; row++)
+            correct(&column->bodies[row], place_in_row(world, column, row), snap_px);
+    float largest_px = 0;
+    for (uint16_t seat = 0; seat < world->seat_count; seat++) {
+        const SmoothedBody *body = find_body(smoothing, world, world_player_body(world, seat));
+        if (body) largest_px = fmaxf(largest_px, body->correction_px);
+    }
+    return largest_px;
+}
+
+// A critically damped spring, solved exactly, so the frame rate makes no difference. It starts
+// gently and ends soon, where a plain decay would jerk the body and then trail behind it.
+static void relax(float *offset_px, float *drift_px, float periods, float kept) {
+    const float pull_px = (*offset_px + *drift_px) * periods;
+    *offset_px = (*offset_px + pull_px) * kept;
+    *drift_px = (*drift_px - pull_px) * kept;
+    if (fabsf(*offset_px) + fabsf(*drift_px) < 0.01f) *offset_px = *drift_px = 0;
+}
+
+void smoothing_fade(Smoothing *smoothing, int64_t elapsed_us) {
+    const float periods = (float)elapsed_us / SMOOTHING_US, kept = expf(-periods);
+    for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++) {
+        for (SmoothedBody *body = column->bodies; body < column->bodies + column->count; body++) {
+            relax(&body->offset.x_px, &body->drift.x_px, periods, kept);
+            relax(&body->offset.y_px, &body->drift.y_px, periods, kept);
+        }
+    }
+}
+
+Offset smoothing_offset(const Smoothing *smoothing, const World *world, const Body *body) {
+    const SmoothedBody *smoothed = find_body(smoothing, world, body);
+    return smoothed ? smoothed->offset : (Offset){0};
+}

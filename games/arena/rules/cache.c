@@ -1,0 +1,105 @@
+// What the rules derive from the level and the state: spatial indexes, the path field and the
+// walls.
+
+#include <assert.h>
+#include <string.h>
+
+#include "games/arena/rules/play.h"
+#include "shared/base/memory.h"
+
+enum { PREY_REACH = CREATURE_SIGHT + PAWN_RADIUS };
+static_assert(SPAWN_SAFE_DISTANCE <= GRID_GATHER_REACHES * PREY_REACH &&
+                  SPLASH_RADIUS <= GRID_GATHER_REACHES * 2 * PAWN_RADIUS,
+              "a gather must be within its grid's limit");
+static_assert(FIRST_WEIGHT + LEVEL_TETHER_ENDS_MAX <= NO_ACTOR, "every actor needs a number");
+static_assert(PLAYERS_MAX * PROJECTILES_PER_SEAT <= UINT16_MAX, "every shot needs a number");
+
+uint32_t creatures_in(const Level *level) {
+    uint32_t count = 0;
+    for (uint16_t i = 0; i < level->marker_count; i++)
+        if (level->markers[i].kind == MARKER_NEST) count += level->markers[i].count;
+    assert(count <= LEVEL_CREATURES_MAX);
+    return count;
+}
+
+static void populate(World *world) {
+    const Level *level = world->level;
+    ArenaCache *cache = arena_of(world)->cache;
+    cache->spawns = NEW(uint16_t, level->marker_count);
+
+    for (uint16_t i = 0; i < level->marker_count; i++) {
+        const Marker *marker = &level->markers[i];
+        if (marker->kind == MARKER_SPAWN) {
+            cache->spawns[cache->spawn_count++] = i;
+        } else if (marker->kind == MARKER_NEST) {
+            for (uint16_t n = 0; n < marker->count; n++)
+                arena_of(world)->creatures[arena_of(world)->creature_count++].nest = i;
+        } else if (marker_is_pickup(marker->kind)) {
+            arena_of(world)->pickups[arena_of(world)->pickup_count++].marker = i;
+        }
+    }
+    assert(cache->spawn_count > 0);
+}
+
+// One bucket must list all that a body, a projectile or a pickup touches. The narrower it is, the
+// fewer others it lists, so only a level with balls pays for their width.
+static int32_t body_reach(const Level *level) {
+    const int32_t widest = level->tether_end_count > 0 ? BALL_RADIUS : PAWN_RADIUS;
+    return widest + MAX(widest, MAX((int)PROJECTILE_SWEEP, (int)PICKUP_RADIUS));
+}
+
+void cache_create(World *world) {
+    ArenaCache *cache = arena_of(world)->cache = NEW(ArenaCache, 1);
+    populate(world);
+    cache->constraints.dirty = true;
+
+    const uint32_t actors_max = (uint32_t)world->players_max + arena_of(world)->creature_count +
+                                world->level->tether_end_count;
+    cache->bodies = grid_create(world->level, actors_max, body_reach(world->level));
+    for (Team side = TEAM_BLUE; side < TEAM_COUNT; side++)
+        cache->foes[side] = grid_create(world->level, actors_max, body_reach(world->level));
+    cache->prey = grid_create(world->level, world->players_max, PREY_REACH);
+    cache->found = NEW(const GridItem *, actors_max);
+    cache->thinkers = NEW(Thinker, arena_of(world)->creature_count);
+    cache->shortlist = NEW(uint16_t, projectiles_max(world));
+    cache->eventful = NEW(bool, projectiles_max(world));
+    cache->search_room = search_room_create(MAX(actors_max, projectiles_max(world)),
+                                            MAX(actors_max * CONTACTS_MAX, projectiles_max(world)));
+    cache->pathfinder = pathfinder_create(world->level);
+    cache->scent_field = path_field_create(world->level);
+    const Walls walls = level_walls(world->level);
+    cache->vicinity = vicinity_create(&walls, actors_max);
+    doors_create(world);
+}
+
+void cache_copy(World *to, const World *from) {
+    path_field_copy(arena_of(to)->cache->scent_field, arena_of(from)->cache->scent_field);
+    arena_of(to)->cache->scent_field_stale = arena_of(from)->cache->scent_field_stale;
+    tethers_copy(to, from);
+    doors_derive(to);
+}
+
+void cache_rebuild(World *world) {
+    doors_derive(world);
+    arena_of(world)->cache->scent_field_stale = true;
+    arena_of(world)->cache->constraints.dirty = true;
+}
+
+void cache_destroy(World *world) {
+    ArenaCache *cache = arena_of(world)->cache;
+    grid_destroy(&cache->bodies);
+    grid_destroy(&cache->prey);
+    for (Team side = TEAM_BLUE; side < TEAM_COUNT; side++)
+        grid_destroy(&cache->foes[side]);
+    vicinity_destroy(&cache->vicinity);
+    pathfinder_destroy(cache->pathfinder);
+    path_field_destroy(cache->scent_field);
+    memory_free(cache->solid);
+    memory_free(cache->spawns);
+    memory_free(cache->found);
+    memory_free(cache->thinkers);
+    memory_free(cache->shortlist);
+    memory_free(cache->eventful);
+    search_room_destroy(&cache->search_room);
+    memory_free(cache);
+}
