@@ -5,7 +5,7 @@ make client     only the client
 make run      * play against bots, and watch a stall being caught up
 make demo     * three windows, one for each catch-up mode
 make linked   * two servers, with a portal from each to the other
-make test     * run the tests, or some: TESTS="unit/test_url e2e/test_processes"
+make test     * run the tests, or some: TESTS="unit/test_url arena/test_rules"
 make soak     * run the whole-game simulator on 10,000 seeds, then real programs for 20 minutes
 make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refreshes docs/performance.md
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
@@ -62,23 +62,60 @@ SOURCES := $(filter %.c,$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(SOURCES)))
 library_objects = $(filter-out %/main.o,$(call objects,$(1)))
 
+# A game is a folder. The first is the default, and the engine's tests have one of their own.
+GAME_FOLDERS := $(patsubst %/,%,$(wildcard games/arena/) $(filter-out games/arena/,$(sort $(wildcard games/*/))))
+GAME_FOLDERS := $(foreach folder,$(GAME_FOLDERS),$(if $(filter $(folder)/%,$(SOURCES)),$(folder)))
+TEST_GAME_FOLDER := $(if $(filter tests/game/%,$(SOURCES)),tests/game)
+
+# Each takes a list of games' folders. What is neither view, server, tests nor content is in both programs.
+view_files = $(filter $(foreach part,view.c view.h view/%,$(addsuffix /$(part),$(1))),$(C_FILES))
+server_files = $(filter $(foreach part,server.c server.h server/%,$(addsuffix /$(part),$(1))),$(C_FILES))
+common_files = $(filter-out $(call view_files,$(1)) $(call server_files,$(1)) $(addsuffix /tests/%,$(1)) \
+                            $(addsuffix /content/%,$(1)),$(filter $(addsuffix /%,$(1)),$(C_FILES)))
+
+# Two sets of games are linked: "shipped" and "test". These take the name of a set.
+folders_shipped := $(GAME_FOLDERS)
+folders_test := $(TEST_GAME_FOLDER)
+games_part = $(call objects,$(call $(2)_files,$(folders_$(1)))) $(BUILD)/obj/lists/$(1)/$(2).o
+games_for_server = $(call games_part,$(1),common) $(call games_part,$(1),server)
+games_for_client = $(call games_part,$(1),common) $(call games_part,$(1),view)
+games_for_tests = $(call games_for_server,$(1)) $(call games_part,$(1),view)
+
+COMMON_OBJECTS := $(call objects,shared/% protocol/%) $(BUILD)/obj/version.o
 COMMON := $(BUILD)/lib/common.a
 SERVER := $(BUILD)/lib/server.a
 CLIENT := $(BUILD)/lib/client.a
 SUPPORT := $(BUILD)/lib/support.a
-CONTENT := $(BUILD)/share/tickwarp
+CONTENT := $(BUILD)/content-links
 PROGRAMS := $(BUILD)/bin/tickwarp-server $(BUILD)/bin/tickwarp
+PROGRAMS_FOR_TESTS := $(PROGRAMS:$(BUILD)/%=$(BUILD)/tests/%)
+
+# The programs under tests/ that link the test game, as patterns. The rest link the shipped games.
+ON_TEST_GAME :=
+set_of = $(if $(filter $(ON_TEST_GAME),$(1)),test,shipped)
+
+# Any test finds the programs that have its games in ../bin, and their content in ../share. So
+# tests/unit/test_url.c becomes tests/unit/test_url, and games/arena/tests/test_rules.c becomes
+# tests-arena/test_rules. TESTS names them unit/test_url and arena/test_rules.
+game_of = $(word 2,$(subst /, ,$(1)))
+GAME_TEST_SOURCES := $(filter $(addsuffix /tests/%,$(GAME_FOLDERS)),$(SOURCES))
+game_programs = $(foreach file,$(GAME_TEST_SOURCES),\
+                    $(if $(filter $(1),$(notdir $(file))),$(call game_of,$(file))/$(notdir $(file:.c=))))
+program_path = $(foreach name,$(1),$(BUILD)/tests$(if $(wildcard tests/$(name).c),/,-)$(name))
 
 # The slowest kinds go first, so that the quick ones fill in beside them.
-TESTS := $(patsubst tests/%.c,%,$(foreach kind,e2e scenario unit,$(wildcard tests/$(kind)/test_*.c)))
-TEST_PROGRAMS := $(addprefix $(BUILD)/tests/,$(TESTS))
-BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+TESTS := $(patsubst tests/%.c,%,$(foreach kind,e2e scenario,$(wildcard tests/$(kind)/test_*.c))) \
+         $(call game_programs,test_%) $(patsubst tests/%.c,%,$(wildcard tests/unit/test_*.c))
+TEST_PROGRAMS := $(call program_path,$(TESTS))
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c)) \
+                  $(call program_path,$(call game_programs,bench_%))
+CONTENT_FOLDERS := $(patsubst %/tool/main.c,%,$(filter %content/tool/main.c,$(SOURCES)))
 
 # Goals ----------------------------------------------------------------------------------------
 
 INSTALLING_GOALS := run demo linked test check soak bench fuzz
 .PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
-.PHONY: content reference format lint lint-code rules-files help FORCE
+.PHONY: content content-tools reference format lint lint-code rules-files help FORCE
 .PHONY: install install-server uninstall dist clean distclean
 .SECONDARY: $(call objects,%)
 .DELETE_ON_ERROR:
@@ -118,8 +155,9 @@ bench:
 	@$(MAKE) $(PARALLEL) bench-programs
 	tests/bench/run $(BUILD)
 
-content: $(BUILD)/tools/content
-	$< content
+content: content-tools
+	$(foreach folder,$(CONTENT_FOLDERS),$(BUILD)/tools/$(folder) $(folder) &&) true
+content-tools: $(addprefix $(BUILD)/tools/,$(CONTENT_FOLDERS))
 
 reference: $(BUILD)/tools/reference
 	$< .
@@ -137,7 +175,7 @@ lint:
 	@mandoc -T lint -W warning packaging/*.6
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-code
 
-lint-code: $(addprefix tidy/,$(SOURCES)) $(addprefix analyze/,$(filter-out tests/%,$(SOURCES)))
+lint-code: $(addprefix tidy/,$(SOURCES)) $(addprefix analyze/,$(filter-out tests/% $(GAME_TEST_SOURCES),$(SOURCES)))
 tidy/%: FORCE
 	@clang-tidy --quiet $* -- $(REQUIRED_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics
 analyze/%: FORCE
@@ -165,23 +203,55 @@ help:
 
 announce = mkdir -p $(@D) && echo "  $(1)"
 link = $(call announce,LD $@) && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ \
-       $(filter-out %.a,$^) $(filter %.a,$^) \
+       $(filter %.o,$^) -Wl,--start-group $(filter %.a,$^) -Wl,--end-group \
        $(call pkg_config,--libs,$(1)) -lm -pthread $(LDLIBS)
 
-$(BUILD)/bin/tickwarp-server: $(BUILD)/obj/server/main.o $(SERVER) $(COMMON) | $(CONTENT)
+# The programs are linked from objects, not archives, so that a symbol defined twice is an error.
+$(BUILD)/bin/tickwarp-server: $(call games_for_server,shipped)
+$(BUILD)/bin/tickwarp: $(call games_for_client,shipped)
+$(BUILD)/tests/bin/tickwarp-server: $(call games_for_server,$(call set_of,e2e/))
+$(BUILD)/tests/bin/tickwarp: $(call games_for_client,$(call set_of,e2e/))
+$(filter %-server,$(PROGRAMS) $(PROGRAMS_FOR_TESTS)): $(call objects,server/%) $(COMMON_OBJECTS) \
+                                                      $(BUILD)/file-list | $(CONTENT)
 	@$(call link,server)
-$(BUILD)/bin/tickwarp: $(BUILD)/obj/client/main.o $(CLIENT) $(COMMON) | $(CONTENT)
+$(filter %/tickwarp,$(PROGRAMS) $(PROGRAMS_FOR_TESTS)): $(call objects,client/%) $(COMMON_OBJECTS) \
+                                                        $(BUILD)/file-list | $(CONTENT)
 	@$(call link,client)
-$(BUILD)/tools/content: $(call objects,content/tool/%) $(COMMON)
-	@$(call link,content)
-$(BUILD)/tools/reference: $(call objects,packaging/%) $(COMMON)
-	@$(call link,reference)
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(BUILD)/tests/share
-	@$(call link,test)
-$(BUILD)/tests/unit/test_reference: $(call library_objects,packaging/%)
-$(addprefix $(BUILD)/tests/,$(filter e2e/%,$(TESTS))): | $(PROGRAMS)
 
-$(COMMON): $(call library_objects,shared/% protocol/% games/%) $(BUILD)/obj/version.o $(BUILD)/obj/games.o
+$(BUILD)/tools/reference: $(call objects,packaging/%) $(call games_part,shipped,common) $(COMMON)
+	@$(call link,reference)
+$(BUILD)/tests/unit/test_reference: $(call library_objects,packaging/%)
+$(addprefix $(BUILD)/tests/,$(filter e2e/%,$(TESTS))): | $(PROGRAMS) $(PROGRAMS_FOR_TESTS)
+
+# A game's tool may use the parts of the engine's, in content/tool/.
+define content_tool
+$(BUILD)/tools/$(1): $(call objects,$(1)/tool/%) $(call games_part,shipped,common) \
+                     $(BUILD)/lib/content-tool.a $(COMMON)
+	@$$(call link,content)
+endef
+$(foreach folder,$(CONTENT_FOLDERS),$(eval $(call content_tool,$(folder))))
+
+# test_program PROGRAM, SOURCE, SET OF GAMES, FURTHER PREREQUISITES
+define test_program
+$(1): $(call objects,$(2)) $(call games_for_tests,$(3)) $(4) $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(CONTENT)
+	@$$(call link,test)
+endef
+$(foreach file,$(wildcard $(patsubst %,tests/%/*.c,unit scenario e2e bench soak)),\
+    $(eval $(call test_program,$(BUILD)/$(file:.c=),$(file),$(call set_of,$(file:tests/%.c=%)))))
+
+# A game's tests may use the other files in its tests/, and may start the programs.
+define game_tests
+$(BUILD)/lib/tests-$(1).a: $(call objects,$(foreach file,$(filter games/$(1)/%,$(GAME_TEST_SOURCES)),\
+                               $(if $(filter test_% bench_%,$(notdir $(file))),,$(file))))
+$(call program_path,$(filter $(1)/%,$(call game_programs,%))): | $(PROGRAMS)
+endef
+$(foreach game,$(notdir $(GAME_FOLDERS)),$(eval $(call game_tests,$(game))))
+$(foreach file,$(GAME_TEST_SOURCES),$(eval $(call test_program,\
+    $(BUILD)/tests-$(call game_of,$(file))/$(notdir $(file:.c=)),$(file),shipped,\
+    $(BUILD)/lib/tests-$(call game_of,$(file)).a)))
+
+$(COMMON): $(COMMON_OBJECTS)
+$(BUILD)/lib/content-tool.a: $(call library_objects,content/tool/%)
 $(SERVER): $(call library_objects,server/%)
 $(CLIENT): $(call library_objects,client/%)
 $(SUPPORT): $(call library_objects,tests/support/%)
@@ -192,12 +262,12 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@$(call announce,CC $<) && $(COMPILE) -MMD -MP -c -o $@ $<
 	@! grep -q FIELD_END $< || $(COMPILE) -E $< | scripts/check-schema $<
 
-# The engine includes no game. It finds them in this list, which has the default first.
-GAMES := $(notdir $(wildcard games/arena) $(filter-out games/arena,$(wildcard games/*)))
-$(BUILD)/obj/games.o: Makefile $(BUILD)/flags $(BUILD)/file-list
-	@mkdir -p $(@D)
-	@printf '%s\n' '#include "shared/sim/game.h"' $(GAMES:%='extern const Game %_game;') \
-	    'const Game *const GAMES[] = {$(GAMES:%=&%_game,) NULL};' | $(COMPILE) -x c -c -o $@ -
+# The engine includes no game. It finds them in GAMES, GAME_VIEWS and GAME_SERVERS.
+LISTS := $(foreach set,shipped test,$(patsubst %,$(BUILD)/obj/lists/$(set)/%,common view server))
+$(LISTS:=.c): $(BUILD)/obj/lists/%.c: FORCE
+	@$(call record,$(or $(shell scripts/list-games $(*F) $(folders_$(*D))),$(error Cannot list the games)))
+$(LISTS:=.o): %.o: %.c $(BUILD)/flags
+	@$(COMPILE) -include shared/sim/game.h -MMD -MP -c -o $@ $<
 
 # Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
 # It covers these files and all that they include. Bots only choose inputs, so they are left out.
@@ -226,12 +296,18 @@ $(BUILD)/file-list: FORCE
 $(addprefix $(BUILD)/given/,$(USER_VARIABLES)): FORCE
 	@$(call record,$($(@F)))
 
-# A program finds its content in ../share/tickwarp, here as when installed.
-$(CONTENT):
-	@mkdir -p $(@D) && ln -sfnr content $@
-$(BUILD)/tests/share: | $(CONTENT)
-	@mkdir -p $(@D) && ln -sfn ../share $@
+# A program finds its content in ../share/tickwarp, here as when installed. Tests find their own
+# files in ../share/tests.
+CONTENT_SOURCES := $(wildcard content/*/ $(addsuffix /content,$(GAME_FOLDERS) $(TEST_GAME_FOLDER)))
+$(BUILD)/content-list: FORCE
+	@$(call record,$(CONTENT_SOURCES))
+$(CONTENT): $(BUILD)/content-list $(BUILD)/file-list
+	@rm -rf $(BUILD)/share && mkdir -p $(BUILD)/share/tickwarp/games $(BUILD)/tests
+	@$(foreach folder,$(filter content/%,$(CONTENT_SOURCES)),ln -sr $(folder) $(BUILD)/share/tickwarp &&) true
+	@for folder in $(GAME_FOLDERS) $(TEST_GAME_FOLDER); do \
+	    ln -sr $$folder/content $(BUILD)/share/tickwarp/games/$$(scripts/list-games name $$folder) || exit; done
+	@ln -sr tests $(BUILD)/share && ln -sfn ../share $(BUILD)/tests/share && touch $@
 
 # A container builds the server without tests/.
 -include tests/fuzz/fuzz.mk
--include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES))
+-include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES)) $(LISTS:=.d)

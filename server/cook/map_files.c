@@ -7,13 +7,14 @@
 #include "server/cook/linked_file.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/sim/game.h"
 
 // The folders in the order of the search. False past the last.
 static bool search_folder(const FolderList *content, int32_t index, Path *folder) {
     const int32_t extra_count = content ? 2 * content->count : 0;
     *folder = index < extra_count
                   ? path_format("%s%s", content->items[index / 2].text, index % 2 ? "/maps" : "")
-                  : path_of_content("maps");
+                  : path_of_game_content(GAMES[0]->name, "maps");
     return index <= extra_count;
 }
 

@@ -50,6 +50,10 @@ Path path_of_content(const char *name) {
     return path_format("%s/%s", folder.text, name);
 }
 
+Path path_of_game_content(const char *game, const char *name) {
+    return path_of_content(path_format("games/%s/%s", game, name).text);
+}
+
 Path path_of_user_folder(UserFolder folder) {
     static const struct {
         const char *variable, *under_home;

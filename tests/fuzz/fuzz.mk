@@ -17,6 +17,6 @@ fuzz-quick: fuzz-program
 	@tests/fuzz/run $(BUILD) quick $(TARGET)
 
 fuzz-program: $(BUILD)/tests/fuzzer
-$(BUILD)/tests/fuzzer: $(call objects,tests/fuzz/%) $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) \
-                       | $(BUILD)/tests/share
+$(BUILD)/tests/fuzzer: $(call objects,tests/fuzz/%) $(call games_for_tests,$(call set_of,fuzz/)) \
+                       $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(CONTENT)
 	@$(call link,test) -fsanitize=fuzzer -Wl,--wrap=session_send

@@ -8,6 +8,7 @@
 
 #include "server/cook/map_files.h"
 #include "shared/level/url.h"
+#include "shared/sim/game.h"
 #include "tests/support/cook_fixture.h"
 
 static const Tile *tile_at(const Level *level, uint16_t layer, size_t cell) {
@@ -201,7 +202,7 @@ static void test_the_default_map_cooks_by_name_the_same_each_time(void **state) 
     assert_string_equal(cooking->level->name, DEFAULT_MAP);
     assert_string_equal(cooking->warnings, "");
     const Hash hash = cooking->level->hash;
-    const Path path = path_of_content("maps/" DEFAULT_MAP MAP_EXTENSION);
+    const Path path = path_of_game_content(GAMES[0]->name, "maps/" DEFAULT_MAP MAP_EXTENSION);
     assert_true(cook_fixture_try(cooking, path.text));
     assert_true(hash_equal(&cooking->level->hash, &hash));
 }

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "content/shipped.h"
+#include "games/arena/content/shipped.h"
 #include "server/cook/cook.h"
 #include "shared/geometry/paths.h"
 #include "tests/support/assert_text.h"

@@ -2,7 +2,7 @@
 // portals.
 #include <stdlib.h>
 
-#include "content/shipped.h"
+#include "games/arena/content/shipped.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"

@@ -4,11 +4,12 @@
 
 #include <stb_image.h>
 
-#include "content/atlas.h"
-#include "content/sounds.h"
+#include "games/arena/content/atlas.h"
+#include "games/arena/content/sounds.h"
 #include "games/arena/rules/state.h"
 #include "games/arena/rules/tuning.h"
 #include "shared/settings/settings.h"
+#include "shared/sim/game.h"
 #include "shared/sim/snapshot.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -48,7 +49,7 @@ static void test_it_has_a_key(void **state) {
 
 static void expect_height(const char *image, int expected_px) {
     int height_px = 0;
-    stbi_info(path_of_content(image).text, NULL, &height_px, NULL);
+    stbi_info(path_of_game_content(GAMES[0]->name, image).text, NULL, &height_px, NULL);
     if (height_px != expected_px) fail_msg("%s is out of date: run `make content`", image);
 }
 
@@ -58,7 +59,7 @@ static void test_its_art_and_sound_have_been_generated(void **state) {
     expect_height("art/icons.png", ICON_COUNT * ICON_PX);
     for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
         const Path file = sound_file(sound);
-        if (access(path_of_content(file.text).text, R_OK) != 0)
+        if (access(path_of_game_content(GAMES[0]->name, file.text).text, R_OK) != 0)
             fail_msg("%s is missing: run `make content`", file.text);
     }
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "client/view/input/key_label.h"
-#include "content/shipped.h"
+#include "games/arena/content/shipped.h"
 
 enum { ROW_HEIGHT = 17, PADDING = 3, WORD_GAP = 5, KEY_GAP = 12 };
 

@@ -8,7 +8,7 @@
 #include "client/view/input/pads.h"
 #include "client/view/menu/overlay.h"
 #include "client/view/world/stage.h"
-#include "content/shipped.h"
+#include "games/arena/content/shipped.h"
 #include "games/arena/rules/state.h"
 
 // What the player saw in the last frame, which is what they aim and choose by.

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "content/shipped.h"
+#include "games/arena/content/shipped.h"
 #include "shared/settings/console.h"
 
 typedef enum { WORDS_CLIENT, WORDS_SERVER, WORDS_SETTING, WORDS_MAP, WORDS_NONE } Words;

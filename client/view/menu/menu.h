@@ -4,7 +4,7 @@
 
 #include "client/platform.h"
 #include "client/view/menu/page.h"
-#include "content/shipped.h"
+#include "games/arena/content/shipped.h"
 
 typedef enum {
     MENU_CLOSED,

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "client/view/sound/soundscape.h"
+#include "shared/sim/game.h"
 #include "shared/system/thread.h"
 
 enum { RATE_HZ = 44100, BUFFER_SAMPLES = 512 };
@@ -48,7 +49,7 @@ static void open_device(Audio *audio) {
     Mix_GroupChannels(0, AUDIO_VOICES - 1, VOICE_GROUP);
     for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
         const Path name = sound_file(sound);
-        const Path path = path_of_content(name.text);
+        const Path path = path_of_game_content(GAMES[0]->name, name.text);
         audio->chunks[sound] = Mix_LoadWAV(path.text);
     }
     audio->open = true;

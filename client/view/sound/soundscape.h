@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/view/world/stage.h"
-#include "content/sounds.h"
+#include "games/arena/content/sounds.h"
 
 // From 0 to 1 in each ear.
 typedef struct {

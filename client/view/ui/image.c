@@ -3,10 +3,11 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
+#include "shared/sim/game.h"
 #include "shared/system/files.h"
 
 SDL_Surface *image_load(const char *name, int width_px, int height_px, Error *error) {
-    const Path path = path_of_content(name);
+    const Path path = path_of_game_content(GAMES[0]->name, name);
     int width, height;
     uint8_t *rgba = stbi_load(path.text, &width, &height, NULL, 4);
     if (!rgba) {

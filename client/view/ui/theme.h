@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "content/atlas.h"
+#include "games/arena/content/atlas.h"
 #include "shared/sim/world.h"
 
 typedef uint32_t Colour; // 0xAARRGGBB.

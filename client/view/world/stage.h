@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "client/scene.h"
-#include "content/atlas.h"
+#include "games/arena/content/atlas.h"
 
 enum { STAGE_WIDTH_MAX_PX = 1600, STAGE_HEIGHT_MAX_PX = 900 };
 

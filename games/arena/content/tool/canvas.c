@@ -1,4 +1,4 @@
-#include "content/tool/canvas.h"
+#include "games/arena/content/tool/canvas.h"
 
 #include <math.h>
 #include <stb_image_write.h>

@@ -1,6 +1,6 @@
-#include "content/tool/tileset.h"
+#include "games/arena/content/tool/tileset.h"
 
-#include "content/tool/theme.h"
+#include "games/arena/content/tool/theme.h"
 
 enum { WALL_TILES = 47, WALL_FACE_PX = 9 };
 

@@ -1,6 +1,6 @@
-#include "content/tool/plans.h"
+#include "games/arena/content/tool/plans.h"
 
-#include "content/tool/wave_plans.h"
+#include "games/arena/content/tool/wave_plans.h"
 #include "shared/base/util.h"
 
 // Sets a cell and the one half a turn round, so that neither side has the better of the other.

@@ -3,6 +3,6 @@
 
 #include <stdio.h>
 
-#include "content/tool/plans.h"
+#include "games/arena/content/tool/plans.h"
 
 void tmx_print(FILE *file, const Plan *plan);

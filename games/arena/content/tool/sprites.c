@@ -1,6 +1,6 @@
-#include "content/tool/sprites.h"
+#include "games/arena/content/tool/sprites.h"
 
-#include "content/atlas.h"
+#include "games/arena/content/atlas.h"
 #include "shared/level/level.h"
 
 // Each painter faces +x. `phase` runs from 0 towards 1 over the sheet's frames.

@@ -1,8 +1,8 @@
 // The maps' floor plans, a character to a cell.
 #pragma once
 
-#include "content/shipped.h"
-#include "content/tool/theme.h"
+#include "games/arena/content/shipped.h"
+#include "games/arena/content/tool/theme.h"
 
 typedef enum {
     PLAN_WALL = '#',

@@ -5,13 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "content/atlas.h"
-#include "content/tool/icons.h"
-#include "content/tool/plans.h"
-#include "content/tool/sprites.h"
-#include "content/tool/synth.h"
-#include "content/tool/tileset.h"
-#include "content/tool/tmx.h"
+#include "games/arena/content/atlas.h"
+#include "games/arena/content/tool/icons.h"
+#include "games/arena/content/tool/plans.h"
+#include "games/arena/content/tool/sprites.h"
+#include "games/arena/content/tool/synth.h"
+#include "games/arena/content/tool/tileset.h"
+#include "games/arena/content/tool/tmx.h"
 #include "shared/system/files.h"
 
 static bool complain(const char *path) {

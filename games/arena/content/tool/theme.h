@@ -1,7 +1,7 @@
 // What sets one map's tiles apart from another's, and the brushes that themes share.
 #pragma once
 
-#include "content/tool/tileset.h"
+#include "games/arena/content/tool/tileset.h"
 
 typedef void Painter(Pen pen, int variant);
 

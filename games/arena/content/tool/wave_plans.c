@@ -1,4 +1,4 @@
-#include "content/tool/wave_plans.h"
+#include "games/arena/content/tool/wave_plans.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "content/tool/theme.h"
+#include "games/arena/content/tool/theme.h"
 
 void fill(Pen pen, Ink ink) { paint(pen, box(0, 0, 999, 999, 0), ink); }
 

@@ -1,4 +1,4 @@
-#include "content/tool/synth.h"
+#include "games/arena/content/tool/synth.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "content/tool/tmx.h"
+#include "games/arena/content/tool/tmx.h"
 
-#include "content/tool/tileset.h"
+#include "games/arena/content/tool/tileset.h"
 #include "shared/base/random.h"
 #include "shared/base/util.h"
 

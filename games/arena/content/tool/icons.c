@@ -1,6 +1,6 @@
-#include "content/tool/icons.h"
+#include "games/arena/content/tool/icons.h"
 
-#include "content/atlas.h"
+#include "games/arena/content/atlas.h"
 
 static void add(Pen pen, Shape shape) { paint(pen, shape, INK(0xffffff)); }
 

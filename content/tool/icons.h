@@ -1,6 +1,0 @@
-// Paints art/icons.png, as content/atlas.h lays it out.
-#pragma once
-
-#include "content/tool/canvas.h"
-
-void icons_paint(Canvas *canvas);
