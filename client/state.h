@@ -86,7 +86,8 @@ struct Client {
     int64_t disconnect_until_us;
     bool left, failed; // In no game and going to none; and whether by a failure.
     bool exiting;
-    Error reason; // For having left or failed.
+    Error reason;         // For having left or failed.
+    RefuseReason refusal; // The server's, if that is why it failed.
 
     PlatformInput input;
     Stall stall;

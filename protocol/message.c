@@ -32,11 +32,17 @@ static void wire_hello(Wire *wire, Message *message) {
         return;
     }
     wire_key(wire, &hello->exchange_key);
-    wire_padding(wire, sizeof(Refuse));
+    wire_padding(wire, REFUSE_TEXT_SIZE);
 }
 
 static void wire_refuse(Wire *wire, Message *message) {
-    wire_text(wire, message->refuse.reason, sizeof message->refuse.reason);
+    Refuse *refuse = &message->refuse;
+    wire_text(wire, refuse->text, sizeof refuse->text);
+    const bool text_only =
+        wire_reading(wire) ? wire_done(wire) : refuse->reason == REFUSE_INCOMPATIBLE;
+    refuse->reason = text_only ? REFUSE_INCOMPATIBLE
+                               : wire_range(wire, refuse->reason, REFUSE_INCOMPATIBLE + 1,
+                                            REFUSE_REASON_COUNT - 1);
 }
 
 static void wire_query(Wire *wire, Message *message) {

@@ -28,8 +28,8 @@ enum {
 };
 
 typedef enum {
-    // In clear. Hello's first two fields and Refuse never change, so any two versions can part
-    // with a reason.
+    // In clear. Hello's first two fields and Refuse's text never change their layout, so any two
+    // versions can part with a readable reason.
     MESSAGE_HELLO,
     MESSAGE_REFUSE, // Sealed too, once there are keys.
     MESSAGE_CHALLENGE,
@@ -71,16 +71,36 @@ typedef struct {
     PublicKey exchange_key;
 } Hello;
 
+// Why the server ends a connection.
+typedef enum {
+    REFUSE_NONE, // Never sent. It stands for a failure that was not a Refuse.
+    // The client has another protocol version, or sent a packet that the server could not read.
+    // This Refuse is sent as its text alone, which is the form that every version can read.
+    REFUSE_INCOMPATIBLE,
+    REFUSE_OTHER_RULES,
+    REFUSE_BAD_MESSAGE, // An invalid key or proof, or a message that only a server may send.
+    REFUSE_CROWDED,     // Too many are joining from this address. The client tries again.
+    REFUSE_WRONG_PASSWORD,
+    REFUSE_LOCKED_OUT, // The address has given too many wrong passwords.
+    REFUSE_FULL,       // There is no seat, or no spectator's place.
+    REFUSE_ADDRESS_LIMIT,
+    REFUSE_BAD_TICKET,
+    REFUSE_KICKED,
+    REFUSE_BANNED,
+    REFUSE_REPLACED, // The same player has joined from another program.
+    REFUSE_SHUTDOWN,
+    REFUSE_RESTART, // The server has stopped and may come back. The client waits for it.
+    REFUSE_REASON_COUNT
+} RefuseReason;
+
+enum { REFUSE_TEXT_SIZE = 200 };
+
 typedef struct {
-    char reason[200];
+    RefuseReason reason;         // Programs act on this.
+    char text[REFUSE_TEXT_SIZE]; // People read this.
 } Refuse;
 
-// How that Refuse starts. The menu then asks for one.
-#define WRONG_PASSWORD_REASON "wrong password:"
-// The whole of a Refuse after which the client tries again for a while.
-#define CROWDED_REASON "too many are joining from this address at once"
-// The whole of the Refuse from a server that was stopped by a signal. Its players wait a while.
-#define RESTART_REASON "the server has shut down, perhaps to restart"
+#define CROWDED_TEXT "too many are joining from this address at once"
 
 typedef struct {
     uint32_t stamp;

@@ -50,7 +50,7 @@ static Heard listen_once(Visit *visit) {
         return HEARD_NOTHING;
     visit->heard_us = visit->now_us;
     const bool refused = visit->message.kind == MESSAGE_REFUSE;
-    return refused ? give_up(visit, visit->message.refuse.reason) : HEARD_MESSAGE;
+    return refused ? give_up(visit, visit->message.refuse.text) : HEARD_MESSAGE;
 }
 
 static bool is_time_to_ask(Visit *visit) {

@@ -19,6 +19,9 @@
 // A day short of the wrap, so that no deadline that is counted in ticks wraps either.
 #define RUN_TICKS_MAX (UINT32_MAX - 24 * 60 * 60 * TICKS_PER_SECOND)
 
+static const Refuse SHUTDOWN = {REFUSE_SHUTDOWN, "the server has shut down"};
+static const Refuse RESTART = {REFUSE_RESTART, "the server has shut down, perhaps to restart"};
+
 // Beside seats and spectators: those who are joining, and the links that reconnecting players left
 // behind.
 uint16_t server_link_count(const Settings *settings) {
@@ -88,11 +91,11 @@ const World *server_world(const Server *server) { return server->world; }
 
 void server_announce_restart(Server *server) {
     server->interrupted = true;
-    if (!server->desc.settings->server.local) peers_close_all(server, RESTART_REASON);
+    if (!server->desc.settings->server.local) peers_close_all(server, RESTART);
 }
 
 void server_destroy(Server *server) {
-    peers_close_all(server, "the server has shut down");
+    peers_close_all(server, SHUTDOWN);
     saves_close(server->saves, !server->interrupted);
     log_event(server->desc.log, "exit", "{sIsfsI}", "tick", (json_int_t)server->world->tick,
               "worst_frame_ms", ms_from_us(server->worst_pass_us), "late_ticks",
@@ -109,7 +112,7 @@ bool server_must_restart(const Server *server) {
 Server *server_restart(Server *server, uint64_t seed, Error *error) {
     log_line(server->desc.log,
              "The tick counter is nearly full, so the match goes on in a new run.");
-    peers_close_all(server, RESTART_REASON);
+    peers_close_all(server, RESTART);
     Resumption resumed = {.save = save_capture(server)};
     resumed.name = saves_close(server->saves, false);
     if (resumed.name.text[0] == '\0') resumed.name = (SaveName){"the last run"};

@@ -65,6 +65,7 @@ void joined_game_report_failure(Client *client, const char *what, const Destinat
                                 const char *reason) {
     error_format(&client->reason, "%s %s: %s", what, server->name, reason);
     text_make_plain(client->reason.text);
+    client->refusal = REFUSE_NONE;
     log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
     log_warning(client->desc.log, "%s", client->reason.text);
 }

@@ -33,8 +33,9 @@ static void await_restart(Client *client) {
     log_event(client->desc.log, "shutdown", "{sf}", "wait_seconds", wait_s);
 }
 
-void reconnect_or_fail(Client *client, LocalPlayer *player, const char *reason) {
-    if (client->game && strcmp(reason, RESTART_REASON) == 0)
+void reconnect_or_fail(Client *client, LocalPlayer *player, RefuseReason refusal,
+                       const char *reason) {
+    if (client->game && refusal == REFUSE_RESTART)
         await_restart(client);
     else if (client->desc.player_count > 1 && player != client->players && !player->had_control)
         joined_game_fail(client,
@@ -43,6 +44,7 @@ void reconnect_or_fail(Client *client, LocalPlayer *player, const char *reason) 
                              .text);
     else
         joined_game_fail_player(client, player, reason);
+    client->refusal = refusal;
 }
 
 void reconnect_player(Client *client, LocalPlayer *player) {
@@ -141,7 +143,7 @@ void reconnect_tick(Client *client) {
         const PendingLevel *pending = player->pending;
         if (pending->state != PENDING_FAILED) continue;
         const bool gone = client->game->awaiting_restart && pending->furthest == PENDING_DIALING;
-        reconnect_or_fail(client, player,
+        reconnect_or_fail(client, player, pending->refusal,
                           gone ? "the server has shut down, and has not come back"
                                : pending->error.text);
     }

@@ -13,4 +13,5 @@ void reconnect_adopt_ready(Client *client); // Each takes the place of its playe
 
 // Waits for a server that is restarting. Any other reason puts the player out of the game, and
 // ends the game for all of --count's players if this one never got in.
-void reconnect_or_fail(Client *client, LocalPlayer *player, const char *reason);
+void reconnect_or_fail(Client *client, LocalPlayer *player, RefuseReason refusal,
+                       const char *reason);

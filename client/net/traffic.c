@@ -56,7 +56,7 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
         client_travel_take_ticket(client, player, &message->ticket_grant);
         break;
     case MESSAGE_REFUSE:
-        reconnect_or_fail(client, player, message->refuse.reason);
+        reconnect_or_fail(client, player, message->refuse.reason, message->refuse.text);
         break;
     default: // The handshake's late repeats.
         break;
@@ -74,7 +74,8 @@ static void take_event(Client *client, LocalPlayer *player, NetEvent *event) {
     Message message;
     const ReadResult result = session_read(session, event, &message);
     if (result == READ_MESSAGE) take_message(client, player, &message, event->time_us);
-    if (result == READ_MALFORMED) reconnect_or_fail(client, player, "it sent a malformed packet");
+    if (result == READ_MALFORMED)
+        reconnect_or_fail(client, player, REFUSE_NONE, "it sent a malformed packet");
 }
 
 void traffic_receive(Client *client) {

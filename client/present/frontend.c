@@ -44,8 +44,7 @@ Lobby frontend_lobby(const Client *client) {
     const bool local = client->game && destination_is_local(server);
     const bool hosting = local && url_option(&server->url, "listen");
     Lobby lobby = {.travelling = client->travel != NULL,
-                   .wants_password =
-                       client->failed && strstr(client->reason.text, WRONG_PASSWORD_REASON),
+                   .wants_password = client->failed && client->refusal == REFUSE_WRONG_PASSWORD,
                    .gave_password = url_option(&server->url, "password") != NULL,
                    .alone = local && !hosting,
                    .hosted_port = hosting ? server->address.port : 0,

@@ -102,7 +102,7 @@ bool client_travel_take_event(Client *client, NetEvent *event) {
         return true;
     if (message.kind == MESSAGE_PONG)
         connection_take_pong(&travel->connection, &message.pong, event->time_us);
-    if (message.kind == MESSAGE_REFUSE) fail_travel(client, message.refuse.reason);
+    if (message.kind == MESSAGE_REFUSE) fail_travel(client, message.refuse.text);
     return true;
 }
 
@@ -130,7 +130,10 @@ void client_travel_tick_pending_level(Client *client) {
     PendingLevel *pending = client->travel ? client->travel->pending : NULL;
     if (!pending) return;
     pending_level_tick(pending, client->now_us, client->elapsed_us);
-    if (pending->state == PENDING_FAILED) fail_travel(client, pending->error.text);
+    if (pending->state != PENDING_FAILED) return;
+    const RefuseReason refusal = pending->refusal;
+    fail_travel(client, pending->error.text);
+    client->refusal = refusal;
 }
 
 static void send_join(Client *client) {

@@ -136,7 +136,7 @@ static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
 }
 
 static void wait_for_turn(PendingLevel *pending, int64_t now_us) {
-    if (!pending->crowded) log_line(pending->desc.client->log, "Waiting: " CROWDED_REASON ".");
+    if (!pending->crowded) log_line(pending->desc.client->log, "Waiting: " CROWDED_TEXT ".");
     start_over(pending);
     pending->crowded = true;
     pending->repeat_us = now_us + DIAL_INTERVAL_US;
@@ -149,10 +149,11 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     if (result != READ_MESSAGE) return;
 
     const PendingState state = pending->state;
-    if (message.kind == MESSAGE_REFUSE && strcmp(message.refuse.reason, CROWDED_REASON) == 0) {
+    if (message.kind == MESSAGE_REFUSE && message.refuse.reason == REFUSE_CROWDED) {
         wait_for_turn(pending, now_us);
     } else if (message.kind == MESSAGE_REFUSE) {
-        fail(pending, message.refuse.reason);
+        pending->refusal = message.refuse.reason;
+        fail(pending, message.refuse.text);
     } else if (message.kind == MESSAGE_CHALLENGE && state == PENDING_HELLO) {
         take_challenge(pending, &message.challenge, event->time_us, now_us);
     } else if (message.kind == MESSAGE_WELCOME && state == PENDING_LOGIN && !pending->welcomed) {
@@ -231,7 +232,7 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     const bool patient = pending->state == PENDING_LOADING && !pending->desc.in_game;
     const int64_t step_patience_us = patient ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
     if (pending->no_progress_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
-        fail(pending, pending->crowded ? CROWDED_REASON : silence);
+        fail(pending, pending->crowded ? CROWDED_TEXT : silence);
     else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
         start_over(pending);
 }

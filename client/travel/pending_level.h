@@ -44,6 +44,7 @@ typedef struct {
     PendingDesc desc;
     PendingState state;
     Error error;
+    RefuseReason refusal; // The server's, if that is why it failed.
 
     int64_t no_progress_us; // Spent awake since it last got further.
     int64_t progress_us;    // When this link last brought anything new.

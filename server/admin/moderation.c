@@ -48,12 +48,12 @@ static Ban ban_of(Person person) {
     return ban;
 }
 
-static void send_away(Server *server, const Ban *ban, const char *reason) {
+static void send_away(Server *server, const Ban *ban, RefuseReason reason) {
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (!peer_has_logged_in(peer) || !ban_covers(ban, &peer->login.identity, peer->address))
             continue;
-        peer_refuse(server, peer, "%s", reason);
+        peer_refuse(server, peer, reason, reason == REFUSE_KICKED ? KICKED_TEXT : BANNED_TEXT);
         seats_quit(&server->seats, &peer->login.identity);
     }
     if (ban->kind == BAN_KEY) seats_quit(&server->seats, &ban->key); // They may have no connection.
@@ -64,7 +64,7 @@ bool moderation_kick(Server *server, const char *who, Error *error) {
     if (!find_person(server, who, &person, error)) return false;
     const Ban whom = ban_of(person);
     admission_note_kick(&server->admission, &whom.key);
-    send_away(server, &whom, KICKED_REASON);
+    send_away(server, &whom, REFUSE_KICKED);
     return true;
 }
 
@@ -78,7 +78,7 @@ bool moderation_ban(Server *server, const char *who, Error *error) {
         ban = ban_of(person);
     }
     const bool stored = bans_add(&server->bans, &ban, error);
-    if (bans_have(&server->bans, &ban)) send_away(server, &ban, BANNED_REASON);
+    if (bans_have(&server->bans, &ban)) send_away(server, &ban, REFUSE_BANNED);
     if (!stored) return false;
     log_line(server->desc.log, "Banned %s %s", ban_text(&ban).text, ban.note);
     if (!server->desc.data_folder)

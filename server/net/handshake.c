@@ -20,7 +20,7 @@ static bool may_begin(Server *server, Peer *peer) {
     if (address_limits_may_join(server, peer) &&
         admission_take_handshake(&server->admission, peer->address, server->now_us))
         return true;
-    peer_refuse(server, peer, CROWDED_REASON);
+    peer_refuse(server, peer, REFUSE_CROWDED, CROWDED_TEXT);
     server->desc.transport->flush(server->desc.transport);
     peer_close(server, peer);
     return false;
@@ -33,12 +33,13 @@ static void send_challenge(Peer *peer) {
 
 void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
     if (hello->version != PROTOCOL_VERSION) {
-        peer_refuse(server, peer, "the server speaks protocol %d (Tickwarp %s) and the client %u",
+        peer_refuse(server, peer, REFUSE_INCOMPATIBLE,
+                    "the server speaks protocol %d (Tickwarp %s) and the client %u",
                     PROTOCOL_VERSION, TICKWARP_VERSION, hello->version);
         return;
     }
     if (hello->rules != RULES_FINGERPRINT) {
-        peer_refuse(server, peer,
+        peer_refuse(server, peer, REFUSE_OTHER_RULES,
                     "the server has other rules (%016" PRIx64 ", Tickwarp %s) than the client "
                     "(%016" PRIx64 "): build both from the same source",
                     RULES_FINGERPRINT, TICKWARP_VERSION, hello->rules);
@@ -56,7 +57,7 @@ static void exchange_keys(Server *server, Peer *peer) {
     Encryption *encryption = &peer->session.encryption;
     encryption_begin(encryption, END_SERVER);
     if (!encryption_agree(encryption, &peer->exchange_key)) {
-        peer_refuse(server, peer, "its exchange key is not valid");
+        peer_refuse(server, peer, REFUSE_BAD_MESSAGE, "its exchange key is not valid");
         return;
     }
     const Identity *identity = &server->desc.identity;
@@ -71,19 +72,20 @@ static void exchange_keys(Server *server, Peer *peer) {
 static void refuse_if_no_place(Server *server, Peer *peer) {
     const int32_t places = server->desc.settings->server.max_spectators;
     if (!address_limits_may_watch(server, peer))
-        peer_refuse(server, peer,
+        peer_refuse(server, peer, REFUSE_ADDRESS_LIMIT,
                     "this address has all the spectators that one may (%d; server.max_per_address)",
                     server->desc.settings->server.max_per_address);
     else if (!crowd_has_place_for(server, peer))
-        peer_refuse(server, peer, "the server has no room for spectators (%d places)", places);
+        peer_refuse(server, peer, REFUSE_FULL, "the server has no room for spectators (%d places)",
+                    places);
 }
 
 static void refuse_if_no_seat(Server *server, Peer *peer) {
     const uint16_t seats = server->world->players_max;
     if (!crowd_has_seat_for(server, peer))
-        peer_refuse(server, peer, "the server is full (%u seats)", seats);
+        peer_refuse(server, peer, REFUSE_FULL, "the server is full (%u seats)", seats);
     else if (!address_limits_may_sit(server, peer))
-        peer_refuse(server, peer,
+        peer_refuse(server, peer, REFUSE_ADDRESS_LIMIT,
                     "this address has all the seats that one may (%d; server.max_per_address)",
                     server->desc.settings->server.max_per_address);
 }
@@ -93,10 +95,10 @@ static bool admit(Server *server, Peer *peer) {
     peer->resumed = seats_know(&server->seats, &peer->login.identity);
     const bool expected = seats_expect(&server->seats, &peer->login.identity);
     if (bans_keep_out(&server->bans, &peer->login.identity, peer->address))
-        peer_refuse(server, peer, BANNED_REASON);
+        peer_refuse(server, peer, REFUSE_BANNED, BANNED_TEXT);
     else if (admission_take_kick(&server->admission, &peer->login.identity) &&
              peer->login.returning)
-        peer_refuse(server, peer, KICKED_REASON);
+        peer_refuse(server, peer, REFUSE_KICKED, KICKED_TEXT);
     else if (!expected && peer->login.spectating)
         refuse_if_no_place(server, peer);
     else if (!expected)
@@ -112,11 +114,11 @@ static bool knows_password(Server *server, Peer *peer, const Login *login) {
         admission_check(&server->admission, peer->address, &peer->session.encryption, password,
                         &login->password, server->now_us);
     if (guess == GUESS_WRONG)
-        peer_refuse(server, peer,
-                    WRONG_PASSWORD_REASON
-                    " give the server's with --password-file, or as HOST?password=");
+        peer_refuse(server, peer, REFUSE_WRONG_PASSWORD,
+                    "wrong password: give the server's with --password-file, or as HOST?password=");
     if (guess == GUESS_LOCKED_OUT)
-        peer_refuse(server, peer, "too many wrong passwords from this address: wait a minute");
+        peer_refuse(server, peer, REFUSE_LOCKED_OUT,
+                    "too many wrong passwords from this address: wait a minute");
     return guess == GUESS_RIGHT;
 }
 
@@ -167,7 +169,7 @@ static void check_proof(Server *server, Peer *peer) {
     if (peer->proven)
         log_in(server, peer);
     else
-        peer_refuse(server, peer, "it could not prove who it is");
+        peer_refuse(server, peer, REFUSE_BAD_MESSAGE, "it could not prove who it is");
 }
 
 // Only the first Login says who it is, so that no link has more than one signature checked.
@@ -218,7 +220,8 @@ bool handshake_join(Server *server, Peer *peer, const Join *join) {
     // The newest connection wins. A second copy of the player is told, or the two would take turns.
     Peer *rival = peer_playing_as(server, &peer->login.identity);
     if (rival && rival->login.instance != peer->login.instance)
-        peer_refuse(server, rival, "the same player has joined from another program");
+        peer_refuse(server, rival, REFUSE_REPLACED,
+                    "the same player has joined from another program");
     else if (rival)
         take_over(server, peer, rival);
     peer->state = PEER_PLAYING;

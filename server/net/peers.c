@@ -96,14 +96,15 @@ void peer_send_refusal(Peer *peer) {
     session_send(&peer->session, &(Message){.kind = MESSAGE_REFUSE, .refuse = peer->refusal});
 }
 
-void peer_refuse(Server *server, Peer *peer, const char *format, ...) {
+void peer_refuse(Server *server, Peer *peer, RefuseReason reason, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(peer->refusal.reason, sizeof peer->refusal.reason, format, arguments);
+    vsnprintf(peer->refusal.text, sizeof peer->refusal.text, format, arguments);
     va_end(arguments);
+    peer->refusal.reason = reason;
     log_line(peers_complaint_log(server), "Refused %s at %s: %s",
              peer_has_logged_in(peer) ? peer->login.name : "a connection",
-             address_host_text(peer->address).text, peer->refusal.reason);
+             address_host_text(peer->address).text, peer->refusal.text);
     step_away(server, peer);
     peer->state = PEER_REFUSED;
     peer->deadline_us = server->now_us + REFUSED_LINGER_US;
@@ -120,10 +121,9 @@ void peers_expire(Server *server) {
     address_limits_make_room(server);
 }
 
-void peers_close_all(Server *server, const char *reason) {
+void peers_close_all(Server *server, Refuse refuse) {
     const Peers *peers = &server->peers;
-    Message message = {.kind = MESSAGE_REFUSE};
-    snprintf(message.refuse.reason, sizeof message.refuse.reason, "%s", reason);
+    Message message = {.kind = MESSAGE_REFUSE, .refuse = refuse};
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (peer->state != PEER_FREE) session_send_last(&peer->session, &message);
         peer_close(server, peer);

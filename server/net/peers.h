@@ -74,7 +74,7 @@ Peers peers_create(const Settings *settings);
 void peers_destroy(Peers *peers);
 
 void peers_expire(Server *server);
-void peers_close_all(Server *server, const char *reason);
+void peers_close_all(Server *server, Refuse refuse);
 const Log *peers_complaint_log(Server *server); // For one line about what a caller did wrong.
 
 static inline bool peer_has_logged_in(const Peer *peer) {
@@ -94,8 +94,9 @@ bool peer_redirect(Peer *peer, const char *url, Error *error);
 void peer_enter_queue(Server *server, Peer *peer);
 void peer_leave_queue(Server *server, Peer *peer);
 
-#define KICKED_REASON "the host sent this player away"
-#define BANNED_REASON "this player is banned from the server"
-void peer_refuse(Server *server, Peer *peer, const char *format, ...) PRINTF_LIKE(3);
+#define KICKED_TEXT "the host sent this player away"
+#define BANNED_TEXT "this player is banned from the server"
+void peer_refuse(Server *server, Peer *peer, RefuseReason reason, const char *format, ...)
+    PRINTF_LIKE(4);
 void peer_send_refusal(Peer *peer); // Again.
 void peer_close(Server *server, Peer *peer);

@@ -83,7 +83,7 @@ static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
     if (peer->state == PEER_REFUSED) {
         if (result == READ_MESSAGE) peer_send_refusal(peer);
     } else if (result == READ_MALFORMED) {
-        peer_refuse(server, peer, "it sent a malformed packet");
+        peer_refuse(server, peer, REFUSE_INCOMPATIBLE, "it sent a malformed packet");
     } else if (result == READ_BROKEN && !peer->complained) {
         peer->complained = true;
         log_line(peers_complaint_log(server), "Dropped a damaged or forged packet on link %u.",
@@ -92,7 +92,7 @@ static void handle_packet(Server *server, Peer *peer, NetEvent *event) {
         if (peer->state != PEER_PLAYING || message.kind == MESSAGE_CHUNK_REQUEST)
             server->peers.hurry_until_us = server->now_us + HURRY_US;
         if (!handle_message(server, peer, &message))
-            peer_refuse(server, peer, "it sent %s, which only a server may",
+            peer_refuse(server, peer, REFUSE_BAD_MESSAGE, "it sent %s, which only a server may",
                         message_name(message.kind));
     }
 }

@@ -14,7 +14,7 @@ bool tickets_redeem(Server *server, Peer *peer, const Ticket *ticket) {
     Error error;
     if (!travel_tickets_admit(&server->tickets, ticket, &peer->login.identity, unix_seconds(server),
                               &error)) {
-        peer_refuse(server, peer, "%.190s", error.text);
+        peer_refuse(server, peer, REFUSE_BAD_TICKET, "%.190s", error.text);
         return false;
     }
     seats_redeem_ticket(&server->seats, &peer->login.identity, ticket->standing);

@@ -115,7 +115,7 @@ static void test_a_malformed_packet_costs_only_its_connection(void **state) {
     Message answer;
     assert_int_equal(session_read(&session, &event, &answer), READ_MESSAGE);
     assert_int_equal(answer.kind, MESSAGE_REFUSE);
-    assert_text_contains(answer.refuse.reason, "malformed packet");
+    assert_text_contains(answer.refuse.text, "malformed packet");
     transport->destroy(transport);
 
     process_await_output(server, "malformed packet");

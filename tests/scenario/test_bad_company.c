@@ -40,7 +40,7 @@ static void run(Company *company, int64_t length_us) {
 
 static Caller *call(Company *company, BadClient *bad_client, uint16_t index, Stage goal) {
     Caller *caller = bad_client_call(bad_client, index, goal);
-    for (int waits = 0; waits < 20 && caller->stage < goal && !*caller->refusal.reason; waits++)
+    for (int waits = 0; waits < 20 && caller->stage < goal && !*caller->refusal.text; waits++)
         run(company, MS(2));
     return caller;
 }
@@ -103,7 +103,7 @@ static void one_address_cannot_take_every_link_and_its_players_are_told(void **s
     for (uint16_t i = 0; i < 30; i++)
         call(&company, bad_client, i, STAGE_WELCOMED);
     assert_int_equal(bad_client_count_at(bad_client, STAGE_WELCOMED), JOINING_PER_ADDRESS_MAX);
-    assert_string_equal(bad_client->callers[29].refusal.reason, CROWDED_REASON);
+    assert_string_equal(bad_client->callers[29].refusal.text, CROWDED_TEXT);
     for (uint16_t i = 30; i < 100; i++)
         call(&company, bad_client, i, STAGE_CONNECTED);
     assert_int_equal(company.rig->server->peers.count, 1 + 32);
@@ -112,10 +112,10 @@ static void one_address_cannot_take_every_link_and_its_players_are_told(void **s
 
     RigClient *neighbour = add_newcomer(&company, end_of(bad_client)->address.ipv4);
     run(&company, MS(100));
-    assert_text_contains(node_output(&neighbour->node), "Waiting: " CROWDED_REASON);
+    assert_text_contains(node_output(&neighbour->node), "Waiting: " CROWDED_TEXT);
     run(&company, SECONDS(16));
     const json_t *failure = events_last(node_events(&neighbour->node), "failed");
-    assert_text_contains(field_text(failure, "reason"), CROWDED_REASON);
+    assert_text_contains(field_text(failure, "reason"), CROWDED_TEXT);
 
     neighbour = add_newcomer(&company, end_of(bad_client)->address.ipv4);
     assert_between(rig_run_until_playing(company.rig, neighbour, SECONDS(15)), SECONDS(5),
@@ -169,13 +169,13 @@ static void a_set_limit_for_one_address_holds_even_with_room_to_spare(void **sta
     for (uint16_t i = 0; i < 7; i++) // A seat counts while it is held, with or without a link.
         session_close(&call(&company, bad_client, i, STAGE_PLAYING)->session);
     assert_int_equal(bad_client_count_at(bad_client, STAGE_PLAYING), 6);
-    assert_text_contains(bad_client->callers[6].refusal.reason, "seats that one may (6;");
+    assert_text_contains(bad_client->callers[6].refusal.text, "seats that one may (6;");
     for (uint16_t i = 7; i < 14; i++) {
         bad_client_call(bad_client, i, STAGE_PLAYING)->spectating = true;
         run(&company, MS(40));
     }
     assert_int_equal(bad_client_count_at(bad_client, STAGE_PLAYING), 6 + 6);
-    assert_text_contains(bad_client->callers[13].refusal.reason, "spectators that one may (6;");
+    assert_text_contains(bad_client->callers[13].refusal.text, "spectators that one may (6;");
 
     const Message wish_to_play = {.kind = MESSAGE_PING, .ping.stamp = 1};
     send_many(&bad_client->callers[7], 1, wish_to_play);
@@ -383,7 +383,7 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
     send_many(impostor, 1, login);
     send_many(impostor, 1, (Message){.kind = MESSAGE_JOIN});
     run(&company, MS(50));
-    assert_string_equal(impostor->refusal.reason, "it could not prove who it is");
+    assert_string_equal(impostor->refusal.text, "it could not prove who it is");
 
     Caller *caller = call(&company, bad_client, 1, STAGE_PLAYING);
     const Encryption before = caller->session.encryption;
@@ -410,7 +410,7 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
 
     send_many(caller, 1, (Message){.kind = MESSAGE_NOT_FOUND});
     run(&company, MS(50));
-    assert_string_equal(caller->refusal.reason, "it sent NotFound, which only a server may");
+    assert_string_equal(caller->refusal.text, "it sent NotFound, which only a server may");
     part(&company);
 }
 

@@ -32,7 +32,7 @@ static const Field INPUT_SCHEMA[] = {
 
 static const Message SAMPLES[] = {
     {MESSAGE_HELLO, .hello = {PROTOCOL_VERSION, 0x1122334455667788, {{0xaa, [31] = 0xbb}}}},
-    {MESSAGE_REFUSE, .refuse = {"the server is full"}},
+    {MESSAGE_REFUSE, .refuse = {REFUSE_FULL, "the server is full"}},
     {MESSAGE_QUERY, .query = {UINT32_MAX, INFO_PAGES_MAX - 1}},
     {MESSAGE_INFO, .info = {1,
                             2,
@@ -138,7 +138,11 @@ static void test_hello_and_refuse_are_pinned(void **state) {
     Message read;
     assert_true(decode((Bytes){(uint8_t[]){0x41, 0x00, 'n', 'o'}, 4}, &read));
     assert_int_equal(read.kind, MESSAGE_REFUSE);
-    assert_string_equal(read.refuse.reason, "no");
+    assert_int_equal(read.refuse.reason, REFUSE_INCOMPATIBLE);
+    assert_string_equal(read.refuse.text, "no");
+    bytes = encode(&read);
+    assert_int_equal(bytes.size, 4); // A client of another version rejects anything after the text.
+    bytes_free(&bytes);
 }
 
 static void test_a_later_versions_hello_still_gives_its_version(void **state) {
@@ -155,7 +159,9 @@ static void test_a_cut_or_padded_message_is_refused(void **state) {
         for (size_t size = 0; size <= whole.size + 1; size++) {
             Bytes cut = bytes_copy(whole.data, size); // Exact, so that a sanitizer sees an overrun.
             Message read;
-            assert_int_equal(decode(cut, &read), size == whole.size);
+            // A Refuse that ends after its text is the form that every version reads.
+            const bool text_only = sample->kind == MESSAGE_REFUSE && size == whole.size - 1;
+            assert_int_equal(decode(cut, &read), size == whole.size || text_only);
             bytes_free(&cut);
         }
         bytes_free(&whole);
