@@ -6,8 +6,8 @@
 #include "client/net/split_screen.h"
 #include "client/present/notice.h"
 #include "client/present/present.h"
-#include "protocol/report.h"
 #include "shared/base/text.h"
+#include "shared/log/world_report.h"
 #include "shared/stats/commands.h"
 
 static bool run_status(const Client *client, Error *error) {

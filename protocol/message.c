@@ -2,8 +2,6 @@
 
 #include <assert.h>
 
-#include "shared/base/text.h"
-
 static_assert(sizeof(Info) <= PART_SIZE, "a Query is padded to the size of its answer");
 
 static void wire_any_u16(Wire *wire, uint16_t *value) { wire_u16(wire, value, 0, UINT16_MAX); }
@@ -60,6 +58,7 @@ static void wire_info(Wire *wire, Message *message) {
     wire_bool(wire, &info->locked);
     WIRE_ENUM(wire, info->mode, MODE_COUNT);
     wire_text(wire, info->name, sizeof info->name);
+    wire_text(wire, info->game, sizeof info->game);
     wire_text(wire, info->map, sizeof info->map);
     wire_u8(wire, &info->page, 0, INFO_PAGES_MAX - 1);
     wire_u8(wire, &info->page_count, 0, INFO_PAGES_MAX);
@@ -242,6 +241,7 @@ static void wire_redirect(Wire *wire, Message *message) {
 static void wire_ticket_ask(Wire *wire, Message *message) {
     wire_key(wire, &message->ticket_ask.destination);
     wire_u64(wire, &message->ticket_ask.run_id);
+    wire_text(wire, message->ticket_ask.game, sizeof message->ticket_ask.game);
 }
 
 static void wire_ticket_grant(Wire *wire, Message *message) {
@@ -324,8 +324,3 @@ bool message_wire(Wire *wire, Message *message) {
 }
 
 const char *message_name(MessageKind kind) { return MESSAGES[kind].name; }
-
-bool chat_text_copy(char out[CHAT_TEXT_SIZE], const char *text, Error *error) {
-    return (*text != '\0' && text_is_plain(text) && text_copy(out, CHAT_TEXT_SIZE, text)) ||
-           FAIL(error, "a line is plain text of 1 to %d bytes", CHAT_TEXT_SIZE - 1);
-}

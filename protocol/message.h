@@ -127,7 +127,7 @@ typedef struct {
     uint64_t run_id; // Random for each start of the server. Ticks of two runs are unrelated.
     uint32_t tick;
     uint16_t players_max, package_count;
-    char map[LEVEL_NAME_SIZE], game[32];
+    char map[LEVEL_NAME_SIZE], game[GAME_NAME_SIZE];
     uint32_t epoch;
 } Welcome;
 
@@ -275,6 +275,7 @@ typedef struct {
 typedef struct {
     PublicKey destination;
     uint64_t run_id;
+    char game[GAME_NAME_SIZE]; // The destination's.
 } TicketAsk;
 
 typedef struct {
@@ -342,8 +343,6 @@ typedef struct {
 bool message_wire(Wire *wire, Message *message);
 void wire_use(Wire *wire, Use *use);
 const char *message_name(MessageKind kind);
-// Fails on what a line of chat cannot be.
-bool chat_text_copy(char out[CHAT_TEXT_SIZE], const char *text, Error *error);
 
 // Frames and bulk objects are cut alike. Even an empty one has a part, which tells its size.
 static inline uint32_t part_count(size_t size) {

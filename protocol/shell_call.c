@@ -5,7 +5,6 @@
 #include "protocol/admin_call.h"
 #include "protocol/destination.h"
 #include "protocol/enet_transport.h"
-#include "protocol/report.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 
@@ -88,7 +87,7 @@ static bool query(Visit *visit) {
     Info *pages = NEW(Info, INFO_PAGES_MAX);
     int64_t rtt_us = 0;
     const bool answered = collect_pages(visit, pages, &rtt_us);
-    if (answered) report_info(visit->app->log.lines, pages, rtt_us);
+    if (answered) info_print(visit->app->log.lines, pages, rtt_us);
     memory_free(pages);
     return answered;
 }

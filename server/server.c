@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <jansson.h>
 
-#include "protocol/report.h"
 #include "protocol/tick_codec.h"
 #include "server/admin/commands.h"
 #include "server/net/broadcast.h"
@@ -11,6 +10,7 @@
 #include "server/players/fill_tick_input.h"
 #include "server/save/capture.h"
 #include "server/state.h"
+#include "shared/log/world_report.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 

@@ -4,7 +4,6 @@
 
 #include "client/present/notice.h"
 #include "client/state.h"
-#include "protocol/report.h"
 
 #define REPEAT_US (200 * MILLISECOND_US)
 #define WAITING_US (600 * MILLISECOND_US) // Longer than a loss or two explains.
@@ -46,7 +45,7 @@ static void take_line(Chat *chat, const ChatNews *news, const Log *log) {
     memmove(chat->log.lines + 1, chat->log.lines, (CHAT_LOG_LINES - 1) * sizeof(ChatLine));
     chat->log.lines[0] = news->line;
     chat->log.count++;
-    report_chat(log, &news->line);
+    chat_line_log(log, &news->line);
 }
 
 void chat_take(Client *client, const Message *message) {

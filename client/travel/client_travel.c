@@ -8,9 +8,9 @@
 #include "client/net/split_screen.h"
 #include "client/present/frontend.h"
 #include "client/present/notice.h"
-#include "protocol/report.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/log/world_report.h"
 
 #define PATIENCE_US (5 * SECOND_US)
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
@@ -179,7 +179,8 @@ static void ask_for_ticket(Client *client) {
         send_join(client);
     } else if (client->now_us >= travel->ask_us) {
         travel->ask_us = client->now_us + ASK_INTERVAL_US;
-        const TicketAsk ask = {travel->destination.key, travel->pending->welcome.run_id};
+        TicketAsk ask = {travel->destination.key, travel->pending->welcome.run_id, ""};
+        text_copy(ask.game, sizeof ask.game, travel->pending->welcome.game);
         session_send(&old->session, &(Message){.kind = MESSAGE_TICKET_ASK, .ticket_ask = ask});
     }
 }

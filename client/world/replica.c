@@ -1,7 +1,7 @@
 #include "client/world/replica.h"
 
-#include "protocol/report.h"
 #include "protocol/tick_codec.h"
+#include "shared/log/world_report.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 

@@ -69,11 +69,11 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
         list_maps(server);
         return true;
     case COMMAND_SERVER_TRAVEL:
-        return travel_request(server, SWAP_TRAVEL, argument, error);
+        return travel_request(&server->travel, SWAP_TRAVEL, argument, error);
     case COMMAND_SEAMLESS_TRAVEL:
-        return travel_request(server, SWAP_SEAMLESS, argument, error);
+        return travel_request(&server->travel, SWAP_SEAMLESS, argument, error);
     case COMMAND_PREPARE_MAP_CHANGE:
-        return travel_request(server, SWAP_COMMIT, argument, error);
+        return travel_request(&server->travel, SWAP_COMMIT, argument, error);
     case COMMAND_COMMIT_MAP_CHANGE:
         return travel_commit(&server->travel, error);
     case COMMAND_CANCEL_MAP_CHANGE:
@@ -98,7 +98,7 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_TRACE:
         return stats_run_trace(server->stats, argument, error);
     case COMMAND_FLUSH:
-        travel_flush(server);
+        travel_flush(&server->travel, server->world);
         console_hold(server->desc.console, server->now_us + 1);
         return true;
     default:

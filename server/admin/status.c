@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "protocol/report.h"
 #include "server/state.h"
 #include "shared/base/text.h"
+#include "shared/log/world_report.h"
 
 // How far its world is behind ours. A client that has gone quiet falls further behind each tick.
 static uint32_t lag_ticks(const Server *server, const Peer *peer) {
@@ -72,6 +72,7 @@ static Info status_page(const Server *server, uint8_t page) {
                  .mode = world->match.mode,
                  .page = page};
     text_copy(info.name, sizeof info.name, settings->server.name);
+    text_copy(info.game, sizeof info.game, world->game->name);
     text_copy(info.map, sizeof info.map, world->level->name);
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const Player *player = &world->players[seat];

@@ -1,6 +1,5 @@
 #include "server/net/chat.h"
 
-#include "protocol/report.h"
 #include "server/state.h"
 #include "shared/base/text.h"
 
@@ -25,8 +24,8 @@ static void publish(Server *server, ChatLine line) {
     line.serial = ++room->serial;
     line.tick = server->world->tick;
     room->history[line.serial % CHAT_HISTORY_LINES] = line;
-    report_chat(log_within_limit(&room->log_limit, TOPIC_CHAT, server->desc.log, server->now_us),
-                &line);
+    chat_line_log(log_within_limit(&room->log_limit, TOPIC_CHAT, server->desc.log, server->now_us),
+                  &line);
     const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING) send_line(room, peer, line.serial);

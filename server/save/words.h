@@ -1,8 +1,8 @@
 // The format's own words, which stay as they are whatever the rules do to their enums.
 #pragma once
 
-#include "protocol/names.h"
 #include "server/save/save.h"
+#include "shared/sim/names.h"
 
 #define SAVE_FORMAT "tickwarp save"
 

@@ -36,7 +36,8 @@ static int request(lua_State *lua, SwapKind kind) {
     const MapChange *ordered = travel_ordered_change(travel);
     if (ordered->kind != SWAP_NONE && !ordered->at_match_end && !owns_change(script))
         return answer(lua, false);
-    if (!travel_request(script->server, kind, text, &error)) luaL_argerror(lua, 1, error.text);
+    if (!travel_request(&script->server->travel, kind, text, &error))
+        luaL_argerror(lua, 1, error.text);
     script->asked_kind = kind;
     script->asked_map = travel_ordered_change(travel)->url.map;
     return answer(lua, true);
@@ -75,7 +76,7 @@ static int await_swap(lua_State *lua, int status, lua_KContext context) {
     Script *script = script_of(lua);
     const Travel *travel = &script->server->travel;
     if (travel->change.committed) return tasks_wait_a_tick(&script->tasks, lua, await_swap);
-    if (!travel->flushing) travel_flush(script->server);
+    if (!travel->flushing) travel_flush(&script->server->travel, script->server->world);
     return await_flush(lua, status, context);
 }
 

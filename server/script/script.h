@@ -1,12 +1,12 @@
 // One script, for one match: what the files of this folder share.
 #pragma once
 
-#include "protocol/names.h"
 #include "server/script/effects.h"
 #include "server/script/source.h"
 #include "server/script/tasks.h"
 #include "server/state.h"
 #include "shared/geometry/walls.h"
+#include "shared/sim/names.h"
 
 typedef enum {
     ON_START,

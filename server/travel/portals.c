@@ -67,7 +67,7 @@ void portals_tick(Server *server) {
     for (uint8_t i = 0; i < world->level->portal_count; i++) {
         if (2 * votes[i + 1] <= people || server->travel.change.committed) continue;
         disarm_all(peers);
-        if (!travel_request_automatic(server, world->level->portals[i].url, &error))
+        if (!travel_request_automatic(&server->travel, world->level->portals[i].url, &error))
             log_warning(server->desc.log, "The portal to %s: %s", world->level->portals[i].url,
                         error.text);
     }

@@ -6,10 +6,10 @@
 #include <strings.h>
 
 #include "protocol/manifest.h"
-#include "protocol/report.h"
 #include "server/state.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/log/world_report.h"
 #include "shared/sim/step.h"
 
 static void offer_to_clients(Travel *travel, CookedMap *map) {
@@ -26,6 +26,7 @@ static void adopt_url(Server *server, const Url *url) {
 void travel_init(Server *server, CookedMap *first) {
     Settings *settings = server->desc.settings;
     Travel *travel = &server->travel;
+    travel->settings = settings;
     travel->present = *first;
     *first = (CookedMap){0};
     travel->configured = match_options_of(settings);
@@ -52,20 +53,19 @@ static void replace_change(Travel *travel, MapChange change) {
 // The deferred change, if there is one, takes its place.
 static void end_change(Travel *travel) { replace_change(travel, travel->deferred); }
 
-static bool parse_change(const Server *server, SwapKind kind, const char *text, MapChange *change,
+static bool parse_change(const Travel *travel, SwapKind kind, const char *text, MapChange *change,
                          Error *error) {
-    const Travel *travel = &server->travel;
     *change =
         (MapChange){.kind = kind, .inheritance = TRAVEL_RELATIVE, .committed = kind != SWAP_COMMIT};
     Path next;
     if (*text == '\0') {
-        rotation_next(&travel->entry, server->desc.settings, travel->url.map.text, &next,
+        rotation_next(&travel->entry, travel->settings, travel->url.map.text, &next,
                       &change->entry_number);
         text = next.text;
     }
     if (!url_browse(&travel->url, text, &change->inheritance, &change->url, error) ||
         !url_check_options(&change->url, error) ||
-        !url_check_bot_count(&change->url, server->desc.settings, error))
+        !url_check_bot_count(&change->url, travel->settings, error))
         return false;
     if (change->url.host[0] != '\0')
         return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
@@ -74,10 +74,9 @@ static bool parse_change(const Server *server, SwapKind kind, const char *text, 
     return change->url.map.text[0] != '\0' || FAIL(error, "the URL names no map");
 }
 
-bool travel_request(Server *server, SwapKind kind, const char *text, Error *error) {
-    Travel *travel = &server->travel;
+bool travel_request(Travel *travel, SwapKind kind, const char *text, Error *error) {
     MapChange change;
-    if (!parse_change(server, kind, text, &change, error)) return false;
+    if (!parse_change(travel, kind, text, &change, error)) return false;
     if (!change.committed && travel->change.at_match_end)
         travel->deferred = change;
     else
@@ -85,11 +84,10 @@ bool travel_request(Server *server, SwapKind kind, const char *text, Error *erro
     return true;
 }
 
-bool travel_request_automatic(Server *server, const char *text, Error *error) {
-    Travel *travel = &server->travel;
+bool travel_request_automatic(Travel *travel, const char *text, Error *error) {
     MapChange change, prepared = travel->change;
     assert(!prepared.committed);
-    if (!parse_change(server, SWAP_SEAMLESS, text, &change, error)) return false;
+    if (!parse_change(travel, SWAP_SEAMLESS, text, &change, error)) return false;
     replace_change(travel, change);
     prepared.cook_started = false;
     travel->deferred = prepared;
@@ -125,16 +123,14 @@ bool travel_cancel(Travel *travel, Error *error) {
     return true;
 }
 
-static uint32_t ticks_from_now(const Server *server, int64_t length_us) {
-    return server->world->tick + ticks_from_us(length_us);
+static uint32_t ticks_from_now(const World *world, int64_t length_us) {
+    return world->tick + ticks_from_us(length_us);
 }
 
-void travel_flush(Server *server) {
-    Travel *travel = &server->travel;
+void travel_flush(Travel *travel, const World *world) {
     travel->flush_serial++;
     travel->flushing = true;
-    travel->flush_deadline_tick =
-        ticks_from_now(server, server->desc.settings->server.travel_wait_us);
+    travel->flush_deadline_tick = ticks_from_now(world, travel->settings->server.travel_wait_us);
 }
 
 static void collect_cooked_map(Server *server) {
@@ -180,7 +176,7 @@ static void rotate_at_match_end(Server *server) {
     Error error;
     if (!rotation_next(&travel->entry, server->desc.settings, travel->url.map.text, &next, &number))
         return;
-    if (travel_request_automatic(server, "", &error))
+    if (travel_request_automatic(travel, "", &error))
         travel->change.at_match_end = true;
     else
         log_warning(server->desc.log, "server.rotation: %s", error.text);
@@ -220,7 +216,7 @@ static bool start_waiting(Server *server, int64_t length_us) {
     MapChange *change = &server->travel.change;
     if (!server->travel.next.level || !change->committed || change->waiting) return false;
     change->waiting = true;
-    change->deadline_tick = ticks_from_now(server, length_us);
+    change->deadline_tick = ticks_from_now(server->world, length_us);
     return true;
 }
 
@@ -309,7 +305,7 @@ void travel_swap(Server *server, const Swap *swap) {
     travel->how = swap->kind;
     end_change(travel);
     // What clients said was visible was the old map.
-    if (travel->flushing) travel_flush(server);
+    if (travel->flushing) travel_flush(travel, server->world);
 }
 
 bool travel_is_busy(const Travel *travel) {

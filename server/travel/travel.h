@@ -23,6 +23,7 @@ typedef struct {
 } MapChange;
 
 typedef struct {
+    Settings *settings;
     Url url; // Of the present map, without options.
     CookedMap present, next;
     SwapKind how;
@@ -44,15 +45,16 @@ void travel_init(Server *server, CookedMap *first); // Takes the map, and applie
 void travel_destroy(Travel *travel);
 
 // With an empty `text`, the next map of the rotation. Replaces any change under way.
-bool travel_request(Server *server, SwapKind kind, const char *text, Error *error);
+bool travel_request(Travel *travel, SwapKind kind, const char *text, Error *error);
 // For a portal or the rotation: a seamless travel that defers a prepared change, not replaces it.
-bool travel_request_automatic(Server *server, const char *text, Error *error);
+bool travel_request_automatic(Travel *travel, const char *text, Error *error);
 void travel_request_load(Travel *travel, const Path *map); // Ends in saves_begin_loaded_match().
 // The change that a commit or a cancel acts on: the deferred one, or else the one under way.
 const MapChange *travel_ordered_change(const Travel *travel);
 bool travel_commit(Travel *travel, Error *error);
 bool travel_cancel(Travel *travel, Error *error);
-void travel_flush(Server *server); // Asks clients to finish loading; `flushing` until they have.
+// Asks clients to finish loading. `flushing` is true until they have, or the wait has run out.
+void travel_flush(Travel *travel, const World *world);
 
 void travel_advance(Server *server);    // The rotation, cooking, and the waits for clients to load.
 void travel_count_down(Server *server); // Starts a server travel's countdown, once it is cooked.

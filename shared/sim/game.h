@@ -11,6 +11,8 @@
 #include "shared/sim/schema.h"
 #include "shared/sim/tick_input.h"
 
+enum { GAME_NAME_SIZE = 32 };
+
 typedef enum {
     PLAYER_JOINED, // They have a seat and, in a match of teams, a team.
     PLAYER_LEFT,

@@ -1,8 +1,8 @@
 // What a fetch is sent: for each message, a byte of milliseconds that pass, and a piece. Each piece
 // is also read as the objects that come in bulk and have no target of their own.
 #include "protocol/bulk.h"
+#include "protocol/info.h"
 #include "protocol/manifest.h"
-#include "protocol/report.h"
 #include "protocol/tick_log.h"
 #include "tests/fuzz/messages.h"
 
@@ -68,7 +68,7 @@ static void print_info(const Info *info) {
     pages[0] = pages[info->page] = *info;
     char text[4096];
     FILE *out = fmemopen(text, sizeof text, "w");
-    report_info(out, pages, 0);
+    info_print(out, pages, 0);
     fclose(out);
     memory_free(pages);
 }

@@ -1,10 +1,9 @@
-// What both ends report about a world in the same words, so that their logs can be compared.
+// The log lines and events about a world. The server and the client write them in the same words,
+// so that their logs can be compared.
 #pragma once
 
 #include <jansson.h>
 
-#include "protocol/chat_line.h"
-#include "protocol/info.h"
 #include "shared/log/log.h"
 #include "shared/sim/world.h"
 
@@ -18,7 +17,7 @@ void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash); // If the 
 // What only the server knows of a person, as further columns of a status and fields of its event.
 typedef struct {
     char columns[64];
-    json_t *fields; // Which the report takes.
+    json_t *fields; // The report takes ownership of them.
 } SeatDetails;
 
 typedef struct {
@@ -29,6 +28,3 @@ typedef struct {
 } StatusDetails;
 
 void report_status(const Log *log, const World *world, const StatusDetails *details); // Or NULL.
-// The answer to --query, as one line of JSON.
-void report_info(FILE *out, const Info pages[INFO_PAGES_MAX], int64_t rtt_us);
-void report_chat(const Log *log, const ChatLine *line);

@@ -1,4 +1,4 @@
-#include "protocol/names.h"
+#include "shared/sim/names.h"
 
 const char *const TEAM_NAMES[TEAM_COUNT + 1] = {
     [TEAM_NONE] = "none", [TEAM_BLUE] = "blue", [TEAM_RED] = "red"};

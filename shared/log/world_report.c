@@ -1,10 +1,10 @@
-#include "protocol/report.h"
+#include "shared/log/world_report.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "protocol/names.h"
 #include "shared/settings/settings.h"
+#include "shared/sim/names.h"
 
 void report_map(const Log *log, const World *world, SwapKind how) {
     static const char *const names[] = {[SWAP_NONE] = "start",
@@ -77,37 +77,4 @@ void report_status(const Log *log, const World *world, const StatusDetails *deta
     if (details) json_object_update_new(status, details->fields);
     log_event(log, "status", "O", status);
     json_decref(status);
-}
-
-static json_t *list_players(const Info pages[INFO_PAGES_MAX]) {
-    json_t *players = json_array();
-    for (int seat = 0; seat < pages->page_count * INFO_PAGE_SEATS; seat++) {
-        const InfoSeat *holder = &pages[seat / INFO_PAGE_SEATS].seats[seat % INFO_PAGE_SEATS];
-        if (!holder->present) continue;
-        json_array_append_new(players, json_pack("{sisssisbsb}", "player", seat, "name",
-                                                 holder->name, "score", holder->score, "away",
-                                                 holder->away, "bot", holder->bot));
-    }
-    return players;
-}
-
-void report_info(FILE *out, const Info pages[INFO_PAGES_MAX], int64_t rtt_us) {
-    const Info *info = pages;
-    json_t *answer = json_pack("{sssssssisisisbsIso?}", "name", info->name, "map", info->map,
-                               "mode", GAME_MODE_NAMES[info->mode], "people", info->people, "bots",
-                               info->bots, "max_players", info->players_max, "locked", info->locked,
-                               "ping_ms", (json_int_t)(rtt_us / MILLISECOND_US), "players",
-                               info->locked ? NULL : list_players(pages));
-    json_dumpf(answer, out, 0);
-    fputc('\n', out);
-    json_decref(answer);
-}
-
-void report_chat(const Log *log, const ChatLine *line) {
-    if (line->name[0] != '\0')
-        log_line(log, "<%s> %s", line->name, line->text);
-    else
-        log_line(log, "The host says: %s", line->text);
-    log_event(log, "chat", "{sisssssI}", "player", line->seat == NO_SEAT ? -1 : line->seat, "name",
-              line->name, "text", line->text, "tick", (json_int_t)line->tick);
 }
