@@ -21,6 +21,7 @@ static void wire_signed_part(Wire *wire, Ticket *ticket) {
     wire_u64(wire, &ticket->run_id);
     wire_u64(wire, &ticket->serial);
     wire_u64(wire, &ticket->expires_unix_s);
+    wire_text(wire, ticket->game, sizeof ticket->game);
     wire_belongings(wire, &ticket->standing, &ticket->inventory);
 }
 
@@ -32,7 +33,7 @@ void wire_ticket(Wire *wire, Ticket *ticket) {
 // The label keeps it apart from the handshake's proofs, which the same key signs.
 typedef struct {
     char label[16];
-    uint8_t fields[192];
+    uint8_t fields[sizeof(Ticket)]; // Has room to spare, since the signature is left out.
 } SignedText;
 
 static SignedText signed_text(Ticket ticket) {

@@ -4,13 +4,14 @@
 
 #include "protocol/identity.h"
 #include "shared/base/wire.h"
-#include "shared/sim/tick_input.h"
+#include "shared/sim/game.h"
 
 typedef struct {
     PublicKey issuer, player, destination;
     uint64_t run_id; // Of the destination, so that a restart does not forget that it was used.
     uint64_t serial; // Random. The destination takes each only once.
     uint64_t expires_unix_s;
+    char game[GAME_NAME_SIZE]; // The issuer's, which defines the tallies and the inventory.
     Standing standing;
     Inventory inventory;
     Signature signature;

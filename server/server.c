@@ -5,11 +5,12 @@
 
 #include "protocol/tick_codec.h"
 #include "server/admin/commands.h"
+#include "server/net/address_limits.h"
 #include "server/net/broadcast.h"
 #include "server/net/receive.h"
-#include "server/players/fill_tick_input.h"
 #include "server/save/capture.h"
 #include "server/state.h"
+#include "server/travel/portals.h"
 #include "shared/log/world_report.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
@@ -52,15 +53,21 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     server->desc.log = &server->log;
     desc = &server->desc;
     desc->console->check_setting = server_check_setting;
-    if (!travel_tickets_init(&server->tickets, &server->desc.identity, desc->seed,
-                             settings->server.trust, error) ||
+    if (!tickets_init(&server->tickets, &server->desc.identity, desc->seed, settings->server.trust,
+                      error) ||
         !admission_set_secrets(&server->admission, settings->run.password,
                                settings->run.admin_secret, &desc->identity.public_key, error) ||
         !bans_open(&server->bans, desc->data_folder, desc->log, error)) {
         memory_free(server);
         return NULL;
     }
-    travel_init(server, first_map);
+    travel_init(&server->travel, desc->settings, desc->log, desc->cook, &server->peers, desc->url,
+                first_map);
+    if (desc->resumed) {
+        const MatchOptions saved =
+            save_options_on_resume(desc->resumed->save, &server->travel.configured);
+        travel_resume(&server->travel, &saved);
+    }
     const WorldDesc world = {desc->game, (uint16_t)settings->server.max_players,
                              ticks_from_us(settings->server.time_limit_us), desc->seed,
                              settings->server.mode};
@@ -70,7 +77,16 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     server->checked_hash = world_hash(server->world);
     server->history = tick_log_create(world.players_max);
     server->seats = seats_create(settings, desc->log, server->world, desc->seed);
-    server->peers = peers_create(settings);
+    server->peers =
+        peers_create(server_link_count(settings), &server->seats, &server->downloads, desc->log);
+    server->handshake = (Handshake){.peers = &server->peers,
+                                    .admission = &server->admission,
+                                    .bans = &server->bans,
+                                    .tickets = &server->tickets,
+                                    .map = &server->travel.present,
+                                    .identity = &desc->identity,
+                                    .run_id = desc->seed,
+                                    .unix_offset_us = desc->unix_offset_us};
     server->downloads = (DownloadServer){.present = &server->travel.present,
                                          .next = &server->travel.next,
                                          .world = &server->world,
@@ -91,11 +107,11 @@ const World *server_world(const Server *server) { return server->world; }
 
 void server_announce_restart(Server *server) {
     server->interrupted = true;
-    if (!server->desc.settings->server.local) peers_close_all(server, RESTART);
+    if (!server->desc.settings->server.local) peers_close_all(&server->peers, RESTART);
 }
 
 void server_destroy(Server *server) {
-    peers_close_all(server, SHUTDOWN);
+    peers_close_all(&server->peers, SHUTDOWN);
     saves_close(server->saves, !server->interrupted);
     log_event(server->desc.log, "exit", "{sIsfsI}", "tick", (json_int_t)server->world->tick,
               "worst_frame_ms", ms_from_us(server->worst_pass_us), "late_ticks",
@@ -112,7 +128,7 @@ bool server_must_restart(const Server *server) {
 Server *server_restart(Server *server, uint64_t seed, Error *error) {
     log_line(server->desc.log,
              "The tick counter is nearly full, so the match goes on in a new run.");
-    peers_close_all(server, RESTART);
+    peers_close_all(&server->peers, RESTART);
     Resumption resumed = {.save = save_capture(server)};
     resumed.name = saves_close(server->saves, false);
     if (resumed.name.text[0] == '\0') resumed.name = (SaveName){"the last run"};
@@ -124,12 +140,9 @@ Server *server_restart(Server *server, uint64_t seed, Error *error) {
     desc.url = &url;
     desc.resumed = &resumed;
     desc.seed = seed;
-    match_options_apply(&server->travel.configured, desc.settings);
-    CookedMap map = server->travel.present;
-    server->travel.present = (CookedMap){0};
+    CookedMap map = travel_release_map(&server->travel);
     const bool cooking = server->travel.cooking;
     release(server);
-    bytes_free(&map.manifest);
 
     server = server_create(&desc, &map, error);
     if (server) server->travel.cooking = cooking; // The cook's result must still be collected.
@@ -167,9 +180,17 @@ static void record_tick_input(Server *server) {
                  (TickBytes){bytes, (uint16_t)wire_size(&wire)});
 }
 
+static Swap due_swap(Server *server) {
+    Travel *travel = &server->travel;
+    if (!travel_swap_is_due(travel, server->world)) return (Swap){.kind = SWAP_NONE};
+    const MatchOptions outgoing = match_options_of(server->desc.settings);
+    if (travel->change.loads) saves_begin_loaded_match(server->saves, travel->next.level);
+    return travel_begin_swap(travel, &outgoing);
+}
+
 // All that the next tick depends on, in the form that every client is sent.
 static void build_tick_input(Server *server, TickInput *tick_input) {
-    tick_input->swap = travel_due_swap(server);
+    tick_input->swap = due_swap(server);
     STEP(server->stats, "inputs and bots", seats_fill_tick_input(&server->seats, tick_input));
     saves_fill_tick_input(server->saves, tick_input);
     scripts_fill_tick_input(server->scripts, tick_input);
@@ -197,18 +218,21 @@ static void tick_world(Server *server) {
     build_tick_input(server, tick_input);
     if (tick_input->swap.kind != SWAP_NONE) {
         // 25: commit map change. Both travels end in the same swap.
-        STEP(stats, "swap map", travel_swap(server, &tick_input->swap));
+        STEP(stats, "swap map",
+             server->world =
+                 travel_swap(&server->travel, server->world, &server->seats, &tick_input->swap));
         stats_mark(stats, MARK_MAP_CHANGE);
     }
     server->events.count = 0;
     // 24: the step rebuilds the constraints' frames first, if a new map has marked them dirty.
     STEP(stats, "simulate", world_step(server->world, tick_input, &server->events));
-    STEP(stats, "send frame", broadcast_tick_input(server));
+    STEP(stats, "send frame", broadcast_tick_input(&server->peers, server->history));
     report_tick(server, tick_input->swap.kind);
     STEP(stats, "script", scripts_hear(server->scripts, tick_input, &server->events));
-    portals_tick(server);
+    portals_tick(&server->travel, &server->peers);
     download_server_renew_budget(&server->downloads);
-    peers_expire(server);
+    peers_expire(&server->peers, server->now_us);
+    address_limits_make_room(&server->peers, server->now_us);
 }
 
 // An empty server has nothing to do by the clock, unless it has commands to run or was asked to
@@ -227,7 +251,7 @@ static Wake next_wake(Server *server) {
     server->worst_pass_us = MAX(server->worst_pass_us, now_us - server->now_us);
     if (is_idle(server)) return (Wake){idle_wake_us(server), true};
     const int64_t tick_us = pacer_deadline_us(&server->pacer, &server->rate);
-    const bool hurry = now_us < server->peers.hurry_until_us;
+    const bool hurry = now_us < server->hurry_until_us;
     return (Wake){hurry ? MIN(tick_us, now_us + HURRY_PASS_US) : tick_us, false};
 }
 
@@ -253,13 +277,14 @@ Wake server_tick(Server *server) {
     stats_begin_pass(stats); // 1-3: allocator tick, FPS and hitch chart, memory chart.
     if (is_idle(server)) stats_drop_frame(stats); // An empty server's sleep is no slow frame.
     measure_time(server);
+    server->saving = saves_are_shown(server->saves);
     STEP(stats, "receive", receive_packets(server));
     STEP(stats, "console", run_console(server));
-    STEP(stats, "seamless travel", travel_advance(server));                     // 10
-    STEP(stats, "server travel", travel_count_down(server));                    // 13
-    STEP(stats, "world", tick_world(server));                                   // 11, 24, 25
-    STEP(stats, "memory stats", stats_measure_memory(stats));                   // 17
-    STEP(stats, "script call graph", scripts_collect_profile(server->scripts)); // 23
+    STEP(stats, "seamless travel", travel_advance(&server->travel, server->world));  // 10
+    STEP(stats, "server travel", travel_count_down(&server->travel, server->world)); // 13
+    STEP(stats, "world", tick_world(server));                                        // 11, 24, 25
+    STEP(stats, "memory stats", stats_measure_memory(stats));                        // 17
+    STEP(stats, "script call graph", scripts_collect_profile(server->scripts));      // 23
     STEP(stats, "saves", saves_tick(server->saves));
     STEP(stats, "send", server->desc.transport->flush(server->desc.transport));
     const Wake wake = next_wake(server);

@@ -3,77 +3,70 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/admin/commands.h"
-#include "server/net/handshake.h"
-#include "server/state.h"
 #include "shared/base/text.h"
 
-// The admin's secret runs the game; it does not give the run of the host's files.
-static bool run_for_admin(void *server, CommandId id, const char *argument, Error *error) {
-    const bool names_file = id == COMMAND_DUMP_CHARTS || id == COMMAND_TRACE ||
-                            (id == COMMAND_PROFILE_SCRIPT && strpbrk(argument, " \t"));
-    if (names_file) return FAIL(error, "only the server's own console may write files");
-    return server_run_command(server, id, argument, error);
+static void set_reply(Peer *peer, const Admin *admin, const char *problem) {
+    AdminReply *reply = &peer->admin_reply;
+    *reply = (AdminReply){.serial = admin->serial, .has_output = peer->admin_output.size > 0};
+    text_copy(reply->problem, sizeof reply->problem, problem);
+    text_make_plain(reply->problem);
 }
 
-// What the command prints goes to the admin, in place of the server's log.
-static void run_command(Server *server, const char *command, Bytes *output, Error *problem) {
-    char *text;
-    size_t size;
-    Console *console = server->desc.console;
-    const Log usual = server->log, *console_log = console->log;
-    server->log.lines = open_memstream(&text, &size);
-    if (!server->log.lines) abort();
-    server->log.dated = false;
-    console->log = &server->log;
-    if (console_execute(console, command, run_for_admin, server, problem)) problem->text[0] = '\0';
-    fclose(server->log.lines);
-    server->log = usual;
-    console->log = console_log;
-    *output = bytes_copy(text, size);
-    free(text);
-}
-
-// False if the request must come again.
-static bool run_if_authorised(Server *server, Peer *peer, const Admin *admin, Error *problem) {
-    const SecretKey *secret = &server->admission.admin_secret;
-    error_format(problem, "the server has no admin secret (--admin-file)");
-    if (!secret->present) return true;
-    const Guess guess =
-        admission_check(&server->admission, peer->address, &peer->session.encryption, secret,
-                        &admin->secret, server->now_us);
+AdminVerdict admin_authorise(Peers *peers, Admission *admission, Peer *peer, const Admin *admin,
+                             int64_t now_us) {
+    const uint16_t newer_by = (uint16_t)(admin->serial - peer->admin_reply.serial);
+    if (newer_by == 0 || newer_by > UINT16_MAX / 2) return ADMIN_REPLY;
+    bytes_free(&peer->admin_output);
+    if (!admission->admin_secret.present) {
+        set_reply(peer, admin, "the server has no admin secret (--admin-file)");
+        return ADMIN_REPLY;
+    }
+    const Guess guess = admission_check(admission, peer->address, &peer->session.encryption,
+                                        &admission->admin_secret, &admin->secret, now_us);
+    if (guess == GUESS_LATER) return ADMIN_IGNORE;
     const AddressText caller = address_host_text(peer->address);
     if (guess == GUESS_WRONG)
-        log_warning(peers_complaint_log(server), "A wrong admin secret came from %s.", caller.text);
-    error_format(problem, "the admin secret is wrong, or was too often");
-    if (guess != GUESS_RIGHT) return guess != GUESS_LATER;
-    if (peer->state == PEER_CHALLENGED) handshake_note_progress(server, peer);
+        log_warning(peers_complaint_log(peers, now_us), "A wrong admin secret came from %s.",
+                    caller.text);
+    if (guess != GUESS_RIGHT) {
+        set_reply(peer, admin, "the admin secret is wrong, or was too often");
+        return ADMIN_REPLY;
+    }
+    if (peer->state == PEER_CHALLENGED) peer_extend_deadline(peer, now_us);
     const int shown_length = (int)strcspn(admin->command, "?"); // A URL may hold a password.
-    log_line(server->desc.log, "Admin at %s: %.*s", caller.text, shown_length, admin->command);
-    run_command(server, admin->command, &peer->admin.output, problem);
-    return true;
+    log_line(peers->log, "Admin at %s: %.*s", caller.text, shown_length, admin->command);
+    return ADMIN_RUN;
 }
 
-void admin_take_command(Server *server, Peer *peer, const Admin *admin) {
-    AdminReply *reply = &peer->admin.reply;
-    const uint16_t newer_by = (uint16_t)(admin->serial - reply->serial);
-    if (newer_by > 0 && newer_by <= UINT16_MAX / 2) {
-        Error problem;
-        bytes_free(&peer->admin.output);
-        if (!run_if_authorised(server, peer, admin, &problem)) return;
-        *reply = (AdminReply){.serial = admin->serial, .has_output = peer->admin.output.size > 0};
-        text_copy(reply->problem, sizeof reply->problem, problem.text);
-        text_make_plain(reply->problem);
-    }
-    Message message = {.kind = MESSAGE_ADMIN_REPLY, .admin_reply = *reply};
-    if (server->desc.console->quit)
+void admin_run(Peer *peer, const Admin *admin, Console *console, Log *log, CommandHandler *handler,
+               void *program) {
+    char *text;
+    size_t size;
+    const Log usual = *log, *console_log = console->log;
+    log->lines = open_memstream(&text, &size);
+    if (!log->lines) abort();
+    log->dated = false;
+    console->log = log;
+    Error problem;
+    const bool done = console_execute(console, admin->command, handler, program, &problem);
+    fclose(log->lines);
+    *log = usual;
+    console->log = console_log;
+    peer->admin_output = bytes_copy(text, size);
+    free(text);
+    set_reply(peer, admin, done ? "" : problem.text);
+}
+
+void admin_reply(Peer *peer, bool is_last) {
+    Message message = {.kind = MESSAGE_ADMIN_REPLY, .admin_reply = peer->admin_reply};
+    if (is_last)
         session_send_last(&peer->session, &message);
     else
         session_send(&peer->session, &message);
 }
 
-void admin_send_output(Server *server, Peer *peer, const ChunkRequest *request) {
-    if (peer->admin.output.size > 0)
-        budget_serve(&server->downloads.package_budget, &peer->downloads.package_share,
-                     &peer->session, request, peer->admin.output);
+void admin_send_output(DownloadServer *downloads, Peer *peer, const ChunkRequest *request) {
+    if (peer->admin_output.size > 0)
+        budget_serve(&downloads->package_budget, &peer->downloads.package_share, &peer->session,
+                     request, peer->admin_output);
 }

@@ -1,16 +1,21 @@
-// Console commands that come over a sealed connection, from someone who knows the admin's secret.
+// Remote administration: console commands that come over an encrypted session, from a client that
+// knows the admin secret. The client repeats a request until it is answered, and it runs only once.
 #pragma once
 
-#include "protocol/message.h"
-#include "server/server.h"
+#include "server/net/admission.h"
+#include "server/net/peers.h"
+#include "shared/settings/console.h"
 
-typedef struct Peer Peer;
+typedef enum {
+    ADMIN_RUN,    // Call admin_run(), and then reply.
+    ADMIN_REPLY,  // Only reply: the request is a repeat, or was denied.
+    ADMIN_IGNORE, // The secret could not be checked yet, so the request must come again.
+} AdminVerdict;
 
-// What came of a connection's last command, kept to be sent again.
-typedef struct {
-    AdminReply reply;
-    Bytes output;
-} AdminAnswer;
-
-void admin_take_command(Server *server, Peer *peer, const Admin *admin);
-void admin_send_output(Server *server, Peer *peer, const ChunkRequest *request);
+AdminVerdict admin_authorise(Peers *peers, Admission *admission, Peer *peer, const Admin *admin,
+                             int64_t now_us);
+// Passes the command to `handler`. What it writes to `log` goes to the admin instead.
+void admin_run(Peer *peer, const Admin *admin, Console *console, Log *log, CommandHandler *handler,
+               void *program);
+void admin_reply(Peer *peer, bool is_last); // The last reply is the one to `quit`.
+void admin_send_output(DownloadServer *downloads, Peer *peer, const ChunkRequest *request);

@@ -1,5 +1,7 @@
 #include "server/admin/commands.h"
 
+#include <string.h>
+
 #include "server/admin/moderation.h"
 #include "server/admin/status.h"
 #include "server/cook/map_files.h"
@@ -7,14 +9,13 @@
 #include "shared/base/text.h"
 #include "shared/stats/commands.h"
 
-static void list_maps(const Server *server) {
-    const Settings *settings = server->desc.settings;
+static void list_maps(const Settings *settings, const Level *playing, const Log *log) {
     MapNames names = map_names_list(&settings->server.content);
     for (size_t i = 0; i < names.count; i++)
-        log_line(server->desc.log, "  %s", names.items[i].text);
+        log_line(log, "  %s", names.items[i].text);
     map_names_free(&names);
-    log_line(server->desc.log, "Rotation: %s", settings->server.rotation);
-    log_line(server->desc.log, "Playing: %s", server->world->level->name);
+    log_line(log, "Rotation: %s", settings->server.rotation);
+    log_line(log, "Playing: %s", playing->name);
 }
 
 bool server_check_setting(const Settings *settings, const Setting *setting, const char *value,
@@ -34,10 +35,9 @@ static bool change_setting(Settings *settings, const char *name, const char *val
            settings_apply(settings, setting, value, error);
 }
 
-static bool run_rotation(Server *server, const char *list, Error *error) {
-    Settings *settings = server->desc.settings;
+static bool run_rotation(Settings *settings, const Log *log, const char *list, Error *error) {
     if (*list != '\0' && !change_setting(settings, "server.rotation", list, error)) return false;
-    log_line(server->desc.log, "Rotation: %s", settings->server.rotation);
+    log_line(log, "Rotation: %s", settings->server.rotation);
     return true;
 }
 
@@ -45,28 +45,28 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     Server *server = program;
     switch (id) {
     case COMMAND_STATUS:
-        status_report(server);
+        status_report(&server->peers, server->late_ticks);
         return true;
     case COMMAND_SAY:
-        return chat_room_announce(server, argument, error);
+        return chat_room_announce(&server->chat, &server->peers, argument, server->now_us, error);
     case COMMAND_BOTS:
         return change_setting(server->desc.settings, "server.bots", argument, error);
     case COMMAND_PAUSE:
         server->seats.awaiting = false; // The host decides, in place of a resumed match's wait.
         return text_parse_switch(argument, &server->seats.paused, error);
     case COMMAND_KICK:
-        return moderation_kick(server, argument, error);
+        return moderation_kick(&server->peers, &server->admission, argument, server->now_us, error);
     case COMMAND_BAN:
-        return moderation_ban(server, argument, error);
+        return moderation_ban(&server->peers, &server->bans, argument, server->now_us, error);
     case COMMAND_UNBAN:
-        return moderation_unban(server, argument, error);
+        return moderation_unban(&server->bans, argument, error);
     case COMMAND_BANS:
-        moderation_list_bans(server);
+        moderation_list_bans(&server->bans);
         return true;
     case COMMAND_ROTATION:
-        return run_rotation(server, argument, error);
+        return run_rotation(server->desc.settings, &server->log, argument, error);
     case COMMAND_MAPS:
-        list_maps(server);
+        list_maps(server->desc.settings, server->world->level, &server->log);
         return true;
     case COMMAND_SERVER_TRAVEL:
         return travel_request(&server->travel, SWAP_TRAVEL, argument, error);
@@ -78,10 +78,10 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
         return travel_commit(&server->travel, error);
     case COMMAND_CANCEL_MAP_CHANGE:
         if (!travel_cancel(&server->travel, error)) return false;
-        log_line(server->desc.log, "The change of map is called off.");
+        log_line(&server->log, "The change of map is called off.");
         return true;
     case COMMAND_CLIENT_TRAVEL:
-        return moderation_send_on(server, argument, error);
+        return moderation_redirect(&server->peers, argument, error);
     case COMMAND_SAVE:
         return saves_save(server->saves, argument, error);
     case COMMAND_LOAD:
@@ -104,4 +104,12 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     default:
         return FAIL(error, "it is not a command of the server");
     }
+}
+
+// The admin secret gives control of the game, but no access to the host's files.
+bool server_run_admin_command(void *program, CommandId id, const char *argument, Error *error) {
+    const bool names_file = id == COMMAND_DUMP_CHARTS || id == COMMAND_TRACE ||
+                            (id == COMMAND_PROFILE_SCRIPT && strpbrk(argument, " \t"));
+    if (names_file) return FAIL(error, "only the server's own console may write files");
+    return server_run_command(program, id, argument, error);
 }

@@ -3,5 +3,6 @@
 
 #include "shared/settings/console.h"
 
-CommandHandler server_run_command; // Its `program` is the Server.
+// For both, `program` is the Server.
+CommandHandler server_run_command, server_run_admin_command;
 SettingCheck server_check_setting;

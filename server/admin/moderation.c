@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "server/state.h"
 #include "shared/base/text.h"
 
 enum { BANS_LISTED_MAX = 1000 }; // All of a full list would hold up the game for several ticks.
@@ -21,20 +20,19 @@ static bool consider(Person *found, Person person, const char *wanted_name) {
 }
 
 // By seat, or by a name that only one player or spectator has.
-static bool find_person(const Server *server, const char *who, Person *found, Error *error) {
-    const Seat *seats = server->seats.items;
+static bool find_person(const Peers *peers, const char *who, Person *found, Error *error) {
+    const Seat *seats = peers->seats->items;
     int64_t index;
-    if (text_parse_integer(who, 0, server->world->players_max - 1, &index, error) &&
+    if (text_parse_integer(who, 0, peers_world(peers)->players_max - 1, &index, error) &&
         seats[index].holder == HOLDER_PERSON) {
         *found = (Person){seats[index].identity, seats[index].name};
         return true;
     }
     *found = (Person){0};
     bool unique = true;
-    for (const Seat *seat = seats; seat < seats + server->world->players_max; seat++)
+    for (const Seat *seat = seats; seat < seats + peers_world(peers)->players_max; seat++)
         if (seat->holder == HOLDER_PERSON)
             unique &= consider(found, (Person){seat->identity, seat->name}, who);
-    const Peers *peers = &server->peers;
     for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING)
             unique &= consider(found, (Person){peer->login.identity, peer->login.name}, who);
@@ -48,41 +46,42 @@ static Ban ban_of(Person person) {
     return ban;
 }
 
-static void send_away(Server *server, const Ban *ban, RefuseReason reason) {
-    const Peers *peers = &server->peers;
+static void expel(Peers *peers, const Ban *ban, RefuseReason reason, int64_t now_us) {
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (!peer_has_logged_in(peer) || !ban_covers(ban, &peer->login.identity, peer->address))
             continue;
-        peer_refuse(server, peer, reason, reason == REFUSE_KICKED ? KICKED_TEXT : BANNED_TEXT);
-        seats_quit(&server->seats, &peer->login.identity);
+        peer_refuse(peers, peer, now_us, reason,
+                    reason == REFUSE_KICKED ? KICKED_TEXT : BANNED_TEXT);
+        seats_quit(peers->seats, &peer->login.identity);
     }
-    if (ban->kind == BAN_KEY) seats_quit(&server->seats, &ban->key); // They may have no connection.
+    if (ban->kind == BAN_KEY) seats_quit(peers->seats, &ban->key); // They may have no connection.
 }
 
-bool moderation_kick(Server *server, const char *who, Error *error) {
+bool moderation_kick(Peers *peers, Admission *admission, const char *who, int64_t now_us,
+                     Error *error) {
     Person person;
-    if (!find_person(server, who, &person, error)) return false;
+    if (!find_person(peers, who, &person, error)) return false;
     const Ban whom = ban_of(person);
-    admission_note_kick(&server->admission, &whom.key);
-    send_away(server, &whom, REFUSE_KICKED);
+    admission_note_kick(admission, &whom.key);
+    expel(peers, &whom, REFUSE_KICKED, now_us);
     return true;
 }
 
 // A key or an address comes before a name, or someone could shield another by taking it as theirs.
-bool moderation_ban(Server *server, const char *who, Error *error) {
+bool moderation_ban(Peers *peers, Bans *bans, const char *who, int64_t now_us, Error *error) {
     Ban ban;
     Person person;
     if (!ban_parse(who, &ban, error)) {
-        if (!find_person(server, who, &person, error))
+        if (!find_person(peers, who, &person, error))
             return FAIL(error, "%s, and it is no key, address or ADDRESS/BITS", error->text);
         ban = ban_of(person);
     }
-    const bool stored = bans_add(&server->bans, &ban, error);
-    if (bans_have(&server->bans, &ban)) send_away(server, &ban, REFUSE_BANNED);
+    const bool stored = bans_add(bans, &ban, error);
+    if (bans_have(bans, &ban)) expel(peers, &ban, REFUSE_BANNED, now_us);
     if (!stored) return false;
-    log_line(server->desc.log, "Banned %s %s", ban_text(&ban).text, ban.note);
-    if (!server->desc.data_folder)
-        log_warning(server->desc.log, "The ban lasts for this run only: nothing is stored.");
+    log_line(bans->log, "Banned %s %s", ban_text(&ban).text, ban.note);
+    if (bans->file.text[0] == '\0')
+        log_warning(bans->log, "The ban lasts for this run only: nothing is stored.");
     return true;
 }
 
@@ -97,35 +96,33 @@ static bool find_ban(const Bans *bans, const char *note, Ban *found, Error *erro
                               count == 0 ? "no" : "more than one", note);
 }
 
-bool moderation_unban(Server *server, const char *who, Error *error) {
-    bans_refresh(&server->bans);
+bool moderation_unban(Bans *bans, const char *who, Error *error) {
+    bans_refresh(bans);
     Ban ban;
-    if ((!ban_parse(who, &ban, error) && !find_ban(&server->bans, who, &ban, error)) ||
-        !bans_remove(&server->bans, &ban, error))
+    if ((!ban_parse(who, &ban, error) && !find_ban(bans, who, &ban, error)) ||
+        !bans_remove(bans, &ban, error))
         return false;
-    log_line(server->desc.log, "No longer banned: %s %s", ban_text(&ban).text, ban.note);
+    log_line(bans->log, "No longer banned: %s %s", ban_text(&ban).text, ban.note);
     return true;
 }
 
-void moderation_list_bans(Server *server) {
-    Bans *bans = &server->bans;
+void moderation_list_bans(Bans *bans) {
     bans_refresh(bans);
     const uint32_t first = bans->count - MIN(bans->count, BANS_LISTED_MAX);
-    if (first > 0) log_line(server->desc.log, "  (%u older ones are left out)", first);
+    if (first > 0) log_line(bans->log, "  (%u older ones are left out)", first);
     for (uint32_t i = first; i < bans->count; i++)
-        log_line(server->desc.log, "  %-44s  %s", ban_text(&bans->items[i]).text,
-                 bans->items[i].note);
-    log_line(server->desc.log, "Bans: %u%s%s", bans->count, *bans->file.text ? ", in " : "",
+        log_line(bans->log, "  %-44s  %s", ban_text(&bans->items[i]).text, bans->items[i].note);
+    log_line(bans->log, "Bans: %u%s%s", bans->count, *bans->file.text ? ", in " : "",
              bans->file.text);
 }
 
-bool moderation_send_on(Server *server, const char *who_and_url, Error *error) {
+bool moderation_redirect(Peers *peers, const char *who_and_url, Error *error) {
     Path who = path_format("%s", who_and_url);
     char *url = strrchr(who.text, ' ');
     if (!url) return FAIL(error, "write it as: clienttravel PLAYER URL");
     *url++ = '\0';
     Person person;
-    if (!find_person(server, text_unquote(who.text), &person, error)) return false;
-    Peer *peer = peer_playing_as(server, &person.identity);
+    if (!find_person(peers, text_unquote(who.text), &person, error)) return false;
+    Peer *peer = peer_playing_as(peers, &person.identity);
     return peer ? peer_redirect(peer, url, error) : FAIL(error, "they are not connected now");
 }

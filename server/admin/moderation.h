@@ -1,10 +1,13 @@
 // The host's commands about people: kick, ban, unban, bans and clienttravel.
 #pragma once
 
-#include "server/server.h"
+#include "server/admin/bans.h"
+#include "server/net/admission.h"
+#include "server/net/peers.h"
 
-bool moderation_kick(Server *server, const char *who, Error *error);
-bool moderation_ban(Server *server, const char *who, Error *error);
-bool moderation_unban(Server *server, const char *who, Error *error);
-void moderation_list_bans(Server *server);
-bool moderation_send_on(Server *server, const char *who_and_url, Error *error);
+bool moderation_kick(Peers *peers, Admission *admission, const char *who, int64_t now_us,
+                     Error *error);
+bool moderation_ban(Peers *peers, Bans *bans, const char *who, int64_t now_us, Error *error);
+bool moderation_unban(Bans *bans, const char *who, Error *error);
+void moderation_list_bans(Bans *bans);
+bool moderation_redirect(Peers *peers, const char *who_and_url, Error *error);

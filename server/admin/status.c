@@ -3,29 +3,28 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "server/state.h"
 #include "shared/base/text.h"
 #include "shared/log/world_report.h"
 
 // How far its world is behind ours. A client that has gone quiet falls further behind each tick.
-static uint32_t lag_ticks(const Server *server, const Peer *peer) {
+static uint32_t lag_ticks(const Peers *peers, const Peer *peer) {
     const uint32_t at_ping = (uint16_t)(peer->ping_tick - peer->readiness.stepped_tick);
-    const bool quiet = peer->spectator ? !peer_is_attentive(server, peer)
+    const bool quiet = peer->spectator ? !peer_is_responsive(peers, peer)
                                        : peer->inputs.silent_ticks >= NEUTRAL_AFTER_TICKS;
-    return at_ping + (quiet ? server->world->tick - peer->ping_tick : 0);
+    return at_ping + (quiet ? peers_world(peers)->tick - peer->ping_tick : 0);
 }
 
 static SeatDetails details_of_seat(const void *context, uint16_t index) {
-    const Server *server = context;
-    const Seat *seat = &server->seats.items[index];
+    const Peers *peers = context;
+    const Seat *seat = &peers->seats->items[index];
     SeatDetails details = {0};
     if (seat->holder != HOLDER_PERSON) {
         snprintf(details.columns, sizeof details.columns, "%42s", "");
         return details;
     }
-    const Peer *peer = peer_in_seat(server, index);
-    const uint32_t lag = peer ? lag_ticks(server, peer) : seat->silent_ticks;
-    const bool away = server->world->players[index].away;
+    const Peer *peer = peer_in_seat(peers, index);
+    const uint32_t lag = peer ? lag_ticks(peers, peer) : seat->silent_ticks;
+    const bool away = peers_world(peers)->players[index].away;
     const uint32_t away_seconds = away ? seat->silent_ticks / TICKS_PER_SECOND : 0;
     const AddressText address = peer ? address_host_text(peer->address) : (AddressText){"-"};
     snprintf(details.columns, sizeof details.columns,
@@ -42,31 +41,27 @@ static bool is_watching(const Peer *peer) {
     return peer->state == PEER_PLAYING && peer->seat == NO_SEAT;
 }
 
-void status_report(const Server *server) {
-    const Peer *peers = server->peers.items, *end = peers + server->peers.capacity;
+void status_report(const Peers *peers, uint32_t late_ticks) {
+    const Peer *end = peers->items + peers->capacity;
     json_t *spectators = json_array();
-    for (const Peer *peer = peers; peer < end; peer++)
+    for (const Peer *peer = peers->items; peer < end; peer++)
         if (is_watching(peer))
             json_array_append_new(spectators,
                                   json_pack("{ssssss}", "name", peer->login.name, "address",
                                             address_host_text(peer->address).text, "key",
                                             public_key_text(&peer->login.identity).text));
-    const StatusDetails details = {"   ping    lag     away  address          ", details_of_seat,
-                                   server,
-                                   json_pack("{sIso}", "late_ticks", (json_int_t)server->late_ticks,
-                                             "spectators", spectators)};
-    report_status(server->desc.log, server->world, &details);
-    for (const Peer *peer = peers; peer < end; peer++)
+    const StatusDetails details = {
+        "   ping    lag     away  address          ", details_of_seat, peers,
+        json_pack("{sIso}", "late_ticks", (json_int_t)late_ticks, "spectators", spectators)};
+    report_status(peers->log, peers_world(peers), &details);
+    for (const Peer *peer = peers->items; peer < end; peer++)
         if (is_watching(peer))
-            log_line(server->desc.log, "  watching from %s: %s",
-                     address_host_text(peer->address).text, peer->login.name);
-    if (server->late_ticks > 0)
-        log_line(server->desc.log, "Late ticks so far: %" PRIu32, server->late_ticks);
+            log_line(peers->log, "  watching from %s: %s", address_host_text(peer->address).text,
+                     peer->login.name);
+    if (late_ticks > 0) log_line(peers->log, "Late ticks so far: %" PRIu32, late_ticks);
 }
 
-static Info status_page(const Server *server, uint8_t page) {
-    const World *world = server->world;
-    const Settings *settings = server->desc.settings;
+static Info status_page(const World *world, const Settings *settings, uint8_t page) {
     Info info = {.players_max = world->players_max,
                  .locked = settings->run.password[0] != '\0',
                  .mode = world->match.mode,
@@ -88,8 +83,9 @@ static Info status_page(const Server *server, uint8_t page) {
     return info;
 }
 
-void status_answer_query(const Server *server, Peer *peer, const Query *query) {
-    Info info = status_page(server, query->page);
+void status_answer_query(const World *world, const Settings *settings, Peer *peer,
+                         const Query *query) {
+    Info info = status_page(world, settings, query->page);
     info.stamp = query->stamp;
     session_send(&peer->session, &(Message){.kind = MESSAGE_INFO, .info = info});
 }

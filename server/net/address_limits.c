@@ -1,7 +1,5 @@
 #include "server/net/address_limits.h"
 
-#include "server/state.h"
-
 enum { SHARE_MIN = 4 };     // A household.
 enum { ADDRESS_BITS = 10 }; // Addresses are counted by a hash of this many bits.
 #define GRACE_US SECOND_US  // Or those who come back together would only close each other's links.
@@ -22,11 +20,11 @@ typedef struct {
 } Holdings;
 
 // Seats that are held for the absent count too.
-static void list_seats(const Server *server, Holdings *seats) {
+static void list_seats(const Peers *peers, Holdings *seats) {
     seats->count = 0;
-    for (uint16_t index = 0; index < server->world->players_max; index++) {
-        const Seat *seat = &server->seats.items[index];
-        const SeatLink *link = &server->peers.seat_links[index];
+    for (uint16_t index = 0; index < peers_world(peers)->players_max; index++) {
+        const Seat *seat = &peers->seats->items[index];
+        const SeatLink *link = &peers->seat_links[index];
         if (seat->holder != HOLDER_PERSON || link->serial != seat->serial ||
             address_is_loopback((Address){.ipv4 = link->ipv4}))
             continue;
@@ -37,10 +35,10 @@ static void list_seats(const Server *server, Holdings *seats) {
 
 // Returns how many places are taken, loopback's included. The asker's own older connection does not
 // count, since the new one replaces it.
-static int32_t list_places(const Server *server, const Peer *asker, Holdings *places) {
+static int32_t list_places(const Peers *peers, const Peer *asker, Holdings *places) {
     int32_t taken = places->count = 0;
-    for (uint16_t slot = 0; slot < server->peers.capacity; slot++) {
-        const Peer *peer = &server->peers.items[slot];
+    for (uint16_t slot = 0; slot < peers->capacity; slot++) {
+        const Peer *peer = &peers->items[slot];
         if (peer->state != PEER_PLAYING || !peer->spectator ||
             public_key_equal(&peer->login.identity, &asker->login.identity))
             continue;
@@ -72,11 +70,11 @@ static uint32_t majority_address(const Holdings *holdings) {
 // Which of `capacity` seats or places, all taken, goes to `asker`; NULL if none does. A share is at
 // least half, so at most one address is over it. Of that address's holders, the one who has been
 // away the longest makes way, or else the one who came last.
-static const Holding *find_excess(const Server *server, const Holdings *holdings, int32_t capacity,
+static const Holding *find_excess(const Peers *peers, const Holdings *holdings, int32_t capacity,
                                   const Peer *asker) {
     const int32_t share = MAX(capacity / 2, SHARE_MIN);
     const uint32_t ipv4 = majority_address(holdings);
-    if (server->desc.settings->server.max_per_address > 0 ||
+    if (peers->seats->settings->server.max_per_address > 0 ||
         count_held_by(holdings, ipv4) <= share ||
         count_held_by(holdings, asker->address.ipv4) >= share)
         return NULL;
@@ -89,64 +87,64 @@ static const Holding *find_excess(const Server *server, const Holdings *holdings
     return found;
 }
 
-static bool is_under_fixed_limit(const Server *server, const Holdings *holdings, const Peer *peer) {
-    const int32_t limit = server->desc.settings->server.max_per_address;
+static bool is_under_fixed_limit(const Peers *peers, const Holdings *holdings, const Peer *peer) {
+    const int32_t limit = peers->seats->settings->server.max_per_address;
     return limit == 0 || count_held_by(holdings, peer->address.ipv4) < limit;
 }
 
-static bool owns_seat(const Server *server, const Peer *peer) {
-    return seats_find_own(&server->seats, &peer->login.identity) != NO_SEAT;
+static bool owns_seat(const Peers *peers, const Peer *peer) {
+    return seats_find_own(peers->seats, &peer->login.identity) != NO_SEAT;
 }
 
 // A player may return to their own seat from any address.
-bool address_limits_may_sit(const Server *server, const Peer *peer) {
+bool address_limits_may_sit(const Peers *peers, const Peer *peer) {
     Holdings seats;
-    list_seats(server, &seats);
-    return is_under_fixed_limit(server, &seats, peer) || owns_seat(server, peer);
+    list_seats(peers, &seats);
+    return is_under_fixed_limit(peers, &seats, peer) || owns_seat(peers, peer);
 }
 
-bool address_limits_may_watch(const Server *server, const Peer *peer) {
+bool address_limits_may_watch(const Peers *peers, const Peer *peer) {
     Holdings places;
-    list_places(server, peer, &places);
-    return is_under_fixed_limit(server, &places, peer);
+    list_places(peers, peer, &places);
+    return is_under_fixed_limit(peers, &places, peer);
 }
 
 // The seat that must be freed for this peer. NO_SEAT if none need be, or none may be.
-static uint16_t find_seat_to_free(const Server *server, const Peer *peer) {
-    if (seats_have_room(&server->seats) || owns_seat(server, peer)) return NO_SEAT;
+static uint16_t find_seat_to_free(const Peers *peers, const Peer *peer) {
+    if (seats_have_room(peers->seats) || owns_seat(peers, peer)) return NO_SEAT;
     Holdings seats;
-    list_seats(server, &seats);
-    const Holding *excess = find_excess(server, &seats, server->world->players_max, peer);
+    list_seats(peers, &seats);
+    const Holding *excess = find_excess(peers, &seats, peers_world(peers)->players_max, peer);
     return excess ? excess->index : NO_SEAT;
 }
 
-bool crowd_has_seat_for(const Server *server, const Peer *peer) {
-    return seats_have_room(&server->seats) || find_seat_to_free(server, peer) != NO_SEAT;
+bool address_limits_has_seat_for(const Peers *peers, const Peer *peer) {
+    return seats_have_room(peers->seats) || find_seat_to_free(peers, peer) != NO_SEAT;
 }
 
-void crowd_free_seat_for(Server *server, const Peer *peer) {
-    const uint16_t seat = find_seat_to_free(server, peer);
-    if (seat != NO_SEAT) seats_reclaim(&server->seats, seat);
+void address_limits_free_seat_for(Peers *peers, const Peer *peer) {
+    const uint16_t seat = find_seat_to_free(peers, peer);
+    if (seat != NO_SEAT) seats_reclaim(peers->seats, seat);
 }
 
-bool crowd_has_place_for(const Server *server, const Peer *peer) {
-    const int32_t capacity = server->desc.settings->server.max_spectators;
+bool address_limits_has_place_for(const Peers *peers, const Peer *peer) {
+    const int32_t capacity = peers->seats->settings->server.max_spectators;
     Holdings places;
-    return list_places(server, peer, &places) < capacity ||
-           find_excess(server, &places, capacity, peer);
+    return list_places(peers, peer, &places) < capacity ||
+           find_excess(peers, &places, capacity, peer);
 }
 
-void crowd_free_place_for(Server *server, const Peer *peer) {
-    const int32_t capacity = server->desc.settings->server.max_spectators;
+void address_limits_free_place_for(Peers *peers, const Peer *peer) {
+    const int32_t capacity = peers->seats->settings->server.max_spectators;
     Holdings places;
-    if (list_places(server, peer, &places) < capacity) return;
-    const Holding *excess = find_excess(server, &places, capacity, peer);
-    if (excess) server->peers.items[excess->index].spectator = false;
+    if (list_places(peers, peer, &places) < capacity) return;
+    const Holding *excess = find_excess(peers, &places, capacity, peer);
+    if (excess) peers->items[excess->index].spectator = false;
 }
 
-static bool is_joining(const Server *server, const Peer *peer) {
+static bool is_joining(const Peers *peers, const Peer *peer) {
     if (peer->state != PEER_PLAYING) return peer->state != PEER_FREE;
-    return !peer->spectator && (peer->seat == NO_SEAT || peer_in_seat(server, peer->seat) != peer);
+    return !peer->spectator && (peer->seat == NO_SEAT || peer_in_seat(peers, peer->seat) != peer);
 }
 
 typedef struct {
@@ -156,12 +154,11 @@ typedef struct {
 
 // Of one address. None for loopback. Players who wait because their address gave their seat up are
 // left out: they could be so many that the address's seated players could not reconnect.
-static Joining find_joining(const Server *server, Address address) {
+static Joining find_joining(const Peers *peers, Address address) {
     Joining joining = {0};
     if (address_is_loopback(address)) return joining;
-    const Peers *peers = &server->peers;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
-        if (peer->address.ipv4 != address.ipv4 || !is_joining(server, peer) ||
+        if (peer->address.ipv4 != address.ipv4 || !is_joining(peers, peer) ||
             peer->wait == WAIT_ADDRESS_SHARE)
             continue;
         joining.count++;
@@ -175,30 +172,29 @@ static Joining find_joining(const Server *server, Address address) {
 
 // Clients leave silent links behind whenever they dial again. If those counted, a household's
 // retries would be what kept it out.
-bool address_limits_may_join(const Server *server, const Peer *peer) {
-    const Joining joining = find_joining(server, peer->address);
+bool address_limits_may_join(const Peers *peers, const Peer *peer) {
+    const Joining joining = find_joining(peers, peer->address);
     return joining.count - joining.silent_count < JOINING_PER_ADDRESS_MAX;
 }
 
-void address_limits_enforce(Server *server, Address address) {
-    const Joining joining = find_joining(server, address);
+void address_limits_enforce(Peers *peers, Address address) {
+    const Joining joining = find_joining(peers, address);
     if (joining.count > JOINING_PER_ADDRESS_MAX + TOLD_TO_WAIT_MAX && joining.oldest_silent)
-        peer_close(server, joining.oldest_silent);
+        peer_close(peers, joining.oldest_silent);
 }
 
 static size_t address_hash(Address address) {
     return address.ipv4 * UINT32_C(2654435761) >> (32 - ADDRESS_BITS);
 }
 
-static Peer *find_link_to_close(const Server *server) {
-    const Peers *peers = &server->peers;
+static Peer *find_link_to_close(const Peers *peers, int64_t now_us) {
     uint16_t counts[1 << ADDRESS_BITS] = {0};
     for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
-        if (is_joining(server, peer)) counts[address_hash(peer->address)]++;
+        if (is_joining(peers, peer)) counts[address_hash(peer->address)]++;
     Peer *found = NULL;
     uint16_t most = 0;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
-        if (!is_joining(server, peer)) continue;
+        if (!is_joining(peers, peer)) continue;
         const uint16_t count = counts[address_hash(peer->address)];
         if (found && (count < most || (count == most && peer->opened_us >= found->opened_us)))
             continue;
@@ -207,12 +203,11 @@ static Peer *find_link_to_close(const Server *server) {
     }
     if (!found) return NULL;
     const bool greedy = most > SHARE_MIN && !address_is_loopback(found->address);
-    return greedy || server->now_us - found->opened_us >= GRACE_US ? found : NULL;
+    return greedy || now_us - found->opened_us >= GRACE_US ? found : NULL;
 }
 
-void address_limits_make_room(Server *server) {
-    const Peers *peers = &server->peers;
-    for (Peer *peer;
-         peers->capacity - peers->count < SPARE_LINKS && (peer = find_link_to_close(server));)
-        peer_close(server, peer);
+void address_limits_make_room(Peers *peers, int64_t now_us) {
+    for (Peer *peer; peers->capacity - peers->count < SPARE_LINKS &&
+                     (peer = find_link_to_close(peers, now_us));)
+        peer_close(peers, peer);
 }

@@ -11,18 +11,18 @@ enum {
 // By default an address may take any seat or spectator's place that is free. When none is free, an
 // address with more than its share gives one up to a newcomer from an address with less. If
 // server.max_per_address is set, that fixed limit applies instead. Loopback is exempt from both.
-bool address_limits_may_sit(const Server *server, const Peer *peer);   // Under the fixed limit.
-bool address_limits_may_watch(const Server *server, const Peer *peer); // Under the fixed limit.
+bool address_limits_may_sit(const Peers *peers, const Peer *peer);   // Under the fixed limit.
+bool address_limits_may_watch(const Peers *peers, const Peer *peer); // Under the fixed limit.
 // Whether a seat, or a place, is free for this peer or can be freed.
-bool crowd_has_seat_for(const Server *server, const Peer *peer);
-bool crowd_has_place_for(const Server *server, const Peer *peer);
+bool address_limits_has_seat_for(const Peers *peers, const Peer *peer);
+bool address_limits_has_place_for(const Peers *peers, const Peer *peer);
 // If no seat, or no place, is free for this peer, these free one where the shares allow it.
-void crowd_free_seat_for(Server *server, const Peer *peer);
-void crowd_free_place_for(Server *server, const Peer *peer);
+void address_limits_free_seat_for(Peers *peers, const Peer *peer);
+void address_limits_free_place_for(Peers *peers, const Peer *peer);
 
 // A link is joining while it has neither a seat nor a spectator's place.
-bool address_limits_may_join(const Server *server, const Peer *peer); // Asked at its Hello.
+bool address_limits_may_join(const Peers *peers, const Peer *peer); // Asked at its Hello.
 // If an address has too many such links, closes the oldest that has not said Hello.
-void address_limits_enforce(Server *server, Address address);
+void address_limits_enforce(Peers *peers, Address address);
 // Closes such links until SPARE_LINKS are free: the oldest, of the address that has the most.
-void address_limits_make_room(Server *server);
+void address_limits_make_room(Peers *peers, int64_t now_us);

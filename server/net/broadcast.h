@@ -1,6 +1,8 @@
-// Sends each frame to all who play, with as many of the frames before it as each one's losses need.
+// Sends each tick input to every playing client. Earlier ones are repeated with it, as many as that
+// client's packet loss calls for.
 #pragma once
 
-#include "server/server.h"
+#include "server/net/peers.h"
 
-void broadcast_tick_input(Server *server); // The one that the world has just stepped.
+// Sends the tick input that the world has just stepped.
+void broadcast_tick_input(Peers *peers, const TickLog *history);

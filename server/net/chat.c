@@ -1,6 +1,5 @@
 #include "server/net/chat.h"
 
-#include "server/state.h"
 #include "shared/base/text.h"
 
 enum { LINES_PER_ASK = 16 };
@@ -19,22 +18,20 @@ static void send_line(const ChatRoom *room, Peer *peer, uint32_t serial) {
     session_send(&peer->session, &(Message){.kind = MESSAGE_CHAT, .chat = news});
 }
 
-static void publish(Server *server, ChatLine line) {
-    ChatRoom *room = &server->chat;
+static void publish(ChatRoom *room, Peers *peers, ChatLine line, int64_t now_us) {
     line.serial = ++room->serial;
-    line.tick = server->world->tick;
+    line.tick = peers_world(peers)->tick;
     room->history[line.serial % CHAT_HISTORY_LINES] = line;
-    chat_line_log(log_within_limit(&room->log_limit, TOPIC_CHAT, server->desc.log, server->now_us),
-                  &line);
-    const Peers *peers = &server->peers;
+    chat_line_log(log_within_limit(&room->log_limit, TOPIC_CHAT, peers->log, now_us), &line);
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING) send_line(room, peer, line.serial);
 }
 
-bool chat_room_announce(Server *server, const char *text, Error *error) {
+bool chat_room_announce(ChatRoom *room, Peers *peers, const char *text, int64_t now_us,
+                        Error *error) {
     ChatLine line = {.seat = NO_SEAT};
     if (!chat_text_copy(line.text, text, error)) return false;
-    publish(server, line);
+    publish(room, peers, line, now_us);
     return true;
 }
 
@@ -48,28 +45,26 @@ static Speaker *find_speaker(ChatRoom *room, const PublicKey *identity) {
     return quietest;
 }
 
-void chat_room_take(Server *server, Peer *peer, const Say *say) {
-    ChatRoom *room = &server->chat;
+void chat_room_take(ChatRoom *room, Peers *peers, Peer *peer, const Say *say, int64_t now_us) {
     Speaker *speaker = find_speaker(room, &peer->login.identity);
     if (speaker->instance != peer->login.instance || say->serial > speaker->serial) {
-        if (!rate_limiter_allows(speaker->limiter, SPEAKER_LINES, server->now_us) ||
-            !rate_limiter_take(&room->limiter, ROOM_LINES, server->now_us))
+        if (!rate_limiter_allows(speaker->limiter, SPEAKER_LINES, now_us) ||
+            !rate_limiter_take(&room->limiter, ROOM_LINES, now_us))
             return;
-        rate_limiter_take(&speaker->limiter, SPEAKER_LINES, server->now_us);
+        rate_limiter_take(&speaker->limiter, SPEAKER_LINES, now_us);
         speaker->instance = peer->login.instance;
         speaker->serial = say->serial;
-        ChatLine line = {.seat = peer_seat(server, peer)};
+        ChatLine line = {.seat = peer_seat(peers, peer)};
         // No name is the host's mark.
         text_copy(line.name, sizeof line.name, peer->login.name[0] ? peer->login.name : "?");
         text_copy(line.text, sizeof line.text, say->text);
-        publish(server, line);
+        publish(room, peers, line, now_us);
     }
     session_send(&peer->session, &(Message){.kind = MESSAGE_SAY_REPLY, .say_serial = say->serial});
 }
 
-void chat_room_repeat(Server *server, Peer *peer, uint32_t heard_serial) {
-    const ChatRoom *room = &server->chat;
-    if (!rate_limiter_take(&peer->chat_asks, ASKS, server->now_us)) return;
+void chat_room_repeat(const ChatRoom *room, Peer *peer, uint32_t heard_serial, int64_t now_us) {
+    if (!rate_limiter_take(&peer->chat_asks, ASKS, now_us)) return;
     const uint32_t first = MAX(heard_serial + 1, oldest_serial(room));
     for (uint32_t serial = first; serial <= room->serial && serial - first < LINES_PER_ASK;
          serial++)

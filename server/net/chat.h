@@ -23,7 +23,8 @@ typedef struct {
     LogLimit log_limit;
 } ChatRoom;
 
-bool chat_room_announce(Server *server, const char *text, Error *error); // The host's `say`.
+bool chat_room_announce(ChatRoom *room, Peers *peers, const char *text, int64_t now_us,
+                        Error *error); // The host's `say`.
 // A line over the limit gets no reply, so it comes again: it is delayed, and never lost.
-void chat_room_take(Server *server, Peer *peer, const Say *say);
-void chat_room_repeat(Server *server, Peer *peer, uint32_t heard_serial);
+void chat_room_take(ChatRoom *room, Peers *peers, Peer *peer, const Say *say, int64_t now_us);
+void chat_room_repeat(const ChatRoom *room, Peer *peer, uint32_t heard_serial, int64_t now_us);

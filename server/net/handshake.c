@@ -4,25 +4,24 @@
 
 #include "protocol/manifest.h"
 #include "server/net/address_limits.h"
-#include "server/state.h"
-#include "server/travel/tickets.h"
 #include "shared/base/text.h"
 #include "shared/base/version.h"
+#include "shared/sim/portals.h"
 
 #define LOGIN_WAIT_US (5 * SECOND_US)
-#define JOIN_WAIT_US (30 * SECOND_US) // Renewed by each step of a download.
 // Each is some 0.1 ms of arithmetic, so they take under a third of a core.
 static const RateLimit STEPS = {32, SECOND_US / 3000};
 static const RateLimit WELCOMES = {4, SECOND_US / 10};
 
 // If not, the link is closed at once, so that the caller's next try does not find it in the way.
-static bool may_begin(Server *server, Peer *peer) {
-    if (address_limits_may_join(server, peer) &&
-        admission_take_handshake(&server->admission, peer->address, server->now_us))
+static bool may_begin(Handshake *handshake, Peer *peer, int64_t now_us) {
+    Peers *peers = handshake->peers;
+    if (address_limits_may_join(peers, peer) &&
+        admission_take_handshake(handshake->admission, peer->address, now_us))
         return true;
-    peer_refuse(server, peer, REFUSE_CROWDED, CROWDED_TEXT);
-    server->desc.transport->flush(server->desc.transport);
-    peer_close(server, peer);
+    peer_refuse(peers, peer, now_us, REFUSE_CROWDED, CROWDED_TEXT);
+    peer->session.transport->flush(peer->session.transport);
+    peer_close(peers, peer);
     return false;
 }
 
@@ -31,15 +30,16 @@ static void send_challenge(Peer *peer) {
                  &(Message){.kind = MESSAGE_CHALLENGE, .challenge = peer->challenge});
 }
 
-void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
+void handshake_hello(Handshake *handshake, Peer *peer, const Hello *hello, int64_t now_us) {
+    Peers *peers = handshake->peers;
     if (hello->version != PROTOCOL_VERSION) {
-        peer_refuse(server, peer, REFUSE_INCOMPATIBLE,
+        peer_refuse(peers, peer, now_us, REFUSE_INCOMPATIBLE,
                     "the server speaks protocol %d (Tickwarp %s) and the client %u",
                     PROTOCOL_VERSION, TICKWARP_VERSION, hello->version);
         return;
     }
     if (hello->rules != RULES_FINGERPRINT) {
-        peer_refuse(server, peer, REFUSE_OTHER_RULES,
+        peer_refuse(peers, peer, now_us, REFUSE_OTHER_RULES,
                     "the server has other rules (%016" PRIx64 ", Tickwarp %s) than the client "
                     "(%016" PRIx64 "): build both from the same source",
                     RULES_FINGERPRINT, TICKWARP_VERSION, hello->rules);
@@ -47,92 +47,96 @@ void handshake_hello(Server *server, Peer *peer, const Hello *hello) {
     }
     if (peer->state != PEER_CONNECTED) {
         send_challenge(peer);
-    } else if (!peer->queued && may_begin(server, peer)) {
+    } else if (!peer->queued && may_begin(handshake, peer, now_us)) {
         peer->exchange_key = hello->exchange_key;
-        peer_enter_queue(server, peer);
+        peer_enter_queue(peers, peer);
     }
 }
 
-static void exchange_keys(Server *server, Peer *peer) {
+static void exchange_keys(Handshake *handshake, Peer *peer, int64_t now_us) {
     Encryption *encryption = &peer->session.encryption;
     encryption_begin(encryption, END_SERVER);
     if (!encryption_agree(encryption, &peer->exchange_key)) {
-        peer_refuse(server, peer, REFUSE_BAD_MESSAGE, "its exchange key is not valid");
+        peer_refuse(handshake->peers, peer, now_us, REFUSE_BAD_MESSAGE,
+                    "its exchange key is not valid");
         return;
     }
-    const Identity *identity = &server->desc.identity;
+    const Identity *identity = handshake->identity;
     encryption->server_identity = identity->public_key;
     peer->challenge = (Challenge){encryption->exchange_keys[END_SERVER], identity->public_key,
                                   encryption_prove(encryption, identity)};
     peer->state = PEER_CHALLENGED;
-    peer->deadline_us = server->now_us + LOGIN_WAIT_US;
+    peer->deadline_us = now_us + LOGIN_WAIT_US;
     send_challenge(peer);
 }
 
-static void refuse_if_no_place(Server *server, Peer *peer) {
-    const int32_t places = server->desc.settings->server.max_spectators;
-    if (!address_limits_may_watch(server, peer))
-        peer_refuse(server, peer, REFUSE_ADDRESS_LIMIT,
+static void refuse_if_no_place(Peers *peers, Peer *peer, int64_t now_us) {
+    const int32_t places = peers->seats->settings->server.max_spectators;
+    if (!address_limits_may_watch(peers, peer))
+        peer_refuse(peers, peer, now_us, REFUSE_ADDRESS_LIMIT,
                     "this address has all the spectators that one may (%d; server.max_per_address)",
-                    server->desc.settings->server.max_per_address);
-    else if (!crowd_has_place_for(server, peer))
-        peer_refuse(server, peer, REFUSE_FULL, "the server has no room for spectators (%d places)",
-                    places);
+                    peers->seats->settings->server.max_per_address);
+    else if (!address_limits_has_place_for(peers, peer))
+        peer_refuse(peers, peer, now_us, REFUSE_FULL,
+                    "the server has no room for spectators (%d places)", places);
 }
 
-static void refuse_if_no_seat(Server *server, Peer *peer) {
-    const uint16_t seats = server->world->players_max;
-    if (!crowd_has_seat_for(server, peer))
-        peer_refuse(server, peer, REFUSE_FULL, "the server is full (%u seats)", seats);
-    else if (!address_limits_may_sit(server, peer))
-        peer_refuse(server, peer, REFUSE_ADDRESS_LIMIT,
+static void refuse_if_no_seat(Peers *peers, Peer *peer, int64_t now_us) {
+    const uint16_t seats = peers_world(peers)->players_max;
+    if (!address_limits_has_seat_for(peers, peer))
+        peer_refuse(peers, peer, now_us, REFUSE_FULL, "the server is full (%u seats)", seats);
+    else if (!address_limits_may_sit(peers, peer))
+        peer_refuse(peers, peer, now_us, REFUSE_ADDRESS_LIMIT,
                     "this address has all the seats that one may (%d; server.max_per_address)",
-                    server->desc.settings->server.max_per_address);
+                    peers->seats->settings->server.max_per_address);
 }
 
 // A player or spectator who never left is admitted even to a full server, and waits there.
-static bool admit(Server *server, Peer *peer) {
-    peer->resumed = seats_know(&server->seats, &peer->login.identity);
-    const bool expected = seats_expect(&server->seats, &peer->login.identity);
-    if (bans_keep_out(&server->bans, &peer->login.identity, peer->address))
-        peer_refuse(server, peer, REFUSE_BANNED, BANNED_TEXT);
-    else if (admission_take_kick(&server->admission, &peer->login.identity) &&
+static bool admit(Handshake *handshake, Peer *peer, int64_t now_us) {
+    Peers *peers = handshake->peers;
+    peer->resumed = seats_know(peers->seats, &peer->login.identity);
+    const bool expected = seats_expect(peers->seats, &peer->login.identity);
+    if (bans_keep_out(handshake->bans, &peer->login.identity, peer->address))
+        peer_refuse(peers, peer, now_us, REFUSE_BANNED, BANNED_TEXT);
+    else if (admission_take_kick(handshake->admission, &peer->login.identity) &&
              peer->login.returning)
-        peer_refuse(server, peer, REFUSE_KICKED, KICKED_TEXT);
+        peer_refuse(peers, peer, now_us, REFUSE_KICKED, KICKED_TEXT);
     else if (!expected && peer->login.spectating)
-        refuse_if_no_place(server, peer);
+        refuse_if_no_place(peers, peer, now_us);
     else if (!expected)
-        refuse_if_no_seat(server, peer);
+        refuse_if_no_seat(peers, peer, now_us);
     return peer->state != PEER_REFUSED;
 }
 
 // Someone with a seat gave it before, and others' guessing must not keep them from coming back.
-static bool knows_password(Server *server, Peer *peer, const Login *login) {
-    const SecretKey *password = &server->admission.password;
-    if (!password->present || seats_vouch_for(&server->seats, &login->identity)) return true;
+static bool knows_password(Handshake *handshake, Peer *peer, const Login *login, int64_t now_us) {
+    Peers *peers = handshake->peers;
+    const SecretKey *password = &handshake->admission->password;
+    if (!password->present || seats_vouch_for(peers->seats, &login->identity)) return true;
     const Guess guess =
-        admission_check(&server->admission, peer->address, &peer->session.encryption, password,
-                        &login->password, server->now_us);
+        admission_check(handshake->admission, peer->address, &peer->session.encryption, password,
+                        &login->password, now_us);
     if (guess == GUESS_WRONG)
-        peer_refuse(server, peer, REFUSE_WRONG_PASSWORD,
+        peer_refuse(peers, peer, now_us, REFUSE_WRONG_PASSWORD,
                     "wrong password: give the server's with --password-file, or as HOST?password=");
     if (guess == GUESS_LOCKED_OUT)
-        peer_refuse(server, peer, REFUSE_LOCKED_OUT,
+        peer_refuse(peers, peer, now_us, REFUSE_LOCKED_OUT,
                     "too many wrong passwords from this address: wait a minute");
     return guess == GUESS_RIGHT;
 }
 
-static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
-    if (!rate_limiter_take(&peer->welcomes, WELCOMES, server->now_us)) return;
-    const CookedMap *map = &server->travel.present;
+static void send_welcome(const Handshake *handshake, Peer *peer, uint16_t first_use,
+                         int64_t now_us) {
+    Peers *peers = handshake->peers;
+    if (!rate_limiter_take(&peer->welcomes, WELCOMES, now_us)) return;
+    const CookedMap *map = handshake->map;
     Message message = {.kind = MESSAGE_WELCOME,
-                       .welcome = {.run_id = server->desc.seed,
-                                   .tick = server->world->tick,
-                                   .players_max = server->world->players_max,
+                       .welcome = {.run_id = handshake->run_id,
+                                   .tick = peers_world(peers)->tick,
+                                   .players_max = peers_world(peers)->players_max,
                                    .package_count = map->packages.count,
-
                                    .epoch = map->epoch}};
-    text_copy(message.welcome.game, sizeof message.welcome.game, server->world->game->name);
+    text_copy(message.welcome.game, sizeof message.welcome.game, peers_world(peers)->game->name);
     text_copy(message.welcome.map, sizeof message.welcome.map, map->level->name);
     session_send(&peer->session, &message);
 
@@ -144,95 +148,105 @@ static void send_welcome(const Server *server, Peer *peer, uint16_t first_use) {
     }
 }
 
-void handshake_note_progress(const Server *server, Peer *peer) {
-    peer->deadline_us = server->now_us + JOIN_WAIT_US;
-}
-
-static void log_in(Server *server, Peer *peer) {
+static void log_in(Handshake *handshake, Peer *peer, int64_t now_us) {
     const Login *login = &peer->login;
-    if (!knows_password(server, peer, login)) return;
+    if (!knows_password(handshake, peer, login, now_us)) return;
     peer->state = PEER_WELCOMED;
-    handshake_note_progress(server, peer);
-    bans_refresh(&server->bans);
-    if (!admit(server, peer)) return;
+    peer_extend_deadline(peer, now_us);
+    bans_refresh(handshake->bans);
+    if (!admit(handshake, peer, now_us)) return;
     if (!login->returning) // So that a host can ban someone who has left.
-        log_line(
-            log_within_limit(&server->peers.logins, TOPIC_LOGINS, server->desc.log, server->now_us),
-            "Login from %s with key %s: %s", address_host_text(peer->address).text,
-            public_key_text(&login->identity).text, login->name);
-    send_welcome(server, peer, login->first_use);
+        log_line(log_within_limit(&handshake->logins, TOPIC_LOGINS, handshake->peers->log, now_us),
+                 "Login from %s with key %s: %s", address_host_text(peer->address).text,
+                 public_key_text(&login->identity).text, login->name);
+    send_welcome(handshake, peer, login->first_use, now_us);
 }
 
-static void check_proof(Server *server, Peer *peer) {
+static void check_proof(Handshake *handshake, Peer *peer, int64_t now_us) {
     peer->proven = encryption_check_proof(&peer->session.encryption, &peer->login.identity,
                                           &peer->login.proof);
     if (peer->proven)
-        log_in(server, peer);
+        log_in(handshake, peer, now_us);
     else
-        peer_refuse(server, peer, REFUSE_BAD_MESSAGE, "it could not prove who it is");
+        peer_refuse(handshake->peers, peer, now_us, REFUSE_BAD_MESSAGE,
+                    "it could not prove who it is");
 }
 
 // Only the first Login says who it is, so that no link has more than one signature checked.
-void handshake_login(Server *server, Peer *peer, const Login *login) {
+void handshake_login(Handshake *handshake, Peer *peer, const Login *login, int64_t now_us) {
     if (peer->state == PEER_WELCOMED) {
-        send_welcome(server, peer, login->first_use);
+        send_welcome(handshake, peer, login->first_use, now_us);
     } else if (peer->state == PEER_CHALLENGED && peer->proven) {
-        log_in(server, peer);
+        log_in(handshake, peer, now_us);
     } else if (peer->state == PEER_CHALLENGED && !peer->queued) {
         peer->login = *login;
-        peer_enter_queue(server, peer);
+        peer_enter_queue(handshake->peers, peer);
     }
 }
 
-void handshake_work(Server *server) {
-    Peers *peers = &server->peers;
-    while (peers->queued_count > 0 &&
-           rate_limiter_take(&peers->handshake_steps, STEPS, server->now_us)) {
+void handshake_work(Handshake *handshake, int64_t now_us) {
+    Peers *peers = handshake->peers;
+    while (peers->queued_count > 0 && rate_limiter_take(&handshake->steps, STEPS, now_us)) {
         Peer *peer;
         do {
-            peer = &peers->items[peers->next_queued_slot];
-            peers->next_queued_slot = (uint16_t)((peers->next_queued_slot + 1) % peers->capacity);
+            peer = &peers->items[handshake->next_queued_slot];
+            handshake->next_queued_slot =
+                (uint16_t)((handshake->next_queued_slot + 1) % peers->capacity);
         } while (!peer->queued);
-        peer_leave_queue(server, peer);
+        peer_leave_queue(peers, peer);
         if (peer->state == PEER_CONNECTED)
-            exchange_keys(server, peer);
+            exchange_keys(handshake, peer, now_us);
         else
-            check_proof(server, peer);
+            check_proof(handshake, peer, now_us);
     }
 }
 
-static void take_over(Server *server, Peer *peer, Peer *old) {
+static void take_over(Peers *peers, Peer *peer, Peer *old) {
     peer->session.inherited_repeats = session_repeats_needed(&old->session);
     if (old->readiness.redirect_serial != old->redirect.serial) {
         peer->redirect = old->redirect;
         peer->redirect.serial = 1;
     }
-    peer_close(server, old);
+    peer_close(peers, old);
 }
 
-bool handshake_join(Server *server, Peer *peer, const Join *join) {
+static bool redeem_ticket(Handshake *handshake, Peer *peer, const Ticket *ticket, int64_t now_us) {
+    Peers *peers = handshake->peers;
+    const uint64_t unix_s = (uint64_t)((now_us + handshake->unix_offset_us) / SECOND_US);
+    Error error;
+    if (!tickets_redeem(handshake->tickets, peers->seats, ticket, &peer->login.identity, unix_s,
+                        &peer->arrival, &error)) {
+        peer_refuse(peers, peer, now_us, REFUSE_BAD_TICKET, "%.190s", error.text);
+        return false;
+    }
+    peer->resumed = false;
+    return true;
+}
+
+bool handshake_join(Handshake *handshake, Peer *peer, const Join *join, int64_t now_us) {
+    Peers *peers = handshake->peers;
     if (peer->state != PEER_WELCOMED) return peer->state == PEER_PLAYING;
     // If the map has changed since Welcome, the Pong says so and the client loads the new one.
-    if (!admit(server, peer)) return false;
-    if (join->has_ticket && !tickets_redeem(server, peer, &join->ticket)) return false;
-    peer->arrival.portal = portal_named(server->world->level, join->portal);
+    if (!admit(handshake, peer, now_us)) return false;
+    if (join->has_ticket && !redeem_ticket(handshake, peer, &join->ticket, now_us)) return false;
+    peer->arrival.portal = portal_named(peers_world(peers)->level, join->portal);
 
     // The newest connection wins. A second copy of the player is told, or the two would take turns.
-    Peer *rival = peer_playing_as(server, &peer->login.identity);
+    Peer *rival = peer_playing_as(peers, &peer->login.identity);
     if (rival && rival->login.instance != peer->login.instance)
-        peer_refuse(server, rival, REFUSE_REPLACED,
+        peer_refuse(peers, rival, now_us, REFUSE_REPLACED,
                     "the same player has joined from another program");
     else if (rival)
-        take_over(server, peer, rival);
+        take_over(peers, peer, rival);
     peer->state = PEER_PLAYING;
     peer->deadline_us = NEVER_US;
     return true;
 }
 
-void handshake_quit(Server *server, const Peer *peer) {
+void handshake_quit(Peers *peers, const Peer *peer) {
     // A player may quit in the middle of reconnecting, but not on behalf of another program.
-    Peer *rival = peer_playing_as(server, &peer->login.identity);
+    Peer *rival = peer_playing_as(peers, &peer->login.identity);
     if (rival && rival->login.instance != peer->login.instance) return;
-    if (rival && rival != peer) peer_close(server, rival);
-    seats_quit(&server->seats, &peer->login.identity);
+    if (rival && rival != peer) peer_close(peers, rival);
+    seats_quit(peers->seats, &peer->login.identity);
 }

@@ -3,17 +3,20 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "server/net/address_limits.h"
-#include "server/state.h"
 #include "shared/base/text.h"
+#include "shared/level/url.h"
 
-enum { ATTENTIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
+enum { RESPONSIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
+#define HELLO_WAIT_US (3 * SECOND_US)
+#define JOIN_WAIT_US (30 * SECOND_US) // Renewed by each step of a download.
 #define REFUSED_LINGER_US (2 * SECOND_US)
 
-Peers peers_create(const Settings *settings) {
-    const uint16_t capacity = server_link_count(settings);
-    return (Peers){.items = NEW(Peer, capacity),
-                   .seat_links = NEW(SeatLink, (size_t)settings->server.max_players),
+Peers peers_create(uint16_t capacity, Seats *seats, DownloadServer *downloads, const Log *log) {
+    return (Peers){.log = log,
+                   .seats = seats,
+                   .downloads = downloads,
+                   .items = NEW(Peer, capacity),
+                   .seat_links = NEW(SeatLink, seats->world->players_max),
                    .capacity = capacity};
 }
 
@@ -22,36 +25,49 @@ void peers_destroy(Peers *peers) {
     memory_free(peers->items);
 }
 
-const Log *peers_complaint_log(Server *server) {
-    return log_within_limit(&server->peers.complaints, TOPIC_COMPLAINTS, server->desc.log,
-                            server->now_us);
+Peer *peers_accept(Peers *peers, Transport *transport, const NetEvent *connected, int64_t now_us) {
+    Peer *peer = &peers->items[link_slot(connected->link)];
+    peer_close(peers, peer);
+    *peer = (Peer){.state = PEER_CONNECTED,
+                   .opened_us = now_us,
+                   .deadline_us = now_us + HELLO_WAIT_US,
+                   .session = session_accept(transport, connected->link),
+                   .seat = NO_SEAT};
+    memcpy(&peer->address, connected->data, MIN(connected->size, sizeof peer->address));
+    peer->session.input_schema = peers_world(peers)->game->input;
+    peers->count++;
+    return peer;
 }
 
-Seat *peer_held_seat(const Server *server, const Peer *peer) {
-    Seat *seat = peer->seat == NO_SEAT ? NULL : &server->seats.items[peer->seat];
+const Log *peers_complaint_log(Peers *peers, int64_t now_us) {
+    return log_within_limit(&peers->complaints, TOPIC_COMPLAINTS, peers->log, now_us);
+}
+
+Seat *peer_held_seat(const Peers *peers, const Peer *peer) {
+    Seat *seat = peer->seat == NO_SEAT ? NULL : &peers->seats->items[peer->seat];
     return seat && seat->inputs == &peer->inputs ? seat : NULL;
 }
 
-uint16_t peer_seat(const Server *server, const Peer *peer) {
-    const bool seated = peer->state == PEER_PLAYING && peer_held_seat(server, peer);
-    return seated && seats_world_knows_holder(&server->seats, peer->seat) ? peer->seat : NO_SEAT;
+uint16_t peer_seat(const Peers *peers, const Peer *peer) {
+    const bool seated = peer->state == PEER_PLAYING && peer_held_seat(peers, peer);
+    return seated && seats_world_knows_holder(peers->seats, peer->seat) ? peer->seat : NO_SEAT;
 }
 
-Peer *peer_in_seat(const Server *server, uint16_t seat) {
-    Peer *peer = server->peers.seat_links[seat].peer;
-    return peer && server->seats.items[seat].inputs == &peer->inputs ? peer : NULL;
+Peer *peer_in_seat(const Peers *peers, uint16_t seat) {
+    Peer *peer = peers->seat_links[seat].peer;
+    return peer && peers->seats->items[seat].inputs == &peer->inputs ? peer : NULL;
 }
 
-Peer *peer_playing_as(const Server *server, const PublicKey *identity) {
-    const Peers *peers = &server->peers;
+Peer *peer_playing_as(const Peers *peers, const PublicKey *identity) {
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING && public_key_equal(&peer->login.identity, identity))
             return peer;
     return NULL;
 }
 
-bool peer_is_attentive(const Server *server, const Peer *peer) {
-    return peer->state == PEER_PLAYING && server->world->tick - peer->ping_tick < ATTENTIVE_TICKS;
+bool peer_is_responsive(const Peers *peers, const Peer *peer) {
+    return peer->state == PEER_PLAYING &&
+           peers_world(peers)->tick - peer->ping_tick < RESPONSIVE_TICKS;
 }
 
 bool peer_redirect(Peer *peer, const char *url, Error *error) {
@@ -65,67 +81,67 @@ bool peer_redirect(Peer *peer, const char *url, Error *error) {
     return true;
 }
 
-void peer_enter_queue(Server *server, Peer *peer) {
+void peer_extend_deadline(Peer *peer, int64_t now_us) { peer->deadline_us = now_us + JOIN_WAIT_US; }
+
+void peer_enter_queue(Peers *peers, Peer *peer) {
     peer->queued = true;
-    server->peers.queued_count++;
+    peers->queued_count++;
 }
 
-void peer_leave_queue(Server *server, Peer *peer) {
-    if (peer->queued) server->peers.queued_count--;
+void peer_leave_queue(Peers *peers, Peer *peer) {
+    if (peer->queued) peers->queued_count--;
     peer->queued = false;
 }
 
-// The seat stays theirs: only a sealed Quit frees it.
-static void step_away(Server *server, Peer *peer) {
-    Seat *seat = peer_held_seat(server, peer);
+// The player keeps the seat, with no inputs. Only an encrypted Quit frees it.
+static void release_holdings(Peers *peers, Peer *peer) {
+    Seat *seat = peer_held_seat(peers, peer);
     if (seat) seat->inputs = NULL;
-    download_server_release(&server->downloads, &peer->downloads);
-    peer_leave_queue(server, peer);
+    download_server_release(peers->downloads, &peer->downloads);
+    peer_leave_queue(peers, peer);
 }
 
-void peer_close(Server *server, Peer *peer) {
+void peer_close(Peers *peers, Peer *peer) {
     if (peer->state == PEER_FREE) return;
-    step_away(server, peer);
-    bytes_free(&peer->admin.output);
+    release_holdings(peers, peer);
+    bytes_free(&peer->admin_output);
     session_close(&peer->session);
     peer->state = PEER_FREE;
-    server->peers.count--;
+    peers->count--;
 }
 
 void peer_send_refusal(Peer *peer) {
     session_send(&peer->session, &(Message){.kind = MESSAGE_REFUSE, .refuse = peer->refusal});
 }
 
-void peer_refuse(Server *server, Peer *peer, RefuseReason reason, const char *format, ...) {
+void peer_refuse(Peers *peers, Peer *peer, int64_t now_us, RefuseReason reason, const char *format,
+                 ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(peer->refusal.text, sizeof peer->refusal.text, format, arguments);
     va_end(arguments);
     peer->refusal.reason = reason;
-    log_line(peers_complaint_log(server), "Refused %s at %s: %s",
+    log_line(peers_complaint_log(peers, now_us), "Refused %s at %s: %s",
              peer_has_logged_in(peer) ? peer->login.name : "a connection",
              address_host_text(peer->address).text, peer->refusal.text);
-    step_away(server, peer);
+    release_holdings(peers, peer);
     peer->state = PEER_REFUSED;
-    peer->deadline_us = server->now_us + REFUSED_LINGER_US;
+    peer->deadline_us = now_us + REFUSED_LINGER_US;
     peer_send_refusal(peer);
 }
 
-void peers_expire(Server *server) {
-    const Peers *peers = &server->peers;
+void peers_expire(Peers *peers, int64_t now_us) {
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (peer->state == PEER_FREE) continue;
-        download_server_expire(&server->downloads, &peer->downloads, server->now_us);
-        if (server->now_us > peer->deadline_us) peer_close(server, peer);
+        download_server_expire(peers->downloads, &peer->downloads, now_us);
+        if (now_us > peer->deadline_us) peer_close(peers, peer);
     }
-    address_limits_make_room(server);
 }
 
-void peers_close_all(Server *server, Refuse refuse) {
-    const Peers *peers = &server->peers;
+void peers_close_all(Peers *peers, Refuse refuse) {
     Message message = {.kind = MESSAGE_REFUSE, .refuse = refuse};
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (peer->state != PEER_FREE) session_send_last(&peer->session, &message);
-        peer_close(server, peer);
+        peer_close(peers, peer);
     }
 }

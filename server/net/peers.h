@@ -2,42 +2,47 @@
 #pragma once
 
 #include "protocol/session.h"
-#include "server/admin/admin.h"
 #include "server/net/download_server.h"
 #include "server/net/log_limit.h"
-#include "server/players/input_queue.h"
 #include "server/players/seats.h"
-#include "server/server.h"
-#include "server/travel/portals.h"
 
 typedef enum {
     PEER_FREE,
     PEER_CONNECTED,  // Awaits Hello.
     PEER_CHALLENGED, // Awaits Login, or an admin's commands from the shell.
     PEER_WELCOMED,   // May download. Awaits Join.
-    PEER_PLAYING,    // With a seat, or waiting for one.
-    PEER_REFUSED,    // Kept a moment, to repeat the reason if it was lost.
+    PEER_PLAYING,    // Has a seat, is a spectator, or waits to be either.
+    PEER_REFUSED,    // Kept for a moment, to repeat the Refuse if it was lost.
 } PeerState;
 
-struct Peer {
+// The portal that a player is standing on, as portals.c last saw it.
+typedef struct {
+    uint8_t portal;
+    uint32_t since_tick;
+    // The map on which the player was last seen off every portal. Portals act only on that map, so
+    // that a player who arrives on one is not sent straight back.
+    uint32_t armed_epoch;
+} PortalWatch;
+
+typedef struct {
     PeerState state;
     int64_t opened_us, deadline_us;
     Address address;
     Session session;
-    bool complained; // Of a packet that would not open.
-    bool queued;     // Its Hello or its Login awaits handshake_work().
+    bool logged_bad_packet; // A packet that failed to decrypt is logged once for each connection.
+    bool queued;            // Its Hello or its Login awaits handshake_work().
     PublicKey exchange_key;
     Challenge challenge;
     Login login;
-    bool proven; // It has the key that the login names.
+    bool proven; // The client has proved that it holds the key that its Login names.
     Refuse refusal;
 
     uint16_t seat;
-    bool resumed;
-    bool spectator;      // It has one of the spectators' places, until it has a seat.
-    WaitReason wait;     // As of its last Pong.
-    uint32_t ping_stamp; // Of the newest ping.
-    Arrival arrival;     // Until it has a seat.
+    bool resumed;        // See Pong.resumed.
+    bool spectator;      // It holds a spectator's place, until it takes a seat.
+    WaitReason wait;     // As sent in the last Pong.
+    uint32_t ping_stamp; // The newest Ping's.
+    Arrival arrival;     // What the player brings, kept until they have a seat.
     uint32_t ping_tick;
     Readiness readiness;
     uint8_t tick_repeats;
@@ -46,57 +51,66 @@ struct Peer {
 
     PortalWatch portal_watch;
     Redirect redirect;
-    uint16_t next_rtt_seat; // For its next Pong.
+    uint16_t next_rtt_seat; // The first seat whose round trip the next Pong lists.
     RateLimiter requests, seat_changes, welcomes, tickets, chat_asks;
-    AdminAnswer admin;
-};
+    // The result of the connection's last admin command, kept in case it must be sent again.
+    AdminReply admin_reply;
+    Bytes admin_output;
+} Peer;
 
 // The connection that last took a seat.
 typedef struct {
     Peer *peer;
     uint32_t ipv4;
-    uint16_t serial;   // The seat's, then.
+    uint16_t serial;   // The seat's serial when this connection took it.
     int64_t seated_us; // When the seat's holder took it. A reconnection does not change this.
 } SeatLink;
 
 typedef struct {
+    const Log *log;
+    // A connection holds a seat and downloads, and releases them when it closes.
+    Seats *seats;
+    DownloadServer *downloads;
+
     Peer *items;          // By link slot.
     SeatLink *seat_links; // By seat.
-    uint16_t capacity, count;
-    uint16_t queued_count, next_queued_slot;
-    RateLimiter handshake_steps;
-    LogLimit complaints, logins;
-    int64_t read_us;        // When the last pass had done reading.
-    int64_t hurry_until_us; // Someone is joining or fetching, and should not wait for a tick.
+    uint16_t capacity, count, queued_count;
+    LogLimit complaints;
 } Peers;
 
-Peers peers_create(const Settings *settings);
+Peers peers_create(uint16_t capacity, Seats *seats, DownloadServer *downloads, const Log *log);
 void peers_destroy(Peers *peers);
 
-void peers_expire(Server *server);
-void peers_close_all(Server *server, Refuse refuse);
-const Log *peers_complaint_log(Server *server); // For one line about what a caller did wrong.
+// Starts a connection in the link's slot, and closes any older one there.
+Peer *peers_accept(Peers *peers, Transport *transport, const NetEvent *connected, int64_t now_us);
+void peers_expire(Peers *peers, int64_t now_us); // Closes connections that are past their deadline.
+void peers_close_all(Peers *peers, Refuse refuse);
+// The log for one line about what a client did wrong. Such lines are rate-limited.
+const Log *peers_complaint_log(Peers *peers, int64_t now_us);
+
+static inline const World *peers_world(const Peers *peers) { return peers->seats->world; }
 
 static inline bool peer_has_logged_in(const Peer *peer) {
     return peer->state == PEER_WELCOMED || peer->state == PEER_PLAYING;
 }
 
-// The seat that it claimed, or NULL: it may have gone to someone else meanwhile.
-Seat *peer_held_seat(const Server *server, const Peer *peer);
+// The seat that the connection claimed, or NULL if it has none or has lost it.
+Seat *peer_held_seat(const Peers *peers, const Peer *peer);
 // The seat in which the world has this connection's player, or NO_SEAT.
-uint16_t peer_seat(const Server *server, const Peer *peer);
-Peer *peer_in_seat(const Server *server, uint16_t seat);                // Or NULL.
-Peer *peer_playing_as(const Server *server, const PublicKey *identity); // Or NULL.
-bool peer_is_attentive(const Server *server, const Peer *peer);         // Playing, and not stalled.
-bool peer_redirect(Peer *peer, const char *url, Error *error);
+uint16_t peer_seat(const Peers *peers, const Peer *peer);
+Peer *peer_in_seat(const Peers *peers, uint16_t seat);                // Or NULL.
+Peer *peer_playing_as(const Peers *peers, const PublicKey *identity); // Or NULL.
+bool peer_is_responsive(const Peers *peers, const Peer *peer); // It is playing, and not stalled.
+bool peer_redirect(Peer *peer, const char *url, Error *error); // Tells the client to travel there.
+void peer_extend_deadline(Peer *peer, int64_t now_us); // For one that has not joined but is active.
 
 // The queue for handshake_work().
-void peer_enter_queue(Server *server, Peer *peer);
-void peer_leave_queue(Server *server, Peer *peer);
+void peer_enter_queue(Peers *peers, Peer *peer);
+void peer_leave_queue(Peers *peers, Peer *peer);
 
 #define KICKED_TEXT "the host sent this player away"
 #define BANNED_TEXT "this player is banned from the server"
-void peer_refuse(Server *server, Peer *peer, RefuseReason reason, const char *format, ...)
-    PRINTF_LIKE(4);
-void peer_send_refusal(Peer *peer); // Again.
-void peer_close(Server *server, Peer *peer);
+void peer_refuse(Peers *peers, Peer *peer, int64_t now_us, RefuseReason reason, const char *format,
+                 ...) PRINTF_LIKE(5);
+void peer_send_refusal(Peer *peer);
+void peer_close(Peers *peers, Peer *peer);

@@ -1,6 +1,7 @@
-// Reads what has arrived, for a bounded time, and hands each message to the file that answers it.
+// The message dispatcher. It reads packets for a bounded time, and hands each message to the module
+// that answers it.
 #pragma once
 
-#include "server/server.h"
+#include "server/desc.h"
 
 void receive_packets(Server *server);

@@ -8,16 +8,16 @@
 enum { ABSENT_PLAYERS_MAX = 2048 };
 
 typedef enum {
-    BENCH_UNSEATED,      // They gave their seat up to watch, or a save or a ticket brought them.
-    BENCH_SPECTATOR,     // They have only watched.
-    BENCH_AWAY,          // They were away for too long.
-    BENCH_ADDRESS_SHARE, // Their address had over its share of a full server.
-    BENCH_LEFT,          // They quit or were sent away, so they are admitted as a newcomer is.
-} BenchReason;
+    ABSENT_UNSEATED,      // They gave their seat up to watch, or a save or a ticket brought them.
+    ABSENT_SPECTATOR,     // They have only watched.
+    ABSENT_AWAY,          // They were away for too long.
+    ABSENT_ADDRESS_SHARE, // Their address had over its share of a full server.
+    ABSENT_LEFT,          // They quit or were sent away, so they are admitted as a newcomer is.
+} AbsenceReason;
 
 typedef struct {
     bool used;
-    BenchReason reason;
+    AbsenceReason reason;
     PublicKey identity;
     Standing standing;
     Standing ticketed; // As Seat.ticketed.

@@ -7,7 +7,7 @@ void roster_free(Roster *roster) {
     memory_free(roster->absent);
 }
 
-bool lineup_has_people(const Roster *roster) {
+bool roster_has_people(const Roster *roster) {
     for (size_t i = 0; i < roster->seated_count; i++)
         if (!roster->seated[i].bot) return true;
     return false;

@@ -18,7 +18,7 @@ typedef struct {
 } Roster;
 
 void roster_free(Roster *roster);
-bool lineup_has_people(const Roster *roster); // In seats; the bench does not count.
+bool roster_has_people(const Roster *roster); // In seats; the bench does not count.
 
 Roster seats_roster(const Seats *seats);
 // For the match numbered `match_number`. Whoever has a seat stays in it. The absent have theirs

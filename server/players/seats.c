@@ -1,5 +1,8 @@
 #include "server/players/seats.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "shared/base/text.h"
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed) {
@@ -51,25 +54,25 @@ uint16_t seats_find_vacancy(const Seats *seats) {
 bool seats_know(const Seats *seats, const PublicKey *identity) {
     if (seats_find_own(seats, identity) != NO_SEAT) return true;
     const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
-    return absent && absent->reason != BENCH_SPECTATOR;
+    return absent && absent->reason != ABSENT_SPECTATOR;
 }
 
 bool seats_expect(const Seats *seats, const PublicKey *identity) {
     if (seats_find_own(seats, identity) != NO_SEAT) return true;
     const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
-    return absent && absent->reason != BENCH_LEFT;
+    return absent && absent->reason != ABSENT_LEFT;
 }
 
 bool seats_vouch_for(const Seats *seats, const PublicKey *identity) {
     const uint16_t index = seats_find_own(seats, identity);
     if (index != NO_SEAT) return !seats->items[index].from_save;
     const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
-    return absent && absent->reason != BENCH_LEFT && !absent->from_save;
+    return absent && absent->reason != ABSENT_LEFT && !absent->from_save;
 }
 
 bool seats_have_room(const Seats *seats) { return seats_find_vacancy(seats) != NO_SEAT; }
 
-bool seats_want_pause(const Seats *seats) {
+static bool wants_pause(const Seats *seats) {
     return seats->paused || seats->restoring || seats->awaiting;
 }
 
@@ -77,7 +80,7 @@ bool seats_idle(const Seats *seats) {
     for (uint16_t index = 0; index < seats->world->players_max; index++)
         if (seats->items[index].holder != HOLDER_NOBODY || seats->world->players[index].present)
             return false;
-    return seats->settings->server.bots == 0 && seats_want_pause(seats) == seats->world->paused;
+    return seats->settings->server.bots == 0 && wants_pause(seats) == seats->world->paused;
 }
 
 bool seats_world_knows_holder(const Seats *seats, uint16_t index) {
@@ -124,7 +127,7 @@ static AbsentPlayer record_of_holder(const Seats *seats, uint16_t index) {
 // present match. A stranger has an empty record.
 static AbsentPlayer take_record(Seats *seats, const PublicKey *identity) {
     const uint32_t match_number = seats->world->match.number;
-    AbsentPlayer record = {.reason = BENCH_SPECTATOR, .identity = *identity};
+    AbsentPlayer record = {.reason = ABSENT_SPECTATOR, .identity = *identity};
     const uint16_t index = seats_find_own(seats, identity);
     const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
     if (index != NO_SEAT) {
@@ -141,26 +144,24 @@ static AbsentPlayer take_record(Seats *seats, const PublicKey *identity) {
     return record;
 }
 
-static void move_to_bench(Seats *seats, uint16_t index, BenchReason reason) {
+static void move_to_absent(Seats *seats, uint16_t index, AbsenceReason reason) {
     AbsentPlayer record = record_of_holder(seats, index);
     record.reason = reason;
     absent_players_put(&seats->absent_players, record);
     seat_hand_to(&seats->items[index], HOLDER_NOBODY);
 }
 
-void seats_move_to_absent(Seats *seats, uint16_t index) { move_to_bench(seats, index, BENCH_AWAY); }
-
 void seats_reclaim(Seats *seats, uint16_t index) {
-    move_to_bench(seats, index, BENCH_ADDRESS_SHARE);
+    move_to_absent(seats, index, ABSENT_ADDRESS_SHARE);
 }
 
 static uint16_t take_vacancy(Seats *seats, const PublicKey *identity, Arrival arrival) {
     const uint16_t index = seats_find_vacancy(seats);
     if (index == NO_SEAT) return NO_SEAT;
     const AbsentPlayer record = take_record(seats, identity);
-    if (record.reason != BENCH_SPECTATOR) arrival.standing = record.standing;
+    if (record.reason != ABSENT_SPECTATOR) arrival.standing = record.standing;
     Seat *seat = &seats->items[index];
-    if (seat->holder == HOLDER_PERSON) seats_move_to_absent(seats, index);
+    if (seat->holder == HOLDER_PERSON) move_to_absent(seats, index, ABSENT_AWAY);
     seat_hand_to(seat, HOLDER_PERSON);
     seat->identity = *identity;
     seat->arrival = arrival;
@@ -188,7 +189,7 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
 
 void seats_give_up(Seats *seats, const PublicKey *identity) {
     AbsentPlayer record = take_record(seats, identity);
-    if (record.reason != BENCH_SPECTATOR) record.reason = BENCH_UNSEATED;
+    if (record.reason != ABSENT_SPECTATOR) record.reason = ABSENT_UNSEATED;
     absent_players_put(&seats->absent_players, record);
 }
 
@@ -198,10 +199,21 @@ static bool standing_is_empty(Standing standing) {
 
 void seats_quit(Seats *seats, const PublicKey *identity) {
     AbsentPlayer record = take_record(seats, identity);
-    record.reason = BENCH_LEFT;
+    record.reason = ABSENT_LEFT;
     if (!standing_is_empty(record.standing) || !standing_is_empty(record.ticketed))
         absent_players_put(&seats->absent_players, record);
     seats->turnover++;
+}
+
+Standing seats_issue_ticket(Seats *seats, uint16_t index, bool with_tallies) {
+    const AbsentPlayer record = record_of_holder(seats, index);
+    Standing carried = record.standing, ticketed = record.standing;
+    if (!with_tallies) {
+        memset(carried.tallies, 0, sizeof carried.tallies);
+        memcpy(ticketed.tallies, record.ticketed.tallies, sizeof ticketed.tallies);
+    }
+    seat_note_ticket(&seats->items[index], ticketed, record.match_number);
+    return carried;
 }
 
 static int32_t merge_score(int64_t carried, int64_t here, int64_t ticketed) {
@@ -212,9 +224,12 @@ static uint16_t merge_count(int32_t carried, int32_t here, int32_t ticketed) {
     return (uint16_t)CLAMP(carried + here - ticketed, 0, UINT16_MAX);
 }
 
-void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried) {
+void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried,
+                         bool with_tallies) {
     AbsentPlayer record = take_record(seats, identity);
     const Standing here = record.standing, ticketed = record.ticketed;
+    // The two then cancel out, which leaves the tallies here as they are.
+    if (!with_tallies) memcpy(carried.tallies, ticketed.tallies, sizeof carried.tallies);
     record.standing =
         (Standing){.score = merge_score(carried.score, here.score, ticketed.score),
                    .earlier_score = merge_score(carried.earlier_score, here.earlier_score,
@@ -223,8 +238,149 @@ void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carri
         record.standing.tallies[i] =
             merge_count(carried.tallies[i], here.tallies[i], ticketed.tallies[i]);
     record.ticketed = carried;
-    record.reason = BENCH_UNSEATED;
+    record.reason = ABSENT_UNSEATED;
     record.from_save = false;
     absent_players_put(&seats->absent_players, record);
     seats->turnover++;
+}
+
+static uint16_t count_holders(const Seats *seats, Holder holder) {
+    uint16_t count = 0;
+    for (uint16_t index = 0; index < seats->world->players_max; index++)
+        if (seats->items[index].holder == holder) count++;
+    return count;
+}
+
+static void name_bot(Seat *seat, uint16_t index) {
+    static const char *const names[] = {"Anvil", "Bolt",   "Cinder", "Dross", "Ember", "Flux",
+                                        "Gauge", "Helix",  "Ingot",  "Jolt",  "Kiln",  "Lathe",
+                                        "Mica",  "Nickel", "Onyx",   "Piston"};
+    const size_t round = index / COUNT_OF(names);
+    const int length =
+        snprintf(seat->name, sizeof seat->name, "%s", names[index % COUNT_OF(names)]);
+    if (round > 0)
+        snprintf(seat->name + length, sizeof seat->name - (size_t)length, " %zu", round + 1);
+}
+
+static void balance_bots(Seats *seats) {
+    int32_t lacking = seats->settings->server.bots - count_holders(seats, HOLDER_BOT);
+    for (uint16_t index = 0; index < seats->world->players_max && lacking > 0; index++) {
+        if (seats->items[index].holder != HOLDER_NOBODY) continue;
+        seat_hand_to(&seats->items[index], HOLDER_BOT);
+        name_bot(&seats->items[index], index);
+        lacking--;
+    }
+    for (uint16_t index = seats->world->players_max; index-- > 0 && lacking < 0;) {
+        if (seats->items[index].holder != HOLDER_BOT) continue;
+        seat_hand_to(&seats->items[index], HOLDER_NOBODY);
+        lacking++;
+    }
+}
+
+static bool was_heard(const Seat *seat) { return seat->inputs && seat->inputs->silent_ticks == 0; }
+
+// A local game waits for its one player. Their silence stops counting, so they are never away.
+static bool waits_for_lone_player(const Seats *seats) {
+    if (!seats->settings->server.local || count_holders(seats, HOLDER_PERSON) != 1) return false;
+    const Seat *seat = seats->items;
+    while (seat->holder != HOLDER_PERSON)
+        seat++;
+    return !was_heard(seat) && seat->silent_ticks >= NEUTRAL_AFTER_TICKS;
+}
+
+static void count_silence(Seats *seats) {
+    const uint32_t hold_ticks = ticks_from_us(seats->settings->server.seat_hold_us);
+    for (uint16_t index = 0; index < seats->world->players_max; index++) {
+        Seat *seat = &seats->items[index];
+        if (seat->holder != HOLDER_PERSON) continue;
+        if (was_heard(seat)) seats->awaiting = false;
+        seat->silent_ticks = was_heard(seat) ? 0 : seat->silent_ticks + 1;
+        if (seat->silent_ticks > hold_ticks) move_to_absent(seats, index, ABSENT_AWAY);
+    }
+}
+
+// NULL when the frame is full.
+static TickCommand *add_command(TickInput *tick_input, TickCommandKind kind, uint16_t seat) {
+    if (tick_input->command_count == TICK_COMMANDS_MAX) return NULL;
+    tick_input->commands[tick_input->command_count] = (TickCommand){.kind = kind, .seat = seat};
+    return &tick_input->commands[tick_input->command_count++];
+}
+
+static void log_seat_change(Seats *seats, uint16_t index, const char *name, bool bot,
+                            const char *change) {
+    const int64_t now_us = seats->world->tick * SECOND_US / TICKS_PER_SECOND;
+    if (!bot)
+        log_line(log_within_limit(&seats->log_limit, TOPIC_SEATS, seats->log, now_us),
+                 "Seat %u, %s: %s", index, change, name);
+    log_event(seats->log, "player", "{sssisssb}", "name", name, "player", index, "change", change,
+              "bot", bot);
+}
+
+static bool add_join(TickInput *tick_input, Seat *seat, uint16_t index) {
+    TickCommand *command = add_command(tick_input, TICK_JOIN, index);
+    if (!command) return false;
+    command->serial = seat->serial;
+    command->bot = seat->holder == HOLDER_BOT;
+    command->arrival = seat->arrival;
+    memcpy(command->name, seat->name, sizeof command->name);
+    seat->rearriving = false;
+    return true;
+}
+
+static void add_holder_changes(Seats *seats, uint16_t index, TickInput *tick_input) {
+    const Player *player = &seats->world->players[index];
+    const Seat *seat = &seats->items[index];
+    TickCommand *command;
+    const bool away = seat->silent_ticks >= AWAY_AFTER_TICKS;
+    if (away != player->away && add_command(tick_input, away ? TICK_AWAY : TICK_BACK, index))
+        log_seat_change(seats, index, seat->name, false, away ? "away" : "back");
+    if (strcmp(player->name, seat->name) != 0 &&
+        (command = add_command(tick_input, TICK_RENAME, index)))
+        memcpy(command->name, seat->name, sizeof command->name);
+}
+
+// False if the seat's holder has yet to get in.
+static bool add_seat_commands(Seats *seats, uint16_t index, TickInput *tick_input) {
+    const Player *player = &seats->world->players[index];
+    Seat *seat = &seats->items[index];
+    if (seats_world_knows_holder(seats, index)) {
+        // Both in one frame and with the same serial, so that the holder never loses control.
+        if (seat->rearriving)
+            return tick_input->command_count + 2 <= TICK_COMMANDS_MAX &&
+                   add_command(tick_input, TICK_LEAVE, index) && add_join(tick_input, seat, index);
+        add_holder_changes(seats, index, tick_input);
+        return true;
+    }
+    if (player->present && add_command(tick_input, TICK_LEAVE, index))
+        log_seat_change(seats, index, player->name, player->bot, "left");
+    if (seat->holder == HOLDER_NOBODY) return true;
+    if (!add_join(tick_input, seat, index)) return false;
+    log_seat_change(seats, index, seat->name, seat->holder == HOLDER_BOT, "joined");
+    return true;
+}
+
+static Input take_input(Seats *seats, uint16_t index) {
+    const Seat *seat = &seats->items[index];
+    if (seat->inputs) return input_queue_take(seat->inputs, seats->world->tick + 1);
+    if (seat->holder == HOLDER_BOT && seats_world_knows_holder(seats, index) &&
+        !seats->world->paused)
+        return bots_think(seats->bots, seats->world, index);
+    return input_neutral(seats->world->game->input, seats->world->inputs[index]);
+}
+
+void seats_fill_tick_input(Seats *seats, TickInput *tick_input) {
+    const World *world = seats->world;
+    tick_input->command_count = tick_input->input_count = 0;
+    seats->behind = false;
+    balance_bots(seats);
+    const bool waiting = waits_for_lone_player(seats);
+    if (!waiting) count_silence(seats);
+    const bool paused = waiting || wants_pause(seats);
+    if (paused != world->paused) add_command(tick_input, paused ? TICK_PAUSE : TICK_RESUME, 0);
+
+    for (uint16_t index = 0; index < world->players_max; index++) {
+        seats->behind |= !add_seat_commands(seats, index, tick_input);
+        tick_input->inputs[index] = take_input(seats, index);
+        if (seats->items[index].holder != HOLDER_NOBODY) tick_input->input_count = index + 1;
+    }
 }

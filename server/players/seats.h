@@ -75,15 +75,22 @@ Arrival seats_belongings(const Seats *seats, uint16_t index); // What its holder
 void seats_give_up(Seats *seats, const PublicKey *identity); // They become a spectator.
 void seats_quit(Seats *seats, const PublicKey *identity);    // They quit, or are sent away.
 void seats_reclaim(Seats *seats, uint16_t index); // Their address has over its share of the seats.
-// They arrive with a travel ticket. Their standing becomes the ticket's, plus what they earned here
-// that no ticket has carried, so no point counts twice.
-void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried);
+
+// Returns the standing that a travel ticket carries out, and records that it has been carried.
+Standing seats_issue_ticket(Seats *seats, uint16_t index, bool with_tallies);
+// For a player who arrives with a travel ticket. Their standing becomes the ticket's, plus what
+// they earned here that no ticket has carried, so no point counts twice.
+void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried,
+                         bool with_tallies);
+
+// Starts the next tick input with every seat's input, and with a command for each difference
+// between the seats and the world. A command that does not fit is found again on the next tick.
+void seats_fill_tick_input(Seats *seats, TickInput *tick_input);
+
+// The rest is for roster.c.
+
 // Records that another server may have `standing` too.
 void seat_note_ticket(Seat *seat, Standing standing, uint32_t match_number);
-
-// For the other files of this folder.
 // A free seat first, then a bot's, then the one that has been away the longest. Or NO_SEAT.
 uint16_t seats_find_vacancy(const Seats *seats);
-bool seats_want_pause(const Seats *seats);
-void seats_move_to_absent(Seats *seats, uint16_t index); // For having been away too long.
-void seat_hand_to(Seat *seat, Holder holder);            // Clears it, and gives it a new serial.
+void seat_hand_to(Seat *seat, Holder holder); // Clears it, and gives it a new serial.

@@ -92,7 +92,7 @@ Restoration restoration_begin(Server *server, const Save *save, const Level *lev
     seats_restore(seats, &roster, match_number);
     // The rules must not run on half of a match. One more command may be needed to end a pause.
     seats->restoring = seats_count_owed(seats) + restoration.count >= TICK_COMMANDS_MAX;
-    if (lineup_has_people(&roster)) seats_await_people(seats);
+    if (roster_has_people(&roster)) seats_await_people(seats);
     memory_free(roster.seated);
     scripts_restore(server->scripts, save->script);
     return restoration;

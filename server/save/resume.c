@@ -74,7 +74,7 @@ static bool read_newest(const ResumeDesc *desc, Resumption *found, Error *error)
 }
 
 static bool was_interrupted(const Save *save) {
-    return !save->ended && lineup_has_people(&save->roster);
+    return !save->ended && roster_has_people(&save->roster);
 }
 
 static bool is_same_map(const SavedMap *saved, const SavedMap *named) {

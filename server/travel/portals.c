@@ -2,31 +2,28 @@
 
 #include <string.h>
 
-#include "server/state.h"
 #include "shared/base/text.h"
 #include "shared/sim/portals.h"
 
 enum { LOOK_TICKS = 6 };
 
 // The portal that they have stood on for long enough, if any.
-static uint8_t watch(const Server *server, PortalWatch *watched, uint16_t seat) {
-    const World *world = server->world;
+static uint8_t watch(PortalWatch *watched, const World *world, uint16_t seat, uint32_t epoch) {
     const uint8_t portal = portal_under(world, seat);
     if (portal != watched->portal) watched->since_tick = world->tick;
     watched->portal = portal;
-    if (portal == NO_PORTAL && world_player_is_alive(world, seat))
-        watched->armed_epoch = server->travel.present.epoch;
-    const bool armed = watched->armed_epoch == server->travel.present.epoch;
+    if (portal == NO_PORTAL && world_player_is_alive(world, seat)) watched->armed_epoch = epoch;
+    const bool armed = watched->armed_epoch == epoch;
     return armed && world->tick - watched->since_tick >= PORTAL_DWELL_TICKS ? portal : NO_PORTAL;
 }
 
 // Empty if the portal leads to a map that this server hosts itself.
-static Path other_server_behind(const Server *server, const Portal *portal) {
+static Path other_server_behind(const Settings *settings, const Portal *portal) {
     Url url;
     Error error;
     if (!url_parse(portal->url, &url, &error)) return (Path){0};
     if (url.host[0] != '\0') return path_format("%s", portal->url);
-    Path list = path_format("%s", server->desc.settings->server.neighbours);
+    Path list = path_format("%s", settings->server.neighbours);
     for (char *rest = list.text, *host; (host = text_next_item(&rest));) {
         const char *map = text_trim(strsep(&host, "="));
         if (host && strcmp(map, url.map.text) == 0)
@@ -40,35 +37,34 @@ static void disarm_all(const Peers *peers) {
         peer->portal_watch.armed_epoch = 0;
 }
 
-void portals_tick(Server *server) {
-    const World *world = server->world;
+void portals_tick(Travel *travel, Peers *peers) {
+    const World *world = peers_world(peers);
     if (world->level->portal_count == 0 || world->tick % LOOK_TICKS != 0 || world->paused) return;
-    const Peers *peers = &server->peers;
     uint16_t votes[1 + LEVEL_PORTALS_MAX] = {0}, people = 0;
     Error error;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
-        const uint16_t seat = peer_seat(server, peer);
+        const uint16_t seat = peer_seat(peers, peer);
         if (seat == NO_SEAT || world->players[seat].away) continue;
         people++;
         // A stalled player's pawn stands still, but not by choice.
         if (peer->inputs.silent_ticks >= NEUTRAL_AFTER_TICKS)
             peer->portal_watch.since_tick = world->tick;
-        const uint8_t portal = watch(server, &peer->portal_watch, seat);
+        const uint8_t portal = watch(&peer->portal_watch, world, seat, travel->present.epoch);
         if (portal == NO_PORTAL) continue;
-        const Path far = other_server_behind(server, &world->level->portals[portal - 1]);
+        const Path far = other_server_behind(travel->settings, &world->level->portals[portal - 1]);
         if (far.text[0] == '\0') {
             votes[portal]++;
             continue;
         }
         peer->portal_watch.armed_epoch = 0;
         if (!peer_redirect(peer, far.text, &error))
-            log_warning(server->desc.log, "The portal to %s: %s", far.text, error.text);
+            log_warning(peers->log, "The portal to %s: %s", far.text, error.text);
     }
     for (uint8_t i = 0; i < world->level->portal_count; i++) {
-        if (2 * votes[i + 1] <= people || server->travel.change.committed) continue;
+        if (2 * votes[i + 1] <= people || travel->change.committed) continue;
         disarm_all(peers);
-        if (!travel_request_automatic(&server->travel, world->level->portals[i].url, &error))
-            log_warning(server->desc.log, "The portal to %s: %s", world->level->portals[i].url,
+        if (!travel_request_automatic(travel, world->level->portals[i].url, &error))
+            log_warning(peers->log, "The portal to %s: %s", world->level->portals[i].url,
                         error.text);
     }
 }

@@ -3,13 +3,12 @@
 #include <assert.h>
 #include <jansson.h>
 #include <string.h>
-#include <strings.h>
 
 #include "protocol/manifest.h"
-#include "server/state.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 #include "shared/log/world_report.h"
+#include "shared/sim/portals.h"
 #include "shared/sim/step.h"
 
 static void offer_to_clients(Travel *travel, CookedMap *map) {
@@ -17,26 +16,37 @@ static void offer_to_clients(Travel *travel, CookedMap *map) {
     map->manifest = manifest_pack(map->level->name, &map->packages, map->epoch);
 }
 
-static void adopt_url(Server *server, const Url *url) {
+static void adopt_url(Travel *travel, const Url *url) {
     Error checked_before;
-    url_apply_options(url, server->desc.settings, &checked_before);
-    server->travel.url = (Url){.port = url->port, .map = url->map};
+    url_apply_options(url, travel->settings, &checked_before);
+    travel->url = (Url){.port = url->port, .map = url->map};
 }
 
-void travel_init(Server *server, CookedMap *first) {
-    Settings *settings = server->desc.settings;
-    Travel *travel = &server->travel;
-    travel->settings = settings;
-    travel->present = *first;
+void travel_init(Travel *travel, Settings *settings, const Log *log, MapCook *cook,
+                 const Peers *peers, const Url *url, CookedMap *first) {
+    *travel = (Travel){.settings = settings,
+                       .log = log,
+                       .cook = cook,
+                       .peers = peers,
+                       .present = *first,
+                       .configured = match_options_of(settings)};
     *first = (CookedMap){0};
-    travel->configured = match_options_of(settings);
     offer_to_clients(travel, &travel->present);
-    adopt_url(server, server->desc.url);
-    if (!server->desc.resumed) return;
-    const MatchOptions options =
-        save_options_on_resume(server->desc.resumed->save, &travel->configured);
-    match_options_apply(&options, settings);
-    travel->entry = rotation_find_entry(settings, travel->url.map.text, &travel->configured);
+    adopt_url(travel, url);
+}
+
+void travel_resume(Travel *travel, const MatchOptions *saved) {
+    match_options_apply(saved, travel->settings);
+    travel->entry =
+        rotation_find_entry(travel->settings, travel->url.map.text, &travel->configured);
+}
+
+CookedMap travel_release_map(Travel *travel) {
+    match_options_apply(&travel->configured, travel->settings);
+    CookedMap map = travel->present;
+    travel->present = (CookedMap){0};
+    bytes_free(&map.manifest);
+    return map;
 }
 
 void travel_destroy(Travel *travel) {
@@ -133,11 +143,10 @@ void travel_flush(Travel *travel, const World *world) {
     travel->flush_deadline_tick = ticks_from_now(world, travel->settings->server.travel_wait_us);
 }
 
-static void collect_cooked_map(Server *server) {
-    Travel *travel = &server->travel;
+static void collect_cooked_map(Travel *travel) {
     CookedMap map = {0};
     Error error;
-    const CookState state = server->desc.cook->poll(server->desc.cook, &map, &error);
+    const CookState state = travel->cook->poll(travel->cook, &map, &error);
     travel->cooking = state == COOK_RUNNING;
     if (state == COOK_RUNNING) return;
     if (!travel->change.cook_started) {
@@ -145,41 +154,38 @@ static void collect_cooked_map(Server *server) {
     } else if (state == COOK_DONE) {
         travel->next = map;
         offer_to_clients(travel, &travel->next);
-        log_event(server->desc.log, "prepared", "{ss}", "map", map.level->name);
+        log_event(travel->log, "prepared", "{ss}", "map", map.level->name);
     } else {
         text_make_plain(error.text);
-        log_warning(server->desc.log, "The map stays as it is: %s", error.text);
-        log_event(server->desc.log, "travel_failed", "{ss}", "reason", error.text);
+        log_warning(travel->log, "The map stays as it is: %s", error.text);
+        log_event(travel->log, "travel_failed", "{ss}", "reason", error.text);
         end_change(travel);
     }
 }
 
-static void cook_next_map(Server *server) {
-    Travel *travel = &server->travel;
-    if (travel->cooking && !travel->change.cook_started)
-        server->desc.cook->cancel(server->desc.cook);
-    if (travel->cooking) collect_cooked_map(server);
+static void cook_next_map(Travel *travel) {
+    if (travel->cooking && !travel->change.cook_started) travel->cook->cancel(travel->cook);
+    if (travel->cooking) collect_cooked_map(travel);
     if (travel->cooking || travel->change.kind == SWAP_NONE || travel->change.cook_started) return;
     travel->cooking = travel->change.cook_started = true;
-    server->desc.cook->start(server->desc.cook, travel->change.url.map.text);
+    travel->cook->start(travel->cook, travel->change.url.map.text);
 }
 
 // A map from outside the rotation is played again and again, which is what its host asked for.
-static void rotate_at_match_end(Server *server) {
-    Travel *travel = &server->travel;
-    const Match *match = &server->world->match;
+static void rotate_at_match_end(Travel *travel, const World *world) {
+    const Match *match = &world->match;
     if (match->intermission_ticks == 0 || travel->rotated_match == match->number) return;
     if (travel->change.committed) return; // The rotation has its turn if that change fails.
     travel->rotated_match = match->number;
     Path next;
     uint32_t number;
     Error error;
-    if (!rotation_next(&travel->entry, server->desc.settings, travel->url.map.text, &next, &number))
+    if (!rotation_next(&travel->entry, travel->settings, travel->url.map.text, &next, &number))
         return;
     if (travel_request_automatic(travel, "", &error))
         travel->change.at_match_end = true;
     else
-        log_warning(server->desc.log, "server.rotation: %s", error.text);
+        log_warning(travel->log, "server.rotation: %s", error.text);
 }
 
 static bool has_next_map(const Travel *travel, const Readiness *readiness) {
@@ -191,62 +197,55 @@ static bool has_flushed(const Travel *travel, const Readiness *readiness) {
 }
 
 // Nobody waits for a client that is stalled.
-static unsigned count_unready(const Server *server,
+static unsigned count_unready(const Travel *travel,
                               bool (*is_ready)(const Travel *, const Readiness *)) {
-    const Peers *peers = &server->peers;
+    const Peers *peers = travel->peers;
     unsigned count = 0;
     for (const Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
-        count += peer_is_attentive(server, peer) && !is_ready(&server->travel, &peer->readiness);
+        count += peer_is_responsive(peers, peer) && !is_ready(travel, &peer->readiness);
     return count;
 }
 
-static void finish_flush(Server *server) {
-    Travel *travel = &server->travel;
+static void finish_flush(Travel *travel, const World *world) {
     if (!travel->flushing) return;
-    const unsigned missing = count_unready(server, has_flushed);
+    const unsigned missing = count_unready(travel, has_flushed);
     const bool swap_awaited = travel->change.committed;
-    if ((missing > 0 || swap_awaited) && server->world->tick < travel->flush_deadline_tick) return;
+    if ((missing > 0 || swap_awaited) && world->tick < travel->flush_deadline_tick) return;
     travel->flushing = false;
-    log_line(server->desc.log, "The level is visible; %u clients did not say so in time.", missing);
-    log_event(server->desc.log, "visible", "{si}", "missing", missing);
+    log_line(travel->log, "The level is visible; %u clients did not say so in time.", missing);
+    log_event(travel->log, "visible", "{si}", "missing", missing);
 }
 
 // The wait before a swap starts once the map is cooked and the change is committed.
-static bool start_waiting(Server *server, int64_t length_us) {
-    MapChange *change = &server->travel.change;
-    if (!server->travel.next.level || !change->committed || change->waiting) return false;
+static bool start_waiting(Travel *travel, const World *world, int64_t length_us) {
+    MapChange *change = &travel->change;
+    if (!travel->next.level || !change->committed || change->waiting) return false;
     change->waiting = true;
-    change->deadline_tick = ticks_from_now(server->world, length_us);
+    change->deadline_tick = ticks_from_now(world, length_us);
     return true;
 }
 
-void travel_advance(Server *server) {
-    rotate_at_match_end(server);
-    cook_next_map(server);
-    if (server->travel.change.kind != SWAP_TRAVEL)
-        start_waiting(server, server->desc.settings->server.travel_wait_us);
-    finish_flush(server);
+void travel_advance(Travel *travel, const World *world) {
+    rotate_at_match_end(travel, world);
+    cook_next_map(travel);
+    if (travel->change.kind != SWAP_TRAVEL)
+        start_waiting(travel, world, travel->settings->server.travel_wait_us);
+    finish_flush(travel, world);
 }
 
-void travel_count_down(Server *server) {
-    const int64_t countdown_us = server->desc.settings->server.countdown_us;
-    if (server->travel.change.kind == SWAP_TRAVEL && start_waiting(server, countdown_us))
-        log_line(server->desc.log, "Travelling to %s in %.1f s.", server->travel.next.level->name,
+void travel_count_down(Travel *travel, const World *world) {
+    const int64_t countdown_us = travel->settings->server.countdown_us;
+    if (travel->change.kind == SWAP_TRAVEL && start_waiting(travel, world, countdown_us))
+        log_line(travel->log, "Travelling to %s in %.1f s.", travel->next.level->name,
                  seconds_from_us(countdown_us));
 }
 
-static bool is_time_to_swap(const Server *server) {
-    const MapChange *change = &server->travel.change;
+bool travel_swap_is_due(const Travel *travel, const World *world) {
+    const MapChange *change = &travel->change;
     if (!change->waiting) return false;
-    if (change->at_match_end) return server->world->match.intermission_ticks <= 1;
-    return server->world->tick >= change->deadline_tick ||
-           (change->kind != SWAP_TRAVEL && count_unready(server, has_next_map) == 0);
-}
-
-uint8_t portal_named(const Level *level, const char *name) {
-    for (uint8_t i = 0; i < level->portal_count && *name != '\0'; i++)
-        if (strcasecmp(level->portals[i].name, name) == 0) return (uint8_t)(i + 1);
-    return NO_PORTAL;
+    if (change->at_match_end) return world->match.intermission_ticks <= 1;
+    return world->tick >= change->deadline_tick ||
+           (change->kind != SWAP_TRAVEL && count_unready(travel, has_next_map) == 0);
 }
 
 // Playing the present map again, as `seamlesstravel ?bots=3` does, stays on its entry.
@@ -256,48 +255,43 @@ static bool leaves_entry(const Travel *travel) {
            !maps_are_same(change->url.map.text, travel->url.map.text);
 }
 
-static void adopt_change(Server *server) {
-    Travel *travel = &server->travel;
+static void adopt_change(Travel *travel, const MatchOptions *outgoing) {
     const MapChange *change = &travel->change;
-    Settings *settings = server->desc.settings;
-    const MatchOptions in_force = match_options_of(settings);
+    Settings *settings = travel->settings;
+    const MatchOptions loaded = match_options_of(settings);
+    match_options_apply(outgoing, settings);
     if (leaves_entry(travel)) rotation_leave(&travel->entry, settings);
     if (change->inheritance == TRAVEL_ABSOLUTE) match_options_apply(&travel->configured, settings);
     const MatchOptions before = match_options_of(settings);
     if (change->loads) {
-        match_options_apply(&in_force, settings); // A load first saves the match that it replaces.
-        saves_begin_loaded_match(server->saves, travel->next.level);
+        match_options_apply(&loaded, settings);
         travel->entry = rotation_find_entry(settings, change->url.map.text, &before);
     }
-    adopt_url(server, &change->url);
+    adopt_url(travel, &change->url);
     if (change->entry_number != 0)
         travel->entry = (RotationEntry){change->entry_number, before, match_options_of(settings)};
 }
 
-Swap travel_due_swap(Server *server) {
-    if (!is_time_to_swap(server)) return (Swap){.kind = SWAP_NONE};
-    const Travel *travel = &server->travel;
+Swap travel_begin_swap(Travel *travel, const MatchOptions *outgoing) {
     const MapChange *change = &travel->change;
-    const Settings *settings = server->desc.settings;
-    adopt_change(server);
+    const Settings *settings = travel->settings;
+    adopt_change(travel, outgoing);
     const Level *level = travel->next.level;
     const uint8_t portal = portal_named(level, change->url.portal);
     if (portal == NO_PORTAL && change->url.portal[0] != '\0')
-        log_warning(server->desc.log, "%s has no portal '%s', so players arrive at its spawns.",
+        log_warning(travel->log, "%s has no portal '%s', so players arrive at its spawns.",
                     level->name, change->url.portal);
     return (Swap){change->kind, travel->next.epoch,
                   level->hash,  ticks_from_us(settings->server.time_limit_us),
                   portal,       settings->server.mode};
 }
 
-void travel_swap(Server *server, const Swap *swap) {
-    Travel *travel = &server->travel;
-    if (swap->kind == SWAP_TRAVEL) report_game_ending(server->desc.log, server->world);
-    World *left = server->world;
+World *travel_swap(Travel *travel, World *left, Seats *seats, const Swap *swap) {
+    if (swap->kind == SWAP_TRAVEL) report_game_ending(travel->log, left);
     // A commit carries an intermission over, and the rotation must not leave the new map at once.
     if (left->match.intermission_ticks > 0) travel->rotated_match = left->match.number;
-    server->world = world_travel(left, travel->next.level, swap);
-    seats_follow(&server->seats, server->world);
+    World *world = world_travel(left, travel->next.level, swap);
+    seats_follow(seats, world);
     world_destroy(left);
     cooked_map_free(&travel->present);
     travel->present = travel->next;
@@ -305,7 +299,8 @@ void travel_swap(Server *server, const Swap *swap) {
     travel->how = swap->kind;
     end_change(travel);
     // What clients said was visible was the old map.
-    if (travel->flushing) travel_flush(travel, server->world);
+    if (travel->flushing) travel_flush(travel, world);
+    return world;
 }
 
 bool travel_is_busy(const Travel *travel) {

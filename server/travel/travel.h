@@ -1,54 +1,70 @@
-// Changes of map. All three kinds are one mechanism: cook on the side, let clients load behind
-// play, then put a swap into a frame. They differ in what the swap waits for and what it carries
-// over.
+// The server's side of a map change, from the request to the swap. Server travel, seamless travel
+// and a prepared change all take the same steps:
+//
+//   1. Request. The URL is checked and becomes `change`.
+//   2. Cook. The map is cooked on another thread and becomes `next`, with a new epoch.
+//   3. Wait. Each Pong names that epoch, so clients load the map while they play. A server travel
+//      waits for its countdown. The others wait until they are committed and clients are ready.
+//   4. Swap. A Swap goes into a tick input, so every world changes its map on the same tick.
+//
+// An epoch numbers the maps that this run has cooked, from 1. Only this module assigns them.
 #pragma once
 
-#include "protocol/message.h"
 #include "server/cook/map_cook.h"
-#include "server/server.h"
-#include "server/travel/match_options.h"
+#include "server/net/peers.h"
 #include "server/travel/rotation.h"
+#include "shared/level/url.h"
 
-// A change that has been asked for.
+// A map change that has been requested.
 typedef struct {
     SwapKind kind; // SWAP_NONE if there is none.
     Url url;       // With only the options that were given, since the rest are already in force.
     TravelKind inheritance;
-    bool committed;        // A prepared change is not, until commitmapchange.
-    bool at_match_end;     // The rotation's.
-    bool loads;            // Its match is a save's.
+    bool committed;        // False for a prepared change, until commitmapchange.
+    bool at_match_end;     // The rotation requested it, so it waits for the intermission to end.
+    bool loads;            // The new match is loaded from a save.
     uint32_t entry_number; // Of the rotation's entry that gave the URL, or 0.
     bool cook_started, waiting;
-    uint32_t deadline_tick; // While waiting: for the countdown, or for clients to be ready.
+    uint32_t deadline_tick; // When the countdown, or the wait for clients, ends.
 } MapChange;
 
 typedef struct {
-    Settings *settings;
+    Settings *settings; // A URL's options are applied to these at the swap.
+    const Log *log;
+    MapCook *cook;
+    const Peers *peers; // Read to see which clients are ready.
+
     Url url; // Of the present map, without options.
     CookedMap present, next;
-    SwapKind how;
+    SwapKind how; // The kind of swap that brought the present map.
     uint32_t last_epoch;
     MapChange change;
     // A prepared change that gave way to a portal or the rotation. It is prepared again afterwards.
     MapChange deferred;
     RotationEntry entry;
-    bool cooking;            // Perhaps for a change that has since been called off.
-    uint32_t rotated_match;  // The last whose end set off the rotation.
-    MatchOptions configured; // What an absolute travel goes back to.
+    bool cooking;           // The cook is busy, perhaps with a change that has been cancelled.
+    uint32_t rotated_match; // The number of the last match whose end started the rotation.
+    MatchOptions
+        configured; // The settings without any URL's options. Absolute travel restores them.
 
     uint8_t flush_serial;
     bool flushing;
     uint32_t flush_deadline_tick;
 } Travel;
 
-void travel_init(Server *server, CookedMap *first); // Takes the map, and applies the URL's options.
+// Takes `first`, and applies the URL's options to the settings.
+void travel_init(Travel *travel, Settings *settings, const Log *log, MapCook *cook,
+                 const Peers *peers, const Url *url, CookedMap *first);
+void travel_resume(Travel *travel, const MatchOptions *saved); // If the first match is from a save.
+// Undoes travel_init(), so that a new run can start on the present map. The caller owns the map.
+CookedMap travel_release_map(Travel *travel);
 void travel_destroy(Travel *travel);
 
-// With an empty `text`, the next map of the rotation. Replaces any change under way.
+// Replaces any change under way. An empty `text` means the next map of the rotation.
 bool travel_request(Travel *travel, SwapKind kind, const char *text, Error *error);
-// For a portal or the rotation: a seamless travel that defers a prepared change, not replaces it.
+// A seamless travel for a portal or the rotation. A prepared change is deferred, and not replaced.
 bool travel_request_automatic(Travel *travel, const char *text, Error *error);
-void travel_request_load(Travel *travel, const Path *map); // Ends in saves_begin_loaded_match().
+void travel_request_load(Travel *travel, const Path *map); // A seamless travel to a save's map.
 // The change that a commit or a cancel acts on: the deferred one, or else the one under way.
 const MapChange *travel_ordered_change(const Travel *travel);
 bool travel_commit(Travel *travel, Error *error);
@@ -56,11 +72,17 @@ bool travel_cancel(Travel *travel, Error *error);
 // Asks clients to finish loading. `flushing` is true until they have, or the wait has run out.
 void travel_flush(Travel *travel, const World *world);
 
-void travel_advance(Server *server);    // The rotation, cooking, and the waits for clients to load.
-void travel_count_down(Server *server); // Starts a server travel's countdown, once it is cooked.
-Swap travel_due_swap(Server *server);   // For the next frame; SWAP_NONE unless it is time.
-void travel_swap(Server *server, const Swap *swap);
+// Advances the rotation, the cooking, and the waits for clients to load.
+void travel_advance(Travel *travel, const World *world);
+// Starts a server travel's countdown, once its map is cooked.
+void travel_count_down(Travel *travel, const World *world);
 
-bool travel_is_busy(const Travel *travel);
-MapNews travel_news(const Travel *travel);
-uint8_t portal_named(const Level *level, const char *name); // Or NO_PORTAL.
+bool travel_swap_is_due(const Travel *travel, const World *world);
+// Applies the new match's options, and returns the Swap for the next tick input. `outgoing` is the
+// options of the match that ends. For a load, the caller has already applied the save's options.
+Swap travel_begin_swap(Travel *travel, const MatchOptions *outgoing);
+// Destroys `left`, and returns the world on the new map.
+World *travel_swap(Travel *travel, World *left, Seats *seats, const Swap *swap);
+
+bool travel_is_busy(const Travel *travel); // If so, an empty server must keep ticking.
+MapNews travel_news(const Travel *travel); // For each Pong.

@@ -1,5 +1,7 @@
 #include "shared/sim/portals.h"
 
+#include <strings.h>
+
 uint8_t portal_under(const World *world, uint16_t seat) {
     if (!world_player_is_alive(world, seat)) return NO_PORTAL;
     const Body *body = world_player_body(world, seat);
@@ -11,5 +13,11 @@ uint8_t portal_under(const World *world, uint16_t seat) {
             x_px * x_px + y_px * y_px <= PORTAL_RADIUS_PX * PORTAL_RADIUS_PX)
             return (uint8_t)(i + 1);
     }
+    return NO_PORTAL;
+}
+
+uint8_t portal_named(const Level *level, const char *name) {
+    for (uint8_t i = 0; i < level->portal_count && *name != '\0'; i++)
+        if (strcasecmp(level->portals[i].name, name) == 0) return (uint8_t)(i + 1);
     return NO_PORTAL;
 }

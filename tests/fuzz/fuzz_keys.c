@@ -1,6 +1,6 @@
 // One text, read as each of the files and settings that hold keys.
 #include "protocol/destination.h"
-#include "server/travel/travel_tickets.h"
+#include "server/travel/tickets.h"
 #include "shared/base/text.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -55,11 +55,11 @@ static void run(void *fixture, Feed feed) {
     Bytes text = feed_text(feed), after;
     feed_to_file(feed, FILE_NAME);
     Identity identity;
-    TravelTickets tickets = {0};
+    Tickets tickets = {0};
     Error error;
     identity_load(FILE_NAME, &identity, &error);
     read_as_known_server(*meeting, (const char *)text.data);
-    travel_tickets_init(&tickets, &meeting->identity, 1, (const char *)text.data, &error);
+    tickets_init(&tickets, &meeting->identity, 1, (const char *)text.data, &error);
 
     // Even a damaged file is left as it is.
     assert_true(file_read(FILE_NAME, feed.size, &after, &error));

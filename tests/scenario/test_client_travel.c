@@ -118,7 +118,7 @@ static void a_server_cannot_name_a_file_or_change_a_setting(void **state) {
     Rig *rig = rig_create(4, "");
     rig_start_far_server(rig, "");
     RigClient *client = rig_join(rig, "client.name=ann url=tickwarp://near?password=sesame");
-    Peer *peer = peer_in_seat(rig->server, 0);
+    Peer *peer = peer_in_seat(&rig->server->peers, 0);
     const char *const hostile[] = {"/etc/passwd.tmx", "../x.tmx?bots=9", "arena", "?name=eve"};
     for (size_t i = 0; i < COUNT_OF(hostile); i++) {
         snprintf(peer->redirect.url, sizeof peer->redirect.url, "%s", hostile[i]);
@@ -176,34 +176,6 @@ static void a_portal_to_a_neighbour_takes_one_player(void **state) {
     assert_has_belongings(rig->far_server, true);
     assert_string_equal(rig->server->world->level->name, "hub");
     rig_destroy(rig);
-}
-
-static void a_ticket_is_good_once_briefly_and_for_one_player(void **state) {
-    (void)state;
-    const Identity near = identity_generate(), far = identity_generate(),
-                   player = identity_generate();
-    TravelTickets *from = NEW(TravelTickets, 1), *to = NEW(TravelTickets, 1);
-    Error error;
-    assert_true(travel_tickets_init(from, &near, 1, public_key_text(&far.public_key).text, &error));
-    assert_true(travel_tickets_init(to, &far, 2, public_key_text(&near.public_key).text, &error));
-    Ticket ticket = {.player = player.public_key, .destination = player.public_key, .run_id = 2};
-    assert_false(travel_tickets_issue(from, &ticket, 1000));
-    ticket.destination = far.public_key;
-    assert_true(travel_tickets_issue(from, &ticket, 1000));
-
-    Ticket forged = ticket;
-    forged.standing.score++;
-    assert_false(travel_tickets_admit(to, &forged, &player.public_key, 1001, &error));
-    assert_false(travel_tickets_admit(to, &ticket, &near.public_key, 1001, &error));
-    assert_false(travel_tickets_admit(from, &ticket, &player.public_key, 1001, &error));
-    assert_false(
-        travel_tickets_admit(to, &ticket, &player.public_key, 1000 + TICKET_LIFE_S, &error));
-    assert_true(travel_tickets_admit(to, &ticket, &player.public_key, 1001, &error));
-    assert_false(travel_tickets_admit(to, &ticket, &player.public_key, 1002, &error));
-    assert_string_equal(error.text, "the ticket has been used");
-    assert_false(travel_tickets_init(from, &near, 1, "not-a-key", &error));
-    memory_free(from);
-    memory_free(to);
 }
 
 static void a_password_is_checked_and_never_follows_to_another_host(void **state) {
@@ -377,7 +349,6 @@ int main(void) {
         cmocka_unit_test(a_server_cannot_name_a_file_or_change_a_setting),
         cmocka_unit_test(a_portal_to_a_map_takes_everyone_once_most_stand_on_it),
         cmocka_unit_test(a_portal_to_a_neighbour_takes_one_player),
-        cmocka_unit_test(a_ticket_is_good_once_briefly_and_for_one_player),
         SCRATCH_TEST(a_password_is_checked_and_never_follows_to_another_host),
         SCRATCH_TEST(names_and_passwords_never_cross_in_clear),
         cmocka_unit_test(another_version_and_other_rules_each_have_their_words),

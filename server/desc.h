@@ -1,0 +1,32 @@
+// What a server is created from.
+#pragma once
+
+#include "protocol/identity.h"
+#include "protocol/transport.h"
+#include "server/cook/map_cook.h"
+#include "server/save/resume.h"
+#include "shared/level/url.h"
+#include "shared/settings/console.h"
+#include "shared/sim/world.h"
+
+typedef struct Server Server;
+
+// All that it points to must outlive the server.
+typedef struct {
+    const Game *game;
+    Settings *settings;
+    const Log *log;
+    Clock *clock;
+    Console *console;
+    Transport *transport; // With server_link_count() links.
+    MapCook *cook;
+    const Url *url; // Of the first map, with checked options. Only server_create() reads it.
+    const char *data_folder;   // For saves and bans; NULL to store none.
+    const Resumption *resumed; // The first map's save, or NULL. Only server_create() reads it.
+    // Where it listens, which tells its saves from those of others with the same data folder.
+    uint32_t ipv4;
+    uint16_t port;
+    Identity identity;
+    uint64_t seed;          // Also names this run.
+    int64_t unix_offset_us; // From the clock to the calendar, which dates tickets.
+} ServerDesc;
