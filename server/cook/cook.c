@@ -4,6 +4,7 @@
 
 #include "server/cook/cooker.h"
 #include "server/cook/map_files.h"
+#include "shared/base/text.h"
 
 // As in Tiled, a picture of the map grows by the offset of any layer, even a hidden one.
 static void widen_picture(Cooker *cooker, const xmlNode *node, const LayerContext *context) {
@@ -18,11 +19,8 @@ static void widen_picture(Cooker *cooker, const xmlNode *node, const LayerContex
 
 static void cook_layers(Cooker *cooker, const xmlNode *map) {
     Level *level = cooker->level;
-    level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
+    level->objects = NEW(LevelObject, LEVEL_OBJECTS_MAX);
     level->portals = NEW(Portal, LEVEL_PORTALS_MAX);
-    level->tether_ends = NEW(TetherEnd, LEVEL_TETHER_ENDS_MAX);
-    level->doors = NEW(Door, LEVEL_DOORS_MAX);
-    level->triggers = NEW(Trigger, LEVEL_TRIGGERS_MAX);
     level->art.layers = NEW(Layer, ART_LAYERS_MAX);
     level->art.props = NEW(Prop, ART_PROPS_MAX);
     cooker->images = images_create(cooker->report, &level->art);
@@ -40,17 +38,17 @@ static void cook_layers(Cooker *cooker, const xmlNode *map) {
     images_destroy(cooker->images);
 }
 
-static bool cook_level(Report *report, const FolderList *content, const xmlNode *map, Level *level,
+static bool cook_level(Report *report, const CookDesc *desc, const xmlNode *map, Level *level,
                        Path *script) {
     memcpy(level->name, map_file_name(xml_path(map)).text, sizeof level->name);
-    Cooker cooker = {.report = report, .level = level, .content = content, .script = script};
+    text_copy(level->game, sizeof level->game, desc->game->name);
+    Cooker cooker = {.report = report, .level = level, .classes = desc->game->object_classes, .content = desc->content, .script = script};
     if (!cook_layout(&cooker, map) || !cook_map_properties(&cooker, map)) return false;
     cook_layers(&cooker, map);
-    if (report->failed || !join_tethers(&cooker)) return false;
-    drop_markers_in_walls(&cooker);
-    drop_misplaced_doors(&cooker);
+    drop_portals_in_walls(&cooker);
+    if (!settle_level_objects(&cooker)) return false;
     warn_of_unreachable_spawns(&cooker);
-    return ensure_spawns(level) || REFUSE(report, map, "every cell is a wall; leave some floor");
+    return ensure_spawns(&cooker) || REFUSE(report, map, "every cell is a wall; leave some floor");
 }
 
 bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
@@ -63,9 +61,9 @@ bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *pack
     xmlNode *root = xml_open(&report, NULL, path.text, "map");
     if (!root) return false;
     Level *level = NEW(Level, 1);
-    const bool cooked = cook_level(&report, desc->content, root, level, script);
+    const bool cooked = cook_level(&report, desc, root, level, script);
     xml_close(root);
-    const bool packed = cooked && (level_pack(level, packages, error) ||
+    const bool packed = cooked && ((game_check_level(desc->game, level, error) && level_pack(level, packages, error)) ||
                                    FAIL(error, "%s: %s", path.text, error->text));
     level_destroy(level);
     return packed;

@@ -7,9 +7,11 @@
 #include "shared/level/package.h"
 #include "shared/log/log.h"
 #include "shared/settings/settings.h"
+#include "shared/sim/game.h"
 #include "shared/system/files.h"
 
 typedef struct {
+    const Game *game; // Says which classes of object a map may hold.
     const Log *log;            // Warns of what a playable map had to do without. NULL is silent.
     const FolderList *content; // Searched before the content that ships. May be NULL.
 } CookDesc;

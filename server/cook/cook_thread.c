@@ -15,12 +15,12 @@ typedef struct {
     Error error;
 } CookThread;
 
-// An upper estimate of what a swap to the level allocates: the world, and a route to each marker.
+// An upper estimate of what a swap to the level allocates: the world, and a route to each object.
 static size_t play_size_bytes(const Level *level) {
     enum { WORLD_BYTES_PER_CELL = 6, ROUTES_BYTES_MAX = 64 << 20 };
     const size_t cell_count = level_cell_count(level);
     return WORLD_BYTES_PER_CELL * cell_count +
-           MIN(level->marker_count * cell_count, ROUTES_BYTES_MAX);
+           MIN(level->object_count * cell_count, ROUTES_BYTES_MAX);
 }
 
 static bool check_room(CookThread *self, size_t size_bytes) {
@@ -37,7 +37,7 @@ static bool load(CookThread *self) {
     while (state == LOAD_RUNNING && !atomic_load(&self->cancelled))
         state = level_loader_step(loader, &cooked->level, &self->error);
     level_loader_destroy(loader);
-    return state == LOAD_DONE && check_room(self, play_size_bytes(cooked->level));
+    return state == LOAD_DONE && game_check_level(self->desc.game, cooked->level, &self->error) && check_room(self, play_size_bytes(cooked->level));
 }
 
 static void work(void *argument) {

@@ -7,15 +7,10 @@
 #include "shared/settings/settings.h"
 #include "shared/system/files.h"
 
-// Where one of the level's tether ends is from.
-typedef struct {
-    const xmlNode *node;
-    uint32_t holder_id; // Tiled's. An anchor has no holder, which is 0.
-} TetherObject;
-
 typedef struct {
     Report *report;
     Level *level;
+    const ObjectClass *classes; // The game's.
     const FolderList *content; // As in CookDesc.
     Path *script;
     Bounds grid; // The level's part of Tiled's squares. An infinite map's may start anywhere.
@@ -24,10 +19,9 @@ typedef struct {
     Tilesets *tilesets;
     Templates *templates;
     Coverage walls;
-    const xmlNode *marker_objects[LEVEL_MARKERS_MAX]; // Where each of the level's markers is from.
-    const xmlNode *portal_objects[LEVEL_PORTALS_MAX];
-    const xmlNode *door_objects[LEVEL_DOORS_MAX];
-    TetherObject tether_objects[LEVEL_TETHER_ENDS_MAX];
+    // The element that each of the level's objects and portals is from.
+    const xmlNode *object_nodes[LEVEL_OBJECTS_MAX], *portal_nodes[LEVEL_PORTALS_MAX];
+    uint16_t class_counts[OBJECT_CLASS_COUNT]; // How many of the level's objects are of each class.
 } Cooker;
 
 // A layer's settings, combined with those of the groups around it.
@@ -71,22 +65,22 @@ CookLayer cook_tile_layer;
 // props.c
 CookLayer cook_object_layer, cook_image_layer;
 
-// markers.c: whether the object is a marker or a portal, which is then added at `centre_px`.
-bool cook_marker(Cooker *cooker, const MapObject *object, MapPoint centre_px);
-void drop_markers_in_walls(Cooker *cooker); // Once all the walls are known.
-const char *marker_class(MarkerKind kind);
-// What is off the map gives a cell that is off the map, and so counts as a wall.
-uint16_t cell_of_position(const Level *level, double position_px);
+// level_objects.c
+// Adds an object that lies at `placed`, if it is of one of the engine's or the game's classes.
+// Returns false if the object may also make walls.
+bool cook_level_object(Cooker *cooker, const MapObject *object, const Quad *placed);
+// Once all the walls are known: resolves references, and drops or refuses what is misplaced.
+bool settle_level_objects(Cooker *cooker);
+bool has_room_for_object(const Cooker *cooker, uint8_t class_index);
+void add_level_object(Cooker *cooker, const xmlNode *node, const LevelObject *object);
+// The cell under the centre of a quad. It is off the map if that centre is.
+Area cell_under_centre(const Level *level, const Quad *placed);
+void warn_of_misplaced_point(Report *report, const xmlNode *node, const char *class_name);
 
-// tethers.c: likewise for a ball or an anchor.
-bool cook_tether_end(Cooker *cooker, const MapObject *object, MapPoint centre_px);
-bool join_tethers(Cooker *cooker); // Once all the objects and walls are known.
-
-// areas.c: adds a door or a trigger that lies at `placed`. False if the object may also make walls,
-// as any does in a map with no script.
-bool cook_area(Cooker *cooker, const MapObject *object, const Quad *placed);
-void drop_misplaced_doors(Cooker *cooker); // Once all the other objects are settled.
+// portals.c
+bool cook_portal(Cooker *cooker, const MapObject *object, const Quad *placed); // False if it is none.
+void drop_portals_in_walls(Cooker *cooker);
 
 // spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.
-bool ensure_spawns(Level *level);
+bool ensure_spawns(Cooker *cooker);
 void warn_of_unreachable_spawns(Cooker *cooker); // Of the map's own, once the walls are known.

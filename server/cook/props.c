@@ -38,9 +38,7 @@ static void add_walls(Cooker *cooker, const MapObject *object, const LayerContex
 
 static void cook_object(Cooker *cooker, const MapObject *object, const LayerContext *context) {
     const Quad placed = quad_moved(object->quad, to_level(cooker, context->offset_px));
-    const MapPoint centre = quad_point(&placed, 0.5, 0.5);
-    if (!cook_marker(cooker, object, centre) && !cook_tether_end(cooker, object, centre) &&
-        !cook_area(cooker, object, &placed))
+    if (!cook_portal(cooker, object, &placed) && !cook_level_object(cooker, object, &placed))
         add_walls(cooker, object, context);
     if (!object->visible || !layer_is_drawn(context)) return;
     if (object->tile)
@@ -63,7 +61,7 @@ static int compare_ranks(const void *first, const void *second) {
 }
 
 // Tiles are drawn from the top of the map down, unless the layer says otherwise. The rest keep
-// their order, which is then the order of the markers.
+// their order, which is then the order of the level's objects.
 static Ranked *rank_objects(Report *report, const xmlNode *layer, size_t count) {
     const bool top_down = strcmp(xml_text(layer, "draworder", "topdown"), "index") != 0;
     Ranked *ranks = NEW(Ranked, count);

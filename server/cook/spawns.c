@@ -83,19 +83,22 @@ static void find_open_cells(const Level *level, bool *floor) {
         floor[cell] = !level->solid[cell];
 }
 
-static void leave_out_doors(const Level *level, bool *floor) {
-    for (uint8_t i = 0; i < level->door_count; i++) {
-        const Area door = level->doors[i].area;
-        for (int32_t y = door.y_cell; y < door.y_cell + door.height_cells; y++)
-            memset(&floor[y * level->width_cells + door.x_cell], 0, door.width_cells);
+static void leave_out_barriers(const Cooker *cooker, bool *floor) {
+    const Level *level = cooker->level;
+    for (const LevelObject *at = level->objects; at < level->objects + level->object_count; at++) {
+        if (object_class_at(cooker->classes, at->class_index)->shape != OBJECT_BARRIER) continue;
+        const Area area = at->area;
+        for (int32_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
+            memset(&floor[y * level->width_cells + area.x_cell], 0, area.width_cells);
     }
 }
 
 // The void around a dungeon is open too, so bare cells count only if there is nothing else.
-static bool *find_floor(const Level *level) {
+static bool *find_floor(const Cooker *cooker) {
+    const Level *level = cooker->level;
     bool *floor = NEW(bool, level_cell_count(level));
     if (!find_drawn_floor(level, floor)) find_open_cells(level, floor);
-    leave_out_doors(level, floor);
+    leave_out_barriers(cooker, floor);
     return floor;
 }
 
@@ -119,8 +122,9 @@ static void flood(const Level *level, bool *floor, uint32_t start, Room *room) {
 }
 
 // The rooms lie end to end in `storage`, which has a place for every cell.
-static Room find_largest_room(const Level *level, uint32_t *storage) {
-    bool *floor = find_floor(level);
+static Room find_largest_room(const Cooker *cooker, uint32_t *storage) {
+    const Level *level = cooker->level;
+    bool *floor = find_floor(cooker);
     Room largest = {0};
     for (uint32_t cell = 0; cell < level_cell_count(level); cell++) {
         Room room = {.cells = storage};
@@ -132,26 +136,24 @@ static Room find_largest_room(const Level *level, uint32_t *storage) {
     return largest;
 }
 
-static uint32_t squared_distance(const Marker *marker, uint32_t x_cell, uint32_t y_cell) {
-    const int32_t across = marker->x_cell - (int32_t)x_cell,
-                  down = marker->y_cell - (int32_t)y_cell;
+static uint32_t squared_distance(Area spawn, uint32_t x_cell, uint32_t y_cell) {
+    const int32_t across = spawn.x_cell - (int32_t)x_cell,
+                  down = spawn.y_cell - (int32_t)y_cell;
     return (uint32_t)(across * across + down * down);
 }
 
 // Farthest-point sampling: each spawn goes on the cell that is farthest from those before it.
-static void spread_spawns(Level *level, Room room) {
-    const uint32_t count = MIN(room.count, DEFAULT_SPAWN_COUNT), width = level->width_cells;
+static void spread_spawns(Cooker *cooker, Room room) {
+    const uint32_t count = MIN(room.count, DEFAULT_SPAWN_COUNT), width = cooker->level->width_cells;
     const uint32_t step = room.count / CANDIDATES_MAX + 1;
     uint32_t *nearest = NEW(uint32_t, room.count); // From each cell to a spawn, squared.
-    for (uint32_t i = 0, next = 0; i < count && level->marker_count < LEVEL_MARKERS_MAX; i++) {
-        const Marker spawn = {.kind = MARKER_SPAWN,
-                              .x_cell = (uint16_t)(room.cells[next] % width),
-                              .y_cell = (uint16_t)(room.cells[next] / width)};
-        level->markers[level->marker_count++] = spawn;
+    for (uint32_t i = 0, next = 0; i < count && has_room_for_object(cooker, OBJECT_SPAWN); i++) {
+        const Area spawn = {(uint16_t)(room.cells[next] % width), (uint16_t)(room.cells[next] / width), 1, 1};
+        add_level_object(cooker, NULL, &(LevelObject){.class_index = OBJECT_SPAWN, .area = spawn});
         next = 0;
         for (uint32_t k = 0; k < room.count; k += step) {
             const uint32_t distance =
-                squared_distance(&spawn, room.cells[k] % width, room.cells[k] / width);
+                squared_distance(spawn, room.cells[k] % width, room.cells[k] / width);
             nearest[k] = i == 0 ? distance : MIN(nearest[k], distance);
             if (nearest[k] > nearest[next]) next = k;
         }
@@ -159,28 +161,27 @@ static void spread_spawns(Level *level, Room room) {
     memory_free(nearest);
 }
 
-bool ensure_spawns(Level *level) {
-    for (uint16_t i = 0; i < level->marker_count; i++)
-        if (level->markers[i].kind == MARKER_SPAWN) return true;
-    uint32_t *storage = NEW(uint32_t, level_cell_count(level));
-    const Room room = find_largest_room(level, storage);
-    spread_spawns(level, room);
+bool ensure_spawns(Cooker *cooker) {
+    if (cooker->class_counts[OBJECT_SPAWN] > 0) return true;
+    uint32_t *storage = NEW(uint32_t, level_cell_count(cooker->level));
+    const Room room = find_largest_room(cooker, storage);
+    spread_spawns(cooker, room);
     memory_free(storage);
     return room.count > 0;
 }
 
-static uint32_t cell_of_marker(const Level *level, const Marker *marker) {
-    return (uint32_t)marker->y_cell * level->width_cells + marker->x_cell;
+static uint32_t cell_of_spawn(const Level *level, const LevelObject *spawn) {
+    return (uint32_t)spawn->area.y_cell * level->width_cells + spawn->area.x_cell;
 }
 
-// The first spawn in the largest room that has one, or NULL. A door does not part two rooms.
-static const Marker *find_main_spawn(const Level *level, bool *open, uint32_t *storage) {
-    const Marker *main_spawn = NULL;
+// The first spawn in the largest room that has one, or NULL. Barriers count as floor.
+static const LevelObject *find_main_spawn(const Level *level, bool *open, uint32_t *storage) {
+    const LevelObject *main_spawn = NULL;
     uint32_t largest_count = 0;
     find_open_cells(level, open);
-    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
+    for (const LevelObject *at = level->objects; at < level->objects + level->object_count; at++) {
         Room room = {.cells = storage};
-        if (at->kind == MARKER_SPAWN) flood(level, open, cell_of_marker(level, at), &room);
+        if (at->class_index == OBJECT_SPAWN) flood(level, open, cell_of_spawn(level, at), &room);
         if (room.count <= largest_count) continue;
         largest_count = room.count;
         main_spawn = at;
@@ -192,17 +193,17 @@ void warn_of_unreachable_spawns(Cooker *cooker) {
     const Level *level = cooker->level;
     bool *unreached = NEW(bool, level_cell_count(level));
     uint32_t *storage = NEW(uint32_t, level_cell_count(level));
-    const Marker *main_spawn = find_main_spawn(level, unreached, storage);
+    const LevelObject *main_spawn = find_main_spawn(level, unreached, storage);
     find_open_cells(level, unreached);
     if (main_spawn)
-        flood(level, unreached, cell_of_marker(level, main_spawn), &(Room){.cells = storage});
-    for (uint16_t i = 0; main_spawn && i < level->marker_count; i++) {
-        const Marker *at = &level->markers[i];
-        if (at->kind != MARKER_SPAWN || !unreached[cell_of_marker(level, at)]) continue;
-        report_warning(cooker->report, cooker->marker_objects[i],
+        flood(level, unreached, cell_of_spawn(level, main_spawn), &(Room){.cells = storage});
+    for (uint16_t i = 0; main_spawn && i < level->object_count; i++) {
+        const LevelObject *at = &level->objects[i];
+        if (at->class_index != OBJECT_SPAWN || !unreached[cell_of_spawn(level, at)]) continue;
+        report_warning(cooker->report, cooker->object_nodes[i],
                        "the spawn at cell %d, %d (object %u) cannot be reached from the one at "
                        "cell %d, %d; open a way, or move it",
-                       at->x_cell, at->y_cell, at->tag.id, main_spawn->x_cell, main_spawn->y_cell);
+                       at->area.x_cell, at->area.y_cell, at->tag.id, main_spawn->area.x_cell, main_spawn->area.y_cell);
     }
     memory_free(storage);
     memory_free(unreached);

@@ -2,52 +2,48 @@
 
 #include <malloc.h>
 
-#include "server/cook/cooker.h"
 #include "server/script/source.h"
 #include "shared/level/cook_process.h"
 
-static void print_play(const Log *log, const Level *level) {
+static void print_play(const Log *log, const ObjectClass *classes, const Level *level) {
     size_t wall_count = 0;
     for (size_t cell = 0; cell < level_cell_count(level); cell++)
         wall_count += level->solid[cell];
     log_line(log, "%s: %d x %d cells of %d pixels, of which %zu are walls", level->name,
              level->width_cells, level->height_cells, level->art.cell_px, wall_count);
-    for (MarkerKind kind = 0; kind < MARKER_KIND_COUNT; kind++) {
-        int count = 0;
-        for (uint16_t i = 0; i < level->marker_count; i++)
-            count += level->markers[i].kind == kind;
-        log_line(log, "  %-9s %d", marker_class(kind), count);
-    }
-    int ball_count = 0;
-    for (uint8_t i = 0; i < level->tether_end_count; i++)
-        ball_count += tether_end_is_ball(&level->tether_ends[i]);
-    log_line(log, "  ball      %d", ball_count);
+    log_line(log, "  spawn     %d", level_count_objects(level, OBJECT_SPAWN));
+    for (uint8_t i = 0; classes && classes[i].name; i++)
+        log_line(log, "  %-9s %d", classes[i].name, level_count_objects(level, i));
     for (const Portal *portal = level->portals; portal < level->portals + level->portal_count;
          portal++)
         log_line(log, "  portal    '%s' at cell %d, %d, %s%s", portal->name, portal->x_cell,
                  portal->y_cell, portal->url[0] ? "to " : "for arrivals only", portal->url);
 }
 
-static void print_area(const Log *log, const char *kind, const ObjectTag *tag, Area area,
-                       const char *state) {
-    log_line(log, "  %-9s '%s' (object %u) at cell %d, %d, %d x %d%s", kind, tag->name, tag->id,
-             area.x_cell, area.y_cell, area.width_cells, area.height_cells, state);
+// Prints an area, or a point that has a name or a bool property to show.
+static void print_object(const Log *log, const ObjectClass *class, const LevelObject *object) {
+    const Area area = object->area;
+    Error details = {""};
+    if (object_class_is_area(class))
+        error_format(&details, ", %d x %d", area.width_cells, area.height_cells);
+    for (size_t i = 0; i < OBJECT_PROPERTIES_MAX; i++) {
+        const ObjectProperty *property = &class->properties[i];
+        const char *word = object->properties[i] ? property->name : property->false_name;
+        if (property->type == PROPERTY_BOOL && word) error_format(&details, "%s, %s", details.text, word);
+    }
+    if (details.text[0] != '\0' || object->tag.name[0] != '\0')
+        log_line(log, "  %-9s '%s' (object %u) at cell %d, %d%s", class->name, object->tag.name,
+                 object->tag.id, area.x_cell, area.y_cell, details.text);
 }
 
 // All that a script can act on by name.
-static void print_scripted(const Log *log, const CookedMap *map) {
+static void print_scripted(const Log *log, const ObjectClass *classes, const CookedMap *map) {
     const Level *level = map->level;
     if (level->has_mode) log_line(log, "  mode      %s", GAME_MODE_NAMES[level->mode]);
     if (map->script.text[0] != '\0') log_line(log, "  script    %s", map->script.text);
-    for (const Door *door = level->doors; door < level->doors + level->door_count; door++)
-        print_area(log, "door", &door->tag, door->area, door->starts_open ? ", open" : ", shut");
-    for (uint16_t i = 0; i < level->trigger_count; i++)
-        print_area(log, "trigger", &level->triggers[i].tag, level->triggers[i].area, "");
-    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++)
-        if (at->dormant || (at->kind != MARKER_SPAWN && at->tag.name[0] != '\0'))
-            log_line(log, "  %-9s '%s' (object %u) at cell %d, %d%s", marker_class(at->kind),
-                     at->tag.name, at->tag.id, at->x_cell, at->y_cell,
-                     at->dormant ? ", dormant" : "");
+    for (const LevelObject *at = level->objects; at < level->objects + level->object_count; at++)
+        if (at->class_index != OBJECT_SPAWN)
+            print_object(log, object_class_at(classes, at->class_index), at);
 }
 
 static void print_art(const Log *log, const LevelArt *art, const PackageSet *packages) {
@@ -62,8 +58,8 @@ static void print_art(const Log *log, const LevelArt *art, const PackageSet *pac
 bool cook_and_summarise(const CookDesc *desc, const char *map, Error *error) {
     CookedMap cooked;
     if (!cook_and_load(desc, map, &cooked, error)) return false;
-    print_play(desc->log, cooked.level);
-    print_scripted(desc->log, &cooked);
+    print_play(desc->log, desc->game->object_classes, cooked.level);
+    print_scripted(desc->log, desc->game->object_classes, &cooked);
     print_art(desc->log, &cooked.level->art, &cooked.packages);
     const char *script = cooked.script.text;
     const bool sound = *script == '\0' || script_check(desc->content, script, error);

@@ -120,12 +120,12 @@ Pathfinder *pathfinder_create(const Level *level) {
     return finder;
 }
 
-void pathfinder_set_door(Pathfinder *finder, const Level *level, Area door, bool shut) {
-    for (Cell cell = {0, door.y_cell}; cell.y < door.y_cell + door.height_cells; cell.y++) {
-        for (cell.x = door.x_cell; cell.x < door.x_cell + door.width_cells; cell.x++) {
+void pathfinder_set_blocked(Pathfinder *finder, const Level *level, Area area, bool blocked) {
+    for (Cell cell = {0, area.y_cell}; cell.y < area.y_cell + area.height_cells; cell.y++) {
+        for (cell.x = area.x_cell; cell.x < area.x_cell + area.width_cells; cell.x++) {
             Cells *open = &finder->open[block_of(finder->width_blocks, cell)];
             const Cells bit = UINT64_C(1) << bit_of(cell);
-            *open = shut || level_solid(level, cell.x, cell.y) ? *open & ~bit : *open | bit;
+            *open = blocked || level_solid(level, cell.x, cell.y) ? *open & ~bit : *open | bit;
         }
     }
 }

@@ -17,8 +17,8 @@ typedef struct PathField PathField;   // What a wave left behind.
 
 Pathfinder *pathfinder_create(const Level *level);
 void pathfinder_destroy(Pathfinder *finder);
-// Bars the cells of a door to the waves to come, or leaves them as the level has them.
-void pathfinder_set_door(Pathfinder *finder, const Level *level, Area door, bool shut);
+// Makes an area's cells walls for later searches, or puts them back as the level has them.
+void pathfinder_set_blocked(Pathfinder *finder, const Level *level, Area area, bool blocked);
 // Names a goal, inside the map, for the next wave.
 void pathfinder_add_goal(Pathfinder *finder, Cell goal);
 // Replaces `field` with the ways of at most `radius_cells` steps, and forgets the goals.

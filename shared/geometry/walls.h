@@ -54,8 +54,9 @@ static inline Vec cell_centre(Cell cell) {
     return (Vec){cell.x * CELL_SUBPX + CELL_SUBPX / 2, cell.y * CELL_SUBPX + CELL_SUBPX / 2};
 }
 
-static inline Cell marker_cell(const Marker *marker) {
-    return (Cell){marker->x_cell, marker->y_cell};
+// The cell of a point, or the top left cell of an area.
+static inline Cell object_cell(const LevelObject *object) {
+    return (Cell){object->area.x_cell, object->area.y_cell};
 }
 
 static inline Vec area_centre(Area area) {
@@ -67,7 +68,7 @@ static inline bool body_is_in(const Body *body, Area area) {
     return area_holds(area, body->x_subpx / CELL_SUBPX, body->y_subpx / CELL_SUBPX);
 }
 
-static inline Vec marker_place(const Marker *marker) { return cell_centre(marker_cell(marker)); }
+static inline Vec object_centre(const LevelObject *object) { return area_centre(object->area); }
 
 // Whether the box between two places, at most a cell apart on each axis, touches a wall.
 static inline bool walls_touch_box(const Walls *walls, Vec corner, Vec opposite) {

@@ -2,7 +2,7 @@
 // be checked against those before it. The wire_ functions both write and read.
 #include "shared/level/level_format.h"
 
-enum { LEVEL_TAG = 0x344c5754 }; // "TWL4"; the digit is the format's version.
+enum { LEVEL_TAG = 0x354c5754 }; // "TWL5"; the digit is the format's version.
 
 // Fails with a reason if the item does not fit the rest of the level. The caller reports a field
 // that is out of its own range.
@@ -50,11 +50,8 @@ static bool allocate_lists(Level *level, Error *error) {
                          art->prop_count * sizeof(Prop) + art->square_count * sizeof(uint32_t)))
         return FAIL(error, "out of memory while loading it");
     level->solid = memory_resize(NULL, level_cell_count(level), sizeof *level->solid);
-    level->markers = NEW(Marker, level->marker_count);
+    level->objects = NEW(LevelObject, level->object_count);
     level->portals = NEW(Portal, level->portal_count);
-    level->tether_ends = NEW(TetherEnd, level->tether_end_count);
-    level->doors = NEW(Door, level->door_count);
-    level->triggers = NEW(Trigger, level->trigger_count);
     art->textures = NEW(Texture, art->texture_count);
     art->tiles = memory_resize(NULL, art->tile_count, sizeof *art->tiles);
     art->frames = NEW(TileFrame, art->frame_count);
@@ -69,13 +66,11 @@ static bool wire_header(Wire *wire, Level *level, uint32_t index, Error *error) 
     if (wire_range(wire, LEVEL_TAG, 0, UINT32_MAX) != LEVEL_TAG)
         return FAIL(error, "it is not a level of this version");
     wire_text(wire, level->name, sizeof level->name);
+    wire_text(wire, level->game, sizeof level->game);
     wire_u16(wire, &level->width_cells, 1, LEVEL_SIDE_MAX_CELLS);
     wire_u16(wire, &level->height_cells, 1, LEVEL_SIDE_MAX_CELLS);
-    wire_u16(wire, &level->marker_count, 0, LEVEL_MARKERS_MAX);
+    wire_u16(wire, &level->object_count, 0, LEVEL_OBJECTS_MAX);
     wire_u8(wire, &level->portal_count, 0, LEVEL_PORTALS_MAX);
-    wire_u8(wire, &level->tether_end_count, 0, LEVEL_TETHER_ENDS_MAX);
-    wire_u8(wire, &level->door_count, 0, LEVEL_DOORS_MAX);
-    wire_u16(wire, &level->trigger_count, 0, LEVEL_TRIGGERS_MAX);
     wire_bool(wire, &level->has_mode);
     WIRE_ENUM(wire, level->mode, MODE_COUNT);
     wire_art_header(wire, &level->art);
@@ -89,21 +84,21 @@ static bool wire_wall(Wire *wire, Level *level, uint32_t index, Error *error) {
     return level->solid[index] <= 1 || FAIL(error, "a cell is neither wall nor floor");
 }
 
-static void wire_tag(Wire *wire, ObjectTag *tag) {
-    wire_u32(wire, &tag->id, 0, UINT32_MAX);
-    wire_text(wire, tag->name, sizeof tag->name);
-}
-
-static bool wire_marker(Wire *wire, Level *level, uint32_t index, Error *error) {
-    Marker *marker = &level->markers[index];
-    WIRE_ENUM(wire, marker->kind, MARKER_KIND_COUNT);
-    wire_u16(wire, &marker->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-    wire_u16(wire, &marker->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-    if (marker->kind == MARKER_NEST) wire_u16(wire, &marker->count, 1, NEST_CREATURES_MAX);
-    if (marker->kind != MARKER_SPAWN) wire_bool(wire, &marker->dormant);
-    wire_tag(wire, &marker->tag);
-    return !level_solid(level, marker->x_cell, marker->y_cell) ||
-           FAIL(error, "the marker at cell %d, %d is in a wall", marker->x_cell, marker->y_cell);
+static bool wire_object(Wire *wire, Level *level, uint32_t index, Error *error) {
+    LevelObject *object = &level->objects[index];
+    Area *area = &object->area;
+    wire_u8(wire, &object->class_index, 0, OBJECT_CLASS_COUNT - 1);
+    wire_u16(wire, &area->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u16(wire, &area->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
+    wire_u16(wire, &area->width_cells, 1, LEVEL_SIDE_MAX_CELLS);
+    wire_u16(wire, &area->height_cells, 1, LEVEL_SIDE_MAX_CELLS);
+    for (size_t i = 0; i < OBJECT_PROPERTIES_MAX; i++)
+        wire_i32(wire, &object->properties[i], INT32_MIN, INT32_MAX);
+    wire_u32(wire, &object->tag.id, 0, UINT32_MAX);
+    wire_text(wire, object->tag.name, sizeof object->tag.name);
+    if (object->class_index == OBJECT_SPAWN && level_solid(level, area->x_cell, area->y_cell))
+        return FAIL(error, "the spawn at cell %d, %d is in a wall", area->x_cell, area->y_cell);
+    return level_holds_area(level, *area) || FAIL(error, "an object is off the map");
 }
 
 static bool wire_portal(Wire *wire, Level *level, uint32_t index, Error *error) {
@@ -114,40 +109,6 @@ static bool wire_portal(Wire *wire, Level *level, uint32_t index, Error *error) 
     wire_u16(wire, &portal->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
     return !level_solid(level, portal->x_cell, portal->y_cell) ||
            FAIL(error, "the portal '%s' is in a wall", portal->name);
-}
-
-// An end may be held by a later one, so they are checked with the totals.
-static bool wire_tether_end(Wire *wire, Level *level, uint32_t index, Error *error) {
-    (void)error;
-    TetherEnd *end = &level->tether_ends[index];
-    wire_u16(wire, &end->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-    wire_u16(wire, &end->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-    wire_u8(wire, &end->holder, 0, NO_HOLDER);
-    wire_tag(wire, &end->tag);
-    return true;
-}
-
-static bool wire_area(Wire *wire, const Level *level, Area *area, Error *error) {
-    wire_u16(wire, &area->x_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-    wire_u16(wire, &area->y_cell, 0, LEVEL_SIDE_MAX_CELLS - 1);
-    wire_u16(wire, &area->width_cells, 1, LEVEL_SIDE_MAX_CELLS);
-    wire_u16(wire, &area->height_cells, 1, LEVEL_SIDE_MAX_CELLS);
-    return (area->x_cell + area->width_cells <= level->width_cells &&
-            area->y_cell + area->height_cells <= level->height_cells) ||
-           FAIL(error, "a door or a trigger is off the map");
-}
-
-static bool wire_door(Wire *wire, Level *level, uint32_t index, Error *error) {
-    Door *door = &level->doors[index];
-    wire_tag(wire, &door->tag);
-    wire_bool(wire, &door->starts_open);
-    return wire_area(wire, level, &door->area, error) &&
-           level_check_door(level, (uint8_t)index, error);
-}
-
-static bool wire_trigger(Wire *wire, Level *level, uint32_t index, Error *error) {
-    wire_tag(wire, &level->triggers[index].tag);
-    return wire_area(wire, level, &level->triggers[index].area, error);
 }
 
 static bool wire_texture(Wire *wire, Level *level, uint32_t index, Error *error) {
@@ -245,18 +206,7 @@ static bool wire_layer(Wire *wire, Level *level, uint32_t index, Error *error) {
 
 // It comes before any texture is opened, so too much art is refused unseen.
 static bool check_totals(const Level *level, Error *error) {
-    bool has_spawn = false;
-    uint32_t creature_count = 0;
-    for (uint16_t i = 0; i < level->marker_count; i++) {
-        if (level->markers[i].kind == MARKER_SPAWN) has_spawn = true;
-        if (level->markers[i].kind == MARKER_NEST) creature_count += level->markers[i].count;
-    }
-    if (!has_spawn) return FAIL(error, "it has no spawn");
-    if (creature_count > LEVEL_CREATURES_MAX)
-        return FAIL(error, "its nests hold %u creatures, and the limit is %d", creature_count,
-                    LEVEL_CREATURES_MAX);
-    for (uint8_t i = 0; i < level->tether_end_count; i++)
-        if (!level_check_tether_end(level, i, error)) return false;
+    if (level_count_objects(level, OBJECT_SPAWN) == 0) return FAIL(error, "it has no spawn");
     uint64_t pixel_count = 0;
     for (uint16_t i = 0; i < level->art.texture_count; i++)
         pixel_count += (uint64_t)level->art.textures[i].width_px * level->art.textures[i].height_px;
@@ -274,11 +224,8 @@ static Section section_of(const Level *level, uint8_t index) {
     const Section sections[] = {
         {wire_header, 1, 1},
         {wire_wall, (uint32_t)level_cell_count(level), 16384},
-        {wire_marker, level->marker_count, 512},
+        {wire_object, level->object_count, 512},
         {wire_portal, level->portal_count, 64},
-        {wire_tether_end, level->tether_end_count, LEVEL_TETHER_ENDS_MAX},
-        {wire_door, level->door_count, 32},
-        {wire_trigger, level->trigger_count, 512},
         {wire_texture, art->texture_count, 1024},
         {wire_tile, art->tile_count, 1024},
         {wire_frame, art->frame_count, 4096},

@@ -1,6 +1,9 @@
 #include "shared/sim/game.h"
 
+#include <string.h>
 #include <strings.h>
+
+#include "shared/level/level.h"
 
 const Game *game_find(const char *name, Error *error) {
     Error names = {""};
@@ -43,6 +46,20 @@ static const char *missing_member(const Game *game) {
                                 : NULL;
 }
 
+static bool check_object_class(const ObjectClass *class, Error *error) {
+    for (size_t i = 0; i < OBJECT_PROPERTIES_MAX && class->properties[i].name; i++) {
+        const ObjectProperty *property = &class->properties[i];
+        if (property->type == PROPERTY_INTEGER &&
+            (property->fallback < property->min || property->fallback > property->max))
+            return FAIL(error, "has a default for '%s' that is out of its range", property->name);
+        if (property->type == PROPERTY_REFERENCE && property->target_classes == 0)
+            return FAIL(error, "has no .target_classes for '%s'", property->name);
+    }
+    return (strcasecmp(class->name, "spawn") != 0 && strcasecmp(class->name, "trigger") != 0 &&
+            strcasecmp(class->name, "portal") != 0) ||
+           FAIL(error, "has the name of one of the engine's");
+}
+
 bool game_check(const Game *game, Error *error) {
     const char *missing = missing_member(game);
     if (missing) return FAIL(error, "the game %s has no .%s", game->name, missing);
@@ -55,9 +72,23 @@ bool game_check(const Game *game, Error *error) {
             if (field->type == TYPE_ROWS)
                 return FAIL(error, "the game %s: %s has rows of its own (%s), which rows cannot",
                             game->name, rows->name, field->name);
+    for (const ObjectClass *class = game->object_classes; class && class->name; class++) {
+        if (class - game->object_classes == GAME_CLASSES_MAX)
+            return FAIL(error, "the game %s has over %d object classes", game->name, GAME_CLASSES_MAX);
+        if (!check_object_class(class, error))
+            return FAIL(error, "the game %s: its object class %s %s", game->name, class->name, error->text);
+    }
     size_t event_count = 0;
     while (game->events && game->events[event_count].name)
         event_count++;
     return event_count <= EVENT_KINDS_MAX ||
            FAIL(error, "the game %s has over %d kinds of event", game->name, EVENT_KINDS_MAX);
+}
+
+bool game_check_level(const Game *game, const Level *level, Error *error) {
+    if (strcmp(level->game, game->name) != 0)
+        return FAIL(error, "the level '%s' was cooked for the game '%s', not for '%s'", level->name,
+                    level->game, game->name);
+    return level_check_objects(level, game->object_classes, error) &&
+           (!game->check_level || game->check_level(level, error));
 }

@@ -7,6 +7,7 @@
 
 #include "shared/base/error.h"
 #include "shared/geometry/body.h"
+#include "shared/level/objects.h"
 #include "shared/sim/events.h"
 #include "shared/sim/schema.h"
 #include "shared/sim/tick_input.h"
@@ -63,6 +64,8 @@ typedef struct {
     // Whether a player's body is in the world now. Without it, every seated player's is.
     bool (*is_alive)(const World *world, uint16_t seat);
     const EventType *events;
+    const ObjectClass *object_classes; // What a map may hold besides spawns, triggers and portals.
+    bool (*check_level)(const Level *level, Error *error); // Rules for a map's objects as a whole.
     const char *tally_names[TALLIES_MAX]; // The scoreboard's columns, and their keys in a save.
     bool has_mode; // Whether it is always played in `mode`, whatever the server's is.
     GameMode mode;
@@ -87,3 +90,6 @@ extern const Game *const GAMES[]; // It ends with NULL.
 const Game *game_find(const char *name, Error *error);
 // Whether a game has all that is required, and its schemas are within the engine's limits.
 bool game_check(const Game *game, Error *error);
+// Whether a level was cooked for this game, and its objects keep to the game's classes. A level must
+// pass this before it is stepped or drawn, and then the rules and the view may rely on the classes.
+bool game_check_level(const Game *game, const Level *level, Error *error);

@@ -17,8 +17,8 @@ static int32_t need_for(const World *world, const Pawn *pawn, Destination destin
     if (destination.pickup == NO_PICKUP ||
         arena_of(world)->pickups[destination.pickup].respawn_ticks > 0)
         return 0;
-    if (destination.marker->kind == MARKER_HEALTH) return 3 * (PAWN_HEALTH_MAX - pawn->health);
-    const Weapon weapon = weapon_at_marker(destination.marker->kind);
+    if (destination.marker->class_index == CLASS_HEALTH) return 3 * (PAWN_HEALTH_MAX - pawn->health);
+    const Weapon weapon = pickup_weapon(destination.marker);
     return 100 - 100 * pawn->ammo[weapon] / WEAPONS[weapon].ammo_max;
 }
 
@@ -33,7 +33,7 @@ static uint16_t choose_route(const Routes *routes, Mind *mind, const World *worl
         const uint16_t route = (uint16_t)((first + i * count / choices) % count);
         const Destination destination = routes_destination(routes, route);
         const int32_t distance =
-            vec_length(vec_sub(marker_place(destination.marker), body_place(&pawn->body)));
+            vec_length(vec_sub(object_centre(destination.marker), body_place(&pawn->body)));
         const int32_t appeal =
             random_between(&mind->random, 0, 20) +
             need_for(world, pawn, destination) * NEARBY_DISTANCE / (NEARBY_DISTANCE + distance);
@@ -63,7 +63,7 @@ uint16_t legs_roam(ArenaBots *bots, Mind *mind, const World *world, const Pawn *
         start_detour(mind);
         return mind->detour_angle;
     }
-    const Vec end = marker_place(routes_destination(bots->routes, mind->route).marker);
+    const Vec end = object_centre(routes_destination(bots->routes, mind->route).marker);
     if (vec_within(vec_sub(end, place), ARRIVAL_DISTANCE)) mind->route = NO_ROUTE;
     return vec_angle(vec_sub(waypoint, place));
 }

@@ -26,13 +26,17 @@ Routes *routes_create(const Level *level) {
     routes->pathfinder = pathfinder_create(level);
     const size_t affordable = ROUTES_BUDGET_BYTES / path_field_size_bytes(level);
     const size_t count_max = CLAMP(affordable, 1, ROUTES_MAX);
+    const LevelObject *end = level->objects + level->object_count;
+    size_t marker_count = 0, markers_seen = 0;
+    for (const LevelObject *object = level->objects; object < end; object++)
+        marker_count += object_is_marker(object);
     uint16_t pickup_count = 0;
-    for (size_t i = 0; i < level->marker_count; i++) {
-        const Marker *marker = &level->markers[i];
-        if (marker->kind == MARKER_NEST) continue;
-        const uint16_t pickup = marker_is_pickup(marker->kind) ? pickup_count++ : NO_PICKUP;
-        if (routes->count <= i * count_max / level->marker_count)
-            routes->destinations[routes->count++] = (Destination){marker, pickup};
+    for (const LevelObject *object = level->objects; object < end; object++) {
+        if (!object_is_marker(object)) continue;
+        const bool is_due = routes->count * marker_count <= markers_seen++ * count_max;
+        const uint16_t pickup = object_is_pickup(object) ? pickup_count++ : NO_PICKUP;
+        if (is_due && object->class_index != CLASS_NEST)
+            routes->destinations[routes->count++] = (Destination){object, pickup};
     }
     for (uint16_t i = 0; i < routes->count; i++)
         routes->fields[i] = path_field_create(level);
@@ -52,23 +56,24 @@ Destination routes_destination(const Routes *routes, uint16_t route) {
     return routes->destinations[route];
 }
 
-static void heed_doors(Routes *routes, const DoorState *doors) {
+static void heed_doors(Routes *routes, const Arena *arena) {
+    const DoorState *doors = arena->doors;
     const Level *level = routes->level;
-    for (uint8_t i = 0; i < level->door_count; i++) {
+    for (uint8_t i = 0; i < arena->door_count; i++) {
         if (routes->shut[i] == doors[i].shut) continue;
         routes->shut[i] = doors[i].shut;
-        pathfinder_set_door(routes->pathfinder, level, level->doors[i].area, doors[i].shut);
+        pathfinder_set_blocked(routes->pathfinder, level, level->objects[doors[i].object].area, doors[i].shut);
         memset(routes->found, 0, sizeof routes->found);
     }
 }
 
 bool routes_prepare(Routes *routes, uint16_t route, const World *world) {
-    heed_doors(routes, arena_of(world)->doors);
+    heed_doors(routes, arena_of(world));
     if (routes->found[route]) return true;
     if (world->tick == routes->busy_tick) return false;
     routes->busy_tick = world->tick;
     routes->found[route] = true;
-    pathfinder_add_goal(routes->pathfinder, marker_cell(routes->destinations[route].marker));
+    pathfinder_add_goal(routes->pathfinder, object_cell(routes->destinations[route].marker));
     pathfinder_spread(routes->pathfinder, routes->fields[route], UINT32_MAX);
     return true;
 }

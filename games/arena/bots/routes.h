@@ -10,7 +10,7 @@
 enum { NO_ROUTE = UINT16_MAX, NO_PICKUP = UINT16_MAX };
 
 typedef struct {
-    const Marker *marker;
+    const LevelObject *marker;
     uint16_t pickup; // Its index in a world, or NO_PICKUP.
 } Destination;
 

@@ -53,8 +53,6 @@ static inline bool actor_in_play(const World *world, Actor actor) {
                                 : actor_is_ball(actor) || actor_creature(world, actor)->health > 0;
 }
 
-uint32_t creatures_in(const Level *level);
-
 // Refills a grid with the living. Pawns go in last and so are found first: a swarm never
 // hides one from a search that stops early.
 void actors_index(const World *world, Grid *grid);

@@ -4,13 +4,13 @@
 #include "games/arena/rules/play.h"
 
 // Many arrive at once, so spawns are dealt in turn rather than by which is safest.
-static Marker arrival_place(const World *world, uint8_t portal, uint32_t turn) {
+static Cell arrival_cell(const World *world, uint8_t portal, uint32_t turn) {
     const Level *level = world->level;
+    const ArenaCache *cache = arena_of(world)->cache;
     if (portal == NO_PORTAL || portal > level->portal_count)
-        return level
-            ->markers[arena_of(world)->cache->spawns[turn % arena_of(world)->cache->spawn_count]];
+        return object_cell(&level->objects[cache->spawns[turn % cache->spawn_count]]);
     const Portal *at = &level->portals[portal - 1];
-    return (Marker){.x_cell = at->x_cell, .y_cell = at->y_cell};
+    return (Cell){at->x_cell, at->y_cell};
 }
 
 void pawn_pack_inventory(const World *world, uint16_t seat, Inventory *inventory) {
@@ -35,17 +35,15 @@ void pawn_arrive(World *world, uint16_t seat, const Arrival *arrival) {
     const bool has_spot =
         (spot.x > 0 || spot.y > 0) && !walls_solid(&world->walls, cell_at(spot).x, cell_at(spot).y);
     if (!has_spot && arrival->portal == NO_PORTAL && kit.health == 0) return;
-    const Marker place = arrival_place(world, arrival->portal, world->tick);
     Pawn *pawn = &arena_of(world)->pawns[seat];
-    pawn_revive(world, seat, &place);
+    pawn_revive(world, seat, arrival_cell(world, arrival->portal, world->tick));
     equip(pawn, &kit);
     if (has_spot) pawn->body = body_at(spot, (Vec){0, 0});
 }
 
 // A commit continues the match, so the pawn keeps its health and weapons.
 void pawn_travel(World *to, const World *from, uint16_t seat, const Swap *swap) {
-    const Marker place = arrival_place(to, swap->portal, to->tick + seat);
-    pawn_revive(to, seat, &place);
+    pawn_revive(to, seat, arrival_cell(to, swap->portal, to->tick + seat));
     if (swap->kind != SWAP_COMMIT) return;
     Pawn *pawn = &arena_of(to)->pawns[seat];
     const Body body = pawn->body;

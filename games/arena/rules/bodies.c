@@ -38,10 +38,10 @@ void bodies_index(World *world) {
     insert_pawns(&arena_of(world)->cache->prey, world);
 }
 
-void bodies_place(World *world, Actor actor, const Marker *marker) {
+void bodies_place(World *world, Actor actor, Cell cell) {
     const int32_t room = CELL_SUBPX / 2 - actor_radius(actor);
     // Two statements, because the order of two calls in one expression is up to the compiler.
-    Vec place = marker_place(marker);
+    Vec place = cell_centre(cell);
     place.x += random_between(&world->random, -room, room);
     place.y += random_between(&world->random, -room, room);
     *actor_body(world, actor) = body_at(place, (Vec){0, 0});

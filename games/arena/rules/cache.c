@@ -14,50 +14,51 @@ static_assert(SPAWN_SAFE_DISTANCE <= GRID_GATHER_REACHES * PREY_REACH &&
 static_assert(FIRST_WEIGHT + LEVEL_TETHER_ENDS_MAX <= NO_ACTOR, "every actor needs a number");
 static_assert(PLAYERS_MAX * PROJECTILES_PER_SEAT <= UINT16_MAX, "every shot needs a number");
 
-uint32_t creatures_in(const Level *level) {
-    uint32_t count = 0;
-    for (uint16_t i = 0; i < level->marker_count; i++)
-        if (level->markers[i].kind == MARKER_NEST) count += level->markers[i].count;
-    assert(count <= LEVEL_CREATURES_MAX);
-    return count;
+static uint8_t weight_of_object(const Arena *arena, int32_t object) {
+    uint8_t index = 0;
+    while (arena->weights[index].object != object)
+        index++;
+    return index;
 }
 
-static void populate(World *world) {
-    const Level *level = world->level;
-    ArenaCache *cache = arena_of(world)->cache;
-    cache->spawns = NEW(uint16_t, level->marker_count);
-
-    for (uint16_t i = 0; i < level->marker_count; i++) {
-        const Marker *marker = &level->markers[i];
-        if (marker->kind == MARKER_SPAWN) {
-            cache->spawns[cache->spawn_count++] = i;
-        } else if (marker->kind == MARKER_NEST) {
-            for (uint16_t n = 0; n < marker->count; n++)
-                arena_of(world)->creatures[arena_of(world)->creature_count++].nest = i;
-        } else if (marker_is_pickup(marker->kind)) {
-            arena_of(world)->pickups[arena_of(world)->pickup_count++].marker = i;
-        }
+// Ties each creature, pickup, door and weight to its object in the level.
+static void populate(Arena *arena, const Level *level) {
+    ArenaCache *cache = arena->cache;
+    cache->spawns = NEW(uint16_t, level_count_objects(level, OBJECT_SPAWN));
+    for (uint16_t i = 0; i < level->object_count; i++) {
+        const LevelObject *object = &level->objects[i];
+        if (object->class_index == OBJECT_SPAWN) cache->spawns[cache->spawn_count++] = i;
+        if (object->class_index == CLASS_DOOR) arena->doors[arena->door_count++].object = i;
+        if (object_is_tether_end(object)) arena->weights[arena->weight_count++].object = i;
+        if (object_is_pickup(object)) arena->pickups[arena->pickup_count++].marker = i;
+        if (object->class_index == CLASS_NEST)
+            for (uint16_t n = 0; n < nest_size(object); n++)
+                arena->creatures[arena->creature_count++].nest = i;
+    }
+    for (Weight *weight = arena->weights; weight < arena->weights + arena->weight_count; weight++) {
+        const LevelObject *object = &level->objects[weight->object];
+        weight->holder = object->class_index == CLASS_BALL ? weight_of_object(arena, object->properties[BALL_HOLDER]) : NO_HOLDER;
     }
     assert(cache->spawn_count > 0);
 }
 
 // One bucket must list all that a body, a projectile or a pickup touches. The narrower it is, the
 // fewer others it lists, so only a level with balls pays for their width.
-static int32_t body_reach(const Level *level) {
-    const int32_t widest = level->tether_end_count > 0 ? BALL_RADIUS : PAWN_RADIUS;
+static int32_t body_reach(const Arena *arena) {
+    const int32_t widest = arena->weight_count > 0 ? BALL_RADIUS : PAWN_RADIUS;
     return widest + MAX(widest, MAX((int)PROJECTILE_SWEEP, (int)PICKUP_RADIUS));
 }
 
 void cache_create(World *world) {
     ArenaCache *cache = arena_of(world)->cache = NEW(ArenaCache, 1);
-    populate(world);
+    populate(arena_of(world), world->level);
     cache->constraints.dirty = true;
 
     const uint32_t actors_max = (uint32_t)world->players_max + arena_of(world)->creature_count +
-                                world->level->tether_end_count;
-    cache->bodies = grid_create(world->level, actors_max, body_reach(world->level));
+                                arena_of(world)->weight_count;
+    cache->bodies = grid_create(world->level, actors_max, body_reach(arena_of(world)));
     for (Team side = TEAM_BLUE; side < TEAM_COUNT; side++)
-        cache->foes[side] = grid_create(world->level, actors_max, body_reach(world->level));
+        cache->foes[side] = grid_create(world->level, actors_max, body_reach(arena_of(world)));
     cache->prey = grid_create(world->level, world->players_max, PREY_REACH);
     cache->found = NEW(const GridItem *, actors_max);
     cache->thinkers = NEW(Thinker, arena_of(world)->creature_count);

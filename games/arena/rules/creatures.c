@@ -93,7 +93,7 @@ static void follow_scent(const PathField *field, Thinker *thinker) {
 }
 
 static void roam(World *world, Creature *creature) {
-    const Vec nest = marker_place(&world->level->markers[creature->nest]);
+    const Vec nest = object_centre(&world->level->objects[creature->nest]);
     const Vec home = vec_sub(nest, body_place(&creature->body));
     int32_t heading = creature->heading;
     // The pull is weaker than the wobble, so that one behind a wall does not press at it for ever.
@@ -120,7 +120,7 @@ static void run(Creature *creature) {
 static void hatch(World *world, Creature *creature, Actor actor) {
     *creature = (Creature){.nest = creature->nest, .health = CREATURE_HEALTH};
     creature->heading = (uint16_t)random_below(&world->random, AIM_STEPS);
-    bodies_place(world, actor, &world->level->markers[creature->nest]);
+    bodies_place(world, actor, object_cell(&world->level->objects[creature->nest]));
     bodies_admit(world, actor);
 }
 

@@ -3,9 +3,13 @@
 #include "games/arena/rules/play.h"
 #include "shared/base/memory.h"
 
+static const LevelObject *object_of_door(const World *world, uint8_t index) {
+    return &world->level->objects[arena_of(world)->doors[index].object];
+}
+
 static void stamp(World *world, uint8_t index) {
     const Level *level = world->level;
-    const Area area = level->doors[index].area;
+    const Area area = object_of_door(world, index)->area;
     const bool shut = arena_of(world)->doors[index].shut;
     arena_of(world)->cache->stamped_shut[index] = shut;
     for (int32_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
@@ -13,11 +17,11 @@ static void stamp(World *world, uint8_t index) {
             arena_of(world)->cache->solid[y * level->width_cells + x] =
                 shut || level_solid(level, x, y);
     vicinity_update_walls(&arena_of(world)->cache->vicinity, &world->walls, area);
-    pathfinder_set_door(arena_of(world)->cache->pathfinder, level, area, shut);
+    pathfinder_set_blocked(arena_of(world)->cache->pathfinder, level, area, shut);
 }
 
 void doors_derive(World *world) {
-    for (uint8_t i = 0; i < world->level->door_count; i++)
+    for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
         if (arena_of(world)->cache->stamped_shut[i] != arena_of(world)->doors[i].shut)
             stamp(world, i);
 }
@@ -25,18 +29,18 @@ void doors_derive(World *world) {
 void doors_create(World *world) {
     const Level *level = world->level;
 
-    if (level->door_count == 0) return;
+    if (arena_of(world)->door_count == 0) return;
     world->walls.solid = arena_of(world)->cache->solid =
         bytes_copy(level->solid, level_cell_count(level)).data;
-    for (uint8_t i = 0; i < level->door_count; i++)
-        arena_of(world)->doors[i].shut = !level->doors[i].starts_open;
+    for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
+        arena_of(world)->doors[i].shut = !door_starts_open(object_of_door(world, i));
     doors_derive(world);
 }
 
 // The nearest open cell from which the doorway can be walked into. One that other doors and walls
 // hem in has none, and yields a spawn.
 static Vec floor_beside(const World *world, Area area, Vec place) {
-    Vec best = marker_place(&world->level->markers[arena_of(world)->cache->spawns[0]]);
+    Vec best = object_centre(&world->level->objects[arena_of(world)->cache->spawns[0]]);
     int64_t best_distance = INT64_MAX;
     const int32_t right = area.x_cell + area.width_cells, bottom = area.y_cell + area.height_cells;
     for (int32_t y = area.y_cell - 1; y <= bottom; y++) {
@@ -67,18 +71,18 @@ static void clear_doorway(World *world, Area area) {
     for (uint16_t i = 0; i < arena_of(world)->creature_count; i++)
         if (arena_of(world)->creatures[i].health > 0)
             set_aside(world, area, &arena_of(world)->creatures[i].body);
-    for (uint8_t i = 0; i < world->level->tether_end_count; i++)
-        if (tether_end_is_ball(&world->level->tether_ends[i]))
+    for (uint8_t i = 0; i < arena_of(world)->weight_count; i++)
+        if (weight_is_ball(&arena_of(world)->weights[i]))
             set_aside(world, area, &arena_of(world)->weights[i].body);
     projectiles_remove_in(world, area);
 }
 
-void door_set(const Play *play, uint8_t index, bool shut) {
+static void move_door(const Play *play, uint8_t index, bool shut) {
     World *world = play->world;
     DoorState *door = &arena_of(world)->doors[index];
-    const Area area = world->level->doors[index].area;
+    const Area area = object_of_door(world, index)->area;
     if (door->shut == shut) return;
-    *door = (DoorState){shut, (uint8_t)(DOOR_SLIDE_TICKS - door->sliding_ticks)};
+    *door = (DoorState){door->object, shut, (uint8_t)(DOOR_SLIDE_TICKS - door->sliding_ticks)};
     stamp(world, index);
     if (shut) clear_doorway(world, area);
     arena_of(world)->cache->scent_field_stale = true;
@@ -86,17 +90,21 @@ void door_set(const Play *play, uint8_t index, bool shut) {
                 (Event){.kind = EVENT_DOOR,
                         .actor = NO_SEAT,
                         .target = NO_SEAT,
-                        .object = index,
+                        .object = door->object,
                         .detail = shut});
 }
 
+void door_set(const Play *play, uint16_t object, bool shut) {
+    for (uint8_t i = 0; i < arena_of(play->world)->door_count; i++)
+        if (arena_of(play->world)->doors[i].object == object) move_door(play, i, shut);
+}
+
 void doors_reset(const Play *play) {
-    const Level *level = play->world->level;
-    for (uint8_t i = 0; i < level->door_count; i++)
-        door_set(play, i, !level->doors[i].starts_open);
+    for (uint8_t i = 0; i < arena_of(play->world)->door_count; i++)
+        move_door(play, i, !door_starts_open(object_of_door(play->world, i)));
 }
 
 void doors_slide(World *world) {
-    for (uint8_t i = 0; i < world->level->door_count; i++)
+    for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
         count_down(&arena_of(world)->doors[i].sliding_ticks, 1);
 }

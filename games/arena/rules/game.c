@@ -62,9 +62,7 @@ static void on_command(World *world, const TickCommand *command, Events *events)
         break;
     case ARENA_OPEN_DOOR:
     case ARENA_SHUT_DOOR:
-        if (command->object < world->level->door_count)
-            door_set(&(Play){.world = world, .events = events}, (uint8_t)command->object,
-                     command->action == ARENA_SHUT_DOOR);
+        door_set(&(Play){.world = world, .events = events}, command->object, command->action == ARENA_SHUT_DOOR);
         break;
     case ARENA_SET_NEST:
         nest_set_count(world, command->object, command->amount);
@@ -115,6 +113,8 @@ const Game arena_game = {
     .player_body = player_body,
     .is_alive = is_alive,
     .events = EVENTS,
+    .object_classes = ARENA_CLASSES,
+    .check_level = arena_check_level,
     .tally_names = {[TALLY_KILLS] = "kills", [TALLY_DEATHS] = "deaths"},
     .bots = {arena_bots_think, arena_bots_create, arena_bots_destroy},
     .cache = {cache_create, cache_copy, cache_rebuild, cache_destroy},

@@ -24,7 +24,7 @@ static Brood brood_of(const World *world, uint16_t marker) {
 }
 
 static bool is_out(const World *world, const Creature *creature) {
-    return creature->health > 0 || (world->level->markers[creature->nest].dormant &&
+    return creature->health > 0 || (marker_is_dormant(&world->level->objects[creature->nest]) &&
                                     creature->respawn_ticks != WAIT_FOREVER);
 }
 

@@ -13,17 +13,17 @@ static int64_t safety_of(const World *world, uint16_t seat, Vec place) {
     return safety;
 }
 
-static const Marker *choose_spawn(World *world, uint16_t seat) {
+static const LevelObject *choose_spawn(World *world, uint16_t seat) {
     const ArenaCache *cache = arena_of(world)->cache;
     const uint32_t first = random_below(&world->random, cache->spawn_count);
     const uint32_t choices = MIN(cache->spawn_count, SPAWN_CHOICES);
-    const Marker *best = NULL;
+    const LevelObject *best = NULL;
     int64_t best_safety = -1;
     for (uint32_t i = 0; i < choices && best_safety < INT64_MAX; i++) {
         // Spread over the list, since spawns that are neighbours in it often are on the map too.
         const uint32_t spawn = (first + i * cache->spawn_count / choices) % cache->spawn_count;
-        const Marker *marker = &world->level->markers[cache->spawns[spawn]];
-        const int64_t safety = safety_of(world, seat, marker_place(marker));
+        const LevelObject *marker = &world->level->objects[cache->spawns[spawn]];
+        const int64_t safety = safety_of(world, seat, object_centre(marker));
         if (safety <= best_safety) continue;
         best = marker;
         best_safety = safety;
@@ -31,17 +31,17 @@ static const Marker *choose_spawn(World *world, uint16_t seat) {
     return best;
 }
 
-void pawn_revive(World *world, uint16_t seat, const Marker *place) {
+void pawn_revive(World *world, uint16_t seat, Cell cell) {
     Pawn *pawn = &arena_of(world)->pawns[seat];
     *pawn = (Pawn){
         .grace_ticks = pawn->grace_ticks, .health = PAWN_HEALTH_MAX, .shield_ticks = SHIELD_TICKS};
     for (size_t weapon = 0; weapon < WEAPON_COUNT; weapon++)
         pawn->ammo[weapon] = WEAPONS[weapon].ammo_at_spawn;
-    bodies_place(world, seat, place);
+    bodies_place(world, seat, cell);
 }
 
 static void spawn(const Play *play, uint16_t seat) {
-    pawn_revive(play->world, seat, choose_spawn(play->world, seat));
+    pawn_revive(play->world, seat, object_cell(choose_spawn(play->world, seat)));
     bodies_admit(play->world, seat);
     play_report(play, body_place(&arena_of(play->world)->pawns[seat].body),
                 (Event){.kind = EVENT_SPAWN, .actor = seat, .target = NO_SEAT});

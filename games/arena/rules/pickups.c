@@ -23,9 +23,9 @@ static bool top_up(uint8_t *store, uint8_t amount, uint8_t most) {
     return true;
 }
 
-static bool give(Pawn *pawn, MarkerKind kind) {
-    if (kind == MARKER_HEALTH) return top_up(&pawn->health, HEALTH_PICKUP_AMOUNT, PAWN_HEALTH_MAX);
-    const Weapon weapon = weapon_at_marker(kind);
+static bool give(Pawn *pawn, const LevelObject *marker) {
+    if (marker->class_index == CLASS_HEALTH) return top_up(&pawn->health, HEALTH_PICKUP_AMOUNT, PAWN_HEALTH_MAX);
+    const Weapon weapon = pickup_weapon(marker);
     if (!top_up(&pawn->ammo[weapon], WEAPONS[weapon].ammo_in_pickup, WEAPONS[weapon].ammo_max))
         return false;
     pawn->found_weapon = (uint8_t)weapon;
@@ -35,12 +35,12 @@ static bool give(Pawn *pawn, MarkerKind kind) {
 static void offer(const Play *play, Pickup *pickup) {
     World *world = play->world;
     const Grid *grid = &arena_of(world)->cache->bodies;
-    const Marker *marker = &world->level->markers[pickup->marker];
-    const Vec place = marker_place(marker);
+    const LevelObject *marker = &world->level->objects[pickup->marker];
+    const Vec place = object_centre(marker);
     for (GridWalk walk = grid_walk(grid, place); walk.link;) {
         const GridItem *item = grid_next(&walk);
         if (!actor_is_pawn(item->id) || !grid_item_touches(item, place, PICKUP_RADIUS) ||
-            !give(&arena_of(world)->pawns[item->id], marker->kind))
+            !give(&arena_of(world)->pawns[item->id], marker))
             continue;
         pickup->respawn_ticks = wait_at(world, pickup->marker, PICKUP_RESPAWN_TICKS);
         play_report(play, place,
@@ -48,7 +48,7 @@ static void offer(const Play *play, Pickup *pickup) {
                             .actor = item->id,
                             .target = NO_SEAT,
                             .object = pickup->marker,
-                            .detail = (uint8_t)marker->kind});
+                            .detail = marker->class_index});
         return;
     }
 }

@@ -48,7 +48,7 @@ struct ArenaCache {
     PathField *scent_field;
     bool scent_field_stale; // It must be spread again before it is used.
     uint16_t spawn_count;
-    uint16_t *spawns; // Markers.
+    uint16_t *spawns; // Indexes in the level's objects.
     Constraints constraints;
 
     // And these only within one.
@@ -81,7 +81,7 @@ static inline void count_down(uint8_t *ticks, uint8_t elapsed_ticks) {
 
 // How long what comes from a marker stays away, if that is `usual_ticks` for one that is awake.
 static inline uint16_t wait_at(const World *world, uint16_t marker, uint16_t usual_ticks) {
-    return world->level->markers[marker].dormant ? WAIT_FOREVER : usual_ticks;
+    return marker_is_dormant(&world->level->objects[marker]) ? WAIT_FOREVER : usual_ticks;
 }
 
 static inline uint32_t projectiles_max(const World *world) {
@@ -107,7 +107,7 @@ void doors_create(World *world);
 
 void doors_derive(World *world); // Makes the walls agree with the doors.
 void doors_reset(const Play *play);
-void door_set(const Play *play, uint8_t index, bool shut);
+void door_set(const Play *play, uint16_t object, bool shut); // Ignores an object that is no door.
 void doors_slide(World *world);
 
 // tethers.c
@@ -119,15 +119,15 @@ void tethers_swing(const Play *play);
 
 // bodies.c
 void bodies_index(World *world);
-// Sets down a body that has come to life, somewhere in a marker's cell.
-void bodies_place(World *world, Actor actor, const Marker *marker);
+// Sets down a body that has come to life, somewhere in a cell.
+void bodies_place(World *world, Actor actor, Cell cell);
 // Adds one to the indexes, if it was placed after they were made.
 void bodies_admit(World *world, Actor actor);
 void bodies_jostle(const Play *play);
 void bodies_move(World *world);
 
 // pawns.c
-void pawn_revive(World *world, uint16_t seat, const Marker *place);
+void pawn_revive(World *world, uint16_t seat, Cell cell);
 void pawns_respawn(const Play *play);
 void pawns_act(const Play *play);
 

@@ -16,6 +16,7 @@ static Range map_y_cell(const World *world) { return (Range){0, world->level->he
 static Range projectile_counts(const World *world) { return (Range){0, projectiles_max(world)}; }
 
 static const Field DOOR_FIELDS[] = {
+    FIELD_DERIVED(DoorState, object),
     FIELD_BOOL(DoorState, shut),
     FIELD_INT(DoorState, sliding_ticks, 0, DOOR_SLIDE_TICKS),
     FIELD_END,
@@ -64,6 +65,8 @@ static const Field PICKUP_FIELDS[] = {
 
 static const Field WEIGHT_FIELDS[] = {
     FIELD_BODY(Weight, body),
+    FIELD_DERIVED(Weight, object),
+    FIELD_DERIVED(Weight, holder),
     FIELD_END,
 };
 
@@ -75,15 +78,15 @@ static const Field PROJECTILE_FIELDS[] = {
     FIELD_END,
 };
 
-static uint32_t count_doors(const World *world) { return world->level->door_count; }
+static uint32_t count_doors(const World *world) { return level_count_objects(world->level, CLASS_DOOR); }
 static uint32_t count_creatures(const World *world) { return creatures_in(world->level); }
-static uint32_t count_weights(const World *world) { return world->level->tether_end_count; }
+static uint32_t count_weights(const World *world) { return (uint32_t)level_count_objects(world->level, CLASS_ANCHOR) + level_count_objects(world->level, CLASS_BALL); }
 static uint32_t count_projectiles(const World *world) { return arena_of(world)->projectile_count; }
 
 static uint32_t count_pickups(const World *world) {
     uint32_t count = 0;
-    for (uint16_t i = 0; i < world->level->marker_count; i++)
-        count += marker_is_pickup(world->level->markers[i].kind);
+    for (uint16_t i = 0; i < world->level->object_count; i++)
+        count += object_is_pickup(&world->level->objects[i]);
     return count;
 }
 
@@ -100,6 +103,8 @@ const Field ARENA_STATE_FIELDS[] = {
     FIELD_ROWS(Arena, projectiles, PROJECTILE_FIELDS, projectiles_max, count_projectiles),
     FIELD_DERIVED(Arena, creature_count),
     FIELD_DERIVED(Arena, pickup_count),
+    FIELD_DERIVED(Arena, door_count),
+    FIELD_DERIVED(Arena, weight_count),
     FIELD_DERIVED(Arena, constraint_builds),
     FIELD_DERIVED(Arena, cache),
     FIELD_END,

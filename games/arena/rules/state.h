@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "games/arena/rules/weapon_kinds.h"
+#include "games/arena/rules/map_objects.h"
 #include "shared/sim/world.h"
 
 extern const Game arena_game;
@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
     Body body;
-    uint16_t nest;          // A marker.
+    uint16_t nest;          // An index in the level's objects.
     uint16_t respawn_ticks; // Or WAIT_FOREVER.
     uint16_t heading;       // In aim steps.
     uint8_t health;         // 0 while dead.
@@ -66,16 +66,23 @@ typedef struct {
 } Projectile;
 
 typedef struct {
-    uint16_t marker;        // Says where it lies and what it is.
+    uint16_t marker;        // An index in the level's objects.
     uint16_t respawn_ticks; // 0 while it can be taken; or WAIT_FOREVER.
 } Pickup;
+
+enum { NO_HOLDER = UINT8_MAX };
 
 // A ball, or an anchor, which never moves.
 typedef struct {
     Body body;
+    uint16_t object; // An index in the level's objects.
+    uint8_t holder; // The weight that a ball is chained to; NO_HOLDER for an anchor.
 } Weight;
 
+static inline bool weight_is_ball(const Weight *weight) { return weight->holder != NO_HOLDER; }
+
 typedef struct {
+    uint16_t object; // An index in the level's objects.
     bool shut;
     uint8_t sliding_ticks; // Counts down from a change. Only for show: the cells change at once.
 } DoorState;
@@ -88,11 +95,12 @@ typedef struct {
     Scent *scents;           // By seat.
     Creature *creatures;     // Each keeps its slot, dead or alive.
     Pickup *pickups;         // Each keeps its slot, taken or not.
-    Weight *weights;         // One for each of the level's tether ends.
+    Weight *weights;         // One for each of the level's balls and anchors.
     Projectile *projectiles; // Packed, so their slots change.
     uint32_t projectile_count;
 
     uint16_t creature_count, pickup_count;
+    uint8_t door_count, weight_count;
     uint32_t constraint_builds; // How often this copy has built its constraint frames.
     ArenaCache *cache;
 } Arena;
@@ -134,7 +142,8 @@ static inline Inventory kit_to_inventory(Kit kit) {
     return inventory;
 }
 
-// The actions of TICK_GAME, by which level scripts and saves change the arena.
+// The actions of TICK_GAME, by which level scripts and saves change the arena. The command's
+// `object` is an index in the level's objects.
 typedef enum {
     ARENA_SPAWN,      // From the marker `object`: up to `amount` creatures, or its pickup.
     ARENA_OPEN_DOOR,  // The door `object`.
@@ -144,7 +153,7 @@ typedef enum {
 } ArenaAction;
 
 // In an Event, `actor` is NO_SEAT for a creature. `object` is the door, the pickup's marker, or the
-// nest of a creature that hit or was hit. `detail` is a Weapon, or a MarkerKind for a pickup.
+// nest of a creature that hit or was hit. `detail` is a Weapon, or an ArenaClass for a pickup.
 typedef enum {
     EVENT_SHOT,
     EVENT_DASH,

@@ -4,12 +4,14 @@
 
 #include "games/arena/rules/play.h"
 
-static Vec home_of(const TetherEnd *end) { return cell_centre((Cell){end->x_cell, end->y_cell}); }
+static Vec home_of(const Level *level, const Weight *weight) {
+    return object_centre(&level->objects[weight->object]);
+}
 
 void tethers_reset(World *world) {
-    for (uint8_t i = 0; i < world->level->tether_end_count; i++)
-        arena_of(world)->weights[i].body =
-            body_at(home_of(&world->level->tether_ends[i]), (Vec){0, 0});
+    Arena *arena = arena_of(world);
+    for (uint8_t i = 0; i < arena->weight_count; i++)
+        arena->weights[i].body = body_at(home_of(world->level, &arena->weights[i]), (Vec){0, 0});
 }
 
 // The frames go along, so that rolling back a prediction builds nothing.
@@ -27,15 +29,13 @@ void tethers_update_frames(World *world) {
     constraints->dirty = false;
     constraints->count = 0;
     arena_of(world)->constraint_builds++;
-    const TetherEnd *ends = world->level->tether_ends;
-    for (uint8_t i = 0; i < world->level->tether_end_count; i++) {
-        if (!tether_end_is_ball(&ends[i])) continue;
-        const TetherEnd *holder = &ends[ends[i].holder];
+    for (uint8_t i = 0; i < arena_of(world)->weight_count; i++) {
+        const Weight *ball = &arena_of(world)->weights[i];
+        if (!weight_is_ball(ball)) continue;
+        const Weight *holder = &arena_of(world)->weights[ball->holder];
+        const Vec chain = vec_sub(home_of(world->level, ball), home_of(world->level, holder));
         constraints->frames[constraints->count++] =
-            (TetherFrame){.ball = i,
-                          .holder = ends[i].holder,
-                          .holder_gives = tether_end_is_ball(holder),
-                          .length_subpx = vec_length(vec_sub(home_of(&ends[i]), home_of(holder)))};
+            (TetherFrame){.ball = i, .holder = ball->holder, .holder_gives = weight_is_ball(holder), .length_subpx = vec_length(chain)};
     }
 }
 

@@ -1,4 +1,4 @@
-// The weapons. The rules, map markers, keys, saves, art and sounds all take their list from here.
+// The weapons. The rules, keys, saves, art and sounds all take their list from here.
 // docs/your-own-game.md adds one.
 #pragma once
 
@@ -8,7 +8,7 @@
 typedef enum { WEAPON_PULSE, WEAPON_SCATTER, WEAPON_ROCKET, WEAPON_COUNT } Weapon;
 
 typedef struct {
-    const char *name; // In saves, as the class of its pickup in a map, and in its sound's file.
+    const char *name; // In saves and in its sound's file.
     uint32_t rgb;
 } WeaponLabel;
 
