@@ -99,7 +99,7 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
 
-    const CookDesc cooking = {&app->log, &settings->server.content};
+    const CookDesc cooking = {GAMES[0], &app->log, &settings->server.content};
     const bool is_private = settings->server.local && address_is_loopback(address);
     const Path data = data_folder_of(is_private);
     ServerDesc desc = {.game = GAMES[0],
@@ -162,7 +162,7 @@ static ExitStatus start(App *app) {
     if (settings_call_a_server(&app->settings)) return shell_call(app);
     const char *check = app->settings.server.check.text, *cook = app->settings.server.cook.text;
     if (!*check && !*cook) return run(app);
-    const CookDesc desc = {&app->log, &app->settings.server.content};
+    const CookDesc desc = {GAMES[0], &app->log, &app->settings.server.content};
     Error error;
     const bool done = *cook ? cook_to_stream(&desc, cook, stdout, &error)
                             : cook_and_summarise(&desc, check, &error);

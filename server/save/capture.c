@@ -11,15 +11,15 @@ static void add_object(Save *save, const ObjectTag *tag, SavedKind kind, uint16_
 
 static void capture_objects(Save *save, const World *world) {
     const Level *level = world->level;
-    save->objects = NEW(SavedObject, (size_t)level->marker_count + level->door_count);
-    for (uint8_t i = 0; i < level->door_count; i++)
-        add_object(save, &level->doors[i].tag, SAVED_DOOR, !arena_of(world)->doors[i].shut);
+    save->objects = NEW(SavedObject, level->object_count);
+    for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
+        add_object(save, &level->objects[arena_of(world)->doors[i].object].tag, SAVED_DOOR, !arena_of(world)->doors[i].shut);
     for (const Pickup *one = arena_of(world)->pickups;
          one < arena_of(world)->pickups + arena_of(world)->pickup_count; one++)
-        add_object(save, &level->markers[one->marker].tag, SAVED_PICKUP, one->respawn_ticks);
-    for (uint16_t i = 0; i < level->marker_count; i++)
-        if (level->markers[i].kind == MARKER_NEST)
-            add_object(save, &level->markers[i].tag, SAVED_NEST, nest_count(world, i));
+        add_object(save, &level->objects[one->marker].tag, SAVED_PICKUP, one->respawn_ticks);
+    for (uint16_t i = 0; i < level->object_count; i++)
+        if (level->objects[i].class_index == CLASS_NEST)
+            add_object(save, &level->objects[i].tag, SAVED_NEST, nest_count(world, i));
 }
 
 static void capture_map_and_options(Save *save, const Server *server) {

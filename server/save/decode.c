@@ -222,7 +222,7 @@ static uint16_t read_object_value(Reader *reader, const json_t *item, SavedKind 
 }
 
 static void read_objects(Reader *reader, const json_t *root, Save *save) {
-    save->object_count = count_items(reader, root, "objects", LEVEL_MARKERS_MAX + LEVEL_DOORS_MAX);
+    save->object_count = count_items(reader, root, "objects", LEVEL_OBJECTS_MAX);
     save->objects = NEW(SavedObject, save->object_count);
     for (size_t i = 0; i < save->object_count; i++) {
         const json_t *item = enter_item(reader, root, "objects", i);

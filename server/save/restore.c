@@ -23,10 +23,10 @@ static void add_match(Restoration *restoration, const Save *save) {
 
 // These return whether the level has the object. One that is as it starts needs no command.
 static bool add_door(Restoration *restoration, const Level *level, const SavedObject *saved) {
-    for (uint8_t i = 0; i < level->door_count; i++) {
-        if (level->doors[i].tag.id != saved->id) continue;
+    for (uint16_t i = 0; i < level->object_count; i++) {
+        if (level->objects[i].class_index != CLASS_DOOR || level->objects[i].tag.id != saved->id) continue;
         const bool open = saved->value != 0;
-        if (open != level->doors[i].starts_open)
+        if (open != door_starts_open(&level->objects[i]))
             add(restoration, (TickCommand){.kind = TICK_GAME,
                                            .action = open ? ARENA_OPEN_DOOR : ARENA_SHUT_DOOR,
                                            .object = i});
@@ -37,13 +37,13 @@ static bool add_door(Restoration *restoration, const Level *level, const SavedOb
 
 static bool add_marker(Restoration *restoration, const Level *level, const SavedObject *saved) {
     const bool nest = saved->kind == SAVED_NEST;
-    for (uint16_t i = 0; i < level->marker_count; i++) {
-        const Marker *marker = &level->markers[i];
+    for (uint16_t i = 0; i < level->object_count; i++) {
+        const LevelObject *marker = &level->objects[i];
         if (marker->tag.id != saved->id ||
-            (nest ? marker->kind != MARKER_NEST : !marker_is_pickup(marker->kind)))
+            (nest ? marker->class_index != CLASS_NEST : !object_is_pickup(marker)))
             continue;
-        const uint16_t full = nest ? marker->count : 0, empty = nest ? 0 : WAIT_FOREVER;
-        if (saved->value != (marker->dormant ? empty : full))
+        const uint16_t full = nest ? nest_size(marker) : 0, empty = nest ? 0 : WAIT_FOREVER;
+        if (saved->value != (marker_is_dormant(marker) ? empty : full))
             add(restoration, (TickCommand){.kind = TICK_GAME,
                                            .action = nest ? ARENA_SET_NEST : ARENA_SET_PICKUP,
                                            .object = i,

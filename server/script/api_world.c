@@ -14,32 +14,18 @@ void api_add_effect(lua_State *lua, TickCommand command) {
                    TICK_COMMANDS_MAX);
 }
 
-static uint16_t object_count(const Level *level, Named kind) {
-    return kind == NAMED_DOOR      ? level->door_count
-           : kind == NAMED_TRIGGER ? level->trigger_count
-                                   : level->marker_count;
-}
-
 // A `name` of NULL is any.
 static bool is_named(const Level *level, Named kind, uint16_t index, const char *name) {
-    const ObjectTag *tag;
-    if (kind == NAMED_DOOR) {
-        tag = &level->doors[index].tag;
-    } else if (kind == NAMED_TRIGGER) {
-        tag = &level->triggers[index].tag;
-    } else {
-        const MarkerKind marker = level->markers[index].kind;
-        if (marker != MARKER_NEST && (kind == NAMED_NEST || !marker_is_pickup(marker)))
-            return false;
-        tag = &level->markers[index].tag;
-    }
-    return !name || strcmp(tag->name, name) == 0;
+    const LevelObject *object = &level->objects[index];
+    const bool is_of_kind = kind == NAMED_DOOR ? object->class_index == CLASS_DOOR : kind == NAMED_TRIGGER ? object->class_index == OBJECT_TRIGGER
+        : object->class_index == CLASS_NEST || (kind != NAMED_NEST && object_is_pickup(object));
+    return is_of_kind && (!name || strcmp(object->tag.name, name) == 0);
 }
 
 static bool map_has(lua_State *lua, Named kind, const char *name) {
     const Level *level = world_of(lua)->level;
-    vm_charge(lua, object_count(level, kind) / OBJECTS_PER_STEP);
-    for (uint16_t i = 0; i < object_count(level, kind); i++)
+    vm_charge(lua, level->object_count / OBJECTS_PER_STEP);
+    for (uint16_t i = 0; i < level->object_count; i++)
         if (is_named(level, kind, i, name)) return true;
     return false;
 }
@@ -68,14 +54,14 @@ static int32_t nest_population(lua_State *lua, uint16_t marker) {
         if (effects->items[i].kind == TICK_GAME && effects->items[i].action == ARENA_SPAWN &&
             effects->items[i].object == marker)
             count += effects->items[i].amount;
-    return (int32_t)CLAMP(count, 0, world_of(lua)->level->markers[marker].count);
+    return (int32_t)CLAMP(count, 0, world_of(lua)->level->objects[marker].properties[NEST_SIZE]);
 }
 
 static int count_creatures(lua_State *lua) {
     const Level *level = world_of(lua)->level;
     const char *name = lua_isnoneornil(lua, 1) ? NULL : api_check_name(lua, 1, NAMED_NEST);
     lua_Integer count = 0;
-    for (uint16_t i = 0; i < level->marker_count; i++)
+    for (uint16_t i = 0; i < level->object_count; i++)
         if (is_named(level, NAMED_NEST, i, name)) count += nest_population(lua, i);
     lua_pushinteger(lua, count);
     return 1;
@@ -108,11 +94,11 @@ static int spawn(lua_State *lua) {
     luaL_argcheck(lua, wanted >= 0, 2, "the count is negative");
     Share shares[LEVEL_MARKERS_MAX];
     size_t count = 0;
-    for (uint16_t i = 0; i < level->marker_count; i++) {
+    for (uint16_t i = 0; i < level->object_count; i++) {
         if (!is_named(level, NAMED_NEST_OR_PICKUP, i, name)) continue;
-        const Marker *marker = &level->markers[i];
+        const LevelObject *marker = &level->objects[i];
         const int32_t room =
-            marker->kind == MARKER_NEST ? marker->count - nest_population(lua, i) : 1;
+            marker->class_index == CLASS_NEST ? nest_size(marker) - nest_population(lua, i) : 1;
         shares[count++] = (Share){.marker = i, .room = (uint16_t)room};
     }
     const lua_Integer dealt = deal(script_of(lua), shares, count, wanted);
@@ -130,7 +116,7 @@ static int spawn(lua_State *lua) {
 static int move_doors(lua_State *lua, ArenaAction action) {
     const Level *level = world_of(lua)->level;
     const char *name = api_check_name(lua, 1, NAMED_DOOR);
-    for (uint16_t i = 0; i < level->door_count; i++)
+    for (uint16_t i = 0; i < level->object_count; i++)
         if (is_named(level, NAMED_DOOR, i, name))
             api_add_effect(
                 lua, (TickCommand){.kind = TICK_GAME, .action = (uint8_t)action, .object = i});

@@ -21,10 +21,6 @@ bool effects_add(Effects *effects, TickCommand command) {
     return true;
 }
 
-static bool is_for_door(const TickCommand *command) {
-    return command->action == ARENA_OPEN_DOOR || command->action == ARENA_SHUT_DOOR;
-}
-
 static bool is_for_object(const TickCommand *command) { return command->kind == TICK_GAME; }
 
 // The frame's own commands come first, and may give the seat to someone else.
@@ -55,8 +51,7 @@ void effects_fill_tick_input(Effects *effects, const World *world, TickInput *ti
 }
 
 static uint32_t object_id(const Level *level, const TickCommand *command) {
-    if (is_for_door(command)) return level->doors[command->object].tag.id;
-    return level->markers[command->object].tag.id;
+    return level->objects[command->object].tag.id;
 }
 
 json_t *effects_to_json(const Effects *effects, const World *world) {
@@ -75,8 +70,7 @@ json_t *effects_to_json(const Effects *effects, const World *world) {
 }
 
 static bool find_object(const Level *level, json_int_t id, TickCommand *command) {
-    const uint16_t count = is_for_door(command) ? level->door_count : level->marker_count;
-    for (command->object = 0; id != 0 && command->object < count; command->object++)
+    for (command->object = 0; id != 0 && command->object < level->object_count; command->object++)
         if (object_id(level, command) == id) return true;
     return false;
 }

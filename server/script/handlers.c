@@ -46,9 +46,13 @@ static void tell(lua_State *lua, Hook hook, int argument_count) {
 
 static void learn_regions(Script *script) {
     const Level *level = script->server->world->level;
-    for (uint16_t i = 0; i < level->trigger_count; i++) {
+    script->trigger_count = 0;
+    for (uint16_t i = 0; i < level->object_count; i++)
+        if (level->objects[i].class_index == OBJECT_TRIGGER)
+            script->triggers[script->trigger_count++] = &level->objects[i];
+    for (uint16_t i = 0; i < script->trigger_count; i++) {
         uint16_t first = 0;
-        while (strcmp(level->triggers[first].tag.name, level->triggers[i].tag.name) != 0)
+        while (strcmp(script->triggers[first]->tag.name, script->triggers[i]->tag.name) != 0)
             first++;
         script->regions[i] = first;
     }
@@ -62,11 +66,11 @@ static bool has_region(const RegionSet *set, uint16_t region) {
 
 static void tell_of_regions(lua_State *lua, uint16_t seat, Hook hook, const RegionSet *in,
                             const RegionSet *not_in) {
-    const Level *level = world_of(lua)->level;
-    for (uint16_t region = 0; region < level->trigger_count; region++) {
+    const Script *script = script_of(lua);
+    for (uint16_t region = 0; region < script->trigger_count; region++) {
         if (!has_region(in, region) || has_region(not_in, region)) continue;
         api_push_player(lua, seat, &script_of(lua)->seats[seat].player);
-        lua_pushstring(lua, level->triggers[region].tag.name);
+        lua_pushstring(lua, script->triggers[region]->tag.name);
         tell(lua, hook, 2);
     }
 }
@@ -92,10 +96,9 @@ static void move_to_cell(lua_State *lua, uint16_t seat, Cell cell) {
     if (known->located && known->cell.x == cell.x && known->cell.y == cell.y) return;
     known->located = true;
     known->cell = cell;
-    const Level *level = world_of(lua)->level;
     RegionSet now = {0};
-    for (uint16_t i = 0; i < level->trigger_count; i++)
-        if (area_holds(level->triggers[i].area, cell.x, cell.y))
+    for (uint16_t i = 0; i < script->trigger_count; i++)
+        if (area_holds(script->triggers[i]->area, cell.x, cell.y))
             now.words[script->regions[i] / 64] |= UINT64_C(1) << script->regions[i] % 64;
     move_to_regions(lua, seat, now);
 }
@@ -138,7 +141,7 @@ static void tell_of_kill(lua_State *lua, const Event *event) {
         tell(lua, ON_KILL, 2);
     } else if (event->kind == EVENT_CREATURE_KILL && is_heard(lua, ON_CREATURE_KILL)) {
         api_push_seat(lua, event->actor);
-        lua_pushstring(lua, world_of(lua)->level->markers[event->object].tag.name);
+        lua_pushstring(lua, world_of(lua)->level->objects[event->object].tag.name);
         tell(lua, ON_CREATURE_KILL, 2);
     }
 }

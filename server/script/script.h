@@ -43,6 +43,8 @@ typedef struct {
 
     int handlers[ON_COUNT]; // Each a list of functions in Lua's registry, or 0.
     KnownSeat seats[PLAYERS_MAX];
+    uint16_t trigger_count;
+    const LevelObject *triggers[LEVEL_TRIGGERS_MAX]; // Of the level in play.
     uint16_t regions[LEVEL_TRIGGERS_MAX]; // For each trigger, the first that has its name.
     bool finished;
     size_t deal_count; // Whose turn it is, among nests that share a name.

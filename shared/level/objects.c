@@ -22,7 +22,7 @@ const ObjectLimit *object_class_limit(const ObjectClass *class) {
 uint16_t level_count_objects(const Level *level, uint8_t class_index) {
     uint16_t count = 0;
     for (uint16_t i = 0; i < level->object_count; i++)
-        count += level->objects[i].class_index == class_index;
+        if (level->objects[i].class_index == class_index) count++;
     return count;
 }
 

@@ -38,11 +38,11 @@ static void toggle_doors(BotMatch *match) {
     const World *world = match->world;
     TickInput *tick_input = &match->tick_input;
     for (uint8_t i = 0;
-         i < world->level->door_count && tick_input->command_count < TICK_COMMANDS_MAX; i++)
+         i < arena_of(world)->door_count && tick_input->command_count < TICK_COMMANDS_MAX; i++)
         tick_input->commands[tick_input->command_count++] = (TickCommand){
             .kind = TICK_GAME,
             .action = arena_of(world)->doors[i].shut ? ARENA_OPEN_DOOR : ARENA_SHUT_DOOR,
-            .object = i};
+            .object = arena_of(world)->doors[i].object};
 }
 
 // Plays the match on, and destroys it.

@@ -17,7 +17,7 @@ static inline Level *level_cook(const char *map) {
     PackageSet packages;
     Error error;
     Level *level =
-        cook_map(&(CookDesc){0}, map, &packages, &error) ? level_load(&packages, &error) : NULL;
+        cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &error) ? level_load(&packages, &error) : NULL;
     if (!level) refuse("%s", error.text);
     package_set_free(&packages);
     return level;

@@ -2,6 +2,7 @@
 #include <glob.h>
 #include <unistd.h>
 
+#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 #include "tests/fuzz/text_edits.h"
 #include "tests/fuzz/worlds.h"
@@ -32,7 +33,7 @@ static void run(void *fixture, Feed feed) {
     assert_int_equal(symlink(path_of_content("../tests/maps/swatch.png").text, "swatch.png"), 0);
     PackageSet packages;
     Error error = {""};
-    if (!cook_map(&(CookDesc){&(Log){0}, NULL}, FILES[0], &packages, &error)) {
+    if (!cook_map(&(CookDesc){&arena_game, &(Log){0}, NULL}, FILES[0], &packages, &error)) {
         assert_string_not_equal(error.text, "");
         return;
     }

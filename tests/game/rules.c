@@ -33,10 +33,10 @@ static const Field STATE_FIELDS[] = {
 
 // The spawns are counted round and round, so any `number` names one.
 static Vec spawn_place(const Level *level, uint32_t number) {
-    number %= level->marker_count;
-    while (level->markers[number].kind != MARKER_SPAWN)
-        number = (number + 1) % level->marker_count;
-    return marker_place(&level->markers[number]);
+    number %= level->object_count;
+    while (level->objects[number].class_index != OBJECT_SPAWN)
+        number = (number + 1) % level->object_count;
+    return object_centre(&level->objects[number]);
 }
 
 static Vec arrival_place(const World *world, uint8_t portal, uint16_t seat) {

@@ -17,31 +17,36 @@ static Level *empty_level(size_t width_cells, size_t height_cells) {
     level->width_cells = (uint16_t)width_cells;
     level->height_cells = (uint16_t)height_cells;
     level->solid = NEW(uint8_t, width_cells * height_cells);
-    level->markers = NEW(Marker, LEVEL_MARKERS_MAX);
-    level->tether_ends = NEW(TetherEnd, LEVEL_TETHER_ENDS_MAX);
-    level->doors = NEW(Door, LEVEL_DOORS_MAX);
+    snprintf(level->game, sizeof level->game, "%s", arena_game.name);
+    level->objects = NEW(LevelObject, LEVEL_OBJECTS_MAX);
     return level;
 }
 
-static void add_marker(Level *level, MarkerKind kind, size_t cell, uint16_t count) {
-    assert(level->marker_count < LEVEL_MARKERS_MAX);
-    level->markers[level->marker_count++] =
-        (Marker){.kind = kind,
-                 .x_cell = (uint16_t)(cell % level->width_cells),
-                 .y_cell = (uint16_t)(cell / level->width_cells),
-                 .count = count};
+static LevelObject *add_point(Level *level, uint8_t class_index, Cell cell) {
+    assert(level->object_count < LEVEL_OBJECTS_MAX);
+    LevelObject *object = &level->objects[level->object_count++];
+    *object = (LevelObject){.class_index = class_index, .area = {(uint16_t)cell.x, (uint16_t)cell.y, 1, 1}};
+    return object;
+}
+
+static Cell cell_at_index(const Level *level, size_t cell) {
+    return (Cell){(int32_t)(cell % level->width_cells), (int32_t)(cell / level->width_cells)};
+}
+
+static void add_marker(Level *level, uint8_t class_index, size_t cell, uint16_t count) {
+    add_point(level, class_index, cell_at_index(level, cell))->properties[NEST_SIZE] = count;
 }
 
 static void add_door_cell(Level *level, size_t cell, bool continues) {
-    if (!continues)
-        level->doors[level->door_count++].area = (Area){
-            (uint16_t)(cell % level->width_cells), (uint16_t)(cell / level->width_cells), 0, 1};
-    level->doors[level->door_count - 1].area.width_cells++;
+    if (continues)
+        level->objects[level->object_count - 1].area.width_cells++;
+    else
+        add_point(level, CLASS_DOOR, cell_at_index(level, cell));
 }
 
 // Stands in for a package's hash, so that snapshots can tell these levels apart.
 static void stamp(Level *level) {
-    Random mix = {level->width_cells + ((uint64_t)level->marker_count << 32)};
+    Random mix = {level->width_cells + ((uint64_t)level->object_count << 32)};
     for (size_t cell = 0; cell < (size_t)level->width_cells * level->height_cells; cell++)
         mix.state = mix.state * 31 + level->solid[cell];
     for (size_t i = 0; i < sizeof level->hash; i++)
@@ -54,17 +59,17 @@ Level *arena_from_text(const char *text) {
     for (size_t cell = 0; cell < width * height; cell++) {
         const char symbol = text[cell + cell / width];
         level->solid[cell] = symbol == '#';
-        if (symbol == 'S') add_marker(level, MARKER_SPAWN, cell, 0);
-        if (symbol == 'H') add_marker(level, MARKER_HEALTH, cell, 0);
-        if (symbol == 'G') add_marker(level, MARKER_OF_WEAPON(WEAPON_SCATTER), cell, 0);
-        if (symbol == 'R') add_marker(level, MARKER_OF_WEAPON(WEAPON_ROCKET), cell, 0);
-        if (symbol == 'h') add_marker(level, MARKER_HEALTH, cell, 0);
-        if (symbol == 'n') add_marker(level, MARKER_NEST, cell, 8);
-        if (symbol == 'h' || symbol == 'n') level->markers[level->marker_count - 1].dormant = true;
+        if (symbol == 'S') add_marker(level, OBJECT_SPAWN, cell, 0);
+        if (symbol == 'H') add_marker(level, CLASS_HEALTH, cell, 0);
+        if (symbol == 'G') add_marker(level, CLASS_OF_WEAPON(WEAPON_SCATTER), cell, 0);
+        if (symbol == 'R') add_marker(level, CLASS_OF_WEAPON(WEAPON_ROCKET), cell, 0);
+        if (symbol == 'h') add_marker(level, CLASS_HEALTH, cell, 0);
+        if (symbol == 'n') add_marker(level, CLASS_NEST, cell, 8);
+        if (symbol == 'h' || symbol == 'n') level->objects[level->object_count - 1].properties[MARKER_DORMANT] = true;
         if (symbol == 'D')
             add_door_cell(level, cell, cell > 0 && text[cell + cell / width - 1] == 'D');
         if (symbol >= '1' && symbol <= '9')
-            add_marker(level, MARKER_NEST, cell, (uint16_t)(symbol - '0'));
+            add_marker(level, CLASS_NEST, cell, (uint16_t)(symbol - '0'));
     }
     stamp(level);
     return level;
@@ -94,36 +99,39 @@ Level *arena_generate(const ArenaDesc *desc) {
             level->solid[cell] = 1;
     }
     for (size_t i = 0; i < desc->spawns; i++)
-        add_marker(level, MARKER_SPAWN, open_cell(level, &random), 0);
+        add_marker(level, OBJECT_SPAWN, open_cell(level, &random), 0);
     for (size_t i = 0; i < desc->pickups; i++)
-        add_marker(level, MARKER_OF_WEAPON(i % WEAPON_COUNT), open_cell(level, &random), 0);
+        add_marker(level, CLASS_OF_WEAPON(i % WEAPON_COUNT), open_cell(level, &random), 0);
     for (size_t i = 0; i < desc->nests; i++)
-        add_marker(level, MARKER_NEST, open_cell(level, &random), desc->nest_creatures);
+        add_marker(level, CLASS_NEST, open_cell(level, &random), desc->nest_creatures);
     stamp(level);
     return level;
 }
 
-uint8_t arena_add_tether_end(Level *level, TetherEnd end) {
-    assert(level->tether_end_count < LEVEL_TETHER_ENDS_MAX);
-    level->tether_ends[level->tether_end_count] = end;
-    return level->tether_end_count++;
+uint16_t arena_add_anchor(Level *level, Cell cell) {
+    return (uint16_t)(add_point(level, CLASS_ANCHOR, cell) - level->objects);
+}
+
+uint16_t arena_add_ball(Level *level, Cell cell, uint16_t holder) {
+    LevelObject *ball = add_point(level, CLASS_BALL, cell);
+    ball->properties[BALL_HOLDER] = holder;
+    return (uint16_t)(ball - level->objects);
 }
 
 void arena_chain_balls(Level *level) {
-    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
-        if (at->kind != MARKER_SPAWN) continue;
-        TetherEnd end = {.x_cell = at->x_cell, .y_cell = at->y_cell, .holder = NO_HOLDER};
-        for (int i = 0; i < 3 && !level_solid(level, end.x_cell, end.y_cell); i++, end.x_cell += 2)
-            end.holder = arena_add_tether_end(level, end);
+    for (uint16_t spawn = 0; spawn < level->object_count; spawn++) {
+        if (level->objects[spawn].class_index != OBJECT_SPAWN) continue;
+        Cell cell = object_cell(&level->objects[spawn]);
+        uint16_t holder = arena_add_anchor(level, cell);
+        for (int i = 0; i < 2 && !level_solid(level, cell.x += 2, cell.y); i++)
+            holder = arena_add_ball(level, cell, holder);
     }
 }
 
 static bool is_clear(const Level *level, Area area) {
     bool clear = true;
-    for (uint16_t i = 0; i < level->marker_count; i++)
-        clear &= !area_holds(area, level->markers[i].x_cell, level->markers[i].y_cell);
-    for (uint8_t i = 0; i < level->tether_end_count; i++)
-        clear &= !area_holds(area, level->tether_ends[i].x_cell, level->tether_ends[i].y_cell);
+    for (uint16_t i = 0; i < level->object_count; i++)
+        clear &= !areas_overlap(area, level->objects[i].area);
     return clear;
 }
 
@@ -131,17 +139,15 @@ void arena_add_set_pieces(Level *level) {
     enum { DOOR_CELLS = 6, SPACING_CELLS = 8 };
     for (uint16_t at = 2; at + DOOR_CELLS < level->width_cells; at += SPACING_CELLS) {
         const Area area = {at, at, DOOR_CELLS, 2};
-        if (is_clear(level, area)) level->doors[level->door_count++].area = area;
+        if (is_clear(level, area)) add_point(level, CLASS_DOOR, (Cell){at, at})->area = area;
     }
-    for (uint16_t i = 0; i < level->marker_count; i += 3)
-        level->markers[i].dormant = level->markers[i].kind != MARKER_SPAWN;
+    for (LevelObject *at = level->objects; at < level->objects + level->object_count; at += 3)
+        if (at->class_index == CLASS_NEST || object_is_pickup(at)) at->properties[MARKER_DORMANT] = true;
 }
 
 void arena_destroy(Level *level) {
-    memory_free(level->doors);
     memory_free(level->solid);
-    memory_free(level->markers);
-    memory_free(level->tether_ends);
+    memory_free(level->objects);
     memory_free(level);
 }
 
@@ -193,6 +199,16 @@ void bot_match_run(BotMatch *match, uint32_t ticks) {
     }
 }
 
+// One of the doors, or one of the markers, or now and then an index that no object has.
+static uint16_t choose_object(const Level *level, bool is_door, Random *random) {
+    uint16_t choices[LEVEL_OBJECTS_MAX + 1], count = 0;
+    for (uint16_t i = 0; i < level->object_count; i++)
+        if (is_door ? level->objects[i].class_index == CLASS_DOOR : object_is_marker(&level->objects[i]))
+            choices[count++] = i;
+    choices[count++] = level->object_count;
+    return choices[random_below(random, count)];
+}
+
 static void make_effect(TickCommand *command, const Level *level, Random *random) {
     static const struct {
         TickCommandKind kind;
@@ -209,7 +225,7 @@ static void make_effect(TickCommand *command, const Level *level, Random *random
                              .text = "Look out"};
     const bool of_door = command->action == ARENA_OPEN_DOOR || command->action == ARENA_SHUT_DOOR;
     command->object =
-        (uint16_t)random_below(random, 1U + (of_door ? level->door_count : level->marker_count));
+        choose_object(level, of_door, random);
     command->amount = random_between(random, -2, 20);
 }
 
@@ -222,7 +238,7 @@ void bot_match_disturb(BotMatch *match, Random *random) {
     *command = (TickCommand){.kind = TICK_RESUME, .name = "Guest"};
     if (!match->world->paused) command->kind = KINDS[random_below(random, COUNT_OF(KINDS))];
     command->seat = (uint16_t)random_below(random, match->world->players_max);
-    if (match->world->level->door_count > 0 && tick_input->command_count < TICK_COMMANDS_MAX)
+    if (arena_of(match->world)->door_count > 0 && tick_input->command_count < TICK_COMMANDS_MAX)
         make_effect(&tick_input->commands[tick_input->command_count++], match->world->level,
                     random);
 }

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "shared/level/level.h"
+#include "games/arena/rules/state.h"
 #include "shared/sim/bots.h"
 #include "shared/sim/world.h"
 
@@ -20,8 +20,9 @@ typedef struct {
 
 // A walled square of fairly open ground, with short walls strewn over it.
 Level *arena_generate(const ArenaDesc *desc);
-// Adds an anchor, or a ball chained to an end that is already there. Returns its index.
-uint8_t arena_add_tether_end(Level *level, TetherEnd end);
+// Each returns the new object's index. A ball's holder is the index of an anchor or of another ball.
+uint16_t arena_add_anchor(Level *level, Cell cell);
+uint16_t arena_add_ball(Level *level, Cell cell, uint16_t holder);
 void arena_chain_balls(Level *level); // Two in a row from each spawn that has room to its east.
 // Puts shut doors where they fit, and makes every third nest or pickup dormant.
 void arena_add_set_pieces(Level *level);

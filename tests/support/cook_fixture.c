@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 
 enum { SHEET_WIDTH_PX = 8, SHEET_HEIGHT_PX = 4 };
@@ -49,7 +50,7 @@ bool cook_fixture_try(CookFixture *cooking, const char *map) {
     const Log log = {.warnings = fmemopen(cooking->warnings, sizeof cooking->warnings, "w")};
     assert_non_null(log.warnings);
     const bool cooked =
-        cook_map(&(CookDesc){&log, &cooking->content}, map, &cooking->packages, &cooking->error);
+        cook_map(&(CookDesc){&arena_game, &log, &cooking->content}, map, &cooking->packages, &cooking->error);
     fclose(log.warnings);
     if (!cooked) return false;
     cooking->level = level_load(&cooking->packages, &cooking->error);

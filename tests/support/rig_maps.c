@@ -3,6 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 #include "shared/base/text.h"
 #include "tests/support/arena.h"
@@ -46,7 +47,7 @@ bool rig_map_cook(const char *name, CookedMap *map, Error *error) {
     Portal portal;
     Level *level = build(name, &portal);
     *map = (CookedMap){0};
-    if (!level) return cook_and_load(&(CookDesc){0}, name, map, error);
+    if (!level) return cook_and_load(&(CookDesc){.game = &arena_game}, name, map, error);
     if (strcmp(name, "second") == 0) arena_chain_balls(level);
     text_copy(level->name, sizeof level->name, name);
     level->art.cell_px = CELL_PX;

@@ -9,6 +9,7 @@
 #include "server/cook/map_files.h"
 #include "shared/level/url.h"
 #include "shared/sim/game.h"
+#include "games/arena/rules/map_objects.h"
 #include "tests/support/cook_fixture.h"
 
 static const Tile *tile_at(const Level *level, uint16_t layer, size_t cell) {
@@ -25,12 +26,17 @@ static void expect_tile(const Level *level, size_t cell, Bounds expected) {
     assert_memory_equal(&found, &expected, sizeof expected);
 }
 
-static void expect_marker(const Level *level, uint16_t index, Marker expected) {
-    assert_true(index < level->marker_count);
-    assert_int_equal(level->markers[index].kind, expected.kind);
-    assert_int_equal(level->markers[index].x_cell, expected.x_cell);
-    assert_int_equal(level->markers[index].y_cell, expected.y_cell);
-    assert_int_equal(level->markers[index].count, expected.count);
+typedef struct {
+    uint8_t kind;
+    uint16_t x_cell, y_cell, count;
+} Expected;
+
+static void expect_marker(const Level *level, uint16_t index, Expected expected) {
+    assert_true(index < level->object_count);
+    assert_int_equal(level->objects[index].class_index, expected.kind);
+    assert_int_equal(level->objects[index].area.x_cell, expected.x_cell);
+    assert_int_equal(level->objects[index].area.y_cell, expected.y_cell);
+    assert_int_equal(level->objects[index].properties[NEST_SIZE], expected.count);
 }
 
 static void test_every_encoding_cooks_to_the_same_bytes(void **state) {
@@ -146,15 +152,15 @@ static void test_markers_come_from_type_or_class(void **state) {
                 "</objectgroup>",
     };
     const Level *level = cook_fixture_cook(*state, recipe);
-    assert_int_equal(level->marker_count, 6);
-    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 0});
-    expect_marker(level, 1, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 0, .count = 8});
-    expect_marker(level, 2, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 0, .count = 30});
-    expect_marker(level, 3, (Marker){.kind = MARKER_HEALTH, .x_cell = 2, .y_cell = 1});
+    assert_int_equal(level->object_count, 6);
+    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 1, .y_cell = 0});
+    expect_marker(level, 1, (Expected){.kind = CLASS_NEST, .x_cell = 0, .y_cell = 0, .count = 8});
+    expect_marker(level, 2, (Expected){.kind = CLASS_NEST, .x_cell = 0, .y_cell = 0, .count = 30});
+    expect_marker(level, 3, (Expected){.kind = CLASS_HEALTH, .x_cell = 2, .y_cell = 1});
     expect_marker(level, 4,
-                  (Marker){.kind = MARKER_OF_WEAPON(WEAPON_SCATTER), .x_cell = 0, .y_cell = 1});
+                  (Expected){.kind = CLASS_OF_WEAPON(WEAPON_SCATTER), .x_cell = 0, .y_cell = 1});
     expect_marker(level, 5,
-                  (Marker){.kind = MARKER_OF_WEAPON(WEAPON_ROCKET), .x_cell = 2, .y_cell = 0});
+                  (Expected){.kind = CLASS_OF_WEAPON(WEAPON_ROCKET), .x_cell = 2, .y_cell = 0});
 }
 
 static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
@@ -175,8 +181,8 @@ static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(recipes); i++) {
         const Level *level = cook_fixture_cook(*state, recipes[i]);
-        assert_int_equal(level->marker_count, 1);
-        expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 1});
+        assert_int_equal(level->object_count, 1);
+        expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 1, .y_cell = 1});
     }
 }
 
@@ -185,15 +191,15 @@ static void test_a_map_with_no_spawn_gets_some_in_its_largest_room(void **state)
         .body = "<layer name='collision'><data encoding='csv'>0,1,0,1,1,0</data></layer>",
     };
     const Level *level = cook_fixture_cook(*state, recipe);
-    assert_int_equal(level->marker_count, 2);
-    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 2, .y_cell = 0});
-    expect_marker(level, 1, (Marker){.kind = MARKER_SPAWN, .x_cell = 2, .y_cell = 1});
+    assert_int_equal(level->object_count, 2);
+    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 2, .y_cell = 0});
+    expect_marker(level, 1, (Expected){.kind = OBJECT_SPAWN, .x_cell = 2, .y_cell = 1});
 }
 
 static void test_added_spawns_keep_off_the_void(void **state) {
     const Level *level = cook_fixture_cook(*state, (Recipe){.csv = "0,0,0,0,1,0"});
-    assert_int_equal(level->marker_count, 1);
-    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 1, .y_cell = 1});
+    assert_int_equal(level->object_count, 1);
+    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 1, .y_cell = 1});
 }
 
 static void test_the_default_map_cooks_by_name_the_same_each_time(void **state) {
@@ -221,10 +227,10 @@ static void test_an_object_takes_after_its_template_and_its_tile(void **state) {
                                   "y='2'/></objectgroup>",
     };
     const Level *level = cook_fixture_cook(cooking, recipe);
-    expect_marker(level, 0, (Marker){.kind = MARKER_NEST, .x_cell = 1, .y_cell = 1, .count = 5});
-    expect_marker(level, 1, (Marker){.kind = MARKER_NEST, .x_cell = 0, .y_cell = 1, .count = 6});
-    expect_marker(level, 2, (Marker){.kind = MARKER_NEST, .x_cell = 2, .y_cell = 0, .count = 7});
-    expect_marker(level, 3, (Marker){.kind = MARKER_SPAWN, .x_cell = 0, .y_cell = 0});
+    expect_marker(level, 0, (Expected){.kind = CLASS_NEST, .x_cell = 1, .y_cell = 1, .count = 5});
+    expect_marker(level, 1, (Expected){.kind = CLASS_NEST, .x_cell = 0, .y_cell = 1, .count = 6});
+    expect_marker(level, 2, (Expected){.kind = CLASS_NEST, .x_cell = 2, .y_cell = 0, .count = 7});
+    expect_marker(level, 3, (Expected){.kind = OBJECT_SPAWN, .x_cell = 0, .y_cell = 0});
 }
 
 static void test_portals_have_a_name_and_may_have_a_url(void **state) {
@@ -277,7 +283,7 @@ static void test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles(void *
     assert_int_equal(level->height_cells, 16);
     expect_tile(level, 15, (Bounds){2, 0, 4, 2});
     expect_tile(level, 16, (Bounds){4, 0, 6, 2});
-    expect_marker(level, 0, (Marker){.kind = MARKER_SPAWN, .x_cell = 15, .y_cell = 1});
+    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 15, .y_cell = 1});
 }
 
 static void test_maps_that_share_a_tileset_share_its_package(void **state) {

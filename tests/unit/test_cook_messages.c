@@ -8,6 +8,7 @@
 
 #include "shared/level/url.h"
 #include "tests/support/assert_text.h"
+#include "games/arena/rules/map_objects.h"
 #include "tests/support/cook_fixture.h"
 
 typedef struct {
@@ -229,7 +230,7 @@ static void test_a_marker_in_a_wall_or_off_the_map_is_left_out(void **state) {
                 "<layer name='collision'><data encoding='csv'>1,0,0,0,0,0</data></layer>",
     };
     const Level *level = cook_fixture_cook(*state, recipe);
-    assert_int_equal(level->marker_count, 1);
+    assert_int_equal(level->object_count, 1);
     assert_text_contains(cooking->warnings, "map.tmx:3: this health is in a wall");
     assert_text_contains(cooking->warnings, "map.tmx:4: this spawn");
     assert_text_contains(cooking->warnings, "map.tmx:5: this nest");

@@ -5,6 +5,7 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/state.h"
 #include "games/arena/content/shipped.h"
 #include "server/cook/cook.h"
 #include "shared/geometry/paths.h"
@@ -19,10 +20,17 @@ static void expect_area(Area area, Area expected) {
     assert_memory_equal(&area, &expected, sizeof area);
 }
 
+static const LevelObject *first_of(const Level *level, uint8_t class_index) {
+    assert_true(level_count_objects(level, class_index) > 0);
+    const LevelObject *object = level->objects;
+    while (object->class_index != class_index) object++;
+    return object;
+}
+
 static Path script_of(CookFixture *cooking) {
     PackageSet packages;
     Path script;
-    assert_true(cook_map_and_script(&(CookDesc){0}, scratch_path(&cooking->scratch, "map.tmx").text,
+    assert_true(cook_map_and_script(&(CookDesc){.game = &arena_game}, scratch_path(&cooking->scratch, "map.tmx").text,
                                     &packages, &script, &cooking->error));
     package_set_free(&packages);
     return script;
@@ -35,20 +43,20 @@ static void test_objects_keep_their_ids_and_names_and_snap_to_cells(void **state
                      SPAWN DOOR "<object id='8' name='exit' type='trigger' x='5' y='3'/>"
                                 "<object id='9' name='wave' type='nest' x='5' y='1'>" PROPERTY(
                                     "Dormant", "true") "</object>")});
-    assert_true(level->door_count == 1 && level->doors[0].tag.id == 7 &&
-                !level->doors[0].starts_open);
-    assert_string_equal(level->doors[0].tag.name, "gate");
-    expect_area(level->doors[0].area, (Area){1, 0, 1, 2});
-    assert_int_equal(level->trigger_count, 1);
-    expect_area(level->triggers[0].area, (Area){2, 1, 1, 1});
-    assert_true(level->markers[1].dormant && level->markers[1].tag.id == 9);
-    assert_string_equal(level->markers[1].tag.name, "wave");
+    assert_true(level_count_objects(level, CLASS_DOOR) == 1 && first_of(level, CLASS_DOOR)->tag.id == 7 &&
+                !door_starts_open(first_of(level, CLASS_DOOR)));
+    assert_string_equal(first_of(level, CLASS_DOOR)->tag.name, "gate");
+    expect_area(first_of(level, CLASS_DOOR)->area, (Area){1, 0, 1, 2});
+    assert_int_equal(level_count_objects(level, OBJECT_TRIGGER), 1);
+    expect_area(first_of(level, OBJECT_TRIGGER)->area, (Area){2, 1, 1, 1});
+    assert_true(level->objects[3].properties[MARKER_DORMANT] && level->objects[3].tag.id == 9);
+    assert_string_equal(level->objects[3].tag.name, "wave");
     assert_string_equal(script_of(*state).text, "waves");
 }
 
 static void test_with_no_script_a_door_is_open_and_walls_stay_walls(void **state) {
     const Level *level = cook_fixture_cook(*state, (Recipe){.body = OBJECTS(SPAWN DOOR)});
-    assert_true(level->doors[0].starts_open && !level_solid(level, 1, 0));
+    assert_true(door_starts_open(first_of(level, CLASS_DOOR)) && !level_solid(level, 1, 0));
     level = cook_fixture_cook(
         *state, (Recipe){.body = "<objectgroup name='collision'>" DOOR "</objectgroup>"});
     assert_true(level_solid(level, 1, 0));
@@ -61,7 +69,7 @@ static void test_a_misplaced_door_is_left_out_by_line_and_object(void **state) {
                                           "\n<object id='2' name='a' type='door' x='3' y='1'/>"
                                           "\n<object id='3' name='b' type='door' x='1' y='1'/>"
                                           "\n<object id='4' name='c' type='door' x='-9' y='1'/>")});
-    assert_int_equal(level->door_count, 1);
+    assert_int_equal(level_count_objects(level, CLASS_DOOR), 1);
     assert_text_contains(cooking->warnings,
                          "map.tmx:4: the door 'a' overlaps the door 'gate', so object 2");
     assert_text_contains(cooking->warnings, "map.tmx:5: the door 'b' covers a spawn");
@@ -70,7 +78,7 @@ static void test_a_misplaced_door_is_left_out_by_line_and_object(void **state) {
 
 static void test_added_spawns_keep_out_of_doors(void **state) {
     const Level *level = cook_fixture_cook(*state, (Recipe){.body = OBJECTS(DOOR)});
-    assert_true(level->door_count == 1 && level->marker_count == 2);
+    assert_true(level_count_objects(level, CLASS_DOOR) == 1 && level_count_objects(level, OBJECT_SPAWN) == 2);
 }
 
 static void test_a_script_file_is_beside_its_map(void **state) {
@@ -102,9 +110,10 @@ static void test_a_map_may_fix_its_mode(void **state) {
 static bool leads_to_spawn(const Level *level, Cell from, bool doors_shut) {
     Pathfinder *finder = pathfinder_create(level);
     PathField *field = path_field_create(level);
-    for (uint8_t i = 0; i < level->door_count; i++)
-        pathfinder_set_door(finder, level, level->doors[i].area, doors_shut);
-    pathfinder_add_goal(finder, marker_cell(&level->markers[0]));
+    for (uint16_t i = 0; i < level->object_count; i++)
+        if (level->objects[i].class_index == CLASS_DOOR)
+            pathfinder_set_blocked(finder, level, level->objects[i].area, doors_shut);
+    pathfinder_add_goal(finder, object_cell(first_of(level, OBJECT_SPAWN)));
     pathfinder_spread(finder, field, UINT32_MAX);
     const bool leads = path_field_step(field, &from);
     path_field_destroy(field);
@@ -118,12 +127,13 @@ static void test_in_the_wave_maps_only_nests_and_the_exit_are_behind_doors(void 
         assert_true(cook_fixture_try(cooking, SHIPPED_MAP_NAMES[map]));
         assert_string_equal(cooking->warnings, "");
         const Level *level = cooking->level;
-        assert_true(level->has_mode && level->mode == MODE_COOP && level->trigger_count == 1);
-        for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
-            assert_true(leads_to_spawn(level, marker_cell(at), false));
-            assert_int_equal(leads_to_spawn(level, marker_cell(at), true), at->kind != MARKER_NEST);
+        assert_true(level->has_mode && level->mode == MODE_COOP && level_count_objects(level, OBJECT_TRIGGER) == 1);
+        for (const LevelObject *at = level->objects; at < level->objects + level->object_count; at++) {
+            if (!object_is_marker(at)) continue;
+            assert_true(leads_to_spawn(level, object_cell(at), false));
+            assert_int_equal(leads_to_spawn(level, object_cell(at), true), at->class_index != CLASS_NEST);
         }
-        const Cell exit = cell_at(area_centre(level->triggers[0].area));
+        const Cell exit = cell_at(area_centre(first_of(level, OBJECT_TRIGGER)->area));
         assert_true(leads_to_spawn(level, exit, false) && !leads_to_spawn(level, exit, true));
     }
 }

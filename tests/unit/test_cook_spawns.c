@@ -4,6 +4,7 @@
 
 #include "games/arena/content/shipped.h"
 #include "tests/support/assert_text.h"
+#include "games/arena/rules/map_objects.h"
 #include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"
 
@@ -26,14 +27,14 @@ static const Level *cook_floor(CookFixture *cooking, const char *tile_offset,
 }
 
 static void assert_spread_over(const Level *level, Area floor) {
-    assert_int_equal(level->marker_count, ADDED_SPAWN_COUNT);
+    assert_int_equal(level->object_count, ADDED_SPAWN_COUNT);
     int quadrants[4] = {0};
-    for (const Marker *at = level->markers; at < level->markers + level->marker_count; at++) {
-        assert_true(area_holds(floor, at->x_cell, at->y_cell));
-        quadrants[(at->x_cell - floor.x_cell >= floor.width_cells / 2) +
-                  2 * (at->y_cell - floor.y_cell >= floor.height_cells / 2)]++;
-        for (const Marker *other = level->markers; other < at; other++)
-            assert_true(MAX(abs(at->x_cell - other->x_cell), abs(at->y_cell - other->y_cell)) > 1);
+    for (const LevelObject *at = level->objects; at < level->objects + level->object_count; at++) {
+        assert_true(area_holds(floor, at->area.x_cell, at->area.y_cell));
+        quadrants[(at->area.x_cell - floor.x_cell >= floor.width_cells / 2) +
+                  2 * (at->area.y_cell - floor.y_cell >= floor.height_cells / 2)]++;
+        for (const LevelObject *other = level->objects; other < at; other++)
+            assert_true(MAX(abs(at->area.x_cell - other->area.x_cell), abs(at->area.y_cell - other->area.y_cell)) > 1);
     }
     for (size_t i = 0; i < COUNT_OF(quadrants); i++)
         assert_between(quadrants[i], 2, 7);
@@ -51,15 +52,15 @@ static void test_added_spawns_are_spread_over_the_floor_as_it_is_drawn(void **st
 static void test_a_backdrop_with_parallax_is_no_floor(void **state) {
     const Recipe recipe = {.body = LAYER("parallaxx='0.5'", "1,1,1,1,1,1"), .csv = "0,0,0,0,0,1"};
     const Level *level = cook_fixture_cook(*state, recipe);
-    assert_int_equal(level->marker_count, 1);
-    assert_true(level->markers[0].x_cell == 2 && level->markers[0].y_cell == 1);
+    assert_int_equal(level->object_count, 1);
+    assert_true(level->objects[0].area.x_cell == 2 && level->objects[0].area.y_cell == 1);
 }
 
 static void test_a_tile_wider_than_its_square_is_floor_all_over(void **state) {
     const Recipe recipe = {.tileset = "<tileset firstgid='1' tilewidth='4' tileheight='2'>"
                                       "<image source='sheet.png'/></tileset>",
                            .csv = "0,1,0,0,0,0"};
-    assert_int_equal(cook_fixture_cook(*state, recipe)->marker_count, 2);
+    assert_int_equal(cook_fixture_cook(*state, recipe)->object_count, 2);
 }
 
 #define SPAWN(id, x, y) "\n<object id='" id "' type='spawn' x='" x "' y='" y "'/>"
@@ -80,7 +81,7 @@ static void test_spawns_with_a_door_between_them_get_no_warning(void **state) {
     CookFixture *cooking = *state;
     const Recipe recipe = {.body = WALLS("0,0,0,0,1,0") OBJECTS(SPAWN("1", "1", "1") SPAWN(
                                "2", "5", "1") "<object type='door' x='2' width='2' height='2'/>")};
-    assert_int_equal(cook_fixture_cook(cooking, recipe)->door_count, 1);
+    assert_int_equal(level_count_objects(cook_fixture_cook(cooking, recipe), CLASS_DOOR), 1);
     assert_string_equal(cooking->warnings, "");
 }
 

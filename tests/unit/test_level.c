@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/state.h"
 #include "client/view/scenery/painting.h"
 #include "shared/level/blocks.h"
 #include "shared/level/bundle.h"
@@ -17,7 +18,7 @@ enum { WIDTH_CELLS = 3, HEIGHT_CELLS = 2, CELL_COUNT = WIDTH_CELLS * HEIGHT_CELL
 typedef struct {
     Level level;
     uint8_t solid[CELL_COUNT];
-    Marker markers[LEVEL_MARKERS_MAX];
+    LevelObject objects[LEVEL_MARKERS_MAX];
     Texture textures[3];
     Tile tiles[2];
     TileFrame frame;
@@ -33,12 +34,12 @@ static int setup(void **state) {
     Sample *sample = NEW(Sample, 1);
     *state = sample;
     *sample = (Sample){
-        .level = {.name = "sample",
+        .level = {.name = "sample", .game = "arena",
                   .width_cells = WIDTH_CELLS,
                   .height_cells = HEIGHT_CELLS,
                   .solid = sample->solid,
-                  .marker_count = 2,
-                  .markers = sample->markers,
+                  .object_count = 2,
+                  .objects = sample->objects,
                   .art = {.cell_px = 2,
                           .background_rgb = 0x123456,
                           .grid = {WIDTH_CELLS, HEIGHT_CELLS, 2, 2, false, true},
@@ -55,8 +56,8 @@ static int setup(void **state) {
                           .squares = sample->squares,
                           .layers = sample->layers}},
         .solid = {1, 0, 0, 0, 0, 1},
-        .markers = {{.kind = MARKER_SPAWN, .x_cell = 1},
-                    {.kind = MARKER_NEST, .y_cell = 1, .count = 5}},
+        .objects = {{.class_index = OBJECT_SPAWN, .area = {1, 0, 1, 1}},
+                    {.class_index = CLASS_NEST, .area = {0, 1, 1, 1}, .properties[NEST_SIZE] = 5}},
         .textures = {texture_pack(PIXELS, 4, 2), texture_pack(PIXELS, 2, 4)},
         .tiles = {{.x_px = 2, .width_px = 2, .height_px = 2, .offset_y_px = -3},
                   {.texture = 1, .width_px = 2, .height_px = 4, .frame_count = 1}},
@@ -131,10 +132,10 @@ static void test_a_level_comes_back_as_it_was_packed(void **state) {
     assert_int_equal(level->width_cells, WIDTH_CELLS);
     assert_int_equal(level->height_cells, HEIGHT_CELLS);
     assert_memory_equal(level->solid, sample->solid, sizeof sample->solid);
-    assert_int_equal(level->marker_count, 2);
-    assert_int_equal(level->markers[1].kind, MARKER_NEST);
-    assert_int_equal(level->markers[1].y_cell, 1);
-    assert_int_equal(level->markers[1].count, 5);
+    assert_int_equal(level->object_count, 2);
+    assert_int_equal(level->objects[1].class_index, CLASS_NEST);
+    assert_int_equal(level->objects[1].area.y_cell, 1);
+    assert_int_equal(level->objects[1].properties[NEST_SIZE], 5);
     assert_int_equal(level->art.background_rgb, 0x123456);
     Page *page = texture_unpack_page(&level->art.textures[1], 0, 0);
     assert_memory_equal(page->pixels, PIXELS, sizeof PIXELS);
@@ -323,23 +324,29 @@ static void test_the_lists_of_art_name_only_what_exists(void **state) {
 
 static void test_markers_stand_on_floor_and_include_a_spawn(void **state) {
     Sample *sample = *state;
-    sample->markers[0].x_cell = 0;
+    sample->objects[0].area.x_cell = 0;
     expect_pack_refusal(&sample->level, "cell 0, 0 is in a wall");
-    sample->markers[0].x_cell = WIDTH_CELLS;
+    sample->objects[0].area.x_cell = WIDTH_CELLS;
     expect_pack_refusal(&sample->level, "cell 3, 0 is in a wall");
-    sample->markers[0] = (Marker){.kind = MARKER_HEALTH, .x_cell = 1, .y_cell = 0};
+    sample->objects[0] = (LevelObject){.class_index = CLASS_HEALTH, .area = {1, 0, 1, 1}};
     expect_pack_refusal(&sample->level, "no spawn");
+}
+
+static void expect_game_refusal(const Level *level, const char *reason) {
+    Error error = {0};
+    assert_false(game_check_level(&arena_game, level, &error));
+    assert_text_contains(error.text, reason);
 }
 
 static void test_creatures_are_bounded(void **state) {
     Sample *sample = *state;
-    sample->markers[1].count = NEST_CREATURES_MAX + 1;
-    expect_pack_refusal(&sample->level, "out of range");
-    sample->level.marker_count = 2 + LEVEL_CREATURES_MAX / NEST_CREATURES_MAX;
-    for (uint16_t i = 1; i < sample->level.marker_count; i++)
-        sample->markers[i] =
-            (Marker){.kind = MARKER_NEST, .x_cell = 1, .y_cell = 0, .count = NEST_CREATURES_MAX};
-    expect_pack_refusal(&sample->level, "16640 creatures");
+    sample->objects[1].properties[NEST_SIZE] = NEST_CREATURES_MAX + 1;
+    expect_game_refusal(&sample->level, "out of range");
+    sample->level.object_count = 2 + LEVEL_CREATURES_MAX / NEST_CREATURES_MAX;
+    for (uint16_t i = 1; i < sample->level.object_count; i++)
+        sample->objects[i] =
+            (LevelObject){.class_index = CLASS_NEST, .area = {1, 0, 1, 1}, .properties[NEST_SIZE] = NEST_CREATURES_MAX};
+    expect_game_refusal(&sample->level, "16640 creatures");
 }
 
 static void test_tiles_lie_inside_textures(void **state) {

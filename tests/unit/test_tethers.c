@@ -32,8 +32,7 @@ static void travel(Sandbox *box, SwapKind kind) {
 // The ball hangs three cells south of its anchor, and seat 0 stands to its west.
 static Sandbox *yard(void) {
     Sandbox *box = sandbox_create(YARD, 2);
-    arena_add_tether_end(box->level, (TetherEnd){.x_cell = 6, .y_cell = 4, .holder = NO_HOLDER});
-    arena_add_tether_end(box->level, (TetherEnd){.x_cell = 6, .y_cell = 7, .holder = ANCHOR});
+    arena_add_ball(box->level, (Cell){6, 7}, arena_add_anchor(box->level, (Cell){6, 4}));
     travel(box, SWAP_SEAMLESS);
     sandbox_put(box, 0, 4, 7);
     sandbox_put(box, 1, 0, 0);
@@ -120,15 +119,15 @@ static void frames_are_built_only_after_a_load_a_commit_or_a_snapshot(void **sta
 static void tethers_are_cooked_from_object_properties(void **state) {
     const Level *level =
         cook_fixture_cook(*state, OBJECTS(BALL_AT("5", "3", "4") BALL_AT("3", "4", "7") ANCHOR_7));
-    assert_int_equal(level->tether_end_count, 3);
-    assert_int_equal(level->tether_ends[0].x_cell, 2);
-    assert_int_equal(level->tether_ends[0].holder, 1);
-    assert_int_equal(level->tether_ends[1].holder, 2);
-    assert_int_equal(level->tether_ends[2].holder, NO_HOLDER);
+    assert_int_equal(level_count_objects(level, CLASS_BALL), 2);
+    assert_int_equal(level->objects[0].area.x_cell, 2);
+    assert_int_equal(level->objects[0].properties[BALL_HOLDER], 1);
+    assert_int_equal(level->objects[1].properties[BALL_HOLDER], 2);
+    assert_int_equal(level->objects[2].class_index, CLASS_ANCHOR);
     for (size_t i = 0; i < 2; i++) {
         CookFixture *cooking = *state;
         assert_true(cook_fixture_try(cooking, i ? "foundry" : "glacier"));
-        assert_int_equal(cooking->level->tether_end_count, 8);
+        assert_int_equal(level_count_objects(cooking->level, CLASS_BALL) + level_count_objects(cooking->level, CLASS_ANCHOR), 8);
     }
 }
 
@@ -140,7 +139,7 @@ static void a_bad_tether_is_explained(void **state) {
     assert_text_contains(cooking->error.text, "from 1 to 16 cells");
     assert_false(cook_fixture_try_recipe(cooking, OBJECTS(BALL_AT("90", "4", "7") ANCHOR_7)));
     assert_text_contains(cooking->error.text, "off the map");
-    assert_int_equal(cook_fixture_cook(cooking, OBJECTS("<object type='ball'/>"))->tether_end_count,
+    assert_int_equal(level_count_objects(cook_fixture_cook(cooking, OBJECTS("<object type='ball'/>")), CLASS_BALL),
                      0);
     assert_text_contains(cooking->warnings, "'tether'");
 }

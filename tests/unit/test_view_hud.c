@@ -19,11 +19,11 @@ static void the_minimap_shows_walls_and_team_mates_but_no_enemy(void **state) {
 
 static void a_door_is_drawn_and_charted_as_it_stands(void **state) {
     ViewFixture *f = *state;
-    Door door = {.area = {MIDDLE_CELL + 3, MIDDLE_CELL - 1, 1, 2}};
+    LevelObject door = {.class_index = CLASS_DOOR, .area = {MIDDLE_CELL + 3, MIDDLE_CELL - 1, 1, 2}};
     DoorState door_state = {.shut = true};
     shoot(f);
-    f->level.doors = &door;
-    f->level.door_count = 1;
+    f->level.objects = &door;
+    arena_of(f->world)->door_count = 1;
     arena_of(f->world)->doors = &door_state;
     assert_true(changes_in(f, around(112, 0)) > 900);
     assert_int_equal(count_of(&f->after, MINIMAP, COLOUR_BAD), 2 * 4);

@@ -64,8 +64,8 @@ static void mark_ringed(const Chart *chart, Point at, Colour ring, Colour middle
 
 static void mark_doors(const Chart *chart, const World *world) {
     const float cell = chart->box.width / (float)chart->cells.w;
-    for (uint8_t i = 0; i < world->level->door_count; i++) {
-        const Area area = world->level->doors[i].area;
+    for (uint8_t i = 0; i < arena_of(world)->door_count; i++) {
+        const Area area = world->level->objects[arena_of(world)->doors[i].object].area;
         const SDL_Rect whole = {area.x_cell, area.y_cell, area.width_cells, area.height_cells};
         SDL_Rect part;
         if (!SDL_IntersectRect(&whole, &chart->cells, &part)) continue;
@@ -89,18 +89,18 @@ static void mark_creatures(const Chart *chart, const Scene *scene) {
     }
 }
 
-static Colour colour_of_pickup(MarkerKind kind) {
-    if (kind == MARKER_HEALTH) return COLOUR_GOOD;
-    return 0xff000000 | WEAPON_LABELS[weapon_at_marker(kind)].rgb;
+static Colour colour_of_pickup(const LevelObject *pickup) {
+    if (pickup->class_index == CLASS_HEALTH) return COLOUR_GOOD;
+    return 0xff000000 | WEAPON_LABELS[pickup_weapon(pickup)].rgb;
 }
 
 static void mark_places(const Chart *chart, const World *world) {
     const Level *level = world->level;
     for (uint16_t i = 0; i < arena_of(world)->pickup_count; i++) {
-        const Marker *marker = &level->markers[arena_of(world)->pickups[i].marker];
+        const LevelObject *marker = &level->objects[arena_of(world)->pickups[i].marker];
         if (arena_of(world)->pickups[i].respawn_ticks == 0)
-            mark(chart, point_of_cell(marker->x_cell, marker->y_cell), 4,
-                 colour_of_pickup(marker->kind));
+            mark(chart, point_of_cell(marker->area.x_cell, marker->area.y_cell), 4,
+                 colour_of_pickup(marker));
     }
     for (uint8_t i = 0; i < level->portal_count; i++) {
         const Portal *portal = &level->portals[i];

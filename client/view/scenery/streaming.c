@@ -81,16 +81,16 @@ static bool fetch_wanted(Pass *pass, const Wants *wants, int margin_px, Refresh 
 }
 
 // Where a player may first see a level from: where they are now, a portal or a spawn. The view is
-// empty for a marker of another kind.
+// empty for an object of another class.
 static SDL_Rect first_view(const Level *level, SDL_Rect now, uint32_t place) {
     Point cell;
     if (place == 0) return now;
     if (place <= level->portal_count) {
         cell = (Point){level->portals[place - 1].x_cell, level->portals[place - 1].y_cell};
     } else {
-        const Marker *marker = &level->markers[place - 1 - level->portal_count];
-        if (marker->kind != MARKER_SPAWN) return (SDL_Rect){0};
-        cell = (Point){marker->x_cell, marker->y_cell};
+        const LevelObject *marker = &level->objects[place - 1 - level->portal_count];
+        if (marker->class_index != OBJECT_SPAWN) return (SDL_Rect){0};
+        cell = (Point){marker->area.x_cell, marker->area.y_cell};
     }
     const Camera camera = {.target = {(cell.x + 0.5f) * CELL_PX, (cell.y + 0.5f) * CELL_PX}};
     return camera_area(&camera, level, now.w, now.h);
@@ -100,7 +100,7 @@ static void prepare(Pass *pass, Preparation *preparation, SDL_Rect now, int64_t 
     const Level *level = pass->level;
     if (!hash_equal(&preparation->level_hash, &level->hash))
         *preparation = (Preparation){.level_hash = level->hash};
-    while (preparation->places_done < 1u + level->portal_count + level->marker_count &&
+    while (preparation->places_done < 1u + level->portal_count + level->object_count &&
            preparation->chunk_count + count_chunks(pass, now) <= room_count && has_time(pass)) {
         const SDL_Rect view = first_view(level, now, preparation->places_done);
         pass->made_count = 0;

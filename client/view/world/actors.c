@@ -7,11 +7,11 @@ enum { GUN_REACH_PX = 14, LABEL_RISE_PX = 22, WALK_SUBPX = SUBPX_PER_PX / 2, GHO
 static void draw_pickups(const Stage *stage, const World *world) {
     for (uint16_t i = 0; i < arena_of(world)->pickup_count; i++) {
         if (arena_of(world)->pickups[i].respawn_ticks > 0) continue;
-        const Marker *marker = &world->level->markers[arena_of(world)->pickups[i].marker];
-        const Point at = point_of_cell(marker->x_cell, marker->y_cell);
+        const LevelObject *marker = &world->level->objects[arena_of(world)->pickups[i].marker];
+        const Point at = point_of_cell(marker->area.x_cell, marker->area.y_cell);
         const int frame = sprite_frame(SPRITE_PICKUP, world->tick + 7u * i, 6);
         stage_sprite(stage, at,
-                     (Sprite){SPRITE_PICKUP, (int)weapon_at_marker(marker->kind), frame, 0});
+                     (Sprite){SPRITE_PICKUP, (int)pickup_weapon(marker), frame, 0});
     }
 }
 

@@ -15,8 +15,8 @@ static bool runs_down(const Level *level, Area area) {
 
 void doors_draw(const Stage *stage, const World *world) {
     const Level *level = world->level;
-    for (uint8_t i = 0; i < level->door_count; i++) {
-        const Area area = level->doors[i].area;
+    for (uint8_t i = 0; i < arena_of(world)->door_count; i++) {
+        const Area area = level->objects[arena_of(world)->doors[i].object].area;
         const int reach_px = MAX(area.width_cells, area.height_cells) * CELL_PX;
         if (!stage_shows(stage, point_of_cell(area.x_cell, area.y_cell), reach_px)) continue;
         const Sprite sprite = {SPRITE_DOOR, 0, frame_of(arena_of(world)->doors[i]),

@@ -28,13 +28,14 @@ static void draw_chain(const Stage *stage, Point from, Point to, float length_px
 }
 
 static void draw_tether(const Stage *stage, const Scene *scene, uint8_t ball) {
-    const TetherEnd *ends = scene->world->level->tether_ends, *holder = &ends[ends[ball].holder];
-    const float length_px = CELL_PX * hypotf((float)(ends[ball].x_cell - holder->x_cell),
-                                             (float)(ends[ball].y_cell - holder->y_cell));
+    const Weight *ends = arena_of(scene->world)->weights, *holder = &ends[ends[ball].holder];
+    const LevelObject *objects = scene->world->level->objects;
+    const Area home = objects[ends[ball].object].area, held_at = objects[holder->object].area;
+    const float length_px = CELL_PX * hypotf((float)(home.x_cell - held_at.x_cell), (float)(home.y_cell - held_at.y_cell));
     const Point from =
         point_of_body(scene, &arena_of(scene->world)->weights[ends[ball].holder].body);
     if (!stage_shows(stage, from, (int)length_px + CELL_PX)) return;
-    if (!tether_end_is_ball(holder)) stage_sprite(stage, from, (Sprite){.kind = SPRITE_ANCHOR});
+    if (!weight_is_ball(holder)) stage_sprite(stage, from, (Sprite){.kind = SPRITE_ANCHOR});
     draw_chain(stage, from, point_of_body(scene, &arena_of(scene->world)->weights[ball].body),
                length_px);
 }
@@ -47,10 +48,10 @@ static void draw_ball(const Stage *stage, const Scene *scene, const Body *body) 
 }
 
 void tethers_draw(const Stage *stage, const Scene *scene) {
-    const Level *level = scene->world->level;
-    for (uint8_t i = 0; i < level->tether_end_count; i++)
-        if (tether_end_is_ball(&level->tether_ends[i])) draw_tether(stage, scene, i);
-    for (uint8_t i = 0; i < level->tether_end_count; i++)
-        if (tether_end_is_ball(&level->tether_ends[i]))
+    const Arena *arena = arena_of(scene->world);
+    for (uint8_t i = 0; i < arena->weight_count; i++)
+        if (weight_is_ball(&arena->weights[i])) draw_tether(stage, scene, i);
+    for (uint8_t i = 0; i < arena->weight_count; i++)
+        if (weight_is_ball(&arena->weights[i]))
             draw_ball(stage, scene, &arena_of(scene->world)->weights[i].body);
 }
