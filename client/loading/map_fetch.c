@@ -41,8 +41,8 @@ static DownloadState list_packages(MapFetch *fetch, const DownloadPass *pass, Er
     return read_manifest(fetch, error) ? DOWNLOAD_DONE : DOWNLOAD_FAILED;
 }
 
-DownloadState map_fetch_tick(MapFetch *fetch, const DownloadPass *pass, Level **level,
-                             Error *error) {
+DownloadState map_fetch_tick(MapFetch *fetch, const Game *game, const DownloadPass *pass,
+                             Level **level, Error *error) {
     if (!fetch->loader) {
         DownloadState state = list_packages(fetch, pass, error);
         if (state == DOWNLOAD_DONE) state = download_tick(&fetch->download, pass, error);
@@ -53,6 +53,11 @@ DownloadState map_fetch_tick(MapFetch *fetch, const DownloadPass *pass, Level **
     LoadState state = LOAD_RUNNING;
     while (state == LOAD_RUNNING && clock_now_us(pass->clock) < pass->until_us)
         state = level_loader_step(fetch->loader, level, error);
+    if (state == LOAD_DONE && !game_check_level(game, *level, error)) {
+        level_destroy(*level);
+        *level = NULL;
+        return DOWNLOAD_FAILED;
+    }
     return state == LOAD_RUNNING ? DOWNLOAD_RUNNING
            : state == LOAD_DONE  ? DOWNLOAD_DONE
                                  : DOWNLOAD_FAILED;

@@ -4,6 +4,7 @@
 
 #include "client/loading/download.h"
 #include "shared/level/loader.h"
+#include "shared/sim/game.h"
 
 typedef struct {
     uint32_t epoch;            // Whose list of packages to ask for, unless `download` has one.
@@ -17,6 +18,6 @@ typedef struct {
 bool map_fetch_take(MapFetch *fetch, const Message *message, int64_t arrived_us);
 bool map_fetch_awaits_server(const MapFetch *fetch);
 // `*level` is the caller's once this returns DOWNLOAD_DONE.
-DownloadState map_fetch_tick(MapFetch *fetch, const DownloadPass *pass, Level **level,
-                             Error *error);
+DownloadState map_fetch_tick(MapFetch *fetch, const Game *game, const DownloadPass *pass,
+                             Level **level, Error *error);
 void map_fetch_destroy(MapFetch *fetch);

@@ -17,7 +17,7 @@ void upcoming_follow(MapFetch *upcoming, Replica *replica, uint32_t prepared_epo
 bool upcoming_load(MapFetch *upcoming, Replica *replica, const DownloadPass *pass, Error *error) {
     if (upcoming->epoch == 0) return true;
     Level *level = NULL;
-    const DownloadState state = map_fetch_tick(upcoming, pass, &level, error);
+    const DownloadState state = map_fetch_tick(upcoming, replica->game, pass, &level, error);
     if (state == DOWNLOAD_DONE) replica_offer_level(replica, level, upcoming->epoch);
     if (state == DOWNLOAD_DONE || state == DOWNLOAD_NOT_FOUND) map_fetch_destroy(upcoming);
     return state != DOWNLOAD_FAILED;

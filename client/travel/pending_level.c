@@ -213,8 +213,9 @@ static void ask(PendingLevel *pending) {
 
 void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
     if (pending->state != PENDING_LOADING) return;
+    const Game *game = game_find(pending->welcome.game, &pending->error);
     const DownloadState state =
-        map_fetch_tick(&pending->map, pass, &pending->level, &pending->error);
+        map_fetch_tick(&pending->map, game, pass, &pending->level, &pending->error);
     if (state == DOWNLOAD_FAILED) pending->state = PENDING_FAILED;
     if (state == DOWNLOAD_DONE) pending->state = PENDING_READY;
     if (state == DOWNLOAD_NOT_FOUND) start_over(pending);

@@ -42,7 +42,11 @@ static bool cook_level(Report *report, const CookDesc *desc, const xmlNode *map,
                        Path *script) {
     memcpy(level->name, map_file_name(xml_path(map)).text, sizeof level->name);
     text_copy(level->game, sizeof level->game, desc->game->name);
-    Cooker cooker = {.report = report, .level = level, .classes = desc->game->object_classes, .content = desc->content, .script = script};
+    Cooker cooker = {.report = report,
+                     .level = level,
+                     .classes = desc->game->object_classes,
+                     .content = desc->content,
+                     .script = script};
     if (!cook_layout(&cooker, map) || !cook_map_properties(&cooker, map)) return false;
     cook_layers(&cooker, map);
     drop_portals_in_walls(&cooker);
@@ -63,8 +67,10 @@ bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *pack
     Level *level = NEW(Level, 1);
     const bool cooked = cook_level(&report, desc, root, level, script);
     xml_close(root);
-    const bool packed = cooked && ((game_check_level(desc->game, level, error) && level_pack(level, packages, error)) ||
-                                   FAIL(error, "%s: %s", path.text, error->text));
+    const bool packed =
+        cooked &&
+        ((game_check_level(desc->game, level, error) && level_pack(level, packages, error)) ||
+         FAIL(error, "%s: %s", path.text, error->text));
     level_destroy(level);
     return packed;
 }

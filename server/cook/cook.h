@@ -11,7 +11,7 @@
 #include "shared/system/files.h"
 
 typedef struct {
-    const Game *game; // Says which classes of object a map may hold.
+    const Game *game;          // Says which classes of object a map may hold.
     const Log *log;            // Warns of what a playable map had to do without. NULL is silent.
     const FolderList *content; // Searched before the content that ships. May be NULL.
 } CookDesc;

@@ -37,7 +37,8 @@ static bool load(CookThread *self) {
     while (state == LOAD_RUNNING && !atomic_load(&self->cancelled))
         state = level_loader_step(loader, &cooked->level, &self->error);
     level_loader_destroy(loader);
-    return state == LOAD_DONE && game_check_level(self->desc.game, cooked->level, &self->error) && check_room(self, play_size_bytes(cooked->level));
+    return state == LOAD_DONE && game_check_level(self->desc.game, cooked->level, &self->error) &&
+           check_room(self, play_size_bytes(cooked->level));
 }
 
 static void work(void *argument) {

@@ -11,7 +11,7 @@ typedef struct {
     Report *report;
     Level *level;
     const ObjectClass *classes; // The game's.
-    const FolderList *content; // As in CookDesc.
+    const FolderList *content;  // As in CookDesc.
     Path *script;
     Bounds grid; // The level's part of Tiled's squares. An infinite map's may start anywhere.
     MapPoint origin_px; // The level's top left corner, in Tiled's pixels.
@@ -78,7 +78,8 @@ Area cell_under_centre(const Level *level, const Quad *placed);
 void warn_of_misplaced_point(Report *report, const xmlNode *node, const char *class_name);
 
 // portals.c
-bool cook_portal(Cooker *cooker, const MapObject *object, const Quad *placed); // False if it is none.
+bool cook_portal(Cooker *cooker, const MapObject *object,
+                 const Quad *placed); // False if it is none.
 void drop_portals_in_walls(Cooker *cooker);
 
 // spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.

@@ -51,18 +51,21 @@ static bool read_properties(Cooker *cooker, const ObjectClass *class, const MapO
         const xmlNode *node = object_property(object, property->name);
         switch (property->type) {
         case PROPERTY_INTEGER:
-            values[i] = node ? (int32_t)xml_in_range(report, node, "value", INT64_MIN, property->min, property->max)
+            values[i] = node ? (int32_t)xml_in_range(report, node, "value", INT64_MIN,
+                                                     property->min, property->max)
                              : property->fallback;
             break;
         case PROPERTY_BOOL:
             values[i] = xml_bool_value(report, node,
-                property->fallback || (property->true_without_script && !has_script(cooker)));
+                                       property->fallback ||
+                                           (property->true_without_script && !has_script(cooker)));
             break;
         case PROPERTY_REFERENCE:
             values[i] = (int32_t)xml_integer(report, node, "value", 0, 0, UINT32_MAX);
             if (values[i] != 0) break;
-            report_warning(report, object->node, "this %s is left out; give it the object property '%s'",
-                           class->name, property->name);
+            report_warning(report, object->node,
+                           "this %s is left out; give it the object property '%s'", class->name,
+                           property->name);
             return false;
         }
     }
@@ -75,7 +78,8 @@ static const ObjectLimit *limit_reached(const Cooker *cooker, uint8_t class_inde
     const ObjectLimit *limit = object_class_limit(object_class_at(cooker->classes, class_index));
     uint32_t count = 0;
     for (uint8_t i = 0; i < OBJECT_CLASS_COUNT; i++)
-        if (cooker->class_counts[i] > 0 && object_class_limit(object_class_at(cooker->classes, i)) == limit)
+        if (cooker->class_counts[i] > 0 &&
+            object_class_limit(object_class_at(cooker->classes, i)) == limit)
             count += cooker->class_counts[i];
     return count >= limit->count ? limit : cooker->level->object_count == ALL.count ? &ALL : NULL;
 }
@@ -88,7 +92,8 @@ void add_level_object(Cooker *cooker, const xmlNode *node, const LevelObject *ob
     Level *level = cooker->level;
     const ObjectLimit *limit = limit_reached(cooker, object->class_index);
     if (limit) {
-        report_failure(cooker->report, node, "a map has at most %d %s", limit->count, limit->plural);
+        report_failure(cooker->report, node, "a map has at most %d %s", limit->count,
+                       limit->plural);
         return;
     }
     cooker->class_counts[object->class_index]++;
@@ -116,14 +121,16 @@ bool cook_level_object(Cooker *cooker, const MapObject *object, const Quad *plac
     else if (class->refuses_map)
         report_failure(report, object->node, "this %s is off the map; move it", class->name);
     else
-        report_warning(report, object->node, "the %s '%s' is off the map, so object %u is left out; move it",
-                       class->name, cooked.tag.name, cooked.tag.id);
+        report_warning(report, object->node,
+                       "the %s '%s' is off the map, so object %u is left out; move it", class->name,
+                       cooked.tag.name, cooked.tag.id);
     // A map with no script may be another game's, in which such an area is meant as a wall.
     return !is_area || has_script(cooker);
 }
 
 void warn_of_misplaced_point(Report *report, const xmlNode *node, const char *class_name) {
-    report_warning(report, node, "this %s is in a wall or off the map, and is left out; move it", class_name);
+    report_warning(report, node, "this %s is in a wall or off the map, and is left out; move it",
+                   class_name);
 }
 
 static void leave_out(Cooker *cooker, LevelObject *object) {
@@ -131,7 +138,8 @@ static void leave_out(Cooker *cooker, LevelObject *object) {
     object->class_index = LEFT_OUT;
 }
 
-typedef void SettleStep(Cooker *cooker, const ObjectClass *class, LevelObject *object, const xmlNode *node);
+typedef void SettleStep(Cooker *cooker, const ObjectClass *class, LevelObject *object,
+                        const xmlNode *node);
 
 static void for_each_object(Cooker *cooker, SettleStep *step) {
     for (uint16_t i = 0; i < cooker->level->object_count && !cooker->report->failed; i++) {
@@ -141,7 +149,8 @@ static void for_each_object(Cooker *cooker, SettleStep *step) {
     }
 }
 
-static void check_place(Cooker *cooker, const ObjectClass *class, LevelObject *object, const xmlNode *node) {
+static void check_place(Cooker *cooker, const ObjectClass *class, LevelObject *object,
+                        const xmlNode *node) {
     if (object_is_well_placed(cooker->level, class, object)) return;
     if (class->refuses_map)
         report_failure(cooker->report, node, "this %s is %s; move it", class->name,
@@ -156,18 +165,21 @@ static Error target_names(const Cooker *cooker, const ObjectProperty *property) 
     Error names = {""};
     for (uint8_t i = 0; cooker->classes[i].name; i++)
         if (property->target_classes >> i & 1)
-            error_format(&names, "%s%s%s", names.text, names.text[0] ? " or " : "", cooker->classes[i].name);
+            error_format(&names, "%s%s%s", names.text, names.text[0] ? " or " : "",
+                         cooker->classes[i].name);
     return names;
 }
 
-static void resolve_references(Cooker *cooker, const ObjectClass *class, LevelObject *object, const xmlNode *node) {
+static void resolve_references(Cooker *cooker, const ObjectClass *class, LevelObject *object,
+                               const xmlNode *node) {
     const Level *level = cooker->level;
     for (size_t i = 0; i < OBJECT_PROPERTIES_MAX; i++) {
         const ObjectProperty *property = &class->properties[i];
         if (property->type != PROPERTY_REFERENCE) continue;
         const uint32_t id = (uint32_t)object->properties[i];
         uint16_t target = 0;
-        while (target < level->object_count && (level->objects[target].tag.id != id ||
+        while (target < level->object_count &&
+               (level->objects[target].tag.id != id ||
                 !property_may_name(property, &level->objects[target])))
             target++;
         object->properties[i] = target;
@@ -177,19 +189,22 @@ static void resolve_references(Cooker *cooker, const ObjectClass *class, LevelOb
     }
 }
 
-static void run_class_check(Cooker *cooker, const ObjectClass *class, LevelObject *object, const xmlNode *node) {
+static void run_class_check(Cooker *cooker, const ObjectClass *class, LevelObject *object,
+                            const xmlNode *node) {
     Error error;
     if (!class->check || class->check(cooker->level, object, &error)) return;
     const char *advice = object_class_is_area(class) ? "move or resize it" : "move it";
     if (class->refuses_map)
         report_failure(cooker->report, node, "%s; %s", error.text, advice);
     else
-        report_warning(cooker->report, node, "%s, so object %u is left out; %s", error.text, object->tag.id, advice);
+        report_warning(cooker->report, node, "%s, so object %u is left out; %s", error.text,
+                       object->tag.id, advice);
     leave_out(cooker, object);
 }
 
 // Gives each reference the index that its target will have once the list is packed.
-static void renumber_references(Cooker *cooker, const ObjectClass *class, LevelObject *object, const xmlNode *node) {
+static void renumber_references(Cooker *cooker, const ObjectClass *class, LevelObject *object,
+                                const xmlNode *node) {
     const LevelObject *objects = cooker->level->objects;
     for (size_t i = 0; i < OBJECT_PROPERTIES_MAX; i++) {
         if (class->properties[i].type != PROPERTY_REFERENCE) continue;

@@ -137,8 +137,7 @@ static Room find_largest_room(const Cooker *cooker, uint32_t *storage) {
 }
 
 static uint32_t squared_distance(Area spawn, uint32_t x_cell, uint32_t y_cell) {
-    const int32_t across = spawn.x_cell - (int32_t)x_cell,
-                  down = spawn.y_cell - (int32_t)y_cell;
+    const int32_t across = spawn.x_cell - (int32_t)x_cell, down = spawn.y_cell - (int32_t)y_cell;
     return (uint32_t)(across * across + down * down);
 }
 
@@ -148,7 +147,8 @@ static void spread_spawns(Cooker *cooker, Room room) {
     const uint32_t step = room.count / CANDIDATES_MAX + 1;
     uint32_t *nearest = NEW(uint32_t, room.count); // From each cell to a spawn, squared.
     for (uint32_t i = 0, next = 0; i < count && has_room_for_object(cooker, OBJECT_SPAWN); i++) {
-        const Area spawn = {(uint16_t)(room.cells[next] % width), (uint16_t)(room.cells[next] / width), 1, 1};
+        const Area spawn = {(uint16_t)(room.cells[next] % width),
+                            (uint16_t)(room.cells[next] / width), 1, 1};
         add_level_object(cooker, NULL, &(LevelObject){.class_index = OBJECT_SPAWN, .area = spawn});
         next = 0;
         for (uint32_t k = 0; k < room.count; k += step) {
@@ -203,7 +203,8 @@ void warn_of_unreachable_spawns(Cooker *cooker) {
         report_warning(cooker->report, cooker->object_nodes[i],
                        "the spawn at cell %d, %d (object %u) cannot be reached from the one at "
                        "cell %d, %d; open a way, or move it",
-                       at->area.x_cell, at->area.y_cell, at->tag.id, main_spawn->area.x_cell, main_spawn->area.y_cell);
+                       at->area.x_cell, at->area.y_cell, at->tag.id, main_spawn->area.x_cell,
+                       main_spawn->area.y_cell);
     }
     memory_free(storage);
     memory_free(unreached);

@@ -29,7 +29,8 @@ static void print_object(const Log *log, const ObjectClass *class, const LevelOb
     for (size_t i = 0; i < OBJECT_PROPERTIES_MAX; i++) {
         const ObjectProperty *property = &class->properties[i];
         const char *word = object->properties[i] ? property->name : property->false_name;
-        if (property->type == PROPERTY_BOOL && word) error_format(&details, "%s, %s", details.text, word);
+        if (property->type == PROPERTY_BOOL && word)
+            error_format(&details, "%s, %s", details.text, word);
     }
     if (details.text[0] != '\0' || object->tag.name[0] != '\0')
         log_line(log, "  %-9s '%s' (object %u) at cell %d, %d%s", class->name, object->tag.name,

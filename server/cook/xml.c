@@ -218,7 +218,8 @@ uint32_t xml_argb(Report *report, const xmlNode *node, const char *name, uint32_
     return fallback;
 }
 
-int64_t xml_in_range(Report *report, const xmlNode *node, const char *name, int64_t fallback, int64_t min, int64_t max) {
+int64_t xml_in_range(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                     int64_t min, int64_t max) {
     const int64_t value = read_integer(report, node, name, fallback, min, max);
     if (value >= min && value <= max) return value;
     report_failure(report, node, "<%s> has no '%s'", (const char *)node->name, name);

@@ -37,7 +37,8 @@ uint32_t xml_argb(Report *report, const xmlNode *node, const char *name, uint32_
 enum { XML_REQUIRED = -1 };
 uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
                      uint32_t min, uint32_t max);
-int64_t xml_in_range(Report *report, const xmlNode *node, const char *name, int64_t fallback, int64_t min, int64_t max);
+int64_t xml_in_range(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                     int64_t min, int64_t max);
 
 // The <property> with that name in any case, or NULL.
 const xmlNode *xml_property(const xmlNode *owner, const char *name);

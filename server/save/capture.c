@@ -13,7 +13,8 @@ static void capture_objects(Save *save, const World *world) {
     const Level *level = world->level;
     save->objects = NEW(SavedObject, level->object_count);
     for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
-        add_object(save, &level->objects[arena_of(world)->doors[i].object].tag, SAVED_DOOR, !arena_of(world)->doors[i].shut);
+        add_object(save, &level->objects[arena_of(world)->doors[i].object].tag, SAVED_DOOR,
+                   !arena_of(world)->doors[i].shut);
     for (const Pickup *one = arena_of(world)->pickups;
          one < arena_of(world)->pickups + arena_of(world)->pickup_count; one++)
         add_object(save, &level->objects[one->marker].tag, SAVED_PICKUP, one->respawn_ticks);

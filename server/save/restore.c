@@ -24,7 +24,8 @@ static void add_match(Restoration *restoration, const Save *save) {
 // These return whether the level has the object. One that is as it starts needs no command.
 static bool add_door(Restoration *restoration, const Level *level, const SavedObject *saved) {
     for (uint16_t i = 0; i < level->object_count; i++) {
-        if (level->objects[i].class_index != CLASS_DOOR || level->objects[i].tag.id != saved->id) continue;
+        if (level->objects[i].class_index != CLASS_DOOR || level->objects[i].tag.id != saved->id)
+            continue;
         const bool open = saved->value != 0;
         if (open != door_starts_open(&level->objects[i]))
             add(restoration, (TickCommand){.kind = TICK_GAME,

@@ -59,7 +59,8 @@ static void find_region(lua_State *lua, const char *name, Region *region) {
     const Level *level = world_of(lua)->level;
     vm_charge(lua, level->object_count / OBJECTS_PER_STEP);
     for (uint16_t i = 0; i < level->object_count; i++)
-        if (level->objects[i].class_index == OBJECT_TRIGGER && strcmp(level->objects[i].tag.name, name) == 0)
+        if (level->objects[i].class_index == OBJECT_TRIGGER &&
+            strcmp(level->objects[i].tag.name, name) == 0)
             region->areas[region->count++] = level->objects[i].area;
 }
 

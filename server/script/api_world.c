@@ -17,8 +17,11 @@ void api_add_effect(lua_State *lua, TickCommand command) {
 // A `name` of NULL is any.
 static bool is_named(const Level *level, Named kind, uint16_t index, const char *name) {
     const LevelObject *object = &level->objects[index];
-    const bool is_of_kind = kind == NAMED_DOOR ? object->class_index == CLASS_DOOR : kind == NAMED_TRIGGER ? object->class_index == OBJECT_TRIGGER
-        : object->class_index == CLASS_NEST || (kind != NAMED_NEST && object_is_pickup(object));
+    const bool is_of_kind =
+        kind == NAMED_DOOR ? object->class_index == CLASS_DOOR
+        : kind == NAMED_TRIGGER
+            ? object->class_index == OBJECT_TRIGGER
+            : object->class_index == CLASS_NEST || (kind != NAMED_NEST && object_is_pickup(object));
     return is_of_kind && (!name || strcmp(object->tag.name, name) == 0);
 }
 

@@ -27,13 +27,13 @@ typedef struct {
 struct Level {
     char name[LEVEL_NAME_SIZE];
     char game[LEVEL_NAME_SIZE]; // The name of the game that it was cooked for.
-    Hash hash; // Of its first package.
+    Hash hash;                  // Of its first package.
     uint16_t width_cells, height_cells;
     uint16_t object_count;
     uint8_t portal_count;
     bool has_mode; // Whether it is always played in `mode`, whatever the server's is.
     GameMode mode;
-    uint8_t *solid;  // 0 or 1 for each cell, row by row.
+    uint8_t *solid;       // 0 or 1 for each cell, row by row.
     LevelObject *objects; // At least one is a spawn.
     Portal *portals;
     LevelArt art;

@@ -10,7 +10,7 @@ static const ObjectClass TRIGGER = {.name = "trigger", .shape = OBJECT_AREA, .li
 const ObjectClass *object_class_at(const ObjectClass *classes, uint8_t class_index) {
     if (class_index == OBJECT_SPAWN) return &SPAWN;
     if (class_index == OBJECT_TRIGGER) return &TRIGGER;
-    for (const ObjectClass *class = classes; class && class->name; class++)
+    for (const ObjectClass *class = classes; class && class->name; class ++)
         if (class - classes == class_index) return class;
     return NULL;
 }

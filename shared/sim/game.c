@@ -72,11 +72,13 @@ bool game_check(const Game *game, Error *error) {
             if (field->type == TYPE_ROWS)
                 return FAIL(error, "the game %s: %s has rows of its own (%s), which rows cannot",
                             game->name, rows->name, field->name);
-    for (const ObjectClass *class = game->object_classes; class && class->name; class++) {
+    for (const ObjectClass *class = game->object_classes; class && class->name; class ++) {
         if (class - game->object_classes == GAME_CLASSES_MAX)
-            return FAIL(error, "the game %s has over %d object classes", game->name, GAME_CLASSES_MAX);
+            return FAIL(error, "the game %s has over %d object classes", game->name,
+                        GAME_CLASSES_MAX);
         if (!check_object_class(class, error))
-            return FAIL(error, "the game %s: its object class %s %s", game->name, class->name, error->text);
+            return FAIL(error, "the game %s: its object class %s %s", game->name, class->name,
+                        error->text);
     }
     size_t event_count = 0;
     while (game->events && game->events[event_count].name)

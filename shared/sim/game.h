@@ -90,6 +90,7 @@ extern const Game *const GAMES[]; // It ends with NULL.
 const Game *game_find(const char *name, Error *error);
 // Whether a game has all that is required, and its schemas are within the engine's limits.
 bool game_check(const Game *game, Error *error);
-// Whether a level was cooked for this game, and its objects keep to the game's classes. A level must
-// pass this before it is stepped or drawn, and then the rules and the view may rely on the classes.
+// Whether a level was cooked for this game, and its objects keep to the game's classes. A level
+// must pass this before it is stepped or drawn, and then the rules and the view may rely on the
+// classes.
 bool game_check_level(const Game *game, const Level *level, Error *error);

@@ -42,7 +42,8 @@ static Level *time_cooking(const char *map, Rows *rows, size_t run) {
     PackageSet packages;
     Error error;
     const int64_t start_us = cpu_us();
-    if (!cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &error)) refuse("%s", error.text);
+    if (!cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &error))
+        refuse("%s", error.text);
     const int64_t cooked_us = cpu_us();
     for (uint16_t i = 0; i < packages.count; i++)
         rows->size.runs[run] += (double)packages.items[i].bytes.size / 1e3;

@@ -16,8 +16,9 @@ typedef struct {
 static inline Level *level_cook(const char *map) {
     PackageSet packages;
     Error error;
-    Level *level =
-        cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &error) ? level_load(&packages, &error) : NULL;
+    Level *level = cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &error)
+                       ? level_load(&packages, &error)
+                       : NULL;
     if (!level) refuse("%s", error.text);
     package_set_free(&packages);
     return level;

@@ -37,7 +37,8 @@ static void sow(void *fixture, Seeds *seeds) {
     const Path path = sample_path("map.tmx");
     PackageSet set;
     Error error;
-    if (!cook_map(&(CookDesc){.game = &arena_game}, path.text, &set, &error)) fail_msg("%s", error.text);
+    if (!cook_map(&(CookDesc){.game = &arena_game}, path.text, &set, &error))
+        fail_msg("%s", error.text);
     for (unsigned shown = 0; shown < 2; shown++) {
         seed_begin(seeds);
         seed_byte(seeds, shown * CHOICE_SHOWN);

@@ -25,7 +25,8 @@ static Level *empty_level(size_t width_cells, size_t height_cells) {
 static LevelObject *add_point(Level *level, uint8_t class_index, Cell cell) {
     assert(level->object_count < LEVEL_OBJECTS_MAX);
     LevelObject *object = &level->objects[level->object_count++];
-    *object = (LevelObject){.class_index = class_index, .area = {(uint16_t)cell.x, (uint16_t)cell.y, 1, 1}};
+    *object = (LevelObject){.class_index = class_index,
+                            .area = {(uint16_t)cell.x, (uint16_t)cell.y, 1, 1}};
     return object;
 }
 
@@ -65,7 +66,8 @@ Level *arena_from_text(const char *text) {
         if (symbol == 'R') add_marker(level, CLASS_OF_WEAPON(WEAPON_ROCKET), cell, 0);
         if (symbol == 'h') add_marker(level, CLASS_HEALTH, cell, 0);
         if (symbol == 'n') add_marker(level, CLASS_NEST, cell, 8);
-        if (symbol == 'h' || symbol == 'n') level->objects[level->object_count - 1].properties[MARKER_DORMANT] = true;
+        if (symbol == 'h' || symbol == 'n')
+            level->objects[level->object_count - 1].properties[MARKER_DORMANT] = true;
         if (symbol == 'D')
             add_door_cell(level, cell, cell > 0 && text[cell + cell / width - 1] == 'D');
         if (symbol >= '1' && symbol <= '9')
@@ -142,7 +144,8 @@ void arena_add_set_pieces(Level *level) {
         if (is_clear(level, area)) add_point(level, CLASS_DOOR, (Cell){at, at})->area = area;
     }
     for (LevelObject *at = level->objects; at < level->objects + level->object_count; at += 3)
-        if (at->class_index == CLASS_NEST || object_is_pickup(at)) at->properties[MARKER_DORMANT] = true;
+        if (at->class_index == CLASS_NEST || object_is_pickup(at))
+            at->properties[MARKER_DORMANT] = true;
 }
 
 void arena_destroy(Level *level) {
@@ -203,7 +206,8 @@ void bot_match_run(BotMatch *match, uint32_t ticks) {
 static uint16_t choose_object(const Level *level, bool is_door, Random *random) {
     uint16_t choices[LEVEL_OBJECTS_MAX + 1], count = 0;
     for (uint16_t i = 0; i < level->object_count; i++)
-        if (is_door ? level->objects[i].class_index == CLASS_DOOR : object_is_marker(&level->objects[i]))
+        if (is_door ? level->objects[i].class_index == CLASS_DOOR
+                    : object_is_marker(&level->objects[i]))
             choices[count++] = i;
     choices[count++] = level->object_count;
     return choices[random_below(random, count)];
@@ -224,8 +228,7 @@ static void make_effect(TickCommand *command, const Level *level, Random *random
                              .team = TEAM_RED,
                              .text = "Look out"};
     const bool of_door = command->action == ARENA_OPEN_DOOR || command->action == ARENA_SHUT_DOOR;
-    command->object =
-        choose_object(level, of_door, random);
+    command->object = choose_object(level, of_door, random);
     command->amount = random_between(random, -2, 20);
 }
 

@@ -20,7 +20,8 @@ typedef struct {
 
 // A walled square of fairly open ground, with short walls strewn over it.
 Level *arena_generate(const ArenaDesc *desc);
-// Each returns the new object's index. A ball's holder is the index of an anchor or of another ball.
+// Each returns the new object's index. A ball's holder is the index of an anchor or of another
+// ball.
 uint16_t arena_add_anchor(Level *level, Cell cell);
 uint16_t arena_add_ball(Level *level, Cell cell, uint16_t holder);
 void arena_chain_balls(Level *level); // Two in a row from each spawn that has room to its east.

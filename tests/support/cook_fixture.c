@@ -49,8 +49,8 @@ bool cook_fixture_try(CookFixture *cooking, const char *map) {
     clear(cooking);
     const Log log = {.warnings = fmemopen(cooking->warnings, sizeof cooking->warnings, "w")};
     assert_non_null(log.warnings);
-    const bool cooked =
-        cook_map(&(CookDesc){&arena_game, &log, &cooking->content}, map, &cooking->packages, &cooking->error);
+    const bool cooked = cook_map(&(CookDesc){&arena_game, &log, &cooking->content}, map,
+                                 &cooking->packages, &cooking->error);
     fclose(log.warnings);
     if (!cooked) return false;
     cooking->level = level_load(&cooking->packages, &cooking->error);

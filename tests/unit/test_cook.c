@@ -6,10 +6,10 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/map_objects.h"
 #include "server/cook/map_files.h"
 #include "shared/level/url.h"
 #include "shared/sim/game.h"
-#include "games/arena/rules/map_objects.h"
 #include "tests/support/cook_fixture.h"
 
 static const Tile *tile_at(const Level *level, uint16_t layer, size_t cell) {

@@ -6,9 +6,9 @@
 
 #include <cmocka.h>
 
+#include "games/arena/rules/map_objects.h"
 #include "shared/level/url.h"
 #include "tests/support/assert_text.h"
-#include "games/arena/rules/map_objects.h"
 #include "tests/support/cook_fixture.h"
 
 typedef struct {

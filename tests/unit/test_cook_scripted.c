@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/state.h"
 #include "games/arena/content/shipped.h"
+#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 #include "shared/geometry/paths.h"
 #include "tests/support/assert_text.h"
@@ -23,15 +23,17 @@ static void expect_area(Area area, Area expected) {
 static const LevelObject *first_of(const Level *level, uint8_t class_index) {
     assert_true(level_count_objects(level, class_index) > 0);
     const LevelObject *object = level->objects;
-    while (object->class_index != class_index) object++;
+    while (object->class_index != class_index)
+        object++;
     return object;
 }
 
 static Path script_of(CookFixture *cooking) {
     PackageSet packages;
     Path script;
-    assert_true(cook_map_and_script(&(CookDesc){.game = &arena_game}, scratch_path(&cooking->scratch, "map.tmx").text,
-                                    &packages, &script, &cooking->error));
+    assert_true(cook_map_and_script(&(CookDesc){.game = &arena_game},
+                                    scratch_path(&cooking->scratch, "map.tmx").text, &packages,
+                                    &script, &cooking->error));
     package_set_free(&packages);
     return script;
 }
@@ -43,7 +45,8 @@ static void test_objects_keep_their_ids_and_names_and_snap_to_cells(void **state
                      SPAWN DOOR "<object id='8' name='exit' type='trigger' x='5' y='3'/>"
                                 "<object id='9' name='wave' type='nest' x='5' y='1'>" PROPERTY(
                                     "Dormant", "true") "</object>")});
-    assert_true(level_count_objects(level, CLASS_DOOR) == 1 && first_of(level, CLASS_DOOR)->tag.id == 7 &&
+    assert_true(level_count_objects(level, CLASS_DOOR) == 1 &&
+                first_of(level, CLASS_DOOR)->tag.id == 7 &&
                 !door_starts_open(first_of(level, CLASS_DOOR)));
     assert_string_equal(first_of(level, CLASS_DOOR)->tag.name, "gate");
     expect_area(first_of(level, CLASS_DOOR)->area, (Area){1, 0, 1, 2});
@@ -78,7 +81,8 @@ static void test_a_misplaced_door_is_left_out_by_line_and_object(void **state) {
 
 static void test_added_spawns_keep_out_of_doors(void **state) {
     const Level *level = cook_fixture_cook(*state, (Recipe){.body = OBJECTS(DOOR)});
-    assert_true(level_count_objects(level, CLASS_DOOR) == 1 && level_count_objects(level, OBJECT_SPAWN) == 2);
+    assert_true(level_count_objects(level, CLASS_DOOR) == 1 &&
+                level_count_objects(level, OBJECT_SPAWN) == 2);
 }
 
 static void test_a_script_file_is_beside_its_map(void **state) {
@@ -127,11 +131,14 @@ static void test_in_the_wave_maps_only_nests_and_the_exit_are_behind_doors(void 
         assert_true(cook_fixture_try(cooking, SHIPPED_MAP_NAMES[map]));
         assert_string_equal(cooking->warnings, "");
         const Level *level = cooking->level;
-        assert_true(level->has_mode && level->mode == MODE_COOP && level_count_objects(level, OBJECT_TRIGGER) == 1);
-        for (const LevelObject *at = level->objects; at < level->objects + level->object_count; at++) {
+        assert_true(level->has_mode && level->mode == MODE_COOP &&
+                    level_count_objects(level, OBJECT_TRIGGER) == 1);
+        for (const LevelObject *at = level->objects; at < level->objects + level->object_count;
+             at++) {
             if (!object_is_marker(at)) continue;
             assert_true(leads_to_spawn(level, object_cell(at), false));
-            assert_int_equal(leads_to_spawn(level, object_cell(at), true), at->class_index != CLASS_NEST);
+            assert_int_equal(leads_to_spawn(level, object_cell(at), true),
+                             at->class_index != CLASS_NEST);
         }
         const Cell exit = cell_at(area_centre(first_of(level, OBJECT_TRIGGER)->area));
         assert_true(leads_to_spawn(level, exit, false) && !leads_to_spawn(level, exit, true));

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "games/arena/content/shipped.h"
-#include "tests/support/assert_text.h"
 #include "games/arena/rules/map_objects.h"
+#include "tests/support/assert_text.h"
 #include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"
 
@@ -34,7 +34,8 @@ static void assert_spread_over(const Level *level, Area floor) {
         quadrants[(at->area.x_cell - floor.x_cell >= floor.width_cells / 2) +
                   2 * (at->area.y_cell - floor.y_cell >= floor.height_cells / 2)]++;
         for (const LevelObject *other = level->objects; other < at; other++)
-            assert_true(MAX(abs(at->area.x_cell - other->area.x_cell), abs(at->area.y_cell - other->area.y_cell)) > 1);
+            assert_true(MAX(abs(at->area.x_cell - other->area.x_cell),
+                            abs(at->area.y_cell - other->area.y_cell)) > 1);
     }
     for (size_t i = 0; i < COUNT_OF(quadrants); i++)
         assert_between(quadrants[i], 2, 7);

@@ -269,7 +269,10 @@ static void test_bots_find_their_way_through_a_door_once_it_opens(void **state) 
     const Pawn *pawn = &arena_of(match->world)->pawns[0];
     bot_match_run(match, 10 * SECOND);
     assert_int_equal(row_of(&pawn->body), 3);
-    match->tick_input.commands[0] = (TickCommand){.kind = TICK_GAME, .action = ARENA_OPEN_DOOR, .object = arena_of(match->world)->doors[0].object};
+    match->tick_input.commands[0] =
+        (TickCommand){.kind = TICK_GAME,
+                      .action = ARENA_OPEN_DOOR,
+                      .object = arena_of(match->world)->doors[0].object};
     match->tick_input.command_count = 1;
     world_step(match->world, &match->tick_input, NULL);
     bot_match_run(match, 10 * SECOND);

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/state.h"
 #include "client/view/scenery/painting.h"
+#include "games/arena/rules/state.h"
 #include "shared/level/blocks.h"
 #include "shared/level/bundle.h"
 #include "shared/level/loader.h"
@@ -34,7 +34,8 @@ static int setup(void **state) {
     Sample *sample = NEW(Sample, 1);
     *state = sample;
     *sample = (Sample){
-        .level = {.name = "sample", .game = "arena",
+        .level = {.name = "sample",
+                  .game = "arena",
                   .width_cells = WIDTH_CELLS,
                   .height_cells = HEIGHT_CELLS,
                   .solid = sample->solid,
@@ -344,8 +345,9 @@ static void test_creatures_are_bounded(void **state) {
     expect_game_refusal(&sample->level, "out of range");
     sample->level.object_count = 2 + LEVEL_CREATURES_MAX / NEST_CREATURES_MAX;
     for (uint16_t i = 1; i < sample->level.object_count; i++)
-        sample->objects[i] =
-            (LevelObject){.class_index = CLASS_NEST, .area = {1, 0, 1, 1}, .properties[NEST_SIZE] = NEST_CREATURES_MAX};
+        sample->objects[i] = (LevelObject){.class_index = CLASS_NEST,
+                                           .area = {1, 0, 1, 1},
+                                           .properties[NEST_SIZE] = NEST_CREATURES_MAX};
     expect_game_refusal(&sample->level, "16640 creatures");
 }
 

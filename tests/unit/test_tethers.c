@@ -127,7 +127,9 @@ static void tethers_are_cooked_from_object_properties(void **state) {
     for (size_t i = 0; i < 2; i++) {
         CookFixture *cooking = *state;
         assert_true(cook_fixture_try(cooking, i ? "foundry" : "glacier"));
-        assert_int_equal(level_count_objects(cooking->level, CLASS_BALL) + level_count_objects(cooking->level, CLASS_ANCHOR), 8);
+        assert_int_equal(level_count_objects(cooking->level, CLASS_BALL) +
+                             level_count_objects(cooking->level, CLASS_ANCHOR),
+                         8);
     }
 }
 
@@ -139,7 +141,8 @@ static void a_bad_tether_is_explained(void **state) {
     assert_text_contains(cooking->error.text, "from 1 to 16 cells");
     assert_false(cook_fixture_try_recipe(cooking, OBJECTS(BALL_AT("90", "4", "7") ANCHOR_7)));
     assert_text_contains(cooking->error.text, "off the map");
-    assert_int_equal(level_count_objects(cook_fixture_cook(cooking, OBJECTS("<object type='ball'/>")), CLASS_BALL),
+    assert_int_equal(level_count_objects(
+                         cook_fixture_cook(cooking, OBJECTS("<object type='ball'/>")), CLASS_BALL),
                      0);
     assert_text_contains(cooking->warnings, "'tether'");
 }

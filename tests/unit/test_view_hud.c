@@ -19,7 +19,8 @@ static void the_minimap_shows_walls_and_team_mates_but_no_enemy(void **state) {
 
 static void a_door_is_drawn_and_charted_as_it_stands(void **state) {
     ViewFixture *f = *state;
-    LevelObject door = {.class_index = CLASS_DOOR, .area = {MIDDLE_CELL + 3, MIDDLE_CELL - 1, 1, 2}};
+    LevelObject door = {.class_index = CLASS_DOOR,
+                        .area = {MIDDLE_CELL + 3, MIDDLE_CELL - 1, 1, 2}};
     DoorState door_state = {.shut = true};
     shoot(f);
     f->level.objects = &door;

@@ -10,8 +10,7 @@ static void draw_pickups(const Stage *stage, const World *world) {
         const LevelObject *marker = &world->level->objects[arena_of(world)->pickups[i].marker];
         const Point at = point_of_cell(marker->area.x_cell, marker->area.y_cell);
         const int frame = sprite_frame(SPRITE_PICKUP, world->tick + 7u * i, 6);
-        stage_sprite(stage, at,
-                     (Sprite){SPRITE_PICKUP, (int)pickup_weapon(marker), frame, 0});
+        stage_sprite(stage, at, (Sprite){SPRITE_PICKUP, (int)pickup_weapon(marker), frame, 0});
     }
 }
 

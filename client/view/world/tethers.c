@@ -31,7 +31,8 @@ static void draw_tether(const Stage *stage, const Scene *scene, uint8_t ball) {
     const Weight *ends = arena_of(scene->world)->weights, *holder = &ends[ends[ball].holder];
     const LevelObject *objects = scene->world->level->objects;
     const Area home = objects[ends[ball].object].area, held_at = objects[holder->object].area;
-    const float length_px = CELL_PX * hypotf((float)(home.x_cell - held_at.x_cell), (float)(home.y_cell - held_at.y_cell));
+    const float length_px = CELL_PX * hypotf((float)(home.x_cell - held_at.x_cell),
+                                             (float)(home.y_cell - held_at.y_cell));
     const Point from =
         point_of_body(scene, &arena_of(scene->world)->weights[ends[ball].holder].body);
     if (!stage_shows(stage, from, (int)length_px + CELL_PX)) return;

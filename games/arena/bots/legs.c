@@ -17,7 +17,8 @@ static int32_t need_for(const World *world, const Pawn *pawn, Destination destin
     if (destination.pickup == NO_PICKUP ||
         arena_of(world)->pickups[destination.pickup].respawn_ticks > 0)
         return 0;
-    if (destination.marker->class_index == CLASS_HEALTH) return 3 * (PAWN_HEALTH_MAX - pawn->health);
+    if (destination.marker->class_index == CLASS_HEALTH)
+        return 3 * (PAWN_HEALTH_MAX - pawn->health);
     const Weapon weapon = pickup_weapon(destination.marker);
     return 100 - 100 * pawn->ammo[weapon] / WEAPONS[weapon].ammo_max;
 }

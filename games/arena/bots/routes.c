@@ -62,7 +62,8 @@ static void heed_doors(Routes *routes, const Arena *arena) {
     for (uint8_t i = 0; i < arena->door_count; i++) {
         if (routes->shut[i] == doors[i].shut) continue;
         routes->shut[i] = doors[i].shut;
-        pathfinder_set_blocked(routes->pathfinder, level, level->objects[doors[i].object].area, doors[i].shut);
+        pathfinder_set_blocked(routes->pathfinder, level, level->objects[doors[i].object].area,
+                               doors[i].shut);
         memset(routes->found, 0, sizeof routes->found);
     }
 }

@@ -37,7 +37,9 @@ static void populate(Arena *arena, const Level *level) {
     }
     for (Weight *weight = arena->weights; weight < arena->weights + arena->weight_count; weight++) {
         const LevelObject *object = &level->objects[weight->object];
-        weight->holder = object->class_index == CLASS_BALL ? weight_of_object(arena, object->properties[BALL_HOLDER]) : NO_HOLDER;
+        weight->holder = object->class_index == CLASS_BALL
+                             ? weight_of_object(arena, object->properties[BALL_HOLDER])
+                             : NO_HOLDER;
     }
     assert(cache->spawn_count > 0);
 }

@@ -62,7 +62,8 @@ static void on_command(World *world, const TickCommand *command, Events *events)
         break;
     case ARENA_OPEN_DOOR:
     case ARENA_SHUT_DOOR:
-        door_set(&(Play){.world = world, .events = events}, command->object, command->action == ARENA_SHUT_DOOR);
+        door_set(&(Play){.world = world, .events = events}, command->object,
+                 command->action == ARENA_SHUT_DOOR);
         break;
     case ARENA_SET_NEST:
         nest_set_count(world, command->object, command->amount);

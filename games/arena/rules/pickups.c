@@ -24,7 +24,8 @@ static bool top_up(uint8_t *store, uint8_t amount, uint8_t most) {
 }
 
 static bool give(Pawn *pawn, const LevelObject *marker) {
-    if (marker->class_index == CLASS_HEALTH) return top_up(&pawn->health, HEALTH_PICKUP_AMOUNT, PAWN_HEALTH_MAX);
+    if (marker->class_index == CLASS_HEALTH)
+        return top_up(&pawn->health, HEALTH_PICKUP_AMOUNT, PAWN_HEALTH_MAX);
     const Weapon weapon = pickup_weapon(marker);
     if (!top_up(&pawn->ammo[weapon], WEAPONS[weapon].ammo_in_pickup, WEAPONS[weapon].ammo_max))
         return false;

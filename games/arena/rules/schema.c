@@ -78,9 +78,14 @@ static const Field PROJECTILE_FIELDS[] = {
     FIELD_END,
 };
 
-static uint32_t count_doors(const World *world) { return level_count_objects(world->level, CLASS_DOOR); }
+static uint32_t count_doors(const World *world) {
+    return level_count_objects(world->level, CLASS_DOOR);
+}
 static uint32_t count_creatures(const World *world) { return creatures_in(world->level); }
-static uint32_t count_weights(const World *world) { return (uint32_t)level_count_objects(world->level, CLASS_ANCHOR) + level_count_objects(world->level, CLASS_BALL); }
+static uint32_t count_weights(const World *world) {
+    return (uint32_t)level_count_objects(world->level, CLASS_ANCHOR) +
+           level_count_objects(world->level, CLASS_BALL);
+}
 static uint32_t count_projectiles(const World *world) { return arena_of(world)->projectile_count; }
 
 static uint32_t count_pickups(const World *world) {

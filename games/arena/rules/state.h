@@ -76,7 +76,7 @@ enum { NO_HOLDER = UINT8_MAX };
 typedef struct {
     Body body;
     uint16_t object; // An index in the level's objects.
-    uint8_t holder; // The weight that a ball is chained to; NO_HOLDER for an anchor.
+    uint8_t holder;  // The weight that a ball is chained to; NO_HOLDER for an anchor.
 } Weight;
 
 static inline bool weight_is_ball(const Weight *weight) { return weight->holder != NO_HOLDER; }

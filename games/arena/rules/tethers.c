@@ -35,7 +35,10 @@ void tethers_update_frames(World *world) {
         const Weight *holder = &arena_of(world)->weights[ball->holder];
         const Vec chain = vec_sub(home_of(world->level, ball), home_of(world->level, holder));
         constraints->frames[constraints->count++] =
-            (TetherFrame){.ball = i, .holder = ball->holder, .holder_gives = weight_is_ball(holder), .length_subpx = vec_length(chain)};
+            (TetherFrame){.ball = i,
+                          .holder = ball->holder,
+                          .holder_gives = weight_is_ball(holder),
+                          .length_subpx = vec_length(chain)};
     }
 }
 
