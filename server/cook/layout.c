@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "games/arena/rules/state.h"
 #include "server/cook/layer_data.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "games/arena/rules/state.h"
 #include "shared/base/memory.h"
+#include "shared/geometry/walls.h"
 
 enum {
     SIDE_MIN_BUCKETS = 16, // So that the widest gather does not meet itself round the torus.

@@ -38,9 +38,9 @@ static inline Creature *actor_creature(const World *world, Actor actor) {
 }
 
 static inline Body *actor_body(const World *world, Actor actor) {
-    if (actor_is_ball(actor)) return &arena_of(world)->weights[actor - FIRST_WEIGHT].body;
-    return actor_is_pawn(actor) ? &arena_of(world)->pawns[actor].body
-                                : &actor_creature(world, actor)->body;
+    const Arena *arena = arena_of(world);
+    if (actor_is_ball(actor)) return &arena->weights[actor - FIRST_WEIGHT].body;
+    return actor_is_pawn(actor) ? &arena->pawns[actor].body : &actor_creature(world, actor)->body;
 }
 
 static inline bool pawn_in_play(const World *world, uint16_t seat) {

@@ -18,10 +18,11 @@ static void insert_pawns(Grid *grid, const World *world) {
 }
 
 void actors_index(const World *world, Grid *grid) {
+    const Arena *arena = arena_of(world);
     grid_clear(grid);
     Grid filling = *grid;
-    const Creature *creature = arena_of(world)->creatures;
-    for (uint32_t i = 0, count = arena_of(world)->creature_count; i < count; i++, creature++)
+    const Creature *creature = arena->creatures;
+    for (uint32_t i = 0, count = arena->creature_count; i < count; i++, creature++)
         if (creature->health > 0)
             grid_insert(&filling, (Actor)(FIRST_CREATURE + i), body_place(&creature->body),
                         CREATURE_RADIUS);
@@ -30,12 +31,12 @@ void actors_index(const World *world, Grid *grid) {
 }
 
 void bodies_index(World *world) {
-    actors_index(world, &arena_of(world)->cache->bodies);
-    for (uint8_t i = 0; i < arena_of(world)->cache->constraints.count; i++)
-        insert(&arena_of(world)->cache->bodies, world,
-               (Actor)(FIRST_WEIGHT + arena_of(world)->cache->constraints.frames[i].ball));
-    grid_clear(&arena_of(world)->cache->prey);
-    insert_pawns(&arena_of(world)->cache->prey, world);
+    ArenaCache *cache = arena_of(world)->cache;
+    actors_index(world, &cache->bodies);
+    for (uint8_t i = 0; i < cache->constraints.count; i++)
+        insert(&cache->bodies, world, (Actor)(FIRST_WEIGHT + cache->constraints.frames[i].ball));
+    grid_clear(&cache->prey);
+    insert_pawns(&cache->prey, world);
 }
 
 void bodies_place(World *world, Actor actor, Cell cell) {
@@ -48,8 +49,9 @@ void bodies_place(World *world, Actor actor, Cell cell) {
 }
 
 void bodies_admit(World *world, Actor actor) {
-    insert(&arena_of(world)->cache->bodies, world, actor);
-    if (actor_is_pawn(actor)) insert(&arena_of(world)->cache->prey, world, actor);
+    ArenaCache *cache = arena_of(world)->cache;
+    insert(&cache->bodies, world, actor);
+    if (actor_is_pawn(actor)) insert(&cache->prey, world, actor);
 }
 
 static inline void feel_around(Search *search, Actor actor, const Body *body,
@@ -62,11 +64,12 @@ static inline void feel_around(Search *search, Actor actor, const Body *body,
 }
 
 static uint32_t find_contacts(const World *world) {
-    const ArenaCache *cache = arena_of(world)->cache;
+    const Arena *arena = arena_of(world);
+    const ArenaCache *cache = arena->cache;
     Search search = search_begin(&cache->search_room, &cache->bodies);
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
         if (pawn_in_play(world, seat))
-            feel_around(&search, seat, &arena_of(world)->pawns[seat].body, PAWN_RADIUS);
+            feel_around(&search, seat, &arena->pawns[seat].body, PAWN_RADIUS);
     for (uint32_t i = 0, count = cache->thinker_count; i < count; i++) {
         const Thinker *thinker = &cache->thinkers[i];
         feel_around(&search, thinker->actor, &thinker->creature->body, CREATURE_RADIUS);
@@ -93,10 +96,11 @@ static void push_apart(const World *world, Actor actor, const GridItem *other) {
 // Creatures give way to the rest, and not the reverse, so a swarm cannot pin a player down.
 void bodies_jostle(const Play *play) {
     const World *world = play->world;
-    const SearchRoom *room = &arena_of(world)->cache->search_room;
+    ArenaCache *cache = arena_of(world)->cache;
+    const SearchRoom *room = &cache->search_room;
     for (uint32_t i = 0, count = find_contacts(world); i < count; i++) {
         const Actor actor = room->probes[room->contacts[i].probe].tag;
-        const GridItem *other = &arena_of(world)->cache->bodies.items[room->contacts[i].item];
+        const GridItem *other = &cache->bodies.items[room->contacts[i].item];
         if (actor_is_ball(actor) && !actor_is_ball(other->id)) ball_strike(play, actor, other->id);
         if (!actor_is_creature(actor) && actor_is_creature(other->id)) continue;
         push_apart(world, actor, other);
@@ -121,8 +125,9 @@ static inline void move(const World *world, const Vicinity *vicinity, const Grid
 }
 
 void bodies_move(World *world) {
-    const Grid *grid = &arena_of(world)->cache->bodies;
-    const Vicinity vicinity = arena_of(world)->cache->vicinity;
+    ArenaCache *cache = arena_of(world)->cache;
+    const Grid *grid = &cache->bodies;
+    const Vicinity vicinity = cache->vicinity;
     const GridItem *item = grid_items(grid), *end = item + grid->count;
     // Nearly all the creatures come first, and a loop of their own need not ask what each is.
     for (; item < end && actor_is_creature(item->id); item++) {

@@ -52,18 +52,19 @@ static int32_t body_reach(const Arena *arena) {
 }
 
 void cache_create(World *world) {
-    ArenaCache *cache = arena_of(world)->cache = NEW(ArenaCache, 1);
-    populate(arena_of(world), world->level);
+    Arena *arena = arena_of(world);
+    ArenaCache *cache = arena->cache = NEW(ArenaCache, 1);
+    populate(arena, world->level);
     cache->constraints.dirty = true;
 
-    const uint32_t actors_max = (uint32_t)world->players_max + arena_of(world)->creature_count +
-                                arena_of(world)->weight_count;
-    cache->bodies = grid_create(world->level, actors_max, body_reach(arena_of(world)));
+    const uint32_t actors_max =
+        (uint32_t)world->players_max + arena->creature_count + arena->weight_count;
+    cache->bodies = grid_create(world->level, actors_max, body_reach(arena));
     for (Team side = TEAM_BLUE; side < TEAM_COUNT; side++)
-        cache->foes[side] = grid_create(world->level, actors_max, body_reach(arena_of(world)));
+        cache->foes[side] = grid_create(world->level, actors_max, body_reach(arena));
     cache->prey = grid_create(world->level, world->players_max, PREY_REACH);
     cache->found = NEW(const GridItem *, actors_max);
-    cache->thinkers = NEW(Thinker, arena_of(world)->creature_count);
+    cache->thinkers = NEW(Thinker, arena->creature_count);
     cache->shortlist = NEW(uint16_t, projectiles_max(world));
     cache->eventful = NEW(bool, projectiles_max(world));
     cache->search_room = search_room_create(MAX(actors_max, projectiles_max(world)),
@@ -83,9 +84,10 @@ void cache_copy(World *to, const World *from) {
 }
 
 void cache_rebuild(World *world) {
+    ArenaCache *cache = arena_of(world)->cache;
     doors_derive(world);
-    arena_of(world)->cache->scent_field_stale = true;
-    arena_of(world)->cache->constraints.dirty = true;
+    cache->scent_field_stale = true;
+    cache->constraints.dirty = true;
 }
 
 void cache_destroy(World *world) {

@@ -4,18 +4,19 @@
 
 // They start dead with no wait, so each hatches on its first turn.
 void creatures_reset(World *world) {
-    for (uint16_t i = 0; i < arena_of(world)->creature_count; i++) {
-        const uint16_t nest = arena_of(world)->creatures[i].nest;
-        arena_of(world)->creatures[i] =
-            (Creature){.nest = nest, .respawn_ticks = wait_at(world, nest, 0)};
+    const Arena *arena = arena_of(world);
+    for (uint16_t i = 0; i < arena->creature_count; i++) {
+        const uint16_t nest = arena->creatures[i].nest;
+        arena->creatures[i] = (Creature){.nest = nest, .respawn_ticks = wait_at(world, nest, 0)};
     }
 }
 
 static void spread_scents(World *world) {
-    ArenaCache *cache = arena_of(world)->cache;
+    const Arena *arena = arena_of(world);
+    ArenaCache *cache = arena->cache;
     cache->scent_field_stale = false;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const Scent *scent = &arena_of(world)->scents[seat];
+        const Scent *scent = &arena->scents[seat];
         if (scent->fresh)
             pathfinder_add_goal(cache->pathfinder, (Cell){scent->x_cell, scent->y_cell});
     }
@@ -25,13 +26,13 @@ static void spread_scents(World *world) {
 }
 
 static void renew_scents(World *world) {
+    const Arena *arena = arena_of(world);
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const Cell cell = cell_at(body_place(&arena_of(world)->pawns[seat].body));
-        const bool fresh =
-            actor_in_play(world, seat) && arena_of(world)->pawns[seat].grace_ticks == 0;
-        arena_of(world)->scents[seat] = (Scent){(uint16_t)cell.x, (uint16_t)cell.y, fresh};
+        const Cell cell = cell_at(body_place(&arena->pawns[seat].body));
+        const bool fresh = actor_in_play(world, seat) && arena->pawns[seat].grace_ticks == 0;
+        arena->scents[seat] = (Scent){(uint16_t)cell.x, (uint16_t)cell.y, fresh};
     }
-    arena_of(world)->cache->scent_field_stale = true;
+    arena->cache->scent_field_stale = true;
 }
 
 static Thinker *thinkers_end(const ArenaCache *cache) {
@@ -126,10 +127,11 @@ static void hatch(World *world, Creature *creature, Actor actor) {
 
 // Creatures take turns, so that every tick costs the same. The dead use theirs to come back.
 static void call_thinkers(World *world) {
-    Thinker *next = arena_of(world)->cache->thinkers;
-    Creature *creatures = arena_of(world)->creatures;
-    for (size_t i = world->tick % CREATURE_THINK_TICKS, count = arena_of(world)->creature_count;
-         i < count; i += CREATURE_THINK_TICKS) {
+    const Arena *arena = arena_of(world);
+    Thinker *next = arena->cache->thinkers;
+    Creature *creatures = arena->creatures;
+    for (size_t i = world->tick % CREATURE_THINK_TICKS, count = arena->creature_count; i < count;
+         i += CREATURE_THINK_TICKS) {
         Creature *creature = &creatures[i];
         const Actor actor = (Actor)(FIRST_CREATURE + i);
         if (creature->health > 0) {
@@ -141,13 +143,14 @@ static void call_thinkers(World *world) {
             creature->respawn_ticks -= CREATURE_THINK_TICKS;
         }
     }
-    arena_of(world)->cache->thinker_count = (uint32_t)(next - arena_of(world)->cache->thinkers);
+    arena->cache->thinker_count = (uint32_t)(next - arena->cache->thinkers);
 }
 
 void creatures_act(World *world) {
+    const Arena *arena = arena_of(world);
     if (world->tick % SCENT_PERIOD_TICKS == 0) renew_scents(world);
-    ArenaCache *cache = arena_of(world)->cache;
-    if (cache->scent_field_stale && arena_of(world)->creature_count > 0) spread_scents(world);
+    ArenaCache *cache = arena->cache;
+    if (cache->scent_field_stale && arena->creature_count > 0) spread_scents(world);
     call_thinkers(world);
     // A loop for each stage, since a processor overlaps many short turns but few long ones.
     Thinker *first = cache->thinkers, *end = thinkers_end(cache);

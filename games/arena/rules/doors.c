@@ -8,32 +8,33 @@ static const LevelObject *object_of_door(const World *world, uint8_t index) {
 }
 
 static void stamp(World *world, uint8_t index) {
+    const Arena *arena = arena_of(world);
     const Level *level = world->level;
     const Area area = object_of_door(world, index)->area;
-    const bool shut = arena_of(world)->doors[index].shut;
-    arena_of(world)->cache->stamped_shut[index] = shut;
+    const bool shut = arena->doors[index].shut;
+    arena->cache->stamped_shut[index] = shut;
     for (int32_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
         for (int32_t x = area.x_cell; x < area.x_cell + area.width_cells; x++)
-            arena_of(world)->cache->solid[y * level->width_cells + x] =
-                shut || level_solid(level, x, y);
-    vicinity_update_walls(&arena_of(world)->cache->vicinity, &world->walls, area);
-    pathfinder_set_blocked(arena_of(world)->cache->pathfinder, level, area, shut);
+            arena->cache->solid[y * level->width_cells + x] = shut || level_solid(level, x, y);
+    vicinity_update_walls(&arena->cache->vicinity, &world->walls, area);
+    pathfinder_set_blocked(arena->cache->pathfinder, level, area, shut);
 }
 
 void doors_derive(World *world) {
-    for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
-        if (arena_of(world)->cache->stamped_shut[i] != arena_of(world)->doors[i].shut)
-            stamp(world, i);
+    const Arena *arena = arena_of(world);
+    for (uint8_t i = 0; i < arena->door_count; i++)
+        if (arena->cache->stamped_shut[i] != arena->doors[i].shut) stamp(world, i);
 }
 
 void doors_create(World *world) {
+    const Arena *arena = arena_of(world);
     const Level *level = world->level;
 
-    if (arena_of(world)->door_count == 0) return;
-    world->walls.solid = arena_of(world)->cache->solid =
+    if (arena->door_count == 0) return;
+    world->walls.solid = arena->cache->solid =
         bytes_copy(level->solid, level_cell_count(level)).data;
-    for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
-        arena_of(world)->doors[i].shut = !door_starts_open(object_of_door(world, i));
+    for (uint8_t i = 0; i < arena->door_count; i++)
+        arena->doors[i].shut = !door_starts_open(object_of_door(world, i));
     doors_derive(world);
 }
 
@@ -65,27 +66,26 @@ static void set_aside(const World *world, Area area, Body *body) {
 }
 
 static void clear_doorway(World *world, Area area) {
+    const Arena *arena = arena_of(world);
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
-        if (world->players[seat].present)
-            set_aside(world, area, &arena_of(world)->pawns[seat].body);
-    for (uint16_t i = 0; i < arena_of(world)->creature_count; i++)
-        if (arena_of(world)->creatures[i].health > 0)
-            set_aside(world, area, &arena_of(world)->creatures[i].body);
-    for (uint8_t i = 0; i < arena_of(world)->weight_count; i++)
-        if (weight_is_ball(&arena_of(world)->weights[i]))
-            set_aside(world, area, &arena_of(world)->weights[i].body);
+        if (world->players[seat].present) set_aside(world, area, &arena->pawns[seat].body);
+    for (uint16_t i = 0; i < arena->creature_count; i++)
+        if (arena->creatures[i].health > 0) set_aside(world, area, &arena->creatures[i].body);
+    for (uint8_t i = 0; i < arena->weight_count; i++)
+        if (weight_is_ball(&arena->weights[i])) set_aside(world, area, &arena->weights[i].body);
     projectiles_remove_in(world, area);
 }
 
 static void move_door(const Play *play, uint8_t index, bool shut) {
     World *world = play->world;
-    DoorState *door = &arena_of(world)->doors[index];
+    const Arena *arena = arena_of(world);
+    DoorState *door = &arena->doors[index];
     const Area area = object_of_door(world, index)->area;
     if (door->shut == shut) return;
     *door = (DoorState){door->object, shut, (uint8_t)(DOOR_SLIDE_TICKS - door->sliding_ticks)};
     stamp(world, index);
     if (shut) clear_doorway(world, area);
-    arena_of(world)->cache->scent_field_stale = true;
+    arena->cache->scent_field_stale = true;
     play_report(play, area_centre(area),
                 (Event){.kind = EVENT_DOOR,
                         .actor = NO_SEAT,
@@ -95,16 +95,19 @@ static void move_door(const Play *play, uint8_t index, bool shut) {
 }
 
 void door_set(const Play *play, uint16_t object, bool shut) {
-    for (uint8_t i = 0; i < arena_of(play->world)->door_count; i++)
-        if (arena_of(play->world)->doors[i].object == object) move_door(play, i, shut);
+    const Arena *arena = arena_of(play->world);
+    for (uint8_t i = 0; i < arena->door_count; i++)
+        if (arena->doors[i].object == object) move_door(play, i, shut);
 }
 
 void doors_reset(const Play *play) {
-    for (uint8_t i = 0; i < arena_of(play->world)->door_count; i++)
+    const Arena *arena = arena_of(play->world);
+    for (uint8_t i = 0; i < arena->door_count; i++)
         move_door(play, i, !door_starts_open(object_of_door(play->world, i)));
 }
 
 void doors_slide(World *world) {
-    for (uint8_t i = 0; i < arena_of(world)->door_count; i++)
-        count_down(&arena_of(world)->doors[i].sliding_ticks, 1);
+    const Arena *arena = arena_of(world);
+    for (uint8_t i = 0; i < arena->door_count; i++)
+        count_down(&arena->doors[i].sliding_ticks, 1);
 }

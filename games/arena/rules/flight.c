@@ -16,17 +16,18 @@ static bool has_side(const World *world, Team side) {
 }
 
 const Grid *flight_targets(const World *world, uint16_t shooter) {
+    ArenaCache *cache = arena_of(world)->cache;
     const Team side = world->players[shooter].team;
-    return side != TEAM_NONE && has_side(world, side) ? &arena_of(world)->cache->foes[side]
-                                                      : &arena_of(world)->cache->bodies;
+    return side != TEAM_NONE && has_side(world, side) ? &cache->foes[side] : &cache->bodies;
 }
 
 // Shots pass through allies, so a side has an index without them. Otherwise each shot in a throng
 // of friends would be tried against every one.
 static const Grid *index_foes(const World *world, Team side) {
-    const Grid *bodies = &arena_of(world)->cache->bodies;
+    ArenaCache *cache = arena_of(world)->cache;
+    const Grid *bodies = &cache->bodies;
     if (side == TEAM_NONE) return bodies;
-    Grid *foes = &arena_of(world)->cache->foes[side];
+    Grid *foes = &cache->foes[side];
     grid_clear(foes);
     for (const GridItem *item = grid_items(bodies), *end = item + bodies->count; item < end; item++)
         if (!actor_is_pawn(item->id) || world->players[item->id].team != side)
@@ -45,11 +46,12 @@ static void note_bodies(ArenaCache *cache) {
 
 // Lists those in the vicinity of anything, or at the end of their range. Returns how many.
 static size_t move_all(World *world) {
-    const Vicinity vicinity = arena_of(world)->cache->vicinity;
-    uint16_t *listed = arena_of(world)->cache->shortlist;
+    const Arena *arena = arena_of(world);
+    const Vicinity vicinity = arena->cache->vicinity;
+    uint16_t *listed = arena->cache->shortlist;
     size_t listed_count = 0;
-    Projectile *projectile = arena_of(world)->projectiles;
-    for (uint32_t i = 0, count = arena_of(world)->projectile_count; i < count; i++, projectile++) {
+    Projectile *projectile = arena->projectiles;
+    for (uint32_t i = 0, count = arena->projectile_count; i < count; i++, projectile++) {
         const Vec from = body_place(&projectile->body);
         const Vec to = vec_add(from, body_velocity(&projectile->body));
         const bool near = vicinity_has_anything_midway(&vicinity, from, to);
@@ -62,11 +64,12 @@ static size_t move_all(World *world) {
 }
 
 static void mark_spent_or_by_walls(const World *world, size_t listed_count) {
+    const Arena *arena = arena_of(world);
     const Walls walls = world->walls;
-    const uint16_t *listed = arena_of(world)->cache->shortlist;
-    bool *eventful = arena_of(world)->cache->eventful;
+    const uint16_t *listed = arena->cache->shortlist;
+    bool *eventful = arena->cache->eventful;
     for (size_t i = 0; i < listed_count; i++) {
-        const Projectile *projectile = &arena_of(world)->projectiles[listed[i]];
+        const Projectile *projectile = &arena->projectiles[listed[i]];
         const Body *body = &projectile->body;
         eventful[i] = walls_touch_box(&walls, body_last_place(body), body_place(body)) |
                       (projectile->life_ticks == 0);
@@ -75,10 +78,11 @@ static void mark_spent_or_by_walls(const World *world, size_t listed_count) {
 
 // Of those that one side fired.
 static void mark_by_targets(const World *world, Team side, size_t listed_count) {
-    const ArenaCache *cache = arena_of(world)->cache;
+    const Arena *arena = arena_of(world);
+    const ArenaCache *cache = arena->cache;
     Search search = search_begin(&cache->search_room, index_foes(world, side));
     for (size_t i = 0; i < listed_count; i++) {
-        const Projectile *projectile = &arena_of(world)->projectiles[cache->shortlist[i]];
+        const Projectile *projectile = &arena->projectiles[cache->shortlist[i]];
         const Body *body = &projectile->body;
         if (side != TEAM_NONE && world->players[projectile->owner].team != side) continue;
         search_add(&search, (Probe){.place = vec_midpoint(body_last_place(body), body_place(body)),

@@ -7,15 +7,16 @@ typedef struct {
 
 // Creatures lie in the order of their nests.
 static Creature *first_from(const World *world, uint32_t marker) {
-    uint32_t low = 0, high = arena_of(world)->creature_count;
+    const Arena *arena = arena_of(world);
+    uint32_t low = 0, high = arena->creature_count;
     while (low < high) {
         const uint32_t middle = (low + high) / 2;
-        if (arena_of(world)->creatures[middle].nest < marker)
+        if (arena->creatures[middle].nest < marker)
             low = middle + 1;
         else
             high = middle;
     }
-    return &arena_of(world)->creatures[low];
+    return &arena->creatures[low];
 }
 
 // Empty for what is no nest.

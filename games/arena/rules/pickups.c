@@ -2,15 +2,15 @@
 #include "games/arena/rules/play.h"
 
 void pickups_reset(World *world) {
-    for (uint16_t i = 0; i < arena_of(world)->pickup_count; i++)
-        arena_of(world)->pickups[i].respawn_ticks =
-            wait_at(world, arena_of(world)->pickups[i].marker, 0);
+    const Arena *arena = arena_of(world);
+    for (uint16_t i = 0; i < arena->pickup_count; i++)
+        arena->pickups[i].respawn_ticks = wait_at(world, arena->pickups[i].marker, 0);
 }
 
 // A save may be from before the map was edited, so it is the marker that says how long is too long.
 void pickup_set_wait(World *world, uint16_t marker, int32_t ticks) {
-    for (Pickup *pickup = arena_of(world)->pickups;
-         pickup < arena_of(world)->pickups + arena_of(world)->pickup_count; pickup++)
+    const Arena *arena = arena_of(world);
+    for (Pickup *pickup = arena->pickups; pickup < arena->pickups + arena->pickup_count; pickup++)
         if (pickup->marker == marker)
             pickup->respawn_ticks =
                 ticks <= 0 ? 0 : wait_at(world, marker, (uint16_t)MIN(ticks, PICKUP_RESPAWN_TICKS));
@@ -35,13 +35,14 @@ static bool give(Pawn *pawn, const LevelObject *marker) {
 
 static void offer(const Play *play, Pickup *pickup) {
     World *world = play->world;
-    const Grid *grid = &arena_of(world)->cache->bodies;
+    const Arena *arena = arena_of(world);
+    const Grid *grid = &arena->cache->bodies;
     const LevelObject *marker = &world->level->objects[pickup->marker];
     const Vec place = object_centre(marker);
     for (GridWalk walk = grid_walk(grid, place); walk.link;) {
         const GridItem *item = grid_next(&walk);
         if (!actor_is_pawn(item->id) || !grid_item_touches(item, place, PICKUP_RADIUS) ||
-            !give(&arena_of(world)->pawns[item->id], marker))
+            !give(&arena->pawns[item->id], marker))
             continue;
         pickup->respawn_ticks = wait_at(world, pickup->marker, PICKUP_RESPAWN_TICKS);
         play_report(play, place,
@@ -55,8 +56,9 @@ static void offer(const Play *play, Pickup *pickup) {
 }
 
 void pickups_offer(const Play *play) {
-    for (uint16_t i = 0; i < arena_of(play->world)->pickup_count; i++) {
-        Pickup *pickup = &arena_of(play->world)->pickups[i];
+    const Arena *arena = arena_of(play->world);
+    for (uint16_t i = 0; i < arena->pickup_count; i++) {
+        Pickup *pickup = &arena->pickups[i];
         if (pickup->respawn_ticks == 0)
             offer(play, pickup);
         else if (pickup->respawn_ticks != WAIT_FOREVER)

@@ -86,25 +86,28 @@ static bool meets_its_end(const Play *play, const Projectile *projectile) {
 }
 
 static void remove_projectile(World *world, uint32_t index) {
-    arena_of(world)->projectiles[index] =
-        arena_of(world)->projectiles[--arena_of(world)->projectile_count];
+    Arena *arena = arena_of(world);
+    arena->projectiles[index] = arena->projectiles[--arena->projectile_count];
 }
 
 // Backwards, so that the one that fills a gap has already had its turn.
 void projectiles_fly(const Play *play) {
     World *world = play->world;
-    const uint16_t *listed = arena_of(world)->cache->shortlist;
+    const Arena *arena = arena_of(world);
+    const uint16_t *listed = arena->cache->shortlist;
     for (size_t i = flight_advance(world); i-- > 0;)
-        if (meets_its_end(play, &arena_of(world)->projectiles[listed[i]]))
+        if (meets_its_end(play, &arena->projectiles[listed[i]]))
             remove_projectile(world, listed[i]);
 }
 
 void projectiles_remove_in(World *world, Area area) {
-    for (uint32_t i = arena_of(world)->projectile_count; i-- > 0;)
-        if (body_is_in(&arena_of(world)->projectiles[i].body, area)) remove_projectile(world, i);
+    const Arena *arena = arena_of(world);
+    for (uint32_t i = arena->projectile_count; i-- > 0;)
+        if (body_is_in(&arena->projectiles[i].body, area)) remove_projectile(world, i);
 }
 
 void projectiles_remove_owned(World *world, uint16_t seat) {
-    for (uint32_t i = arena_of(world)->projectile_count; i-- > 0;)
-        if (arena_of(world)->projectiles[i].owner == seat) remove_projectile(world, i);
+    const Arena *arena = arena_of(world);
+    for (uint32_t i = arena->projectile_count; i-- > 0;)
+        if (arena->projectiles[i].owner == seat) remove_projectile(world, i);
 }

@@ -24,15 +24,16 @@ void tethers_copy(World *to, const World *from) {
 // From where the map places the actors, not from where they have swung to, so that a world from a
 // snapshot gets the frames of the one that was saved.
 void tethers_update_frames(World *world) {
-    Constraints *constraints = &arena_of(world)->cache->constraints;
+    Arena *arena = arena_of(world);
+    Constraints *constraints = &arena->cache->constraints;
     if (!constraints->dirty) return;
     constraints->dirty = false;
     constraints->count = 0;
-    arena_of(world)->constraint_builds++;
-    for (uint8_t i = 0; i < arena_of(world)->weight_count; i++) {
-        const Weight *ball = &arena_of(world)->weights[i];
+    arena->constraint_builds++;
+    for (uint8_t i = 0; i < arena->weight_count; i++) {
+        const Weight *ball = &arena->weights[i];
         if (!weight_is_ball(ball)) continue;
-        const Weight *holder = &arena_of(world)->weights[ball->holder];
+        const Weight *holder = &arena->weights[ball->holder];
         const Vec chain = vec_sub(home_of(world->level, ball), home_of(world->level, holder));
         constraints->frames[constraints->count++] =
             (TetherFrame){.ball = i,
@@ -76,8 +77,9 @@ static void pull(Weight *weights, const TetherFrame *frame) {
 }
 
 void tethers_swing(const Play *play) {
-    Weight *weights = arena_of(play->world)->weights;
-    const Constraints *constraints = &arena_of(play->world)->cache->constraints;
+    const Arena *arena = arena_of(play->world);
+    Weight *weights = arena->weights;
+    const Constraints *constraints = &arena->cache->constraints;
     for (uint8_t i = 0; i < constraints->count; i++)
         body_steer(&weights[constraints->frames[i].ball].body, (Vec){0, 0}, BALL_GRIP_PERCENT);
     for (int pass = 0; pass < TETHER_PASSES; pass++)

@@ -9,13 +9,14 @@ static Weapon weapon_in_hand(const Pawn *pawn, const ArenaInput *input) {
 }
 
 static void launch(World *world, uint16_t seat, Weapon weapon, Vec muzzle) {
-    if (arena_of(world)->projectile_count == projectiles_max(world)) return;
+    Arena *arena = arena_of(world);
+    if (arena->projectile_count == projectiles_max(world)) return;
     const WeaponSpec *spec = &WEAPONS[weapon];
     const int32_t angle = arena_input(world, seat)->aim +
                           random_between(&world->random, -spec->aim_spread, spec->aim_spread);
     const int32_t speed =
         spec->speed + random_between(&world->random, -spec->speed_spread, spec->speed_spread);
-    arena_of(world)->projectiles[arena_of(world)->projectile_count++] = (Projectile){
+    arena->projectiles[arena->projectile_count++] = (Projectile){
         .body = body_at(muzzle, vec_from_angle(angle, speed)),
         .owner = seat,
         .weapon = (uint8_t)weapon,
@@ -24,7 +25,8 @@ static void launch(World *world, uint16_t seat, Weapon weapon, Vec muzzle) {
 }
 
 void weapons_use(const Play *play, uint16_t seat) {
-    Pawn *pawn = &arena_of(play->world)->pawns[seat];
+    const Arena *arena = arena_of(play->world);
+    Pawn *pawn = &arena->pawns[seat];
     const ArenaInput *input = arena_input(play->world, seat);
     const Weapon weapon = weapon_in_hand(pawn, input);
     pawn->weapon = (uint8_t)weapon;
@@ -35,7 +37,7 @@ void weapons_use(const Play *play, uint16_t seat) {
     const Vec place = body_place(&pawn->body);
     Vec muzzle = vec_add(place, vec_scale(facing, MUZZLE_DISTANCE, FIXED_ONE));
     // A pawn overlaps a wall for a tick if a door has shut on it, or if it joined there.
-    if (vicinity_has_wall(&arena_of(play->world)->cache->vicinity, place))
+    if (vicinity_has_wall(&arena->cache->vicinity, place))
         walls_clip(&play->world->walls, place, &muzzle);
     for (uint8_t pellet = 0; pellet < spec->pellets; pellet++)
         launch(play->world, seat, weapon, muzzle);
