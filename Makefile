@@ -73,9 +73,10 @@ server_files = $(filter $(foreach part,server.c server.h server/%,$(addsuffix /$
 common_files = $(filter-out $(call view_files,$(1)) $(call server_files,$(1)) $(addsuffix /tests/%,$(1)) \
                             $(addsuffix /content/%,$(1)),$(filter $(addsuffix /%,$(1)),$(C_FILES)))
 
-# Two sets of games are linked: "shipped" and "test". These take the name of a set.
+# Three sets of games are linked: "shipped", "test", and "every" for both. These take a set's name.
 folders_shipped := $(GAME_FOLDERS)
 folders_test := $(TEST_GAME_FOLDER)
+folders_every := $(GAME_FOLDERS) $(TEST_GAME_FOLDER)
 games_part = $(call objects,$(call $(2)_files,$(folders_$(1)))) $(BUILD)/obj/lists/$(1)/$(2).o
 games_for_server = $(call games_part,$(1),common) $(call games_part,$(1),server)
 games_for_client = $(call games_part,$(1),common) $(call games_part,$(1),view)
@@ -90,9 +91,9 @@ CONTENT := $(BUILD)/content-links
 PROGRAMS := $(BUILD)/bin/tickwarp-server $(BUILD)/bin/tickwarp
 PROGRAMS_FOR_TESTS := $(PROGRAMS:$(BUILD)/%=$(BUILD)/tests/%)
 
-# The programs under tests/ that link the test game, as patterns. The rest link the shipped games.
+# The programs under tests/ that link only the test game, as patterns. The rest link every game.
 ON_TEST_GAME :=
-set_of = $(if $(filter $(ON_TEST_GAME),$(1)),test,shipped)
+set_of = $(if $(filter $(ON_TEST_GAME),$(1)),test,every)
 
 # Any test finds the programs that have its games in ../bin, and their content in ../share. So
 # tests/unit/test_url.c becomes tests/unit/test_url, and games/arena/tests/test_rules.c becomes
@@ -247,7 +248,7 @@ $(call program_path,$(filter $(1)/%,$(call game_programs,%))): | $(PROGRAMS)
 endef
 $(foreach game,$(notdir $(GAME_FOLDERS)),$(eval $(call game_tests,$(game))))
 $(foreach file,$(GAME_TEST_SOURCES),$(eval $(call test_program,\
-    $(BUILD)/tests-$(call game_of,$(file))/$(notdir $(file:.c=)),$(file),shipped,\
+    $(BUILD)/tests-$(call game_of,$(file))/$(notdir $(file:.c=)),$(file),every,\
     $(BUILD)/lib/tests-$(call game_of,$(file)).a)))
 
 $(COMMON): $(COMMON_OBJECTS)
@@ -263,7 +264,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@! grep -q FIELD_END $< || $(COMPILE) -E $< | scripts/check-schema $<
 
 # The engine includes no game. It finds them in GAMES, GAME_VIEWS and GAME_SERVERS.
-LISTS := $(foreach set,shipped test,$(patsubst %,$(BUILD)/obj/lists/$(set)/%,common view server))
+LISTS := $(foreach set,shipped test every,$(patsubst %,$(BUILD)/obj/lists/$(set)/%,common view server))
 $(LISTS:=.c): $(BUILD)/obj/lists/%.c: FORCE
 	@$(call record,$(or $(shell scripts/list-games $(*F) $(folders_$(*D))),$(error Cannot list the games)))
 $(LISTS:=.o): %.o: %.c $(BUILD)/flags

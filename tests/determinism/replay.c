@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "games/arena/rules/state.h"
+#include "games/arena/tests/levels.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
-#include "tests/support/arena.h"
 
 enum { PLAYERS = 32, MATCH_TICKS = 1200, TICKS = 2400 }; // Well into a second match.
 

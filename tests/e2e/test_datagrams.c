@@ -1,9 +1,9 @@
 // Bad company below our messages: what ENet and the kernel see, on loopback.
 #include <enet/enet.h>
 
-#include "games/arena/rules/state.h"
 #include "protocol/enet_transport.h"
 #include "shared/base/memory.h"
+#include "shared/sim/tick_input.h"
 #include "tests/support/loopback.h"
 #include "tests/support/process.h"
 #include "tests/support/testing.h"

@@ -34,7 +34,7 @@ void *theatre_create(void) {
     Error error;
     for (size_t i = 0; i < FUZZ_LEVELS; i++) {
         CookedMap map;
-        assert_true(rig_map_cook(maps[i], &map, &error));
+        assert_true(rig_map_cook(&arena_game, maps[i], &map, &error));
         theatre->levels[i] = map.level;
         package_set_free(&map.packages);
     }

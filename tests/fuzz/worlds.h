@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/view/display.h"
-#include "tests/support/arena.h"
+#include "tests/support/bot_match.h"
 #include "tests/support/render_fixture.h"
 
 World *world_reloaded(const World *world); // From its own snapshot, which must agree with it.

@@ -226,8 +226,8 @@ static uint16_t nearest_enemy(const World *world, uint16_t seat) {
     return nearest;
 }
 
-// A fighter walks towards the nearest enemy and shoots. A load bot, and a fighter with no enemy,
-// wanders with a turning aim.
+// A fighter walks towards the nearest enemy, and shoots after the match's first second. A load bot,
+// and a fighter with no enemy, wanders with a turning aim.
 static void think(void *context, const World *world, uint16_t seat, void *bytes) {
     BotMemory *memory = context;
     Random *random = &memory->random;
@@ -244,8 +244,9 @@ static void think(void *context, const World *world, uint16_t seat, void *bytes)
     if (enemy == NO_SEAT) return;
     const Vec offset = offset_to(world, seat, enemy);
     input->aim = angle_wrap(vec_angle(offset) + random_between(random, -32, 32));
-    input->fire = vec_within(offset, PX(LASER_RANGE_PX));
-    if (!input->fire) input->move = move_of_angle(input->aim);
+    const bool in_range = vec_within(offset, PX(LASER_RANGE_PX));
+    input->fire = in_range && world->match.elapsed_ticks > TICKS_PER_SECOND;
+    if (!in_range) input->move = move_of_angle(input->aim);
 }
 
 static const EventType EVENTS[] = {

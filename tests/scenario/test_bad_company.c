@@ -4,7 +4,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
-#include "games/arena/rules/state.h"
+#include "tests/game/state.h"
 #include "tests/support/assert_text.h"
 
 enum { PESTS_MAX = 4 };
@@ -304,7 +304,7 @@ static void floods_of_requests_get_few_answers(void **state) {
         {{.kind = MESSAGE_ADMIN}, STAGE_CHALLENGED, MESSAGE_ADMIN_REPLY, 127, 135},
         {{.kind = MESSAGE_PING}, STAGE_PLAYING, MESSAGE_PONG, 126, 135},
         {{.kind = MESSAGE_TICKET_ASK}, STAGE_PLAYING, MESSAGE_TICKET_GRANT, 8, 8},
-        {{.kind = MESSAGE_INPUTS, .input_schema = arena_game.input, .inputs.count = 1},
+        {{.kind = MESSAGE_INPUTS, .input_schema = test_game.input, .inputs.count = 1},
          STAGE_PLAYING,
          MESSAGE_TICKS,
          5,
@@ -400,13 +400,12 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
     // Input names no seat, so it can move only the sender.
     const World *world = company.rig->server->world;
     const Inputs inputs = {
-        (uint16_t)(world->tick + 2), 1, {{.held = arena_to_input((ArenaInput){.move = 3})}}, 0};
-    send_many(
-        caller, 1,
-        (Message){.kind = MESSAGE_INPUTS, .input_schema = arena_game.input, .inputs = inputs});
+        (uint16_t)(world->tick + 2), 1, {{.held = test_to_input((TestInput){.move = 3})}}, 0};
+    send_many(caller, 1,
+              (Message){.kind = MESSAGE_INPUTS, .input_schema = test_game.input, .inputs = inputs});
     run(&company, MS(60));
-    assert_int_equal(arena_input(world, caller->seat)->move, 3);
-    assert_int_equal(arena_input(world, rig_seat(company.player))->move, 0);
+    assert_int_equal(test_input(world, caller->seat)->move, 3);
+    assert_int_equal(test_input(world, rig_seat(company.player))->move, 0);
 
     send_many(caller, 1, (Message){.kind = MESSAGE_NOT_FOUND});
     run(&company, MS(50));
@@ -437,7 +436,7 @@ static void a_backlog_is_read_between_ticks(void **state) {
     company.rig->server->desc.transport = &slow.base;
     send_many(
         caller, 2000,
-        (Message){.kind = MESSAGE_INPUTS, .input_schema = arena_game.input, .inputs.count = 1});
+        (Message){.kind = MESSAGE_INPUTS, .input_schema = test_game.input, .inputs.count = 1});
     send_many(caller, 1, (Message){.kind = MESSAGE_PING});
     run(&company, MS(280));
     assert_int_equal(caller->heard[MESSAGE_PONG], 2);

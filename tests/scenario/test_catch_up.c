@@ -1,6 +1,5 @@
 // Stalls of the main thread, and the three ways back.
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
+#include "tests/game/state.h"
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
@@ -319,9 +318,9 @@ static void a_stall_inside_a_draw_is_fast_forwarded(void **state) {
         rig_run(rig, SECONDS(1));
         *stalls_us[i] = SECONDS(3);
         rig_run(rig, SECONDS(1));
-        arena_presses(&client->window.first)->dash = true;
+        as_test_input(&client->window.first.presses)->dash = true;
         rig_run(rig, MS(2100));
-        assert_false(arena_presses(&client->core->players->input)->dash);
+        assert_false(as_test_input(&client->core->players->input.presses)->dash);
         assert_between(rig_run_until_event(rig, &client->node, "catch_up", SECONDS(2)), MS(850),
                        MS(1150));
         assert_between(field_integer(events_last(client->node.events, "catch_up"), "frames_drawn"),
@@ -390,13 +389,13 @@ typedef struct {
 static void count_keys(Rig *rig, void *context) {
     KeyCounts *counts = context;
     counts->ticks++;
-    counts->moves += arena_input(rig->server->world, 0)->move != 0;
-    counts->dashes += arena_input(rig->server->world, 0)->dash;
+    counts->moves += test_input(rig->server->world, 0)->move != 0;
+    counts->dashes += test_input(rig->server->world, 0)->dash;
 }
 
 static RigClient *join_holding_a_key(Rig *rig, const char *settings, KeyCounts *counts) {
     RigClient *client = rig_join(rig, settings);
-    arena_held(&client->window.first)->move = 1;
+    as_test_input(&client->window.first.held)->move = 1;
     rig_run(rig, SECONDS(10));
     *counts = (KeyCounts){0};
     rig->after_server_tick = count_keys;
@@ -421,7 +420,7 @@ static void slow_drawing_keeps_every_key_and_stays_live(void **state) {
         RigClient *client = join_holding_a_key(rig, settings.text, &counts);
         const uint32_t played_before = rig->server->world->match.elapsed_ticks;
         for (int tap = 0; tap < 20; tap++) {
-            arena_presses(&client->window.first)->dash = true;
+            as_test_input(&client->window.first.presses)->dash = true;
             rig_run(rig, MS(draw_ms + 60));
             assert_int_equal(client->picture.catch_up.phase, PHASE_LIVE);
             assert_between((double)client->core->players->inputs.clock.tick -

@@ -1,7 +1,6 @@
 // Going from one server to another, and what lets a player in.
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
 #include "shared/base/version.h"
+#include "tests/game/state.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -19,8 +18,8 @@ static void trust_each_other(Rig *rig) {
 static RigClient *join_with_belongings(Rig *rig, const char *settings) {
     RigClient *client = rig_join(rig, settings);
     rig->server->world->players[0].standing = (Standing){250, 1000, {2, 1}};
-    arena_of(rig->server->world)->pawns[0].health = 37;
-    arena_of(rig->server->world)->pawns[0].ammo[WEAPON_ROCKET] = 9;
+    robot_of(rig->server->world, 0)->health = 37;
+    robot_of(rig->server->world, 0)->coins = 9;
     rig_run(rig, SECONDS(2));
     return client;
 }
@@ -30,8 +29,8 @@ static void assert_has_belongings(const Server *server, bool expected) {
     assert_true(world->players[0].present);
     assert_int_equal(world->players[0].standing.score, expected ? 250 : 0);
     assert_int_equal(world->players[0].standing.earlier_score, expected ? 1000 : 0);
-    assert_int_equal(arena_of(world)->pawns[0].health, expected ? 37 : PAWN_HEALTH_MAX);
-    assert_int_equal(arena_of(world)->pawns[0].ammo[WEAPON_ROCKET] == 9, expected);
+    assert_int_equal(robot_of(world, 0)->health, expected ? 37 : ROBOT_HEALTH_MAX);
+    assert_int_equal(robot_of(world, 0)->coins == 9, expected);
 }
 
 static const char *await_failure(Rig *rig, RigClient *client) {
@@ -56,7 +55,7 @@ static void trusting_servers_carry_a_player_there_and_back(void **state) {
     assert_between(rig_run_until_event(rig, &client->node, "joined", SECONDS(5)), 0, SECONDS(2));
     assert_true(rig_is_far(client) && rig_agrees(rig, client));
     assert_has_belongings(rig->far_server, true);
-    assert_int_equal(arena_of(rig->far_server->world)->pawns[0].body.x_subpx / CELL_SUBPX, 5);
+    assert_int_equal(robot_of(rig->far_server->world, 0)->body.x_subpx / CELL_SUBPX, 5);
     assert_int_equal(rig_count_people(rig), 0);
     assert_int_equal(events_count(client->node.events, "game_ending map=hub"), 1);
 
@@ -119,7 +118,7 @@ static void a_server_cannot_name_a_file_or_change_a_setting(void **state) {
     rig_start_far_server(rig, "");
     RigClient *client = rig_join(rig, "client.name=ann url=tickwarp://near?password=sesame");
     Peer *peer = peer_in_seat(&rig->server->peers, 0);
-    const char *const hostile[] = {"/etc/passwd.tmx", "../x.tmx?bots=9", "arena", "?name=eve"};
+    const char *const hostile[] = {"/etc/passwd.tmx", "../x.tmx?bots=9", "first", "?name=eve"};
     for (size_t i = 0; i < COUNT_OF(hostile); i++) {
         snprintf(peer->redirect.url, sizeof peer->redirect.url, "%s", hostile[i]);
         peer->redirect.serial++;
@@ -134,18 +133,18 @@ static void a_server_cannot_name_a_file_or_change_a_setting(void **state) {
     rig_destroy(rig);
 }
 
-// Walks the pawn to the portal and lets go.
+// Walks the robot to the portal and lets go.
 static void stand_on_portal(Rig *rig, RigClient *client) {
     for (int tick = 0; tick < 300; tick++, rig_run(rig, TICK_US)) {
-        const Body *body = &client->picture.own_pawn.body;
+        const Body *body = &client->picture.own_body;
         const int32_t x_px = 5 * CELL_PX + 16 - (body->x_subpx + 6 * body->vx_subpx) / SUBPX_PER_PX;
         const int32_t y_px = 2 * CELL_PX + 16 - (body->y_subpx + 6 * body->vy_subpx) / SUBPX_PER_PX;
-        arena_held(&client->window.first)->move = x_px > 6    ? 1
-                                                  : x_px < -6 ? 9
-                                                  : y_px > 6  ? 5
-                                                  : y_px < -6 ? 13
-                                                              : 0;
-        if (arena_held(&client->window.first)->move == 0) return;
+        as_test_input(&client->window.first.held)->move = x_px > 6    ? 1
+                                                          : x_px < -6 ? 9
+                                                          : y_px > 6  ? 5
+                                                          : y_px < -6 ? 13
+                                                                      : 0;
+        if (as_test_input(&client->window.first.held)->move == 0) return;
     }
     fail_msg("it did not reach the portal");
 }

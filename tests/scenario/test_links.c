@@ -2,8 +2,7 @@
 #include <math.h>
 #include <utime.h>
 
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
+#include "tests/game/state.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -33,7 +32,7 @@ static void joining_goes_through_the_pending_level_in_order(void **state) {
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         assert_string_equal(field_text(events_find(events, "handshake", i), "message"),
                             expected[i]);
-    assert_int_equal(field_integer(events_last(events, "download package=arena"), "bytes"),
+    assert_int_equal(field_integer(events_last(events, "download package=first"), "bytes"),
                      rig->server->travel.present.packages.items[0].bytes.size);
     assert_string_equal(field_text(events_find(events, "transition", 0), "screen"), "connecting");
     assert_string_equal(field_text(events_last(events, "transition"), "screen"), "none");
@@ -129,14 +128,14 @@ typedef struct {
 
 static void count_presses(Rig *rig, void *context) {
     Presses *presses = context;
-    presses->fires += arena_input(rig->server->world, 0)->fire;
-    presses->dashes += arena_input(rig->server->world, 0)->dash;
+    presses->fires += test_input(rig->server->world, 0)->fire;
+    presses->dashes += test_input(rig->server->world, 0)->dash;
 }
 
 static void tap(Rig *rig, RigClient *client, int count) {
     for (int i = 0; i < count; i++) {
-        arena_presses(&client->window.first)->fire = arena_presses(&client->window.first)->dash =
-            true;
+        as_test_input(&client->window.first.presses)->fire =
+            as_test_input(&client->window.first.presses)->dash = true;
         rig_run(rig, MS(random_between(&rig->random, 45, 120)));
     }
 }
@@ -176,13 +175,13 @@ static void own_input_shows_within_a_tick_at_any_round_trip(void **state) {
     RigClient *client = rig_join(rig, "client.net_sim=delay=150ms");
     rig_run(rig, SECONDS(2));
     const uint32_t events_before = client->picture.event_count;
-    arena_held(&client->window.first)->weapon = WEAPON_ROCKET;
+    as_test_input(&client->window.first.held)->colour = 2;
     rig_run(rig, 2 * TICK_US);
-    assert_int_equal(client->picture.own_pawn.weapon, WEAPON_ROCKET);
-    assert_int_not_equal(arena_of(rig->server->world)->pawns[0].weapon, WEAPON_ROCKET);
+    assert_int_equal(as_test_input(&client->picture.own_input)->colour, 2);
+    assert_int_not_equal(robot_of(rig->server->world, 0)->colour, 2);
 
     // Its effect plays at once, and not again for any rollback or for the server's word.
-    arena_presses(&client->window.first)->dash = true;
+    as_test_input(&client->window.first.presses)->dash = true;
     rig_run(rig, 2 * TICK_US);
     assert_int_equal(client->picture.event_count, events_before + 1);
     rig_run(rig, MS(500));
@@ -251,7 +250,7 @@ static void a_desync_is_repaired_in_place_and_reported(void **state) {
         Bytes dump;
         Error error;
         assert_true(file_read(scratch_path(*state, name.text).text, SIZE_MAX, &dump, &error));
-        assert_non_null(strstr((const char *)dump.data, "\npawns[0].health = "));
+        assert_non_null(strstr((const char *)dump.data, "\nrobots[0].health = "));
         bytes_free(&dump);
     }
     for (size_t i = 0; i < COUNT_OF(earlier); i++)

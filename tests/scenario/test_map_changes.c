@@ -1,8 +1,7 @@
 // Server travel, seamless travel, and prepare and commit.
 #include <malloc.h>
 
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
+#include "tests/game/state.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -18,7 +17,7 @@ static void assert_playing_on(Rig *rig, RigClient *client, const char *map) {
 }
 
 static void count_fires(Rig *rig, void *context) {
-    *(uint32_t *)context += arena_input(rig->server->world, 0)->fire;
+    *(uint32_t *)context += test_input(rig->server->world, 0)->fire;
 }
 
 static void seamless_travel_loses_no_tick_and_no_input(void **state) {
@@ -36,7 +35,7 @@ static void seamless_travel_loses_no_tick_and_no_input(void **state) {
 
         Picture last = client->picture;
         for (int tick_input = 0; tick_input < 240; tick_input++, last = client->picture) {
-            arena_presses(&client->window.first)->fire |= tick_input % 3 == 0;
+            as_test_input(&client->window.first.presses)->fire |= tick_input % 3 == 0;
             while (client->picture.frame_count == last.frame_count)
                 rig_run(rig, 500);
             assert_between(client->picture.time_ticks - last.time_ticks, 0.8, 1.2);
@@ -54,13 +53,13 @@ static void seamless_travel_loses_no_tick_and_no_input(void **state) {
     }
 }
 
-// Nobody is there to change a score or hurt a pawn but the test, which tells both ends.
+// Nobody is there to change a score or hurt a robot but the test, which tells both ends.
 static void endow(Rig *rig, RigClient *client) {
     World *const worlds[] = {rig->server->world, client->core->game->replica.world};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
         worlds[i]->players[0].standing = (Standing){250, 1000, {2, 1}};
-        arena_of(worlds[i])->pawns[0].health = 37;
-        arena_of(worlds[i])->pawns[0].ammo[WEAPON_ROCKET] = 9;
+        robot_of(worlds[i], 0)->health = 37;
+        robot_of(worlds[i], 0)->coins = 9;
     }
 }
 
@@ -76,7 +75,7 @@ static void a_new_match_keeps_names_and_totals(void **state) {
         status_player(events_last(node_events(&rig->host), "status map=third"), "ann");
     assert_int_equal(field_integer(ann, "score"), 0);
     assert_int_equal(field_integer(ann, "total"), 1250);
-    assert_int_equal(field_integer(ann, "health"), PAWN_HEALTH_MAX);
+    assert_int_equal(field_integer(ann, "health"), ROBOT_HEALTH_MAX);
     assert_between(rig->server->world->match.elapsed_ticks, 1, 30);
     assert_int_equal(rig->server->world->match.limit_ticks, 2 * 60 * TICKS_PER_SECOND);
 
@@ -113,9 +112,9 @@ static void a_commit_carries_the_match_over(void **state) {
     const World *world = rig->server->world;
     assert_int_equal(world->match.elapsed_ticks, world->tick);
     assert_int_equal(world->players[0].standing.score, 250);
-    assert_int_equal(arena_of(world)->pawns[0].health, 37);
-    assert_int_equal(arena_of(world)->pawns[0].ammo[WEAPON_ROCKET], 9);
-    assert_int_equal(arena_of(world)->pawns[0].body.x_subpx / CELL_SUBPX, 5);
+    assert_int_equal(robot_of(world, 0)->health, 37);
+    assert_int_equal(robot_of(world, 0)->coins, 9);
+    assert_int_equal(robot_of(world, 0)->body.x_subpx / CELL_SUBPX, 5);
     rig_run(rig, SECONDS(3)); // Arriving on a portal does not set it off.
     assert_playing_on(rig, client, "annex");
     assert_int_equal(events_count(client->node.events, "transition screen=loading"), 1);
@@ -148,10 +147,6 @@ static void a_commit_that_comes_before_its_map_finishes_loading_in_one_pass(void
     client->node.clock.base = usual;
     rig_run(rig, SECONDS(3));
     assert_playing_on(rig, client, "second");
-    node_type(&client->node, "status");
-    rig_run_until_event(rig, &client->node, "status", SECONDS(1));
-    assert_int_equal(field_integer(events_last(client->node.events, "status"), "constraint_builds"),
-                     1);
     rig_destroy(rig);
 }
 
@@ -170,8 +165,8 @@ static void server_travel_counts_down_and_goes_through_the_pending_level(void **
     assert_int_equal(rig_seat(client), seat);
     assert_string_equal(client->picture.banner, "");
     const json_t *events = client->node.events;
-    assert_int_equal(events_count(events, "game_ending map=arena"), 1);
-    assert_int_equal(events_count(rig->host.events, "game_ending map=arena"), 1);
+    assert_int_equal(events_count(events, "game_ending map=first"), 1);
+    assert_int_equal(events_count(rig->host.events, "game_ending map=first"), 1);
     assert_int_equal(events_count(events, "handshake message=Join"), 2);
     assert_int_equal(events_count(events, "map map=second how=travel"), 1);
     assert_int_equal(events_count(events, "catch_up"), 0);
@@ -186,11 +181,11 @@ static void a_fresh_connection_keeps_what_was_learnt_of_a_bad_link(void **state)
     rig_run(rig, SECONDS(10));
     const size_t before = events_count(node_events(&client->node), "catch_up");
     for (int travel = 0; travel < 15; travel++) {
-        node_type(&rig->host, "servertravel arena");
+        node_type(&rig->host, "servertravel first");
         rig_run(rig, SECONDS(12));
     }
     assert_between(events_count(node_events(&client->node), "catch_up") - before, 0, 3);
-    assert_playing_on(rig, client, "arena");
+    assert_playing_on(rig, client, "first");
     rig_destroy(rig);
 }
 
@@ -206,15 +201,15 @@ static void a_bad_request_leaves_the_match_alone(void **state) {
     for (size_t i = 0; i < COUNT_OF(complaints); i++)
         assert_non_null(strstr(node_output(&rig->host), complaints[i]));
     assert_int_equal(rig->server->world->match.number, 1);
-    assert_playing_on(rig, client, "arena");
+    assert_playing_on(rig, client, "first");
     rig_destroy(rig);
 }
 
 static void the_rotation_swaps_as_the_intermission_ends(void **state) {
     (void)state;
-    Rig *rig = rig_create(5, "server.time_limit=5s server.rotation=second,arena,third");
+    Rig *rig = rig_create(5, "server.time_limit=5s server.rotation=second,first,third");
     RigClient *client = rig_join(rig, "");
-    const char *const maps[] = {"third", "second", "arena"};
+    const char *const maps[] = {"third", "second", "first"};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         rig_run_until_event(rig, &client->node, "map how=seamless", SECONDS(14));
         assert_int_equal(field_integer(events_last(client->node.events, "map"), "tick") / 779,
@@ -277,7 +272,7 @@ static void travel_may_strike_at_any_step_of_a_join(void **state) {
     const struct {
         const char *commands, *newest;
     } cases[] = {{"servertravel second", "second"},
-                 {"seamlesstravel arena", "arena"},
+                 {"seamlesstravel first", "first"},
                  {"seamlesstravel second; wait 60ms; servertravel third", "third"},
                  {"servertravel second; servertravel third", "third"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -341,7 +336,7 @@ static size_t allocated_bytes(void) {
 static void a_thousand_changes_take_no_more_memory_than_ten(void **state) {
     (void)state;
     const char *const changes[] = {"servertravel second", "preparemapchange third; commitmapchange",
-                                   "seamlesstravel arena"};
+                                   "seamlesstravel first"};
     Rig *rig = rig_create(8, "server.bots=2 server.countdown=100ms");
     RigClient *client = rig_join(rig, "client.bot=on");
     rig->server->log = client->node.log = (Log){0};
@@ -368,8 +363,8 @@ static void assert_options(const Rig *rig, uint32_t limit_s, int32_t bots) {
 
 static void a_rotation_entrys_options_are_for_that_entry(void **state) {
     (void)state;
-    Rig *rig = rig_create(10, "url=arena?timelimit=2s "
-                              "server.rotation=arena,second?timelimit=5s?bots=2?mode=teams,third");
+    Rig *rig = rig_create(10, "url=first?timelimit=2s "
+                              "server.rotation=first,second?timelimit=5s?bots=2?mode=teams,third");
     rig_join(rig, "");
     await_map(rig, "second");
     assert_options(rig, 5, 2);
@@ -379,8 +374,8 @@ static void a_rotation_entrys_options_are_for_that_entry(void **state) {
     assert_int_equal(rig->server->world->match.mode, MODE_FREE_FOR_ALL);
 
     // A command that takes the next entry is no different, and what the host sets meanwhile lasts.
-    node_type(&rig->host, "seamlesstravel arena; flush; seamlesstravel");
-    await_map(rig, "arena");
+    node_type(&rig->host, "seamlesstravel first; flush; seamlesstravel");
+    await_map(rig, "first");
     await_map(rig, "second");
     node_type(&rig->host, "bots 1; seamlesstravel second");
     await_map(rig, "second");
@@ -393,9 +388,9 @@ static void a_rotation_entrys_options_are_for_that_entry(void **state) {
 
 static void a_rotation_may_name_a_map_twice(void **state) {
     (void)state;
-    Rig *rig = rig_create(11, "server.time_limit=1s server.rotation=arena,arena?bots=1,third");
+    Rig *rig = rig_create(11, "server.time_limit=1s server.rotation=first,first?bots=1,third");
     rig_join(rig, "");
-    await_map(rig, "arena");
+    await_map(rig, "first");
     assert_options(rig, 1, 1);
     await_map(rig, "third");
     assert_options(rig, 1, 0);
@@ -406,7 +401,7 @@ static void a_save_does_not_make_an_entrys_options_last(void **state) {
     (void)state;
     const Scratch scratch = scratch_create();
     Rig *rig = rig_create_storing(
-        12, "server.time_limit=2s server.rotation=arena,second?timelimit=5s,third",
+        12, "server.time_limit=2s server.rotation=first,second?timelimit=5s,third",
         scratch.folder.text);
     rig_join(rig, "");
     await_map(rig, "second");
@@ -418,7 +413,7 @@ static void a_save_does_not_make_an_entrys_options_last(void **state) {
     await_map(rig, "third");
     assert_options(rig, 2, 0);
 
-    await_map(rig, "arena");
+    await_map(rig, "first");
     await_map(rig, "second");
     rig_run(rig, SECONDS(1));
     rig_stop_server(rig, true);
@@ -437,7 +432,7 @@ static void the_rotation_goes_on_and_a_prepared_map_stays_prepared(void **state)
     (void)state;
     // Prepared during the match, and during its intermission.
     for (int64_t at_s = 0; at_s <= 4; at_s += 4) {
-        Rig *rig = rig_create(13, "server.time_limit=2s server.rotation=arena,second");
+        Rig *rig = rig_create(13, "server.time_limit=2s server.rotation=first,second");
         RigClient *client = rig_join(rig, "");
         rig_run(rig, SECONDS(at_s));
         node_type(&rig->host, "preparemapchange third");
@@ -457,7 +452,7 @@ static void the_rotation_goes_on_and_a_prepared_map_stays_prepared(void **state)
 
 static void the_rotation_goes_on_after_a_change_that_fails(void **state) {
     (void)state;
-    Rig *rig = rig_create(14, "server.time_limit=2s server.rotation=arena,second");
+    Rig *rig = rig_create(14, "server.time_limit=2s server.rotation=first,second");
     rig_join(rig, "");
     rig->cook.cook_us = SECONDS(3);
     node_type(&rig->host, "seamlesstravel missing");
@@ -474,8 +469,8 @@ static void a_portal_works_while_a_map_is_prepared(void **state) {
     rig_run(rig, SECONDS(1));
     World *const worlds[] = {rig->server->world, client->core->game->replica.world};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        arena_of(worlds[i])->pawns[0].body.x_subpx = 5 * CELL_SUBPX + CELL_SUBPX / 2;
-        arena_of(worlds[i])->pawns[0].body.y_subpx = 2 * CELL_SUBPX + CELL_SUBPX / 2;
+        robot_of(worlds[i], 0)->body.x_subpx = 5 * CELL_SUBPX + CELL_SUBPX / 2;
+        robot_of(worlds[i], 0)->body.y_subpx = 2 * CELL_SUBPX + CELL_SUBPX / 2;
     }
     await_map(rig, "annex");
     node_type(&rig->host, "commitmapchange");

@@ -2,7 +2,6 @@
 #include "tests/support/rig.h"
 #include "tests/support/testing.h"
 
-#include "games/arena/view/input.h"
 #include "tests/support/assert_text.h"
 
 static void type_and_wait(Rig *rig, Node *node, const char *line) {
@@ -39,7 +38,7 @@ static void a_url_changes_the_mode_for_everyone(void **state) {
     }
     assert_int_equal(blue_count, 2);
     assert_int_equal(field_integer(json_object_get(status, "teams"), "blue"), blue_score);
-    type_and_wait(rig, &rig->host, "seamlesstravel arena");
+    type_and_wait(rig, &rig->host, "seamlesstravel first");
     assert_int_equal(rig->server->world->match.mode, MODE_TEAMS);
     rig_destroy(rig);
 }

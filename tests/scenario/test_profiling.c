@@ -3,16 +3,16 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-#include "games/arena/view/input.h"
+#include "tests/game/state.h"
 #include "tests/support/assert_text.h"
 
 static void run_about_and_fire(Rig *rig, RigClient *client, int seconds) {
     for (int i = 0; i < seconds; i++) {
-        *arena_held(&client->window.first) =
-            (ArenaInput){.move = (uint8_t)(1 + i * 5 % MOVE_DIRECTIONS),
-                         .aim = (uint16_t)(i * 211 % AIM_STEPS),
-                         .fire = true};
-        arena_presses(&client->window.first)->dash = true;
+        *as_test_input(&client->window.first.held) =
+            (TestInput){.move = (uint8_t)(1 + i * 5 % MOVE_DIRECTIONS),
+                        .aim = (uint16_t)(i * 211 % AIM_STEPS),
+                        .fire = true};
+        as_test_input(&client->window.first.presses)->dash = true;
         rig_run(rig, SECONDS(1));
     }
 }

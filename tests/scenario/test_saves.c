@@ -6,7 +6,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-#include "games/arena/rules/state.h"
+#include "tests/game/state.h"
 #include "tests/support/assert_text.h"
 
 static Rig *host(const Scratch *scratch, const char *settings) {
@@ -40,7 +40,7 @@ static int32_t score_of(const Rig *rig, const char *name) {
 static RigClient *join_with(Rig *rig, const char *name, int32_t score) {
     RigClient *client = rig_add_client(rig, path_format("client.name=%s", name).text);
     const Arrival arrival = {.standing.score = score,
-                             .inventory = kit_to_inventory((Kit){61, WEAPON_PULSE, {0, 5, 3}})};
+                             .inventory = pocket_to_inventory((Pocket){61, 5})};
     seats_claim(&rig->server->seats, &client->node.identity.public_key, name, NULL, &arrival);
     assert_true(rig_run_until_playing(rig, client, SECONDS(5)) != NEVER_US);
     return client;
@@ -73,7 +73,7 @@ static void a_load_takes_everyone_back(void **state) {
     Rig *rig = host(*state, "url=hub?mode=teams?timelimit=5");
     RigClient *ann = join_with(rig, "ann", 40), *bob = join_with(rig, "bob", 70);
     rig_run(rig, SECONDS(3));
-    const Pawn pawn = arena_of(rig->server->world)->pawns[0];
+    const Robot robot = *robot_of(rig->server->world, 0);
     const uint32_t elapsed_ticks = rig->server->world->match.elapsed_ticks;
     order(rig, "save one", "saved name=one");
     rig_quit_client(bob);
@@ -86,10 +86,9 @@ static void a_load_takes_everyone_back(void **state) {
     assert_int_equal(world->match.limit_ticks, 300 * TICKS_PER_SECOND);
     assert_between(world->match.elapsed_ticks, elapsed_ticks, elapsed_ticks + 2);
     assert_int_equal(score_of(rig, "ann"), 40);
-    assert_int_equal(arena_of(world)->pawns[0].health, 61);
-    assert_memory_equal(arena_of(world)->pawns[0].ammo, pawn.ammo, sizeof pawn.ammo);
-    // A newcomer may have jostled it since.
-    assert_between(arena_of(world)->pawns[0].body.x_subpx - pawn.body.x_subpx, -CELL_SUBPX / 4.0,
+    assert_int_equal(robot_of(world, 0)->health, 61);
+    assert_int_equal(robot_of(world, 0)->coins, 5);
+    assert_between(robot_of(world, 0)->body.x_subpx - robot.body.x_subpx, -CELL_SUBPX / 4.0,
                    CELL_SUBPX / 4.0);
     assert_int_equal(player_named(rig, "bob")->team, TEAM_RED);
     assert_true(rig_agrees(rig, ann) && rig_agrees(rig, cat));
@@ -121,8 +120,8 @@ static void a_full_server_comes_back_whole(void **state) {
                       *was = &before->roster.seated[i].arrival;
         assert_memory_equal(&is->standing, &was->standing, sizeof is->standing);
         assert_int_equal(is->team, was->team);
-        assert_int_equal(kit_from_inventory(is->inventory).health,
-                         kit_from_inventory(was->inventory).health);
+        assert_int_equal(pocket_from_inventory(is->inventory).health,
+                         pocket_from_inventory(was->inventory).health);
     }
     assert_true(rig_agrees(rig, ann));
     assert_false(rig->server->world->paused);
@@ -138,7 +137,7 @@ static void a_resumed_match_waits_for_its_players(void **state) {
     rig_kill_server(rig);
     node_cut(&ann->node, SECONDS(90));
     node_cut(&bob->node, SECONDS(90));
-    start_again(rig, "url=arena server.resume=on server.max_players=1");
+    start_again(rig, "url=first server.resume=on server.max_players=1");
     rig_run(rig, SECONDS(89));
     assert_string_equal(rig->server->world->level->name, "hub");
     assert_between(rig->server->world->match.elapsed_ticks, 100, 200);
@@ -194,7 +193,7 @@ static void the_same_command_resumes_an_interrupted_match(void **state) {
 static void fresh_or_another_map_starts_a_new_match(void **state) {
     Rig *rig = host(*state, "url=hub");
     RigClient *ann = join_with(rig, "ann", 770);
-    const char *const starts[] = {"server.fresh=on", "server.fresh=off url=arena"};
+    const char *const starts[] = {"server.fresh=on", "server.fresh=off url=first"};
     order(rig, "save old", "saved name=old");
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         crash_and_start(rig, starts[i]);
@@ -293,7 +292,7 @@ static void no_other_run_displaces_a_match(void **state) {
     rig_kill_client(ann);
     rig_stop_server(rig, true);
 
-    start_again(rig, "url=arena server.bots=2");
+    start_again(rig, "url=first server.bots=2");
     rig_run(rig, SECONDS(40));
     rig_stop_server(rig, true);
     start_again(rig, "server.local=on");
@@ -348,64 +347,6 @@ static void failures_are_reported_and_cost_nothing(void **state) {
     rig_destroy(rig);
 }
 
-#define OBJECT(id, class, x, y, property, value)                                                   \
-    "<object id='" #id                                                                             \
-    "' class='" #class "' name='" #class "' x='" #x "' y='" #y "' width='32' "                     \
-                                         "height='32'><properties><property name='" #property      \
-                                         "' value='" #value "'/></properties>"                     \
-                                         "</object>"
-#define MAP(objects)                                                                               \
-    "<map orientation='orthogonal' width='20' height='12' tilewidth='32' tileheight='32'>"         \
-    "<properties><property name='script' value='keep.lua'/></properties><objectgroup>"             \
-    "<object id='1' class='spawn' x='48' y='48'/>" objects "</objectgroup></map>"
-#define DOOR OBJECT(2, door, 320, 0, open, false)
-#define NEST OBJECT(3, nest, 576, 320, dormant, true)
-#define GIFT OBJECT(4, health, 320, 320, dormant, true)
-
-static void objects_and_the_scripts_table_outlast_an_edit_of_the_map(void **state) {
-    const Scratch *scratch = *state;
-    scratch_write(scratch, "keep.lua",
-                  "saved.runs = (saved.runs or 0) + 1\n"
-                  "print('run ' .. saved.runs)\n"
-                  "if saved.runs == 1 then\n"
-                  "  game.open('door') game.spawn('nest', 3) game.spawn('health')\n"
-                  "end\n");
-    const Path map = scratch_write(scratch, "keep.tmx",
-                                   MAP(DOOR NEST GIFT OBJECT(5, rocket, 64, 320, dormant, false)));
-    Rig *rig = host(scratch, path_format("url=%s", map.text).text);
-    RigClient *ann = rig_join(rig, "");
-    order(rig, "save one", "saved name=one");
-
-    scratch_write(scratch, "keep.tmx", MAP(OBJECT(6, door, 384, 0, open, false) GIFT NEST DOOR));
-    order(rig, "load one", "loaded objects_gone=1");
-    assert_text_contains(node_output(&rig->host),
-                         "no longer has 1 of the save's objects: pickup 5");
-    assert_true(rig_agrees(rig, ann));
-    const World *world = rig->server->world;
-    assert_true(arena_of(world)->doors[0].shut && !arena_of(world)->doors[1].shut);
-    assert_int_equal(arena_of(world)->pickups[0].respawn_ticks, 0);
-    assert_int_equal(nest_count(world, arena_of(world)->creatures[0].nest), 3);
-    assert_text_contains(node_output(&rig->host), "run 2");
-    rig_destroy(rig);
-}
-
-static void the_fixture_loads(void **state) {
-    Bytes text;
-    Error error;
-    assert_true(
-        file_read(path_of_content("../tests/fixtures/save-1.json").text, 1 << 20, &text, &error));
-    scratch_write(*state, "saves/old.json", (const char *)text.data);
-    bytes_free(&text);
-    Rig *rig = host(*state, "");
-    RigClient *ann = rig_join(rig, "");
-    order(rig, "load old", "loaded");
-    assert_string_equal(rig->server->world->level->name, "outpost");
-    assert_int_equal(score_of(rig, "Zoë"), 45);
-    assert_true(rig_agrees(rig, ann));
-    assert_int_equal(events_count(rig->host.events, "script_failed"), 0);
-    rig_destroy(rig);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(only_a_save_by_name_is_shown_and_play_goes_on),
@@ -422,8 +363,6 @@ int main(void) {
         SCRATCH_TEST(no_other_run_displaces_a_match),
         SCRATCH_TEST(players_wait_a_while_only_after_a_signal),
         SCRATCH_TEST(failures_are_reported_and_cost_nothing),
-        SCRATCH_TEST(objects_and_the_scripts_table_outlast_an_edit_of_the_map),
-        SCRATCH_TEST(the_fixture_loads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

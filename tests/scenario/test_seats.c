@@ -1,5 +1,5 @@
 // Who keeps a seat and a score through stalls, quitting, travel and a full server.
-#include "games/arena/view/input.h"
+#include "tests/game/state.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -10,16 +10,14 @@ static Player *server_player(const Rig *rig, uint16_t seat) {
     return &rig->server->world->players[seat];
 }
 
-// Plays until it has scored, then stands still until its last shots have landed.
+// The test gives the score on both ends, so that their worlds still agree.
 static int32_t earn_score(Rig *rig, RigClient *client) {
-    const Player *player = server_player(rig, rig_seat(client));
-    node_set(&client->node, "client.bot=on");
-    for (int second = 0; second < 120 && player->standing.score <= 0; second++)
-        rig_run(rig, SECONDS(1));
-    node_set(&client->node, "client.bot=off");
-    rig_run(rig, SECONDS(3));
-    assert_int_not_equal(player->standing.score, 0);
-    return player->standing.score;
+    enum { SCORE = 30 };
+    rig_run(rig, SECONDS(1));
+    rig->server->world->players[rig_seat(client)].standing.score = SCORE;
+    client->core->game->replica.world->players[rig_seat(client)].standing.score = SCORE;
+    rig_run(rig, SECONDS(2));
+    return server_player(rig, rig_seat(client))->standing.score;
 }
 
 static void assert_back(Rig *rig, RigClient *client, uint16_t seat, int32_t score) {
@@ -176,19 +174,19 @@ static void a_silent_player_goes_neutral_then_away(void **state) {
     Rig *rig = rig_create(8, "");
     RigClient *client = rig_join(rig, "");
     const Player *player = server_player(rig, rig_seat(client));
-    *arena_held(&client->window.first) = (ArenaInput){.move = 1, .fire = true};
+    *as_test_input(&client->window.first.held) = (TestInput){.move = 1, .fire = true};
     rig_run(rig, MS(500));
     assert_true(
-        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
+        test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
             1 &&
-        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
+        test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
 
     node_freeze(&client->node, SECONDS(5));
     rig_run(rig, MS(250));
     assert_true(
-        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
+        test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
             0 &&
-        !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
+        !test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
     rig_run(rig, MS(2600));
     assert_false(player->away);
     rig_run(rig, MS(200));
@@ -196,15 +194,15 @@ static void a_silent_player_goes_neutral_then_away(void **state) {
 
     // Let go of meanwhile, and tapped.
     client->window = (PlatformInput){
-        .focused = true, .first.presses = arena_to_input((ArenaInput){.fire = true, .dash = true})};
+        .focused = true, .first.presses = test_to_input((TestInput){.fire = true, .dash = true})};
     for (int tick = 0; tick < 4 * TICKS_PER_SECOND; tick++) {
         rig_run(rig, TICK_US);
         assert_true(
-            arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
+            test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
                     ->move == 0 &&
-            !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
+            !test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
                  ->fire &&
-            !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
+            !test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))
                  ->dash);
     }
     assert_false(player->away);
@@ -216,14 +214,14 @@ static void a_stall_that_is_seen_coming_lets_go_at_once(void **state) {
     Rig *rig = rig_create(9, "");
     RigClient *client = rig_join(rig, "client.stall_on=focus");
     const Player *player = server_player(rig, rig_seat(client));
-    *arena_held(&client->window.first) = (ArenaInput){.move = 1, .fire = true};
+    *as_test_input(&client->window.first.held) = (TestInput){.move = 1, .fire = true};
     rig_run(rig, SECONDS(2));
     client->window.focused = false;
     rig_run(rig, 4 * TICK_US);
     assert_true(
-        arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
+        test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->move ==
             0 &&
-        !arena_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
+        !test_input(rig->server->world, (uint16_t)(player - rig->server->world->players))->fire);
     rig_destroy(rig);
 }
 
@@ -259,7 +257,7 @@ static void a_seat_long_away_may_go_to_a_newcomer_but_not_its_score(void **state
     rig_destroy(rig);
 }
 
-static void past_the_hold_the_pawn_goes_and_the_score_stays(void **state) {
+static void past_the_hold_the_robot_goes_and_the_score_stays(void **state) {
     (void)state;
     Rig *rig = rig_create(11, "server.seat_hold=10s");
     RigClient *client = rig_join(rig, "");
@@ -549,7 +547,7 @@ int main(void) {
         cmocka_unit_test(a_silent_player_goes_neutral_then_away),
         cmocka_unit_test(a_stall_that_is_seen_coming_lets_go_at_once),
         cmocka_unit_test(a_seat_long_away_may_go_to_a_newcomer_but_not_its_score),
-        cmocka_unit_test(past_the_hold_the_pawn_goes_and_the_score_stays),
+        cmocka_unit_test(past_the_hold_the_robot_goes_and_the_score_stays),
         cmocka_unit_test(bots_give_their_seats_up_and_take_them_back),
         cmocka_unit_test(a_stalled_server_runs_one_second_and_keeps_its_players),
         cmocka_unit_test(a_restarted_server_is_joined_afresh),

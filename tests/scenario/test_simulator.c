@@ -1,12 +1,11 @@
 // Whole games from a seed: random stalls of every kind, link faults, joins, quits, restarts, saves
 // and travel. Once the faults end, everyone must agree with the server, hold their own seat and be
-// live in time.
+// live in time. The seeds are dealt in turn to every game in games/, and to the tests' own.
 //
 //     TICKWARP_SEEDS=10000 runs more of them; TICKWARP_SEED=123 runs one and prints what it does.
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "games/arena/rules/state.h"
 #include "shared/base/text.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -139,7 +138,7 @@ static void change_map(Simulation *sim, Actor *actor) {
     (void)actor;
     static const char *const commands[] = {"servertravel",    "seamlesstravel",  "preparemapchange",
                                            "commitmapchange", "cancelmapchange", "flush"};
-    static const char *const maps[] = {"arena?mode=ffa", "second?mode=teams", "third", "missing"};
+    static const char *const maps[] = {"first?mode=ffa", "second?mode=teams", "third", "missing"};
     const int32_t command = between(sim, 0, COUNT_OF(commands) - 1);
     const char *map = command < 3 ? maps[between(sim, 0, COUNT_OF(maps) - 1)] : "";
     node_type(&sim->rig->host, path_format("%s %s", commands[command], map).text);
@@ -284,7 +283,7 @@ static bool is_travelling(const Simulation *sim) {
     return travelling;
 }
 
-// A Quit that a fault swallowed leaves a pawn behind, away. Nobody may be active in two places.
+// A Quit that a fault swallowed leaves a player behind, away. Nobody may be active in two places.
 static unsigned count_active(const Server *server) {
     unsigned count = 0;
     for (uint16_t seat = 0; seat < server->world->players_max; seat++)
@@ -320,17 +319,59 @@ static void print_outputs(Rig *rig) {
         fprintf(stderr, "-- Client %zu:\n%s", i, node_output(&rig->clients[i]->node));
 }
 
+static size_t count_games(void) {
+    size_t count = 0;
+    while (GAMES[count])
+        count++;
+    return count;
+}
+
+// One of a game's own maps, as it was cooked, but with no art and with portals that lead nowhere.
+// Each is cooked once and kept.
+static Level *own_level(const Game *game, size_t index) {
+    static Level *kept[64][2];
+    size_t slot = 0;
+    while (GAMES[slot] != game)
+        slot++;
+    assert_true(slot < COUNT_OF(kept));
+    Level **level = &kept[slot][index];
+    if (*level) return *level;
+
+    Path maps = path_format("%s", game->maps);
+    char *rest = maps.text;
+    const char *first = text_next_item(&rest), *second = text_next_item(&rest);
+    const char *name = index == 1 && second ? second : first;
+    const Path file = path_format("maps/%.*s.tmx", (int)strcspn(name, "?#"), name);
+    CookedMap map;
+    Error error;
+    if (!rig_map_cook(game, path_of_game_content(game->name, file.text).text, &map, &error))
+        fail_msg("%s", error.text);
+    package_set_free(&map.packages);
+    *level = map.level;
+    art_free(&map.level->art);
+    map.level->art = (LevelArt){0};
+    for (uint8_t i = 0; i < map.level->portal_count; i++)
+        map.level->portals[i].url[0] = '\0';
+    return *level;
+}
+
+static bool cook_own_map(const Game *game, const char *name, CookedMap *map, Error *error) {
+    if (strcmp(name, "missing") == 0) return rig_map_cook(game, name, map, error);
+    return rig_map_pack(game, own_level(game, strcmp(name, "second") == 0), name, map, error);
+}
+
 typedef void Sabotage(Rig *rig, void *context);
 
 static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *failure) {
     const Scratch scratch = scratch_create();
-    Simulation sim = {
-        .rig = rig_create_storing((uint64_t)seed,
-                                  "server.bots=2 server.time_limit=20s server.countdown=1s "
-                                  "server.travel_wait=2s server.rotation=arena,second "
-                                  "server.resume=on",
-                                  scratch.folder.text),
-        .verbose = verbose};
+    const RigDesc desc = {.game = GAMES[(size_t)seed % count_games()],
+                          .maps = cook_own_map,
+                          .seed = (uint64_t)seed,
+                          .server_settings =
+                              "server.bots=2 server.time_limit=20s server.countdown=1s "
+                              "server.travel_wait=2s server.rotation=first,second server.resume=on",
+                          .data_folder = scratch.folder.text};
+    Simulation sim = {.rig = rig_create_from(&desc), .verbose = verbose};
     sim.rig->after_server_tick = sabotage;
     sim.rig->far_host.identity = sim.rig->host.identity; // So they trust each other.
     rig_start_far_server(sim.rig, "url=third");
@@ -342,8 +383,8 @@ static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *fail
     size_t culprit = 0;
     const bool passed = end_faults(&sim) && check(&sim, &culprit);
     if (!passed)
-        error_format(failure, "TICKWARP_SEED=%" PRId64 ", client %zu: %s", seed, culprit,
-                     sim.failure.text);
+        error_format(failure, "TICKWARP_SEED=%" PRId64 " (%s), client %zu: %s", seed,
+                     desc.game->name, culprit, sim.failure.text);
     if (verbose) print_outputs(sim.rig);
     rig_destroy(sim.rig);
     scratch_destroy(&scratch);
@@ -381,12 +422,11 @@ static void free_seats_with_their_links(Rig *rig, void *context) {
 }
 
 // A rule that only the server runs, and only for someone who is away.
-static void heal_the_absent(Rig *rig, void *context) {
+static void fine_the_absent(Rig *rig, void *context) {
     (void)context;
     World *world = rig->server->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
-        if (world->players[seat].away && arena_of(world)->pawns[seat].health > 0)
-            arena_of(world)->pawns[seat].health = PAWN_HEALTH_MAX;
+        if (world->players[seat].away) world->players[seat].standing.score = -1;
 }
 
 static void it_finds_bugs_that_are_planted(void **state) {
@@ -394,7 +434,7 @@ static void it_finds_bugs_that_are_planted(void **state) {
     const struct {
         Sabotage *bug;
         const char *symptom;
-    } plants[] = {{free_seats_with_their_links, "lost seat"}, {heal_the_absent, "out of step"}};
+    } plants[] = {{free_seats_with_their_links, "lost seat"}, {fine_the_absent, "out of step"}};
     for (size_t i = 0; i < COUNT_OF(plants); i++) {
         Error failure = {""};
         for (int64_t seed = 0; seed < SEEDS && !strstr(failure.text, plants[i].symptom); seed++)

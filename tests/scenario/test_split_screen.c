@@ -1,8 +1,7 @@
 // A second local player, and how soon either sees their own input.
 #include "client/net/joined_game.h"
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
 #include "shared/geometry/fixed.h"
+#include "tests/game/state.h"
 #include "tests/support/reaction.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -22,19 +21,20 @@ static RigClient *join_two(Rig *rig, const char *settings) {
 // Each aims their own way, and the server must hear both.
 static void assert_both_play(Rig *rig, RigClient *client) {
     assert_true(rig_agrees(rig, client));
-    arena_held(&client->window.first)->aim = (uint16_t)(random_next(&rig->random) % HALF_TURN);
-    arena_held(&client->window.second)->aim =
-        (uint16_t)(arena_held(&client->window.first)->aim + HALF_TURN);
+    as_test_input(&client->window.first.held)->aim =
+        (uint16_t)(random_next(&rig->random) % HALF_TURN);
+    as_test_input(&client->window.second.held)->aim =
+        (uint16_t)(as_test_input(&client->window.first.held)->aim + HALF_TURN);
     rig_run(rig, SECONDS(1));
     const World *world = (rig_is_far(client) ? rig->far_server : rig->server)->world;
     assert_true(client->picture.split && second_seat(client) != NO_SEAT);
     const Player *second = &world->players[second_seat(client)];
     assert_string_equal(second->name, "ann-2");
     assert_false(second->away);
-    assert_int_equal(arena_input(world, second_seat(client))->aim,
-                     arena_held(&client->window.second)->aim);
-    assert_int_equal(arena_input(world, rig_seat(client))->aim,
-                     arena_held(&client->window.first)->aim);
+    assert_int_equal(test_input(world, second_seat(client))->aim,
+                     as_test_input(&client->window.second.held)->aim);
+    assert_int_equal(test_input(world, rig_seat(client))->aim,
+                     as_test_input(&client->window.first.held)->aim);
 }
 
 static void own_input_shows_on_the_next_frame(void **state) {
@@ -61,8 +61,8 @@ static void a_tap_between_ticks_plays_at_once_and_only_once(void **state) {
     const Picture *picture = &client->picture;
     for (int round = 0; round < 12; round++) {
         const uint32_t events_before = picture->event_count, frames_before = picture->frame_count;
-        arena_presses(&client->window.first)->dash = arena_presses(&client->window.second)->dash =
-            true;
+        as_test_input(&client->window.first.presses)->dash =
+            as_test_input(&client->window.second.presses)->dash = true;
         while (picture->frame_count == frames_before)
             rig_run(rig, MS(1));
         assert_int_equal(picture->event_count - events_before, 2);
@@ -107,7 +107,7 @@ static void both_keep_their_seats_through_stalls_and_map_changes(void **state) {
     RigClient *client = join_two(rig, "client.net_sim=delay=30ms,loss=3%");
     const uint16_t seat = second_seat(client);
     const char *const changes[] = {"seamlesstravel second", "servertravel third",
-                                   "preparemapchange arena; wait 1s; commitmapchange"};
+                                   "preparemapchange first; wait 1s; commitmapchange"};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         node_type(&rig->host, changes[i]);
         rig_run(rig, SECONDS(10));

@@ -48,7 +48,7 @@ static Process *start(const Scratch *scratch, ProcessDesc desc, const char *prog
     process->output_path = scratch_write(scratch, path_format("%u.txt", number).text, "");
     process->events = json_array();
 
-    const Path path = path_of_program(path_format("../../bin/%s", program).text);
+    const Path path = path_of_program(path_format("../bin/%s", program).text);
     const char *argv[ARGUMENTS_MAX] = {path.text, "--events", process->events_path.text};
     size_t count = 3;
     while (first && *first)

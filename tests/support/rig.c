@@ -10,10 +10,9 @@
 
 #include "client/net/joined_game.h"
 #include "client/world/play.h"
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
 #include "protocol/net_sim.h"
 #include "shared/base/text.h"
+#include "tests/game/state.h"
 
 enum { PASS_COST_US = 20, CHECK_INTERVAL_US = 2000 };
 
@@ -104,7 +103,7 @@ static uint64_t draw_seed(Rig *rig) {
 
 static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) {
     node_start(rig, node, PROGRAM_SERVER, port);
-    *cook = rig_cook(&rig->net);
+    *cook = rig_cook(&rig->net, rig->game, rig->maps);
     Url url;
     CookedMap map;
     Error error;
@@ -115,8 +114,8 @@ static Server *start_server(Rig *rig, Node *node, RigCook *cook, uint16_t port) 
                                  node->data_folder.text[0] ? node->data_folder.text : NULL,
                                  {.port = port}};
     if (!resumption_choose(&resuming, &url, &resumed, &error)) fail_msg("%s", error.text);
-    assert_true(rig_map_cook(url.map.text, &map, &error));
-    const ServerDesc desc = {.game = &arena_game,
+    if (!rig->maps(rig->game, url.map.text, &map, &error)) fail_msg("%s", error.text);
+    const ServerDesc desc = {.game = rig->game,
                              .settings = &node->settings,
                              .log = &node->log,
                              .clock = &node->clock.base,
@@ -176,18 +175,24 @@ void rig_kill_server(Rig *rig) { kill_server(&rig->host, &rig->server); }
 void rig_kill_far_server(Rig *rig) { kill_server(&rig->far_host, &rig->far_server); }
 
 Rig *rig_create(uint64_t seed, const char *server_settings) {
-    return rig_create_storing(seed, server_settings, "");
+    return rig_create_storing(seed, server_settings, NULL);
 }
 
 Rig *rig_create_storing(uint64_t seed, const char *server_settings, const char *data_folder) {
-    static const char usual[] = "url=arena server.max_players=8 server.time_limit=0";
+    return rig_create_from(&(RigDesc){&test_game, NULL, seed, server_settings, data_folder});
+}
+
+Rig *rig_create_from(const RigDesc *desc) {
+    static const char usual[] = "url=first server.max_players=8 server.time_limit=0";
     assert_true(sodium_init() >= 0);
     Rig *rig = NEW(Rig, 1);
-    rig->random.state = seed;
+    rig->game = desc->game;
+    rig->maps = desc->maps ? desc->maps : rig_map_cook;
+    rig->random.state = desc->seed;
     node_init(rig, &rig->host, usual);
     node_init(rig, &rig->far_host, usual);
-    node_set(&rig->host, server_settings);
-    rig->host.data_folder = path_format("%s", data_folder);
+    node_set(&rig->host, desc->server_settings);
+    if (desc->data_folder) rig->host.data_folder = path_format("%s", desc->data_folder);
     rig_start_server(rig);
     return rig;
 }
@@ -210,8 +215,7 @@ static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     PlatformInput *window = &client->window;
     client->poll_count++;
     if (!stale) *input = *window;
-    arena_presses(&window->first)->fire = arena_presses(&window->first)->dash = false;
-    arena_presses(&window->second)->fire = arena_presses(&window->second)->dash = false;
+    window->first.presses = window->second.presses = (Input){0};
     window->commands[0] = '\0';
     window->spectate_step = 0;
     window->frontend = (FrontendInput){0};
@@ -248,10 +252,13 @@ static void take_picture(Platform *platform, const Scene *scene) {
     text_copy(picture->map, sizeof picture->map, scene->world->level->name);
     picture->tick = scene->world->tick;
     picture->time_ticks = (double)scene->world->tick + scene->blend;
-    if (scene->seat != NO_SEAT) picture->own_pawn = arena_of(scene->world)->pawns[scene->seat];
+    if (scene->seat != NO_SEAT) {
+        picture->own_body = *world_player_body(scene->world, scene->seat);
+        picture->own_input = scene->world->inputs[scene->seat];
+    }
     picture->split = scene->split;
     if (scene->second_seat != NO_SEAT)
-        picture->second_pawn = arena_of(scene->world)->pawns[scene->second_seat];
+        picture->second_body = *world_player_body(scene->world, scene->second_seat);
 }
 
 static bool stream_one(Platform *platform, const Level *level, const Level *next, Clock *clock,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "client/state.h"
-#include "games/arena/rules/state.h"
 #include "server/state.h"
 #include "tests/support/events.h"
 #include "tests/support/rig_maps.h"
@@ -36,7 +35,8 @@ typedef struct {
     CatchUpView catch_up;
     uint32_t tick;
     double time_ticks; // With the blend.
-    Pawn own_pawn, second_pawn;
+    Body own_body, second_body;
+    Input own_input; // That the drawn world was stepped with.
     bool split;
     char notice[160];
     uint32_t frame_count, event_count; // Ever.
@@ -63,6 +63,8 @@ enum { RIG_CLIENTS_MAX = 16 };
 
 typedef struct Rig Rig;
 struct Rig {
+    const Game *game;
+    RigMaps *maps;
     VirtualNet net;
     Random random;
     Node host, far_host; // At "near" and "far". The far one runs only if it is started.
@@ -75,8 +77,17 @@ struct Rig {
     void *context;
 };
 
-// Settings are written as for --set, and separated by spaces. One that starts with `url=` is the
-// URL.
+typedef struct {
+    const Game *game;
+    RigMaps *maps; // NULL for rig_map_cook().
+    uint64_t seed;
+    // Written as for --set, and separated by spaces. One that starts with `url=` is the URL.
+    const char *server_settings;
+    const char *data_folder; // NULL to store nothing.
+} RigDesc;
+
+Rig *rig_create_from(const RigDesc *desc);
+// These two play the game in tests/game/.
 Rig *rig_create(uint64_t seed, const char *server_settings);
 Rig *rig_create_storing(uint64_t seed, const char *server_settings, const char *data_folder);
 void rig_destroy(Rig *rig);
@@ -106,7 +117,7 @@ void rig_run(Rig *rig, int64_t length_us);
 int64_t rig_run_until_playing(Rig *rig, const RigClient *client, int64_t limit_us);
 int64_t rig_run_until_event(Rig *rig, Node *node, const char *pattern, int64_t limit_us);
 
-// Live, in control of a pawn that the server does not take for away.
+// Live, in control of a player whom the server does not take for away.
 bool rig_is_playing(const Rig *rig, const RigClient *client);
 // Runs on to the next checkpoint. True if the client is playing and both ends logged the same hash.
 bool rig_agrees(Rig *rig, RigClient *client);

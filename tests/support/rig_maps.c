@@ -3,13 +3,12 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 #include "shared/base/text.h"
-#include "tests/support/arena.h"
+#include "tests/support/levels.h"
 
 static Level *room_with_portal(const char *name, const char *other, Portal *portal) {
-    Level *level = arena_from_text("############\n"
+    Level *level = level_from_text("############\n"
                                    "#S........S#\n"
                                    "#..........#\n"
                                    "#..........#\n"
@@ -35,27 +34,32 @@ static Level *add_noise_texture(Level *level) {
 }
 
 static Level *build(const char *name, Portal *portal) {
-    if (strcmp(name, "arena") == 0) return arena_generate(&(ArenaDesc){24, 8, 3, 1, 4, 1});
-    if (strcmp(name, "second") == 0) return arena_generate(&(ArenaDesc){32, 8, 2, 2, 3, 2});
-    if (strcmp(name, "third") == 0) return arena_generate(&(ArenaDesc){20, 4, 1, 0, 0, 3});
-    if (strcmp(name, "heavy") == 0) return add_noise_texture(build("arena", portal));
+    if (strcmp(name, "first") == 0) return level_of_square(24, 8);
+    if (strcmp(name, "second") == 0) return level_of_square(32, 8);
+    if (strcmp(name, "third") == 0) return level_of_square(20, 4);
+    if (strcmp(name, "heavy") == 0) return add_noise_texture(build("first", portal));
     if (strcmp(name, "hub") == 0) return room_with_portal(name, "annex", portal);
     return strcmp(name, "annex") == 0 ? room_with_portal(name, "hub", portal) : NULL;
 }
 
-bool rig_map_cook(const char *name, CookedMap *map, Error *error) {
+bool rig_map_pack(const Game *game, Level *level, const char *name, CookedMap *map, Error *error) {
+    *map = (CookedMap){0};
+    text_copy(level->name, sizeof level->name, name);
+    text_copy(level->game, sizeof level->game, game->name);
+    level->art.cell_px = CELL_PX;
+    if (level_pack(level, &map->packages, error)) map->level = level_load(&map->packages, error);
+    return map->level != NULL;
+}
+
+bool rig_map_cook(const Game *game, const char *name, CookedMap *map, Error *error) {
     Portal portal;
     Level *level = build(name, &portal);
     *map = (CookedMap){0};
-    if (!level) return cook_and_load(&(CookDesc){.game = &arena_game}, name, map, error);
-    if (strcmp(name, "second") == 0) arena_chain_balls(level);
-    text_copy(level->name, sizeof level->name, name);
-    level->art.cell_px = CELL_PX;
-    if (level_pack(level, &map->packages, error)) map->level = level_load(&map->packages, error);
-    level->portals = NULL;
+    if (!level) return cook_and_load(&(CookDesc){.game = game}, name, map, error);
+    const bool packed = rig_map_pack(game, level, name, map, error);
     art_free(&level->art);
-    arena_destroy(level);
-    return map->level != NULL;
+    level_free(level);
+    return packed;
 }
 
 static void start_cooking(MapCook *base, const char *map) {
@@ -72,12 +76,14 @@ static void cancel_cooking(MapCook *base) {
 static CookState poll_cooking(MapCook *base, CookedMap *map, Error *error) {
     const RigCook *cook = (RigCook *)base;
     if (cook->net->now_us < cook->done_us) return COOK_RUNNING;
-    return rig_map_cook(cook->map.text, map, error) ? COOK_DONE : COOK_FAILED;
+    return cook->maps(cook->game, cook->map.text, map, error) ? COOK_DONE : COOK_FAILED;
 }
 
-RigCook rig_cook(const VirtualNet *net) {
+RigCook rig_cook(const VirtualNet *net, const Game *game, RigMaps *maps) {
     return (RigCook){.base = {start_cooking, cancel_cooking, poll_cooking},
                      .net = net,
+                     .game = game,
+                     .maps = maps,
                      .cook_us = 30 * MILLISECOND_US};
 }
 

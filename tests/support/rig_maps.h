@@ -3,21 +3,29 @@
 
 #include "client/locator.h"
 #include "server/cook/map_cook.h"
+#include "shared/sim/game.h"
 #include "tests/support/virtual_net.h"
 
-// "arena", "second" and "third" are small and open. "hub" and "annex" are bare rooms, each with a
-// portal that is named for the other and leads to it. "heavy" is "arena" with 2 MB of art. Any
+// Stands in for the cooker.
+typedef bool RigMaps(const Game *game, const char *name, CookedMap *map, Error *error);
+
+// "first", "second" and "third" are small and open. "hub" and "annex" are bare rooms, each with a
+// portal that is named for the other and leads to it. "heavy" is "first" with 2 MB of art. Any
 // other is cooked from its file, as by the real server.
-bool rig_map_cook(const char *name, CookedMap *map, Error *error);
+RigMaps rig_map_cook;
+// Names a level that was built in memory, packs it, and loads the packages.
+bool rig_map_pack(const Game *game, Level *level, const char *name, CookedMap *map, Error *error);
 
 typedef struct {
     MapCook base;
     const VirtualNet *net;
+    const Game *game;
+    RigMaps *maps;
     int64_t cook_us, done_us;
     Path map;
 } RigCook;
 
-RigCook rig_cook(const VirtualNet *net);
+RigCook rig_cook(const VirtualNet *net, const Game *game, RigMaps *maps);
 
 // It knows the hosts "near", "far" and "nowhere".
 enum { NEAR_PORT = 1, FAR_PORT, NOWHERE_PORT };

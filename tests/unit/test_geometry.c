@@ -7,13 +7,13 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/tuning.h"
 #include "shared/base/memory.h"
+#include "shared/base/random.h"
 #include "shared/geometry/paths.h"
 #include "shared/geometry/search.h"
 #include "shared/geometry/vicinity.h"
 #include "shared/geometry/walls.h"
-#include "tests/support/arena.h"
+#include "tests/support/levels.h"
 
 enum { WIDTH = 45, HEIGHT = 27, CELLS = WIDTH * HEIGHT }; // Neither is a whole number of blocks.
 static const double RADIANS_PER_STEP = 2 * M_PI / AIM_STEPS;
@@ -23,7 +23,7 @@ static Level *rubble(Random *random) {
     char text[(WIDTH + 1) * HEIGHT + 1] = {0};
     for (size_t i = 0; i < sizeof text - 1; i++)
         text[i] = (char)(i % (WIDTH + 1) == WIDTH ? '\n' : random_below(random, 4) ? '.' : '#');
-    return arena_from_text(text);
+    return level_from_text(text);
 }
 
 static Vec random_vec(Random *random, int32_t low, int32_t high) {
@@ -64,10 +64,10 @@ static void test_a_circle_never_sinks_into_a_wall(void **state) {
     Level *level = rubble(&random);
     const Walls walls = level_walls(level);
     for (int32_t walk = 0; walk < 200; walk++) {
-        const int32_t radius = walk % 2 ? PAWN_RADIUS : CREATURE_RADIUS;
+        const int32_t radius = walk % 2 ? PX(12) : PX(9);
         Vec place = cell_centre(random_open_cell(level, &random));
         for (int32_t i = 0; i < 100; i++) {
-            const int32_t speed = i % 2 ? BODY_SPEED_MAX : PAWN_SPEED;
+            const int32_t speed = i % 2 ? BODY_SPEED_MAX : PX(4);
             const Vec next = walls_slide(&walls, place, random_vec(&random, -speed, speed), radius);
             assert_true(vec_within(vec_sub(next, place), 2 * speed));
             place = next;
@@ -75,7 +75,7 @@ static void test_a_circle_never_sinks_into_a_wall(void **state) {
                 assert_false(solid_at(level, vec_add(place, vec_from_angle(angle, radius - 16))));
         }
     }
-    arena_destroy(level);
+    level_free(level);
 }
 
 static void test_a_ray_stops_just_short_of_the_first_wall(void **state) {
@@ -97,7 +97,7 @@ static void test_a_ray_stops_just_short_of_the_first_wall(void **state) {
         else
             assert_memory_equal(&to, &end, sizeof to);
     }
-    arena_destroy(level);
+    level_free(level);
 }
 
 static void test_the_grid_finds_each_neighbour_once_even_where_it_wraps(void **state) {
@@ -132,7 +132,7 @@ static void test_the_grid_finds_each_neighbour_once_even_where_it_wraps(void **s
     }
     search_room_destroy(&room);
     grid_destroy(&grid);
-    arena_destroy(level);
+    level_free(level);
 }
 
 static void check_vicinity_of_walls(const Vicinity *vicinity, const Level *level) {
@@ -167,7 +167,7 @@ static void test_the_vicinity_has_a_wall_just_where_one_is_by_the_nearest_corner
         vicinity_update_walls(&vicinity, &walls, area);
     }
     vicinity_destroy(&vicinity);
-    arena_destroy(level);
+    level_free(level);
 }
 
 static void test_the_vicinity_has_each_body_within_its_reach_until_it_is_removed(void **state) {
@@ -246,7 +246,7 @@ static void test_a_path_field_leads_downhill_from_every_cell_in_its_radius(void 
     path_field_destroy(field);
     path_field_destroy(copy);
     pathfinder_destroy(finder);
-    arena_destroy(level);
+    level_free(level);
 }
 
 int main(void) {

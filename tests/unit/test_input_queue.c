@@ -4,9 +4,9 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/state.h"
 #include "server/players/input_queue.h"
 #include "shared/base/random.h"
+#include "tests/game/state.h"
 
 // Stands in for the server, whose next tick is `tick`.
 typedef struct {
@@ -23,39 +23,37 @@ static void put(Feed *feed, int32_t early_ticks, InputSample sample) {
     input_queue_put(&feed->queue, &inputs, feed->tick);
 }
 
-static ArenaInput take(Feed *feed) {
-    return *as_arena_input((Input[]){input_queue_take(&feed->queue, feed->tick++)});
+static TestInput take(Feed *feed) {
+    return *as_test_input((Input[]){input_queue_take(&feed->queue, feed->tick++)});
 }
 
-static InputSample holding(ArenaInput input) {
-    return (InputSample){.held = arena_to_input(input)};
-}
+static InputSample holding(TestInput input) { return (InputSample){.held = test_to_input(input)}; }
 
 static InputSample counted(unsigned fire_count, unsigned dash_count) {
     InputSample sample = {0};
-    sample.press_counts.bytes[offsetof(ArenaInput, fire)] = fire_count % PRESS_COUNT_SPAN;
-    sample.press_counts.bytes[offsetof(ArenaInput, dash)] = dash_count % PRESS_COUNT_SPAN;
+    sample.press_counts.bytes[offsetof(TestInput, fire)] = fire_count % PRESS_COUNT_SPAN;
+    sample.press_counts.bytes[offsetof(TestInput, dash)] = dash_count % PRESS_COUNT_SPAN;
     return sample;
 }
 
 // Just short of where the ticks on the wire wrap, with the counts of taps begun.
 static Feed start(void) {
     Feed feed = {.tick = 3 * INPUT_TICK_SPAN - 3};
-    input_queue_start(&feed.queue, arena_game.input, (Input){0});
+    input_queue_start(&feed.queue, test_game.input, (Input){0});
     put(&feed, 0, (InputSample){0});
     take(&feed);
     return feed;
 }
 
-static void test_a_newcomer_keeps_only_aim_and_weapon(void **state) {
+static void test_a_newcomer_keeps_only_aim_and_colour(void **state) {
     (void)state;
     Feed feed = {.tick = 1};
-    input_queue_start(&feed.queue, arena_game.input,
-                      arena_to_input((ArenaInput){100, 3, 2, true, true}));
-    const ArenaInput input = take(&feed), neutral = {.aim = 100, .weapon = 2};
+    input_queue_start(&feed.queue, test_game.input,
+                      test_to_input((TestInput){100, 3, 2, true, true}));
+    const TestInput input = take(&feed), neutral = {.aim = 100, .colour = 2};
     assert_memory_equal(&input, &neutral, sizeof input);
     put(&feed, 0, counted(5, 3)); // Counts from an earlier link.
-    const ArenaInput first = take(&feed);
+    const TestInput first = take(&feed);
     assert_false(first.fire || first.dash);
 }
 
@@ -63,8 +61,8 @@ static void test_an_early_input_waits_for_its_tick(void **state) {
     (void)state;
     Feed feed = start();
     feed.queue.has_early = false;
-    put(&feed, 4, holding((ArenaInput){.move = 2}));
-    put(&feed, 3, holding((ArenaInput){.move = 1}));
+    put(&feed, 4, holding((TestInput){.move = 2}));
+    put(&feed, 3, holding((TestInput){.move = 1}));
     assert_int_equal(feed.queue.early_ticks, 3);
     static const uint8_t moves[] = {0, 0, 0, 1, 2, 2};
     for (size_t i = 0; i < COUNT_OF(moves); i++)
@@ -77,12 +75,12 @@ static void test_a_late_input_acts_at_once_and_is_counted_once(void **state) {
     Feed feed = start();
     for (int i = 0; i < 5; i++)
         take(&feed);
-    put(&feed, -2, holding((ArenaInput){.move = 2}));
-    put(&feed, -2, holding((ArenaInput){.move = 2}));
+    put(&feed, -2, holding((TestInput){.move = 2}));
+    put(&feed, -2, holding((TestInput){.move = 2}));
     assert_int_equal(feed.queue.late_count, 1);
     assert_int_equal(take(&feed).move, 2);
     put(&feed, -4,
-        holding((ArenaInput){.move = 1})); // Overtaken, so it must not undo the newer one.
+        holding((TestInput){.move = 1})); // Overtaken, so it must not undo the newer one.
     assert_int_equal(take(&feed).move, 2);
 }
 
@@ -90,12 +88,12 @@ static void test_an_input_out_of_reach_only_steers_the_clock(void **state) {
     (void)state;
     Feed feed = start();
     feed.queue.has_early = false;
-    put(&feed, 2 * INPUT_QUEUE_TICKS, holding((ArenaInput){.move = 1}));
+    put(&feed, 2 * INPUT_QUEUE_TICKS, holding((TestInput){.move = 1}));
     assert_int_equal(feed.queue.early_ticks, EARLY_MAX_TICKS);
-    put(&feed, -2 * INPUT_QUEUE_TICKS, holding((ArenaInput){.move = 1}));
+    put(&feed, -2 * INPUT_QUEUE_TICKS, holding((TestInput){.move = 1}));
     assert_int_equal(feed.queue.early_ticks, -EARLY_MAX_TICKS);
     for (int i = 0; i <= 2 * INPUT_QUEUE_TICKS; i++) {
-        put(&feed, 1000, holding((ArenaInput){.move = 1}));
+        put(&feed, 1000, holding((TestInput){.move = 1}));
         assert_int_equal(take(&feed).move, 0);
     }
 }
@@ -103,9 +101,9 @@ static void test_an_input_out_of_reach_only_steers_the_clock(void **state) {
 static void test_silence_lets_go_within_a_quarter_second_and_for_good(void **state) {
     (void)state;
     Feed feed = start();
-    put(&feed, 0, holding((ArenaInput){7, 1, 0, true, false}));
+    put(&feed, 0, holding((TestInput){7, 1, 0, true, false}));
     for (int i = 0; i < 60; i++) {
-        const ArenaInput input = take(&feed);
+        const TestInput input = take(&feed);
         assert_int_equal(input.move == 1 && input.fire, i < NEUTRAL_AFTER_TICKS);
         assert_int_equal(input.aim, 7);
     }
@@ -116,7 +114,7 @@ static void test_silence_lets_go_within_a_quarter_second_and_for_good(void **sta
 static void test_an_announced_draw_is_no_silence(void **state) {
     (void)state;
     Feed feed = start();
-    const InputSample held = holding((ArenaInput){.move = 1});
+    const InputSample held = holding((TestInput){.move = 1});
     const uint8_t announced[] = {DRAW_MAX_TICKS, 18, 0};
     for (size_t i = 0; i < COUNT_OF(announced); i++) {
         feed.draw_ticks = announced[i];
@@ -152,7 +150,7 @@ static void test_each_tap_acts_once_through_loss_repeats_and_reordering(void **s
             const uint32_t age = random_below(&random, MIN(now + 1, DELAY_MAX));
             put(&feed, 3 - (int32_t)age, history[now - age]);
         }
-        const ArenaInput input = take(&feed);
+        const TestInput input = take(&feed);
         fired += input.fire;
         dashed += input.dash;
     }
@@ -163,7 +161,7 @@ static void test_each_tap_acts_once_through_loss_repeats_and_reordering(void **s
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_a_newcomer_keeps_only_aim_and_weapon),
+        cmocka_unit_test(test_a_newcomer_keeps_only_aim_and_colour),
         cmocka_unit_test(test_an_early_input_waits_for_its_tick),
         cmocka_unit_test(test_a_late_input_acts_at_once_and_is_counted_once),
         cmocka_unit_test(test_an_input_out_of_reach_only_steers_the_clock),

@@ -1,7 +1,7 @@
 // What is guessed of other players, and how a wrong guess is taken back.
 #include "client/prediction/prediction.h"
-#include "games/arena/rules/actors.h"
-#include "games/arena/rules/state.h"
+#include "tests/game/state.h"
+#include "tests/support/levels.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
@@ -46,9 +46,10 @@ static void play(Fixture *fixture, uint32_t ticks) {
 
 static int setup(void **state) {
     Fixture *fixture = *state = NEW(Fixture, 1);
-    fixture->box = sandbox_create(HALL, 2);
-    sandbox_put(fixture->box, OWN_SEAT, 2, 3);
-    sandbox_put(fixture->box, OTHER_SEAT, 20, 1);
+    fixture->box = sandbox_open(&test_game, level_from_text(HALL), 2);
+    sandbox_run(fixture->box, 1);
+    sandbox_place(fixture->box, OWN_SEAT, 2, 3);
+    sandbox_place(fixture->box, OTHER_SEAT, 20, 1);
     fixture->prediction = prediction_create(fixture->box->world);
     play(fixture, 2 * LEAD_TICKS);
     return 0;
@@ -57,35 +58,37 @@ static int setup(void **state) {
 static int teardown(void **state) {
     Fixture *fixture = *state;
     prediction_destroy(fixture->prediction);
-    sandbox_destroy(fixture->box);
+    Level *level = fixture->box->level;
+    sandbox_close(fixture->box);
+    level_free(level);
     memory_free(fixture);
     return 0;
 }
 
-static void a_held_trigger_and_its_recoil_need_no_correction(void **state) {
+static void a_held_input_needs_one_correction_and_plays_no_guessed_event(void **state) {
     Fixture *fixture = *state;
     fixture->box->tick_input.inputs[OTHER_SEAT] =
-        arena_to_input((ArenaInput){.weapon = WEAPON_SCATTER, .fire = true});
+        test_to_input((TestInput){.move = 1, .fire = true});
     play(fixture, 1);
     assert_true(fixture->prediction->correction_px > 0);
     for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
         play(fixture, 1);
         assert_true(fixture->prediction->correction_px == 0);
     }
-    assert_true(sandbox_count(fixture->box, EVENT_SHOT) >= 2);
+    assert_true(sandbox_count(fixture->box, TEST_EVENT_SHOT) >= 2);
     assert_int_equal(fixture->events.count, 0);
 }
 
 static void no_shot_is_guessed_for_the_player(void **state) {
     Fixture *fixture = *state;
-    as_arena_input(&fixture->box->tick_input.inputs[OWN_SEAT])->fire = true;
+    as_test_input(&fixture->box->tick_input.inputs[OWN_SEAT])->fire = true;
     play(fixture, LEAD_TICKS);
     assert_int_equal(fixture->events.count, 0);
 }
 
 static void a_correction_starts_gently_and_never_overshoots(void **state) {
     Fixture *fixture = *state;
-    as_arena_input(&fixture->box->tick_input.inputs[OTHER_SEAT])->move = move_of_angle(HALF_TURN);
+    as_test_input(&fixture->box->tick_input.inputs[OTHER_SEAT])->move = move_of_angle(HALF_TURN);
     play(fixture, 1);
     const float first_px = offset_px(fixture);
     assert_true(first_px > 5);
@@ -99,13 +102,13 @@ static void a_correction_starts_gently_and_never_overshoots(void **state) {
     assert_true(offset_px(fixture) == 0);
 }
 
-static void a_wrong_guess_glides_and_a_respawn_does_not(void **state) {
+static void a_wrong_guess_glides_and_a_resrobot_does_not(void **state) {
     Fixture *fixture = *state;
 
-    sandbox_put(fixture->box, OTHER_SEAT, 16, 1);
+    sandbox_place(fixture->box, OTHER_SEAT, 16, 1);
     play(fixture, 1);
     assert_between(offset_px(fixture), 4 * CELL_PX, 4 * CELL_PX);
-    sandbox_put(fixture->box, OTHER_SEAT, 36, 1);
+    sandbox_place(fixture->box, OTHER_SEAT, 36, 1);
     play(fixture, 1);
     assert_between(offset_px(fixture), 0, 0);
 }
@@ -114,10 +117,10 @@ static void a_wrong_guess_glides_and_a_respawn_does_not(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(a_held_trigger_and_its_recoil_need_no_correction),
+        FIXTURE_TEST(a_held_input_needs_one_correction_and_plays_no_guessed_event),
         FIXTURE_TEST(no_shot_is_guessed_for_the_player),
         FIXTURE_TEST(a_correction_starts_gently_and_never_overshoots),
-        FIXTURE_TEST(a_wrong_guess_glides_and_a_respawn_does_not),
+        FIXTURE_TEST(a_wrong_guess_glides_and_a_resrobot_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,18 +5,19 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/state.h"
 #include "protocol/tick_codec.h"
 #include "shared/base/memory.h"
 #include "shared/sim/step.h"
-#include "tests/support/arena.h"
+#include "tests/game/state.h"
+#include "tests/support/bot_match.h"
+#include "tests/support/levels.h"
 
 enum { CHECK = 0x12345678 };
 
 // Coding reads only these fields of a world.
 static World bare_world(uint16_t players_max, uint32_t tick) {
     Input *inputs = NEW(Input, 2 * (size_t)players_max);
-    return (World){.game = &arena_game,
+    return (World){.game = &test_game,
                    .tick = tick,
                    .players_max = players_max,
                    .inputs = inputs,
@@ -24,8 +25,8 @@ static World bare_world(uint16_t players_max, uint32_t tick) {
 }
 
 static void set_aim(World *world, unsigned seat, unsigned aim, unsigned turn) {
-    as_arena_input(&world->inputs[seat])->aim = (uint16_t)aim;
-    as_arena_input(&world->earlier_inputs[seat])->aim = (aim - turn) % AIM_STEPS;
+    as_test_input(&world->inputs[seat])->aim = (uint16_t)aim;
+    as_test_input(&world->earlier_inputs[seat])->aim = (aim - turn) % AIM_STEPS;
 }
 
 static void assert_commands_equal(const TickCommand *a, const TickCommand *b) {
@@ -40,7 +41,7 @@ static void assert_commands_equal(const TickCommand *a, const TickCommand *b) {
     assert_true(a->serial == b->serial && a->bot == b->bot);
 }
 
-// Returns the frame's size in bits.
+// Returns the tick input's size in bits.
 static size_t round_trip(const World *world, const TickInput *tick_input) {
     uint8_t bytes[TICK_INPUT_SIZE_MAX];
     TickInput sent = *tick_input, read = {0};
@@ -62,11 +63,10 @@ static size_t round_trip(const World *world, const TickInput *tick_input) {
     return out.position_bits;
 }
 
-static void test_the_frames_of_a_match_come_back(void **state) {
+static void test_the_tick_inputs_of_a_match_come_back(void **state) {
     (void)state;
-    Level *level = arena_generate(&(ArenaDesc){32, 8, 4, 1, 4, 1});
-    arena_add_set_pieces(level);
-    BotMatch *match = bot_match_create(level, &(WorldDesc){.game = &arena_game, .players_max = 8},
+    Level *level = level_of_square(32, 8);
+    BotMatch *match = bot_match_create(level, &(WorldDesc){.game = &test_game, .players_max = 8},
                                        BOT_STYLE_FIGHTER);
     Random random = {1};
     for (int tick = 0; tick < 1200; tick++) {
@@ -76,7 +76,7 @@ static void test_the_frames_of_a_match_come_back(void **state) {
         world_step(match->world, &match->tick_input, NULL);
     }
     bot_match_destroy(match);
-    arena_destroy(level);
+    level_free(level);
 }
 
 static void test_every_aim_comes_back_whatever_was_expected(void **state) {
@@ -86,7 +86,7 @@ static void test_every_aim_comes_back_whatever_was_expected(void **state) {
     for (unsigned last = 0; last < AIM_STEPS; last += 31) {
         for (unsigned seat = 0; seat < AIM_STEPS; seat++) {
             set_aim(&world, seat, last, last * 7);
-            as_arena_input(&tick_input.inputs[seat])->aim = (uint16_t)seat;
+            as_test_input(&tick_input.inputs[seat])->aim = (uint16_t)seat;
         }
         round_trip(&world, &tick_input);
     }
@@ -101,12 +101,12 @@ static void test_an_idle_seat_costs_one_bit_and_a_steady_turn_three(void **state
     assert_int_equal(round_trip(&world, &(TickInput){.input_count = 1}), empty_bits + 1);
     assert_int_equal(
         round_trip(&world, &(TickInput){.input_count = 2,
-                                        .inputs[1] = arena_to_input((ArenaInput){.aim = 4})}),
+                                        .inputs[1] = test_to_input((TestInput){.aim = 4})}),
         empty_bits + 1 + 3);
     memory_free(world.inputs);
 }
 
-static void test_the_largest_frame_fits(void **state) {
+static void test_the_largest_tick_input_fits(void **state) {
     (void)state;
     World world = bare_world(PLAYERS_MAX, CHECK_INTERVAL_TICKS);
     TickInput tick_input = {.command_count = TICK_COMMANDS_MAX, .input_count = PLAYERS_MAX};
@@ -124,8 +124,8 @@ static void test_the_largest_frame_fits(void **state) {
     }
     // Half a turn from what was expected has the longest code.
     for (size_t seat = 0; seat < PLAYERS_MAX; seat++)
-        tick_input.inputs[seat] = arena_to_input(
-            (ArenaInput){AIM_STEPS / 2, MOVE_DIRECTIONS, WEAPON_COUNT - 1, true, true});
+        tick_input.inputs[seat] = test_to_input(
+            (TestInput){AIM_STEPS / 2, MOVE_DIRECTIONS, COLOUR_COUNT - 1, true, true});
     assert_in_range(round_trip(&world, &tick_input) / 8, 4 * PLAYERS_MAX, TICK_INPUT_SIZE_MAX);
     for (unsigned i = 0; i < TICK_COMMANDS_MAX; i++) {
         tick_input.commands[i] = (TickCommand){.kind = TICK_ANNOUNCE, .object = UINT16_MAX};
@@ -155,10 +155,10 @@ static void test_noise_yields_nothing_out_of_range(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_the_frames_of_a_match_come_back),
+        cmocka_unit_test(test_the_tick_inputs_of_a_match_come_back),
         cmocka_unit_test(test_every_aim_comes_back_whatever_was_expected),
         cmocka_unit_test(test_an_idle_seat_costs_one_bit_and_a_steady_turn_three),
-        cmocka_unit_test(test_the_largest_frame_fits),
+        cmocka_unit_test(test_the_largest_tick_input_fits),
         cmocka_unit_test(test_noise_yields_nothing_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
