@@ -321,7 +321,7 @@ static void print_outputs(Rig *rig) {
 
 static size_t count_games(void) {
     size_t count = 0;
-    while (GAMES[count])
+    while (GAMES[count + 1])
         count++;
     return count;
 }
