@@ -1,4 +1,5 @@
 // Who keeps a seat and a score through stalls, quitting, travel and a full server.
+#include "protocol/tick_codec.h"
 #include "tests/game/state.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -10,12 +11,17 @@ static Player *server_player(const Rig *rig, uint16_t seat) {
     return &rig->server->world->players[seat];
 }
 
-// The test gives the score on both ends, so that their worlds still agree.
+// The test gives the score on both ends between the same two checks of the hash, so they agree.
 static int32_t earn_score(Rig *rig, RigClient *client) {
     enum { SCORE = 30 };
     rig_run(rig, SECONDS(1));
-    rig->server->world->players[rig_seat(client)].standing.score = SCORE;
-    client->core->game->replica.world->players[rig_seat(client)].standing.score = SCORE;
+    World *here = rig->server->world, *there = client->core->game->replica.world;
+    while (here->tick % CHECK_INTERVAL_TICKS != 1)
+        rig_run(rig, MS(1));
+    here->players[rig_seat(client)].standing.score = SCORE;
+    for (const uint32_t tick = here->tick; there->tick < tick;)
+        rig_run(rig, MS(1));
+    there->players[rig_seat(client)].standing.score = SCORE;
     rig_run(rig, SECONDS(2));
     return server_player(rig, rig_seat(client))->standing.score;
 }
