@@ -228,7 +228,7 @@ static void a_match_that_was_ended_or_left_is_not_resumed_by_default(void **stat
 // With no folder for saves, which the new run must not need.
 static void a_match_outlasts_the_tick_counter(void **state) {
     (void)state;
-    Rig *rig = rig_create(1, "url=hub?timelimit=5");
+    Rig *rig = rig_create_from(&(RigDesc){GAMES[0], NULL, 1, "url=hub?timelimit=5", NULL});
     rig->server->world->tick = UINT32_MAX - (24 * 60 * 60 + 10) * TICKS_PER_SECOND;
     RigClient *ann = join_with(rig, "ann", 770);
     join_with(rig, "bob", 70);
