@@ -11,7 +11,7 @@ make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refresh
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make content    generate the art, the sounds and the maps again
 make reference  generate docs/settings.md, the sample settings and the man pages' lists again
-make rules-files  list the source that the rules' fingerprint covers
+make rules-files  list the source that the engine's fingerprint covers, or a game's: GAME=arena
 make format     apply clang-format
 make lint       check formatting, includes, docs and scripts; run clang-tidy and gcc -fanalyzer
 make install    install both under PREFIX ($(PREFIX)), staged in DESTDIR if that is set
@@ -264,20 +264,24 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@! grep -q FIELD_END $< || $(COMPILE) -E $< | scripts/check-schema $<
 
 # The engine includes no game. It finds them in GAMES, GAME_VIEWS and GAME_SERVERS.
+fingerprint_of = $(or $(shell scripts/fingerprint $(1)),$(error The rules have no fingerprint))
+fingerprints = const uint64_t GAME_FINGERPRINTS[] = \
+               {$(foreach folder,$(1),0x$(call fingerprint_of,$(call common_files,$(folder)))u,)};
 LISTS := $(foreach set,shipped test every,$(patsubst %,$(BUILD)/obj/lists/$(set)/%,common view server))
 $(LISTS:=.c): $(BUILD)/obj/lists/%.c: FORCE
-	@$(call record,$(or $(shell scripts/list-games $(*F) $(folders_$(*D))),$(error Cannot list the games)))
+	@$(call record,$(or $(shell scripts/list-games $(*F) $(folders_$(*D))),$(error Cannot list the games))\
+	    $(if $(filter common,$(*F)),$(call fingerprints,$(folders_$(*D)))))
 $(LISTS:=.o): %.o: %.c $(BUILD)/flags
 	@$(COMPILE) -include shared/sim/game.h -MMD -MP -c -o $@ $<
 
-# Lockstep needs the same rules on both ends, so the handshake compares a hash of their source.
-# It covers these files and all that they include. Bots only choose inputs, so they are left out.
-RULES := $(filter shared/sim/%,$(C_FILES)) $(wildcard games/*/rules/*.[ch]) \
+# Lockstep needs the same rules on both ends, so the handshake compares hashes of their source: the
+# engine's, of these files and all that they include, and the game's own (above).
+RULES := $(filter shared/sim/% shared/geometry/%,$(C_FILES)) \
          protocol/tick_codec.c protocol/message.c shared/level/level_format.c
 $(BUILD)/fingerprint: FORCE
-	@$(call record,$(or $(shell scripts/fingerprint $(RULES)),$(error The rules have no fingerprint)))
+	@$(call record,$(call fingerprint_of,$(RULES)))
 rules-files:
-	@scripts/fingerprint --list $(RULES)
+	@scripts/fingerprint --list $(if $(GAME),$(call common_files,games/$(GAME)),$(RULES))
 $(BUILD)/obj/version.o: $(BUILD)/fingerprint Makefile $(BUILD)/flags
 	@mkdir -p $(@D)
 	@printf '#include "shared/base/version.h"\n%s\n%s\n' \

@@ -13,6 +13,7 @@
 #include "protocol/secret.h"
 #include "protocol/shell_call.h"
 #include "shared/level/url_settings.h"
+#include "shared/sim/game.h"
 #include "shared/system/app.h"
 
 #define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
@@ -92,6 +93,12 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
             url_set_option(url, "password", password, error));
 }
 
+// A server that is joined chooses the game, so --game then means that any other is refused.
+static bool require_game(const Settings *settings, Url *url, Error *error) {
+    return url->host[0] == '\0' || !SETTING_WAS_GIVEN(settings, run.game) ||
+           url_set_option(url, "game", settings->run.game->name, error);
+}
+
 static bool check_setting(const Settings *settings, const Setting *setting, const char *value,
                           Error *error) {
     if (setting->offset != offsetof(Settings, client.bot) || settings->client.count == 0)
@@ -105,7 +112,8 @@ static ExitStatus run(App *app) {
     if (settings->client.count > 0) settings->client.headless = settings->client.bot = true;
     Error error;
     Url url;
-    if (!read_url(settings, &url, &error)) return app_fail(app, EXIT_USAGE, &error);
+    if (!read_url(settings, &url, &error) || !require_game(settings, &url, &error))
+        return app_fail(app, EXIT_USAGE, &error);
     if (!bot_count_check_file_limit(settings->client.count, &error))
         return app_fail(app, EXIT_FAILED, &error);
     app->console.check_setting = check_setting;

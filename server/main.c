@@ -10,6 +10,7 @@
 #include "server/server.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/sim/game.h"
 #include "shared/system/app.h"
 
 // A private game has its own saves and bans. Empty if there is no home folder.
@@ -18,7 +19,7 @@ static Path data_folder_of(bool is_private) {
     return is_private && data.text[0] ? path_format("%s/local-game", data.text) : data;
 }
 
-// With another key than the one that it had, a server would be refused by all who know it.
+// An unreadable key file is an error, because clients that know the old key would refuse a new one.
 static bool load_identity(const Log *log, bool is_private, Identity *identity, Error *error) {
     *identity = identity_generate();
     // With the usual key, a score from a game against bots would carry to the user's real server.
@@ -87,7 +88,7 @@ static bool cook_first_map(const CookDesc *cooking, const ServerDesc *desc, Cook
                 desc->resumed->name.text, error->text);
 }
 
-// The port comes before the save: once it is ours, the run before has written its last.
+// The port is opened before a save is chosen: once it is free, the previous run has stopped saving.
 static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     Settings *settings = &app->settings;
     if (!map_list_check(&settings->server.content, settings->server.rotation, error))
@@ -102,7 +103,7 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     const CookDesc cooking = {GAMES[0], &app->log, &settings->server.content};
     const bool is_private = settings->server.local && address_is_loopback(address);
     const Path data = data_folder_of(is_private);
-    ServerDesc desc = {.game = GAMES[0],
+    ServerDesc desc = {.game = settings->run.game,
                        .settings = settings,
                        .log = &app->log,
                        .clock = &app->clock,
@@ -120,7 +121,7 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     const ResumeDesc resuming = {settings, &app->log, desc.data_folder, address};
     bool served = resumption_choose(&resuming, url, &resumed, error);
     if (resumed.save) desc.resumed = &resumed;
-    if (url->map.text[0] == '\0') url->map = path_format(DEFAULT_MAP);
+    if (url->map.text[0] == '\0') url->map = url_default_map(desc.game);
     served = served && cook_first_map(&cooking, &desc, &map, error) &&
              load_identity(&app->log, is_private, &desc.identity, error) &&
              serve(app, fleet, &desc, address, &map, error);
@@ -135,22 +136,31 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
     if (!url_parse(settings->url, url, error) ||
         !url_check_argument(url, URL_USE_SERVER, settings, error))
         return false;
+    settings_set_game(settings, url_game(url, settings));
+    if (!url_check_bot_count(url, settings, error)) return false;
     const char *password = url_option(url, "password");
     if (password) text_copy(settings->run.password, sizeof settings->run.password, password);
     return url->host[0] == '\0' ||
            FAIL(error, "'%s' is a host: give a map's name or a .tmx file", url->host);
 }
 
-static bool check_resume_options(const Settings *settings, Error *error) {
-    return !(settings->server.fresh && settings->server.resume) ||
-           FAIL(error, "--fresh and --resume (server.fresh and server.resume) cannot both be on");
+static bool check_settings(const Settings *settings, Error *error) {
+    if (settings->server.fresh && settings->server.resume)
+        return FAIL(error,
+                    "--fresh and --resume (server.fresh and server.resume) cannot both be on");
+    if (settings->server.bots > 0 && !game_check_has_bots(settings->run.game, error))
+        return FAIL(error, "server.bots: %s", error->text);
+    const bool has_mode =
+        SETTING_WAS_GIVEN(settings, server.mode) || settings->server.mode != MODE_FREE_FOR_ALL;
+    return !has_mode || game_check_mode(settings->run.game, settings->server.mode, error) ||
+           FAIL(error, "server.mode: %s", error->text);
 }
 
 static ExitStatus run(App *app) {
     Error error;
     Url url;
     Fleet *fleet;
-    if (!check_resume_options(&app->settings, &error) || !read_url(&app->settings, &url, &error) ||
+    if (!read_url(&app->settings, &url, &error) || !check_settings(&app->settings, &error) ||
         !fleet_create(&app->settings, &app->log, &fleet, &error))
         return app_fail(app, EXIT_USAGE, &error);
     const bool hosted = host(app, fleet, &url, &error);

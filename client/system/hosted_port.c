@@ -1,18 +1,8 @@
 #include "client/system/hosted_port.h"
 
-#include <arpa/inet.h>
-#include <unistd.h>
+#include "shared/system/socket.h"
 
 enum { PORTS_TRIED = 16 };
-
-static bool is_free(uint32_t ipv4, uint16_t port) {
-    const struct sockaddr_in address = {AF_INET, htons(port), {ipv4}, {0}};
-    const int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (probe < 0) return false;
-    const bool bound = bind(probe, (const struct sockaddr *)&address, sizeof address) == 0;
-    close(probe);
-    return bound;
-}
 
 uint16_t hosted_port_choose(uint32_t ipv4, uint16_t wanted) {
     if (wanted == 0) return 0;
@@ -20,7 +10,7 @@ uint16_t hosted_port_choose(uint32_t ipv4, uint16_t wanted) {
     for (int32_t number = wanted; number < wanted + PORTS_TRIED && number <= UINT16_MAX; number++) {
         const uint16_t port = (uint16_t)number;
         const bool marked = file_exists(hosted_port_marker(ipv4, port).text);
-        if ((!marked && first_free != 0) || !is_free(ipv4, port)) continue;
+        if ((!marked && first_free != 0) || !udp_port_is_free(ipv4, port)) continue;
         if (marked) return port;
         first_free = port;
     }
@@ -30,7 +20,5 @@ uint16_t hosted_port_choose(uint32_t ipv4, uint16_t wanted) {
 Path hosted_port_marker(uint32_t ipv4, uint16_t port) {
     const Path folder = path_of_user_folder(FOLDER_STATE);
     if (port == 0 || folder.text[0] == '\0') return (Path){0};
-    char host[INET_ADDRSTRLEN];
-    inet_ntop(AF_INET, &ipv4, host, sizeof host);
-    return path_format("%s/hosting/%s:%u", folder.text, host, port);
+    return path_format("%s/hosting/%s:%u", folder.text, ipv4_text(ipv4).text, port);
 }

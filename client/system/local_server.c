@@ -1,21 +1,13 @@
 #include "client/system/local_server.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <jansson.h>
-#include <netinet/in.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "client/system/hosted_port.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/sim/game.h"
+#include "shared/system/socket.h"
 
 enum { STOP_PATIENCE_MS = 10000 }; // For a server to write its last save.
 enum { SEATS_MIN = 64 };           // A larger --count gets a seat for each of its players.
@@ -25,95 +17,47 @@ static Path argument_for(Url url) {
     url_remove_option(&url, "password");
     url_remove_option(&url, "listen");
     url_remove_option(&url, "name");
+    url_remove_option(&url, "game");
     Path text = url.map;
     for (const UrlOption *option = url.options; option < url.options + url.option_count; option++)
         text = path_format("%s?%s=%s", text.text, option->key, option->value);
     return text;
 }
 
-// Secrets go by pipes, since anyone can read a command line.
-typedef enum { PIPE_INPUT, PIPE_OUTPUT, PIPE_ADMIN_SECRET, PIPE_PASSWORD, PIPE_COUNT } PipeKind;
-enum { READ_END, WRITE_END };
-
-typedef struct {
-    int ends[PIPE_COUNT][2]; // -1 for one that is not open.
-} Pipes;
-
-static int take_end(int *end) {
-    const int taken = *end;
-    *end = -1;
-    return taken;
-}
-
-static bool open_pipes(Pipes *pipes) {
-    memset(pipes, -1, sizeof *pipes);
-    for (PipeKind kind = 0; kind < PIPE_COUNT; kind++)
-        if (pipe2(pipes->ends[kind], O_CLOEXEC) != 0) return false;
-    return fcntl(pipes->ends[PIPE_OUTPUT][READ_END], F_SETFL, O_NONBLOCK) == 0;
-}
-
-static void close_pipes(const Pipes *pipes) {
-    for (PipeKind kind = 0; kind < PIPE_COUNT; kind++)
-        for (int end = READ_END; end <= WRITE_END; end++)
-            if (pipes->ends[kind][end] >= 0) close(pipes->ends[kind][end]);
-}
-
-// Returns the option with which the server reads the secret.
-static Path pass_secret(const char *option, int ends[2], const char *secret) {
-    dprintf(ends[WRITE_END], "%s\n", secret);
-    close(take_end(&ends[WRITE_END]));
-    return path_format("%s=/dev/fd/%d", option, ends[READ_END]);
-}
-
-_Noreturn static void become_server(const char *const arguments[], const Pipes *pipes,
-                                    pid_t parent) {
-    // It ends with us however we end, and Ctrl-C reaches us first, so that we leave in order.
-    signal(SIGTERM, SIG_DFL); // Until exec, our own handler would swallow it.
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    setpgid(0, 0);
-    if (getppid() == parent && dup2(pipes->ends[PIPE_INPUT][READ_END], STDIN_FILENO) >= 0 &&
-        dup2(pipes->ends[PIPE_OUTPUT][WRITE_END], STDERR_FILENO) >= 0 &&
-        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) >= 0 &&
-        fcntl(pipes->ends[PIPE_ADMIN_SECRET][READ_END], F_SETFD, 0) == 0 &&
-        fcntl(pipes->ends[PIPE_PASSWORD][READ_END], F_SETFD, 0) == 0)
-        execv(arguments[0], (char *const *)arguments);
-    _exit(1);
-}
-
 typedef struct {
     Path program;
+    const Game *game;
     const char *bind, *admin_secret;
     uint16_t port;
     int32_t seats;
     const Url *url;
 } Launch;
 
-// Returns the server's process id, or -1 with the cause in errno.
-static pid_t launch_server(const Launch *launch, Pipes *pipes) {
-    const char *password = url_option(launch->url, "password");
+static bool launch_server(const Launch *launch, Subprocess *process, Error *error) {
+    const Path game = path_format("--game=%s", launch->game->name);
     const Path bind = path_format("--bind=%s", launch->bind);
     const Path port = path_format("--port=%u", launch->port);
     const Path seats = path_format("--max-players=%d", launch->seats);
-    const Path admin_file =
-        pass_secret("--admin-file", pipes->ends[PIPE_ADMIN_SECRET], launch->admin_secret);
-    const Path password_file =
-        pass_secret("--password-file", pipes->ends[PIPE_PASSWORD], password ? password : "");
     const Path map = argument_for(*launch->url);
-    const char *arguments[16] = {
-        launch->program.text,  bind.text,  port.text,   seats.text,
-        admin_file.text,       "--bots=5", "--config=", "--set=server.log_times=off",
-        "--events=/dev/stderr"};
-    const char **next = arguments;
-    while (*next)
-        next++;
-    if (password) *next++ = password_file.text;
-    if (!url_option(launch->url, "listen")) *next++ = "--set=server.local=on";
-    *next++ = "--";
-    *next = map.text;
-
-    const pid_t parent = getpid(), child = fork();
-    if (child == 0) become_server(arguments, pipes, parent);
-    return child;
+    const bool hosted = url_option(launch->url, "listen") != NULL;
+    const char *const arguments[] = {launch->program.text,
+                                     game.text,
+                                     bind.text,
+                                     port.text,
+                                     seats.text,
+                                     launch->game->bots.think ? "--bots=5" : "--bots=0",
+                                     hosted ? "--set=server.local=off" : "--set=server.local=on",
+                                     "--config=",
+                                     "--set=server.log_times=off",
+                                     "--events=/dev/stderr",
+                                     "--",
+                                     map.text,
+                                     NULL};
+    const SubprocessDesc desc = {arguments,
+                                 {{"--admin-file", launch->admin_secret},
+                                  {"--password-file", url_option(launch->url, "password")}}};
+    return subprocess_start(process, &desc, error) ||
+           FAIL(error, "cannot start the local server: %s", error->text);
 }
 
 static bool check_launch(const Launch *launch, Error *error) {
@@ -124,8 +68,8 @@ static bool check_launch(const Launch *launch, Error *error) {
     Path copy = path_format("%s", password ? password : "");
     if (password && strcmp(text_trim(copy.text), password) != 0)
         return FAIL(error, "the password must not start or end with a space");
-    return url_check_bot_count(launch->url, &(Settings){.server.max_players = launch->seats},
-                               error);
+    const Settings server = {.run.game = launch->game, .server.max_players = launch->seats};
+    return url_check_bot_count(launch->url, &server, error);
 }
 
 bool local_server_start(LocalServer *server, const Url *url, const Settings *settings,
@@ -133,41 +77,32 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
     *server = (LocalServer){0};
     const bool hosted = url_option(url, "listen") != NULL;
     Launch launch = {.program = path_of_program("tickwarp-server"),
+                     .game = url_game(url, settings),
                      .bind = hosted ? settings->host.bind : "127.0.0.1",
                      .admin_secret = admin_secret,
                      .seats = MAX(SEATS_MIN, settings->client.count),
                      .url = url};
-    struct in_addr bound;
-    if (!inet_aton(launch.bind, &bound)) return FAIL(error, "host.bind is not an IPv4 address");
+    uint32_t bound;
+    if (!ipv4_parse(launch.bind, &bound)) return FAIL(error, "host.bind is not an IPv4 address");
     if (!check_launch(&launch, error)) return false;
-    if (hosted) launch.port = hosted_port_choose(bound.s_addr, (uint16_t)settings->host.port);
-
-    Pipes pipes;
-    const pid_t child = open_pipes(&pipes) ? launch_server(&launch, &pipes) : -1;
-    if (child < 0)
-        error_format(error, "cannot start the local server: %s", strerror(errno));
-    else
-        *server = (LocalServer){.id = child,
-                                .ipv4 = bound.s_addr == htonl(INADDR_ANY) ? htonl(INADDR_LOOPBACK)
-                                                                          : bound.s_addr,
-                                .output = take_end(&pipes.ends[PIPE_OUTPUT][READ_END]),
-                                .input = take_end(&pipes.ends[PIPE_INPUT][WRITE_END]),
-                                .port_marker = hosted_port_marker(bound.s_addr, launch.port),
-                                .last_error = {"the local server did not start"}};
-    close_pipes(&pipes);
-    return child > 0;
+    if (settings->client.bot && !game_check_has_bots(launch.game, error)) return false;
+    if (hosted) launch.port = hosted_port_choose(bound, (uint16_t)settings->host.port);
+    *server = (LocalServer){.ipv4 = bound == 0 ? ipv4_loopback() : bound,
+                            .port_marker = hosted_port_marker(bound, launch.port),
+                            .last_error = {"the local server did not start"}};
+    return launch_server(&launch, &server->process, error);
 }
 
 typedef enum { OUTPUT_LINE, OUTPUT_NONE_YET, OUTPUT_ENDED } OutputState;
 
-// Its next whole line, cut to fit.
+// Reads the server's next whole line, cut to fit.
 static OutputState read_line(LocalServer *server, Error *line) {
     char *text = server->output_text, *end;
     while (!(end = memchr(text, '\n', server->output_size))) {
         server->output_size = MIN(server->output_size, sizeof line->text);
-        const ssize_t size = read(server->output, text + server->output_size,
-                                  sizeof server->output_text - server->output_size);
-        if (size <= 0) return size < 0 && errno == EAGAIN ? OUTPUT_NONE_YET : OUTPUT_ENDED;
+        const ptrdiff_t size = subprocess_read(&server->process, text + server->output_size,
+                                               sizeof server->output_text - server->output_size);
+        if (size <= 0) return size == 0 ? OUTPUT_NONE_YET : OUTPUT_ENDED;
         server->output_size += (size_t)size;
     }
     *end++ = '\0';
@@ -205,34 +140,14 @@ bool local_server_take_warning(LocalServer *server, Error *warning) {
 }
 
 bool local_server_has_ended(const LocalServer *server) {
-    siginfo_t child = {0};
-    return server->id > 0 &&
-           waitid(P_PID, (id_t)server->id, &child, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-           child.si_pid != 0;
+    return subprocess_has_ended(&server->process);
 }
 
-// `quit` tells the other players that the game is over, where a signal would have them wait for a
-// restart. Returns whether the server has quit.
-static bool ask_to_quit(const LocalServer *server) {
-    if (dprintf(server->input, "quit\n") < 0) return false;
-    kill(server->id, SIGCONT);
-    // A pipe reports an error to its writer once its reader has exited.
-    struct pollfd input = {.fd = server->input};
-    int ready;
-    do
-        ready = poll(&input, 1, STOP_PATIENCE_MS);
-    while (ready < 0 && errno == EINTR);
-    return ready > 0;
-}
-
+// `quit` tells the other players that the game is over, whereas after a signal they would wait for
+// a restart. A server that is still cooking its first map is killed.
 void local_server_stop(LocalServer *server) {
-    if (server->id <= 0) return;
-    close(server->output);
-    if (server->listening && ask_to_quit(server))
-        unlink(server->port_marker.text);
-    else
-        kill(server->id, SIGKILL); // It has ended, hangs or still cooks its map.
-    close(server->input);
-    waitpid(server->id, NULL, 0);
+    if (server->process.id == 0) return;
+    if (subprocess_stop(&server->process, server->listening ? "quit" : NULL, STOP_PATIENCE_MS))
+        file_remove(server->port_marker.text);
     *server = (LocalServer){0};
 }

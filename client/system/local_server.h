@@ -1,17 +1,14 @@
-// Local play: the tickwarp-server beside this program, for no longer than we run. It is on loopback
-// unless the URL has the option `listen`. Such a hosted game runs as a dedicated server does: it
-// autosaves, has the user's server key, and resumes its match after a crash.
+// Local play: the tickwarp-server beside this program, which ends when this program does. It is on
+// loopback unless the URL has the option `listen`. Such a hosted game runs as a dedicated server
+// does: it autosaves, has the user's server key, and resumes its match after a crash.
 #pragma once
-
-#include <sys/types.h>
 
 #include "client/locator.h"
 #include "shared/settings/settings.h"
+#include "shared/system/process.h"
 
 typedef struct {
-    pid_t id;   // 0 for none.
-    int output; // A pipe with its event log and its warnings.
-    int input;  // A pipe to its console.
+    Subprocess process; // Its output is its event log and its warnings.
     bool listening;
     Path port_marker; // Of a hosted game: see hosted_port.h. Empty for none.
     uint32_t ipv4;    // Where to reach it, in network order.

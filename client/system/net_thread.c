@@ -1,7 +1,5 @@
 #include "client/system/net_thread.h"
 
-#include <time.h>
-
 #include "protocol/event_queue.h"
 #include "shared/system/thread.h"
 
@@ -10,12 +8,12 @@ enum { EVENTS_PER_PUMP_MAX = 1 << 15 }; // So that a flood cannot keep the lock.
 
 typedef struct {
     Transport base;
-    pthread_t thread;
+    Thread thread;
     int64_t period_us;
     bool draining; // The main thread is emptying the queue. Only it uses this.
 
-    pthread_mutex_t lock; // Guards all that follows.
-    pthread_cond_t stop_signal;
+    Mutex lock; // Guards all that follows.
+    Condition stop_signal;
     Transport *inner;
     EventQueue queue;
     Stats *stats;
@@ -29,7 +27,7 @@ static void pump(NetThread *self) {
         event_queue_push(&self->queue, &event);
 }
 
-// Most of its turns find that the main thread has done the work.
+// The network thread reads the socket only if the main thread has not since its last turn.
 static void take_turn(NetThread *self) {
     Stats *stats = self->stats;
     Trace *trace = stats && stats->trace.recording ? &stats->trace : NULL;
@@ -44,23 +42,22 @@ static void take_turn(NetThread *self) {
 
 static void *run(void *argument) {
     NetThread *self = argument;
-    pthread_mutex_lock(&self->lock);
+    mutex_lock(&self->lock);
     while (!self->stopping) {
         take_turn(self);
-        const struct timespec until = clock_deadline(CLOCK_MONOTONIC, self->period_us);
-        pthread_cond_timedwait(&self->stop_signal, &self->lock, &until);
+        condition_wait(&self->stop_signal, &self->lock, self->period_us);
     }
-    pthread_mutex_unlock(&self->lock);
+    mutex_unlock(&self->lock);
     return NULL;
 }
 
 static NetThread *lock(Transport *transport) {
     NetThread *self = (NetThread *)transport;
-    pthread_mutex_lock(&self->lock);
+    mutex_lock(&self->lock);
     return self;
 }
 
-static void unlock(NetThread *self) { pthread_mutex_unlock(&self->lock); }
+static void unlock(NetThread *self) { mutex_unlock(&self->lock); }
 
 static void connect_link(Transport *transport, LinkId link, Address address) {
     NetThread *self = lock(transport);
@@ -105,11 +102,9 @@ static void wait_for_packet(Transport *transport, int64_t deadline_us) {
 static void destroy(Transport *transport) {
     NetThread *self = lock(transport);
     self->stopping = true;
-    pthread_cond_signal(&self->stop_signal);
+    condition_signal(&self->stop_signal);
     unlock(self);
-    pthread_join(self->thread, NULL);
-    pthread_cond_destroy(&self->stop_signal);
-    pthread_mutex_destroy(&self->lock);
+    thread_join(self->thread);
     self->inner->destroy(self->inner);
     event_queue_destroy(&self->queue);
     memory_free(self);
@@ -127,16 +122,11 @@ Transport *net_thread_wrap(Transport *inner, int64_t period_us) {
     *self = (NetThread){
         .base = {connect_link, close_link, send_packet, flush, receive, wait_for_packet, destroy},
         .period_us = period_us,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .lock = MUTEX_INITIALIZER,
+        .stop_signal = CONDITION_INITIALIZER,
         .inner = inner,
         .queue = event_queue_create(QUEUE_SIZE),
     };
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&self->stop_signal, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-
     self->thread = thread_start(run, self);
     return &self->base;
 }

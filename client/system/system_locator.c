@@ -6,7 +6,7 @@
 #include "protocol/enet_transport.h"
 #include "shared/system/thread.h"
 
-// A look-up cannot be called off, so whichever thread is done with it last frees it.
+// A DNS look-up cannot be cancelled, so whichever thread is done with it last frees it.
 typedef struct {
     atomic_int holders;
     Url url;
@@ -46,7 +46,7 @@ static void start(Locator *locator, const Url *url) {
     self->lookup = NEW(Lookup, 1);
     self->lookup->url = *url;
     atomic_init(&self->lookup->holders, 2);
-    pthread_detach(thread_start(look_up, self->lookup));
+    thread_detach(thread_start(look_up, self->lookup));
 }
 
 static LocateState poll_search(Locator *locator, Address *address, Error *error) {
@@ -60,8 +60,8 @@ static LocateState poll_search(Locator *locator, Address *address, Error *error)
     }
     *error = self->start_error;
     address->ipv4 = self->starting.ipv4;
-    return self->starting.id > 0 ? local_server_poll(&self->starting, &address->port, error)
-                                 : LOCATE_FAILED;
+    return self->starting.process.id > 0 ? local_server_poll(&self->starting, &address->port, error)
+                                         : LOCATE_FAILED;
 }
 
 static void settle(Locator *locator, bool arrived) {

@@ -1,4 +1,4 @@
-// Scratch memory that lasts until the next pass of the loop. It grows to what the hungriest pass
+// Scratch memory that lasts until the next pass of the loop. It grows to the most that any pass
 // has needed, and from then on never calls the allocator. Start from zeros.
 #pragma once
 

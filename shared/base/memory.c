@@ -1,11 +1,9 @@
 #include "shared/base/memory.h"
 
-#include <malloc.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "shared/base/util.h"
 
@@ -32,10 +30,6 @@ static void *or_abort(void *block) {
     abort();
 }
 
-// Left alone, glibc raises this threshold as large blocks are freed, and each change of map then
-// leaves megabytes in the heap.
-void memory_prepare(void) { mallopt(M_MMAP_THRESHOLD, 128 << 10); }
-
 void *memory_alloc(size_t count, size_t size_bytes) {
     memory_count(ALLOCATOR_OURS, CALL_MALLOC);
     return or_abort(calloc(MAX(count, 1), size_bytes));
@@ -49,12 +43,6 @@ void *memory_resize(void *block, size_t count, size_t size_bytes) {
 void memory_free(void *block) {
     if (block) memory_count(ALLOCATOR_OURS, CALL_FREE);
     free(block);
-}
-
-bool memory_has_room(size_t size_bytes) {
-    const size_t size = size_bytes + (8 << 20);
-    void *probe = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return probe != MAP_FAILED && munmap(probe, size) == 0;
 }
 
 Bytes bytes_alloc(size_t size) { return (Bytes){NEW(uint8_t, size), size}; }

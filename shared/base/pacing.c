@@ -70,11 +70,12 @@ bool pacer_should_draw(Pacer *pacer, bool behind, int64_t now_us) {
         pacer->counting.skips += rate_behind(&pacer->frames);
         return false;
     }
-    // Counted only here, between runs of skips, so that a second holds the ticks it was owed.
+    // The counts roll over only between runs of skipped frames, so that each second includes the
+    // ticks that were due in it.
     if (pacer->counted_us >= SECOND_US) roll_counts(pacer);
     pacer->busy_since_us = NEVER_US;
     if (!rate_take(&pacer->frames)) return false;
-    pacer->frames.owed %= SECOND_US; // Missed frames are gone, unlike ticks; the phase stays.
+    pacer->frames.owed %= SECOND_US; // Missed frames are not made up for, unlike ticks.
     pacer->counting.draws++;
     return true;
 }

@@ -20,11 +20,11 @@ typedef struct {
 } Rate;
 
 void rate_feed(Rate *rate, int64_t elapsed_us);
-bool rate_take(Rate *rate); // Whether a step is due; if so it is paid for.
+bool rate_take(Rate *rate); // Whether a step is due. If so, its time is taken from `owed`.
 bool rate_behind(const Rate *rate);
 int64_t rate_owed_us(const Rate *rate);
 int64_t rate_wait_us(const Rate *rate);            // Until the next step is due; 0 when behind.
-int64_t rate_forgive(Rate *rate, int64_t kept_us); // Drops debt over kept_us; says how much.
+int64_t rate_forgive(Rate *rate, int64_t kept_us); // Returns the time over kept_us, which it drops.
 
 // Estimates how long recurring work takes, as the median of its last three times. A stall that
 // lands in one of them does not move the estimate. Start from zeros.

@@ -33,7 +33,7 @@ void wire_u32(Wire *wire, uint32_t *value, uint32_t min, uint32_t max);
 void wire_i32(Wire *wire, int32_t *value, int32_t min, int32_t max);
 void wire_u64(Wire *wire, uint64_t *value);
 
-// Inline, since most of what a frame holds is flags.
+// Inline for speed, since a tick input is mostly flags.
 static inline void wire_bool(Wire *wire, bool *value) {
     if (wire_reading(wire) && !wire->failed && wire->position_bits < wire->capacity_bits) {
         *value = wire->in[wire->position_bits / 8] >> wire->position_bits % 8 & 1;

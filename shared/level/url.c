@@ -123,9 +123,11 @@ void url_remove_option(Url *url, const char *key) {
             (size_t)(url->option_count - index) * sizeof(UrlOption));
 }
 
-// ?listen stays behind with the password, or a hosted game could come back without its password.
+// Another server has its own password and game. ?listen is dropped with the password, because a
+// later local game would otherwise be open to all.
 static bool stays_with_server(const UrlOption *option) {
-    return strcmp(option->key, "password") == 0 || strcmp(option->key, "listen") == 0;
+    return strcmp(option->key, "password") == 0 || strcmp(option->key, "listen") == 0 ||
+           strcmp(option->key, "game") == 0;
 }
 
 static const char *take_travel_kind(const char *text, TravelKind *kind) {

@@ -36,7 +36,7 @@ typedef enum {
 } TravelKind;
 
 // The one way from what was typed to where to go. A first word "absolute", "partial" or "relative"
-// overrides `*kind`. ?password and ?listen never follow to another host.
+// overrides `*kind`. ?password, ?listen and ?game never follow to another host.
 bool url_browse(const Url *last, const char *text, TravelKind *kind, Url *url, Error *error);
 bool url_set_option(Url *url, const char *key, const char *value, Error *error);
 void url_remove_option(Url *url, const char *key);

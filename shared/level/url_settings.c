@@ -1,4 +1,5 @@
 #include "shared/level/url_settings.h"
+#include "shared/sim/game.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct {
 } KnownOption;
 
 static const KnownOption OPTIONS[] = {
+    {"game", "run.game", "", URL_USE_SERVER | URL_USE_LOCAL | URL_USE_JOIN},
     {"bots", "server.bots", "", URL_USE_SERVER | URL_USE_LOCAL},
     {"timelimit", "server.time_limit", "m", URL_USE_SERVER | URL_USE_LOCAL},
     {"mode", "server.mode", "", URL_USE_SERVER | URL_USE_LOCAL},
@@ -29,8 +31,8 @@ static const KnownOption *find_option(const char *key) {
 static bool apply_option(Settings *settings, const UrlOption *option, Error *error) {
     const KnownOption *known = find_option(option->key);
     if (!known)
-        return FAIL(error,
-                    "it is not one of: bots, timelimit, mode, script, name, password, listen");
+        return FAIL(
+            error, "it is not one of: game, bots, timelimit, mode, script, name, password, listen");
     const bool empty = option->value[0] == '\0';
     if (strcmp(option->key, "password") == 0) return !empty || FAIL(error, "it is empty");
     if (strcmp(option->key, "listen") == 0) return empty || FAIL(error, "it takes no value");
@@ -73,10 +75,25 @@ bool url_check_options(const Url *url, Error *error) {
 }
 
 bool url_check_bot_count(const Url *url, const Settings *settings, Error *error) {
-    Settings asked = {0};
-    return url_apply_options(url, &asked, error) &&
-           (settings_check_bot_count(settings, asked.server.bots, error) ||
-            FAIL(error, "?bots in the URL: %s", error->text));
+    Settings asked = {.run.game = settings->run.game};
+    if (!url_apply_options(url, &asked, error)) return false;
+    if (asked.run.game != settings->run.game)
+        return FAIL(error, "?game in the URL: this server plays %s until it is started again",
+                    settings->run.game->name);
+    if (url_option(url, "mode") && !game_check_mode(asked.run.game, asked.server.mode, error))
+        return FAIL(error, "?mode in the URL: %s", error->text);
+    return settings_check_bot_count(settings, asked.server.bots, error) ||
+           FAIL(error, "?bots in the URL: %s", error->text);
+}
+
+const Game *url_game(const Url *url, const Settings *settings) {
+    Settings asked = {.run.game = settings->run.game};
+    url_apply_options(url, &asked, &(Error){0});
+    return asked.run.game;
+}
+
+Path url_default_map(const Game *game) {
+    return path_format("%.*s", (int)strcspn(game->maps, ",?"), game->maps);
 }
 
 bool url_check_argument(const Url *url, UrlUse use, const Settings *settings, Error *error) {
@@ -85,8 +102,8 @@ bool url_check_argument(const Url *url, UrlUse use, const Settings *settings, Er
     if (password && SETTING_WAS_GIVEN(settings, run.password) &&
         strcmp(password, settings->run.password) != 0)
         return FAIL(error, "?password in the URL and --password-file differ: give one");
-    if (use != URL_USE_SERVER) return true;
-    if (url->portal[0] != '\0')
-        return FAIL(error, "#%s in the URL: it has no effect on a server's first map", url->portal);
-    return url_check_bot_count(url, settings, error);
+    if (SETTING_WAS_GIVEN(settings, run.game) && url_game(url, settings) != settings->run.game)
+        return FAIL(error, "?game in the URL and --game differ: give one");
+    return use != URL_USE_SERVER || url->portal[0] == '\0' ||
+           FAIL(error, "#%s in the URL: it has no effect on a server's first map", url->portal);
 }

@@ -21,7 +21,10 @@ bool url_apply_options(const Url *url, Settings *settings, Error *error);
 // Also refuses any part of the URL that this use would ignore.
 bool url_check_use(const Url *url, UrlUse use, Error *error);
 bool url_check_options(const Url *url, Error *error); // For URL_USE_SERVER.
-// Refuses a ?bots= that is more than the server has seats.
+// Refuses a ?game, ?mode or ?bots that a server with these settings cannot obey.
 bool url_check_bot_count(const Url *url, const Settings *settings, Error *error);
+// The game that a checked URL names, or else the settings' game.
+const Game *url_game(const Url *url, const Settings *settings);
+Path url_default_map(const Game *game); // For a URL that names no map.
 // For the command line's URL, which must also agree with the options beside it.
 bool url_check_argument(const Url *url, UrlUse use, const Settings *settings, Error *error);

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "shared/base/run_mode.h"
 #include "shared/base/text.h"
+#include "shared/settings/run_mode.h"
 #include "shared/settings/settings_file.h"
 #include "shared/system/clock.h"
 

@@ -3,8 +3,8 @@
 #include <getopt.h>
 #include <string.h>
 
-#include "shared/base/run_mode.h"
 #include "shared/base/text.h"
+#include "shared/settings/run_mode.h"
 #include "shared/settings/settings_file.h"
 
 // What getopt returns. A setting's own option is OPTION_SETTING plus its index.
@@ -13,7 +13,7 @@ enum { OPTION_HELP = 256, OPTION_VERSION, OPTION_CONFIG, OPTION_SET, OPTION_SETT
 // In the order of the enum.
 const FixedOption FIXED_OPTIONS[FIXED_OPTION_COUNT] = {
     {"help", NULL, "list the options and settings, and exit"},
-    {"version", NULL, "print the version and the rules' fingerprint, and exit"},
+    {"version", NULL, "print the version, the games and their rules' fingerprints, and exit"},
     {"config", "FILE", "read settings from this INI file; empty for none"},
     {"set", "SECTION.KEY=VALUE", "change a setting"},
 };

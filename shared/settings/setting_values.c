@@ -6,12 +6,21 @@
 #include <strings.h>
 
 #include "shared/base/text.h"
+#include "shared/sim/game.h"
 #include "shared/system/clock.h"
 #include "shared/system/text_file.h"
 
 bool parse_switch(const Setting *setting, const char *text, void *field, Error *error) {
     (void)setting;
     return text_parse_switch(text, field, error);
+}
+
+bool parse_game(const Setting *setting, const char *text, void *field, Error *error) {
+    (void)setting;
+    // app_main() checks the default game, because a setting's initial value must not fail.
+    const Game *game = strcasecmp(text, "auto") == 0 ? GAMES[0] : game_find(text, error);
+    if (game) *(const Game **)field = game;
+    return game != NULL;
 }
 
 bool parse_integer(const Setting *setting, const char *text, void *field, Error *error) {

@@ -7,4 +7,5 @@ typedef bool SettingParser(const Setting *setting, const char *text, void *field
 
 SettingParser parse_switch, parse_integer, parse_time, parse_choice, parse_text, parse_name;
 SettingParser parse_secret_file, parse_speed, parse_link_faults, parse_binding, parse_neighbours;
+SettingParser parse_game;
 SettingParser parse_stall, parse_folder, parse_commands; // These add to what is there.

@@ -6,12 +6,12 @@
 
 #include "shared/base/text.h"
 #include "shared/settings/setting_values.h"
+#include "shared/sim/game.h"
 #include "shared/system/clock.h"
 
 const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", NULL};
 static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
 static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
-const char *const GAME_MODE_NAMES[] = {"ffa", "teams", "coop", NULL};
 
 #define DAY_US (24 * 60 * MINUTE_US)
 #define FIELD(member, parser)                                                                      \
@@ -62,14 +62,14 @@ const Setting SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.fresh, parse_switch)},
     {"server.autosave", NULL, "TIME", "30s", "how often the match is saved; 0 for only at exit",
      PROGRAM_SERVER, FIELD(server.autosave_us, parse_time), .max = DAY_US, .live = true},
-    {"server.fleet_idle", NULL, "TIME", "1m", "under Agones, how long an empty server stays allocated; 0 for ever",
+    {"server.fleet_idle", NULL, "TIME", "1m", "under Agones, how long a server with no player and no reservation stays allocated; 0 for ever",
      PROGRAM_SERVER, FIELD(server.fleet_idle_us, parse_time), .max = DAY_US},
-    {"server.seat_hold", NULL, "TIME", "35m", "how long a silent player's pawn stays",
+    {"server.seat_hold", NULL, "TIME", "35m", "how long a silent player keeps their seat",
      PROGRAM_SERVER, FIELD(server.seat_hold_us, parse_time), .min = 5 * SECOND_US, .max = DAY_US,
      .live = true},
     {"server.local", NULL, "BOOL", "off", "pause while the only player is stalled",
      PROGRAM_SERVER, FIELD(server.local, parse_switch), .live = true},
-    {"server.rotation", NULL, "MAP,MAP", "foundry,glacier,expanse", "which map follows which when a match ends",
+    {"server.rotation", NULL, "MAP,MAP", "auto", "which map follows which when a match ends; auto is the game's own list",
      PROGRAM_SERVER, FIELD(server.rotation, parse_text), .paths = PATHS_LIST, .live = true},
     {"server.countdown", NULL, "TIME", "3s", "the warning before a server travel",
      PROGRAM_SERVER, FIELD(server.countdown_us, parse_time), .max = 10 * MINUTE_US, .live = true},
@@ -90,7 +90,7 @@ const Setting SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.bot, parse_switch), .live = true},
     {"client.spectate", "spectate", NULL, "off", "watch, and take no seat",
      PROGRAM_CLIENT, FIELD(client.spectate, parse_switch), .live = true},
-    {"client.link", "link", NULL, "off", "the URL is a stranger's: heed only its host and portal, and send no password",
+    {"client.link", "link", NULL, "off", "the URL is untrusted: use only its host and portal, and send no password",
      PROGRAM_CLIENT, FIELD(client.link, parse_switch)},
     {"client.count", "count", "N", "0", "N headless bots, each on its own connection",
      PROGRAM_CLIENT, FIELD(client.count, parse_integer), .max = 1024},
@@ -125,7 +125,7 @@ const Setting SETTINGS[] = {
     {"client.texture_budget_mb", NULL, "MIB", "128", "memory for the map's art",
      PROGRAM_CLIENT, FIELD(client.texture_budget_mb, parse_integer), .min = 8, .max = 8192,
      .live = true},
-    {"client.pad_dead_zone", NULL, "PERCENT", "20", "how far a gamepad's stick tilts unheeded",
+    {"client.pad_dead_zone", NULL, "PERCENT", "20", "how far a gamepad's stick tilts before it counts",
      PROGRAM_CLIENT, FIELD(client.pad_dead_zone_percent, parse_integer), .min = 0, .max = 60,
      .live = true, .modes = RUN_WINDOW},
     {"client.trace_anim_usage", "trace-anim-usage", NULL, "off", "write which animations played, as CSV in the state folder",
@@ -178,6 +178,9 @@ const Setting SETTINGS[] = {
     KEY("map_change", ACTION_PREPARE_AND_COMMIT, "F5", "Prepare and commit a map"),
     KEY("open_next", ACTION_OPEN_NEXT_MAP, "F10", "Open the next map"),
 
+    {"run.game", "game", "NAME", "auto", "the game to host, or to play locally; auto is the first that --version lists",
+     PROGRAM_BOTH, FIELD(run.game, parse_game),
+     .modes = RUN_ANY_GAME | RUN_CHECK | RUN_COOK | RUN_RENDER_MAP},
     {"run.exec", "exec", "\"CMD; CMD\"", NULL, "console commands, run once playing or listening",
      PROGRAM_BOTH, FIELD(run.exec, parse_commands)},
     {"run.duration", "duration", "TIME", NULL, "exit this long after launch (250ms, 5s, 10m)",
@@ -194,17 +197,27 @@ const Setting SETTINGS[] = {
      PROGRAM_BOTH, FIELD(run.query, parse_switch), .modes = RUN_ANY},
     {"run.memory_chart", "memory-chart", "INTERVAL", "0", "sample memory use this often, for dumpcharts",
      PROGRAM_BOTH, FIELD(run.memory_chart_us, parse_time), .max = DAY_US, .live = true},
-    {"run.events", "events", "FILE", NULL, "write the event log to FILE, as JSON Lines; the last run's becomes FILE.1",
+    {"run.events", "events", "FILE", NULL, "write the event log to FILE, as JSON Lines; the last run's, or a full one, becomes FILE.1",
      PROGRAM_BOTH, FIELD(run.events, parse_text), .paths = PATHS_WRITTEN, .modes = RUN_ANY},
 };
 // clang-format on
 const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
 _Static_assert(COUNT_OF(SETTINGS) <= SETTINGS_MAX, "Settings.given needs room for every setting");
 
+void settings_set_game(Settings *settings, const Game *game) {
+    settings->run.game = game;
+    if (settings->server.rotation_is_auto)
+        text_copy(settings->server.rotation, sizeof settings->server.rotation, game->maps);
+}
+
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error) {
     const Path path = path_from_home(value);
     if (setting->paths != PATHS_NONE && path.text[0] != '\0') value = path.text;
-    return setting->parse(setting, value, (char *)settings + setting->offset, error);
+    if (!setting->parse(setting, value, (char *)settings + setting->offset, error)) return false;
+    if (setting->offset == offsetof(Settings, server.rotation))
+        settings->server.rotation_is_auto = strcasecmp(value, "auto") == 0;
+    if (settings->run.game) settings_set_game(settings, settings->run.game);
+    return true;
 }
 
 bool settings_has_value(const Settings *settings, const Setting *setting, const char *value) {
@@ -221,10 +234,15 @@ bool settings_was_given(const Settings *settings, size_t offset) {
     return false;
 }
 
-bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error) {
+bool settings_check_seats(const Settings *settings, int32_t bots, Error *error) {
     return bots <= settings->server.max_players ||
            FAIL(error, "%d bots do not fit in %d seats (server.max_players)", bots,
                 settings->server.max_players);
+}
+
+bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error) {
+    return bots == 0 || (game_check_has_bots(settings->run.game, error) &&
+                         settings_check_seats(settings, bots, error));
 }
 
 void settings_init(Settings *settings) {

@@ -11,6 +11,8 @@
 #include "shared/sim/modes.h"
 #include "shared/system/files.h"
 
+typedef struct Game Game;
+
 typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Program;
 
 // What one run of a program does. Each is a bit, so that a setting can list those it applies to.
@@ -34,7 +36,7 @@ enum {
 
 typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
-extern const char *const CATCH_UP_MODE_NAMES[], *const GAME_MODE_NAMES[]; // They end with NULL.
+extern const char *const CATCH_UP_MODE_NAMES[]; // It ends with NULL.
 
 enum { STALLS_MAX = 64 };
 
@@ -67,6 +69,7 @@ typedef struct {
     char url[4096]; // The one argument that is not an option.
     Path file;      // The INI file, which need not exist yet; empty for none.
     struct {
+        const Game *game; // To host, or to play locally. A joining client plays the server's.
         Path events;
         char exec[4096];
         char password[SECRET_SIZE], admin_secret[SECRET_SIZE]; // Empty for none.
@@ -91,6 +94,7 @@ typedef struct {
         int64_t autosave_us; // 0 for none.
         int64_t countdown_us, travel_wait_us;
         char rotation[1024], neighbours[1024], trust[2048];
+        bool rotation_is_auto; // Whether `rotation` follows `run.game`.
     } server;
     struct {
         char name[NAME_SIZE];
@@ -162,10 +166,13 @@ const Setting *settings_find(const char *name, Error *error);
 // A value that is refused changes nothing.
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error);
 bool settings_has_value(const Settings *settings, const Setting *setting, const char *value);
+void settings_set_game(Settings *settings, const Game *game); // An automatic rotation follows.
 // Whether the command line set a member of Settings, such as `server.port`.
 #define SETTING_WAS_GIVEN(settings, member) settings_was_given(settings, offsetof(Settings, member))
 bool settings_was_given(const Settings *settings, size_t offset);
 // Refuses more bots than the server has seats.
+bool settings_check_seats(const Settings *settings, int32_t bots, Error *error);
+// Also refuses any bot in a game that has none.
 bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error);
 // Takes "section.key=value" or "section.key value". Once `running`, only live settings change.
 bool settings_assign(Settings *settings, Program program, bool running, const char *assignment,

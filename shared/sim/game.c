@@ -5,15 +5,32 @@
 
 #include "shared/level/level.h"
 
+const char *const GAME_MODE_NAMES[] = {"ffa", "teams", "coop", NULL};
+
 const Game *game_find(const char *name, Error *error) {
     Error names = {""};
     for (const Game *const *game = GAMES; *game; game++) {
-        if (*name == '\0' || strcasecmp((*game)->name, name) == 0)
-            return game_check(*game, error) ? *game : NULL;
+        if (strcasecmp((*game)->name, name) == 0) return game_check(*game, error) ? *game : NULL;
         error_format(&names, "%s%s%s", names.text, game == GAMES ? "" : ", ", (*game)->name);
     }
     error_format(error, "this program has no game '%s' (it has: %s)", name, names.text);
     return NULL;
+}
+
+uint64_t game_fingerprint(const Game *game) {
+    for (size_t i = 0; GAMES[i]; i++)
+        if (strcmp(GAMES[i]->name, game->name) == 0) return GAME_FINGERPRINTS[i];
+    return 0;
+}
+
+bool game_check_has_bots(const Game *game, Error *error) {
+    return game->bots.think || FAIL(error, "the game %s has no bots", game->name);
+}
+
+bool game_check_mode(const Game *game, GameMode mode, Error *error) {
+    return !game->has_mode || mode == game->mode ||
+           FAIL(error, "the game %s is always played in the mode %s", game->name,
+                GAME_MODE_NAMES[game->mode]);
 }
 
 static bool check_input_field(const Field *field, Error *error) {

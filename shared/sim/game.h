@@ -44,7 +44,7 @@ typedef struct {
     int64_t (*read)(const World *world, uint16_t seat);
 } Gauge;
 
-typedef struct {
+typedef struct Game {
     const char *name; // Its folder's.
     const char *maps; // The default rotation, separated by commas. The first is the default map.
     const Field *input;
@@ -84,10 +84,16 @@ typedef struct {
 } Game;
 
 // The games that the program was built with, the default first. The Makefile generates the list.
-extern const Game *const GAMES[]; // It ends with NULL.
+extern const Game *const GAMES[];          // It ends with NULL.
+extern const uint64_t GAME_FINGERPRINTS[]; // In the same order.
 
-// Fails, and names those that there are, if the program has no such game. "" finds the default.
+// Fails, and names those that there are, if the program has no such game.
 const Game *game_find(const char *name, Error *error);
+// A hash of the source of the game's rules, which a client must share with the server.
+uint64_t game_fingerprint(const Game *game);
+// Each refuses what the game cannot do, and says so.
+bool game_check_has_bots(const Game *game, Error *error);
+bool game_check_mode(const Game *game, GameMode mode, Error *error);
 // Whether a game has all that is required, and its schemas are within the engine's limits.
 bool game_check(const Game *game, Error *error);
 // Whether a level was cooked for this game, and its objects keep to the game's classes. A level

@@ -62,7 +62,7 @@ static void add_to_timeline(Charts *charts, const FrameTime *frame) {
             slots[i] =
                 2 * i < TIMELINE_SLOTS ? merge(slots[2 * i], slots[2 * i + 1]) : (TimelineSlot){0};
     const int64_t slot_us = charts_slot_us(charts), last = frame->ended_us / slot_us;
-    // A stall fills its frame, so whatever else is marked came at the end.
+    // A stall lasts its whole frame, so any other mark is placed at the end of the frame.
     const uint8_t early_marks = frame->marks & MARK_STALL ? MARK_STALL : frame->marks;
     for (int64_t i = (frame->ended_us - frame->length_us) / slot_us; i <= last; i++)
         slots[i] = merge(slots[i], (TimelineSlot){frame->length_us, frame_cause(frame),

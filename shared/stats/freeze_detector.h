@@ -3,10 +3,10 @@
 // interrupt.
 #pragma once
 
-#include <pthread.h>
 #include <stdbool.h>
 
 #include "shared/system/clock.h"
+#include "shared/system/thread.h"
 
 #define HEARTBEAT_PERIOD_MAX_US (20 * MILLISECOND_US)
 #define FREEZE_MIN_US (200 * MILLISECOND_US) // A shorter gap may be only a busy machine.
@@ -16,13 +16,12 @@ typedef struct {
 } FrozenSpan;
 
 typedef struct {
-    pthread_mutex_t lock;
+    Mutex lock;
     int64_t beat_us; // NEVER_US while there is no heartbeat, and then nothing is detected.
     FrozenSpan last;
 } FreezeDetector;
 
 void freeze_detector_init(FreezeDetector *detector);
-void freeze_detector_free(FreezeDetector *detector);
 void freeze_detector_beat(FreezeDetector *detector, int64_t now_us);
 void freeze_detector_stop(FreezeDetector *detector); // The heartbeat ends.
 // Finds the part of the last freeze that lies after `since_us`. False if it is under FREEZE_MIN_US.

@@ -1,22 +1,5 @@
 #include "shared/stats/memory_chart.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-// Not through stdio, which would allocate.
-ProcessSize process_size(void) {
-    char text[128] = "", *rest;
-    const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    if (file < 0) return (ProcessSize){0};
-    const ssize_t size = read(file, text, sizeof text - 1);
-    close(file);
-    if (size <= 0) return (ProcessSize){0};
-    const uint64_t page_size = (uint64_t)sysconf(_SC_PAGESIZE);
-    const uint64_t virtual_pages = strtoull(text, &rest, 10);
-    return (ProcessSize){virtual_pages * page_size, strtoull(rest, NULL, 10) * page_size};
-}
-
 void memory_chart_tick(MemoryChart *chart, int64_t interval_us, int64_t at_us,
                        uint64_t texture_size) {
     if (interval_us == 0) return;

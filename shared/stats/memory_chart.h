@@ -3,12 +3,7 @@
 
 #include "shared/base/memory.h"
 #include "shared/system/clock.h"
-
-typedef struct {
-    uint64_t virtual_size, physical_size;
-} ProcessSize;
-
-ProcessSize process_size(void); // Zeros where the system does not say.
+#include "shared/system/process.h"
 
 static inline double mib_from_size(uint64_t size) { return (double)size / (1 << 20); }
 

@@ -12,7 +12,7 @@ typedef struct {
     char name[SPAN_NAME_SIZE];
     ZoneId parent, first_child, next_sibling;
     uint64_t calls;
-    int64_t total_us, own_us; // Ever: with its children, and without.
+    int64_t total_us, own_us; // Over the whole run: with its children, and without.
 } Zone;
 
 // Start from zeros, with a trace.

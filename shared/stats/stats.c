@@ -24,7 +24,6 @@ Stats *stats_create(Program program, const Settings *settings, const Log *log, C
 
 void stats_destroy(Stats *stats) {
     frame_arena_free(&stats->arena);
-    freeze_detector_free(&stats->freezes);
     trace_free(&stats->trace);
     memory_free(stats);
 }

@@ -15,28 +15,25 @@ struct TraceSpan {
 };
 
 void trace_init(Trace *trace, Clock *clock) {
-    *trace = (Trace){.clock = clock, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *trace = (Trace){.clock = clock, .lock = MUTEX_INITIALIZER};
 }
 
 static void set_ring(Trace *trace, TraceSpan *ring) {
-    pthread_mutex_lock(&trace->lock);
+    mutex_lock(&trace->lock);
     memory_free(trace->ring);
     trace->ring = ring;
     trace->added_count = 0;
     trace->started_us = clock_now_us(trace->clock);
     trace->recording = ring != NULL;
-    pthread_mutex_unlock(&trace->lock);
+    mutex_unlock(&trace->lock);
 }
 
-void trace_free(Trace *trace) {
-    memory_free(trace->ring);
-    pthread_mutex_destroy(&trace->lock);
-}
+void trace_free(Trace *trace) { memory_free(trace->ring); }
 
 void trace_add(Trace *trace, TraceThread thread, uint8_t depth, const char *name, int64_t began_us,
                int64_t ended_us) {
     if (!trace->recording) return;
-    pthread_mutex_lock(&trace->lock);
+    mutex_lock(&trace->lock);
     if (trace->ring && ended_us >= trace->started_us) {
         began_us = MAX(began_us, trace->started_us);
         TraceSpan *span = &trace->ring[trace->added_count++ % TRACE_SPANS_MAX];
@@ -44,7 +41,7 @@ void trace_add(Trace *trace, TraceThread thread, uint8_t depth, const char *name
                             depth, ""};
         text_copy(span->name, sizeof span->name, name);
     }
-    pthread_mutex_unlock(&trace->lock);
+    mutex_unlock(&trace->lock);
 }
 
 bool trace_start(Trace *trace, Error *error) {
@@ -81,10 +78,10 @@ bool trace_stop(Trace *trace, const char *process_name, const char *path, Error 
     static const char *const thread_names[THREAD_COUNT] = {"main", "network"};
     if (!trace->recording) return FAIL(error, "no trace is running");
     // A copy, so that the network thread does not wait for the disk.
-    pthread_mutex_lock(&trace->lock);
+    mutex_lock(&trace->lock);
     const size_t count = (size_t)MIN(trace->added_count, TRACE_SPANS_MAX);
     Bytes copy = bytes_copy(trace->ring, count * sizeof(TraceSpan));
-    pthread_mutex_unlock(&trace->lock);
+    mutex_unlock(&trace->lock);
     TraceSpan *spans = (void *)copy.data;
     qsort(spans, count, sizeof *spans, compare_spans);
 

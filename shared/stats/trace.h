@@ -1,11 +1,11 @@
 // A recording of timed spans from any thread, saved in Chrome's trace format.
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "shared/base/error.h"
 #include "shared/system/clock.h"
+#include "shared/system/thread.h"
 
 enum { SPAN_NAME_SIZE = 30, TRACE_SPANS_MAX = 1 << 18 }; // Past that, the oldest are lost.
 
@@ -17,7 +17,7 @@ typedef struct {
     Clock *clock;
     atomic_bool recording; // Lets trace_add() skip the lock.
 
-    pthread_mutex_t lock;
+    Mutex lock;
     TraceSpan *ring; // NULL unless recording.
     uint64_t added_count;
     int64_t started_us;

@@ -11,6 +11,7 @@
 #include "shared/base/util.h"
 #include "shared/base/version.h"
 #include "shared/settings/options.h"
+#include "shared/sim/game.h"
 
 #define BACKGROUND_RETRY_US (250 * MILLISECOND_US)
 
@@ -21,7 +22,7 @@ static void note_stop(int signal_number) {
     stop_signalled = 1;
 }
 
-// If one is closed, the next file or socket that we open would pass for it.
+// If a standard stream is closed, the next file or socket to be opened would get its descriptor.
 static void fill_standard_streams(void) {
     int null;
     do
@@ -57,6 +58,7 @@ ExitStatus app_fail(const App *app, ExitStatus status, const Error *error) {
 
 static ExitStatus run_body(App *app, AppBody *body) {
     Error error;
+    if (!game_check(app->settings.run.game, &error)) return app_fail(app, EXIT_FAILED, &error);
     const char *events = app->settings.run.events.text;
     if (*events && !log_streams_add_events(&app->streams, &app->log, events, &error))
         return app_fail(app, EXIT_FAILED, &error);
@@ -76,6 +78,9 @@ static ExitStatus act(App *app, OptionsResult options, AppBody *body, const Erro
     case OPTIONS_VERSION:
         log_line(&app->log, "%s %s (rules %016llx)", program_name(app->program), TICKWARP_VERSION,
                  (unsigned long long)RULES_FINGERPRINT);
+        for (const Game *const *game = GAMES; *game; game++)
+            log_line(&app->log, "game %s (rules %016llx)", (*game)->name,
+                     (unsigned long long)game_fingerprint(*game));
         return EXIT_DONE;
     case OPTIONS_WRONG_USAGE:
         return app_fail(app, EXIT_USAGE, error);
@@ -91,7 +96,7 @@ ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
     prepare_process();
     Error error;
     const OptionsResult options = options_parse(&app.settings, program, argc, argv, &error);
-    // A game matters more than its log. Any other run is there for what it prints.
+    // A game drops log lines rather than wait for a slow reader. Other runs exist for their output.
     const bool is_game = options == OPTIONS_RUN && !settings_call_a_server(&app.settings) &&
                          app.settings.server.check.text[0] == '\0';
     app.streams = log_streams_open(&app.log, is_game ? LOG_NONBLOCKING : LOG_BLOCKING);
@@ -142,7 +147,7 @@ void app_sleep(App *app, int descriptor, int64_t deadline_us) {
     const int64_t wait_us = MAX(MIN(deadline_us, app_end_us(app)) - now_us, 0);
     const struct timespec timeout = timespec_from_us(wait_us);
 
-    // Held back until the sleep has begun, or one that came just after the check would not end it.
+    // Signals are blocked until ppoll() sleeps, so that one that arrives after the check wakes it.
     sigset_t all, usual;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &usual);

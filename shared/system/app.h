@@ -3,10 +3,10 @@
 
 #include <stdbool.h>
 
-#include "shared/log/log_streams.h"
 #include "shared/settings/console.h"
 #include "shared/settings/settings.h"
 #include "shared/system/clock.h"
+#include "shared/system/log_streams.h"
 
 typedef enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 } ExitStatus;
 

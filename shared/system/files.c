@@ -150,6 +150,8 @@ static int open_draft(const char *path, mode_t permissions, Path *draft) {
     return -1;
 }
 
+bool file_remove(const char *path) { return unlink(path) == 0; }
+
 size_t file_put(int file, const void *data, size_t size) {
     size_t done = 0;
     for (ssize_t count; done < size; done += (size_t)count)
@@ -157,7 +159,7 @@ size_t file_put(int file, const void *data, size_t size) {
     return done;
 }
 
-// Not everyone may give a file away, and not every disk has permissions.
+// Gives a new file the old one's owner and permissions, as far as the user and the disk allow.
 static void inherit(int file, const struct stat *old) {
     if (fchown(file, old->st_uid, old->st_gid) != 0 && fchown(file, (uid_t)-1, old->st_gid) != 0)
         fchmod(file, old->st_mode & (S_IRWXU | S_IRWXO));
@@ -180,7 +182,7 @@ static bool write_by_draft(const char *path, const struct stat *old, const void 
     const int file = open_draft(path, old || mode == WRITE_SECRET ? 0600 : 0666, &draft);
     if (file < 0) return false;
     if (old) inherit(file, old);
-    // A network's disk tells of a failure on closing. The copy is closed, since the lock must last.
+    // NFS reports write errors on close(). A duplicate is closed, so that the lock is kept.
     const bool whole = file_put(file, data, size) == size &&
                        (mode == WRITE_REPLACE ? close(dup(file)) : fsync(file)) == 0;
     // Of two programs that make a secret at once, link() lets the first win, and both use that.

@@ -23,14 +23,15 @@ typedef enum { FOLDER_CONFIG, FOLDER_DATA, FOLDER_CACHE, FOLDER_STATE } UserFold
 Path path_of_user_folder(UserFolder folder); // tickwarp/ in that XDG folder; empty with no home.
 
 bool file_exists(const char *path);
-// False also for a link to nothing, and for a name in a folder that we may not look into: what may
-// hold a key, a ban or a password must not pass for a file that was never made.
+// True only if the file is known not to exist. A dangling link, or a name in a folder that cannot
+// be searched, is not missing: an unreadable key, ban list or password must cause an error.
 bool file_is_missing(const char *path);
 // The bytes are followed by a NUL that `size` does not count.
 bool file_read(const char *path, size_t size_max, Bytes *out, Error *error);
 
 // A failure of these leaves its cause in errno. Folders that are made for a file under
 // path_of_user_folder() are private (0700), as the XDG specification asks.
+bool file_remove(const char *path);
 bool file_make_folders_above(const char *file);
 size_t file_put(int file, const void *data, size_t size); // Returns how much was written.
 
@@ -39,7 +40,7 @@ typedef enum {
     WRITE_DURABLE, // Replaces too, and is on the disk when it returns.
     WRITE_SECRET,  // For the user's eyes only, synced to disk, and never over an existing file.
 } WriteMode;
-// Whole or not at all. Makes the folders on the way. A link stays a link, a file keeps its owner
+// Writes atomically. Makes the folders on the way. A link stays a link, a file keeps its owner
 // and permissions, and one that is read-only is refused.
 bool file_write(const char *name, const void *data, size_t size, WriteMode mode, Error *error);
 

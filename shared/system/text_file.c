@@ -14,7 +14,7 @@ static bool is_utf16(Bytes text) {
            (memcmp(text.data, "\xff\xfe", 2) == 0 || memcmp(text.data, "\xfe\xff", 2) == 0);
 }
 
-// A converter that did not open converts nothing.
+// If iconv_open() failed, iconv() fails too, so one check covers both.
 static bool convert_from_utf16(Bytes *text) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     size_t unread = text->size, room = 2 * text->size;

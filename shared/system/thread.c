@@ -5,9 +5,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "shared/system/clock.h"
+
 enum { BACKGROUND_NICENESS = 10 };
 
-pthread_t thread_start(void *(*run)(void *argument), void *argument) {
+Thread thread_start(void *(*run)(void *argument), void *argument) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -15,6 +17,20 @@ pthread_t thread_start(void *(*run)(void *argument), void *argument) {
     if (pthread_create(&thread, NULL, run, argument) != 0) abort();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return thread;
+}
+
+void thread_join(Thread thread) { pthread_join(thread, NULL); }
+void thread_detach(Thread thread) { pthread_detach(thread); }
+
+void mutex_lock(Mutex *mutex) { pthread_mutex_lock(mutex); }
+bool mutex_try_lock(Mutex *mutex) { return pthread_mutex_trylock(mutex) == 0; }
+void mutex_unlock(Mutex *mutex) { pthread_mutex_unlock(mutex); }
+
+void condition_signal(Condition *condition) { pthread_cond_signal(condition); }
+
+void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us) {
+    const struct timespec deadline = clock_deadline(CLOCK_MONOTONIC, longest_us);
+    pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &deadline);
 }
 
 static void *run_job(void *argument) {

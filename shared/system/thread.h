@@ -4,16 +4,33 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-// It takes no signals: those must go to the main thread, whose sleep they cut short.
-pthread_t thread_start(void *(*run)(void *argument), void *argument);
+typedef pthread_t Thread;
+
+// The thread takes no signals, because a signal must interrupt the main thread's sleep.
+Thread thread_start(void *(*run)(void *argument), void *argument);
+void thread_join(Thread thread);
+void thread_detach(Thread thread);
+
+// Neither a mutex nor a condition needs to be destroyed.
+typedef pthread_mutex_t Mutex;
+#define MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+void mutex_lock(Mutex *mutex);
+bool mutex_try_lock(Mutex *mutex);
+void mutex_unlock(Mutex *mutex);
+
+typedef pthread_cond_t Condition;
+#define CONDITION_INITIALIZER PTHREAD_COND_INITIALIZER
+void condition_signal(Condition *condition);
+void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us); // It may return early.
 
 // One call on a thread of low priority, so that on a busy machine the tick goes first. What the
 // argument points to is the job's until it has been joined. All zeros is a job that is not running.
 typedef struct {
     void (*work)(void *argument);
     void *argument;
-    pthread_t thread;
+    Thread thread;
     bool running; // Started, and not yet joined.
     atomic_bool finished;
 } BackgroundJob;

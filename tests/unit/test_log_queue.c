@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "shared/log/log_streams.h"
 #include "shared/sim/tick_input.h"
+#include "shared/system/log_streams.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"

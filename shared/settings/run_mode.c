@@ -1,4 +1,4 @@
-#include "shared/base/run_mode.h"
+#include "shared/settings/run_mode.h"
 
 RunMode run_mode_of(const Settings *settings, Program program) {
     if (settings->run.query) return RUN_QUERY;
@@ -62,7 +62,7 @@ static bool check_conflicts(const Settings *settings, RunMode mode, bool has_arg
         return FAIL(error, "--count runs headless bots: client.headless and client.bot cannot be "
                            "off");
     if (SETTING_WAS_GIVEN(settings, server.bots) &&
-        !settings_check_bot_count(settings, settings->server.bots, error))
+        !settings_check_seats(settings, settings->server.bots, error))
         return FAIL(error, "--bots: %s", error->text);
     return true;
 }

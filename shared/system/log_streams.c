@@ -1,4 +1,4 @@
-#include "shared/log/log_streams.h"
+#include "shared/system/log_streams.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -66,7 +66,7 @@ bool log_streams_add_events(LogStreams *streams, Log *log, const char *path, Err
     return true;
 }
 
-// The new file takes over the old one's descriptor, so the outlet writes on undisturbed.
+// The new file takes over the old one's descriptor, so the queue needs no change.
 static bool start_new_event_file(const LogStreams *streams, mode_t permissions) {
     const char *path = streams->event_path.text;
     // Another program that shares the log may have rotated it already.

@@ -1,4 +1,4 @@
-#include "shared/log/log_queue.h"
+#include "shared/system/log_queue.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -29,7 +29,7 @@ struct LogQueue {
     bool closing;
     int failure; // Why the latest line was lost, as an errno; 0 if it was not.
     uint64_t lost_count;
-    bool told; // That it is losing lines.
+    bool told; // Whether the user has been warned that lines are being lost.
 };
 
 // Returns 0 or an errno. Whoever shares the descriptor may have made it non-blocking.
@@ -157,6 +157,6 @@ bool log_queue_close(LogQueue *queue, Error *error) {
     if (drained)
         memory_free(queue);
     else
-        pthread_detach(queue->thread); // It keeps the outlet, and ends with the process.
+        pthread_detach(queue->thread); // It keeps the queue, and ends with the process.
     return failure == 0 || failure == EPIPE;
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "shared/log/log.h"
-#include "shared/log/log_queue.h"
 #include "shared/system/files.h"
+#include "shared/system/log_queue.h"
 
 enum { EVENT_LOGS_KEPT = 5, EVENT_LOG_SIZE_MAX = 64 << 20 };
 
-// Streams that lead to one place share an outlet, which keeps their lines in order. The one that
+// Streams that lead to one place share a queue, which keeps their lines in order. The one that
 // is shared is in the earlier field, and the later is NULL.
 typedef struct {
     LogQueueMode pace;
