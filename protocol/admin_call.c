@@ -43,7 +43,7 @@ void admin_call_take(AdminCall *call, Session *session, const Message *message,
                          MAX(arrived_us - call->asked_us, 0), arrived_us);
 }
 
-// Line by line, since the server may be anyone's.
+// The server is not trusted, so its output goes through the log's filter line by line.
 static void print_output(Bytes output, const Log *log) {
     char *text = strndup((const char *)output.data, output.size);
     for (char *rest = text, *line; (line = strsep(&rest, "\n")) && rest;)

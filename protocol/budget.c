@@ -1,7 +1,7 @@
 #include "protocol/budget.h"
 
 void budget_renew(Budget *budget, uint32_t chunks) {
-    // Not everyone asks in every tick, so the count falls only slowly.
+    // A client does not ask in every tick, so the number of askers is lowered only slowly.
     const uint32_t askers_before = MAX(budget->askers, budget->askers_before * 7 / 8);
     *budget = (Budget){budget->renewals + 1, chunks, chunks, 0, askers_before};
 }

@@ -1,21 +1,22 @@
-// The chunks that a server may send in one tick, shared evenly between those who ask.
+// Limits the chunks that a server sends in one tick, and shares them evenly between connections.
 #pragma once
 
 #include "protocol/bulk.h"
 
 enum {
-    // Some 3 ms of a tick together, and the first alone is more than one flow asks for.
+    // Sending both budgets takes about 3 ms. The first is more than one client ever asks for.
     PACKAGE_CHUNKS_PER_TICK = 320,
-    RECOVERY_CHUNKS_PER_TICK = 192, // Snapshots and missed frames, which no download can crowd out.
+    RECOVERY_CHUNKS_PER_TICK =
+        192, // For snapshots and missed ticks, so downloads cannot delay them.
 };
 
 typedef struct {
     uint32_t renewals;
     uint32_t whole_chunks, left_chunks;
-    uint32_t askers, askers_before; // In this tick, and lately.
+    uint32_t askers, askers_before; // Connections asking in this tick, and in recent ones.
 } Budget;
 
-// What one connection has had of a budget.
+// How much of a budget one connection has used.
 typedef struct {
     uint32_t renewal, chunks;
 } BudgetShare;

@@ -4,7 +4,7 @@
 
 enum { GUESSED_CHUNKS = 32 }; // What is asked for until the first chunk tells the size.
 enum { ASKS_MAX = 2 * FLOW_WINDOW_MAX_CHUNKS };
-enum { DOUBLED_MIN_CHUNKS = 8, DOUBLED_PERCENT = 4 }; // What may be spent on asking twice.
+enum { DOUBLED_MIN_CHUNKS = 8, DOUBLED_PERCENT = 4 }; // Limits on requesting chunks twice.
 enum { CHUNK_WANTED, CHUNK_ASKED, CHUNK_HELD };
 
 typedef struct {
@@ -24,13 +24,13 @@ struct Fetch {
     uint8_t *chunks; // A CHUNK_ value for each.
     uint32_t chunk_count;
     uint32_t first_missing, first_wanted; // No chunk before these is missing, or wanted.
-    bool all_asked;                       // Each chunk has been, at least once.
+    bool all_asked;                       // Every chunk has been requested at least once.
     uint32_t doubled_count;
 
-    Ask *asks; // A ring, oldest first, in which no chunk is twice.
+    Ask *asks; // A ring, oldest first. No chunk is in it twice.
     uint32_t ask_capacity, first_ask, ask_count;
-    int64_t settled_us; // When the ask that last left the ring was made,
-    bool want_answered; // and whether anything came for the ChunkRequest that it was in.
+    int64_t settled_us;    // When the ask that last left the ring was made,
+    bool request_answered; // and whether anything came for the ChunkRequest that it was in.
 };
 
 void bulk_serve(Session *session, const ChunkRequest *request, Bytes object,
@@ -109,19 +109,20 @@ static void settle_asks(Fetch *fetch) {
         const Ask *ask = &fetch->asks[fetch->first_ask];
         const bool unanswered = fetch->chunks[ask->chunk] == CHUNK_ASKED;
         if (unanswered && !flow_is_lost(fetch->flow, ask->time_us)) return;
-        const bool opens_want = ask->time_us != fetch->settled_us;
-        fetch->want_answered = !unanswered || (fetch->want_answered && !opens_want);
+        const bool opens_request = ask->time_us != fetch->settled_us;
+        fetch->request_answered = !unanswered || (fetch->request_answered && !opens_request);
         fetch->settled_us = ask->time_us;
         fetch->first_ask = (fetch->first_ask + 1) % fetch->ask_capacity;
         if (!unanswered) continue;
         // A ChunkRequest that never arrived is one lost packet, however many chunks it asked for.
-        flow_end_turn(fetch->flow, opens_want || fetch->want_answered ? TURN_DROPPED : TURN_VOID);
+        flow_end_turn(fetch->flow,
+                      opens_request || fetch->request_answered ? TURN_DROPPED : TURN_VOID);
         fetch->chunks[ask->chunk] = CHUNK_WANTED;
         fetch->first_wanted = MIN(fetch->first_wanted, ask->chunk);
     }
 }
 
-// The lowest first, so that what is held stays in one piece as far as it can.
+// Requests the lowest missing chunks first, to keep the received part contiguous.
 static bool find_wanted(Fetch *fetch) {
     while (fetch->first_wanted < fetch->chunk_count &&
            fetch->chunks[fetch->first_wanted] != CHUNK_WANTED)
@@ -137,7 +138,7 @@ static void add_to_request(ChunkRequest *request, uint32_t chunk) {
         request->ranges[request->range_count++] = (ChunkRange){chunk, 1};
 }
 
-// To lose one of the last few chunks again would cost a whole round trip, so those are asked twice.
+// Losing one of the last few chunks would cost a whole round trip, so they are requested twice.
 static void send_request(Fetch *fetch, Session *session, Message *message) {
     ChunkRequest *request = &message->request;
     if (request->range_count == 0) return;

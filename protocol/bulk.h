@@ -1,4 +1,4 @@
-// The bulk transfer of packages, snapshots and missed frames. The receiver drives it: it asks for
+// The bulk transfer of packages, snapshots and missed ticks. The receiver drives it: it asks for
 // chunks at the pace that the link bears and asks again for those that are lost, so the sender
 // keeps no timers, and a receiver that freezes costs nothing.
 #pragma once
@@ -14,11 +14,11 @@ void bulk_serve(Session *session, const ChunkRequest *request, Bytes object,
 typedef enum { FETCH_RUNNING, FETCH_DONE, FETCH_NOT_FOUND } FetchState;
 typedef struct Fetch Fetch;
 
-// Belongs to `channel`'s link, and has a flow of its own. An object over `size_max` counts as gone.
+// A fetch on the session's link, with its own flow. An object over `size_max` counts as not found.
 Fetch *fetch_create(Session *session, const BulkObject *object, size_t size_max, int64_t rtt_us,
                     int64_t now_us);
-// One of several that share `flow`, whose passes the caller begins. It fills in the caller's
-// `bytes` past the first `held_size`. An object of another size counts as gone.
+// A fetch that shares `flow` with others, so the caller calls flow_begin_pass(). It fills in the
+// caller's `bytes` past the first `held_size`. An object of another size counts as not found.
 Fetch *fetch_create_into(Session *session, const BulkObject *object, Flow *flow, Bytes bytes,
                          size_t held_size);
 void fetch_destroy(Fetch *fetch);
@@ -29,4 +29,4 @@ bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us);
 FetchState fetch_state(const Fetch *fetch);
 const BulkObject *fetch_object(const Fetch *fetch);
 size_t fetch_unbroken_size(const Fetch *fetch); // Up to the first chunk that is missing.
-Bytes fetch_release(Fetch *fetch);              // Once done. The caller frees them.
+Bytes fetch_release(Fetch *fetch);              // After FETCH_DONE. The caller frees the bytes.

@@ -14,7 +14,7 @@ Destination destination_of(const Url *url) {
     return destination;
 }
 
-// A file that is damaged matches no key, so it too takes the user's word to get past.
+// A damaged file matches no key, so the user must delete it, as for a changed key.
 static bool file_has_key(const Path *path, const PublicKey *key) {
     Bytes text;
     Error error;

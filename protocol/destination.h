@@ -9,7 +9,7 @@
 
 typedef struct {
     Url url;
-    char name[sizeof(((Url *)0)->host) + 8]; // For people.
+    char name[sizeof(((Url *)0)->host) + 8]; // For messages.
     Address address;
     bool key_known;
     PublicKey key;
@@ -23,7 +23,8 @@ static inline bool destination_is_local(const Destination *destination) {
     return destination->url.host[0] == '\0';
 }
 
-// Agrees on keys with it, if its Challenge is signed by the right key. As with ssh, the first key
-// seen is remembered, in a file for each host and port, and another is refused with what to do.
+// Agrees on session keys with the server, if its Challenge is signed by the right key. As with ssh,
+// the first key seen is stored, in a file for each host and port. A different key is refused, and
+// the error says how to accept it.
 bool destination_trust(Destination *destination, Encryption *encryption, const Challenge *challenge,
                        const Path *data_folder, const Log *log, Error *error);

@@ -1,5 +1,5 @@
-// The sealed envelope: fresh keys for each connection, then ChaCha20-Poly1305 with a counter for
-// each direction. On the wire: the counter's low 23 bits, the ciphertext, the tag.
+// Packet encryption: fresh keys for each connection, then ChaCha20-Poly1305 with a counter for each
+// direction. A packet is the counter's low 23 bits, the ciphertext and the tag.
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@
 #include "protocol/secret.h"
 
 enum { ENCRYPTION_OVERHEAD = 3 + 16, REPLAY_WINDOW = 1024 };
-enum { CLEARTEXT_MARK = 0xff }; // The first byte of a packet in clear, and never of a sealed one.
+enum { CLEARTEXT_MARK = 0xff }; // Starts each cleartext packet, and never an encrypted one.
 
 typedef enum { END_CLIENT, END_SERVER } End;
 
@@ -18,19 +18,18 @@ typedef struct {
     End end;
     bool agreed;
     PublicKey exchange_keys[2]; // By End.
-    PublicKey server_identity;  // Each end sets it, before any proof of the client's.
+    PublicKey server_identity;  // Each end sets it before the client proves anything.
     uint8_t exchange_secret[KEY_SIZE], send_key[KEY_SIZE], open_key[KEY_SIZE];
     uint64_t sent_count;
-    uint64_t next_counter; // One past the highest that was opened.
+    uint64_t next_counter; // One past the highest counter that was decrypted.
     uint64_t opened[REPLAY_WINDOW / 64];
 } Encryption;
 
 void encryption_begin(Encryption *encryption, End end);
 bool encryption_agree(Encryption *encryption, const PublicKey *other_key);
 
-// A proof covers the version, both exchange keys and the server's identity. So it is worth nothing
-// on another connection, nor at a server whose exchange key the one that was dialled passed off as
-// its own.
+// A proof signs the version, both exchange keys and the server's identity. It is therefore useless
+// on another connection, and a server cannot relay it to a second server.
 Signature encryption_prove(const Encryption *encryption, const Identity *identity);
 bool encryption_check_proof(const Encryption *encryption, const PublicKey *identity,
                             const Signature *proof);
@@ -47,7 +46,7 @@ typedef enum { DECRYPT_OK, DECRYPT_REPEATED, DECRYPT_BROKEN } DecryptResult;
 DecryptResult encryption_decrypt(Encryption *encryption, const uint8_t *packet, size_t size,
                                  uint8_t *plain);
 
-// What the gaps in the counters say about the last thousand packets. Outages are left out.
+// Packet loss over the last REPLAY_WINDOW packets, from gaps in the counters. Outages do not count.
 typedef struct {
     uint8_t percent, longest_run;
 } Loss;

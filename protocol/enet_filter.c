@@ -8,11 +8,11 @@
 #include "shared/base/util.h"
 
 enum { PASS, SWALLOW };
-// With less, ENet would cut our packets into reliable fragments, and queue them without bound.
+// With a smaller MTU, ENet would cut packets into reliable fragments and queue them without bound.
 enum { MTU_MIN = PACKET_SIZE_MAX + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment) };
 
-// Reliable, sequenced and fragmented packets are not among them. ENet keeps those until their turn
-// comes, and counts neither an empty one nor a list of fragments against maximumWaitingData.
+// The filter allows no reliable, sequenced or fragmented packets. ENet buffers those, and counts
+// neither an empty one nor a list of fragments against maximumWaitingData.
 static bool is_ours(const ENetProtocol *command) {
     switch (command->header.command & ENET_PROTOCOL_COMMAND_MASK) {
     case ENET_PROTOCOL_COMMAND_CONNECT:
@@ -31,8 +31,8 @@ static bool is_ours(const ENetProtocol *command) {
     }
 }
 
-// With no slot free, a caller who has no half-open one takes one from an address that has several.
-// Two in a row are looked for, which finds any address that has most of them in one walk.
+// When no slot is free, an address with no half-open connection takes one from an address that has
+// several. The search is for two in a row, which finds any address that has most of them.
 static void make_room(ENetHost *host) {
     ENetPeer *previous = NULL, *surplus = NULL;
     for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {

@@ -1,4 +1,5 @@
-// Sees each datagram before ENet does, and keeps from it what would cost memory, time or a slot.
+// Filters datagrams before ENet parses them, and drops those that would waste memory, time or
+// slots.
 #pragma once
 
 #include <enet/enet.h>

@@ -15,7 +15,8 @@
 #include "shared/base/memory.h"
 
 enum {
-    SOCKET_BUFFER_BYTES = 4 << 20, // Holds minutes of frames for a stopped process, if granted.
+    SOCKET_BUFFER_BYTES =
+        4 << 20, // Holds minutes of tick inputs for a stopped process, if granted.
     WAITING_BYTES_MAX = 512 << 10, // For each peer: more than one service call can read.
     DATAGRAMS_PER_SERVICE = 256,   // The most that ENet reads in one call.
     TIMEOUT_MIN_MS = 11000,        // From a ping that goes unanswered.
@@ -32,7 +33,7 @@ enum {
 typedef struct {
     LinkId id;
     ENetPeer *peer;
-    int64_t half_open_us; // Since when; 0 if it is not.
+    int64_t half_open_us; // When the connection became half open; 0 if it is not.
     uint32_t connect_id;  // Of the dial that is half open, whose slot may go to another.
 } Link;
 

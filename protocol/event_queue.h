@@ -1,5 +1,5 @@
-// A bounded queue of network events. When it is full the oldest go, since the newest say where
-// the server is now and the rest can be asked for again.
+// A bounded queue of network events. When it is full the oldest are dropped, since the newest tell
+// the server's present tick and the rest can be requested again.
 #pragma once
 
 #include "protocol/transport.h"

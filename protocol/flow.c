@@ -10,7 +10,7 @@ enum { CHUNKS_PER_SECOND_MAX = 14000, BATCH_MIN_CHUNKS = 4, BACKOFFS_MAX = 4 };
 #define BATCH_MIN_US (20 * MILLISECOND_US)  // Longer than either end's pass, which bunches chunks.
 #define PASS_SLACK_US (25 * MILLISECOND_US) // The server may answer a tick late.
 #define BURST_MIN_US (4 * MILLISECOND_US)
-#define BURST_MAX_US (35 * MILLISECOND_US) // So passes at 30 a second lose nothing.
+#define BURST_MAX_US (35 * MILLISECOND_US) // Long enough for 30 passes a second.
 #define EASING_US (2 * MILLISECOND_US)     // A queue this long halves fast growth.
 #define GROWTH_MIN (1.0 / 64)
 #define LOSS_MARGIN 0.03
@@ -18,7 +18,7 @@ enum { CHUNKS_PER_SECOND_MAX = 14000, BATCH_MIN_CHUNKS = 4, BACKOFFS_MAX = 4 };
 
 typedef struct {
     double first_chunks, min_chunks;
-    int64_t queue_us;     // What we may add to the link's delay.
+    int64_t queue_us;     // The delay that the transfer may add to the link.
     double cut_share;     // Of what the link holds. Under 1, so that the queue drains.
     uint32_t wary_rounds; // Of the slowest growth, after a cut.
     double growth_max;    // Each round; 1 doubles the window.
@@ -31,7 +31,7 @@ static const Tuning TUNINGS[] = {
     [FLOW_GENTLE] = {4, 2, 6 * MILLISECOND_US, 0.75, 8, 0.25, 0.25},
 };
 
-// What has happened since some time.
+// Counts over a period of measurement.
 typedef struct {
     int64_t began_us, least_rtt_us;
     uint32_t arrived, dropped;
@@ -94,12 +94,12 @@ static void cut_to(Flow *flow, double chunks, int64_t now_us) {
     flow->cut_us = now_us;
 }
 
-// The base is the luckiest round trip of all, so a usual one is longer even with no queue.
+// The base is the shortest round trip seen, so a usual one is longer even with no queue.
 static int64_t unqueued_rtt_us(const Flow *flow) {
     return flow->base_rtt_us + flow->jitter_us * 5 / 2;
 }
 
-// A link under strain is busy, so what it delivers is all that it can.
+// A congested link is never idle, so its delivery rate is its capacity.
 static void cut_to_delivery(Flow *flow, double chunks_per_us, int64_t now_us) {
     cut_to(flow, chunks_per_us * (double)unqueued_rtt_us(flow) / (1 - flow->own_loss), now_us);
 }
@@ -170,7 +170,7 @@ static void end_batch(Flow *flow, int64_t now_us) {
     const int64_t queue_us = batch->least_rtt_us - unqueued_rtt_us(flow);
     const bool since_cut = batch->began_us - batch->least_rtt_us > flow->cut_us;
     if (since_cut && queue_us > flow->tuning->queue_us) {
-        // A delay that the smallest window does not cure is not ours: the route has changed.
+        // A delay that remains at the smallest window means that the route has changed.
         if (flow->cut_to_least && flow->calm_rounds <= 2) flow->base_rtt_us = batch->least_rtt_us;
         cut_to_delivery(flow, MAX(flow->batch_per_us, before_per_us), now_us);
     }
@@ -216,7 +216,7 @@ void flow_note_arrival(Flow *flow, int64_t rtt_us, int64_t arrived_us) {
     flow->answered_ask_us = MAX(flow->answered_ask_us, asked_us);
     flow->heard_us = arrived_us;
     flow->silences = 0;
-    // A chunk that sat out a stall says little about the link.
+    // A chunk that was delayed by a stall says little about the link.
     measure_delay(flow, asked_us, MIN(rtt_us, 2 * flow->rtt_us + SECOND_US / 4));
 
     Tally *batch = &flow->batch, *round = &flow->round;
@@ -228,7 +228,7 @@ void flow_note_arrival(Flow *flow, int64_t rtt_us, int64_t arrived_us) {
     if (asked_us >= round->began_us) end_round(flow, arrived_us);
     round->arrived++;
 
-    // Only a window that is in use has been tried.
+    // The window grows only while it is being used.
     const bool tried = flow->in_flight_at_ask * (1.5 + flow->growth) >= flow->window_chunks;
     if (!tried || asked_us < flow->cut_us) return;
     flow->window_chunks +=

@@ -1,9 +1,9 @@
-// The pace of bulk transfers on one link: how many chunks may be asked for, and which asks are
-// lost.
+// Congestion control for the bulk transfers on one link: how many chunks may be requested, and
+// which requests are lost.
 //
-// A window of chunks may be on their way. It grows ever faster while the link shows no strain, and
-// is cut to what the link has just delivered when a queue builds up or losses rise. Delay comes
-// first, because it shows before anything is lost; steady loss is taken for the link's own.
+// At most a window of chunks is in flight. The window grows while the link shows no congestion, and
+// is cut to what the link has just delivered when delay or loss rises. Delay is the main signal,
+// because it rises before anything is lost. Steady loss is not treated as congestion.
 #pragma once
 
 #include "protocol/session.h"
@@ -11,13 +11,13 @@
 enum { FLOW_WINDOW_MAX_CHUNKS = 4096 };
 
 typedef enum {
-    FLOW_EAGER,  // Someone is waiting for it.
+    FLOW_EAGER,  // The player is waiting for the transfer.
     FLOW_GENTLE, // A game is being played on the same link.
 } FlowManner;
 
 typedef struct Flow Flow;
 
-// It starts from `rtt_us`, and from the losses that `channel` has seen.
+// The first estimates come from `rtt_us` and from the session's packet loss.
 Flow *flow_create(FlowManner manner, int64_t rtt_us, const Session *session, int64_t now_us);
 void flow_destroy(Flow *flow);
 
@@ -27,7 +27,7 @@ bool flow_is_lost(const Flow *flow, int64_t asked_us); // For an ask that has ha
 // Whether the link has so much room that this many may be asked for twice. They take no turns.
 bool flow_take_spare(Flow *flow, uint32_t chunks);
 
-// Each turn ends in one of these ways.
+// A turn is the permission to have one chunk in flight. It ends in one of these ways.
 typedef enum {
     TURN_ANSWERED,
     TURN_DROPPED, // Lost in a way that a full queue would explain.

@@ -1,4 +1,4 @@
-// A long-lived signing key: who a server or a player is.
+// A long-lived signing key that identifies a server or a player.
 #pragma once
 
 #include <stdbool.h>
@@ -27,7 +27,7 @@ typedef struct {
 } Identity;
 
 Identity identity_generate(void);
-// Makes the file if it is not there. One that is damaged is refused and left as it is.
+// Creates the file if it is missing. A damaged file is refused and left as it is.
 bool identity_load(const char *path, Identity *identity, Error *error);
 bool public_key_equal(const PublicKey *a, const PublicKey *b);
 

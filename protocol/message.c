@@ -14,7 +14,7 @@ static void wire_count(Wire *wire, uint32_t *value) {
     *value = wire_small(wire, *value, INT32_MAX);
 }
 
-// Makes a request as long as its answer, which the server would otherwise hold back.
+// Pads a request to the size of its answer. A server sends an unproven address no more than it got.
 static void wire_padding(Wire *wire, size_t size) {
     static const uint8_t zeros[PART_SIZE];
     const uint8_t *padding = zeros;
@@ -178,7 +178,7 @@ static void wire_inputs(Wire *wire, Message *message) {
     if (draws_slowly) wire_u8(wire, &inputs->draw_ticks, 1, DRAW_MAX_TICKS);
 }
 
-// A client steers it to 0 or 1.
+// A client adjusts its clock to keep this at 0 or 1, so those values take the fewest bits.
 static void wire_early(Wire *wire, int32_t *early_ticks) {
     bool usual = *early_ticks == 0 || *early_ticks == 1;
     wire_bool(wire, &usual);

@@ -14,7 +14,7 @@
 
 enum {
     PROTOCOL_VERSION = 3,
-    PART_SIZE = 1200,                     // Of a frame's parts, and of a bulk transfer's chunks.
+    PART_SIZE = 1200,                     // Of a tick input's parts, and of bulk chunks.
     TICK_INPUT_SIZE_MAX = 32 * PART_SIZE, // Holds the largest inputs of PLAYERS_MAX players.
     REPEATS_MAX = 15,
     USES_PER_LOGIN = 64,
@@ -31,9 +31,9 @@ typedef enum {
     // In clear. Hello's first two fields and Refuse's text never change their layout, so any two
     // versions can part with a readable reason.
     MESSAGE_HELLO,
-    MESSAGE_REFUSE, // Sealed too, once there are keys.
+    MESSAGE_REFUSE, // Encrypted, once there are keys.
     MESSAGE_CHALLENGE,
-    // Sealed.
+    // Encrypted.
     MESSAGE_LOGIN,
     MESSAGE_WELCOME,
     MESSAGE_USE,
@@ -116,7 +116,7 @@ typedef struct {
     PublicKey identity;
     Signature proof;
     uint64_t instance;  // Random for each client process: tells a reconnect from a second copy.
-    uint16_t first_use; // The first package not yet heard of.
+    uint16_t first_use; // The first package whose Use has not arrived.
     char name[NAME_SIZE];
     SecretProof password;
     bool returning;  // The client is reconnecting by itself.
@@ -139,17 +139,17 @@ typedef struct {
     uint32_t epoch;
 } Use;
 
-// What a client has done of what the server asked.
+// How far a client has got with what the server asked of it.
 typedef struct {
     uint32_t ready_epoch; // The newest map that it has loaded.
     uint8_t flush_serial, redirect_serial;
-    uint16_t stepped_tick; // The low bits, from which the server knows its lag.
+    uint16_t stepped_tick; // Its low 16 bits. The server computes the lag from it.
 } Readiness;
 
 // A stamp is the low bits of the asker's clock in microseconds, which the answer echoes.
 typedef struct {
     uint32_t stamp;
-    uint8_t repeats; // How many the asker wants of each frame.
+    uint8_t repeats; // How many repeats of each tick input the client wants.
     Readiness readiness;
     bool spectating; // The player wishes to watch, and to hold no seat.
     uint16_t rtt_ms; // As the asker measures it, for the scoreboard.
@@ -165,12 +165,12 @@ typedef struct {
 // Which map is being played, and which comes next.
 typedef struct {
     uint32_t epoch, next_epoch; // The next is 0 if there is none.
-    SwapKind how;               // The present one came.
+    SwapKind how;               // The kind of swap that brought the present map.
     uint32_t travel_tick;       // The end of a server travel's countdown; 0 if there is none.
     uint8_t flush_serial;       // Changes when the server wants all loading finished.
 } MapNews;
 
-// The round trips of a few seats. Each Pong has the next few, so a crowd costs no more bytes.
+// The round-trip times of a few seats. Each Pong lists the next few, so its size is bounded.
 typedef struct {
     uint16_t first_seat;
     uint8_t count;
@@ -189,12 +189,13 @@ typedef enum {
     WAIT_REASON_COUNT
 } WaitReason;
 
-// The answer to Join and to each Ping: all that a client must know, so none need be reliable.
+// The answer to Join and to each Ping. Each carries all that a client must know, so a lost one does
+// no harm.
 typedef struct {
     uint32_t stamp, tick, late_inputs;
     uint16_t seat, serial;
     bool resumed;    // The player had a seat or a score here before this connection.
-    uint8_t repeats; // How many the server wants of each input.
+    uint8_t repeats; // How many repeats of each input the server wants.
     MapNews maps;
     uint32_t chat_serial; // Of the newest line.
     SeatRtts rtts;
@@ -221,7 +222,7 @@ typedef struct {
 typedef struct {
     uint32_t tick;
     bool has_early;
-    // The latest of the inputs that came just before `tick` was for tick + this.
+    // Of the inputs that arrived just before `tick`, the least early was this many ticks early.
     int32_t early_ticks;
     uint8_t count;
     TickPart parts[1 + REPEATS_MAX];
@@ -240,7 +241,7 @@ typedef struct {
     BulkKind kind;
     Hash package;
     uint32_t first_tick, last_tick; // The server stops at its newest.
-    uint32_t epoch; // Of a snapshot's or a manifest's map, so that none is taken for another's.
+    uint32_t epoch;                 // The map that a snapshot or a manifest must belong to.
 } BulkObject;
 
 typedef struct {
@@ -266,7 +267,7 @@ typedef struct {
     uint16_t transfer;
 } NotFound;
 
-// To travel to another server. It comes with each Pong until a Ping has its serial.
+// Tells a client to travel to another server. It follows each Pong until a Ping has its serial.
 typedef struct {
     uint8_t serial;
     char url[PORTAL_URL_SIZE];
@@ -280,7 +281,7 @@ typedef struct {
 
 typedef struct {
     bool granted;
-    Ticket ticket; // Names the run that it was asked for, even if not.
+    Ticket ticket; // Its run_id is set even if it was not granted.
 } TicketGrant;
 
 // The client repeats it until the reply with its serial comes.
@@ -304,7 +305,7 @@ typedef struct {
 
 typedef struct {
     ChatLine line;
-    bool oldest; // The server keeps none from before it, so none is worth waiting for.
+    bool oldest; // The server has no older line, so the client need not wait for one.
 } ChatNews;
 
 typedef struct {
@@ -339,12 +340,12 @@ typedef struct {
     };
 } Message;
 
-// Writes it, or reads it. Parts and chunks that were read point into the wire's bytes.
+// Writes or reads a message. Parts and chunks that were read point into the wire's bytes.
 bool message_wire(Wire *wire, Message *message);
 void wire_use(Wire *wire, Use *use);
 const char *message_name(MessageKind kind);
 
-// Frames and bulk objects are cut alike. Even an empty one has a part, which tells its size.
+// Tick inputs and bulk objects are split into parts alike. An empty one still has one part.
 static inline uint32_t part_count(size_t size) {
     return size == 0 ? 1 : (uint32_t)((size + PART_SIZE - 1) / PART_SIZE);
 }

@@ -81,7 +81,7 @@ static bool enqueue(const LinkFaults *faults, Lane *lane, const NetEvent *event)
 static void carry(NetSim *self, Lane *lane, const NetEvent *event) {
     if (event->kind != NET_CLOSED && loses(self, lane)) return;
     if (!enqueue(self->faults, lane, event)) return;
-    // The connect itself went out undelayed, so its answer pays for both ways.
+    // The connect was sent without delay, so its answer is delayed for both directions.
     const int64_t extra_us =
         (int64_t)lane->backlog_us + (event->kind == NET_CONNECTED ? draw_delay_us(self) : 0);
     launch(lane, event, draw_delay_us(self) + extra_us);
@@ -127,7 +127,7 @@ static void connect_link(Transport *transport, LinkId link, Address address) {
     inner->connect(inner, link, address);
 }
 
-// After the packets that are still on their way, as on a real network.
+// A close takes effect after the packets that are still in flight, as on a real network.
 static void close_link(Transport *transport, LinkId link) {
     NetSim *self = (NetSim *)transport;
     const NetEvent event = {.time_us = clock_now_us(self->clock), .kind = NET_CLOSED, .link = link};

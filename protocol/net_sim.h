@@ -1,4 +1,4 @@
-// A transport that makes another one worse: --net-sim, and the tests' bad links.
+// A transport that adds delay, loss and other faults to another, for --net-sim and for tests.
 #pragma once
 
 #include "protocol/transport.h"

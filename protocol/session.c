@@ -93,7 +93,7 @@ ReadResult session_read(Session *session, NetEvent *event, Message *message) {
 }
 
 uint8_t session_repeats_needed(const Session *session) {
-    // The next run may well be longer than the longest so far, the more so the shorter the record.
+    // The next run of losses may be longer than any so far, especially on a new connection.
     const bool young = session->encryption.next_counter < REPLAY_WINDOW / 2;
     const int repeats = (young ? 3 : 2) * encryption_loss(&session->encryption).longest_run;
     return (uint8_t)CLAMP(repeats, young ? session->inherited_repeats : 0, REPEATS_MAX);

@@ -1,4 +1,5 @@
-// Messages over one link: in clear until the keys are agreed, sealed from then on.
+// The encrypted session: messages over one link, in clear until keys are agreed and encrypted
+// after.
 #pragma once
 
 #include "protocol/encryption.h"
@@ -12,7 +13,7 @@ typedef struct {
     uint32_t unproven_credit_bytes; // See session_send().
     const Field *input_schema;      // The game's, at a server's end, to read Inputs with.
     uint16_t transfer_count;
-    uint8_t inherited_repeats; // From the link that this one replaces, until it has its own record.
+    uint8_t inherited_repeats; // The previous link's, used until this one has measured its loss.
 } Session;
 
 void session_open(Session *session, Transport *transport, LinkId link, End end);
@@ -20,20 +21,20 @@ void session_open(Session *session, Transport *transport, LinkId link, End end);
 Session session_accept(Transport *transport, LinkId link);
 void session_close(Session *session);
 Message session_hello(const Session *session);
-// ENet's handshake can be made blind, from a forged address. So until a sealed packet shows that
-// the caller hears us, a server sends it no more bytes than it has sent, and amplifies nothing.
+// ENet's handshake can be completed from a forged address. So until an encrypted packet proves that
+// the client receives at its address, a server sends no more bytes than it has received.
 void session_send(Session *session, Message *message);
-// For a last word that nobody will answer: several copies, each in its own datagram.
+// For a final message that gets no answer: sends several copies, each in its own datagram.
 void session_send_last(Session *session, Message *message);
 
 typedef enum {
     READ_MESSAGE,
-    READ_IGNORED,   // A repeat, or something in clear that anyone could have sent.
+    READ_IGNORED,   // A duplicate, or a cleartext packet that anyone could have sent.
     READ_BROKEN,    // Damaged or forged on the way, which is not the other end's fault.
     READ_MALFORMED, // The other end sent nonsense.
 } ReadResult;
 
-// Unseals the event's bytes in place. The message may point into them.
+// Decrypts the event's bytes in place. The message may point into them.
 ReadResult session_read(Session *session, NetEvent *event, Message *message);
 
 // How many repeats the other end should send to ride out the losses seen lately.

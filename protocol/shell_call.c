@@ -19,141 +19,141 @@ typedef struct {
     SecretCache secrets;
     bool connected;
     int64_t now_us, heard_us, repeat_us;
-    NetEvent event; // Which `message` points into.
+    NetEvent event; // `message` points into this.
     Message message;
     Error error;
-} Visit;
+} ShellCall;
 
 typedef enum { HEARD_NOTHING, HEARD_MESSAGE, HEARD_FAILURE } Heard;
 
-static Heard give_up(Visit *visit, const char *reason) {
-    error_format(&visit->error, "%s", reason);
+static Heard give_up(ShellCall *shell, const char *reason) {
+    error_format(&shell->error, "%s", reason);
     return HEARD_FAILURE;
 }
 
 // Sends what is waiting, and waits a moment for a message.
-static Heard listen_once(Visit *visit) {
-    Transport *transport = visit->session.transport;
-    Clock *clock = &visit->app->clock;
+static Heard listen_once(ShellCall *shell) {
+    Transport *transport = shell->session.transport;
+    Clock *clock = &shell->app->clock;
     transport->flush(transport);
-    const bool received = transport->receive(transport, &visit->event);
+    const bool received = transport->receive(transport, &shell->event);
     if (!received) transport_sleep(transport, clock, (Wake){clock_now_us(clock) + PASS_US, true});
-    visit->now_us = clock_now_us(clock);
-    if (!app_keep_running(visit->app)) return give_up(visit, "stopped before it answered");
-    if (visit->now_us - visit->heard_us > PATIENCE_US)
-        return give_up(visit, visit->connected ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON);
+    shell->now_us = clock_now_us(clock);
+    if (!app_keep_running(shell->app)) return give_up(shell, "stopped before it answered");
+    if (shell->now_us - shell->heard_us > PATIENCE_US)
+        return give_up(shell, shell->connected ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON);
     if (!received) return HEARD_NOTHING;
-    visit->connected |= visit->event.kind == NET_CONNECTED;
-    if (visit->event.kind != NET_PACKET ||
-        session_read(&visit->session, &visit->event, &visit->message) != READ_MESSAGE)
+    shell->connected |= shell->event.kind == NET_CONNECTED;
+    if (shell->event.kind != NET_PACKET ||
+        session_read(&shell->session, &shell->event, &shell->message) != READ_MESSAGE)
         return HEARD_NOTHING;
-    visit->heard_us = visit->now_us;
-    const bool refused = visit->message.kind == MESSAGE_REFUSE;
-    return refused ? give_up(visit, visit->message.refuse.text) : HEARD_MESSAGE;
+    shell->heard_us = shell->now_us;
+    const bool refused = shell->message.kind == MESSAGE_REFUSE;
+    return refused ? give_up(shell, shell->message.refuse.text) : HEARD_MESSAGE;
 }
 
-static bool is_time_to_ask(Visit *visit) {
-    if (!visit->connected || visit->now_us < visit->repeat_us) return false;
-    visit->repeat_us = visit->now_us + REPEAT_US;
+static bool is_time_to_ask(ShellCall *shell) {
+    if (!shell->connected || shell->now_us < shell->repeat_us) return false;
+    shell->repeat_us = shell->now_us + REPEAT_US;
     return true;
 }
 
-// The first page says how many there are. One that has not come has no players_max.
-static bool collect_pages(Visit *visit, Info pages[INFO_PAGES_MAX], int64_t *rtt_us) {
+// The first page says how many pages there are. A page that has not arrived has a players_max of 0.
+static bool collect_pages(ShellCall *shell, Info pages[INFO_PAGES_MAX], int64_t *rtt_us) {
     for (;;) {
-        const bool asking = is_time_to_ask(visit);
+        const bool asking = is_time_to_ask(shell);
         bool whole = true;
         for (uint8_t page = 0; page == 0 || page < pages[0].page_count; page++) {
             if (pages[page].players_max != 0) continue;
             whole = false;
-            const Query query = {(uint32_t)visit->now_us, page};
+            const Query query = {(uint32_t)shell->now_us, page};
             if (asking)
-                session_send(&visit->session, &(Message){.kind = MESSAGE_QUERY, .query = query});
+                session_send(&shell->session, &(Message){.kind = MESSAGE_QUERY, .query = query});
         }
         if (whole) return true;
-        const Heard heard = listen_once(visit);
+        const Heard heard = listen_once(shell);
         if (heard == HEARD_FAILURE) return false;
-        if (heard == HEARD_NOTHING || visit->message.kind != MESSAGE_INFO) continue;
-        const Info *info = &visit->message.info;
+        if (heard == HEARD_NOTHING || shell->message.kind != MESSAGE_INFO) continue;
+        const Info *info = &shell->message.info;
         if (pages[0].players_max == 0) {
-            *rtt_us = stamp_age_us(info->stamp, visit->event.time_us);
-            visit->repeat_us = visit->now_us;
+            *rtt_us = stamp_age_us(info->stamp, shell->event.time_us);
+            shell->repeat_us = shell->now_us;
         }
         pages[info->page] = *info;
     }
 }
 
-static bool query(Visit *visit) {
+static bool query(ShellCall *shell) {
     Info *pages = NEW(Info, INFO_PAGES_MAX);
     int64_t rtt_us = 0;
-    const bool answered = collect_pages(visit, pages, &rtt_us);
-    if (answered) info_print(visit->app->log.lines, pages, rtt_us);
+    const bool answered = collect_pages(shell, pages, &rtt_us);
+    if (answered) info_print(shell->app->log.lines, pages, rtt_us);
     memory_free(pages);
     return answered;
 }
 
-static bool shake_hands(Visit *visit) {
+static bool shake_hands(ShellCall *shell) {
     for (;;) {
-        Message hello = session_hello(&visit->session);
-        if (is_time_to_ask(visit)) session_send(&visit->session, &hello);
-        const Heard heard = listen_once(visit);
+        Message hello = session_hello(&shell->session);
+        if (is_time_to_ask(shell)) session_send(&shell->session, &hello);
+        const Heard heard = listen_once(shell);
         if (heard == HEARD_FAILURE) return false;
-        if (heard == HEARD_MESSAGE && visit->message.kind == MESSAGE_CHALLENGE) break;
+        if (heard == HEARD_MESSAGE && shell->message.kind == MESSAGE_CHALLENGE) break;
     }
     const Path data_folder = path_of_user_folder(FOLDER_DATA);
-    return destination_trust(&visit->destination, &visit->session.encryption,
-                             &visit->message.challenge, &data_folder, &visit->app->log,
-                             &visit->error);
+    return destination_trust(&shell->destination, &shell->session.encryption,
+                             &shell->message.challenge, &data_folder, &shell->app->log,
+                             &shell->error);
 }
 
-static bool run_command(Visit *visit, AdminCall *call, const char *command) {
-    App *app = visit->app;
-    if (!admin_call_start(call, &visit->session, &visit->secrets, app->settings.run.admin_secret,
-                          command, visit->now_us, &visit->error))
+static bool run_command(ShellCall *shell, AdminCall *call, const char *command) {
+    App *app = shell->app;
+    if (!admin_call_start(call, &shell->session, &shell->secrets, app->settings.run.admin_secret,
+                          command, shell->now_us, &shell->error))
         return false;
-    while (!admin_call_tick(call, &visit->session, &app->log, visit->now_us)) {
-        const Heard heard = listen_once(visit);
+    while (!admin_call_tick(call, &shell->session, &app->log, shell->now_us)) {
+        const Heard heard = listen_once(shell);
         if (heard == HEARD_FAILURE) return false;
         if (heard == HEARD_MESSAGE)
-            admin_call_take(call, &visit->session, &visit->message, visit->event.time_us);
+            admin_call_take(call, &shell->session, &shell->message, shell->event.time_us);
     }
-    visit->error = call->problem;
+    shell->error = call->problem;
     return call->problem.text[0] == '\0';
 }
 
 // Stops at the first command that fails.
-static bool administer(Visit *visit) {
-    if (!shake_hands(visit)) return false;
+static bool administer(ShellCall *shell) {
+    if (!shake_hands(shell)) return false;
     AdminCall call = {0};
     bool done = true;
-    for (char *rest = visit->app->settings.run.admin; done && *rest != '\0';) {
+    for (char *rest = shell->app->settings.run.admin; done && *rest != '\0';) {
         char *command = rest;
         rest += console_command_size(rest, strlen(rest));
         if (*rest != '\0') *rest++ = '\0';
         command = text_trim(command);
-        done = *command == '\0' || run_command(visit, &call, command);
+        done = *command == '\0' || run_command(shell, &call, command);
     }
     admin_call_drop(&call);
-    session_send_last(&visit->session, &(Message){.kind = MESSAGE_QUIT});
+    session_send_last(&shell->session, &(Message){.kind = MESSAGE_QUIT});
     return done;
 }
 
-static bool dial_and_ask(Visit *visit) {
-    const Url *url = &visit->destination.url;
+static bool dial_and_ask(ShellCall *shell) {
+    const Url *url = &shell->destination.url;
     Address address;
-    if (!address_resolve(url->host, url->port, &address, &visit->error)) return false;
-    Transport *transport = enet_transport_dial(&visit->app->clock, 1, &visit->error);
+    if (!address_resolve(url->host, url->port, &address, &shell->error)) return false;
+    Transport *transport = enet_transport_dial(&shell->app->clock, 1, &shell->error);
     if (!transport) return false;
-    session_open(&visit->session, transport, link_id(0, 0), END_CLIENT);
-    transport->connect(transport, visit->session.link, address);
-    visit->now_us = visit->heard_us = clock_now_us(&visit->app->clock);
-    const bool done = visit->app->settings.run.query ? query(visit) : administer(visit);
-    session_close(&visit->session);
+    session_open(&shell->session, transport, link_id(0, 0), END_CLIENT);
+    transport->connect(transport, shell->session.link, address);
+    shell->now_us = shell->heard_us = clock_now_us(&shell->app->clock);
+    const bool done = shell->app->settings.run.query ? query(shell) : administer(shell);
+    session_close(&shell->session);
     transport->destroy(transport);
     return done;
 }
 
-// With no host, it is the server that these settings would start.
+// Without a URL, the target is the server that these settings would start.
 static bool read_url(const Settings *settings, Url *url, Error *error) {
     const bool everywhere = strcmp(settings->server.bind, "0.0.0.0") == 0;
     const Path own = path_format("%s:%d", everywhere ? "localhost" : settings->server.bind,
@@ -175,8 +175,8 @@ ExitStatus shell_call(App *app) {
     if (!settings->run.query && settings->run.admin_secret[0] == '\0')
         return app_fail(app, EXIT_USAGE, &(Error){"--admin: " NO_SECRET_REASON});
     app->input_due_us = NEVER_US; // Standard input may belong to a shell's loop.
-    Visit visit = {.app = app, .destination = destination_of(&url)};
-    if (dial_and_ask(&visit)) return EXIT_DONE;
-    error_format(&error, "%s: %s", visit.destination.name, visit.error.text);
+    ShellCall shell = {.app = app, .destination = destination_of(&url)};
+    if (dial_and_ask(&shell)) return EXIT_DONE;
+    error_format(&error, "%s: %s", shell.destination.name, shell.error.text);
     return app_fail(app, EXIT_FAILED, &error);
 }

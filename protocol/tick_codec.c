@@ -1,6 +1,7 @@
 #include "protocol/tick_codec.h"
 
-// An object's range is not the level's, since a frame with a swap is coded against the old world.
+// An object's range is not the level's, since a tick input with a swap is coded against the old
+// world.
 static void wire_effect(Wire *wire, TickCommand *command) {
     if (command->kind == TICK_GAME) {
         command->action = (uint8_t)wire_small(wire, command->action, UINT8_MAX);

@@ -37,7 +37,7 @@ static uint8_t *bytes_of(const TickLog *log, const Entry *entry) {
     return log->ring.data + entry->position % log->ring.size;
 }
 
-// A frame never wraps round the ring's end, so that it can be read in place.
+// A tick input never wraps round the ring's end, so that it can be read in place.
 static uint64_t reserve(TickLog *log, size_t size) {
     const size_t room = log->ring.size - log->reserved % log->ring.size;
     log->reserved += (room < size ? room : 0) + size;

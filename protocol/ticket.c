@@ -30,7 +30,7 @@ void wire_ticket(Wire *wire, Ticket *ticket) {
     wire_bytes(wire, ticket->signature.bytes, SIGNATURE_SIZE);
 }
 
-// The label keeps it apart from the handshake's proofs, which the same key signs.
+// The label keeps this signature distinct from the handshake's proofs, which the same key signs.
 typedef struct {
     char label[16];
     uint8_t fields[sizeof(Ticket)]; // Has room to spare, since the signature is left out.

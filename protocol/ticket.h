@@ -1,5 +1,5 @@
-// A player's state on its way from one server to another, signed by the first. The player carries
-// it.
+// A travel ticket: a player's score and inventory, signed by the server that they leave. The client
+// presents it to the server that they join.
 #pragma once
 
 #include "protocol/identity.h"
@@ -8,7 +8,7 @@
 
 typedef struct {
     PublicKey issuer, player, destination;
-    uint64_t run_id; // Of the destination, so that a restart does not forget that it was used.
+    uint64_t run_id; // The destination's, so that a ticket cannot be used again after a restart.
     uint64_t serial; // Random. The destination takes each only once.
     uint64_t expires_unix_s;
     char game[GAME_NAME_SIZE]; // The issuer's, which defines the tallies and the inventory.

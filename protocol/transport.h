@@ -13,7 +13,7 @@ enum { PACKET_SIZE_MAX = 1280 }; // Past 1,364 bytes ENet would silently make a 
 // A call to receive() gives up after this long, so that a flood of garbage cannot hold the caller.
 #define SIFTING_MAX_US (4 * MILLISECOND_US)
 
-// A slot, and above it a count of that slot's uses, so that late events find nobody. Never 0.
+// A slot, and above it a count of that slot's uses, so late events match no link. Never 0.
 typedef uint32_t LinkId;
 enum { NO_LINK = 0 };
 static inline uint16_t link_slot(LinkId link) { return (uint16_t)link; }
@@ -51,7 +51,7 @@ struct Transport {
     void (*destroy)(Transport *transport);
 };
 
-// When a core wants its next pass.
+// When the server or the client wants its next pass.
 typedef struct {
     int64_t at_us;
     bool on_packet; // Or sooner, if one comes.

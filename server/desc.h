@@ -11,7 +11,7 @@
 
 typedef struct Server Server;
 
-// All that it points to must outlive the server.
+// Everything that this points to must outlive the server.
 typedef struct {
     const Game *game;
     Settings *settings;
@@ -27,6 +27,6 @@ typedef struct {
     uint32_t ipv4;
     uint16_t port;
     Identity identity;
-    uint64_t seed;          // Also names this run.
-    int64_t unix_offset_us; // From the clock to the calendar, which dates tickets.
+    uint64_t seed;          // It is also the run's id.
+    int64_t unix_offset_us; // Added to the clock, it gives Unix time.
 } ServerDesc;

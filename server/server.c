@@ -15,7 +15,7 @@
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 
-#define MISSED_MAX_US SECOND_US // After a stall, running more would throw every player about.
+#define MISSED_MAX_US SECOND_US // After a stall, running more ticks at once would disrupt play.
 #define HURRY_PASS_US MILLISECOND_US
 // A day short of the wrap, so that no deadline that is counted in ticks wraps either.
 #define RUN_TICKS_MAX (UINT32_MAX - 24 * 60 * 60 * TICKS_PER_SECOND)
@@ -23,8 +23,8 @@
 static const Refuse SHUTDOWN = {REFUSE_SHUTDOWN, "the server has shut down"};
 static const Refuse RESTART = {REFUSE_RESTART, "the server has shut down, perhaps to restart"};
 
-// Beside seats and spectators: those who are joining, and the links that reconnecting players left
-// behind.
+// Links are needed for seats and spectators, for clients that are joining, and for the old links of
+// players who have reconnected.
 uint16_t server_link_count(const Settings *settings) {
     return (uint16_t)(settings->server.max_players * 3 / 2 + settings->server.max_spectators + 32);
 }
@@ -188,7 +188,7 @@ static Swap due_swap(Server *server) {
     return travel_begin_swap(travel, &outgoing);
 }
 
-// All that the next tick depends on, in the form that every client is sent.
+// Collects all that the next tick depends on, and records it in the form that clients are sent.
 static void build_tick_input(Server *server, TickInput *tick_input) {
     tick_input->swap = due_swap(server);
     STEP(server->stats, "inputs and bots", seats_fill_tick_input(&server->seats, tick_input));
@@ -205,7 +205,8 @@ static void report_tick(Server *server, SwapKind swap) {
     report_checkpoint(server->desc.log, world->tick, server->checked_hash);
 }
 
-// One tick at most. A server that is behind comes straight back, and reads its inputs in between.
+// Runs at most one tick. A server that is behind starts its next pass at once, so it reads inputs
+// between ticks.
 static void tick_world(Server *server) {
     if (!rate_take(&server->rate)) return;
     Stats *stats = server->stats;
@@ -224,9 +225,9 @@ static void tick_world(Server *server) {
         stats_mark(stats, MARK_MAP_CHANGE);
     }
     server->events.count = 0;
-    // 24: the step rebuilds the constraints' frames first, if a new map has marked them dirty.
+    // 24: the step rebuilds the constraints' tick inputs first, if a new map has marked them dirty.
     STEP(stats, "simulate", world_step(server->world, tick_input, &server->events));
-    STEP(stats, "send frame", broadcast_tick_input(&server->peers, server->history));
+    STEP(stats, "send ticks", broadcast_tick_input(&server->peers, server->history));
     report_tick(server, tick_input->swap.kind);
     STEP(stats, "script", scripts_hear(server->scripts, tick_input, &server->events));
     portals_tick(&server->travel, &server->peers);
@@ -235,8 +236,7 @@ static void tick_world(Server *server) {
     address_limits_make_room(&server->peers, server->now_us);
 }
 
-// An empty server has nothing to do by the clock, unless it has commands to run or was asked to
-// report on itself.
+// An empty server needs a timer only if it has commands to run, or statistics to report.
 static int64_t idle_wake_us(const Server *server) {
     if (server->console_held) return server->now_us;
     const int64_t chart_us = server->desc.settings->run.memory_chart_us;
@@ -255,7 +255,7 @@ static Wake next_wake(Server *server) {
     return (Wake){hurry ? MIN(tick_us, now_us + HURRY_PASS_US) : tick_us, false};
 }
 
-// A frame seats only so many, and the first commands should find them all in the world.
+// Hold --exec until every bot has joined. One tick can add at most TICK_COMMANDS_MAX players.
 static bool is_seating_first_bots(const Server *server) {
     return (int64_t)server->world->tick * TICK_COMMANDS_MAX < server->desc.settings->server.bots;
 }
@@ -270,12 +270,12 @@ static void run_console(Server *server) {
 // The numbers are the rows of docs/engine-tick.md; the rest are the client's.
 // A step's name is what `stat tick` and traces show.
 //
-// A change of map is a swap in a frame, so that every world makes it on the same tick. That is why
-// 13 comes before 11, whose frame it decides, and why 24 and 25 are inside tick_world().
+// A change of map is a swap in a tick input, so that every world makes it on the same tick. That is
+// why 13 comes before 11, whose tick input it decides, and why 24 and 25 are inside tick_world().
 Wake server_tick(Server *server) {
     Stats *stats = server->stats;
     stats_begin_pass(stats); // 1-3: allocator tick, FPS and hitch chart, memory chart.
-    if (is_idle(server)) stats_drop_frame(stats); // An empty server's sleep is no slow frame.
+    if (is_idle(server)) stats_drop_frame(stats); // Its sleep must not count as a hitch.
     measure_time(server);
     server->saving = saves_are_shown(server->saves);
     STEP(stats, "receive", receive_packets(server));

@@ -6,8 +6,8 @@
 uint16_t server_link_count(const Settings *settings);
 // Takes `first_map` unless it fails.
 Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error);
-// Before server_destroy(), if the server may be started again. The next start then resumes the
-// match, and the players wait for it unless the game is a local one.
+// Call this before server_destroy() if the server may be started again. The next start then resumes
+// the match, and the players wait for it unless the game is a local one.
 void server_announce_restart(Server *server);
 void server_destroy(Server *server); // Tells the players, and saves.
 

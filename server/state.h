@@ -20,7 +20,7 @@
 
 struct Server {
     ServerDesc desc;
-    Log log; // What desc.log points to: a copy of its own, which an admin's command redirects.
+    Log log; // desc.log points to this copy, which an admin's command redirects.
     const Log *given_log;
     StartUrl start_url;
     bool interrupted; // The run is stopping, but the host has not ended the match.
@@ -54,5 +54,5 @@ struct Server {
     Stats *stats;
     uint32_t late_ticks;
     int64_t worst_pass_us;
-    int64_t dropped_us, dropped_logged_us; // Time given up and not yet logged; when it last was.
+    int64_t dropped_us, dropped_logged_us; // Dropped time not yet logged; when it last was.
 };

@@ -29,7 +29,7 @@ typedef struct {
     Path file; // Empty if bans last for this run only.
     const Log *log;
     struct stat seen; // The file, when it was last read.
-    bool damaged;     // And could not be.
+    bool damaged;     // The last read of the file failed.
     Bytes text;       // Kept as it was written, so that a change leaves the host's comments alone.
     uint32_t count;
     Ban *items;
@@ -38,10 +38,10 @@ typedef struct {
 // `folder` may be NULL. A damaged file is refused, and left as it is.
 bool bans_open(Bans *bans, const char *folder, const Log *log, Error *error);
 void bans_close(Bans *bans);
-void bans_refresh(Bans *bans); // If the file has changed. While it is damaged, the old list holds.
+void bans_refresh(Bans *bans); // Rereads a changed file. If it is damaged, the old list holds.
 
 bool bans_keep_out(const Bans *bans, const PublicKey *identity, Address address);
 bool bans_have(const Bans *bans, const Ban *ban);
-// A change that fails only for want of a disk holds in memory, and is stored with the next.
+// A change that cannot be written to disk holds in memory, and is stored with the next change.
 bool bans_add(Bans *bans, const Ban *ban, Error *error);
 bool bans_remove(Bans *bans, const Ban *ban, Error *error);

@@ -4,14 +4,14 @@
 
 #include "shared/base/text.h"
 
-enum { BANS_LISTED_MAX = 1000 }; // All of a full list would hold up the game for several ticks.
+enum { BANS_LISTED_MAX = 1000 }; // Printing a full list would delay several ticks.
 
 typedef struct {
     PublicKey identity;
     const char *name; // NULL for nobody.
 } Person;
 
-// False if that makes two people of that name.
+// Returns false if a different person with that name has already been found.
 static bool consider(Person *found, Person person, const char *wanted_name) {
     if (strcmp(person.name, wanted_name) != 0) return true;
     if (found->name && !public_key_equal(&found->identity, &person.identity)) return false;
@@ -19,7 +19,7 @@ static bool consider(Person *found, Person person, const char *wanted_name) {
     return true;
 }
 
-// By seat, or by a name that only one player or spectator has.
+// Finds a person by seat number, or by a name that only one player or spectator has.
 static bool find_person(const Peers *peers, const char *who, Person *found, Error *error) {
     const Seat *seats = peers->seats->items;
     int64_t index;
@@ -67,7 +67,8 @@ bool moderation_kick(Peers *peers, Admission *admission, const char *who, int64_
     return true;
 }
 
-// A key or an address comes before a name, or someone could shield another by taking it as theirs.
+// A key or an address is tried before a name. Otherwise a player could shield another by taking
+// that key or address as a name.
 bool moderation_ban(Peers *peers, Bans *bans, const char *who, int64_t now_us, Error *error) {
     Ban ban;
     Person person;

@@ -6,7 +6,8 @@
 #include "shared/base/text.h"
 #include "shared/log/world_report.h"
 
-// How far its world is behind ours. A client that has gone quiet falls further behind each tick.
+// How far the client's world is behind the server's. A silent client falls further behind each
+// tick.
 static uint32_t lag_ticks(const Peers *peers, const Peer *peer) {
     const uint32_t at_ping = (uint16_t)(peer->ping_tick - peer->readiness.stepped_tick);
     const bool quiet = peer->spectator ? !peer_is_responsive(peers, peer)

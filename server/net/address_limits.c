@@ -1,9 +1,10 @@
 #include "server/net/address_limits.h"
 
-enum { SHARE_MIN = 4 };     // A household.
+enum { SHARE_MIN = 4 };     // Enough for one household.
 enum { ADDRESS_BITS = 10 }; // Addresses are counted by a hash of this many bits.
-#define GRACE_US SECOND_US  // Or those who come back together would only close each other's links.
-// Links past an address's limit that are kept until they can be told.
+#define GRACE_US                                                                                   \
+    SECOND_US // A younger link is kept, or reconnecting players would evict each other.
+// This many links past an address's limit are kept, so that they can be told to wait.
 enum { TOLD_TO_WAIT_MAX = 8 };
 
 // A seat or a spectator's place that counts towards an address's share.
@@ -19,7 +20,7 @@ typedef struct {
     Holding items[PLAYERS_MAX];
 } Holdings;
 
-// Seats that are held for the absent count too.
+// Seats that are held for disconnected players count too.
 static void list_seats(const Peers *peers, Holdings *seats) {
     seats->count = 0;
     for (uint16_t index = 0; index < peers_world(peers)->players_max; index++) {
@@ -152,8 +153,8 @@ typedef struct {
     Peer *oldest_silent;
 } Joining;
 
-// Of one address. None for loopback. Players who wait because their address gave their seat up are
-// left out: they could be so many that the address's seated players could not reconnect.
+// The joining links of one address; none for loopback. Players who wait because their address gave
+// their seat up are left out: they could be so many that its seated players could not reconnect.
 static Joining find_joining(const Peers *peers, Address address) {
     Joining joining = {0};
     if (address_is_loopback(address)) return joining;
@@ -170,8 +171,8 @@ static Joining find_joining(const Peers *peers, Address address) {
     return joining;
 }
 
-// Clients leave silent links behind whenever they dial again. If those counted, a household's
-// retries would be what kept it out.
+// Silent links do not count. Clients leave one behind whenever they dial again, so a household's
+// own retries would otherwise keep it out.
 bool address_limits_may_join(const Peers *peers, const Peer *peer) {
     const Joining joining = find_joining(peers, peer->address);
     return joining.count - joining.silent_count < JOINING_PER_ADDRESS_MAX;

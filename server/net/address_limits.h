@@ -22,7 +22,7 @@ void address_limits_free_place_for(Peers *peers, const Peer *peer);
 
 // A link is joining while it has neither a seat nor a spectator's place.
 bool address_limits_may_join(const Peers *peers, const Peer *peer); // Asked at its Hello.
-// If an address has too many such links, closes the oldest that has not said Hello.
+// If an address has too many joining links, closes the oldest that has not said Hello.
 void address_limits_enforce(Peers *peers, Address address);
-// Closes such links until SPARE_LINKS are free: the oldest, of the address that has the most.
+// Closes joining links until SPARE_LINKS are free, the oldest of the busiest address first.
 void address_limits_make_room(Peers *peers, int64_t now_us);

@@ -23,15 +23,15 @@ bool admission_take_kick(Admission *admission, const PublicKey *identity) {
     return false;
 }
 
-static RateLimiter *limiter_of(Callers *callers, uint32_t ipv4) {
+static RateLimiter *limiter_of(AddressLimiters *table, uint32_t ipv4) {
     size_t least = 0;
-    for (size_t i = 0; i < CALLERS_MAX; i++) {
-        if (callers->ipv4s[i] == ipv4) return &callers->limiters[i];
-        if (callers->limiters[i].repaid_us < callers->limiters[least].repaid_us) least = i;
+    for (size_t i = 0; i < LIMITED_ADDRESSES_MAX; i++) {
+        if (table->ipv4s[i] == ipv4) return &table->limiters[i];
+        if (table->limiters[i].repaid_us < table->limiters[least].repaid_us) least = i;
     }
-    callers->ipv4s[least] = ipv4;
-    callers->limiters[least] = (RateLimiter){0};
-    return &callers->limiters[least];
+    table->ipv4s[least] = ipv4;
+    table->limiters[least] = (RateLimiter){0};
+    return &table->limiters[least];
 }
 
 bool admission_take_handshake(Admission *admission, Address caller, int64_t now_us) {
@@ -45,7 +45,8 @@ Guess admission_check(Admission *admission, Address caller, const Encryption *en
     RateLimiter *own = limiter_of(&admission->guessers, caller.ipv4);
     const bool exempt = address_is_loopback(caller);
     if (!exempt && !rate_limiter_allows(*own, ADDRESS_GUESSES, now_us)) return GUESS_LOCKED_OUT;
-    // Those who keep guessing must not use up the turn of someone who has never been wrong.
+    // Addresses that have never been wrong have their own limit, which repeated guessers cannot use
+    // up.
     RateLimiter *all =
         own->repaid_us == 0 ? &admission->first_guesses : &admission->further_guesses;
     if (!rate_limiter_allows(*all, ALL_GUESSES, now_us)) return GUESS_LATER;

@@ -1,24 +1,24 @@
-// Who is kept out for now: the kicked, whoever keeps coming and going, and whoever keeps guessing
-// at a password or the admin's secret.
+// Admission limits: checks passwords and admin secrets, rate-limits wrong guesses and handshakes
+// for each address, and remembers recent kicks.
 #pragma once
 
 #include "protocol/encryption.h"
 #include "protocol/transport.h"
 #include "shared/base/rate_limit.h"
 
-enum { CALLERS_MAX = 256, KICKS_MAX = 64 };
+enum { LIMITED_ADDRESSES_MAX = 256, KICKS_MAX = 64 };
 
-// A limiter for each address. A new one takes the place of the one with the least against it.
+// A rate limiter for each address. When the table is full, the least used entry is replaced.
 typedef struct {
-    uint32_t ipv4s[CALLERS_MAX];
-    RateLimiter limiters[CALLERS_MAX];
-} Callers;
+    uint32_t ipv4s[LIMITED_ADDRESSES_MAX];
+    RateLimiter limiters[LIMITED_ADDRESSES_MAX];
+} AddressLimiters;
 
 typedef struct {
     SecretKey password, admin_secret;
-    uint32_t kick_count; // Ever; the oldest makes way.
+    uint32_t kick_count; // Since the start. `kicks` is a ring.
     PublicKey kicks[KICKS_MAX];
-    Callers handshakes, guessers;
+    AddressLimiters handshakes, guessers;
     RateLimiter first_guesses, further_guesses; // Of all addresses together.
 } Admission;
 
@@ -26,7 +26,7 @@ typedef struct {
 bool admission_set_secrets(Admission *admission, const char *password, const char *admin_secret,
                            const PublicKey *server, Error *error);
 
-// A kicked client may not have heard, and would reconnect by itself. It is told then, once.
+// A kicked client may miss the Refuse and reconnect by itself. It is then refused once more.
 void admission_note_kick(Admission *admission, const PublicKey *identity);
 bool admission_take_kick(Admission *admission, const PublicKey *identity);
 
@@ -36,7 +36,7 @@ typedef enum {
     GUESS_RIGHT,
     GUESS_WRONG,
     GUESS_LOCKED_OUT, // This address has been wrong too often. It was not checked.
-    GUESS_LATER,      // Everyone together has. It was not checked, and should come again.
+    GUESS_LATER,      // All addresses together have. It was not checked, and should be repeated.
 } Guess;
 
 Guess admission_check(Admission *admission, Address caller, const Encryption *encryption,

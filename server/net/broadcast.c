@@ -3,7 +3,7 @@
 enum { TICK_PART_OVERHEAD = 4 };
 enum { COSTLY_REPEATS_MAX = 3 }; // Further repeats go only where they need no further packet.
 
-// The new frame and its repeats, in as few packets as hold them.
+// Sends the new tick input and its repeats, in as few packets as hold them.
 static void send_ticks(Peer *peer, const TickLog *history, uint32_t tick) {
     Message message = {.kind = MESSAGE_TICKS,
                        .ticks = {tick, peer->inputs.has_early, peer->inputs.early_ticks, 0, {{0}}}};

@@ -4,7 +4,8 @@
 
 enum { LINES_PER_ASK = 16 };
 static const RateLimit SPEAKER_LINES = {4, SECOND_US};
-// Each line goes to everyone, so without this the cost would grow with the square of the crowd.
+// Each line goes to everyone, so without this limit traffic would grow with the square of the
+// players.
 static const RateLimit ROOM_LINES = {20, SECOND_US / 8};
 static const RateLimit ASKS = {4, SECOND_US / 6};
 
@@ -55,7 +56,7 @@ void chat_room_take(ChatRoom *room, Peers *peers, Peer *peer, const Say *say, in
         speaker->instance = peer->login.instance;
         speaker->serial = say->serial;
         ChatLine line = {.seat = peer_seat(peers, peer)};
-        // No name is the host's mark.
+        // An empty name would mark the line as the host's.
         text_copy(line.name, sizeof line.name, peer->login.name[0] ? peer->login.name : "?");
         text_copy(line.text, sizeof line.text, say->text);
         publish(room, peers, line, now_us);

@@ -18,13 +18,13 @@ typedef struct {
 typedef struct {
     ChatLine history[CHAT_HISTORY_LINES]; // By serial, modulo its size.
     uint32_t serial;                      // Of the newest.
-    Speaker speakers[SPEAKERS_MAX];       // The one longest silent makes way.
+    Speaker speakers[SPEAKERS_MAX];       // The longest silent is replaced first.
     RateLimiter limiter;                  // Of all players together.
     LogLimit log_limit;
 } ChatRoom;
 
 bool chat_room_announce(ChatRoom *room, Peers *peers, const char *text, int64_t now_us,
                         Error *error); // The host's `say`.
-// A line over the limit gets no reply, so it comes again: it is delayed, and never lost.
+// A line over the rate limit gets no reply, so the client sends it again and it is only delayed.
 void chat_room_take(ChatRoom *room, Peers *peers, Peer *peer, const Say *say, int64_t now_us);
 void chat_room_repeat(const ChatRoom *room, Peer *peer, uint32_t heard_serial, int64_t now_us);

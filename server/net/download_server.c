@@ -3,8 +3,8 @@
 #include "shared/sim/snapshot.h"
 
 enum {
-    BUILDS_PER_TICK = 32,            // Of snapshots and long runs of frames.
-    SHORT_RUN_TICKS = 32,            // What loss leaves out, as against a stall.
+    BUILDS_PER_TICK = 32,            // Of snapshots and long runs of missed ticks.
+    SHORT_RUN_TICKS = 32,            // A shorter gap comes from packet loss, not a stall.
     MISSED_TICKS_SIZE_MAX = 1 << 20, // Past this a snapshot is much the quicker.
     HELD_TICKS_SIZE_MAX = 16 << 20,  // Past this, whoever asks for a long run takes a snapshot.
 };
@@ -85,8 +85,8 @@ static bool hold_snapshot(DownloadServer *downloads, PeerDownloads *held, uint32
     return true;
 }
 
-// Makes `held` the object that `want` is about, or nothing if it cannot be had. False if that must
-// wait, or was superseded.
+// Makes `held` the requested object, or empty if that is unavailable. Returns false if the request
+// must wait, or a newer one has replaced it.
 static bool hold(DownloadServer *downloads, PeerDownloads *held, const ChunkRequest *request,
                  int64_t now_us) {
     const uint16_t newer_by = (uint16_t)(request->transfer - held->transfer);

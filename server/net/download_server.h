@@ -1,4 +1,4 @@
-// Answers clients' requests for packages, snapshots and missed frames, within budgets that keep
+// Answers clients' requests for packages, snapshots and missed ticks, within budgets that keep
 // them from making a tick late.
 #pragma once
 
@@ -19,7 +19,7 @@ typedef struct {
     size_t held_ticks_size; // For all connections together.
 } DownloadServer;
 
-// The snapshot or frames that one connection is fetching.
+// The snapshot or missed ticks that one connection is fetching, and its rate limits.
 typedef struct {
     uint16_t transfer;
     Bytes bytes;
@@ -32,7 +32,7 @@ typedef struct {
 void download_server_renew_budget(DownloadServer *downloads);
 void download_server_destroy(DownloadServer *downloads);
 
-// Over a budget it stays silent, and the client asks again.
+// A request that is over a budget gets no answer, and the client repeats it.
 void download_server_answer(DownloadServer *downloads, PeerDownloads *held, Session *session,
                             const ChunkRequest *request, int64_t now_us);
 void download_server_expire(DownloadServer *downloads, PeerDownloads *held, int64_t now_us);

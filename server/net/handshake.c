@@ -9,11 +9,11 @@
 #include "shared/sim/portals.h"
 
 #define LOGIN_WAIT_US (5 * SECOND_US)
-// Each is some 0.1 ms of arithmetic, so they take under a third of a core.
+// A step takes about 0.1 ms, so handshakes use under a third of a core.
 static const RateLimit STEPS = {32, SECOND_US / 3000};
 static const RateLimit WELCOMES = {4, SECOND_US / 10};
 
-// If not, the link is closed at once, so that the caller's next try does not find it in the way.
+// A link that may not begin is closed at once, so that it does not count against the next attempt.
 static bool may_begin(Handshake *handshake, Peer *peer, int64_t now_us) {
     Peers *peers = handshake->peers;
     if (address_limits_may_join(peers, peer) &&
@@ -108,7 +108,7 @@ static bool admit(Handshake *handshake, Peer *peer, int64_t now_us) {
     return peer->state != PEER_REFUSED;
 }
 
-// Someone with a seat gave it before, and others' guessing must not keep them from coming back.
+// A known player is not asked again, so that other people's guessing cannot lock them out.
 static bool knows_password(Handshake *handshake, Peer *peer, const Login *login, int64_t now_us) {
     Peers *peers = handshake->peers;
     const SecretKey *password = &handshake->admission->password;
@@ -172,7 +172,7 @@ static void check_proof(Handshake *handshake, Peer *peer, int64_t now_us) {
                     "it could not prove who it is");
 }
 
-// Only the first Login says who it is, so that no link has more than one signature checked.
+// Only the first Login sets the identity, so that no link has more than one signature checked.
 void handshake_login(Handshake *handshake, Peer *peer, const Login *login, int64_t now_us) {
     if (peer->state == PEER_WELCOMED) {
         send_welcome(handshake, peer, login->first_use, now_us);
@@ -231,7 +231,8 @@ bool handshake_join(Handshake *handshake, Peer *peer, const Join *join, int64_t 
     if (join->has_ticket && !redeem_ticket(handshake, peer, &join->ticket, now_us)) return false;
     peer->arrival.portal = portal_named(peers_world(peers)->level, join->portal);
 
-    // The newest connection wins. A second copy of the player is told, or the two would take turns.
+    // The newest connection wins. Another program that plays as this player is refused, or the two
+    // would keep replacing each other.
     Peer *rival = peer_playing_as(peers, &peer->login.identity);
     if (rival && rival->login.instance != peer->login.instance)
         peer_refuse(peers, rival, now_us, REFUSE_REPLACED,

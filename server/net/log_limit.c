@@ -4,7 +4,7 @@
 
 #include "shared/system/clock.h"
 
-// The bursts hold a full server's worth of honest lines.
+// The bursts are large enough for a full server of ordinary players.
 static const struct {
     const char *name;
     RateLimit rule;

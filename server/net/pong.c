@@ -3,7 +3,7 @@
 #include "server/net/address_limits.h"
 
 #define REORDER_MAX_US (2 * SECOND_US)
-// Each puts commands in everyone's frames.
+// Each change of seat adds commands to the tick input that every client is sent.
 static const RateLimit SEAT_CHANGES = {6, SECOND_US};
 
 static void claim_seat(Peers *peers, Peer *peer, int64_t now_us) {
@@ -22,8 +22,8 @@ static void claim_seat(Peers *peers, Peer *peer, int64_t now_us) {
     peer->spectator = false;
 }
 
-// Each ping asks for a seat or for a place to watch from, and a stalled client sends none. One that
-// was overtaken on the way must not undo what a newer one asked for.
+// Each Ping asks for a seat or for a spectator's place. A Ping that arrives out of order is
+// ignored, so that it cannot undo a newer one.
 static void seat_as_asked(Peers *peers, Peer *peer, const Ping *ping, int64_t now_us) {
     if (peer->ping_stamp - ping->stamp - 1 < REORDER_MAX_US) return;
     peer->ping_stamp = ping->stamp;

@@ -94,7 +94,7 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
     }
 }
 
-// Inputs and Quit get no answer, and the supply has its own budgets.
+// Inputs and Quit get no answer, and the download server has its own budgets.
 static bool is_within_rate_limit(Peer *peer, MessageKind kind, int64_t now_us) {
     const bool exempt =
         kind == MESSAGE_INPUTS || kind == MESSAGE_QUIT || kind == MESSAGE_CHUNK_REQUEST;
@@ -141,7 +141,8 @@ static void handle_event(Server *server, NetEvent *event) {
         peer_close(&server->peers, peer);
 }
 
-// The bound is on time, since one packet can cost a thousand times another. False if it left some.
+// The limit is on time, since one packet can cost a thousand times as much as another. Returns
+// false if packets may be left unread.
 static bool read_packets(Server *server, int64_t limit_us) {
     Transport *transport = server->desc.transport;
     Clock *clock = server->desc.clock;
@@ -155,8 +156,8 @@ static bool read_packets(Server *server, int64_t limit_us) {
     return false;
 }
 
-// What is left waits for the next pass, which comes at once. A server whose ticks alone are too
-// much for it gives as long to reading, or it would never again hear its players in time.
+// Unread packets wait for the next pass, which comes at once. An overloaded server reads for as
+// long as the rest of its pass took, or its players' inputs would always be late.
 void receive_packets(Server *server) {
     const bool late = rate_owed_us(&server->rate) >= 2 * SECOND_US / TICKS_PER_SECOND;
     const int64_t elsewhere_us = late ? server->now_us - server->read_us : 0;

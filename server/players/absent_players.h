@@ -22,28 +22,28 @@ typedef struct {
     Standing standing;
     Standing ticketed; // As Seat.ticketed.
     uint32_t match_number;
-    bool from_save; // And they have not been here since.
+    bool from_save; // They come from a save, and have not connected since.
 } AbsentPlayer;
 
 typedef struct {
     AbsentPlayer *items; // A ring.
-    uint32_t count;      // Ever, with the entries that were passed over.
+    uint32_t count;      // Of the ring's steps so far, including skipped entries.
 } AbsentPlayers;
 
 AbsentPlayers absent_players_create(void);
-void absent_players_destroy(AbsentPlayers *absent_players);
+void absent_players_destroy(AbsentPlayers *list);
 
-const AbsentPlayer *absent_players_find(const AbsentPlayers *absent_players,
+const AbsentPlayer *absent_players_find(const AbsentPlayers *list,
                                         const PublicKey *identity); // Or NULL.
-void absent_players_put(AbsentPlayers *absent_players,
+void absent_players_put(AbsentPlayers *list,
                         AbsentPlayer absent); // In place of any entry that the player has.
-void absent_players_remove(AbsentPlayers *absent_players, const PublicKey *identity);
+void absent_players_remove(AbsentPlayers *list, const PublicKey *identity);
 
-// Its places, oldest first. An empty one gives NULL.
-uint32_t absent_players_length(const AbsentPlayers *absent_players);
-const AbsentPlayer *absent_players_at(const AbsentPlayers *absent_players, uint32_t index);
+// The ring's entries, oldest first. An unused one gives NULL.
+uint32_t absent_players_length(const AbsentPlayers *list);
+const AbsentPlayer *absent_players_at(const AbsentPlayers *list, uint32_t index);
 
 // A standing of the match numbered `from_match`, as it counts in the one numbered `to_match`.
 Standing standing_in_match(Standing standing, uint32_t from_match, uint32_t to_match);
-// What they would bring to the match numbered `match_number`.
+// The standing that the player would bring to the match numbered `match_number`.
 Standing absent_player_standing(const AbsentPlayer *absent, uint32_t match_number);

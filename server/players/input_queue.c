@@ -19,13 +19,13 @@ void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick
         queue->early_ticks = queue->has_early ? MIN(queue->early_ticks, early) : early;
         queue->has_early = true;
         queue->late_count += early < 0;
-        // One that is out of reach only steers the client's clock.
+        // An input too early or too late to queue only serves to correct the client's clock.
         if (early != newest_early - age) continue;
         queue->slots[tick % INPUT_QUEUE_TICKS].tick = tick;
         queue->slots[tick % INPUT_QUEUE_TICKS].sample = inputs->samples[age];
         queue->newest_tick = MAX(queue->newest_tick, tick);
     }
-    // What was held before a silence must not come back while the fresh input awaits its tick.
+    // Buttons held before a silence must stay released until the new input's tick comes.
     if (queue->silent_ticks >= NEUTRAL_AFTER_TICKS)
         queue->applied.held = input_neutral(queue->schema, queue->applied.held);
     queue->silent_ticks = 0;
@@ -41,7 +41,7 @@ static void count_taps(uint8_t *seen, uint8_t count, uint8_t *owed) {
 }
 
 static void apply(InputQueue *queue, uint32_t tick, const InputSample *sample) {
-    // Of the taps made during an outage only the last is kept, so that they are no burst.
+    // Taps made during an outage count as one, so that they do not all take effect at once.
     const uint32_t outage_ticks = NEUTRAL_AFTER_TICKS + (uint32_t)queue->draw_ticks;
     const bool after_outage = queue->applied_tick == 0 || tick - queue->applied_tick > outage_ticks;
     for (const Field *field = queue->schema; field->name; field++) {

@@ -16,8 +16,8 @@ typedef struct {
     InputSample applied;
     Input presses_owed;    // For each button and tap, how many presses have yet to take effect.
     uint8_t draw_ticks;    // As the client last announced; see Inputs.
-    uint8_t grace_ticks;   // What is left of them.
-    uint32_t silent_ticks; // Since the grace ran out.
+    uint8_t grace_ticks;   // What is left of draw_ticks.
+    uint32_t silent_ticks; // Without input, since grace_ticks reached 0.
 
     bool has_early;      // Whether anything new came since the last tick, and
     int32_t early_ticks; // how early the latest of it was.

@@ -66,7 +66,7 @@ static void restore_as_absent(Seats *seats, const RosterEntry *entry, uint32_t m
                                                               .from_save = true});
 }
 
-// Those whose seats are taken wait for the rest, so as to take none of theirs.
+// Players whose saved seats are taken are placed last, so that they take nobody else's saved seat.
 static void restore_seated(Seats *seats, const Roster *roster, bool bots, uint32_t match_number) {
     const RosterEntry **displaced = NEW(const RosterEntry *, roster->seated_count);
     size_t count = 0;

@@ -11,19 +11,19 @@ typedef struct {
     Arrival arrival;
 } RosterEntry;
 
-// Everyone with a part in a match. Of the benched, only the identity and the standing count.
+// Everyone who has a part in a match. An absent player's entry has only an identity and a standing.
 typedef struct {
     size_t seated_count, absent_count;
     RosterEntry *seated, *absent;
 } Roster;
 
 void roster_free(Roster *roster);
-bool roster_has_people(const Roster *roster); // In seats; the bench does not count.
+bool roster_has_people(const Roster *roster); // Absent players do not count.
 
 Roster seats_roster(const Seats *seats);
-// For the match numbered `match_number`. Whoever has a seat stays in it. The absent have theirs
-// held, or another if it is taken, or else go to the bench. The lineup's bots replace those there
-// are.
+// Hands out the seats for the match numbered `match_number`. A player who has a seat stays in it. A
+// disconnected player's saved seat is held for them, or another if it is taken; if none is free
+// they become an absent player. The roster's bots replace the present ones.
 void seats_restore(Seats *seats, const Roster *roster, uint32_t match_number);
-void seats_await_people(Seats *seats);       // Unless one is connected.
+void seats_await_people(Seats *seats);       // Pauses the match, unless a person is connected.
 size_t seats_count_owed(const Seats *seats); // At most this many commands bring everyone in.

@@ -123,8 +123,8 @@ static AbsentPlayer record_of_holder(const Seats *seats, uint16_t index) {
                           .from_save = seat->from_save};
 }
 
-// Takes a person out of their seat or off the bench, and returns their record as it counts in the
-// present match. A stranger has an empty record.
+// Removes a person from their seat or from the absent players, and returns their record as it
+// counts in the present match. A stranger has an empty record.
 static AbsentPlayer take_record(Seats *seats, const PublicKey *identity) {
     const uint32_t match_number = seats->world->match.number;
     AbsentPlayer record = {.reason = ABSENT_SPECTATOR, .identity = *identity};
@@ -182,7 +182,7 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
     seat_note_ticket(seat, record.ticketed, record.match_number);
     seat->from_save = false;
     seats->visited = true;
-    // Its holder is on the way back, so it must not be given up meanwhile.
+    // The holder is reconnecting, so the seat must not go to anyone else meanwhile.
     seat->silent_ticks = MIN(seat->silent_ticks, AWAY_AFTER_TICKS);
     return index;
 }
@@ -299,7 +299,7 @@ static void count_silence(Seats *seats) {
     }
 }
 
-// NULL when the frame is full.
+// NULL when the tick input is full.
 static TickCommand *add_command(TickInput *tick_input, TickCommandKind kind, uint16_t seat) {
     if (tick_input->command_count == TICK_COMMANDS_MAX) return NULL;
     tick_input->commands[tick_input->command_count] = (TickCommand){.kind = kind, .seat = seat};
@@ -339,12 +339,12 @@ static void add_holder_changes(Seats *seats, uint16_t index, TickInput *tick_inp
         memcpy(command->name, seat->name, sizeof command->name);
 }
 
-// False if the seat's holder has yet to get in.
+// Returns false if the seat's holder has yet to join the world.
 static bool add_seat_commands(Seats *seats, uint16_t index, TickInput *tick_input) {
     const Player *player = &seats->world->players[index];
     Seat *seat = &seats->items[index];
     if (seats_world_knows_holder(seats, index)) {
-        // Both in one frame and with the same serial, so that the holder never loses control.
+        // The leave and the join share a tick and a serial, so that the holder never loses control.
         if (seat->rearriving)
             return tick_input->command_count + 2 <= TICK_COMMANDS_MAX &&
                    add_command(tick_input, TICK_LEAVE, index) && add_join(tick_input, seat, index);

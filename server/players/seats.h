@@ -1,5 +1,5 @@
 // Who holds each seat. A seat belongs to an identity, not to a connection, so it outlasts any
-// stall or outage. The world learns of changes through commands in the next frame.
+// stall or outage. The world learns of changes through commands in the next tick input.
 #pragma once
 
 #include "protocol/identity.h"
@@ -26,11 +26,11 @@ typedef struct {
     // number. Another server may have those points too. Only this one has the points earned since.
     Standing ticketed;
     uint32_t ticketed_match;
-    InputQueue *inputs; // The connection's; NULL while there is none.
+    InputQueue *inputs; // NULL while the holder has no connection.
     uint32_t silent_ticks;
     uint16_t rtt_ms; // As the holder last reported it.
-    bool rearriving; // The world is to have its holder afresh, as `arrival` says.
-    bool from_save;  // And its holder has not been here since.
+    bool rearriving; // The holder must leave the world and join again, as `arrival` says.
+    bool from_save;  // The holder comes from a save, and has not connected since.
 } Seat;
 
 typedef struct {
@@ -46,23 +46,24 @@ typedef struct {
     bool restoring;    // Paused, until all of a save is in the world.
     bool awaiting;     // Paused, until a person plays.
     bool visited;      // A person has had a seat.
-    uint32_t turnover; // How often one has come or quit.
-    bool behind;       // The last frame had no room for all that the world must be told.
+    uint32_t turnover; // How many times a person has joined or quit.
+    bool behind;       // The last tick input had no room for some commands.
 } Seats;
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed);
 void seats_destroy(Seats *seats);
-void seats_follow(Seats *seats, const World *world); // To another map.
+void seats_follow(Seats *seats, const World *world); // After a change of map.
 
-// Whether the player has a seat here, or had one and is on the bench.
+// Whether the player has a seat here, or had one and is now an absent player.
 bool seats_know(const Seats *seats, const PublicKey *identity);
 // Whether the player or spectator has been admitted before, and has not quit or been sent away.
 bool seats_expect(const Seats *seats, const PublicKey *identity);
-// Expected, and let in by this run of the server: a save's players may predate its password.
+// Whether the player is expected, and was admitted by this run of the server. A player from a save
+// may never have given the present password.
 bool seats_vouch_for(const Seats *seats, const PublicKey *identity);
 uint16_t seats_find_own(const Seats *seats, const PublicKey *identity); // Or NO_SEAT.
 bool seats_have_room(const Seats *seats);
-bool seats_idle(const Seats *seats); // Nobody is there, and the world knows it.
+bool seats_idle(const Seats *seats); // No seat is held, and the world agrees.
 
 // The identity's own seat, else a free one, a bot's or one long away. NO_SEAT if there is none.
 // `arrival` counts only for a seat that is new.
@@ -71,7 +72,8 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
 bool seats_world_knows_holder(const Seats *seats, uint16_t index);
 Arrival seats_belongings(const Seats *seats, uint16_t index); // What its holder has now.
 
-// Each of these frees the person's seat, if they have one, and keeps their score on the bench.
+// Each of these frees the person's seat, if they have one, and keeps their score as an absent
+// player's.
 void seats_give_up(Seats *seats, const PublicKey *identity); // They become a spectator.
 void seats_quit(Seats *seats, const PublicKey *identity);    // They quit, or are sent away.
 void seats_reclaim(Seats *seats, uint16_t index); // Their address has over its share of the seats.

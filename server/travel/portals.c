@@ -7,7 +7,7 @@
 
 enum { LOOK_TICKS = 6 };
 
-// The portal that they have stood on for long enough, if any.
+// Returns the portal that the player has stood on for long enough, or NO_PORTAL.
 static uint8_t watch(PortalWatch *watched, const World *world, uint16_t seat, uint32_t epoch) {
     const uint8_t portal = portal_under(world, seat);
     if (portal != watched->portal) watched->since_tick = world->tick;
@@ -17,7 +17,7 @@ static uint8_t watch(PortalWatch *watched, const World *world, uint16_t seat, ui
     return armed && world->tick - watched->since_tick >= PORTAL_DWELL_TICKS ? portal : NO_PORTAL;
 }
 
-// Empty if the portal leads to a map that this server hosts itself.
+// The URL of the server that a portal leads to. Empty if it leads to a map of this server.
 static Path other_server_behind(const Settings *settings, const Portal *portal) {
     Url url;
     Error error;
@@ -46,7 +46,7 @@ void portals_tick(Travel *travel, Peers *peers) {
         const uint16_t seat = peer_seat(peers, peer);
         if (seat == NO_SEAT || world->players[seat].away) continue;
         people++;
-        // A stalled player's pawn stands still, but not by choice.
+        // A stalled player stands still, but has not chosen to stay on the portal.
         if (peer->inputs.silent_ticks >= NEUTRAL_AFTER_TICKS)
             peer->portal_watch.since_tick = world->tick;
         const uint8_t portal = watch(&peer->portal_watch, world, seat, travel->present.epoch);

@@ -60,7 +60,7 @@ static void replace_change(Travel *travel, MapChange change) {
     cooked_map_free(&travel->next);
 }
 
-// The deferred change, if there is one, takes its place.
+// Ends the change under way. A deferred change takes its place.
 static void end_change(Travel *travel) { replace_change(travel, travel->deferred); }
 
 static bool parse_change(const Travel *travel, SwapKind kind, const char *text, MapChange *change,
@@ -171,11 +171,11 @@ static void cook_next_map(Travel *travel) {
     travel->cook->start(travel->cook, travel->change.url.map.text);
 }
 
-// A map from outside the rotation is played again and again, which is what its host asked for.
+// A map that is not in the rotation is played again when its match ends.
 static void rotate_at_match_end(Travel *travel, const World *world) {
     const Match *match = &world->match;
     if (match->intermission_ticks == 0 || travel->rotated_match == match->number) return;
-    if (travel->change.committed) return; // The rotation has its turn if that change fails.
+    if (travel->change.committed) return; // The rotation goes on if that change fails.
     travel->rotated_match = match->number;
     Path next;
     uint32_t number;
@@ -196,7 +196,7 @@ static bool has_flushed(const Travel *travel, const Readiness *readiness) {
     return readiness->flush_serial == travel->flush_serial;
 }
 
-// Nobody waits for a client that is stalled.
+// Stalled clients do not count, so that they cannot hold up a change.
 static unsigned count_unready(const Travel *travel,
                               bool (*is_ready)(const Travel *, const Readiness *)) {
     const Peers *peers = travel->peers;
@@ -298,7 +298,7 @@ World *travel_swap(Travel *travel, World *left, Seats *seats, const Swap *swap) 
     travel->next = (CookedMap){0};
     travel->how = swap->kind;
     end_change(travel);
-    // What clients said was visible was the old map.
+    // Clients have confirmed only the old map, so the flush starts again.
     if (travel->flushing) travel_flush(travel, world);
     return world;
 }

@@ -1,4 +1,5 @@
 // --query and --admin, as a host's scripts call them.
+#include "shared/sim/game.h"
 #include "tests/support/party.h"
 #include "tests/support/testing.h"
 
@@ -21,6 +22,7 @@ static void a_query_prints_name_map_and_players(void **state) {
     for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++) {
         json_t *answer = query(party, PROGRAMS[i]);
         assert_string_equal(field_text(answer, "name"), "\"Zoë's\"");
+        assert_string_equal(field_text(answer, "game"), GAMES[0]->name);
         assert_string_equal(field_text(answer, "map"), "glacier");
         assert_int_equal(field_integer(answer, "people"), 1);
         assert_int_equal(json_array_size(json_object_get(answer, "players")), 41);
