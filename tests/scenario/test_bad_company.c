@@ -413,6 +413,18 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
     part(&company);
 }
 
+static void a_refusal_says_whether_it_is_a_kick_or_a_ban(void **state) {
+    (void)state;
+    Company company = gather("");
+    const Caller *kicked = call(&company, company.pests[0], 0, STAGE_PLAYING);
+    const Caller *banned = call(&company, company.pests[1], 0, STAGE_PLAYING);
+    node_type(&company.rig->host, path_format("kick %u; ban %u", kicked->seat, banned->seat).text);
+    run(&company, MS(100));
+    assert_int_equal(kicked->refusal.reason, REFUSE_KICKED);
+    assert_int_equal(banned->refusal.reason, REFUSE_BANNED);
+    part(&company);
+}
+
 // The server's transport, on which each packet takes time.
 typedef struct {
     Transport base;
@@ -459,6 +471,7 @@ int main(void) {
         cmocka_unit_test(floods_of_wants_hold_little_and_starve_nobody),
         cmocka_unit_test(guessers_do_not_keep_out_who_knows_the_password),
         cmocka_unit_test(forged_and_replayed_packets_do_nothing),
+        cmocka_unit_test(a_refusal_says_whether_it_is_a_kick_or_a_ban),
         cmocka_unit_test(a_backlog_is_read_between_ticks),
         cmocka_unit_test(one_address_cannot_keep_others_from_the_seats_or_the_places),
         cmocka_unit_test(players_who_made_way_do_not_block_their_address),
