@@ -1,240 +1,286 @@
 #include "client/client.h"
 
-#include <jansson.h>
-#include <string.h>
-
 #include "client/commands.h"
-#include "client/loading/loading.h"
-#include "client/net/bot_count.h"
+#include "client/dispatch.h"
+#include "client/draw.h"
+#include "client/lifecycle.h"
 #include "client/net/disconnect.h"
-#include "client/net/joined_game.h"
-#include "client/net/reconnect.h"
-#include "client/net/split_screen.h"
-#include "client/net/traffic.h"
-#include "client/present/frontend.h"
-#include "client/present/notice.h"
-#include "client/present/present.h"
-#include "client/present/profiling.h"
-#include "client/present/transition.h"
-#include "client/world/play.h"
-#include "shared/sim/step.h"
 
-#define HIDDEN_PASS_US (30 * MILLISECOND_US) // While the window stalls, only its events are read.
+#define IDLE_PASS_US                                                                               \
+    (30 * MILLISECOND_US) // The longest sleep, so that the window stays responsive.
 #define FETCH_PASS_US (2 * MILLISECOND_US)
-#define STALL_MIN_US (250 * MILLISECOND_US) // Between two passes, not counting steady drawing.
+// Budgets for one pass. Loading and streaming may each overrun by a slice of a millisecond, so
+// together they keep to 5 ms.
+#define LOADING_US (2 * MILLISECOND_US)
+#define STREAMING_US MILLISECOND_US
+#define BLOCKED_LOADING_US (30 * MILLISECOND_US) // While the game waits for loading.
 
-Client *client_create(const ClientDesc *desc) {
+Client *client_create(const ClientDesc *given) {
     Client *client = NEW(Client, 1);
-    client->desc = *desc;
-    client->now_us = client->drawn_us = clock_now_us(desc->clock);
-    client->pacer = pacer_start(client->now_us, desc->platform->frames_per_second);
-    client->running = true;
+    client->desc = *given;
+    const ClientDesc *desc = &client->desc;
+    client->timing = frame_skip_start(clock_now_us(desc->clock), desc->platform->frames_per_second);
     client->joined_us = NEVER_US;
-    client->stat_printing.hz = 1;
+    client->notice.log = desc->log;
     client->net_stats = net_stats_create();
-    client->player_count = desc->player_count;
-    const uint16_t room_count = client_link_count(desc) / LINKS_PER_PLAYER;
-    client->players = NEW(LocalPlayer, room_count);
-    for (uint16_t i = 0; i < room_count; i++) {
-        LocalPlayer *player = &client->players[i];
-        player->applicant.identity = i < desc->player_count ? &desc->identities[i] : NULL;
-        player->applicant.first_slot = (uint16_t)(i * LINKS_PER_PLAYER);
-        player->connection.pong.seat = NO_SEAT;
-        applicant_set_name(&player->applicant, desc->settings->client.name, i, desc->player_count);
-    }
-    profiling_start(client);
-    recents_load(client);
-    client->left = !desc->url;
-    if (desc->url) client_travel_start(client, desc->url);
+    client->stats = stats_create(PROGRAM_CLIENT, desc->settings, desc->log, desc->clock);
+    client->profiling = profiling_start(desc, client->stats, client->timing.now_us);
+    local_players_init(&client->players, desc, &client->destination, &client->secrets);
+    recents_init(&client->recents, desc, &client->players.items->applicant);
+    if (desc->url) lifecycle_open(client, desc->url);
     return client;
 }
 
-static void begin_exit(Client *client) {
-    if (client->exiting) return;
-    client->exiting = true;
-    const ClientTravel *travel = client->travel;
-    const bool unanswered =
-        travel && (!travel->pending || travel->pending->furthest == PENDING_DIALING);
-    client_travel_cancel(client);
-    recents_stop_asking(client);
-    if (unanswered && !client->game && client->desc.settings->client.headless)
-        joined_game_fail(client, "no answer");
-    const World *world = client->game ? client->game->replica.world : NULL;
-    log_event(client->desc.log, "exit", "{sIsf}", "tick",
-              (json_int_t)(world ? world->tick : client->left_at_tick), "worst_frame_ms",
-              (double)client->worst_frame_us / 1e3);
-    disconnect_begin(client);
-}
-
 bool client_destroy(Client *client) {
-    begin_exit(client);
-    const bool failed = client->failed;
-    joined_game_quit(client);
+    lifecycle_begin_exit(client);
+    const bool failed = client->state == CLIENT_FAILED;
+    lifecycle_quit_game(client);
     admin_call_drop(&client->admin);
-    identities_release(&client->second_identity);
-    profiling_stop(client);
-    memory_free(client->players);
+    local_players_destroy(&client->players);
+    profiling_stop(&client->profiling);
+    stats_destroy(client->stats);
     memory_free(client);
     return !failed;
 }
 
-bool client_running(const Client *client) { return client->running; }
-
+bool client_running(const Client *client) { return client->loop == LOOP_RUNNING; }
+ClientState client_state(const Client *client) { return client->state; }
+const LocalPlayers *client_players(const Client *client) { return &client->players; }
 Stats *client_stats(Client *client) { return client->stats; }
+void client_hold_commands(Client *client, bool held) { client->commands_held = held; }
+void client_abort(Client *client, const char *reason) { lifecycle_fail(client, reason); }
+
+// The steps of client_tick(), in its order
 
 static void measure_time(Client *client) {
-    const uint32_t max_fps = (uint32_t)client->desc.settings->client.max_fps;
-    client->pacer.frames.hz = max_fps > 0 ? max_fps : client->desc.platform->frames_per_second;
-    client->now_us = clock_now_us(client->desc.clock);
-    client->elapsed_us = pacer_begin_pass(&client->pacer, client->now_us);
-    client->woke_from_stall =
-        client->stall.under_way || client->elapsed_us - client->steady_draw_us > STALL_MIN_US;
-    client->frame_held_stall |= client->woke_from_stall;
-    if (!client->woke_from_stall) return;
-    for (LocalPlayer *player = client->players; player < players_end(client); player++)
-        connection_note_stall(&player->connection, client->now_us);
+    const ClientDesc *desc = &client->desc;
+    const uint32_t max_fps = (uint32_t)desc->settings->client.max_fps;
+    frame_skip_begin_pass(&client->timing, clock_now_us(desc->clock),
+                          max_fps > 0 ? max_fps : desc->platform->frames_per_second,
+                          client->stall.under_way);
+    if (client->timing.woke_from_stall)
+        local_players_note_stall(&client->players, client->timing.now_us);
 }
 
-// For console commands: they wait while the client is still entering its first game.
-static bool is_ready(const Client *client) {
-    return (client->game && client->game->begun && !bot_count_is_joining(client)) || client->left;
-}
-
-static void type_command(const Client *client, const char *line) {
-    console_add(client->desc.console, SOURCE_KEYS, line, strlen(line));
-    console_add(client->desc.console, SOURCE_KEYS, "\n", 1);
-}
-
-static void read_platform_input(Client *client) {
-    const bool stale = client->woke_from_stall;
-    PlatformInput input = {0};
-    client->desc.platform->poll(client->desc.platform, stale, &input);
-    play_take_input(client, &input, stale);
-    JoinedGame *game = client->game;
-    if (game && game->replica.world && joined_game_seat(client, client->players) == NO_SEAT)
-        spectator_take_input(&game->spectator, game->replica.world, input.spectate_step);
-    client->input = input;
-    client->running &= !input.closed;
-    if (input.escape_tapped && client->travel) type_command(client, "cancel");
-    Error error;
-    if (input.said[0] != '\0' && !chat_say(client, input.said, &error))
-        notice_announce(client, "Not said: %s", error.text);
-    // Keys that were pressed before there was a game must not go off later.
-    if (input.commands[0] != '\0' && is_ready(client)) type_command(client, input.commands);
-    frontend_take_input(client, &input.frontend);
+static void read_input(Client *client) {
+    const bool stale = client->timing.woke_from_stall;
+    PlatformInput *input = &client->input;
+    *input = (PlatformInput){0};
+    client->desc.platform->poll(client->desc.platform, stale, input);
+    local_players_take_input(&client->players, input, stale);
+    const World *world = client_world(client);
+    if (world && local_player_seat(client->players.items, world) == NO_SEAT)
+        spectator_take_input(&client->game->spectator, world, input->spectate_step);
+    if (input->closed) client->loop = LOOP_STOPPED;
+    commands_take_input(client, input);
 }
 
 static void clean_up_viewports(Client *client) {
     if (client->input.stat_window_closed) client->stats->groups &= ~(unsigned)STAT_WINDOW;
-    client->running &= split_screen_clean_up(client);
+    if (!local_players_clean_up_viewports(&client->players, &client->notice, client->timing.now_us))
+        client->loop = LOOP_STOPPED;
 }
 
-static void run_console(Client *client) {
-    const bool busy = client->flushing || admin_is_waiting(client) || chat_is_sending(client);
-    console_run(client->desc.console, client->now_us, is_ready(client) && !busy, client_run_command,
-                client);
+static void choose_detail(Client *client) {
+    FrameSkip *timing = &client->timing;
+    if (timing->last_frame_us > 0 &&
+        detail_note_frame(&client->detail, timing->last_frame_us,
+                          client->desc.settings->client.min_desired_frame_rate,
+                          timing->pacer.frames.hz))
+        log_event(client->desc.log, "detail", "{ss}", "level", DETAIL_NAMES[client->detail.level]);
+    timing->last_frame_us = 0;
 }
 
-static bool is_blocked(const Client *client) { return client->now_us < client->stall.until_us; }
+// Downloads and loads the maps of the pending levels, and the current server's next map.
+static void load_maps(Client *client, int64_t budget_us) {
+    const ClientDesc *desc = &client->desc;
+    const LocalPlayers *players = &client->players;
+    DownloadPass pass = {.cache_folder = &desc->cache_folder,
+                         .log = desc->log,
+                         .now_us = client->timing.now_us,
+                         .clock = desc->clock,
+                         .until_us = clock_now_us(desc->clock) + budget_us,
+                         .playing = joined_game_is_live(client->game),
+                         .cache_mb = desc->settings->client.cache_mb};
+    if (client->travel && client->travel->pending)
+        pending_level_load(client->travel->pending, &pass);
+    for (LocalPlayer *player = players->items; player < local_players_end(players); player++)
+        if (player->pending) pending_level_load(player->pending, &pass);
 
-static bool is_hidden(const Client *client) {
-    return client->game && client->game->begun &&
-           stall_is_due_to_window(client->desc.settings->client.stall_on, &client->input);
+    pass.session = &players->items->connection.session;
+    pass.rtt_us = connection_rtt_us(&players->items->connection);
+    Error error;
+    JoinedGame *game = client->game;
+    if (game && !map_change_load(&game->maps, game->replica.game, &pass, &error))
+        lifecycle_fail(client, error.text);
 }
 
-// It has no terminal of its own.
-static void relay_local_server_warnings(Client *client) {
+static bool is_loading(const Client *client) {
+    return (client->game && map_change_is_loading(&client->game->maps)) ||
+           pending_level_is_loading(client->travel ? client->travel->pending
+                                                   : client->players.items->pending);
+}
+
+static void follow_server_maps(Client *client) {
+    const Connection *connection = &client->players.items->connection;
+    if (client->game && connection->answered)
+        map_change_follow_server(&client->game->maps, &connection->pong.maps);
+}
+
+static void tick_world(Client *client) {
+    JoinedGame *game = client->game;
+    const LocalPlayer *first = client->players.items;
+    if (!game) return;
+    net_stats_note(&client->net_stats, replica_backlog_ticks(&game->replica), 0);
+    joined_game_step(game, &client->players, &client->timing, &client->notice);
+    if (joined_game_follow_map(game)) stats_mark(client->stats, MARK_MAP_CHANGE);
+    const int64_t lead_ticks = (int64_t)first->inputs.clock.tick - game->replica.newest_tick;
+    net_stats_tick(&client->net_stats, &first->connection, lead_ticks, client->timing.elapsed_us);
+    joined_game_send_inputs(game, &client->players, &client->timing);
+    lifecycle_note_play(client);
+}
+
+static void tick_viewport(Client *client) {
+    commands_run(client);
+    // A local server has no terminal of its own, so the client shows its warnings.
     Locator *locator = client->desc.locator;
     for (Error warning; locator->take_warning && locator->take_warning(locator, &warning);) {
         log_warning(client->desc.log, "%s", warning.text);
-        notice_show(client, warning.text);
+        notice_show(&client->notice, client->timing.now_us, warning.text);
     }
+    recents_tick(&client->recents, client->timing.now_us);
 }
 
-static void tick_interactions(Client *client) {
-    run_console(client);
-    relay_local_server_warnings(client);
-    recents_tick(client); // For the menu.
+static const Replica *current_replica(const Client *client) {
+    return client->game ? &client->game->replica : NULL;
+}
+
+static void locate_server(Client *client) {
+    if (client->travel) client_travel_locate(client->travel, current_replica(client));
+    lifecycle_follow_travel(client);
 }
 
 static void tick_pending_levels(Client *client) {
-    client_travel_tick_pending_level(client);
-    disconnect_tick(client);
-    reconnect_tick(client);
+    const FrameSkip *timing = &client->timing;
+    if (client->travel) client_travel_tick(client->travel, timing->now_us, timing->elapsed_us);
+    lifecycle_follow_travel(client);
+    if (!client->game) disconnect_tick(&client->players, timing->now_us, timing->elapsed_us);
+    lifecycle_reconnect(client);
 }
 
 static void load_pending_map(Client *client) {
-    client_travel_arrive(client);
-    reconnect_adopt_ready(client);
+    if (client->travel)
+        client_travel_join(client->travel, client->game != NULL, client->timing.now_us);
+    lifecycle_follow_travel(client);
+    lifecycle_adopt_reconnections(client);
 }
 
+// Everything but the inputs, which the world tick has sent.
 static void send_requests(Client *client) {
-    loading_report_ready(client);
-    traffic_send(client);
+    JoinedGame *game = client->game;
+    const int64_t now_us = client->timing.now_us;
+    if (game) {
+        Connection *first = &client->players.items->connection;
+        joined_game_ping(game, &client->players, now_us);
+        commands_tick_admin(client);
+        chat_tick(&game->chat, first, game->replica.newest_tick, &client->notice, now_us);
+        recovery_ask(&game->recovery, &game->replica, first, now_us);
+    }
     client->desc.transport->flush(client->desc.transport);
 }
 
-static void draw(Client *client) {
-    client->steady_draw_us = 0;
-    if (pacer_should_draw(&client->pacer, play_is_behind(client), clock_now_us(client->desc.clock)))
-        present_draw(client);
-    profiling_print_stats(client);
+static bool is_behind(const Client *client) {
+    return client->game &&
+           frame_skip_is_behind(&client->game->catch_up, &client->players.items->inputs,
+                                client->desc.settings->client.catch_up);
 }
 
-// The player lets go of everything, and one last frame says why the picture stands still.
+static void draw_or_skip(Client *client) {
+    FrameSkip *timing = &client->timing;
+    if (frame_skip_should_draw(timing, is_behind(client), clock_now_us(client->desc.clock)))
+        draw_frame(client);
+    profiling_print_stats(&client->profiling, &timing->pacer.per_second, &client->net_stats.view,
+                          client->detail.level, timing->elapsed_us);
+}
+
+static void block_on_loading(Client *client) {
+    if (!client->game || !client->game->maps.flushing) return;
+    load_maps(client, BLOCKED_LOADING_US);
+    if (client->game)
+        map_change_flush(&client->game->maps, &client->desc, BLOCKED_LOADING_US, is_loading(client),
+                         &client->players.items->connection.pong.maps);
+}
+
+static void stream_textures(Client *client) {
+    MapChange *maps = client->game ? &client->game->maps : NULL;
+    if (maps)
+        map_change_precache(maps, &client->desc, maps->precaching ? LOADING_US : STREAMING_US);
+}
+
+static void commit_map_change(Client *client) {
+    if (client->game && client->game->maps.awaited.kind == SWAP_COMMIT)
+        load_maps(client, BLOCKED_LOADING_US);
+}
+
+// Stalls and sleep
+
+static bool is_blocked(const Client *client) {
+    return client->timing.now_us < client->stall.until_us;
+}
+
+static bool is_hidden(const Client *client) {
+    return client_state_has_played(client->state) &&
+           stall_is_due_to_window(client->desc.settings->client.stall_on, &client->input);
+}
+
+// A stall begins by releasing the players' keys, and by drawing one frame that says why the picture
+// stands still. After that the client reads no packets, so they pile up.
 static Wake stay_stalled(Client *client) {
+    const int64_t now_us = client->timing.now_us;
     if (!client->stall.under_way) {
         client->stall.under_way = true;
-        play_note_stall(client);
+        if (client->game) joined_game_stall(client->game, &client->players);
         client->desc.transport->flush(client->desc.transport);
-        RENDER_STEP(client->stats, "draw", present_draw(client));
-        present_sound(client);
+        RENDER_STEP(client->stats, "draw", draw_frame(client));
+        draw_play_sound(client);
         if (is_blocked(client))
             log_line(client->desc.log, "Stalled for %.1f s. Packets pile up meanwhile.",
-                     seconds_from_us(client->stall.until_us - client->now_us));
+                     seconds_from_us(client->stall.until_us - now_us));
         else
             log_line(client->desc.log, "Stalled until the window is back.");
     }
     if (is_blocked(client)) return (Wake){client->stall.until_us, false};
-    run_console(client);
-    return (Wake){client->now_us + HIDDEN_PASS_US, false};
+    commands_run(client);
+    return (Wake){now_us + IDLE_PASS_US, false};
 }
 
-// Until the first thing that is due. While an answer is awaited, a packet ends the sleep too.
+// The time of the first thing that is due. While an answer is awaited, a packet ends the sleep too.
 static Wake next_wake(Client *client) {
+    const int64_t now_us = client->timing.now_us;
     const int64_t stall_us = stall_follow_plan(
-        &client->stall, &client->desc.settings->client.stalls, client->joined_us, client->now_us);
+        &client->stall, &client->desc.settings->client.stalls, client->joined_us, now_us);
     if (is_blocked(client)) return stay_stalled(client);
 
-    const LocalPlayer *player = client->players;
+    const LocalPlayer *first = client->players.items;
     const JoinedGame *game = client->game;
-    const bool fetching = (game && game->recovery.fetch) || loading_is_busy(client) ||
+    const bool fetching = (game && game->recovery.fetch) || is_loading(client) ||
                           (client->travel && client->travel->state == CLIENT_TRAVEL_LOCATING);
     const bool awaiting =
-        player->pending || client->travel || client->recents.asking ||
-        (game && (game->catch_up.view.phase == PHASE_WAITING || !player->connection.answered));
-    const int64_t wakes_us[] = {stall_us, play_wake_us(client),
-                                pacer_deadline_us(&client->pacer, &client->pacer.frames),
-                                console_wake_us(client->desc.console, client->now_us),
-                                client->now_us + (fetching ? FETCH_PASS_US : HIDDEN_PASS_US)};
+        first->pending || client->travel || client->recents.asking ||
+        (game && (game->catch_up.view.phase == PHASE_WAITING || !first->connection.answered));
+    const int64_t wakes_us[] = {
+        stall_us, frame_skip_wake_us(&client->timing, is_behind(client), &first->inputs),
+        console_wake_us(client->desc.console, now_us),
+        now_us + (fetching ? FETCH_PASS_US : IDLE_PASS_US)};
     Wake wake = {NEVER_US, awaiting};
     for (size_t i = 0; i < COUNT_OF(wakes_us); i++)
         wake.at_us = MIN(wake.at_us, wakes_us[i]);
     return wake;
 }
 
-bool client_wind_down(Client *client, Wake *wake) {
-    begin_exit(client);
-    measure_time(client);
-    traffic_receive(client);
-    const bool waiting = disconnect_tick(client);
-    client->desc.transport->flush(client->desc.transport);
-    *wake = (Wake){client->now_us + HIDDEN_PASS_US, true};
-    return waiting;
-}
-
 static Wake end_pass(Client *client, Wake wake) {
-    profiling_end_pass(client, wake);
+    client->stats->stalled = client->stall.under_way;
+    stats_end_pass(client->stats, wake.at_us);
     return wake;
 }
 
@@ -242,37 +288,49 @@ static Wake end_pass(Client *client, Wake wake) {
 // A step's name is what `stat tick` and traces show.
 Wake client_tick(Client *client) {
     Stats *stats = client->stats;
+    const int64_t *now_us = &client->timing.now_us;
     stats_begin_pass(stats); // 1-3: allocator tick, FPS and hitch chart, memory chart.
-    STEP(stats, "animation usage", profiling_tick_anim_usage(client)); // 4
+    STEP(stats, "animation usage", profiling_tick_anim_usage(&client->profiling, *now_us)); // 4
     measure_time(client);
     if (is_blocked(client)) return end_pass(client, stay_stalled(client));
 
     // The view sets the mouse lock as it draws, so that the frame before a stall releases it.
-    STEP(stats, "input", read_platform_input(client));                            // 5
+    STEP(stats, "input", read_input(client));                                     // 5
     STEP(stats, "clean up viewports", clean_up_viewports(client));                // 6
-    if (!client->running) return end_pass(client, (Wake){client->now_us, false}); // 7: exit.
+    if (!client_running(client)) return end_pass(client, (Wake){*now_us, false}); // 7: exit.
     if (is_hidden(client)) return end_pass(client, stay_stalled(client));
     client->stall.under_way = false;
 
-    STEP(stats, "drop detail", present_choose_detail(client)); // 8
-    STEP(stats, "receive", traffic_receive(client));
-    STEP(stats, "async loading", loading_tick(client));            // 9
-    STEP(stats, "seamless travel", loading_follow_server(client)); // 10
-    STEP(stats, "world", play_tick(client));                       // 11
-    STEP(stats, "viewport tick", tick_interactions(client));       // 12
+    STEP(stats, "drop detail", choose_detail(client)); // 8
+    STEP(stats, "receive", dispatch_receive(client));
+    STEP(stats, "async loading", load_maps(client, LOADING_US)); // 9
+    STEP(stats, "seamless travel", follow_server_maps(client));  // 10
+    STEP(stats, "world", tick_world(client));                    // 11
+    STEP(stats, "viewport tick", tick_viewport(client));         // 12
     // The pass goes on after a travel begins, since the old game is played until the new one is in.
-    STEP(stats, "client travel", client_travel_locate_server(client)); // 14
-    STEP(stats, "pending level", tick_pending_levels(client));         // 15
-    STEP(stats, "load pending map", load_pending_map(client));         // 16
-    STEP(stats, "memory stats", stats_measure_memory(stats));          // 17
-    STEP(stats, "transition screen", transition_update(client));       // 18
-    STEP(stats, "send", send_requests(client)); // Before drawing, which may block for long.
-    RENDER_STEP(stats, "draw", draw(client));   // 19
-    STEP(stats, "block on loading", loading_block(client));  // 20
-    STEP(stats, "audio", present_sound(client));             // 21
-    RENDER_STEP(stats, "streaming", loading_stream(client)); // 22
+    STEP(stats, "client travel", locate_server(client));          // 14
+    STEP(stats, "pending level", tick_pending_levels(client));    // 15
+    STEP(stats, "load pending map", load_pending_map(client));    // 16
+    STEP(stats, "memory stats", stats_measure_memory(stats));     // 17
+    STEP(stats, "transition screen", draw_choose_screen(client)); // 18
+    STEP(stats, "send", send_requests(client));       // Before drawing, which may block for long.
+    RENDER_STEP(stats, "draw", draw_or_skip(client)); // 19
+    STEP(stats, "block on loading", block_on_loading(client)); // 20
+    STEP(stats, "audio", draw_play_sound(client));             // 21
+    RENDER_STEP(stats, "streaming", stream_textures(client));  // 22
     // 24, constraints, and the swap of 25 change the world, so they must fall on the same tick on
     // every machine. They run inside step 11: see world_step() and replica_step().
-    STEP(stats, "commit map change", loading_finish_for_commit(client)); // 25
+    STEP(stats, "commit map change", commit_map_change(client)); // 25
     return end_pass(client, next_wake(client));
+}
+
+bool client_wind_down(Client *client, Wake *wake) {
+    const FrameSkip *timing = &client->timing;
+    lifecycle_begin_exit(client);
+    measure_time(client);
+    dispatch_receive(client);
+    const bool waiting = disconnect_tick(&client->players, timing->now_us, timing->elapsed_us);
+    client->desc.transport->flush(client->desc.transport);
+    *wake = (Wake){timing->now_us + IDLE_PASS_US, true};
+    return waiting;
 }

@@ -1,48 +1,34 @@
-// The client's core: everything but the window. It is handed a clock, a transport and a platform,
-// and has no globals.
+// The client's core: everything but the window. It has no globals and never sleeps, so one thread
+// can run any number of clients. Read client_tick() first. Its main topics are:
+//
+//     state.h, lifecycle.c      the client's states, and the changes between them
+//     catch_up/frame_skip.c     which passes draw a frame
+//     catch_up/catch_up.c       running or skipping the ticks that a stall left behind
+//     travel/pending_level.c    the handshake and download that lead into a game
+//     travel/client_travel.c    moving to another server
+//     travel/map_change.c       server travel, seamless travel and committed map changes
 #pragma once
 
-#include "client/locator.h"
-#include "client/platform.h"
-#include "protocol/identity.h"
-#include "protocol/transport.h"
-#include "shared/settings/console.h"
+#include "client/desc.h"
+#include "client/net/local_players.h"
+#include "client/state.h"
 
 typedef struct Client Client;
-typedef struct LocalPlayer LocalPlayer;
-
-// All that it points to must outlive the client.
-typedef struct {
-    Settings *settings;
-    const Log *log;
-    Clock *clock;
-    Console *console;
-    Platform *platform;
-    Transport *transport; // With client_link_count() links.
-    Locator *locator;
-    const Url *url; // Where to go first, past url_check_options(); NULL to wait in the menu.
-    const char *local_secret; // Makes the player the admin of a local game.
-    const Identity *identities;
-    uint16_t player_count; // Over 1, they share one world and do not predict.
-    Path cache_folder, state_folder, data_folder; // Empty to keep nothing.
-    uint64_t seed;
-} ClientDesc;
-
-// A link is a transport connection. Each player has two banks of them, so that several connects can
-// race: one bank for the current game, and one for the game that they are travelling to.
-enum { LINKS_PER_BANK = 8, LINKS_PER_PLAYER = 2 * LINKS_PER_BANK };
-
-static inline uint16_t client_link_count(const ClientDesc *desc) {
-    return (uint16_t)(MAX(desc->player_count, VIEWPORTS_MAX) * LINKS_PER_PLAYER);
-}
 
 Client *client_create(const ClientDesc *desc);
 // Frees the seats, unless the last packets are lost. Returns false if the client ends in failure,
 // which it has reported.
 bool client_destroy(Client *client);
 
-Wake client_tick(Client *client); // One pass.
+Wake client_tick(Client *client); // One pass of the main loop. Returns when the next is due.
 // One pass of leaving, in place of client_tick(). False when there is nothing more to wait for.
 bool client_wind_down(Client *client, Wake *wake);
+
 bool client_running(const Client *client);
+ClientState client_state(const Client *client);
+const LocalPlayers *client_players(const Client *client);
 Stats *client_stats(Client *client); // For other threads to add to.
+
+// While held, console commands wait as they do before the first game is joined.
+void client_hold_commands(Client *client, bool held);
+void client_abort(Client *client, const char *reason); // Ends the game as a failure.

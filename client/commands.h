@@ -1,6 +1,10 @@
-// The client's console commands.
+// The client's console commands, whether they are typed, bound to a key or chosen in a menu.
 #pragma once
 
-#include "shared/settings/console.h"
+#include "client/internal.h"
 
-CommandHandler client_run_command; // Its `program` is the Client.
+// Takes what the keys, the chat box, the menus and the window's console have asked for.
+void commands_take_input(Client *client, const PlatformInput *input);
+
+void commands_run(Client *client);        // The queued commands that are due.
+void commands_tick_admin(Client *client); // Repeats an `admin` call, and reports its failure.

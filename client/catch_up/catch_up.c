@@ -89,7 +89,7 @@ static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass
     const uint32_t missing_ticks = replica_backlog_ticks(replica) - ready_ticks;
     // It starts only with all the frames in hand, so that it does not stop half way.
     const bool running = catch_up->view.phase == PHASE_CATCHING_UP && ready_ticks > 0;
-    const bool at_swap = replica->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
+    const bool at_swap = replica->maps->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
     if (replica->snapshot_needed || at_swap ||
         (missing_ticks > LIVE_BACKLOG_MAX_TICKS && !running)) {
         catch_up->view.phase = PHASE_WAITING;
@@ -134,8 +134,8 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
         pass->overdue_ticks <= SILENCE_TICKS) {
         step_down_to(replica, 0, pass->now_us + BATCH_MAX_US, pass->events);
         replica->paused_ticks = 0;
-        if (replica->awaited.kind == SWAP_NONE) return false;
-        catch_up->joining = replica->awaited.kind == SWAP_TRAVEL;
+        if (replica->maps->awaited.kind == SWAP_NONE) return false;
+        catch_up->joining = replica->maps->awaited.kind == SWAP_TRAVEL;
     }
     CatchUpView *view = &catch_up->view;
     if (view->phase == PHASE_LIVE || view->phase == PHASE_STALLED)

@@ -37,8 +37,9 @@ static BulkObject describe_gap(const Replica *replica, uint32_t first_tick) {
 
 void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, int64_t now_us) {
     if (replica_backlog_ticks(replica) >= TICK_LOG_LENGTH) replica->snapshot_needed = true;
+    const MapChange *maps = replica->maps;
     const bool repair =
-        desync_wants_repair(&replica->desync, now_us) && replica->epoch == replica->server_epoch;
+        desync_wants_repair(&replica->desync, now_us) && maps->epoch == maps->server_epoch;
     const bool snapshot = replica->snapshot_needed || repair;
     const uint32_t missing_ticks =
         snapshot ? 0 : replica_backlog_ticks(replica) - replica_ready_ticks(replica);
@@ -47,11 +48,11 @@ void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, 
     if (recovery->fetch && fetch_object(recovery->fetch)->kind == BULK_TICKS && missing_ticks == 0)
         recovery_cancel(recovery);
     // A snapshot waits for its map, and a gap that repeats may yet fill is left to them.
-    const bool due = snapshot ? replica_has_level(replica, replica->server_epoch)
+    const bool due = snapshot ? map_change_level_of(maps, maps->server_epoch) != NULL
                               : missing_ticks > connection->tick_repeats;
     if (!recovery->fetch && due) {
         const BulkObject object =
-            snapshot ? (BulkObject){.kind = BULK_SNAPSHOT, .epoch = replica->server_epoch}
+            snapshot ? (BulkObject){.kind = BULK_SNAPSHOT, .epoch = maps->server_epoch}
                      : describe_gap(replica, replica->newest_tick - missing_ticks + 1);
         recovery->fetch = fetch_create(&connection->session, &object, OBJECT_SIZE_MAX,
                                        connection_rtt_us(connection), now_us);

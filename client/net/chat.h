@@ -3,8 +3,8 @@
 #pragma once
 
 #include "client/chat_log.h"
-#include "client/client.h"
-#include "protocol/message.h"
+#include "client/net/connection.h"
+#include "client/present/notice.h"
 
 enum { CHAT_OUTBOX_LINES = 8 };
 
@@ -20,9 +20,12 @@ typedef struct {
     ChatLog log;
 } Chat;
 
-bool chat_say(Client *client, const char *text, Error *error);
+// `say_count` numbers the lines, and is advanced.
+bool chat_say(Chat *chat, const char *text, uint32_t *say_count, int64_t now_us, Error *error);
 // Whether commands should wait, so that `say bye; quit` is heard. Never for long.
-bool chat_is_sending(const Client *client);
-void chat_take(Client *client, const Message *message); // Of any kind.
-void chat_tick(Client *client);
+bool chat_is_sending(const Chat *chat, int64_t now_us);
+// Ignores a message that has nothing to do with chat.
+void chat_take(Chat *chat, const Message *message, const Log *log, int64_t now_us);
+void chat_tick(Chat *chat, Connection *connection, uint32_t newest_tick, Notice *notice,
+               int64_t now_us);
 void chat_report_unsent(const Chat *chat, const Log *log); // When the game ends.

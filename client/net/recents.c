@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "client/state.h"
 #include "shared/base/text.h"
 
 #define REPEAT_US (250 * MILLISECOND_US)
@@ -11,9 +10,9 @@
 
 static_assert((int)RECENTS_MAX <= (int)LINKS_PER_BANK, "each has a link of one bank");
 
-static Path file_of(const Client *client) {
-    const char *folder = client->desc.state_folder.text;
-    const bool kept = *folder && client->desc.settings->client.count == 0;
+static Path file_of(const Recents *recents) {
+    const char *folder = recents->desc->state_folder.text;
+    const bool kept = *folder && !recents->desc->no_recents;
     return kept ? path_format("%s/recent-servers", folder) : (Path){0};
 }
 
@@ -24,27 +23,32 @@ static void append(RecentList *list, const char *address) {
         text_copy(list->items[list->count++].address, SERVER_ADDRESS_SIZE, address);
 }
 
-void recents_load(Client *client) {
+static void load(Recents *recents) {
     Bytes text;
     Error error;
     Url url;
-    if (!file_read(file_of(client).text, 1 << 16, &text, &error)) return;
+    if (!file_read(file_of(recents).text, 1 << 16, &text, &error)) return;
     for (char *rest = (char *)text.data, *line; (line = strsep(&rest, "\n"));)
         if (url_parse_foreign(line, &url, &error))
-            append(&client->recents.list, destination_of(&url).name);
+            append(&recents->list, destination_of(&url).name);
     bytes_free(&text);
 }
 
-void recents_note_arrival(Client *client) {
-    if (destination_is_local(&client->destination)) return;
-    RecentList *list = &client->recents.list;
+void recents_init(Recents *recents, const ClientDesc *desc, Applicant *applicant) {
+    *recents = (Recents){.desc = desc, .applicant = applicant};
+    load(recents);
+}
+
+void recents_note_arrival(Recents *recents, const Destination *server) {
+    if (destination_is_local(server)) return;
+    RecentList *list = &recents->list;
     const RecentList before = *list;
     *list = (RecentList){0};
-    append(list, client->destination.name);
+    append(list, server->name);
     // Another client may have added a server to the file since this one read it.
-    const Path file = file_of(client);
+    const Path file = file_of(recents);
     const int lock = file_lock_for_edit(file.text);
-    recents_load(client);
+    load(recents);
     for (uint8_t i = 0; i < before.count; i++)
         append(list, before.items[i].address);
 
@@ -53,67 +57,64 @@ void recents_note_arrival(Client *client) {
         end = stpcpy(stpcpy(end, list->items[i].address), "\n");
     Error error;
     if (*file.text && !file_write(file.text, text, (size_t)(end - text), WRITE_REPLACE, &error))
-        log_warning(client->desc.log, "This server will not be remembered: %s", error.text);
+        log_warning(recents->desc->log, "This server will not be remembered: %s", error.text);
     file_unlock(lock);
 }
 
-static void locate_next(Client *client) {
-    Recents *recents = &client->recents;
+static void locate_next(Recents *recents, int64_t now_us) {
     if (recents->located_count == recents->list.count) return;
     Url url;
     Error error;
     url_parse(recents->list.items[recents->located_count].address, &url, &error);
-    client->desc.locator->start(client->desc.locator, &url);
-    recents->give_up_us = client->now_us + PATIENCE_US;
+    recents->desc->locator->start(recents->desc->locator, &url);
+    recents->give_up_us = now_us + PATIENCE_US;
 }
 
-bool recents_ask(Client *client, Error *error) {
-    if (client->game || client->travel) return FAIL(error, "leave this game first");
-    recents_stop_asking(client);
-    Recents *recents = &client->recents;
-    *recents = (Recents){.list = recents->list, .asking = true};
+void recents_ask(Recents *recents, int64_t now_us) {
+    recents_stop_asking(recents);
+    *recents = (Recents){.desc = recents->desc,
+                         .applicant = recents->applicant,
+                         .list = recents->list,
+                         .asking = true};
     for (uint8_t i = 0; i < recents->list.count; i++)
         recents->list.items[i].state = RECENT_ASKING;
-    locate_next(client);
-    return true;
+    locate_next(recents, now_us);
 }
 
-static void send_query(Client *client, Session *session) {
-    const Query query = {.stamp = (uint32_t)clock_now_us(client->desc.clock)};
+static void send_query(Recents *recents, Session *session) {
+    const Query query = {.stamp = (uint32_t)clock_now_us(recents->desc->clock)};
     session_send(session, &(Message){.kind = MESSAGE_QUERY, .query = query});
 }
 
-static void take_info(const Client *client, RecentServer *server, const Info *info,
+static void take_info(const Recents *recents, RecentServer *server, const Info *info,
                       int64_t arrived_us) {
     server->state = RECENT_ANSWERED;
     server->info = *info;
     server->ping_ms = (uint32_t)(stamp_age_us(info->stamp, arrived_us) / MILLISECOND_US);
-    log_line(client->desc.log, "%s: %s, %u of %u seats taken by people, %u ms", server->address,
+    log_line(recents->desc->log, "%s: %s, %u of %u seats taken by people, %u ms", server->address,
              server->info.map, info->people, info->players_max, server->ping_ms);
 }
 
-bool recents_take_event(Client *client, NetEvent *event) {
-    Recents *recents = &client->recents;
+bool recents_take_event(Recents *recents, NetEvent *event) {
     const uint16_t index = link_slot(event->link) % LINKS_PER_BANK;
     if (index >= RECENTS_MAX || recents->sessions[index].link != event->link) return false;
     Session *session = &recents->sessions[index];
     Message message;
     if (event->kind == NET_CONNECTED) {
         recents->connected[index] = true;
-        send_query(client, session);
+        send_query(recents, session);
     } else if (event->kind == NET_PACKET &&
                session_read(session, event, &message) == READ_MESSAGE &&
                message.kind == MESSAGE_INFO) {
-        take_info(client, &recents->list.items[index], &message.info, event->time_us);
+        take_info(recents, &recents->list.items[index], &message.info, event->time_us);
         session_close(session);
     }
     return true;
 }
 
-static void dial_if_located(Client *client) {
-    Recents *recents = &client->recents;
-    Locator *locator = client->desc.locator;
-    Transport *transport = client->desc.transport;
+static void dial_if_located(Recents *recents, int64_t now_us) {
+    Locator *locator = recents->desc->locator;
+    Transport *transport = recents->desc->transport;
     Address address = {0};
     Error error;
     const LocateState state = locator->poll(locator, &address, &error);
@@ -121,31 +122,29 @@ static void dial_if_located(Client *client) {
     locator->settle(locator, false);
     const uint8_t index = recents->located_count++;
     if (state == LOCATE_FOUND) {
-        Applicant *applicant = &client->players->applicant;
+        Applicant *applicant = recents->applicant;
         const LinkId link =
             link_id((uint16_t)(applicant->first_slot + index), applicant->dial_count++);
         session_open(&recents->sessions[index], transport, link, END_CLIENT);
         transport->connect(transport, link, address);
     }
-    locate_next(client);
+    locate_next(recents, now_us);
 }
 
-void recents_tick(Client *client) {
-    Recents *recents = &client->recents;
+void recents_tick(Recents *recents, int64_t now_us) {
     if (!recents->asking) return;
-    if (recents->located_count < recents->list.count) dial_if_located(client);
-    if (client->now_us >= recents->give_up_us) recents_stop_asking(client);
-    if (client->now_us < recents->repeat_us) return;
-    recents->repeat_us = client->now_us + REPEAT_US;
+    if (recents->located_count < recents->list.count) dial_if_located(recents, now_us);
+    if (now_us >= recents->give_up_us) recents_stop_asking(recents);
+    if (now_us < recents->repeat_us) return;
+    recents->repeat_us = now_us + REPEAT_US;
     for (uint8_t i = 0; i < recents->list.count; i++)
-        if (recents->connected[i]) send_query(client, &recents->sessions[i]);
+        if (recents->connected[i]) send_query(recents, &recents->sessions[i]);
 }
 
-void recents_stop_asking(Client *client) {
-    Recents *recents = &client->recents;
+void recents_stop_asking(Recents *recents) {
     if (!recents->asking) return;
     recents->asking = false;
-    client->desc.locator->settle(client->desc.locator, false);
+    recents->desc->locator->settle(recents->desc->locator, false);
     for (uint8_t i = 0; i < recents->list.count; i++) {
         session_close(&recents->sessions[i]);
         RecentServer *server = &recents->list.items[i];

@@ -2,11 +2,12 @@
 // the locator and the first player's links, so it happens only between games.
 #pragma once
 
-#include "client/client.h"
 #include "client/lobby.h"
-#include "protocol/session.h"
+#include "client/travel/pending_level.h"
 
 typedef struct {
+    const ClientDesc *desc;
+    Applicant *applicant; // The first player's, for its links.
     RecentList list;
     Session sessions[RECENTS_MAX];
     bool connected[RECENTS_MAX];
@@ -15,10 +16,11 @@ typedef struct {
     int64_t repeat_us, give_up_us;
 } Recents;
 
-void recents_load(Client *client);
-void recents_note_arrival(Client *client); // At client->destination.
+void recents_init(Recents *recents, const ClientDesc *desc,
+                  Applicant *applicant); // Reads the file.
+void recents_note_arrival(Recents *recents, const Destination *server);
 
-bool recents_ask(Client *client, Error *error);
-bool recents_take_event(Client *client, NetEvent *event); // False if it is not an answer.
-void recents_tick(Client *client);
-void recents_stop_asking(Client *client);
+void recents_ask(Recents *recents, int64_t now_us);
+bool recents_take_event(Recents *recents, NetEvent *event); // False if it is not an answer.
+void recents_tick(Recents *recents, int64_t now_us);
+void recents_stop_asking(Recents *recents);

@@ -1,17 +1,21 @@
-// Fresh connections to the game that is under way: after an outage, a server travel or a restart,
-// and for each local player after the first. Each is a pending level, beside the old connection.
+// Fresh connections to the game that is under way. Each is a pending level that runs beside the
+// player's old connection, and whichever of the two works first is kept. A local player who has no
+// connection yet gets their first one in the same way.
 #pragma once
 
-#include "client/state.h"
+#include "client/net/local_players.h"
 
-void reconnect_all(Client *client);                         // Even those whose connection works.
-void reconnect_player(Client *client, LocalPlayer *player); // Starts the pending level.
-// Gives the other local players client.name and a number, for their next connections.
-void reconnect_name_other_players(Client *client);
-void reconnect_tick(Client *client);
-void reconnect_adopt_ready(Client *client); // Each takes the place of its player's connection.
+typedef struct {
+    uint64_t run_id;      // Of the server's process that the client has joined.
+    uint32_t newest_tick; // That the server is known to have reached.
+    bool awaiting_restart;
+    int64_t now_us, elapsed_us;
+} ReconnectPass;
 
-// Waits for a server that is restarting. Any other reason puts the player out of the game, and
-// ends the game for all of --count's players if this one never got in.
-void reconnect_or_fail(Client *client, LocalPlayer *player, RefuseReason refusal,
-                       const char *reason);
+void reconnect_all(LocalPlayers *players);           // Even those whose connection works.
+void reconnect_await_restart(LocalPlayers *players); // The server has said that it shuts down.
+void reconnect_start(LocalPlayers *players, LocalPlayer *player, const ReconnectPass *pass);
+// Starts, runs and drops the pending levels. Returns the first player whose attempt has failed, for
+// the caller to deal with, or NULL.
+LocalPlayer *reconnect_tick(LocalPlayers *players, const ReconnectPass *pass);
+void reconnect_adopt(LocalPlayer *player); // Its ready pending level becomes its connection.

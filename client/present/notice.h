@@ -1,11 +1,16 @@
-// The one line of news that is shown over the game for a few seconds.
+// The one line of text that is shown over the game for a few seconds.
 #pragma once
 
-#include "client/state.h"
+#include "shared/base/error.h"
+#include "shared/log/log.h"
 
-void notice_show(Client *client, const char *text);
-void notice_announce(Client *client, const char *format, ...) PRINTF_LIKE(2); // And in the log.
-// Logs why a player has begun to wait for a seat or for a spectator's place.
-void notice_announce_waits(Client *client);
-// The latest news, or else why a player on screen is waiting. Empty if there is neither.
-const char *notice_current(const Client *client);
+typedef struct {
+    const Log *log;
+    char text[sizeof(Error)];
+    int64_t until_us;
+} Notice;
+
+void notice_show(Notice *notice, int64_t now_us, const char *text);
+// Shows the line, and writes it to the log.
+void notice_announce(Notice *notice, int64_t now_us, const char *format, ...) PRINTF_LIKE(3);
+static inline void notice_hide(Notice *notice) { notice->until_us = INT64_MIN; }

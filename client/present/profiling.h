@@ -1,13 +1,22 @@
 // The client's part of the statistics: what marks a frame, and animation usage.
 #pragma once
 
-#include "client/state.h"
+#include "client/desc.h"
 
-void profiling_start(Client *client);
-void profiling_stop(Client *client);
+typedef struct {
+    const Log *log;
+    Stats *stats;
+    Rate printing;
+    AnimUsage *anim_usage; // NULL unless it is traced.
+    Path anim_usage_path;
+    int64_t anim_usage_saved_us;
+} Profiling;
 
-void profiling_tick_anim_usage(Client *client); // Saves it every ten minutes.
+Profiling profiling_start(const ClientDesc *desc, Stats *stats, int64_t now_us);
+void profiling_stop(Profiling *profiling);
+
+void profiling_tick_anim_usage(Profiling *profiling, int64_t now_us); // Saves it every ten minutes.
+void profiling_note_draw(Profiling *profiling, const Scene *scene, bool after_stall);
 // `stat pacing` and `stat net` as lines in the log, once a second.
-void profiling_print_stats(Client *client);
-void profiling_note_draw(Client *client, const Scene *scene);
-void profiling_end_pass(Client *client, Wake wake);
+void profiling_print_stats(Profiling *profiling, const PacingCounts *pacing, const NetView *net,
+                           Detail detail, int64_t elapsed_us);

@@ -1,38 +1,48 @@
-// Client travel. A trip is one move to another game, from the command line, `open` or the server's
-// order. The game that is being played goes on until the new server has said yes, and is kept if it
-// never does.
+// Client travel: one move to another server, from the command line, `open` or the server's
+// Redirect. The current game goes on until the new server has accepted the player, and is kept if
+// it never does. lifecycle.c acts on the result.
 #pragma once
 
-#include "client/net/connection.h"
+#include "client/net/local_players.h"
+#include "client/world/replica.h"
 
 typedef enum {
-    CLIENT_TRAVEL_LOCATING,
-    CLIENT_TRAVEL_PENDING,
-    CLIENT_TRAVEL_TICKETING, // Asks the old server for the player's state to carry.
-    CLIENT_TRAVEL_JOINING,   // Awaits the new one's answer.
+    CLIENT_TRAVEL_LOCATING,  // Looks up the host's name, or starts a local server.
+    CLIENT_TRAVEL_PENDING,   // The pending level shakes hands and loads the map.
+    CLIENT_TRAVEL_TICKETING, // Asks the old server for the state that the player carries.
+    CLIENT_TRAVEL_JOINING,   // Awaits the new server's answer to Join.
+    // The results.
+    CLIENT_TRAVEL_ARRIVED,
+    CLIENT_TRAVEL_ALREADY_THERE, // The destination is the game that the client is in.
+    CLIENT_TRAVEL_FAILED,
 } ClientTravelState;
 
 typedef struct {
     ClientTravelState state;
+    Error error;          // Why it failed,
+    RefuseReason refusal; // and the server's reason, if it gave one.
+    LocalPlayers *players;
     Destination destination;
     Applicant applicant;
-    PendingLevel *pending;
-    int64_t ask_us;
+    PendingLevel *pending; // NULL while locating.
+    int64_t ask_us;        // When to ask for a ticket again.
     Join join, second_join;
     bool second_ticketed;
     Connection connection;
 } ClientTravel;
 
-// These replace any trip under way.
-bool client_travel_browse(Client *client, const char *text, TravelKind kind, Error *error);
-void client_travel_start(Client *client, const Url *url);
-void client_travel_take_redirect(Client *client, const Redirect *redirect);
-void client_travel_cancel(Client *client);
+ClientTravel *client_travel_create(LocalPlayers *players, const Destination *destination);
+void client_travel_destroy(ClientTravel *travel, bool arrived); // `travel` may be NULL.
 
-bool client_travel_take_event(Client *client, NetEvent *event); // False if it is not for the trip.
-void client_travel_take_ticket(Client *client, const LocalPlayer *player, const TicketGrant *grant);
+// Each pass calls these three in order. `current` is NULL outside a game.
+void client_travel_locate(ClientTravel *travel, const Replica *current);
+void client_travel_tick(ClientTravel *travel, int64_t now_us, int64_t elapsed_us);
+void client_travel_join(ClientTravel *travel, bool in_game, int64_t now_us);
+// After arriving: gives the players the new connection, and their names on the new server.
+void client_travel_hand_over(ClientTravel *travel);
 
-void client_travel_locate_server(
-    Client *client); // Starts the pending level once it has an address.
-void client_travel_tick_pending_level(Client *client);
-void client_travel_arrive(Client *client); // Once the map is loaded: sends Join, and changes games.
+// False if the event is not on one of this travel's links.
+bool client_travel_take_event(ClientTravel *travel, NetEvent *event, int64_t now_us);
+void client_travel_take_ticket(ClientTravel *travel, const LocalPlayer *player,
+                               const TicketGrant *grant, int64_t now_us);
+bool client_travel_is_answered(const ClientTravel *travel); // Whether a link has ever connected.

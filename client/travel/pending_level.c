@@ -108,7 +108,7 @@ static void take_welcome(PendingLevel *pending, const Welcome *welcome, int64_t 
     log_handshake(pending, MESSAGE_WELCOME);
 }
 
-// The game that the client is in brings in its own maps.
+// If so there is nothing to load, because map_change.c loads the maps of the current game.
 static bool is_same_run(const PendingLevel *pending) {
     return pending->desc.in_game && pending->desc.run_id == pending->welcome.run_id;
 }
@@ -120,7 +120,7 @@ static void begin_loading(PendingLevel *pending, int64_t now_us) {
     enter(pending, is_same_run(pending) ? PENDING_READY : PENDING_LOADING, now_us);
 }
 
-// One that overtakes Welcome is dropped, and comes again with the next Login's answer.
+// A Use that overtakes Welcome is dropped, and comes again with the next Login's answer.
 static void take_use(PendingLevel *pending, const Use *use, int64_t now_us) {
     Download *download = &pending->map.download;
     if (pending->welcomed && use->epoch > pending->welcome.epoch) start_over(pending);
@@ -214,8 +214,11 @@ static void ask(PendingLevel *pending) {
 void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
     if (pending->state != PENDING_LOADING) return;
     const Game *game = game_find(pending->welcome.game, &pending->error);
+    DownloadPass own = *pass;
+    own.session = &pending->session;
+    own.rtt_us = pending->rtt_us;
     const DownloadState state =
-        map_fetch_tick(&pending->map, game, pass, &pending->level, &pending->error);
+        map_fetch_tick(&pending->map, game, &own, &pending->level, &pending->error);
     if (state == DOWNLOAD_FAILED) pending->state = PENDING_FAILED;
     if (state == DOWNLOAD_DONE) pending->state = PENDING_READY;
     if (state == DOWNLOAD_NOT_FOUND) start_over(pending);

@@ -1,12 +1,14 @@
-// One attempt to get into a game: connect, Hello, Challenge, Login, Welcome, Use, download, load.
-// It ends ready for Join to be sent. Reconnecting is the same attempt again, with nothing to load.
+// The pending level: one attempt to get into a game. It connects, exchanges Hello, Challenge,
+// Login, Welcome and the Use messages that name the map's packages, and downloads and loads the
+// map. It ends ready for Join to be sent. A reconnection is a pending level that has nothing to
+// load.
 #pragma once
 
-#include "client/client.h"
+#include "client/desc.h"
 #include "client/loading/map_fetch.h"
 #include "protocol/destination.h"
 
-// Who is asking, and the links that are theirs to use.
+// The player who logs in, and the bank of links that the attempt may use.
 typedef struct {
     const Identity *identity;
     char name[NAME_SIZE];
@@ -37,7 +39,7 @@ typedef struct {
     bool in_game;     // And if so, with which run of a server.
     uint64_t run_id;
     int64_t patience_us;
-    bool returning; // To that game, rather than by the player's own wish.
+    bool returning; // The player has had a seat in that game, and is reconnecting to it.
 } PendingDesc;
 
 typedef struct {
@@ -67,5 +69,10 @@ PendingLevel *pending_level_create(const PendingDesc *desc);
 void pending_level_destroy(PendingLevel *pending);
 
 void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us);
+// Downloads and loads within the budget of `pass`, whose session and round trip it does not use.
 void pending_level_load(PendingLevel *pending, const DownloadPass *pass);
 void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us);
+
+static inline bool pending_level_is_loading(const PendingLevel *pending) {
+    return pending && pending->state == PENDING_LOADING;
+}

@@ -5,14 +5,14 @@
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 
-void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const Welcome *welcome) {
+void replica_init(Replica *replica, const ClientDesc *desc, MapChange *maps,
+                  const Welcome *welcome) {
     *replica = (Replica){.desc = desc,
                          .game = game_find(welcome->game, &(Error){""}),
                          .run_id = welcome->run_id,
                          .players_max = welcome->players_max,
-                         .level = level,
-                         .epoch = welcome->epoch,
-                         .server_epoch = welcome->epoch,
+                         .maps = maps,
+                         .newest_tick = welcome->tick,
                          .snapshot_needed = true,
                          .ticks = tick_log_create(welcome->players_max)};
 }
@@ -21,58 +21,28 @@ void replica_destroy(Replica *replica) {
     desync_destroy(&replica->desync);
     tick_log_destroy(replica->ticks);
     world_destroy(replica->world);
-    level_destroy(replica->level);
-    level_destroy(replica->next_level);
 }
 
 void replica_note_tick(Replica *replica, uint32_t tick) {
     replica->newest_tick = MAX(replica->newest_tick, tick);
 }
 
-void replica_note_map(Replica *replica, uint32_t epoch, SwapKind how) {
-    if (epoch < replica->server_epoch) return;
-    replica->server_epoch = epoch;
-    if (how != SWAP_NONE) replica->server_how = how;
-}
-
-void replica_offer_level(Replica *replica, Level *level, uint32_t epoch) {
-    level_destroy(replica->next_level);
-    replica->next_level = level;
-    replica->next_epoch = epoch;
-}
-
-bool replica_has_level(const Replica *replica, uint32_t epoch) {
-    return epoch == replica->epoch || (replica->next_level && epoch == replica->next_epoch);
-}
-
-// If `world` is on the next level, that becomes the level, and nothing of the old one is kept.
 static void replace_world(Replica *replica, World *world) {
     world_destroy(replica->world);
     replica->world = world;
-    replica->awaited = (Swap){.kind = SWAP_NONE};
-    if (world->level == replica->level) return;
-    desync_destroy(&replica->desync);
-    level_destroy(replica->level);
-    replica->level = replica->next_level;
-    replica->epoch = replica->next_epoch;
-    replica->next_level = NULL;
-    replica->next_epoch = 0;
+    if (world->level != replica->maps->level) desync_destroy(&replica->desync);
+    map_change_swap(replica->maps, world->level);
 }
 
-// False if the confirmed world must wait here.
+// False if the confirmed world must wait before this tick.
 static bool make_swap(Replica *replica, const Swap *swap) {
-    const bool loaded = replica->next_level &&
-                        hash_equal(&replica->next_level->hash, &swap->level) &&
-                        replica->next_epoch == swap->epoch;
-    if (swap->kind == SWAP_TRAVEL && replica->awaited.kind == SWAP_NONE)
+    MapChange *maps = replica->maps;
+    if (swap->kind == SWAP_TRAVEL && maps->awaited.kind == SWAP_NONE)
         report_game_ending(replica->desc->log, replica->world);
-    replica_note_map(replica, swap->epoch, swap->kind);
-    replica->awaited = *swap;
-    // The server keeps no packages of a map that it has left.
-    if (!loaded && swap->epoch < replica->server_epoch) replica->snapshot_needed = true;
-    if (!loaded || (swap->kind == SWAP_TRAVEL && replica->welcomed_epoch < swap->epoch))
-        return false;
-    replace_world(replica, world_travel(replica->world, replica->next_level, swap));
+    const SwapReadiness readiness = map_change_reach_swap(maps, swap);
+    replica->snapshot_needed |= readiness == SWAP_WAS_MISSED;
+    if (readiness != SWAP_IS_READY) return false;
+    replace_world(replica, world_travel(replica->world, maps->next_level, swap));
     return true;
 }
 
@@ -171,10 +141,11 @@ static uint32_t paused_ticks_between(const World *from, const World *to) {
 
 bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
                            Error *error) {
-    if (!replica_has_level(replica, epoch)) return true; // Overtaken by a swap.
-    const bool same_map = epoch == replica->epoch;
-    World *world = snapshot_load(replica->game, same_map ? replica->level : replica->next_level,
-                                 snapshot, error);
+    const MapChange *maps = replica->maps;
+    const Level *level = map_change_level_of(maps, epoch);
+    if (!level) return true; // A swap has made this snapshot obsolete.
+    const bool same_map = level == maps->level;
+    World *world = snapshot_load(replica->game, level, snapshot, error);
     if (!world) return FAIL(error, "it sent a bad snapshot: %s", error->text);
     if (world->players_max != replica->players_max) {
         world_destroy(world);
@@ -183,7 +154,7 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
     if (replica->desync.suspect && same_map) explain_desync(replica, world, now_us);
     const uint32_t tick_before = replica->world ? replica->world->tick : 0;
     if (!replica->world || !same_map)
-        report_map(replica->desc->log, world, replica->world ? replica->server_how : SWAP_NONE);
+        report_map(replica->desc->log, world, replica->world ? maps->server_how : SWAP_NONE);
     if (replica->snapshot_needed) {
         replica->jumped_ticks += world->tick - MIN(tick_before, world->tick);
         replica->paused_ticks += paused_ticks_between(replica->world, world);

@@ -1,7 +1,7 @@
 // The confirmed world, which has seen only the server's frames, and the backlog that awaits it.
 #pragma once
 
-#include "client/client.h"
+#include "client/travel/map_change.h"
 #include "client/world/desync.h"
 #include "protocol/tick_log.h"
 #include "shared/base/pacing.h"
@@ -11,12 +11,7 @@ typedef struct {
     const Game *game;
     uint64_t run_id;
     uint16_t players_max;
-    Level *level, *next_level;  // The next is loaded and waits for its swap; NULL if none does.
-    uint32_t epoch, next_epoch; // The server's serial numbers for those two maps.
-    uint32_t server_epoch;      // The newest map that the server is known to be on,
-    SwapKind server_how;        // and how it got there.
-    uint32_t welcomed_epoch; // The map of the last handshake: a server travel asks for a fresh one.
-    Swap awaited;            // The swap that the next frame has and cannot make yet, if any.
+    MapChange *maps; // Owns the level that the world is on.
 
     World *world;          // NULL until the first snapshot.
     bool snapshot_needed;  // Before it steps again.
@@ -36,13 +31,11 @@ typedef struct {
     uint32_t step_count;
 } Replica;
 
-void replica_init(Replica *replica, const ClientDesc *desc, Level *level, const Welcome *welcome);
-void replica_destroy(Replica *replica); // And the level.
+void replica_init(Replica *replica, const ClientDesc *desc, MapChange *maps,
+                  const Welcome *welcome);
+void replica_destroy(Replica *replica);
 
 void replica_note_tick(Replica *replica, uint32_t tick);
-void replica_note_map(Replica *replica, uint32_t epoch, SwapKind how);
-void replica_offer_level(Replica *replica, Level *level, uint32_t epoch); // In place of the next.
-bool replica_has_level(const Replica *replica, uint32_t epoch);
 void replica_take_ticks(Replica *replica, const Ticks *ticks);
 // A snapshot from the past repairs the world in place: it is stepped back up to where it was.
 bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,

@@ -1,0 +1,36 @@
+// Frame skipping. The simulation runs at a fixed rate whatever drawing costs: each pass of the main
+// loop takes at most one input tick, and a pass that still owes another skips its frame and goes
+// round again at once. This module times the passes and the draws, and makes that choice. A gap
+// that is too long to close in this way is a stall, which catch_up.h deals with.
+#pragma once
+
+#include "client/catch_up/catch_up.h"
+#include "client/prediction/input_stream.h"
+
+#define SLOW_DRAW_US                                                                               \
+    (100 * MILLISECOND_US) // Inputs and catch-up allow for a draw longer than this.
+
+typedef struct {
+    Pacer pacer;
+    int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
+    bool woke_from_stall;       // The time since the last pass held a stall, of whatever kind.
+    bool frame_held_stall;      // There was a stall since the last frame was drawn.
+    int64_t drawn_us;           // When the pass that drew the last frame began.
+    int64_t last_frame_us;      // That frame's length, for choosing detail; 0 if it must not count.
+    MedianFilter draw_time;     // What a draw is expected to take.
+    int64_t steady_draw_us;     // The part of the last pass's draw that was expected; else 0.
+} FrameSkip;
+
+FrameSkip frame_skip_start(int64_t now_us, uint32_t frames_per_second);
+// `stalled` says that the client chose to stall in the last pass.
+void frame_skip_begin_pass(FrameSkip *timing, int64_t now_us, uint32_t frames_per_second,
+                           bool stalled);
+// Whether more ticks are due now, so that drawing should wait.
+bool frame_skip_is_behind(const CatchUp *catch_up, const InputStream *inputs, CatchUpMode mode);
+bool frame_skip_should_draw(FrameSkip *timing, bool behind, int64_t now_us);
+// `froze` says that the whole process was stopped during the draw.
+void frame_skip_note_draw(FrameSkip *timing, int64_t took_us, bool froze, bool live);
+// How many ticks a draw is expected to take, or 0 if it is no longer than SLOW_DRAW_US.
+uint8_t frame_skip_slow_draw_ticks(const FrameSkip *timing);
+// When the next input tick or the next frame is due.
+int64_t frame_skip_wake_us(const FrameSkip *timing, bool behind, const InputStream *inputs);

@@ -1,0 +1,35 @@
+// What a client is given from outside: settings, a clock, a transport and a platform.
+#pragma once
+
+#include "client/locator.h"
+#include "client/platform.h"
+#include "protocol/identity.h"
+#include "protocol/transport.h"
+#include "shared/settings/console.h"
+
+// All that it points to must outlive the client.
+typedef struct {
+    Settings *settings;
+    const Log *log;
+    Clock *clock;
+    Console *console;
+    Platform *platform;
+    Transport *transport; // With client_link_count() links.
+    Locator *locator;
+    const Url *url; // Where to go first, past url_check_options(); NULL to wait in the menu.
+    const char *local_secret;   // Makes the player the admin of a local game.
+    const Identity *identities; // One for each player.
+    uint16_t player_count;      // They share one world. Only the first has a viewport.
+    bool no_prediction;
+    bool no_recents; // The file of recent servers is neither read nor written.
+    Path cache_folder, state_folder, data_folder; // Empty to keep nothing.
+    uint64_t seed;
+} ClientDesc;
+
+// A link is a transport connection. Each player has two banks of them, so that several connects can
+// race: one bank for the current game, and one for the game that they are travelling to.
+enum { LINKS_PER_BANK = 8, LINKS_PER_PLAYER = 2 * LINKS_PER_BANK };
+
+static inline uint16_t client_link_count(const ClientDesc *desc) {
+    return (uint16_t)(MAX(desc->player_count, VIEWPORTS_MAX) * LINKS_PER_PLAYER);
+}

@@ -1,0 +1,106 @@
+#include "client/draw.h"
+
+#include "shared/base/text.h"
+
+void draw_choose_screen(Client *client) {
+    const TransitionPass pass = {.state = client->state,
+                                 .game = client->game,
+                                 .travel = client->travel,
+                                 .connection = &client->players.items->connection,
+                                 .server = client->destination.name,
+                                 .reason = client->reason.text,
+                                 .now_us = client->timing.now_us};
+    transition_update(&client->transition, &pass, client->desc.log);
+    // Not during a catch-up, whose closing notice would replace this one.
+    if (joined_game_is_live(client->game))
+        local_players_announce_waits(&client->players, &client->notice);
+}
+
+Lobby draw_lobby(const Client *client) {
+    const Destination *server = &client->destination;
+    const bool local = client->game && destination_is_local(server);
+    const bool hosting = local && url_option(&server->url, "listen");
+    Lobby lobby = {.travelling = client->travel != NULL,
+                   .wants_password =
+                       client->state == CLIENT_FAILED && client->refusal == REFUSE_WRONG_PASSWORD,
+                   .gave_password = url_option(&server->url, "password") != NULL,
+                   .alone = local && !hosting,
+                   .hosted_port = hosting ? server->address.port : 0,
+                   .recents = client->recents.list};
+    text_copy(lobby.server, sizeof lobby.server, server->name);
+    return lobby;
+}
+
+// The latest notice, or else why a player on screen is waiting. Empty if there is neither.
+static const char *choose_notice(const Client *client) {
+    const bool too_slow = client->game && client->game->catch_up.too_slow;
+    return too_slow || client->timing.now_us < client->notice.until_us
+               ? client->notice.text
+               : local_players_wait_text(&client->players);
+}
+
+static Scene compose_scene(Client *client) {
+    static const Events no_events;
+    JoinedGame *game = client->game;
+    Scene scene = {.elapsed_us = client->timing.now_us - client->timing.drawn_us,
+                   .settings = client->desc.settings,
+                   .screen = client->transition.screen,
+                   .screen_detail = client->transition.detail,
+                   .screen_progress = client->transition.progress,
+                   .lobby = draw_lobby(client),
+                   .log_tail = client->desc.log->tail,
+                   .banner = client->transition.banner,
+                   .admin = game && *client_admin_secret(client) != '\0',
+                   .blend = 1,
+                   .events = game ? &game->events : &no_events,
+                   .seat = NO_SEAT,
+                   .bot = client->desc.settings->client.bot,
+                   .notice = choose_notice(client),
+                   .detail = client->detail.level,
+                   .stat_groups = client->stats->groups,
+                   .stats = client->stats,
+                   .pacing = client->timing.pacer.per_second,
+                   .net = &client->net_stats.view};
+    if (game) joined_game_fill_scene(game, &client->players, &scene);
+    if (scene.smoothing) net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
+    return scene;
+}
+
+void draw_frame(Client *client) {
+    FrameSkip *timing = &client->timing;
+    Clock *clock = client->desc.clock;
+    const int64_t began_us = clock_now_us(clock);
+    Scene scene = compose_scene(client);
+    scene.anim_usage = client->profiling.anim_usage; // A screenshot would count animations twice.
+    client->desc.platform->draw(client->desc.platform, &scene);
+    clock_spend(clock, client->desc.settings->client.draw_cost_us);
+    profiling_note_draw(&client->profiling, &scene, timing->frame_held_stall);
+
+    const bool live = joined_game_is_live(client->game);
+    if (timing->drawn_us > client->joined_us)
+        client->worst_frame_us = MAX(client->worst_frame_us, scene.elapsed_us);
+    timing->frame_held_stall |= client->stall.under_way;
+    const int64_t took_us = clock_now_us(clock) - began_us;
+    frame_skip_note_draw(timing, took_us, stats_froze_since(client->stats, began_us), live);
+    if (client->game && !live) client->game->catch_up.frames_drawn++;
+    client->drawn = scene;
+    client->sound_due = true;
+}
+
+void draw_play_sound(Client *client) {
+    Platform *platform = client->desc.platform;
+    if (!client->sound_due) return;
+    if (platform->sound) platform->sound(platform, &client->drawn);
+    client->sound_due = false;
+    if (client->game) client->game->events.count = 0;
+}
+
+bool draw_screenshot(Client *client, const char *path, Error *error) {
+    draw_choose_screen(client);
+    const Scene scene = compose_scene(client);
+    const bool saved =
+        client->desc.platform->screenshot(client->desc.platform, &scene, path, error);
+    if (client->game) client->game->events.count = 0;
+    if (saved) log_line(client->desc.log, "Saved %s", path);
+    return saved;
+}

@@ -1,0 +1,11 @@
+// Composes each frame's Scene from the client's modules, and hands it to the platform. The Scene
+// is all that the view ever sees of a client.
+#pragma once
+
+#include "client/internal.h"
+
+void draw_choose_screen(Client *client); // Updates the transition screen and the banner.
+void draw_frame(Client *client);
+void draw_play_sound(Client *client); // Of the frame just drawn, if any. It uses up the events.
+bool draw_screenshot(Client *client, const char *path, Error *error);
+Lobby draw_lobby(const Client *client); // What the menus show of the connection.

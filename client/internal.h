@@ -1,0 +1,62 @@
+// The whole of a client. Only the files beside this one include it: client.c, lifecycle.c,
+// dispatch.c, commands.c and draw.c. The modules in the folders get only the parts that they need.
+#pragma once
+
+#include "client/catch_up/stall.h"
+#include "client/net/net_stats.h"
+#include "client/net/recents.h"
+#include "client/present/profiling.h"
+#include "client/present/transition.h"
+#include "client/travel/client_travel.h"
+#include "client/travel/passwords.h"
+#include "client/world/joined_game.h"
+#include "protocol/admin_call.h"
+
+typedef enum { LOOP_RUNNING, LOOP_STOPPED, LOOP_WINDING_DOWN } LoopState;
+
+typedef struct Client {
+    ClientDesc desc;
+    LoopState loop;
+    FrameSkip timing;
+    Stall stall;
+
+    ClientState state;
+    Error reason;            // Why the client last left a game, or last failed.
+    RefuseReason refusal;    // The server's, if it caused that failure.
+    Destination destination; // Of the game, or of the last attempt at one.
+    JoinedGame *game;        // NULL in the states before CLIENT_JOINING.
+    ClientTravel *travel;    // NULL unless travelling.
+    LocalPlayers players;
+
+    // These outlast a game.
+    int64_t joined_us;     // When play first began; NEVER_US until then.
+    uint32_t left_at_tick; // Of the last game.
+    uint32_t say_count;    // A server may remember the serial of the last chat line.
+    Recents recents;
+    Passwords passwords;
+    SecretCache secrets;
+    AdminCall admin;
+    bool commands_held;
+
+    PlatformInput input;
+    Transition transition;
+    Notice notice;
+    DetailGovernor detail;
+    Scene drawn;    // Valid only while `sound_due`.
+    bool sound_due; // The sound of the last frame drawn has yet to be played.
+    int64_t worst_frame_us;
+    Stats *stats;
+    Profiling profiling;
+    NetStats net_stats;
+} Client;
+
+// The confirmed world, or NULL while there is none.
+static inline const World *client_world(const Client *client) {
+    return client->game ? client->game->replica.world : NULL;
+}
+
+// The secret that `admin` commands are sent with. Empty if there is none.
+static inline const char *client_admin_secret(const Client *client) {
+    return destination_is_local(&client->destination) ? client->desc.local_secret
+                                                      : client->desc.settings->run.admin_secret;
+}

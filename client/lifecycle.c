@@ -1,0 +1,245 @@
+#include "client/lifecycle.h"
+
+#include <jansson.h>
+
+#include "client/net/disconnect.h"
+#include "client/net/reconnect.h"
+#include "shared/base/text.h"
+#include "shared/level/url_settings.h"
+#include "shared/log/world_report.h"
+
+// Sends no Quit, so the server keeps the seats.
+static void end_game(Client *client) {
+    local_players_close(&client->players);
+    if (client_world(client)) client->left_at_tick = client_world(client)->tick;
+    joined_game_destroy(client->game);
+    client->game = NULL;
+    client->sound_due = false; // The scene that was drawn points into the game.
+}
+
+static void begin_game(Client *client, PendingLevel *pending) {
+    end_game(client);
+    client->game = joined_game_create(&client->desc, pending->level, &pending->welcome);
+    pending->level = NULL;
+    client->state = CLIENT_JOINING;
+}
+
+void lifecycle_quit_game(Client *client) {
+    local_players_quit(&client->players, 0);
+    end_game(client);
+}
+
+void lifecycle_note_play(Client *client) {
+    const LocalPlayer *first = client->players.items;
+    const bool spectating = first->inputs.flowing && first->connection.pong.seat == NO_SEAT;
+    if (client->state != CLIENT_JOINING || !(first->in_control || spectating)) return;
+    client->state = CLIENT_ACTIVE;
+    client->joined_us = MIN(client->joined_us, client->timing.now_us);
+}
+
+// Failure
+
+static void report_failure(Client *client, const char *what, const Destination *server,
+                           RefuseReason refusal, const char *reason) {
+    client->refusal = refusal;
+    error_format(&client->reason, "%s %s: %s", what, server->name, reason);
+    text_make_plain(client->reason.text);
+    log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
+    log_warning(client->desc.log, "%s", client->reason.text);
+}
+
+// The first player sends no Quit: whatever went wrong, they may want their seat back.
+static void give_up(Client *client) {
+    local_player_drop_pending(client->players.items);
+    local_players_quit(&client->players, 1);
+    end_game(client);
+    client->state = client->travel ? CLIENT_CONNECTING : CLIENT_FAILED;
+    if (client->state == CLIENT_FAILED && client->desc.settings->client.headless)
+        client->loop = MAX(client->loop, LOOP_STOPPED);
+}
+
+void lifecycle_fail_player(Client *client, LocalPlayer *player, RefuseReason refusal,
+                           const char *reason) {
+    LocalPlayers *players = &client->players;
+    if (client->game && refusal == REFUSE_RESTART) {
+        client->state = CLIENT_AWAITING_RESTART;
+        reconnect_await_restart(players);
+        return;
+    }
+    // Whoever added a player that has no viewport decides what its failure to join means.
+    const bool reported = player->had_control || player < players->items + players->viewport_count;
+    if (reported)
+        report_failure(client,
+                       player->had_control ? "Lost the connection to" : "Connection failed with",
+                       &client->destination, refusal, reason);
+    if (player == players->items)
+        give_up(client);
+    else
+        local_player_drop_out(player, reported ? client->reason.text : reason);
+}
+
+void lifecycle_fail(Client *client, const char *reason) {
+    lifecycle_fail_player(client, client->players.items, REFUSE_NONE, reason);
+}
+
+// Client travel
+
+static void end_travel(Client *client, bool arrived) {
+    client_travel_destroy(client->travel, arrived);
+    client->travel = NULL;
+}
+
+void lifecycle_cancel_travel(Client *client) { end_travel(client, false); }
+
+void lifecycle_open(Client *client, const Url *url) {
+    Destination destination = destination_of(url);
+    passwords_recall(&client->passwords, &destination);
+    lifecycle_cancel_travel(client);
+    recents_stop_asking(&client->recents);
+    if (!client->game) {
+        lifecycle_quit_game(client); // A disconnect in progress still uses the old destination.
+        client->destination = destination;
+        client->state = CLIENT_CONNECTING;
+    }
+    client->travel = client_travel_create(&client->players, &destination);
+}
+
+bool lifecycle_browse(Client *client, const char *text, TravelKind kind, Error *error) {
+    // Only what was typed is checked: an inherited option may be meant for a later game.
+    Url url, typed;
+    if (!url_browse(&client->destination.url, text, &kind, &url, error) ||
+        !url_browse(&(Url){0}, text, &kind, &typed, error) ||
+        !url_check_use(&typed, url_use_by_client(&url), error) ||
+        !passwords_offer_file(&client->passwords, client->desc.settings, &url, error))
+        return false;
+    lifecycle_open(client, &url);
+    return true;
+}
+
+static void announce_hosting(Client *client) {
+    const Destination *server = &client->destination;
+    if (!destination_is_local(server) || !url_option(&server->url, "listen")) return;
+    notice_announce(&client->notice, client->timing.now_us,
+                    "Hosting on UDP port %u, with %s password.", server->address.port,
+                    url_option(&server->url, "password") ? "a" : "no");
+    log_event(client->desc.log, "hosting", "{si}", "port", server->address.port);
+}
+
+static void arrive(Client *client) {
+    ClientTravel *travel = client->travel;
+    if (client_world(client)) report_game_ending(client->desc.log, client_world(client));
+    lifecycle_quit_game(client);
+    begin_game(client, travel->pending);
+    client_travel_hand_over(travel);
+    client->destination = travel->destination;
+    end_travel(client, true);
+    passwords_remember(&client->passwords, &client->destination);
+    recents_note_arrival(&client->recents, &client->destination);
+    announce_hosting(client);
+}
+
+void lifecycle_follow_travel(Client *client) {
+    const ClientTravel *travel = client->travel;
+    if (!travel) return;
+    if (travel->state == CLIENT_TRAVEL_ARRIVED) {
+        arrive(client);
+    } else if (travel->state == CLIENT_TRAVEL_ALREADY_THERE) {
+        notice_announce(&client->notice, client->timing.now_us, "You are already playing on %s.",
+                        travel->destination.name);
+        end_travel(client, false);
+    } else if (travel->state == CLIENT_TRAVEL_FAILED) {
+        report_failure(client, "Connection failed with", &travel->destination, travel->refusal,
+                       travel->error.text);
+        end_travel(client, false);
+        if (client->game)
+            notice_show(&client->notice, client->timing.now_us, client->reason.text);
+        else
+            give_up(client);
+    }
+}
+
+// Reconnection
+
+// A local server that is only stalled is waited for like any other. One whose process has ended
+// cannot come back by itself.
+static bool local_server_has_ended(const Client *client) {
+    Locator *locator = client->desc.locator;
+    return client->players.items->pending && locator->server_has_ended &&
+           locator->server_has_ended(locator);
+}
+
+void lifecycle_reconnect(Client *client) {
+    const JoinedGame *game = client->game;
+    LocalPlayers *players = &client->players;
+    if (!game) return;
+    if (map_change_needs_handshake(&game->maps) && !players->items->pending_forced)
+        reconnect_all(players);
+    if (local_server_has_ended(client)) {
+        lifecycle_fail(client,
+                       url_option(&client->destination.url, "listen")
+                           ? "its server has stopped. Host the map again to resume the match"
+                           : "its server has stopped");
+        return;
+    }
+    const ReconnectPass pass = {.run_id = game->replica.run_id,
+                                .newest_tick = game->replica.newest_tick,
+                                .awaiting_restart = client->state == CLIENT_AWAITING_RESTART,
+                                .now_us = client->timing.now_us,
+                                .elapsed_us = client->timing.elapsed_us};
+    LocalPlayer *failed = reconnect_tick(players, &pass);
+    if (failed)
+        lifecycle_fail_player(client, failed, failed->pending->refusal,
+                              failed->pending->error.text);
+}
+
+void lifecycle_adopt_reconnections(Client *client) {
+    LocalPlayers *players = &client->players;
+    if (!client->game) return;
+    for (LocalPlayer *player = players->items; player < local_players_end(players); player++) {
+        PendingLevel *pending = player->pending;
+        if (!pending || pending->state != PENDING_READY) continue;
+        // Ticks of another run mean nothing to the world that we have, so the game starts afresh.
+        if (pending->welcome.run_id != client->game->replica.run_id) {
+            for (LocalPlayer *other = players->items; other < local_players_end(players); other++)
+                if (other != player) local_player_drop_pending(other);
+            begin_game(client, pending);
+        }
+        joined_game_take_welcome(client->game, &pending->welcome, player == players->items);
+        reconnect_adopt(player);
+    }
+}
+
+// Leaving
+
+static void disconnect(Client *client) {
+    const JoinedGame *game = client->game;
+    if (game) disconnect_begin(&client->players, game->replica.run_id, game->replica.newest_tick);
+    end_game(client);
+}
+
+void lifecycle_leave(Client *client, const char *words) {
+    lifecycle_cancel_travel(client);
+    recents_stop_asking(&client->recents);
+    disconnect(client);
+    client->desc.locator->settle(client->desc.locator, true); // Ends a local game's server.
+    client->state = CLIENT_DISCONNECTED;
+    notice_show(&client->notice, client->timing.now_us, "");
+    error_format(&client->reason, "%s %s.", words, client->destination.name);
+    log_line(client->desc.log, "%s", client->reason.text);
+}
+
+void lifecycle_begin_exit(Client *client) {
+    if (client->loop == LOOP_WINDING_DOWN) return;
+    client->loop = LOOP_WINDING_DOWN;
+    const bool unanswered =
+        client->state == CLIENT_CONNECTING && !client_travel_is_answered(client->travel);
+    lifecycle_cancel_travel(client);
+    recents_stop_asking(&client->recents);
+    if (unanswered && client->desc.settings->client.headless) lifecycle_fail(client, "no answer");
+    const World *world = client_world(client);
+    log_event(client->desc.log, "exit", "{sIsf}", "tick",
+              (json_int_t)(world ? world->tick : client->left_at_tick), "worst_frame_ms",
+              (double)client->worst_frame_us / 1e3);
+    disconnect(client);
+    if (client->state != CLIENT_FAILED) client->state = CLIENT_DISCONNECTED;
+}

@@ -1,0 +1,84 @@
+#include "client/load_generator.h"
+
+#include <sys/resource.h>
+
+#define PASS_US (2 * MILLISECOND_US)
+
+enum {
+    FILES_PER_PLAYER = 2, // A socket and a locked identity file.
+    FILES_SPARE = 64, // For logs, the cache and the extra sockets of players who are connecting.
+};
+
+bool load_generator_check_file_limit(int32_t count, Error *error) {
+    const int32_t needed = count * FILES_PER_PLAYER + FILES_SPARE;
+    struct rlimit limit;
+    if (count == 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= (rlim_t)needed)
+        return true;
+    return FAIL(error,
+                "--count %d needs %d open files, and the limit is %d: raise it with ulimit -n",
+                count, needed, (int)limit.rlim_cur);
+}
+
+static bool check_setting(const Settings *settings, const Setting *setting, const char *value,
+                          Error *error) {
+    return setting->offset != offsetof(Settings, client.bot) ||
+           settings_has_value(settings, setting, value) ||
+           FAIL(error, "the players of --count are always bots");
+}
+
+void load_generator_describe(ClientDesc *desc) {
+    desc->player_count = (uint16_t)desc->settings->client.count;
+    desc->no_prediction = desc->player_count > 1;
+    desc->no_recents = true;
+    desc->console->check_setting = check_setting;
+}
+
+typedef struct {
+    int32_t joined, dropped;
+    const LocalPlayer *last_dropped, *refused; // NULL if there is none.
+} Census;
+
+static Census take_census(const LocalPlayers *players) {
+    const bool spectating = players->desc->settings->client.spectate;
+    Census census = {0};
+    for (const LocalPlayer *player = players->items; player < local_players_end(players);
+         player++) {
+        census.joined += player->had_control || (spectating && player->connection.answered);
+        if (player->dropout == DROPOUT_NONE) continue;
+        census.dropped++;
+        census.last_dropped = player;
+        if (player->dropout == DROPOUT_NEVER_JOINED && !census.refused) census.refused = player;
+    }
+    return census;
+}
+
+Wake load_generator_tick(Client *client) {
+    const LocalPlayers *players = client_players(client);
+    const ClientDesc *desc = players->desc;
+    const int64_t began_us = clock_now_us(desc->clock);
+    Wake wake = client_tick(client);
+    if (desc->player_count == 1) return wake;
+
+    const Census census = take_census(players);
+    client_hold_commands(client, census.joined + census.dropped < players->count);
+    if (census.refused)
+        client_abort(client, path_format("%s, one of --count %u, has no seat: %s",
+                                         census.refused->applicant.name, players->count,
+                                         census.refused->dropout_reason.text)
+                                 .text);
+    // The client asks to wake for its first player's inputs. Every player's input clock has its own
+    // phase, so a short fixed period serves them all.
+    if (players->items->inputs.flowing && wake.at_us > clock_now_us(desc->clock))
+        wake.at_us = began_us + PASS_US;
+    return wake;
+}
+
+bool load_generator_check_joined(const Client *client, Error *error) {
+    const LocalPlayers *players = client_players(client);
+    const int32_t count = players->desc->settings->client.count;
+    const Census census = take_census(players);
+    return client_state_is_idle(client_state(client)) || census.joined >= count ||
+           FAIL(error, "--count %d: only %d were in the game at the end. %s", count, census.joined,
+                census.last_dropped ? census.last_dropped->dropout_reason.text
+                                    : "The others were still waiting to join");
+}

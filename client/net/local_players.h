@@ -1,0 +1,73 @@
+// The players on this machine. Each has an identity and a connection of their own, and all share
+// one world. The first player leads: maps, snapshots and chat use that player's connection.
+#pragma once
+
+#include "client/net/connection.h"
+#include "client/net/identities.h"
+#include "client/prediction/input_stream.h"
+#include "client/present/notice.h"
+
+// Why a player other than the first is out of the game. Such a player does not reconnect.
+typedef enum { DROPOUT_NONE, DROPOUT_NEVER_JOINED, DROPOUT_LOST_CONNECTION } Dropout;
+
+typedef struct {
+    Applicant applicant;
+    Connection connection;
+    PendingLevel *pending; // A fresh connection that is being made beside `connection`, or NULL.
+    bool pending_forced;   // It goes on even if `connection` still works.
+    Join join; // For the next connection: what a second player brings through client travel.
+    PlayerInput input; // Its presses stay set until a tick takes them.
+    InputStream inputs;
+    bool in_control;  // Has a seat and is not away, and that was reported, on this connection.
+    bool had_control; // At some time in this game.
+    bool closed;      // Their viewport is closed, and awaits the clean-up step.
+    Dropout dropout;
+    Error dropout_reason;
+} LocalPlayer;
+
+typedef struct {
+    const ClientDesc *desc;
+    Destination *destination; // The server that they are on.
+    SecretCache *secrets;
+    LocalPlayer *items;
+    uint16_t count;
+    uint8_t viewport_count; // The players on screen are the first this many.
+    Identities second_identity;
+    uint32_t travel_dial_count; // Keeps one client travel's link ids apart from the next one's.
+    int64_t disconnect_until_us;
+} LocalPlayers;
+
+void local_players_init(LocalPlayers *players, const ClientDesc *desc, Destination *destination,
+                        SecretCache *secrets);
+void local_players_destroy(LocalPlayers *players);
+static inline LocalPlayer *local_players_end(const LocalPlayers *players) {
+    return players->items + players->count;
+}
+// Gives all but the first client.name and a number, for their next connections.
+void local_players_name_others(LocalPlayers *players);
+
+// The seat whose holder in `world` is this player; otherwise NO_SEAT. `world` may be NULL.
+uint16_t local_player_seat(const LocalPlayer *player, const World *world);
+// With `stale`, presses that no tick has taken yet are dropped.
+void local_players_take_input(LocalPlayers *players, const PlatformInput *input, bool stale);
+void local_players_note_stall(LocalPlayers *players, int64_t ended_us);
+
+void local_player_drop_pending(LocalPlayer *player);
+void local_player_drop_out(LocalPlayer *player, const char *reason);
+void local_player_quit(LocalPlayer *player);                    // Sends Quit, which frees the seat.
+void local_players_quit(LocalPlayers *players, uint16_t first); // From that index on.
+void local_players_close(LocalPlayers *players); // Sends no Quit, so the server keeps the seats.
+
+// Logs why a player has begun to wait for a seat or for a spectator's place.
+void local_players_announce_waits(LocalPlayers *players, Notice *notice);
+const char *local_players_wait_text(const LocalPlayers *players); // Of those on screen, or empty.
+
+static inline bool local_players_are_split(const LocalPlayers *players) {
+    return players->viewport_count > 1;
+}
+bool local_players_split_screen(LocalPlayers *players, Notice *notice, int64_t now_us,
+                                Error *error);
+// Closes the newest viewport. It stays until the next clean-up.
+void local_players_close_viewport(LocalPlayers *players);
+// Frees the seat of a second player who left or dropped out. False once no viewport is left.
+bool local_players_clean_up_viewports(LocalPlayers *players, Notice *notice, int64_t now_us);

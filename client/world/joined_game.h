@@ -1,0 +1,44 @@
+// All that lasts from joining one run of a server to leaving it, and the client's world tick: the
+// server's tick inputs are stepped, and the local players' inputs go out.
+#pragma once
+
+#include "client/catch_up/frame_skip.h"
+#include "client/catch_up/recovery.h"
+#include "client/net/chat.h"
+#include "client/net/local_players.h"
+#include "client/prediction/prediction.h"
+#include "client/present/spectator.h"
+#include "shared/sim/bots.h"
+
+typedef struct {
+    MapChange maps;
+    Replica replica;
+    Recovery recovery;
+    CatchUp catch_up;
+    Prediction *prediction; // NULL unless live.
+    Bots *bots;             // NULL until client.bot first needs an input on this map.
+    Events events;          // Since the last frame drawn.
+    Spectator spectator;
+    Chat chat;
+    uint16_t rtts_ms[PLAYERS_MAX]; // By seat.
+} JoinedGame;
+
+// Takes over the level.
+JoinedGame *joined_game_create(const ClientDesc *desc, Level *level, const Welcome *welcome);
+void joined_game_destroy(JoinedGame *game);
+// A local player has a fresh connection. Transfers on the `first` player's old one are abandoned.
+void joined_game_take_welcome(JoinedGame *game, const Welcome *welcome, bool first);
+
+// The world tick is these three, in order.
+void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing, Notice *notice);
+bool joined_game_follow_map(JoinedGame *game); // True if the confirmed world is on a new map.
+void joined_game_send_inputs(JoinedGame *game, LocalPlayers *players, const FrameSkip *timing);
+
+void joined_game_stall(JoinedGame *game, LocalPlayers *players);
+void joined_game_ping(const JoinedGame *game, LocalPlayers *players, int64_t now_us);
+// Brings the predicted world up to date, and adds the worlds and the seats to the scene.
+void joined_game_fill_scene(JoinedGame *game, const LocalPlayers *players, Scene *scene);
+
+static inline bool joined_game_is_live(const JoinedGame *game) {
+    return game && catch_up_is_live(&game->catch_up);
+}
