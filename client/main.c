@@ -2,7 +2,7 @@
 #include <sodium.h>
 
 #include "client/client.h"
-#include "client/net/bot_count.h"
+#include "client/load_generator.h"
 #include "client/net/identities.h"
 #include "client/system/net_thread.h"
 #include "client/system/render_map.h"
@@ -39,13 +39,14 @@ static bool play(App *app, ClientDesc desc) {
     Client *client = client_create(&desc);
     net_thread_set_stats(desc.transport, client_stats(client));
     while (client_running(client) && app_keep_running(app)) {
-        Wake wake = client_tick(client);
+        Wake wake =
+            desc.settings->client.count > 0 ? load_generator_tick(client) : client_tick(client);
         identities_note_name(&identities, desc.settings->client.name);
         wake.at_us = MIN(wake.at_us, app_end_us(app));
         transport_sleep(desc.transport, &app->clock, wake);
     }
     Error error;
-    const bool all_joined = bot_count_check_joined(client, &error);
+    const bool all_joined = load_generator_check_joined(client, &error);
     if (!all_joined) app_fail(app, EXIT_FAILED, &error);
     for (Wake wake; client_wind_down(client, &wake);)
         transport_sleep(desc.transport, &app->clock, wake);
@@ -63,10 +64,11 @@ static ExitStatus join(App *app, const Url *url) {
                        .clock = &app->clock,
                        .console = &app->console,
                        .url = url,
-                       .player_count = (uint16_t)MAX(settings->client.count, 1),
+                       .player_count = 1,
                        .cache_folder = path_of_user_folder(FOLDER_CACHE),
                        .state_folder = path_of_user_folder(FOLDER_STATE),
                        .data_folder = path_of_user_folder(FOLDER_DATA)};
+    if (settings->client.count > 0) load_generator_describe(&desc);
     randombytes_buf(&desc.seed, sizeof desc.seed);
     Error error;
     if (!(desc.platform = view_create(settings, &error))) return app_fail(app, EXIT_FAILED, &error);
@@ -99,14 +101,6 @@ static bool require_game(const Settings *settings, Url *url, Error *error) {
            url_set_option(url, "game", settings->run.game->name, error);
 }
 
-static bool check_setting(const Settings *settings, const Setting *setting, const char *value,
-                          Error *error) {
-    if (setting->offset != offsetof(Settings, client.bot) || settings->client.count == 0)
-        return true;
-    return settings_has_value(settings, setting, value) ||
-           FAIL(error, "the players of --count are always bots");
-}
-
 static ExitStatus run(App *app) {
     Settings *settings = &app->settings;
     if (settings->client.count > 0) settings->client.headless = settings->client.bot = true;
@@ -114,9 +108,8 @@ static ExitStatus run(App *app) {
     Url url;
     if (!read_url(settings, &url, &error) || !require_game(settings, &url, &error))
         return app_fail(app, EXIT_USAGE, &error);
-    if (!bot_count_check_file_limit(settings->client.count, &error))
+    if (!load_generator_check_file_limit(settings->client.count, &error))
         return app_fail(app, EXIT_FAILED, &error);
-    app->console.check_setting = check_setting;
     const bool wants_menu = settings->url[0] == '\0' && !settings->client.headless;
     app->log.tail = NEW(LogTail, 1);
     const ExitStatus status = join(app, wants_menu ? NULL : &url);

@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-#include "client/net/bot_count.h"
+#include "client/load_generator.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/party.h"
 
@@ -149,8 +149,8 @@ static void test_count_fails_with_too_few_open_files(void **state) {
     assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
     assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){128, usual.rlim_max}), 0);
     Error error;
-    const bool few_fit = bot_count_check_file_limit(24, &error);
-    const bool many_fit = bot_count_check_file_limit(100, &error);
+    const bool few_fit = load_generator_check_file_limit(24, &error);
+    const bool many_fit = load_generator_check_file_limit(100, &error);
     assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
     assert_true(few_fit && !many_fit);
     assert_text_contains(error.text, "--count 100 needs 264 open files, and the limit is 128");

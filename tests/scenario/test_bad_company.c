@@ -374,7 +374,7 @@ static void forged_and_replayed_packets_do_nothing(void **state) {
     (void)state;
     Company company = gather("");
     BadClient *bad_client = company.pests[0];
-    const Encryption *players = &company.player->core->players->connection.session.encryption;
+    const Encryption *players = &company.player->core->players.items->connection.session.encryption;
 
     Caller *impostor = call(&company, bad_client, 0, STAGE_CHALLENGED);
     Message login = caller_login(impostor);

@@ -148,7 +148,7 @@ static void slow_drawing_keeps_the_tick_rate(void **state) {
         Rig *rig = rig_create(i, "");
         RigClient *client = rig_join(rig, cases[i].settings);
         rig_run(rig, SECONDS(5));
-        const PacingCounts counts = client->core->pacer.per_second;
+        const PacingCounts counts = client->core->timing.pacer.per_second;
         assert_between(counts.ticks, 59, 61);
         if (i < 4) assert_between(counts.passes, 59, 61);
         assert_between(counts.draws, cases[i].draws - 1, cases[i].draws + 1);
@@ -225,12 +225,12 @@ static void a_machine_that_cannot_keep_up_says_so_and_still_responds(void **stat
     RigClient *client = rig_join(rig, "");
     node_set(&client->node, "client.step_cost=25ms");
     rig_run(rig, SECONDS(10));
-    const uint16_t transfers = client->core->players->connection.session.transfer_count;
+    const uint16_t transfers = client->core->players.items->connection.session.transfer_count;
     const uint32_t polls = client->poll_count, frames = client->picture.frame_count;
     rig_run(rig, SECONDS(60));
     assert_non_null(strstr(client->picture.notice, "cannot keep up"));
     assert_int_equal(events_count(node_events(&client->node), "too_slow"), 1);
-    assert_int_equal(client->core->players->connection.session.transfer_count, transfers);
+    assert_int_equal(client->core->players.items->connection.session.transfer_count, transfers);
     assert_true(client->poll_count - polls >= 600 && client->picture.frame_count - frames >= 600);
 
     node_set(&client->node, "client.step_cost=0");
@@ -320,7 +320,7 @@ static void a_stall_inside_a_draw_is_fast_forwarded(void **state) {
         rig_run(rig, SECONDS(1));
         as_test_input(&client->window.first.presses)->dash = true;
         rig_run(rig, MS(2100));
-        assert_false(as_test_input(&client->core->players->input.presses)->dash);
+        assert_false(as_test_input(&client->core->players.items->input.presses)->dash);
         assert_between(rig_run_until_event(rig, &client->node, "catch_up", SECONDS(2)), MS(850),
                        MS(1150));
         assert_between(field_integer(events_last(client->node.events, "catch_up"), "frames_drawn"),
@@ -364,7 +364,7 @@ static void a_stall_at_either_end_leaves_the_round_trip_alone(void **state) {
     (void)state;
     Rig *rig = rig_create(19, "");
     RigClient *client = rig_join(rig, "client.net_sim=delay=25ms");
-    const Connection *connection = &client->core->players->connection;
+    const Connection *connection = &client->core->players.items->connection;
     rig_run(rig, SECONDS(3));
     while (connection->unanswered_pings == 0)
         rig_run(rig, MS(1));
@@ -423,7 +423,7 @@ static void slow_drawing_keeps_every_key_and_stays_live(void **state) {
             as_test_input(&client->window.first.presses)->dash = true;
             rig_run(rig, MS(draw_ms + 60));
             assert_int_equal(client->picture.catch_up.phase, PHASE_LIVE);
-            assert_between((double)client->core->players->inputs.clock.tick -
+            assert_between((double)client->core->players.items->inputs.clock.tick -
                                rig->server->world->tick,
                            -61, 12);
         }

@@ -22,7 +22,7 @@ static void each_line_comes_once_and_in_order_despite_loss_and_reconnects(void *
     for (size_t i = 0; i < 30; i++) {
         say_number(&ann->node, i);
         if (i % 10 == 3) node_cut(&ann->node, SECONDS(3));
-        if (i % 5 == 0) reconnect_all(ann->core);
+        if (i % 5 == 0) reconnect_all(&ann->core->players);
         if (i % 10 == 7) node_freeze(&bob->node, SECONDS(4));
         rig_run(rig, MS(1200));
     }
@@ -62,7 +62,8 @@ static void a_line_is_only_ever_plain_text(void **state) {
     node_type(&client->node, path_format("say %0*d", CHAT_TEXT_SIZE, 0).text);
     const char *typed = "안녕\"; quit; %n";
     Error error;
-    assert_true(chat_say(client->core, typed, &error));
+    Client *core = client->core;
+    assert_true(chat_say(&core->game->chat, typed, &core->say_count, core->timing.now_us, &error));
     rig_run(rig, SECONDS(1));
     assert_non_null(strstr(node_output(&client->node), "say: a line is plain text of 1 to 199"));
     assert_int_equal(events_count(node_events(&rig->host), "chat"), 1);

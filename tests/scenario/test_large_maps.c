@@ -48,7 +48,7 @@ static int64_t time_to_rejoin_us(const Scratch *scratch, unsigned tileset_count)
         took_us = rig_run_until_playing(rig, client, SECONDS(20));
     }
     assert_true(rig_agrees(rig, client));
-    assert_int_equal(client->core->game->replica.level->art.texture_count, tileset_count);
+    assert_int_equal(client->core->game->maps.level->art.texture_count, tileset_count);
     rig_destroy(rig);
     return took_us;
 }

@@ -12,7 +12,7 @@ static double input_delay_ticks(Rig *rig, const RigClient *client, int64_t lengt
     double sum = 0, count = 0;
     for (int64_t spent_us = 0; spent_us < length_us; spent_us += 1700, count++) {
         rig_run(rig, 1700);
-        sum += (double)client->core->players->inputs.clock.tick - rig->server->world->tick;
+        sum += (double)client->core->players.items->inputs.clock.tick - rig->server->world->tick;
     }
     return sum / count;
 }

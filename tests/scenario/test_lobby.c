@@ -1,5 +1,5 @@
 // What the menus ask of the client: recent servers, and a password.
-#include "client/present/frontend.h"
+#include "client/draw.h"
 #include "shared/base/text.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/rig.h"
@@ -29,7 +29,7 @@ static void recent_servers_are_remembered_and_asked(void **state) {
 
     choose(rig, ann, "disconnect\n");
     choose(rig, ann, "servers\n");
-    const RecentList list = frontend_lobby(ann->core).recents;
+    const RecentList list = draw_lobby(ann->core).recents;
     assert_int_equal(list.items[0].state, RECENT_ANSWERED);
     assert_string_equal(list.items[0].info.map, rig->server->world->level->name);
     assert_int_equal(list.items[0].info.people, 1);
@@ -55,13 +55,11 @@ static void a_password_is_asked_for_and_never_shown(void **state) {
     RigClient *ann = rig_add_client(rig, "");
     LogTail *tail = ann->node.log.tail = NEW(LogTail, 1);
     rig_run(rig, SECONDS(1));
-    assert_true(frontend_lobby(ann->core).wants_password &&
-                !frontend_lobby(ann->core).gave_password);
+    assert_true(draw_lobby(ann->core).wants_password && !draw_lobby(ann->core).gave_password);
 
     text_copy(ann->window.frontend.typed, FRONTEND_LIST_SIZE, "open near:7777?password=guess\n");
     rig_run(rig, SECONDS(1));
-    assert_true(frontend_lobby(ann->core).wants_password &&
-                frontend_lobby(ann->core).gave_password);
+    assert_true(draw_lobby(ann->core).wants_password && draw_lobby(ann->core).gave_password);
     assert_string_equal(tail->lines[1].text, "> open near:7777?password=…");
     assert_true(tail->lines[2].warning);
 

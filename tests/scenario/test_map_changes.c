@@ -99,9 +99,9 @@ static void a_commit_carries_the_match_over(void **state) {
     node_type(&rig->host, "commitmapchange; preparemapchange second; wait 2s; cancelmapchange");
     rig_run(rig, SECONDS(1));
     assert_non_null(strstr(node_output(&rig->host), "no map has been prepared"));
-    assert_non_null(client->core->game->replica.next_level);
+    assert_non_null(client->core->game->maps.next_level);
     rig_run(rig, SECONDS(2));
-    assert_null(client->core->game->replica.next_level);
+    assert_null(client->core->game->maps.next_level);
     assert_string_equal(server_map(rig), "hub");
 
     // Before it is even cooked.
@@ -135,12 +135,12 @@ static void a_commit_that_comes_before_its_map_finishes_loading_in_one_pass(void
     const JoinedGame *game = client->core->game;
     node_type(&rig->host, "preparemapchange second; commitmapchange");
     rig_run_until_event(rig, &client->node, "transition screen=loading", SECONDS(1));
-    assert_int_equal(game->replica.awaited.kind, SWAP_COMMIT);
+    assert_int_equal(game->maps.awaited.kind, SWAP_COMMIT);
 
     const Clock usual = client->node.clock.base;
     client->node.clock.base.now_us = read_slow_clock;
-    for (int ms = 0; !game->replica.next_level && game->replica.epoch == 1; ms++) {
-        assert_null(game->upcoming.loader);
+    for (int ms = 0; !game->maps.next_level && game->maps.epoch == 1; ms++) {
+        assert_null(game->maps.fetch.loader);
         assert_true(ms < 10000);
         rig_run(rig, MS(1));
     }
@@ -344,7 +344,7 @@ static void a_thousand_changes_take_no_more_memory_than_ten(void **state) {
     for (uint32_t count = 1; count <= 1000; count++) {
         node_type(&rig->host, changes[count % COUNT_OF(changes)]);
         rig_run(rig, MS(600));
-        assert_int_equal(client->core->game->replica.epoch, count + 1);
+        assert_int_equal(client->core->game->maps.epoch, count + 1);
         if (count == 10) after_ten_bytes = allocated_bytes();
     }
     assert_between(allocated_bytes(), 1, after_ten_bytes + (64 << 10));
@@ -438,7 +438,7 @@ static void the_rotation_goes_on_and_a_prepared_map_stays_prepared(void **state)
         node_type(&rig->host, "preparemapchange third");
         await_map(rig, "second");
         rig_run(rig, SECONDS(1));
-        assert_string_equal(client->core->game->replica.next_level->name, "third");
+        assert_string_equal(client->core->game->maps.next_level->name, "third");
 
         // A commit in the next intermission comes before the rotation.
         rig_run(rig, SECONDS(3));

@@ -126,7 +126,7 @@ static void animation_usage_is_saved_every_ten_minutes_and_at_exit(void **state)
     node_set(&client->node, "client.trace_anim_usage=on");
     rig_start_client(rig, client);
     rig_run(rig, SECONDS(1));
-    const Path path = client->core->anim_usage_path;
+    const Path path = client->core->profiling.anim_usage_path;
     node_freeze(&rig->host, SECONDS(590)); // Which only saves the test's time.
     node_freeze(&client->node, SECONDS(590));
     rig_run(rig, SECONDS(598));

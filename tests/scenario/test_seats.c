@@ -309,7 +309,7 @@ static void a_stalled_server_runs_one_second_and_keeps_its_players(void **state)
             RigClient *client = rig->clients[c];
             assert_true(rig_is_playing(rig, client) && rig_agrees(rig, client));
             const int64_t lead =
-                client->core->players->inputs.clock.tick - (int64_t)rig->server->world->tick;
+                client->core->players.items->inputs.clock.tick - (int64_t)rig->server->world->tick;
             assert_between(lead, 0, 12);
         }
     }

@@ -3,10 +3,10 @@
 #include "tests/support/testing.h"
 
 static void reconnect(Rig *rig, RigClient *client) {
-    const LinkId old_link = client->core->players->connection.session.link;
+    const LinkId old_link = client->core->players.items->connection.session.link;
     node_type(&client->node, "reconnect");
     rig_run(rig, SECONDS(1));
-    assert_int_not_equal(client->core->players->connection.session.link, old_link);
+    assert_int_not_equal(client->core->players.items->connection.session.link, old_link);
     assert_true(rig_is_playing(rig, client));
 }
 

@@ -244,7 +244,7 @@ static bool end_faults(Simulation *sim) {
     // give up. Its user then tries again.
     for (Actor *actor = sim->actors; actor < sim->actors + CLIENTS; actor++) {
         const Client *core = actor->client->core;
-        if (core->failed && core->joined_us != NEVER_US &&
+        if (core->state == CLIENT_FAILED && core->joined_us != NEVER_US &&
             !strstr(core->reason.text, "not come back"))
             return FAIL(&sim->failure, "it gave up: %s", core->reason.text);
         if (core->game) continue;

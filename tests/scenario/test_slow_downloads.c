@@ -69,7 +69,7 @@ static void a_returning_player_soon_notices_a_link_that_dies_in_a_download(void 
     rig_kill_server(rig);
     node_set(&rig->host, "url=heavy");
     rig_start_server(rig);
-    const LocalPlayer *player = client->core->players;
+    const LocalPlayer *player = client->core->players.items;
     for (int ms = 0; !player->pending || player->pending->state != PENDING_LOADING; ms++) {
         assert_in_range(ms, 0, 5000);
         rig_run(rig, MS(1));

@@ -1,5 +1,4 @@
 // A second local player, and how soon either sees their own input.
-#include "client/net/joined_game.h"
 #include "shared/geometry/fixed.h"
 #include "tests/game/state.h"
 #include "tests/support/reaction.h"
@@ -7,7 +6,7 @@
 #include "tests/support/testing.h"
 
 static uint16_t second_seat(const RigClient *client) {
-    return joined_game_seat(client->core, &client->core->players[1]);
+    return local_player_seat(&client->core->players.items[1], client_world(client->core));
 }
 
 static RigClient *join_two(Rig *rig, const char *settings) {

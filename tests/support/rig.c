@@ -8,8 +8,6 @@
 
 #include <cmocka.h>
 
-#include "client/net/joined_game.h"
-#include "client/world/play.h"
 #include "protocol/net_sim.h"
 #include "shared/base/text.h"
 #include "tests/game/state.h"
@@ -387,7 +385,7 @@ void rig_run(Rig *rig, int64_t length_us) {
 }
 
 uint16_t rig_seat(const RigClient *client) {
-    return joined_game_seat(client->core, client->core->players);
+    return local_player_seat(client->core->players.items, client_world(client->core));
 }
 
 bool rig_is_far(const RigClient *client) {
@@ -395,10 +393,10 @@ bool rig_is_far(const RigClient *client) {
 }
 
 bool rig_is_playing(const Rig *rig, const RigClient *client) {
-    if (!client->core || !play_is_live(client->core)) return false;
+    if (!client->core || !joined_game_is_live(client->core->game)) return false;
     const Server *server = rig_is_far(client) ? rig->far_server : rig->server;
-    if (!server || server->travel.present.epoch != client->core->game->replica.epoch) return false;
-    const LocalPlayer *player = client->core->players;
+    if (!server || server->travel.present.epoch != client->core->game->maps.epoch) return false;
+    const LocalPlayer *player = client->core->players.items;
     const uint16_t seat = rig_seat(client);
     if (!player->in_control || seat == NO_SEAT) return false;
     const Seat *held = &server->seats.items[seat];

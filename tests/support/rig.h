@@ -1,7 +1,8 @@
 // Whole games in one process: the real server and client cores, on a virtual clock and network.
 #pragma once
 
-#include "client/state.h"
+#include "client/client.h"
+#include "client/internal.h"
 #include "server/state.h"
 #include "tests/support/events.h"
 #include "tests/support/rig_maps.h"
