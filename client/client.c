@@ -212,7 +212,7 @@ static void block_on_loading(Client *client) {
 }
 
 static void stream_textures(Client *client) {
-    MapChange *maps = client->game ? &client->game->maps : NULL;
+    ClientMapChange *maps = client->game ? &client->game->maps : NULL;
     if (maps)
         map_change_precache(maps, &client->desc, maps->precaching ? LOADING_US : STREAMING_US);
 }

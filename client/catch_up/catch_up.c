@@ -3,12 +3,12 @@
 #include "client/prediction/input_clock.h"
 
 enum {
-    SILENCE_TICKS = 30, // With this many frames overdue, prediction has run out.
+    SILENCE_TICKS = 30, // With this many ticks overdue, prediction has run out.
     FAST_FORWARD_MAX_TICKS = 60 * TICKS_PER_SECOND,
     SKIP_AGAIN_TICKS = 3 * TICKS_PER_SECOND, // The backlog that a fresh snapshot may come with.
     PAUSE_DELAY_TICKS = 15, // A local game runs on for this long before it pauses for a stall.
 };
-// Of steps between two drawn frames; `instant` has SKIP_MAX_US.
+// The longest run of steps between two drawn frames. `instant` uses SKIP_MAX_US instead.
 #define BATCH_MAX_US (40 * MILLISECOND_US)
 #define INSTANT_MAX_US (3 * SECOND_US) // If stepping would take longer, `instant` skips.
 
@@ -32,13 +32,13 @@ static void begin(CatchUp *catch_up, uint32_t first_tick, const CatchUpPass *pas
 // Ordinary ticks, on a budget: the window and the network get a turn between batches.
 static void step_down_to(Replica *replica, uint32_t backlog_ticks, int64_t until_us,
                          Events *events) {
-    // A paused world has nothing to show, so its frames all go at once.
+    // A paused world has nothing to show, so all its ticks are stepped at once.
     while ((replica_backlog_ticks(replica) > backlog_ticks || replica->world->paused) &&
            replica_step(replica, events) && clock_now_us(replica->desc->clock) < until_us)
         continue;
 }
 
-// New ticks keep coming while the old ones are stepped.
+// How long stepping would take to clear the backlog, while new ticks keep arriving.
 static int64_t time_to_close_us(const Replica *replica) {
     const int64_t cost_us = replica->step_cost_us;
     if (cost_us >= TICK_US) return NEVER_US;
@@ -48,7 +48,7 @@ static int64_t time_to_close_us(const Replica *replica) {
 static bool should_skip(const CatchUp *catch_up, const Replica *replica) {
     const Settings *settings = replica->desc->settings;
     const uint32_t backlog_ticks = replica_backlog_ticks(replica);
-    // A snapshot would only be left behind again, and again.
+    // A machine that is too slow would fall behind each snapshot again.
     if (catch_up->too_slow) return false;
     if (backlog_ticks <= (catch_up->skipped ? SKIP_AGAIN_TICKS : LIVE_BACKLOG_MAX_TICKS))
         return false;
@@ -87,7 +87,8 @@ static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass
     if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
     const uint32_t ready_ticks = replica_ready_ticks(replica);
     const uint32_t missing_ticks = replica_backlog_ticks(replica) - ready_ticks;
-    // It starts only with all the frames in hand, so that it does not stop half way.
+    // A catch-up starts only once all its tick inputs have arrived, so that it does not stop half
+    // way.
     const bool running = catch_up->view.phase == PHASE_CATCHING_UP && ready_ticks > 0;
     const bool at_swap = replica->maps->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
     if (replica->snapshot_needed || at_swap ||
@@ -140,7 +141,7 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
     CatchUpView *view = &catch_up->view;
     if (view->phase == PHASE_LIVE || view->phase == PHASE_STALLED)
         begin(catch_up, replica->world->tick - jumped_ticks, pass);
-    // After a further stall the plan's time is gone, and its backlog is out of date.
+    // A further stall makes the fast-forward's plan out of date.
     if (pass->woke_from_stall) {
         catch_up->planned = false;
         catch_up->woke_us = pass->now_us;

@@ -1,5 +1,11 @@
-// Steps the confirmed world: frame by frame while live, and by the chosen mode after a stall. Lag
-// is measured in ticks, so it does not matter what stopped or whether anything said so.
+// Catch-up. While the client is live, the confirmed world steps each tick input as it arrives. Once
+// it is more than LIVE_BACKLOG_MAX_TICKS behind the server, it comes back by client.catch_up:
+//
+//     fast-forward   steps the backlog at a pace that can be watched (fast_forward.h)
+//     instant        steps the backlog as fast as it can, and skips the frames
+//     skip           discards the backlog, and fetches a snapshot (recovery.h)
+//
+// Lag is measured in ticks, so every kind of stall is found in the same way.
 #pragma once
 
 #include "client/catch_up/fast_forward.h"

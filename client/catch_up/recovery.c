@@ -24,8 +24,8 @@ bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Erro
     return valid;
 }
 
-// From the first missing frame to the last. If the newest is missing too, as it is on a fresh
-// connection, up to whatever the server has by then.
+// The range from the first missing tick input to the last. If the newest is missing too, as it is
+// on a fresh connection, up to whatever the server has by then.
 static BulkObject describe_gap(const Replica *replica, uint32_t first_tick) {
     uint32_t last_tick = replica->newest_tick;
     while (tick_log_get(replica->ticks, last_tick).data)
@@ -37,14 +37,14 @@ static BulkObject describe_gap(const Replica *replica, uint32_t first_tick) {
 
 void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, int64_t now_us) {
     if (replica_backlog_ticks(replica) >= TICK_LOG_LENGTH) replica->snapshot_needed = true;
-    const MapChange *maps = replica->maps;
+    const ClientMapChange *maps = replica->maps;
     const bool repair =
         desync_wants_repair(&replica->desync, now_us) && maps->epoch == maps->server_epoch;
     const bool snapshot = replica->snapshot_needed || repair;
     const uint32_t missing_ticks =
         snapshot ? 0 : replica_backlog_ticks(replica) - replica_ready_ticks(replica);
 
-    // Frames that are no longer needed: a repeat brought them, or a snapshot makes them moot.
+    // Stop fetching tick inputs once a repeat has brought them, or a snapshot will replace them.
     if (recovery->fetch && fetch_object(recovery->fetch)->kind == BULK_TICKS && missing_ticks == 0)
         recovery_cancel(recovery);
     // A snapshot waits for its map, and a gap that repeats may yet fill is left to them.

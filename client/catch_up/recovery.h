@@ -1,4 +1,4 @@
-// Fetches what the confirmed world lacks: frames that never came, or a snapshot.
+// Fetches what the confirmed world lacks: tick inputs that never came, or a snapshot.
 #pragma once
 
 #include "client/net/connection.h"

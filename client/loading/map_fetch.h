@@ -1,5 +1,5 @@
-// A map on its way in: its packages are listed and downloaded, then it is loaded, a slice on each
-// pass.
+// A map that is being fetched: its packages are listed and downloaded, then it is loaded, a slice
+// on each pass.
 #pragma once
 
 #include "client/loading/download.h"

@@ -1,4 +1,4 @@
-// A parcel is one package being loaded. What the cache has of it is read, and the rest is fetched.
+// One package being loaded. What the cache has of it is read, and the rest is fetched.
 // Hashing and saving follow along in short steps, so that nothing large is left for the end.
 #pragma once
 
@@ -13,7 +13,7 @@ typedef enum {
     PACKAGE_CORRUPT,   // The server's bytes are not those that it announced.
 } PackageState;
 
-// What the parcels of one download share.
+// What all the packages of one download share.
 typedef struct {
     const Path *cache_folder; // NULL for none.
     Session *session;

@@ -9,7 +9,7 @@ enum {
     URGENT_OVERDUE_TICKS = 15,
     DOUBT_OVERDUE_TICKS = TICKS_PER_SECOND,
     URGENT_UNANSWERED_PINGS = 3,
-    DOUBT_UNANSWERED_PINGS = 10, // Frames may still come when only the upstream path is dead.
+    DOUBT_UNANSWERED_PINGS = 10, // Ticks may still come when only the upstream path is dead.
 };
 
 static void add_rtt_sample(Connection *connection, int64_t rtt_us) {

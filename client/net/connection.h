@@ -9,13 +9,13 @@ enum { RTT_SAMPLES = 8 };
 typedef struct {
     Session session;
     Join join;
-    bool answered; // Until then each ping is a Join.
+    bool answered; // A Pong has come. Until one does, each ping is sent as a Join.
     Pong pong;     // The newest.
     int64_t ping_us;
     uint64_t seen_sent_count;  // Of the packets sent when a ping was last considered.
-    WaitReason announced_wait; // What the player was last told of `pulse.wait`.
+    WaitReason announced_wait; // What the player was last told of `pong.wait`.
     uint32_t unanswered_pings;
-    uint8_t tick_repeats; // Redundant copies of each frame that we ask for, by measured loss.
+    uint8_t tick_repeats; // Redundant copies of each tick input that we ask for, by measured loss.
     Readiness readiness, told_readiness; // Now, and as last sent.
     int64_t spectate_changed_us; // When a ping last switched between playing and spectating.
 
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t rtt_sample_count;
     int64_t rtt_sampled_us; // When the answer that gave the newest sample arrived.
     int64_t stall_ended_us; // This client's last stall. A ping from before it gives no sample.
-    // The server's clock as seen from here: the frame of this tick was due to arrive at this time.
+    // The server's clock as seen from here: the input of this tick was due to arrive at this time.
     uint32_t anchor_tick;
     int64_t anchor_us;
 } Connection;
@@ -39,11 +39,11 @@ bool connection_spectate_is_unanswered(const Connection *connection);
 
 // The least of the recent samples, since one that spans a stall at either end is much too long.
 int64_t connection_rtt_us(const Connection *connection);
-// How many frames should have come after `newest_tick` by now. A stopped process wakes to a socket
-// full of old packets, so hearing something is no proof that the link is alive; this is.
+// How many ticks should have come after `newest_tick` by now. A stopped process wakes to a socket
+// full of old packets, so a packet does not prove that the link is alive. A low count does.
 int64_t connection_overdue_ticks(const Connection *connection, uint32_t newest_tick,
                                  int64_t now_us);
-// Whether frames or answers are late enough that pings should go out faster.
+// Whether ticks or answers are late enough that pings should go out faster.
 bool connection_is_quiet(const Connection *connection, uint32_t newest_tick, int64_t now_us);
-// Whether to try a fresh connection beside it.
+// Whether the link may be dead, so that a fresh connection should be tried beside it.
 bool connection_in_doubt(const Connection *connection, uint32_t newest_tick, int64_t now_us);

@@ -31,7 +31,8 @@ static void choose_target(InputClock *clock, int64_t now_us) {
     int64_t largest_us[OUTLIERS_MAX + 1];
     uint32_t count = 0;
     for (uint32_t i = 0; i < MIN(clock->report_count, STEERING_HISTORY); i++) {
-        // A slow drawer gets one report a frame, so the newest few count whatever their age.
+        // A client that draws slowly gets one report a frame, so the newest few count whatever
+        // their age.
         const bool newest = (clock->report_count - 1 - i) % STEERING_HISTORY <= OUTLIERS_MIN;
         if (!newest && now_us - clock->reports[i].time_us > REPORT_LIFE_US) continue;
         const int64_t wanted_us = clock->reports[i].wanted_us;

@@ -1,5 +1,5 @@
 // The predicted world: a copy of the confirmed one, stepped ahead by the same function with the
-// players' own inputs. Each new frame rolls all of it back, so no rule is written twice.
+// players' own inputs. Each confirmed tick rolls all of it back, so no rule is written twice.
 #pragma once
 
 #include "client/prediction/input_stream.h"

@@ -4,7 +4,7 @@
 
 static Screen screen_in_game(const TransitionPass *pass) {
     const JoinedGame *game = pass->game;
-    const MapChange *maps = &game->maps;
+    const ClientMapChange *maps = &game->maps;
     const Replica *replica = &game->replica;
     const bool stopped = replica->snapshot_needed || maps->awaited.kind != SWAP_NONE;
     if (maps->flushing || (stopped && !map_change_level_of(maps, maps->server_epoch)))

@@ -34,15 +34,16 @@ typedef struct {
     bool precaching;        // The first view of a map that was not prepared is still filling.
     bool flushing;          // After `flush`: the Loading screen stays until all loading is done.
     uint8_t flushed_serial; // Of the server's last `flush` that is done.
-} MapChange;
+} ClientMapChange;
 
-MapChange map_change_create(Level *level, uint32_t epoch); // Takes over the level.
-void map_change_destroy(MapChange *maps);
+ClientMapChange map_change_create(Level *level, uint32_t epoch); // Takes over the level.
+void map_change_destroy(ClientMapChange *maps);
 
-void map_change_note_server_map(MapChange *maps, uint32_t epoch, SwapKind how);
-void map_change_follow_server(MapChange *maps, const MapNews *news);
-bool map_change_load(MapChange *maps, const Game *game, const DownloadPass *pass, Error *error);
-void map_change_report(const MapChange *maps, Readiness *readiness);
+void map_change_note_server_map(ClientMapChange *maps, uint32_t epoch, SwapKind how);
+void map_change_follow_server(ClientMapChange *maps, const MapNews *news);
+bool map_change_load(ClientMapChange *maps, const Game *game, const DownloadPass *pass,
+                     Error *error);
+void map_change_report(const ClientMapChange *maps, Readiness *readiness);
 
 typedef enum {
     SWAP_IS_READY,
@@ -50,20 +51,24 @@ typedef enum {
     SWAP_WAS_MISSED, // The server has left that map too, so only a snapshot can go on from here.
 } SwapReadiness;
 
-SwapReadiness map_change_reach_swap(MapChange *maps, const Swap *swap);
-bool map_change_needs_handshake(const MapChange *maps);
-void map_change_take_welcome(MapChange *maps, uint32_t epoch); // The first player has reconnected.
+SwapReadiness map_change_reach_swap(ClientMapChange *maps, const Swap *swap);
+bool map_change_needs_handshake(const ClientMapChange *maps);
+void map_change_take_welcome(ClientMapChange *maps,
+                             uint32_t epoch); // The first player has reconnected.
 // The confirmed world has been replaced by one on `level`, which is the current level or the next.
-void map_change_swap(MapChange *maps, const Level *level);
+void map_change_swap(ClientMapChange *maps, const Level *level);
 // True once for each map. A map that does not arrive in `live` play gets the Precaching screen.
-bool map_change_begin_play(MapChange *maps, bool live);
+bool map_change_begin_play(ClientMapChange *maps, bool live);
 
 // Says whether the map may be drawn, and notes that it is. A flush allows it a single frame.
-bool map_change_draw(MapChange *maps);
-void map_change_precache(MapChange *maps, const ClientDesc *desc, int64_t budget_us);
+bool map_change_draw(ClientMapChange *maps);
+void map_change_precache(ClientMapChange *maps, const ClientDesc *desc, int64_t budget_us);
 // Streams textures, and ends the flush once they are in and nothing is `loading`.
-void map_change_flush(MapChange *maps, const ClientDesc *desc, int64_t budget_us, bool loading,
-                      const MapNews *news);
+void map_change_flush(ClientMapChange *maps, const ClientDesc *desc, int64_t budget_us,
+                      bool loading, const MapNews *news);
 
-Level *map_change_level_of(const MapChange *maps, uint32_t epoch); // NULL unless it is loaded.
-static inline bool map_change_is_loading(const MapChange *maps) { return maps->fetch.epoch != 0; }
+Level *map_change_level_of(const ClientMapChange *maps,
+                           uint32_t epoch); // NULL unless it is loaded.
+static inline bool map_change_is_loading(const ClientMapChange *maps) {
+    return maps->fetch.epoch != 0;
+}

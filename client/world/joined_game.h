@@ -11,7 +11,7 @@
 #include "shared/sim/bots.h"
 
 typedef struct {
-    MapChange maps;
+    ClientMapChange maps;
     Replica replica;
     Recovery recovery;
     CatchUp catch_up;

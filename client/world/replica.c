@@ -5,7 +5,7 @@
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 
-void replica_init(Replica *replica, const ClientDesc *desc, MapChange *maps,
+void replica_init(Replica *replica, const ClientDesc *desc, ClientMapChange *maps,
                   const Welcome *welcome) {
     *replica = (Replica){.desc = desc,
                          .game = game_find(welcome->game, &(Error){""}),
@@ -36,7 +36,7 @@ static void replace_world(Replica *replica, World *world) {
 
 // False if the confirmed world must wait before this tick.
 static bool make_swap(Replica *replica, const Swap *swap) {
-    MapChange *maps = replica->maps;
+    ClientMapChange *maps = replica->maps;
     if (swap->kind == SWAP_TRAVEL && maps->awaited.kind == SWAP_NONE)
         report_game_ending(replica->desc->log, replica->world);
     const SwapReadiness readiness = map_change_reach_swap(maps, swap);
@@ -59,7 +59,7 @@ uint32_t replica_backlog_ticks(const Replica *replica) {
 uint32_t replica_ready_ticks(Replica *replica) {
     if (replica->snapshot_needed) return 0;
     const uint32_t tick = replica->world->tick;
-    // The log gives up its oldest frames first, so if the next one is still there, all are.
+    // The log drops its oldest tick inputs first, so if the next one is still there, all are.
     if (replica->unbroken_tick < tick || !tick_log_get(replica->ticks, tick + 1).data)
         replica->unbroken_tick = tick;
     while (replica->unbroken_tick < replica->newest_tick &&
@@ -120,7 +120,7 @@ bool replica_step(Replica *replica, Events *events) {
     return true;
 }
 
-// The two worlds can be compared only at the same tick.
+// Steps the suspect copy up to the server's snapshot, since worlds compare only at the same tick.
 static void explain_desync(Replica *replica, const World *truth, int64_t now_us) {
     World *suspect = replica->desync.suspect;
     uint32_t check = 0;
@@ -141,7 +141,7 @@ static uint32_t paused_ticks_between(const World *from, const World *to) {
 
 bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
                            Error *error) {
-    const MapChange *maps = replica->maps;
+    const ClientMapChange *maps = replica->maps;
     const Level *level = map_change_level_of(maps, epoch);
     if (!level) return true; // A swap has made this snapshot obsolete.
     const bool same_map = level == maps->level;

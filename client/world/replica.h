@@ -1,4 +1,5 @@
-// The confirmed world, which has seen only the server's frames, and the backlog that awaits it.
+// The confirmed world, which is stepped only by the server's tick inputs, and the backlog of tick
+// inputs that it has yet to step.
 #pragma once
 
 #include "client/travel/map_change.h"
@@ -11,15 +12,15 @@ typedef struct {
     const Game *game;
     uint64_t run_id;
     uint16_t players_max;
-    MapChange *maps; // Owns the level that the world is on.
+    ClientMapChange *maps; // Owns the level that the world is on.
 
     World *world;          // NULL until the first snapshot.
-    bool snapshot_needed;  // Before it steps again.
-    uint32_t jumped_ticks; // By snapshots, since the catch-up last looked.
-    uint32_t paused_ticks; // Stepped or jumped while the game was paused, since then too.
+    bool snapshot_needed;  // The world cannot step again until a snapshot replaces it.
+    uint32_t jumped_ticks; // Skipped by snapshots, since catch_up_tick() last reset it.
+    uint32_t paused_ticks; // Stepped or skipped during a pause. Reset in the same way.
     TickLog *ticks;
     uint32_t newest_tick;   // That the server is known to have reached.
-    uint32_t unbroken_tick; // Every frame up to this one has arrived.
+    uint32_t unbroken_tick; // Every tick input up to this one has arrived.
 
     uint64_t checked_hash;
     uint32_t reported_tick; // So that ticks stepped again after a repair are not logged again.
@@ -31,7 +32,7 @@ typedef struct {
     uint32_t step_count;
 } Replica;
 
-void replica_init(Replica *replica, const ClientDesc *desc, MapChange *maps,
+void replica_init(Replica *replica, const ClientDesc *desc, ClientMapChange *maps,
                   const Welcome *welcome);
 void replica_destroy(Replica *replica);
 
@@ -43,4 +44,4 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
 
 uint32_t replica_backlog_ticks(const Replica *replica);
 uint32_t replica_ready_ticks(Replica *replica);      // Of the backlog, how many can be stepped now.
-bool replica_step(Replica *replica, Events *events); // False if the next frame is not ready.
+bool replica_step(Replica *replica, Events *events); // False if the next tick input is not ready.
