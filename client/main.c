@@ -124,7 +124,9 @@ static ExitStatus start(App *app) {
     if (!*map) return run(app);
     Error error = {"--render-map takes a map, and then the PNG file to write"};
     if (!*png_path) return app_fail(app, EXIT_USAGE, &error);
-    return render_map(map, png_path, &error) ? EXIT_DONE : app_fail(app, EXIT_FAILED, &error);
+    return render_map(app->settings.run.game, map, png_path, &error)
+               ? EXIT_DONE
+               : app_fail(app, EXIT_FAILED, &error);
 }
 
 int main(int argc, char **argv) { return (int)app_main(PROGRAM_CLIENT, argc, argv, start); }

@@ -100,6 +100,7 @@ static void wire_welcome(Wire *wire, Message *message) {
     wire_text(wire, welcome->map, sizeof welcome->map);
     wire_text(wire, welcome->game, sizeof welcome->game);
     wire_count(wire, &welcome->epoch);
+    wire_u64(wire, &welcome->game_rules);
 }
 
 void wire_use(Wire *wire, Use *use) {

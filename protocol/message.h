@@ -129,6 +129,7 @@ typedef struct {
     uint16_t players_max, package_count;
     char map[LEVEL_NAME_SIZE], game[GAME_NAME_SIZE];
     uint32_t epoch;
+    uint64_t game_rules; // The game's fingerprint. The engine's is in Hello.
 } Welcome;
 
 typedef struct {

@@ -91,7 +91,7 @@ static bool cook_first_map(const CookDesc *cooking, const ServerDesc *desc, Cook
 // The port is opened before a save is chosen: once it is free, the previous run has stopped saving.
 static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     Settings *settings = &app->settings;
-    if (!map_list_check(&settings->server.content, settings->server.rotation, error))
+    if (!map_list_check(settings, settings->server.rotation, error))
         return FAIL(error, "server.rotation: %s", error->text);
     Address address;
     if (!address_resolve(settings->server.bind, (uint16_t)settings->server.port, &address, error))
@@ -100,7 +100,7 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
 
-    const CookDesc cooking = {GAMES[0], &app->log, &settings->server.content};
+    const CookDesc cooking = {settings->run.game, &app->log, &settings->server.content};
     const bool is_private = settings->server.local && address_is_loopback(address);
     const Path data = data_folder_of(is_private);
     ServerDesc desc = {.game = settings->run.game,
@@ -137,7 +137,7 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
         !url_check_argument(url, URL_USE_SERVER, settings, error))
         return false;
     settings_set_game(settings, url_game(url, settings));
-    if (!url_check_bot_count(url, settings, error)) return false;
+    if (!url_check_match(url, settings, error)) return false;
     const char *password = url_option(url, "password");
     if (password) text_copy(settings->run.password, sizeof settings->run.password, password);
     return url->host[0] == '\0' ||
@@ -172,7 +172,7 @@ static ExitStatus start(App *app) {
     if (settings_call_a_server(&app->settings)) return shell_call(app);
     const char *check = app->settings.server.check.text, *cook = app->settings.server.cook.text;
     if (!*check && !*cook) return run(app);
-    const CookDesc desc = {GAMES[0], &app->log, &app->settings.server.content};
+    const CookDesc desc = {app->settings.run.game, &app->log, &app->settings.server.content};
     Error error;
     const bool done = *cook ? cook_to_stream(&desc, cook, stdout, &error)
                             : cook_and_summarise(&desc, check, &error);

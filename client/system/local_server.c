@@ -69,7 +69,7 @@ static bool check_launch(const Launch *launch, Error *error) {
     if (password && strcmp(text_trim(copy.text), password) != 0)
         return FAIL(error, "the password must not start or end with a space");
     const Settings server = {.run.game = launch->game, .server.max_players = launch->seats};
-    return url_check_bot_count(launch->url, &server, error);
+    return url_check_match(launch->url, &server, error);
 }
 
 bool local_server_start(LocalServer *server, const Url *url, const Settings *settings,

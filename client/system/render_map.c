@@ -5,9 +5,10 @@
 #include "shared/level/level.h"
 #include "shared/system/files.h"
 
-bool render_map(const char *map, const char *png_path, Error *error) {
+bool render_map(const Game *game, const char *map, const char *png_path, Error *error) {
     const Path program = path_of_program("tickwarp-server");
-    const CookProcessDesc desc = {.program = program.text, .log = &(Log){.warnings = stderr}};
+    const CookProcessDesc desc = {
+        .program = program.text, .game = game, .log = &(Log){.warnings = stderr}};
     PackageSet packages;
     Path script;
     if (!cook_process_run(&desc, map, &packages, &script, error)) return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shared/base/error.h"
+#include "shared/sim/game.h"
 
 // The server prints its own reason if the map does not cook.
-bool render_map(const char *map, const char *png_path, Error *error);
+bool render_map(const Game *game, const char *map, const char *png_path, Error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "shared/base/text.h"
+#include "shared/level/url_settings.h"
 
 #define DIAL_INTERVAL_US (200 * MILLISECOND_US)
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
@@ -96,7 +97,8 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
 }
 
 static void take_welcome(PendingLevel *pending, const Welcome *welcome, int64_t arrived_us) {
-    if (!game_find(welcome->game, &pending->error)) {
+    if (!url_check_welcome(&pending->desc.destination->url, pending->desc.client->settings,
+                           welcome->game, welcome->game_rules, &pending->error)) {
         pending->state = PENDING_FAILED;
         return;
     }

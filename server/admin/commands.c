@@ -26,7 +26,7 @@ bool server_check_setting(const Settings *settings, const Setting *setting, cons
                settings_check_bot_count(settings, bots, error);
     }
     return setting->offset != offsetof(Settings, server.rotation) ||
-           map_list_check(&settings->server.content, value, error);
+           map_list_check(settings, value, error);
 }
 
 static bool change_setting(Settings *settings, const char *name, const char *value, Error *error) {

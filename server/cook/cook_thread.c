@@ -43,9 +43,8 @@ static bool load(CookThread *self) {
 
 static void work(void *argument) {
     CookThread *self = argument;
-    // This path runs the server's own version, even after an upgrade has replaced its file.
-    const CookProcessDesc child = {"/proc/self/exe", self->desc.content, self->desc.log,
-                                   &self->cancelled};
+    const CookProcessDesc child = {PATH_OF_THIS_PROGRAM, self->desc.game, self->desc.content,
+                                   self->desc.log, &self->cancelled};
     CookedMap *cooked = &self->cooked;
     if (!cook_process_run(&child, self->map.text, &cooked->packages, &cooked->script,
                           &self->error) ||

@@ -7,14 +7,13 @@
 #include "server/cook/linked_file.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
-#include "shared/sim/game.h"
 
 // The folders in the order of the search. False past the last.
 static bool search_folder(const FolderList *content, int32_t index, Path *folder) {
     const int32_t extra_count = content ? 2 * content->count : 0;
     *folder = index < extra_count
                   ? path_format("%s%s", content->items[index / 2].text, index % 2 ? "/maps" : "")
-                  : path_of_game_content(GAMES[0]->name, "maps");
+                  : folder_list_game_path(content, "maps");
     return index <= extra_count;
 }
 
@@ -76,15 +75,17 @@ bool map_file_find(const FolderList *content, const char *map, Path *path, Error
     return false;
 }
 
-bool map_list_check(const FolderList *content, const char *list, Error *error) {
+bool map_list_check(const Settings *settings, const char *list, Error *error) {
     Path copy = path_format("%s", list), file;
     Url url;
     for (char *rest = copy.text, *entry; (entry = text_next_item(&rest));) {
-        if (!url_parse(entry, &url, error) || !url_check_options(&url, error)) return false;
+        if (!url_parse(entry, &url, error) || !url_check_options(&url, error) ||
+            !url_check_match(&url, settings, error))
+            return false;
         if (url.host[0] != '\0') return FAIL(error, "'%s' is a host, not a map", entry);
         if (url_option(&url, "password"))
             return FAIL(error, "a password can only be set at start-up");
-        if (!map_file_find(content, url.map.text, &file, error)) return false;
+        if (!map_file_find(&settings->server.content, url.map.text, &file, error)) return false;
     }
     return true;
 }

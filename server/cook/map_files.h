@@ -22,6 +22,6 @@ void map_names_free(MapNames *names);
 bool map_file_find(const FolderList *content, const char *map, Path *path, Error *error);
 // Whether each URL of a rotation leads to a map. A typo would otherwise show only when a match
 // ends.
-bool map_list_check(const FolderList *content, const char *list, Error *error);
+bool map_list_check(const Settings *settings, const char *list, Error *error);
 // The file's base name without its extension, as plain text and cut to fit.
 MapName map_file_name(const char *path);

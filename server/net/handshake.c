@@ -137,6 +137,7 @@ static void send_welcome(const Handshake *handshake, Peer *peer, uint16_t first_
                                    .package_count = map->packages.count,
                                    .epoch = map->epoch}};
     text_copy(message.welcome.game, sizeof message.welcome.game, peers_world(peers)->game->name);
+    message.welcome.game_rules = game_fingerprint(peers_world(peers)->game);
     text_copy(message.welcome.map, sizeof message.welcome.map, map->level->name);
     session_send(&peer->session, &message);
 

@@ -6,7 +6,6 @@
 
 #include "server/script/vm.h"
 #include "shared/base/text.h"
-#include "shared/sim/game.h"
 #include "shared/system/text_file.h"
 
 #define EXTENSION ".lua"
@@ -37,7 +36,7 @@ bool script_find(const FolderList *content, const char *script, Path *path, Erro
             is_in_folder(path_format("%s/scripts", folder).text, script, path))
             return true;
     }
-    return is_in_folder(path_of_game_content(GAMES[0]->name, "scripts").text, script, path) ||
+    return is_in_folder(folder_list_game_path(content, "scripts").text, script, path) ||
            FAIL(error, "there is no script named '%s': no content folder has %s" EXTENSION, script,
                 script);
 }

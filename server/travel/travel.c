@@ -75,7 +75,7 @@ static bool parse_change(const Travel *travel, SwapKind kind, const char *text, 
     }
     if (!url_browse(&travel->url, text, &change->inheritance, &change->url, error) ||
         !url_check_options(&change->url, error) ||
-        !url_check_bot_count(&change->url, travel->settings, error))
+        !url_check_match(&change->url, travel->settings, error))
         return false;
     if (change->url.host[0] != '\0')
         return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");

@@ -10,6 +10,7 @@
 
 typedef struct {
     const char *program;          // The path of tickwarp-server.
+    const Game *game;             // For its --game.
     const FolderList *content;    // For its --content. May be NULL.
     const Log *log;               // Repeats its warnings.
     const atomic_bool *cancelled; // Another thread sets this to make the cook fail. May be NULL.

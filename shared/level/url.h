@@ -7,7 +7,6 @@
 #include "shared/system/files.h"
 
 enum { DEFAULT_PORT = 7777, URL_OPTIONS_MAX = 16 };
-#define DEFAULT_MAP "foundry"
 #define MAP_EXTENSION ".tmx"
 
 typedef struct {

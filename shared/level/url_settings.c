@@ -1,6 +1,7 @@
 #include "shared/level/url_settings.h"
 #include "shared/sim/game.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -74,7 +75,7 @@ bool url_check_options(const Url *url, Error *error) {
     return url_check_use(url, URL_USE_SERVER, error);
 }
 
-bool url_check_bot_count(const Url *url, const Settings *settings, Error *error) {
+bool url_check_match(const Url *url, const Settings *settings, Error *error) {
     Settings asked = {.run.game = settings->run.game};
     if (!url_apply_options(url, &asked, error)) return false;
     if (asked.run.game != settings->run.game)
@@ -90,6 +91,20 @@ const Game *url_game(const Url *url, const Settings *settings) {
     Settings asked = {.run.game = settings->run.game};
     url_apply_options(url, &asked, &(Error){0});
     return asked.run.game;
+}
+
+bool url_check_welcome(const Url *url, const Settings *settings, const char *game_name,
+                       uint64_t fingerprint, Error *error) {
+    const Game *game = game_find(game_name, error);
+    if (!game) return FAIL(error, "the server plays %s, and %s", game_name, error->text);
+    if (url_option(url, "game") && url_game(url, settings) != game)
+        return FAIL(error, "the server plays %s, not %s", game->name, url_option(url, "game"));
+    if (fingerprint != game_fingerprint(game))
+        return FAIL(error,
+                    "the server has other rules for %s (%016" PRIx64
+                    ") than the client (%016" PRIx64 "): build both from the same source",
+                    game->name, fingerprint, game_fingerprint(game));
+    return !settings->client.bot || game_check_has_bots(game, error);
 }
 
 Path url_default_map(const Game *game) {

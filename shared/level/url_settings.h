@@ -22,9 +22,13 @@ bool url_apply_options(const Url *url, Settings *settings, Error *error);
 bool url_check_use(const Url *url, UrlUse use, Error *error);
 bool url_check_options(const Url *url, Error *error); // For URL_USE_SERVER.
 // Refuses a ?game, ?mode or ?bots that a server with these settings cannot obey.
-bool url_check_bot_count(const Url *url, const Settings *settings, Error *error);
+bool url_check_match(const Url *url, const Settings *settings, Error *error);
 // The game that a checked URL names, or else the settings' game.
 const Game *url_game(const Url *url, const Settings *settings);
+// Refuses a server's game if this program lacks it or has other rules for it, if the URL's ?game
+// names another, or if client.bot is on and the game has no bots.
+bool url_check_welcome(const Url *url, const Settings *settings, const char *game_name,
+                       uint64_t fingerprint, Error *error);
 Path url_default_map(const Game *game); // For a URL that names no map.
 // For the command line's URL, which must also agree with the options beside it.
 bool url_check_argument(const Url *url, UrlUse use, const Settings *settings, Error *error);

@@ -204,8 +204,12 @@ const Setting SETTINGS[] = {
 const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
 _Static_assert(COUNT_OF(SETTINGS) <= SETTINGS_MAX, "Settings.given needs room for every setting");
 
+Path folder_list_game_path(const FolderList *list, const char *name) {
+    return path_of_game_content((list && list->game ? list->game : GAMES[0])->name, name);
+}
+
 void settings_set_game(Settings *settings, const Game *game) {
-    settings->run.game = game;
+    settings->run.game = settings->server.content.game = game;
     if (settings->server.rotation_is_auto)
         text_copy(settings->server.rotation, sizeof settings->server.rotation, game->maps);
 }

@@ -51,10 +51,15 @@ typedef struct {
 
 enum { FOLDER_LIST_MAX = 8 };
 
+// Where maps and scripts are looked for: in these folders, and then in the game's own content.
 typedef struct {
     int32_t count;
     Path items[FOLDER_LIST_MAX];
+    const Game *game;
 } FolderList;
+
+// A file in the game's own content. With no list or no game, that of the default game.
+Path folder_list_game_path(const FolderList *list, const char *name);
 
 // What a link does to packets, in each direction.
 typedef struct {
@@ -166,7 +171,7 @@ const Setting *settings_find(const char *name, Error *error);
 // A value that is refused changes nothing.
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error);
 bool settings_has_value(const Settings *settings, const Setting *setting, const char *value);
-void settings_set_game(Settings *settings, const Game *game); // An automatic rotation follows.
+void settings_set_game(Settings *settings, const Game *game); // Its content and rotation follow.
 // Whether the command line set a member of Settings, such as `server.port`.
 #define SETTING_WAS_GIVEN(settings, member) settings_was_given(settings, offsetof(Settings, member))
 bool settings_was_given(const Settings *settings, size_t offset);

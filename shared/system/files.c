@@ -41,7 +41,7 @@ Path path_from_root(const char *path) {
 
 Path path_of_program(const char *name) {
     Path self = {0};
-    if (readlink("/proc/self/exe", self.text, sizeof self.text - 1) < 0) return self;
+    if (readlink(PATH_OF_THIS_PROGRAM, self.text, sizeof self.text - 1) < 0) return self;
     return path_beside(self.text, name);
 }
 

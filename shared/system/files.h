@@ -15,6 +15,8 @@ Path path_beside(const char *file, const char *name);
 Path path_from_home(const char *path);  // With a leading ~ replaced, as a shell would.
 Path path_from_root(const char *path);  // Without links; as it is if there is no such file.
 Path path_of_program(const char *name); // A program that sits beside this one.
+// Runs the version that is running, even after an upgrade has replaced its file.
+#define PATH_OF_THIS_PROGRAM "/proc/self/exe"
 Path path_of_content(const char *name); // A file of the engine's own, from content/.
 // A file from games/GAME/content/, such as "maps/x.tmx".
 Path path_of_game_content(const char *game, const char *name);

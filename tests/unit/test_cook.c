@@ -204,11 +204,11 @@ static void test_added_spawns_keep_off_the_void(void **state) {
 
 static void test_the_default_map_cooks_by_name_the_same_each_time(void **state) {
     CookFixture *cooking = *state;
-    assert_true(cook_fixture_try(cooking, DEFAULT_MAP));
-    assert_string_equal(cooking->level->name, DEFAULT_MAP);
+    assert_true(cook_fixture_try(cooking, "foundry"));
+    assert_string_equal(cooking->level->name, "foundry");
     assert_string_equal(cooking->warnings, "");
     const Hash hash = cooking->level->hash;
-    const Path path = path_of_game_content(GAMES[0]->name, "maps/" DEFAULT_MAP MAP_EXTENSION);
+    const Path path = path_of_game_content(GAMES[0]->name, "maps/foundry.tmx");
     assert_true(cook_fixture_try(cooking, path.text));
     assert_true(hash_equal(&cooking->level->hash, &hash));
 }
@@ -298,10 +298,10 @@ static void test_content_folders_come_before_the_maps_that_ship(void **state) {
     CookFixture *cooking = *state;
     const char *tmx = "<map width='5' height='1' tilewidth='2' tileheight='2'/>";
     scratch_write(&cooking->scratch, "more/aaa.tmx", tmx);
-    scratch_write(&cooking->scratch, "more/maps/" DEFAULT_MAP MAP_EXTENSION, tmx);
+    scratch_write(&cooking->scratch, "more/maps/foundry.tmx", tmx);
     cooking->content.items[cooking->content.count++] = scratch_path(&cooking->scratch, "more");
     assert_true(cook_fixture_try(cooking, "aaa"));
-    assert_true(cook_fixture_try(cooking, DEFAULT_MAP));
+    assert_true(cook_fixture_try(cooking, "foundry"));
     assert_int_equal(cooking->level->width_cells, 5);
     MapNames shipped = map_names_list(NULL), all = map_names_list(&cooking->content);
     assert_int_equal(all.count, shipped.count + 1);

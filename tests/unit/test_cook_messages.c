@@ -42,7 +42,7 @@ static void test_a_missing_map_lists_those_that_there_are(void **state) {
     CookFixture *cooking = *state;
     assert_false(cook_fixture_try(cooking, "nowhere"));
     assert_text_contains(cooking->error.text, "no map named 'nowhere'");
-    assert_text_contains(cooking->error.text, DEFAULT_MAP);
+    assert_text_contains(cooking->error.text, "foundry");
     const Path path = scratch_path(&cooking->scratch, "nowhere.tmx");
     assert_false(cook_fixture_try(cooking, path.text));
     assert_text_contains(cooking->error.text, path.text);

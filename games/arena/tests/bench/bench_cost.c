@@ -63,8 +63,7 @@ static void measure_playing(void *shared, size_t run) {
     const unsigned clients = cost->size.clients;
     const bool large = clients > PEER_CLIENTS_MAX;
     const cpu_set_t cores = own_cores();
-    Load load =
-        large ? load_host_pinned(LARGE_MAP, clients) : load_host(DEFAULT_MAP, DEFAULT_SEATS);
+    Load load = large ? load_host_pinned(LARGE_MAP, clients) : load_host("foundry", DEFAULT_SEATS);
     const Relay relay =
         relay_start((uint16_t)field_integer(process_await(load.server, "listening", 0), "port"));
     load_add(&load, "relayed", relay.address, RELAYED_CLIENTS);
@@ -93,7 +92,7 @@ static void measure_playing(void *shared, size_t run) {
 
 // A respawn is no travel.
 static void measure_bots(Cost *cost) {
-    Level *level = level_cook(DEFAULT_MAP);
+    Level *level = level_cook("foundry");
     BotMatch *match =
         load_match_create(level, (uint16_t)cost->size.clients, ticks_from_us(LOAD_WARM_UP_US));
     World *world = match->world, *before = world_clone(world);
@@ -159,7 +158,7 @@ static void report_playing(const Size *size) {
 
 static void measure_empty(void *shared, size_t run) {
     Cost *cost = shared;
-    Load load = load_host(DEFAULT_MAP, DEFAULT_SEATS);
+    Load load = load_host("foundry", DEFAULT_SEATS);
     sleep_for(LOAD_WARM_UP_US);
     cost->cpu.runs[run] = usage_over(load.server->id, WINDOW_SECONDS * SECOND_US).cpu_ms_per_s;
     cost->memory.runs[run] = usage_resident_mib(load.server->id);
