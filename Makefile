@@ -124,7 +124,7 @@ INSTALLING_GOALS := run demo linked test check soak bench fuzz
 all: server client
 server: $(BUILD)/bin/tickwarp-server
 client: $(BUILD)/bin/tickwarp
-test-programs: $(TEST_PROGRAMS)
+test-programs: $(TEST_PROGRAMS) $(BUILD)/tests/determinism/export
 bench-programs: $(BENCH_PROGRAMS) $(PROGRAMS)
 
 # These goals build in a second make, which runs in parallel and sees what was just installed.
@@ -237,7 +237,7 @@ define test_program
 $(1): $(call objects,$(2)) $(call games_for_tests,$(3)) $(4) $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(CONTENT)
 	@$$(call link,test)
 endef
-$(foreach file,$(wildcard $(patsubst %,tests/%/*.c,unit scenario e2e bench soak)),\
+$(foreach file,$(wildcard $(patsubst %,tests/%/*.c,unit scenario e2e bench soak) tests/determinism/export.c),\
     $(eval $(call test_program,$(BUILD)/$(file:.c=),$(file),$(call set_of,$(file:tests/%.c=%)))))
 
 # A game's tests may use the other files in its tests/, and may start the programs.

@@ -1,39 +1,55 @@
-// Prints the hash at every tick of one busy match, for `run` to compare between builds.
+// Plays a busy match on each level that export.c wrote to standard input, and prints the hash at
+// every tick, for `run` to compare between builds.
+#include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "games/arena/rules/state.h"
-#include "games/arena/tests/levels.h"
-#include "shared/sim/snapshot.h"
+#include "shared/base/memory.h"
 #include "shared/sim/step.h"
+#include "tests/support/bot_match.h"
 
-enum { PLAYERS = 32, MATCH_TICKS = 1200, TICKS = 2400 }; // Well into a second match.
+enum { PLAYERS = 16, MATCH_TICKS = 400, TICKS = 1200 }; // Into a second match.
 
-int main(void) {
-    Level *level = arena_generate(&(ArenaDesc){.side_cells = 56,
-                                               .spawns = 12,
-                                               .pickups = 18,
-                                               .nests = 8,
-                                               .nest_creatures = 12,
-                                               .seed = 1});
-    arena_chain_balls(level);
-    arena_add_set_pieces(level);
-    BotMatch *match = bot_match_create(level,
-                                       &(WorldDesc){.game = &arena_game,
-                                                    .players_max = PLAYERS,
-                                                    .time_limit_ticks = MATCH_TICKS,
-                                                    .seed = 1,
-                                                    .mode = MODE_TEAMS},
-                                       BOT_STYLE_FIGHTER);
-    Random disturbances = {1};
-    while (match->world->tick < TICKS) {
+static void *read_array(size_t count, size_t size) {
+    void *items = memory_alloc(count, size);
+    if (fread(items, size, count, stdin) != count) errx(1, "a level is cut short");
+    return items;
+}
+
+// Every fourth player presses keys at random, so that a game with no bots is played too.
+static void play(const Game *game, const Level *level) {
+    const WorldDesc desc = {game, PLAYERS, MATCH_TICKS, 1, MODE_TEAMS};
+    BotMatch *match = bot_match_create(level, &desc, BOT_STYLE_FIGHTER);
+    World *world = match->world;
+    Random random = {1};
+    while (world->tick < TICKS) {
         bot_match_plan(match);
-        bot_match_disturb(match, &disturbances);
-        match->tick_input.predicted = match->world->tick % 100 >= 95;
-        world_step(match->world, &match->tick_input, NULL);
-        printf("%" PRIu32 " %016" PRIx64 "\n", match->world->tick, world_hash(match->world));
+        bot_match_disturb(match, &random);
+        for (uint16_t seat = 0; seat < world->seat_count; seat += 4)
+            match->tick_input.inputs[seat] = random_below(&random, 10) == 0
+                                                 ? random_input(game->input, &random)
+                                                 : world->inputs[seat];
+        match->tick_input.predicted = world->tick % 100 >= 95;
+        world_step(world, &match->tick_input, NULL);
+        printf("%s %s %" PRIu32 " %016" PRIx64 "\n", game->name, level->name, world->tick,
+               world_hash(world));
     }
     bot_match_destroy(match);
-    arena_destroy(level);
+}
+
+int main(void) {
+    for (Level level; fread(&level, sizeof level, 1, stdin) == 1;) {
+        level.art = (LevelArt){0};
+        level.solid = read_array(level_cell_count(&level), 1);
+        level.objects = read_array(level.object_count, sizeof(LevelObject));
+        level.portals = read_array(level.portal_count, sizeof(Portal));
+        Error error;
+        const Game *game = game_find(level.game, &error);
+        if (!game) errx(1, "%s", error.text);
+        play(game, &level);
+        memory_free(level.solid);
+        memory_free(level.objects);
+        memory_free(level.portals);
+    }
     return 0;
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "shared/base/text.h"
+#include "tests/support/game_maps.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -319,7 +320,7 @@ static void print_outputs(Rig *rig) {
         fprintf(stderr, "-- Client %zu:\n%s", i, node_output(&rig->clients[i]->node));
 }
 
-static size_t count_games(void) {
+static size_t count_played_games(void) {
     size_t count = 0;
     while (GAMES[count + 1])
         count++;
@@ -337,21 +338,11 @@ static Level *own_level(const Game *game, size_t index) {
     Level **level = &kept[slot][index];
     if (*level) return *level;
 
-    Path maps = path_format("%s", game->maps);
-    char *rest = maps.text;
-    const char *first = text_next_item(&rest), *second = text_next_item(&rest);
-    const char *name = index == 1 && second ? second : first;
-    const Path file = path_format("maps/%.*s.tmx", (int)strcspn(name, "?#"), name);
-    CookedMap map;
-    Error error;
-    if (!rig_map_cook(game, path_of_game_content(game->name, file.text).text, &map, &error))
-        fail_msg("%s", error.text);
-    package_set_free(&map.packages);
-    *level = map.level;
-    art_free(&map.level->art);
-    map.level->art = (LevelArt){0};
-    for (uint8_t i = 0; i < map.level->portal_count; i++)
-        map.level->portals[i].url[0] = '\0';
+    *level = game_map_cook(game, game_map_file(game, index).text);
+    art_free(&(*level)->art);
+    (*level)->art = (LevelArt){0};
+    for (uint8_t i = 0; i < (*level)->portal_count; i++)
+        (*level)->portals[i].url[0] = '\0';
     return *level;
 }
 
@@ -364,7 +355,7 @@ typedef void Sabotage(Rig *rig, void *context);
 
 static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *failure) {
     const Scratch scratch = scratch_create();
-    const RigDesc desc = {.game = GAMES[(size_t)seed % count_games()],
+    const RigDesc desc = {.game = GAMES[(size_t)seed % count_played_games()],
                           .maps = cook_own_map,
                           .seed = (uint64_t)seed,
                           .server_settings =

@@ -1,4 +1,4 @@
-// What a step promises the network code, and worlds of every size.
+// What the arena's step promises the network code, and arenas of every size.
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -17,41 +17,6 @@
 #include "shared/sim/step.h"
 
 static const char ROOM[] = "S.H..3..\n..#G#...\n.R.....S\n";
-
-static int32_t turn_of(const World *world, size_t seat) {
-    return angle_between(as_arena_input(&world->earlier_inputs[seat])->aim,
-                         as_arena_input(&world->inputs[seat])->aim);
-}
-
-static void test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused(void **state) {
-    (void)state;
-    Sandbox *box = sandbox_create(ROOM, 1);
-    box->tick_input.input_count = 3;
-    as_arena_input(&box->tick_input.inputs[0])->aim =
-        as_arena_input(&box->tick_input.inputs[2])->aim =
-            as_arena_input(&box->tick_input.inputs[3])->aim = 1000;
-    sandbox_run(box, 1);
-    as_arena_input(&box->tick_input.inputs[0])->aim = 6;
-    box->tick_input.inputs[2] = arena_to_input(
-        (ArenaInput){.aim = 990, .move = 3, .weapon = 2, .fire = true, .dash = true});
-    sandbox_command(box, TICK_PAUSE, NO_SEAT);
-    sandbox_run(box, 1);
-    assert_int_equal(turn_of(box->world, 0), 30);
-    assert_int_equal(turn_of(box->world, 2), -10);
-    assert_int_equal(arena_input(box->world, 2)->move, 3);
-    assert_true(arena_input(box->world, 2)->dash);
-    assert_int_equal(arena_input(box->world, 3)->aim, 0);
-
-    box->tick_input.input_count = 0;
-    sandbox_command(box, TICK_LEAVE, 0);
-    sandbox_command(box, TICK_JOIN, 2);
-    sandbox_run(box, 1);
-    assert_int_equal(arena_input(box->world, 0)->aim, 6);
-    assert_int_equal(turn_of(box->world, 0), 30);
-    assert_int_equal(arena_input(box->world, 2)->aim, 990);
-    assert_int_equal(turn_of(box->world, 2), -10);
-    sandbox_destroy(box);
-}
 
 static void test_a_join_seats_a_player_and_spawns_a_pawn(void **state) {
     (void)state;
@@ -88,23 +53,6 @@ static void test_one_seat_may_see_many_arrivals_in_a_frame(void **state) {
     assert_int_equal(kit.ammo[WEAPON_SCATTER], 3);
     assert_in_range(kit.ammo[WEAPON_ROCKET], 3, 50);
     sandbox_destroy(box);
-}
-
-static void test_commands_that_make_no_sense_are_ignored(void **state) {
-    (void)state;
-    Sandbox *box = sandbox_create(ROOM, 1), *control = sandbox_create(ROOM, 1);
-    sandbox_command(box, TICK_JOIN, 0)->serial = 9;
-    sandbox_command(box, TICK_JOIN, SANDBOX_SEATS);
-    sandbox_command(box, TICK_LEAVE, NO_SEAT);
-    sandbox_command(box, TICK_LEAVE, 1);
-    sandbox_command(box, TICK_AWAY, 1);
-    sandbox_command(box, TICK_BACK, 0);
-    sandbox_command(box, TICK_RESUME, 0);
-    sandbox_run(box, 1);
-    sandbox_run(control, 1);
-    assert_int_equal(world_hash(box->world), world_hash(control->world));
-    sandbox_destroy(box);
-    sandbox_destroy(control);
 }
 
 static void test_a_pause_freezes_all_but_the_tick(void **state) {
@@ -275,10 +223,8 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_inputs_are_stored_whether_the_seat_is_empty_or_the_world_paused),
         cmocka_unit_test(test_a_join_seats_a_player_and_spawns_a_pawn),
         cmocka_unit_test(test_one_seat_may_see_many_arrivals_in_a_frame),
-        cmocka_unit_test(test_commands_that_make_no_sense_are_ignored),
         cmocka_unit_test(test_a_pause_freezes_all_but_the_tick),
         cmocka_unit_test(test_a_copy_forgets_seats_that_only_it_had_used),
         cmocka_unit_test(test_a_copy_that_has_run_ahead_steps_like_its_original),

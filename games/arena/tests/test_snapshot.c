@@ -1,4 +1,5 @@
-// Snapshots: they continue exactly, refuse what is broken, and say where two worlds differ.
+// The arena's snapshots: they continue exactly, refuse what is broken, and say where two worlds
+// differ.
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -22,14 +23,14 @@ typedef struct {
     Level *level;
     BotMatch *match;
     Random disturbances;
-} JoinedGame;
+} Playthrough;
 
-static void plan(JoinedGame *game) {
+static void plan(Playthrough *game) {
     bot_match_plan(game->match);
     bot_match_disturb(game->match, &game->disturbances);
 }
 
-static void play(JoinedGame *game, uint32_t ticks) {
+static void play(Playthrough *game, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
         plan(game);
         world_step(game->match->world, &game->match->tick_input, NULL);
@@ -37,9 +38,9 @@ static void play(JoinedGame *game, uint32_t ticks) {
 }
 
 // Short matches, with comings, goings and pauses.
-static JoinedGame start(uint64_t seed, uint32_t ticks) {
-    JoinedGame game = {.level = arena_generate(&(ArenaDesc){40, 4, 6, 3, 5, seed}),
-                       .disturbances = {seed}};
+static Playthrough start(uint64_t seed, uint32_t ticks) {
+    Playthrough game = {.level = arena_generate(&(ArenaDesc){40, 4, 6, 3, 5, seed}),
+                        .disturbances = {seed}};
     arena_chain_balls(game.level);
     arena_add_set_pieces(game.level);
     game.match = bot_match_create(
@@ -48,7 +49,7 @@ static JoinedGame start(uint64_t seed, uint32_t ticks) {
     return game;
 }
 
-static void finish(JoinedGame *game) {
+static void finish(Playthrough *game) {
     bot_match_destroy(game->match);
     arena_destroy(game->level);
 }
@@ -88,7 +89,7 @@ static World *load_unpacked(const Level *level, const uint8_t *data, size_t size
 static void test_a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
     (void)state;
     enum { PERIOD_TICKS = 25, FOLLOWERS = 600 / PERIOD_TICKS };
-    JoinedGame game = start(1, 0), twin = start(1, 0), other = start(2, 0);
+    Playthrough game = start(1, 0), twin = start(1, 0), other = start(2, 0);
     World *world = game.match->world, *followers[FOLLOWERS] = {0};
     for (uint32_t tick = 0; tick < 2000; tick++) {
         if (tick % PERIOD_TICKS == 0) {
@@ -112,7 +113,7 @@ static void test_a_snapshot_from_any_tick_agrees_600_ticks_later(void **state) {
 
 static void test_every_state_of_a_match_loads(void **state) {
     (void)state;
-    JoinedGame game = start(3, 0);
+    Playthrough game = start(3, 0);
     const World *world = game.match->world;
     for (int32_t tick = 0; tick < 1500; tick++) {
         World *loaded = reload(world, game.level);
@@ -163,7 +164,7 @@ static void test_the_fullest_world_loads(void **state) {
 
 static void test_a_snapshot_does_not_grow_with_age(void **state) {
     (void)state;
-    JoinedGame game = start(4, 600);
+    Playthrough game = start(4, 600);
     World *world = game.match->world;
     size_t sizes[2];
     for (size_t i = 0; i < 2; i++) {
@@ -191,7 +192,7 @@ static void assert_unloadable(const World *world, const Level *level, const char
 
 static void test_a_bad_snapshot_is_refused_with_the_reason(void **state) {
     (void)state;
-    JoinedGame game = start(5, 100), other = start(6, 0);
+    Playthrough game = start(5, 100), other = start(6, 0);
     World *world = game.match->world;
     Error error;
     assert_refused(snapshot_load(&arena_game, game.level, (Bytes){(uint8_t[]){"junk"}, 4}, &error),
@@ -218,7 +219,7 @@ static void test_a_bad_snapshot_is_refused_with_the_reason(void **state) {
 // The sanitizers are the judges of "safe".
 static void test_whatever_loads_is_safe_to_step(void **state) {
     (void)state;
-    JoinedGame game = start(7, 300);
+    Playthrough game = start(7, 300);
     Bytes raw = unpacked_snapshot(game.match->world);
     Random random = {7};
     uint32_t loaded_count = 0;
@@ -244,7 +245,7 @@ static void test_whatever_loads_is_safe_to_step(void **state) {
 
 static void test_a_change_to_any_field_changes_the_hash_and_is_named(void **state) {
     (void)state;
-    JoinedGame game = start(8, 200);
+    Playthrough game = start(8, 200);
     const World *world = game.match->world;
     World *changed = world_clone(world);
     for (const Table *table = changed->tables; table < changed->tables + changed->table_count;
@@ -270,7 +271,7 @@ static void test_a_change_to_any_field_changes_the_hash_and_is_named(void **stat
 
 static void test_a_difference_and_a_dump_read_as_text(void **state) {
     (void)state;
-    JoinedGame game = start(9, 100);
+    Playthrough game = start(9, 100);
     World *here = game.match->world, *there = world_clone(here);
     arena_of(here)->pawns[3].health = 80;
     arena_of(there)->pawns[3].health = 75;

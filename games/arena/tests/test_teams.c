@@ -1,4 +1,4 @@
-// Team matches, and who wins a match of either kind.
+// The arena's rules in a match of teams.
 #include "client/ranking.h"
 #include "games/arena/rules/actors.h"
 #include "games/arena/rules/state.h"
@@ -58,46 +58,6 @@ static void splash_hurts_whoever_fired_and_spares_the_mate_beside_them(void **st
     sandbox_destroy(box);
 }
 
-static void a_bot_evens_the_sides_at_once_and_a_person_when_dead(void **state) {
-    (void)state;
-    for (int bot = 0; bot < 2; bot++) {
-        Sandbox *box = two_against_two();
-        const Player *players = box->world->players;
-        box->world->players[2].bot = bot;
-        sandbox_command(box, TICK_LEAVE, 1);
-        sandbox_command(box, TICK_LEAVE, 3);
-        sandbox_run(box, SECOND);
-        assert_int_equal(players[2].team, bot ? TEAM_RED : TEAM_BLUE);
-        arena_of(box->world)->pawns[0].health = 0;
-        sandbox_run(box, 1);
-        assert_int_equal(players[0].team, bot ? TEAM_BLUE : TEAM_RED);
-        sandbox_command(box, TICK_JOIN, 1);
-        sandbox_command(box, TICK_JOIN, 3);
-        sandbox_run(box, 1);
-        assert_int_equal(players[1].team + players[3].team, TEAM_BLUE + TEAM_RED);
-        sandbox_destroy(box);
-    }
-}
-
-static void the_mode_lasts_until_a_swap_begins_another_match(void **state) {
-    (void)state;
-    Sandbox *box = two_against_two();
-    box->world->match.team_scores[TEAM_RED] = 5;
-    swap(box, SWAP_COMMIT, MODE_FREE_FOR_ALL);
-    assert_int_equal(ranking_winner(box->world).team, TEAM_RED);
-    box->world->match.intermission_ticks = 1;
-    sandbox_run(box, 1);
-    assert_int_equal(box->world->match.mode, MODE_TEAMS);
-    assert_int_equal(ranking_winner(box->world).team, TEAM_NONE);
-    swap(box, SWAP_TRAVEL, MODE_FREE_FOR_ALL);
-    assert_int_equal(box->world->players[1].team, TEAM_NONE);
-    assert_int_equal(ranking_winner(box->world).seat, NO_SEAT);
-    box->world->players[3].standing.score = 1;
-    assert_int_equal(ranking_winner(box->world).seat, 3);
-    assert_int_equal(ranking_place(box->world, 0), 2);
-    sandbox_destroy(box);
-}
-
 static void a_bot_fires_only_at_the_other_side(void **state) {
     (void)state;
     for (Team other = TEAM_BLUE; other <= TEAM_RED; other++) {
@@ -120,8 +80,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shots_pass_a_team_mate_and_score_for_the_team),
         cmocka_unit_test(splash_hurts_whoever_fired_and_spares_the_mate_beside_them),
-        cmocka_unit_test(a_bot_evens_the_sides_at_once_and_a_person_when_dead),
-        cmocka_unit_test(the_mode_lasts_until_a_swap_begins_another_match),
         cmocka_unit_test(a_bot_fires_only_at_the_other_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
