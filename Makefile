@@ -261,7 +261,8 @@ $(BUILD)/lib/%.a: $(BUILD)/file-list
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@$(call announce,CC $<) && $(COMPILE) -MMD -MP -c -o $@ $<
-	@! grep -q FIELD_END $< || $(COMPILE) -E $< | scripts/check-schema $<
+	@$(if $(filter $(addsuffix /%,$(folders_every)),$(filter-out $(GAME_TEST_SOURCES),$<)),,! grep -q FIELD_END $< ||) \
+	    $(COMPILE) -E $< | scripts/check-schema $<
 
 # The engine includes no game. It finds them in GAMES, GAME_VIEWS and GAME_SERVERS.
 fingerprint_of = $(or $(shell scripts/fingerprint $(1)),$(error The rules have no fingerprint))

@@ -50,7 +50,7 @@ bool trace_start(Trace *trace, Error *error) {
     return true;
 }
 
-// Viewers nest spans that start together in the order of the file, so parents must come first.
+// Of spans that start together, viewers take the first in the file as the parent.
 static int compare_spans(const void *left, const void *right) {
     const TraceSpan *a = left, *b = right;
     if (a->at_us != b->at_us) return a->at_us < b->at_us ? -1 : 1;
