@@ -1,5 +1,9 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "tests/support/game_maps.h"
+
+const Game *fuzzed_game;
+
 static Feed take(Feed *feed, size_t size) {
     const Feed taken = {feed->data, MIN(size, feed->size)};
     *feed = (Feed){feed->data + taken.size, feed->size - taken.size};
@@ -36,6 +40,15 @@ void feed_to_file(Feed feed, const char *path) {
 Path sample_path(const char *name) {
     return path_from_root(path_of_content(path_format("../tests/fuzz/map/%s", name).text).text);
 }
+
+static Path game_sample(const char *name, Path fallback) {
+    const Path own =
+        path_of_game_content(fuzzed_game->name, path_format("../tests/fuzz/%s", name).text);
+    return path_from_root(file_exists(own.text) ? own.text : fallback.text);
+}
+
+Path game_sample_map(void) { return game_sample("map.tmx", game_map_file(fuzzed_game, 0)); }
+Path game_sample_script(void) { return game_sample("busy.lua", sample_path("busy.lua")); }
 
 void seed_begin(Seeds *seeds) {
     if (seeds->file) assert_int_equal(fclose(seeds->file), 0);

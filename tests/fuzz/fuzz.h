@@ -5,6 +5,7 @@
 
 #include "shared/base/random.h"
 #include "shared/base/wire.h"
+#include "shared/sim/game.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -21,7 +22,14 @@ Bytes feed_text(Feed feed);            // A copy that ends in a NUL, which `size
 Bytes feed_padded(Feed feed, size_t size); // Cut or filled with zeros.
 void feed_to_file(Feed feed, const char *path);
 
+// The game that this run fuzzes. A target that is not `per_game` gets the first in GAMES.
+extern const Game *fuzzed_game;
+
 Path sample_path(const char *name); // Of a file in tests/fuzz/map/.
+// A game may bring samples of its own in its tests/fuzz/. These fall back on its default map, and
+// on the engine's script.
+Path game_sample_map(void);
+Path game_sample_script(void);
 
 // Seeds are written one after another, each to a file of its own.
 typedef struct {
@@ -47,6 +55,7 @@ typedef struct {
     void (*run)(void *fixture, Feed feed);
     // In place, and returns the new size. NULL leaves it all to libFuzzer.
     size_t (*mutate)(uint8_t *data, size_t size, size_t size_max, Random *random);
+    bool per_game;     // It is run once for each game, as NAME.GAME.
     bool writes_files; // So each input starts in an empty folder.
 } FuzzTarget;
 

@@ -43,5 +43,6 @@ static void run(void *fixture, Feed feed) {
     game_finish(rig);
 }
 
-const FuzzTarget FUZZ_COMMANDS = {"commands", COMMAND_LIST_SIZE + 100, 200, .sow = sow,
-                                  .run = run, .writes_files = true};
+const FuzzTarget FUZZ_COMMANDS = {
+    "commands",           COMMAND_LIST_SIZE + 100, 200, .sow = sow, .run = run,
+    .writes_files = true, .per_game = true};

@@ -5,6 +5,7 @@
 #include "shared/level/bundle.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/worlds.h"
+#include "tests/support/game_maps.h"
 
 enum { PACKAGES = 4 };
 enum { CHOICE_SHOWN = 1 | 2, CHOICE_BUNDLE = 0xff }; // With the last, the input is a whole bundle.
@@ -32,13 +33,7 @@ static void sow_blocks(Seeds *seeds, const PackageSet *set, Bytes package) {
     seed_piece(seeds, "", 0);
 }
 
-static void sow(void *fixture, Seeds *seeds) {
-    (void)fixture;
-    const Path path = sample_path("map.tmx");
-    PackageSet set;
-    Error error;
-    if (!cook_map(&(CookDesc){.game = &arena_game}, path.text, &set, &error))
-        fail_msg("%s", error.text);
+static void sow_packages(Seeds *seeds, PackageSet set) {
     for (unsigned shown = 0; shown < 2; shown++) {
         seed_begin(seeds);
         seed_byte(seeds, shown * CHOICE_SHOWN);
@@ -51,6 +46,20 @@ static void sow(void *fixture, Seeds *seeds) {
     seed_bytes(seeds, bundle.data, bundle.size);
     bytes_free(&bundle);
     package_set_free(&set);
+}
+
+static void sow(void *fixture, Seeds *seeds) {
+    (void)fixture;
+    PackageSet set;
+    Error error;
+    if (!cook_map(&(CookDesc){.game = fuzzed_game}, sample_path("map.tmx").text, &set, &error))
+        fail_msg("%s", error.text);
+    sow_packages(seeds, set);
+
+    Level *level = game_map_cook_without_art(fuzzed_game, game_sample_map().text);
+    if (!level_pack(level, &set, &error)) fail_msg("%s", error.text);
+    sow_packages(seeds, set);
+    level_destroy(level);
 }
 
 static Package take_package(Feed *feed, const PackageSet *set) {
@@ -92,5 +101,5 @@ static void run(void *fixture, Feed feed) {
     level_destroy(level);
 }
 
-const FuzzTarget FUZZ_LEVEL = {"level",    16384,     300, .prepare = theatre_create,
-                               .sow = sow, .run = run};
+const FuzzTarget FUZZ_LEVEL = {
+    "level", 16384, 300, .prepare = theatre_create, .sow = sow, .run = run, .per_game = true};

@@ -54,6 +54,8 @@ static void run_server(void *fixture, Feed feed) { (void)fixture, run(END_CLIENT
 static void run_client(void *fixture, Feed feed) { (void)fixture, run(END_SERVER, feed); }
 
 const FuzzTarget FUZZ_SERVER = {
-    "server", 2048, 200, .sow = sow_for_server, .run = run_server, .writes_files = true};
+    "server",        2048, 200, .sow = sow_for_server, .run = run_server, .writes_files = true,
+    .per_game = true};
 const FuzzTarget FUZZ_CLIENT = {
-    "client", 2048, 200, .sow = sow_for_client, .run = run_client, .writes_files = true};
+    "client",        2048, 200, .sow = sow_for_client, .run = run_client, .writes_files = true,
+    .per_game = true};

@@ -39,11 +39,12 @@ static void sow_join(Rig *rig, void *seeds) {
 
 static void sow(void *fixture, Seeds *seeds) {
     (void)fixture;
-    const Path map = sample_path("map.tmx"), busy = sample_path("busy.lua");
-    const char *const scripts[] = {"waves", busy.text};
+    const Path map = game_sample_map(),
+               busy = path_format("server.script=%s", game_sample_script().text);
+    const char *const scripts[] = {"", busy.text}; // The first leaves it to the map.
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        Rig *rig = rig_create(
-            1, path_format(SERVER " url=%s server.script=%s", map.text, scripts[i]).text);
+        const Path settings = path_format(SERVER " url=%s %s", map.text, scripts[i]);
+        Rig *rig = rig_create_from(&(RigDesc){fuzzed_game, NULL, 1, settings.text, NULL});
         rig->after_server_tick = sow_join;
         rig->context = seeds;
         rig_join(rig, "client.bot=on");
@@ -85,7 +86,7 @@ static void check_round_trip(Save *save) {
 // The player has the identity that the seeds' first had, and so comes back to a seat.
 static void load_and_play(Feed feed) {
     feed_to_file(feed, save_store_path(".", &(SaveName){"fuzzed"}).text);
-    Rig *rig = rig_create_storing(1, SERVER " url=hub", ".");
+    Rig *rig = rig_create_from(&(RigDesc){fuzzed_game, NULL, 1, SERVER " url=hub", "."});
     node_type(&rig->host, "load fuzzed");
     rig_run(rig, MS(100));
     rig_add_client(rig, "client.bot=on");
@@ -108,4 +109,5 @@ static size_t mutate(uint8_t *data, size_t size, size_t size_max, Random *random
 }
 
 const FuzzTarget FUZZ_SAVES = {
-    "saves", 8192, 200, .sow = sow, .run = run, .mutate = mutate, .writes_files = true};
+    "saves",         8192, 200, .sow = sow, .run = run, .mutate = mutate, .writes_files = true,
+    .per_game = true};

@@ -1,5 +1,4 @@
 // A byte of choices, and a snapshot without its compression and its level's hash.
-#include "games/arena/rules/state.h"
 #include "shared/base/compress.h"
 #include "shared/sim/schema.h"
 #include "shared/sim/snapshot.h"
@@ -17,7 +16,7 @@ static void add_to_seed(void *seeds, const uint8_t *data, size_t size) {
 static void sow(void *fixture, Seeds *seeds) {
     const Theatre *theatre = fixture;
     for (unsigned i = 0; i < FUZZ_LEVELS * MODE_COUNT; i++) {
-        const WorldDesc desc = {&arena_game, SOWN_SEATS, 3 * MOMENT_TICKS + 10, i, i / FUZZ_LEVELS};
+        const WorldDesc desc = {fuzzed_game, SOWN_SEATS, 3 * MOMENT_TICKS + 10, i, i / FUZZ_LEVELS};
         BotMatch *match = bot_match_create(theatre->levels[i % FUZZ_LEVELS], &desc, BOT_STYLE_LOAD);
         for (unsigned moment = 0; moment < SOWN_MOMENTS; moment++) {
             bot_match_run(match, MOMENT_TICKS);
@@ -33,7 +32,7 @@ static World *load(const Level *level, Feed fields) {
     Bytes raw = bytes_alloc(sizeof(Hash) + fields.size);
     memcpy(mempcpy(raw.data, &level->hash, sizeof(Hash)), fields.data, fields.size);
     Bytes packed = compress_bytes(raw.data, raw.size, COMPRESS_FAST);
-    World *world = snapshot_load(&arena_game, level, packed, &(Error){0});
+    World *world = snapshot_load(fuzzed_game, level, packed, &(Error){0});
     bytes_free(&packed);
     bytes_free(&raw);
     return world;
@@ -46,7 +45,7 @@ static void run(void *fixture, Feed feed) {
     const bool shown = (choices & CHOICE_SHOWN) == CHOICE_SHOWN;
     World *world = load(level, feed);
     if (!world)
-        world = snapshot_load(&arena_game, level, (Bytes){(uint8_t *)feed.data, feed.size},
+        world = snapshot_load(fuzzed_game, level, (Bytes){(uint8_t *)feed.data, feed.size},
                               &(Error){0});
     if (!world) return;
     theatre->events.count = 0;
@@ -56,5 +55,5 @@ static void run(void *fixture, Feed feed) {
     world_destroy(world);
 }
 
-const FuzzTarget FUZZ_SNAPSHOT = {"snapshot", 8192,      600, .prepare = theatre_create,
-                                  .sow = sow, .run = run};
+const FuzzTarget FUZZ_SNAPSHOT = {
+    "snapshot", 8192, 600, .prepare = theatre_create, .sow = sow, .run = run, .per_game = true};

@@ -1,12 +1,12 @@
-// Frames for a new world: for each, a byte that says how long its inputs are held, and a piece.
-#include "games/arena/rules/state.h"
+// Tick inputs for a new world: for each, a byte that says how long its inputs are held, and a
+// piece.
 #include "protocol/tick_codec.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/worlds.h"
 
-enum { SEATS = 4, TIME_LIMIT_TICKS = 300, SOWN_FRAMES = 40, HELD_TICKS_MAX = 16, TICKS_MAX = 600 };
+enum { SEATS = 4, TIME_LIMIT_TICKS = 300, SOWN_TICKS = 40, HELD_TICKS_MAX = 16, TICKS_MAX = 600 };
 
 typedef struct {
     uint8_t bytes[TICK_INPUT_SIZE_MAX];
@@ -47,7 +47,7 @@ static void step(Theatre *theatre, World **world, const TickInput *tick_input) {
 
 static World *first_world(const Theatre *theatre, GameMode mode) {
     return world_create(theatre->levels[0],
-                        &(WorldDesc){&arena_game, SEATS, TIME_LIMIT_TICKS, 1, mode});
+                        &(WorldDesc){fuzzed_game, SEATS, TIME_LIMIT_TICKS, 1, mode});
 }
 
 static void sow_match(Theatre *theatre, Seeds *seeds, GameMode mode, SwapKind swap) {
@@ -56,11 +56,11 @@ static void sow_match(Theatre *theatre, Seeds *seeds, GameMode mode, SwapKind sw
     Random random = {seeds->count};
     seed_begin(seeds);
     seed_byte(seeds, mode);
-    for (unsigned i = 0; i < SOWN_FRAMES; i++) {
+    for (unsigned i = 0; i < SOWN_TICKS; i++) {
         bot_match_plan(&match);
         bot_match_disturb(&match, &random);
         match.tick_input.swap =
-            (Swap){.kind = i == SOWN_FRAMES / 2 ? swap : SWAP_NONE, .epoch = 1 + mode};
+            (Swap){.kind = i == SOWN_TICKS / 2 ? swap : SWAP_NONE, .epoch = 1 + mode};
         Encoded encoded;
         encode(match.world, &match.tick_input, &encoded);
         seed_byte(seeds, 0);
@@ -80,7 +80,7 @@ static void sow(void *fixture, Seeds *seeds) {
             sow_match(fixture, seeds, mode, swap);
 }
 
-// A twin steps each frame as it reads after being written again, and is now and then reloaded.
+// A twin steps each tick input as it reads after being written again, and is now and then reloaded.
 static void run(void *fixture, Feed feed) {
     Theatre *theatre = fixture;
     World *world = first_world(theatre, feed_byte(&feed) % MODE_COUNT), *twin = world_clone(world);
@@ -107,5 +107,5 @@ static void run(void *fixture, Feed feed) {
     world_destroy(world);
 }
 
-const FuzzTarget FUZZ_TICKS = {"frames",   4096,      300, .prepare = theatre_create,
-                               .sow = sow, .run = run};
+const FuzzTarget FUZZ_TICKS = {
+    "frames", 4096, 300, .prepare = theatre_create, .sow = sow, .run = run, .per_game = true};

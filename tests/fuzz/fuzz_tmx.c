@@ -2,12 +2,11 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 #include "tests/fuzz/text_edits.h"
 #include "tests/fuzz/worlds.h"
 
-static const char *const FILES[] = {"map.tmx", "tiles.tsx", "thing.tx", "sheet.pgm"};
+static const char *const FILES[] = {"map.tmx", "tiles.tsx", "thing.tx", "sheet.pgm", "busy.lua"};
 // A larger level is not played or drawn, which would take seconds.
 enum { TRIED_CELLS_MAX = 1 << 14 };
 
@@ -18,6 +17,8 @@ static void sow(void *fixture, Seeds *seeds) {
         seed_file(seeds, sample_path(FILES[i]).text);
         seed_byte(seeds, '\f');
     }
+    seed_begin(seeds);
+    seed_file(seeds, game_sample_map().text);
     glob_t maps;
     assert_int_equal(glob(path_of_content("../tests/maps/*.tmx").text, 0, NULL, &maps), 0);
     for (size_t i = 0; i < maps.gl_pathc; i++) {
@@ -33,7 +34,7 @@ static void run(void *fixture, Feed feed) {
     assert_int_equal(symlink(path_of_content("../tests/maps/swatch.png").text, "swatch.png"), 0);
     PackageSet packages;
     Error error = {""};
-    if (!cook_map(&(CookDesc){&arena_game, &(Log){0}, NULL}, FILES[0], &packages, &error)) {
+    if (!cook_map(&(CookDesc){fuzzed_game, &(Log){0}, NULL}, FILES[0], &packages, &error)) {
         assert_string_not_equal(error.text, "");
         return;
     }
@@ -49,5 +50,5 @@ static size_t mutate(uint8_t *data, size_t size, size_t size_max, Random *random
     return text_mutate(data, size, size_max, random, "=\"", "\"");
 }
 
-const FuzzTarget FUZZ_TMX = {"tmx", 8192, 200,    theatre_create,
-                             sow,   run,  mutate, .writes_files = true};
+const FuzzTarget FUZZ_TMX = {
+    "tmx", 8192, 200, theatre_create, sow, run, mutate, .writes_files = true, .per_game = true};

@@ -9,9 +9,9 @@
 static void sow(void *fixture, Seeds *seeds) {
     (void)fixture;
     static const char *const texts[] = {
-        "tickwarp://example.org:7000/foundry?Name=Zoë?password=x#gate\nrelative ?bots=3",
+        "tickwarp://example.org:7000/lobby?Name=Zoë?password=x#gate\nrelative ?bots=3",
         "localhost?password=x?mode=teams\npartial 10.0.0.1:1#a?timelimit=5",
-        "maps/mine.tmx?bots=2?timelimit=90s\nabsolute glacier",
+        "maps/mine.tmx?bots=2?timelimit=90s\nabsolute garden",
         "a?a?b?c?d?e?f?g?h?i?j?k?l?m?n?o\n[::1]:7?p?q",
     };
     seed_texts(seeds, texts, COUNT_OF(texts));

@@ -1,6 +1,7 @@
 #include "tests/fuzz/game.h"
 
 #include "shared/base/text.h"
+#include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/worlds.h"
 
 #define SERVER "url=hub server.max_players=3 server.max_spectators=1 server.bots=1 "
@@ -16,7 +17,8 @@ static bool refuse_screenshot(Platform *platform, const Scene *scene, const char
 }
 
 Rig *game_start(bool with_far_server, const char *folder) {
-    Rig *rig = rig_create_storing(1, SERVER "server.countdown=50ms", folder);
+    Rig *rig =
+        rig_create_from(&(RigDesc){fuzzed_game, NULL, 1, SERVER "server.countdown=50ms", folder});
     rig->far_host.identity = rig->host.identity;
     if (with_far_server) rig_start_far_server(rig, SERVER);
     rig_set_secrets(rig, PASSWORD, ADMIN_SECRET);

@@ -11,6 +11,7 @@
 
 #include "tests/fuzz/confine.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/game_maps.h"
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -66,20 +67,41 @@ static void stop_after_cpu_time(time_t seconds) {
     timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL);
 }
 
-static const FuzzTarget *find_target(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(TARGETS); i++)
-        if (strcmp(TARGETS[i]->name, name) == 0) return TARGETS[i];
+static size_t count_variants(const FuzzTarget *target) {
+    return target->per_game ? count_games() : 1;
+}
+
+static Path variant_name(const FuzzTarget *target, size_t game) {
+    return target->per_game ? path_format("%s.%s", target->name, GAMES[game]->name)
+                            : path_format("%s", target->name);
+}
+
+// The games share a target's quick runs, so that more games take no longer.
+static void list_targets(void) {
+    for (const FuzzTarget *const *target = TARGETS; target < TARGETS + COUNT_OF(TARGETS); target++)
+        for (size_t game = 0; game < count_variants(*target); game++)
+            printf("%s %zu %zu\n", variant_name(*target, game).text, (*target)->size_max,
+                   (*target)->quick_runs / count_variants(*target));
+}
+
+static void choose_target(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(TARGETS); i++) {
+        for (size_t game = 0; game < count_variants(TARGETS[i]); game++) {
+            fuzzer.target = TARGETS[i];
+            fuzzed_game = GAMES[game];
+            if (strcmp(variant_name(TARGETS[i], game).text, name) == 0) return;
+        }
+    }
     errx(2, "there is no target '%s'", name);
 }
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     if (*argc < 4) {
-        for (size_t i = 0; i < COUNT_OF(TARGETS); i++)
-            printf("%s %zu %u\n", TARGETS[i]->name, TARGETS[i]->size_max, TARGETS[i]->quick_runs);
+        list_targets();
         exit(0);
     }
     const char *folder = (*argv)[2] + 2;
-    fuzzer.target = find_target((*argv)[1] + 2);
+    choose_target((*argv)[1] + 2);
     setenv("CMOCKA_TEST_ABORT", "1", true);
     setenv("TMPDIR", path_format("%s/scratch", folder).text, true);
     fix_randomness();

@@ -1,11 +1,9 @@
 #include "tests/fuzz/messages.h"
 
-#include "games/arena/rules/state.h"
-
 Plain plain_of_message(Message *message) {
     Plain plain = {0};
     Wire wire = wire_writer(plain.bytes, sizeof plain.bytes);
-    message->input_schema = arena_game.input;
+    message->input_schema = fuzzed_game->input;
     assert_true(message_wire(&wire, message));
     plain.size = wire_size(&wire);
     return plain;
@@ -20,7 +18,7 @@ Plain plain_of_feed(Feed feed) {
 static bool decode(const Plain *plain, Message *message) {
     memset(message, 0, sizeof *message);
     Wire wire = wire_reader(plain->bytes, plain->size);
-    message->input_schema = arena_game.input;
+    message->input_schema = fuzzed_game->input;
     return message_wire(&wire, message);
 }
 
@@ -37,7 +35,7 @@ static void check_round_trip(Message *message) {
 bool plain_mend(Plain *plain, Message *message) {
     memset(message, 0, sizeof *message);
     Wire wire = wire_reader(plain->bytes, sizeof plain->bytes);
-    message->input_schema = arena_game.input;
+    message->input_schema = fuzzed_game->input;
     message_wire(&wire, message);
     plain->size = wire_size(&wire);
     if (!decode(plain, message)) return false;

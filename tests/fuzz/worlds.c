@@ -1,12 +1,11 @@
 #include "tests/fuzz/worlds.h"
 
 #include "client/prediction/prediction.h"
-#include "games/arena/rules/state.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 #include "shared/sim/world_diff.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/rig_maps.h"
+#include "tests/support/game_maps.h"
 
 enum { WIDTH_PX = 320, HEIGHT_PX = 200, BOTS_MAX = 8, PREDICTED_TICKS = 2, TRIED_TICKS = 10 };
 
@@ -20,7 +19,7 @@ void assert_worlds_agree(const World *here, const World *there) {
 World *world_reloaded(const World *world) {
     Bytes snapshot = snapshot_save(world);
     Error error;
-    World *copy = snapshot_load(&arena_game, world->level, snapshot, &error);
+    World *copy = snapshot_load(fuzzed_game, world->level, snapshot, &error);
     bytes_free(&snapshot);
     if (!copy) fail_msg("the world has left its ranges: %s", error.text);
     assert_worlds_agree(world, copy);
@@ -28,16 +27,10 @@ World *world_reloaded(const World *world) {
 }
 
 void *theatre_create(void) {
-    const Path sample = sample_path("map.tmx");
-    const char *const maps[FUZZ_LEVELS] = {sample.text, "second"};
     Theatre *theatre = NEW(Theatre, 1);
+    theatre->levels[0] = game_map_cook(fuzzed_game, game_sample_map().text);
+    theatre->levels[1] = game_map_cook(fuzzed_game, sample_path("map.tmx").text);
     Error error;
-    for (size_t i = 0; i < FUZZ_LEVELS; i++) {
-        CookedMap map;
-        assert_true(rig_map_cook(&arena_game, maps[i], &map, &error));
-        theatre->levels[i] = map.level;
-        package_set_free(&map.packages);
-    }
     theatre->render = render_fixture_create(WIDTH_PX, HEIGHT_PX);
     theatre->display = display_create(theatre->render->stage.renderer, &error);
     if (!theatre->display) fail_msg("%s", error.text);
@@ -87,7 +80,7 @@ void theatre_show(Theatre *theatre, const World *world, uint16_t seat) {
     const InputStream inputs = {.clock.tick = world->tick + PREDICTED_TICKS};
     const PredictionPass pass = {
         .confirmed = world,
-        .own = {{seat, &inputs, arena_to_input((ArenaInput){.move = 1, .fire = true})}},
+        .own = {{seat, &inputs, random_input(fuzzed_game->input, &(Random){world->tick})}},
         .own_count = 1,
         .elapsed_us = SECOND_US};
     Prediction *prediction = prediction_create(world);
@@ -97,8 +90,9 @@ void theatre_show(Theatre *theatre, const World *world, uint16_t seat) {
 }
 
 void theatre_try_level(Theatre *theatre, const Level *level, bool shown) {
+    if (!game_check_level(fuzzed_game, level, &(Error){0})) return;
     const WorldDesc desc = {
-        .game = &arena_game, .players_max = 2, .mode = level->hash.bytes[0] % MODE_COUNT};
+        .game = fuzzed_game, .players_max = 2, .mode = level->hash.bytes[0] % MODE_COUNT};
     BotMatch *match = bot_match_create(level, &desc, BOT_STYLE_LOAD);
     bot_match_run(match, 1);
     theatre_play(theatre, match->world, TRIED_TICKS);

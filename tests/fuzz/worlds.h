@@ -8,7 +8,7 @@
 World *world_reloaded(const World *world); // From its own snapshot, which must agree with it.
 void assert_worlds_agree(const World *here, const World *there);
 
-// Small levels that between them have all that the rules know of.
+// The game's sample map, which has its objects, and the engine's, which has every kind of art.
 enum { FUZZ_LEVELS = 2 };
 
 typedef struct {
@@ -25,5 +25,5 @@ void *theatre_create(void);
 void theatre_play(Theatre *theatre, World *world, uint32_t ticks);
 // As a client in that seat would: predicts, and draws the scene.
 void theatre_show(Theatre *theatre, const World *world, uint16_t seat);
-// A short match of bots on it, which is drawn as well if `shown`.
+// A short match of bots on it, unless the game refuses the level. It is drawn as well if `shown`.
 void theatre_try_level(Theatre *theatre, const Level *level, bool shown);

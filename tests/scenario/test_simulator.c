@@ -338,9 +338,7 @@ static Level *own_level(const Game *game, size_t index) {
     Level **level = &kept[slot][index];
     if (*level) return *level;
 
-    *level = game_map_cook(game, game_map_file(game, index).text);
-    art_free(&(*level)->art);
-    (*level)->art = (LevelArt){0};
+    *level = game_map_cook_without_art(game, game_map_file(game, index).text);
     for (uint8_t i = 0; i < (*level)->portal_count; i++)
         (*level)->portals[i].url[0] = '\0';
     return *level;

@@ -28,3 +28,10 @@ Level *game_map_cook(const Game *game, const char *file) {
     package_set_free(&map.packages);
     return map.level;
 }
+
+Level *game_map_cook_without_art(const Game *game, const char *file) {
+    Level *level = game_map_cook(game, file);
+    art_free(&level->art);
+    level->art = (LevelArt){.cell_px = CELL_PX};
+    return level;
+}

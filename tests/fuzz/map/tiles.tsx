@@ -1,7 +1,7 @@
 <tileset tilewidth="8" tileheight="8" margin="0" spacing="0" objectalignment="center">
  <tileoffset x="1" y="-1"/>
  <image source="sheet.pgm" trans="303030"/>
- <tile id="0" type="health">
+ <tile id="0" type="spawn">
   <animation><frame tileid="0" duration="100"/><frame tileid="1" duration="50"/></animation>
  </tile>
  <tile id="1"><objectgroup>
