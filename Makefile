@@ -147,9 +147,9 @@ test:
 
 soak:
 	@$(DEPS) install $@
-	@$(MAKE) $(PARALLEL) all $(BUILD)/tests/scenario/test_simulator $(BUILD)/tests/soak/processes
+	@$(MAKE) $(PARALLEL) all $(BUILD)/tests/scenario/test_simulator $(BUILD)/soak/processes
 	TICKWARP_SEEDS=10000 $(BUILD)/tests/scenario/test_simulator
-	$(BUILD)/tests/soak/processes
+	$(BUILD)/soak/processes
 
 bench:
 	@$(DEPS) install $@
@@ -237,8 +237,9 @@ define test_program
 $(1): $(call objects,$(2)) $(call games_for_tests,$(3)) $(4) $(SUPPORT) $(CLIENT) $(SERVER) $(COMMON) | $(CONTENT)
 	@$$(call link,test)
 endef
-$(foreach file,$(wildcard $(patsubst %,tests/%/*.c,unit scenario e2e bench soak) tests/determinism/export.c),\
+$(foreach file,$(wildcard $(patsubst %,tests/%/*.c,unit scenario e2e bench) tests/determinism/export.c),\
     $(eval $(call test_program,$(BUILD)/$(file:.c=),$(file),$(call set_of,$(file:tests/%.c=%)))))
+$(eval $(call test_program,$(BUILD)/soak/processes,tests/soak/processes.c,every))
 
 # A game's tests may use the other files in its tests/, and may start the programs.
 define game_tests

@@ -1,13 +1,16 @@
 // The real programs for a long time: 64 clients that stall, freeze and reconnect, while the server
 // changes maps, saves and loads. Nobody may desync or lose a seat, and no program's memory may
-// grow.
+// grow. It plays the default game, on each of its maps in turn.
 //
 //   processes [TIME]    20m unless given
+#include <glob.h>
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "server/cook/map_files.h"
 #include "shared/base/random.h"
 #include "shared/base/text.h"
+#include "shared/sim/game.h"
 #include "tests/bench/usage.h"
 #include "tests/support/party.h"
 #include "tests/support/testing.h"
@@ -18,14 +21,17 @@ enum { PLAYERS = LONERS + CROWDS * CROWD_SIZE, PROGRAMS = 1 + CLIENTS };
 enum { QUARTERS = 4, CHANGE_SECONDS = 15, LONGEST_STALL_SECONDS = 70 };
 #define GROWTH_MAX_MIB 2.0
 
-static const char *const CHANGES[] = {
-    "seamlesstravel glacier",
-    "save soak; servertravel expanse?mode=teams",
-    "preparemapchange foundry; commitmapchange",
-    "seamlesstravel outpost",
-    "pause on; wait 2s; pause off; say still here",
-    "load soak",
-    "servertravel absolute foundry",
+// A command with an ending is given the next of the game's maps, and then that ending.
+static const struct {
+    const char *command, *ending;
+} CHANGES[] = {
+    {"seamlesstravel", ""},
+    {"save soak; servertravel", "?mode=teams"},
+    {"preparemapchange", "; commitmapchange"},
+    {"seamlesstravel", ""},
+    {"pause on; wait 2s; pause off; say still here", NULL},
+    {"load soak", NULL},
+    {"servertravel absolute", ""},
 };
 
 typedef struct {
@@ -34,7 +40,7 @@ typedef struct {
     uint32_t stalled_until_s[PROGRAMS];
     bool frozen[PROGRAMS];
     double peak_mib[PROGRAMS][QUARTERS];
-    uint32_t disturbances, changes;
+    uint32_t disturbances, changes, maps_named;
 } Soak;
 
 static void gather(Party *party) {
@@ -76,6 +82,20 @@ static void stall_everyone(Soak *soak) {
     }
 }
 
+static void make_next_change(Soak *soak) {
+    const size_t index = soak->changes++ % COUNT_OF(CHANGES);
+    Path line = path_format("%s", CHANGES[index].command);
+    if (CHANGES[index].ending) {
+        glob_t maps;
+        assert_int_equal(
+            glob(path_of_game_content(GAMES[0]->name, "maps/*.tmx").text, 0, NULL, &maps), 0);
+        const MapName map = map_file_name(maps.gl_pathv[soak->maps_named++ % maps.gl_pathc]);
+        globfree(&maps);
+        line = path_format("%s %s%s", line.text, map.text, CHANGES[index].ending);
+    }
+    process_type(soak->party->server, line.text);
+}
+
 static void play(Soak *soak, uint32_t seconds) {
     stall_everyone(soak);
     Clock clock = clock_real();
@@ -95,7 +115,7 @@ static void play(Soak *soak, uint32_t seconds) {
         }
         disturb(soak, second, seconds);
         if (second % CHANGE_SECONDS == 0 && second + CHANGE_SECONDS < seconds)
-            process_type(soak->party->server, CHANGES[soak->changes++ % COUNT_OF(CHANGES)]);
+            make_next_change(soak);
     }
 }
 
