@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,6 +31,12 @@ ProcessSize process_size(void) {
 }
 
 int32_t process_id(void) { return getpid(); }
+int32_t process_session_id(void) { return getsid(0); }
+
+uint64_t process_open_files_max(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
 
 static void close_end(int *end) {
     if (*end >= 0) close(*end);

@@ -12,6 +12,8 @@ typedef struct {
 
 ProcessSize process_size(void); // Zeros if the system does not say.
 int32_t process_id(void);
+int32_t process_session_id(void);
+uint64_t process_open_files_max(void); // UINT64_MAX if the system does not say.
 
 // A child that runs beside this process, and gets SIGTERM when this process ends for any reason.
 // It takes lines on standard input and answers on standard error. Its standard output is discarded.
