@@ -1,6 +1,6 @@
 #include "client/load_generator.h"
 
-#include <sys/resource.h>
+#include "shared/system/process.h"
 
 #define PASS_US (2 * MILLISECOND_US)
 
@@ -11,12 +11,11 @@ enum {
 
 bool load_generator_check_file_limit(int32_t count, Error *error) {
     const int32_t needed = count * FILES_PER_PLAYER + FILES_SPARE;
-    struct rlimit limit;
-    if (count == 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= (rlim_t)needed)
-        return true;
+    const uint64_t limit = process_open_files_max();
+    if (count == 0 || limit >= (uint64_t)needed) return true;
     return FAIL(error,
                 "--count %d needs %d open files, and the limit is %d: raise it with ulimit -n",
-                count, needed, (int)limit.rlim_cur);
+                count, needed, (int)limit);
 }
 
 static bool check_setting(const Settings *settings, const Setting *setting, const char *value,

@@ -1,12 +1,10 @@
 #include "client/loading/cache_trim.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "shared/system/clock.h"
+#include "shared/system/folder.h"
 
 enum { BLOCK_SIZE = 4096 };
 #define PARTIAL_LIFE_US (MINUTE_US * 60 * 24 * 7)
@@ -24,8 +22,8 @@ struct CacheTrim {
     Hash *spared; // Sorted.
     size_t spared_count;
     uint64_t room_size, total_size;
-    DIR *listing;   // NULL once it has been read.
-    Entry *entries; // A heap with the oldest first, since a sort could not be cut into steps.
+    Folder *listing; // NULL once it has been read.
+    Entry *entries;  // A heap with the oldest first, since a sort could not be cut into steps.
     size_t count, capacity;
 };
 
@@ -44,12 +42,12 @@ CacheTrim *cache_trim_create(const Path *folder, PackageSet spared, uint64_t roo
         trim->spared[i] = spared.items[i].hash;
     qsort(trim->spared, spared.count, sizeof(Hash), compare_hashes);
     trim->room_size = room_size;
-    trim->listing = opendir(cache_folder_of_packages(folder).text);
+    trim->listing = folder_open(cache_folder_of_packages(folder).text);
     return trim;
 }
 
 static void end_listing(CacheTrim *trim) {
-    if (trim->listing) closedir(trim->listing);
+    folder_close(trim->listing);
     trim->listing = NULL;
 }
 
@@ -93,13 +91,11 @@ static void drop_oldest_entry(CacheTrim *trim) {
 
 static void note_file(CacheTrim *trim, const char *name) {
     Entry entry;
-    struct stat status;
-    if (!cache_parse_name(name, &entry.hash, &entry.kind) || is_spared(trim, &entry.hash) ||
-        fstatat(dirfd(trim->listing), name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !S_ISREG(status.st_mode))
-        return;
-    entry.footprint = cache_footprint((uint64_t)status.st_size);
-    entry.used_us = status.st_mtim.tv_sec * SECOND_US + status.st_mtim.tv_nsec / 1000;
+    if (!cache_parse_name(name, &entry.hash, &entry.kind) || is_spared(trim, &entry.hash)) return;
+    const FileStatus status = folder_file_status(trim->listing, name);
+    if (!status.regular) return;
+    entry.footprint = cache_footprint(status.size);
+    entry.used_us = status.modified_us;
     if (entry.kind == CACHE_PARTIAL && clock_unix_us() - entry.used_us > PARTIAL_LIFE_US)
         entry.used_us = 0;
     add_entry(trim, entry);
@@ -115,9 +111,9 @@ static bool remove_some_of_oldest(CacheTrim *trim) {
 
 bool cache_trim_step(CacheTrim *trim) {
     if (!trim->listing) return remove_some_of_oldest(trim);
-    const struct dirent *found = readdir(trim->listing);
+    const char *found = folder_next(trim->listing);
     if (found)
-        note_file(trim, found->d_name);
+        note_file(trim, found);
     else
         end_listing(trim);
     return true;

@@ -6,6 +6,7 @@
 
 #include "shared/level/package.h"
 #include "shared/system/files.h"
+#include "shared/system/open_file.h"
 
 typedef enum { CACHE_WHOLE, CACHE_PARTIAL } CacheKind;
 
@@ -13,26 +14,17 @@ Path cache_folder_of_packages(const Path *folder);
 // Whether `name` is one that the cache gives to its files, and then of what.
 bool cache_parse_name(const char *name, Hash *hash, CacheKind *kind);
 
-typedef struct {
-    bool open;
-    int descriptor;
-    CacheKind kind;
-    size_t size; // When it was opened.
-} CacheFile;
-
 // The whole file if it has this size, which counts as a use of it; or else a partial one, if any.
-CacheFile cache_open(const Path *folder, const Hash *hash, size_t size);
-bool cache_read(const CacheFile *file, uint8_t *data, size_t offset, size_t size);
-void cache_close(CacheFile *file);
+OpenFile cache_open(const Path *folder, const Hash *hash, size_t size, CacheKind *kind);
 
 // Opens the partial file for writing. If another client is writing it, `file` stays closed, which
 // is no failure.
-bool cache_claim(const Path *folder, const Hash *hash, CacheFile *file, Error *error);
-bool cache_write(const CacheFile *file, const uint8_t *data, size_t offset, size_t size,
+bool cache_claim(const Path *folder, const Hash *hash, OpenFile *file, Error *error);
+bool cache_write(const OpenFile *file, const uint8_t *data, size_t offset, size_t size,
                  Error *error);
 // These close a claimed file, as the whole package or for good.
-bool cache_commit(const Path *folder, const Hash *hash, CacheFile *file, size_t size, Error *error);
-void cache_discard(const Path *folder, const Hash *hash, CacheFile *file);
+bool cache_commit(const Path *folder, const Hash *hash, OpenFile *file, size_t size, Error *error);
+void cache_discard(const Path *folder, const Hash *hash, OpenFile *file);
 
 // One step of removing a file, since freeing a large one at once takes many milliseconds. True when
 // there is no more to do: it is gone, or it is being written and stays.

@@ -13,13 +13,14 @@ PackageDownload *package_download_create(Package *package, size_t size, bool sav
                               .hasher = hasher_begin(),
                               .saving = saving && context->cache_folder,
                               .began_us = now_us};
-    if (context->cache_folder) item->file = cache_open(context->cache_folder, &package->hash, size);
+    if (context->cache_folder)
+        item->file = cache_open(context->cache_folder, &package->hash, size, &item->found_kind);
     return item;
 }
 
 void package_download_destroy(PackageDownload *item) {
     fetch_destroy(item->fetch);
-    cache_close(&item->file);
+    open_file_close(&item->file);
     bytes_free(&item->bytes);
     memory_free(item);
 }
@@ -67,20 +68,20 @@ static void fetch_from_scratch(PackageDownload *item, const PackageContext *cont
 // Of a partial file, whole chunks count, and never the last: each package ends with a fetch that
 // finds the server's copy, and then goes into the cache the usual way.
 static size_t readable_size(const PackageDownload *item) {
-    const CacheFile *file = &item->file;
-    if (file->kind == CACHE_WHOLE) return file->size;
+    const OpenFile *file = &item->file;
+    if (item->found_kind == CACHE_WHOLE) return file->size;
     return MIN(file->size / PART_SIZE, part_count(item->bytes.size) - 1) * PART_SIZE;
 }
 
 static void read_some(PackageDownload *item, const PackageContext *context) {
     const size_t size = MIN(readable_size(item) - item->cached_size, STEP_SIZE);
-    if (size > 0 && cache_read(&item->file, item->bytes.data, item->cached_size, size)) {
+    if (size > 0 && open_file_read(&item->file, item->bytes.data, item->cached_size, size)) {
         item->cached_size += size;
         hash_more(item, size);
         return;
     }
-    const bool resumable = size == 0 && item->file.kind == CACHE_PARTIAL;
-    cache_close(&item->file);
+    const bool resumable = size == 0 && item->file.open && item->found_kind == CACHE_PARTIAL;
+    open_file_close(&item->file);
     if (resumable)
         begin_fetch(item, context);
     else if (item->cached_size == item->bytes.size && is_intact(item))

@@ -27,7 +27,8 @@ typedef struct {
     PackageState state;
     Bytes bytes;
     Hasher hasher;
-    CacheFile file;
+    OpenFile file;
+    CacheKind found_kind; // Of the file that the cache had at the start.
     bool saving;
     // Each counts from the start of the package.
     size_t cached_size, hashed_size, saved_size;

@@ -1,13 +1,13 @@
 #include "client/net/identities.h"
 
-#include <dirent.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "shared/base/text.h"
+#include "shared/system/folder.h"
+#include "shared/system/process.h"
 
 #define RECORD_FORMAT "tickwarp-identity-user"
 enum { RECORD_VERSION = 1, RECORD_SIZE_MAX = 4096, IDENTITY_FILES_MAX = 1 << 13 };
@@ -26,7 +26,7 @@ typedef struct {
 } Candidate;
 
 IdentityUser identity_user(const char *name, const Url *url) {
-    IdentityUser user = {.session = getsid(0)};
+    IdentityUser user = {.session = process_session_id()};
     text_copy(user.name, sizeof user.name, name);
     if (url && url->host[0] != '\0')
         snprintf(user.server, sizeof user.server, "%s:%u", url->host, url->port);
@@ -67,17 +67,16 @@ static Candidate read_record(const char *path, const IdentityUser *user) {
 static Candidate *read_records(const Identities *identities) {
     static const char prefix[] = "identity-";
     Candidate *candidates = NEW(Candidate, IDENTITY_FILES_MAX);
-    DIR *folder = opendir(identities->folder.text);
-    if (!folder) return candidates;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (strncmp(entry->d_name, prefix, strlen(prefix)) != 0) continue;
+    Folder *folder = folder_open(identities->folder.text);
+    for (const char *name; (name = folder_next(folder));) {
+        if (strncmp(name, prefix, strlen(prefix)) != 0) continue;
         char *extension;
-        const unsigned long number = strtoul(entry->d_name + strlen(prefix), &extension, 10);
+        const unsigned long number = strtoul(name + strlen(prefix), &extension, 10);
         if (number < IDENTITY_FILES_MAX && strcmp(extension, ".json") == 0)
             candidates[number] =
                 read_record(path_of(identities, (unsigned)number, "json").text, &identities->user);
     }
-    closedir(folder);
+    folder_close(folder);
     return candidates;
 }
 

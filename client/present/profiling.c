@@ -1,7 +1,8 @@
 #include "client/present/profiling.h"
 
 #include <time.h>
-#include <unistd.h>
+
+#include "shared/system/process.h"
 
 #define ANIM_SAVE_PERIOD_US (10 * MINUTE_US)
 
@@ -17,7 +18,7 @@ Profiling profiling_start(const ClientDesc *desc, Stats *stats, int64_t now_us) 
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&now, &(struct tm){0}));
     profiling.anim_usage = NEW(AnimUsage, 1);
     profiling.anim_usage_path =
-        path_format("%s/anim-usage-%s-%d.csv", desc->state_folder.text, date, (int)getpid());
+        path_format("%s/anim-usage-%s-%d.csv", desc->state_folder.text, date, process_id());
     profiling.anim_usage_saved_us = now_us;
     return profiling;
 }

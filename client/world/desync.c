@@ -1,16 +1,14 @@
 #include "client/world/desync.h"
 
-#include <dirent.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <jansson.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "shared/sim/snapshot.h"
 #include "shared/sim/world_diff.h"
 #include "shared/stats/draft.h"
 #include "shared/system/clock.h"
+#include "shared/system/folder.h"
 
 // So that a lasting fault cannot fill the disk.
 enum { DUMPS_PER_GAME_MAX = 3, DUMPS_KEPT = 10 };
@@ -37,30 +35,27 @@ static bool write_dump(const Path *folder, const char *name, const char *heading
     return draft_save(&draft, path_format("%s/%s", folder->text, name).text, error);
 }
 
-// Makes room for one more. It removes only the files that a dump has.
-static void prune_dumps(const Path *state_folder) {
-    DIR *listing = opendir(state_folder->text);
-    if (!listing) return;
-    for (;; rewinddir(listing)) {
-        Path oldest = {""};
-        time_t oldest_time = 0;
-        int count = 0;
-        for (const struct dirent *entry; (entry = readdir(listing));) {
-            const Path dump = path_format("%s/%s", state_folder->text, entry->d_name);
-            struct stat status;
-            if (fnmatch("desync-[0-9]*", entry->d_name, 0) != 0 ||
-                stat(path_format("%s/client.txt", dump.text).text, &status) != 0 ||
-                (count++ > 0 && status.st_mtime >= oldest_time))
-                continue;
-            oldest = dump;
-            oldest_time = status.st_mtime;
-        }
-        if (count < DUMPS_KEPT || unlink(path_format("%s/client.txt", oldest.text).text) != 0)
-            break;
-        unlink(path_format("%s/server.txt", oldest.text).text);
-        rmdir(oldest.text);
+// Removes the oldest dump if there is no room for another, and says whether it did. It removes only
+// the files that a dump has.
+static bool prune_oldest_dump(const Path *state_folder) {
+    Folder *listing = folder_open(state_folder->text);
+    Path oldest = {""};
+    int64_t oldest_us = 0;
+    int count = 0;
+    for (const char *name; (name = folder_next(listing));) {
+        if (fnmatch("desync-[0-9]*", name, 0) != 0) continue;
+        const FileStatus status =
+            folder_file_status(listing, path_format("%s/client.txt", name).text);
+        if (!status.regular || (count++ > 0 && status.modified_us >= oldest_us)) continue;
+        oldest = path_format("%s/%s", state_folder->text, name);
+        oldest_us = status.modified_us;
     }
-    closedir(listing);
+    folder_close(listing);
+    if (count < DUMPS_KEPT || !file_remove(path_format("%s/client.txt", oldest.text).text))
+        return false;
+    file_remove(path_format("%s/server.txt", oldest.text).text);
+    folder_remove(oldest.text);
+    return true;
 }
 
 static void report(const Desync *desync, const World *truth, const Log *log,
@@ -74,7 +69,8 @@ static void report(const Desync *desync, const World *truth, const Log *log,
     log_warning(log, "%s", summary);
     if (desync->count >= DUMPS_PER_GAME_MAX || state_folder->text[0] == '\0') return;
 
-    prune_dumps(state_folder);
+    while (prune_oldest_dump(state_folder))
+        continue;
     const Path folder = path_format("%s/desync-%" PRIu32, state_folder->text, desync->tick);
     Error error;
     if (write_dump(&folder, "client.txt", summary, desync->suspect, &error) &&
