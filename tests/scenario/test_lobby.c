@@ -138,6 +138,33 @@ static void a_portal_that_the_map_lacks_is_reported(void **state) {
     rig_destroy(rig);
 }
 
+static void the_state_and_the_screen_follow_a_whole_visit(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "");
+    RigClient *ann = rig_add_client(rig, "client.net_sim=delay=40ms");
+    for (ClientState expected = CLIENT_CONNECTING; expected < CLIENT_ACTIVE; expected++) {
+        assert_int_equal(client_state(ann->core), expected);
+        for (int ms = 0; ms < 5000 && client_state(ann->core) == expected; ms++)
+            rig_run(rig, MS(1));
+    }
+    assert_int_equal(client_state(ann->core), CLIENT_ACTIVE);
+
+    choose(rig, ann, "disconnect\n");
+    assert_int_equal(client_state(ann->core), CLIENT_DISCONNECTED);
+    assert_int_equal(ann->picture.screen, SCREEN_LEFT);
+    choose(rig, ann, "reconnect\n");
+    assert_int_equal(client_state(ann->core), CLIENT_ACTIVE);
+    assert_int_equal(ann->picture.screen, SCREEN_NONE);
+
+    rig_stop_server(rig, true);
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(client_state(ann->core), CLIENT_AWAITING_RESTART);
+    rig_run(rig, SECONDS(130));
+    assert_int_equal(client_state(ann->core), CLIENT_FAILED);
+    assert_int_equal(ann->picture.screen, SCREEN_FAILED);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(recent_servers_are_remembered_and_asked),
@@ -145,6 +172,7 @@ int main(void) {
         cmocka_unit_test(a_new_name_reaches_everyone_and_keeps_the_seat),
         cmocka_unit_test(a_command_that_would_be_ignored_is_refused),
         cmocka_unit_test(a_password_file_goes_to_the_first_server_opened_from_the_menu),
+        cmocka_unit_test(the_state_and_the_screen_follow_a_whole_visit),
         cmocka_unit_test(a_portal_that_the_map_lacks_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
