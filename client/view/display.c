@@ -11,49 +11,68 @@
 #define CLOCK_PERIOD_US (10 * MINUTE_US)
 
 struct Display {
-    SDL_Renderer *renderer;
-    SDL_Texture *sprites;
-    Glyphs *glyphs;
-    Scenery *scenery;
+    ViewAssets assets;
+    SDL_Surface **icons;                // By index in GAME_VIEWS. NULL for a game that has none.
     Viewport *viewports[VIEWPORTS_MAX]; // The second exists only while the screen is split.
     int64_t clock_us;
 };
 
-static SDL_Texture *load_sprites(SDL_Renderer *renderer, Error *error) {
-    SDL_Surface *surface =
-        image_load("art/sprites.png", ATLAS_WIDTH_PX, atlas_sheet_top_px(SPRITE_KIND_COUNT), error);
-    if (!surface) return NULL;
-    SDL_Texture *texture = SDL_CreateTextureFromSurface(renderer, surface);
-    if (!texture) error_format(error, "cannot make a texture: %s", SDL_GetError());
-    SDL_FreeSurface(surface);
-    return texture;
+static bool load_game_art(Display *display, size_t index, Error *error) {
+    const GameView *view = GAME_VIEWS[index];
+    const char *game = view->game->name;
+    if (view->sprites_size_px) {
+        display->assets.sprites[index] = image_load_texture(
+            display->assets.renderer, path_of_game_content(game, "art/sprites.png"),
+            view->sprites_size_px(), error);
+        if (!display->assets.sprites[index]) return false;
+    }
+    if (view->icon_count == 0) return true;
+    display->icons[index] = image_load(path_of_game_content(game, "art/icons.png"), ICON_PX,
+                                       view->icon_count * ICON_PX, error);
+    return display->icons[index] != NULL;
+}
+
+static bool load(Display *display, Error *error) {
+    ViewAssets *assets = &display->assets;
+    for (size_t i = 0; GAME_VIEWS[i]; i++)
+        if (!load_game_art(display, i, error)) return false;
+    assets->portal =
+        image_load_texture(assets->renderer, path_of_content("art/portal.png"),
+                           (SDL_Point){PORTAL_FRAMES * PORTAL_SIDE_PX, 2 * PORTAL_SIDE_PX}, error);
+    if (assets->portal) assets->glyphs = glyphs_create(assets->renderer, error);
+    if (assets->glyphs) display->viewports[0] = viewport_create(assets, error);
+    return display->viewports[0] != NULL;
 }
 
 Display *display_create(SDL_Renderer *renderer, Error *error) {
     Display *display = NEW(Display, 1);
-    display->renderer = renderer;
-    display->scenery = scenery_create(renderer);
-    display->sprites = load_sprites(renderer, error);
-    if (display->sprites) display->glyphs = glyphs_create(renderer, error);
-    if (display->glyphs)
-        display->viewports[0] =
-            viewport_create(renderer, display->sprites, display->scenery, error);
-    if (display->viewports[0]) return display;
+    display->assets = (ViewAssets){.renderer = renderer,
+                                   .scenery = scenery_create(renderer),
+                                   .sprites = NEW(SDL_Texture *, game_view_count())};
+    display->icons = NEW(SDL_Surface *, game_view_count());
+    if (load(display, error)) return display;
     display_destroy(display);
     return NULL;
 }
 
 void display_destroy(Display *display) {
     if (!display) return;
+    const ViewAssets *assets = &display->assets;
     for (size_t i = 0; i < VIEWPORTS_MAX; i++)
         viewport_destroy(display->viewports[i]);
-    scenery_destroy(display->scenery);
-    glyphs_destroy(display->glyphs);
-    if (display->sprites) SDL_DestroyTexture(display->sprites);
+    scenery_destroy(assets->scenery);
+    glyphs_destroy(assets->glyphs);
+    if (assets->portal) SDL_DestroyTexture(assets->portal);
+    for (size_t i = 0; GAME_VIEWS[i]; i++) {
+        if (assets->sprites[i]) SDL_DestroyTexture(assets->sprites[i]);
+        SDL_FreeSurface(display->icons[i]);
+    }
+    memory_free(assets->sprites);
+    memory_free(display->icons);
     memory_free(display);
 }
 
-Scenery *display_scenery(Display *display) { return display->scenery; }
+Scenery *display_scenery(Display *display) { return display->assets.scenery; }
 
 // If there is no memory for a second viewport, the first keeps the whole window.
 static bool follow_split(Display *display, const Scene *scene) {
@@ -62,27 +81,26 @@ static bool follow_split(Display *display, const Scene *scene) {
         viewport_destroy(*second);
         *second = NULL;
     } else if (!*second) {
-        *second =
-            viewport_create(display->renderer, display->sprites, display->scenery, &(Error){0});
+        *second = viewport_create(&display->assets, &(Error){0});
     }
     return *second != NULL;
 }
 
 Sight display_draw(Display *display, const Scene *scene, const Controls *controls) {
     int width_px, height_px;
-    SDL_GetRendererOutputSize(display->renderer, &width_px, &height_px);
-    Ui ui = ui_for_area(display->renderer, display->glyphs, width_px, height_px);
+    SDL_GetRendererOutputSize(display->assets.renderer, &width_px, &height_px);
+    Ui ui = ui_for_area(display->assets.renderer, display->assets.glyphs, width_px, height_px);
     ui.solid = scene->detail == DETAIL_AGGRESSIVE_LOD;
     display->clock_us = (display->clock_us + scene->elapsed_us) % CLOCK_PERIOD_US;
     const float clock_seconds = (float)seconds_from_us(display->clock_us);
 
     Sight sight = {0};
     if (scene->world) {
+        glyphs_use_game_icons(ui.glyphs, display->icons[game_view_index(scene->world->game)]);
         sight = follow_split(display, scene)
                     ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
                     : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
         warp_draw_phase(&ui, scene, clock_seconds);
-        sight.next_map = shipped_map_after(scene->world->level->name);
     }
     Overlay *overlay = controls->overlay;
     if (!overlay || !overlay_replaces(overlay, scene->screen))
@@ -91,7 +109,7 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
     if (!controls_are_covered(controls)) warp_draw_notice(&ui, scene->notice);
     stat_overlay_draw(&ui, scene);
     const bool reading = controls->chat.open || controls_want_scores(controls);
-    if (overlay) overlay_draw(overlay, &ui, display->sprites, scene, clock_seconds, reading);
+    if (overlay) overlay_draw(overlay, &ui, display->assets.sprites, scene, clock_seconds, reading);
     sight.steering &= !controls_are_covered(controls);
     return sight;
 }

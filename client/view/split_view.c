@@ -52,6 +52,6 @@ Sight split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui, co
     draw_divider(ui);
     sights[0].split = true;
     sights[0].listeners[1] = sights[1].listeners[0];
-    sights[0].second_pawn = sights[1].pawn;
+    sights[0].memories[1] = sights[1].memories[0];
     return sights[0];
 }

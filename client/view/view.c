@@ -61,10 +61,11 @@ static bool stream_window(Platform *platform, const Level *level, const Level *n
     return scenery_stream(display_scenery(view->display), level, next, clock, until_us);
 }
 
-static void draw_in_full(Display *display, const Scene *scene, const Controls *controls) {
+static Sight draw_in_full(Display *display, const Scene *scene, const Controls *controls) {
     scenery_set_blocking(display_scenery(display), true);
-    display_draw(display, scene, controls);
+    const Sight sight = display_draw(display, scene, controls);
     scenery_set_blocking(display_scenery(display), false);
+    return sight;
 }
 
 static bool screenshot_window(Platform *platform, const Scene *scene, const char *path,
@@ -73,7 +74,7 @@ static bool screenshot_window(Platform *platform, const Scene *scene, const char
     // The elapsed time will come again with the next frame drawn, and must not pass twice.
     Scene still = *scene;
     still.elapsed_us = 0;
-    draw_in_full(view->display, &still, &view->controls);
+    view->sight = draw_in_full(view->display, &still, &view->controls);
     return image_save_frame(view->window.renderer, path, error);
 }
 
@@ -118,6 +119,7 @@ static bool screenshot_headless(Platform *platform, const Scene *scene, const ch
 }
 
 Platform *view_create(const Settings *settings, Error *error) {
+    if (!game_views_check(error)) return NULL;
     sdl_memory_install_hooks();
     View *view = NEW(View, 1);
     view->settings = settings;

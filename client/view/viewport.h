@@ -7,8 +7,16 @@
 
 typedef struct Viewport Viewport;
 
-Viewport *viewport_create(SDL_Renderer *renderer, SDL_Texture *sprites, Scenery *scenery,
-                          Error *error);
+// What all viewports draw with. The display owns it.
+typedef struct {
+    SDL_Renderer *renderer;
+    Glyphs *glyphs;
+    Scenery *scenery;
+    SDL_Texture *portal;
+    SDL_Texture **sprites; // By index in GAME_VIEWS. NULL for a game that has none.
+} ViewAssets;
+
+Viewport *viewport_create(const ViewAssets *assets, Error *error);
 void viewport_destroy(Viewport *viewport);
 
 // The scene must have a world.

@@ -1,48 +1,77 @@
-// What keys and mouse buttons can be bound to, and their names in the settings.
+// Actions, and the keys and mouse buttons that are bound to them. Each action has a setting,
+// `keys.NAME`, from which the INI file, --help, the menu and the key hints follow.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "games/arena/rules/weapon_kinds.h"
 #include "shared/base/error.h"
 
-// Each has a row in the table of settings, which gives its name and its usual keys.
+// The gamepad buttons that a game may use. Y, Back and Start are the engine's.
 typedef enum {
-    ACTION_UP,
-    ACTION_DOWN,
-    ACTION_LEFT,
-    ACTION_RIGHT,
-    ACTION_FIRE,
-    ACTION_DASH,
-    ACTION_SCORES,
-    ACTION_CHAT,
-    ACTION_WEAPON, // The first of one for each.
-    ACTION_SPECTATE = ACTION_WEAPON + WEAPON_COUNT,
-    ACTION_STALL,
-    ACTION_NEXT_MODE,
-    ACTION_SLOWER,
-    ACTION_FASTER,
-    ACTION_STAT_PACING,
-    ACTION_STAT_NET,
-    ACTION_SERVER_TRAVEL,
-    ACTION_SEAMLESS_TRAVEL,
-    ACTION_PREPARE_AND_COMMIT,
-    ACTION_OPEN_NEXT_MAP,
-    ACTION_CONSOLE,
-    ACTION_FULL_SCREEN,
-    ACTION_COUNT
+    PAD_RT = 1 << 0,
+    PAD_LT = 1 << 1,
+    PAD_A = 1 << 2,
+    PAD_B = 1 << 3,
+    PAD_X = 1 << 4,
+    PAD_LB = 1 << 5,
+    PAD_RB = 1 << 6,
+} PadButton;
+
+enum { PAD_BUTTON_COUNT = 7, GAME_ACTIONS_MAX = 16 };
+
+// Something that a player does with a key or a button. A game lists its own in Game.actions, the
+// most important first. Moving and aiming are the engine's, and need no action.
+typedef struct Action {
+    const char *name;  // "jump" has the setting `keys.jump`. NULL ends the list.
+    const char *label; // For the menu and --help.
+    const char *keys;  // The default, such as "Space, MouseRight".
+    unsigned pad;      // PadButton bits.
+    const char *hint;  // The word for it in key hints, if that is not its name.
+    bool no_key_hint;  // Leaves it out of the line of keys at the bottom of the window.
 } Action;
+
+// The actions that every game has.
+typedef enum {
+    KEY_UP,
+    KEY_DOWN,
+    KEY_LEFT,
+    KEY_RIGHT,
+    KEY_SCORES,
+    KEY_SPECTATE,
+    KEY_CHAT,
+    KEY_CONSOLE,
+    KEY_FULL_SCREEN,
+    KEY_STALL,
+    KEY_NEXT_MODE,
+    KEY_SLOWER,
+    KEY_FASTER,
+    KEY_STAT_PACING,
+    KEY_STAT_NET,
+    KEY_SERVER_TRAVEL,
+    KEY_SEAMLESS_TRAVEL,
+    KEY_PREPARE_AND_COMMIT,
+    KEY_OPEN_NEXT_MAP,
+    ENGINE_KEY_COUNT
+} EngineKey;
+
+extern const Action ENGINE_ACTIONS[ENGINE_KEY_COUNT + 1];
+
+int action_count(const Action *actions); // `actions` may be NULL.
+
+enum { KEY_SETTINGS_MAX = 128 }; // Of the engine and all games together.
 
 // A key is its USB usage code, as SDL's scancodes are: a place on the keyboard, so that WASD keeps
 // its shape on any layout. The mouse's buttons are numbered after the keys.
 typedef uint16_t Button;
-enum { NO_BUTTON = 0, BUTTON_MOUSE = 512, BUTTON_COUNT = BUTTON_MOUSE + 6 };
+enum { NO_BUTTON = 0, BUTTON_MOUSE = 512 };
+enum { BUTTON_WHEEL_UP = BUTTON_MOUSE + 6, BUTTON_WHEEL_DOWN, BUTTON_COUNT };
 
 enum { BINDING_BUTTONS_MAX = 4 };
 
 typedef struct {
     Button buttons[BINDING_BUTTONS_MAX]; // Those in use come first.
+    bool is_default;                     // The buttons are unset, and each game uses its own.
 } Binding;
 
 typedef struct {
@@ -51,6 +80,6 @@ typedef struct {
 
 const char *button_name(Button button); // As on a US keyboard; NULL if it cannot be bound.
 bool binding_has(const Binding *binding, Button button);
-// "W, Up", or "none".
+// "W, Up", "none" or "default".
 bool binding_parse(const char *text, Binding *binding, Error *error);
 BindingText binding_text(const Binding *binding);

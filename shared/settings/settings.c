@@ -1,5 +1,6 @@
 #include "shared/settings/settings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -16,14 +17,9 @@ static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
 #define DAY_US (24 * 60 * MINUTE_US)
 #define FIELD(member, parser)                                                                      \
     .offset = offsetof(Settings, member), .size = sizeof(((Settings *)0)->member), .parse = (parser)
-#define KEY(name, action, initial, help)                                                           \
-    {                                                                                              \
-        "keys." name, NULL, "KEY,KEY", initial, help, PROGRAM_CLIENT,                              \
-            FIELD(keys[action], parse_binding), .live = true, .modes = RUN_WINDOW                  \
-    }
 
 // clang-format off
-const Setting SETTINGS[] = {
+static const Setting FIXED_SETTINGS[] = {
     {"server.name", "name", "NAME", "Tickwarp", "what a query calls this server",
      PROGRAM_SERVER, FIELD(server.name, parse_name), .live = true},
     {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one",
@@ -153,31 +149,6 @@ const Setting SETTINGS[] = {
     {"window.mouse_lock", NULL, "BOOL", "on", "keep the pointer in the window while it aims",
      PROGRAM_CLIENT, FIELD(window.mouse_lock, parse_switch), .live = true, .modes = RUN_WINDOW},
 
-    KEY("up", ACTION_UP, "W, Up", "Move up"),
-    KEY("down", ACTION_DOWN, "S, Down", "Move down"),
-    KEY("left", ACTION_LEFT, "A, Left", "Move left"),
-    KEY("right", ACTION_RIGHT, "D, Right", "Move right"),
-    KEY("fire", ACTION_FIRE, "MouseLeft", "Fire"),
-    KEY("dash", ACTION_DASH, "Space, MouseRight, LeftShift, RightShift", "Dash"),
-    KEY("pulse", ACTION_WEAPON + WEAPON_PULSE, "1", "Pulse gun"),
-    KEY("scatter", ACTION_WEAPON + WEAPON_SCATTER, "2", "Scatter gun"),
-    KEY("rocket", ACTION_WEAPON + WEAPON_ROCKET, "3", "Rockets"),
-    KEY("scores", ACTION_SCORES, "Tab", "Scoreboard"),
-    KEY("spectate", ACTION_SPECTATE, "V", "Spectate, or join"),
-    KEY("chat", ACTION_CHAT, "T", "Chat"),
-    KEY("console", ACTION_CONSOLE, "Backquote", "Console"),
-    KEY("full_screen", ACTION_FULL_SCREEN, "F11", "Full screen"),
-    KEY("stall", ACTION_STALL, "F9", "Stall for 5 s"),
-    KEY("catch_up", ACTION_NEXT_MODE, "F6", "Next catch-up mode"),
-    KEY("slower", ACTION_SLOWER, "F7", "Catch up slower"),
-    KEY("faster", ACTION_FASTER, "F8", "Catch up faster"),
-    KEY("stat_pacing", ACTION_STAT_PACING, "F3", "Pacing figures"),
-    KEY("stat_net", ACTION_STAT_NET, "F4", "Network figures"),
-    KEY("server_travel", ACTION_SERVER_TRAVEL, "F1", "Server travel"),
-    KEY("seamless_travel", ACTION_SEAMLESS_TRAVEL, "F2", "Seamless travel"),
-    KEY("map_change", ACTION_PREPARE_AND_COMMIT, "F5", "Prepare and commit a map"),
-    KEY("open_next", ACTION_OPEN_NEXT_MAP, "F10", "Open the next map"),
-
     {"run.game", "game", "NAME", "auto", "the game to host, or to play locally; auto is the first that --version lists",
      PROGRAM_BOTH, FIELD(run.game, parse_game),
      .modes = RUN_ANY_GAME | RUN_CHECK | RUN_COOK | RUN_RENDER_MAP},
@@ -201,8 +172,98 @@ const Setting SETTINGS[] = {
      PROGRAM_BOTH, FIELD(run.events, parse_text), .paths = PATHS_WRITTEN, .modes = RUN_ANY},
 };
 // clang-format on
-const size_t SETTING_COUNT = COUNT_OF(SETTINGS);
-_Static_assert(COUNT_OF(SETTINGS) <= SETTINGS_MAX, "Settings.given needs room for every setting");
+_Static_assert(COUNT_OF(FIXED_SETTINGS) + KEY_SETTINGS_MAX <= SETTINGS_MAX, "raise SETTINGS_MAX");
+
+// These are filled in before main(), and never change afterwards.
+static Setting all_settings[SETTINGS_MAX];
+static struct { char name[64], help[256]; } key_texts[KEY_SETTINGS_MAX];
+const Setting *const SETTINGS = all_settings;
+size_t SETTING_COUNT;
+
+// An action's place in Settings.keys. If it has no setting yet, the first free place.
+static size_t key_index(const Action *action) {
+    size_t index = 0;
+    while (index < KEY_SETTINGS_MAX && key_texts[index].name[0] &&
+           strcmp(key_texts[index].name + strlen(KEYS_PREFIX), action->name) != 0)
+        index++;
+    return index;
+}
+
+static void add_key_setting(const Action *action, size_t index, const char *initial) {
+    snprintf(key_texts[index].name, sizeof key_texts->name, KEYS_PREFIX "%s", action->name);
+    all_settings[SETTING_COUNT++] =
+        (Setting){.name = key_texts[index].name,
+                  .argument = "KEY,KEY",
+                  .initial = initial,
+                  .help = key_texts[index].help,
+                  .programs = PROGRAM_CLIENT,
+                  .live = true,
+                  .parse = parse_binding,
+                  .offset = offsetof(Settings, keys) + index * sizeof(Binding),
+                  .size = sizeof(Binding),
+                  .modes = RUN_WINDOW};
+}
+
+static const Action *find_action(const Action *actions, const char *name) {
+    for (int i = 0; i < action_count(actions); i++)
+        if (strcmp(actions[i].name, name) == 0) return &actions[i];
+    return NULL;
+}
+
+static bool check_action(const Game *game, const Action *action, Error *error) {
+    if (action - game->actions >= GAME_ACTIONS_MAX || key_index(action) == KEY_SETTINGS_MAX)
+        return FAIL(error, "there are too many actions");
+    if (find_action(ENGINE_ACTIONS, action->name) ||
+        find_action(game->actions, action->name) != action)
+        return FAIL(error, "its name is taken");
+    if (!action->label || !action->keys) return FAIL(error, "it needs a label and keys");
+    return binding_parse(action->keys, &(Binding){0}, error);
+}
+
+// Games that have an action of the same name share its setting. If their default keys differ, the
+// setting starts as "default", and its help lists each game's keys.
+static void add_game_key_setting(const Action *action) {
+    const size_t index = key_index(action);
+    if (key_texts[index].name[0]) return;
+    Path defaults = {0};
+    bool differ = false;
+    for (const Game *const *game = GAMES; *game; game++) {
+        const Action *same = find_action((*game)->actions, action->name);
+        if (!same) continue;
+        differ |= strcmp(same->keys, action->keys) != 0;
+        defaults = path_format("%s; in %s %s", defaults.text, (*game)->name, same->keys);
+    }
+    const Path help = path_format("%s%s", action->label, differ ? defaults.text : "");
+    text_copy(key_texts[index].help, sizeof key_texts->help, help.text);
+    add_key_setting(action, index, differ ? "default" : action->keys);
+}
+
+__attribute__((constructor)) static void list_settings(void) {
+    memcpy(all_settings, FIXED_SETTINGS, sizeof FIXED_SETTINGS);
+    SETTING_COUNT = COUNT_OF(FIXED_SETTINGS);
+    for (size_t key = 0; key < ENGINE_KEY_COUNT; key++) {
+        text_copy(key_texts[key].help, sizeof key_texts->help, ENGINE_ACTIONS[key].label);
+        add_key_setting(&ENGINE_ACTIONS[key], key, ENGINE_ACTIONS[key].keys);
+    }
+    for (const Game *const *game = GAMES; *game; game++) {
+        for (const Action *action = (*game)->actions; action && action->name; action++) {
+            Error error;
+            if (check_action(*game, action, &error)) continue;
+            fprintf(stderr, "the action '%s' of the game %s is wrong: %s\n", action->name,
+                    (*game)->name, error.text);
+            exit(EXIT_FAILURE);
+        }
+    }
+    for (const Game *const *game = GAMES; *game; game++)
+        for (const Action *action = (*game)->actions; action && action->name; action++)
+            add_game_key_setting(action);
+}
+
+Binding settings_binding(const Settings *settings, const Action *action) {
+    Binding binding = settings->keys[key_index(action)];
+    if (binding.is_default) binding_parse(action->keys, &binding, &(Error){0});
+    return binding;
+}
 
 Path folder_list_game_path(const FolderList *list, const char *name) {
     return path_of_game_content((list && list->game ? list->game : GAMES[0])->name, name);

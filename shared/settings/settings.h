@@ -40,7 +40,7 @@ extern const char *const CATCH_UP_MODE_NAMES[]; // It ends with NULL.
 
 enum { STALLS_MAX = 64 };
 
-enum { SECRET_SIZE = 128, SETTINGS_MAX = 128 };
+enum { SECRET_SIZE = 128, SETTINGS_MAX = 256 };
 
 typedef struct {
     int32_t count;
@@ -130,8 +130,8 @@ typedef struct {
         int32_t x_px, y_px; // -1 leaves it to the window manager.
         bool full_screen, mouse_lock;
     } window;
-    Binding keys[ACTION_COUNT];
-    bool given[SETTINGS_MAX]; // By index in SETTINGS: whether the command line set it.
+    Binding keys[KEY_SETTINGS_MAX]; // By EngineKey, then the games'. See settings_binding().
+    bool given[SETTINGS_MAX];       // By index in SETTINGS: whether the command line set it.
 } Settings;
 
 static inline bool settings_call_a_server(const Settings *settings) {
@@ -163,8 +163,14 @@ struct Setting {
     unsigned modes; // The RunMode bits of the runs in which it has an effect; 0 for RUN_ANY_GAME.
 };
 
-extern const Setting SETTINGS[];
-extern const size_t SETTING_COUNT;
+// The engine's settings, and one for each action of the games in this build.
+extern const Setting *const SETTINGS;
+extern size_t SETTING_COUNT;
+
+#define KEYS_PREFIX "keys."
+
+// The keys that are bound to one of ENGINE_ACTIONS, or to an action of one of GAMES.
+Binding settings_binding(const Settings *settings, const Action *action);
 
 void settings_init(Settings *settings);
 const Setting *settings_find(const char *name, Error *error);

@@ -112,7 +112,14 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     Reading *reading = user;
     if (reading->refused_line != 0) return true;
     Error *error = &reading->error;
-    const Setting *setting = settings_find(name_of(section, key).text, error);
+    const SettingName name = name_of(section, key);
+    const Setting *setting = settings_find(name.text, error);
+    // Builds with different games share one file.
+    if (!setting && strncasecmp(name.text, KEYS_PREFIX, strlen(KEYS_PREFIX)) == 0) {
+        fprintf(stderr, "%s:%d: skipped %s, since no game in this build has that action\n",
+                reading->path, reading->lines.number, name.text);
+        return true;
+    }
     const char *start = start_of_value(reading->lines.line);
     const size_t length = (size_t)(end_of_value(start) - start);
     char *copy = memcpy(NEW(char, length + 1), start, length), *value = text_unquote(copy);

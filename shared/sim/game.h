@@ -48,6 +48,7 @@ typedef struct Game {
     const char *name; // Its folder's.
     const char *maps; // The default rotation, separated by commas. The first is the default map.
     const Field *input;
+    const struct Action *actions; // The keys and buttons behind the input: shared/settings/keys.h.
     const Field *state;
     size_t state_size;
 

@@ -32,7 +32,7 @@ void *theatre_create(void) {
     theatre->levels[1] = game_map_cook(fuzzed_game, sample_path("map.tmx").text);
     Error error;
     theatre->render = render_fixture_create(WIDTH_PX, HEIGHT_PX);
-    theatre->display = display_create(theatre->render->stage.renderer, &error);
+    theatre->display = display_create(theatre->render->canvas.renderer, &error);
     if (!theatre->display) fail_msg("%s", error.text);
     scenery_set_blocking(display_scenery(theatre->display), true);
     return theatre;
@@ -70,7 +70,7 @@ static void draw(Theatre *theatre, const World *world, const World *predicted, u
                          .notice = "",
                          .net = &theatre->net};
     display_draw(theatre->display, &scene, &theatre->controls);
-    SDL_RenderFlush(theatre->render->stage.renderer);
+    SDL_RenderFlush(theatre->render->canvas.renderer);
     theatre->events.count = 0;
 }
 

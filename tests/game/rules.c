@@ -1,5 +1,6 @@
 // The rules and the bots of the tests' game.
 #include "shared/base/memory.h"
+#include "shared/settings/keys.h"
 #include "shared/sim/match.h"
 #include "tests/game/state.h"
 
@@ -258,7 +259,16 @@ static const EventType EVENTS[] = {
     {.name = NULL},
 };
 
+static const Action ACTIONS[] = {
+    [TEST_ACTION_FIRE] = {"fire", "Fire", "MouseLeft", .pad = PAD_RT},
+    [TEST_ACTION_DASH] = {"dash", "Dash", "Space, MouseRight, LeftShift, RightShift",
+                          .pad = PAD_LT | PAD_A},
+    [TEST_ACTION_COLOUR] = {"colour", "Next colour", "2, WheelDown", .pad = PAD_RB},
+    {.name = NULL},
+};
+
 const Game test_game = {
+    .actions = ACTIONS,
     .name = "test",
     .maps = "lobby,garden,plaza",
     .input = INPUT_FIELDS,

@@ -11,6 +11,8 @@ extern const Game test_game;
 
 enum { COLOUR_COUNT = 3 };
 
+enum { TEST_ACTION_FIRE, TEST_ACTION_DASH, TEST_ACTION_COLOUR }; // In test_game.actions.
+
 // One field of each InputKind.
 typedef struct {
     uint16_t aim;

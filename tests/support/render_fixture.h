@@ -6,7 +6,7 @@
 typedef struct {
     SDL_Surface *surface;
     Scenery *scenery;
-    Stage stage;
+    Canvas canvas;
     Settings settings;
 } RenderFixture;
 

@@ -3,7 +3,6 @@
 #include <stb_image.h>
 #include <stdlib.h>
 
-#include "games/arena/rules/state.h"
 #include "tests/support/testing.h"
 
 Body body_beside(int right_px, int down_px) {
@@ -15,7 +14,7 @@ void add_player(ViewFixture *f, int right_px, int down_px) {
     const uint16_t seat = f->world->seat_count++;
     f->players[seat] = (Player){.present = true};
     snprintf(f->players[seat].name, NAME_SIZE, "Zoë %d", seat);
-    f->pawns[seat] = (Pawn){.body = body_beside(right_px, down_px), .health = PAWN_HEALTH_MAX};
+    f->robots[seat] = (Robot){.body = body_beside(right_px, down_px), .health = ROBOT_HEALTH_MAX};
 }
 
 static int set_up(void **state, bool headless) {
@@ -32,13 +31,13 @@ static int set_up(void **state, bool headless) {
                        .height_cells = SIDE_CELLS,
                        .solid = f->solid,
                        .art = {.cell_px = CELL_PX, .background_rgb = FLOOR}};
-    f->world = memory_alloc(1, sizeof(World) + sizeof(Arena));
-    *f->world = (World){.game = &arena_game,
+    f->world = memory_alloc(1, sizeof(World) + sizeof(TestState));
+    *f->world = (World){.game = &test_game,
                         .inputs = f->inputs,
                         .level = &f->level,
                         .players_max = PLAYERS_MAX,
                         .players = f->players};
-    *arena_of(f->world) = (Arena){.pawns = f->pawns, .creatures = &f->creature};
+    test_state(f->world)->robots = f->robots;
     add_player(f, 0, 0);
     f->scene = (Scene){.settings = &f->settings,
                        .screen_detail = "",

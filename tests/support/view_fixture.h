@@ -5,7 +5,7 @@
 
 #include "client/view/ui/theme.h"
 #include "client/view/view.h"
-#include "games/arena/rules/state.h"
+#include "tests/game/state.h"
 #include "tests/support/scratch.h"
 
 enum { WIDTH = 620, HEIGHT = 400, SIDE_CELLS = 64, FLOOR = 0x203040 };
@@ -15,15 +15,14 @@ typedef struct {
     uint32_t rgb[HEIGHT][WIDTH];
 } Screenshot;
 
-// A bare level with one player, who stands on the corner of its middle cell.
+// The test game on a bare level with one player, who stands on the corner of its middle cell.
 typedef struct {
     Scratch scratch;
     Settings settings;
     Level level;
     uint8_t solid[SIDE_CELLS * SIDE_CELLS];
     Player players[PLAYERS_MAX];
-    Pawn pawns[PLAYERS_MAX];
-    Creature creature;
+    Robot robots[PLAYERS_MAX];
     World *world;
     Input inputs[PLAYERS_MAX];
     Events events;

@@ -6,11 +6,10 @@
 #include <cmocka.h>
 
 #include "client/view/input/controls.h"
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
+#include "tests/game/view.h"
 #include "tests/support/sdl_events.h"
 
-enum { PAWN_X = 300, PAWN_Y = 200 };
+enum { PLAYER_X = 300, PLAYER_Y = 200 };
 
 typedef struct {
     Settings settings;
@@ -22,7 +21,9 @@ typedef struct {
 static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
     settings_init(&f->settings);
-    f->sight.pawn_px = (Point){PAWN_X, PAWN_Y};
+    settings_set_game(&f->settings, &test_game);
+    f->sight.view = &test_view;
+    f->sight.player_px = (Point){PLAYER_X, PLAYER_Y};
     return SDL_Init(SDL_INIT_EVENTS);
 }
 
@@ -46,8 +47,8 @@ static void send_left_button(bool down) {
     SDL_PushEvent(&(SDL_Event){.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
                                           .button = SDL_BUTTON_LEFT,
                                           .state = down,
-                                          .x = PAWN_X,
-                                          .y = PAWN_Y + 50}});
+                                          .x = PLAYER_X,
+                                          .y = PLAYER_Y + 50}});
 }
 
 static void send_window(SDL_WindowEventID change) {
@@ -67,11 +68,11 @@ static void a_tap_between_polls_counts_once(void **state) {
     send_left_button(true);
     send_left_button(false);
     PlatformInput input = poll_input(f, false);
-    assert_true(arena_presses(&input.first)->dash && arena_presses(&input.first)->fire &&
-                !arena_held(&input.first)->fire);
-    assert_int_equal(arena_held(&input.first)->aim, AIM_STEPS / 4);
+    assert_true(test_presses(&input.first)->dash && test_presses(&input.first)->fire &&
+                !test_held(&input.first)->fire);
+    assert_int_equal(test_held(&input.first)->aim, AIM_STEPS / 4);
     const PlatformInput next = poll_input(f, false);
-    assert_false(arena_presses(&next.first)->dash || arena_presses(&next.first)->fire);
+    assert_false(test_presses(&next.first)->dash || test_presses(&next.first)->fire);
 }
 
 static void a_tapped_move_lasts_until_a_tick_has_been_due(void **state) {
@@ -89,11 +90,11 @@ static void losing_focus_lets_go_of_everything(void **state) {
     send_key(SDL_SCANCODE_RIGHT, true);
     send_left_button(true);
     PlatformInput input = poll_input(f, false);
-    assert_true(input.focused && !input.minimised && arena_held(&input.first)->fire);
-    assert_int_equal(arena_held(&input.first)->move, 1 + MOVE_DIRECTIONS * 7 / 8);
+    assert_true(input.focused && !input.minimised && test_held(&input.first)->fire);
+    assert_int_equal(test_held(&input.first)->move, 1 + MOVE_DIRECTIONS * 7 / 8);
     send_window(SDL_WINDOWEVENT_FOCUS_LOST);
     const PlatformInput next = poll_input(f, false);
-    assert_false(next.focused || arena_held(&next.first)->fire || arena_held(&next.first)->move);
+    assert_false(next.focused || test_held(&next.first)->fire || test_held(&next.first)->move);
 }
 
 static void stale_presses_do_nothing(void **state) {
@@ -107,9 +108,9 @@ static void stale_presses_do_nothing(void **state) {
         tap_key(keys[i]);
     send_key(SDL_SCANCODE_D, true);
     const PlatformInput input = poll_input(f, true);
-    assert_false(arena_presses(&input.first)->dash || input.escape_tapped ||
-                 arena_held(&input.first)->weapon || input.commands[0]);
-    assert_int_equal(arena_held(&input.first)->move, 1); // D really is down.
+    assert_false(test_presses(&input.first)->dash || input.escape_tapped ||
+                 test_held(&input.first)->colour || input.commands[0]);
+    assert_int_equal(test_held(&input.first)->move, 1); // D really is down.
 }
 
 static void function_keys_become_commands(void **state) {
@@ -139,7 +140,7 @@ static void function_keys_become_commands(void **state) {
 
 static void travel_keys_become_commands(void **state) {
     Fixture *f = *state;
-    f->sight.next_map = shipped_map_after("foundry");
+    f->sight.next_map = map_list_step(test_game.maps, "lobby", 1);
     const SDL_Scancode keys[] = {SDL_SCANCODE_F1, SDL_SCANCODE_F2, SDL_SCANCODE_F5,
                                  SDL_SCANCODE_F10};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -147,9 +148,9 @@ static void travel_keys_become_commands(void **state) {
     const PlatformInput input = poll_input(f, false);
     assert_string_equal(input.commands,
                         "admin servertravel; admin seamlesstravel; "
-                        "admin preparemapchange; wait 1s; admin commitmapchange; open glacier");
-    assert_int_equal(shipped_map_after("expanse"), MAP_FOUNDRY);
-    assert_int_equal(shipped_map_after("cave"), MAP_FOUNDRY);
+                        "admin preparemapchange; wait 1s; admin commitmapchange; open garden");
+    assert_string_equal(map_list_step(test_game.maps, "plaza", 1).text, "lobby");
+    assert_string_equal(map_list_step(test_game.maps, "cave", 1).text, "lobby");
 }
 
 static void escape_is_reported_and_does_not_close(void **state) {
@@ -157,21 +158,6 @@ static void escape_is_reported_and_does_not_close(void **state) {
     tap_key(SDL_SCANCODE_ESCAPE);
     const PlatformInput input = poll_input(f, false);
     assert_true(input.escape_tapped && !input.closed);
-}
-
-static void the_wheel_passes_over_empty_weapons(void **state) {
-    Fixture *f = *state;
-    f->sight.pawn.ammo[WEAPON_ROCKET] = 1;
-    push_event_unchanged((SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
-    assert_int_equal(held_of(poll_input(f, false).first).weapon, WEAPON_ROCKET);
-}
-
-static void a_weapon_just_found_is_asked_for_until_another_is_chosen(void **state) {
-    Fixture *f = *state;
-    f->sight.pawn.weapon = f->sight.pawn.found_weapon = WEAPON_ROCKET;
-    assert_int_equal(held_of(poll_input(f, false).first).weapon, WEAPON_ROCKET);
-    tap_key(SDL_SCANCODE_1);
-    assert_int_equal(held_of(poll_input(f, false).first).weapon, WEAPON_PULSE);
 }
 
 static void keys_follow_the_settings(void **state) {
@@ -187,6 +173,32 @@ static void keys_follow_the_settings(void **state) {
     assert_string_equal(button_name(SDL_SCANCODE_NONUSBACKSLASH), "IsoBackslash");
 }
 
+static void every_press_between_two_polls_counts(void **state) {
+    Fixture *f = *state;
+    for (int i = 0; i < 3; i++)
+        tap_key(SDL_SCANCODE_SPACE);
+    send_left_button(true);
+    send_left_button(false);
+    send_left_button(true);
+    tap_key(SDL_SCANCODE_2);
+    push_event_unchanged((SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
+    const PlayerInput input = poll_input(f, false).first;
+    assert_int_equal(input.presses.bytes[offsetof(TestInput, dash)], 3);
+    assert_int_equal(input.presses.bytes[offsetof(TestInput, fire)], 2);
+    assert_true(held_of(input).fire && !held_of(input).dash);
+    assert_int_equal(held_of(poll_input(f, false).first).colour, 2);
+}
+
+static void an_action_set_to_default_has_its_games_keys(void **state) {
+    Fixture *f = *state;
+    assert_true(
+        settings_assign(&f->settings, PROGRAM_CLIENT, true, "keys.dash=default", &(Error){0}));
+    const Action other_games = {"dash", "Dash", .keys = "Q"};
+    assert_int_equal(settings_binding(&f->settings, &other_games).buttons[0], SDL_SCANCODE_Q);
+    tap_key(SDL_SCANCODE_SPACE);
+    assert_true(presses_of(poll_input(f, false).first).dash);
+}
+
 #define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -199,8 +211,8 @@ int main(void) {
         TEST(function_keys_become_commands),
         TEST(travel_keys_become_commands),
         TEST(escape_is_reported_and_does_not_close),
-        TEST(the_wheel_passes_over_empty_weapons),
-        TEST(a_weapon_just_found_is_asked_for_until_another_is_chosen),
+        TEST(every_press_between_two_polls_counts),
+        TEST(an_action_set_to_default_has_its_games_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

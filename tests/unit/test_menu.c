@@ -2,8 +2,8 @@
 #include "client/view/display.h"
 #include "client/view/hud/hint.h"
 #include "client/view/menu/completion.h"
-#include "games/arena/view/input.h"
 #include "shared/base/text.h"
+#include "tests/game/view.h"
 #include "tests/support/sdl_events.h"
 #include "tests/support/testing.h"
 
@@ -26,6 +26,7 @@ static void show(Fixture *f, Screen screen) {
 static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
     settings_init(&f->settings);
+    settings_set_game(&f->settings, &test_game);
     f->overlay = overlay_create(&f->settings);
     f->controls.overlay = &f->overlay;
     f->scene = (Scene){.settings = &f->settings, .screen_detail = "", .notice = ""};
@@ -50,7 +51,7 @@ static int tear_down(void **state) {
 
 // One pass. Returns what the menus chose in it.
 static const char *pass(Fixture *f) {
-    controls_poll(&f->controls, &f->settings, &(Sight){0}, false, 0, &f->input);
+    controls_poll(&f->controls, &f->settings, &(Sight){.view = &test_view}, false, 0, &f->input);
     show(f, f->scene.screen);
     return f->input.frontend.chosen;
 }
@@ -89,8 +90,8 @@ static const char *click_first_item(Fixture *f) {
 static void two_clicks_start_a_match(void **state) {
     Fixture *f = *state;
     assert_string_equal(click_first_item(f), "");
-    assert_string_equal(click_first_item(f), "open absolute foundry?bots=5\n");
-    assert_false(arena_presses(&f->input.first)->fire || arena_held(&f->input.first)->fire);
+    assert_string_equal(click_first_item(f), "open absolute lobby?bots=5\n");
+    assert_false(test_presses(&f->input.first)->fire || test_held(&f->input.first)->fire);
     show(f, SCREEN_CONNECTING);
     assert_false(overlay_is_open(&f->overlay));
 }
@@ -101,6 +102,7 @@ static void a_gamepad_hosts(void **state) {
     for (size_t i = 0; i < COUNT_OF(tilts); i++)
         tilt_down(tilts[i]);
     press_pad(SDL_CONTROLLER_BUTTON_A);
+    if (game_view_count() > 1) press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN); // Past the game.
     for (int choice = 0; choice < 3; choice++) {
         press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
         press_pad(choice == 1 ? SDL_CONTROLLER_BUTTON_DPAD_RIGHT : SDL_CONTROLLER_BUTTON_DPAD_LEFT);
@@ -108,19 +110,7 @@ static void a_gamepad_hosts(void **state) {
     press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     press_pad(SDL_CONTROLLER_BUTTON_A);
-    assert_string_equal(pass(f), "open absolute expanse?bots=4?mode=teams?listen\n");
-}
-
-static void the_wave_mode_starts_on_its_own_map(void **state) {
-    Fixture *f = *state;
-    press_pad(SDL_CONTROLLER_BUTTON_A);
-    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
-    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
-    press_pad(SDL_CONTROLLER_BUTTON_DPAD_LEFT);
-    press_pad(SDL_CONTROLLER_BUTTON_DPAD_UP);
-    press_pad(SDL_CONTROLLER_BUTTON_DPAD_UP);
-    press_pad(SDL_CONTROLLER_BUTTON_A);
-    assert_string_equal(pass(f), "open absolute outpost?bots=5\n");
+    assert_string_equal(pass(f), "open absolute plaza?bots=4?mode=teams?listen\n");
 }
 
 static void a_server_is_joined_by_address_or_from_the_list(void **state) {
@@ -172,7 +162,7 @@ static void escape_cancels_a_trip_and_otherwise_opens_the_menu(void **state) {
     show(f, SCREEN_NONE);
     KEY(ESCAPE), KEY(F9), KEY(DOWN), KEY(DOWN), KEY(RETURN), KEY(DOWN), KEY(RETURN);
     assert_string_equal(pass(f), "disconnect\n");
-    assert_false(f->input.escape_tapped || arena_held(&f->input.first)->move ||
+    assert_false(f->input.escape_tapped || test_held(&f->input.first)->move ||
                  f->input.commands[0]);
 }
 
@@ -196,12 +186,15 @@ static void settings_and_keys_are_kept(void **state) {
     KEY(UP), KEY(UP), KEY(RETURN), type("!"), KEY(DOWN), KEY(DOWN), KEY(RIGHT), KEY(F11);
     assert_string_equal(
         pass(f), "keep client.name=player!\nkeep client.volume=85\nkeep window.full_screen=on\n");
-    KEY(UP), KEY(RETURN), KEY(RETURN), KEY(SPACE);
+    KEY(UP), KEY(RETURN);
+    if (game_view_count() > 1) KEY(DOWN); // Past the game.
+    KEY(RETURN), KEY(SPACE);
     assert_string_equal(pass(f),
                         "keep keys.up=Space\nkeep keys.dash=MouseRight, LeftShift, RightShift\n");
     KEY(RETURN), KEY(ESCAPE);
     assert_string_equal(pass(f), "");
-    f->settings.keys[ACTION_FIRE] = (Binding){0};
+    assert_true(settings_assign(&f->settings, PROGRAM_CLIENT, true, "keys.fire=none", &(Error){0}));
+    if (game_view_count() > 1) KEY(UP);
     KEY(UP), KEY(UP), KEY(RETURN);
     assert_string_equal(pass(f), "keep keys.fire=MouseLeft\n");
 }
@@ -217,12 +210,12 @@ static void the_console_completes_and_recalls(void **state) {
     Fixture *f = *state;
     send_key(SDL_SCANCODE_GRAVE, SDLK_BACKQUOTE, KMOD_NONE);
     type("ke"), KEY(TAB), type("window.m"), KEY(TAB), type("off"), KEY(RETURN);
-    type("adm"), KEY(TAB), type("seam"), KEY(TAB), type("g"), KEY(TAB), KEY(RETURN);
+    type("adm"), KEY(TAB), type("seam"), KEY(TAB), type("ga"), KEY(TAB), KEY(RETURN);
     KEY(UP), KEY(UP), KEY(UP), KEY(RETURN);
     pass(f);
     assert_string_equal(
         f->input.frontend.typed,
-        "keep window.mouse_lock off\nadmin seamlesstravel glacier\nkeep window.mouse_lock off\n");
+        "keep window.mouse_lock off\nadmin seamlesstravel garden\nkeep window.mouse_lock off\n");
     const Completion usage = complete_command("help; stall 2");
     assert_int_equal(usage.count, 1);
     assert_string_equal(usage.items[0].argument, "TIME");
@@ -252,7 +245,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(two_clicks_start_a_match),
         TEST(a_gamepad_hosts),
-        TEST(the_wave_mode_starts_on_its_own_map),
         TEST(a_server_is_joined_by_address_or_from_the_list),
         TEST(a_failure_offers_a_retry_a_way_back_or_a_password),
         TEST(a_prompt_takes_the_keyboard_from_an_open_chat_box),

@@ -1,7 +1,7 @@
 // Gamepads, played through SDL's virtual ones.
 #include "client/view/input/controls.h"
-#include "games/arena/view/input.h"
 #include "shared/geometry/fixed.h"
+#include "tests/game/view.h"
 #include "tests/support/testing.h"
 
 enum { FULL = SDL_JOYSTICK_AXIS_MAX, RELEASED = SDL_JOYSTICK_AXIS_MIN };
@@ -17,6 +17,8 @@ typedef struct {
 static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
     settings_init(&f->settings);
+    settings_set_game(&f->settings, &test_game);
+    f->sight.view = &test_view;
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     pads_start();
     return !SDL_WasInit(SDL_INIT_GAMECONTROLLER);
@@ -89,9 +91,9 @@ static void a_trigger_taps_once_and_never_from_a_stall(void **state) {
     Fixture *f = *state;
     SDL_Joystick *pad = plug(f);
     PlatformInput input = tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, FULL);
-    assert_true(arena_held(&input.first)->fire && arena_presses(&input.first)->fire);
+    assert_true(test_held(&input.first)->fire && test_presses(&input.first)->fire);
     input = tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED / 2); // A quarter pulled.
-    assert_true(arena_held(&input.first)->fire && !arena_presses(&input.first)->fire);
+    assert_true(test_held(&input.first)->fire && !test_presses(&input.first)->fire);
     assert_false(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED).first).fire);
     assert_false(held_of(tilt(f, pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, RELEASED / 2).first).fire);
 
@@ -111,12 +113,11 @@ static void back_joins_and_holding_it_leaves(void **state) {
     assert_string_equal(tap(f, second, SDL_CONTROLLER_BUTTON_BACK).commands, "addplayer");
     tilt(f, second, SDL_CONTROLLER_AXIS_LEFTY, FULL); // Before the viewport has appeared.
     f->sight.split = true;
-    f->sight.second_pawn.ammo[WEAPON_ROCKET] = 1;
     const PlatformInput input = tap(f, second, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
-    assert_int_equal(arena_held(&input.first)->move, move_of_angle(0));
-    assert_int_equal(arena_held(&input.first)->weapon, WEAPON_PULSE);
-    assert_int_equal(arena_held(&input.second)->move, move_of_angle(QUARTER_TURN));
-    assert_int_equal(arena_held(&input.second)->weapon, WEAPON_ROCKET);
+    assert_int_equal(test_held(&input.first)->move, move_of_angle(0));
+    assert_int_equal(test_held(&input.first)->colour, 0);
+    assert_int_equal(test_held(&input.second)->move, move_of_angle(QUARTER_TURN));
+    assert_int_equal(test_held(&input.second)->colour, 1);
 
     tap(f, second, SDL_CONTROLLER_BUTTON_BACK);
     hold(f, first, SDL_CONTROLLER_BUTTON_BACK, true);
@@ -138,9 +139,9 @@ static void an_unplugged_pad_lets_go_and_the_next_takes_over(void **state) {
         assert_true(presses_of(tap(f, first, SDL_CONTROLLER_BUTTON_A).first).dash);
         SDL_Joystick *second = plug(f);
         PlatformInput input = tilt(f, second, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, FULL);
-        assert_true(arena_held(&input.second)->fire && !arena_held(&input.first)->fire);
+        assert_true(test_held(&input.second)->fire && !test_held(&input.first)->fire);
         input = unplug_newest(f);
-        assert_false(arena_held(&input.second)->fire);
+        assert_false(test_held(&input.second)->fire);
         assert_string_equal(input.commands, "");
     }
 }

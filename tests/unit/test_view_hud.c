@@ -1,5 +1,4 @@
 // The HUD: the minimap, scores, banners, chat and the line of keys.
-#include "games/arena/rules/state.h"
 #include "tests/support/testing.h"
 #include "tests/support/view_fixture.h"
 
@@ -15,22 +14,6 @@ static void the_minimap_shows_walls_and_team_mates_but_no_enemy(void **state) {
     assert_in_range(changes_in(f, MINIMAP), 9, 49);
     f->solid[0] = 1;
     assert_int_equal(changes_in(f, MINIMAP), 4);
-}
-
-static void a_door_is_drawn_and_charted_as_it_stands(void **state) {
-    ViewFixture *f = *state;
-    LevelObject door = {.class_index = CLASS_DOOR,
-                        .area = {MIDDLE_CELL + 3, MIDDLE_CELL - 1, 1, 2}};
-    DoorState door_state = {.shut = true};
-    shoot(f);
-    f->level.objects = &door;
-    arena_of(f->world)->door_count = 1;
-    arena_of(f->world)->doors = &door_state;
-    assert_true(changes_in(f, around(112, 0)) > 900);
-    assert_int_equal(count_of(&f->after, MINIMAP, COLOUR_BAD), 2 * 4);
-    door_state.shut = false;
-    assert_true(changes_in(f, around(112, 0)) > 900);
-    assert_int_equal(count_of(&f->after, MINIMAP, COLOUR_GOOD), 2 * 4);
 }
 
 static void a_banner_shows_until_its_time_is_up(void **state) {
@@ -54,7 +37,7 @@ static void the_minimap_of_the_largest_map_shows_what_is_near(void **state) {
     ViewFixture *f = *state;
     f->level.width_cells = f->level.height_cells = LEVEL_SIDE_MAX_CELLS;
     f->level.solid = NEW(uint8_t, level_cell_count(&f->level));
-    f->pawns[0].body = (Body){.x_subpx = 2040 * CELL_SUBPX, .y_subpx = 2040 * CELL_SUBPX};
+    f->robots[0].body = (Body){.x_subpx = 2040 * CELL_SUBPX, .y_subpx = 2040 * CELL_SUBPX};
     shoot(f);
     f->level.solid[0] = f->level.solid[2000 * LEVEL_SIDE_MAX_CELLS + 2000] = 1;
     assert_int_equal(changes_in(f, MINIMAP), 1);
@@ -99,9 +82,9 @@ static void a_full_scoreboard_still_shows_the_player_in_last_place(void **state)
     }
     f->world->match.intermission_ticks = 100;
     shoot(f);
-    f->players[0].standing.tallies[TALLY_DEATHS] = 88;
+    f->players[0].standing.tallies[ROBOT_TALLY_DEATHS] = 88;
     assert_true(changes_in(f, WHOLE) > 0);
-    f->players[500].standing.tallies[TALLY_DEATHS] = 88;
+    f->players[500].standing.tallies[ROBOT_TALLY_DEATHS] = 88;
     assert_int_equal(changes_in(f, WHOLE), 0);
 }
 
@@ -127,7 +110,7 @@ static void the_scoreboard_shows_pings(void **state) {
 static void the_line_of_keys_shrinks_to_fit_long_names(void **state) {
     ViewFixture *f = *state;
     Error error;
-    for (Action action = 0; action < ACTION_COUNT; action++)
+    for (EngineKey action = 0; action < ENGINE_KEY_COUNT; action++)
         assert_true(binding_parse("Backspace", &f->settings.keys[action], &error));
     f->scene.admin = true;
     shoot(f);
@@ -139,7 +122,6 @@ static void the_line_of_keys_shrinks_to_fit_long_names(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HEADLESS(the_minimap_shows_walls_and_team_mates_but_no_enemy),
-        HEADLESS(a_door_is_drawn_and_charted_as_it_stands),
         HEADLESS(a_banner_shows_until_its_time_is_up),
         HEADLESS(the_result_of_co_op_is_everyones),
         HEADLESS(the_minimap_of_the_largest_map_shows_what_is_near),

@@ -1,6 +1,7 @@
 // Every key and menu item that leaves a shared match asks first.
 #include "client/view/input/controls.h"
 #include "shared/base/text.h"
+#include "tests/game/view.h"
 #include "tests/support/testing.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
     settings_init(&f->settings);
+    settings_set_game(&f->settings, &test_game);
     f->overlay = overlay_create(&f->settings);
     f->controls.overlay = &f->overlay;
     return SDL_Init(SDL_INIT_EVENTS);
@@ -32,8 +34,8 @@ static const char *tap(Fixture *f, const char *keys) {
         SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = keysym}});
         SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYUP, .keysym = keysym}});
     }
-    controls_poll(&f->controls, &f->settings, &(Sight){.next_map = MAP_GLACIER}, false, 0,
-                  &f->input);
+    controls_poll(&f->controls, &f->settings, &(Sight){.view = &test_view, .next_map = {"garden"}},
+                  false, 0, &f->input);
     return f->input.frontend.chosen;
 }
 
@@ -42,7 +44,7 @@ static void each_way_out_of_a_shared_match_asks_first(void **state) {
     const struct {
         const char *keys, *command;
         MenuPlace asked_from;
-    } ways[] = {{"F10, F10", "open glacier\n", MENU_CLOSED},
+    } ways[] = {{"F10, F10", "open garden\n", MENU_CLOSED},
                 {"Escape, Down, Down, Return", "disconnect\n", MENU_MATCH},
                 {"Escape, Up, Return", "quit\n", MENU_MATCH}};
     const char *const refusals[] = {"Return", "Escape"};
@@ -64,7 +66,7 @@ static void a_game_that_nobody_can_join_is_left_at_once(void **state) {
     Fixture *f = *state;
     f->overlay.menu.lobby.alone = true;
     tap(f, "F10");
-    assert_string_equal(f->input.commands, "open glacier");
+    assert_string_equal(f->input.commands, "open garden");
     assert_string_equal(tap(f, "Escape, Down, Down, Return"), "disconnect\n");
 }
 

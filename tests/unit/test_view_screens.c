@@ -1,7 +1,7 @@
 // What covers the match: transition screens, the catch-up, notices and statistics.
 #include <utf8proc.h>
 
-#include "games/arena/rules/state.h"
+#include "client/view/world/canvas.h"
 #include "tests/support/testing.h"
 #include "tests/support/view_fixture.h"
 
@@ -62,13 +62,15 @@ static void each_graph_shows_and_the_view_reports_what_it_drew(void **state) {
     ViewFixture *f = *state;
     give_statistics(f, (Clock[]){clock_real()}, &(Log){0});
     AnimUsage *usage = f->scene.anim_usage = NEW(AnimUsage, 1);
-    add_player(f, 60, 0);
-    add_player(f, 3000, 0);
+    Portal portals[] = {{.url = "near", .x_cell = MIDDLE_CELL + 3, .y_cell = MIDDLE_CELL},
+                        {.url = "far"}};
+    f->level.portals = portals;
+    f->level.portal_count = COUNT_OF(portals);
     const uint64_t mallocs = memory_calls().counts[ALLOCATOR_SDL][CALL_MALLOC];
     draw_for(f, 0);
     assert_true(memory_calls().counts[ALLOCATOR_SDL][CALL_MALLOC] > mallocs);
-    assert_int_equal(usage->copies[SPRITE_HULL], 2);
-    assert_string_equal(usage->names[SPRITE_HULL], "hull");
+    assert_int_equal(usage->copies[PORTAL_ANIMATION], 1);
+    assert_string_equal(usage->names[PORTAL_ANIMATION], "portal");
     assert_true(f->scene.stats->streaming.missing_chunks > 0);
     shoot(f);
     for (unsigned group = STAT_FPS; group <= STAT_STREAMING; group *= 2) {

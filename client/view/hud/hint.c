@@ -28,10 +28,14 @@ void hint_draw(const Ui *ui, const Scene *scene, int64_t shown_us) {
     const float x = ui->width / 2, y = card.y + 28;
     ui_card(&fading, card, COLOUR_ACCENT);
     draw_key(&fading, x - 205, y, key_label_of_moves(settings).text, "move", COLOUR_TEXT);
-    draw_key(&fading, x - 55, y, key_label(settings, ACTION_FIRE).text, "fire", COLOUR_TEXT);
-    draw_key(&fading, x + 90, y, key_label(settings, ACTION_DASH).text, "dash", COLOUR_TEXT);
+    const Action *actions = scene->world->game->actions;
+    const int count = MIN(action_count(actions), 2);
+    for (int i = 0; i < count; i++)
+        draw_key(&fading, count == 1 ? x + 10 : x - 55 + 145 * (float)i, y,
+                 action_first_key(settings, &actions[i]).text, action_hint(&actions[i]),
+                 COLOUR_TEXT);
     draw_key(&fading, x + 212, y, "Esc", "menu", COLOUR_TEXT);
-    draw_key(&fading, x, y + 40, key_label(settings, ACTION_STALL).text,
+    draw_key(&fading, x, y + 40, key_label(settings, KEY_STALL).text,
              scene->lobby.alone
                  ? "freezes you for 5 s. Alone, the match waits; online, you warp back."
                  : "freezes your game for 5 s. Then watch it warp back to now.",

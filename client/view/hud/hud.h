@@ -1,14 +1,9 @@
-// The player's own state, the match clock and the line of keys.
+// The part of the HUD that every game has: the clock, banners, the line of keys and the spectator's
+// panel.
 #pragma once
 
-#include "client/scene.h"
-#include "client/view/ui/ui.h"
-#include "games/arena/rules/state.h"
+#include "client/view/game_view.h"
 
 enum { HUD_FOOT_HEIGHT = 106 }; // The most that it takes of the bottom of the window.
 
-float hud_draw(const Ui *ui, const Scene *scene); // Returns the top of the gauges.
-
-static inline bool pawn_can_fire(const Pawn *pawn, Weapon weapon) {
-    return weapon == WEAPON_PULSE || pawn->ammo[weapon] > 0;
-}
+HudLayout hud_draw(const Ui *ui, const Scene *scene);

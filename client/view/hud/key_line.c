@@ -2,14 +2,14 @@
 
 #include <stdio.h>
 
+#include "client/view/game_view.h"
 #include "client/view/input/key_label.h"
-#include "games/arena/content/shipped.h"
 
 enum { ROW_HEIGHT = 17, PADDING = 3, WORD_GAP = 5, KEY_GAP = 12 };
 
 // Letters come in whole pixels, so a row's width is no simple function of its scale.
 #define SHRINK 0.95f
-enum { SHRINKS_MAX = 14 }; // To half the size.
+enum { SHRINKS_MAX = 22 }; // To a third of the size.
 
 typedef struct {
     const char *key, *action, *value;
@@ -74,17 +74,30 @@ static float draw_groups(const Ui *ui, const Scene *scene, KeyGroup first, KeyGr
 }
 
 static float draw_pad_line(const Ui *ui, const Scene *scene) {
-    const KeyHint play[] = {{"Sticks", "move, aim", ""},
-                            {"RT", "fire", ""},
-                            {"LT", "dash", ""},
-                            {"LB RB", "weapon", ""},
-                            {"Y", "scores", ""}};
+    const Game *game = scene->world->game;
+    KeyHint play[GAME_ACTIONS_MAX + 2] = {game_aims(game) ? (KeyHint){"Sticks", "move, aim", ""}
+                                                          : (KeyHint){"Stick", "move", ""}};
+    char buttons[GAME_ACTIONS_MAX + 1][64] = {""};
+    size_t count = 1;
+    for (const Action *action = game->actions; action && action->name; action++) {
+        const char *button = pad_label(action->pad);
+        if (!button) continue;
+        // Neighbours with the same hint are listed together, as in "LB RB turn".
+        if (count == 1 || strcmp(play[count - 1].action, action_hint(action)) != 0) {
+            play[count] = (KeyHint){buttons[count], action_hint(action), ""};
+            count++;
+        }
+        const size_t used = strlen(buttons[count - 1]);
+        snprintf(buttons[count - 1] + used, sizeof *buttons - used, "%s%s", used ? " " : "",
+                 button);
+    }
+    play[count++] = (KeyHint){"Y", "scores", ""};
     const KeyHint leave = {"Hold Back", "leave", ""};
     const KeyHint wanted[] = {{"This player needs a gamepad", "", ""},
                               {"Back", "on any pad takes over", ""}};
     if (scene->pad == PAD_WANTED)
         return draw_groups(ui, scene, (KeyGroup){wanted, 1}, (KeyGroup){wanted + 1, 1});
-    return draw_groups(ui, scene, (KeyGroup){play, COUNT_OF(play)},
+    return draw_groups(ui, scene, (KeyGroup){play, count},
                        scene->split ? (KeyGroup){&leave, scene->viewport} : (KeyGroup){&JOIN, 1});
 }
 
@@ -94,31 +107,39 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
     char speed[32] = "auto";
     if (settings->client.catch_up_speed > 0)
         snprintf(speed, sizeof speed, "%gx", settings->client.catch_up_speed);
-    BindingText keys[ACTION_COUNT];
-    for (Action action = 0; action < ACTION_COUNT; action++)
+    BindingText keys[ENGINE_KEY_COUNT];
+    for (EngineKey action = 0; action < ENGINE_KEY_COUNT; action++)
         keys[action] = key_label(settings, action);
     const BindingText moves = key_label_of_moves(settings);
-    const Path speeds = path_format("%s %s", keys[ACTION_SLOWER].text, keys[ACTION_FASTER].text);
-    const Path stats =
-        path_format("%s %s", keys[ACTION_STAT_PACING].text, keys[ACTION_STAT_NET].text);
-    const KeyHint play[] = {
-        {moves.text, "move", ""},
-        {keys[ACTION_DASH].text, "dash", ""},
-        {keys[ACTION_SCORES].text, "scores", ""},
-        {keys[ACTION_CHAT].text, "chat", ""},
-        {keys[ACTION_STALL].text, "stall", ""},
-        {keys[ACTION_NEXT_MODE].text, "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
+    const Path speeds = path_format("%s %s", keys[KEY_SLOWER].text, keys[KEY_FASTER].text);
+    const Path stats = path_format("%s %s", keys[KEY_STAT_PACING].text, keys[KEY_STAT_NET].text);
+    const Game *game = scene->world->game;
+    BindingText game_keys[GAME_ACTIONS_MAX];
+    KeyHint play[GAME_ACTIONS_MAX + ENGINE_KEY_COUNT] = {{moves.text, "move", ""}};
+    size_t count = 1;
+    for (int i = 0; i < action_count(game->actions); i++) {
+        if (game->actions[i].no_key_hint) continue;
+        game_keys[i] = action_first_key(settings, &game->actions[i]);
+        play[count++] = (KeyHint){game_keys[i].text, action_hint(&game->actions[i]), ""};
+    }
+    const KeyHint common[] = {
+        {keys[KEY_SCORES].text, "scores", ""},
+        {keys[KEY_CHAT].text, "chat", ""},
+        {keys[KEY_STALL].text, "stall", ""},
+        {keys[KEY_NEXT_MODE].text, "catch-up", CATCH_UP_MODE_NAMES[settings->client.catch_up]},
         {speeds.text, "speed", speed},
         {stats.text, "stats", ""}};
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        play[count++] = common[i];
+    const MapName next_map = map_list_step(game->maps, scene->world->level->name, 1);
     // All but the last two are the admin's.
-    const KeyHint travel[] = {{keys[ACTION_SERVER_TRAVEL].text, "server travel", ""},
-                              {keys[ACTION_SEAMLESS_TRAVEL].text, "seamless", ""},
-                              {keys[ACTION_PREPARE_AND_COMMIT].text, "prepare, commit", ""},
-                              {keys[ACTION_OPEN_NEXT_MAP].text, "open",
-                               SHIPPED_MAP_NAMES[shipped_map_after(scene->world->level->name)]},
+    const KeyHint travel[] = {{keys[KEY_SERVER_TRAVEL].text, "server travel", ""},
+                              {keys[KEY_SEAMLESS_TRAVEL].text, "seamless", ""},
+                              {keys[KEY_PREPARE_AND_COMMIT].text, "prepare, commit", ""},
+                              {keys[KEY_OPEN_NEXT_MAP].text, "open", next_map.text},
                               JOIN};
     const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 2;
     const bool joinable = scene->pad == PAD_AT_HAND && !scene->split;
-    return draw_groups(ui, scene, (KeyGroup){play, COUNT_OF(play)},
+    return draw_groups(ui, scene, (KeyGroup){play, count},
                        (KeyGroup){travel + hidden, COUNT_OF(travel) - hidden - !joinable});
 }

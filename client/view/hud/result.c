@@ -4,7 +4,6 @@
 
 #include "client/ranking.h"
 #include "client/view/hud/teams.h"
-#include "games/arena/rules/state.h"
 
 enum { BAND_HEIGHT = 76, HEADLINE_WIDTH = 330, INSET = 22, FADE_TICKS = 20 };
 
@@ -72,8 +71,17 @@ static void draw_own_result(const Ui *ui, const Scene *scene, float x, float y, 
     const int place = ranking_place(world, scene->seat);
     x += ui_print(ui, x, y, BOLD(17, COLOUR_TEXT), "You came %d%s of %d", place,
                   ordinal_suffix(place), player_count);
-    ui_print(ui, x + 12, y + 1, REGULAR(13, COLOUR_MUTED), "%d points, %d kill%s", standing->score,
-             standing->tallies[TALLY_KILLS], standing->tallies[TALLY_KILLS] == 1 ? "" : "s");
+    const TextStyle style = REGULAR(13, COLOUR_MUTED);
+    x += 12;
+    x += ui_print(ui, x, y + 1, style, "%d point%s", standing->score,
+                  standing->score == 1 ? "" : "s");
+    const char *tally = world->game->tally_names[0];
+    if (!tally || !*tally) return;
+    // A tally's name is a plural, such as "goals".
+    const size_t length = strlen(tally);
+    const bool singular = standing->tallies[0] == 1 && tally[length - 1] == 's';
+    ui_print(ui, x, y + 1, style, ", %d %.*s", standing->tallies[0], (int)(length - singular),
+             tally);
 }
 
 void result_draw(const Ui *ui, const Scene *scene, Box card, int player_count) {

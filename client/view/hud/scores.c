@@ -1,12 +1,14 @@
 #include "client/view/hud/scores.h"
 
+#include <ctype.h>
+
 #include "client/ranking.h"
 #include "client/view/hud/result.h"
 #include "client/view/hud/teams.h"
-#include "games/arena/rules/state.h"
+#include "shared/base/text.h"
 
 enum { ROWS_MAX = 20, TOP_ROWS = 4, TOP_ROW_HEIGHT = 20, BOARD_ROW_HEIGHT = 24 };
-enum { POOR_RTT_MS = 200 };
+enum { POOR_RTT_MS = 200, TALLY_WIDTH = 64, USUAL_TALLIES = 2 };
 
 typedef struct {
     uint16_t seat;
@@ -89,9 +91,24 @@ static void draw_ping(const Ui *ui, const Scene *scene, uint16_t seat, float x, 
         ui_print(ui, x, y, REGULAR(14, colour, .align = ALIGN_RIGHT), "%d", rtt_ms);
 }
 
+static void draw_caption(const Ui *ui, float right, float y, const char *name) {
+    char capitals[32];
+    text_copy(capitals, sizeof capitals, name);
+    for (char *letter = capitals; *letter; letter++)
+        *letter = *letter == '_' ? ' ' : (char)toupper((unsigned char)*letter);
+    ui_text(ui, right, y,
+            BOLD(10, COLOUR_MUTED, .align = ALIGN_RIGHT, .width_max = TALLY_WIDTH - 2), capitals);
+}
+
 void scores_draw_board(const Ui *ui, const Scene *scene) {
+    const char *const *tally_names = scene->confirmed->game->tally_names;
+    int tally_count = 0;
+    while (tally_count < TALLIES_MAX && tally_names[tally_count])
+        tally_count++;
+    const float width =
+        (float)(SCORE_BOARD_WIDTH + TALLY_WIDTH * MAX(tally_count - USUAL_TALLIES, 0));
     const bool over = scene->confirmed->match.intermission_ticks > 0;
-    const float heading_height = over ? RESULT_HEIGHT + 24 : 96, width = SCORE_BOARD_WIDTH;
+    const float heading_height = over ? RESULT_HEIGHT + 24 : 96;
     const int rows_that_fit = (int)((ui->height - heading_height - 160) / BOARD_ROW_HEIGHT);
     const Ranking ranking = rank(scene->confirmed, CLAMP(rows_that_fit, 3, ROWS_MAX), scene->seat);
     const float height = heading_height + (float)ranking.row_count * BOARD_ROW_HEIGHT + 14;
@@ -104,15 +121,15 @@ void scores_draw_board(const Ui *ui, const Scene *scene) {
     }
     teams_draw_totals(ui, &scene->confirmed->match, card);
 
-    const float total_x = card.x + width - 22, score_x = total_x - 70, deaths_x = score_x - 72,
-                kills_x = deaths_x - 64, ping_x = kills_x - 52;
-    const TextStyle caption = BOLD(10, COLOUR_MUTED, .align = ALIGN_RIGHT);
+    const float total_x = card.x + width - 22, score_x = total_x - 70;
+    const float tallies_x = score_x - 8 - (float)(TALLY_WIDTH * tally_count),
+                ping_x = tallies_x - 52;
     const float caption_y = card.y + heading_height - 12;
-    ui_text(ui, ping_x, caption_y, caption, "PING");
-    ui_text(ui, kills_x, caption_y, caption, "KILLS");
-    ui_text(ui, deaths_x, caption_y, caption, "DEATHS");
-    ui_text(ui, score_x, caption_y, caption, "SCORE");
-    ui_text(ui, total_x, caption_y, caption, "TOTAL");
+    draw_caption(ui, ping_x, caption_y, "ping");
+    for (int tally = 0; tally < tally_count; tally++)
+        draw_caption(ui, tallies_x + (float)(TALLY_WIDTH * tally), caption_y, tally_names[tally]);
+    draw_caption(ui, score_x, caption_y, "score");
+    draw_caption(ui, total_x, caption_y, "total");
     for (int i = 0; i < ranking.row_count; i++) {
         const Player *player = &scene->confirmed->players[ranking.rows[i].seat];
         const Box box = {card.x + 14, card.y + heading_height + (float)i * BOARD_ROW_HEIGHT,
@@ -121,8 +138,9 @@ void scores_draw_board(const Ui *ui, const Scene *scene) {
         const TextStyle figure = REGULAR(14, COLOUR_MUTED, .align = ALIGN_RIGHT);
         draw_row(ui, scene, ranking.rows[i], box, 14, 195, score_x);
         draw_ping(ui, scene, ranking.rows[i].seat, ping_x, y);
-        ui_print(ui, kills_x, y, figure, "%d", player->standing.tallies[TALLY_KILLS]);
-        ui_print(ui, deaths_x, y, figure, "%d", player->standing.tallies[TALLY_DEATHS]);
+        for (int tally = 0; tally < tally_count; tally++)
+            ui_print(ui, tallies_x + (float)(TALLY_WIDTH * tally), y, figure, "%d",
+                     player->standing.tallies[tally]);
         ui_print(ui, total_x, y, figure, "%d",
                  player->standing.earlier_score + player->standing.score);
     }

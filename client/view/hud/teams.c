@@ -1,12 +1,10 @@
 #include "client/view/hud/teams.h"
 
-#include "games/arena/rules/state.h"
-
 enum { PLATE_WIDTH = 72, PLATE_GAP = 4, TOTAL_INSET = 70 };
 
 const char *team_name(Team team) { return team == TEAM_BLUE ? "Blue" : "Red"; }
 
-static Box plate_beside(Box clock, bool left) {
+Box teams_plate_beside(Box clock, bool left) {
     return (Box){left ? clock.x - PLATE_GAP - PLATE_WIDTH : clock.x + clock.width + PLATE_GAP,
                  clock.y, PLATE_WIDTH, clock.height};
 }
@@ -19,30 +17,17 @@ static void draw_plate(const Ui *ui, Box plate, Colour colour, bool filled, int3
              "%d", figure);
 }
 
-// Everyone's score, and how many creatures there are to beat.
-static void draw_coop_plates(const Ui *ui, const World *world, Box clock) {
-    draw_plate(ui, plate_beside(clock, true), COLOUR_ACCENT, true,
-               world->match.team_scores[TEAM_BLUE]);
-    int living = 0;
-    for (uint16_t i = 0; i < arena_of(world)->creature_count; i++)
-        living += arena_of(world)->creatures[i].health > 0;
-    const Box plate = plate_beside(clock, false);
-    const float y = plate.y + plate.height / 2;
-    const Colour colour = living > 0 ? COLOUR_CREATURE : COLOUR_FAINT;
-    ui_panel(ui, plate, COLOUR_PANEL);
-    ui_icon(ui, plate.x + 17, y, 26, ICON_CREATURE, colour);
-    ui_print(ui, plate.x + 49, y, BOLD(16, colour, .align = ALIGN_CENTRE), "%d", living);
-}
-
-// The player's own side is filled in, so that it says which one they are on.
+// The plate of the player's own team is filled in.
 void teams_draw_beside(const Ui *ui, const Scene *scene, Box clock) {
     const World *world = scene->confirmed;
-    if (world->match.mode == MODE_COOP) draw_coop_plates(ui, world, clock);
+    if (world->match.mode == MODE_COOP)
+        draw_plate(ui, teams_plate_beside(clock, true), COLOUR_ACCENT, true,
+                   world->match.team_scores[TEAM_BLUE]);
     if (world->match.mode != MODE_TEAMS) return;
     for (Team team = TEAM_BLUE; team <= TEAM_RED; team++) {
         const bool own =
             scene->seat < world->seat_count && world->players[scene->seat].team == team;
-        draw_plate(ui, plate_beside(clock, team == TEAM_BLUE), colour_of_team(team), own,
+        draw_plate(ui, teams_plate_beside(clock, team == TEAM_BLUE), colour_of_team(team), own,
                    world->match.team_scores[team]);
     }
 }

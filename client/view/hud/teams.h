@@ -6,5 +6,6 @@
 
 const char *team_name(Team team);
 
+Box teams_plate_beside(Box clock, bool left);
 void teams_draw_beside(const Ui *ui, const Scene *scene, Box clock);
 void teams_draw_totals(const Ui *ui, const Match *match, Box card); // In its top corners.

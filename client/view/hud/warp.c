@@ -9,7 +9,7 @@ enum { BANNER_TOP = 52, BANDS = 2, BAND_SLICES = 10, SLICE_PX = 4, TEAR_PX = 22,
 static float random_share(Random *random) { return (float)random_below(random, 1024) / 1024; }
 
 // A band of the picture slips sideways and fills with snow, as when a tape loses its tracking.
-static void draw_band(const Ui *ui, SDL_Texture *stage, SDL_Rect source, int top_px,
+static void draw_band(const Ui *ui, SDL_Texture *canvas, SDL_Rect source, int top_px,
                       Random *random) {
     const float across = ui->width / (float)source.w, down = ui->height / (float)source.h;
     for (int slice = 0; slice < BAND_SLICES; slice++) {
@@ -19,7 +19,7 @@ static void draw_band(const Ui *ui, SDL_Texture *stage, SDL_Rect source, int top
         const int tear = (int)(TEAR_PX * swell * (0.5f + 0.5f * random_share(random)));
         const Box box = {(float)tear * across, (float)y * down, (float)(source.w - tear) * across,
                          SLICE_PX * down};
-        ui_picture(ui, box, stage, (SDL_Rect){0, y, source.w - tear, SLICE_PX});
+        ui_picture(ui, box, canvas, (SDL_Rect){0, y, source.w - tear, SLICE_PX});
         ui_fill(ui, box, colour_faded(COLOUR_TEXT, 0.09f * swell));
         for (int fleck = 0; fleck < 5; fleck++) {
             const float x = ui->width * random_share(random),
@@ -43,12 +43,12 @@ static void draw_streaks(const Ui *ui, float clock_seconds) {
     }
 }
 
-void warp_draw_tape(const Ui *ui, SDL_Texture *stage, SDL_Rect source, float clock_seconds) {
+void warp_draw_tape(const Ui *ui, SDL_Texture *canvas, SDL_Rect source, float clock_seconds) {
     Random random = {(uint64_t)(clock_seconds * 1000)};
     for (int band = 0; band < BANDS; band++) {
         const float share = fmodf(0.3f + 0.45f * clock_seconds + (float)band / BANDS, 1);
         const int height_px = BAND_SLICES * SLICE_PX;
-        draw_band(ui, stage, source, (int)(share * (float)(source.h + height_px)) - height_px,
+        draw_band(ui, canvas, source, (int)(share * (float)(source.h + height_px)) - height_px,
                   &random);
     }
     // Scan lines are on whole pixels, or they would beat against them.

@@ -4,10 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "client/view/input/key_label.h"
 #include "client/view/stats/stat_window.h"
 #include "client/view/window.h"
-#include "games/arena/rules/state.h"
-#include "games/arena/view/input.h"
 
 static_assert((int)BUTTON_MOUSE == (int)SDL_NUM_SCANCODES, "the mouse comes after every key");
 
@@ -20,17 +19,23 @@ typedef struct {
     const Sight *sight;
     PlatformInput *input;
     bool stale;
-    bool tapped[ACTION_COUNT];
+    bool tapped[ENGINE_KEY_COUNT];
     CatchUpMode mode;
     double speed;
     PadPoll pads;
+    const Action *actions; // The game's; NULL outside a game.
 } Poll;
 
-static bool is_held(const Poll *poll, Action action) {
-    for (size_t i = 0; i < BINDING_BUTTONS_MAX; i++) {
-        const Button button = poll->settings->keys[action].buttons[i];
-        if (button != NO_BUTTON && poll->controls->down[button]) return true;
-    }
+static bool is_bound(const Poll *poll, const Action *action, Button button) {
+    const Binding binding = settings_binding(poll->settings, action);
+    return binding_has(&binding, button);
+}
+
+static bool is_held(const Poll *poll, const Action *action) {
+    const Binding binding = settings_binding(poll->settings, action);
+    for (size_t i = 0; i < BINDING_BUTTONS_MAX; i++)
+        if (binding.buttons[i] != NO_BUTTON && poll->controls->down[binding.buttons[i]])
+            return true;
     return false;
 }
 
@@ -41,13 +46,13 @@ bool controls_are_covered(const Controls *controls) {
 }
 
 uint16_t controls_aim(const Controls *controls, const Sight *sight) {
-    return angle_of(controls->pointer_px.x - sight->pawn_px.x,
-                    controls->pointer_px.y - sight->pawn_px.y);
+    return angle_of(controls->pointer_px.x - sight->player_px.x,
+                    controls->pointer_px.y - sight->player_px.y);
 }
 
 // A command that does not fit is dropped whole.
 PRINTF_LIKE(2) static void add_command(PlatformInput *input, const char *format, ...) {
-    char command[64];
+    char command[160];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
@@ -69,7 +74,10 @@ static double step_speed(double speed, bool faster) {
 }
 
 static void open_next_map(Poll *poll) {
-    const Path command = path_format("open %s", SHIPPED_MAP_NAMES[poll->sight->next_map]);
+    const Sight *sight = poll->sight;
+    if (!sight->view) return;
+    const Path command = path_format("open %s%s", sight->next_map.text,
+                                     game_url_option(sight->view->game, poll->settings).text);
     Overlay *overlay = poll->controls->overlay;
     if (overlay && !overlay->menu.lobby.alone)
         menu_confirm_leaving(&overlay->menu, command.text);
@@ -77,49 +85,47 @@ static void open_next_map(Poll *poll) {
         add_command(poll->input, "%s", command.text);
 }
 
-static void act(Poll *poll, Action action) {
+static void act(Poll *poll, EngineKey action) {
     poll->tapped[action] = true;
-    if (action >= ACTION_WEAPON && action < ACTION_WEAPON + WEAPON_COUNT)
-        poll->controls->choice = (WeaponChoice){(Weapon)(action - ACTION_WEAPON), true};
     switch (action) {
-    case ACTION_SPECTATE:
+    case KEY_SPECTATE:
         add_command(poll->input, "%s", poll->settings->client.spectate ? "join" : "spectate");
         break;
-    case ACTION_CHAT:
+    case KEY_CHAT:
         memset(poll->controls->down, 0, sizeof poll->controls->down);
         chat_box_open(&poll->controls->chat);
         break;
-    case ACTION_STALL:
+    case KEY_STALL:
         add_command(poll->input, "stall 5s");
         break;
-    case ACTION_NEXT_MODE:
+    case KEY_NEXT_MODE:
         poll->mode = CATCH_UP_MODE_NAMES[poll->mode + 1] ? poll->mode + 1 : 0;
         add_command(poll->input, "set client.catch_up %s", CATCH_UP_MODE_NAMES[poll->mode]);
         break;
-    case ACTION_SLOWER:
-    case ACTION_FASTER:
-        poll->speed = step_speed(poll->speed, action == ACTION_FASTER);
+    case KEY_SLOWER:
+    case KEY_FASTER:
+        poll->speed = step_speed(poll->speed, action == KEY_FASTER);
         if (poll->speed == SPEED_AUTO)
             add_command(poll->input, "set client.catch_up_speed auto");
         else
             add_command(poll->input, "set client.catch_up_speed %g", poll->speed);
         break;
-    case ACTION_STAT_PACING:
+    case KEY_STAT_PACING:
         add_command(poll->input, "stat pacing");
         break;
-    case ACTION_STAT_NET:
+    case KEY_STAT_NET:
         add_command(poll->input, "stat net");
         break;
-    case ACTION_SERVER_TRAVEL:
+    case KEY_SERVER_TRAVEL:
         add_command(poll->input, "admin servertravel");
         break;
-    case ACTION_SEAMLESS_TRAVEL:
+    case KEY_SEAMLESS_TRAVEL:
         add_command(poll->input, "admin seamlesstravel");
         break;
-    case ACTION_PREPARE_AND_COMMIT:
+    case KEY_PREPARE_AND_COMMIT:
         add_command(poll->input, "admin preparemapchange; wait 1s; admin commitmapchange");
         break;
-    case ACTION_OPEN_NEXT_MAP:
+    case KEY_OPEN_NEXT_MAP:
         open_next_map(poll);
         break;
     default: // The rest count by being held or tapped.
@@ -134,13 +140,17 @@ static void on_button(Poll *poll, int button, bool down) {
     poll->controls->down[button] = down;
     if (!pressed) return;
     if (button == SDL_SCANCODE_ESCAPE) poll->input->escape_tapped = true;
-    for (Action action = 0; action < ACTION_COUNT; action++)
-        if (binding_has(&poll->settings->keys[action], (Button)button)) act(poll, action);
+    for (EngineKey action = 0; action < ENGINE_KEY_COUNT; action++)
+        if (is_bound(poll, &ENGINE_ACTIONS[action], (Button)button)) act(poll, action);
+    for (int action = 0; action < action_count(poll->actions); action++)
+        if (is_bound(poll, &poll->actions[action], (Button)button))
+            presses_add(&poll->pads.presses[0], action);
 }
 
-static void on_wheel(Poll *poll, int32_t notches) {
-    if (notches != 0 && !poll->stale)
-        weapon_choice_cycle(&poll->controls->choice, &poll->sight->pawn, notches < 0);
+static void on_wheel(Poll *poll, Button direction) {
+    if (direction == NO_BUTTON) return;
+    on_button(poll, direction, true);
+    on_button(poll, direction, false);
 }
 
 static void on_pointer(Controls *controls, int32_t x_px, int32_t y_px) {
@@ -158,6 +168,7 @@ static void on_window(Poll *poll, uint8_t change) {
         controls->unfocused = true;
         memset(controls->down, 0, sizeof controls->down);
         memset(poll->tapped, 0, sizeof poll->tapped);
+        poll->pads.presses[0].count = 0;
         controls->last_move = 0;
         break;
     case SDL_WINDOWEVENT_FOCUS_GAINED:
@@ -193,26 +204,28 @@ static void on_event(Poll *poll, const SDL_Event *event) {
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         on_pointer(poll->controls, event->button.x, event->button.y);
-        on_button(poll, BUTTON_MOUSE + event->button.button, event->button.state == SDL_PRESSED);
+        if (event->button.button <= SDL_BUTTON_X2)
+            on_button(poll, BUTTON_MOUSE + event->button.button,
+                      event->button.state == SDL_PRESSED);
         break;
     case SDL_MOUSEMOTION:
         on_pointer(poll->controls, event->motion.x, event->motion.y);
         break;
     case SDL_MOUSEWHEEL:
-        on_wheel(poll, event->wheel.y);
+        on_wheel(poll, button_pressed(event));
         break;
     default:
         break;
     }
 }
 
-static int axis(const Poll *poll, Action negative, Action positive) {
-    return (poll->tapped[positive] || is_held(poll, positive)) -
-           (poll->tapped[negative] || is_held(poll, negative));
+static int axis(const Poll *poll, EngineKey negative, EngineKey positive) {
+    return (poll->tapped[positive] || is_held(poll, &ENGINE_ACTIONS[positive])) -
+           (poll->tapped[negative] || is_held(poll, &ENGINE_ACTIONS[negative]));
 }
 
 static uint8_t move_of(const Poll *poll) {
-    const int x = axis(poll, ACTION_LEFT, ACTION_RIGHT), y = axis(poll, ACTION_UP, ACTION_DOWN);
+    const int x = axis(poll, KEY_LEFT, KEY_RIGHT), y = axis(poll, KEY_UP, KEY_DOWN);
     if (x == 0 && y == 0) return 0;
     return (uint8_t)(1 + angle_of((float)x, (float)y) * MOVE_DIRECTIONS / AIM_STEPS);
 }
@@ -226,16 +239,71 @@ static uint8_t lasting_move(Controls *controls, uint8_t move, int64_t now_us) {
     return controls->last_move = move;
 }
 
-// A stick that moves through a menu must not move a pawn too.
-static void stand_still(PlayerInput *input) {
-    *input = (PlayerInput){.held = input_neutral(arena_game.input, input->held)};
+static Input sample(const GameView *view, const PlayerControls *player, Input *last) {
+    const Field *schema = view->game->input;
+    Input input = input_neutral(schema, *last);
+    view->sample_input(player, &input);
+    return *last = input_clamped(schema, input);
+}
+
+// The game is asked for its input just before and just after each press. Every button or tap that
+// the press turns on is counted, so the game needs no code of its own to keep quick presses.
+static PlayerInput read_player(const GameView *view, const PlayerControls *player,
+                               const Presses *presses, Input *last) {
+    const Field *schema = view->game->input;
+    PlayerInput input = {0};
+    for (int i = 0; i < presses->count; i++) {
+        const uint8_t action = presses->actions[i];
+        PlayerControls moment = *player;
+        moment.held[action] = false;
+        const Input before = sample(view, &moment, last);
+        moment.held[action] = moment.pressed[action] = true;
+        const Input after = sample(view, &moment, last);
+        for (const Field *field = schema; field->name; field++)
+            if (input_field_is_press(field) && input_get(&after, field) > input_get(&before, field))
+                input.presses.bytes[field->offset]++;
+    }
+    input.held = input_guess(schema, sample(view, player, last));
+    return input;
+}
+
+static int8_t spectate_step(const Poll *poll) {
+    if (!spectates_by_actions(poll->sight->view->game))
+        return (int8_t)(poll->tapped[KEY_RIGHT] - poll->tapped[KEY_LEFT]);
+    const Presses *presses = &poll->pads.presses[0];
+    const bool next = memchr(presses->actions, 0, presses->count),
+               previous = memchr(presses->actions, 1, presses->count);
+    return (int8_t)(next - previous);
+}
+
+static void read_players(Poll *poll, PlayerControls players[VIEWPORTS_MAX]) {
+    Controls *controls = poll->controls;
+    const Sight *sight = poll->sight;
+    if (controls->view != sight->view) memset(controls->inputs, 0, sizeof controls->inputs);
+    controls->view = sight->view;
+    if (!sight->view) return;
+    const bool covered = controls_are_covered(controls);
+    PlayerInput *inputs[VIEWPORTS_MAX] = {&poll->input->first, &poll->input->second};
+    for (int i = 0; i < (sight->split ? VIEWPORTS_MAX : 1); i++) {
+        players[i].memory = sight->memories[i];
+        // A stick that moves through a menu must not move the player too.
+        if (covered) {
+            inputs[i]->held = input_neutral(sight->view->game->input, controls->inputs[i]);
+            continue;
+        }
+        *inputs[i] =
+            read_player(sight->view, &players[i], &poll->pads.presses[i], &controls->inputs[i]);
+    }
+    if (!covered) poll->input->spectate_step = spectate_step(poll);
 }
 
 void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
                    int64_t now_us, PlatformInput *input) {
     *input = (PlatformInput){0};
     if (stale) controls->last_move = 0;
-    Poll poll = {.controls = controls,
+    const Action *actions = sight->view ? sight->view->game->actions : NULL;
+    Poll poll = {.actions = actions,
+                 .controls = controls,
                  .settings = settings,
                  .sight = sight,
                  .input = input,
@@ -244,8 +312,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                           .now_us = now_us,
                           .stale = stale,
                           .split = sight->split,
-                          .first_choice = &controls->choice,
-                          .pawns = {&sight->pawn, &sight->second_pawn}},
+                          .actions = actions},
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
     for (SDL_Event event; SDL_PollEvent(&event);) {
@@ -255,25 +322,20 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     }
     if (controls->overlay) overlay_end_poll(controls->overlay, &input->frontend);
 
-    *arena_held(&input->first) =
-        (ArenaInput){.aim = controls->pointed ? controls_aim(controls, sight) : 0,
-                     .move = lasting_move(controls, move_of(&poll), now_us),
-                     .weapon = weapon_choice_slot(&controls->choice, &sight->pawn),
-                     .fire = is_held(&poll, ACTION_FIRE)};
-    arena_presses(&input->first)->fire = poll.tapped[ACTION_FIRE];
-    arena_presses(&input->first)->dash = poll.tapped[ACTION_DASH];
-    pads_read(&controls->pads, &poll.pads, input);
+    PlayerControls players[VIEWPORTS_MAX] = {
+        {.move = lasting_move(controls, move_of(&poll), now_us),
+         .aim = controls->pointed ? controls_aim(controls, sight) : 0}};
+    for (int action = 0; action < action_count(actions); action++)
+        players[0].held[action] = is_held(&poll, &actions[action]);
+    pads_read(&controls->pads, &poll.pads, players);
+    read_players(&poll, players);
     if (poll.pads.command) add_command(input, "%s", poll.pads.command);
     if (controls_are_covered(controls)) {
-        stand_still(&input->first);
-        stand_still(&input->second);
         // Closing stops SDL's text input, which a prompt that has just opened still needs.
         if (controls->overlay->menu.field.open) controls->chat.open = false;
         text_field_close(&controls->chat);
     }
-    input->spectate_step =
-        (int8_t)(arena_presses(&input->first)->fire - arena_presses(&input->first)->dash);
-    controls->scores_held = is_held(&poll, ACTION_SCORES);
+    controls->scores_held = is_held(&poll, &ENGINE_ACTIONS[KEY_SCORES]);
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;
 }

@@ -4,22 +4,20 @@
 #include <SDL.h>
 
 #include "client/platform.h"
+#include "client/view/game_view.h"
 #include "client/view/hud/chat_box.h"
 #include "client/view/input/pads.h"
 #include "client/view/menu/overlay.h"
-#include "client/view/world/stage.h"
-#include "games/arena/content/shipped.h"
-#include "games/arena/rules/state.h"
 
-// What the player saw in the last frame, which is what they aim and choose by.
+// What the last frame showed, which is what the player aims and chooses by.
 typedef struct {
-    Point pawn_px; // In the window.
-    Pawn pawn;
+    const GameView *view;          // NULL outside a game.
+    void *memories[VIEWPORTS_MAX]; // The game's, for each viewport. They last until the next frame.
+    Point player_px;               // In the window.
     Point listeners[VIEWPORTS_MAX]; // In the world.
     bool split;
-    Pawn second_pawn;
-    bool steering; // Whether the mouse now turns the pawn.
-    ShippedMap next_map;
+    bool steering; // Whether the mouse now turns the player.
+    MapName next_map;
 } Sight;
 
 // All zeros holds nothing.
@@ -27,8 +25,9 @@ typedef struct {
     Overlay *overlay; // Has the first claim on events. May be NULL.
     bool down[BUTTON_COUNT];
     Point pointer_px;
-    bool pointed; // Whether the pointer's place is known yet.
-    WeaponChoice choice;
+    bool pointed;                // Whether the pointer's place is known yet.
+    const GameView *view;        // The game that `inputs` are for.
+    Input inputs[VIEWPORTS_MAX]; // As last sampled.
     Pads pads;
     bool scores_held;
     TextField chat;

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "client/view/world/stage.h"
-#include "games/arena/view/input.h"
 #include "shared/geometry/fixed.h"
 
 #define JOIN_PATIENCE_US (SECOND_US / 2) // For the viewport to appear.
@@ -17,6 +15,13 @@ enum {
     AIM_EXTRA_DEAD_PERCENT = 15,
     CLAIM_TILT = SDL_JOYSTICK_AXIS_MAX / 2, // More than any stick drifts.
 };
+
+static const PadButton GAME_BUTTONS[SDL_CONTROLLER_BUTTON_MAX] = {
+    [SDL_CONTROLLER_BUTTON_A] = PAD_A,
+    [SDL_CONTROLLER_BUTTON_B] = PAD_B,
+    [SDL_CONTROLLER_BUTTON_X] = PAD_X,
+    [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = PAD_LB,
+    [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = PAD_RB};
 
 void pads_start(void) { SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); }
 
@@ -51,13 +56,13 @@ static void press_back(Pads *pads, PadPoll *poll, SDL_GameController *pad) {
     if (first->pad == pad) hand_over(first, NULL);
     hand_over(second, pad);
     if (poll->split) return;
-    pads->second_choice = (WeaponChoice){0};
     pads->joining_until_us = poll->now_us + JOIN_PATIENCE_US;
     poll->command = "addplayer";
 }
 
-static WeaponChoice *choice_of(Pads *pads, const PadPoll *poll, uint8_t holder) {
-    return holder == 0 ? poll->first_choice : &pads->second_choice;
+static void press_actions(PadPoll *poll, int holder, unsigned buttons) {
+    for (int action = 0; action < action_count(poll->actions); action++)
+        if (poll->actions[action].pad & buttons) presses_add(&poll->presses[holder], action);
 }
 
 static void press(Pads *pads, PadPoll *poll, SDL_GameController *pad, uint8_t button) {
@@ -66,10 +71,7 @@ static void press(Pads *pads, PadPoll *poll, SDL_GameController *pad, uint8_t bu
         return;
     }
     const uint8_t holder = claim(pads, poll, pad);
-    const bool forward = button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER;
-    if (forward || button == SDL_CONTROLLER_BUTTON_LEFTSHOULDER)
-        weapon_choice_cycle(choice_of(pads, poll, holder), poll->pawns[holder], forward);
-    pads->players[holder].dash_tapped |= button == SDL_CONTROLLER_BUTTON_A;
+    if (button < COUNT_OF(GAME_BUTTONS)) press_actions(poll, holder, GAME_BUTTONS[button]);
 }
 
 void pads_take(Pads *pads, PadPoll *poll, const SDL_Event *event) {
@@ -114,23 +116,25 @@ static bool read_trigger(SDL_GameController *pad, SDL_GameControllerAxis axis, b
     return *down && !was_down;
 }
 
-static void read_pad(PadPlayer *player, const PadPoll *poll, PlayerInput *input) {
+static void read_pad(PadPlayer *player, PadPoll *poll, int holder, PlayerControls *controls) {
     SDL_GameController *pad = player->pad;
     if (!pad) return;
     const int32_t dead_percent = poll->settings->client.pad_dead_zone_percent;
     uint16_t heading;
     const bool moves = read_stick(pad, SDL_CONTROLLER_AXIS_LEFTX, dead_percent, &heading);
-    if (moves) arena_held(input)->move = move_of_angle(heading);
+    if (moves) controls->move = move_of_angle(heading);
     player->aims |= read_stick(pad, SDL_CONTROLLER_AXIS_RIGHTX,
                                dead_percent + AIM_EXTRA_DEAD_PERCENT, &player->aim);
-    if (player->aims) arena_held(input)->aim = player->aim;
+    if (player->aims) controls->aim = player->aim;
 
-    const bool fired = read_trigger(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, &player->fires);
-    const bool dashed = read_trigger(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, &player->dashes);
-    arena_held(input)->fire |= player->fires;
-    arena_presses(input)->fire |= fired && !poll->stale;
-    arena_presses(input)->dash |= (dashed && !poll->stale) || player->dash_tapped;
-    player->dash_tapped = false;
+    const bool right = read_trigger(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, &player->right_trigger);
+    const bool left = read_trigger(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, &player->left_trigger);
+    if (!poll->stale) press_actions(poll, holder, (right ? PAD_RT : 0u) | (left ? PAD_LT : 0u));
+    unsigned held = (player->right_trigger ? PAD_RT : 0u) | (player->left_trigger ? PAD_LT : 0u);
+    for (SDL_GameControllerButton button = 0; button < SDL_CONTROLLER_BUTTON_MAX; button++)
+        if (SDL_GameControllerGetButton(pad, button)) held |= GAME_BUTTONS[button];
+    for (int action = 0; action < action_count(poll->actions); action++)
+        controls->held[action] |= (poll->actions[action].pad & held) != 0;
     player->wants_scores = SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_Y);
 }
 
@@ -143,14 +147,12 @@ static void watch_for_leaving(Pads *pads, PadPoll *poll) {
     poll->command = "removeplayer";
 }
 
-void pads_read(Pads *pads, PadPoll *poll, PlatformInput *input) {
-    read_pad(&pads->players[0], poll, &input->first);
+void pads_read(Pads *pads, PadPoll *poll, PlayerControls players[VIEWPORTS_MAX]) {
+    read_pad(&pads->players[0], poll, 0, &players[0]);
     watch_for_leaving(pads, poll);
     if (!poll->split) return;
-    *arena_held(&input->second) =
-        (ArenaInput){.aim = pads->players[1].aim,
-                     .weapon = weapon_choice_slot(&pads->second_choice, poll->pawns[1])};
-    read_pad(&pads->players[1], poll, &input->second);
+    players[1].aim = pads->players[1].aim;
+    read_pad(&pads->players[1], poll, 1, &players[1]);
 }
 
 PadUse pads_use(const Pads *pads, uint8_t viewport) {

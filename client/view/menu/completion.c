@@ -3,7 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "games/arena/content/shipped.h"
+#include "client/view/game_view.h"
+#include "shared/base/text.h"
 #include "shared/settings/console.h"
 
 typedef enum { WORDS_CLIENT, WORDS_SERVER, WORDS_SETTING, WORDS_MAP, WORDS_NONE } Words;
@@ -18,30 +19,45 @@ static void offer(Completion *completion, const char *word, size_t length, Candi
     completion->items[completion->count++] = candidate;
 }
 
+static Candidate candidate_of(const char *name, const char *argument, const char *help) {
+    Candidate candidate = {.argument = argument, .help = help};
+    text_copy(candidate.name, sizeof candidate.name, name);
+    return candidate;
+}
+
+static void offer_maps(Completion *completion, const char *word, size_t length, const char *list) {
+    Path copy = path_format("%s", list ? list : "");
+    for (char *rest = copy.text, *map; (map = text_next_item(&rest));)
+        offer(completion, word, length, candidate_of(map, "", "a map that ships"));
+}
+
 static Completion find(Words words, Program program, const char *word, size_t length) {
     Completion found = {0};
     for (const CommandInfo *info = COMMANDS;
          words <= WORDS_SERVER && info < COMMANDS + COMMAND_COUNT; info++)
         if (info->programs & program)
-            offer(&found, word, length, (Candidate){info->name, info->argument, info->help});
+            offer(&found, word, length, candidate_of(info->name, info->argument, info->help));
     for (const Setting *row = SETTINGS; words == WORDS_SETTING && row < SETTINGS + SETTING_COUNT;
          row++)
         if (row->programs & program && row->live)
             offer(&found, word, length,
-                  (Candidate){row->name, row->argument ? row->argument : "BOOL", row->help});
-    for (size_t map = 0; words == WORDS_MAP && map < SHIPPED_MAP_COUNT; map++)
-        offer(&found, word, length, (Candidate){SHIPPED_MAP_NAMES[map], "", "a map that ships"});
+                  candidate_of(row->name, row->argument ? row->argument : "BOOL", row->help));
+    for (const GameView *const *view = GAME_VIEWS; words == WORDS_MAP && *view; view++) {
+        offer_maps(&found, word, length, (*view)->game->maps);
+        offer_maps(&found, word, length, (*view)->coop_maps);
+    }
     return found;
 }
 
 static Words words_after(const char *name) {
-    if (name == COMMANDS[COMMAND_ADMIN].name) return WORDS_SERVER;
-    if (name == COMMANDS[COMMAND_SET].name || name == COMMANDS[COMMAND_KEEP].name)
+    if (strcmp(name, COMMANDS[COMMAND_ADMIN].name) == 0) return WORDS_SERVER;
+    if (strcmp(name, COMMANDS[COMMAND_SET].name) == 0 ||
+        strcmp(name, COMMANDS[COMMAND_KEEP].name) == 0)
         return WORDS_SETTING;
     static const CommandId travels[] = {COMMAND_OPEN, COMMAND_SERVER_TRAVEL,
                                         COMMAND_SEAMLESS_TRAVEL, COMMAND_PREPARE_MAP_CHANGE};
     for (size_t i = 0; i < COUNT_OF(travels); i++)
-        if (name == COMMANDS[travels[i]].name) return WORDS_MAP;
+        if (strcmp(name, COMMANDS[travels[i]].name) == 0) return WORDS_MAP;
     return WORDS_NONE;
 }
 

@@ -6,7 +6,8 @@
 enum { CANDIDATES_MAX = 64 };
 
 typedef struct {
-    const char *name, *argument, *help;
+    char name[64];
+    const char *argument, *help;
 } Candidate;
 
 typedef struct {

@@ -21,9 +21,17 @@ void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) {
     text_copy(list + used + (size < room ? size : 0), 2, size < room ? "\n" : "");
 }
 
+void menu_choose_game(Menu *menu, const GameView *view) {
+    if (view == menu->view) return;
+    menu->view = view;
+    menu->map = map_list_step(view->game->maps, "", 0);
+    menu->mode = MODE_FREE_FOR_ALL;
+}
+
 Menu menu_create(const Settings *settings) {
-    return (Menu){
-        .settings = settings, .px_per_point = 1, .rebinding = ACTION_COUNT, .bots = USUAL_BOTS};
+    Menu menu = {.settings = settings, .px_per_point = 1, .bots = USUAL_BOTS};
+    menu_choose_game(&menu, game_view_of(settings->run.game));
+    return menu;
 }
 
 // The field has the keyboard for as long as it is selected.
@@ -49,7 +57,7 @@ void menu_go(Menu *menu, MenuPlace place) {
     menu->focus = (PageFocus){.hovered = NO_ITEM};
     menu->layout.shown_count = 0; // Nothing can be clicked until it has been seen.
     menu->complaint.text[0] = '\0';
-    menu->rebinding = ACTION_COUNT;
+    menu->rebinding = NULL;
     if (place == MENU_CLOSED) return;
     MenuPage page;
     menu_pages_build(menu, &page);
@@ -66,6 +74,8 @@ void menu_follow(Menu *menu, const Scene *scene) {
     const Screen before = menu->screen;
     menu->screen = scene->screen;
     menu->lobby = scene->lobby;
+    if (scene->world && !screen_is_between_games(scene->screen))
+        menu_choose_game(menu, game_view_of(scene->world->game));
     if (scene->screen == SCREEN_FAILED) error_format(&menu->failure, "%s", scene->screen_detail);
     if (scene->screen == before) return;
     if (scene->screen == SCREEN_FAILED)
@@ -159,9 +169,9 @@ static void take_mouse(Menu *menu, const MenuPage *page, const SDL_Event *event)
 static void take(Menu *menu, const SDL_Event *event) {
     const Nav nav = nav_of(menu, event);
     if (nav >= NAV_ACCEPT && event->type == SDL_KEYDOWN && event->key.repeat) return;
-    if (menu->rebinding != ACTION_COUNT) {
+    if (menu->rebinding) {
         if (nav == NAV_BACK)
-            menu->rebinding = ACTION_COUNT;
+            menu->rebinding = NULL;
         else
             settings_page_rebind(menu, event);
         return;

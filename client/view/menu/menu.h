@@ -3,8 +3,8 @@
 #pragma once
 
 #include "client/platform.h"
+#include "client/view/game_view.h"
 #include "client/view/menu/page.h"
-#include "games/arena/content/shipped.h"
 
 typedef enum {
     MENU_CLOSED,
@@ -34,17 +34,19 @@ struct Menu {
     MenuPlace place;
     PageFocus focus;
     TextField field;
-    Error complaint;    // About what was typed.
-    Action rebinding;   // ACTION_COUNT unless the next key is for that.
-    bool stick_held[2]; // Across, and up or down.
-    ShippedMap map;
+    Error complaint;         // About what was typed.
+    const Action *rebinding; // The action that the next key is for, or NULL.
+    bool stick_held[2];      // Across, and up or down.
+    const GameView *view;    // The game that is chosen, or being played.
+    MapName map;
     int bots;
     GameMode mode;
-    char leave_command[64]; // What MENU_LEAVE runs if the player confirms,
-    MenuPlace stay_place;   // and where it goes if they do not.
+    char leave_command[160]; // What MENU_LEAVE runs if the player confirms,
+    MenuPlace stay_place;    // and where it goes if they do not.
 };
 
 Menu menu_create(const Settings *settings);
+void menu_choose_game(Menu *menu, const GameView *view);
 void menu_go(Menu *menu, MenuPlace place);
 // Opens MENU_LEAVE, which runs `command` only if the player confirms.
 void menu_confirm_leaving(Menu *menu, const char *command);

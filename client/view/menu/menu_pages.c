@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "client/view/menu/settings_pages.h"
-#include "games/arena/rules/state.h"
 #include "shared/base/text.h"
 #include "shared/level/url.h"
 #include "shared/settings/console.h"
@@ -89,7 +88,7 @@ static void build_leave(const Menu *menu, MenuPage *page) {
 static void step_map(Menu *menu, int argument, int step) {
     (void)argument;
     if (menu->mode == MODE_COOP) return;
-    menu->map = (ShippedMap)(((int)menu->map + step + ARENA_COUNT) % ARENA_COUNT);
+    menu->map = map_list_step(menu->view->game->maps, menu->map.text, step);
 }
 
 static void step_bots(Menu *menu, int argument, int step) {
@@ -99,32 +98,39 @@ static void step_bots(Menu *menu, int argument, int step) {
 
 static void step_mode(Menu *menu, int argument, int step) {
     (void)argument;
-    menu->mode = (GameMode)(((int)menu->mode + step + MODE_COUNT) % MODE_COUNT);
+    const int count = menu->view->coop_maps ? MODE_COUNT : MODE_COOP;
+    menu->mode = (GameMode)(((int)menu->mode + step + count) % count);
 }
 
-// The wave mode begins on a map of its own.
-static const char *chosen_map(const Menu *menu) {
-    return SHIPPED_MAP_NAMES[menu->mode == MODE_COOP ? MAP_OUTPOST : menu->map];
+static MapName chosen_map(const Menu *menu) {
+    return menu->mode == MODE_COOP ? map_list_step(menu->view->coop_maps, "", 0) : menu->map;
 }
 
 static void start_local(Menu *menu, int hosted, int step) {
     (void)step;
-    frontend_queue(menu->out->chosen, "open absolute %s?bots=%d%s%s", chosen_map(menu), menu->bots,
+    frontend_queue(menu->out->chosen, "open absolute %s%s?bots=%d%s%s", chosen_map(menu).text,
+                   game_url_option(menu->view->game, menu->settings).text, menu->bots,
                    menu->mode == MODE_TEAMS ? "?mode=teams" : "", hosted ? "?listen" : "");
 }
 
 static void build_local(const Menu *menu, MenuPage *page) {
-    static const char *const MODE_LABELS[MODE_COUNT] = {
-        [MODE_FREE_FOR_ALL] = "Free for all", [MODE_TEAMS] = "Teams", [MODE_COOP] = "Co-op waves"};
+    const char *const mode_labels[MODE_COUNT] = {
+        [MODE_FREE_FOR_ALL] = "Free for all",
+        [MODE_TEAMS] = "Teams",
+        [MODE_COOP] = menu->view->coop_label ? menu->view->coop_label : "Co-op"};
     const bool hosted = menu->place == MENU_HOST;
     page->title = hosted ? "Host a game" : "Play";
-    NOTE(page, hosted ? "Others join at this machine's address. Bots give their seats up to them."
-                      : "A match with bots, on this machine.");
+    NOTE(page, "%s %s", menu->view->summary,
+         hosted ? "Others join at this machine's address. Bots give their seats up to them."
+                : "A match with bots, on this machine.");
     page_add(page, ITEM_PRIMARY, "Start", start_local, hosted);
+    settings_page_add_game_choice(menu, page);
     Item *map = page_add(page, ITEM_CHOICE, "Map", step_map, 0);
-    item_print(map, "%s", chosen_map(menu));
+    item_print(map, "%s", chosen_map(menu).text);
     map->value[0] = (char)toupper((unsigned char)map->value[0]);
-    item_print(page_add(page, ITEM_CHOICE, "Mode", step_mode, 0), "%s", MODE_LABELS[menu->mode]);
+    if (!menu->view->game->has_mode)
+        item_print(page_add(page, ITEM_CHOICE, "Mode", step_mode, 0), "%s",
+                   mode_labels[menu->mode]);
     item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
     page_add(page, ITEM_BUTTON, "Back", menu_pages_back, 0);
 }

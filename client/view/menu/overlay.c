@@ -29,11 +29,13 @@ static bool is_press(const SDL_Event *event) {
 static bool take_hot_key(Overlay *overlay, Button button, FrontendInput *out) {
     const Menu *menu = &overlay->menu;
     const Settings *settings = menu->settings;
-    if (menu->rebinding != ACTION_COUNT) return false;
-    if (binding_has(&settings->keys[ACTION_FULL_SCREEN], button))
+    if (menu->rebinding) return false;
+    const Binding full_screen = settings_binding(settings, &ENGINE_ACTIONS[KEY_FULL_SCREEN]),
+                  console = settings_binding(settings, &ENGINE_ACTIONS[KEY_CONSOLE]);
+    if (binding_has(&full_screen, button))
         frontend_queue(out->chosen, "keep window.full_screen=%s",
                        settings->window.full_screen ? "off" : "on");
-    else if (!binding_has(&settings->keys[ACTION_CONSOLE], button) || menu->field.open)
+    else if (!binding_has(&console, button) || menu->field.open)
         return false;
     else if (overlay->console.field.open)
         text_field_close(&overlay->console.field);
@@ -91,14 +93,15 @@ static void draw_notice(const Ui *ui, const char *notice) {
     ui_paragraph(ui, ui->width / 2, ui->height - height + NOTICE_PADDING, style, notice);
 }
 
-void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Scene *scene,
+void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *const *sprites, const Scene *scene,
                   float clock_seconds, bool hint_waits) {
     Menu *menu = &overlay->menu;
     menu_follow(menu, scene);
     if (menu->field.open) overlay->console.field.open = false; // A prompt takes the keyboard.
     if (screen_is_between_games(scene->screen)) {
         title_draw_backdrop(ui, clock_seconds);
-        title_draw_chase(ui, sprites, clock_seconds);
+        if (menu->view->draw_title)
+            menu->view->draw_title(ui, sprites[game_view_index(menu->view->game)], clock_seconds);
     } else if (menu->place != MENU_CLOSED) {
         ui_fill(ui, ui_whole(ui), colour_faded(COLOUR_BACKDROP, 0.6f));
     }

@@ -19,6 +19,6 @@ bool overlay_replaces(const Overlay *overlay, Screen screen); // A menu stands i
 // Whether the event was its own. With `stale`, no key opens it.
 bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontendInput *out);
 void overlay_end_poll(Overlay *overlay, FrontendInput *out);
-// Between games it draws the whole picture.
-void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *sprites, const Scene *scene,
+// Between games it draws the whole picture. `sprites` is by index in GAME_VIEWS.
+void overlay_draw(Overlay *overlay, const Ui *ui, SDL_Texture *const *sprites, const Scene *scene,
                   float clock_seconds, bool hint_waits);

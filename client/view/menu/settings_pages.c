@@ -86,15 +86,14 @@ void settings_page_build(const Menu *menu, MenuPage *page) {
     page_add(page, ITEM_BUTTON, "Back", menu_pages_back, 0);
 }
 
-// ACTION_COUNT if it is not the setting of a key.
-static Action action_of(const Setting *setting) {
-    if (setting->parse != parse_binding) return ACTION_COUNT;
-    return (Action)((setting->offset - offsetof(Settings, keys)) / sizeof(Binding));
-}
-
-static void keep_binding(Menu *menu, const Setting *setting, const Binding *binding) {
-    if (memcmp(binding, &menu->settings->keys[action_of(setting)], sizeof *binding) != 0)
-        frontend_queue(menu->out->chosen, "keep %s=%s", setting->name, binding_text(binding).text);
+// The keys page lists the moves, then the chosen game's actions, then the rest of the engine's.
+// Returns NULL past the end.
+static const Action *listed_action(const Menu *menu, int row) {
+    const Action *own = menu->view->game->actions;
+    const int moves = KEY_RIGHT + 1, count = action_count(own);
+    if (row < moves) return &ENGINE_ACTIONS[row];
+    if (row < moves + count) return &own[row - moves];
+    return row - count < ENGINE_KEY_COUNT ? &ENGINE_ACTIONS[row - count] : NULL;
 }
 
 static Binding without(const Binding *binding, Button button) {
@@ -108,43 +107,55 @@ static Binding without(const Binding *binding, Button button) {
 void settings_page_rebind(Menu *menu, const SDL_Event *event) {
     const Button button = button_pressed(event);
     if (!button_name(button)) return;
-    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
-        const Action action = action_of(setting);
-        if (action == ACTION_COUNT) continue;
-        const Binding binding = action == menu->rebinding
-                                    ? (Binding){{button}}
-                                    : without(&menu->settings->keys[action], button);
-        keep_binding(menu, setting, &binding);
+    const Action *action;
+    for (int row = 0; (action = listed_action(menu, row)); row++) {
+        const Binding old = settings_binding(menu->settings, action);
+        const Binding binding =
+            action == menu->rebinding ? (Binding){.buttons = {button}} : without(&old, button);
+        if (memcmp(binding.buttons, old.buttons, sizeof old.buttons) != 0)
+            frontend_queue(menu->out->chosen, "keep " KEYS_PREFIX "%s=%s", action->name,
+                           binding_text(&binding).text);
     }
-    menu->rebinding = ACTION_COUNT;
+    menu->rebinding = NULL;
 }
 
-static void await_key(Menu *menu, int action, int step) {
+static void await_key(Menu *menu, int row, int step) {
     (void)step;
-    menu->rebinding = (Action)action;
+    menu->rebinding = listed_action(menu, row);
 }
 
 static void reset_keys(Menu *menu, int argument, int step) {
     (void)argument, (void)step;
-    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
-        Binding usual;
-        if (action_of(setting) != ACTION_COUNT &&
-            binding_parse(setting->initial, &usual, &(Error){0}))
-            keep_binding(menu, setting, &usual);
+    const Action *action;
+    for (int row = 0; (action = listed_action(menu, row)); row++) {
+        const Setting *setting =
+            settings_find(path_format(KEYS_PREFIX "%s", action->name).text, &(Error){0});
+        if (!settings_has_value(menu->settings, setting, setting->initial))
+            frontend_queue(menu->out->chosen, "keep %s=%s", setting->name, setting->initial);
     }
+}
+
+static void step_game(Menu *menu, int argument, int step) {
+    (void)argument;
+    const int count = (int)game_view_count(), index = (int)game_view_index(menu->view->game);
+    menu_choose_game(menu, GAME_VIEWS[(index + step + count) % count]);
+}
+
+void settings_page_add_game_choice(const Menu *menu, MenuPage *page) {
+    if (game_view_count() > 1 && menu->screen == SCREEN_LEFT)
+        item_print(page_add(page, ITEM_CHOICE, "Game", step_game, 0), "%s", menu->view->title);
 }
 
 void settings_page_build_keys(const Menu *menu, MenuPage *page) {
     page->title = "Keys";
     text_copy(page->note, sizeof page->note,
               "Pick an action, then press its new key or mouse button.");
-    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
-        const Action action = action_of(setting);
-        if (action == ACTION_COUNT) continue;
-        item_print(page_add(page, ITEM_ROW, setting->help, await_key, (int)action), "%s",
+    settings_page_add_game_choice(menu, page);
+    const Action *action;
+    for (int row = 0; (action = listed_action(menu, row)); row++)
+        item_print(page_add(page, ITEM_ROW, action->label, await_key, row), "%s",
                    action == menu->rebinding ? "Press a key, or Esc to cancel"
-                                             : key_labels(&menu->settings->keys[action]).text);
-    }
+                                             : action_keys(menu->settings, action).text);
     page_add(page, ITEM_BUTTON, "Restore the usual keys", reset_keys, 0);
     page_add(page, ITEM_BUTTON, "Back", menu_pages_back, 0);
 }

@@ -7,5 +7,5 @@ enum { TITLE_LOGO_HEIGHT = 110 };
 
 void title_draw_backdrop(const Ui *ui, float clock_seconds);
 void title_draw_logo(const Ui *ui, float bottom);
-// Pawns that chase each other across the backdrop.
-void title_draw_chase(const Ui *ui, SDL_Texture *sprites, float clock_seconds);
+// From 0 to 1. Successive indices spread evenly, with no visible pattern.
+float title_scatter(int index, float irrational);

@@ -6,8 +6,8 @@
 
 enum {
     STAND_IN_CHUNK_SIDE = 8, // In its own pixels.
-    STAND_IN_WIDTH = (STAGE_WIDTH_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
-    STAND_IN_HEIGHT = (STAGE_HEIGHT_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
+    STAND_IN_WIDTH = (CANVAS_WIDTH_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
+    STAND_IN_HEIGHT = (CANVAS_HEIGHT_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
 };
 
 struct Scenery {
@@ -74,8 +74,8 @@ static void paint_stand_in(Scenery *scenery, const LevelArt *art, const Plane *p
                             plane->index == 0 ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
 }
 
-// `part` is of the chunk, and `area` is the part of the plane that is on the stage.
-static SDL_Rect on_stage(ChunkPlace place, SDL_Rect part, SDL_Rect area) {
+// `part` is of the chunk, and `area` is the part of the plane that is on the canvas.
+static SDL_Rect on_canvas(ChunkPlace place, SDL_Rect part, SDL_Rect area) {
     return (SDL_Rect){place.column * CHUNK_PX + part.x - area.x,
                       place.row * CHUNK_PX + part.y - area.y, part.w, part.h};
 }
@@ -84,7 +84,7 @@ static const SDL_Rect WHOLE_CHUNK = {0, 0, CHUNK_PX, CHUNK_PX};
 
 static void draw_chunk(SDL_Renderer *renderer, const Chunk *chunk, ChunkPlace place,
                        SDL_Rect area) {
-    const SDL_Rect to = on_stage(place, chunk->texture ? chunk->shown : WHOLE_CHUNK, area);
+    const SDL_Rect to = on_canvas(place, chunk->texture ? chunk->shown : WHOLE_CHUNK, area);
     if (chunk->texture) {
         SDL_RenderCopy(renderer, chunk->texture, &chunk->shown, &to);
     } else if (place.plane->index == 0) {
@@ -111,7 +111,7 @@ static void draw_stand_ins(Scenery *scenery, SDL_Renderer *renderer, ChunkPlace 
         for (place.column = missing.left; place.column < missing.right; place.column++) {
             const SDL_Rect from = {(place.column - missing.left) * side,
                                    (place.row - missing.top) * side, side, side};
-            const SDL_Rect to = on_stage(place, WHOLE_CHUNK, area);
+            const SDL_Rect to = on_canvas(place, WHOLE_CHUNK, area);
             if (!chunks_find(scenery->chunks, place) &&
                 stand_in_shows(scenery, from, (missing.right - missing.left) * side))
                 SDL_RenderCopy(renderer, scenery->stand_in, &from, &to);
@@ -119,9 +119,9 @@ static void draw_stand_ins(Scenery *scenery, SDL_Renderer *renderer, ChunkPlace 
     }
 }
 
-static void draw_plane(Scenery *scenery, const Stage *stage, const Level *level,
+static void draw_plane(Scenery *scenery, const Canvas *canvas, const Level *level,
                        const Plane *plane) {
-    const SDL_Rect area = plane_area(plane, &level->art, stage->area);
+    const SDL_Rect area = plane_area(plane, &level->art, canvas->area);
     const Bounds under = chunks_under(area);
     Bounds missing = {0};
     ChunkPlace place = {.level = level, .plane = plane};
@@ -130,25 +130,55 @@ static void draw_plane(Scenery *scenery, const Stage *stage, const Level *level,
             const Chunk *chunk = chunks_find(scenery->chunks, place);
             scenery->missing_count += !chunk;
             if (chunk)
-                draw_chunk(stage->renderer, chunk, place, area);
+                draw_chunk(canvas->renderer, chunk, place, area);
             else
                 missing = bounds_union(
                     missing, (Bounds){place.column, place.row, place.column + 1, place.row + 1});
         }
     }
-    if (!bounds_empty(missing)) draw_stand_ins(scenery, stage->renderer, place, missing, area);
+    if (!bounds_empty(missing)) draw_stand_ins(scenery, canvas->renderer, place, missing, area);
 }
 
-void scenery_draw(Scenery *scenery, const Stage *stage, const Scene *scene, Depth depth) {
+// For a map with no art: a chequered floor, unless the map has a background colour, and walls
+// with a light edge wherever they meet the floor.
+static void draw_bare_map(const Canvas *canvas, const Level *level) {
+    const Colour floor = 0xff182030, other_floor = 0xff1c2537, wall = 0xff39476a, edge = 0xff7488b8;
+    const float side = CELL_PX, rim = 2;
+    const SDL_Rect area = canvas->area;
+    const int right = MIN((area.x + area.w) / CELL_PX + 1, level->width_cells),
+              bottom = MIN((area.y + area.h) / CELL_PX + 1, level->height_cells);
+    for (int row = MAX(area.y / CELL_PX, 0); row < bottom; row++) {
+        for (int column = MAX(area.x / CELL_PX, 0); column < right; column++) {
+            const float x = side * (float)column, y = side * (float)row;
+            if (level_solid(level, column, row)) {
+                canvas_rect(canvas, (Box){x, y, side, side}, wall);
+                if (!level_solid(level, column, row - 1))
+                    canvas_rect(canvas, (Box){x, y, side, rim}, edge);
+                if (!level_solid(level, column - 1, row))
+                    canvas_rect(canvas, (Box){x, y, rim, side}, edge);
+                if (!level_solid(level, column, row + 1))
+                    canvas_rect(canvas, (Box){x, y + side - rim, side, rim}, edge);
+                if (!level_solid(level, column + 1, row))
+                    canvas_rect(canvas, (Box){x + side - rim, y, rim, side}, edge);
+            } else if (level->art.background_rgb == 0) {
+                canvas_rect(canvas, (Box){x, y, side, side},
+                            (row + column) % 2 ? floor : other_floor);
+            }
+        }
+    }
+}
+
+void scenery_draw(Scenery *scenery, const Canvas *canvas, const Scene *scene, Depth depth) {
     const Level *level = scene->world->level;
     if (depth == DEPTH_GROUND) {
-        note_view(scenery, scene, stage->area);
+        note_view(scenery, scene, canvas->area);
         if (scenery->blocking) stream_all(scenery->chunks, &scenery->wants, level);
     }
     Planes planes;
     planes_find(&level->art, &planes);
     for (uint8_t i = 0; i < planes.count; i++)
-        if (planes.items[i].depth == depth) draw_plane(scenery, stage, level, &planes.items[i]);
+        if (planes.items[i].depth == depth) draw_plane(scenery, canvas, level, &planes.items[i]);
+    if (depth == DEPTH_GROUND && level->art.layer_count == 0) draw_bare_map(canvas, level);
 }
 
 void scenery_set_blocking(Scenery *scenery, bool blocking) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "client/view/scenery/planes.h"
-#include "client/view/world/stage.h"
+#include "client/view/world/canvas.h"
 
 typedef struct Scenery Scenery;
 
@@ -12,7 +12,7 @@ Scenery *scenery_create(SDL_Renderer *renderer);
 void scenery_destroy(Scenery *scenery);
 
 // The scene must have a world. Drawing the ground also notes what this view wants.
-void scenery_draw(Scenery *scenery, const Stage *stage, const Scene *scene, Depth depth);
+void scenery_draw(Scenery *scenery, const Canvas *canvas, const Scene *scene, Depth depth);
 // While it is set, as for a screenshot, drawing first brings in all that it needs.
 void scenery_set_blocking(Scenery *scenery, bool blocking);
 

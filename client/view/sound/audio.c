@@ -3,24 +3,35 @@
 #include <SDL_mixer.h>
 #include <stdatomic.h>
 
-#include "client/view/sound/soundscape.h"
-#include "shared/sim/game.h"
+#include "client/view/game_view.h"
 #include "shared/system/thread.h"
 
 enum { RATE_HZ = 44100, BUFFER_SAMPLES = 512 };
-// After the voices come a channel for each loop, and one for chat, which no pause holds.
-enum { CHAT_CHANNEL = AUDIO_VOICES + SOUND_COUNT - SOUND_FIRST_LOOP, CHANNEL_COUNT };
+// After the voices come a channel for each sound, in case it loops, and one for chat, which no
+// pause holds.
+enum { CHAT_CHANNEL = AUDIO_VOICES + SOUND_PORTAL + 1, CHANNEL_COUNT };
 enum { VOICE_GROUP = 1 };
 enum { LOUDEST = MIX_MAX_VOLUME * 2 / 3 }; // Leaves room for several sounds at once.
 #define RETRIGGER_US (45 * MILLISECOND_US) // Any sooner, a sound again is only a buzz.
+
+static const Sound CHAT = {
+    .notes = {{WAVE_SINE, 1047, 1047, 18, 70, 0}, {WAVE_SINE, 1397, 1397, 18, 130, 60}}};
+// Each note lasts a whole number of cycles, so that the loop has no seam.
+static const Sound PORTAL = {{{WAVE_SINE, 110, 110, 12, 1000, 0},
+                              {WAVE_SINE, 112, 112, 7, 1000, 0},
+                              {WAVE_SINE, 330, 330, 4, 1000, 0},
+                              {WAVE_SINE, 441, 441, 3, 1000, 0}},
+                             .loops = true};
 
 struct Audio {
     void *alsa;
     bool has_driver; // SDL's audio subsystem started, and so did the opener.
     pthread_t opener;
-    atomic_bool open;               // Until then, the fields below are the opener's.
-    Mix_Chunk *chunks[SOUND_COUNT]; // One that did not load stays silent.
-    int64_t clock_us, next_start_us[SOUND_COUNT];
+    atomic_bool open;                 // Until then, the fields below are the opener's.
+    Mix_Chunk *(*chunks)[SOUNDS_MAX]; // By index in GAME_VIEWS. NULL for a silent sound.
+    Mix_Chunk *chat, *portal;
+    size_t game; // Whose sounds are playing.
+    int64_t clock_us, next_start_us[SOUNDS_MAX];
     uint32_t chat_count;
 };
 
@@ -30,7 +41,7 @@ static void ignore_alsa_error(const char *file, int line, const char *function, 
 }
 
 // With no sound card, ALSA would print a dozen lines about it.
-static void *hush_alsa(void) {
+static void *silence_alsa(void) {
     typedef void Handler(const char *, int, const char *, int, const char *, ...);
     void *library = SDL_LoadObject("libasound.so.2");
     const union {
@@ -41,17 +52,32 @@ static void *hush_alsa(void) {
     return library;
 }
 
+static Mix_Chunk *synthesise(const Sound *sound) {
+    if (sound->notes[0].length_ms <= 0) return NULL;
+    Bytes wav = synth_wav(sound->notes, sound->loops);
+    Mix_Chunk *chunk = Mix_LoadWAV_RW(SDL_RWFromConstMem(wav.data, (int)wav.size), true);
+    bytes_free(&wav);
+    return chunk;
+}
+
+static Mix_Chunk *load(const GameView *view, int sound) {
+    const Path name = view->sound_file ? view->sound_file(sound) : (Path){0};
+    if (name.text[0] == '\0') return synthesise(&view->sounds[sound]);
+    const Path path = path_of_game_content(view->game->name, name.text);
+    return Mix_LoadWAV(path.text);
+}
+
 static void open_device(Audio *audio) {
     if (Mix_OpenAudioDevice(RATE_HZ, AUDIO_S16SYS, 2, BUFFER_SAMPLES, NULL,
                             SDL_AUDIO_ALLOW_FREQUENCY_CHANGE) != 0)
         return;
     Mix_AllocateChannels(CHANNEL_COUNT);
     Mix_GroupChannels(0, AUDIO_VOICES - 1, VOICE_GROUP);
-    for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
-        const Path name = sound_file(sound);
-        const Path path = path_of_game_content(GAMES[0]->name, name.text);
-        audio->chunks[sound] = Mix_LoadWAV(path.text);
-    }
+    for (size_t game = 0; GAME_VIEWS[game]; game++)
+        for (int sound = 0; sound < SOUNDS_MAX; sound++)
+            audio->chunks[game][sound] = load(GAME_VIEWS[game], sound);
+    audio->chat = synthesise(&CHAT);
+    audio->portal = synthesise(&PORTAL);
     audio->open = true;
 }
 
@@ -63,7 +89,8 @@ static void *run_opener(void *audio) {
 
 Audio *audio_create(void) {
     Audio *audio = NEW(Audio, 1);
-    audio->alsa = hush_alsa();
+    audio->chunks = memory_alloc(game_view_count(), sizeof *audio->chunks);
+    audio->alsa = silence_alsa();
     // Without a driver the opener must not run, since SDL2_mixer would try this call again there.
     audio->has_driver = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     if (audio->has_driver) audio->opener = thread_start(run_opener, audio);
@@ -73,8 +100,12 @@ Audio *audio_create(void) {
 void audio_destroy(Audio *audio) {
     if (!audio) return;
     if (audio->has_driver) pthread_join(audio->opener, NULL);
-    for (Sound sound = 0; sound < SOUND_COUNT; sound++)
-        Mix_FreeChunk(audio->chunks[sound]);
+    for (size_t game = 0; GAME_VIEWS[game]; game++)
+        for (int sound = 0; sound < SOUNDS_MAX; sound++)
+            Mix_FreeChunk(audio->chunks[game][sound]);
+    memory_free(audio->chunks);
+    Mix_FreeChunk(audio->chat);
+    Mix_FreeChunk(audio->portal);
     if (audio->open) Mix_CloseAudio();
     if (audio->has_driver) SDL_QuitSubSystem(SDL_INIT_AUDIO);
     SDL_UnloadObject(audio->alsa);
@@ -87,37 +118,42 @@ static void place(int channel, Loudness loudness) {
     Mix_SetPanning(channel, (uint8_t)(255 * loudness.left), (uint8_t)(255 * loudness.right));
 }
 
-static void play_once(Audio *audio, Sound sound, Loudness loudness) {
-    if (!is_audible(loudness) || audio->clock_us < audio->next_start_us[sound]) return;
+static void play_once(Audio *audio, int sound, Loudness loudness) {
+    Mix_Chunk *chunk = audio->chunks[audio->game][sound];
+    if (!chunk || !is_audible(loudness) || audio->clock_us < audio->next_start_us[sound]) return;
     audio->next_start_us[sound] = audio->clock_us + RETRIGGER_US;
     int channel = Mix_GroupAvailable(VOICE_GROUP);
     if (channel < 0) channel = MAX(Mix_GroupOldest(VOICE_GROUP), 0);
     Mix_HaltChannel(channel); // First, since the end of a sound undoes its channel's panning.
     place(channel, loudness);
-    Mix_PlayChannel(channel, audio->chunks[sound], 0);
+    Mix_PlayChannel(channel, chunk, 0);
 }
 
-static void keep_looping(const Audio *audio, Sound sound, Loudness loudness) {
-    const int channel = AUDIO_VOICES + (int)sound - SOUND_FIRST_LOOP;
+static void keep_looping(const Audio *audio, int sound, Loudness loudness) {
+    Mix_Chunk *chunk = sound == SOUND_PORTAL ? audio->portal : audio->chunks[audio->game][sound];
+    const int channel = AUDIO_VOICES + sound;
     if (!is_audible(loudness)) {
         Mix_HaltChannel(channel);
         return;
     }
     place(channel, loudness);
-    if (!Mix_Playing(channel)) Mix_PlayChannel(channel, audio->chunks[sound], -1);
+    if (!Mix_Playing(channel)) Mix_PlayChannel(channel, chunk, -1);
 }
 
 static void play_world(Audio *audio, const Scene *scene, const Point *listeners) {
     const bool live = scene->world && scene->catch_up.phase == PHASE_LIVE;
+    const size_t game = live ? game_view_index(scene->world->game) : audio->game;
     const bool held = live && scene->confirmed->paused;
     for (int channel = 0; channel < CHAT_CHANNEL; channel++) {
-        if (!live) Mix_HaltChannel(channel);
+        if (!live || game != audio->game) Mix_HaltChannel(channel);
         (held ? Mix_Pause : Mix_Resume)(channel);
     }
+    audio->game = game;
     if (!live || held) return;
-    const Soundscape heard = soundscape_of(scene, listeners);
-    for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
-        if ((int)sound < SOUND_FIRST_LOOP)
+    const GameView *view = GAME_VIEWS[game];
+    const Soundscape heard = soundscape_of(scene, listeners, view->sounds, view->hear);
+    for (int sound = 0; sound <= SOUND_PORTAL; sound++) {
+        if (!sound_loops(view->sounds, sound))
             play_once(audio, sound, heard.sounds[sound]);
         else
             keep_looping(audio, sound, heard.sounds[sound]);
@@ -128,7 +164,7 @@ static void announce_chat(Audio *audio, const ChatLog *chat) {
     if (!chat || chat->count == audio->chat_count) return;
     audio->chat_count = chat->count;
     if (chat->count > 0 && chat_age_ticks(chat, 0) < TICKS_PER_SECOND)
-        Mix_PlayChannel(CHAT_CHANNEL, audio->chunks[SOUND_CHAT], 0);
+        Mix_PlayChannel(CHAT_CHANNEL, audio->chat, 0);
 }
 
 void audio_play(Audio *audio, const Scene *scene, const Point *listeners) {

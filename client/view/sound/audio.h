@@ -1,7 +1,7 @@
 // Plays each frame's soundscape through SDL2_mixer. With no device it does nothing, quietly.
 #pragma once
 
-#include "client/view/world/stage.h"
+#include "client/view/world/canvas.h"
 
 enum { AUDIO_VOICES = 12 }; // Of sounds that play once. One more takes the oldest's place.
 

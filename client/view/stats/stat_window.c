@@ -1,7 +1,6 @@
 #include "client/view/stats/stat_window.h"
 
 #include "client/view/stats/stat_panels.h"
-#include "games/arena/rules/state.h"
 
 enum {
     WIDTH = 3 * (STAT_PANEL_WIDTH + STAT_PANEL_GAP) + STAT_PANEL_GAP,

@@ -19,6 +19,7 @@ typedef struct {
 struct Glyphs {
     Fonts *fonts;
     SDL_Surface *icons;
+    const SDL_Surface *game_icons; // Or NULL.
     SDL_Texture *texture;
     struct {
         Slot slots[SLOTS]; // A hash table, never over half full.
@@ -34,7 +35,8 @@ static bool load(Glyphs *glyphs, SDL_Renderer *renderer, Error *error) {
                                         SDL_TEXTUREACCESS_STATIC, TEXTURE_PX, TEXTURE_PX);
     if (!glyphs->texture) return FAIL(error, "cannot make a texture: %s", SDL_GetError());
     SDL_SetTextureBlendMode(glyphs->texture, SDL_BLENDMODE_BLEND);
-    glyphs->icons = image_load("art/icons.png", ICON_PX, ICON_COUNT * ICON_PX, error);
+    glyphs->icons =
+        image_load(path_of_content("art/icons.png"), ICON_PX, FIRST_GAME_ICON * ICON_PX, error);
     return glyphs->icons != NULL;
 }
 
@@ -55,18 +57,25 @@ void glyphs_destroy(Glyphs *glyphs) {
 
 SDL_Texture *glyphs_texture(const Glyphs *glyphs) { return glyphs->texture; }
 
+void glyphs_use_game_icons(Glyphs *glyphs, const SDL_Surface *icons) {
+    if (icons != glyphs->game_icons) memset(&glyphs->cache, 0, sizeof glyphs->cache);
+    glyphs->game_icons = icons;
+}
+
 static uint32_t *pixel_at(const SDL_Surface *surface, int x, int y) {
     return (uint32_t *)surface->pixels + y * (surface->pitch / (int)sizeof(uint32_t)) + x;
 }
 
 static SDL_Surface *render_icon(const Glyphs *glyphs, Icon icon, int size_px) {
+    const SDL_Surface *sheet = icon < FIRST_GAME_ICON ? glyphs->icons : glyphs->game_icons;
+    const int top_px = (icon < FIRST_GAME_ICON ? icon : icon - FIRST_GAME_ICON) * ICON_PX;
+    if (!sheet || top_px >= sheet->h) return NULL;
     SDL_Surface *scaled =
         SDL_CreateRGBSurfaceWithFormat(0, size_px, size_px, 32, SDL_PIXELFORMAT_RGBA32);
     if (!scaled) return NULL;
-    stbir_resize_uint8_generic((const uint8_t *)pixel_at(glyphs->icons, 0, (int)icon * ICON_PX),
-                               ICON_PX, ICON_PX, 0, scaled->pixels, size_px, size_px, scaled->pitch,
-                               4, 3, 0, STBIR_EDGE_CLAMP, STBIR_FILTER_BOX, STBIR_COLORSPACE_LINEAR,
-                               NULL);
+    stbir_resize_uint8_generic((const uint8_t *)pixel_at(sheet, 0, top_px), ICON_PX, ICON_PX, 0,
+                               scaled->pixels, size_px, size_px, scaled->pitch, 4, 3, 0,
+                               STBIR_EDGE_CLAMP, STBIR_FILTER_BOX, STBIR_COLORSPACE_LINEAR, NULL);
     SDL_Surface *converted = SDL_ConvertSurfaceFormat(scaled, SDL_PIXELFORMAT_ARGB8888, 0);
     SDL_FreeSurface(scaled);
     return converted;

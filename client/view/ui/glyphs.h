@@ -21,6 +21,8 @@ typedef struct Glyphs Glyphs;
 
 Glyphs *glyphs_create(SDL_Renderer *renderer, Error *error);
 void glyphs_destroy(Glyphs *glyphs);
+// The sheet for icons from FIRST_GAME_ICON on, or NULL. It must last while it is in use.
+void glyphs_use_game_icons(Glyphs *glyphs, const SDL_Surface *icons);
 
 // Draw the result before asking for another, which may empty the cache.
 Glyph glyphs_find_icon(Glyphs *glyphs, Icon icon, int size_px, Colour colour);

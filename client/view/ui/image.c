@@ -3,11 +3,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-#include "shared/sim/game.h"
-#include "shared/system/files.h"
-
-SDL_Surface *image_load(const char *name, int width_px, int height_px, Error *error) {
-    const Path path = path_of_game_content(GAMES[0]->name, name);
+SDL_Surface *image_load(Path path, int width_px, int height_px, Error *error) {
     int width, height;
     uint8_t *rgba = stbi_load(path.text, &width, &height, NULL, 4);
     if (!rgba) {
@@ -24,6 +20,16 @@ SDL_Surface *image_load(const char *name, int width_px, int height_px, Error *er
         memcpy(surface->pixels, rgba, (size_t)surface->pitch * (size_t)height);
     stbi_image_free(rgba);
     return surface;
+}
+
+SDL_Texture *image_load_texture(SDL_Renderer *renderer, Path path, SDL_Point size_px,
+                                Error *error) {
+    SDL_Surface *surface = image_load(path, size_px.x, size_px.y, error);
+    if (!surface) return NULL;
+    SDL_Texture *texture = SDL_CreateTextureFromSurface(renderer, surface);
+    if (!texture) error_format(error, "cannot make a texture: %s", SDL_GetError());
+    SDL_FreeSurface(surface);
+    return texture;
 }
 
 static void append(void *context, void *data, int size) {

@@ -5,7 +5,6 @@
 #include <stdbool.h>
 
 #include "client/view/ui/ui.h"
-#include "games/arena/rules/state.h"
 
 enum { TEXT_FIELD_SIZE = 256 };
 

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "games/arena/content/atlas.h"
+#include "content/art.h"
 #include "shared/sim/world.h"
 
 typedef uint32_t Colour; // 0xAARRGGBB.
@@ -14,7 +14,6 @@ typedef uint32_t Colour; // 0xAARRGGBB.
 #define COLOUR_ACCENT UINT32_C(0xff45d8ff)
 #define COLOUR_WARP UINT32_C(0xffffc23d)                  // Kept for stalls and catching up.
 #define COLOUR_PORTAL (UINT32_C(0xff000000) | PORTAL_RGB) // And all other travel.
-#define COLOUR_CREATURE (UINT32_C(0xff000000) | TINTS[TINT_SLIME])
 #define COLOUR_GOOD UINT32_C(0xff56f08c)
 #define COLOUR_BAD UINT32_C(0xffff5a5a)
 #define COLOUR_BACKDROP UINT32_C(0xff0b0f18)
@@ -27,7 +26,9 @@ static inline Colour colour_faded(Colour colour, float opacity) {
 }
 
 static inline int tint_of_team(Team team) { return team == TEAM_BLUE ? TINT_BLUE : TINT_RED; }
-static inline Colour colour_of_team(Team team) { return 0xff000000 | TINTS[tint_of_team(team)]; }
+static inline Colour colour_of_team(Team team) {
+    return 0xff000000 | SEAT_RGBS[tint_of_team(team)];
+}
 
 // A team mate wears the team's colour. With no other side to tell apart, each wears their seat's.
 static inline int tint_of_seat(const World *world, uint16_t seat) {
@@ -36,8 +37,5 @@ static inline int tint_of_seat(const World *world, uint16_t seat) {
                                                                : tint_of_team(team);
 }
 static inline Colour colour_of_seat(const World *world, uint16_t seat) {
-    return 0xff000000 | TINTS[tint_of_seat(world, seat)];
-}
-static inline Colour colour_of_health(float share) {
-    return share > 0.3f ? COLOUR_GOOD : COLOUR_BAD;
+    return 0xff000000 | SEAT_RGBS[tint_of_seat(world, seat)];
 }

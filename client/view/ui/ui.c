@@ -43,13 +43,16 @@ static SDL_Rect to_rect(const Ui *ui, Box box) {
     return (SDL_Rect){x, y, to_px(ui, box.x + box.width) - x, to_px(ui, box.y + box.height) - y};
 }
 
+void ui_set_draw_colour(SDL_Renderer *renderer, Colour colour) {
+    const uint8_t alpha = (uint8_t)(colour >> 24);
+    SDL_SetRenderDrawBlendMode(renderer, alpha == 255 ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
+    SDL_SetRenderDrawColor(renderer, (uint8_t)(colour >> 16), (uint8_t)(colour >> 8),
+                           (uint8_t)colour, alpha);
+}
+
 static void fill_rect(const Ui *ui, SDL_Rect rect, Colour colour) {
     if (SDL_RectEmpty(&rect)) return;
-    const uint8_t alpha = (uint8_t)(colour_faded(colour, ui->opacity) >> 24);
-    SDL_SetRenderDrawBlendMode(ui->renderer,
-                               alpha == 255 ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
-    SDL_SetRenderDrawColor(ui->renderer, (uint8_t)(colour >> 16), (uint8_t)(colour >> 8),
-                           (uint8_t)colour, alpha);
+    ui_set_draw_colour(ui->renderer, colour_faded(colour, ui->opacity));
     SDL_RenderFillRect(ui->renderer, &rect);
 }
 

@@ -40,6 +40,7 @@ Ui ui_scaled(const Ui *ui, float px_per_point); // The same pixels, in points of
 Box ui_whole(const Ui *ui);
 Box ui_centred(const Ui *ui, float y, float width, float height);
 
+void ui_set_draw_colour(SDL_Renderer *renderer, Colour colour); // It blends only if it must.
 void ui_fill(const Ui *ui, Box box, Colour colour);
 void ui_panel(const Ui *ui, Box box, Colour colour); // With round corners.
 void ui_card(const Ui *ui, Box box, Colour accent);  // A panel that asks for attention.

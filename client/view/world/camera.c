@@ -7,7 +7,7 @@
 
 enum {
     LEASH_PX = 64,      // The most it trails by, so it keeps up at any speed of fast-forward.
-    OVERSCROLL_PX = 48, // Past the map's edge, so that the HUD does not hide a pawn there.
+    OVERSCROLL_PX = 48, // Past the map's edge, so that the HUD does not hide a player there.
     SHAKE_RADIANS_PER_SECOND = 70,
 };
 
@@ -28,7 +28,7 @@ void camera_shake(Camera *camera, float strength_px) {
     camera->shake_px = MAX(camera->shake_px, strength_px);
 }
 
-// The target and the lag are rounded apart, or the pawn would jitter by a pixel as it ran.
+// The target and the lag are rounded apart, or the player would jitter by a pixel as it ran.
 static int edge_px(float target, float lag, int view_px, int map_px) {
     if (view_px >= map_px + 2 * OVERSCROLL_PX) return (map_px - view_px) / 2;
     const int edge = (int)(lroundf(target) - lroundf(lag)) - view_px / 2;

@@ -1,7 +1,7 @@
 // Follows a point smoothly, on elapsed time, without ever letting it out of sight.
 #pragma once
 
-#include "client/view/world/stage.h"
+#include "client/view/world/canvas.h"
 
 // All zeros snaps to the first target.
 typedef struct {

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "client/view/hud/hud.h"
-#include "games/arena/rules/state.h"
 #include "shared/level/url.h"
 #include "shared/sim/portals.h"
 
@@ -18,27 +17,31 @@ static Point centre_of(const Portal *portal) {
     return point_of_cell(portal->x_cell, portal->y_cell);
 }
 
-static bool is_shown(const Stage *stage, const Portal *portal) {
-    return portal->url[0] != '\0' && stage_shows(stage, centre_of(portal), 2 * CELL_PX);
+static bool is_shown(const Canvas *canvas, const Portal *portal) {
+    return portal->url[0] != '\0' && canvas_shows(canvas, centre_of(portal), 2 * CELL_PX);
 }
 
 void portals_advance(Portals *portals, const Scene *scene) {
     const World *world = scene->world;
     portals->underfoot = 0;
-    if (scene->seat >= world->seat_count || arena_of(world)->pawns[scene->seat].health == 0) return;
+    if (scene->seat >= world->seat_count || !world_player_is_alive(world, scene->seat)) return;
     const uint8_t under = portal_under(world, scene->seat);
     portals->armed |= under == 0;
     if (portals->armed) portals->underfoot = under;
 }
 
-void portals_draw(const Portals *portals, const Stage *stage, const Scene *scene) {
+void portals_draw(const Portals *portals, const Canvas *canvas, const Scene *scene,
+                  SDL_Texture *frames) {
     const Level *level = scene->world->level;
     for (uint8_t i = 0; i < level->portal_count; i++) {
         const Portal *portal = &level->portals[i];
-        if (!is_shown(stage, portal)) continue;
+        if (!is_shown(canvas, portal)) continue;
         const bool lit = portals->underfoot == i + 1;
-        const int frame = sprite_frame(SPRITE_PORTAL, scene->world->tick, lit ? 1 : 3);
-        stage_sprite(stage, centre_of(portal), (Sprite){SPRITE_PORTAL, lit, frame, 0});
+        const int frame = (int)(scene->world->tick / (lit ? 1 : 3) % PORTAL_FRAMES),
+                  side = PORTAL_SIDE_PX;
+        if (canvas->anim_usage) anim_usage_note(canvas->anim_usage, PORTAL_ANIMATION, "portal");
+        canvas_copy(canvas, frames, (SDL_Rect){frame * side, lit * side, side, side},
+                    centre_of(portal));
     }
 }
 
@@ -72,19 +75,19 @@ static void draw_hint(const Ui *ui, Point at, const char *destination, bool to_m
     ui_paragraph(ui, x, card.y + 26, detail, condition);
 }
 
-void portals_label(const Portals *portals, const Ui *ui, const Stage *stage, const Scene *scene) {
+void portals_label(const Portals *portals, const Ui *ui, const Canvas *canvas, const Scene *scene) {
     const Level *level = scene->world->level;
     for (uint8_t i = 0; i < level->portal_count; i++) {
         const Portal *portal = &level->portals[i];
         Url url;
         Error error;
-        if (!is_shown(stage, portal) || !url_parse(portal->url, &url, &error)) continue;
+        if (!is_shown(canvas, portal) || !url_parse(portal->url, &url, &error)) continue;
         const bool to_map = url.host[0] == '\0';
         const char *map = url.map.text[0] ? url.map.text : level->name;
         const char *destination = to_map ? map : url.host;
         Point at = centre_of(portal);
         at.y += LABEL_DROP_PX;
-        at = stage_project(stage, at, ui->width, ui->height);
+        at = canvas_project(canvas, at, ui->width, ui->height);
         if (portals->underfoot == i + 1)
             draw_hint(ui, at, destination, to_map);
         else

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/view/ui/ui.h"
-#include "client/view/world/stage.h"
+#include "client/view/world/canvas.h"
 
 // All zeros is for a level just entered.
 typedef struct {
@@ -11,5 +11,6 @@ typedef struct {
 } Portals;
 
 void portals_advance(Portals *portals, const Scene *scene);
-void portals_draw(const Portals *portals, const Stage *stage, const Scene *scene);
-void portals_label(const Portals *portals, const Ui *ui, const Stage *stage, const Scene *scene);
+void portals_draw(const Portals *portals, const Canvas *canvas, const Scene *scene,
+                  SDL_Texture *frames);
+void portals_label(const Portals *portals, const Ui *ui, const Canvas *canvas, const Scene *scene);

@@ -5,17 +5,17 @@
 
 #include <stdint.h>
 
+#include "content/art.h"
 #include "games/arena/rules/weapon_kinds.h"
 
-enum { TINT_BLUE, TINT_RED }; // Of the seats' colours, those that teams wear.
-enum { SEAT_COLOURS = 10, TINT_WHITE = SEAT_COLOURS, TINT_FIRE, TINT_SLIME, TINT_COUNT };
+// Sprites come in each of the players' colours, and then in these.
+enum { TINT_WHITE = SEAT_COLOURS, TINT_FIRE, TINT_SLIME, TINT_COUNT };
+enum { SLIME_RGB = 0xd653ff };
 
-// The seats' colours come first.
-static const uint32_t TINTS[TINT_COUNT] = {0x35c8ff, 0xff5252, 0x7be04a, 0xffd038, 0xff7ac8,
-                                           0xff9433, 0x35e6c0, 0x6f86ff, 0xc6b3ff, 0xc9a070,
-                                           0xffffff, 0xffa640, 0xd653ff};
-
-enum { PORTAL_RGB = 0x7dffd4 };
+static inline uint32_t rgb_of_tint(int tint) {
+    static const uint32_t others[] = {0xffffff, 0xffa640, SLIME_RGB};
+    return tint < SEAT_COLOURS ? SEAT_RGBS[tint] : others[tint - SEAT_COLOURS];
+}
 
 typedef enum { MOOD_CALM, MOOD_HUNTING, MOOD_HURT, MOOD_COUNT } Mood;
 
@@ -34,7 +34,6 @@ typedef enum {
     SPRITE_SMOKE,
     SPRITE_RIPPLE,
     SPRITE_BLAST,
-    SPRITE_PORTAL,     // Idle, and stood on.
     SPRITE_BALL,       // At rest, and fast enough to strike.
     SPRITE_CHAIN_LINK, // Flat, and on edge.
     SPRITE_ANCHOR,
@@ -62,7 +61,6 @@ static const Sheet SHEETS[SPRITE_KIND_COUNT] = {
     [SPRITE_SMOKE] = {24, 1, 8, 1},
     [SPRITE_RIPPLE] = {72, 1, 10, 1},
     [SPRITE_BLAST] = {144, 1, 14, 1},
-    [SPRITE_PORTAL] = {84, 2, 18, 1},
     [SPRITE_BALL] = {48, 2, 1, 8},
     [SPRITE_CHAIN_LINK] = {16, 2, 1, 32},
     [SPRITE_ANCHOR] = {32, 1, 1, 1},
@@ -102,19 +100,13 @@ static inline AtlasPlace atlas_place(Sprite sprite) {
                         atlas_sheet_top_px(sprite.kind) + index / columns * sheet->side_px};
 }
 
-// Icons are white squares in one column, large enough to be scaled down for any window.
-typedef enum {
-    ICON_WEAPON, // The first of one for each.
+// The rows of art/icons.png.
+enum {
+    ICON_WEAPON = FIRST_GAME_ICON, // The first of one for each weapon.
     ICON_CREATURE = ICON_WEAPON + WEAPON_COUNT,
     ICON_HEALTH,
     ICON_DASH,
-    ICON_CROSSHAIR,
     ICON_HIT,
-    ICON_FAST_FORWARD,
-    ICON_PAUSE,
-    ICON_WARNING,
-    ICON_DISC,
-    ICON_COUNT
-} Icon;
-
-enum { ICON_PX = 128 };
+    ICONS_END,
+    ARENA_ICON_COUNT = ICONS_END - FIRST_GAME_ICON
+};

@@ -1,7 +1,5 @@
-// The maps that ship, for the tool that makes them and the key that steps through them.
+// The maps that ship, for the tool that makes them.
 #pragma once
-
-#include <string.h>
 
 typedef enum {
     MAP_FOUNDRY,
@@ -18,10 +16,3 @@ enum { ARENA_COUNT = MAP_OUTPOST };
 static const char *const SHIPPED_MAP_NAMES[SHIPPED_MAP_COUNT] = {
     [MAP_FOUNDRY] = "foundry", [MAP_GLACIER] = "glacier", [MAP_EXPANSE] = "expanse",
     [MAP_OUTPOST] = "outpost", [MAP_CAVERNS] = "caverns", [MAP_SANCTUM] = "sanctum"};
-
-// The first arena follows the last, and any other map.
-static inline ShippedMap shipped_map_after(const char *name) {
-    for (ShippedMap map = 1; map < MAP_OUTPOST; map++)
-        if (strcmp(name, SHIPPED_MAP_NAMES[map - 1]) == 0) return map;
-    return 0;
-}

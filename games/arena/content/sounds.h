@@ -18,16 +18,12 @@ typedef enum {
     SOUND_SPAWN,
     SOUND_DOOR_OPEN,
     SOUND_DOOR_SHUT,
-    SOUND_CHAT,
-    SOUND_ROCKET, // From here on, they loop.
-    SOUND_PORTAL,
+    SOUND_ROCKET, // It loops.
     SOUND_COUNT
-} Sound;
+} ArenaSound;
 
-enum { SOUND_FIRST_LOOP = SOUND_ROCKET };
-
-// From the content folder.
-static inline Path sound_file(Sound sound) {
+// In the arena's content folder.
+static inline Path sound_file(ArenaSound sound) {
     static const char *const NAMES[SOUND_COUNT] = {[SOUND_DASH] = "dash",
                                                    "impact",
                                                    "explosion",
@@ -40,9 +36,7 @@ static inline Path sound_file(Sound sound) {
                                                    "spawn",
                                                    "door-open",
                                                    "door-shut",
-                                                   "chat",
-                                                   "rocket",
-                                                   "portal"};
+                                                   "rocket"};
     return sound < SOUND_DASH ? path_format("sounds/shot-%s.wav", WEAPON_LABELS[sound].name)
                               : path_format("sounds/%s.wav", NAMES[sound]);
 }

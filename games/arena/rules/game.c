@@ -1,4 +1,5 @@
 // The arena as the engine sees it: its Game, and the order of one tick.
+#include "games/arena/actions.h"
 #include "games/arena/bots/bots.h"
 #include "games/arena/rules/play.h"
 
@@ -106,6 +107,7 @@ const Game arena_game = {
     .name = "arena",
     .maps = "foundry,glacier,expanse",
     .input = ARENA_INPUT_FIELDS,
+    .actions = ARENA_ACTIONS,
     .state = ARENA_STATE_FIELDS,
     .state_size = sizeof(Arena),
     .start = start,

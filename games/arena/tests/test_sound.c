@@ -6,14 +6,16 @@
 
 #include "client/view/sound/audio.h"
 #include "client/view/sound/soundscape.h"
+#include "games/arena/content/sounds.h"
 #include "games/arena/rules/state.h"
 #include "games/arena/tests/rig.h"
 #include "games/arena/tests/sandbox.h"
+#include "games/arena/view/view.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 enum { BUFFERED_SIZE = 16384, HEARD_SIZE = 16384, POLLS_MAX = 20000 };
-enum { ROCKET_CHANNEL = AUDIO_VOICES + SOUND_ROCKET - SOUND_FIRST_LOOP };
+enum { ROCKET_CHANNEL = AUDIO_VOICES + SOUND_ROCKET };
 
 typedef struct {
     Scratch scratch;
@@ -23,6 +25,10 @@ typedef struct {
     Scene scene;
     Audio *audio;
 } Fixture;
+
+static Soundscape heard_in(const Scene *scene, const Point *listeners) {
+    return soundscape_of(scene, listeners, arena_view.sounds, arena_view.hear);
+}
 
 static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
@@ -150,9 +156,9 @@ static void on_a_split_screen_both_players_listen(void **state) {
     Fixture *f = *state;
     const Point listeners[] = {{0, 0}, {5000, 0}};
     add_event(f, EVENT_EXPLOSION, 5000);
-    assert_false(is_audible(soundscape_of(&f->scene, listeners).sounds[SOUND_EXPLOSION]));
+    assert_false(is_audible(heard_in(&f->scene, listeners).sounds[SOUND_EXPLOSION]));
     f->scene.split = true;
-    assert_true(is_audible(soundscape_of(&f->scene, listeners).sounds[SOUND_EXPLOSION]));
+    assert_true(is_audible(heard_in(&f->scene, listeners).sounds[SOUND_EXPLOSION]));
 }
 
 typedef struct {
@@ -164,7 +170,7 @@ static Ear ear; // A Platform has no room for a test's own.
 
 static void listen_to(Platform *platform, const Scene *scene) {
     (void)platform;
-    const Point listener = point_of_pawn(scene, scene->seat);
+    const Point listener = point_of_player(scene, scene->seat);
     audio_play(ear.audio, scene, &listener);
     for (uint16_t i = 0; i < scene->events->count; i++)
         ear.shots_heard += scene->events->items[i].kind == EVENT_SHOT;
@@ -173,7 +179,7 @@ static void listen_to(Platform *platform, const Scene *scene) {
         assert_int_equal(Mix_Playing(-1), 0);
     else
         assert_int_equal(Mix_Playing(ROCKET_CHANNEL),
-                         is_audible(soundscape_of(scene, &listener).sounds[SOUND_ROCKET]));
+                         is_audible(heard_in(scene, &listener).sounds[SOUND_ROCKET]));
 }
 
 static void count_shots(Rig *rig, void *context) {

@@ -4,12 +4,12 @@
 
 #include <stb_image.h>
 
+#include "games/arena/actions.h"
 #include "games/arena/content/atlas.h"
 #include "games/arena/content/sounds.h"
 #include "games/arena/rules/state.h"
 #include "games/arena/rules/tuning.h"
 #include "games/arena/tests/sandbox.h"
-#include "shared/settings/settings.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 #include "tests/support/testing.h"
@@ -38,12 +38,9 @@ static void test_all_but_the_first_use_ammunition(void **state) {
 static void test_it_has_a_key(void **state) {
     (void)state;
     for (Weapon weapon = 0; weapon < WEAPON_COUNT; weapon++) {
-        const Path name = path_format("keys.%s", WEAPON_LABELS[weapon].name);
-        Error error;
-        const Setting *setting = settings_find(name.text, &error);
-        const size_t offset = offsetof(Settings, keys) + (ACTION_WEAPON + weapon) * sizeof(Binding);
-        if (!setting || setting->offset != offset)
-            fail_msg("%s needs a KEY row in the table of settings", name.text);
+        const char *name = ARENA_ACTIONS[ACTION_WEAPON + weapon].name;
+        if (!name || strcmp(name, WEAPON_LABELS[weapon].name) != 0)
+            fail_msg("%s needs a row in games/arena/actions.c", WEAPON_LABELS[weapon].name);
     }
 }
 
@@ -56,8 +53,8 @@ static void expect_height(const char *image, int expected_px) {
 static void test_its_art_and_sound_have_been_generated(void **state) {
     (void)state;
     expect_height("art/sprites.png", atlas_sheet_top_px(SPRITE_KIND_COUNT));
-    expect_height("art/icons.png", ICON_COUNT * ICON_PX);
-    for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
+    expect_height("art/icons.png", ARENA_ICON_COUNT * ICON_PX);
+    for (ArenaSound sound = 0; sound < SOUND_COUNT; sound++) {
         const Path file = sound_file(sound);
         if (access(path_of_game_content(GAMES[0]->name, file.text).text, R_OK) != 0)
             fail_msg("%s is missing: run `make content`", file.text);

@@ -4,11 +4,6 @@
 
 static void add(Pen pen, Shape shape) { paint(pen, shape, INK(0xffffff)); }
 
-static void add_chevron(Pen pen, float tip_x, float size, float width) {
-    add(pen, line(tip_x - size, -size, tip_x, 0, width));
-    add(pen, line(tip_x - size, size, tip_x, 0, width));
-}
-
 static void paint_pulse(Pen pen) {
     add(pen, box(-14, -8, 66, 22, 7));
     add(pen, box(34, -9, 50, 8, 2));
@@ -61,45 +56,18 @@ static void paint_dash(Pen pen) {
         add(pen, line(i ? -38 : -56, 28 * (float)i, i ? -10 : -18, 28 * (float)i, 13));
 }
 
-static void paint_crosshair(Pen pen) {
-    add(pen, disc(0, 0, 7));
-    for (int i = 0; i < 4; i++)
-        add(pen_turned(pen, (float)i / 4), line(30, 0, 56, 0, 10));
-}
-
 static void paint_hit(Pen pen) {
     for (int i = 0; i < 4; i++)
         add(pen_turned(pen, 0.125f + (float)i / 4), line(36, 0, 70, 0, 11));
 }
 
-static void paint_fast_forward(Pen pen) {
-    add_chevron(pen, -4, 42, 23);
-    add_chevron(pen, 48, 42, 23);
-}
-
-static void paint_pause(Pen pen) {
-    add(pen, box(-25, 0, 30, 100, 8));
-    add(pen, box(25, 0, 30, 100, 8));
-}
-
-static void paint_warning(Pen pen) {
-    add(pen, outline(disc(0, 0, 54), 11));
-    add(pen, line(0, -27, 0, 5, 14));
-    add(pen, disc(0, 28, 8.5f));
-}
-
-static void paint_disc(Pen pen) { add(pen, disc(0, 0, (float)ICON_PX / 2)); }
-
 void icons_paint(Canvas *canvas) {
-    static void (*const painters[ICON_COUNT])(Pen pen) = {
-        [ICON_CREATURE] = paint_creature, [ICON_HEALTH] = paint_health,
-        [ICON_DASH] = paint_dash,         [ICON_CROSSHAIR] = paint_crosshair,
-        [ICON_HIT] = paint_hit,           [ICON_FAST_FORWARD] = paint_fast_forward,
-        [ICON_PAUSE] = paint_pause,       [ICON_WARNING] = paint_warning,
-        [ICON_DISC] = paint_disc,
-    };
-    for (int icon = 0; icon < ICON_COUNT; icon++) {
-        const Pen pen = {canvas, 0, icon * ICON_PX, ICON_PX, ICON_PX, 0};
-        (icon < WEAPON_COUNT ? WEAPON_PAINTERS : painters)[icon](pen);
+    static void (*const painters[ICONS_END])(Pen pen) = {[ICON_CREATURE] = paint_creature,
+                                                         [ICON_HEALTH] = paint_health,
+                                                         [ICON_DASH] = paint_dash,
+                                                         [ICON_HIT] = paint_hit};
+    for (int row = 0; row < ARENA_ICON_COUNT; row++) {
+        const Pen pen = {canvas, 0, row * ICON_PX, ICON_PX, ICON_PX, 0};
+        (row < WEAPON_COUNT ? WEAPON_PAINTERS[row] : painters[FIRST_GAME_ICON + row])(pen);
     }
 }

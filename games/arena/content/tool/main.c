@@ -54,9 +54,9 @@ static bool write_map(ShippedMap map) {
     return (plan.tileset != map || write_tileset(&plan)) && write_text(tmx.text, &plan, tmx_print);
 }
 
-static bool write_sound(Sound sound) {
+static bool write_sound(ArenaSound sound) {
     const Path path = sound_file(sound);
-    Bytes wav = synth_wav(sound);
+    Bytes wav = synth_sound(sound);
     Error error;
     const bool written = file_write(path.text, wav.data, wav.size, WRITE_REPLACE, &error);
     if (!written) fprintf(stderr, "%s\n", error.text);
@@ -72,10 +72,10 @@ int main(int argc, char **argv) {
     bool written = (chdir(argv[1]) == 0 || complain(argv[1])) &&
                    write_atlas("art/sprites.png", ATLAS_WIDTH_PX,
                                atlas_sheet_top_px(SPRITE_KIND_COUNT), sprites_paint) &&
-                   write_atlas("art/icons.png", ICON_PX, ICON_COUNT * ICON_PX, icons_paint);
+                   write_atlas("art/icons.png", ICON_PX, ARENA_ICON_COUNT * ICON_PX, icons_paint);
     for (ShippedMap map = 0; written && map < SHIPPED_MAP_COUNT; map++)
         written = write_map(map);
-    for (Sound sound = 0; written && sound < SOUND_COUNT; sound++)
+    for (ArenaSound sound = 0; written && sound < SOUND_COUNT; sound++)
         written = write_sound(sound);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -7,12 +7,6 @@
 
 enum { BLACK = 0x05070c, WHITE = 0xffffff, GUNMETAL = 0x8793a8 };
 
-// A raised part with a dark edge, which keeps it readable on any floor.
-static void paint_part(Pen pen, Shape shape, uint32_t rgb) {
-    paint(pen, outline(shape, 2), INK(BLACK, .clear = 0.15f));
-    paint(pen, shape, INK(rgb, .bevel_px = 3, .relief = 0.45f));
-}
-
 static void paint_drop_shadow(Pen pen, float radius) {
     pen.turns = 0;
     paint(pen, disc(2, 3, radius), INK(BLACK, .clear = 0.5f, .blur_px = 5));
@@ -20,7 +14,7 @@ static void paint_drop_shadow(Pen pen, float radius) {
 
 static void paint_hull(Pen pen, int tint, float phase) {
     (void)phase;
-    const uint32_t rgb = TINTS[tint];
+    const uint32_t rgb = rgb_of_tint(tint);
     paint_drop_shadow(pen, 12.5f);
     paint_part(pen, box(-9, 0, 8, 13, 2), 0x5a667d);
     paint_part(pen, disc(0, 0, 10.5f), rgb_mix(rgb, BLACK, 0.35f));
@@ -143,13 +137,14 @@ static void paint_own_ring(Pen pen, int variant, float phase) {
 }
 
 static void paint_spark(Pen pen, int tint, float phase) {
-    paint_glow(pen, 0, 0, 6 - 3 * phase, TINTS[tint], 1 - phase);
-    paint(pen, disc(0, 0, 2 - 1.4f * phase), INK(rgb_mix(WHITE, TINTS[tint], 0.4f + 0.6f * phase)));
+    paint_glow(pen, 0, 0, 6 - 3 * phase, rgb_of_tint(tint), 1 - phase);
+    paint(pen, disc(0, 0, 2 - 1.4f * phase),
+          INK(rgb_mix(WHITE, rgb_of_tint(tint), 0.4f + 0.6f * phase)));
 }
 
 static void paint_afterimage(Pen pen, int tint, float phase) {
     paint(pen, disc(0, 0, 11 - 6 * phase),
-          INK(TINTS[tint], .clear = 0.6f + 0.4f * phase, .blur_px = 4));
+          INK(rgb_of_tint(tint), .clear = 0.6f + 0.4f * phase, .blur_px = 4));
 }
 
 static void paint_smoke(Pen pen, int variant, float phase) {
@@ -182,28 +177,6 @@ static void paint_blast(Pen pen, int variant, float phase) {
 }
 
 // A dark well, which shows on any floor, with arms of sparks that wind down into it.
-static void paint_portal(Pen pen, int lit, float phase) {
-    enum { ARMS = 3, SPARKS = 22, STUDS = 6 };
-    const uint32_t bright = rgb_mix(PORTAL_RGB, WHITE, lit ? 0.8f : 0.3f);
-    const Shape rim = disc(0, 0, PORTAL_RADIUS_PX);
-    paint(pen, outline(rim, 10), INK(PORTAL_RGB, .clear = lit ? 0.1f : 0.5f, .blur_px = 16));
-    paint(pen, rim, INK(0x04181c, .clear = 0.08f));
-    paint_glow(pen, 0, 0, 26, PORTAL_RGB, lit ? 0.9f : 0.4f);
-    for (int arm = 0; arm < ARMS; arm++) {
-        for (int i = 0; i < SPARKS; i++) {
-            const float depth = (float)i / SPARKS;
-            paint(pen_turned(pen, (phase + (float)arm) / ARMS + 0.55f * depth),
-                  disc(25 - 22 * depth, 0, 2.4f - 1.4f * depth),
-                  INK(rgb_mix(0x14a08c, bright, depth), .clear = 0.35f, .blur_px = 3));
-        }
-    }
-    paint(pen, outline(rim, 5), INK(BLACK, .clear = 0.4f));
-    paint(pen, outline(rim, 2.5f), INK(bright));
-    for (int i = 0; i < STUDS; i++)
-        paint_part(pen_turned(pen, ((float)i - phase) / STUDS), box(PORTAL_RADIUS_PX, 0, 4, 8, 2),
-                   bright);
-}
-
 static void paint_ball(Pen pen, int fast, float phase) {
     (void)phase;
     enum { STUDS = 8 };
@@ -283,7 +256,6 @@ static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float pha
     [SPRITE_SMOKE] = paint_smoke,
     [SPRITE_RIPPLE] = paint_ripple,
     [SPRITE_BLAST] = paint_blast,
-    [SPRITE_PORTAL] = paint_portal,
     [SPRITE_BALL] = paint_ball,
     [SPRITE_CHAIN_LINK] = paint_chain_link,
     [SPRITE_ANCHOR] = paint_anchor,

@@ -1,6 +1,6 @@
 // Paints art/sprites.png, as atlas.h lays it out.
 #pragma once
 
-#include "games/arena/content/tool/canvas.h"
+#include "content/tool/canvas.h"
 
 void sprites_paint(Canvas *canvas);

@@ -1,7 +1,7 @@
-// Synthesises the sounds. It uses only integers, so every machine makes the same bytes.
+// The notes of the arena's sounds.
 #pragma once
 
 #include "games/arena/content/sounds.h"
 #include "shared/base/memory.h"
 
-Bytes synth_wav(Sound sound); // A whole WAV file.
+Bytes synth_sound(ArenaSound sound); // A whole WAV file.

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "games/arena/content/tool/canvas.h"
+#include "content/tool/canvas.h"
 
 enum {
     TILE_PX = 32,

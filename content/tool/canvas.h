@@ -46,6 +46,8 @@ Shape outline(Shape shape, float stroke);
 Pen pen_turned(Pen pen, float turns);
 void paint(Pen pen, Shape shape, Ink ink);
 void paint_glow(Pen pen, float x, float y, float radius, uint32_t rgb, float strength);
+// A raised part with a dark edge, which keeps it readable on any floor.
+void paint_part(Pen pen, Shape shape, uint32_t rgb);
 
 uint32_t rgb_mix(uint32_t from, uint32_t to, float share);
 float sine_of_turns(float turns);

@@ -1,7 +1,7 @@
 // Flashes, sparks, smoke and trails. They run on elapsed time and never touch the world.
 #pragma once
 
-#include "client/view/world/stage.h"
+#include "games/arena/view/sprites.h"
 
 enum { PARTICLES_MAX = 1024 };
 
@@ -23,7 +23,7 @@ typedef struct {
     Detail detail;
 } Particles;
 
-// Ages what there is, and adds what the scene causes within sight of the stage.
-void particles_advance(Particles *particles, const Stage *stage, const Scene *scene,
+// Ages what there is, and adds what the scene causes within sight of the canvas.
+void particles_advance(Particles *particles, const Canvas *canvas, const Scene *scene,
                        float elapsed_seconds);
-void particles_draw(const Particles *particles, const Stage *stage, ParticleDepth depth);
+void particles_draw(const Particles *particles, const Canvas *canvas, ParticleDepth depth);

@@ -26,4 +26,4 @@ typedef struct {
 
 void feedback_advance(Feedback *feedback, const Scene *scene, float elapsed_seconds);
 void feedback_draw(const Feedback *feedback, const Ui *ui, uint16_t own_seat);
-void feedback_draw_crosshair(const Feedback *feedback, const Ui *ui, float x, float y);
+void feedback_draw_hit_marker(const Feedback *feedback, const Ui *ui, float x, float y);

@@ -1,5 +1,6 @@
-#include "client/view/hud/feedback.h"
+#include "games/arena/view/feedback.h"
 
+#include "games/arena/content/atlas.h"
 #include "games/arena/rules/state.h"
 
 #define LINE_SECONDS 5.0f
@@ -72,9 +73,7 @@ void feedback_draw(const Feedback *feedback, const Ui *ui, uint16_t own_seat) {
         draw_line(*ui, &feedback->lines[i], UI_MARGIN + 12 + 27 * (float)i, own_seat);
 }
 
-void feedback_draw_crosshair(const Feedback *feedback, const Ui *ui, float x, float y) {
-    ui_icon(ui, x + 1, y + 1, 26, ICON_CROSSHAIR, COLOUR_PANEL);
-    ui_icon(ui, x, y, 26, ICON_CROSSHAIR, COLOUR_TEXT);
+void feedback_draw_hit_marker(const Feedback *feedback, const Ui *ui, float x, float y) {
     if (feedback->kill_seconds_left > 0)
         ui_icon(ui, x, y, 40, ICON_HIT, COLOUR_BAD);
     else if (feedback->hit_seconds_left > 0)

@@ -1,10 +1,10 @@
-#include "client/view/world/particles.h"
+#include "games/arena/view/particles.h"
 
 #include <math.h>
 
 #include "client/view/ui/theme.h"
-#include "client/view/world/actors.h"
 #include "games/arena/rules/state.h"
+#include "games/arena/view/actors.h"
 
 #define DRAG_SECONDS 0.16f
 
@@ -32,8 +32,9 @@ static void flash_muzzle(Particles *particles, const Scene *scene, const Event *
     if (event->actor >= scene->world->seat_count) return;
     const Sprite flash = {SPRITE_MUZZLE_FLASH, event->detail, 0,
                           sprite_direction(SPRITE_MUZZLE_FLASH, event->angle)};
-    emit(particles, point_along(point_of_pawn(scene, event->actor), event->angle, MUZZLE_REACH_PX),
-         flash, 0.05f);
+    emit(particles,
+         point_along(point_of_player(scene, event->actor), event->angle, MUZZLE_REACH_PX), flash,
+         0.05f);
 }
 
 static void play(Particles *particles, const Scene *scene, const Event *event, Point at) {
@@ -72,12 +73,13 @@ static void play(Particles *particles, const Scene *scene, const Event *event, P
     }
 }
 
-static void leave_trails(Particles *particles, const Stage *stage, const Scene *scene) {
+static void leave_trails(Particles *particles, const Canvas *canvas, const Scene *scene) {
     const World *world = scene->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const Point at = point_of_pawn(scene, seat);
+        const Point at = point_of_player(scene, seat);
         if (arena_of(world)->pawns[seat].health > 0 &&
-            arena_of(world)->pawns[seat].dash_ticks > 0 && stage_shows(stage, at, SIGHT_MARGIN_PX))
+            arena_of(world)->pawns[seat].dash_ticks > 0 &&
+            canvas_shows(canvas, at, SIGHT_MARGIN_PX))
             emit(particles, at,
                  (Sprite){.kind = SPRITE_AFTERIMAGE, .variant = tint_of_seat(scene->world, seat)},
                  0.25f);
@@ -85,7 +87,7 @@ static void leave_trails(Particles *particles, const Stage *stage, const Scene *
     for (uint32_t i = 0; i < arena_of(world)->projectile_count; i++) {
         const Point at = point_of_body(scene, &arena_of(world)->projectiles[i].body);
         if (arena_of(world)->projectiles[i].weapon == WEAPON_ROCKET &&
-            stage_shows(stage, at, SIGHT_MARGIN_PX))
+            canvas_shows(canvas, at, SIGHT_MARGIN_PX))
             emit(particles, at, (Sprite){.kind = SPRITE_SMOKE}, 0.35f);
     }
 }
@@ -94,7 +96,7 @@ static bool is_alive(const Particle *particle) {
     return particle->age_seconds < particle->life_seconds;
 }
 
-void particles_advance(Particles *particles, const Stage *stage, const Scene *scene,
+void particles_advance(Particles *particles, const Canvas *canvas, const Scene *scene,
                        float elapsed_seconds) {
     // The exact effect of drag over the interval, so that sparks fly as far at any frame rate.
     const float kept = expf(-elapsed_seconds / DRAG_SECONDS), travel = DRAG_SECONDS * (1 - kept);
@@ -110,16 +112,16 @@ void particles_advance(Particles *particles, const Stage *stage, const Scene *sc
     particles->detail = scene->detail;
     if (particles->trail_tick != scene->world->tick && !scene->world->paused &&
         scene->detail == DETAIL_FULL)
-        leave_trails(particles, stage, scene);
+        leave_trails(particles, canvas, scene);
     particles->trail_tick = scene->world->tick;
     for (uint16_t i = 0; i < scene->events->count; i++) {
         const Event *event = &scene->events->items[i];
         const Point at = point_of_subpx(event->place.x, event->place.y);
-        if (stage_shows(stage, at, SIGHT_MARGIN_PX)) play(particles, scene, event, at);
+        if (canvas_shows(canvas, at, SIGHT_MARGIN_PX)) play(particles, scene, event, at);
     }
 }
 
-void particles_draw(const Particles *particles, const Stage *stage, ParticleDepth depth) {
+void particles_draw(const Particles *particles, const Canvas *canvas, ParticleDepth depth) {
     for (uint32_t i = 0; i < PARTICLES_MAX; i++) {
         const Particle *particle = &particles->items[(particles->next + i) % PARTICLES_MAX];
         Sprite sprite = particle->sprite;
@@ -127,6 +129,6 @@ void particles_draw(const Particles *particles, const Stage *stage, ParticleDept
         if (!is_alive(particle) || trail != (depth == PARTICLES_UNDER)) continue;
         sprite.frame = (int)((float)SHEETS[sprite.kind].frames * particle->age_seconds /
                              particle->life_seconds);
-        stage_sprite(stage, particle->at, sprite);
+        draw_sprite(canvas, particle->at, sprite);
     }
 }

@@ -1,4 +1,4 @@
-#include "client/view/world/tethers.h"
+#include "games/arena/view/tethers.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@
 enum { LINK_PX = 7, ROLL_PX = 5 };
 
 // The rules know only a chain's length. What is slack is drawn as a wave of about that length.
-static void draw_chain(const Stage *stage, Point from, Point to, float length_px) {
+static void draw_chain(const Canvas *canvas, Point from, Point to, float length_px) {
     const Point span = {to.x - from.x, to.y - from.y};
     const float distance_px = hypotf(span.x, span.y);
     const float sway_px = sqrtf(MAX(length_px * length_px - distance_px * distance_px, 0)) / 4.5f;
@@ -21,13 +21,13 @@ static void draw_chain(const Stage *stage, Point from, Point to, float length_px
                                        sideways, sway_px * sinf(2 * (float)M_PI * share));
         const int direction =
             sprite_direction(SPRITE_CHAIN_LINK, angle_of(next.x - last.x, next.y - last.y));
-        stage_sprite(stage, (Point){(last.x + next.x) / 2, (last.y + next.y) / 2},
-                     (Sprite){SPRITE_CHAIN_LINK, i % 2, 0, direction});
+        draw_sprite(canvas, (Point){(last.x + next.x) / 2, (last.y + next.y) / 2},
+                    (Sprite){SPRITE_CHAIN_LINK, i % 2, 0, direction});
         last = next;
     }
 }
 
-static void draw_tether(const Stage *stage, const Scene *scene, uint8_t ball) {
+static void draw_tether(const Canvas *canvas, const Scene *scene, uint8_t ball) {
     const Weight *ends = arena_of(scene->world)->weights, *holder = &ends[ends[ball].holder];
     const LevelObject *objects = scene->world->level->objects;
     const Area home = objects[ends[ball].object].area, held_at = objects[holder->object].area;
@@ -35,24 +35,24 @@ static void draw_tether(const Stage *stage, const Scene *scene, uint8_t ball) {
                                              (float)(home.y_cell - held_at.y_cell));
     const Point from =
         point_of_body(scene, &arena_of(scene->world)->weights[ends[ball].holder].body);
-    if (!stage_shows(stage, from, (int)length_px + CELL_PX)) return;
-    if (!weight_is_ball(holder)) stage_sprite(stage, from, (Sprite){.kind = SPRITE_ANCHOR});
-    draw_chain(stage, from, point_of_body(scene, &arena_of(scene->world)->weights[ball].body),
+    if (!canvas_shows(canvas, from, (int)length_px + CELL_PX)) return;
+    if (!weight_is_ball(holder)) draw_sprite(canvas, from, (Sprite){.kind = SPRITE_ANCHOR});
+    draw_chain(canvas, from, point_of_body(scene, &arena_of(scene->world)->weights[ball].body),
                length_px);
 }
 
 // It turns with the ground that it covers, and glows while it is fast enough to throw someone.
-static void draw_ball(const Stage *stage, const Scene *scene, const Body *body) {
+static void draw_ball(const Canvas *canvas, const Scene *scene, const Body *body) {
     const Point at = point_of_body(scene, body);
     const bool fast = hypotf(body->vx_subpx, body->vy_subpx) >= BALL_STRIKE_SPEED;
-    stage_sprite(stage, at, (Sprite){SPRITE_BALL, fast, 0, abs((int)(at.x + at.y)) / ROLL_PX});
+    draw_sprite(canvas, at, (Sprite){SPRITE_BALL, fast, 0, abs((int)(at.x + at.y)) / ROLL_PX});
 }
 
-void tethers_draw(const Stage *stage, const Scene *scene) {
+void tethers_draw(const Canvas *canvas, const Scene *scene) {
     const Arena *arena = arena_of(scene->world);
     for (uint8_t i = 0; i < arena->weight_count; i++)
-        if (weight_is_ball(&arena->weights[i])) draw_tether(stage, scene, i);
+        if (weight_is_ball(&arena->weights[i])) draw_tether(canvas, scene, i);
     for (uint8_t i = 0; i < arena->weight_count; i++)
         if (weight_is_ball(&arena->weights[i]))
-            draw_ball(stage, scene, &arena_of(scene->world)->weights[i].body);
+            draw_ball(canvas, scene, &arena_of(scene->world)->weights[i].body);
 }

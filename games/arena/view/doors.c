@@ -1,4 +1,4 @@
-#include "client/view/world/doors.h"
+#include "games/arena/view/doors.h"
 
 #include "games/arena/rules/state.h"
 
@@ -13,16 +13,16 @@ static bool runs_down(const Level *level, Area area) {
                                                  : area.height_cells > area.width_cells;
 }
 
-void doors_draw(const Stage *stage, const World *world) {
+void doors_draw(const Canvas *canvas, const World *world) {
     const Level *level = world->level;
     for (uint8_t i = 0; i < arena_of(world)->door_count; i++) {
         const Area area = level->objects[arena_of(world)->doors[i].object].area;
         const int reach_px = MAX(area.width_cells, area.height_cells) * CELL_PX;
-        if (!stage_shows(stage, point_of_cell(area.x_cell, area.y_cell), reach_px)) continue;
+        if (!canvas_shows(canvas, point_of_cell(area.x_cell, area.y_cell), reach_px)) continue;
         const Sprite sprite = {SPRITE_DOOR, 0, frame_of(arena_of(world)->doors[i]),
                                runs_down(level, area)};
         for (uint16_t y = area.y_cell; y < area.y_cell + area.height_cells; y++)
             for (uint16_t x = area.x_cell; x < area.x_cell + area.width_cells; x++)
-                if (!level_solid(level, x, y)) stage_sprite(stage, point_of_cell(x, y), sprite);
+                if (!level_solid(level, x, y)) draw_sprite(canvas, point_of_cell(x, y), sprite);
     }
 }

@@ -1,4 +1,4 @@
-#include "games/arena/content/tool/canvas.h"
+#include "content/tool/canvas.h"
 
 #include <math.h>
 #include <stb_image_write.h>
@@ -105,6 +105,11 @@ void paint(Pen pen, Shape shape, Ink ink) {
 
 void paint_glow(Pen pen, float x, float y, float radius, uint32_t rgb, float strength) {
     paint(pen, disc(x, y, radius / 2), INK(rgb, .clear = 1 - strength, .blur_px = radius));
+}
+
+void paint_part(Pen pen, Shape shape, uint32_t rgb) {
+    paint(pen, outline(shape, 2), INK(0x05070c, .clear = 0.15f));
+    paint(pen, shape, INK(rgb, .bevel_px = 3, .relief = 0.45f));
 }
 
 static uint8_t byte_of(float share) { return (uint8_t)lroundf(CLAMP(share, 0, 1) * 255); }

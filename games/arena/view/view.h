@@ -1,0 +1,14 @@
+// The arena's GameView, and what it remembers for each viewport.
+#pragma once
+
+#include "games/arena/view/feedback.h"
+#include "games/arena/view/input.h"
+#include "games/arena/view/particles.h"
+
+typedef struct {
+    WeaponChoice choice;
+    Particles particles;
+    Feedback feedback;
+} ArenaViewport;
+
+extern const GameView arena_view;
