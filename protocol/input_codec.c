@@ -1,6 +1,8 @@
 // Angles change on most ticks and the other fields on few, so the two groups are coded apart.
 #include "protocol/input_codec.h"
 
+#include <string.h>
+
 static bool is_angle(const Field *field) { return field->input_kind == INPUT_KIND_ANGLE; }
 
 static bool group_equal(const Field *schema, bool angles, const Input *a, const Input *b) {
@@ -50,25 +52,33 @@ static uint16_t wire_angle(Wire *wire, uint32_t angle, uint32_t expected) {
     return (uint16_t)((expected + (folded / 2 ^ sign)) % AIM_STEPS);
 }
 
-void wire_input_change(Wire *wire, const Field *schema, Input *input, const Input *last,
-                       const Input *before_last) {
-    bool changed = false, keys_changed = false;
-    if (wire_reading(wire)) {
-        *input = *last;
-    } else {
-        keys_changed = !group_equal(schema, false, input, last);
-        changed = keys_changed || !group_equal(schema, true, input, last);
+// An angle is expected to go on turning as it has been.
+static void wire_angle_change(Wire *wire, size_t offset, Input *input, const Input *last,
+                              const Input *before_last) {
+    uint16_t angle, last_angle, angle_before_last;
+    memcpy(&angle, &input->bytes[offset], sizeof angle);
+    memcpy(&last_angle, &last->bytes[offset], sizeof angle);
+    memcpy(&angle_before_last, &before_last->bytes[offset], sizeof angle);
+    angle = wire_angle(wire, angle, 2u * last_angle - angle_before_last);
+    memcpy(&input->bytes[offset], &angle, sizeof angle);
+}
+
+void wire_input_changes(Wire *wire, const Field *schema, Input *inputs, const Input *last,
+                        const Input *before_last, uint16_t count) {
+    size_t angle_offsets[INPUT_SIZE_MAX], angle_count = 0;
+    for (const Field *field = schema; field->name; field++)
+        if (is_angle(field)) angle_offsets[angle_count++] = field->offset;
+    const bool reading = wire_reading(wire);
+    for (Input *input = inputs; input < inputs + count; input++, last++, before_last++) {
+        if (reading) *input = *last;
+        bool keys_changed = !reading && !group_equal(schema, false, input, last);
+        bool changed = keys_changed || (!reading && !group_equal(schema, true, input, last));
+        wire_bool(wire, &changed);
+        if (!changed) continue;
+        for (size_t i = 0; i < angle_count; i++)
+            wire_angle_change(wire, angle_offsets[i], input, last, before_last);
+        wire_bool(wire, &keys_changed);
+        for (const Field *field = schema; keys_changed && field->name; field++)
+            if (!is_angle(field)) wire_field(wire, field, input, field->range);
     }
-    wire_bool(wire, &changed);
-    if (!changed) return;
-    for (const Field *field = schema; field->name; field++) {
-        if (!is_angle(field)) continue;
-        // An angle is expected to go on turning as it has been.
-        const int32_t expected = 2 * input_get(last, field) - input_get(before_last, field);
-        input_set(input, field,
-                  wire_angle(wire, (uint32_t)input_get(input, field), (uint32_t)expected));
-    }
-    wire_bool(wire, &keys_changed);
-    for (const Field *field = schema; keys_changed && field->name; field++)
-        if (!is_angle(field)) wire_field(wire, field, input, field->range);
 }

@@ -19,6 +19,6 @@ bool input_sample_equal(const Field *schema, const InputSample *a, const InputSa
 // A repeat has only what differs from the `newer` sample, which is NULL for the first.
 void wire_input_sample(Wire *wire, const Field *schema, InputSample *sample,
                        const InputSample *newer);
-// As its difference from the player's last two inputs: one bit if nothing has changed.
-void wire_input_change(Wire *wire, const Field *schema, Input *input, const Input *last,
-                       const Input *before_last);
+// The inputs of `count` seats, each as its change from that seat's inputs of the two ticks before.
+void wire_input_changes(Wire *wire, const Field *schema, Input *inputs, const Input *last,
+                        const Input *before_last, uint16_t count);

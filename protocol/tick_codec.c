@@ -51,8 +51,7 @@ bool tick_input_wire(Wire *wire, const World *world, TickInput *tick_input, uint
     for (uint16_t i = 0; i < tick_input->command_count; i++)
         wire_command(wire, world, &tick_input->commands[i]);
     wire_u16(wire, &tick_input->input_count, 0, world->players_max);
-    for (uint16_t seat = 0; seat < tick_input->input_count; seat++)
-        wire_input_change(wire, world->game->input, &tick_input->inputs[seat], &world->inputs[seat],
-                          &world->earlier_inputs[seat]);
+    wire_input_changes(wire, world->game->input, tick_input->inputs, world->inputs,
+                       world->earlier_inputs, tick_input->input_count);
     return wire_done(wire);
 }

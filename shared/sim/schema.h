@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct World World;
 
@@ -116,10 +117,10 @@ static inline uint8_t *field_address(FieldRef ref) {
 
 // A number of at most 4 bytes. One of 8 has no range, and is not for this.
 static inline int64_t field_read_number(const Field *field, const uint8_t *bytes) {
-    int64_t value = 0, modulus = 1;
-    for (size_t i = 0; i < field->size; i++, modulus *= 256)
-        value += bytes[i] * modulus;
-    const int64_t sign = field->type == TYPE_SIGNED ? modulus / 2 : 0;
+    uint32_t bits = 0;
+    memcpy(&bits, bytes, field->size);
+    const int64_t value = bits,
+                  sign = field->type == TYPE_SIGNED ? INT64_C(1) << (8 * field->size - 1) : 0;
     return (value ^ sign) - sign;
 }
 
