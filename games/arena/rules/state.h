@@ -111,14 +111,6 @@ static inline const ArenaInput *arena_input(const World *world, uint16_t seat) {
     return world_input(world, seat);
 }
 
-static inline ArenaInput *as_arena_input(Input *input) { return (void *)input; }
-
-static inline Input arena_to_input(ArenaInput given) {
-    Input input = {0};
-    *as_arena_input(&input) = given;
-    return input_clamped(arena_game.input, input);
-}
-
 // The living creatures of the nest at a marker, and those that ARENA_SPAWN has yet to hatch.
 uint16_t nest_count(const World *world, uint16_t marker);
 

@@ -37,3 +37,11 @@ enum {
     REFERENCE_PROJECTILES = 1000,
 };
 Level *arena_reference(uint16_t scale);
+
+static inline ArenaInput *as_arena_input(Input *input) { return (void *)input; }
+
+static inline Input arena_to_input(ArenaInput given) {
+    Input input = {0};
+    *as_arena_input(&input) = given;
+    return input_clamped(arena_game.input, input);
+}
