@@ -44,29 +44,31 @@ static int32_t room_in_cell(int32_t coordinate, int32_t direction) {
     return direction < 0 ? offset : CELL_SUBPX - 1 - offset;
 }
 
-// Visits the cells on the line in order. Which side it leaves by is a comparison of two fractions,
-// made exact by multiplying them out.
+// Visits the cells on the line in order. The side by which the line leaves a cell follows from two
+// fractions. `lead` is their difference, multiplied out so that it is exact.
 bool walls_clip(const Walls *walls, Vec from, Vec *to) {
     const Vec line = vec_sub(*to, from), span = {abs(line.x), abs(line.y)};
     Vec room = {room_in_cell(from.x, line.x), room_in_cell(from.y, line.y)};
+    const Cell step = {line.x < 0 ? -1 : 1, line.y < 0 ? -1 : 1};
+    int64_t lead = (int64_t)(room.x + 1) * span.y - (int64_t)(room.y + 1) * span.x;
     Cell cell = cell_at(from);
-    while (room.x < span.x || room.y < span.y) {
-        const bool sideways =
-            room.y >= span.y ||
-            (room.x < span.x && (int64_t)(room.x + 1) * span.y < (int64_t)(room.y + 1) * span.x);
-        if (sideways)
-            cell.x += line.x < 0 ? -1 : 1;
-        else
-            cell.y += line.y < 0 ? -1 : 1;
-        if (walls_solid(walls, cell.x, cell.y)) {
-            *to = vec_add(from, sideways ? vec_scale(line, room.x, span.x)
-                                         : vec_scale(line, room.y, span.y));
-            return true;
-        }
-        if (sideways)
+    for (;;) {
+        if (room.x < span.x && (room.y >= span.y || lead < 0)) {
+            if (walls_solid(walls, cell.x += step.x, cell.y)) {
+                *to = vec_add(from, vec_scale(line, room.x, span.x));
+                return true;
+            }
             room.x += CELL_SUBPX;
-        else
+            lead += (int64_t)CELL_SUBPX * span.y;
+        } else if (room.y < span.y) {
+            if (walls_solid(walls, cell.x, cell.y += step.y)) {
+                *to = vec_add(from, vec_scale(line, room.y, span.y));
+                return true;
+            }
             room.y += CELL_SUBPX;
+            lead -= (int64_t)CELL_SUBPX * span.x;
+        } else {
+            return false;
+        }
     }
-    return false;
 }

@@ -24,7 +24,8 @@ typedef enum {
 
 // Bots read the world and answer with an input, as a person does. They are no part of the state.
 typedef struct {
-    void (*think)(void *memory, const World *world, uint16_t seat, void *input); // Once a tick.
+    // Called once a tick for each bot. `input` starts as all zeros.
+    void (*think)(void *memory, const World *world, uint16_t seat, void *input);
     // For bots that remember: the `memory` of all the bots on one level.
     void *(*create)(const World *world, BotStyle style, uint64_t seed);
     void (*destroy)(void *memory);

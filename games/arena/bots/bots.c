@@ -55,16 +55,15 @@ void arena_bots_think(void *memory, const World *world, uint16_t seat, void *res
     ArenaBots *bots = memory;
     assert(seat < bots->players_max && world->players_max <= bots->players_max);
     Mind *mind = &bots->minds[seat];
-    ArenaInput input = {0};
+    ArenaInput *input = result;
     if (bots->style == BOT_STYLE_LOAD) {
-        input = load_think(bots, mind, world, &arena_of(world)->pawns[seat]);
-    } else if (actor_in_play(world, seat) && !world->paused) {
-        input = fighter_think(bots, mind, world, seat);
+        *input = load_think(bots, mind, world, &arena_of(world)->pawns[seat]);
+    } else if (pawn_in_play(world, seat) && !world->paused) {
+        *input = fighter_think(bots, mind, world, seat);
     } else {
         mind->target = NO_ACTOR;
         mind->route = NO_ROUTE;
     }
-    input.aim = mind->aim;
-    input.weapon = (uint8_t)mind->weapon;
-    memcpy(result, &input, sizeof input);
+    input->aim = mind->aim;
+    input->weapon = (uint8_t)mind->weapon;
 }

@@ -47,8 +47,8 @@ static Actor pick_target(const ArenaBots *bots, const World *world, uint16_t sea
     int32_t best_cost = INT32_MAX;
     for (uint32_t i = 0; i < count; i++) {
         const Actor actor = near[i]->id;
-        int32_t cost = vec_length(vec_sub(near[i]->place, place));
         if (actor == seat || actor_is_ally(world, actor, seat)) continue;
+        int32_t cost = vec_length(vec_sub(near[i]->place, place));
         if (!is_quarry(world, actor) && cost > CREATURE_NOTICE) continue;
         if (!actor_is_pawn(actor)) cost *= 4;
         if (actor == bots->minds[seat].target) cost /= 2; // Or it would dither between two.
