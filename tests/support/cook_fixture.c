@@ -27,13 +27,15 @@ static bool write_sheet(const Scratch *scratch) {
 static void clear(CookFixture *cooking) {
     level_destroy(cooking->level);
     package_set_free(&cooking->packages);
-    *cooking = (CookFixture){.scratch = cooking->scratch, .content = cooking->content};
+    *cooking = (CookFixture){
+        .scratch = cooking->scratch, .game = cooking->game, .content = cooking->content};
 }
 
 int cook_fixture_setup(void **state) {
     CookFixture *cooking = NEW(CookFixture, 1);
     *state = cooking;
     cooking->scratch = scratch_create();
+    cooking->game = &arena_game;
     return write_sheet(&cooking->scratch) ? 0 : -1;
 }
 
@@ -49,7 +51,7 @@ bool cook_fixture_try(CookFixture *cooking, const char *map) {
     clear(cooking);
     const Log log = {.warnings = fmemopen(cooking->warnings, sizeof cooking->warnings, "w")};
     assert_non_null(log.warnings);
-    const bool cooked = cook_map(&(CookDesc){&arena_game, &log, &cooking->content}, map,
+    const bool cooked = cook_map(&(CookDesc){cooking->game, &log, &cooking->content}, map,
                                  &cooking->packages, &cooking->error);
     fclose(log.warnings);
     if (!cooked) return false;

@@ -3,10 +3,12 @@
 
 #include "shared/level/level.h"
 #include "shared/settings/settings.h"
+#include "shared/sim/game.h"
 #include "tests/support/scratch.h"
 
 typedef struct {
-    Scratch scratch; // Starts with sheet.png: 8 x 4 pixels, each with its x as red and y as green.
+    Scratch scratch;  // Starts with sheet.png: 8 x 4 pixels, each with its x as red and y as green.
+    const Game *game; // A test may replace it.
     FolderList content;
     PackageSet packages;
     Level *level; // NULL if the map was refused.

@@ -1,7 +1,7 @@
 // A sandbox of the arena, for testing one rule.
 #pragma once
 
-#include "games/arena/rules/state.h"
+#include "games/arena/tests/levels.h"
 #include "tests/support/sandbox.h"
 
 // `map` is as for arena_from_text(). The first seats are taken, by pawns whose shields are down.
