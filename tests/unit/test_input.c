@@ -84,9 +84,9 @@ static void every_kind_comes_back_from_a_tick_input(void **state) {
         Input sent = changed_input(last, &random), read;
         uint8_t bytes[64];
         Wire out = wire_writer(bytes, sizeof bytes);
-        wire_input_change(&out, CONTROLS, &sent, &last, &before_last);
+        wire_input_changes(&out, CONTROLS, &sent, &last, &before_last, 1);
         Wire in = wire_reader(bytes, wire_size(&out));
-        wire_input_change(&in, CONTROLS, &read, &last, &before_last);
+        wire_input_changes(&in, CONTROLS, &read, &last, &before_last, 1);
         assert_true(wire_done(&in));
         assert_memory_equal(&read, &sent, sizeof read);
         assert_int_equal(out.position_bits == 1, input_equal(CONTROLS, &sent, &last));
