@@ -48,12 +48,20 @@ static void *refuse_memory(const Vm *vm) {
     return NULL;
 }
 
+// The trial and the rehash itself take about as long, so each may have half of the time left.
+static bool can_afford_rehash(Vm *vm, size_t size) {
+    const int64_t cost_us = rehash_cost_us(&vm->hash_parts, size, vm->cpu_left_us / 2);
+    return cost_us == 0 || (!vm->failed && check_time(vm, cost_us));
+}
+
 // Garbage may take as much again as the limit, until collect_if_due() collects it.
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     Vm *vm = context;
     const bool is_string = !block && old_size == LUA_TSTRING;
+    const bool is_untyped = !block && old_size == 0;
     if (!block) old_size = 0;
     if (size == 0) {
+        hash_parts_remove(&vm->hash_parts, block, old_size);
         free(block);
         vm->memory_bytes -= old_size;
         return NULL;
@@ -69,8 +77,12 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     if (size > old_size + LARGE_BLOCK_BYTES && !vm->failed &&
         !check_time(vm, (int64_t)(size - old_size) / FILLED_BYTES_PER_US))
         return refuse_memory(vm);
+    if (is_untyped && !can_afford_rehash(vm, size)) return refuse_memory(vm);
+    hash_parts_remove(&vm->hash_parts, block, old_size);
     void *resized = realloc(block, size);
-    if (resized) vm->memory_bytes += size - old_size;
+    if (!resized) return NULL;
+    vm->memory_bytes += size - old_size;
+    if (is_untyped) hash_parts_add(&vm->hash_parts, resized, size);
     return resized;
 }
 
@@ -81,10 +93,10 @@ Vm *vm_of(lua_State *lua) {
 }
 
 static void note_line(Vm *vm, lua_State *thread) {
-    lua_Debug frame;
-    for (int level = 0; vm->failed_line == 0 && lua_getstack(thread, level, &frame); level++) {
-        lua_getinfo(thread, "l", &frame);
-        vm->failed_line = MAX(frame.currentline, 0);
+    lua_Debug call;
+    for (int level = 0; vm->failed_line == 0 && lua_getstack(thread, level, &call); level++) {
+        lua_getinfo(thread, "l", &call);
+        vm->failed_line = MAX(call.currentline, 0);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "server/script/call_graph.h"
 #include "server/script/collector.h"
 #include "server/script/cpu_timer.h"
+#include "server/script/rehash_cost.h"
 #include "shared/base/error.h"
 #include "shared/base/memory.h"
 
@@ -37,6 +38,7 @@ typedef struct {
     Collector collector;
     Collection collection;
     size_t memory_bytes, collect_at_bytes;
+    HashParts hash_parts;
     int closing_depth; // Of wrapped coroutines that have failed.
     int64_t steps_left;
     CpuTimer timer;

@@ -155,6 +155,25 @@ static void costly_steps_are_stopped_by_processor_time(void **state) {
     }
 }
 
+// Lua's hash of an integer is its remainder by one less than the table's size, a power of two.
+static void a_rehash_of_colliding_keys_is_not_begun(void **state) {
+    (void)state;
+    static const char *const KEYS[] = {"i * 32767", "1 + i * 2^-50"};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        Vm *vm = open_vm(NULL);
+        run(vm, path_format("t = {} for i = 1, 16384 do t[%s] = true end", KEYS[i]).text);
+        vm->cpu_left_us = VM_CPU_MAX_US;
+        assert_false(vm_enter(vm, run_to_end, "t[-1] = true"));
+        assert_text_contains(vm->failure.text, "processor time");
+        lua_getglobal(vm->lua, "t");
+        assert_int_equal(lua_rawgeti(vm->lua, -1, -1), LUA_TNIL);
+        vm_destroy(vm);
+    }
+    Vm *vm = open_vm(NULL);
+    run(vm, "t = {} for i = 1, 30000 do t[i * 2048] = i t['k' .. i] = i end assert(t[4096] == 2)");
+    vm_destroy(vm);
+}
+
 static void assert_not_compiled(const char *start, const char *piece, const char *end,
                                 const char *reason) {
     enum { PIECES = 30000 };
@@ -433,6 +452,7 @@ int main(void) {
         cmocka_unit_test(errors_name_the_file_and_line),
         cmocka_unit_test(nothing_outruns_the_budget),
         cmocka_unit_test(costly_steps_are_stopped_by_processor_time),
+        cmocka_unit_test(a_rehash_of_colliding_keys_is_not_begun),
         cmocka_unit_test(source_that_is_slow_to_compile_is_refused),
         cmocka_unit_test(long_ranges_honour_metatables),
         cmocka_unit_test(a_collection_that_is_spread_over_ticks_keeps_what_is_live),
