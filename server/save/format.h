@@ -3,9 +3,13 @@
 
 #include "server/save/save.h"
 
-// Raised only when a field changes its meaning. Readers pass over fields that they do not know.
+#define SAVE_FORMAT "tickwarp save"
+
+// Raised only when a field changes its meaning. Readers ignore fields that they do not know.
 enum { SAVE_VERSION = 1 };
 
 bool save_encode(const Save *save, Bytes *text, Error *error);
-// A NUL follows the text. NULL if it is damaged or newer. The error goes on from "the save X".
+// A NUL must follow the text. Returns NULL if the save is damaged or of a newer version, with an
+// error that completes "the save X". Of a game that this program lacks, only the engine's fields
+// are read.
 Save *save_decode(const char *text, size_t size, Error *error);

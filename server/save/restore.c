@@ -1,9 +1,5 @@
 #include "server/save/restore.h"
 
-#include "games/arena/rules/state.h"
-#include "server/save/words.h"
-#include "server/state.h"
-
 enum { MATCH_COMMANDS_MAX = TEAM_COUNT + 2, GONE_NAMED_MAX = 8 };
 
 static void add(Restoration *restoration, TickCommand command) {
@@ -21,34 +17,14 @@ static void add_match(Restoration *restoration, const Save *save) {
         add(restoration, (TickCommand){.kind = TICK_END_MATCH, .outcome = save->outcome});
 }
 
-// These return whether the level has the object. One that is as it starts needs no command.
-static bool add_door(Restoration *restoration, const Level *level, const SavedObject *saved) {
+// False if the level no longer has the object.
+static bool add_object(Restoration *restoration, const Level *level, const SavedObject *saved) {
     for (uint16_t i = 0; i < level->object_count; i++) {
-        if (level->objects[i].class_index != CLASS_DOOR || level->objects[i].tag.id != saved->id)
+        if (level->objects[i].tag.id != saved->id || !saved->kind->includes(&level->objects[i]))
             continue;
-        const bool open = saved->value != 0;
-        if (open != door_starts_open(&level->objects[i]))
-            add(restoration, (TickCommand){.kind = TICK_GAME,
-                                           .action = open ? ARENA_OPEN_DOOR : ARENA_SHUT_DOOR,
-                                           .object = i});
-        return true;
-    }
-    return false;
-}
-
-static bool add_marker(Restoration *restoration, const Level *level, const SavedObject *saved) {
-    const bool nest = saved->kind == SAVED_NEST;
-    for (uint16_t i = 0; i < level->object_count; i++) {
-        const LevelObject *marker = &level->objects[i];
-        if (marker->tag.id != saved->id ||
-            (nest ? marker->class_index != CLASS_NEST : !object_is_pickup(marker)))
-            continue;
-        const uint16_t full = nest ? nest_size(marker) : 0, empty = nest ? 0 : WAIT_FOREVER;
-        if (saved->value != (marker_is_dormant(marker) ? empty : full))
-            add(restoration, (TickCommand){.kind = TICK_GAME,
-                                           .action = nest ? ARENA_SET_NEST : ARENA_SET_PICKUP,
-                                           .object = i,
-                                           .amount = saved->value});
+        TickCommand command = {.kind = TICK_GAME, .object = i};
+        if (saved->kind->restore(&level->objects[i], saved->value, &command))
+            add(restoration, command);
         return true;
     }
     return false;
@@ -58,10 +34,10 @@ static void add_objects(Restoration *restoration, const Save *save, const Level 
                         const Log *log) {
     Error gone = {""};
     for (const SavedObject *one = save->objects; one < save->objects + save->object_count; one++) {
-        if ((one->kind == SAVED_DOOR ? add_door : add_marker)(restoration, level, one)) continue;
+        if (add_object(restoration, level, one)) continue;
         if (restoration->gone_count++ < GONE_NAMED_MAX)
-            error_format(&gone, "%s%s%s %u", gone.text, *gone.text ? ", " : "",
-                         OBJECT_WORDS[one->kind], one->id);
+            error_format(&gone, "%s%s%s %u", gone.text, *gone.text ? ", " : "", one->kind->name,
+                         one->id);
     }
     if (restoration->gone_count > 0)
         log_warning(log, "%s no longer has %zu of the save's objects: %s%s", level->name,
@@ -70,7 +46,7 @@ static void add_objects(Restoration *restoration, const Save *save, const Level 
 }
 
 // A ban may be newer than the save, and no seat is held for someone who cannot come back to it.
-// The caller frees `seated`; the bench is the save's own.
+// The caller frees `seated`; `absent` still belongs to the save.
 static Roster without_banned(const Roster *saved, Bans *bans) {
     Roster roster = {.seated = NEW(RosterEntry, saved->seated_count),
                      .absent = saved->absent,
@@ -82,30 +58,30 @@ static Roster without_banned(const Roster *saved, Bans *bans) {
     return roster;
 }
 
-Restoration restoration_begin(Server *server, const Save *save, const Level *level,
-                              uint32_t match_number) {
+Restoration restoration_create(const Save *save, const Level *level, const Log *log) {
     Restoration restoration = {.commands =
                                    NEW(TickCommand, MATCH_COMMANDS_MAX + save->object_count)};
     add_match(&restoration, save);
-    add_objects(&restoration, save, level, server->desc.log);
-    Seats *seats = &server->seats;
-    const Roster roster = without_banned(&save->roster, &server->bans);
-    seats_restore(seats, &roster, match_number);
-    // The rules must not run on half of a match. One more command may be needed to end a pause.
-    seats->restoring = seats_count_owed(seats) + restoration.count >= TICK_COMMANDS_MAX;
-    if (roster_has_people(&roster)) seats_await_people(seats);
-    memory_free(roster.seated);
-    scripts_restore(server->scripts, save->script);
+    add_objects(&restoration, save, level, log);
     return restoration;
 }
 
-bool restoration_fill_tick_input(Restoration *restoration, const Seats *seats,
-                                 TickInput *tick_input) {
+void restoration_seat_players(const Restoration *restoration, const Save *save, Seats *seats,
+                              Bans *bans, uint32_t match_number) {
+    const Roster roster = without_banned(&save->roster, bans);
+    seats_restore(seats, &roster, match_number);
+    // The rules must not run on half of a match. One more command may be needed to end a pause.
+    seats->restoring = seats_count_owed(seats) + restoration->count >= TICK_COMMANDS_MAX;
+    if (roster_has_people(&roster)) seats_await_people(seats);
+    memory_free(roster.seated);
+}
+
+bool restoration_fill_tick_input(Restoration *restoration, TickInput *tick_input) {
     while (restoration->sent_count < restoration->count &&
            tick_input->command_count < TICK_COMMANDS_MAX)
         tick_input->commands[tick_input->command_count++] =
             restoration->commands[restoration->sent_count++];
-    return restoration->sent_count == restoration->count && !seats->behind;
+    return restoration->sent_count == restoration->count;
 }
 
 void restoration_destroy(Restoration *restoration) {

@@ -1,8 +1,8 @@
-// From a save to a running match: the commands that take a fresh match to where the saved one was.
+// From a save to a running match: the commands that take a new match to where the saved one was.
 #pragma once
 
+#include "server/admin/bans.h"
 #include "server/save/save.h"
-#include "server/server.h"
 
 typedef struct {
     TickCommand *commands;
@@ -10,11 +10,12 @@ typedef struct {
     size_t gone_count; // Of the save's objects, which the map no longer has.
 } Restoration;
 
-// Hands out the seats and the script's table. `level` is that of the match numbered `match_number`,
-// which starts with the next frame.
-Restoration restoration_begin(Server *server, const Save *save, const Level *level,
-                              uint32_t match_number);
-// Adds as many commands as fit. True once all of the save, the seats too, is in a frame.
-bool restoration_fill_tick_input(Restoration *restoration, const Seats *seats,
-                                 TickInput *tick_input);
+// The commands for the match and for the objects of `level`. Warns of objects that are gone.
+Restoration restoration_create(const Save *save, const Level *level, const Log *log);
 void restoration_destroy(Restoration *restoration);
+
+// Hands out the seats, for the match numbered `match_number`, which starts with the next tick.
+void restoration_seat_players(const Restoration *restoration, const Save *save, Seats *seats,
+                              Bans *bans, uint32_t match_number);
+// Adds as many commands as fit. True once the last has been added.
+bool restoration_fill_tick_input(Restoration *restoration, TickInput *tick_input);

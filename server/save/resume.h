@@ -16,7 +16,9 @@ typedef struct {
     Address address;         // That the server listens on.
 } ResumeDesc;
 
-// `url` is the command line's, with an empty map if that names none. If a save is resumed, `url`
-// becomes the save's map. Fails if the newest save may be one that does not open, because an older
-// match must not be taken in its place.
+// `url` is the command line's, with an empty map if that names none. If the host has chosen a game,
+// only its saves count. If a save is resumed, `url` becomes its map, and the settings get its game.
+//
+// Fails if the newest save may be one that does not open, because an older match must not be taken
+// in its place. Also fails if --resume comes with a map that is not the match's.
 bool resumption_choose(const ResumeDesc *desc, Url *url, Resumption *resumed, Error *error);

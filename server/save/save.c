@@ -4,6 +4,21 @@
 
 #include "server/cook/map_files.h"
 
+const char *const MATCH_SETTING_NAMES[] = {[MATCH_BOTS] = "bots",
+                                           [MATCH_TIME_LIMIT] = "time_limit",
+                                           [MATCH_MODE] = "mode",
+                                           [MATCH_SCRIPT] = "script"};
+
+bool match_setting_is_given(const Settings *settings, MatchSetting setting) {
+    return settings_is_explicit(settings,
+                                path_format("server.%s", MATCH_SETTING_NAMES[setting]).text);
+}
+
+// Version 1 of the format began with one game, and its saves did not name it.
+const char *save_game_name(const Save *save) {
+    return save->game_name[0] ? save->game_name : "arena";
+}
+
 void save_destroy(Save *save) {
     if (!save) return;
     roster_free(&save->roster);
@@ -48,20 +63,4 @@ StartUrl start_url_of(const Url *url, const FolderList *content) {
 
 bool start_url_has_option(const StartUrl *start, const UrlOption *option) {
     return strstr(start->options.text, path_format("?%s=%s?", option->key, option->value).text);
-}
-
-// A setting at its default does not count, or a bare `--resume` would undo the first run's options.
-MatchOptions save_options_on_resume(const Save *save, const MatchOptions *configured) {
-    Settings defaults;
-    settings_init(&defaults);
-    const MatchOptions usual = match_options_of(&defaults), *now = configured;
-    const MatchOptions *then = &save->configured;
-    MatchOptions options = save->options;
-    if (now->bots != then->bots && now->bots != usual.bots) options.bots = now->bots;
-    if (now->mode != then->mode && now->mode != usual.mode) options.mode = now->mode;
-    if (now->time_limit_us != then->time_limit_us && now->time_limit_us != usual.time_limit_us)
-        options.time_limit_us = now->time_limit_us;
-    if (now->script.text[0] != '\0' && strcmp(now->script.text, then->script.text) != 0)
-        options.script = now->script;
-    return options;
 }

@@ -1,21 +1,33 @@
-// The durable facts of a match. A save shares nothing with the server, so any thread may hold it.
+// A saved match, in memory. It points to nothing of the server's, so any thread may hold it.
 #pragma once
 
 #include <jansson.h>
 
 #include "protocol/address.h"
+#include "server/game_server.h"
 #include "server/players/roster.h"
 #include "server/travel/match_options.h"
 #include "shared/level/url.h"
 #include "shared/system/clock.h"
 
-typedef enum { SAVED_PICKUP, SAVED_DOOR, SAVED_NEST } SavedKind;
-
 typedef struct {
     uint32_t id; // Tiled's.
-    SavedKind kind;
-    uint16_t value; // A pickup's wait in ticks, whether a door is open, or a nest's creatures.
+    const SavedKind *kind;
+    int32_t value;
 } SavedObject;
+
+// The settings that are also MatchOptions.
+typedef enum {
+    MATCH_BOTS,
+    MATCH_TIME_LIMIT,
+    MATCH_MODE,
+    MATCH_SCRIPT,
+    MATCH_SETTING_COUNT
+} MatchSetting;
+extern const char *const MATCH_SETTING_NAMES[MATCH_SETTING_COUNT]; // Without "server.".
+
+// Whether the command line or the settings file names the setting, even with its default value.
+bool match_setting_is_given(const Settings *settings, MatchSetting setting);
 
 typedef struct {
     Path name; // As the host gave it.
@@ -32,6 +44,9 @@ typedef struct {
 #define SAVE_SEQUENCE_MAX (NEVER_US / MILLISECOND_US)
 
 typedef struct {
+    char game_name[GAME_NAME_SIZE]; // As the file has it. Use save_game_name().
+    const Game *game;               // NULL if this program lacks it.
+
     int64_t saved_unix_us;
     // save_store_store() sets these two.
     int64_t sequence;   // Higher than that of every save that was in the folder; 0 if unknown.
@@ -44,7 +59,8 @@ typedef struct {
 
     SavedMap map;
     MatchOptions options;
-    MatchOptions configured; // What the server's settings said, before any URL or command.
+    MatchOptions configured;         // What the server's settings said, before any URL or command.
+    bool given[MATCH_SETTING_COUNT]; // As match_setting_is_given() said of them.
 
     bool paused, over;
     Outcome outcome;
@@ -58,6 +74,7 @@ typedef struct {
 } Save;
 
 void save_destroy(Save *save);
+const char *save_game_name(const Save *save);
 
 SavedMap saved_map_of(const char *name, const FolderList *content);
 bool saved_map_has_moved(const SavedMap *map); // Its file is no longer where it was.
@@ -67,6 +84,3 @@ Path saved_map_find(const SavedMap *map, const FolderList *content);
 
 StartUrl start_url_of(const Url *url, const FolderList *content);
 bool start_url_has_option(const StartUrl *start, const UrlOption *option); // With the same value.
-
-// The save's options, but for those that the host has since given other settings.
-MatchOptions save_options_on_resume(const Save *save, const MatchOptions *configured);

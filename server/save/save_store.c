@@ -82,6 +82,7 @@ static StoredSave read_entry(const char *data, const SaveName *name) {
     if (!save) return entry;
     entry.readable = true;
     entry.address = save->address;
+    entry.game = save->game;
     entry.local = save->local;
     entry.sequence = save->sequence ? save->sequence : save->saved_unix_us / MILLISECOND_US;
     entry.saved_unix_us = save->saved_unix_us;
@@ -161,8 +162,8 @@ static void prune(const char *data, const StoredSaves *list, const SaveName *nam
     }
 }
 
-static StoreResult make_way(const char *data, const SaveName *name, const Save *save,
-                            Error *error) {
+static StoreResult keep_other_save(const char *data, const SaveName *name, const Save *save,
+                                   Error *error) {
     const Path path = save_store_path(data, name);
     if (file_is_missing(path.text)) return STORE_DONE;
     Save *old = save_store_read(data, name, error);
@@ -170,7 +171,7 @@ static StoreResult make_way(const char *data, const SaveName *name, const Save *
         error_format(error, "%s; it is left as it is", error->text);
         return STORE_OCCUPIED;
     }
-    const bool ours = old->local == save->local &&
+    const bool ours = old->game == save->game && old->local == save->local &&
                       (old->local || save_store_is_same_server(old->address, save->address));
     save_destroy(old);
     if (ours) return STORE_DONE;
@@ -178,7 +179,7 @@ static StoreResult make_way(const char *data, const SaveName *name, const Save *
         path_format("%s/%s" SAVE_KEPT_SUFFIX EXTENSION, save_store_folder(data).text, name->text);
     unlink(kept.text);
     if (link(path.text, kept.text) == 0) return STORE_KEPT_OTHER;
-    error_format(error, "cannot keep another server's save as %s: %s", kept.text, strerror(errno));
+    error_format(error, "cannot keep the save of that name as %s: %s", kept.text, strerror(errno));
     return STORE_FAILED;
 }
 
@@ -218,7 +219,7 @@ static bool write_save(const char *path, const Save *save, Error *error) {
 }
 
 StoreResult save_store_store(const char *data, const SaveName *name, Save *save, Error *error) {
-    const StoreResult result = make_way(data, name, save, error);
+    const StoreResult result = keep_other_save(data, name, save, error);
     if (result >= STORE_OCCUPIED) return result;
     StoredSaves list = save_store_list(data);
     place_after(&list, save);

@@ -1,5 +1,5 @@
-// The folder of saves, which several servers may share: its names, and what is kept and resumed.
-// All of it waits for the disk.
+// The folder of saves, which several servers may share: naming, listing, reading, writing and
+// pruning. These functions block on the disk, so a running server calls them through worker.h.
 #pragma once
 
 #include "server/save/save.h"
@@ -13,7 +13,7 @@ typedef struct {
 typedef enum {
     SAVE_NAMED,
     SAVE_AUTO,
-    SAVE_AUTO_EMPTY, // Of a run that nobody has played on, which never displaces another kind.
+    SAVE_AUTO_EMPTY, // Of a run that nobody has played on. It is pruned apart from SAVE_AUTO.
 } SaveClass;
 
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     Address address; // Of its server. An autosave's name gives the port even if it does not open.
 
     bool readable; // The fields below are from the file, and zero if it does not open.
+    const Game *game;
     bool local;
     int64_t sequence, saved_unix_us;
     json_t *unreadable; // As in Save.
@@ -47,11 +48,11 @@ Save *save_store_read(const char *data, const SaveName *name, Error *error);
 
 typedef enum {
     STORE_DONE,
-    STORE_KEPT_OTHER, // Another server's save had the name, and now has SAVE_KEPT_SUFFIX too.
+    STORE_KEPT_OTHER, // A save of another server or game had the name, and has been renamed.
     STORE_OCCUPIED,   // By a file that does not open, which stays.
     STORE_FAILED,
 } StoreResult;
-#define SAVE_KEPT_SUFFIX ".previous"
+#define SAVE_KEPT_SUFFIX ".previous" // What STORE_KEPT_OTHER adds to the name.
 
 // Gives the save its place after all those in the folder, and writes it.
 StoreResult save_store_store(const char *data, const SaveName *name, Save *save, Error *error);

@@ -1,26 +1,49 @@
-// Saving and loading a match: the commands, the autosave, and what the host is told.
+// Saving and loading a match: the commands, the autosave, and their messages and events.
 #pragma once
 
+#include "server/admin/bans.h"
 #include "server/save/resume.h"
-#include "server/server.h"
+#include "server/script/scripts.h"
+#include "server/travel/travel.h"
 
 typedef struct Saves Saves;
 
-Saves *saves_create(Server *server); // Restores the save that the server resumes, if any.
+// All that it points to must outlive the Saves.
+typedef struct {
+    Settings *settings;
+    const Log *log;
+    Clock *clock;
+    int64_t unix_offset_us;  // From the clock to the calendar.
+    const char *data_folder; // NULL to store nothing.
+    Address address;         // That the server listens on.
+    uint64_t seed;           // For the names of autosaves.
+    Seats *seats;            // And through them, the world.
+    Bans *bans;
+    Travel *travel;
+    Scripts *scripts;
+} SavesDesc;
+
+// `url` is the first map's. Starts to restore `resumed`, unless that is NULL.
+Saves *saves_create(const SavesDesc *desc, const Url *url, const Resumption *resumed);
 // Saves a last time, waits for the disk, and frees `saves`. With `ended`, the next start does not
 // resume the match by default. Returns the name of the match's autosave, empty if it has none.
 SaveName saves_close(Saves *saves, bool ended);
 
-bool saves_save(Saves *saves, const char *name, Error *error);
-bool saves_load(Saves *saves, const char *name, Error *error);
-void saves_list(const Saves *saves);
+Save *saves_capture(Saves *saves); // The match as it is now. The caller destroys it.
 
-// The next frame swaps to `level`, for the save that saves_load() asked to travel to.
+// The commands `save`, `load` and `saves`. The last two read in the background. Until that is done
+// they set `*pending` and return true, and the caller must repeat the call in a later pass.
+bool saves_save(Saves *saves, const char *name, Error *error);
+bool saves_load(Saves *saves, const char *name, bool *pending, Error *error);
+bool saves_list(Saves *saves, bool *pending, Error *error);
+
+// Call it when the next tick swaps to `level`, the map that saves_load() asked to travel to.
 void saves_begin_loaded_match(Saves *saves, const Level *level);
 void saves_fill_tick_input(Saves *saves,
-                           TickInput *tick_input); // With what is left to restore of a load.
-void saves_tick(Saves *saves);                     // The autosave, and writes that have ended.
-void saves_wait(Saves *saves);                     // Until all writes have.
-bool saves_are_restoring(const Saves *saves);      // Part of a load has yet to reach the world.
-bool saves_are_busy(const Saves *saves);           // So the server must not sleep.
-bool saves_are_shown(const Saves *saves);          // Players see Saving.
+                           TickInput *tick_input); // With what a load has yet to send.
+void saves_tick(Saves *saves, bool has_peers);     // Collects finished jobs, and autosaves.
+void saves_wait(Saves *saves);                     // Until all jobs have finished.
+
+bool saves_are_restoring(const Saves *saves); // Part of a load has yet to reach the world.
+bool saves_are_busy(const Saves *saves);      // If so, the server must not sleep.
+bool saves_are_shown(const Saves *saves);     // Whether players see the Saving screen.

@@ -1,7 +1,6 @@
-// What a script sees of players, and their scores.
+// The Lua functions for players and scores.
 #include <string.h>
 
-#include "games/arena/rules/state.h"
 #include "server/script/script.h"
 
 enum { STEPS_PER_PLAYER = 20 };
@@ -22,9 +21,11 @@ static void set_text(lua_State *lua, const char *key, const char *value) {
 }
 
 void api_push_player(lua_State *lua, uint16_t seat, const Player *player) {
-    const World *world = world_of(lua);
-    const bool has_left = world->players[seat].serial != player->serial;
-    const Pawn pawn = has_left ? (Pawn){0} : arena_of(world)->pawns[seat];
+    const World *world = api_world(lua);
+    const bool has_left =
+        !world->players[seat].present || world->players[seat].serial != player->serial;
+    const Game *game = world->game;
+    const Body body = has_left ? (Body){0} : *world_player_body(world, seat);
     vm_charge(lua, STEPS_PER_PLAYER);
     lua_createtable(lua, 0, 12);
     set_integer(lua, "seat", seat);
@@ -34,16 +35,17 @@ void api_push_player(lua_State *lua, uint16_t seat, const Player *player) {
     set_flag(lua, "bot", player->bot);
     set_flag(lua, "away", player->away);
     set_integer(lua, "score", player->standing.score);
-    set_integer(lua, "kills", player->standing.tallies[TALLY_KILLS]);
-    set_integer(lua, "deaths", player->standing.tallies[TALLY_DEATHS]);
-    set_integer(lua, "health", pawn.health);
-    set_integer(lua, "x", pawn.body.x_subpx / SUBPX_PER_PX);
-    set_integer(lua, "y", pawn.body.y_subpx / SUBPX_PER_PX);
+    for (size_t i = 0; i < TALLIES_MAX && game->tally_names[i]; i++)
+        set_integer(lua, game->tally_names[i], player->standing.tallies[i]);
+    for (const Gauge *gauge = game->player_gauges; gauge && gauge->name; gauge++)
+        set_integer(lua, gauge->name, has_left ? 0 : gauge->read(world, seat));
+    set_integer(lua, "x", body.x_subpx / SUBPX_PER_PX);
+    set_integer(lua, "y", body.y_subpx / SUBPX_PER_PX);
 }
 
 void api_push_seat(lua_State *lua, uint16_t seat) {
-    const World *world = world_of(lua);
-    if (seat == NO_SEAT || !world->players[seat].present)
+    const World *world = api_world(lua);
+    if (seat >= world->seat_count || !world->players[seat].present)
         lua_pushnil(lua);
     else
         api_push_player(lua, seat, &world->players[seat]);
@@ -56,31 +58,31 @@ typedef struct {
 } Region;
 
 static void find_region(lua_State *lua, const char *name, Region *region) {
-    const Level *level = world_of(lua)->level;
+    const Level *level = api_world(lua)->level;
     vm_charge(lua, level->object_count / OBJECTS_PER_STEP);
     for (uint16_t i = 0; i < level->object_count; i++)
-        if (level->objects[i].class_index == OBJECT_TRIGGER &&
-            strcmp(level->objects[i].tag.name, name) == 0)
+        if (api_object_matches(&level->objects[i], &API_TRIGGERS, name))
             region->areas[region->count++] = level->objects[i].area;
 }
 
-static bool is_in_region(const Pawn *pawn, const Region *region) {
-    for (uint16_t i = 0; pawn->health > 0 && i < region->count; i++)
-        if (body_is_in(&pawn->body, region->areas[i])) return true;
+static bool is_in_region(const World *world, uint16_t seat, const Region *region) {
+    if (!world_player_is_alive(world, seat)) return false;
+    const Body *body = world_player_body(world, seat);
+    for (uint16_t i = 0; i < region->count; i++)
+        if (body_is_in(body, region->areas[i])) return true;
     return false;
 }
 
 static int list_players(lua_State *lua) {
-    const World *world = world_of(lua);
+    const World *world = api_world(lua);
     const bool everyone = lua_isnoneornil(lua, 1);
     Region region = {0};
-    if (!everyone) find_region(lua, api_check_name(lua, 1, NAMED_TRIGGER), &region);
+    if (!everyone) find_region(lua, api_check_name(lua, 1, &API_TRIGGERS), &region);
     lua_newtable(lua);
     lua_Integer count = 0;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         vm_charge(lua, 1 + region.count / OBJECTS_PER_STEP);
-        if (!world->players[seat].present ||
-            !(everyone || is_in_region(&arena_of(world)->pawns[seat], &region)))
+        if (!world->players[seat].present || !(everyone || is_in_region(world, seat, &region)))
             continue;
         api_push_player(lua, seat, &world->players[seat]);
         lua_rawseti(lua, -2, ++count);
@@ -88,9 +90,9 @@ static int list_players(lua_State *lua) {
     return 1;
 }
 
-// Of the player that the first argument stands for; NO_SEAT if they have left.
+// The seat of the player table in the first argument, or NO_SEAT if they have left.
 static uint16_t check_seat(lua_State *lua) {
-    const World *world = world_of(lua);
+    const World *world = api_world(lua);
     luaL_argexpected(lua,
                      lua_istable(lua, 1) && lua_getfield(lua, 1, "seat") == LUA_TNUMBER &&
                          lua_getfield(lua, 1, "serial") == LUA_TNUMBER,
@@ -125,14 +127,14 @@ static int add_score(lua_State *lua) {
     } else {
         command.seat = check_seat(lua);
         if (command.seat == NO_SEAT) return 0;
-        command.serial = world_of(lua)->players[command.seat].serial;
+        command.serial = api_world(lua)->players[command.seat].serial;
     }
     api_add_effect(lua, command);
     return 0;
 }
 
 static int get_team_score(lua_State *lua) {
-    lua_pushinteger(lua, world_of(lua)->match.team_scores[check_team(lua)]);
+    lua_pushinteger(lua, api_world(lua)->match.team_scores[check_team(lua)]);
     return 1;
 }
 

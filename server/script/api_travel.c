@@ -1,16 +1,16 @@
-// A script's changes of map. One that the host has ordered always comes first.
+// The Lua functions that change the map. They never replace a change that the host has ordered.
 #include <string.h>
 
 #include "server/script/script.h"
 
 static bool owns_change(const Script *script) {
-    const MapChange *change = travel_ordered_change(&script->server->travel);
+    const MapChange *change = travel_ordered_change(script->travel);
     return change->kind != SWAP_NONE && change->kind == script->asked_kind &&
            strcmp(change->url.map.text, script->asked_map.text) == 0;
 }
 
 void api_drop_prepared_map(const Script *script) {
-    Travel *travel = &script->server->travel;
+    Travel *travel = script->travel;
     Error cannot_fail;
     if (owns_change(script) && !travel_ordered_change(travel)->committed)
         travel_cancel(travel, &cannot_fail);
@@ -23,12 +23,12 @@ static int answer(lua_State *lua, bool done) {
 
 static int request(lua_State *lua, SwapKind kind) {
     Script *script = script_of(lua);
-    Travel *travel = &script->server->travel;
+    Travel *travel = script->travel;
     const char *text = luaL_optstring(lua, 1, "");
     TravelKind inheritance = TRAVEL_RELATIVE;
     Url url;
     Error error;
-    // A map's file would be a way to the host's other files.
+    // A script that could name a map's file could make the server read the host's other files.
     if (*text != '\0' && url_browse(&travel->url, text, &inheritance, &url, &error))
         luaL_argcheck(lua,
                       !map_is_path(url.map.text) || strcmp(url.map.text, travel->url.map.text) == 0,
@@ -36,8 +36,7 @@ static int request(lua_State *lua, SwapKind kind) {
     const MapChange *ordered = travel_ordered_change(travel);
     if (ordered->kind != SWAP_NONE && !ordered->at_match_end && !owns_change(script))
         return answer(lua, false);
-    if (!travel_request(&script->server->travel, kind, text, &error))
-        luaL_argerror(lua, 1, error.text);
+    if (!travel_request(script->travel, kind, text, &error)) luaL_argerror(lua, 1, error.text);
     script->asked_kind = kind;
     script->asked_map = travel_ordered_change(travel)->url.map;
     return answer(lua, true);
@@ -50,33 +49,32 @@ static int prepare(lua_State *lua) { return request(lua, SWAP_COMMIT); }
 static int commit(lua_State *lua) {
     const Script *script = script_of(lua);
     Error error;
-    return answer(lua, owns_change(script) && travel_commit(&script->server->travel, &error));
+    return answer(lua, owns_change(script) && travel_commit(script->travel, &error));
 }
 
 static int cancel(lua_State *lua) {
     const Script *script = script_of(lua);
     Error error;
-    return answer(lua, owns_change(script) && travel_cancel(&script->server->travel, &error));
+    return answer(lua, owns_change(script) && travel_cancel(script->travel, &error));
 }
 
 static int get_map(lua_State *lua) {
-    lua_pushstring(lua, world_of(lua)->level->name);
+    lua_pushstring(lua, api_world(lua)->level->name);
     return 1;
 }
 
 static int await_flush(lua_State *lua, int status, lua_KContext context) {
     (void)status, (void)context;
     Script *script = script_of(lua);
-    return script->server->travel.flushing ? tasks_wait_a_tick(&script->tasks, lua, await_flush)
-                                           : 0;
+    return script->travel->flushing ? tasks_wait_a_tick(&script->tasks, lua, await_flush) : 0;
 }
 
-// A flush gives up after a while, which must not be before the map has even changed.
+// A flush has a time limit, so it starts only after the swap.
 static int await_swap(lua_State *lua, int status, lua_KContext context) {
     Script *script = script_of(lua);
-    const Travel *travel = &script->server->travel;
+    const Travel *travel = script->travel;
     if (travel->change.committed) return tasks_wait_a_tick(&script->tasks, lua, await_swap);
-    if (!travel->flushing) travel_flush(&script->server->travel, script->server->world);
+    if (!travel->flushing) travel_flush(script->travel, script->world);
     return await_flush(lua, status, context);
 }
 

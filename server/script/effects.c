@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-#include "games/arena/rules/state.h"
 #include "shared/base/text.h"
 
-static const char *const KIND_NAMES[TICK_COMMAND_KIND_COUNT] = {
+static const char *const KIND_NAMES[TICK_COMMAND_KIND_COUNT] = {[TICK_ANNOUNCE] = "announce",
+                                                                [TICK_SCORE] = "score",
+                                                                [TICK_TEAM_SCORE] = "team_score",
+                                                                [TICK_END_MATCH] = "finish"};
 
-    [TICK_ANNOUNCE] = "announce",
-    [TICK_SCORE] = "score",
-    [TICK_TEAM_SCORE] = "team_score",
-    [TICK_END_MATCH] = "finish"};
-
-static const char *const ACTION_NAMES[] = {
-    [ARENA_SPAWN] = "spawn", [ARENA_OPEN_DOOR] = "open", [ARENA_SHUT_DOOR] = "shut"};
+const char *effect_action_name(const char *const *action_names, uint8_t action) {
+    for (uint8_t i = 0; action_names && action_names[i]; i++)
+        if (i == action) return action_names[i];
+    return NULL;
+}
 
 bool effects_add(Effects *effects, TickCommand command) {
     if (effects->count == EFFECTS_MAX) return false;
@@ -23,7 +23,7 @@ bool effects_add(Effects *effects, TickCommand command) {
 
 static bool is_for_object(const TickCommand *command) { return command->kind == TICK_GAME; }
 
-// The frame's own commands come first, and may give the seat to someone else.
+// The seats' commands come first in the tick input, and may give the seat to someone else.
 static bool has_lost_its_player(const TickCommand *command, const World *world,
                                 const TickInput *tick_input) {
     if (command->kind != TICK_SCORE) return false;
@@ -50,17 +50,15 @@ void effects_fill_tick_input(Effects *effects, const World *world, TickInput *ti
     effects->count = kept;
 }
 
-static uint32_t object_id(const Level *level, const TickCommand *command) {
-    return level->objects[command->object].tag.id;
-}
-
-json_t *effects_to_json(const Effects *effects, const World *world) {
+json_t *effects_to_json(const Effects *effects, const World *world,
+                        const char *const *action_names) {
     json_t *list = json_array();
     for (const TickCommand *command = effects->items; command < effects->items + effects->count;
          command++) {
-        const json_int_t id = is_for_object(command) ? object_id(world->level, command) : 0;
+        const json_int_t id =
+            is_for_object(command) ? world->level->objects[command->object].tag.id : 0;
         json_array_append_new(list, json_pack("{sssIsisisisiss}", "effect",
-                                              is_for_object(command) ? ACTION_NAMES[command->action]
+                                              is_for_object(command) ? action_names[command->action]
                                                                      : KIND_NAMES[command->kind],
                                               "object", id, "seat", command->seat, "amount",
                                               command->amount, "team", command->team, "outcome",
@@ -71,11 +69,12 @@ json_t *effects_to_json(const Effects *effects, const World *world) {
 
 static bool find_object(const Level *level, json_int_t id, TickCommand *command) {
     for (command->object = 0; id != 0 && command->object < level->object_count; command->object++)
-        if (object_id(level, command) == id) return true;
+        if (level->objects[command->object].tag.id == id) return true;
     return false;
 }
 
-static bool effect_from_json(const World *world, json_t *json, TickCommand *command) {
+static bool effect_from_json(const World *world, const char *const *action_names, json_t *json,
+                             TickCommand *command) {
     const char *name, *text;
     json_int_t id, seat, amount, team, outcome;
     if (json_unpack(json, "{sssIsIsIsIsIss}", "effect", &name, "object", &id, "seat", &seat,
@@ -93,15 +92,16 @@ static bool effect_from_json(const World *world, json_t *json, TickCommand *comm
     for (; command->kind < TICK_COMMAND_KIND_COUNT; command->kind++)
         if (KIND_NAMES[command->kind] && strcmp(KIND_NAMES[command->kind], name) == 0) return true;
     command->kind = TICK_GAME;
-    for (; command->action < COUNT_OF(ACTION_NAMES); command->action++)
-        if (strcmp(ACTION_NAMES[command->action], name) == 0)
+    for (; action_names && action_names[command->action]; command->action++)
+        if (strcmp(action_names[command->action], name) == 0)
             return find_object(world->level, id, command);
     return false;
 }
 
-void effects_restore(Effects *effects, const World *world, json_t *list) {
+void effects_restore(Effects *effects, const World *world, const char *const *action_names,
+                     json_t *list) {
     TickCommand command;
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (effect_from_json(world, json_array_get(list, i), &command))
+        if (effect_from_json(world, action_names, json_array_get(list, i), &command))
             effects_add(effects, command);
 }

@@ -1,31 +1,38 @@
-// One script, for one match: what the files of this folder share.
+// One running script, for one match. Only the files of this folder include this.
 #pragma once
 
-#include "server/script/effects.h"
+#include "server/game_server.h"
+#include "server/script/api.h"
 #include "server/script/source.h"
 #include "server/script/tasks.h"
-#include "server/state.h"
-#include "shared/geometry/walls.h"
+#include "server/travel/travel.h"
+#include "shared/base/pacing.h"
 #include "shared/sim/names.h"
 
+// The events that on() accepts.
 typedef enum {
     ON_START,
     ON_FINISH,
     ON_MAP,
     ON_JOIN,
     ON_LEAVE,
-    ON_KILL,
-    ON_CREATURE_KILL,
     ON_ENTER,
     ON_EXIT,
-    ON_COUNT
-} Hook;
+    ON_GAME, // The first of the game's events, which follow in their own order.
+    ON_COUNT = ON_GAME + EVENT_KINDS_MAX
+} ScriptEvent;
 
+typedef struct {
+    int list;       // A list of functions in Lua's registry, or 0.
+    char cause[48]; // Their root in a profile, such as "on join".
+} Handlers;
+
+// A region is all the triggers that share a name. It has the index of the first of them.
 typedef struct {
     uint64_t words[LEVEL_TRIGGERS_MAX / 64];
 } RegionSet;
 
-// A seat, as the script last heard of it.
+// What the script has last been told of a seat.
 typedef struct {
     Player player;
     RegionSet regions;
@@ -34,20 +41,24 @@ typedef struct {
 } KnownSeat;
 
 typedef struct {
-    Server *server;
+    const Log *log;
+    Clock *clock;
+    Travel *travel;
+    const GameServer *game_server;
+    const World *world; // Valid only while the script runs.
+
     Path path;
     ScriptName name;
     Vm *vm;
     Tasks tasks;
     Effects effects;
 
-    int handlers[ON_COUNT]; // Each a list of functions in Lua's registry, or 0.
+    Handlers handlers[ON_COUNT];
     KnownSeat seats[PLAYERS_MAX];
     uint16_t trigger_count;
-    const LevelObject *triggers[LEVEL_TRIGGERS_MAX]; // Of the level in play.
-    uint16_t regions[LEVEL_TRIGGERS_MAX]; // For each trigger, the first that has its name.
+    const LevelObject *triggers[LEVEL_TRIGGERS_MAX];
+    uint16_t regions[LEVEL_TRIGGERS_MAX]; // By trigger.
     bool finished;
-    size_t deal_count; // Whose turn it is, among nests that share a name.
 
     SwapKind asked_kind; // The change of map that it last asked for.
     Path asked_map;
@@ -56,25 +67,21 @@ typedef struct {
 } Script;
 
 static inline Script *script_of(lua_State *lua) { return vm_of(lua)->owner; }
-static inline const World *world_of(lua_State *lua) { return script_of(lua)->server->world; }
 
-// Those that take a lua_State are for inside vm_enter().
+// Call those that take a lua_State only inside vm_enter().
 
 // handlers.c
 void handlers_open(lua_State *lua);
 void handlers_start(lua_State *lua, bool resumed);
-void handlers_hear(lua_State *lua, const TickInput *tick_input, const Events *events);
+void handlers_tick(lua_State *lua, const TickInput *tick_input, const Events *events);
 
 // These add to the table `game`, which is on top of the stack.
 void api_world_open(lua_State *lua);
 void api_players_open(lua_State *lua);
 void api_travel_open(lua_State *lua);
 
-typedef enum { NAMED_NEST, NAMED_NEST_OR_PICKUP, NAMED_DOOR, NAMED_TRIGGER } Named;
-enum { OBJECTS_PER_STEP = 4 }; // What it costs a script to have the map's objects searched.
+extern const ObjectFilter API_TRIGGERS;
 
-const char *api_check_name(lua_State *lua, int index, Named kind); // An argument that the map has.
 void api_add_effect(lua_State *lua, TickCommand command);
 void api_push_player(lua_State *lua, uint16_t seat, const Player *player);
-void api_push_seat(lua_State *lua, uint16_t seat); // Its player, or nil.
 void api_drop_prepared_map(const Script *script);

@@ -1,4 +1,6 @@
-// Which script runs, and its life: from the first tick of play of a match to the next match.
+// Chooses the script, and runs it from a match's first tick of play until the next match.
+#include "server/script/scripts.h"
+
 #include <string.h>
 
 #include "server/save/json_path.h"
@@ -9,33 +11,32 @@
 #include "shared/base/text.h"
 
 struct Scripts {
-    Server *server;
-    Script *script; // NULL if none has started. One that has failed stays, for its table's sake.
+    ScriptsDesc desc;
+    Script *script; // NULL if none has started. One that fails stays, so that saves keep its table.
     uint32_t match_number;
     bool start_is_due;
-    json_t *offered;            // By a save, for the match that starts next.
-    json_t *restored;           // For this match, until a script has taken it over.
+    json_t *offered;            // A save's script data, for the match that starts next.
+    json_t *restored;           // The same for this match, until its script has started.
     Path host_file, saved_file; // The only files that server.script may name.
-    Error left_out;             // Of the last save, so that autosaves do not repeat it.
+    Error left_out;             // The last save's warning, so that autosaves do not repeat it.
     ScriptProfile profile;
 };
 
-static const char *wanted_script(const Server *server) {
-    const char *chosen = server->desc.settings->server.script.text;
-    return *chosen ? chosen : server->travel.present.script.text;
+static const char *wanted_script(const ScriptsDesc *desc) {
+    const char *chosen = desc->settings->server.script.text;
+    return *chosen ? chosen : desc->travel->present.script.text;
 }
 
-Scripts *scripts_create(Server *server, Error *error) {
-    const Settings *settings = server->desc.settings;
+Scripts *scripts_create(const ScriptsDesc *desc, bool resumed, Error *error) {
+    const Settings *settings = desc->settings;
     // A resumed server's setting is the save's, and so may be whatever an admin last typed.
-    const char *script =
-        server->desc.resumed ? server->travel.configured.script.text : wanted_script(server);
+    const char *script = resumed ? desc->travel->configured.script.text : wanted_script(desc);
     Path file = {0};
     if (*script && !(script_check(&settings->server.content, script, error) &&
                      script_find(&settings->server.content, script, &file, error)))
         return NULL;
     Scripts *scripts = NEW(Scripts, 1);
-    scripts->server = server;
+    scripts->desc = *desc;
     scripts->start_is_due = true;
     scripts->host_file = file;
     return scripts;
@@ -57,17 +58,18 @@ void scripts_destroy(Scripts *scripts) {
 }
 
 static void report_failure(const Scripts *scripts, const char *script, int line, Error reason) {
-    const Log *log = scripts->server->desc.log;
+    const Log *log = scripts->desc.log;
     text_make_plain(reason.text);
     log_warning(log, "The match goes on without its script: %s", reason.text);
     log_event(log, "script_failed", "{sssiss}", "script", script_name(script).text, "line", line,
               "reason", reason.text);
 }
 
-static void run(Scripts *scripts, VmJob *job, void *context) {
+static void run(Scripts *scripts, const World *world, VmJob *job, void *context) {
     Script *script = scripts->script;
     Vm *vm = script->vm;
     if (vm->failed) return;
+    script->world = world;
     vm->graph = scripts->profile.running ? scripts->profile.graph : NULL;
     const bool survived = vm_enter(vm, job, context);
     vm->graph = NULL;
@@ -79,8 +81,7 @@ static void run(Scripts *scripts, VmJob *job, void *context) {
 // A remote admin can change the setting, and messages quote the file. So it may name only a file
 // that the host has already run, and the answer never says whether another exists.
 static bool find_chosen(const Scripts *scripts, const char *chosen, Path *path, Error *error) {
-    const bool found =
-        script_find(&scripts->server->desc.settings->server.content, chosen, path, error);
+    const bool found = script_find(&scripts->desc.settings->server.content, chosen, path, error);
     if (!script_is_path(chosen)) return found;
     return (found && (strcmp(path->text, scripts->host_file.text) == 0 ||
                       strcmp(path->text, scripts->saved_file.text) == 0)) ||
@@ -90,8 +91,8 @@ static bool find_chosen(const Scripts *scripts, const char *chosen, Path *path, 
                 chosen);
 }
 
-// A saved match goes on with the script that it had. If the server would now run one of that name,
-// or the file has gone, then it has moved.
+// A saved match goes on with the script that it had. That file is assumed to have moved if it is
+// gone, or if the server would now run another file of the same name.
 static bool follow_save(Scripts *scripts, bool found, Path *path, Error *error) {
     Path saved;
     if (!path_get_from_json(scripts->restored, "file", &saved) || !saved.text[0]) return found;
@@ -100,12 +101,13 @@ static bool follow_save(Scripts *scripts, bool found, Path *path, Error *error) 
     if (found && strcmp(script_name(path->text).text, name.text) == 0) return true;
     name.text[strcspn(name.text, ".")] = '\0';
     const char *script = file_exists(file) ? file : name.text;
-    return script_find(&scripts->server->desc.settings->server.content, script, path, error);
+    return script_find(&scripts->desc.settings->server.content, script, path, error);
 }
 
 typedef struct {
     Bytes text;
     json_t *restored;
+    uint64_t seed;
 } Start;
 
 static void start_in_lua(lua_State *lua, void *context) {
@@ -117,72 +119,76 @@ static void start_in_lua(lua_State *lua, void *context) {
     else
         lua_newtable(lua);
     lua_setglobal(lua, "saved");
-    library_open(lua, script->server->desc.seed ^ (uint64_t)world_of(lua)->match.number << 32);
+    library_open(lua, start->seed ^ (uint64_t)api_world(lua)->match.number << 32);
     tasks_open(&script->tasks, lua);
     handlers_open(lua);
     lua_newtable(lua);
     api_world_open(lua);
     api_players_open(lua);
     api_travel_open(lua);
+    if (script->game_server->functions) luaL_setfuncs(lua, script->game_server->functions, 0);
     lua_setglobal(lua, "game");
     vm_load(lua, start->text);
     tasks_run(&script->tasks, lua, 0, "loading");
     handlers_start(lua, start->restored != NULL);
 }
 
-static void start_script(Scripts *scripts) {
-    Server *server = scripts->server;
-    const Settings *settings = server->desc.settings;
+static void start_script(Scripts *scripts, const World *world) {
+    const ScriptsDesc *desc = &scripts->desc;
+    const Settings *settings = desc->settings;
     const char *chosen = settings->server.script.text;
-    const char *wanted = wanted_script(server);
+    const char *wanted = wanted_script(desc);
     if (!*wanted && !scripts->restored) return;
     Path path;
     Error error = {"the save names no script"};
     const bool found =
         *chosen ? find_chosen(scripts, chosen, &path, &error)
                 : *wanted && script_find(&settings->server.content, wanted, &path, &error);
-    Start start = {.restored = scripts->restored};
+    Start start = {.restored = scripts->restored, .seed = desc->seed};
     if (!follow_save(scripts, found, &path, &error) ||
         !script_read(path.text, &start.text, &error)) {
         report_failure(scripts, wanted, 0, error);
         return;
     }
     Script *script = scripts->script = NEW(Script, 1);
-    script->server = server;
+    script->log = desc->log;
+    script->clock = desc->clock;
+    script->travel = desc->travel;
+    script->game_server = game_server_of(world->game);
     script->path = path;
     script->name = script_name(path.text);
     script->vm = vm_create(script->name.text, script);
     if (start.restored) scripts->saved_file = path;
-    log_event(server->desc.log, "script", "{sssb}", "script", script->name.text, "resumed",
+    log_event(desc->log, "script", "{sssb}", "script", script->name.text, "resumed",
               start.restored != NULL);
-    effects_restore(&script->effects, server->world, json_object_get(start.restored, "effects"));
-    run(scripts, start_in_lua, &start);
+    effects_restore(&script->effects, world, script->game_server->action_names,
+                    json_object_get(start.restored, "effects"));
+    run(scripts, world, start_in_lua, &start);
     bytes_free(&start.text);
     if (script->vm->failed) return;
     json_decref(scripts->restored);
     scripts->restored = NULL;
 }
 
-void scripts_fill_tick_input(Scripts *scripts, TickInput *tick_input) {
-    if (scripts->script)
-        effects_fill_tick_input(&scripts->script->effects, scripts->server->world, tick_input);
+void scripts_fill_tick_input(Scripts *scripts, const World *world, TickInput *tick_input) {
+    if (scripts->script) effects_fill_tick_input(&scripts->script->effects, world, tick_input);
 }
 
 typedef struct {
     const TickInput *tick_input;
     const Events *events;
     bool is_first;
-} News;
+} Tick;
 
-static void hear_in_lua(lua_State *lua, void *context) {
-    const News *news = context;
+static void tick_in_lua(lua_State *lua, void *context) {
+    const Tick *tick = context;
     // Timers first, so that a wait which a handler begins is counted from this tick.
-    if (!news->is_first && !world_of(lua)->paused) tasks_tick(&script_of(lua)->tasks, lua);
-    handlers_hear(lua, news->tick_input, news->events);
+    if (!tick->is_first && !api_world(lua)->paused) tasks_tick(&script_of(lua)->tasks, lua);
+    handlers_tick(lua, tick->tick_input, tick->events);
 }
 
-void scripts_hear(Scripts *scripts, const TickInput *tick_input, const Events *events) {
-    const World *world = scripts->server->world;
+void scripts_tick(Scripts *scripts, const World *world, const TickInput *tick_input,
+                  const Events *events) {
     const SwapKind swap = tick_input->swap.kind;
     if (swap == SWAP_TRAVEL || swap == SWAP_SEAMLESS || scripts->offered ||
         world->match.number != scripts->match_number) {
@@ -193,15 +199,15 @@ void scripts_hear(Scripts *scripts, const TickInput *tick_input, const Events *e
         scripts->match_number = world->match.number;
         scripts->start_is_due = true;
     }
-    // A loaded world is paused until it is whole.
+    // A loaded world is paused until all of the save is in it.
     const bool starts = scripts->start_is_due && !world->paused;
     if (starts) {
         scripts->start_is_due = false;
-        start_script(scripts);
+        start_script(scripts, world);
     }
     if (!scripts->script) return;
     if (!starts) vm_refill(scripts->script->vm); // A script starts with a full budget.
-    run(scripts, hear_in_lua, &(News){tick_input, events, starts});
+    run(scripts, world, tick_in_lua, &(Tick){tick_input, events, starts});
 }
 
 typedef struct {
@@ -217,7 +223,7 @@ static void save_in_lua(lua_State *lua, void *context) {
     saving->table = saved_table_to_json(lua, &saving->left_out);
 }
 
-json_t *scripts_save(Scripts *scripts) {
+json_t *scripts_save(Scripts *scripts, const World *world) {
     Script *script = scripts->script;
     if (scripts->offered || scripts->restored)
         return json_deep_copy(scripts->offered ? scripts->offered : scripts->restored);
@@ -227,11 +233,12 @@ json_t *scripts_save(Scripts *scripts) {
     vm_enter(script->vm, save_in_lua, &saving);
     script->vm->cpu_left_us = cpu_left_us; // A save is the host's work, and must not stop a script.
     if (*saving.left_out.text && strcmp(saving.left_out.text, scripts->left_out.text) != 0)
-        log_warning(scripts->server->desc.log, "%s: left out of the save: %s", script->name.text,
+        log_warning(scripts->desc.log, "%s: left out of the save: %s", script->name.text,
                     saving.left_out.text);
     scripts->left_out = saving.left_out;
-    json_t *saved = json_pack("{so*so}", "table", saving.table, "effects",
-                              effects_to_json(&script->effects, scripts->server->world));
+    json_t *saved =
+        json_pack("{so*so}", "table", saving.table, "effects",
+                  effects_to_json(&script->effects, world, script->game_server->action_names));
     return path_put_in_json(saved, "file", &script->path);
 }
 
@@ -240,11 +247,11 @@ void scripts_restore(Scripts *scripts, json_t *saved) {
     scripts->offered = json_is_object(saved) ? json_incref(saved) : NULL;
 }
 
-void scripts_collect_profile(Scripts *scripts) {
-    script_profile_collect(&scripts->profile, scripts->server->now_us);
+void scripts_collect_profile(Scripts *scripts, int64_t now_us) {
+    script_profile_collect(&scripts->profile, now_us);
 }
 
 bool scripts_run_profile(Scripts *scripts, const char *argument, Error *error) {
-    const ServerDesc *desc = &scripts->server->desc;
+    const ScriptsDesc *desc = &scripts->desc;
     return script_profile_run(&scripts->profile, desc->clock, desc->log, argument, error);
 }

@@ -1,24 +1,37 @@
-// Level scripts, which run on the server only. What they do enters the frame as commands.
+// Level scripts, which run only on the server. They change the world by adding commands to the tick
+// input, so clients need no script.
 #pragma once
 
 #include <jansson.h>
 
-#include "server/server.h"
+#include "server/travel/travel.h"
 
 typedef struct Scripts Scripts;
 
-Scripts *scripts_create(Server *server, Error *error);
+// All that it points to must outlive the Scripts.
+typedef struct {
+    const Settings *settings;
+    const Log *log;
+    Clock *clock;
+    Travel *travel;
+    uint64_t seed; // For math.random.
+} ScriptsDesc;
+
+// Fails if the first script is missing or does not compile. `resumed` says that the first match is
+// from a save.
+Scripts *scripts_create(const ScriptsDesc *desc, bool resumed, Error *error);
 void scripts_destroy(Scripts *scripts);
 
-// Adds the effects that are waiting to a frame that the seats have settled.
-void scripts_fill_tick_input(Scripts *scripts, TickInput *tick_input);
-// Tells the script of the frame that the world has just stepped, and of what came of it.
-void scripts_hear(Scripts *scripts, const TickInput *tick_input, const Events *events);
+// Adds the waiting effects. Call it after the seats have added their commands.
+void scripts_fill_tick_input(Scripts *scripts, const World *world, TickInput *tick_input);
+// Runs the script's timers and handlers, after `world` has stepped `tick_input`.
+void scripts_tick(Scripts *scripts, const World *world, const TickInput *tick_input,
+                  const Events *events);
 
 // What a save keeps of the script, or NULL if none runs.
-json_t *scripts_save(Scripts *scripts);
+json_t *scripts_save(Scripts *scripts, const World *world);
 // For the match that starts next, which is a loaded one. `saved` may be NULL, and is borrowed.
 void scripts_restore(Scripts *scripts, json_t *saved);
 
-void scripts_collect_profile(Scripts *scripts);
+void scripts_collect_profile(Scripts *scripts, int64_t now_us);
 bool scripts_run_profile(Scripts *scripts, const char *argument, Error *error);

@@ -8,7 +8,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-#include "games/arena/rules/state.h"
+#include "tests/game/state.h"
 #include "tests/support/assert_text.h"
 
 static Bytes read_whole(const char *path) {
@@ -19,7 +19,7 @@ static Bytes read_whole(const char *path) {
 }
 
 static Bytes fixture(void) {
-    return read_whole(path_of_content("../tests/fixtures/save-1.json").text);
+    return read_whole(path_of_content("../tests/fixtures/save-1-game.json").text);
 }
 
 // The fixture, with the first `old` in it replaced.
@@ -57,43 +57,24 @@ static void assert_holds_the_fixture(Save *save) {
 static void the_fixture_opens_whole(void **state) {
     (void)state;
     Save *save = open_edited("", "");
-    assert_string_equal(save->map.name.text, "outpost");
+    assert_string_equal(save->map.name.text, "lobby");
     assert_int_equal(save->elapsed_ticks, 14 * TICKS_PER_SECOND);
     assert_int_equal(save->team_scores[TEAM_BLUE], 70);
     const RosterEntry *zoe = &save->roster.seated[1];
     assert_string_equal(zoe->name, "Zoë");
     assert_int_equal(zoe->arrival.standing.score, 45);
-    assert_int_equal(kit_from_inventory(zoe->arrival.inventory).ammo[WEAPON_SCATTER], 20);
+    assert_int_equal(zoe->arrival.inventory.bytes[0], 61);
+    assert_int_equal(zoe->arrival.standing.tallies[ROBOT_TALLY_KILLS], 9);
     assert_int_equal(save->roster.absent[0].arrival.standing.earlier_score, 35);
-    assert_int_equal(save->objects[5].value, 515);
+    assert_ptr_equal(save->game, &test_game);
+    assert_true(save->given[MATCH_BOTS]);
     assert_holds_the_fixture(save);
-}
-
-static void the_fixture_with_a_sequence_opens_whole(void **state) {
-    (void)state;
-    Bytes text = read_whole(path_of_content("../tests/fixtures/save-1-sequence.json").text), again;
-    Error error;
-    Save *save = save_decode((const char *)text.data, text.size, &error);
-    assert_non_null(save);
-    assert_int_equal(save->sequence, 1798894600001);
-    assert_string_equal(address_host_text(save->address).text, "192.0.2.7");
-    assert_true(save->ended);
-    assert_string_equal(save->start.map.name.text, "old\tmaps/café.tmx");
-    assert_string_equal(save->start.map.file.text, "/srv/caf\xe9.tmx");
-    assert_true(start_url_has_option(&save->start, &(UrlOption){"bots", "1"}));
-    assert_true(save_encode(save, &again, &error));
-    assert_int_equal(again.size, text.size);
-    assert_memory_equal(again.data, text.data, text.size);
-    bytes_free(&text);
-    bytes_free(&again);
-    save_destroy(save);
 }
 
 static void it_opens_as_people_edit_it(void **state) {
     (void)state;
     assert_holds_the_fixture(open_edited("{\n", "{\r\n\r\n\t"));
     assert_holds_the_fixture(open_edited("\"team\": \"blue\"", "\"team\" : \"Blue\""));
-    assert_holds_the_fixture(open_edited("\"rocket\"", "\"laser\": 3, \"rocket\""));
     assert_holds_the_fixture(open_edited("\"match\"", "\"weather\": [], \"match\""));
 }
 
@@ -113,11 +94,12 @@ static void a_bad_one_is_refused_with_the_cause(void **state) {
         {"\"team\": \"blue\"", "\"team\": \"green\"", "team must be one of: none, blue, red"},
         {"\"players\"", "\"payers\"", "players must be a list"},
         {"\"bench\": [", "\"bench\": [7,", "bench must be a list of objects"},
-        {"\"outpost\"", "\"\"", "map.name must be"},
-        {"\"outpost\"", "\"out\\u0000post\"", "map.name must be a path"},
-        {"\"name\": \"outpost\"", "\"name_hex\": \"6x\"", "map.name must be a path"},
+        {"\"lobby\"", "\"\"", "map.name must be"},
+        {"\"lobby\"", "\"lob\\u0000by\"", "map.name must be a path"},
+        {"\"name\": \"lobby\"", "\"name_hex\": \"6x\"", "map.name must be a path"},
         {"\"port\"", "\"address\": \"here\", \"port\"", "server.address must be an IPv4"},
-        {"\"open\": true", "\"open\": 1", "objects[0].open must be true or false"},
+        {"3d02", "3x02", "players[1].inventory must be up to 16 bytes"},
+        {"\"test\"", "7", "game must be a string"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Error error;
@@ -332,24 +314,119 @@ static void another_servers_save_of_the_same_name_is_kept(void **state) {
     assert_resumes(scratch, 1, (SaveName){"final.previous"});
 }
 
+// Starts a server on the fixture's port, with `assignment` on its command line unless it is NULL.
+static bool start(const Scratch *scratch, const char *text, bool asked, const char *assignment,
+                  Resumption *found, Error *error) {
+    Settings settings;
+    settings_init(&settings);
+    settings.server.resume = asked;
+    const char *value;
+    if (assignment) {
+        assert_true(settings_assign(&settings, PROGRAM_SERVER, false, assignment, error));
+        settings.given[settings_split(assignment, &value, error) - SETTINGS] = true;
+    }
+    Url url;
+    assert_true(url_parse(text, &url, error));
+    const ResumeDesc desc = {&settings, &(Log){0}, scratch->folder.text, {.port = 7777}};
+    const bool started = resumption_choose(&desc, &url, found, error);
+    if (started && found->save) assert_ptr_equal(settings.run.game, found->save->game);
+    return started;
+}
+
+static void put(const Scratch *scratch, const char *name, Save *save) {
+    Error error;
+    SaveName parsed;
+    assert_true(save_name_parse(name, &parsed, &error));
+    assert_int_equal(save_store_store(scratch->folder.text, &parsed, save, &error), STORE_DONE);
+    save_destroy(save);
+}
+
 static void a_setting_that_the_host_has_changed_wins_on_resume(void **state) {
-    (void)state;
-    const MatchOptions usual = {0, 10 * MINUTE_US, MODE_FREE_FOR_ALL, {""}};
-    const Save save = {.options = {7, MINUTE_US, MODE_TEAMS, {""}},
-                       .configured = {2, 10 * MINUTE_US, MODE_FREE_FOR_ALL, {""}}};
-    assert_int_equal(save_options_on_resume(&save, &usual).bots, 7);
-    MatchOptions now = save.configured;
-    assert_int_equal(save_options_on_resume(&save, &now).bots, 7);
-    now.bots = 4;
-    assert_int_equal(save_options_on_resume(&save, &now).bots, 4);
-    assert_int_equal(save_options_on_resume(&save, &now).mode, MODE_TEAMS);
+    static const struct {
+        int32_t then;
+        bool was_given;
+        const char *now;
+        int32_t expected;
+    } CASES[] = {{2, true, NULL, 7},
+                 {2, true, "server.bots=2", 7},
+                 {2, true, "server.bots=4", 4},
+                 {2, true, "server.bots=0", 0},
+                 {0, true, "server.bots=0", 7},
+                 {0, false, "server.bots=0", 0},
+                 {2, false, "server.bots=2", 7}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Save *save = open_edited("", "");
+        save->options.bots = 7;
+        save->options.mode = MODE_TEAMS;
+        save->configured.bots = CASES[i].then;
+        save->given[MATCH_BOTS] = CASES[i].was_given;
+        put(*state, "one", save);
+        Resumption found;
+        Error error;
+        assert_true(start(*state, "", true, CASES[i].now, &found, &error));
+        assert_int_equal(found.save->options.bots, CASES[i].expected);
+        assert_int_equal(found.save->options.mode, MODE_TEAMS);
+        save_destroy(found.save);
+    }
+}
+
+static void resume_refuses_a_map_that_is_not_the_matchs(void **state) {
+    Save *save = open_edited("", "");
+    save->start.map.name = path_format("garden");
+    put(*state, "one", save);
+    Resumption found;
+    Error error;
+    assert_false(start(*state, "plaza?bots=3", true, NULL, &found, &error));
+    assert_text_contains(error.text, "cannot resume one on plaza, because its match is on lobby");
+    save_destroy(found.save);
+
+    Settings settings;
+    settings_init(&settings);
+    settings.server.resume = settings.in_file[settings_find("server.map", &error) - SETTINGS] =
+        true;
+    strcpy(settings.url, strcpy(settings.server.map, "plaza"));
+    Url url = {.map = {"plaza"}};
+    const ResumeDesc desc = {
+        &settings, &(Log){0}, ((Scratch *)*state)->folder.text, {.port = 7777}};
+    assert_true(resumption_choose(&desc, &url, &found, &error));
+    assert_string_equal(url.map.text, "lobby");
+    save_destroy(found.save);
+
+    // A save that does not record its first map may have started on any.
+    put(*state, "one", open_edited("", ""));
+    assert_true(start(*state, "plaza?bots=3", true, NULL, &found, &error));
+    assert_int_equal(found.save->options.bots, 3);
+    save_destroy(found.save);
+}
+
+static void a_chosen_game_resumes_only_its_own_saves(void **state) {
+    put(*state, "ours", open_edited("", ""));
+    Resumption found;
+    Error error;
+    for (int asked = 0; asked < 2; asked++) {
+        assert_true(start(*state, "", asked, NULL, &found, &error));
+        assert_ptr_equal(found.save->game, &test_game);
+        save_destroy(found.save);
+    }
+    put(*state, "newer", open_edited("\"test\"", "\"chess\""));
+    for (int asked = 0; asked < 2; asked++) {
+        assert_true(start(*state, "", asked, "run.game=test", &found, &error));
+        assert_string_equal(found.name.text, "ours");
+        save_destroy(found.save);
+        assert_true(start(*state, "?game=test", asked, NULL, &found, &error));
+        assert_string_equal(found.name.text, "ours");
+        save_destroy(found.save);
+        assert_false(start(*state, "", asked, NULL, &found, &error));
+        assert_text_contains(error.text, "this server lacks its game, chess");
+        save_destroy(found.save);
+    }
+    assert_int_equal(store(*state, (SaveName){"newer"}, 7777, 1), STORE_KEPT_OTHER);
 }
 
 int main(void) {
     if (sodium_init() < 0) return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fixture_opens_whole),
-        cmocka_unit_test(the_fixture_with_a_sequence_opens_whole),
         cmocka_unit_test(it_opens_as_people_edit_it),
         cmocka_unit_test(a_bad_one_is_refused_with_the_cause),
         cmocka_unit_test(a_name_is_never_a_path),
@@ -361,7 +438,9 @@ int main(void) {
         SCRATCH_TEST(servers_on_one_port_keep_to_their_own_addresses),
         SCRATCH_TEST(a_save_that_would_not_reopen_is_not_written),
         SCRATCH_TEST(another_servers_save_of_the_same_name_is_kept),
-        cmocka_unit_test(a_setting_that_the_host_has_changed_wins_on_resume),
+        SCRATCH_TEST(a_setting_that_the_host_has_changed_wins_on_resume),
+        SCRATCH_TEST(resume_refuses_a_map_that_is_not_the_matchs),
+        SCRATCH_TEST(a_chosen_game_resumes_only_its_own_saves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
