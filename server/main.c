@@ -88,11 +88,31 @@ static bool cook_first_map(const CookDesc *cooking, const ServerDesc *desc, Cook
                 desc->resumed->name.text, error->text);
 }
 
+static bool check_settings(const Settings *settings, Error *error) {
+    if (settings->server.fresh && settings->server.resume)
+        return FAIL(error,
+                    "--fresh and --resume (server.fresh and server.resume) cannot both be on");
+    if (settings->server.bots > 0 && !game_check_has_bots(settings->run.game, error))
+        return FAIL(error, "server.bots: %s", error->text);
+    const bool has_mode =
+        SETTING_WAS_GIVEN(settings, server.mode) || settings->server.mode != MODE_FREE_FOR_ALL;
+    return !has_mode || game_check_mode(settings->run.game, settings->server.mode, error) ||
+           FAIL(error, "server.mode: %s", error->text);
+}
+
+// A resumed save may change the game, so the settings are checked against the game afterwards.
+static bool choose_match(const ResumeDesc *desc, Url *url, Resumption *resumed, Error *error) {
+    const Settings *settings = desc->settings;
+    if (!resumption_choose(desc, url, resumed, error) || !check_settings(settings, error))
+        return false;
+    if (url->map.text[0] == '\0') url->map = url_default_map(settings->run.game);
+    return map_list_check(settings, settings->server.rotation, error) ||
+           FAIL(error, "server.rotation: %s", error->text);
+}
+
 // The port is opened before a save is chosen: once it is free, the previous run has stopped saving.
 static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     Settings *settings = &app->settings;
-    if (!map_list_check(settings, settings->server.rotation, error))
-        return FAIL(error, "server.rotation: %s", error->text);
     Address address;
     if (!address_resolve(settings->server.bind, (uint16_t)settings->server.port, &address, error))
         return FAIL(error, "--bind: %s", error->text);
@@ -100,9 +120,13 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
 
-    const CookDesc cooking = {settings->run.game, &app->log, &settings->server.content};
     const bool is_private = settings->server.local && address_is_loopback(address);
     const Path data = data_folder_of(is_private);
+    const char *data_folder = data.text[0] ? data.text : NULL;
+    Resumption resumed = {0};
+    bool served = choose_match(&(ResumeDesc){settings, &app->log, data_folder, address}, url,
+                               &resumed, error);
+    const CookDesc cooking = {settings->run.game, &app->log, &settings->server.content};
     ServerDesc desc = {.game = settings->run.game,
                        .settings = settings,
                        .log = &app->log,
@@ -111,17 +135,13 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
                        .transport = transport,
                        .cook = cook_thread_create(&cooking),
                        .url = url,
-                       .data_folder = data.text[0] ? data.text : NULL,
+                       .data_folder = data_folder,
+                       .resumed = resumed.save ? &resumed : NULL,
                        .ipv4 = address.ipv4,
                        .port = address.port,
                        .seed = random_seed(),
                        .unix_offset_us = clock_unix_us() - clock_now_us(&app->clock)};
-    Resumption resumed = {0};
     CookedMap map = {0};
-    const ResumeDesc resuming = {settings, &app->log, desc.data_folder, address};
-    bool served = resumption_choose(&resuming, url, &resumed, error);
-    if (resumed.save) desc.resumed = &resumed;
-    if (url->map.text[0] == '\0') url->map = url_default_map(desc.game);
     served = served && cook_first_map(&cooking, &desc, &map, error) &&
              load_identity(&app->log, is_private, &desc.identity, error) &&
              serve(app, fleet, &desc, address, &map, error);
@@ -142,18 +162,6 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
     if (password) text_copy(settings->run.password, sizeof settings->run.password, password);
     return url->host[0] == '\0' ||
            FAIL(error, "'%s' is a host: give a map's name or a .tmx file", url->host);
-}
-
-static bool check_settings(const Settings *settings, Error *error) {
-    if (settings->server.fresh && settings->server.resume)
-        return FAIL(error,
-                    "--fresh and --resume (server.fresh and server.resume) cannot both be on");
-    if (settings->server.bots > 0 && !game_check_has_bots(settings->run.game, error))
-        return FAIL(error, "server.bots: %s", error->text);
-    const bool has_mode =
-        SETTING_WAS_GIVEN(settings, server.mode) || settings->server.mode != MODE_FREE_FOR_ALL;
-    return !has_mode || game_check_mode(settings->run.game, settings->server.mode, error) ||
-           FAIL(error, "server.mode: %s", error->text);
 }
 
 static ExitStatus run(App *app) {

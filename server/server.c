@@ -8,7 +8,6 @@
 #include "server/net/address_limits.h"
 #include "server/net/broadcast.h"
 #include "server/net/receive.h"
-#include "server/save/capture.h"
 #include "server/state.h"
 #include "server/travel/portals.h"
 #include "shared/log/world_report.h"
@@ -45,8 +44,6 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     const Settings *settings = desc->settings;
     Server *server = NEW(Server, 1);
     server->desc = *desc;
-    server->start_url = desc->resumed ? desc->resumed->save->start
-                                      : start_url_of(desc->url, &settings->server.content);
     server->given_log = desc->log;
     server->log = *desc->log;
     server->log.dated = settings->server.log_times;
@@ -63,11 +60,7 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     }
     travel_init(&server->travel, desc->settings, desc->log, desc->cook, &server->peers, desc->url,
                 first_map);
-    if (desc->resumed) {
-        const MatchOptions saved =
-            save_options_on_resume(desc->resumed->save, &server->travel.configured);
-        travel_resume(&server->travel, &saved);
-    }
+    if (desc->resumed) travel_resume(&server->travel, &desc->resumed->save->options);
     const WorldDesc world = {desc->game, (uint16_t)settings->server.max_players,
                              ticks_from_us(settings->server.time_limit_us), desc->seed,
                              settings->server.mode};
@@ -94,12 +87,24 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     download_server_renew_budget(&server->downloads);
     server->stats = stats_create(PROGRAM_SERVER, settings, desc->log, desc->clock);
     report_map(desc->log, server->world, SWAP_NONE);
-    server->scripts = scripts_create(server, error);
+    const ScriptsDesc scripts = {settings, desc->log, desc->clock, &server->travel, desc->seed};
+    server->scripts = scripts_create(&scripts, desc->resumed != NULL, error);
     if (!server->scripts) {
         release(server);
         return NULL;
     }
-    server->saves = saves_create(server);
+    const SavesDesc saves = {.settings = desc->settings,
+                             .log = desc->log,
+                             .clock = desc->clock,
+                             .unix_offset_us = desc->unix_offset_us,
+                             .data_folder = desc->data_folder,
+                             .address = {desc->ipv4, desc->port},
+                             .seed = desc->seed,
+                             .seats = &server->seats,
+                             .bans = &server->bans,
+                             .travel = &server->travel,
+                             .scripts = server->scripts};
+    server->saves = saves_create(&saves, desc->url, desc->resumed);
     return server;
 }
 
@@ -129,7 +134,7 @@ Server *server_restart(Server *server, uint64_t seed, Error *error) {
     log_line(server->desc.log,
              "The tick counter is nearly full, so the match goes on in a new run.");
     peers_close_all(&server->peers, RESTART);
-    Resumption resumed = {.save = save_capture(server)};
+    Resumption resumed = {.save = saves_capture(server->saves)};
     resumed.name = saves_close(server->saves, false);
     if (resumed.name.text[0] == '\0') resumed.name = (SaveName){"the last run"};
     scripts_destroy(server->scripts);
@@ -193,7 +198,7 @@ static void build_tick_input(Server *server, TickInput *tick_input) {
     tick_input->swap = due_swap(server);
     STEP(server->stats, "inputs and bots", seats_fill_tick_input(&server->seats, tick_input));
     saves_fill_tick_input(server->saves, tick_input);
-    scripts_fill_tick_input(server->scripts, tick_input);
+    scripts_fill_tick_input(server->scripts, server->world, tick_input);
     record_tick_input(server);
 }
 
@@ -229,7 +234,8 @@ static void tick_world(Server *server) {
     STEP(stats, "simulate", world_step(server->world, tick_input, &server->events));
     STEP(stats, "send ticks", broadcast_tick_input(&server->peers, server->history));
     report_tick(server, tick_input->swap.kind);
-    STEP(stats, "script", scripts_hear(server->scripts, tick_input, &server->events));
+    STEP(stats, "script",
+         scripts_tick(server->scripts, server->world, tick_input, &server->events));
     portals_tick(&server->travel, &server->peers);
     download_server_renew_budget(&server->downloads);
     peers_expire(&server->peers, server->now_us);
@@ -284,8 +290,9 @@ Wake server_tick(Server *server) {
     STEP(stats, "server travel", travel_count_down(&server->travel, server->world)); // 13
     STEP(stats, "world", tick_world(server));                                        // 11, 24, 25
     STEP(stats, "memory stats", stats_measure_memory(stats));                        // 17
-    STEP(stats, "script call graph", scripts_collect_profile(server->scripts));      // 23
-    STEP(stats, "saves", saves_tick(server->saves));
+    STEP(stats, "script call graph",
+         scripts_collect_profile(server->scripts, server->now_us)); // 23
+    STEP(stats, "saves", saves_tick(server->saves, server->peers.count > 0));
     STEP(stats, "send", server->desc.transport->flush(server->desc.transport));
     const Wake wake = next_wake(server);
     stats_end_pass(stats, wake.at_us);

@@ -22,7 +22,6 @@ struct Server {
     ServerDesc desc;
     Log log; // desc.log points to this copy, which an admin's command redirects.
     const Log *given_log;
-    StartUrl start_url;
     bool interrupted; // The run is stopping, but the host has not ended the match.
     Pacer pacer;
     Rate rate;

@@ -7,6 +7,7 @@
 
 static void set_reply(Peer *peer, const Admin *admin, const char *problem) {
     AdminReply *reply = &peer->admin_reply;
+    peer->admin_pending = false;
     *reply = (AdminReply){.serial = admin->serial, .has_output = peer->admin_output.size > 0};
     text_copy(reply->problem, sizeof reply->problem, problem);
     text_make_plain(reply->problem);
@@ -34,7 +35,8 @@ AdminVerdict admin_authorise(Peers *peers, Admission *admission, Peer *peer, con
     }
     if (peer->state == PEER_CHALLENGED) peer_extend_deadline(peer, now_us);
     const int shown_length = (int)strcspn(admin->command, "?"); // A URL may hold a password.
-    log_line(peers->log, "Admin at %s: %.*s", caller.text, shown_length, admin->command);
+    if (!peer->admin_pending)
+        log_line(peers->log, "Admin at %s: %.*s", caller.text, shown_length, admin->command);
     return ADMIN_RUN;
 }
 
@@ -52,9 +54,12 @@ void admin_run(Peer *peer, const Admin *admin, Console *console, Log *log, Comma
     fclose(log->lines);
     *log = usual;
     console->log = console_log;
-    peer->admin_output = bytes_copy(text, size);
+    peer->admin_pending = console->pending;
+    if (!console->pending) {
+        peer->admin_output = bytes_copy(text, size);
+        set_reply(peer, admin, done ? "" : problem.text);
+    }
     free(text);
-    set_reply(peer, admin, done ? "" : problem.text);
 }
 
 void admin_reply(Peer *peer, bool is_last) {

@@ -14,7 +14,8 @@ typedef enum {
 
 AdminVerdict admin_authorise(Peers *peers, Admission *admission, Peer *peer, const Admin *admin,
                              int64_t now_us);
-// Passes the command to `handler`. What it writes to `log` goes to the admin instead.
+// Passes the command to `handler`. What it writes to `log` goes to the admin instead. If the
+// command is pending, there is no reply yet, and the repeated request passes it again.
 void admin_run(Peer *peer, const Admin *admin, Console *console, Log *log, CommandHandler *handler,
                void *program);
 void admin_reply(Peer *peer, bool is_last); // The last reply is the one to `quit`.

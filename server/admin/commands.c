@@ -85,10 +85,9 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_SAVE:
         return saves_save(server->saves, argument, error);
     case COMMAND_LOAD:
-        return saves_load(server->saves, argument, error);
+        return saves_load(server->saves, argument, &server->desc.console->pending, error);
     case COMMAND_SAVES:
-        saves_list(server->saves);
-        return true;
+        return saves_list(server->saves, &server->desc.console->pending, error);
     case COMMAND_PROFILE_SCRIPT:
         return scripts_run_profile(server->scripts, argument, error);
     case COMMAND_STAT:

@@ -56,6 +56,7 @@ typedef struct {
     // The result of the connection's last admin command, kept in case it must be sent again.
     AdminReply admin_reply;
     Bytes admin_output;
+    bool admin_pending; // Their last command waits for work in the background.
 } Peer;
 
 // The connection that last took a seat.

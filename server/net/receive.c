@@ -35,7 +35,7 @@ static void answer_admin(Server *server, Peer *peer, const Admin *admin) {
         admin_authorise(&server->peers, &server->admission, peer, admin, server->now_us);
     if (verdict == ADMIN_RUN)
         admin_run(peer, admin, console, &server->log, server_run_admin_command, server);
-    if (verdict != ADMIN_IGNORE) admin_reply(peer, console->quit);
+    if (verdict != ADMIN_IGNORE && !peer->admin_pending) admin_reply(peer, console->quit);
 }
 
 // A message that does not suit the connection's state is a late repeat, and is dropped. Returns

@@ -199,6 +199,7 @@ static bool dispatch(Console *console, CommandList *list, const Run *run, Comman
 
 static bool execute(Console *console, CommandList *list, const Run *run, const Command *command,
                     Error *error) {
+    console->pending = false;
     if (command->id == COMMAND_COUNT)
         return FAIL(error, "Unknown command '%s'. Type help for a list.", command->name);
     return dispatch(console, list, run, command->id, command->argument, error) ||
@@ -232,13 +233,16 @@ static bool run_next(Console *console, CommandList *list, const Run *run) {
         return false;
     }
     if (!run->ready && command.id >= COMMAND_STATUS && command.id < COMMAND_COUNT) return false;
-    list->size -= end + 1;
-    list->overlong = false;
-    memmove(list->text, list->text + end + 1, list->size);
-
     Error error;
     if (*command.name != '\0' && !execute(console, list, run, &command, &error))
         log_warning(console->log, "%s", error.text);
+    if (*command.name != '\0' && console->pending) {
+        list->resume_us = run->now_us + 1;
+        return false;
+    }
+    list->size -= end + 1;
+    list->overlong = false;
+    memmove(list->text, list->text + end + 1, list->size);
     return true;
 }
 

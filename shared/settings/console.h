@@ -86,6 +86,9 @@ typedef struct {
     SettingCheck *check_setting; // For `set`. May be NULL.
     const Log *log;
     bool quit;
+    // A handler sets this while its command waits for work in the background. The command stays at
+    // the head of its list, and is run again in the next pass.
+    bool pending;
     CommandList lists[SOURCE_COUNT];
 } Console;
 

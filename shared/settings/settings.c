@@ -305,6 +305,11 @@ bool settings_check_seats(const Settings *settings, int32_t bots, Error *error) 
                 settings->server.max_players);
 }
 
+bool settings_is_explicit(const Settings *settings, const char *name) {
+    const ptrdiff_t index = settings_find(name, &(Error){0}) - SETTINGS;
+    return settings->given[index] || settings->in_file[index];
+}
+
 bool settings_check_bot_count(const Settings *settings, int32_t bots, Error *error) {
     return bots == 0 || (game_check_has_bots(settings->run.game, error) &&
                          settings_check_seats(settings, bots, error));

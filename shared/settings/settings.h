@@ -132,6 +132,7 @@ typedef struct {
     } window;
     Binding keys[KEY_SETTINGS_MAX]; // By EngineKey, then the games'. See settings_binding().
     bool given[SETTINGS_MAX];       // By index in SETTINGS: whether the command line set it.
+    bool in_file[SETTINGS_MAX];     // Likewise, whether the INI file did.
 } Settings;
 
 static inline bool settings_call_a_server(const Settings *settings) {
@@ -181,6 +182,8 @@ void settings_set_game(Settings *settings, const Game *game); // Its content and
 // Whether the command line set a member of Settings, such as `server.port`.
 #define SETTING_WAS_GIVEN(settings, member) settings_was_given(settings, offsetof(Settings, member))
 bool settings_was_given(const Settings *settings, size_t offset);
+// Whether the command line or the INI file set the setting of that name, even to its default.
+bool settings_is_explicit(const Settings *settings, const char *name);
 // Refuses more bots than the server has seats.
 bool settings_check_seats(const Settings *settings, int32_t bots, Error *error);
 // Also refuses any bot in a game that has none.

@@ -103,6 +103,7 @@ static bool apply(Reading *reading, const Setting *setting, char *value) {
     } else if (setting->paths >= PATHS_READ) {
         located = locate(reading->path, value, setting->paths);
     }
+    reading->settings->in_file[setting - SETTINGS] = true;
     return settings_apply(reading->settings, setting,
                           setting->paths >= PATHS_READ ? located.text : value, &reading->error);
 }

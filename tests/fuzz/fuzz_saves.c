@@ -1,5 +1,4 @@
 // A save, with its script's table and waiting effects, which a running server then loads.
-#include "server/save/capture.h"
 #include "server/save/format.h"
 #include "server/save/save_store.h"
 #include "server/script/saved_table.h"
@@ -25,7 +24,7 @@ static Save *decode(Bytes text) {
 }
 
 static void sow_moment(Rig *rig, Seeds *seeds) {
-    Bytes text = encode(save_capture(rig->server));
+    Bytes text = encode(saves_capture(rig->server->saves));
     seed_begin(seeds);
     seed_bytes(seeds, text.data, text.size);
     bytes_free(&text);
@@ -91,7 +90,7 @@ static void load_and_play(Feed feed) {
     rig_run(rig, MS(100));
     rig_add_client(rig, "client.bot=on");
     rig_run(rig, MS(300));
-    check_round_trip(save_capture(rig->server));
+    check_round_trip(saves_capture(rig->server->saves));
     game_finish(rig);
 }
 

@@ -1,7 +1,6 @@
 // Saving, loading and resuming, with players looking on.
 #include <unistd.h>
 
-#include "server/save/capture.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
@@ -108,10 +107,10 @@ static void a_full_server_comes_back_whole(void **state) {
     RigClient *ann = rig_join(rig, "");
     rig_run(rig, SECONDS(3));
     order(rig, "pause on; wait 50ms; save one", "saved name=one");
-    Save *before = save_capture(rig->server);
+    Save *before = saves_capture(rig->server->saves);
     assert_true(before->team_scores[TEAM_BLUE] != 0);
     order(rig, "pause off; wait 1s; load one", "loaded");
-    Save *after = save_capture(rig->server);
+    Save *after = saves_capture(rig->server->saves);
     assert_int_equal(after->elapsed_ticks, before->elapsed_ticks);
     assert_memory_equal(after->team_scores, before->team_scores, sizeof after->team_scores);
     assert_int_equal(after->roster.seated_count, 100);
@@ -137,7 +136,7 @@ static void a_resumed_match_waits_for_its_players(void **state) {
     rig_kill_server(rig);
     node_cut(&ann->node, SECONDS(90));
     node_cut(&bob->node, SECONDS(90));
-    start_again(rig, "url=first server.resume=on server.max_players=1");
+    start_again(rig, "url=hub server.resume=on server.max_players=1");
     rig_run(rig, SECONDS(89));
     assert_string_equal(rig->server->world->level->name, "hub");
     assert_between(rig->server->world->match.elapsed_ticks, 100, 200);
@@ -299,7 +298,7 @@ static void no_other_run_displaces_a_match(void **state) {
     rig_kill_client(rig_join(rig, ""));
     rig_stop_server(rig, false);
     for (int restart = 0; restart < 3; restart++) {
-        start_again(rig, "server.local=off server.resume=on");
+        start_again(rig, "url=hub server.local=off server.resume=on");
         rig_run(rig, SECONDS(1));
         assert_int_equal(score_of(rig, "ann"), 40);
         rig_stop_server(rig, true);

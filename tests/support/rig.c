@@ -143,8 +143,10 @@ static void end_server(Node *node, Server **server) {
 // It tells nobody, and saves nothing.
 static void kill_server(Node *node, Server **server) {
     node_cut(node, SECOND_US);
-    (*server)->desc.data_folder = NULL;
+    const bool local = node->settings.server.local;
+    node->settings.server.local = true; // A local game makes no autosave at exit.
     end_server(node, server);
+    node->settings.server.local = local;
 }
 
 void rig_stop_server(Rig *rig, bool by_signal) {

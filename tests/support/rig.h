@@ -3,6 +3,7 @@
 
 #include "client/client.h"
 #include "client/internal.h"
+#include "server/server.h"
 #include "server/state.h"
 #include "tests/support/events.h"
 #include "tests/support/rig_maps.h"

@@ -197,7 +197,7 @@ static void a_save_keeps_the_table_and_the_effects_that_were_waiting(void **stat
                     "on('join', function(p) saved.by, saved.f = {[7] = p.name}, print\n"
                     "  for i = 1, 4000 do game.score(p, 1) end game.open('gate') end)");
     rig_join(rig, "client.name=ann");
-    json_t *saved = scripts_save(rig->server->scripts);
+    json_t *saved = scripts_save(rig->server->scripts, rig->server->world);
     assert_text_contains(node_output(&rig->host), "saved.f is a function");
     assert_true(arena_of(rig->server->world)->doors[0].shut);
     const int32_t score = rig->server->world->players[0].standing.score;
