@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
+#include "tests/game/state.h"
 
 enum { SHEET_WIDTH_PX = 8, SHEET_HEIGHT_PX = 4 };
 
@@ -35,7 +35,7 @@ int cook_fixture_setup(void **state) {
     CookFixture *cooking = NEW(CookFixture, 1);
     *state = cooking;
     cooking->scratch = scratch_create();
-    cooking->game = &arena_game;
+    cooking->game = &test_game;
     return write_sheet(&cooking->scratch) ? 0 : -1;
 }
 
@@ -49,6 +49,7 @@ int cook_fixture_teardown(void **state) {
 
 bool cook_fixture_try(CookFixture *cooking, const char *map) {
     clear(cooking);
+    cooking->content.game = cooking->game;
     const Log log = {.warnings = fmemopen(cooking->warnings, sizeof cooking->warnings, "w")};
     assert_non_null(log.warnings);
     const bool cooked = cook_map(&(CookDesc){cooking->game, &log, &cooking->content}, map,

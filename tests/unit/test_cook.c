@@ -6,7 +6,6 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/map_objects.h"
 #include "server/cook/map_files.h"
 #include "shared/level/url.h"
 #include "shared/sim/game.h"
@@ -26,17 +25,11 @@ static void expect_tile(const Level *level, size_t cell, Bounds expected) {
     assert_memory_equal(&found, &expected, sizeof expected);
 }
 
-typedef struct {
-    uint8_t kind;
-    uint16_t x_cell, y_cell, count;
-} Expected;
-
-static void expect_marker(const Level *level, uint16_t index, Expected expected) {
+static void expect_spawn(const Level *level, uint16_t index, uint16_t x_cell, uint16_t y_cell) {
     assert_true(index < level->object_count);
-    assert_int_equal(level->objects[index].class_index, expected.kind);
-    assert_int_equal(level->objects[index].area.x_cell, expected.x_cell);
-    assert_int_equal(level->objects[index].area.y_cell, expected.y_cell);
-    assert_int_equal(level->objects[index].properties[NEST_SIZE], expected.count);
+    assert_int_equal(level->objects[index].class_index, OBJECT_SPAWN);
+    assert_int_equal(level->objects[index].area.x_cell, x_cell);
+    assert_int_equal(level->objects[index].area.y_cell, y_cell);
 }
 
 static void test_every_encoding_cooks_to_the_same_bytes(void **state) {
@@ -138,31 +131,6 @@ static void test_groups_pass_on_opacity_visibility_and_above(void **state) {
     assert_int_equal(tile_at(level, 2, 0)->x_px, 6);
 }
 
-static void test_markers_come_from_type_or_class(void **state) {
-    const Recipe recipe = {
-        .body = "<objectgroup>"
-                "  <object type='Spawn' x='2' y='1.9'><point/></object>"
-                "  <object class='NEST' x='0' y='0'/>"
-                "  <object type='nest' x='0' y='0'>"
-                "    <properties><property name='count' value='30'/></properties></object>"
-                "  <object name='health' type='door' x='0' y='0'/>"
-                "  <object type='health' x='5' y='3' visible='0'/>"
-                "  <object type='scatter' x='0' y='2'/>"
-                "  <object type='rocket' x='4' y='0'/>"
-                "</objectgroup>",
-    };
-    const Level *level = cook_fixture_cook(*state, recipe);
-    assert_int_equal(level->object_count, 6);
-    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 1, .y_cell = 0});
-    expect_marker(level, 1, (Expected){.kind = CLASS_NEST, .x_cell = 0, .y_cell = 0, .count = 8});
-    expect_marker(level, 2, (Expected){.kind = CLASS_NEST, .x_cell = 0, .y_cell = 0, .count = 30});
-    expect_marker(level, 3, (Expected){.kind = CLASS_HEALTH, .x_cell = 2, .y_cell = 1});
-    expect_marker(level, 4,
-                  (Expected){.kind = CLASS_OF_WEAPON(WEAPON_SCATTER), .x_cell = 0, .y_cell = 1});
-    expect_marker(level, 5,
-                  (Expected){.kind = CLASS_OF_WEAPON(WEAPON_ROCKET), .x_cell = 2, .y_cell = 0});
-}
-
 static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
     static const Recipe recipes[] = {
         {.body = "<objectgroup><object type='spawn' x='0' y='0' width='6' height='6'/>"
@@ -182,7 +150,7 @@ static void test_a_marker_is_at_the_centre_of_its_object(void **state) {
     for (size_t i = 0; i < COUNT_OF(recipes); i++) {
         const Level *level = cook_fixture_cook(*state, recipes[i]);
         assert_int_equal(level->object_count, 1);
-        expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 1, .y_cell = 1});
+        expect_spawn(level, 0, 1, 1);
     }
 }
 
@@ -192,45 +160,25 @@ static void test_a_map_with_no_spawn_gets_some_in_its_largest_room(void **state)
     };
     const Level *level = cook_fixture_cook(*state, recipe);
     assert_int_equal(level->object_count, 2);
-    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 2, .y_cell = 0});
-    expect_marker(level, 1, (Expected){.kind = OBJECT_SPAWN, .x_cell = 2, .y_cell = 1});
+    expect_spawn(level, 0, 2, 0);
+    expect_spawn(level, 1, 2, 1);
 }
 
 static void test_added_spawns_keep_off_the_void(void **state) {
     const Level *level = cook_fixture_cook(*state, (Recipe){.csv = "0,0,0,0,1,0"});
     assert_int_equal(level->object_count, 1);
-    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 1, .y_cell = 1});
+    expect_spawn(level, 0, 1, 1);
 }
 
 static void test_the_default_map_cooks_by_name_the_same_each_time(void **state) {
     CookFixture *cooking = *state;
-    assert_true(cook_fixture_try(cooking, "foundry"));
-    assert_string_equal(cooking->level->name, "foundry");
+    assert_true(cook_fixture_try(cooking, "lobby"));
+    assert_string_equal(cooking->level->name, "lobby");
     assert_string_equal(cooking->warnings, "");
     const Hash hash = cooking->level->hash;
-    const Path path = path_of_game_content(GAMES[0]->name, "maps/foundry.tmx");
+    const Path path = path_of_game_content(cooking->game->name, "maps/lobby.tmx");
     assert_true(cook_fixture_try(cooking, path.text));
     assert_true(hash_equal(&cooking->level->hash, &hash));
-}
-
-static void test_an_object_takes_after_its_template_and_its_tile(void **state) {
-    CookFixture *cooking = *state;
-    scratch_write(&cooking->scratch, "things/nest.tx",
-                  "<template><object type='nest' width='4' height='4'>" PROPERTY(
-                      "count", "5") "</object></template>");
-    const Recipe recipe = {
-        .tiles = "<tile id='0' class='nest'>" PROPERTY("count", "7") "</tile>",
-        .body = "<objectgroup draworder='index'><object template='things/nest.tx'/>"
-                "  <object template='things/nest.tx' width='1'>" PROPERTY(
-                    "count", "6") "</object>"
-                                  "  <object gid='1' x='4' y='2'/><object gid='1' type='spawn' "
-                                  "y='2'/></objectgroup>",
-    };
-    const Level *level = cook_fixture_cook(cooking, recipe);
-    expect_marker(level, 0, (Expected){.kind = CLASS_NEST, .x_cell = 1, .y_cell = 1, .count = 5});
-    expect_marker(level, 1, (Expected){.kind = CLASS_NEST, .x_cell = 0, .y_cell = 1, .count = 6});
-    expect_marker(level, 2, (Expected){.kind = CLASS_NEST, .x_cell = 2, .y_cell = 0, .count = 7});
-    expect_marker(level, 3, (Expected){.kind = OBJECT_SPAWN, .x_cell = 0, .y_cell = 0});
 }
 
 static void test_portals_have_a_name_and_may_have_a_url(void **state) {
@@ -283,7 +231,7 @@ static void test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles(void *
     assert_int_equal(level->height_cells, 16);
     expect_tile(level, 15, (Bounds){2, 0, 4, 2});
     expect_tile(level, 16, (Bounds){4, 0, 6, 2});
-    expect_marker(level, 0, (Expected){.kind = OBJECT_SPAWN, .x_cell = 15, .y_cell = 1});
+    expect_spawn(level, 0, 15, 1);
 }
 
 static void test_maps_that_share_a_tileset_share_its_package(void **state) {
@@ -298,12 +246,13 @@ static void test_content_folders_come_before_the_maps_that_ship(void **state) {
     CookFixture *cooking = *state;
     const char *tmx = "<map width='5' height='1' tilewidth='2' tileheight='2'/>";
     scratch_write(&cooking->scratch, "more/aaa.tmx", tmx);
-    scratch_write(&cooking->scratch, "more/maps/foundry.tmx", tmx);
+    scratch_write(&cooking->scratch, "more/maps/lobby.tmx", tmx);
     cooking->content.items[cooking->content.count++] = scratch_path(&cooking->scratch, "more");
     assert_true(cook_fixture_try(cooking, "aaa"));
-    assert_true(cook_fixture_try(cooking, "foundry"));
+    assert_true(cook_fixture_try(cooking, "lobby"));
     assert_int_equal(cooking->level->width_cells, 5);
-    MapNames shipped = map_names_list(NULL), all = map_names_list(&cooking->content);
+    MapNames shipped = map_names_list(&(FolderList){.game = cooking->game}),
+             all = map_names_list(&cooking->content);
     assert_int_equal(all.count, shipped.count + 1);
     assert_string_equal(all.items[0].text, "aaa");
     map_names_free(&shipped);
@@ -317,12 +266,10 @@ int main(void) {
         COOK_TEST(test_an_external_tileset_with_margin_spacing_and_transparent_colour),
         COOK_TEST(test_only_images_that_are_drawn_are_sent_and_each_once),
         COOK_TEST(test_groups_pass_on_opacity_visibility_and_above),
-        COOK_TEST(test_markers_come_from_type_or_class),
         COOK_TEST(test_a_marker_is_at_the_centre_of_its_object),
         COOK_TEST(test_a_map_with_no_spawn_gets_some_in_its_largest_room),
         COOK_TEST(test_added_spawns_keep_off_the_void),
         COOK_TEST(test_the_default_map_cooks_by_name_the_same_each_time),
-        COOK_TEST(test_an_object_takes_after_its_template_and_its_tile),
         COOK_TEST(test_portals_have_a_name_and_may_have_a_url),
         COOK_TEST(test_a_cell_is_a_square_or_a_sensible_part_or_multiple),
         COOK_TEST(test_an_infinite_map_is_cropped_to_the_chunks_that_have_tiles),

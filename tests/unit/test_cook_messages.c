@@ -6,7 +6,6 @@
 
 #include <cmocka.h>
 
-#include "games/arena/rules/map_objects.h"
 #include "shared/level/url.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/cook_fixture.h"
@@ -42,7 +41,7 @@ static void test_a_missing_map_lists_those_that_there_are(void **state) {
     CookFixture *cooking = *state;
     assert_false(cook_fixture_try(cooking, "nowhere"));
     assert_text_contains(cooking->error.text, "no map named 'nowhere'");
-    assert_text_contains(cooking->error.text, "foundry");
+    assert_text_contains(cooking->error.text, "lobby");
     const Path path = scratch_path(&cooking->scratch, "nowhere.tmx");
     assert_false(cook_fixture_try(cooking, path.text));
     assert_text_contains(cooking->error.text, path.text);
@@ -66,8 +65,8 @@ static void test_files_may_be_named_as_on_windows(void **state) {
     expect_refusal(cooking, "tiles.tsx", recipe);
     expect_refusal(cooking, "outside the map's folder",
                    (Recipe){.body = PROPERTY("script", "..\\a.lua")});
-    assert_true(cook_fixture_try(cooking, "Foundry"));
-    assert_string_equal(cooking->level->name, "foundry");
+    assert_true(cook_fixture_try(cooking, "Lobby"));
+    assert_string_equal(cooking->level->name, "lobby");
 }
 
 static void test_files_that_are_not_tmx(void **state) {
@@ -126,10 +125,6 @@ static void test_bad_attributes(void **state) {
         {"map.tmx:3: the points are damaged",
          {.body = "<objectgroup name='collision'><object><polygon points='1,2 "
                   "3'/></object></objectgroup>"}},
-        {"map.tmx:3: value '257' is not a whole number from 1 to 256",
-         {.body = "<objectgroup><object type='nest'>"
-                  "<properties><property name='count' value='257'/></properties>"
-                  "</object></objectgroup>"}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_refusal(*state, cases[i].message, cases[i].recipe);
@@ -185,8 +180,6 @@ static void test_limits(void **state) {
                                 "<chunk x='4000' width='1' height='1'>1</chunk></data></layer>"});
     expect_too_many(*state, "at most 4096 markers", LEVEL_MARKERS_MAX + 1,
                     "<objectgroup><object type='spawn'/></objectgroup>", "");
-    expect_too_many(*state, "map.tmx: its nests hold 16392 creatures", LEVEL_CREATURES_MAX / 8 + 1,
-                    "<objectgroup><object type='nest'/></objectgroup>", "");
 }
 
 static void test_what_is_left_out_gets_one_warning(void **state) {
@@ -220,22 +213,6 @@ static void test_what_is_hidden_is_not_missed(void **state) {
     assert_string_equal(cooking->warnings, "");
 }
 
-static void test_a_marker_in_a_wall_or_off_the_map_is_left_out(void **state) {
-    const CookFixture *cooking = *state;
-    const Recipe recipe = {
-        .body = "<objectgroup><object type='health' x='1'/>\n"
-                "  <object type='spawn' x='3' y='-0.5'/>\n"
-                "  <object type='nest' x='1e30'/>\n"
-                "  <object type='spawn' x='3'/></objectgroup>"
-                "<layer name='collision'><data encoding='csv'>1,0,0,0,0,0</data></layer>",
-    };
-    const Level *level = cook_fixture_cook(*state, recipe);
-    assert_int_equal(level->object_count, 1);
-    assert_text_contains(cooking->warnings, "map.tmx:3: this health is in a wall");
-    assert_text_contains(cooking->warnings, "map.tmx:4: this spawn");
-    assert_text_contains(cooking->warnings, "map.tmx:5: this nest");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         COOK_TEST(test_a_missing_map_lists_those_that_there_are),
@@ -248,7 +225,6 @@ int main(void) {
         COOK_TEST(test_limits),
         COOK_TEST(test_what_is_left_out_gets_one_warning),
         COOK_TEST(test_what_is_hidden_is_not_missed),
-        COOK_TEST(test_a_marker_in_a_wall_or_off_the_map_is_left_out),
         COOK_TEST(test_a_portal_names_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,6 @@
-// Where players start and arrive: added spawns, spawns that are walled off, and the shipped
-// portals.
+// Where players start: added spawns, and spawns that are walled off.
 #include <stdlib.h>
 
-#include "games/arena/content/shipped.h"
-#include "games/arena/rules/map_objects.h"
 #include "tests/support/assert_text.h"
 #include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"
@@ -78,46 +75,12 @@ static void test_a_warning_names_each_spawn_outside_the_largest_room(void **stat
     assert_null(strstr(cooking->warnings, "object 3"));
 }
 
-static void test_spawns_with_a_door_between_them_get_no_warning(void **state) {
-    CookFixture *cooking = *state;
-    const Recipe recipe = {.body = WALLS("0,0,0,0,1,0") OBJECTS(SPAWN("1", "1", "1") SPAWN(
-                               "2", "5", "1") "<object type='door' x='2' width='2' height='2'/>")};
-    assert_int_equal(level_count_objects(cook_fixture_cook(cooking, recipe), CLASS_DOOR), 1);
-    assert_string_equal(cooking->warnings, "");
-}
-
-// A pawn that stops even one cell past a portal's own is off the portal.
-static void test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal(void **state) {
-    CookFixture *cooking = *state;
-    int portal_count = 0;
-    for (ShippedMap map = 0; map < SHIPPED_MAP_COUNT; map++) {
-        assert_true(cook_fixture_try(cooking, SHIPPED_MAP_NAMES[map]));
-        assert_string_equal(cooking->warnings, "");
-        const Level *level = cooking->level;
-        for (const Portal *at = level->portals; at < level->portals + level->portal_count; at++) {
-            // Players walk in from the middle of the map, towards the nearest edge.
-            const int across = (2 * at->x_cell - level->width_cells) * level->height_cells;
-            const int down = (2 * at->y_cell - level->height_cells) * level->width_cells;
-            const int x_step = abs(across) > abs(down) ? CLAMP(across, -1, 1) : 0;
-            const int y_step = x_step == 0 ? CLAMP(down, -1, 1) : 0;
-            assert_true(level_solid(level, at->x_cell + x_step, at->y_cell + y_step));
-            for (int back = 1; back <= 3; back++)
-                assert_false(
-                    level_solid(level, at->x_cell - back * x_step, at->y_cell - back * y_step));
-            portal_count++;
-        }
-    }
-    assert_int_equal(portal_count, 6);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         COOK_TEST(test_added_spawns_are_spread_over_the_floor_as_it_is_drawn),
         COOK_TEST(test_a_backdrop_with_parallax_is_no_floor),
         COOK_TEST(test_a_tile_wider_than_its_square_is_floor_all_over),
         COOK_TEST(test_a_warning_names_each_spawn_outside_the_largest_room),
-        COOK_TEST(test_spawns_with_a_door_between_them_get_no_warning),
-        COOK_TEST(test_a_wall_stops_a_pawn_that_walks_into_a_shipped_portal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,12 +7,12 @@
 #include <cmocka.h>
 
 #include "client/view/scenery/painting.h"
-#include "games/arena/rules/state.h"
 #include "shared/level/blocks.h"
 #include "shared/level/bundle.h"
 #include "shared/level/loader.h"
 #include "tests/support/assert_text.h"
 
+enum { GAME_CLASS = 3 }; // The level's format does not know what a game's classes mean.
 enum { WIDTH_CELLS = 3, HEIGHT_CELLS = 2, CELL_COUNT = WIDTH_CELLS * HEIGHT_CELLS };
 
 typedef struct {
@@ -35,7 +35,7 @@ static int setup(void **state) {
     *state = sample;
     *sample = (Sample){
         .level = {.name = "sample",
-                  .game = "arena",
+                  .game = "test",
                   .width_cells = WIDTH_CELLS,
                   .height_cells = HEIGHT_CELLS,
                   .solid = sample->solid,
@@ -58,7 +58,7 @@ static int setup(void **state) {
                           .layers = sample->layers}},
         .solid = {1, 0, 0, 0, 0, 1},
         .objects = {{.class_index = OBJECT_SPAWN, .area = {1, 0, 1, 1}},
-                    {.class_index = CLASS_NEST, .area = {0, 1, 1, 1}, .properties[NEST_SIZE] = 5}},
+                    {.class_index = GAME_CLASS, .area = {0, 1, 1, 1}, .properties[1] = 5}},
         .textures = {texture_pack(PIXELS, 4, 2), texture_pack(PIXELS, 2, 4)},
         .tiles = {{.x_px = 2, .width_px = 2, .height_px = 2, .offset_y_px = -3},
                   {.texture = 1, .width_px = 2, .height_px = 4, .frame_count = 1}},
@@ -134,9 +134,9 @@ static void test_a_level_comes_back_as_it_was_packed(void **state) {
     assert_int_equal(level->height_cells, HEIGHT_CELLS);
     assert_memory_equal(level->solid, sample->solid, sizeof sample->solid);
     assert_int_equal(level->object_count, 2);
-    assert_int_equal(level->objects[1].class_index, CLASS_NEST);
+    assert_int_equal(level->objects[1].class_index, GAME_CLASS);
     assert_int_equal(level->objects[1].area.y_cell, 1);
-    assert_int_equal(level->objects[1].properties[NEST_SIZE], 5);
+    assert_int_equal(level->objects[1].properties[1], 5);
     assert_int_equal(level->art.background_rgb, 0x123456);
     Page *page = texture_unpack_page(&level->art.textures[1], 0, 0);
     assert_memory_equal(page->pixels, PIXELS, sizeof PIXELS);
@@ -329,26 +329,8 @@ static void test_markers_stand_on_floor_and_include_a_spawn(void **state) {
     expect_pack_refusal(&sample->level, "cell 0, 0 is in a wall");
     sample->objects[0].area.x_cell = WIDTH_CELLS;
     expect_pack_refusal(&sample->level, "cell 3, 0 is in a wall");
-    sample->objects[0] = (LevelObject){.class_index = CLASS_HEALTH, .area = {1, 0, 1, 1}};
+    sample->objects[0] = (LevelObject){.class_index = GAME_CLASS, .area = {1, 0, 1, 1}};
     expect_pack_refusal(&sample->level, "no spawn");
-}
-
-static void expect_game_refusal(const Level *level, const char *reason) {
-    Error error = {0};
-    assert_false(game_check_level(&arena_game, level, &error));
-    assert_text_contains(error.text, reason);
-}
-
-static void test_creatures_are_bounded(void **state) {
-    Sample *sample = *state;
-    sample->objects[1].properties[NEST_SIZE] = NEST_CREATURES_MAX + 1;
-    expect_game_refusal(&sample->level, "out of range");
-    sample->level.object_count = 2 + LEVEL_CREATURES_MAX / NEST_CREATURES_MAX;
-    for (uint16_t i = 1; i < sample->level.object_count; i++)
-        sample->objects[i] = (LevelObject){.class_index = CLASS_NEST,
-                                           .area = {1, 0, 1, 1},
-                                           .properties[NEST_SIZE] = NEST_CREATURES_MAX};
-    expect_game_refusal(&sample->level, "16640 creatures");
 }
 
 static void test_tiles_lie_inside_textures(void **state) {
@@ -393,7 +375,6 @@ int main(void) {
         SAMPLE_TEST(test_refuses_a_level_of_any_other_length),
         SAMPLE_TEST(test_a_level_with_any_bit_flipped_is_refused_or_whole),
         SAMPLE_TEST(test_markers_stand_on_floor_and_include_a_spawn),
-        SAMPLE_TEST(test_creatures_are_bounded),
         SAMPLE_TEST(test_tiles_lie_inside_textures),
         SAMPLE_TEST(test_grids_hold_only_what_exists),
         SAMPLE_TEST(test_too_much_art_is_refused_without_its_pixels),

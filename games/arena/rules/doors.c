@@ -38,8 +38,8 @@ void doors_create(World *world) {
     doors_derive(world);
 }
 
-// The nearest open cell from which the doorway can be walked into. One that other doors and walls
-// hem in has none, and yields a spawn.
+// The nearest open cell from which the doorway can be walked into. If walls and other doors enclose
+// the doorway, this returns the first spawn.
 static Vec floor_beside(const World *world, Area area, Vec place) {
     Vec best = object_centre(&world->level->objects[arena_of(world)->cache->spawns[0]]);
     int64_t best_distance = INT64_MAX;

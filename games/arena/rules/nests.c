@@ -5,7 +5,7 @@ typedef struct {
     Creature *first, *end;
 } Brood;
 
-// Creatures lie in the order of their nests.
+// A binary search: the creatures are sorted by nest.
 static Creature *first_from(const World *world, uint32_t marker) {
     const Arena *arena = arena_of(world);
     uint32_t low = 0, high = arena->creature_count;
@@ -19,7 +19,7 @@ static Creature *first_from(const World *world, uint32_t marker) {
     return &arena->creatures[low];
 }
 
-// Empty for what is no nest.
+// The range is empty if the object is not a nest.
 static Brood brood_of(const World *world, uint16_t marker) {
     return (Brood){first_from(world, marker), first_from(world, marker + 1U)};
 }
@@ -37,7 +37,7 @@ uint16_t nest_count(const World *world, uint16_t marker) {
     return count;
 }
 
-// One after another, so that they pour out rather than burst.
+// The creatures hatch one after another, so that they do not all appear on one spot at once.
 void nest_spawn(World *world, uint16_t marker, int32_t count) {
     const Brood brood = brood_of(world, marker);
     int32_t called = 0;

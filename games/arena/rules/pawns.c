@@ -1,7 +1,7 @@
 // A player's pawn: coming to life, running and dashing.
 #include "games/arena/rules/play.h"
 
-// The square of the distance to the nearest enemy. In a throng, where nowhere is safe, a sample.
+// The square of the distance to the nearest enemy. In a crowd, only 32 pawns are considered.
 static int64_t safety_of(const World *world, uint16_t seat, Vec place) {
     const GridItem *near[32];
     const uint32_t count = grid_gather(&arena_of(world)->cache->prey, place, SPAWN_SAFE_DISTANCE,
@@ -75,8 +75,8 @@ static void run(const Play *play, uint16_t seat) {
                    PAWN_GRIP_PERCENT);
 }
 
-// Someone who has just joined may be reading the hint. Nothing can be done from under that shield,
-// since the first move starts it running down.
+// Someone who has just joined may be reading the hint. Their shield lasts until they first
+// move, fire or dash, so it gives them no advantage.
 static void wear_shield(Pawn *pawn, const Player *player, const ArenaInput *input) {
     if (pawn->grace_ticks == 0)
         count_down(&pawn->shield_ticks, 1);

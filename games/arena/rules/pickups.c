@@ -7,7 +7,7 @@ void pickups_reset(World *world) {
         arena->pickups[i].respawn_ticks = wait_at(world, arena->pickups[i].marker, 0);
 }
 
-// A save may be from before the map was edited, so it is the marker that says how long is too long.
+// A save may be older than an edit to the map, so the wait is capped at what the marker now allows.
 void pickup_set_wait(World *world, uint16_t marker, int32_t ticks) {
     const Arena *arena = arena_of(world);
     for (Pickup *pickup = arena->pickups; pickup < arena->pickups + arena->pickup_count; pickup++)

@@ -15,7 +15,7 @@
 
 // From the middle of a projectile's move, a circle of this radius covers all of it.
 enum { PROJECTILE_SWEEP = PROJECTILE_RADIUS + PROJECTILE_SPEED_MAX / 2 };
-enum { CONTACTS_MAX = 4 }; // In a crush, an actor heeds only this many others.
+enum { CONTACTS_MAX = 4 }; // In a crowd, an actor is pushed by at most this many others.
 
 // A constraint's frame: a chain, as the solver needs it.
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 
 struct ArenaCache {
     // These last from one tick to the next.
-    uint8_t *solid; // The cells of the world's walls; NULL with no doors, as the level's serve.
+    uint8_t *solid; // The level's walls and the shut doors. NULL if the level has no doors.
     bool stamped_shut[LEVEL_DOORS_MAX]; // The doors as `solid` has them.
     Vicinity vicinity;
     Pathfinder *pathfinder;
@@ -51,7 +51,7 @@ struct ArenaCache {
     uint16_t *spawns; // Indexes in the level's objects.
     Constraints constraints;
 
-    // And these only within one.
+    // These are valid only within one tick.
     Grid bodies;            // Every actor in play, where it stood at the start of the tick.
     Grid prey;              // The pawns among them, with a longer reach.
     Grid foes[TEAM_COUNT];  // Those that a side's shots can hit, in a match that has that side.
@@ -79,7 +79,7 @@ static inline void count_down(uint8_t *ticks, uint8_t elapsed_ticks) {
     *ticks = (uint8_t)(*ticks - MIN(*ticks, elapsed_ticks));
 }
 
-// How long what comes from a marker stays away, if that is `usual_ticks` for one that is awake.
+// The respawn time of a marker's creature or pickup: `usual_ticks`, unless the marker is dormant.
 static inline uint16_t wait_at(const World *world, uint16_t marker, uint16_t usual_ticks) {
     return marker_is_dormant(&world->level->objects[marker]) ? WAIT_FOREVER : usual_ticks;
 }
@@ -121,7 +121,7 @@ void tethers_swing(const Play *play);
 void bodies_index(World *world);
 // Sets down a body that has come to life, somewhere in a cell.
 void bodies_place(World *world, Actor actor, Cell cell);
-// Adds one to the indexes, if it was placed after they were made.
+// Adds an actor that was placed after this tick's spatial indexes were built.
 void bodies_admit(World *world, Actor actor);
 void bodies_jostle(const Play *play);
 void bodies_move(World *world);

@@ -26,7 +26,7 @@ enum {
     DOOR_SLIDE_TICKS = 18,
 };
 
-enum { WAIT_FOREVER = UINT16_MAX }; // The wait of what only ARENA_SPAWN brings back.
+enum { WAIT_FOREVER = UINT16_MAX }; // A respawn time that only ARENA_SPAWN ends.
 
 enum { TALLY_KILLS, TALLY_DEATHS };
 
@@ -141,7 +141,7 @@ typedef enum {
     ARENA_OPEN_DOOR,  // The door `object`.
     ARENA_SHUT_DOOR,  // Whoever stands in it is set down on the nearest floor beside it.
     ARENA_SET_NEST,   // The marker `object` has `amount` creatures, and the rest are dead.
-    ARENA_SET_PICKUP, // That of the marker `object` is back in `amount` ticks, or WAIT_FOREVER.
+    ARENA_SET_PICKUP, // The pickup `object` is back in `amount` ticks, or WAIT_FOREVER.
 } ArenaAction;
 
 // In an Event, `actor` is NO_SEAT for a creature. `object` is the door, the pickup's marker, or the

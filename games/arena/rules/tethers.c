@@ -14,15 +14,15 @@ void tethers_reset(World *world) {
         arena->weights[i].body = body_at(home_of(world->level, &arena->weights[i]), (Vec){0, 0});
 }
 
-// The frames go along, so that rolling back a prediction builds nothing.
+// The constraint frames are copied too, so that rolling back a prediction does not rebuild them.
 void tethers_copy(World *to, const World *from) {
     const Constraints *constraints = &arena_of(from)->cache->constraints;
     memcpy(&arena_of(to)->cache->constraints, constraints,
            offsetof(Constraints, frames) + sizeof(TetherFrame) * constraints->count);
 }
 
-// From where the map places the actors, not from where they have swung to, so that a world from a
-// snapshot gets the frames of the one that was saved.
+// Chain lengths come from the map and not from where the balls have swung to, so a world that is
+// loaded from a snapshot gets the same constraint frames as the world that was saved.
 void tethers_update_frames(World *world) {
     Arena *arena = arena_of(world);
     Constraints *constraints = &arena->cache->constraints;

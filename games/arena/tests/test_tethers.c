@@ -1,10 +1,10 @@
 // Balls on chains, from Tiled's objects to the world's constraints.
 #include "games/arena/rules/actors.h"
+#include "games/arena/tests/cooking.h"
 #include "games/arena/tests/levels.h"
 #include "games/arena/tests/sandbox.h"
 #include "shared/geometry/walls.h"
 #include "shared/sim/snapshot.h"
-#include "tests/support/cook_fixture.h"
 #include "tests/support/testing.h"
 
 #include "games/arena/rules/state.h"
@@ -152,8 +152,8 @@ int main(void) {
         cmocka_unit_test(a_shot_ball_swings_round_its_anchor_and_comes_to_rest),
         cmocka_unit_test(a_fast_ball_throws_a_pawn_without_hurting_it),
         cmocka_unit_test(frames_are_built_only_after_a_load_a_commit_or_a_snapshot),
-        COOK_TEST(tethers_are_cooked_from_object_properties),
-        COOK_TEST(a_bad_tether_is_explained),
+        ARENA_COOK_TEST(tethers_are_cooked_from_object_properties),
+        ARENA_COOK_TEST(a_bad_tether_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
