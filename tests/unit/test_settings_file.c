@@ -30,6 +30,16 @@ static void assert_holds(const Path *file, const char *expected) {
     bytes_free(&text);
 }
 
+static void keys_of_a_missing_game_are_skipped_and_kept(void **state) {
+    const Path file = scratch_write(*state, "client.ini", "[keys]\nyodel = Y\nchat = U\n");
+    Settings *settings = start(&file);
+    assert_true(settings_has_value(settings, settings_find("keys.chat", &(Error){0}), "U"));
+    memory_free(settings);
+    assert_false(keep(&file, "keys.yodel=I"));
+    assert_true(keep(&file, "keys.chat=I"));
+    assert_holds(&file, "[keys]\nyodel = Y\nchat = I\n");
+}
+
 static void only_the_one_entry_changes(void **state) {
     static const struct {
         const char *before, *after;
@@ -163,6 +173,7 @@ static void a_stray_full_stop_is_refused_with_its_line(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(only_the_one_entry_changes),
+        SCRATCH_TEST(keys_of_a_missing_game_are_skipped_and_kept),
         SCRATCH_TEST(what_is_kept_comes_back),
         SCRATCH_TEST(a_long_comment_and_a_shorter_value_do_no_harm),
         SCRATCH_TEST(what_would_not_come_back_is_not_written),

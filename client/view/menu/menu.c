@@ -1,74 +1,9 @@
 #include "client/view/menu/menu.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-#include "client/view/menu/menu_pages.h"
-#include "client/view/menu/settings_pages.h"
-#include "shared/base/text.h"
-
-enum { USUAL_BOTS = 5, STICK_PRESS = 20000, STICK_RELEASE = 12000 };
+enum { STICK_PRESS = 20000, STICK_RELEASE = 12000 };
 
 // What a key, a gamepad's button or its stick means in a menu.
 typedef enum { NAV_NONE, NAV_LEFT, NAV_RIGHT, NAV_UP, NAV_DOWN, NAV_ACCEPT, NAV_BACK } Nav;
-
-void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) {
-    const size_t used = strlen(list), room = FRONTEND_LIST_SIZE - used - 1;
-    va_list arguments;
-    va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(list + used, room, format, arguments);
-    va_end(arguments);
-    text_copy(list + used + (size < room ? size : 0), 2, size < room ? "\n" : "");
-}
-
-void menu_choose_game(Menu *menu, const GameView *view) {
-    if (view == menu->view) return;
-    menu->view = view;
-    menu->map = map_list_step(view->game->maps, "", 0);
-    menu->mode = MODE_FREE_FOR_ALL;
-}
-
-Menu menu_create(const Settings *settings) {
-    Menu menu = {.settings = settings, .px_per_point = 1, .bots = USUAL_BOTS};
-    menu_choose_game(&menu, game_view_of(settings->run.game));
-    return menu;
-}
-
-// The field has the keyboard for as long as it is selected.
-static void select_item(Menu *menu, const MenuPage *page, int index) {
-    PageFocus *focus = &menu->focus;
-    focus->selected = index;
-    focus->first = CLAMP(focus->first, index + 1 - MAX(menu->layout.shown_count, 1), index);
-    if (page->items[index].kind == ITEM_FIELD) {
-        if (!menu->field.open)
-            text_field_open(&menu->field, menu->field.text, menu->field.capacity);
-    } else if (menu->field.open) {
-        text_field_close(&menu->field);
-        settings_page_keep_name(menu);
-    }
-}
-
-void menu_go(Menu *menu, MenuPlace place) {
-    text_field_close(&menu->field);
-    menu->field = (TextField){.secret = place == MENU_PASSWORD,
-                              .capacity = place == MENU_SETTINGS ? NAME_SIZE : SECRET_SIZE};
-    if (place == MENU_SETTINGS) text_copy(menu->field.text, NAME_SIZE, menu->settings->client.name);
-    menu->place = place;
-    menu->focus = (PageFocus){.hovered = NO_ITEM};
-    menu->layout.shown_count = 0; // Nothing can be clicked until it has been seen.
-    menu->complaint.text[0] = '\0';
-    menu->rebinding = NULL;
-    if (place == MENU_CLOSED) return;
-    MenuPage page;
-    menu_pages_build(menu, &page);
-    select_item(menu, &page, 0);
-}
-
-void menu_confirm_leaving(Menu *menu, const char *command) {
-    text_copy(menu->leave_command, sizeof menu->leave_command, command);
-    menu->stay_place = menu->place;
-    menu_go(menu, MENU_LEAVE);
-}
 
 void menu_follow(Menu *menu, const Scene *scene) {
     const Screen before = menu->screen;
@@ -137,9 +72,9 @@ static void navigate(Menu *menu, const MenuPage *page, Nav nav) {
     const Item *item = &page->items[selected];
     const int step = nav == NAV_LEFT || nav == NAV_UP ? -1 : 1;
     if (nav == NAV_UP || nav == NAV_DOWN)
-        select_item(menu, page, (selected + step + page->count) % page->count);
+        menu_select(menu, page, (selected + step + page->count) % page->count);
     else if (nav == NAV_BACK)
-        menu_pages_back(menu, 0, step);
+        menu_back(menu);
     else if (nav == NAV_ACCEPT || (nav != NAV_NONE && item->kind == ITEM_CHOICE))
         item->handle(menu, item->argument, step);
 }
@@ -160,7 +95,7 @@ static void take_mouse(Menu *menu, const MenuPage *page, const SDL_Event *event)
     } else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT) {
         const int index = item_at(menu, page, event->button.x, event->button.y, &step);
         if (index == NO_ITEM) return;
-        select_item(menu, page, index);
+        menu_select(menu, page, index);
         const Item *item = &page->items[index];
         if (item->kind != ITEM_FIELD) item->handle(menu, item->argument, step);
     }
@@ -173,14 +108,14 @@ static void take(Menu *menu, const SDL_Event *event) {
         if (nav == NAV_BACK)
             menu->rebinding = NULL;
         else
-            settings_page_rebind(menu, event);
+            menu_rebind(menu, event);
         return;
     }
     // Enter, Esc, up and down are the menu's, unless an input method is using them.
     const bool is_mine = nav >= NAV_UP && menu->field.composing[0] == '\0';
     if (!is_mine && text_field_take(&menu->field, event) != FIELD_PASSED) return;
     MenuPage page;
-    menu_pages_build(menu, &page);
+    menu_build_page(menu, &page);
     if (nav != NAV_NONE)
         navigate(menu, &page, nav);
     else
@@ -195,7 +130,7 @@ void menu_take(Menu *menu, const SDL_Event *event, FrontendInput *out) {
 
 void menu_draw(Menu *menu, const Ui *ui) {
     MenuPage page;
-    menu_pages_build(menu, &page);
+    menu_build_page(menu, &page);
     menu->layout = page_lay_out(&page, ui);
     menu->px_per_point = ui->px_per_point;
     menu->focus.first = MIN(menu->focus.first, page.count - menu->layout.shown_count);

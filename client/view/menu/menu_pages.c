@@ -1,32 +1,98 @@
 #include "client/view/menu/menu_pages.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <stdio.h>
 
-#include "client/view/menu/settings_pages.h"
+#include "client/view/input/key_label.h"
 #include "shared/base/text.h"
 #include "shared/level/url.h"
 #include "shared/settings/console.h"
 
-enum { BOTS_MAX = 15 };
+enum { USUAL_BOTS = 5, BOTS_MAX = 15 };
 
 #define NOTE(page, ...) snprintf((page)->note, sizeof(page)->note, __VA_ARGS__)
+
+void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) {
+    const size_t used = strlen(list), room = FRONTEND_LIST_SIZE - used - 1;
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(list + used, room, format, arguments);
+    va_end(arguments);
+    text_copy(list + used + (size < room ? size : 0), 2, size < room ? "\n" : "");
+}
+
+void menu_choose_game(Menu *menu, const GameView *view) {
+    if (view == menu->view) return;
+    menu->view = view;
+    menu->map = map_list_step(view->game->maps, "", 0);
+    menu->mode = MODE_FREE_FOR_ALL;
+}
+
+Menu menu_create(const Settings *settings) {
+    Menu menu = {.settings = settings, .px_per_point = 1, .bots = USUAL_BOTS};
+    menu_choose_game(&menu, game_view_of(settings->run.game));
+    return menu;
+}
+
+static void keep_name(Menu *menu) {
+    char typed[TEXT_FIELD_SIZE];
+    text_copy(typed, sizeof typed, menu->field.text);
+    const char *name = text_trim(typed);
+    if (menu->place == MENU_SETTINGS && *name && strcmp(name, menu->settings->client.name) != 0)
+        frontend_queue(menu->out->chosen, "keep client.name=%s", name);
+}
+
+// The field has the keyboard for as long as it is selected.
+void menu_select(Menu *menu, const MenuPage *page, int index) {
+    PageFocus *focus = &menu->focus;
+    focus->selected = index;
+    focus->first = CLAMP(focus->first, index + 1 - MAX(menu->layout.shown_count, 1), index);
+    if (page->items[index].kind == ITEM_FIELD) {
+        if (!menu->field.open)
+            text_field_open(&menu->field, menu->field.text, menu->field.capacity);
+    } else if (menu->field.open) {
+        text_field_close(&menu->field);
+        keep_name(menu);
+    }
+}
+
+void menu_go(Menu *menu, MenuPlace place) {
+    text_field_close(&menu->field);
+    menu->field = (TextField){.secret = place == MENU_PASSWORD,
+                              .capacity = place == MENU_SETTINGS ? NAME_SIZE : SECRET_SIZE};
+    if (place == MENU_SETTINGS) text_copy(menu->field.text, NAME_SIZE, menu->settings->client.name);
+    menu->place = place;
+    menu->focus = (PageFocus){.hovered = NO_ITEM};
+    menu->layout.shown_count = 0; // Nothing can be clicked until it has been seen.
+    menu->complaint.text[0] = '\0';
+    menu->rebinding = NULL;
+    if (place == MENU_CLOSED) return;
+    MenuPage page;
+    menu_build_page(menu, &page);
+    menu_select(menu, &page, 0);
+}
+
+void menu_confirm_leaving(Menu *menu, const char *command) {
+    text_copy(menu->leave_command, sizeof menu->leave_command, command);
+    menu->stay_place = menu->place;
+    menu_go(menu, MENU_LEAVE);
+}
 
 static void run(Menu *menu, int command, int step) {
     (void)step;
     frontend_queue(menu->out->chosen, "%s", COMMANDS[command].name);
 }
 
-void menu_pages_go(Menu *menu, int place, int step) {
+static void go_to(Menu *menu, int place, int step) {
     menu_go(menu, (MenuPlace)place);
     if (place == MENU_JOIN) run(menu, COMMAND_SERVERS, step);
 }
 
-void menu_pages_back(Menu *menu, int argument, int step) {
-    (void)argument;
-    if (menu->field.open) settings_page_keep_name(menu);
+void menu_back(Menu *menu) {
+    if (menu->field.open) keep_name(menu);
     if (menu->place == MENU_FAILED || menu->place == MENU_PASSWORD)
-        run(menu, COMMAND_DISCONNECT, step);
+        run(menu, COMMAND_DISCONNECT, 1);
     else if (menu->place == MENU_MATCH)
         menu_go(menu, MENU_CLOSED);
     else if (menu->place == MENU_LEAVE)
@@ -37,12 +103,164 @@ void menu_pages_back(Menu *menu, int argument, int step) {
         menu_go(menu, menu->screen == SCREEN_LEFT ? MENU_MAIN : MENU_MATCH);
 }
 
+static void go_back(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    menu_back(menu);
+}
+
+enum { OPTIONS_MAX = 8 };
+
+typedef struct {
+    const char *value, *label;
+} Option;
+
+typedef struct {
+    const char *label, *setting;
+    Option options[OPTIONS_MAX];
+} Choice;
+
+// clang-format off
+#define SWITCH {{"off", "Off"}, {"on", "On"}}
+static const Choice CHOICES[] = {
+    {"Volume", "client.volume",
+     {{"0", "Off"}, {"10", "10%"}, {"25", "25%"}, {"40", "40%"}, {"55", "55%"}, {"70", "70%"},
+      {"85", "85%"}, {"100", "100%"}}},
+    {"Full screen", "window.full_screen", SWITCH},
+    {"Frame rate", "client.max_fps",
+     {{"0", "Vsync"}, {"30", "30"}, {"60", "60"}, {"120", "120"}, {"144", "144"}, {"240", "240"}}},
+    {"Lock the mouse in the window", "window.mouse_lock", SWITCH},
+    {"Stall when the window", "client.stall_on",
+     {{"minimise", "Is minimised"}, {"focus", "Loses focus"}, {"never", "Never"}}},
+    {"Catch up after a stall", "client.catch_up",
+     {{"fast-forward", "Fast-forward"}, {"instant", "Instant"}, {"skip", "Skip"}}},
+    {"Show the controls", "client.hint", {{"off", "No"}, {"on", "Once more"}}},
+};
+// clang-format on
+
+static int count_options(const Choice *choice) {
+    int count = 1;
+    while (count < OPTIONS_MAX && choice->options[count].value)
+        count++;
+    return count;
+}
+
+// The count, if the user has set a value that the menu does not offer.
+static int find_option(const Menu *menu, const Choice *choice) {
+    const Setting *setting = settings_find(choice->setting, &(Error){0});
+    int index = 0;
+    while (index < count_options(choice) &&
+           !settings_has_value(menu->settings, setting, choice->options[index].value))
+        index++;
+    return index;
+}
+
+static void step_choice(Menu *menu, int index, int step) {
+    const Choice *choice = &CHOICES[index];
+    const int count = count_options(choice), now = find_option(menu, choice);
+    const int next = now == count ? 0 : (now + step + count) % count;
+    frontend_queue(menu->out->chosen, "keep %s=%s", choice->setting, choice->options[next].value);
+}
+
+static void enter_name(Menu *menu, int argument, int step) {
+    (void)argument;
+    keep_name(menu);
+    text_field_close(&menu->field);
+    menu->focus.selected += step;
+}
+
+static void build_settings(const Menu *menu, MenuPage *page) {
+    page->title = "Settings";
+    item_print(page_add(page, ITEM_FIELD, "Name", enter_name, 0), "what others call you");
+    item_print(page_add(page, ITEM_ROW, "Keys", go_to, MENU_KEYS), "change…");
+    for (int i = 0; i < (int)COUNT_OF(CHOICES); i++) {
+        const Choice *choice = &CHOICES[i];
+        const int now = find_option(menu, choice);
+        item_print(page_add(page, ITEM_CHOICE, choice->label, step_choice, i), "%s",
+                   now < count_options(choice) ? choice->options[now].label : "Custom");
+    }
+    page_add(page, ITEM_BUTTON, "Back", go_back, 0);
+}
+
+// The keys page lists the moves, then the chosen game's actions, then the rest of the engine's.
+// Returns NULL past the end.
+static const Action *listed_action(const Menu *menu, int row) {
+    const Action *own = menu->view->game->actions;
+    const int moves = KEY_RIGHT + 1, count = action_count(own);
+    if (row < moves) return &ENGINE_ACTIONS[row];
+    if (row < moves + count) return &own[row - moves];
+    return row - count < ENGINE_KEY_COUNT ? &ENGINE_ACTIONS[row - count] : NULL;
+}
+
+static Binding without(const Binding *binding, Button button) {
+    Binding rest = {0};
+    for (size_t i = 0, count = 0; i < BINDING_BUTTONS_MAX; i++)
+        if (binding->buttons[i] != button) rest.buttons[count++] = binding->buttons[i];
+    return rest;
+}
+
+// The key stops doing whatever else it did.
+void menu_rebind(Menu *menu, const SDL_Event *event) {
+    const Button button = button_pressed(event);
+    if (!button_name(button)) return;
+    const Action *action;
+    for (int row = 0; (action = listed_action(menu, row)); row++) {
+        const Binding old = settings_binding(menu->settings, action);
+        const Binding binding =
+            action == menu->rebinding ? (Binding){.buttons = {button}} : without(&old, button);
+        if (memcmp(binding.buttons, old.buttons, sizeof old.buttons) != 0)
+            frontend_queue(menu->out->chosen, "keep " KEYS_PREFIX "%s=%s", action->name,
+                           binding_text(&binding).text);
+    }
+    menu->rebinding = NULL;
+}
+
+static void await_key(Menu *menu, int row, int step) {
+    (void)step;
+    menu->rebinding = listed_action(menu, row);
+}
+
+static void reset_keys(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    const Action *action;
+    for (int row = 0; (action = listed_action(menu, row)); row++) {
+        const Setting *setting =
+            settings_find(path_format(KEYS_PREFIX "%s", action->name).text, &(Error){0});
+        if (!settings_has_value(menu->settings, setting, setting->initial))
+            frontend_queue(menu->out->chosen, "keep %s=%s", setting->name, setting->initial);
+    }
+}
+
+static void step_game(Menu *menu, int argument, int step) {
+    (void)argument;
+    const int count = (int)game_view_count(), index = (int)game_view_index(menu->view->game);
+    menu_choose_game(menu, GAME_VIEWS[(index + step + count) % count]);
+}
+
+static void add_game_choice(const Menu *menu, MenuPage *page) {
+    if (game_view_count() > 1 && menu->screen == SCREEN_LEFT)
+        item_print(page_add(page, ITEM_CHOICE, "Game", step_game, 0), "%s", menu->view->title);
+}
+
+static void build_keys(const Menu *menu, MenuPage *page) {
+    page->title = "Keys";
+    text_copy(page->note, sizeof page->note,
+              "Pick an action, then press its new key or mouse button.");
+    add_game_choice(menu, page);
+    const Action *action;
+    for (int row = 0; (action = listed_action(menu, row)); row++)
+        item_print(page_add(page, ITEM_ROW, action->label, await_key, row), "%s",
+                   action == menu->rebinding ? "Press a key, or Esc to cancel"
+                                             : action_keys(menu->settings, action).text);
+    page_add(page, ITEM_BUTTON, "Restore the usual keys", reset_keys, 0);
+    page_add(page, ITEM_BUTTON, "Back", go_back, 0);
+}
+
 static void build_main(MenuPage *page) {
     page->under_logo = page->narrow = true;
-    page_add(page, ITEM_PRIMARY, "Play", menu_pages_go, MENU_PLAY);
-    page_add(page, ITEM_BUTTON, "Join a game", menu_pages_go, MENU_JOIN);
-    page_add(page, ITEM_BUTTON, "Host a game", menu_pages_go, MENU_HOST);
-    page_add(page, ITEM_BUTTON, "Settings", menu_pages_go, MENU_SETTINGS);
+    page_add(page, ITEM_PRIMARY, "Play", go_to, MENU_PLAY);
+    page_add(page, ITEM_BUTTON, "Join a game", go_to, MENU_JOIN);
+    page_add(page, ITEM_BUTTON, "Host a game", go_to, MENU_HOST);
+    page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
     page_add(page, ITEM_BUTTON, "Quit", run, COMMAND_QUIT);
 }
 
@@ -61,8 +279,8 @@ static void build_match(const Menu *menu, MenuPage *page) {
              menu->lobby.hosted_port);
     else if (!menu->lobby.alone)
         NOTE(page, "The match goes on meanwhile.");
-    page_add(page, ITEM_PRIMARY, "Resume", menu_pages_back, 0);
-    page_add(page, ITEM_BUTTON, "Settings", menu_pages_go, MENU_SETTINGS);
+    page_add(page, ITEM_PRIMARY, "Resume", go_back, 0);
+    page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
     page_add(page, ITEM_BUTTON, "Leave the match", leave, COMMAND_DISCONNECT);
     page_add(page, ITEM_BUTTON, "Quit", leave, COMMAND_QUIT);
 }
@@ -81,7 +299,7 @@ static void build_leave(const Menu *menu, MenuPage *page) {
     NOTE(page, page->alarming
                    ? "You are hosting, so the game ends for everyone."
                    : "The match goes on. The server keeps your score in case you come back.");
-    page_add(page, ITEM_PRIMARY, "Stay", menu_pages_back, 0);
+    page_add(page, ITEM_PRIMARY, "Stay", go_back, 0);
     page_add(page, ITEM_BUTTON, "Leave", leave_as_confirmed, 0);
 }
 
@@ -124,7 +342,7 @@ static void build_local(const Menu *menu, MenuPage *page) {
          hosted ? "Others join at this machine's address. Bots give their seats up to them."
                 : "A match with bots, on this machine.");
     page_add(page, ITEM_PRIMARY, "Start", start_local, hosted);
-    settings_page_add_game_choice(menu, page);
+    add_game_choice(menu, page);
     Item *map = page_add(page, ITEM_CHOICE, "Map", step_map, 0);
     item_print(map, "%s", chosen_map(menu).text);
     map->value[0] = (char)toupper((unsigned char)map->value[0]);
@@ -132,7 +350,7 @@ static void build_local(const Menu *menu, MenuPage *page) {
         item_print(page_add(page, ITEM_CHOICE, "Mode", step_mode, 0), "%s",
                    mode_labels[menu->mode]);
     item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
-    page_add(page, ITEM_BUTTON, "Back", menu_pages_back, 0);
+    page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
 // Here even a bare word is a host.
@@ -175,7 +393,7 @@ static void build_join(const Menu *menu, MenuPage *page) {
         describe_recent(page_add(page, ITEM_ROW, recents->items[i].address, join_recent, i),
                         &recents->items[i]);
     if (recents->count > 0) page_add(page, ITEM_BUTTON, "Refresh", run, COMMAND_SERVERS);
-    page_add(page, ITEM_BUTTON, "Back", menu_pages_back, 0);
+    page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
 static void build_failed(const Menu *menu, MenuPage *page) {
@@ -183,7 +401,7 @@ static void build_failed(const Menu *menu, MenuPage *page) {
     page->alarming = true;
     NOTE(page, "%s", menu->failure.text);
     page_add(page, ITEM_PRIMARY, "Try again", run, COMMAND_RECONNECT);
-    page_add(page, ITEM_BUTTON, "Back to the menu", menu_pages_back, 0);
+    page_add(page, ITEM_BUTTON, "Back to the menu", go_back, 0);
 }
 
 static void give_password(Menu *menu, int argument, int step) {
@@ -198,10 +416,10 @@ static void build_password(const Menu *menu, MenuPage *page) {
          menu->lobby.server);
     page_add(page, ITEM_FIELD, "Password", give_password, 0);
     page_add(page, ITEM_PRIMARY, "Connect", give_password, 0);
-    page_add(page, ITEM_BUTTON, "Back to the menu", menu_pages_back, 0);
+    page_add(page, ITEM_BUTTON, "Back to the menu", go_back, 0);
 }
 
-void menu_pages_build(const Menu *menu, MenuPage *page) {
+void menu_build_page(const Menu *menu, MenuPage *page) {
     *page = (MenuPage){0};
     switch (menu->place) {
     case MENU_CLOSED:
@@ -228,10 +446,10 @@ void menu_pages_build(const Menu *menu, MenuPage *page) {
         build_password(menu, page);
         break;
     case MENU_SETTINGS:
-        settings_page_build(menu, page);
+        build_settings(menu, page);
         break;
     case MENU_KEYS:
-        settings_page_build_keys(menu, page);
+        build_keys(menu, page);
         break;
     }
     if (menu->complaint.text[0] == '\0') return;

@@ -1,9 +1,59 @@
-// What is on each page of the menus, and what it does.
+// The menus' state and pages. The pages change no setting themselves: all that the player chooses
+// leaves as console commands.
 #pragma once
 
-#include "client/view/menu/menu.h"
+#include "client/platform.h"
+#include "client/view/game_view.h"
+#include "client/view/menu/page.h"
 
-void menu_pages_build(const Menu *menu, MenuPage *page); // Of any place but MENU_CLOSED.
+typedef enum {
+    MENU_CLOSED,
+    MENU_MAIN,
+    MENU_MATCH,
+    MENU_LEAVE, // Asks before the player leaves a match that others can be in.
+    MENU_PLAY,
+    MENU_HOST,
+    MENU_JOIN,
+    MENU_FAILED,
+    MENU_PASSWORD,
+    MENU_SETTINGS,
+    MENU_KEYS,
+} MenuPlace;
 
-ItemHandler menu_pages_go; // To the MenuPlace that is its argument.
-ItemHandler menu_pages_back;
+struct Menu {
+    const Settings *settings;
+    FrontendInput *out; // While it takes an event.
+
+    // From the last frame drawn.
+    Screen screen;
+    Lobby lobby;
+    Error failure;
+    PageLayout layout;
+    float px_per_point;
+
+    MenuPlace place;
+    PageFocus focus;
+    TextField field;
+    Error complaint;         // About what was typed.
+    const Action *rebinding; // The action that the next key is for, or NULL.
+    bool stick_held[2];      // Across, and up or down.
+    const GameView *view;    // The game that is chosen, or being played.
+    MapName map;
+    int bots;
+    GameMode mode;
+    char leave_command[160]; // What MENU_LEAVE runs if the player confirms,
+    MenuPlace stay_place;    // and where it goes if they do not.
+};
+
+Menu menu_create(const Settings *settings);
+void menu_choose_game(Menu *menu, const GameView *view);
+void menu_go(Menu *menu, MenuPlace place);
+// Opens MENU_LEAVE, which runs `command` only if the player confirms.
+void menu_confirm_leaving(Menu *menu, const char *command);
+void menu_back(Menu *menu);
+void menu_select(Menu *menu, const MenuPage *page, int index);
+void menu_rebind(Menu *menu, const SDL_Event *event); // While `rebinding` is set.
+void menu_build_page(const Menu *menu, MenuPage *page);
+
+// Adds a command to one of a FrontendInput's lists. One that does not fit is dropped whole.
+void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) PRINTF_LIKE(2);

@@ -26,7 +26,7 @@ static const Sound PORTAL = {{{WAVE_SINE, 110, 110, 12, 1000, 0},
 struct Audio {
     void *alsa;
     bool has_driver; // SDL's audio subsystem started, and so did the opener.
-    pthread_t opener;
+    Thread opener;
     atomic_bool open;                 // Until then, the fields below are the opener's.
     Mix_Chunk *(*chunks)[SOUNDS_MAX]; // By index in GAME_VIEWS. NULL for a silent sound.
     Mix_Chunk *chat, *portal;
@@ -99,7 +99,7 @@ Audio *audio_create(void) {
 
 void audio_destroy(Audio *audio) {
     if (!audio) return;
-    if (audio->has_driver) pthread_join(audio->opener, NULL);
+    if (audio->has_driver) thread_join(audio->opener);
     for (size_t game = 0; GAME_VIEWS[game]; game++)
         for (int sound = 0; sound < SOUNDS_MAX; sound++)
             Mix_FreeChunk(audio->chunks[game][sound]);
