@@ -279,7 +279,7 @@ $(LISTS:=.o): %.o: %.c $(BUILD)/flags
 # Lockstep needs the same rules on both ends, so the handshake compares hashes of their source: the
 # engine's, of these files and all that they include, and the game's own (above).
 RULES := $(filter shared/sim/% shared/geometry/%,$(C_FILES)) \
-         protocol/tick_codec.c protocol/message.c shared/level/level_format.c
+         protocol/tick_codec.c protocol/message.c shared/level/loader.c
 $(BUILD)/fingerprint: FORCE
 	@$(call record,$(call fingerprint_of,$(RULES)))
 rules-files:

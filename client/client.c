@@ -5,6 +5,7 @@
 #include "client/draw.h"
 #include "client/lifecycle.h"
 #include "client/net/disconnect.h"
+#include "shared/level/loader.h"
 
 #define IDLE_PASS_US                                                                               \
     (30 * MILLISECOND_US) // The longest sleep, so that the window stays responsive.

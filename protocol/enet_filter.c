@@ -1,11 +1,10 @@
 #include "protocol/enet_filter.h"
 
-#include <linux/filter.h>
-#include <netinet/udp.h>
 #include <string.h>
 
 #include "protocol/transport.h"
 #include "shared/base/util.h"
+#include "shared/system/socket.h"
 
 enum { PASS, SWALLOW };
 // With a smaller MTU, ENet would cut packets into reliable fragments and queue them without bound.
@@ -73,22 +72,8 @@ static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     return PASS;
 }
 
-// At an empty or an oversize datagram ENet stops reading, before its hook. So the kernel drops
-// them.
-static void drop_by_size(ENetSocket socket) {
-    enum { EMPTY = sizeof(struct udphdr), LARGEST = EMPTY + ENET_PROTOCOL_MAXIMUM_MTU };
-    struct sock_filter code[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, EMPTY, 2, 0),
-        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, LARGEST, 1, 0),
-        BPF_STMT(BPF_RET | BPF_K, UINT32_MAX), // Keep.
-        BPF_STMT(BPF_RET | BPF_K, 0),          // Drop.
-    };
-    const struct sock_fprog program = {COUNT_OF(code), code};
-    setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
-}
-
 void enet_filter_install(ENetHost *host) {
     host->intercept = intercept;
-    drop_by_size(host->socket);
+    // At an empty or an oversize datagram ENet stops reading, before it calls intercept().
+    socket_drop_by_size(host->socket, ENET_PROTOCOL_MAXIMUM_MTU);
 }

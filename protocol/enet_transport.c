@@ -2,17 +2,13 @@
 
 #include <enet/enet.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/epoll.h>
-#include <unistd.h>
 
-#include "games/arena/rules/state.h"
 #include "protocol/enet_filter.h"
 #include "shared/base/memory.h"
+#include "shared/system/socket.h"
+#include "shared/system/thread.h"
 
 enum {
     SOCKET_BUFFER_BYTES =
@@ -54,8 +50,8 @@ typedef struct {
     int64_t upkeep_us;
 
     // A sweep visits the hosts that are ready, each until it has nothing more or the time is up.
-    int epoll;
-    struct epoll_event *ready;
+    SocketSet *sockets;
+    uint16_t *ready;
     int ready_count;
     bool sweeping, reading; // The latter while the present host's socket is worth another call.
     int64_t began_us, serviced_us;
@@ -70,9 +66,7 @@ static bool open_host(EnetTransport *self, uint16_t index, const ENetAddress *bo
     host->maximumWaitingData = WAITING_BYTES_MAX;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
-    fcntl(host->socket, F_SETFD, FD_CLOEXEC);
-    epoll_ctl(self->epoll, EPOLL_CTL_ADD, host->socket,
-              &(struct epoll_event){EPOLLIN, {.u32 = index}});
+    socket_set_add(self->sockets, host->socket, index);
     self->hosts[index].enet = host;
     return true;
 }
@@ -161,14 +155,13 @@ static void begin_sweep(EnetTransport *self) {
     self->sweeping = self->reading = true;
     self->began_us = now_us;
     if (now_us < self->upkeep_us) {
-        const int count = epoll_wait(self->epoll, self->ready, self->host_count, 0);
-        self->ready_count = MAX(count, 0);
+        self->ready_count = socket_set_ready(self->sockets, self->ready);
         return;
     }
     self->upkeep_us = now_us + UPKEEP_US;
     if (self->listening) drop_half_open(self, now_us);
     for (uint16_t index = 0; index < self->host_count; index++)
-        if (self->hosts[index].enet) self->ready[self->ready_count++].data.u32 = index;
+        if (self->hosts[index].enet) self->ready[self->ready_count++] = index;
 }
 
 // A service call walks every peer slot, so it is made only when the socket may hold more.
@@ -228,7 +221,7 @@ static bool receive(Transport *transport, NetEvent *event) {
     // A server bounds its own reading, and may go on with a sweep in its next pass.
     if (self->listening) self->began_us = clock_now_us(self->clock);
     while (self->ready_count > 0) {
-        const uint16_t index = (uint16_t)self->ready[self->ready_count - 1].data.u32;
+        const uint16_t index = self->ready[self->ready_count - 1];
         ENetHost *host = self->hosts[index].enet;
         ENetEvent from;
         if (host && next_enet_event(self, host, &from)) {
@@ -246,15 +239,14 @@ static void wait_for_packet(Transport *transport, int64_t deadline_us) {
     EnetTransport *self = (EnetTransport *)transport;
     const int64_t wait_us = deadline_us - clock_now_us(self->clock);
     if (wait_us <= 0 || self->sweeping) return;
-    const struct timespec timeout = timespec_from_us(wait_us);
-    ppoll(&(struct pollfd){self->epoll, POLLIN, 0}, 1, &timeout, NULL);
+    socket_set_wait(self->sockets, wait_us);
 }
 
 static void destroy(Transport *transport) {
     EnetTransport *self = (EnetTransport *)transport;
     for (uint16_t index = 0; index < self->host_count; index++)
         if (self->hosts[index].enet) enet_host_destroy(self->hosts[index].enet);
-    close(self->epoll);
+    socket_set_destroy(self->sockets);
     memory_free(self->ready);
     memory_free(self->hosts);
     memory_free(self->links);
@@ -279,14 +271,14 @@ static void install_hooks(void) {
 }
 
 static EnetTransport *create(Clock *clock, bool listening, uint16_t link_count, Error *error) {
-    static pthread_once_t hooked = PTHREAD_ONCE_INIT;
-    pthread_once(&hooked, install_hooks);
-    const int epoll = enet_initialize() == 0 ? epoll_create1(EPOLL_CLOEXEC) : -1;
-    if (epoll < 0) {
+    static Once hooked = ONCE_INITIALIZER;
+    once_call(&hooked, install_hooks);
+    const uint16_t host_count = listening ? 1 : link_count;
+    SocketSet *sockets = enet_initialize() == 0 ? socket_set_create(host_count) : NULL;
+    if (!sockets) {
         error_format(error, "cannot start the network: %s", strerror(errno));
         return NULL;
     }
-    const uint16_t host_count = listening ? 1 : link_count;
     EnetTransport *self = NEW(EnetTransport, 1);
     *self = (EnetTransport){
         .base = {connect_link, close_link, send_packet, flush, receive, wait_for_packet, destroy},
@@ -296,8 +288,8 @@ static EnetTransport *create(Clock *clock, bool listening, uint16_t link_count, 
         .host_count = host_count,
         .links = NEW(Link, link_count),
         .hosts = NEW(Host, host_count),
-        .epoll = epoll,
-        .ready = NEW(struct epoll_event, host_count),
+        .sockets = sockets,
+        .ready = NEW(uint16_t, host_count),
     };
     return self;
 }
@@ -319,7 +311,7 @@ Transport *enet_transport_listen(Clock *clock, Address *address, uint16_t link_c
 }
 
 int enet_transport_descriptor(const Transport *listener) {
-    return ((const EnetTransport *)listener)->epoll;
+    return socket_set_descriptor(((const EnetTransport *)listener)->sockets);
 }
 
 int64_t enet_transport_due_us(const Transport *listener) {

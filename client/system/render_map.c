@@ -3,6 +3,7 @@
 #include "client/view/scenery/map_picture.h"
 #include "shared/level/cook_process.h"
 #include "shared/level/level.h"
+#include "shared/level/loader.h"
 #include "shared/system/files.h"
 
 bool render_map(const Game *game, const char *map, const char *png_path, Error *error) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "shared/base/text.h"
+#include "shared/level/loader.h"
 #include "shared/level/url_settings.h"
 
 #define DIAL_INTERVAL_US (200 * MILLISECOND_US)

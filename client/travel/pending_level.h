@@ -7,6 +7,7 @@
 #include "client/desc.h"
 #include "client/loading/map_fetch.h"
 #include "protocol/destination.h"
+#include "shared/level/loader.h"
 
 // The player who logs in, and the bank of links that the attempt may use.
 typedef struct {

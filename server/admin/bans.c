@@ -1,10 +1,11 @@
 #include "server/admin/bans.h"
 
-#include <arpa/inet.h>
+#include <endian.h>
 #include <string.h>
 #include <strings.h>
 
 #include "shared/base/text.h"
+#include "shared/system/socket.h"
 #include "shared/system/text_file.h"
 
 #define FORMAT_PREFIX "tickwarp-bans-"
@@ -18,21 +19,20 @@ bool ban_parse(const char *text, Ban *ban, Error *error) {
     *ban = (Ban){.kind = BAN_KEY};
     if (public_key_parse(text, &ban->key)) return true;
     char copy[32], *bits = copy;
-    struct in_addr address;
+    uint32_t ipv4;
     int64_t prefix_bits = 32;
-    if (!text_copy(copy, sizeof copy, text) ||
-        inet_pton(AF_INET, strsep(&bits, "/"), &address) != 1 ||
+    if (!text_copy(copy, sizeof copy, text) || !ipv4_parse(strsep(&bits, "/"), &ipv4) ||
         (bits && !text_parse_integer(bits, 1, 32, &prefix_bits, error)))
         return FAIL(error, "'%s' is not a key, an IPv4 address or ADDRESS/BITS (1 to 32)", text);
     *ban = (Ban){.kind = BAN_ADDRESSES, .prefix_bits = (uint8_t)prefix_bits};
-    ban->first_ipv4 = ntohl(address.s_addr) & mask_of(ban->prefix_bits);
+    ban->first_ipv4 = be32toh(ipv4) & mask_of(ban->prefix_bits);
     return true;
 }
 
 KeyText ban_text(const Ban *ban) {
     if (ban->kind == BAN_KEY) return public_key_text(&ban->key);
     KeyText out;
-    inet_ntop(AF_INET, &(struct in_addr){htonl(ban->first_ipv4)}, out.text, sizeof out.text);
+    text_copy(out.text, sizeof out.text, ipv4_text(htobe32(ban->first_ipv4)).text);
     if (ban->prefix_bits < 32) snprintf(strchr(out.text, '\0'), 8, "/%u", ban->prefix_bits);
     return out;
 }
@@ -40,7 +40,7 @@ KeyText ban_text(const Ban *ban) {
 bool ban_covers(const Ban *ban, const PublicKey *identity, Address address) {
     return ban->kind == BAN_KEY
                ? public_key_equal(&ban->key, identity)
-               : (ntohl(address.ipv4) & mask_of(ban->prefix_bits)) == ban->first_ipv4;
+               : (be32toh(address.ipv4) & mask_of(ban->prefix_bits)) == ban->first_ipv4;
 }
 
 static bool ban_equal(const Ban *a, const Ban *b) {
@@ -90,15 +90,9 @@ static bool adopt(Bans *bans, Bytes text, Error *error) {
     return true;
 }
 
-// All zeros if there is no file.
-static struct stat look_at(const Path *file) {
-    struct stat status;
-    return stat(file->text, &status) == 0 ? status : (struct stat){0};
-}
-
 static bool read_file(Bans *bans, Error *error) {
     if (bans->file.text[0] == '\0') return true;
-    bans->seen = look_at(&bans->file);
+    bans->seen = file_version(bans->file.text);
     Bytes text = {0};
     const bool read = file_is_missing(bans->file.text) ||
                       text_file_read(bans->file.text, FILE_SIZE_MAX, &text, error);
@@ -119,10 +113,8 @@ void bans_close(Bans *bans) {
 }
 
 static bool file_has_changed(const Bans *bans) {
-    const struct stat now = look_at(&bans->file), *seen = &bans->seen;
-    return now.st_ino != seen->st_ino || now.st_size != seen->st_size ||
-           now.st_mtim.tv_sec != seen->st_mtim.tv_sec ||
-           now.st_mtim.tv_nsec != seen->st_mtim.tv_nsec;
+    const FileVersion now = file_version(bans->file.text);
+    return memcmp(&now, &bans->seen, sizeof now) != 0;
 }
 
 void bans_refresh(Bans *bans) {
@@ -174,7 +166,7 @@ static bool edit(Bans *bans, const Ban *ban, bool wanted, Error *error) {
     if (bans->file.text[0] != '\0' &&
         !file_write(bans->file.text, text.data, text.size, WRITE_DURABLE, error))
         return FAIL(error, "it holds for now, but was not stored: %s", error->text);
-    bans->seen = look_at(&bans->file);
+    bans->seen = file_version(bans->file.text);
     return true;
 }
 

@@ -1,8 +1,6 @@
 // Lasting bans, in a text file that a host may edit and several servers may share.
 #pragma once
 
-#include <sys/stat.h>
-
 #include "protocol/identity.h"
 #include "protocol/transport.h"
 #include "shared/log/log.h"
@@ -28,7 +26,7 @@ bool ban_covers(const Ban *ban, const PublicKey *identity, Address address);
 typedef struct {
     Path file; // Empty if bans last for this run only.
     const Log *log;
-    struct stat seen; // The file, when it was last read.
+    FileVersion seen; // The file, when it was last read.
     bool damaged;     // The last read of the file failed.
     Bytes text;       // Kept as it was written, so that a change leaves the host's comments alone.
     uint32_t count;

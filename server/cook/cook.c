@@ -5,6 +5,7 @@
 #include "server/cook/cooker.h"
 #include "server/cook/map_files.h"
 #include "shared/base/text.h"
+#include "shared/level/loader.h"
 
 // As in Tiled, a picture of the map grows by the offset of any layer, even a hidden one.
 static void widen_picture(Cooker *cooker, const xmlNode *node, const LayerContext *context) {

@@ -46,7 +46,7 @@ static void visit_group(Cooker *cooker, const xmlNode *group, const LayerContext
                         const LayerVisitor *visitor) {
     Report *report = cooker->report;
     if (context->depth > LAYER_DEPTH_MAX)
-        report_failure(report, group, "groups nest at most %d deep", LAYER_DEPTH_MAX);
+        report_failure(report, group, "groups are nested at most %d deep", LAYER_DEPTH_MAX);
     for (const xmlNode *node = group->children; node && !report->failed; node = node->next) {
         CookLayer *visit = visit_for(visitor, node);
         if (!visit && !xml_is(node, "group")) continue;

@@ -1,12 +1,12 @@
 #include "server/cook/map_files.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "server/cook/linked_file.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/system/folder.h"
 
 // The folders in the order of the search. False past the last.
 static bool search_folder(const FolderList *content, int32_t index, Path *folder) {
@@ -39,11 +39,10 @@ MapNames map_names_list(const FolderList *content) {
     MapNames names = {.items = NEW(MapName, 0)};
     Path folder;
     for (int32_t i = 0; search_folder(content, i, &folder); i++) {
-        DIR *listing = opendir(folder.text);
-        if (!listing) continue;
-        for (const struct dirent *entry; (entry = readdir(listing));)
-            if (map_is_file(entry->d_name)) add_name(&names, map_file_name(entry->d_name));
-        closedir(listing);
+        Folder *listing = folder_open(folder.text);
+        for (const char *name; (name = folder_next(listing));)
+            if (map_is_file(name)) add_name(&names, map_file_name(name));
+        folder_close(listing);
     }
     sort_without_repeats(&names);
     return names;

@@ -3,7 +3,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "server/cook/linked_file.h"
 #include "server/script/source.h"
@@ -48,9 +47,8 @@ static bool read_script(Cooker *cooker, const xmlNode *property) {
 static bool check_script_file(Cooker *cooker, const xmlNode *property) {
     Path path;
     Error missing;
-    struct stat status;
     if (!script_find(cooker->content, cooker->script->text, &path, &missing)) return true;
-    return (stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) ||
+    return file_is_regular(path.text) ||
            REFUSE(cooker->report, property, "cannot read %s: it is not a regular file", path.text);
 }
 

@@ -1,8 +1,7 @@
 #include "server/cook/report.h"
 
 #include <stdarg.h>
-
-#include "server/cook/xml.h"
+#include <stdio.h>
 
 static const char *const OMISSION_TEXTS[OMISSION_COUNT] = {
     [OMITTED_TEXT] = "text objects are not drawn; put the words in an image",

@@ -31,3 +31,6 @@ void report_failure(Report *report, const xmlNode *node, const char *format, ...
 void report_warning(Report *report, const xmlNode *node, const char *format, ...) PRINTF_LIKE(3);
 // Warns at the first place only, since a map may have thousands.
 void report_omission(Report *report, const xmlNode *node, Omission omission);
+
+// The file that a node was read from. The parser keeps its name in the document.
+static inline const char *xml_path(const xmlNode *node) { return node->doc->_private; }

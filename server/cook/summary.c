@@ -1,7 +1,5 @@
 #include "server/cook/summary.h"
 
-#include <malloc.h>
-
 #include "server/script/source.h"
 #include "shared/level/cook_process.h"
 
@@ -72,8 +70,7 @@ bool cook_to_stream(const CookDesc *desc, const char *map, FILE *out, Error *err
     // This process ends after one map, so it keeps the memory that it frees. Mapping zstd's tables
     // afresh for each block, as memory_prepare() would have it, takes longer than starting a
     // process.
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    memory_keep_freed();
     PackageSet packages;
     Path script;
     if (!cook_map_and_script(desc, map, &packages, &script, error)) return false;

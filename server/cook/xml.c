@@ -80,7 +80,7 @@ static void tidy_element(xmlNode *node) {
         set_trimmed(node, "value", xmlNodeGetContent(node));
 }
 
-// Without recursion, since elements may nest to any depth.
+// Without recursion, since the tree may have any depth.
 static void tidy(xmlNode *root) {
     for (xmlNode *node = root; node;) {
         tidy_element(node);
@@ -121,8 +121,6 @@ void xml_close(xmlNode *root) {
     memory_free(root->doc->_private);
     xmlFreeDoc(root->doc);
 }
-
-const char *xml_path(const xmlNode *node) { return node->doc->_private; }
 
 bool xml_is(const xmlNode *node, const char *name) {
     return node->type == XML_ELEMENT_NODE && strcmp((const char *)node->name, name) == 0;

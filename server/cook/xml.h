@@ -13,7 +13,6 @@
 // names the file, if one does.
 xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path, const char *root_name);
 void xml_close(xmlNode *root);
-const char *xml_path(const xmlNode *node);
 
 bool xml_is(const xmlNode *node, const char *name);
 // The first child, and the next sibling, with that name; NULL if there is none, or no `parent`.

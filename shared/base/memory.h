@@ -7,6 +7,7 @@
 
 // Once, at start-up: large blocks will go back to the system when they are freed.
 void memory_prepare(void);
+void memory_keep_freed(void); // The opposite, which is faster, for a process that ends soon.
 
 // Zeroed, and never NULL.
 void *memory_alloc(size_t count, size_t size_bytes) __attribute__((returns_nonnull));

@@ -1,59 +1,5 @@
 #include "shared/level/level.h"
 
-#include <stdio.h>
-
-#include "shared/level/blocks.h"
-#include "shared/level/level_format.h"
-#include "shared/level/loader.h"
-
-Level *level_load(const PackageSet *packages, Error *error) {
-    if (!package_set_within_limits(packages, error)) return NULL;
-    PackageSet copy = package_set_copy(packages);
-    LevelLoader *loader = level_loader_create(&copy);
-    Level *level = NULL;
-    while (level_loader_step(loader, &level, error) == LOAD_RUNNING)
-        continue;
-    level_loader_destroy(loader);
-    return level;
-}
-
-static bool write_blocks(Level *level, Bytes *package, Error *error) {
-    BlockWriter writer =
-        block_writer(level_cell_count(level) + sizeof(uint32_t) * level->art.square_count);
-    Bytes buffer = bytes_alloc(BLOCK_SIZE_MAX);
-    LevelCursor cursor = {0};
-    LoadState state = LOAD_RUNNING;
-    while (state == LOAD_RUNNING) {
-        Wire wire = wire_writer(buffer.data, buffer.size);
-        state = level_wire_block(&wire, level, &cursor, error);
-        block_write(&writer, buffer.data, wire_size(&wire));
-    }
-    bytes_free(&buffer);
-    *package = block_writer_finish(&writer);
-    if (state == LOAD_FAILED) bytes_free(package);
-    return state == LOAD_DONE;
-}
-
-bool level_pack(Level *level, PackageSet *packages, Error *error) {
-    *packages = (PackageSet){0};
-    Bytes bytes;
-    if (!write_blocks(level, &bytes, error)) return false;
-    const uint16_t count = (uint16_t)(1 + level->art.texture_count);
-    *packages = (PackageSet){count, NEW(Package, count)};
-    packages->items[0] = package_make(level->name, bytes);
-    level->hash = packages->items[0].hash;
-    for (uint16_t i = 1; i < count; i++) {
-        const Texture *texture = &level->art.textures[i - 1];
-        Package *package = &packages->items[i];
-        snprintf(package->name, sizeof package->name, "texture %d", i);
-        package->hash = texture->hash;
-        package->bytes = bytes_copy(texture->package.data, texture->package.size);
-    }
-    if (package_set_within_limits(packages, error)) return true;
-    package_set_free(packages);
-    return false;
-}
-
 void level_destroy(Level *level) {
     if (!level) return;
     art_free(&level->art);
@@ -61,4 +7,68 @@ void level_destroy(Level *level) {
     memory_free(level->portals);
     memory_free(level->solid);
     memory_free(level);
+}
+
+uint16_t level_count_objects(const Level *level, uint8_t class_index) {
+    uint16_t count = 0;
+    for (uint16_t i = 0; i < level->object_count; i++)
+        if (level->objects[i].class_index == class_index) count++;
+    return count;
+}
+
+bool object_is_well_placed(const Level *level, const ObjectClass *class,
+                           const LevelObject *object) {
+    const Area area = object->area;
+    return level_holds_area(level, area) &&
+           (object_class_is_area(class) || (area.width_cells == 1 && area.height_cells == 1)) &&
+           (class->shape != OBJECT_POINT || !level_solid(level, area.x_cell, area.y_cell));
+}
+
+static bool property_allows(const Level *level, const ObjectProperty *property, int32_t value) {
+    if (property->type == PROPERTY_BOOL) return value == 0 || value == 1;
+    if (property->type == PROPERTY_INTEGER) return value >= property->min && value <= property->max;
+    return (uint32_t)value < level->object_count &&
+           property_may_name(property, &level->objects[value]);
+}
+
+static bool check_object(const Level *level, const ObjectClass *class, const LevelObject *object,
+                         Error *error) {
+    const Area area = object->area;
+    if (!class) return FAIL(error, "an object is of a class that the game does not have");
+    if (!object_is_well_placed(level, class, object))
+        return FAIL(error, "the %s at cell %d, %d is in a wall, off the map or of the wrong size",
+                    class->name, area.x_cell, area.y_cell);
+    for (size_t i = 0; i < OBJECT_PROPERTIES_MAX && class->properties[i].name; i++)
+        if (!property_allows(level, &class->properties[i], object->properties[i]))
+            return FAIL(error, "the %s at cell %d, %d has its '%s' out of range", class->name,
+                        area.x_cell, area.y_cell, class->properties[i].name);
+    return true;
+}
+
+static bool check_limit(const Level *level, const ObjectClass *classes, const ObjectLimit *limit,
+                        Error *error) {
+    uint32_t count = 0;
+    for (uint8_t i = 0; i < OBJECT_CLASS_COUNT; i++) {
+        const ObjectClass *class = object_class_at(classes, i);
+        if (class && object_class_limit(class) == limit) count += level_count_objects(level, i);
+    }
+    return count <= limit->count ||
+           FAIL(error, "a map has at most %d %s", limit->count, limit->plural);
+}
+
+// The classes' own checks come last, so that they can rely on every object and on the limits.
+bool level_check_objects(const Level *level, const ObjectClass *classes, Error *error) {
+    const LevelObject *end = level->objects + level->object_count;
+    for (const LevelObject *object = level->objects; object < end; object++)
+        if (!check_object(level, object_class_at(classes, object->class_index), object, error))
+            return false;
+    for (uint8_t i = 0; i < OBJECT_CLASS_COUNT; i++) {
+        const ObjectClass *class = object_class_at(classes, i);
+        if (class && !check_limit(level, classes, object_class_limit(class), error)) return false;
+    }
+    for (const LevelObject *object = level->objects; object < end; object++) {
+        const ObjectClass *class = object_class_at(classes, object->class_index);
+        if (class->check && !class->check(level, object, error)) return false;
+    }
+    return true;
 }

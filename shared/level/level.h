@@ -39,11 +39,6 @@ struct Level {
     LevelArt art;
 };
 
-// Packages may come from any server, so this checks all that can be checked without knowing the
-// game. game_check_level() checks the rest.
-Level *level_load(const PackageSet *packages, Error *error);
-// The reverse, which refuses what level_load() would. It sets the level's hash.
-bool level_pack(Level *level, PackageSet *packages, Error *error);
 void level_destroy(Level *level);
 
 static inline size_t level_cell_count(const Level *level) {
@@ -60,3 +55,9 @@ static inline bool level_solid(const Level *level, int32_t x_cell, int32_t y_cel
     return (uint32_t)x_cell >= level->width_cells || (uint32_t)y_cell >= level->height_cells ||
            level->solid[y_cell * level->width_cells + x_cell];
 }
+
+uint16_t level_count_objects(const Level *level, uint8_t class_index);
+// Whether an object is on the map, and on floor if its shape needs that.
+bool object_is_well_placed(const Level *level, const ObjectClass *class, const LevelObject *object);
+// Whether all of a level's objects keep to their classes. See game_check_level().
+bool level_check_objects(const Level *level, const ObjectClass *classes, Error *error);

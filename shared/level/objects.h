@@ -109,9 +109,3 @@ static inline bool property_may_name(const ObjectProperty *property, const Level
     return target->class_index < GAME_CLASSES_MAX &&
            (property->target_classes >> target->class_index & 1);
 }
-
-uint16_t level_count_objects(const Level *level, uint8_t class_index);
-// Whether an object is on the map, and on floor if its shape needs that.
-bool object_is_well_placed(const Level *level, const ObjectClass *class, const LevelObject *object);
-// Whether all of a level's objects keep to their classes. See game_check_level().
-bool level_check_objects(const Level *level, const ObjectClass *classes, Error *error);

@@ -1,7 +1,9 @@
 #include "shared/system/files.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,6 +71,47 @@ Path path_of_user_folder(UserFolder folder) {
 }
 
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }
+
+// A pattern for glob() that matches `path`, with its letters from `loose` on in either case.
+static Bytes pattern_for(const char *path, const char *loose) {
+    const Bytes pattern = bytes_alloc(4 * strlen(path) + 1);
+    uint8_t *out = pattern.data;
+    for (const char *at = path; *at; at++) {
+        const uint8_t byte = (uint8_t)*at;
+        if (at >= loose && isalpha(byte)) {
+            const uint8_t either[] = {'[', (uint8_t)tolower(byte), (uint8_t)toupper(byte), ']'};
+            out = mempcpy(out, either, sizeof either);
+            continue;
+        }
+        if (strchr("\\*?[", byte)) *out++ = '\\';
+        *out++ = byte;
+    }
+    return pattern;
+}
+
+Path path_ignoring_case(const char *path, size_t tail_length) {
+    Bytes pattern = pattern_for(path, strchr(path, '\0') - tail_length);
+    glob_t found = {0};
+    const bool unique =
+        glob((const char *)pattern.data, 0, NULL, &found) == 0 && found.gl_pathc == 1;
+    const Path match = path_format("%s", unique ? found.gl_pathv[0] : path);
+    globfree(&found);
+    bytes_free(&pattern);
+    return match;
+}
+
+FileVersion file_version(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return (FileVersion){0};
+    return (FileVersion){status.st_ino, (uint64_t)status.st_size,
+                         (uint64_t)status.st_mtim.tv_sec * 1000000000 +
+                             (uint64_t)status.st_mtim.tv_nsec};
+}
+
+bool file_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
 
 bool file_is_missing(const char *path) {
     if (lstat(path, &(struct stat){0}) == 0) return false;

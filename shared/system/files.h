@@ -24,6 +24,17 @@ Path path_of_game_content(const char *game, const char *name);
 typedef enum { FOLDER_CONFIG, FOLDER_DATA, FOLDER_CACHE, FOLDER_STATE } UserFolder;
 Path path_of_user_folder(UserFolder folder); // tickwarp/ in that XDG folder; empty with no home.
 
+// The one file whose path is `path` but for the case of its last `tail_length` letters, or else
+// `path` itself.
+Path path_ignoring_case(const char *path, size_t tail_length);
+
+// It changes whenever the file is edited or replaced. All zeros if there is no file.
+typedef struct {
+    uint64_t id, size, modified_ns;
+} FileVersion;
+
+FileVersion file_version(const char *path);
+bool file_is_regular(const char *path);
 bool file_exists(const char *path);
 // True only if the file is known not to exist. A dangling link, or a name in a folder that cannot
 // be searched, is not missing: an unreadable key, ban list or password must cause an error.

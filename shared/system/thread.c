@@ -33,6 +33,8 @@ void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us) {
     pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &deadline);
 }
 
+void once_call(Once *once, void (*function)(void)) { pthread_once(once, function); }
+
 static void *run_job(void *argument) {
     BackgroundJob *job = argument;
     setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);

@@ -25,6 +25,10 @@ typedef pthread_cond_t Condition;
 void condition_signal(Condition *condition);
 void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us); // It may return early.
 
+typedef pthread_once_t Once;
+#define ONCE_INITIALIZER PTHREAD_ONCE_INIT
+void once_call(Once *once, void (*function)(void));
+
 // One call on a thread of low priority, so that on a busy machine the tick goes first. What the
 // argument points to is the job's until it has been joined. All zeros is a job that is not running.
 typedef struct {

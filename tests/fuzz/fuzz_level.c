@@ -4,6 +4,7 @@
 #include "server/cook/cook.h"
 #include "shared/level/blocks.h"
 #include "shared/level/bundle.h"
+#include "shared/level/loader.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/worlds.h"
 #include "tests/support/game_maps.h"

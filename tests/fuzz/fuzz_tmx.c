@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "server/cook/cook.h"
+#include "shared/level/loader.h"
 #include "tests/fuzz/text_edits.h"
 #include "tests/fuzz/worlds.h"
 

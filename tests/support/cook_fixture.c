@@ -8,6 +8,7 @@
 #include <cmocka.h>
 
 #include "server/cook/cook.h"
+#include "shared/level/loader.h"
 #include "tests/game/state.h"
 
 enum { SHEET_WIDTH_PX = 8, SHEET_HEIGHT_PX = 4 };

@@ -5,6 +5,7 @@
 
 #include "server/cook/cook.h"
 #include "shared/base/text.h"
+#include "shared/level/loader.h"
 #include "tests/support/levels.h"
 
 static Level *room_with_portal(const char *name, const char *other, Portal *portal) {

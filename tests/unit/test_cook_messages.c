@@ -164,7 +164,7 @@ static void test_bad_layer_data(void **state) {
 }
 
 static void test_limits(void **state) {
-    expect_too_many(*state, "nest at most 64 deep", 65, "<group>", "</group>");
+    expect_too_many(*state, "nested at most 64 deep", 65, "<group>", "</group>");
     expect_too_many(*state, "at most 256 layers", ART_LAYERS_MAX + 1,
                     "<layer><data encoding='csv'>1,0,0,0,0,0</data></layer>", "");
     expect_too_many(*state, "at most 1024 tilesets", 1024,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/arena/content/shipped.h"
-#include "games/arena/content/tool/theme.h"
+#include "games/arena/content/tool/tileset.h"
 
 typedef enum {
     PLAN_WALL = '#',

@@ -1,5 +1,5 @@
 // Steel plate and molten metal.
-#include "games/arena/content/tool/theme.h"
+#include "games/arena/content/tool/tileset.h"
 
 enum {
     GAP = 0x0c1018,

@@ -1,6 +1,6 @@
 // Snow at dusk round a frozen lake. The floors stay well short of white, which is left to the
 // walls, so that shots and names show on them.
-#include "games/arena/content/tool/theme.h"
+#include "games/arena/content/tool/tileset.h"
 
 enum {
     SNOW = 0x6c8db0,

@@ -1,5 +1,5 @@
 // Sandstone ruins on a plain that the grass has taken back.
-#include "games/arena/content/tool/theme.h"
+#include "games/arena/content/tool/tileset.h"
 
 enum {
     GRASS = 0x35552f,
