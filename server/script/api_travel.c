@@ -1,10 +1,10 @@
-// The Lua functions that change the map. They never replace a change that the host has ordered.
+// The Lua functions that change the map. They never replace a change that the host has requested.
 #include <string.h>
 
 #include "server/script/script.h"
 
 static bool owns_change(const Script *script) {
-    const MapChange *change = travel_ordered_change(script->travel);
+    const MapChange *change = travel_requested_change(script->travel);
     return change->kind != SWAP_NONE && change->kind == script->asked_kind &&
            strcmp(change->url.map.text, script->asked_map.text) == 0;
 }
@@ -12,7 +12,7 @@ static bool owns_change(const Script *script) {
 void api_drop_prepared_map(const Script *script) {
     Travel *travel = script->travel;
     Error cannot_fail;
-    if (owns_change(script) && !travel_ordered_change(travel)->committed)
+    if (owns_change(script) && !travel_requested_change(travel)->committed)
         travel_cancel(travel, &cannot_fail);
 }
 
@@ -33,12 +33,12 @@ static int request(lua_State *lua, SwapKind kind) {
         luaL_argcheck(lua,
                       !map_is_path(url.map.text) || strcmp(url.map.text, travel->url.map.text) == 0,
                       1, "a script goes to a map by its name, not by its file");
-    const MapChange *ordered = travel_ordered_change(travel);
-    if (ordered->kind != SWAP_NONE && !ordered->at_match_end && !owns_change(script))
+    const MapChange *requested = travel_requested_change(travel);
+    if (requested->kind != SWAP_NONE && !requested->at_match_end && !owns_change(script))
         return answer(lua, false);
     if (!travel_request(script->travel, kind, text, &error)) luaL_argerror(lua, 1, error.text);
     script->asked_kind = kind;
-    script->asked_map = travel_ordered_change(travel)->url.map;
+    script->asked_map = travel_requested_change(travel)->url.map;
     return answer(lua, true);
 }
 

@@ -112,7 +112,7 @@ void travel_request_load(Travel *travel, const Path *map) {
                                        .loads = true});
 }
 
-const MapChange *travel_ordered_change(const Travel *travel) {
+const MapChange *travel_requested_change(const Travel *travel) {
     return travel->deferred.kind != SWAP_NONE ? &travel->deferred : &travel->change;
 }
 

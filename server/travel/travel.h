@@ -66,7 +66,7 @@ bool travel_request(Travel *travel, SwapKind kind, const char *text, Error *erro
 bool travel_request_automatic(Travel *travel, const char *text, Error *error);
 void travel_request_load(Travel *travel, const Path *map); // A seamless travel to a save's map.
 // The change that a commit or a cancel acts on: the deferred one, or else the one under way.
-const MapChange *travel_ordered_change(const Travel *travel);
+const MapChange *travel_requested_change(const Travel *travel);
 bool travel_commit(Travel *travel, Error *error);
 bool travel_cancel(Travel *travel, Error *error);
 // Asks clients to finish loading. `flushing` is true until they have, or the wait has run out.
