@@ -16,11 +16,11 @@ struct Fleet {
     Reporter reporter;
     bool started;
     pthread_t thread;
-    sem_t news; // Starts a round at once.
+    sem_t wake; // Makes the thread report at once.
     uint32_t tick;
-    pthread_mutex_t lock; // Held only to update or copy `roster`.
-    Roster roster;
-    Roster reported; // The thread's copy.
+    pthread_mutex_t lock; // Held only to update or copy `people`.
+    PlayerList people;
+    PlayerList reported; // The thread's copy.
 };
 
 bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Error *error) {
@@ -39,34 +39,34 @@ bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Err
     fleet->reporter.log = (Log){.lines = log->lines, .warnings = log->warnings};
     fleet->reporter.clock = clock_real();
     fleet->reporter.life.idle_limit_us = settings->server.fleet_idle_us;
-    sem_init(&fleet->news, 0, 0);
+    sem_init(&fleet->wake, 0, 0);
     pthread_mutex_init(&fleet->lock, NULL);
     return true;
 }
 
-static void await_news(Fleet *fleet, int64_t longest_us) {
+static void await_wake(Fleet *fleet, int64_t longest_us) {
     const struct timespec until = clock_deadline(CLOCK_MONOTONIC, longest_us);
-    sem_clockwait(&fleet->news, CLOCK_MONOTONIC, &until);
+    sem_clockwait(&fleet->wake, CLOCK_MONOTONIC, &until);
 }
 
 static void *report(void *argument) {
     Fleet *fleet = argument;
     Reporter *reporter = &fleet->reporter;
     for (;;) {
-        while (sem_trywait(&fleet->news) == 0)
-            continue; // One round covers all the news so far.
+        while (sem_trywait(&fleet->wake) == 0)
+            continue; // One round reports all the changes so far.
         if (atomic_load(&reporter->leaving)) break;
         pthread_mutex_lock(&fleet->lock);
-        roster_copy(&fleet->reported, &fleet->roster);
+        player_list_copy(&fleet->reported, &fleet->people);
         pthread_mutex_unlock(&fleet->lock);
         reporter_run_round(reporter, &fleet->reported);
-        await_news(fleet, reporter->life.announced ? REPORT_PERIOD_US : STARTING_PERIOD_US);
+        await_wake(fleet, reporter->life.announced ? REPORT_PERIOD_US : STARTING_PERIOD_US);
     }
     reporter_shut_down(reporter);
     return NULL;
 }
 
-static bool is_deserted(const World *world) {
+static bool is_empty(const World *world) {
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
         if (world->players[seat].present) return false;
     return true;
@@ -74,15 +74,15 @@ static bool is_deserted(const World *world) {
 
 int64_t fleet_note_pass(Fleet *fleet, const World *world, int64_t now_us) {
     if (!fleet) return NEVER_US;
-    // An empty server takes no ticks, so a pass is all that it can show.
-    if (world->tick != fleet->tick || is_deserted(world))
+    // An empty server takes no ticks, so any pass counts as a sign of health.
+    if (world->tick != fleet->tick || is_empty(world))
         atomic_store(&fleet->reporter.advanced, true);
     fleet->tick = world->tick;
-    // If the thread holds the lock, the next pass will do. It does not run before the first.
+    // If the thread holds the lock, a later pass updates the list. The first pass always gets it.
     if (pthread_mutex_trylock(&fleet->lock) == 0) {
-        const bool changed = roster_update(&fleet->roster, world);
+        const bool changed = player_list_update(&fleet->people, world);
         pthread_mutex_unlock(&fleet->lock);
-        if (changed) sem_post(&fleet->news);
+        if (changed) sem_post(&fleet->wake);
     }
     if (!fleet->started) fleet->thread = thread_start(report, fleet);
     fleet->started = true;
@@ -92,10 +92,10 @@ int64_t fleet_note_pass(Fleet *fleet, const World *world, int64_t now_us) {
 void fleet_destroy(Fleet *fleet) {
     if (!fleet) return;
     atomic_store(&fleet->reporter.leaving, true);
-    sem_post(&fleet->news);
+    sem_post(&fleet->wake);
     if (fleet->started) pthread_join(fleet->thread, NULL);
     sidecar_destroy(fleet->reporter.sidecar);
-    sem_destroy(&fleet->news);
+    sem_destroy(&fleet->wake);
     pthread_mutex_destroy(&fleet->lock);
     memory_free(fleet);
 }

@@ -19,7 +19,7 @@ FleetState fleet_state_named(const char *name) {
 }
 
 FleetMove life_cycle_move(LifeCycle *life, Situation now, int64_t now_us) {
-    // An unknown state counts as need, so that a spell without news releases nothing.
+    // An unknown state counts as in use, so that a silent sidecar never makes the server Ready.
     if (now.has_people || now.has_reservations || now.state != STATE_ALLOCATED ||
         now.allocation != life->allocation)
         life->needed_us = now_us;

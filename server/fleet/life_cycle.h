@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef enum {
-    STATE_OTHER, // Unknown, between two states, or past saving.
+    STATE_OTHER, // Unknown, between two states, unhealthy or shut down.
     STATE_STARTING,
     STATE_READY,
     STATE_ALLOCATED,

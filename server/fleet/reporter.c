@@ -55,11 +55,11 @@ static FleetState state_in(const json_t *status) {
     return fleet_state_named(text_at(status, "state"));
 }
 
-static void report_state(Reporter *reporter, const json_t *record, const Roster *roster) {
+static void report_state(Reporter *reporter, const json_t *record, const PlayerList *people) {
     const json_t *notes = json_object_get(json_object_get(record, "object_meta"), "annotations");
     const char *allocated_at = text_at(notes, "agones.dev/last-allocated");
     const Situation now = {state_in(json_object_get(record, "status")),
-                           XXH3_64bits(allocated_at, strlen(allocated_at)), roster->count > 0,
+                           XXH3_64bits(allocated_at, strlen(allocated_at)), people->count > 0,
                            reporter->reservations.count > 0};
     switch (life_cycle_move(&reporter->life, now, clock_now_us(&reporter->clock))) {
     case MOVE_NONE:
@@ -105,20 +105,20 @@ static void change_capacity(Reporter *reporter, CapacityChange *change, const ch
 // The count is people and reservations. It is changed by a difference, since setting it would erase
 // an allocation that came between our reading and the sidecar's writing.
 static void report_counter(Reporter *reporter, const json_t *recorded, FleetState state,
-                           const Roster *roster) {
+                           const PlayerList *people) {
     Reservations *reservations = &reporter->reservations;
     // What the counter holds before any allocation is the manifest's starting value.
     if (!reporter->has_seen_counter && state != STATE_ALLOCATED)
         reservations->expected_count = int64_at(recorded, "count");
     reporter->has_seen_counter = true;
-    change_capacity(reporter, &reporter->counter_capacity, COUNTER_PATH, recorded, roster->seats);
+    change_capacity(reporter, &reporter->counter_capacity, COUNTER_PATH, recorded, people->seats);
 
     json_t *counter = fetch(reporter, COUNTER_PATH); // Unlike the record, it shows queued changes.
     if (!counter) return;
     const int64_t count = int64_at(counter, "count"), capacity = int64_at(counter, "capacity");
     json_decref(counter);
-    reservations_update(reservations, count, roster->arrival_count, clock_now_us(&reporter->clock));
-    const int64_t wanted = MIN(roster->count + reservations->count, capacity);
+    reservations_update(reservations, count, people->arrival_count, clock_now_us(&reporter->clock));
+    const int64_t wanted = MIN(people->count + reservations->count, capacity);
     if (wanted == count) return;
     const bool accepted = ask(reporter, "PATCH", COUNTER_PATH,
                               json_pack("{so}", "countDiff", int64_json(wanted - count)));
@@ -134,9 +134,9 @@ static bool change_list(Reporter *reporter, const char *path, const char *name) 
 
 // Names go one by one: in a cluster, a PATCH discards the changes that the sidecar has queued, and
 // some releases refuse it.
-static void mend_list(Reporter *reporter, const json_t *list, const Roster *roster) {
+static void mend_list(Reporter *reporter, const json_t *list, const PlayerList *people) {
     const int64_t capacity = int64_at(list, "capacity");
-    json_t *missing = roster_name_set(roster);
+    json_t *missing = player_list_name_set(people);
     const json_t *values = json_object_get(list, "values");
     int64_t size = 0;
     for (size_t i = 0; i < json_array_size(values); i++) {
@@ -152,11 +152,11 @@ static void mend_list(Reporter *reporter, const json_t *list, const Roster *rost
     json_decref(missing);
 }
 
-static void report_list(Reporter *reporter, const json_t *recorded, const Roster *roster) {
+static void report_list(Reporter *reporter, const json_t *recorded, const PlayerList *people) {
     change_capacity(reporter, &reporter->list_capacity, LIST_PATH, recorded,
-                    (uint16_t)MIN(roster->seats, LIST_CAPACITY_MAX));
+                    (uint16_t)MIN(people->seats, LIST_CAPACITY_MAX));
     json_t *list = fetch(reporter, LIST_PATH); // Unlike the record, it shows queued changes.
-    if (list) mend_list(reporter, list, roster);
+    if (list) mend_list(reporter, list, people);
     json_decref(list);
 }
 
@@ -174,7 +174,7 @@ static void log_outcome(Reporter *reporter) {
     }
 }
 
-void reporter_run_round(Reporter *reporter, const Roster *roster) {
+void reporter_run_round(Reporter *reporter, const PlayerList *people) {
     reporter->worst = REPLY_DONE;
     json_t *record = fetch(reporter, "/gameserver");
     // The record says which are defined. An error would not: the sidecar gives status 500 for all.
@@ -182,9 +182,9 @@ void reporter_run_round(Reporter *reporter, const Roster *roster) {
     const json_t *counter = json_object_get(json_object_get(status, "counters"), "players");
     const json_t *list = json_object_get(json_object_get(status, "lists"), "players");
     // The counter comes first, since a reservation keeps the server Allocated.
-    if (counter) report_counter(reporter, counter, state_in(status), roster);
-    if (reporter->worst != REPLY_NONE) report_state(reporter, record, roster);
-    if (list) report_list(reporter, list, roster);
+    if (counter) report_counter(reporter, counter, state_in(status), people);
+    if (reporter->worst != REPLY_NONE) report_state(reporter, record, people);
+    if (list) report_list(reporter, list, people);
     if (record && !counter && !list && !reporter->told_of_no_list) {
         log_line(&reporter->log, "Agones: players are not reported, since the GameServer has no "
                                  "list or counter named 'players'.");

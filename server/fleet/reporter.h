@@ -1,12 +1,12 @@
-// Brings Agones' record of this server in line with the truth. Each round reads the record and
-// mends what differs, so a lost request or a restarted sidecar needs no handling of its own.
+// Keeps Agones' record of this server up to date. Each round reads the record and corrects what
+// differs, so a lost request or a restarted sidecar needs no handling of its own.
 #pragma once
 
 #include <stdatomic.h>
 
 #include "server/fleet/life_cycle.h"
+#include "server/fleet/player_list.h"
 #include "server/fleet/reservations.h"
-#include "server/fleet/roster.h"
 #include "server/fleet/sidecar.h"
 #include "shared/log/log.h"
 #include "shared/system/clock.h"
@@ -31,12 +31,12 @@ typedef struct {
     Reservations reservations;
     CapacityChange counter_capacity, list_capacity;
 
-    Reply worst;   // Of this round's replies,
-    Error trouble; // and why.
+    Reply worst;   // The worst reply of this round.
+    Error trouble; // Its cause.
     Error warned;  // The trouble that the log last showed; empty once it has passed.
     int64_t quiet_until_us;
     bool told_of_no_list;
 } Reporter;
 
-void reporter_run_round(Reporter *reporter, const Roster *roster);
+void reporter_run_round(Reporter *reporter, const PlayerList *people);
 void reporter_shut_down(Reporter *reporter);

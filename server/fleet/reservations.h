@@ -9,7 +9,7 @@
 
 typedef struct {
     int64_t expected_count; // What the counter shows if there has been no allocation since.
-    uint32_t arrival_count; // The roster's, at the last update.
+    uint32_t arrival_count; // The player list's, at the last update.
     uint16_t count;
     int64_t expiries_us[PLAYERS_MAX]; // Oldest first.
 } Reservations;

@@ -111,23 +111,23 @@ static void charge_time(CallGraph *graph) {
         tallies[i]->exclusive_us += spent_us;
 }
 
-static const void *closure_of(lua_State *thread, lua_Debug *frame) {
-    lua_getinfo(thread, "f", frame);
+static const void *closure_of(lua_State *thread, lua_Debug *call) {
+    lua_getinfo(thread, "f", call);
     const void *closure = lua_topointer(thread, -1);
     lua_pop(thread, 1);
     return closure;
 }
 
 // As a call from the one that is on top.
-static OpenCall describe(CallGraph *graph, lua_State *thread, lua_Debug *frame) {
-    lua_getinfo(thread, "Sn", frame);
-    const bool is_library = *frame->what == 'C';
-    const char *name = *frame->what == 'm' ? "main chunk" : frame->name ? frame->name : "";
+static OpenCall describe(CallGraph *graph, lua_State *thread, lua_Debug *call) {
+    lua_getinfo(thread, "Sn", call);
+    const bool is_library = *call->what == 'C';
+    const char *name = *call->what == 'm' ? "main chunk" : call->name ? call->name : "";
     const uint16_t function =
         find_function(graph, is_library && !*name ? "(library)" : name,
-                      is_library ? "" : frame->short_src, MAX(frame->linedefined, 0));
+                      is_library ? "" : call->short_src, MAX(call->linedefined, 0));
     return (OpenCall){.thread = thread,
-                      .closure = closure_of(thread, frame),
+                      .closure = closure_of(thread, call),
                       .function = function,
                       .caller_index =
                           find_caller(&graph->functions[function], top(graph)->function)};
@@ -136,9 +136,9 @@ static OpenCall describe(CallGraph *graph, lua_State *thread, lua_Debug *frame) 
 // Lua reports neither the calls that an error or a yield leaves, nor those that a thread has open
 // when it is resumed. This puts the call at `level` of the thread's real stack on top of ours.
 static void align(CallGraph *graph, lua_State *thread, int level) {
-    lua_Debug frame;
-    if (!lua_getstack(thread, level, &frame)) return;
-    const void *closure = closure_of(thread, &frame);
+    lua_Debug call;
+    if (!lua_getstack(thread, level, &call)) return;
+    const void *closure = closure_of(thread, &call);
     for (size_t count = graph->open_count; count > 0; count--) {
         if (graph->open[count - 1].thread != thread || graph->open[count - 1].closure != closure)
             continue;
@@ -146,11 +146,11 @@ static void align(CallGraph *graph, lua_State *thread, int level) {
         return;
     }
     int outermost = level;
-    while (outermost < GRAPH_DEPTH_MAX && lua_getstack(thread, outermost + 1, &frame))
+    while (outermost < GRAPH_DEPTH_MAX && lua_getstack(thread, outermost + 1, &call))
         outermost++;
     for (; outermost >= level; outermost--) {
-        lua_getstack(thread, outermost, &frame);
-        push(graph, describe(graph, thread, &frame), false);
+        lua_getstack(thread, outermost, &call);
+        push(graph, describe(graph, thread, &call), false);
     }
 }
 
@@ -172,7 +172,7 @@ static void push_tail_call(CallGraph *graph, OpenCall call) {
     push(graph, call, true);
 }
 
-void call_graph_hear(CallGraph *graph, lua_State *thread, lua_Debug *event) {
+void call_graph_record(CallGraph *graph, lua_State *thread, lua_Debug *event) {
     charge_time(graph);
     if (event->event == LUA_HOOKRET) {
         align(graph, thread, 0);

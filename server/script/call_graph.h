@@ -8,8 +8,8 @@
 
 enum {
     GRAPH_FUNCTIONS_MAX = 2048, // Further ones count as one.
-    GRAPH_STACKS_MAX = 16384,   // Further ones, and
-    GRAPH_DEPTH_MAX = 100,      // deeper ones, count as the stack that they grew from.
+    GRAPH_STACKS_MAX = 16384,   // Further ones count as the stack that they grew from.
+    GRAPH_DEPTH_MAX = 100,      // Deeper stacks count likewise.
 };
 
 typedef struct {
@@ -56,4 +56,5 @@ void call_graph_destroy(CallGraph *graph);
 // Around each run of script code. The cause, such as "on kill", is the root of its stacks.
 void call_graph_begin(CallGraph *graph, const char *cause);
 void call_graph_end(CallGraph *graph);
-void call_graph_hear(CallGraph *graph, lua_State *thread, lua_Debug *event); // A call or a return.
+void call_graph_record(CallGraph *graph, lua_State *thread,
+                       lua_Debug *event); // A call or a return.

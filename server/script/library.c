@@ -13,8 +13,8 @@ enum { COPIES_PER_US = 128 }; // Of a short piece of text.
 enum { CLOSING_DEPTH_MAX = 4 };
 enum { BYTES_PER_STEP = 16, COMPARED_BYTES_PER_STEP = 1024 };
 
-// A guard has the function that it stands in for as its upvalue, and runs it in its own frame, so
-// that messages and profiles show only one.
+// A guard replaces a library function, which is its upvalue. It calls that directly from C, so that
+// messages and profiles show one call and not two.
 static int call_original(lua_State *lua) { return lua_tocfunction(lua, lua_upvalueindex(1))(lua); }
 
 // Proxies -----------------------------------------------------------------------------------------
@@ -316,7 +316,7 @@ static const struct {
     {LUA_GNAME, "xpcall", guard_xpcall, NULL},
     {LUA_COLIBNAME, "close", NULL, NULL}, // In Lua 5.4.4, a chain of them overflows the C stack.
     {LUA_COLIBNAME, "create", create_coroutine, NULL},
-    {LUA_COLIBNAME, "running", NULL, NULL}, // It would give away the threads that wait.
+    {LUA_COLIBNAME, "running", NULL, NULL}, // A script could resume a task with it.
     {LUA_COLIBNAME, "wrap", wrap_coroutine, "resume"},
     {LUA_STRLIBNAME, "dump", NULL, NULL},
     {LUA_STRLIBNAME, "find", guard_find, NULL},

@@ -17,8 +17,8 @@ enum { WALKED_SLOTS = 1 << 16 };
 
 typedef struct {
     const void *table;
-    const char *key;   // Of the entry that is being written; NULL for
-    lua_Integer index; // an integer.
+    const char *key; // Of the entry that is being written. NULL if its key is `index`.
+    lua_Integer index;
 } Place;
 
 typedef struct {
@@ -26,8 +26,8 @@ typedef struct {
     int depth;
     Place places[SAVED_DEPTH_MAX];
     int64_t values_left, bytes_left;
-    const void *
-        *walked; // Tables, by a hash of their address. Of two that share a slot, the latest.
+    // The tables seen, by a hash of their address. Of two that share a slot, it keeps the latest.
+    const void **walked;
     CpuTimer timer;
     int64_t repeated_us;
     unsigned omission_count, oversize_count;

@@ -19,8 +19,8 @@ typedef struct {
     lua_Integer last_id;
     size_t count;
     Task items[TASKS_MAX]; // In the order in which they began to wait.
-    lua_State *thread;     // The one that is running, and
-    Task running;          // what it will be if it waits.
+    lua_State *thread;     // The thread that is running.
+    Task running;          // The task that it becomes if it waits.
     bool running_is_cancelled;
 } Tasks;
 

@@ -158,7 +158,7 @@ int64_t vm_affordable_steps(const Vm *vm) {
 static void hook(lua_State *lua, lua_Debug *event) {
     const Vm *vm = vm_of(lua);
     if (event->event != LUA_HOOKRET) vm_charge(lua, event->event == LUA_HOOKCOUNT ? HOOK_STEPS : 1);
-    if (is_profiled(vm) && event->event != LUA_HOOKCOUNT) call_graph_hear(vm->graph, lua, event);
+    if (is_profiled(vm) && event->event != LUA_HOOKCOUNT) call_graph_record(vm->graph, lua, event);
 }
 
 Vm *vm_create(const char *file, void *owner) {

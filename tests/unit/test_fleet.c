@@ -1,6 +1,6 @@
 #include "server/fleet/life_cycle.h"
+#include "server/fleet/player_list.h"
 #include "server/fleet/reservations.h"
-#include "server/fleet/roster.h"
 #include "shared/base/memory.h"
 #include "tests/support/testing.h"
 
@@ -48,7 +48,7 @@ static void an_empty_server_is_released_a_while_after_it_was_last_needed(void **
     assert_int_equal(move(&life, "Allocated", 0, false, 1000000), MOVE_NONE);
 }
 
-static void the_roster_has_each_person_once_and_no_bots(void **state) {
+static void the_player_list_has_each_person_once_and_no_bots(void **state) {
     (void)state;
     Player players[] = {{.present = true, .name = "ann"},
                         {.present = true, .bot = true, .name = "bot"},
@@ -56,21 +56,21 @@ static void the_roster_has_each_person_once_and_no_bots(void **state) {
                         {.present = true, .name = "ann (2)"},
                         {.present = true, .away = true, .name = "ann"}};
     const World world = {.players_max = 8, .seat_count = COUNT_OF(players), .players = players};
-    Roster *roster = NEW(Roster, 1);
-    assert_true(roster_update(roster, &world));
-    assert_false(roster_update(roster, &world));
-    json_t *names = roster_name_set(roster);
+    PlayerList *people = NEW(PlayerList, 1);
+    assert_true(player_list_update(people, &world));
+    assert_false(player_list_update(people, &world));
+    json_t *names = player_list_name_set(people);
     assert_int_equal(
         json_unpack_ex(names, NULL, JSON_VALIDATE_ONLY, "{sbsbsb!}", "ann", "ann (2)", "ann (3)"),
         0);
     players[4].present = false;
-    assert_true(roster_update(roster, &world));
-    assert_int_equal(roster->arrival_count, 3);
+    assert_true(player_list_update(people, &world));
+    assert_int_equal(people->arrival_count, 3);
     players[0].serial++; // Another ann, in the same seat.
-    roster_update(roster, &world);
-    assert_int_equal(roster->arrival_count, 4);
+    player_list_update(people, &world);
+    assert_int_equal(people->arrival_count, 4);
     json_decref(names);
-    memory_free(roster);
+    memory_free(people);
 }
 
 static uint16_t reserved(Reservations *reservations, int64_t counter_count, uint32_t arrival_count,
@@ -100,7 +100,7 @@ int main(void) {
         cmocka_unit_test(a_retried_ready_does_not_undo_an_allocation),
         cmocka_unit_test(an_empty_server_is_released_a_while_after_it_was_last_needed),
         cmocka_unit_test(a_reservation_lasts_until_it_is_used_or_expires),
-        cmocka_unit_test(the_roster_has_each_person_once_and_no_bots),
+        cmocka_unit_test(the_player_list_has_each_person_once_and_no_bots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

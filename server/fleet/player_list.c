@@ -1,42 +1,42 @@
-#include "server/fleet/roster.h"
+#include "server/fleet/player_list.h"
 
 #include <stdio.h>
 #include <string.h>
 
-bool roster_update(Roster *roster, const World *world) {
+bool player_list_update(PlayerList *people, const World *world) {
     bool changed = false;
     uint16_t count = 0;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const Player *player = &world->players[seat];
         const uint32_t holder = player->present && !player->bot ? player->serial + 1u : 0;
-        roster->arrival_count += holder != 0 && holder != roster->holders[seat];
-        roster->holders[seat] = holder;
+        people->arrival_count += holder != 0 && holder != people->holders[seat];
+        people->holders[seat] = holder;
         if (holder == 0) continue;
-        char *name = roster->names[count++];
+        char *name = people->names[count++];
         if (strcmp(name, player->name) == 0) continue;
         memcpy(name, player->name, NAME_SIZE);
         changed = true;
     }
-    changed = changed || count != roster->count || world->players_max != roster->seats;
-    roster->count = count;
-    roster->seats = world->players_max;
+    changed = changed || count != people->count || world->players_max != people->seats;
+    people->count = count;
+    people->seats = world->players_max;
     return changed;
 }
 
-void roster_copy(Roster *to, const Roster *from) {
+void player_list_copy(PlayerList *to, const PlayerList *from) {
     to->seats = from->seats;
     to->count = from->count;
     to->arrival_count = from->arrival_count;
     memcpy(to->names, from->names, from->count * sizeof from->names[0]);
 }
 
-json_t *roster_name_set(const Roster *roster) {
+json_t *player_list_name_set(const PlayerList *people) {
     json_t *set = json_object();
-    for (uint16_t i = 0; i < roster->count; i++) {
-        const char *name = roster->names[i];
+    for (uint16_t i = 0; i < people->count; i++) {
+        const char *name = people->names[i];
         char numbered[NAME_SIZE + 16];
         for (unsigned number = 2; json_object_get(set, name); number++) {
-            snprintf(numbered, sizeof numbered, "%s (%u)", roster->names[i], number);
+            snprintf(numbered, sizeof numbered, "%s (%u)", people->names[i], number);
             name = numbered;
         }
         json_object_set_new(set, name, json_true());

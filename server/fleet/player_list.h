@@ -10,9 +10,9 @@ typedef struct {
     uint32_t arrival_count;        // How often a person has taken a seat.
     uint32_t holders[PLAYERS_MAX]; // By seat: the person's serial plus 1, or 0 for nobody.
     char names[PLAYERS_MAX][NAME_SIZE];
-} Roster;
+} PlayerList;
 
-bool roster_update(Roster *roster, const World *world); // Returns whether it changed.
-void roster_copy(Roster *to, const Roster *from);       // All but `holders`.
+bool player_list_update(PlayerList *people, const World *world); // Returns whether it changed.
+void player_list_copy(PlayerList *to, const PlayerList *from);   // All but `holders`.
 // A new object whose keys are the names. Agones' lists are sets, so a second ann is "ann (2)".
-json_t *roster_name_set(const Roster *roster);
+json_t *player_list_name_set(const PlayerList *people);
