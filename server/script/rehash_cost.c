@@ -42,6 +42,22 @@ void hash_parts_remove(HashParts *parts, const void *block, size_t size) {
         if (parts->items[i].block == block) parts->items[i] = parts->items[--parts->count];
 }
 
+// A lookup follows the chain of keys that collide, and `next` is an offset along that chain.
+bool hash_parts_are_degenerate(const HashParts *parts) {
+    enum { NODES_PER_SAMPLE = 256, LINKS_MAX = 4 << 20 };
+    size_t link_count = 0;
+    for (const HashPart *part = parts->items; part < parts->items + parts->count; part++) {
+        const Node *nodes = part->block;
+        for (size_t first = 0; first < part->node_count; first += NODES_PER_SAMPLE)
+            for (size_t i = first; i < part->node_count && nodes[i].next != 0;
+                 i += (size_t)nodes[i].next) {
+                link_count += NODES_PER_SAMPLE;
+                if (link_count > LINKS_MAX) return true;
+            }
+    }
+    return false;
+}
+
 static bool is_full(HashPart part) {
     const Node *nodes = part.block;
     for (size_t i = 0; i < part.node_count; i++)

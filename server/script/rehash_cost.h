@@ -24,6 +24,10 @@ typedef struct {
 void hash_parts_add(HashParts *parts, const void *block, size_t size);
 void hash_parts_remove(HashParts *parts, const void *block, size_t size);
 
+// Whether so many keys collide that visiting them all, as a save does, would take over a few
+// milliseconds. It reads a sample of the nodes, so it is cheap enough for each tick.
+bool hash_parts_are_degenerate(const HashParts *parts);
+
 // The processor time that filling a new block of `size` bytes will take, if it is a large hash
 // part, and otherwise 0. The trial stops once it has taken over `limit_us`.
 int64_t rehash_cost_us(const HashParts *parts, size_t size, int64_t limit_us);

@@ -229,6 +229,8 @@ bool vm_enter(Vm *vm, VmJob *job, void *context) {
     lua_pushlightuserdata(vm->lua, &entry);
     if (lua_pcall(vm->lua, 1, 0, 0) != LUA_OK) fail_for_error(vm, vm->lua);
     lua_settop(vm->lua, 0);
+    if (!vm->failed && hash_parts_are_degenerate(&vm->hash_parts))
+        FAIL_SCRIPT(vm, "thousands of its number keys share a hash, which makes its tables slow");
     settle_cpu(vm, cpu_timer_read(&vm->timer));
     if (had_failed || !vm->failed) return !vm->failed;
     if (vm->failed_line > 0)

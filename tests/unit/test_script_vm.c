@@ -158,17 +158,16 @@ static void costly_steps_are_stopped_by_processor_time(void **state) {
 // Lua's hash of an integer is its remainder by one less than the table's size, a power of two.
 static void a_rehash_of_colliding_keys_is_not_begun(void **state) {
     (void)state;
-    static const char *const KEYS[] = {"i * 32767", "1 + i * 2^-50"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        Vm *vm = open_vm(NULL);
-        run(vm, path_format("t = {} for i = 1, 16384 do t[%s] = true end", KEYS[i]).text);
-        vm->cpu_left_us = VM_CPU_MAX_US;
-        assert_false(vm_enter(vm, run_to_end, "t[-1] = true"));
-        assert_text_contains(vm->failure.text, "processor time");
-        lua_getglobal(vm->lua, "t");
-        assert_int_equal(lua_rawgeti(vm->lua, -1, -1), LUA_TNIL);
-        vm_destroy(vm);
-    }
+    Vm *colliding = open_vm(NULL);
+    run(colliding, "t = {} for i = 1, 16384 do t[i * 32767] = true end");
+    colliding->cpu_left_us = VM_CPU_MAX_US;
+    assert_false(vm_enter(colliding, run_to_end, "t[-1] = true"));
+    assert_text_contains(colliding->failure.text, "processor time");
+    lua_getglobal(colliding->lua, "t");
+    assert_int_equal(lua_rawgeti(colliding->lua, -1, -1), LUA_TNIL);
+    vm_destroy(colliding);
+    assert_stopped("t = {} for i = 1, 4000 do t[1 + i * 2^-50] = true end", "share a hash");
+
     Vm *vm = open_vm(NULL);
     run(vm, "t = {} for i = 1, 30000 do t[i * 2048] = i t['k' .. i] = i end assert(t[4096] == 2)");
     vm_destroy(vm);
