@@ -206,7 +206,7 @@ static void predict(JoinedGame *game, const LocalPlayers *players, int64_t elaps
                            .own_count = players->viewport_count,
                            .step_cost_us = replica->step_cost_us,
                            .elapsed_us = elapsed_us};
-    for (uint8_t i = 0; i < pass.own_count; i++) {
+    for (uint8_t i = 0; i < players->viewport_count; i++) {
         const LocalPlayer *player = &players->items[i];
         pass.own[i] = (OwnPlayer){local_player_seat(player, replica->world), &player->inputs,
                                   next_input(replica->game->input, player->input)};
