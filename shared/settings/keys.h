@@ -27,8 +27,8 @@ typedef struct Action {
     const char *label; // For the menu and --help.
     const char *keys;  // The default, such as "Space, MouseRight".
     unsigned pad;      // PadButton bits.
-    const char *hint;  // The word for it in key hints, if that is not its name.
     bool no_key_hint;  // Leaves it out of the line of keys at the bottom of the window.
+    const char *hint;  // The word for it in key hints, if that is not its name.
 } Action;
 
 // The actions that every game has.

@@ -33,7 +33,8 @@ static float measure(const Ui *ui, float x, float y, TextStyle style, const char
 // Returns the width, so that one layout serves both to measure and to draw.
 static float lay_out(const Ui *ui, KeyGroup group, float left, float y, Writer *write) {
     float x = left;
-    for (const KeyHint *hint = group.hints; hint < group.hints + group.count; hint++) {
+    for (size_t i = 0; i < group.count; i++) {
+        const KeyHint *hint = &group.hints[i];
         x += write(ui, x, y, BOLD(12, COLOUR_TEXT), hint->key) + WORD_GAP;
         x += write(ui, x, y, REGULAR(12, COLOUR_MUTED), hint->action) + WORD_GAP;
         x += write(ui, x, y, BOLD(12, COLOUR_WARP), hint->value) + KEY_GAP;
@@ -75,8 +76,9 @@ static float draw_groups(const Ui *ui, const Scene *scene, KeyGroup first, KeyGr
 
 static float draw_pad_line(const Ui *ui, const Scene *scene) {
     const Game *game = scene->world->game;
-    KeyHint play[GAME_ACTIONS_MAX + 2] = {game_aims(game) ? (KeyHint){"Sticks", "move, aim", ""}
-                                                          : (KeyHint){"Stick", "move", ""}};
+    KeyHint play[GAME_ACTIONS_MAX + 2] = {0};
+    play[0] =
+        game_aims(game) ? (KeyHint){"Sticks", "move, aim", ""} : (KeyHint){"Stick", "move", ""};
     char buttons[GAME_ACTIONS_MAX + 1][64] = {""};
     size_t count = 1;
     for (const Action *action = game->actions; action && action->name; action++) {
@@ -98,7 +100,8 @@ static float draw_pad_line(const Ui *ui, const Scene *scene) {
     if (scene->pad == PAD_WANTED)
         return draw_groups(ui, scene, (KeyGroup){wanted, 1}, (KeyGroup){wanted + 1, 1});
     return draw_groups(ui, scene, (KeyGroup){play, count},
-                       scene->split ? (KeyGroup){&leave, scene->viewport} : (KeyGroup){&JOIN, 1});
+                       scene->split ? (KeyGroup){&leave, scene->viewport > 0}
+                                    : (KeyGroup){&JOIN, 1});
 }
 
 float key_line_draw(const Ui *ui, const Scene *scene) {
@@ -115,7 +118,8 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
     const Path stats = path_format("%s %s", keys[KEY_STAT_PACING].text, keys[KEY_STAT_NET].text);
     const Game *game = scene->world->game;
     BindingText game_keys[GAME_ACTIONS_MAX];
-    KeyHint play[GAME_ACTIONS_MAX + ENGINE_KEY_COUNT] = {{moves.text, "move", ""}};
+    KeyHint play[GAME_ACTIONS_MAX + ENGINE_KEY_COUNT] = {0};
+    play[0] = (KeyHint){moves.text, "move", ""};
     size_t count = 1;
     for (int i = 0; i < action_count(game->actions); i++) {
         if (game->actions[i].no_key_hint) continue;

@@ -27,10 +27,11 @@ void menu_choose_game(Menu *menu, const GameView *view) {
     menu->view = view;
     menu->map = map_list_step(view->game->maps, "", 0);
     menu->mode = MODE_FREE_FOR_ALL;
+    menu->bots = view->game->bots.think ? USUAL_BOTS : 0;
 }
 
 Menu menu_create(const Settings *settings) {
-    Menu menu = {.settings = settings, .px_per_point = 1, .bots = USUAL_BOTS};
+    Menu menu = {.settings = settings, .px_per_point = 1};
     menu_choose_game(&menu, game_view_of(settings->run.game));
     return menu;
 }
@@ -340,7 +341,8 @@ static void build_local(const Menu *menu, MenuPage *page) {
     page->title = hosted ? "Host a game" : "Play";
     NOTE(page, "%s %s", menu->view->summary,
          hosted ? "Others join at this machine's address. Bots give their seats up to them."
-                : "A match with bots, on this machine.");
+         : menu->view->game->bots.think ? "A match with bots, on this machine."
+                                        : "A match on this machine.");
     page_add(page, ITEM_PRIMARY, "Start", start_local, hosted);
     add_game_choice(menu, page);
     Item *map = page_add(page, ITEM_CHOICE, "Map", step_map, 0);
@@ -349,7 +351,8 @@ static void build_local(const Menu *menu, MenuPage *page) {
     if (!menu->view->game->has_mode)
         item_print(page_add(page, ITEM_CHOICE, "Mode", step_mode, 0), "%s",
                    mode_labels[menu->mode]);
-    item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
+    if (menu->view->game->bots.think)
+        item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
     page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 

@@ -140,15 +140,15 @@ static void draw_plane(Scenery *scenery, const Canvas *canvas, const Level *leve
 }
 
 // For a map with no art: a chequered floor, unless the map has a background colour, and walls
-// with a light edge wherever they meet the floor.
+// with a light edge wherever they meet the floor. One more ring of walls shows the edge of the map.
 static void draw_bare_map(const Canvas *canvas, const Level *level) {
     const Colour floor = 0xff182030, other_floor = 0xff1c2537, wall = 0xff39476a, edge = 0xff7488b8;
     const float side = CELL_PX, rim = 2;
     const SDL_Rect area = canvas->area;
-    const int right = MIN((area.x + area.w) / CELL_PX + 1, level->width_cells),
-              bottom = MIN((area.y + area.h) / CELL_PX + 1, level->height_cells);
-    for (int row = MAX(area.y / CELL_PX, 0); row < bottom; row++) {
-        for (int column = MAX(area.x / CELL_PX, 0); column < right; column++) {
+    const int right = MIN((area.x + area.w) / CELL_PX + 1, level->width_cells + 1),
+              bottom = MIN((area.y + area.h) / CELL_PX + 1, level->height_cells + 1);
+    for (int row = MAX(area.y / CELL_PX - 1, -1); row < bottom; row++) {
+        for (int column = MAX(area.x / CELL_PX - 1, -1); column < right; column++) {
             const float x = side * (float)column, y = side * (float)row;
             if (level_solid(level, column, row)) {
                 canvas_rect(canvas, (Box){x, y, side, side}, wall);
