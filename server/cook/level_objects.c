@@ -77,7 +77,7 @@ static const ObjectLimit *limit_reached(const Cooker *cooker, uint8_t class_inde
     static const ObjectLimit ALL = {LEVEL_OBJECTS_MAX, "objects"};
     const ObjectLimit *limit = object_class_limit(object_class_at(cooker->classes, class_index));
     uint32_t count = 0;
-    for (uint8_t i = 0; i < OBJECT_CLASS_COUNT; i++)
+    for (uint8_t i = 0; i < (uint8_t)OBJECT_CLASS_COUNT; i++)
         if (cooker->class_counts[i] > 0 &&
             object_class_limit(object_class_at(cooker->classes, i)) == limit)
             count += cooker->class_counts[i];

@@ -48,7 +48,7 @@ static bool check_object(const Level *level, const ObjectClass *class, const Lev
 static bool check_limit(const Level *level, const ObjectClass *classes, const ObjectLimit *limit,
                         Error *error) {
     uint32_t count = 0;
-    for (uint8_t i = 0; i < OBJECT_CLASS_COUNT; i++) {
+    for (uint8_t i = 0; i < (uint8_t)OBJECT_CLASS_COUNT; i++) {
         const ObjectClass *class = object_class_at(classes, i);
         if (class && object_class_limit(class) == limit) count += level_count_objects(level, i);
     }
@@ -62,7 +62,7 @@ bool level_check_objects(const Level *level, const ObjectClass *classes, Error *
     for (const LevelObject *object = level->objects; object < end; object++)
         if (!check_object(level, object_class_at(classes, object->class_index), object, error))
             return false;
-    for (uint8_t i = 0; i < OBJECT_CLASS_COUNT; i++) {
+    for (uint8_t i = 0; i < (uint8_t)OBJECT_CLASS_COUNT; i++) {
         const ObjectClass *class = object_class_at(classes, i);
         if (class && !check_limit(level, classes, object_class_limit(class), error)) return false;
     }

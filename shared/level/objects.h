@@ -88,13 +88,13 @@ typedef struct {
 typedef struct {
     const char *name; // The class in Tiled. NULL ends the table.
     ObjectShape shape;
+    // Whether a misplaced one makes the cooker refuse the map. Otherwise it is left out with a
+    // warning, since a map made for another game may mean something else by the class's name.
+    bool refuses_map;
     const ObjectLimit *limit; // NULL counts it towards LEVEL_MARKERS_MAX.
     ObjectProperty properties[OBJECT_PROPERTIES_MAX];
     // The game's own rule for one object, which is on the map and has its properties in range.
     bool (*check)(const Level *level, const LevelObject *object, Error *error);
-    // Whether a misplaced one makes the cooker refuse the map. Otherwise it is left out with a
-    // warning, since a map made for another game may mean something else by the class's name.
-    bool refuses_map;
 } ObjectClass;
 
 // `classes` is a game's table, or NULL if it has none. Returns NULL for an index that no class has.

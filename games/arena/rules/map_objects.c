@@ -46,11 +46,12 @@ static const ObjectLimit TETHER_ENDS = {LEVEL_TETHER_ENDS_MAX, "balls and anchor
 
 const ObjectClass ARENA_CLASSES[] = {
     // With no script to open it, as in a map made for another game, a door must not bar the way.
-    [CLASS_DOOR] = {"door", OBJECT_BARRIER, &DOORS, .check = check_door,
+    [CLASS_DOOR] = {"door", OBJECT_BARRIER, .limit = &DOORS, .check = check_door,
                     .properties = {[DOOR_STARTS_OPEN] = {"open", PROPERTY_BOOL,
                         .true_without_script = true, .false_name = "shut"}}},
-    [CLASS_ANCHOR] = {"anchor", OBJECT_POINT_ANYWHERE, &TETHER_ENDS, .refuses_map = true},
-    [CLASS_BALL] = {"ball", OBJECT_POINT, &TETHER_ENDS, .check = check_ball, .refuses_map = true,
+    [CLASS_ANCHOR] = {"anchor", OBJECT_POINT_ANYWHERE, .limit = &TETHER_ENDS, .refuses_map = true},
+    [CLASS_BALL] = {"ball", OBJECT_POINT, .limit = &TETHER_ENDS, .check = check_ball,
+                    .refuses_map = true,
                     .properties = {[BALL_HOLDER] = {"tether", PROPERTY_REFERENCE,
                         .target_classes = 1 << CLASS_ANCHOR | 1 << CLASS_BALL}}},
     [CLASS_NEST] = {"nest", .properties = {DORMANT, [NEST_SIZE] = {"count", PROPERTY_INTEGER,
