@@ -1,8 +1,6 @@
 #include "server/fleet/fleet.h"
 
-#include <semaphore.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "server/fleet/reporter.h"
 #include "shared/base/memory.h"
@@ -15,10 +13,10 @@
 struct Fleet {
     Reporter reporter;
     bool started;
-    pthread_t thread;
-    sem_t wake; // Makes the thread report at once.
+    Thread thread;
+    Semaphore wake; // Makes the thread report at once.
     uint32_t tick;
-    pthread_mutex_t lock; // Held only to update or copy `people`.
+    Mutex lock; // Held only to update or copy `people`.
     PlayerList people;
     PlayerList reported; // The thread's copy.
 };
@@ -39,28 +37,24 @@ bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Err
     fleet->reporter.log = (Log){.lines = log->lines, .warnings = log->warnings};
     fleet->reporter.clock = clock_real();
     fleet->reporter.life.idle_limit_us = settings->server.fleet_idle_us;
-    sem_init(&fleet->wake, 0, 0);
-    pthread_mutex_init(&fleet->lock, NULL);
+    semaphore_init(&fleet->wake);
+    fleet->lock = (Mutex)MUTEX_INITIALIZER;
     return true;
-}
-
-static void await_wake(Fleet *fleet, int64_t longest_us) {
-    const struct timespec until = clock_deadline(CLOCK_MONOTONIC, longest_us);
-    sem_clockwait(&fleet->wake, CLOCK_MONOTONIC, &until);
 }
 
 static void *report(void *argument) {
     Fleet *fleet = argument;
     Reporter *reporter = &fleet->reporter;
     for (;;) {
-        while (sem_trywait(&fleet->wake) == 0)
+        while (semaphore_wait(&fleet->wake, 0))
             continue; // One round reports all the changes so far.
         if (atomic_load(&reporter->leaving)) break;
-        pthread_mutex_lock(&fleet->lock);
+        mutex_lock(&fleet->lock);
         player_list_copy(&fleet->reported, &fleet->people);
-        pthread_mutex_unlock(&fleet->lock);
+        mutex_unlock(&fleet->lock);
         reporter_run_round(reporter, &fleet->reported);
-        await_wake(fleet, reporter->life.announced ? REPORT_PERIOD_US : STARTING_PERIOD_US);
+        semaphore_wait(&fleet->wake,
+                       reporter->life.announced ? REPORT_PERIOD_US : STARTING_PERIOD_US);
     }
     reporter_shut_down(reporter);
     return NULL;
@@ -79,10 +73,10 @@ int64_t fleet_note_pass(Fleet *fleet, const World *world, int64_t now_us) {
         atomic_store(&fleet->reporter.advanced, true);
     fleet->tick = world->tick;
     // If the thread holds the lock, a later pass updates the list. The first pass always gets it.
-    if (pthread_mutex_trylock(&fleet->lock) == 0) {
+    if (mutex_try_lock(&fleet->lock)) {
         const bool changed = player_list_update(&fleet->people, world);
-        pthread_mutex_unlock(&fleet->lock);
-        if (changed) sem_post(&fleet->wake);
+        mutex_unlock(&fleet->lock);
+        if (changed) semaphore_post(&fleet->wake);
     }
     if (!fleet->started) fleet->thread = thread_start(report, fleet);
     fleet->started = true;
@@ -92,10 +86,8 @@ int64_t fleet_note_pass(Fleet *fleet, const World *world, int64_t now_us) {
 void fleet_destroy(Fleet *fleet) {
     if (!fleet) return;
     atomic_store(&fleet->reporter.leaving, true);
-    sem_post(&fleet->wake);
-    if (fleet->started) pthread_join(fleet->thread, NULL);
+    semaphore_post(&fleet->wake);
+    if (fleet->started) thread_join(fleet->thread);
     sidecar_destroy(fleet->reporter.sidecar);
-    sem_destroy(&fleet->wake);
-    pthread_mutex_destroy(&fleet->lock);
     memory_free(fleet);
 }

@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "server/cook/map_files.h"
 #include "shared/level/url_settings.h"
+#include "shared/system/folder.h"
 
 // The newest save of the highest rank is the one to resume.
 typedef enum {
@@ -73,7 +73,7 @@ static bool read_newest(const Search *search, Resumption *found, Error *error) {
     if (!search->data_folder)
         return !asked || FAIL(error, "there is no home folder to keep saves in");
     const Path folder = save_store_folder(search->data_folder);
-    if (asked && access(folder.text, R_OK | X_OK) != 0 && errno != ENOENT)
+    if (asked && !folder_is_readable(folder.text) && errno != ENOENT)
         return FAIL(error, "cannot read %s: %s", folder.text, strerror(errno));
     found->name = find_newest(search);
     if (found->name.text[0] == '\0') return true;

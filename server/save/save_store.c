@@ -1,16 +1,13 @@
 #include "server/save/save_store.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "server/save/format.h"
 #include "shared/base/text.h"
+#include "shared/system/folder.h"
 #include "shared/system/text_file.h"
 
 #define EXTENSION ".json"
@@ -93,20 +90,17 @@ static StoredSave read_entry(const char *data, const SaveName *name) {
 
 StoredSaves save_store_list(const char *data) {
     StoredSaves list = {.items = NEW(StoredSave, 0)};
-    DIR *folder = opendir(save_store_folder(data).text);
-    if (!folder) return list;
-    for (const struct dirent *file; (file = readdir(folder));) {
+    Folder *folder = folder_open(save_store_folder(data).text);
+    for (const char *file; (file = folder_next(folder));) {
         SaveName name;
-        struct stat status;
-        if (file->d_name[0] == '.' || !text_copy(name.text, sizeof name.text, file->d_name) ||
-            !cut_extension(name.text) || fstatat(dirfd(folder), file->d_name, &status, 0) != 0 ||
-            !S_ISREG(status.st_mode))
+        if (file[0] == '.' || !text_copy(name.text, sizeof name.text, file) ||
+            !cut_extension(name.text) || !file_is_regular(save_store_path(data, &name).text))
             continue;
         const StoredSave entry = read_entry(data, &name);
         list.items = memory_resize(list.items, list.count + 1, sizeof entry);
         list.items[list.count++] = entry;
     }
-    closedir(folder);
+    folder_close(folder);
     qsort(list.items, list.count, sizeof *list.items, newest_first);
     return list;
 }
@@ -158,7 +152,7 @@ static void prune(const char *data, const StoredSaves *list, const SaveName *nam
         const bool own = entry->address.ipv4 == address.ipv4 && entry->address.port == address.port;
         const bool surplus = (own && ++own_count > own_max) || ++count > all_max;
         if (surplus && (own || !save_store_address_is_claimed(data, entry->address)))
-            unlink(save_store_path(data, &entry->name).text);
+            file_remove(save_store_path(data, &entry->name).text);
     }
 }
 
@@ -177,8 +171,8 @@ static StoreResult keep_other_save(const char *data, const SaveName *name, const
     if (ours) return STORE_DONE;
     const Path kept =
         path_format("%s/%s" SAVE_KEPT_SUFFIX EXTENSION, save_store_folder(data).text, name->text);
-    unlink(kept.text);
-    if (link(path.text, kept.text) == 0) return STORE_KEPT_OTHER;
+    file_remove(kept.text);
+    if (file_link(path.text, kept.text)) return STORE_KEPT_OTHER;
     error_format(error, "cannot keep the save of that name as %s: %s", kept.text, strerror(errno));
     return STORE_FAILED;
 }
@@ -234,30 +228,14 @@ bool save_store_is_same_server(Address a, Address b) {
 }
 
 // Each address and port has a byte of one file, whose lock goes with the process however that ends.
-static struct flock byte_of(Address address) {
-    return (struct flock){.l_type = F_WRLCK,
-                          .l_whence = SEEK_SET,
-                          .l_start = (off_t)address.ipv4 << 16 | address.port,
-                          .l_len = 1};
-}
+static int64_t byte_of(Address address) { return (int64_t)address.ipv4 << 16 | address.port; }
 
 static Path ports_path(const char *data) { return path_format("%s/ports.lock", data); }
 
 int save_store_claim_address(const char *data, Address address) {
-    const Path path = ports_path(data);
-    file_make_folders_above(path.text);
-    const int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    struct flock byte = byte_of(address);
-    if (file < 0 || fcntl(file, F_OFD_SETLK, &byte) == 0) return file;
-    close(file);
-    return -1;
+    return file_lock_byte(ports_path(data).text, byte_of(address));
 }
 
 bool save_store_address_is_claimed(const char *data, Address address) {
-    const int file = open(ports_path(data).text, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return false;
-    struct flock byte = byte_of(address);
-    const bool claimed = fcntl(file, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
-    close(file);
-    return claimed;
+    return file_byte_is_locked(ports_path(data).text, byte_of(address));
 }

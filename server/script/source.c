@@ -23,13 +23,18 @@ bool script_is_path(const char *script) {
     return strchr(script, '/') || (dot && strcasecmp(dot, EXTENSION) == 0);
 }
 
+static bool resolve(const char *file, Path *path) {
+    *path = path_from_root(file);
+    return file_exists(file);
+}
+
 static bool is_in_folder(const char *folder, const char *name, Path *path) {
-    return realpath(path_format("%s/%s" EXTENSION, folder, name).text, path->text) != NULL;
+    return resolve(path_format("%s/%s" EXTENSION, folder, name).text, path);
 }
 
 bool script_find(const FolderList *content, const char *script, Path *path, Error *error) {
     if (script_is_path(script))
-        return realpath(script, path->text) || FAIL(error, "there is no script file '%s'", script);
+        return resolve(script, path) || FAIL(error, "there is no script file '%s'", script);
     for (int32_t i = 0; content && i < content->count; i++) {
         const char *folder = content->items[i].text;
         if (is_in_folder(folder, script, path) ||

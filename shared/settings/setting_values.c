@@ -46,7 +46,7 @@ bool parse_time(const Setting *setting, const char *text, void *field, Error *er
 }
 
 bool parse_choice(const Setting *setting, const char *text, void *field, Error *error) {
-    _Static_assert(sizeof(CatchUpMode) == sizeof(unsigned), "a choice is stored as an unsigned");
+    _Static_assert(sizeof(GameMode) == sizeof(unsigned), "a choice is stored as an unsigned");
     error_format(error, "'%s' is not one of", text);
     for (unsigned i = 0; setting->choices[i]; i++) {
         if (strcasecmp(text, setting->choices[i]) == 0) {

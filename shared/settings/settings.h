@@ -8,12 +8,9 @@
 
 #include "shared/base/error.h"
 #include "shared/settings/keys.h"
+#include "shared/settings/setting_values.h"
 #include "shared/sim/modes.h"
 #include "shared/system/files.h"
-
-typedef struct Game Game;
-
-typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Program;
 
 // What one run of a program does. Each is a bit, so that a setting can list those it applies to.
 typedef enum {
@@ -38,37 +35,10 @@ typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpM
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
 extern const char *const CATCH_UP_MODE_NAMES[]; // It ends with NULL.
 
-enum { STALLS_MAX = 64 };
-
-enum { SECRET_SIZE = 128, SETTINGS_MAX = 256 };
-
-typedef struct {
-    int32_t count;
-    struct {
-        int64_t at_us, length_us;
-    } items[STALLS_MAX];
-} StallPlan;
-
-enum { FOLDER_LIST_MAX = 8 };
-
-// Where maps and scripts are looked for: in these folders, and then in the game's own content.
-typedef struct {
-    int32_t count;
-    Path items[FOLDER_LIST_MAX];
-    const Game *game;
-} FolderList;
+enum { SETTINGS_MAX = 256 };
 
 // A file in the game's own content. With no list or no game, that of the default game.
 Path folder_list_game_path(const FolderList *list, const char *name);
-
-// What a link does to packets, in each direction.
-typedef struct {
-    int64_t delay_us, jitter_us; // Each packet takes the delay, plus or minus up to the jitter.
-    double loss, duplicate;      // Shares of 1.
-    double burst_packets;        // The mean length of a run of losses; under 1 for no runs.
-    double rate_bits_per_s;      // Of a bottleneck that all links share; 0 for none.
-    int64_t queue_us;            // A packet that would wait longer at the bottleneck is lost.
-} LinkFaults;
 
 typedef struct {
     char url[4096]; // The one argument that is not an option.
@@ -138,31 +108,6 @@ typedef struct {
 static inline bool settings_call_a_server(const Settings *settings) {
     return settings->run.query || settings->run.admin[0] != '\0';
 }
-
-// Whether a value names files.
-typedef enum {
-    PATHS_NONE,
-    PATHS_WRITTEN,
-    PATHS_READ,
-    PATHS_NAME_OR_FILE, // Of a map or a script: only with a dot or a slash is it a file.
-    PATHS_LIST,         // Of those, with commas.
-} SettingPaths;
-
-typedef struct Setting Setting;
-struct Setting {
-    const char *name;     // section.key
-    const char *option;   // Without its dashes; NULL if there is only --set.
-    const char *argument; // As --help shows it; NULL for an option that takes none.
-    const char *initial, *help;
-    Program programs;
-    bool live; // Whether `set` may change it while the program runs.
-    bool (*parse)(const Setting *setting, const char *text, void *field, Error *error);
-    size_t offset, size;
-    int64_t min, max;
-    const char *const *choices;
-    SettingPaths paths;
-    unsigned modes; // The RunMode bits of the runs in which it has an effect; 0 for RUN_ANY_GAME.
-};
 
 // The engine's settings, and one for each action of the games in this build.
 extern const Setting *const SETTINGS;

@@ -195,6 +195,8 @@ static int open_draft(const char *path, mode_t permissions, Path *draft) {
 
 bool file_remove(const char *path) { return unlink(path) == 0; }
 
+bool file_link(const char *path, const char *second_path) { return link(path, second_path) == 0; }
+
 size_t file_put(int file, const void *data, size_t size) {
     size_t done = 0;
     for (ssize_t count; done < size; done += (size_t)count)
@@ -276,4 +278,26 @@ int file_lock_for_edit(const char *path) {
 
 void file_unlock(int lock) {
     if (lock >= 0) close(lock);
+}
+
+static struct flock byte_of(int64_t offset) {
+    return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+}
+
+int file_lock_byte(const char *path, int64_t offset) {
+    file_make_folders_above(path);
+    const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    struct flock byte = byte_of(offset);
+    if (file < 0 || fcntl(file, F_OFD_SETLK, &byte) == 0) return file;
+    close(file);
+    return -1;
+}
+
+bool file_byte_is_locked(const char *path, int64_t offset) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return false;
+    struct flock byte = byte_of(offset);
+    const bool claimed = fcntl(file, F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
+    close(file);
+    return claimed;
 }

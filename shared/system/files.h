@@ -45,6 +45,7 @@ bool file_read(const char *path, size_t size_max, Bytes *out, Error *error);
 // A failure of these leaves its cause in errno. Folders that are made for a file under
 // path_of_user_folder() are private (0700), as the XDG specification asks.
 bool file_remove(const char *path);
+bool file_link(const char *path, const char *second_path); // A hard link.
 bool file_make_folders_above(const char *file);
 size_t file_put(int file, const void *data, size_t size); // Returns how much was written.
 
@@ -65,4 +66,7 @@ int file_lock_waiting(const char *path); // Of a file or a folder. -1 if it cann
 int file_lock_for_edit(const char *path);
 // Locks an open file. False if another holds it, or has renamed or removed it since it was opened.
 bool file_lock_by_name(int file, const char *path);
+// Locks one byte of a file, which it makes if need be. Returns -1 if another holds that byte.
+int file_lock_byte(const char *path, int64_t offset);
+bool file_byte_is_locked(const char *path, int64_t offset);
 void file_unlock(int lock);

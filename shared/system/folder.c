@@ -27,3 +27,5 @@ void folder_close(Folder *folder) {
 }
 
 bool folder_remove(const char *path) { return rmdir(path) == 0; }
+
+bool folder_is_readable(const char *path) { return access(path, R_OK | X_OK) == 0; }

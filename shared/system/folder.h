@@ -19,3 +19,5 @@ const char *folder_next(Folder *folder);
 FileStatus folder_file_status(Folder *folder, const char *name);
 void folder_close(Folder *folder);    // `folder` may be NULL.
 bool folder_remove(const char *path); // Only an empty one.
+
+bool folder_is_readable(const char *path); // If not, errno says why.

@@ -33,6 +33,14 @@ void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us) {
     pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &deadline);
 }
 
+void semaphore_init(Semaphore *semaphore) { sem_init(semaphore, 0, 0); }
+void semaphore_post(Semaphore *semaphore) { sem_post(semaphore); }
+
+bool semaphore_wait(Semaphore *semaphore, int64_t longest_us) {
+    const struct timespec deadline = clock_deadline(CLOCK_MONOTONIC, longest_us);
+    return sem_clockwait(semaphore, CLOCK_MONOTONIC, &deadline) == 0;
+}
+
 void once_call(Once *once, void (*function)(void)) { pthread_once(once, function); }
 
 static void *run_job(void *argument) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,6 +25,11 @@ typedef pthread_cond_t Condition;
 #define CONDITION_INITIALIZER PTHREAD_COND_INITIALIZER
 void condition_signal(Condition *condition);
 void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us); // It may return early.
+
+typedef sem_t Semaphore;
+void semaphore_init(Semaphore *semaphore); // At 0. It need not be destroyed.
+void semaphore_post(Semaphore *semaphore);
+bool semaphore_wait(Semaphore *semaphore, int64_t longest_us); // Whether it took one.
 
 typedef pthread_once_t Once;
 #define ONCE_INITIALIZER PTHREAD_ONCE_INIT
