@@ -91,9 +91,9 @@ CONTENT := $(BUILD)/content-links
 PROGRAMS := $(BUILD)/bin/tickwarp-server $(BUILD)/bin/tickwarp
 PROGRAMS_FOR_TESTS := $(PROGRAMS:$(BUILD)/%=$(BUILD)/tests/%)
 
-# The programs under tests/ that link only the test game, as patterns. The rest link every game.
-ON_TEST_GAME :=
-set_of = $(if $(filter $(ON_TEST_GAME),$(1)),test,every)
+# The programs under tests/ that play every game, as patterns. The rest link only the test game.
+ON_EVERY_GAME := scenario/test_simulator unit/test_every_game determinism/% fuzz/%
+set_of = $(if $(filter $(ON_EVERY_GAME),$(1)),every,test)
 
 # Any test finds the programs that have its games in ../bin, and their content in ../share. So
 # tests/unit/test_url.c becomes tests/unit/test_url, and games/arena/tests/test_rules.c becomes

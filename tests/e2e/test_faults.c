@@ -50,7 +50,7 @@ static void nor_does_a_pipe_whose_reader_has_gone(void **state) {
 
 static void a_command_fails_if_what_it_prints_is_lost(void **state) {
     const int full = open("/dev/full", O_WRONLY | O_CLOEXEC);
-    Process *check = start_with_output(*state, full, ARGS("--check", "foundry"));
+    Process *check = start_with_output(*state, full, ARGS("--check", "lobby"));
     assert_int_equal(process_wait(check), 1);
     assert_text_contains(process_output(check), "standard output: No space left on device");
     process_destroy(check);
@@ -82,12 +82,12 @@ static void with_no_home_to_write_in_both_say_so_and_play(void **state) {
 static void a_server_never_stands_another_key_in_for_its_own(void **state) {
     Party *party = *state;
     const Path key = scratch_write(&party->scratch, "home/.local/share/tickwarp/server.key", "");
-    Process *damaged = party_start(party, "tickwarp-server", SERVER_ARGS("foundry"));
+    Process *damaged = party_start(party, "tickwarp-server", SERVER_ARGS("lobby"));
     assert_int_equal(process_wait(damaged), 1);
     assert_text_contains(process_output(damaged), "server.key is not a key: restore it");
 
     assert_true(unlink(key.text) == 0 && symlink("unmounted/server.key", key.text) == 0);
-    Process *unreachable = party_start(party, "tickwarp-server", SERVER_ARGS("foundry"));
+    Process *unreachable = party_start(party, "tickwarp-server", SERVER_ARGS("lobby"));
     assert_int_equal(process_wait(unreachable), 1);
     assert_text_contains(process_output(unreachable), "server.key: it is a link to nothing");
 }

@@ -17,7 +17,7 @@ static void others_join_until_the_host_leaves(void **state) {
     const char *taken = strchr(party_host(party, NO_ARGS)->address, ':') + 1;
     const Path port = path_format("host.port=%s", taken);
     Process *ann = party_start(party, "tickwarp",
-                               ARGS("glacier?listen?bots=0", "--headless", "--name=ann",
+                               ARGS("garden?listen?bots=0", "--headless", "--name=ann",
                                     "--set=host.bind=127.0.0.1", "--set", port.text));
     process_await(ann, "joined", 0);
     const Path address =
@@ -64,7 +64,7 @@ static void assert_needs_password(Party *party, const Path *file) {
 static void a_password_in_the_url_locks_the_game(void **state) {
     Party *party = *state;
     const Path file = scratch_write(&party->scratch, "password", "open sesame");
-    host(party, "foundry?listen?password=open sesame", 0, NULL);
+    host(party, "lobby?listen?password=open sesame", 0, NULL);
     assert_needs_password(party, &file);
 }
 
@@ -72,9 +72,9 @@ static void a_password_file_locks_each_hosted_game(void **state) {
     Party *party = *state;
     const Path file = scratch_write(&party->scratch, "password", "a?b#c");
     Process *ann =
-        host(party, "foundry?listen", 0, path_format("--password-file=%s", file.text).text);
+        host(party, "lobby?listen", 0, path_format("--password-file=%s", file.text).text);
     assert_needs_password(party, &file);
-    process_type(ann, "open absolute glacier?listen"); // As the menu does.
+    process_type(ann, "open absolute garden?listen"); // As the menu does.
     snprintf(ann->address, sizeof ann->address, "127.0.0.1:%d",
              (int)field_integer(process_await(ann, "hosting", 1), "port"));
     assert_needs_password(party, &file);
@@ -84,7 +84,7 @@ static void an_admin_file_lets_a_remote_admin_in(void **state) {
     Party *party = *state;
     const Path option =
         path_format("--admin-file=%s", scratch_write(&party->scratch, "admin", "secret").text);
-    Process *ann = host(party, "foundry?listen", 0, option.text);
+    Process *ann = host(party, "lobby?listen", 0, option.text);
     Process *admin =
         party_start(party, "tickwarp", ARGS(ann->address, option.text, "--admin=say hi"));
     assert_int_equal(process_wait(admin), 0);
@@ -93,7 +93,7 @@ static void an_admin_file_lets_a_remote_admin_in(void **state) {
 
 static void everyone_waits_through_a_stall_of_the_server(void **state) {
     Party *party = *state;
-    Process *ann = host(party, "foundry?listen?bots=0", 0, NULL);
+    Process *ann = host(party, "lobby?listen?bots=0", 0, NULL);
     Process *bob = party_join(party, "bob", NO_ARGS);
     const pid_t server = server_of(ann);
     assert_int_equal(kill(server, SIGSTOP), 0);
@@ -106,7 +106,7 @@ static void everyone_waits_through_a_stall_of_the_server(void **state) {
 }
 
 static void the_host_can_leave_while_the_server_is_stopped(void **state) {
-    Process *ann = host(*state, "foundry?listen", 0, NULL);
+    Process *ann = host(*state, "lobby?listen", 0, NULL);
     assert_int_equal(kill(server_of(ann), SIGSTOP), 0);
     assert_int_equal(process_stop(ann), 0);
 }
@@ -126,7 +126,7 @@ static void assert_match_survives(Party *party, Crash crash) {
                       "  for _, one in ipairs(game.players()) do game.score(one, 770) end\n"
                       "  saved.given = true\n"
                       "end\n");
-    const Path url = path_format("foundry?listen?bots=0?script=%s", script.text);
+    const Path url = path_format("lobby?listen?bots=0?script=%s", script.text);
     // The wanted port is taken at first, and free again when the game is hosted the second time.
     uint16_t port;
     const int holder = loopback_bind(&port);

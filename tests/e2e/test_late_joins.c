@@ -4,12 +4,12 @@
 
 static void a_fresh_process_and_one_from_another_map_agree_600_ticks_later(void **state) {
     Party *party = *state;
-    Process *server = party_host(party, ARGS("foundry", "--bots", "6"));
+    Process *server = party_host(party, ARGS("lobby", "--bots", "6"));
     const Path commands = path_format("wait 300ms; open %s", server->address);
     Process *clients[2] = {party_start(
-        party, "tickwarp", ARGS("--headless", "--bot", "glacier", "--exec", commands.text))};
-    process_await(clients[0], "map map=glacier", 0);
-    process_await(clients[0], "map map=foundry", 0);
+        party, "tickwarp", ARGS("--headless", "--bot", "garden", "--exec", commands.text))};
+    process_await(clients[0], "map map=garden", 0);
+    process_await(clients[0], "map map=lobby", 0);
     clients[1] = party_join(party, "fresh", ARGS("--bot"));
 
     const int64_t joined_tick = field_integer(process_status(server), "tick");

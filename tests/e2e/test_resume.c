@@ -9,7 +9,7 @@
 
 #define ROOM                                                                                       \
     "<map orientation='orthogonal' width='9' height='9' tilewidth='32' tileheight='32'>"           \
-    "<objectgroup><object id='1' class='spawn' x='48' y='48'/></objectgroup></map>"
+    "<objectgroup><object id='1' class='splayer' x='48' y='48'/></objectgroup></map>"
 
 static Path same_port(const Party *party) {
     return path_format("--port=%s", strchr(party->server->address, ':') + 1);

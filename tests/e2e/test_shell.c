@@ -17,13 +17,13 @@ static json_t *query(Party *party, const char *program) {
 
 static void a_query_prints_name_map_and_players(void **state) {
     Party *party = *state;
-    party_host(party, ARGS("glacier", "--name=\"Zoë's\"", "--bots=40"));
+    party_host(party, ARGS("garden", "--name=\"Zoë's\"", "--bots=40"));
     party_join(party, "ann", NO_ARGS);
     for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++) {
         json_t *answer = query(party, PROGRAMS[i]);
         assert_string_equal(field_text(answer, "name"), "\"Zoë's\"");
         assert_string_equal(field_text(answer, "game"), GAMES[0]->name);
-        assert_string_equal(field_text(answer, "map"), "glacier");
+        assert_string_equal(field_text(answer, "map"), "garden");
         assert_int_equal(field_integer(answer, "people"), 1);
         assert_int_equal(json_array_size(json_object_get(answer, "players")), 41);
         assert_false(field_flag(status_player(answer, "ann"), "bot"));
@@ -33,7 +33,7 @@ static void a_query_prints_name_map_and_players(void **state) {
 
 static void a_locked_server_names_nobody(void **state) {
     Party *party = *state;
-    party_host(party, ARGS("foundry?password=hush", "--bots=2"));
+    party_host(party, ARGS("lobby?password=hush", "--bots=2"));
     json_t *answer = query(party, "tickwarp");
     assert_true(field_flag(answer, "locked"));
     assert_true(json_is_null(json_object_get(answer, "players")));
@@ -61,8 +61,8 @@ static void an_admin_needs_the_secret_and_no_seat(void **state) {
     said = administer(party, "tickwarp", &secret, "say \"a; b\"; status", 0);
     assert_text_contains(said, "127.0.0.1        ann");
     assert_string_equal(field_text(process_await(ann, "chat", 0), "text"), "a; b");
-    said = administer(party, "tickwarp-server", &secret, "rotation foundry, glaceir; quit", 1);
-    assert_text_contains(said, "glaceir");
+    said = administer(party, "tickwarp-server", &secret, "rotation lobby, gadren; quit", 1);
+    assert_text_contains(said, "gadren");
 
     // A ban of the admin's own address can still be lifted.
     administer(party, "tickwarp-server", &secret, "ban 127.0.0.1", 0);

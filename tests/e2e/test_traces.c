@@ -1,4 +1,4 @@
-// `trace`, `dumpcharts` and --trace-anim-usage in the real programs.
+// `trace` and `dumpcharts` in the real programs.
 #include "tests/support/party.h"
 #include "tests/support/testing.h"
 
@@ -47,26 +47,7 @@ static void both_programs_trace_and_chart_a_stall(void **state) {
     process_type(ann, "trace start"); // It exits while its network thread is recording.
 }
 
-static void a_headless_client_traces_animation_usage(void **state) {
-    Party *party = *state;
-    party_host(party, NO_ARGS);
-    Process *ann = party_join(
-        party, "ann",
-        ARGS("--trace-anim-usage", "--set", "window.width=320", "--set", "window.height=200"));
-    party_assert_agrees(party, ann);
-    party_assert_agrees(party, ann);
-    assert_int_equal(process_stop(ann), 0);
-    Path path;
-    const char *saved = strstr(process_output(ann), "Saved ");
-    assert_true(saved && sscanf(saved, "Saved %4095[^\n]", path.text) == 1);
-    Bytes csv;
-    assert_true(file_read(path.text, 1 << 20, &csv, &(Error){0}));
-    assert_non_null(strstr((const char *)csv.data, "\n\"foundry\",\"own ring\","));
-    bytes_free(&csv);
-}
-
 int main(void) {
-    const struct CMUnitTest tests[] = {PARTY_TEST(both_programs_trace_and_chart_a_stall),
-                                       PARTY_TEST(a_headless_client_traces_animation_usage)};
+    const struct CMUnitTest tests[] = {PARTY_TEST(both_programs_trace_and_chart_a_stall)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,9 +18,9 @@ static void each_kind_of_map_change_takes_everyone_along(void **state) {
     process_await(crowd, "joined", 2);
     const struct {
         const char *command, *event;
-    } changes[] = {{"seamlesstravel", "map map=glacier how=seamless"},
-                   {"preparemapchange expanse; commitmapchange", "map map=expanse how=commit"},
-                   {"servertravel foundry#glacier", "map map=foundry how=travel"}};
+    } changes[] = {{"seamlesstravel", "map map=garden how=seamless"},
+                   {"preparemapchange plaza; commitmapchange", "map map=plaza how=commit"},
+                   {"servertravel lobby#garden", "map map=lobby how=travel"}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         process_type(server, changes[i].command);
         const int64_t tick = field_integer(process_await(server, changes[i].event, 0), "tick");
@@ -40,29 +40,31 @@ static void each_kind_of_map_change_takes_everyone_along(void **state) {
 
 static void a_player_goes_to_a_linked_server_and_on_to_a_local_map(void **state) {
     Party *party = *state;
-    Process *far = party_host(party, ARGS("glacier")), *near = party_host(party, ARGS("expanse"));
+    const Path script =
+        scratch_write(&party->scratch, "gift.lua", "on('join', function(p) game.score(p, 40) end)");
+    Process *far = party_host(party, ARGS("garden"));
+    Process *near = party_host(party, ARGS(path_format("plaza?script=%s", script.text).text));
     Process *ann = party_join(party, "ann", ARGS("--bot"));
-    while (field_integer(status_player(process_status(near), "ann"), "score") <= 0)
-        process_await_next(ann, "checkpoint");
+    process_await_next(ann, "checkpoint");
     process_type(near, "pause on");
     process_type(far, "pause on");
     process_await(ann, "transition screen=paused", 0);
-    const int64_t score = field_integer(status_player(process_status(near), "ann"), "score");
+    assert_int_equal(field_integer(status_player(process_status(near), "ann"), "score"), 40);
 
-    process_type(near, path_format("clienttravel ann %s#foundry", far->address).text);
+    process_type(near, path_format("clienttravel ann %s#lobby", far->address).text);
     process_await(ann, "joined", 1);
     process_await(near, "player name=ann change=left", 0);
-    assert_int_equal(field_integer(status_player(process_status(far), "ann"), "score"), score);
+    assert_int_equal(field_integer(status_player(process_status(far), "ann"), "score"), 40);
 
     process_type(ann, "open nosuchmap");
     assert_text_contains(field_text(process_await(ann, "failed", 0), "reason"), "no map named");
-    process_type(ann, "open foundry?bots=1");
+    process_type(ann, "open lobby?bots=1");
     process_await(ann, "joined", 2);
     process_await(far, "player name=ann change=left", 0);
     process_type(ann, "admin status; admin seamlesstravel nosuchmap");
     process_await_output(ann, "The map stays as it is");
-    process_type(ann, "admin seamlesstravel glacier?bots=3");
-    process_await(ann, "map map=glacier how=seamless", 0);
+    process_type(ann, "admin seamlesstravel garden?bots=3");
+    process_await(ann, "map map=garden how=seamless", 0);
     assert_int_equal(json_array_size(json_object_get(process_status(ann), "players")), 4);
 }
 
@@ -84,7 +86,7 @@ static void a_password_keeps_others_out_and_keys_are_private(void **state) {
     assert_null(strstr(process_output(server), "sesam"));
     assert_private(party, "server-home/.local/share/tickwarp/server.key");
     assert_private(party, "ann/.local/share/tickwarp/identity-1.key");
-    party_host(party, ARGS("foundry?password=sesame"));
+    party_host(party, ARGS("lobby?password=sesame"));
     assert_int_equal(process_wait(party_dial(party, "eve", NO_ARGS)), 1);
     assert_private(party,
                    path_format("ann/.local/share/tickwarp/known-servers/%s", server->address).text);
@@ -112,8 +114,8 @@ static void a_fifo_in_place_of_any_file_of_a_map_fails_the_travel(void **state) 
         assert_text_contains(field_text(process_await(server, "travel_failed", i), "reason"),
                              path_format("%s: it is not a regular file", cases[i].fifo).text);
     }
-    process_type(server, "seamlesstravel glacier");
-    process_await(server, "map map=glacier", 0);
+    process_type(server, "seamlesstravel garden");
+    process_await(server, "map map=garden", 0);
 }
 
 static void a_maps_script_and_warnings_reach_the_server(void **state) {
@@ -178,8 +180,8 @@ static void a_cook_that_is_killed_or_stuck_holds_nothing_up(void **state) {
                          "out of memory");
 
     kill(start_costly_cook(party, server), SIGSTOP);
-    process_type(server, "seamlesstravel glacier");
-    process_await(server, "map map=glacier", 0);
+    process_type(server, "seamlesstravel garden");
+    process_await(server, "map map=garden", 0);
 
     const pid_t stuck = start_costly_cook(party, server);
     kill(stuck, SIGSTOP);
@@ -191,8 +193,8 @@ static void a_cook_that_is_killed_or_stuck_holds_nothing_up(void **state) {
 static void a_map_that_runs_out_of_memory_fails_the_travel(void **state) {
     Party *party = *state;
     Process *server = party_host(party, NO_ARGS), *ann = party_join(party, "ann", NO_ARGS);
-    process_type(server, "seamlesstravel glacier");
-    process_await(ann, "map map=glacier", 0);
+    process_type(server, "seamlesstravel garden");
+    process_await(ann, "map map=garden", 0);
     const long used_kib = number_in(path_format("/proc/%d/status", server->id).text, "VmData:");
     if (used_kib > 1 << 20) skip(); // A sanitizer's shadow memory leaves no useful limit to set.
     const rlim_t limit = (rlim_t)(used_kib + (24 << 10)) << 10;
@@ -201,8 +203,8 @@ static void a_map_that_runs_out_of_memory_fails_the_travel(void **state) {
     process_type(server, path_format("seamlesstravel %s", write_costly_map(party).text).text);
     assert_text_contains(field_text(process_await(server, "travel_failed", 0), "reason"),
                          "out of memory");
-    process_type(server, "seamlesstravel expanse");
-    process_await(ann, "map map=expanse", 0);
+    process_type(server, "seamlesstravel plaza");
+    process_await(ann, "map map=plaza", 0);
     party_assert_agrees(party, ann);
 }
 

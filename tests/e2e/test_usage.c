@@ -47,23 +47,22 @@ static void test_a_part_of_the_url_that_would_be_ignored_exits_with_2(void **sta
     const Path with_bots = path_format("%s?bots=3", address);
     assert_ends(party_start(party, CLIENT, ARGS("--headless", with_bots.text)), 2, "when joining");
     assert_ends(party_start(party, CLIENT, ARGS("--query", with_bots.text)), 2, "with --query");
-    assert_ends(party_start(party, SERVER, SERVER_ARGS("foundry?name=x")), 2, "?name in the URL");
-    assert_ends(party_start(party, SERVER, SERVER_ARGS("foundry#gate")), 2, "#gate in the URL");
+    assert_ends(party_start(party, SERVER, SERVER_ARGS("lobby?name=x")), 2, "?name in the URL");
+    assert_ends(party_start(party, SERVER, SERVER_ARGS("lobby#gate")), 2, "#gate in the URL");
     assert_ends(
         party_start(party, SERVER, SERVER_ARGS("?password=x", "--password-file", secret.text)), 2,
         "differ");
-    assert_ends(party_start(party, SERVER, SERVER_ARGS("--set=server.rotation=foundry?password=x")),
+    assert_ends(party_start(party, SERVER, SERVER_ARGS("--set=server.rotation=lobby?password=x")),
                 1, "only be set at start-up");
-    assert_ends(party_start(party, CLIENT, ARGS("--headless", "foundry?bots=65")), 1,
+    assert_ends(party_start(party, CLIENT, ARGS("--headless", "lobby?bots=65")), 1,
                 "65 bots do not fit");
 }
 
 static void test_a_missing_map_is_named(void **state) {
     assert_ends(party_start(*state, SERVER, SERVER_ARGS("atlantis")), 1, "atlantis");
     assert_ends(party_start(*state, SERVER, SERVER_ARGS("lost/isle.tmx")), 1, "lost/isle.tmx");
-    assert_ends(
-        party_start(*state, SERVER, SERVER_ARGS("--set", "server.rotation=foundry,glaceir")), 1,
-        "server.rotation: there is no map named 'glaceir'");
+    assert_ends(party_start(*state, SERVER, SERVER_ARGS("--set", "server.rotation=lobby,gadren")),
+                1, "server.rotation: there is no map named 'gadren'");
     assert_ends(party_start(*state, CLIENT, ARGS("--headless", "atlantis")), 1, "atlantis");
 }
 
@@ -207,7 +206,7 @@ static void test_a_wrong_setting_is_refused_with_its_line(void **state) {
 
 static void test_a_strangers_link_opens_no_file_and_learns_no_password(void **state) {
     Party *party = *state;
-    assert_ends(party_start(party, CLIENT, ARGS("--headless", "--link", "foundry")), 2,
+    assert_ends(party_start(party, CLIENT, ARGS("--headless", "--link", "lobby")), 2,
                 "must name a server");
     assert_ends(party_start(party, CLIENT, ARGS("--headless", "--link", "a.tmx")), 2,
                 "must name a server");

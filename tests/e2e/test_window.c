@@ -13,11 +13,11 @@
 enum { PATIENCE_SECONDS = 30, POLL_US = 10000, POLLS_MAX = PATIENCE_SECONDS * 100 };
 enum { REST_TICKS = 20, STALL_TICKS = 45, RESTS_MAX = 60 };
 
-// So wide and so empty that only the keys move a pawn, and no wall stops it.
+// So wide and so empty that only the keys move a player, and no wall stops it.
 static const char FIELD[] =
     "<map orientation='orthogonal' width='1024' height='64' tilewidth='32' tileheight='32'>"
-    "<objectgroup><object type='spawn' x='16400' y='1040'><point/></object>"
-    "<object type='spawn' x='16400' y='400'><point/></object></objectgroup></map>";
+    "<objectgroup><object type='splayer' x='16400' y='1040'><point/></object>"
+    "<object type='splayer' x='16400' y='400'><point/></object></objectgroup></map>";
 
 typedef struct {
     Scratch scratch;
@@ -107,14 +107,14 @@ static Place await_rest(const Desktop *desktop) {
         place = place_after(desktop, REST_TICKS);
         if (is_same(place, before)) return place;
     }
-    fail_msg("the pawn never stopped");
+    fail_msg("the player never stopped");
     return place;
 }
 
 static Place await_move(const Desktop *desktop, Place from) {
     Place place;
     for (int polls = 0; is_same(place = place_after(desktop, 0), from); polls++)
-        pause_or_give_up(polls, "the pawn to move");
+        pause_or_give_up(polls, "the player to move");
     return place;
 }
 
@@ -122,7 +122,7 @@ static size_t catch_ups_so_far(Process *client) {
     return events_count(process_events(client), "catch_up");
 }
 
-static void keys_move_the_pawn_and_escape_leaves(void **state) {
+static void keys_move_the_player_and_escape_leaves(void **state) {
     Desktop *desktop = *state;
     desktop->ann = join(desktop, "ann", "never");
     const Place start = place_after(desktop, 0);
@@ -178,7 +178,7 @@ static void t_opens_a_line_of_chat_that_is_never_a_command(void **state) {
 static void f6_changes_the_mode(void **state) {
     Desktop *desktop = *state;
     Process *ann = desktop->ann = join(desktop, "ann", "never");
-    // Keys arrive in order, so once the pawn moves, F6 has been heard.
+    // Keys arrive in order, so once the player moves, F6 has been heard.
     const Place start = place_after(desktop, 0);
     XDOTOOL(desktop, "key", "F6", "d");
     await_move(desktop, start);
@@ -232,9 +232,9 @@ static void each_kind_of_travel_has_a_key(void **state) {
     Process *ann = desktop->ann = join(desktop, "ann", "never");
     const struct {
         const char *key, *arrival;
-    } trips[] = {{"F2", "map map=foundry how=seamless"},
-                 {"F5", "map map=glacier how=commit"},
-                 {"F1", "map map=expanse how=travel"}};
+    } trips[] = {{"F2", "map map=lobby how=seamless"},
+                 {"F5", "map map=garden how=commit"},
+                 {"F1", "map map=plaza how=travel"}};
     for (size_t i = 0; i < COUNT_OF(trips); i++) {
         XDOTOOL(desktop, "key", trips[i].key);
         process_await(desktop->server, trips[i].arrival, 0);
@@ -245,7 +245,7 @@ static void each_kind_of_travel_has_a_key(void **state) {
     XDOTOOL(desktop, "key", "F10", "Down", "Return");
     process_await(desktop->server, "player name=ann change=left", 0);
     process_await(ann, "joined", 2);
-    assert_string_equal(field_text(process_status(ann), "map"), "foundry");
+    assert_string_equal(field_text(process_status(ann), "map"), "lobby");
 }
 
 static void with_no_url_enter_leads_through_the_menu_to_a_match(void **state) {
@@ -262,7 +262,7 @@ static void with_no_url_enter_leads_through_the_menu_to_a_match(void **state) {
         pause_or_give_up(polls, "the menu to start a match");
     }
     process_await(ann, "joined", 0);
-    assert_string_equal(field_text(process_status(ann), "map"), "foundry");
+    assert_string_equal(field_text(process_status(ann), "map"), "lobby");
 }
 
 static void with_no_display_it_suggests_headless(void **state) {
@@ -278,7 +278,7 @@ static void with_no_display_it_suggests_headless(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(keys_move_the_pawn_and_escape_leaves),
+        TEST(keys_move_the_player_and_escape_leaves),
         TEST(f9_stalls_and_keys_typed_meanwhile_do_nothing),
         TEST(t_opens_a_line_of_chat_that_is_never_a_command),
         TEST(f6_changes_the_mode),

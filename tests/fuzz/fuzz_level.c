@@ -1,6 +1,5 @@
 // A byte of choices, and a map's packages: a piece for each block, not yet compressed, and an empty
 // piece after each package. The level names its textures by stand-ins for their hashes.
-#include "games/arena/rules/state.h"
 #include "server/cook/cook.h"
 #include "shared/level/blocks.h"
 #include "shared/level/bundle.h"

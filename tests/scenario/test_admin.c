@@ -179,10 +179,10 @@ static void a_stranger_is_sent_no_more_than_it_sends(void **state) {
 static void set_checks_the_rotations_maps(void **state) {
     (void)state;
     Rig *rig = rig_create(1, "");
-    node_type(&rig->host, "set server.rotation glacier; set server.rotation foundry,glaceir");
+    node_type(&rig->host, "set server.rotation garden; set server.rotation lobby,gadren");
     rig_run(rig, MS(50));
-    assert_text_contains(node_output(&rig->host), "there is no map named 'glaceir'");
-    assert_string_equal(rig->host.settings.server.rotation, "glacier");
+    assert_text_contains(node_output(&rig->host), "there is no map named 'gadren'");
+    assert_string_equal(rig->host.settings.server.rotation, "garden");
     rig_destroy(rig);
 }
 

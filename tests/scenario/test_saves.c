@@ -5,7 +5,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-#include "games/arena/rules/state.h"
+#include "tests/game/state.h"
 #include "tests/support/assert_text.h"
 
 static Rig *host(const Scratch *scratch, const char *settings) {
@@ -39,7 +39,7 @@ static int32_t score_of(const Rig *rig, const char *name) {
 static RigClient *join_with(Rig *rig, const char *name, int32_t score) {
     RigClient *client = rig_add_client(rig, path_format("client.name=%s", name).text);
     const Arrival arrival = {.standing.score = score,
-                             .inventory = kit_to_inventory((Kit){61, WEAPON_PULSE, {0, 5, 3}})};
+                             .inventory = pocket_to_inventory((Pocket){61, 5})};
     seats_claim(&rig->server->seats, &client->node.identity.public_key, name, NULL, &arrival);
     assert_true(rig_run_until_playing(rig, client, SECONDS(5)) != NEVER_US);
     return client;
@@ -72,7 +72,7 @@ static void a_load_takes_everyone_back(void **state) {
     Rig *rig = host(*state, "url=hub?mode=teams?timelimit=5");
     RigClient *ann = join_with(rig, "ann", 40), *bob = join_with(rig, "bob", 70);
     rig_run(rig, SECONDS(3));
-    const Pawn robot = arena_of(rig->server->world)->pawns[0];
+    const Robot robot = *robot_of(rig->server->world, 0);
     const uint32_t elapsed_ticks = rig->server->world->match.elapsed_ticks;
     order(rig, "save one", "saved name=one");
     rig_quit_client(bob);
@@ -85,9 +85,9 @@ static void a_load_takes_everyone_back(void **state) {
     assert_int_equal(world->match.limit_ticks, 300 * TICKS_PER_SECOND);
     assert_between(world->match.elapsed_ticks, elapsed_ticks, elapsed_ticks + 2);
     assert_int_equal(score_of(rig, "ann"), 40);
-    assert_int_equal(arena_of(world)->pawns[0].health, 61);
-    assert_int_equal(arena_of(world)->pawns[0].ammo[1], 5);
-    assert_between(arena_of(world)->pawns[0].body.x_subpx - robot.body.x_subpx, -CELL_SUBPX / 4.0,
+    assert_int_equal(robot_of(world, 0)->health, 61);
+    assert_int_equal(robot_of(world, 0)->coins, 5);
+    assert_between(robot_of(world, 0)->body.x_subpx - robot.body.x_subpx, -CELL_SUBPX / 4.0,
                    CELL_SUBPX / 4.0);
     assert_int_equal(player_named(rig, "bob")->team, TEAM_RED);
     assert_true(rig_agrees(rig, ann) && rig_agrees(rig, cat));
@@ -119,8 +119,9 @@ static void a_full_server_comes_back_whole(void **state) {
                       *was = &before->roster.seated[i].arrival;
         assert_memory_equal(&is->standing, &was->standing, sizeof is->standing);
         assert_int_equal(is->team, was->team);
-        assert_int_equal(kit_from_inventory(is->inventory).health,
-                         kit_from_inventory(was->inventory).health);
+        const uint8_t health = pocket_from_inventory(was->inventory).health; // 0 starts afresh.
+        assert_int_equal(pocket_from_inventory(is->inventory).health,
+                         health > 0 ? health : ROBOT_HEALTH_MAX);
     }
     assert_true(rig_agrees(rig, ann));
     assert_false(rig->server->world->paused);
@@ -227,7 +228,7 @@ static void a_match_that_was_ended_or_left_is_not_resumed_by_default(void **stat
 // With no folder for saves, which the new run must not need.
 static void a_match_outlasts_the_tick_counter(void **state) {
     (void)state;
-    Rig *rig = rig_create_from(&(RigDesc){GAMES[0], NULL, 1, "url=hub?timelimit=5", NULL});
+    Rig *rig = rig_create(1, "url=hub?timelimit=5");
     rig->server->world->tick = UINT32_MAX - (24 * 60 * 60 + 10) * TICKS_PER_SECOND;
     RigClient *ann = join_with(rig, "ann", 770);
     join_with(rig, "bob", 70);

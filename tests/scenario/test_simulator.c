@@ -320,13 +320,6 @@ static void print_outputs(Rig *rig) {
         fprintf(stderr, "-- Client %zu:\n%s", i, node_output(&rig->clients[i]->node));
 }
 
-static size_t count_played_games(void) {
-    size_t count = 0;
-    while (GAMES[count + 1])
-        count++;
-    return count;
-}
-
 // One of a game's own maps, as it was cooked, but with no art and with portals that lead nowhere.
 // Each is cooked once and kept.
 static Level *own_level(const Game *game, size_t index) {
@@ -353,7 +346,7 @@ typedef void Sabotage(Rig *rig, void *context);
 
 static bool simulate(int64_t seed, bool verbose, Sabotage *sabotage, Error *failure) {
     const Scratch scratch = scratch_create();
-    const RigDesc desc = {.game = GAMES[(size_t)seed % count_played_games()],
+    const RigDesc desc = {.game = GAMES[(size_t)seed % count_games()],
                           .maps = cook_own_map,
                           .seed = (uint64_t)seed,
                           .server_settings =

@@ -179,8 +179,7 @@ Rig *rig_create(uint64_t seed, const char *server_settings) {
 }
 
 Rig *rig_create_storing(uint64_t seed, const char *server_settings, const char *data_folder) {
-    const Game *game = data_folder || strstr(server_settings, "script=") ? GAMES[0] : &test_game;
-    return rig_create_from(&(RigDesc){game, NULL, seed, server_settings, data_folder});
+    return rig_create_from(&(RigDesc){&test_game, NULL, seed, server_settings, data_folder});
 }
 
 Rig *rig_create_from(const RigDesc *desc) {

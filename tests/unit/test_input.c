@@ -235,7 +235,6 @@ static void rows_within_rows_and_too_many_events_are_refused(void **state) {
 static void a_game_is_found_by_name_and_a_wrong_name_lists_the_right_ones(void **state) {
     (void)state;
     Error error;
-    assert_ptr_equal(game_find("", &error), GAMES[0]);
     assert_ptr_equal(game_find("TEST", &error), &test_game);
     assert_null(game_find("chess", &error));
     assert_text_contains(error.text, "no game 'chess'");

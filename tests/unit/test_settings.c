@@ -126,17 +126,17 @@ static void test_an_option_that_the_run_would_ignore_is_refused(void **state) {
         Program program;
         const char *line, *message;
     } rows[] = {
-        {PROGRAM_SERVER, "--check foundry --bots 3", "--bots: it has no effect with --check"},
-        {PROGRAM_SERVER, "--check foundry --duration 1s", "--duration: it has no effect"},
-        {PROGRAM_SERVER, "--check foundry glacier", "unexpected argument 'glacier' with --check"},
-        {PROGRAM_SERVER, "--check foundry --cook glacier", "--check: it has no effect with --cook"},
-        {PROGRAM_SERVER, "--query --check foundry", "--check: it has no effect with --query"},
+        {PROGRAM_SERVER, "--check lobby --bots 3", "--bots: it has no effect with --check"},
+        {PROGRAM_SERVER, "--check lobby --duration 1s", "--duration: it has no effect"},
+        {PROGRAM_SERVER, "--check lobby garden", "unexpected argument 'garden' with --check"},
+        {PROGRAM_SERVER, "--check lobby --cook garden", "--check: it has no effect with --cook"},
+        {PROGRAM_SERVER, "--query --check lobby", "--check: it has no effect with --query"},
         {PROGRAM_SERVER, "--query --port 5 localhost", "when a host is named"},
         {PROGRAM_SERVER, "--admin status --exec quit", "--exec: it has no effect with --admin"},
-        {PROGRAM_SERVER, "--set server.map=foundry glacier", "both name the first map"},
+        {PROGRAM_SERVER, "--set server.map=lobby garden", "both name the first map"},
         {PROGRAM_SERVER, "--bots 9 --max-players 8", "9 bots do not fit in 8 seats"},
         {PROGRAM_CLIENT, "--query --net-sim delay=1s", "--net-sim: it has no effect with --query"},
-        {PROGRAM_CLIENT, "--render-map foundry a.png --bot", "no effect with --render-map"},
+        {PROGRAM_CLIENT, "--render-map lobby a.png --bot", "no effect with --render-map"},
         {PROGRAM_CLIENT, "--headless --stall-on focus", "--stall-on: it has no effect with --head"},
         {PROGRAM_CLIENT, "--headless --set keys.fire=Q", "keys.fire: it has no effect"},
         {PROGRAM_CLIENT, "--count 2 --set client.volume=5", "no effect with --count"},
@@ -150,15 +150,15 @@ static void test_an_option_that_the_run_would_ignore_is_refused(void **state) {
 }
 
 static void test_what_a_run_obeys_or_finds_in_its_file_is_accepted(void **state) {
-    scratch_write(*state, "tickwarp/server.ini", "[server]\nbots=3\nmap=glacier\n");
+    scratch_write(*state, "tickwarp/server.ini", "[server]\nbots=3\nmap=garden\n");
     scratch_write(*state, "tickwarp/client.ini", "[client]\nvolume=5\nname=ann\n");
     static const struct {
         Program program;
         const char *line;
     } rows[] = {
-        {PROGRAM_SERVER, "--check foundry --content ."},
+        {PROGRAM_SERVER, "--check lobby --content ."},
         {PROGRAM_SERVER, "--query --bind 127.0.0.1 --port 5 --duration 1s"},
-        {PROGRAM_SERVER, "foundry --bots 8 --max-players 8"},
+        {PROGRAM_SERVER, "lobby --bots 8 --max-players 8"},
         {PROGRAM_CLIENT, "--query localhost"},
         {PROGRAM_CLIENT, "--headless --stall-on never --set window.width=640"},
         {PROGRAM_CLIENT, "--count 2 --headless --bot"},
@@ -228,18 +228,18 @@ static void test_paths_start_from_the_file_or_the_home_folder(void **state) {
     setenv("HOME", scratch->folder.text, 1);
     scratch_write(scratch, "tickwarp/my secret", "\xef\xbb\xbf beside \r\nmore");
     scratch_write_bytes(scratch, "admin", "\xff\xfe\x0a\x01x\0\r\0\n\0", 10);
-    scratch_write(scratch, "tickwarp/glacier/a.tmx", "");
+    scratch_write(scratch, "tickwarp/garden/a.tmx", "");
     const Parsed parsed =
         parse_file(*state, "[run]\npassword_file = my secret\nadmin_file = ~/admin\n"
-                           "events = ~/log\n[server]\nmap = glacier/a.tmx?bots=1\n"
-                           "rotation = glacier,glacier/a.tmx, not/there.tmx\n");
+                           "events = ~/log\n[server]\nmap = garden/a.tmx?bots=1\n"
+                           "rotation = garden,garden/a.tmx, not/there.tmx\n");
     const Settings *settings = &parsed.settings;
     assert_string_equal(settings->run.password, "beside");
     assert_string_equal(settings->run.admin_secret, "Ċx");
     const Path log = scratch_path(scratch, "log"),
-               map = scratch_path(scratch, "tickwarp/glacier/a.tmx");
+               map = scratch_path(scratch, "tickwarp/garden/a.tmx");
     const Path url = path_format("%s?bots=1", map.text);
-    const Path rotation = path_format("glacier,%s,not/there.tmx", map.text);
+    const Path rotation = path_format("garden,%s,not/there.tmx", map.text);
     assert_string_equal(settings->run.events.text, log.text);
     assert_string_equal(settings->server.map, url.text);
     assert_string_equal(settings->server.rotation, rotation.text);
@@ -251,7 +251,7 @@ static void test_a_bad_file_is_refused_with_its_line(void **state) {
         {"[client]\r\n\r\nnmae = x\r\n", "client.ini:3: there is no setting 'client.nmae'"},
         {"[server]\nmax_players = 9999\n", "client.ini:2: server.max_players: '9999'"},
         {"[client]\nheadless\nnmae = x\n", "client.ini:2: expected [section] or key = value"},
-        {"[server]\nneighbours = a=b, glacier:7778\n", "'glacier:7778' is not MAP=HOST"},
+        {"[server]\nneighbours = a=b, garden:7778\n", "'garden:7778' is not MAP=HOST"},
         {"[client\n", "client.ini:1: expected"},
         {"[client]\nname = a\n\fb", "client.ini:3: expected [section] or key = value"},
         {"[client]\nname = Zo\xeb\n", "client.ini:2: client.name: a name is UTF-8"},

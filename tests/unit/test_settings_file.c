@@ -157,7 +157,7 @@ static void a_no_break_space_counts_as_a_space(void **state) {
 
 static void a_stray_full_stop_is_refused_with_its_line(void **state) {
     static const char *const entries[] = {"map = ice.", "map = ice.?bots=2", "script = ice.",
-                                          "rotation = foundry, ice."};
+                                          "rotation = lobby, ice."};
     Settings *settings = NEW(Settings, 1);
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         const Path text = path_format("[server]\n%s\n", entries[i]);

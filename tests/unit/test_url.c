@@ -32,22 +32,22 @@ static void test_tells_hosts_from_maps_and_files(void **state) {
         const char *map;
     } cases[] = {
         {"", "", DEFAULT_PORT, ""},
-        {"foundry", "", DEFAULT_PORT, "foundry"},
-        {"/foundry", "", DEFAULT_PORT, "foundry"},
+        {"lobby", "", DEFAULT_PORT, "lobby"},
+        {"/lobby", "", DEFAULT_PORT, "lobby"},
         {"LocalHost", "LocalHost", DEFAULT_PORT, ""},
         {"example.org", "example.org", DEFAULT_PORT, ""},
         {"attic:1", "attic", 1, ""},
-        {"attic/foundry", "attic", DEFAULT_PORT, "foundry"},
-        {"127.0.0.1:65535/foundry", "127.0.0.1", 65535, "foundry"},
+        {"attic/lobby", "attic", DEFAULT_PORT, "lobby"},
+        {"127.0.0.1:65535/lobby", "127.0.0.1", 65535, "lobby"},
         {"cave.tmx", "", DEFAULT_PORT, "cave.tmx"},
         {"../my maps/a:b.TMX?bots=2#door", "", DEFAULT_PORT, "../my maps/a:b.TMX"},
         {"/maps/cave.tmx", "", DEFAULT_PORT, "/maps/cave.tmx"},
         {"attic:1?next=cave.tmx", "attic", 1, ""},
-        {"foundry?from=tickwarp://a.b:1/c", "", DEFAULT_PORT, "foundry"},
+        {"lobby?from=tickwarp://a.b:1/c", "", DEFAULT_PORT, "lobby"},
         {"tickwarp://attic", "attic", DEFAULT_PORT, ""},
         {"TICKWARP://attic:9/", "attic", 9, ""},
         {"tickwarp://attic/cave.tmx", "attic", DEFAULT_PORT, "cave.tmx"},
-        {"tickwarp:///foundry", "", DEFAULT_PORT, "foundry"},
+        {"tickwarp:///lobby", "", DEFAULT_PORT, "lobby"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Url url = parse(cases[i].text);
@@ -125,7 +125,7 @@ static void test_each_use_refuses_the_parts_that_it_would_ignore(void **state) {
         const char *text;
         unsigned uses;
     } rows[] = {{"", MATCH | PLAYER | URL_USE_CALL},
-                {"glacier", MATCH},
+                {"garden", MATCH},
                 {"?bots=1", MATCH},
                 {"?timelimit=1", MATCH},
                 {"?mode=teams", MATCH},
@@ -146,15 +146,15 @@ static void test_each_use_refuses_the_parts_that_it_would_ignore(void **state) {
 
 static void test_hosting_is_inherited_only_with_its_password(void **state) {
     (void)state;
-    const Url hosted = parse("foundry?listen?password=x?bots=2");
+    const Url hosted = parse("lobby?listen?password=x?bots=2");
     TravelKind kind = TRAVEL_PARTIAL;
     Url next, joined;
     Error error;
-    assert_true(url_browse(&hosted, "glacier", &kind, &next, &error));
+    assert_true(url_browse(&hosted, "garden", &kind, &next, &error));
     assert_non_null(url_option(&next, "listen"));
     assert_string_equal(url_option(&next, "password"), "x");
     assert_true(url_browse(&hosted, "localhost", &kind, &joined, &error));
-    assert_true(url_browse(&joined, "glacier", &kind, &next, &error));
+    assert_true(url_browse(&joined, "garden", &kind, &next, &error));
     assert_null(url_option(&next, "listen"));
     assert_string_equal(url_option(&next, "bots"), "2");
 }

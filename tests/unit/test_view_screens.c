@@ -136,7 +136,7 @@ static void precaching_and_a_banner_leave_the_match_in_view(void **state) {
     shoot(f);
     f->scene.screen = SCREEN_PRECACHING;
     assert_true(changes_in(f, WHOLE) > 1000);
-    f->scene.banner = "Travelling to glacier in 3";
+    f->scene.banner = "Travelling to garden in 3";
     assert_true(changes_in(f, WHOLE) > 1000);
     f->scene.screen = SCREEN_NONE;
     f->scene.banner = "";

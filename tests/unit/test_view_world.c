@@ -45,7 +45,7 @@ static void a_portal_shows_if_it_leads_somewhere(void **state) {
     f->level.portals = &portal;
     f->level.portal_count = 1;
     assert_int_equal(changes_in(f, WHOLE), 0);
-    strcpy(portal.url, "glacier#foundry");
+    strcpy(portal.url, "garden#lobby");
     assert_int_equal(changes_in(f, ring), 32 * 32);
     f->world->tick += 6;
     assert_true(changes_in(f, ring) > 100);
