@@ -53,6 +53,7 @@ struct Field {
 };
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot stand in parentheses.
 #define MEMBER_OF(Type, member) (((Type *)0)->member)
 // There is no case for a float, because results must be the same on every processor.
 #define TYPE_OF(value) _Generic((value),                                                           \
@@ -79,6 +80,7 @@ struct Field {
      .row_fields = (fields), .row_capacity = (capacity), .row_count = (count)}
 #define FIELD_DERIVED(Type, member) {NAMED(Type, member), .type = TYPE_DERIVED}
 #define FIELD_END {.name = NULL}
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 static inline bool field_is_stored(const Field *field) { return field->type < TYPE_ROWS; }

@@ -78,7 +78,7 @@ _Noreturn static void become_child(const char *const *arguments, const Pipes *pi
 
 // Returns the child's id, or -1 with the cause in errno.
 static pid_t fork_child(const SubprocessDesc *desc, Pipes *pipes) {
-    size_t count = 0;
+    size_t count = 1;
     while (desc->arguments[count])
         count++;
     const char **arguments = NEW(const char *, count + SUBPROCESS_SECRETS_MAX + 1);
