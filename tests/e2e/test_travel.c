@@ -123,12 +123,12 @@ static void a_maps_script_and_warnings_reach_the_server(void **state) {
     scratch_write(&party->scratch, "own.lua", "print('hello')");
     const Path map = scratch_write(
         &party->scratch, "own.tmx",
-        MAP(SCRIPT("own.lua") "<objectgroup><object type='health' x='-99'/></objectgroup>"));
+        MAP(SCRIPT("own.lua") "<objectgroup><object type='spawn' x='-99'/></objectgroup>"));
     Process *server = party_host(party, NO_ARGS);
     party_join(party, "ann", NO_ARGS);
     process_type(server, path_format("seamlesstravel %s", map.text).text);
     process_await(server, "script script=own.lua", 0);
-    process_await_output(server, "own.tmx:1: this health is in a wall or off the map");
+    process_await_output(server, "own.tmx:1: this spawn is in a wall or off the map");
 }
 
 // The largest grid there is, under many walls: it takes seconds and over 50 MB to cook.
