@@ -3,7 +3,7 @@
 
 static void report(const Play *play, ArenaEventKind kind, Actor victim, Blow blow) {
     play_report(play, body_place(actor_body(play->world, victim)),
-                (Event){.kind = kind,
+                (Event){.kind = (uint8_t)kind,
                         .actor = blow.attacker,
                         .target = actor_is_pawn(victim) ? victim : NO_SEAT,
                         .angle = blow.angle,
