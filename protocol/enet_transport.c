@@ -101,7 +101,7 @@ static void connect_link(Transport *transport, LinkId id, Address address) {
     const uint16_t slot = link_slot(id);
     close_link(transport, self->links[slot].id);
     if (!open_host(self, slot, NULL, 1)) return;
-    const ENetAddress to = {address.ipv4, address.port};
+    const ENetAddress to = {ip_to_v4(address.ip), address.port};
     self->links[slot] =
         (Link){.id = id, .peer = enet_host_connect(self->hosts[slot].enet, &to, 1, 0)};
     self->hosts[slot].unflushed = self->unflushed = true;
@@ -208,7 +208,8 @@ static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from,
         enet_packet_destroy(from->packet);
     }
     if (event->kind == NET_CONNECTED && self->listening) {
-        const Address caller = {from->peer->address.host, from->peer->address.port};
+        const Address caller = {.ip = ip_from_v4(from->peer->address.host),
+                                .port = from->peer->address.port};
         memcpy(event->data, &caller, event->size = sizeof caller);
     }
     if (event->kind == NET_CLOSED) close_link(&self->base, event->link);
@@ -298,7 +299,7 @@ Transport *enet_transport_listen(Clock *clock, Address *address, uint16_t link_c
                                  Error *error) {
     EnetTransport *self = create(clock, true, link_count, error);
     if (!self) return NULL;
-    if (open_host(self, 0, &(ENetAddress){address->ipv4, address->port}, link_count)) {
+    if (open_host(self, 0, &(ENetAddress){ip_to_v4(address->ip), address->port}, link_count)) {
         address->port = self->hosts[0].enet->address.port;
         return &self->base;
     }

@@ -140,8 +140,9 @@ static bool administer(ShellCall *shell) {
 
 static bool dial_and_ask(ShellCall *shell) {
     const Url *url = &shell->destination.url;
-    Address address;
-    if (!address_resolve(url->host, url->port, &address, &shell->error)) return false;
+    AddressList found;
+    if (!address_resolve(url->host, url->port, &found, &shell->error)) return false;
+    const Address address = found.items[0];
     Transport *transport = enet_transport_dial(&shell->app->clock, 1, &shell->error);
     if (!transport) return false;
     session_open(&shell->session, transport, link_id(0, 0), END_CLIENT);

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "protocol/address.h"
+#include "shared/system/address.h"
 #include "shared/system/clock.h"
 
 enum { PACKET_SIZE_MAX = 1280 }; // Past 1,364 bytes ENet would silently make a packet reliable.

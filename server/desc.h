@@ -24,7 +24,7 @@ typedef struct {
     const char *data_folder;   // For saves and bans; NULL to store none.
     const Resumption *resumed; // The first map's save, or NULL. Only server_create() reads it.
     // Where it listens, which tells its saves from those of others with the same data folder.
-    uint32_t ipv4;
+    Ip ip; // Zero for all addresses.
     uint16_t port;
     Identity identity;
     uint64_t seed;          // It is also the run's id.

@@ -36,7 +36,7 @@ static bool load_identity(const Log *log, bool is_private, Identity *identity, E
 static void say_how_to_join(const App *app, const ServerDesc *desc, const char *map,
                             Address address) {
     const AddressText bound = address_host_text(address);
-    const bool everywhere = address.ipv4 == 0;
+    const bool everywhere = ip_is_any(address.ip);
     const KeyText key = public_key_text(&desc->identity.public_key);
     log_line(&app->log, "Hosting %s for up to %d players on %s, UDP port %u. Its key is %s", map,
              app->settings.server.max_players, bound.text, address.port, key.text);
@@ -113,9 +113,12 @@ static bool choose_match(const ResumeDesc *desc, Url *url, Resumption *resumed, 
 // The port is opened before a save is chosen: once it is free, the previous run has stopped saving.
 static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     Settings *settings = &app->settings;
-    Address address;
-    if (!address_resolve(settings->server.bind, (uint16_t)settings->server.port, &address, error))
+    AddressList found;
+    if (!address_resolve(settings->server.bind, (uint16_t)settings->server.port, &found, error))
         return FAIL(error, "--bind: %s", error->text);
+    // Of a name with both kinds of address, IPv4 is taken, since more players can reach it.
+    Address address =
+        found.items[found.count > 1 && ip_is_v4(found.items[1].ip) && !ip_is_v4(found.items[0].ip)];
     Transport *transport =
         enet_transport_listen(&app->clock, &address, server_link_count(settings), error);
     if (!transport) return false;
@@ -123,9 +126,12 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     const bool is_private = settings->server.local && address_is_loopback(address);
     const Path data = data_folder_of(is_private);
     const char *data_folder = data.text[0] ? data.text : NULL;
+    // Saves do not tell 0.0.0.0 from ::, so that a match resumes under either.
+    const Address saved = {.ip = ip_is_any(address.ip) ? IPV6_ANY : address.ip,
+                           .port = address.port};
     Resumption resumed = {0};
-    bool served = choose_match(&(ResumeDesc){settings, &app->log, data_folder, address}, url,
-                               &resumed, error);
+    bool served =
+        choose_match(&(ResumeDesc){settings, &app->log, data_folder, saved}, url, &resumed, error);
     const CookDesc cooking = {settings->run.game, &app->log, &settings->server.content};
     ServerDesc desc = {.game = settings->run.game,
                        .settings = settings,
@@ -137,7 +143,7 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
                        .url = url,
                        .data_folder = data_folder,
                        .resumed = resumed.save ? &resumed : NULL,
-                       .ipv4 = address.ipv4,
+                       .ip = saved.ip,
                        .port = address.port,
                        .seed = random_seed(),
                        .unix_offset_us = clock_unix_us() - clock_now_us(&app->clock)};

@@ -98,7 +98,7 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
                              .clock = desc->clock,
                              .unix_offset_us = desc->unix_offset_us,
                              .data_folder = desc->data_folder,
-                             .address = {desc->ipv4, desc->port},
+                             .address = {.ip = desc->ip, .port = desc->port},
                              .seed = desc->seed,
                              .seats = &server->seats,
                              .bans = &server->bans,

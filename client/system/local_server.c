@@ -7,7 +7,6 @@
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 #include "shared/sim/game.h"
-#include "shared/system/socket.h"
 
 enum { STOP_PATIENCE_MS = 10000 }; // For a server to write its last save.
 enum { SEATS_MIN = 64 };           // A larger --count gets a seat for each of its players.
@@ -82,12 +81,12 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
                      .admin_secret = admin_secret,
                      .seats = MAX(SEATS_MIN, settings->client.count),
                      .url = url};
-    uint32_t bound;
-    if (!ipv4_parse(launch.bind, &bound)) return FAIL(error, "host.bind is not an IPv4 address");
+    Ip bound;
+    if (!ip_parse(launch.bind, &bound)) return FAIL(error, "host.bind is not an IP address");
     if (!check_launch(&launch, error)) return false;
     if (settings->client.bot && !game_check_has_bots(launch.game, error)) return false;
     if (hosted) launch.port = hosted_port_choose(bound, (uint16_t)settings->host.port);
-    *server = (LocalServer){.ipv4 = bound == 0 ? ipv4_loopback() : bound,
+    *server = (LocalServer){.ip = ip_is_any(bound) ? IPV4_LOOPBACK : bound,
                             .port_marker = hosted_port_marker(bound, launch.port),
                             .last_error = {"the local server did not start"}};
     return launch_server(&launch, &server->process, error);

@@ -5,13 +5,14 @@
 
 #include "client/locator.h"
 #include "shared/settings/settings.h"
+#include "shared/system/address.h"
 #include "shared/system/process.h"
 
 typedef struct {
     Subprocess process; // Its output is its event log and its warnings.
     bool listening;
     Path port_marker; // Of a hosted game: see hosted_port.h. Empty for none.
-    uint32_t ipv4;    // Where to reach it, in network order.
+    Ip ip;            // Where to reach it.
     char output_text[2 * sizeof(Error)];
     size_t output_size;
     Error last_error; // The last line that was not an event.

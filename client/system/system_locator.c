@@ -11,7 +11,7 @@ typedef struct {
     atomic_int holders;
     Url url;
     bool found;
-    Address address;
+    AddressList addresses;
     Error error;
 } Lookup;
 
@@ -31,7 +31,7 @@ static void release_lookup(Lookup *lookup) {
 static void *look_up(void *argument) {
     Lookup *lookup = argument;
     lookup->found =
-        address_resolve(lookup->url.host, lookup->url.port, &lookup->address, &lookup->error);
+        address_resolve(lookup->url.host, lookup->url.port, &lookup->addresses, &lookup->error);
     release_lookup(lookup);
     return NULL;
 }
@@ -54,12 +54,12 @@ static LocateState poll_search(Locator *locator, Address *address, Error *error)
     const Lookup *lookup = self->lookup;
     if (lookup) {
         if (atomic_load(&self->lookup->holders) > 1) return LOCATE_RUNNING;
-        *address = lookup->address;
+        *address = lookup->addresses.items[0];
         *error = lookup->error;
         return lookup->found ? LOCATE_FOUND : LOCATE_FAILED;
     }
     *error = self->start_error;
-    address->ipv4 = self->starting.ipv4;
+    *address = (Address){.ip = self->starting.ip};
     return self->starting.process.id > 0 ? local_server_poll(&self->starting, &address->port, error)
                                          : LOCATE_FAILED;
 }

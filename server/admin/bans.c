@@ -1,11 +1,9 @@
 #include "server/admin/bans.h"
 
-#include <endian.h>
 #include <string.h>
 #include <strings.h>
 
 #include "shared/base/text.h"
-#include "shared/system/socket.h"
 #include "shared/system/text_file.h"
 
 #define FORMAT_PREFIX "tickwarp-bans-"
@@ -13,39 +11,47 @@
 #define HEADER FORMAT "\n# A line is a key, an address or ADDRESS/BITS, and then any note.\n"
 enum { FILE_SIZE_MAX = 16 << 20, LINE_SIZE = 256 };
 
-static uint32_t mask_of(uint8_t prefix_bits) { return UINT32_MAX << (32 - prefix_bits); }
+// The length of the prefix that an address stands for when it is written without one.
+static uint8_t default_bits(Ip ip) {
+    return ip_is_v4(ip) || ip_is_loopback(ip) ? IP_BITS : IPV6_GROUP_BITS;
+}
 
 bool ban_parse(const char *text, Ban *ban, Error *error) {
     *ban = (Ban){.kind = BAN_KEY};
     if (public_key_parse(text, &ban->key)) return true;
-    char copy[32], *bits = copy;
-    uint32_t ipv4;
-    int64_t prefix_bits = 32;
-    if (!text_copy(copy, sizeof copy, text) || !ipv4_parse(strsep(&bits, "/"), &ipv4) ||
-        (bits && !text_parse_integer(bits, 1, 32, &prefix_bits, error)))
-        return FAIL(error, "'%s' is not a key, an IPv4 address or ADDRESS/BITS (1 to 32)", text);
-    *ban = (Ban){.kind = BAN_ADDRESSES, .prefix_bits = (uint8_t)prefix_bits};
-    ban->first_ipv4 = be32toh(ipv4) & mask_of(ban->prefix_bits);
+    char copy[sizeof(AddressText)], *bits = copy;
+    Ip ip;
+    if (!text_copy(copy, sizeof copy, text) || !ip_parse(strsep(&bits, "/"), &ip))
+        return FAIL(error, "'%s' is not a key, an IP address or ADDRESS/BITS", text);
+    const int unwritten_bits = ip_is_v4(ip) ? IPV4_PREFIX_BITS : 0;
+    int64_t written_bits = default_bits(ip) - unwritten_bits;
+    if (bits && !text_parse_integer(bits, 1, IP_BITS - unwritten_bits, &written_bits, error))
+        return FAIL(error, "'%s' is not ADDRESS/BITS (1 to %d)", text, IP_BITS - unwritten_bits);
+    *ban = (Ban){.kind = BAN_ADDRESSES, .prefix_bits = (uint8_t)(unwritten_bits + written_bits)};
+    ban->prefix = ip_prefix(ip, ban->prefix_bits);
     return true;
 }
 
 KeyText ban_text(const Ban *ban) {
     if (ban->kind == BAN_KEY) return public_key_text(&ban->key);
     KeyText out;
-    text_copy(out.text, sizeof out.text, ipv4_text(htobe32(ban->first_ipv4)).text);
-    if (ban->prefix_bits < 32) snprintf(strchr(out.text, '\0'), 8, "/%u", ban->prefix_bits);
+    text_copy(out.text, sizeof out.text, ip_text(ban->prefix).text);
+    const bool v4 = ip_is_v4(ban->prefix);
+    if (!v4 || ban->prefix_bits < IP_BITS)
+        snprintf(strchr(out.text, '\0'), 8, "/%d", ban->prefix_bits - (v4 ? IPV4_PREFIX_BITS : 0));
     return out;
 }
 
+// An IPv6 range covers no IPv4 caller, even if it contains the mapped addresses.
 bool ban_covers(const Ban *ban, const PublicKey *identity, Address address) {
-    return ban->kind == BAN_KEY
-               ? public_key_equal(&ban->key, identity)
-               : (be32toh(address.ipv4) & mask_of(ban->prefix_bits)) == ban->first_ipv4;
+    return ban->kind == BAN_KEY ? public_key_equal(&ban->key, identity)
+                                : ip_equal(ip_prefix(address.ip, ban->prefix_bits), ban->prefix) &&
+                                      ip_is_v4(address.ip) == ip_is_v4(ban->prefix);
 }
 
 static bool ban_equal(const Ban *a, const Ban *b) {
     return a->kind == b->kind && public_key_equal(&a->key, &b->key) &&
-           a->first_ipv4 == b->first_ipv4 && a->prefix_bits == b->prefix_bits;
+           ip_equal(a->prefix, b->prefix) && a->prefix_bits == b->prefix_bits;
 }
 
 typedef enum { LINE_BLANK, LINE_BAN, LINE_WRONG } LineKind;

@@ -13,12 +13,12 @@ typedef enum { BAN_KEY, BAN_ADDRESSES } BanKind;
 typedef struct {
     BanKind kind;
     PublicKey key;
-    uint32_t first_ipv4; // In host order.
-    uint8_t prefix_bits;
+    Ip prefix;
+    uint8_t prefix_bits;  // Of all 128, also for IPv4.
     char note[NAME_SIZE]; // The player's name, or whatever the host wrote.
 } Ban;
 
-// A key, an address, or a range written ADDRESS/BITS.
+// A key, an address, or a range written ADDRESS/BITS. An IPv6 address alone means its /64.
 bool ban_parse(const char *text, Ban *ban, Error *error);
 KeyText ban_text(const Ban *ban);
 bool ban_covers(const Ban *ban, const PublicKey *identity, Address address);

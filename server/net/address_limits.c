@@ -1,5 +1,7 @@
 #include "server/net/address_limits.h"
 
+#include <xxhash.h>
+
 enum { SHARE_MIN = 4 };     // Enough for one household.
 enum { ADDRESS_BITS = 10 }; // Addresses are counted by a hash of this many bits.
 #define GRACE_US                                                                                   \
@@ -9,7 +11,7 @@ enum { TOLD_TO_WAIT_MAX = 8 };
 
 // A seat or a spectator's place that counts towards an address's share.
 typedef struct {
-    uint32_t ipv4;
+    Ip group;            // See ip_group().
     uint16_t index;      // The seat, or the spectator's link slot.
     uint32_t away_ticks; // 0 unless its holder is away.
     int64_t taken_us;
@@ -27,10 +29,10 @@ static void list_seats(const Peers *peers, Holdings *seats) {
         const Seat *seat = &peers->seats->items[index];
         const SeatLink *link = &peers->seat_links[index];
         if (seat->holder != HOLDER_PERSON || link->serial != seat->serial ||
-            address_is_loopback((Address){.ipv4 = link->ipv4}))
+            ip_is_loopback(link->group))
             continue;
         const uint32_t away_ticks = seat->silent_ticks >= AWAY_AFTER_TICKS ? seat->silent_ticks : 0;
-        seats->items[seats->count++] = (Holding){link->ipv4, index, away_ticks, link->seated_us};
+        seats->items[seats->count++] = (Holding){link->group, index, away_ticks, link->seated_us};
     }
 }
 
@@ -45,25 +47,25 @@ static int32_t list_places(const Peers *peers, const Peer *asker, Holdings *plac
             continue;
         taken++;
         if (!address_is_loopback(peer->address) && places->count < PLAYERS_MAX)
-            places->items[places->count++] =
-                (Holding){.ipv4 = peer->address.ipv4, .index = slot, .taken_us = peer->opened_us};
+            places->items[places->count++] = (Holding){
+                .group = ip_group(peer->address.ip), .index = slot, .taken_us = peer->opened_us};
     }
     return taken;
 }
 
-static int32_t count_held_by(const Holdings *holdings, uint32_t ipv4) {
+static int32_t count_held_by(const Holdings *holdings, Ip group) {
     int32_t count = 0;
     for (int32_t i = 0; i < holdings->count; i++)
-        count += holdings->items[i].ipv4 == ipv4;
+        count += ip_equal(holdings->items[i].group, group);
     return count;
 }
 
 // The Boyer-Moore vote: returns the address that has more than half of the holdings, if one has.
-static uint32_t majority_address(const Holdings *holdings) {
-    uint32_t candidate = 0;
+static Ip majority_address(const Holdings *holdings) {
+    Ip candidate = {0};
     for (int32_t i = 0, lead = 0; i < holdings->count; i++) {
-        if (lead == 0) candidate = holdings->items[i].ipv4;
-        lead += holdings->items[i].ipv4 == candidate ? 1 : -1;
+        if (lead == 0) candidate = holdings->items[i].group;
+        lead += ip_equal(holdings->items[i].group, candidate) ? 1 : -1;
     }
     return candidate;
 }
@@ -74,14 +76,14 @@ static uint32_t majority_address(const Holdings *holdings) {
 static const Holding *find_excess(const Peers *peers, const Holdings *holdings, int32_t capacity,
                                   const Peer *asker) {
     const int32_t share = MAX(capacity / 2, SHARE_MIN);
-    const uint32_t ipv4 = majority_address(holdings);
+    const Ip group = majority_address(holdings);
     if (peers->seats->settings->server.max_per_address > 0 ||
-        count_held_by(holdings, ipv4) <= share ||
-        count_held_by(holdings, asker->address.ipv4) >= share)
+        count_held_by(holdings, group) <= share ||
+        count_held_by(holdings, ip_group(asker->address.ip)) >= share)
         return NULL;
     const Holding *found = NULL;
     for (const Holding *one = holdings->items; one < holdings->items + holdings->count; one++)
-        if (one->ipv4 == ipv4 &&
+        if (ip_equal(one->group, group) &&
             (!found || one->away_ticks > found->away_ticks ||
              (one->away_ticks == found->away_ticks && one->taken_us >= found->taken_us)))
             found = one;
@@ -90,7 +92,7 @@ static const Holding *find_excess(const Peers *peers, const Holdings *holdings, 
 
 static bool is_under_fixed_limit(const Peers *peers, const Holdings *holdings, const Peer *peer) {
     const int32_t limit = peers->seats->settings->server.max_per_address;
-    return limit == 0 || count_held_by(holdings, peer->address.ipv4) < limit;
+    return limit == 0 || count_held_by(holdings, ip_group(peer->address.ip)) < limit;
 }
 
 static bool owns_seat(const Peers *peers, const Peer *peer) {
@@ -158,8 +160,9 @@ typedef struct {
 static Joining find_joining(const Peers *peers, Address address) {
     Joining joining = {0};
     if (address_is_loopback(address)) return joining;
+    const Ip group = ip_group(address.ip);
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
-        if (peer->address.ipv4 != address.ipv4 || !is_joining(peers, peer) ||
+        if (!is_joining(peers, peer) || !ip_equal(ip_group(peer->address.ip), group) ||
             peer->wait == WAIT_ADDRESS_SHARE)
             continue;
         joining.count++;
@@ -185,7 +188,8 @@ void address_limits_enforce(Peers *peers, Address address) {
 }
 
 static size_t address_hash(Address address) {
-    return address.ipv4 * UINT32_C(2654435761) >> (32 - ADDRESS_BITS);
+    const Ip group = ip_group(address.ip);
+    return XXH3_64bits(&group, sizeof group) >> (64 - ADDRESS_BITS);
 }
 
 static Peer *find_link_to_close(const Peers *peers, int64_t now_us) {

@@ -23,26 +23,27 @@ bool admission_take_kick(Admission *admission, const PublicKey *identity) {
     return false;
 }
 
-static RateLimiter *limiter_of(AddressLimiters *table, uint32_t ipv4) {
+static RateLimiter *limiter_of(AddressLimiters *table, Address caller) {
+    const Ip group = ip_group(caller.ip);
     size_t least = 0;
     for (size_t i = 0; i < LIMITED_ADDRESSES_MAX; i++) {
-        if (table->ipv4s[i] == ipv4) return &table->limiters[i];
+        if (ip_equal(table->groups[i], group)) return &table->limiters[i];
         if (table->limiters[i].repaid_us < table->limiters[least].repaid_us) least = i;
     }
-    table->ipv4s[least] = ipv4;
+    table->groups[least] = group;
     table->limiters[least] = (RateLimiter){0};
     return &table->limiters[least];
 }
 
 bool admission_take_handshake(Admission *admission, Address caller, int64_t now_us) {
     return address_is_loopback(caller) ||
-           rate_limiter_take(limiter_of(&admission->handshakes, caller.ipv4), ADDRESS_HANDSHAKES,
+           rate_limiter_take(limiter_of(&admission->handshakes, caller), ADDRESS_HANDSHAKES,
                              now_us);
 }
 
 Guess admission_check(Admission *admission, Address caller, const Encryption *encryption,
                       const SecretKey *secret, const SecretProof *proof, int64_t now_us) {
-    RateLimiter *own = limiter_of(&admission->guessers, caller.ipv4);
+    RateLimiter *own = limiter_of(&admission->guessers, caller);
     const bool exempt = address_is_loopback(caller);
     if (!exempt && !rate_limiter_allows(*own, ADDRESS_GUESSES, now_us)) return GUESS_LOCKED_OUT;
     // Addresses that have never been wrong have their own limit, which repeated guessers cannot use

@@ -10,7 +10,7 @@ enum { LIMITED_ADDRESSES_MAX = 256, KICKS_MAX = 64 };
 
 // A rate limiter for each address. When the table is full, the least used entry is replaced.
 typedef struct {
-    uint32_t ipv4s[LIMITED_ADDRESSES_MAX];
+    Ip groups[LIMITED_ADDRESSES_MAX]; // See ip_group().
     RateLimiter limiters[LIMITED_ADDRESSES_MAX];
 } AddressLimiters;
 

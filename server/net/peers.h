@@ -62,7 +62,7 @@ typedef struct {
 // The connection that last took a seat.
 typedef struct {
     Peer *peer;
-    uint32_t ipv4;
+    Ip group;          // Of its address: see ip_group().
     uint16_t serial;   // The seat's serial when this connection took it.
     int64_t seated_us; // When the seat's holder took it. A reconnection does not change this.
 } SeatLink;

@@ -15,7 +15,7 @@ static void claim_seat(Peers *peers, Peer *peer, int64_t now_us) {
     SeatLink *link = &peers->seat_links[peer->seat];
     const uint16_t serial = peers->seats->items[peer->seat].serial;
     const int64_t seated_us = link->serial == serial ? link->seated_us : now_us;
-    *link = (SeatLink){peer, peer->address.ipv4, serial, seated_us};
+    *link = (SeatLink){peer, ip_group(peer->address.ip), serial, seated_us};
     input_queue_start(&peer->inputs, peers_world(peers)->game->input,
                       peers_world(peers)->inputs[peer->seat]);
     peer->arrival = (Arrival){0};

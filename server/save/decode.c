@@ -7,7 +7,6 @@
 #include "server/save/format.h"
 #include "server/save/json_path.h"
 #include "shared/sim/names.h"
-#include "shared/system/socket.h"
 
 #define DAY_MS (24 * 60 * MINUTE_US / MILLISECOND_US)
 
@@ -67,8 +66,8 @@ static void read_map(SaveReader *reader, const json_t *object, SavedMap *map) {
 
 static void read_server(SaveReader *reader, const json_t *server, Save *save) {
     const json_t *host = save_read_part(reader, server, "address", JSON_STRING, false);
-    if (host && !ipv4_parse(json_string_value(host), &save->address.ipv4))
-        save_refuse(reader, "address", "an IPv4 address");
+    if (host && !ip_parse(json_string_value(host), &save->address.ip))
+        save_refuse(reader, "address", "an IP address");
     save->address.port = (uint16_t)save_read_integer(reader, server, "port", 0, UINT16_MAX);
     save->local = save_read_flag(reader, server, "local");
     save->ended = save_read_flag(reader, server, "ended");

@@ -36,10 +36,10 @@ static json_t *pack_server(const Save *save) {
     json_t *url = start->map.name.text[0] == '\0'
                       ? NULL
                       : path_put_in_json(pack_map(&start->map), "options", &start->options);
-    return json_pack("{ss* si sb so* so* so so*}", "address", save->address.ipv4 ? host.text : NULL,
-                     "port", save->address.port, "local", save->local, "ended",
-                     save->ended ? json_true() : NULL, "url", url, "settings",
-                     pack_options(&save->configured), "given", pack_given(save));
+    return json_pack("{ss* si sb so* so* so so*}", "address",
+                     ip_is_any(save->address.ip) ? NULL : host.text, "port", save->address.port,
+                     "local", save->local, "ended", save->ended ? json_true() : NULL, "url", url,
+                     "settings", pack_options(&save->configured), "given", pack_given(save));
 }
 
 static json_t *pack_match(const Save *save) {

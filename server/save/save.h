@@ -3,11 +3,11 @@
 
 #include <jansson.h>
 
-#include "protocol/address.h"
 #include "server/game_server.h"
 #include "server/players/roster.h"
 #include "server/travel/match_options.h"
 #include "shared/level/url.h"
+#include "shared/system/address.h"
 #include "shared/system/clock.h"
 
 typedef struct {

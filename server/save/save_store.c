@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "server/save/format.h"
 #include "shared/base/text.h"
@@ -149,7 +150,7 @@ static void prune(const char *data, const StoredSaves *list, const SaveName *nam
     for (const StoredSave *entry = list->items; entry < list->items + list->count; entry++) {
         if (!entry->readable || entry->class != class || strcmp(entry->name.text, name->text) == 0)
             continue;
-        const bool own = entry->address.ipv4 == address.ipv4 && entry->address.port == address.port;
+        const bool own = address_equal(entry->address, address);
         const bool surplus = (own && ++own_count > own_max) || ++count > all_max;
         if (surplus && (own || !save_store_address_is_claimed(data, entry->address)))
             file_remove(save_store_path(data, &entry->name).text);
@@ -224,11 +225,15 @@ StoreResult save_store_store(const char *data, const SaveName *name, Save *save,
 }
 
 bool save_store_is_same_server(Address a, Address b) {
-    return a.port == b.port && (a.ipv4 == b.ipv4 || a.ipv4 == 0 || b.ipv4 == 0);
+    return a.port == b.port && (ip_equal(a.ip, b.ip) || ip_is_any(a.ip) || ip_is_any(b.ip));
 }
 
 // Each address and port has a byte of one file, whose lock goes with the process however that ends.
-static int64_t byte_of(Address address) { return (int64_t)address.ipv4 << 16 | address.port; }
+static int64_t byte_of(Address address) {
+    const bool fits = ip_is_v4(address.ip) || ip_is_any(address.ip);
+    const uint32_t host = fits ? ip_to_v4(address.ip) : XXH32(&address.ip, sizeof address.ip, 0);
+    return (int64_t)host << 16 | address.port;
+}
 
 static Path ports_path(const char *data) { return path_format("%s/ports.lock", data); }
 

@@ -118,8 +118,8 @@ static void resume(Saves *saves, const Resumption *resumed) {
     saves->wanted = entry.class != SAVE_AUTO_EMPTY;
     // Two servers may resume the same save, but only the one that made it writes to its file.
     const Address maker = resumed->save->address;
-    if (entry.class == SAVE_AUTO && maker.ipv4 == saves->desc.address.ipv4 &&
-        maker.port == saves->desc.address.port && saves->address_lock >= 0)
+    if (entry.class == SAVE_AUTO && address_equal(maker, saves->desc.address) &&
+        saves->address_lock >= 0)
         saves->autosave = resumed->name;
     saves->desc.seats->paused = resumed->save->paused;
     if (saves->desc.seats->paused)

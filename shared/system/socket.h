@@ -1,17 +1,12 @@
-// IPv4 addresses, in network order, and what ENet does not offer for UDP sockets.
+// What ENet does not offer for UDP sockets.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct {
-    char text[16];
-} Ipv4Text;
+#include "shared/system/address.h"
 
-bool ipv4_parse(const char *text, uint32_t *ipv4); // Takes a.b.c.d, and looks up no name.
-Ipv4Text ipv4_text(uint32_t ipv4);
-uint32_t ipv4_loopback(void);
-bool udp_port_is_free(uint32_t ipv4, uint16_t port);
+bool udp_port_is_free(Ip ip, uint16_t port);
 
 // Has the system drop datagrams that are empty, or larger than `size_max` bytes.
 void socket_drop_by_size(int socket, uint32_t size_max);

@@ -44,7 +44,7 @@ static ENetHost *dial(Address to, uint8_t last_byte, size_t count, uint32_t mtu)
     assert_non_null(host);
     for (size_t i = 0; i < count; i++) {
         host->peers[i].mtu = host->mtu = mtu;
-        assert_non_null(enet_host_connect(host, &(ENetAddress){to.ipv4, to.port}, 1, 0));
+        assert_non_null(enet_host_connect(host, &(ENetAddress){ip_to_v4(to.ip), to.port}, 1, 0));
     }
     enet_host_flush(host);
     return host;
@@ -171,7 +171,8 @@ static void a_real_server_takes_a_player_after_garbage_and_half_open_connects(vo
         for (size_t i = 0; i < size; i++)
             junk[i] = (uint8_t)(size * 31 + i * i);
         const ENetBuffer buffer = {junk, size};
-        enet_socket_send(hog->socket, &(ENetAddress){address.ipv4, address.port}, &buffer, 1);
+        enet_socket_send(hog->socket, &(ENetAddress){ip_to_v4(address.ip), address.port}, &buffer,
+                         1);
     }
     Process *client =
         process_start(*state, (ProcessDesc){0}, "tickwarp", ARGS("--headless", server->address));

@@ -1,5 +1,4 @@
 // Looking after a server: status, kicks and bans, the remote admin, and what strangers are told.
-#include <arpa/inet.h>
 
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -74,7 +73,7 @@ static void bans_outlast_a_restart_until_they_are_lifted(void **state) {
 
 static RigClient *add_client_at(Rig *rig, const char *address) {
     RigClient *client = rig_add_client(rig, "");
-    client->node.endpoint->address.ipv4 = inet_addr(address);
+    assert_true(ip_parse(address, &client->node.endpoint->address.ip));
     return client;
 }
 
@@ -158,7 +157,7 @@ static void a_stranger_is_sent_no_more_than_it_sends(void **state) {
         const uint64_t answered_before = stranger->received_bytes;
         Session session;
         session_open(&session, transport, link_id(0, attempt), END_CLIENT);
-        transport->connect(transport, session.link, (Address){0, NEAR_PORT});
+        transport->connect(transport, session.link, (Address){.port = NEAR_PORT});
         Message asks[] = {{.kind = MESSAGE_QUERY}, session_hello(&session)};
         const uint8_t nonsense = 1;
         for (int repeat = 0; repeat < 20; repeat++, rig_run(rig, MS(5)))

@@ -8,7 +8,7 @@
 #include "tests/support/assert_text.h"
 
 enum { PESTS_MAX = 4 };
-static const uint32_t LOOPBACK = 0x0100007f, ELSEWHERE = 0x016433c6;
+#define ELSEWHERE IPV4(198, 51, 100, 1)
 
 // A server with one honest player, and pests at 192.0.2.1 and on.
 typedef struct {
@@ -24,8 +24,8 @@ static Company gather(const char *settings) {
     company.player = rig_join(company.rig, "url=tickwarp://near?password=sesame");
     for (uint32_t i = 0; i < PESTS_MAX; i++) {
         Endpoint *end = endpoint_create(&company.rig->net, &company.rig->host.clock, 0, 0);
-        end->address.ipv4 = 0x000200c0 + ((i + 1) << 24);
-        company.pests[i] = bad_client_create(&end->base, (Address){0, NEAR_PORT});
+        end->address.ip = IPV4(192, 0, 2, (uint8_t)(i + 1));
+        company.pests[i] = bad_client_create(&end->base, (Address){.port = NEAR_PORT});
     }
     return company;
 }
@@ -50,14 +50,14 @@ static void send_many(Caller *caller, int count, Message message) {
         session_send(&caller->session, &message);
 }
 
-static RigClient *add_newcomer(Company *company, uint32_t ipv4) {
+static RigClient *add_newcomer(Company *company, Ip ip) {
     RigClient *client = rig_add_client(company->rig, "url=tickwarp://near?password=sesame");
-    client->node.endpoint->address.ipv4 = ipv4;
+    client->node.endpoint->address.ip = ip;
     return client;
 }
 
-static void assert_gets_in(Company *company, uint32_t ipv4, int64_t within_us) {
-    RigClient *client = add_newcomer(company, ipv4);
+static void assert_gets_in(Company *company, Ip ip, int64_t within_us) {
+    RigClient *client = add_newcomer(company, ip);
     assert_between(rig_run_until_playing(company->rig, client, within_us), 0, within_us);
 }
 
@@ -110,14 +110,14 @@ static void one_address_cannot_take_every_link_and_its_players_are_told(void **s
     assert_gets_in(&company, ELSEWHERE, MS(100));
     run(&company, SECONDS(4));
 
-    RigClient *neighbour = add_newcomer(&company, end_of(bad_client)->address.ipv4);
+    RigClient *neighbour = add_newcomer(&company, end_of(bad_client)->address.ip);
     run(&company, MS(100));
     assert_text_contains(node_output(&neighbour->node), "Waiting: " CROWDED_TEXT);
     run(&company, SECONDS(16));
     const json_t *failure = events_last(node_events(&neighbour->node), "failed");
     assert_text_contains(field_text(failure, "reason"), CROWDED_TEXT);
 
-    neighbour = add_newcomer(&company, end_of(bad_client)->address.ipv4);
+    neighbour = add_newcomer(&company, end_of(bad_client)->address.ip);
     assert_between(rig_run_until_playing(company.rig, neighbour, SECONDS(15)), SECONDS(5),
                    SECONDS(11));
     part(&company);
@@ -130,7 +130,7 @@ static void dials_that_were_given_up_keep_nobody_out(void **state) {
     for (uint16_t i = 0; i < 40; i++)
         call(&company, bad_client, i, STAGE_CONNECTED);
     assert_int_equal(company.rig->server->peers.count, 1 + 32);
-    assert_gets_in(&company, end_of(bad_client)->address.ipv4, MS(100));
+    assert_gets_in(&company, end_of(bad_client)->address.ip, MS(100));
     part(&company);
 }
 
@@ -152,12 +152,12 @@ static void several_addresses_cannot_take_every_link(void **state) {
 static void loopback_cannot_keep_every_link(void **state) {
     (void)state;
     Company company = gather("");
-    end_of(company.pests[0])->address.ipv4 = LOOPBACK;
+    end_of(company.pests[0])->address.ip = IPV4_LOOPBACK;
     for (uint16_t i = 0; i < 70; i++)
         bad_client_call(company.pests[0], i, STAGE_WELCOMED);
     run(&company, MS(100));
     assert_int_equal(company.rig->server->peers.count, company.rig->server->peers.capacity);
-    assert_gets_in(&company, LOOPBACK, MS(1500));
+    assert_gets_in(&company, IPV4_LOOPBACK, MS(1500));
     part(&company);
 }
 
@@ -231,7 +231,7 @@ static void key_exchanges_take_turns_and_none_is_lost(void **state) {
     (void)state;
     Company company = gather("server.max_players=128");
     BadClient *bad_client = company.pests[0];
-    end_of(bad_client)->address.ipv4 = LOOPBACK;
+    end_of(bad_client)->address.ip = IPV4_LOOPBACK;
     for (uint16_t i = 0; i < (uint16_t)CALLERS_PER_BAD_CLIENT; i++)
         bad_client_call(bad_client, i, STAGE_CHALLENGED);
     for (int waits = 0; waits < 20 && bad_client_count_at(bad_client, STAGE_CHALLENGED) == 0;
@@ -357,7 +357,7 @@ static void guessers_do_not_keep_out_who_knows_the_password(void **state) {
     (void)state;
     Company company = gather("");
     rig_set_secrets(company.rig, "sesame", "open");
-    end_of(company.pests[0])->address.ipv4 = LOOPBACK;
+    end_of(company.pests[0])->address.ip = IPV4_LOOPBACK;
     Caller *caller = call(&company, company.pests[0], 0, STAGE_CHALLENGED);
     RigClient *newcomer = NULL;
     for (uint16_t serial = 1; serial <= 100; serial++, run(&company, MS(2))) {

@@ -222,7 +222,7 @@ static void another_version_and_other_rules_each_have_their_words(void **state) 
         Transport *transport = &endpoint_create(&rig->net, &rig->host.clock, 0, 1)->base;
         Session session;
         session_open(&session, transport, link_id(0, 0), END_CLIENT);
-        transport->connect(transport, session.link, (Address){0, NEAR_PORT});
+        transport->connect(transport, session.link, (Address){.port = NEAR_PORT});
         Message message = {.kind = MESSAGE_HELLO, .hello = cases[i].hello};
         session_send(&session, &message);
         rig->net.watchword = cases[i].words; // With no keys yet, it must be in clear.
@@ -247,7 +247,7 @@ static void guessing_is_rate_limited(void **state) {
     const SecretKey guess = {true, {1}}, secret = {true, {2}};
     const SecretProof wrong = encryption_prove_secret(&client, &guess),
                       right = encryption_prove_secret(&client, &secret);
-    const Address outsider = {0x010200c0, 1}, loopback = {0x0100007f, 1};
+    const Address outsider = {.ip = IPV4(192, 0, 2, 1)}, loopback = {.ip = IPV4_LOOPBACK};
     Admission *gate = NEW(Admission, 1);
     for (int i = 0; i < 5; i++)
         assert_int_equal(admission_check(gate, outsider, &server, &secret, &wrong, SECONDS(100)),

@@ -476,23 +476,24 @@ static void a_save_does_not_double_a_score_that_travelled(void **state) {
     rig_destroy(rig);
 }
 
-static RigClient *add_client_at(Rig *rig, uint32_t ipv4, const char *settings) {
+static RigClient *add_client_at(Rig *rig, Ip ip, const char *settings) {
     RigClient *client = rig_add_client(rig, settings);
-    client->node.endpoint->address.ipv4 = ipv4;
+    client->node.endpoint->address.ip = ip;
     rig_run(rig, SECONDS(1));
     return client;
 }
 
 static void friends_behind_one_router_fill_a_server_until_others_want_in(void **state) {
     (void)state;
-    enum { SEATS = 8, SHARE = 4, ROUTER = 0x010200c0, ELSEWHERE = 0x016433c6 };
+    enum { SEATS = 8, SHARE = 4 };
+    const Ip router = IPV4(192, 0, 2, 1);
     Rig *rig = rig_create(22, "");
     RigClient *friends[SEATS], *others[SHARE];
     for (size_t i = 0; i < SEATS; i++) {
-        friends[i] = add_client_at(rig, ROUTER, "");
+        friends[i] = add_client_at(rig, router, "");
         assert_true(rig_is_playing(rig, friends[i]));
     }
-    assert_text_contains(node_output(&add_client_at(rig, ROUTER, "")->node), "the server is full");
+    assert_text_contains(node_output(&add_client_at(rig, router, "")->node), "the server is full");
     add_score(rig, friends[SEATS - 1], 40);
     node_type(&friends[0]->node, "reconnect"); // This does not make them the last to have come.
     node_type(&friends[1]->node, "stall 20s");
@@ -501,11 +502,12 @@ static void friends_behind_one_router_fill_a_server_until_others_want_in(void **
     // The absent make way first, and then the last to have come.
     const size_t displaced[SHARE] = {1, 7, 6, 5};
     for (size_t i = 0; i < SHARE; i++) {
-        others[i] = add_client_at(rig, ELSEWHERE, "");
+        others[i] = add_client_at(rig, IPV4(198, 51, 100, 1), "");
         assert_true(rig_is_playing(rig, others[i]));
         assert_int_equal(rig_seat(others[i]), displaced[i]);
     }
-    assert_text_contains(node_output(&add_client_at(rig, ELSEWHERE + 1, "")->node), "is full");
+    assert_text_contains(node_output(&add_client_at(rig, IPV4(198, 51, 100, 2), "")->node),
+                         "is full");
     rig_run(rig, SECONDS(20));
     assert_int_equal(events_count(node_events(&rig->host), "player change=left"), SHARE);
     for (size_t i = 0; i < SHARE; i++)

@@ -8,11 +8,11 @@
 
 #define PATIENCE_US (20 * SECOND_US)
 
-Address loopback_address(uint16_t port) { return (Address){htonl(INADDR_LOOPBACK), port}; }
+Address loopback_address(uint16_t port) { return (Address){.ip = IPV4_LOOPBACK, .port = port}; }
 
 int loopback_bind(uint16_t *port) {
     const int holder = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {loopback_address(0).ipv4}};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     assert_int_equal(bind(holder, (struct sockaddr *)&address, size), 0);
     assert_int_equal(getsockname(holder, (struct sockaddr *)&address, &size), 0);

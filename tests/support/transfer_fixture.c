@@ -82,7 +82,7 @@ static Customer *add_customer(TransferFixture *transfer) {
 
     // Both ends number their links in order, so they come to the same id.
     const LinkId link = link_id(slot, slot);
-    transfer->link->connect(transfer->link, link, (Address){0, PORT});
+    transfer->link->connect(transfer->link, link, (Address){.port = PORT});
     session_open(&customer->session, transfer->link, link, END_CLIENT);
     session_open(&customer->server_session, transfer->server, link, END_SERVER);
     Encryption *near = &customer->session.encryption, *far = &customer->server_session.encryption;

@@ -1,6 +1,5 @@
 #include "tests/support/virtual_net.h"
 
-#include <arpa/inet.h>
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -134,7 +133,7 @@ Endpoint *endpoint_create(VirtualNet *net, VirtualClock *clock, uint16_t port,
         .net = net,
         .clock = clock,
         .port = port,
-        .address = {htonl(INADDR_LOOPBACK), 0},
+        .address = {.ip = IPV4_LOOPBACK},
         .link_count = link_count,
         .inbox = event_queue_create(INBOX_SIZE)};
     for (size_t i = 0; port != 0 && i < LISTENERS_MAX; i++) {

@@ -97,7 +97,7 @@ static void a_bad_one_is_refused_with_the_cause(void **state) {
         {"\"lobby\"", "\"\"", "map.name must be"},
         {"\"lobby\"", "\"lob\\u0000by\"", "map.name must be a path"},
         {"\"name\": \"lobby\"", "\"name_hex\": \"6x\"", "map.name must be a path"},
-        {"\"port\"", "\"address\": \"here\", \"port\"", "server.address must be an IPv4"},
+        {"\"port\"", "\"address\": \"here\", \"port\"", "server.address must be an IP address"},
         {"3d02", "3x02", "players[1].inventory must be up to 16 bytes"},
         {"\"test\"", "7", "game must be a string"},
     };
@@ -274,7 +274,8 @@ static void saves_with_no_sequence_are_ordered_by_their_dates(void **state) {
 
 static void servers_on_one_port_keep_to_their_own_addresses(void **state) {
     const Scratch *scratch = *state;
-    const Address first = {2, 1}, second = {3, 1};
+    const Address first = {.ip = IPV4(192, 0, 2, 2), .port = 1},
+                  second = {.ip = IPV6_LOOPBACK, .port = 1};
     const SaveName own = save_name_of_autosave(SAVE_AUTO, 1, 0);
     store_at(scratch, own, first, 1);
     assert_resumes_at(scratch, second, (SaveName){""});

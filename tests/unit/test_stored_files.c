@@ -1,6 +1,5 @@
 // Files that users keep open, whole, in every later version. Those in tests/fixtures never change:
 // a new format gets a new file beside the old one.
-#include <arpa/inet.h>
 #include <sodium.h>
 
 #include "protocol/destination.h"
@@ -82,11 +81,11 @@ static void bans_keep_the_same_people_out(void **state) {
     const PublicKey banned = kept_identity().public_key, other = {{1}};
     assert_int_equal(bans.count, 3);
     assert_string_equal(bans.items[0].note, "Zoë");
-    assert_true(bans_keep_out(&bans, &banned, (Address){inet_addr("192.0.2.8"), 1}));
-    assert_false(bans_keep_out(&bans, &other, (Address){inet_addr("192.0.2.8"), 1}));
-    assert_true(bans_keep_out(&bans, &other, (Address){inet_addr("192.0.2.7"), 1}));
-    assert_true(bans_keep_out(&bans, &other, (Address){inet_addr("198.51.100.255"), 1}));
-    assert_false(bans_keep_out(&bans, &other, (Address){inet_addr("198.51.101.0"), 1}));
+    assert_true(bans_keep_out(&bans, &banned, (Address){.ip = IPV4(192, 0, 2, 8)}));
+    assert_false(bans_keep_out(&bans, &other, (Address){.ip = IPV4(192, 0, 2, 8)}));
+    assert_true(bans_keep_out(&bans, &other, (Address){.ip = IPV4(192, 0, 2, 7)}));
+    assert_true(bans_keep_out(&bans, &other, (Address){.ip = IPV4(198, 51, 100, 255)}));
+    assert_false(bans_keep_out(&bans, &other, (Address){.ip = IPV4(198, 51, 101, 0)}));
     bans_close(&bans);
 }
 

@@ -105,7 +105,7 @@ static void test_stray_datagrams_harm_nothing(void **state) {
     uint16_t port;
     const int stranger = loopback_bind(&port);
     const struct sockaddr_in to = {
-        AF_INET, htons(fixture->address.port), {fixture->address.ipv4}, {0}};
+        AF_INET, htons(fixture->address.port), {ip_to_v4(fixture->address.ip)}, {0}};
     static const size_t sizes[] = {0, 1, 7, 1400, 4096, 4097, 20000};
     uint8_t junk[20000];
     for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
