@@ -31,6 +31,16 @@ static inline void body_push(Body *body, Vec impulse) {
     body_set_velocity(body, vec_add(body_velocity(body), impulse));
 }
 
+// Bounces a body off a surface that faces along `normal`, which may have any length. It keeps
+// `bounce_percent` of its speed into the surface. Returns false if it was not moving into it.
+static inline bool body_bounce(Body *body, Vec normal, int32_t bounce_percent) {
+    const int64_t approach = -vec_dot(body_velocity(body), normal);
+    if (approach <= 0) return false;
+    body_push(body,
+              vec_scale(normal, approach * (100 + bounce_percent) / 100, vec_dot(normal, normal)));
+    return true;
+}
+
 // Closes `grip_percent` of the gap to the wanted velocity. What is left of the gap rounds towards
 // zero, so the body does come to rest.
 static inline void body_steer(Body *body, Vec wanted, int32_t grip_percent) {

@@ -49,6 +49,11 @@ static inline int32_t vec_length(Vec v) {
     return estimate == 0 ? 0 : (int32_t)((estimate + vec_dot(v, v) / estimate) / 2);
 }
 
+// The same direction, and no longer than `length`.
+static inline Vec vec_limited(Vec v, int32_t length) {
+    return vec_within(v, length) ? v : vec_scale(v, length, MAX(vec_length(v), 1));
+}
+
 // Angles are in aim steps. Functions take any, and return them from 0 to AIM_STEPS - 1.
 static inline uint16_t angle_wrap(int32_t angle) { return (uint16_t)((uint32_t)angle % AIM_STEPS); }
 

@@ -70,6 +70,11 @@ static inline bool body_is_in(const Body *body, Area area) {
 
 static inline Vec object_centre(const LevelObject *object) { return area_centre(object->area); }
 
+// The place of a spawn. Any `number` names one, as with level_object().
+static inline Vec level_spawn(const Level *level, uint32_t number) {
+    return object_centre(level_object(level, OBJECT_SPAWN, number));
+}
+
 // Whether the box between two places, at most a cell apart on each axis, touches a wall.
 static inline bool walls_touch_box(const Walls *walls, Vec corner, Vec opposite) {
     const Cell a = cell_at(corner), b = cell_at(opposite);

@@ -16,6 +16,14 @@ uint16_t level_count_objects(const Level *level, uint8_t class_index) {
     return count;
 }
 
+const LevelObject *level_object(const Level *level, uint8_t class_index, uint32_t number) {
+    uint32_t count = 0;
+    for (uint16_t i = 0; i < level->object_count; i++)
+        if (level->objects[i].class_index == class_index && count++ == number)
+            return &level->objects[i];
+    return count > 0 ? level_object(level, class_index, number % count) : NULL;
+}
+
 bool object_is_well_placed(const Level *level, const ObjectClass *class,
                            const LevelObject *object) {
     const Area area = object->area;
@@ -65,6 +73,8 @@ bool level_check_objects(const Level *level, const ObjectClass *classes, Error *
     for (uint8_t i = 0; i < (uint8_t)OBJECT_CLASS_COUNT; i++) {
         const ObjectClass *class = object_class_at(classes, i);
         if (class && !check_limit(level, classes, object_class_limit(class), error)) return false;
+        if (class && class->required && !level_object(level, i, 0))
+            return FAIL(error, "the map needs an object of the class '%s'", class->name);
     }
     for (const LevelObject *object = level->objects; object < end; object++) {
         const ObjectClass *class = object_class_at(classes, object->class_index);

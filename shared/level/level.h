@@ -57,6 +57,9 @@ static inline bool level_solid(const Level *level, int32_t x_cell, int32_t y_cel
 }
 
 uint16_t level_count_objects(const Level *level, uint8_t class_index);
+// The objects of a class are counted from 0 in the map's order, and round again after the last.
+// Returns NULL only if the level has none.
+const LevelObject *level_object(const Level *level, uint8_t class_index, uint32_t number);
 // Whether an object is on the map, and on floor if its shape needs that.
 bool object_is_well_placed(const Level *level, const ObjectClass *class, const LevelObject *object);
 // Whether all of a level's objects keep to their classes. See game_check_level().

@@ -91,6 +91,7 @@ typedef struct {
     // Whether a misplaced one makes the cooker refuse the map. Otherwise it is left out with a
     // warning, since a map made for another game may mean something else by the class's name.
     bool refuses_map;
+    bool required;            // Whether a map with no object of this class is refused.
     const ObjectLimit *limit; // NULL counts it towards LEVEL_MARKERS_MAX.
     ObjectProperty properties[OBJECT_PROPERTIES_MAX];
     // The game's own rule for one object, which is on the map and has its properties in range.

@@ -11,8 +11,12 @@ void match_add_team_score(World *world, Team team, int32_t points) {
     if (team != TEAM_NONE) add_points(&world->match.team_scores[team], points);
 }
 
-void match_add_score(World *world, uint16_t seat, int32_t points) {
+void match_add_own_score(World *world, uint16_t seat, int32_t points) {
     add_points(&world->players[seat].standing.score, points);
+}
+
+void match_add_score(World *world, uint16_t seat, int32_t points) {
+    match_add_own_score(world, seat, points);
     match_add_team_score(world, world->players[seat].team, points);
 }
 

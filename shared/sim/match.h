@@ -5,7 +5,8 @@
 #include "shared/sim/world.h"
 
 // For a game's rules. They should call none of these in a predicted step.
-void match_add_score(World *world, uint16_t seat, int32_t points); // To the player's team too.
+void match_add_score(World *world, uint16_t seat, int32_t points);     // To the player's team too.
+void match_add_own_score(World *world, uint16_t seat, int32_t points); // Not to the team.
 void match_add_team_score(World *world, Team team, int32_t points);
 void match_add_tally(World *world, uint16_t seat, uint8_t tally); // Adds one.
 void match_announce(World *world, const char *text, int32_t ticks);

@@ -20,6 +20,10 @@ typedef struct {
     float x, y, width, height;
 } Box;
 
+static inline Box box_grown(Box box, float margin) {
+    return (Box){box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
+}
+
 typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
 
 typedef struct {

@@ -43,6 +43,11 @@ Point point_of_cell(uint16_t x_cell, uint16_t y_cell) {
     return (Point){((float)x_cell + 0.5f) * CELL_PX, ((float)y_cell + 0.5f) * CELL_PX};
 }
 
+Box box_of_area(Area area) {
+    return (Box){(float)area.x_cell * CELL_PX, (float)area.y_cell * CELL_PX,
+                 (float)area.width_cells * CELL_PX, (float)area.height_cells * CELL_PX};
+}
+
 Point point_of_body(const Scene *scene, const Body *body) {
     const Point at = point_of_subpx(body->x_subpx, body->y_subpx);
     const Point step = point_of_subpx(body->vx_subpx, body->vy_subpx);

@@ -30,6 +30,7 @@ Point point_of_body(const Scene *scene, const Body *body);
 Point point_of_player(const Scene *scene, uint16_t seat);
 Point point_of_subpx(int32_t x_subpx, int32_t y_subpx);
 Point point_of_cell(uint16_t x_cell, uint16_t y_cell); // Its centre.
+Box box_of_area(Area area);
 Point point_along(Point from, uint16_t angle, float distance_px);
 uint16_t angle_of(float x, float y); // In aim steps.
 
