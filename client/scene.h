@@ -82,10 +82,13 @@ typedef struct {
     const World *confirmed; // Scores, the clock and health come from here.
     float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
     const Smoothing *smoothing; // NULL while nothing is predicted.
-    const Events *events;       // Since the last frame drawn. None from ticks that were caught up.
-    uint16_t seat;              // NO_SEAT for a spectator.
-    uint16_t watched;           // The seat that a spectator follows; NO_SEAT if nobody plays.
-    bool bot;                   // Whether a bot, not the mouse, aims.
+    // Whether the players other than `seat` are drawn in the past, and how far before world->tick.
+    bool interpolating;
+    float others_age_ticks;
+    const Events *events; // Since the last frame drawn. None from ticks that were caught up.
+    uint16_t seat;        // NO_SEAT for a spectator.
+    uint16_t watched;     // The seat that a spectator follows; NO_SEAT if nobody plays.
+    bool bot;             // Whether a bot, not the mouse, aims.
 
     // On a split screen the second viewport draws a copy, with that seat and `viewport` 1.
     bool split;
@@ -112,6 +115,20 @@ typedef struct {
     PacingCounts pacing;
     const NetView *net;
 } Scene;
+
+// Where this frame shows a body of scene->world, in subpixels. `body` must point into that world.
+Vec scene_body_place(const Scene *scene, const Body *body);
+// The same for a player, who may be drawn in the past. Use it for every player's body.
+Vec scene_player_place(const Scene *scene, uint16_t seat);
+
+static inline bool scene_interpolates(const Scene *scene, uint16_t seat) {
+    return scene->interpolating && seat != scene->seat;
+}
+
+// The world from which to draw all else about a player: their health, aim and so on.
+static inline const World *scene_player_world(const Scene *scene, uint16_t seat) {
+    return scene_interpolates(scene, seat) ? scene->confirmed : scene->world;
+}
 
 // Whom the camera follows, or NO_SEAT.
 static inline uint16_t scene_focus(const Scene *scene) {

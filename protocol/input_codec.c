@@ -28,7 +28,7 @@ static void wire_sample_group(Wire *wire, const Field *schema, bool angles, Inpu
                    !group_equal(schema, angles, &sample->press_counts, &newer->press_counts);
     if (newer) wire_bool(wire, &changed);
     for (const Field *field = schema; changed && field->name; field++) {
-        if (is_angle(field) != angles) continue;
+        if (is_angle(field) != angles || field->input_kind == INPUT_KIND_SILENT) continue;
         if (field->input_kind != INPUT_KIND_TAP)
             wire_field(wire, field, &sample->held, field->range);
         if (input_field_is_press(field))
@@ -63,6 +63,16 @@ static void wire_angle_change(Wire *wire, size_t offset, Input *input, const Inp
     memcpy(&input->bytes[offset], &angle, sizeof angle);
 }
 
+// The view lag seldom changes, so it costs one bit beside a change of keys.
+static void wire_key_change(Wire *wire, const Field *field, Input *input, const Input *last) {
+    bool changed = true;
+    if (field->input_kind == INPUT_KIND_VIEW_LAG) {
+        changed = input_get(input, field) != input_get(last, field);
+        wire_bool(wire, &changed);
+    }
+    if (changed) wire_field(wire, field, input, field->range);
+}
+
 void wire_input_changes(Wire *wire, const Field *schema, Input *inputs, const Input *last,
                         const Input *before_last, uint16_t count) {
     size_t angle_offsets[INPUT_SIZE_MAX], angle_count = 0;
@@ -79,6 +89,6 @@ void wire_input_changes(Wire *wire, const Field *schema, Input *inputs, const In
             wire_angle_change(wire, angle_offsets[i], input, last, before_last);
         wire_bool(wire, &keys_changed);
         for (const Field *field = schema; keys_changed && field->name; field++)
-            if (!is_angle(field)) wire_field(wire, field, input, field->range);
+            if (!is_angle(field)) wire_key_change(wire, field, input, last);
     }
 }

@@ -89,6 +89,16 @@ static void step(Prediction *prediction, World *world, const PredictionPass *pas
     if (unplayed) play_effects(prediction, pass, tick, events);
 }
 
+static float largest_correction_px(const Prediction *prediction, const PredictionPass *pass) {
+    float largest_px = 0;
+    for (uint16_t seat = 0; seat < prediction->world->seat_count; seat++) {
+        const bool past = pass->interpolating && seat != pass->own->seat;
+        largest_px = fmaxf(largest_px, smoothing_correction_px(prediction->smoothing,
+                                                               prediction->world, seat, past));
+    }
+    return largest_px;
+}
+
 void prediction_update(Prediction *prediction, const PredictionPass *pass, Events *events) {
     World *world = prediction->world;
     const World *confirmed = pass->confirmed;
@@ -104,14 +114,16 @@ void prediction_update(Prediction *prediction, const PredictionPass *pass, Event
 
     if (prediction->base_tick != confirmed->tick) {
         const uint32_t shown_tick = world->tick;
+        smoothing_set_past(prediction->smoothing, pass->others_age_ticks);
         smoothing_remember(prediction->smoothing, world);
         world_copy(world, confirmed);
         prediction->base_tick = confirmed->tick;
         while (world->tick < MIN(shown_tick, target_tick))
             step(prediction, world, pass, events);
-        if (world->tick == shown_tick)
-            prediction->correction_px =
-                smoothing_correct(prediction->smoothing, world, shown_tick - confirmed->tick);
+        if (world->tick == shown_tick) {
+            smoothing_correct(prediction->smoothing, world, shown_tick - confirmed->tick);
+            prediction->correction_px = largest_correction_px(prediction, pass);
+        }
     }
     while (world->tick < target_tick)
         step(prediction, world, pass, events);

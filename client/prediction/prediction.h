@@ -39,7 +39,10 @@ typedef struct {
     uint8_t own_count;
     int64_t step_cost_us; // A slow machine predicts less far, or not at all.
     int64_t elapsed_us;   // Since the last update.
-
+    // How far before the tick of Prediction.world the last frame drew the other players. It counts
+    // only with `interpolating`.
+    float others_age_ticks;
+    bool interpolating;
 } PredictionPass;
 
 // Steps up to the input clock's tick, and `coming` past it. Adds the players' own cosmetic events,

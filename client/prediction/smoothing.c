@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "client/prediction/interpolation.h"
 #include "shared/base/memory.h"
 
 #define SMOOTHING_US 28e3f // A correction is half gone after 1.7 times this, and 95% after 4.7.
@@ -16,8 +17,9 @@ typedef struct {
     float correction_px; // In the last rollback.
 } SmoothedBody;
 
-// One Body member of every row of one table.
+// One Body member of every row of one table, or else each player's place in the past.
 typedef struct {
+    bool past;
     size_t table, offset;
     SmoothedBody *bodies;
     uint32_t count;
@@ -25,19 +27,27 @@ typedef struct {
 
 struct Smoothing {
     size_t column_count;
-    BodyColumn *columns;
+    BodyColumn *columns; // That of the past comes first, if the game interpolates.
+    float past_age_ticks;
 };
+
+static void add_column(Smoothing *smoothing, BodyColumn column) {
+    column.bodies = NEW(SmoothedBody, column.count);
+    smoothing->columns =
+        memory_resize(smoothing->columns, smoothing->column_count + 1, sizeof column);
+    smoothing->columns[smoothing->column_count++] = column;
+}
 
 Smoothing *smoothing_create(const World *world) {
     Smoothing *smoothing = NEW(Smoothing, 1);
+    if (world->histories)
+        add_column(smoothing, (BodyColumn){.past = true, .count = world->players_max});
     for (size_t i = 0; i < world->table_count; i++) {
         const Table *table = &world->tables[i];
         for (const Field *field = table->fields; field->name; field++) {
             if (!field->starts_smoothed_body) continue;
-            smoothing->columns =
-                memory_resize(smoothing->columns, smoothing->column_count + 1, sizeof(BodyColumn));
-            smoothing->columns[smoothing->column_count++] =
-                (BodyColumn){i, field->offset, NEW(SmoothedBody, table->capacity), table->capacity};
+            add_column(smoothing,
+                       (BodyColumn){.table = i, .offset = field->offset, .count = table->capacity});
         }
     }
     return smoothing;
@@ -55,7 +65,9 @@ void smoothing_destroy(Smoothing *smoothing) {
     memory_free(smoothing);
 }
 
-static Vec place_in_row(const World *world, const BodyColumn *column, uint32_t row) {
+static Vec place_in_row(const Smoothing *smoothing, const World *world, const BodyColumn *column,
+                        uint32_t row) {
+    if (column->past) return interpolation_place(world, (uint16_t)row, smoothing->past_age_ticks);
     const Table *table = &world->tables[column->table];
     return body_place((const void *)(table->rows + row * table->row_size + column->offset));
 }
@@ -67,7 +79,7 @@ static const SmoothedBody *find_body(const Smoothing *smoothing, const World *wo
         const Table *table = &world->tables[column->table];
         const uintptr_t distance = (uintptr_t)body - (uintptr_t)(table->rows + column->offset);
         const size_t stride = MAX(table->row_size, 1);
-        if (distance < column->count * stride && distance % stride == 0)
+        if (!column->past && distance < column->count * stride && distance % stride == 0)
             return &column->bodies[distance / stride];
     }
     return NULL;
@@ -76,7 +88,7 @@ static const SmoothedBody *find_body(const Smoothing *smoothing, const World *wo
 void smoothing_remember(Smoothing *smoothing, const World *world) {
     for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++)
         for (uint32_t row = 0; row < column->count; row++)
-            column->bodies[row].shown = place_in_row(world, column, row);
+            column->bodies[row].shown = place_in_row(smoothing, world, column, row);
 }
 
 static void correct(SmoothedBody *body, Vec place, float snap_px) {
@@ -93,17 +105,26 @@ static void correct(SmoothedBody *body, Vec place, float snap_px) {
     }
 }
 
-float smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guessed_ticks) {
+void smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guessed_ticks) {
     const float snap_px = SNAP_PX + SNAP_PX_PER_TICK * (float)guessed_ticks;
     for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++)
         for (uint32_t row = 0; row < column->count; row++)
-            correct(&column->bodies[row], place_in_row(world, column, row), snap_px);
-    float largest_px = 0;
-    for (uint16_t seat = 0; seat < world->seat_count; seat++) {
-        const SmoothedBody *body = find_body(smoothing, world, world_player_body(world, seat));
-        if (body) largest_px = fmaxf(largest_px, body->correction_px);
-    }
-    return largest_px;
+            correct(&column->bodies[row], place_in_row(smoothing, world, column, row), snap_px);
+}
+
+float smoothing_correction_px(const Smoothing *smoothing, const World *world, uint16_t seat,
+                              bool past) {
+    const SmoothedBody *body = past ? &smoothing->columns->bodies[seat]
+                                    : find_body(smoothing, world, world_player_body(world, seat));
+    return body ? body->correction_px : 0;
+}
+
+void smoothing_set_past(Smoothing *smoothing, float age_ticks) {
+    smoothing->past_age_ticks = age_ticks;
+}
+
+Offset smoothing_past_offset(const Smoothing *smoothing, uint16_t seat) {
+    return smoothing->columns->bodies[seat].offset;
 }
 
 // A critically damped spring, solved exactly, so the frame rate makes no difference. It starts

@@ -14,11 +14,18 @@ typedef struct Smoothing Smoothing;
 Smoothing *smoothing_create(const World *world); // For this world and its clones.
 void smoothing_destroy(Smoothing *smoothing);
 
-// Call these before and after a rollback, with the world at the same tick. The second returns the
-// largest correction that a player's body needed, in pixels.
+// Call these before and after a rollback, with the world at the same tick.
 void smoothing_remember(Smoothing *smoothing, const World *world);
-float smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guessed_ticks);
+void smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guessed_ticks);
 void smoothing_fade(Smoothing *smoothing, int64_t elapsed_us);
+
+// A player who is drawn in the past has an offset of their own, since a rollback seldom changes the
+// past. Before smoothing_remember(), say how far before the world's tick the players are drawn.
+void smoothing_set_past(Smoothing *smoothing, float age_ticks);
+Offset smoothing_past_offset(const Smoothing *smoothing, uint16_t seat);
+// What the last rollback did to a player as they are drawn, in the past or in the present.
+float smoothing_correction_px(const Smoothing *smoothing, const World *world, uint16_t seat,
+                              bool past);
 
 // `body` points into `world`. The offset is zero if that body is not smoothed.
 Offset smoothing_offset(const Smoothing *smoothing, const World *world, const Body *body);

@@ -9,6 +9,7 @@
 #include "client/view/world/camera.h"
 #include "client/view/world/labels.h"
 #include "client/view/world/portals.h"
+#include "client/view/world/prediction_outlines.h"
 
 enum { PAD_CROSSHAIR_REACH = 130 };
 
@@ -141,6 +142,7 @@ static void draw_world(Viewport *viewport, const Scene *scene) {
     portals_draw(&viewport->portals, canvas, scene, viewport->assets->portal);
     viewport->view->draw(canvas, scene);
     scenery_draw(viewport->assets->scenery, canvas, scene, DEPTH_OVERHEAD);
+    if (scene->stat_groups & STAT_PREDICTION) prediction_outlines_draw(canvas, scene);
     SDL_SetRenderTarget(canvas->renderer, NULL);
 }
 

@@ -40,6 +40,7 @@ static void stop_playing(JoinedGame *game, LocalPlayers *players) {
     }
     prediction_destroy(game->prediction);
     game->prediction = NULL;
+    game->interpolation = (Interpolation){0};
     game->events.count = 0;
 }
 
@@ -155,14 +156,36 @@ static void note_control(const LocalPlayers *players, LocalPlayer *player, const
                  players->destination->name, seat, world->level->name);
 }
 
+static void follow_prediction_setting(JoinedGame *game, const ClientDesc *desc) {
+    const bool wanted = !desc->no_prediction && desc->settings->client.prediction != PREDICTION_OFF;
+    if (wanted && !game->prediction) game->prediction = prediction_create(game->replica.world);
+    if (wanted) return;
+    prediction_destroy(game->prediction);
+    game->prediction = NULL;
+}
+
+static void update_interpolation(JoinedGame *game, const InputClock *clock, int64_t elapsed_us) {
+    const Replica *replica = &game->replica;
+    if (game->prediction && replica->world->histories &&
+        replica->desc->settings->client.prediction == PREDICTION_INTERPOLATE)
+        interpolation_update(&game->interpolation, clock->tick, input_clock_blend(clock),
+                             replica->world->tick, elapsed_us);
+    else
+        game->interpolation = (Interpolation){0};
+}
+
+static void set_view_lag(const JoinedGame *game, Input *input) {
+    const Field *field = input_find(game->replica.game->input, INPUT_KIND_VIEW_LAG);
+    if (field) input_set(input, field, interpolation_input_lag_ticks(&game->interpolation));
+}
+
 void joined_game_send_inputs(JoinedGame *game, LocalPlayers *players, const FrameSkip *timing) {
     const Replica *replica = &game->replica;
     if (!joined_game_is_live(game)) {
         stop_playing(game, players);
         return;
     }
-    if (!game->prediction && !players->desc->no_prediction)
-        game->prediction = prediction_create(replica->world);
+    follow_prediction_setting(game, players->desc);
     const uint8_t draw_ticks = frame_skip_slow_draw_ticks(timing);
     for (LocalPlayer *player = players->items; player < local_players_end(players); player++) {
         Connection *connection = &player->connection;
@@ -173,9 +196,13 @@ void joined_game_send_inputs(JoinedGame *game, LocalPlayers *players, const Fram
         const bool due = run_input_clock(players, player, replica->newest_tick, timing);
         inputs->flowing = true;
         const uint16_t seat = local_player_seat(player, replica->world);
+        if (player == players->items)
+            update_interpolation(game, &inputs->clock, timing->elapsed_us);
         // On a missed tick the server has used the keys that were last sent.
-        if (due && inputs->clock.tick > inputs->clock.missed_tick) {
-            if (players->desc->settings->client.bot) take_bot_input(game, player, seat);
+        const bool sending = due && inputs->clock.tick > inputs->clock.missed_tick;
+        if (sending && players->desc->settings->client.bot) take_bot_input(game, player, seat);
+        set_view_lag(game, &player->input.held);
+        if (sending) {
             input_stream_send(inputs, &connection->session, connection->pong.repeats,
                               player->input.held, &player->input.presses);
         }
@@ -205,7 +232,9 @@ static void predict(JoinedGame *game, const LocalPlayers *players, int64_t elaps
     PredictionPass pass = {.confirmed = replica->world,
                            .own_count = players->viewport_count,
                            .step_cost_us = replica->step_cost_us,
-                           .elapsed_us = elapsed_us};
+                           .elapsed_us = elapsed_us,
+                           .others_age_ticks = game->others_age_ticks,
+                           .interpolating = game->interpolation.lag_ticks > 0};
     for (uint8_t i = 0; i < players->viewport_count; i++) {
         const LocalPlayer *player = &players->items[i];
         pass.own[i] = (OwnPlayer){local_player_seat(player, replica->world), &player->inputs,
@@ -233,6 +262,12 @@ void joined_game_fill_scene(JoinedGame *game, const LocalPlayers *players, Scene
     STEP(scene->stats, "predict", predict(game, players, scene->elapsed_us));
     scene->world = prediction->has_coming ? prediction->coming : prediction->world;
     scene->smoothing = prediction->smoothing;
-    if (prediction->has_coming && !scene->world->paused)
-        scene->blend = input_clock_blend(&first->inputs.clock);
+    const InputClock *clock = &first->inputs.clock;
+    if (prediction->has_coming && !scene->world->paused) scene->blend = input_clock_blend(clock);
+    if (game->interpolation.lag_ticks == 0) return;
+    // The others' time follows the input clock, even while the prediction falls short of that.
+    const float age_ticks = game->interpolation.lag_ticks - input_clock_blend(clock);
+    scene->interpolating = true;
+    scene->others_age_ticks = age_ticks + (float)((int64_t)scene->world->tick - clock->tick);
+    game->others_age_ticks = age_ticks + (float)((int64_t)prediction->world->tick - clock->tick);
 }

@@ -6,6 +6,7 @@
 #include "client/catch_up/recovery.h"
 #include "client/net/chat.h"
 #include "client/net/local_players.h"
+#include "client/prediction/interpolation.h"
 #include "client/prediction/prediction.h"
 #include "client/present/spectator.h"
 #include "shared/sim/bots.h"
@@ -15,9 +16,11 @@ typedef struct {
     Replica replica;
     Recovery recovery;
     CatchUp catch_up;
-    Prediction *prediction; // NULL unless live.
-    Bots *bots;             // NULL until client.bot first needs an input on this map.
-    Events events;          // Since the last frame drawn.
+    Prediction *prediction;      // NULL unless live.
+    Interpolation interpolation; // All zeros unless other players are drawn in the past.
+    float others_age_ticks;      // For the next PredictionPass.
+    Bots *bots;                  // NULL until client.bot first needs an input on this map.
+    Events events;               // Since the last frame drawn.
     Spectator spectator;
     Chat chat;
     uint16_t rtts_ms[PLAYERS_MAX]; // By seat.

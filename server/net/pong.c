@@ -72,6 +72,7 @@ void pong_answer_ping(Peers *peers, Peer *peer, const Ping *ping, Pong pong, int
     peer->tick_repeats = ping->repeats;
     peer->readiness = ping->readiness;
     peer->ping_tick = peers_world(peers)->tick;
+    input_queue_note_lag(&peer->inputs, (uint16_t)(peer->ping_tick - ping->readiness.stepped_tick));
     pong.stamp = ping->stamp;
     pong.tick = peer->ping_tick;
     pong.late_inputs = peer->inputs.late_count;

@@ -1,9 +1,23 @@
 #include "server/players/input_queue.h"
 
+// An honest view lag exceeds the measured lag by the time that an input waits in the queue, and by
+// the client's interpolation buffer.
+enum { VIEW_LAG_ALLOWANCE_TICKS = 4 };
+
 void input_queue_start(InputQueue *queue, const Field *schema, Input last) {
     *queue = (InputQueue){.schema = schema,
                           .applied.held = input_neutral(schema, last),
-                          .silent_ticks = NEUTRAL_AFTER_TICKS};
+                          .silent_ticks = NEUTRAL_AFTER_TICKS,
+                          .view_lag = input_find(schema, INPUT_KIND_VIEW_LAG)};
+}
+
+void input_queue_note_lag(InputQueue *queue, uint32_t lag_ticks) {
+    queue->lags_ticks[queue->next_lag_sample] = (uint8_t)MIN(lag_ticks, VIEW_LAG_MAX_TICKS);
+    queue->next_lag_sample = (uint8_t)((queue->next_lag_sample + 1) % LAG_SAMPLES);
+    uint8_t largest_ticks = 0;
+    for (size_t i = 0; i < LAG_SAMPLES; i++)
+        largest_ticks = MAX(largest_ticks, queue->lags_ticks[i]);
+    queue->view_lag_max_ticks = (uint8_t)(largest_ticks + VIEW_LAG_ALLOWANCE_TICKS);
 }
 
 void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick) {
@@ -73,5 +87,7 @@ Input input_queue_take(InputQueue *queue, uint32_t tick) {
         queue->grace_ticks--;
     else
         queue->silent_ticks++;
+    if (queue->view_lag && input_get(&input, queue->view_lag) > queue->view_lag_max_ticks)
+        input_set(&input, queue->view_lag, queue->view_lag_max_ticks);
     return input_take_presses(queue->schema, input, &queue->presses_owed);
 }

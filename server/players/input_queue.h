@@ -4,7 +4,7 @@
 #include "protocol/message.h"
 
 enum { INPUT_QUEUE_TICKS = 2 * (EARLY_MAX_TICKS + 1) };
-enum { NEUTRAL_AFTER_TICKS = 14 }; // Of silence: just under 250 ms.
+enum { LAG_SAMPLES = 4 }; // One comes with each ping, so these cover a second.
 
 typedef struct {
     const Field *schema;
@@ -19,6 +19,11 @@ typedef struct {
     uint8_t grace_ticks;   // What is left of draw_ticks.
     uint32_t silent_ticks; // Without input, since grace_ticks reached 0.
 
+    const Field *view_lag; // NULL if the game has no lag compensation.
+    uint8_t lags_ticks[LAG_SAMPLES];
+    uint8_t next_lag_sample;
+    uint8_t view_lag_max_ticks; // What those samples justify.
+
     bool has_early;      // Whether anything new came since the last tick, and
     int32_t early_ticks; // how early the latest of it was.
     uint32_t late_count;
@@ -27,5 +32,8 @@ typedef struct {
 // Until the first input comes, the player keeps the angles and choices of `last`.
 void input_queue_start(InputQueue *queue, const Field *schema, Input last);
 void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick);
+// Takes how far the client's confirmed world was behind the server's when a ping arrived. The view
+// lag in the player's inputs is limited to what the recent ones justify.
+void input_queue_note_lag(InputQueue *queue, uint32_t lag_ticks);
 // The input for `tick`. One that came late takes effect now, and each tap exactly once.
 Input input_queue_take(InputQueue *queue, uint32_t tick);

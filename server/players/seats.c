@@ -378,9 +378,13 @@ void seats_fill_tick_input(Seats *seats, TickInput *tick_input) {
     const bool paused = waiting || wants_pause(seats);
     if (paused != world->paused) add_command(tick_input, paused ? TICK_PAUSE : TICK_RESUME, 0);
 
+    const Field *silent = input_find(world->game->input, INPUT_KIND_SILENT);
     for (uint16_t index = 0; index < world->players_max; index++) {
         seats->behind |= !add_seat_commands(seats, index, tick_input);
         tick_input->inputs[index] = take_input(seats, index);
+        if (silent)
+            input_set(&tick_input->inputs[index], silent,
+                      seats->items[index].silent_ticks >= SILENT_AFTER_TICKS);
         if (seats->items[index].holder != HOLDER_NOBODY) tick_input->input_count = index + 1;
     }
 }

@@ -12,6 +12,7 @@
 
 const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", NULL};
 static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
+static const char *const PREDICTION_NAMES[] = {"off", "extrapolate", "interpolate", NULL};
 static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
 
 #define DAY_US (24 * 60 * MINUTE_US)
@@ -102,6 +103,10 @@ static const Setting FIXED_SETTINGS[] = {
      .live = true},
     {"client.catch_up_speed", "catch-up-speed", "N", "auto", "fast-forward at N (over 1) times real time",
      PROGRAM_CLIENT, FIELD(client.catch_up_speed, parse_speed), .live = true},
+    {"client.prediction", NULL, "MODE", "interpolate",
+     "off, extrapolate (guess others ahead) or interpolate (as the game says)",
+     PROGRAM_CLIENT, FIELD(client.prediction, parse_choice), .choices = PREDICTION_NAMES,
+     .live = true, .modes = RUN_WINDOW | RUN_HEADLESS},
     {"client.max_fps", "max-fps", "N", "0", "cap the frame rate; 0 follows the display",
      PROGRAM_CLIENT, FIELD(client.max_fps, parse_integer), .max = 10000, .live = true},
     {"client.min_desired_frame_rate", NULL, "FPS", "35", "drop detail under this; clamped to 1-100",

@@ -32,6 +32,12 @@ enum {
 };
 
 typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
+// How a client hides its latency.
+typedef enum {
+    PREDICTION_OFF,         // It draws the confirmed world.
+    PREDICTION_EXTRAPOLATE, // It predicts every body, so other players are guessed ahead.
+    PREDICTION_INTERPOLATE, // It predicts all but the bodies that the game's schema interpolates.
+} PredictionMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
 extern const char *const CATCH_UP_MODE_NAMES[]; // It ends with NULL.
 
@@ -81,7 +87,8 @@ typedef struct {
         StallOn stall_on;
         CatchUpMode catch_up;
         double catch_up_speed; // 0 fits the speed to the backlog.
-        int32_t max_fps;       // 0 follows the display.
+        PredictionMode prediction;
+        int32_t max_fps; // 0 follows the display.
         int64_t draw_cost_us, step_cost_us;
         LinkFaults net_sim;
         int32_t texture_budget_mb;

@@ -23,6 +23,15 @@ uint64_t game_fingerprint(const Game *game) {
     return 0;
 }
 
+static size_t count_interpolated_bodies(const Field *fields) {
+    size_t count = 0;
+    for (const Field *field = fields; field && field->name; field++)
+        count += field->starts_interpolated_body + count_interpolated_bodies(field->row_fields);
+    return count;
+}
+
+bool game_interpolates(const Game *game) { return count_interpolated_bodies(game->state) > 0; }
+
 bool game_check_has_bots(const Game *game, Error *error) {
     return game->bots.think || FAIL(error, "the game %s has no bots", game->name);
 }
@@ -77,6 +86,21 @@ static bool check_object_class(const ObjectClass *class, Error *error) {
            FAIL(error, "has the name of one of the engine's");
 }
 
+static bool check_interpolation(const Game *game, Error *error) {
+    size_t per_seat_count = 0;
+    for (const Field *rows = game->state; rows->name; rows++)
+        if (rows->per_seat) per_seat_count += count_interpolated_bodies(rows->row_fields);
+    if (per_seat_count > 1 || per_seat_count != count_interpolated_bodies(game->state))
+        return FAIL(error,
+                    "the game %s may interpolate only its players' bodies, one for each seat",
+                    game->name);
+    return game_interpolates(game) == (input_find(game->input, INPUT_KIND_VIEW_LAG) != NULL) ||
+           FAIL(
+               error,
+               "the game %s needs both a FIELD_BODY_INTERPOLATED and an INPUT_VIEW_LAG, or neither",
+               game->name);
+}
+
 bool game_check(const Game *game, Error *error) {
     const char *missing = missing_member(game);
     if (missing) return FAIL(error, "the game %s has no .%s", game->name, missing);
@@ -89,6 +113,7 @@ bool game_check(const Game *game, Error *error) {
             if (field->type == TYPE_ROWS)
                 return FAIL(error, "the game %s: %s has rows of its own (%s), which rows cannot",
                             game->name, rows->name, field->name);
+    if (!check_interpolation(game, error)) return false;
     for (const ObjectClass *class = game->object_classes; class && class->name; class ++) {
         if (class - game->object_classes == GAME_CLASSES_MAX)
             return FAIL(error, "the game %s has over %d object classes", game->name,

@@ -93,6 +93,8 @@ extern const uint64_t GAME_FINGERPRINTS[]; // In the same order.
 const Game *game_find(const char *name, Error *error);
 // A hash of the source of the game's rules, which a client must share with the server.
 uint64_t game_fingerprint(const Game *game);
+// Whether its players' bodies are a FIELD_BODY_INTERPOLATED.
+bool game_interpolates(const Game *game);
 // Each refuses what the game cannot do, and says so.
 bool game_check_has_bots(const Game *game, Error *error);
 bool game_check_mode(const Game *game, GameMode mode, Error *error);

@@ -1,5 +1,11 @@
 #include "shared/sim/input.h"
 
+const Field *input_find(const Field *schema, InputKind kind) {
+    for (const Field *field = schema; field->name; field++)
+        if (field->input_kind == kind) return field;
+    return NULL;
+}
+
 bool input_equal(const Field *schema, const Input *a, const Input *b) {
     for (const Field *field = schema; field->name; field++)
         if (input_get(a, field) != input_get(b, field)) return false;

@@ -6,6 +6,7 @@
 #include "shared/sim/schema.h"
 
 enum { INPUT_SIZE_MAX = 16 };
+enum { VIEW_LAG_MAX_TICKS = 18 }; // 300 ms: the furthest that lag compensation rewinds.
 
 // All zeros does nothing.
 typedef union {
@@ -24,6 +25,17 @@ typedef union {
 #define INPUT_TAP(Type, member) INPUT_FIELD(Type, member, INPUT_KIND_TAP, 0, 1)
 #define INPUT_CHOICE(Type, member, max) INPUT_FIELD(Type, member, INPUT_KIND_CHOICE, 0, max)
 #define INPUT_ANGLE(Type, member) INPUT_FIELD(Type, member, INPUT_KIND_ANGLE, 0, AIM_STEPS - 1)
+// How many ticks in the past the player saw the other players: see shared/sim/history.h. The client
+// fills it in, and the server limits it to the lag that it measures. It is 0 for a server's bot.
+#define INPUT_VIEW_LAG(Type, member)                                                               \
+    INPUT_FIELD(Type, member, INPUT_KIND_VIEW_LAG, 0, VIEW_LAG_MAX_TICKS)
+// A bool that only the server sets: it has heard nothing from the player for SILENT_AFTER_TICKS.
+#define INPUT_SILENT(Type, member) INPUT_FIELD(Type, member, INPUT_KIND_SILENT, 0, 1)
+
+enum {
+    SILENT_AFTER_TICKS = 5,   // A client sends its input at least every third tick.
+    NEUTRAL_AFTER_TICKS = 14, // The server releases a silent player's keys: just under 250 ms.
+};
 
 static inline bool input_field_is_press(const Field *field) {
     return field->input_kind == INPUT_KIND_BUTTON || field->input_kind == INPUT_KIND_TAP;
@@ -41,6 +53,7 @@ static inline void input_set(Input *input, const Field *field, int32_t value) {
     if (field->size == 2) input->bytes[field->offset + 1] = (uint8_t)((uint32_t)value >> 8);
 }
 
+const Field *input_find(const Field *schema, InputKind kind); // The first of that kind, or NULL.
 bool input_equal(const Field *schema, const Input *a, const Input *b);
 // What a silent player does: angles and choices stay, and everything else is released.
 Input input_neutral(const Field *schema, Input input);

@@ -26,6 +26,9 @@ typedef enum {
     INPUT_KIND_TAP,    // True for one tick for each press. It is never lost, and never guessed.
     INPUT_KIND_CHOICE, // Stays as it is, even when the player is silent.
     INPUT_KIND_ANGLE,  // The same, and is sent as its change, so that a steady turn costs little.
+    // The engine fills in these two. See INPUT_VIEW_LAG and INPUT_SILENT.
+    INPUT_KIND_VIEW_LAG,
+    INPUT_KIND_SILENT,
 } InputKind;
 
 typedef struct {
@@ -45,7 +48,8 @@ struct Field {
     // it.
     Range range;
     Range (*range_in)(const World *world); // Replaces `range`. It may read only earlier fields.
-    bool starts_smoothed_body;
+    bool starts_smoothed_body, starts_interpolated_body;
+    bool per_seat; // Whether a row's index is a seat.
     InputKind input_kind;
     const Field *row_fields;
     RowCount *row_capacity; // How many rows to allocate. It may read the level and `players_max`.
@@ -65,6 +69,9 @@ struct Field {
     .length = sizeof MEMBER_OF(Type, member) / (sizeof MEMBER_OF(Type, first))
 #define SCALAR(Type, member) NAMED(Type, member), .type = TYPE_OF(MEMBER_OF(Type, member)),        \
     .size = sizeof MEMBER_OF(Type, member), .length = 1
+#define ROWS(Type, member, fields, capacity, count) NAMED(Type, member), .type = TYPE_ROWS,        \
+    .size = sizeof *MEMBER_OF(Type, member), .row_fields = (fields), .row_capacity = (capacity),   \
+    .row_count = (count)
 
 // The rows of a state's schema. shared/sim/world.h adds FIELD_BODY and FIELD_PER_SEAT.
 #define FIELD_INT(Type, member, min, max) {SCALAR(Type, member), .range = {(min), (max)}}
@@ -76,8 +83,7 @@ struct Field {
 #define FIELD_TEXT(Type, member)                                                                   \
     {NAMED(Type, member), .type = TYPE_TEXT, .size = sizeof MEMBER_OF(Type, member), .length = 1}
 #define FIELD_ROWS(Type, member, fields, capacity, count)                                          \
-    {NAMED(Type, member), .type = TYPE_ROWS, .size = sizeof *MEMBER_OF(Type, member),              \
-     .row_fields = (fields), .row_capacity = (capacity), .row_count = (count)}
+    {ROWS(Type, member, fields, capacity, count)}
 #define FIELD_DERIVED(Type, member) {NAMED(Type, member), .type = TYPE_DERIVED}
 #define FIELD_END {.name = NULL}
 // NOLINTEND(bugprone-macro-parentheses)

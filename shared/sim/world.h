@@ -46,6 +46,15 @@ typedef struct {
     Banner banner;
 } Match;
 
+// A client draws one tick past its newest input, and a body's move needs the place before it.
+enum { HISTORY_TICKS = VIEW_LAG_MAX_TICKS + 2 };
+
+// Where one player's body was at the end of each recent tick. history.h reads and writes it.
+typedef struct {
+    uint8_t tick_count;                                     // How many of the newest are valid.
+    int32_t x_subpx[HISTORY_TICKS], y_subpx[HISTORY_TICKS]; // By tick, modulo HISTORY_TICKS.
+} PositionHistory;
+
 // All its arrays are allocated with it, so a step allocates nothing.
 struct World {
     const Game *game;
@@ -63,6 +72,7 @@ struct World {
     Player *players;      // By seat.
     // By seat: the inputs of this tick and of the one before. The next are coded against both.
     Input *inputs, *earlier_inputs;
+    PositionHistory *histories; // By seat. NULL unless the game has a FIELD_BODY_INTERPOLATED.
 
     size_t table_count;
     Table *tables; // All of the state above and below, as the schemas describe it.
@@ -113,14 +123,19 @@ RowCount world_players_max, world_seat_count;
 // clang-format off
 // One row for each seat. The engine allocates them, all zeros.
 #define FIELD_PER_SEAT(Type, member, fields)                                                       \
-    FIELD_ROWS(Type, member, fields, world_players_max, world_seat_count)
+    {ROWS(Type, member, fields, world_players_max, world_seat_count), .per_seat = true}
 // A Body on the map. When a prediction of it proves wrong, the view glides it to its place.
 #define FIELD_BODY(Type, member) FIELD_BODY_AS(Type, member, true, CELL_SUBPX)
 // Pass false for `smoothed` if the rows change places, so that a row is not always the same body.
-// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot stand in parentheses.
 #define FIELD_BODY_AS(Type, member, smoothed, speed_max)                                           \
+    FIELD_BODY_WITH(Type, member, smoothed, false, speed_max)
+// For the players' own bodies, in FIELD_PER_SEAT rows. Each player's is predicted for that player,
+// and drawn from the past for all the others. The input needs an INPUT_VIEW_LAG: see history.h.
+#define FIELD_BODY_INTERPOLATED(Type, member) FIELD_BODY_WITH(Type, member, true, true, CELL_SUBPX)
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot stand in parentheses.
+#define FIELD_BODY_WITH(Type, member, smoothed, interpolated, speed_max)                           \
     {SCALAR(Type, member.x_subpx), .range_in = world_x_range_subpx,                                \
-     .starts_smoothed_body = (smoothed)},                                                          \
+     .starts_smoothed_body = (smoothed), .starts_interpolated_body = (interpolated)},              \
     FIELD_INT_IN(Type, member.y_subpx, world_y_range_subpx),                                       \
     FIELD_INT(Type, member.vx_subpx, -(speed_max), speed_max),                                     \
     FIELD_INT(Type, member.vy_subpx, -(speed_max), speed_max)

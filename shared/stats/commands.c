@@ -20,6 +20,7 @@ static const struct {
     {"streaming", STAT_STREAMING, PROGRAM_CLIENT},
     {"pacing", STAT_PACING, PROGRAM_CLIENT},
     {"net", STAT_NET, PROGRAM_CLIENT},
+    {"prediction", STAT_PREDICTION, PROGRAM_CLIENT},
     {"window", STAT_WINDOW, PROGRAM_CLIENT},
 };
 

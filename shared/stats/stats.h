@@ -25,6 +25,7 @@ typedef enum {
     STAT_TICK = 1 << 5,
     STAT_STREAMING = 1 << 6,
     STAT_WINDOW = 1 << 7, // The last five, in a window of their own.
+    STAT_PREDICTION = 1 << 12,
 } StatGroup;
 
 typedef struct {

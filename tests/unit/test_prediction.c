@@ -25,8 +25,10 @@ typedef struct {
 
 static void update(Fixture *fixture, int64_t elapsed_us) {
     fixture->inputs.clock.tick = fixture->box->world->tick + LEAD_TICKS;
-    const PredictionPass pass = {
-        fixture->box->world, {{OWN_SEAT, &fixture->inputs, {{0}}}}, 1, 0, elapsed_us};
+    const PredictionPass pass = {.confirmed = fixture->box->world,
+                                 .own = {{OWN_SEAT, &fixture->inputs, {{0}}}},
+                                 .own_count = 1,
+                                 .elapsed_us = elapsed_us};
     prediction_update(fixture->prediction, &pass, &fixture->events);
 }
 

@@ -343,7 +343,8 @@ static void any_body_glides_unless_its_schema_says_not(void **state) {
     for (int32_t i = 0; i < (int32_t)COUNT_OF(smoothed); i++)
         smoothed[i]->x_subpx += PX(1 + i);
     park->leaves[1].body.x_subpx += PX(9);
-    assert_between(smoothing_correct(smoothing, f->world, 0), 1, 1); // Only players' count.
+    smoothing_correct(smoothing, f->world, 0);
+    assert_between(smoothing_correction_px(smoothing, f->world, 1, false), 1, 1);
 
     for (int32_t i = 0; i < (int32_t)COUNT_OF(smoothed); i++)
         assert_between(smoothing_offset(smoothing, f->world, smoothed[i]).x_px, -1 - i, -1 - i);

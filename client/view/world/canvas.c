@@ -49,16 +49,13 @@ Box box_of_area(Area area) {
 }
 
 Point point_of_body(const Scene *scene, const Body *body) {
-    const Point at = point_of_subpx(body->x_subpx, body->y_subpx);
-    const Point step = point_of_subpx(body->vx_subpx, body->vy_subpx);
-    const Offset offset =
-        scene->smoothing ? smoothing_offset(scene->smoothing, scene->world, body) : (Offset){0};
-    return (Point){at.x - (1 - scene->blend) * step.x + offset.x_px,
-                   at.y - (1 - scene->blend) * step.y + offset.y_px};
+    const Vec place = scene_body_place(scene, body);
+    return point_of_subpx(place.x, place.y);
 }
 
 Point point_of_player(const Scene *scene, uint16_t seat) {
-    return point_of_body(scene, world_player_body(scene->world, seat));
+    const Vec place = scene_player_place(scene, seat);
+    return point_of_subpx(place.x, place.y);
 }
 
 // Every shape is a rectangle with round corners, which may be turned or hollow.

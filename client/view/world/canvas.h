@@ -27,7 +27,7 @@ typedef struct {
 // Where to draw a body of scene->world in this frame: between two ticks, with any correction of the
 // prediction eased out. `body` must point into that world, and not to a copy.
 Point point_of_body(const Scene *scene, const Body *body);
-Point point_of_player(const Scene *scene, uint16_t seat);
+Point point_of_player(const Scene *scene, uint16_t seat); // Use this one for a player's body.
 Point point_of_subpx(int32_t x_subpx, int32_t y_subpx);
 Point point_of_cell(uint16_t x_cell, uint16_t y_cell); // Its centre.
 Box box_of_area(Area area);
