@@ -38,6 +38,7 @@ bool client_destroy(Client *client) {
     lifecycle_quit_game(client);
     admin_call_drop(&client->admin);
     local_players_destroy(&client->players);
+    stall_destroy(&client->stall);
     profiling_stop(&client->profiling);
     stats_destroy(client->stats);
     memory_free(client);
@@ -59,8 +60,9 @@ static void measure_time(Client *client) {
     frame_skip_begin_pass(&client->timing, clock_now_us(desc->clock),
                           max_fps > 0 ? max_fps : desc->platform->frames_per_second,
                           client->stall.under_way);
-    if (client->timing.woke_from_stall)
-        local_players_note_stall(&client->players, client->timing.now_us);
+    if (!client->timing.woke_from_stall) return;
+    local_players_note_stall(&client->players, client->timing.now_us);
+    timeline_note_flow(client->stats->timeline, FLOW_STALLED);
 }
 
 static void read_input(Client *client) {
@@ -133,8 +135,12 @@ static void tick_world(Client *client) {
     const LocalPlayer *first = client->players.items;
     if (!game) return;
     net_stats_note(&client->net_stats, replica_backlog_ticks(&game->replica), 0);
-    joined_game_step(game, &client->players, &client->timing, &client->notice);
-    if (joined_game_follow_map(game)) stats_mark(client->stats, MARK_MAP_CHANGE);
+    joined_game_step(game, &client->players, &client->timing, client->stats->timeline,
+                     &client->notice);
+    if (joined_game_follow_map(game)) {
+        stats_mark(client->stats, MARK_MAP_CHANGE);
+        timeline_mark(client->stats->timeline, MARK_MAP_CHANGE);
+    }
     const int64_t lead_ticks = (int64_t)first->inputs.clock.tick - game->replica.newest_tick;
     net_stats_tick(&client->net_stats, &first->connection, lead_ticks, client->timing.elapsed_us);
     joined_game_send_inputs(game, &client->players, &client->timing);
@@ -193,7 +199,7 @@ static void send_requests(Client *client) {
 static bool is_behind(const Client *client) {
     return client->game &&
            frame_skip_is_behind(&client->game->catch_up, &client->players.items->inputs,
-                                client->desc.settings->client.catch_up);
+                                client->desc.settings);
 }
 
 static void draw_or_skip(Client *client) {
@@ -238,6 +244,8 @@ static bool is_hidden(const Client *client) {
 // stands still. After that the client reads no packets, so they pile up.
 static Wake stay_stalled(Client *client) {
     const int64_t now_us = client->timing.now_us;
+    stall_hold_packets(&client->stall, client->desc.transport,
+                       &client->players.items->connection.session, client->stats->timeline, now_us);
     if (!client->stall.under_way) {
         client->stall.under_way = true;
         if (client->game) joined_game_stall(client->game, &client->players);

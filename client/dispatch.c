@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "client/catch_up/timeline_feed.h"
 #include "client/lifecycle.h"
 
 // Local players share one world, so only the first can be sent away, and takes the others along.
@@ -83,7 +84,12 @@ static void take_event(Client *client, NetEvent *event) {
     if (event->kind == NET_CLOSED) session_close(session);
     if (event->kind != NET_PACKET) return;
     Message message;
+    const size_t size = event->size;
     const ReadResult result = session_read(session, event, &message);
+    // A packet that a stall held is on the timeline already.
+    if (result == READ_MESSAGE && player == client->players.items &&
+        !stall_holds_packets(&client->stall))
+        timeline_feed_message(client->stats->timeline, &message, size, event->time_us);
     if (result == READ_MESSAGE) take_message(client, player, &message, event->time_us);
     if (result == READ_MALFORMED)
         lifecycle_fail_player(client, player, REFUSE_NONE, "it sent a malformed packet");
@@ -91,7 +97,8 @@ static void take_event(Client *client, NetEvent *event) {
 
 void dispatch_receive(Client *client) {
     Transport *transport = client->desc.transport;
-    for (NetEvent event; transport->receive(transport, &event);)
+    for (NetEvent event;
+         stall_release_packet(&client->stall, &event) || transport->receive(transport, &event);)
         take_event(client, &event);
 
     JoinedGame *game = client->game;

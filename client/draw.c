@@ -61,6 +61,7 @@ static Scene compose_scene(Client *client) {
                    .stats = client->stats,
                    .pacing = client->timing.pacer.per_second,
                    .net = &client->net_stats.view};
+    if (timeline_is_running(client->stats->timeline)) scene.timeline = client->stats->timeline;
     if (game) joined_game_fill_scene(game, &client->players, &scene);
     if (scene.smoothing) net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
     return scene;
@@ -72,6 +73,9 @@ void draw_frame(Client *client) {
     const int64_t began_us = clock_now_us(clock);
     Scene scene = compose_scene(client);
     scene.anim_usage = client->profiling.anim_usage; // A screenshot would count animations twice.
+    if (scene.world)
+        timing->pacer.counting.skips +=
+            timeline_note_draw(client->stats->timeline, scene.world->tick);
     client->desc.platform->draw(client->desc.platform, &scene);
     clock_spend(clock, client->desc.settings->client.draw_cost_us);
     profiling_note_draw(&client->profiling, &scene, timing->frame_held_stall);

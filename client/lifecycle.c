@@ -12,6 +12,7 @@
 static void end_game(Client *client) {
     local_players_close(&client->players);
     if (client_world(client)) client->left_at_tick = client_world(client)->tick;
+    timeline_end(client->stats->timeline);
     joined_game_destroy(client->game);
     client->game = NULL;
     client->sound_due = false; // The scene that was drawn points into the game.
@@ -206,6 +207,7 @@ void lifecycle_adopt_reconnections(Client *client) {
         }
         joined_game_take_welcome(client->game, &pending->welcome, player == players->items);
         reconnect_adopt(player);
+        if (player == players->items) timeline_mark(client->stats->timeline, MARK_RECONNECTION);
     }
 }
 

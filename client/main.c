@@ -9,7 +9,6 @@
 #include "client/system/system_locator.h"
 #include "client/view/view.h"
 #include "protocol/enet_transport.h"
-#include "protocol/net_sim.h"
 #include "protocol/secret.h"
 #include "protocol/shell_call.h"
 #include "shared/level/url_settings.h"
@@ -21,11 +20,9 @@
 static Transport *open_transport(App *app, const ClientDesc *desc, Error *error) {
     Transport *transport = enet_transport_dial(&app->clock, client_link_count(desc), error);
     if (!transport) return NULL;
-    const LinkFaults *faults = &app->settings.client.net_sim;
-    if (!net_sim_is_needed(faults)) return net_thread_wrap(transport, NET_THREAD_PERIOD_US);
-    // The thread also lets delayed packets go, so it must look often.
-    return net_thread_wrap(net_sim_wrap(transport, &app->clock, faults, desc->seed),
-                           MILLISECOND_US);
+    transport = net_thread_wrap(transport, NET_THREAD_PERIOD_US);
+    net_thread_simulate(transport, &app->clock, &app->settings.client.net_sim, desc->seed);
+    return transport;
 }
 
 static bool play(App *app, ClientDesc desc) {

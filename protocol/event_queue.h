@@ -5,6 +5,8 @@
 #include "protocol/transport.h"
 #include "shared/base/memory.h"
 
+enum { STALL_QUEUE_SIZE = 4 << 20 }; // Some ten minutes of a 64-player match.
+
 typedef struct {
     Bytes ring;
     size_t head, used;

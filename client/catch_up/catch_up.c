@@ -30,8 +30,10 @@ static void begin(CatchUp *catch_up, uint32_t first_tick, const CatchUpPass *pas
 }
 
 // Ordinary ticks, on a budget: the window and the network get a turn between batches.
-static void step_down_to(Replica *replica, uint32_t backlog_ticks, int64_t until_us,
-                         Events *events) {
+static void step_down_to(Replica *replica, uint32_t backlog_ticks, uint32_t steps_max,
+                         int64_t until_us, Events *events) {
+    if (replica_backlog_ticks(replica) > steps_max)
+        backlog_ticks = MAX(backlog_ticks, replica_backlog_ticks(replica) - steps_max);
     // A paused world has nothing to show, so all its ticks are stepped at once.
     while ((replica_backlog_ticks(replica) > backlog_ticks || replica->world->paused) &&
            replica_step(replica, events) && clock_now_us(replica->desc->clock) < until_us)
@@ -54,6 +56,8 @@ static bool should_skip(const CatchUp *catch_up, const Replica *replica) {
         return false;
     if (catch_up->joining) return backlog_ticks > SKIP_AGAIN_TICKS;
 
+    // With frame skipping off every tick is to be drawn, unless `skip` itself was chosen.
+    if (!settings->client.frame_skip) return settings->client.catch_up == CATCH_UP_SKIP;
     switch (settings->client.catch_up) {
     case CATCH_UP_FAST_FORWARD:
         return settings->client.catch_up_speed == 0 &&
@@ -61,6 +65,8 @@ static bool should_skip(const CatchUp *catch_up, const Replica *replica) {
                 time_to_close_us(replica) > FAST_FORWARD_MAX_US);
     case CATCH_UP_INSTANT:
         return time_to_close_us(replica) > INSTANT_MAX_US;
+    case CATCH_UP_NONE:
+        return false;
     case CATCH_UP_SKIP:
         break;
     }
@@ -75,7 +81,7 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
     // Aim at when this frame will be seen, so that slow drawing does not stretch the plan.
     const int64_t seen_us = pass->now_us + pass->draw_us;
     const uint32_t backlog_ticks = (uint32_t)fast_forward_backlog_ticks(&catch_up->plan, seen_us);
-    step_down_to(replica, backlog_ticks, pass->now_us + BATCH_MAX_US, NULL);
+    step_down_to(replica, backlog_ticks, pass->steps_max, pass->now_us + BATCH_MAX_US, NULL);
     // Paused ticks go at once, which leaves less backlog than the plan was made for.
     catch_up->planned = replica->paused_ticks == paused_before;
     const double most = (double)TICK_US / (double)(replica->step_cost_us + 1);
@@ -83,8 +89,24 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
     catch_up->view.speed = (float)(lagging ? most : fast_forward_speed(&catch_up->plan, seen_us));
 }
 
+// The ticks that real time has made due. Time lost to a stall or to waiting is not made up for.
+static void keep_pace(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
+    if (catch_up->pace.hz == 0 || pass->woke_from_stall)
+        catch_up->pace = (Rate){TICKS_PER_SECOND, SECOND_US / 2};
+    else
+        rate_feed(&catch_up->pace, pass->now_us - catch_up->paced_us);
+    catch_up->paced_us = pass->now_us;
+    uint32_t due_ticks = 0;
+    while (rate_take(&catch_up->pace))
+        due_ticks++;
+    step_down_to(replica, 0, MIN(due_ticks, pass->steps_max), pass->now_us + BATCH_MAX_US, NULL);
+    catch_up->view.speed = 1;
+}
+
 static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
     if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
+    const CatchUpMode mode = replica->desc->settings->client.catch_up;
+    if (mode != CATCH_UP_NONE || catch_up->view.phase != PHASE_CATCHING_UP) catch_up->pace.hz = 0;
     const uint32_t ready_ticks = replica_ready_ticks(replica);
     const uint32_t missing_ticks = replica_backlog_ticks(replica) - ready_ticks;
     // A catch-up starts only once all its tick inputs have arrived, so that it does not stop half
@@ -98,13 +120,14 @@ static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass
         return;
     }
     catch_up->view.phase = PHASE_CATCHING_UP;
-    const CatchUpMode mode = replica->desc->settings->client.catch_up;
-    if (mode == CATCH_UP_FAST_FORWARD && !catch_up->joining && !catch_up->skipped) {
-        fast_forward(catch_up, replica, pass);
+    const bool watched = !catch_up->joining && !catch_up->skipped;
+    if (watched && (mode == CATCH_UP_FAST_FORWARD || mode == CATCH_UP_NONE)) {
+        (mode == CATCH_UP_NONE ? keep_pace : fast_forward)(catch_up, replica, pass);
         return;
     }
+    const uint32_t steps_max = watched ? pass->steps_max : UINT32_MAX;
     const int64_t batch_us = mode == CATCH_UP_INSTANT ? SKIP_MAX_US : BATCH_MAX_US;
-    step_down_to(replica, 0, pass->now_us + batch_us, NULL);
+    step_down_to(replica, 0, steps_max, pass->now_us + batch_us, NULL);
     catch_up->view.speed = (float)TICK_US / (float)(replica->step_cost_us + 1);
 }
 
@@ -133,7 +156,7 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
     if (catch_up_is_live(catch_up) && !replica->snapshot_needed && jumped_ticks == 0 &&
         replica_backlog_ticks(replica) <= live_backlog_max_ticks(pass) &&
         pass->overdue_ticks <= SILENCE_TICKS) {
-        step_down_to(replica, 0, pass->now_us + BATCH_MAX_US, pass->events);
+        step_down_to(replica, 0, pass->steps_max, pass->now_us + BATCH_MAX_US, pass->events);
         replica->paused_ticks = 0;
         if (replica->maps->awaited.kind == SWAP_NONE) return false;
         catch_up->joining = replica->maps->awaited.kind == SWAP_TRAVEL;
@@ -161,6 +184,8 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
     catch_up->woke_us = MIN(catch_up->woke_us, pass->now_us);
     catch_up->too_slow = replica->step_cost_us >= TICK_US;
     advance(catch_up, replica, pass);
+    if (pass->steps_max != UINT32_MAX)
+        view->speed = MIN(view->speed, (float)TICK_US / (float)MAX(pass->frame_us, 1));
     catch_up->paused_ticks += replica->paused_ticks;
     replica->paused_ticks = 0;
     view->backlog_ticks = replica_backlog_ticks(replica);

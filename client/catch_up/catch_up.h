@@ -4,6 +4,7 @@
 //     fast-forward   steps the backlog at a pace that can be watched (fast_forward.h)
 //     instant        steps the backlog as fast as it can, and skips the frames
 //     skip           discards the backlog, and fetches a snapshot (recovery.h)
+//     none           steps one tick in each tick's time, and so stays behind
 //
 // Lag is measured in ticks, so every kind of stall is found in the same way.
 #pragma once
@@ -23,6 +24,8 @@ typedef struct {
     bool skipped;          // A snapshot has replaced part of the backlog.
     bool planned;          // Whether `plan` is set.
     FastForwardPlan plan;
+    Rate pace; // Of `none`, which feeds it up to `paced_us`. Its hz is 0 until that begins.
+    int64_t paced_us;
     bool too_slow; // A tick takes this machine longer than a tick lasts.
 } CatchUp;
 
@@ -30,8 +33,10 @@ typedef struct {
     int64_t now_us;
     bool woke_from_stall;
     int64_t draw_us;       // What a draw is expected to take.
+    int64_t frame_us;      // What a whole frame is expected to take.
     uint8_t draw_ticks;    // The backlog that steady, slow drawing leaves, which is no stall.
     int64_t overdue_ticks; // See connection_overdue_ticks().
+    uint32_t steps_max;    // See frame_skip_steps_max().
     Events *events;        // Of the ticks stepped while live.
 } CatchUpPass;
 

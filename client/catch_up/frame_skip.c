@@ -16,11 +16,22 @@ void frame_skip_begin_pass(FrameSkip *timing, int64_t now_us, uint32_t frames_pe
     timing->frame_held_stall |= timing->woke_from_stall;
 }
 
-bool frame_skip_is_behind(const CatchUp *catch_up, const InputStream *inputs, CatchUpMode mode) {
-    if (catch_up->joining) return false;
+bool frame_skip_is_behind(const CatchUp *catch_up, const InputStream *inputs,
+                          const Settings *settings) {
+    if (catch_up->joining || !settings->client.frame_skip) return false;
     if (catch_up_is_live(catch_up)) return inputs->flowing && rate_behind(&inputs->clock.rate);
     // A fast-forward is meant to be watched, so only `instant` skips frames for its backlog.
-    return mode == CATCH_UP_INSTANT && catch_up->view.phase == PHASE_CATCHING_UP;
+    return settings->client.catch_up == CATCH_UP_INSTANT &&
+           catch_up->view.phase == PHASE_CATCHING_UP;
+}
+
+uint32_t frame_skip_steps_max(const FrameSkip *timing, const Settings *settings) {
+    return settings->client.frame_skip ? UINT32_MAX : !timing->stepped;
+}
+
+void frame_skip_note_steps(FrameSkip *timing, uint32_t count) {
+    timing->pacer.counting.ticks += count;
+    timing->stepped |= count > 0;
 }
 
 bool frame_skip_should_draw(FrameSkip *timing, bool behind, int64_t now_us) {
@@ -28,18 +39,21 @@ bool frame_skip_should_draw(FrameSkip *timing, bool behind, int64_t now_us) {
     return pacer_should_draw(&timing->pacer, behind, now_us);
 }
 
+int64_t frame_skip_expected_frame_us(const FrameSkip *timing) {
+    return MAX(median_filter_us(&timing->draw_time), SECOND_US / MAX(timing->pacer.frames.hz, 1));
+}
+
 void frame_skip_note_draw(FrameSkip *timing, int64_t took_us, bool froze, bool live) {
     // A freeze is left out exactly. A driver that blocks once is left out by the median.
     if (!froze) median_filter_add(&timing->draw_time, took_us);
-    const int64_t expected_us = median_filter_us(&timing->draw_time);
-    timing->steady_draw_us = MIN(took_us, expected_us);
+    timing->steady_draw_us = MIN(took_us, median_filter_us(&timing->draw_time));
 
     // Outside live play the time between frames goes to ticks and loading, which less detail would
     // not shorten.
-    const int64_t frame_us = live ? timing->now_us - timing->drawn_us
-                                  : MAX(expected_us, SECOND_US / MAX(timing->pacer.frames.hz, 1));
+    const int64_t frame_us =
+        live ? timing->now_us - timing->drawn_us : frame_skip_expected_frame_us(timing);
     timing->last_frame_us = timing->frame_held_stall ? 0 : frame_us;
-    timing->frame_held_stall = false;
+    timing->frame_held_stall = timing->stepped = false;
     timing->drawn_us = timing->now_us;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
     bool woke_from_stall;       // The time since the last pass held a stall, of whatever kind.
     bool frame_held_stall;      // There was a stall since the last frame was drawn.
+    bool stepped;               // A tick has been run since the last frame was drawn.
     int64_t drawn_us;           // When the pass that drew the last frame began.
     int64_t last_frame_us;      // That frame's length, for choosing detail; 0 if it must not count.
     MedianFilter draw_time;     // What a draw is expected to take.
@@ -26,10 +27,15 @@ FrameSkip frame_skip_start(int64_t now_us, uint32_t frames_per_second);
 void frame_skip_begin_pass(FrameSkip *timing, int64_t now_us, uint32_t frames_per_second,
                            bool stalled);
 // Whether more ticks are due now, so that drawing should wait.
-bool frame_skip_is_behind(const CatchUp *catch_up, const InputStream *inputs, CatchUpMode mode);
+bool frame_skip_is_behind(const CatchUp *catch_up, const InputStream *inputs,
+                          const Settings *settings);
+// How many ticks this pass may run. With client.frame_skip off, each tick waits for its frame.
+uint32_t frame_skip_steps_max(const FrameSkip *timing, const Settings *settings);
+void frame_skip_note_steps(FrameSkip *timing, uint32_t count);
 bool frame_skip_should_draw(FrameSkip *timing, bool behind, int64_t now_us);
 // `froze` says that the whole process was stopped during the draw.
 void frame_skip_note_draw(FrameSkip *timing, int64_t took_us, bool froze, bool live);
+int64_t frame_skip_expected_frame_us(const FrameSkip *timing); // Set by drawing, or by the cap.
 // How many ticks a draw is expected to take, or 0 if it is no longer than SLOW_DRAW_US.
 uint8_t frame_skip_slow_draw_ticks(const FrameSkip *timing);
 // When the next input tick or the next frame is due.

@@ -1,16 +1,28 @@
 // Stalls that the client brings on itself: --stall, F9, and a window that is minimised or has lost
-// the focus. It then reads no packets, just as if its main thread were stuck.
+// the focus. It then acts on no packets, just as if its main thread were stuck.
 #pragma once
 
 #include "client/platform.h"
+#include "protocol/event_queue.h"
+#include "protocol/session.h"
 
 typedef struct {
     int64_t until_us;
     uint64_t planned_done; // A bit for each --stall.
     bool under_way;
+    EventQueue held; // What has arrived during the stall. It has no ring outside one.
+    Session reader;  // A copy of the first player's session, to count the ticks in `held` with.
 } Stall;
 
 void stall_for(Stall *stall, int64_t length_us, int64_t now_us);
 // Starts those of the plan that are due, and says when the next is.
 int64_t stall_follow_plan(Stall *stall, const StallPlan *plan, int64_t joined_us, int64_t now_us);
 bool stall_is_due_to_window(StallOn when, const PlatformInput *window);
+
+// Sets aside what has arrived, and counts it on the timeline, so that a window that can still draw
+// shows what is piling up. Nothing is acted on. Call it on each pass of the stall.
+void stall_hold_packets(Stall *stall, Transport *transport, const Session *session,
+                        Timeline *timeline, int64_t now_us);
+bool stall_release_packet(Stall *stall, NetEvent *event); // Oldest first; false after the last.
+static inline bool stall_holds_packets(const Stall *stall) { return stall->held.ring.data != NULL; }
+void stall_destroy(Stall *stall);

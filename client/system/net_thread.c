@@ -1,9 +1,11 @@
 #include "client/system/net_thread.h"
 
 #include "protocol/event_queue.h"
+#include "protocol/net_sim.h"
 #include "shared/system/thread.h"
 
-enum { QUEUE_SIZE = 4 << 20 };          // Some ten minutes of a 64-player match.
+#define SIMULATING_PERIOD_US MILLISECOND_US // The thread also lets delayed packets go.
+
 enum { EVENTS_PER_PUMP_MAX = 1 << 15 }; // So that a flood cannot keep the lock.
 
 typedef struct {
@@ -18,6 +20,12 @@ typedef struct {
     EventQueue queue;
     Stats *stats;
     bool main_pumped, stopping;
+
+    const LinkFaults *wanted_faults; // The main thread's, or NULL. Only it reads them.
+    LinkFaults faults;               // A copy, which the simulator reads on either thread.
+    Clock *clock;
+    uint64_t seed;
+    bool simulating; // Whether `inner` has been wrapped in the simulator.
 } NetThread;
 
 static void pump(NetThread *self) {
@@ -45,15 +53,25 @@ static void *run(void *argument) {
     mutex_lock(&self->lock);
     while (!self->stopping) {
         take_turn(self);
-        condition_wait(&self->stop_signal, &self->lock, self->period_us);
+        condition_wait(&self->stop_signal, &self->lock,
+                       net_sim_is_needed(&self->faults) ? SIMULATING_PERIOD_US : self->period_us);
     }
     mutex_unlock(&self->lock);
     return NULL;
 }
 
+// The simulator allocates for each packet, so it is added only once faults are asked for.
+static void follow_faults(NetThread *self) {
+    self->faults = *self->wanted_faults;
+    if (self->simulating || !net_sim_is_needed(&self->faults)) return;
+    self->inner = net_sim_wrap(self->inner, self->clock, &self->faults, self->seed);
+    self->simulating = true;
+}
+
 static NetThread *lock(Transport *transport) {
     NetThread *self = (NetThread *)transport;
     mutex_lock(&self->lock);
+    if (self->wanted_faults) follow_faults(self);
     return self;
 }
 
@@ -117,6 +135,15 @@ void net_thread_set_stats(Transport *transport, Stats *stats) {
     unlock(self);
 }
 
+void net_thread_simulate(Transport *transport, Clock *clock, const LinkFaults *faults,
+                         uint64_t seed) {
+    NetThread *self = lock(transport);
+    self->wanted_faults = faults;
+    self->clock = clock;
+    self->seed = seed;
+    unlock(self);
+}
+
 Transport *net_thread_wrap(Transport *inner, int64_t period_us) {
     NetThread *self = NEW(NetThread, 1);
     *self = (NetThread){
@@ -125,7 +152,7 @@ Transport *net_thread_wrap(Transport *inner, int64_t period_us) {
         .lock = MUTEX_INITIALIZER,
         .stop_signal = CONDITION_INITIALIZER,
         .inner = inner,
-        .queue = event_queue_create(QUEUE_SIZE),
+        .queue = event_queue_create(STALL_QUEUE_SIZE),
     };
     self->thread = thread_start(run, self);
     return &self->base;

@@ -2,6 +2,8 @@
 
 #include <jansson.h>
 
+#include "client/catch_up/timeline_feed.h"
+
 JoinedGame *joined_game_create(const ClientDesc *desc, Level *level, const Welcome *welcome) {
     JoinedGame *game = NEW(JoinedGame, 1);
     game->maps = map_change_create(level, welcome->epoch);
@@ -67,7 +69,8 @@ static void report_too_slow(int64_t step_cost_us, Notice *notice, int64_t now_us
     log_event(notice->log, "too_slow", "{sf}", "step_ms", (double)step_cost_us / 1e3);
 }
 
-void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing, Notice *notice) {
+void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing,
+                      Timeline *timeline, Notice *notice) {
     Replica *replica = &game->replica;
     const Connection *connection = &players->items->connection;
     // Until a fresh connection is answered, the client cannot know how many ticks it has missed.
@@ -78,13 +81,16 @@ void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing
     const CatchUpPass pass = {.now_us = timing->now_us,
                               .woke_from_stall = timing->woke_from_stall,
                               .draw_us = median_filter_us(&timing->draw_time),
+                              .frame_us = frame_skip_expected_frame_us(timing),
                               .draw_ticks = frame_skip_slow_draw_ticks(timing),
                               .overdue_ticks = overdue_ticks,
+                              .steps_max = frame_skip_steps_max(timing, replica->desc->settings),
                               .events = &game->events};
     const uint32_t steps_before = replica->step_count;
     const uint16_t events_before = game->events.count;
     const bool was_too_slow = game->catch_up.too_slow;
 
+    timeline_feed_before_step(timeline, &game->catch_up, replica, connection, &pass);
     CatchUpReport report;
     if (catch_up_tick(&game->catch_up, replica, &pass, &report)) {
         report_catch_up(&report, notice, timing->now_us);
@@ -92,7 +98,8 @@ void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing
     }
     if (game->catch_up.too_slow && !was_too_slow)
         report_too_slow(replica->step_cost_us, notice, timing->now_us);
-    timing->pacer.counting.ticks += replica->step_count - steps_before;
+    timeline_feed_after_step(timeline, &game->catch_up, replica, &pass);
+    frame_skip_note_steps(timing, replica->step_count - steps_before);
     if (!game->prediction || game->prediction->reach_ticks == 0) return;
     for (uint8_t i = 0; i < players->viewport_count; i++)
         prediction_drop_played(replica->game, &game->events, events_before,

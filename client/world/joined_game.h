@@ -33,7 +33,8 @@ void joined_game_destroy(JoinedGame *game);
 void joined_game_take_welcome(JoinedGame *game, const Welcome *welcome, bool first);
 
 // The world tick is these three, in order.
-void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing, Notice *notice);
+void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing,
+                      Timeline *timeline, Notice *notice);
 bool joined_game_follow_map(JoinedGame *game); // True if the confirmed world is on a new map.
 void joined_game_send_inputs(JoinedGame *game, LocalPlayers *players, const FrameSkip *timing);
 

@@ -66,10 +66,7 @@ int64_t pacer_begin_pass(Pacer *pacer, int64_t now_us) {
 
 bool pacer_should_draw(Pacer *pacer, bool behind, int64_t now_us) {
     if (pacer->busy_since_us == NEVER_US) pacer->busy_since_us = pacer->pass_us;
-    if (behind && now_us - pacer->busy_since_us < SKIP_MAX_US) {
-        pacer->counting.skips += rate_behind(&pacer->frames);
-        return false;
-    }
+    if (behind && now_us - pacer->busy_since_us < SKIP_MAX_US) return false;
     // The counts roll over only between runs of skipped frames, so that each second includes the
     // ticks that were due in it.
     if (pacer->counted_us >= SECOND_US) roll_counts(pacer);

@@ -37,7 +37,8 @@ void median_filter_add(MedianFilter *filter, int64_t sample_us);
 int64_t median_filter_us(const MedianFilter *filter);
 
 typedef struct {
-    uint32_t passes, ticks, draws, skips;
+    uint32_t passes, ticks, draws;
+    uint32_t skips; // Ticks that were run and got no picture.
 } PacingCounts;
 
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
     int64_t busy_since_us; // When this run of skipped frames began; NEVER_US outside one.
     Rate frames;           // The frame limiter; 0 Hz never draws.
     int64_t counted_us;
-    PacingCounts counting;   // Whoever steps the world adds to `ticks`.
+    PacingCounts counting;   // Whoever steps the world adds to `ticks` and `skips`.
     PacingCounts per_second; // Over the last second or so.
 } Pacer;
 

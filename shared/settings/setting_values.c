@@ -180,6 +180,7 @@ bool parse_link_faults(const Setting *setting, const char *text, void *field, Er
     char copy[256];
     if (!text_copy(copy, sizeof copy, text)) return FAIL(error, "it is too long");
     LinkFaults faults = {.queue_us = 100 * MILLISECOND_US};
+    if (strcmp(text, "off") == 0) copy[0] = '\0';
     for (char *rest = copy, *value; (value = text_next_item(&rest));) {
         const char *key = text_trim(strsep(&value, "="));
         if (!value) return FAIL(error, "'%s' is not KEY=VALUE, such as delay=100ms", key);

@@ -10,7 +10,7 @@
 #include "shared/sim/game.h"
 #include "shared/system/clock.h"
 
-const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", NULL};
+const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", "none", NULL};
 static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
 static const char *const PREDICTION_NAMES[] = {"off", "extrapolate", "interpolate", NULL};
 static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
@@ -98,7 +98,7 @@ static const Setting FIXED_SETTINGS[] = {
     {"client.stall_on", "stall-on", "WHEN", "minimise", "when the window stalls: minimise, focus or never",
      PROGRAM_CLIENT, FIELD(client.stall_on, parse_choice), .choices = STALL_ON_NAMES, .live = true,
      .modes = RUN_WINDOW},
-    {"client.catch_up", "catch-up", "MODE", "fast-forward", "fast-forward, instant or skip",
+    {"client.catch_up", "catch-up", "MODE", "fast-forward", "fast-forward, instant, skip, or none to stay behind",
      PROGRAM_CLIENT, FIELD(client.catch_up, parse_choice), .choices = CATCH_UP_MODE_NAMES,
      .live = true},
     {"client.catch_up_speed", "catch-up-speed", "N", "auto", "fast-forward at N (over 1) times real time",
@@ -107,6 +107,8 @@ static const Setting FIXED_SETTINGS[] = {
      "off, extrapolate (guess others ahead) or interpolate (as the game says)",
      PROGRAM_CLIENT, FIELD(client.prediction, parse_choice), .choices = PREDICTION_NAMES,
      .live = true, .modes = RUN_WINDOW | RUN_HEADLESS},
+    {"client.frame_skip", NULL, "BOOL", "on", "off draws every tick, so slow drawing slows play down",
+     PROGRAM_CLIENT, FIELD(client.frame_skip, parse_switch), .live = true},
     {"client.max_fps", "max-fps", "N", "0", "cap the frame rate; 0 follows the display",
      PROGRAM_CLIENT, FIELD(client.max_fps, parse_integer), .max = 10000, .live = true},
     {"client.min_desired_frame_rate", NULL, "FPS", "35", "drop detail under this; clamped to 1-100",
@@ -119,8 +121,8 @@ static const Setting FIXED_SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.draw_cost_us, parse_time), .max = 10 * SECOND_US, .live = true},
     {"client.step_cost", "step-cost", "TIME", "0", "make each tick slower, to play a slow machine",
      PROGRAM_CLIENT, FIELD(client.step_cost_us, parse_time), .max = SECOND_US, .live = true},
-    {"client.net_sim", "net-sim", "SPEC", NULL, "each way: delay=100ms,jitter=20ms,loss=5%,burst=3,duplicate=1%,rate=2Mbit,queue=100ms",
-     PROGRAM_CLIENT, FIELD(client.net_sim, parse_link_faults)},
+    {"client.net_sim", "net-sim", "SPEC", NULL, "off, or each way: delay=100ms,jitter=20ms,loss=5%,burst=3,duplicate=1%,rate=2Mbit,queue=100ms",
+     PROGRAM_CLIENT, FIELD(client.net_sim, parse_link_faults), .live = true},
     {"client.cache_mb", NULL, "MB", "1000", "the most to keep of downloaded maps; 0 for no limit",
      PROGRAM_CLIENT, FIELD(client.cache_mb, parse_integer), .max = 1000000, .live = true},
     {"client.texture_budget_mb", NULL, "MIB", "128", "memory for the map's art",

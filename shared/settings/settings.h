@@ -31,13 +31,13 @@ enum {
     RUN_ANY = RUN_ANY_GAME | RUN_ANY_CALL | RUN_CHECK | RUN_COOK | RUN_RENDER_MAP,
 };
 
-typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP } CatchUpMode;
 // How a client hides its latency.
 typedef enum {
     PREDICTION_OFF,         // It draws the confirmed world.
     PREDICTION_EXTRAPOLATE, // It predicts every body, so other players are guessed ahead.
     PREDICTION_INTERPOLATE, // It predicts all but the bodies that the game's schema interpolates.
 } PredictionMode;
+typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP, CATCH_UP_NONE } CatchUpMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
 extern const char *const CATCH_UP_MODE_NAMES[]; // It ends with NULL.
 
@@ -88,6 +88,7 @@ typedef struct {
         CatchUpMode catch_up;
         double catch_up_speed; // 0 fits the speed to the backlog.
         PredictionMode prediction;
+        bool frame_skip;
         int32_t max_fps; // 0 follows the display.
         int64_t draw_cost_us, step_cost_us;
         LinkFaults net_sim;

@@ -1,4 +1,4 @@
-// The FPS chart, the hitch chart and a timeline of the whole run, all of a fixed size.
+// The FPS chart, the hitch chart and the frame times of the whole run, all of a fixed size.
 #pragma once
 
 #include "shared/stats/trace.h"
@@ -14,7 +14,14 @@ typedef enum {
 extern const char *const CAUSE_NAMES[CAUSE_COUNT];
 #define GPU_CAVEAT "time blocked in present, past vsync" // SDL has no GPU timer.
 
-typedef enum { MARK_STALL = 1, MARK_CATCH_UP = 2, MARK_MAP_CHANGE = 4 } Mark;
+typedef enum {
+    MARK_STALL = 1 << 0,
+    MARK_CATCH_UP = 1 << 1,
+    MARK_MAP_CHANGE = 1 << 2,
+    MARK_SILENCE = 1 << 3, // The server is not heard. Only a client's timeline has these three.
+    MARK_RECONNECTION = 1 << 4,
+    MARK_SNAPSHOT = 1 << 5,
+} Mark;
 
 typedef struct {
     int64_t ended_us, length_us; // The first is from the start of the run.

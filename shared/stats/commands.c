@@ -21,6 +21,7 @@ static const struct {
     {"pacing", STAT_PACING, PROGRAM_CLIENT},
     {"net", STAT_NET, PROGRAM_CLIENT},
     {"prediction", STAT_PREDICTION, PROGRAM_CLIENT},
+    {"timeline", STAT_TIMELINE, PROGRAM_CLIENT},
     {"window", STAT_WINDOW, PROGRAM_CLIENT},
 };
 

@@ -13,6 +13,7 @@ Stats *stats_create(Program program, const Settings *settings, const Log *log, C
     stats->program = program;
     stats->settings = settings;
     stats->log = log;
+    if (program == PROGRAM_CLIENT) stats->timeline = timeline_create();
     trace_init(&stats->trace, clock);
     freeze_detector_init(&stats->freezes);
     stats->profiler.trace = &stats->trace;
@@ -24,6 +25,7 @@ Stats *stats_create(Program program, const Settings *settings, const Log *log, C
 void stats_destroy(Stats *stats) {
     frame_arena_free(&stats->arena);
     trace_free(&stats->trace);
+    timeline_destroy(stats->timeline);
     memory_free(stats);
 }
 

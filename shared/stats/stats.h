@@ -15,6 +15,7 @@
 #include "shared/stats/freeze_detector.h"
 #include "shared/stats/memory_chart.h"
 #include "shared/stats/profiler.h"
+#include "shared/stats/timeline.h"
 
 typedef enum {
     STAT_PACING = 1 << 0,
@@ -26,6 +27,7 @@ typedef enum {
     STAT_STREAMING = 1 << 6,
     STAT_WINDOW = 1 << 7, // The last five, in a window of their own.
     STAT_PREDICTION = 1 << 12,
+    STAT_TIMELINE = 1 << 8,
 } StatGroup;
 
 typedef struct {
@@ -76,6 +78,7 @@ typedef struct {
     MemoryCalls calls_before;
 
     Charts charts;
+    Timeline *timeline; // NULL on a server.
     MemoryChart memory_chart;
     RecentFrame recent[RECENT_FRAMES]; // A ring.
     StatsSecond gathering, second;

@@ -152,7 +152,8 @@ static void slow_drawing_keeps_the_tick_rate(void **state) {
         assert_between(counts.ticks, 59, 61);
         if (i < 4) assert_between(counts.passes, 59, 61);
         assert_between(counts.draws, cases[i].draws - 1, cases[i].draws + 1);
-        assert_int_equal(counts.skips > 0, i < 4);
+        const uint32_t undrawn = 60 - MIN(counts.draws, 60);
+        if (i > 0) assert_between(counts.skips, undrawn - MIN(undrawn, 2), undrawn + 2);
         assert_int_equal(events_count(node_events(&client->node), "catch_up"), 0);
         rig_destroy(rig);
     }

@@ -100,7 +100,6 @@ static void test_logic_keeps_its_rate_however_slow_drawing_is(void **state) {
         const PacingCounts shown = loop.pacer.per_second;
         assert_int_equal(shown.ticks, 10);
         assert_in_range(shown.passes, rows[i].passes_min, rows[i].passes_max);
-        assert_int_equal(shown.skips > 0, rows[i].draw_cost_ms > 100);
     }
 }
 

@@ -3,9 +3,10 @@
 #include <stddef.h>
 
 #include "client/view/stats/stat_panels.h"
+#include "client/view/stats/timeline_plot.h"
 
 enum { TOP = 128, PADDING = 10, HEADING_HEIGHT = 26, ROW_HEIGHT = 20, GRAPH_HEIGHT = 39 };
-enum { PACING_WIDTH = 184, GAUGES_HEIGHT = 66 };
+enum { PACING_WIDTH = 184, GAUGES_HEIGHT = 66, TIMELINE_WIDTH = 820, TIMELINE_HEIGHT = 236 };
 
 static const struct {
     const char *name, *unit;
@@ -97,9 +98,18 @@ static void draw_net(const Ui *ui, const NetView *net) {
              "Repeats %d  ·  lead %d  ·  late %u", net->repeats, net->lead_ticks, net->late_inputs);
 }
 
+static void draw_timeline(const Ui *ui, const Timeline *timeline) {
+    const float width = MIN(ui->width - 2 * UI_MARGIN, TIMELINE_WIDTH);
+    const Box box =
+        ui_centred(ui, ui->height - GAUGES_HEIGHT - TIMELINE_HEIGHT, width, TIMELINE_HEIGHT);
+    timeline_plot_draw(ui, box, &(TimelineTrack){timeline, "Frames", COLOUR_ACCENT}, 1,
+                       12 * SECOND_US);
+}
+
 void stat_overlay_draw(const Ui *ui, const Scene *scene) {
     if (scene->stat_groups & STAT_PACING) draw_pacing(ui, &scene->pacing, scene->detail);
     if (scene->stat_groups & STAT_NET && scene->net) draw_net(ui, scene->net);
+    if (scene->stat_groups & STAT_TIMELINE && scene->timeline) draw_timeline(ui, scene->timeline);
     if (!scene->stats) return;
     const bool beside_pacing = scene->stat_groups & STAT_PACING;
     const float left = beside_pacing ? UI_MARGIN + PACING_WIDTH + STAT_PANEL_GAP : UI_MARGIN;
