@@ -99,7 +99,8 @@ static void act(Poll *poll, EngineKey action) {
         add_command(poll->input, "stall 5s");
         break;
     case KEY_NEXT_MODE:
-        poll->mode = CATCH_UP_MODE_NAMES[poll->mode + 1] ? poll->mode + 1 : 0;
+        // The key leaves out `none`, under which the player never gets control back.
+        poll->mode = poll->mode < CATCH_UP_SKIP ? poll->mode + 1 : CATCH_UP_FAST_FORWARD;
         add_command(poll->input, "set client.catch_up %s", CATCH_UP_MODE_NAMES[poll->mode]);
         break;
     case KEY_SLOWER:
