@@ -7,7 +7,7 @@ static void draw_name(const Ui *ui, const Scene *scene, uint16_t seat, float x, 
     TextStyle style = BOLD(11, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = 110);
     // A dark plate keeps the name readable on any floor.
     const float width = ui_text_width(ui, style, player->name) + 6;
-    ui_fill(ui, (Box){x - width / 2, y - 6, width, 13}, colour_faded(COLOUR_PANEL, 0.7f));
+    ui_fill(ui, (Box){x - width / 2, y - 6, width, 13}, COLOUR_PANEL);
     if (seat != scene->seat) style.colour = colour_of_seat(scene->world, seat);
     if (player->away) style.colour = COLOUR_MUTED;
     ui_text(ui, x, y, style, player->name);
