@@ -78,8 +78,10 @@ typedef struct Game {
     // What a player takes to another server or into a save.
     void (*pack_inventory)(const World *world, uint16_t seat, Inventory *inventory);
     // After PLAYER_JOINED: applies the portal, spot and inventory. Any of them may be nonsense.
+    // Without it, the engine moves the player's body to the spot or the portal.
     void (*on_arrival)(World *world, uint16_t seat, const Arrival *arrival);
-    // Brings one player across a change of map. Without it, each gets PLAYER_JOINED on the new map.
+    // Brings one player across a change of map. Without it, each gets PLAYER_JOINED on the new map,
+    // and the engine moves their body to the swap's portal, if it has one.
     void (*on_travel)(World *to, const World *from, uint16_t seat, const Swap *swap);
     // Does a TICK_GAME command, unless it makes no sense.
     void (*on_command)(World *world, const TickCommand *command, Events *events);

@@ -213,6 +213,30 @@ static void a_games_own_mode_overrules_the_levels_and_the_servers(void **state) 
     level_free(level);
 }
 
+static void the_engine_places_arrivals_for_a_game_that_does_not(void **state) {
+    (void)state;
+    Game game = test_game;
+    game.on_arrival = NULL;
+    game.on_travel = NULL;
+    Level *room = level_from_text("#####\n#S..#\n#####\n");
+    Level level = *room;
+    level.portals = &(Portal){.x_cell = 3, .y_cell = 1};
+    level.portal_count = 1;
+    Sandbox *box = sandbox_open(&game, &level, 3);
+    box->tick_input.commands[0].arrival = (Arrival){.spot = {80, 48}, .portal = 1};
+    box->tick_input.commands[1].arrival = (Arrival){.spot = {5, 5}, .portal = 1}; // In a wall.
+    box->tick_input.commands[2].arrival = (Arrival){.spot = {900, 900}, .portal = 2};
+    sandbox_run(box, 1);
+    assert_int_equal(world_player_body(box->world, 0)->x_subpx, PX(80));
+    assert_int_equal(world_player_body(box->world, 1)->x_subpx, PX(112));
+    assert_int_equal(world_player_body(box->world, 2)->x_subpx, PX(48));
+    World *next = world_travel(box->world, &level, &(Swap){.kind = SWAP_TRAVEL, .portal = 1});
+    assert_int_equal(world_player_body(next, 2)->x_subpx, PX(112));
+    world_destroy(next);
+    sandbox_close(box);
+    level_free(room);
+}
+
 static void only_important_events_are_kept_once_the_list_is_full(void **state) {
     (void)state;
     Sandbox *box = open_room(1);
@@ -236,6 +260,7 @@ int main(void) {
         cmocka_unit_test(living_people_change_sides_only_between_matches),
         cmocka_unit_test(a_newcomer_joins_the_smaller_team_then_the_less_human_then_the_losing),
         cmocka_unit_test(a_games_own_mode_overrules_the_levels_and_the_servers),
+        cmocka_unit_test(the_engine_places_arrivals_for_a_game_that_does_not),
         cmocka_unit_test(only_important_events_are_kept_once_the_list_is_full),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
