@@ -3,7 +3,7 @@
 
 #include "games/hockey/hockey.h"
 
-enum { SHOOTING_RANGE_PX = 330, PRESSURE_PX = 90, CREASE_PX = 70, WING_PX = 130 };
+enum { SHOOTING_RANGE_PX = 330, PRESSURE_PX = 110, CREASE_PX = 70, WING_PX = 110 };
 
 // The player of a team who is nearest to a place, leaving out one seat. NO_SEAT if there is none.
 static uint16_t nearest(const World *world, Team team, Vec place, uint16_t except) {
@@ -41,15 +41,16 @@ void hockey_think(void *memory, const World *world, uint16_t seat, void *input) 
     if (has_puck(world, seat)) {
         const Vec to_goal = vec_sub((Vec){target.x, target.y + sway}, here);
         const uint16_t rival = nearest(world, opponent_of(team), here, NO_SEAT);
-        const uint16_t mate = nearest(world, team, target, seat);
-        const bool lined_up = abs(angle_between(skater->facing, vec_angle(to_goal))) < 50;
+        const Vec to_rival = rival == NO_SEAT ? to_goal : vec_sub(place_of(world, rival), here);
+        const int32_t bearing = angle_between(vec_angle(to_goal), vec_angle(to_rival));
+        const bool blocked = vec_within(to_rival, PX(PRESSURE_PX)) && abs(bearing) < AIM_STEPS / 6;
         const bool near = vec_within(to_goal, PX(SHOOTING_RANGE_PX));
-        out->move = move_of_angle(vec_angle(to_goal));
+        const bool lined_up = abs(angle_between(skater->facing, vec_angle(to_goal))) < 50;
+        const int32_t dodge = !blocked || near ? 0 : bearing > 0 ? -AIM_STEPS / 6 : AIM_STEPS / 6;
+        out->move = move_of_angle(vec_angle(to_goal) + dodge);
         out->shoot = near && !(lined_up && skater->wind_up_ticks >= WIND_UP_TICKS / 2);
-        out->pass = !near && rival != NO_SEAT && mate != NO_SEAT &&
-                    hockey_of(world)->safe_ticks < 8 &&
-                    vec_within(vec_sub(place_of(world, rival), here), PX(PRESSURE_PX)) &&
-                    abs(place_of(world, mate).x - target.x) < abs(to_goal.x);
+        out->pass = !near && (blocked || eager) && hockey_of(world)->safe_ticks < 10 &&
+                    nearest(world, team, target, NO_SEAT) != seat;
     } else if (seat == chaser) {
         out->move = move_to(skater, puck_soon);
         out->pass = eager && skater->rest_ticks == 0 &&
@@ -59,8 +60,10 @@ void hockey_think(void *memory, const World *world, uint16_t seat, void *input) 
         const Vec crease = vec_limited(vec_sub(puck_soon, own_goal), PX(CREASE_PX));
         out->move = move_to(skater, vec_add(own_goal, crease));
     } else { // Gets open on a wing when the team attacks, and falls back when it defends.
-        const Vec lane = vec_midpoint(puck_soon, has_puck(world, chaser) ? target : own_goal);
-        const int32_t wing = (has_puck(world, chaser) ? PX(WING_PX) : 0) + sway / 2;
-        out->move = move_to(skater, (Vec){lane.x, target.y + (seat / 2 % 2 ? wing : -wing)});
+        const uint16_t holder = hockey_of(world)->holder;
+        const bool attacking = is_playing(world, holder) && world->players[holder].team == team;
+        const Vec lane = vec_midpoint(puck_soon, attacking ? target : own_goal);
+        const int32_t wing = here.y < target.y ? -PX(WING_PX) : PX(WING_PX);
+        out->move = move_to(skater, (Vec){lane.x + sway, target.y + wing + sway});
     }
 }

@@ -29,7 +29,7 @@ typedef struct {
     Body puck;
     bool carried;                   // Whether `holder` still has the puck.
     uint16_t holder, former_holder; // The last two seats to have the puck, or NO_SEAT.
-    uint8_t safe_ticks;             // Until the puck can be stolen from its new holder.
+    uint8_t safe_ticks;             // Until the puck can change hands again.
     uint8_t stoppage_ticks;         // Counts down through the cheer for a goal and the face-off.
 } Hockey;
 

@@ -7,9 +7,10 @@
 #include "shared/sim/match.h"
 
 // Speeds are in subpixels a tick. A puck that is faster than CATCH_SPEED bounces off a skater.
-enum { SKATE_SPEED = PX(5), CARRY_SPEED = PX(9) / 2, SPRINT_SPEED = PX(5), TURN_PER_TICK = 28 };
+enum { SKATE_SPEED = PX(5), CARRY_SPEED = PX(9) / 2, SPRINT_SPEED = PX(5), CHECK_SPEED = PX(5) };
 enum { PASS_SPEED = PX(9), CATCH_SPEED = PX(10), SHOT_SPEED = PX(10), WIND_UP_SPEED = PX(6) };
-enum { REACH_PX = 18, NO_CATCH_TICKS = 30, SAFE_TICKS = 20, AIM_HELP = AIM_STEPS / 20 };
+enum { REACH_PX = 18, NO_CATCH_TICKS = 45, SAFE_TICKS = 30 };
+enum { TURN_PER_TICK = AIM_STEPS / 36, AIM_HELP = AIM_STEPS / 20 };
 
 static const Field INPUT_FIELDS[] = {
     INPUT_HELD(HockeyInput, move, 0, MOVE_DIRECTIONS),
@@ -134,6 +135,7 @@ static uint16_t shot_angle(const World *world, uint16_t seat) {
 static void release_puck(World *world, uint16_t angle, int32_t speed) {
     Hockey *hockey = hockey_of(world);
     hockey->carried = false;
+    hockey->safe_ticks = 5; // It is lifted over the nearest sticks.
     skater_of(world, hockey->holder)->no_catch_ticks = NO_CATCH_TICKS;
     body_set_velocity(&hockey->puck, vec_from_angle(angle, speed));
 }
@@ -187,14 +189,15 @@ static Vec to_blade(const World *world, uint16_t seat) {
 // A skater who touches the puck blocks it if it is fast, and otherwise catches or steals it.
 static void touch_puck(World *world, uint16_t seat, Events *events) {
     Hockey *hockey = hockey_of(world);
-    if (skater_of(world, seat)->no_catch_ticks > 0) return;
+    if (hockey->safe_ticks > 0 || skater_of(world, seat)->no_catch_ticks > 0) return;
     const Vec from_body = vec_sub(body_place(&hockey->puck), place_of(world, seat));
     const bool at_body = vec_within(from_body, PX(SKATER_RADIUS_PX + PUCK_RADIUS_PX + 2));
     if (!at_body && !vec_within(to_blade(world, seat), PX(REACH_PX))) return;
     if (has_puck(world, hockey->holder)) {
-        if (hockey->safe_ticks > 0 ||
-            world->players[seat].team == world->players[hockey->holder].team)
-            return;
+        if (world->players[seat].team == world->players[hockey->holder].team) return;
+        // The loser is knocked aside, so that two skaters never lock together.
+        const int32_t aside = skater_of(world, seat)->facing + QUARTER_TURN;
+        body_push(&skater_of(world, hockey->holder)->body, vec_from_angle(aside, CHECK_SPEED));
         release_puck(world, 0, 0);
     } else if (!vec_within(body_velocity(&hockey->puck), CATCH_SPEED)) {
         if (at_body && body_bounce(&hockey->puck, from_body, 30))
@@ -277,7 +280,7 @@ static const Action ACTIONS[] = {
     [ACTION_SHOOT] = {"shoot", "Shoot (hold to wind up)", "Space, MouseLeft",
                       .pad = PAD_RT | PAD_X},
     [ACTION_PASS] = {"pass", "Pass, or sprint", "LeftShift, RightShift, MouseRight",
-                     .pad = PAD_LT | PAD_A, .hint = "pass/sprint"},
+                     .pad = PAD_LT | PAD_A},
     {.name = NULL},
 };
 

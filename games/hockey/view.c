@@ -41,8 +41,11 @@ static void draw_goal(const Canvas *canvas, const Scene *scene, Team team) {
     const Colour colour = colour_of_team(team);
     if (flashing)
         canvas_round_rect(canvas, box_grown(net, 28), 40, colour_faded(COLOUR_WARP, 0.6f));
+    const float mouth = net.x < box_of_area(rink_of(scene->world)).x ? net.x + net.width : net.x;
     canvas_round_rect(canvas, box_grown(net, 5), 8, colour);
     canvas_rect(canvas, net, ICE);
+    canvas_rect(canvas, (Box){mouth - 5, net.y, 10, net.height}, ICE);
+    canvas_rect(canvas, (Box){mouth - 1, net.y, 2, net.height}, colour);
     for (int x = 4; x < (int)net.width; x += 8)
         canvas_rect(canvas, (Box){net.x + (float)x, net.y, 1, net.height}, 0x60405070);
     for (int y = 4; y < (int)net.height; y += 8)
