@@ -5,6 +5,7 @@ make client     only the client
 make run      * play against bots, and watch a stall being caught up
 make demo     * three windows, one for each catch-up mode
 make linked   * two servers, with a portal from each to the other
+make new-game NAME=mine   write games/mine/, a small game to start your own from
 make test     * run the tests, or some: TESTS="unit/test_url arena/test_rules"
 make soak     * run the whole-game simulator on 10,000 seeds, then real programs for 20 minutes
 make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refreshes docs/performance.md
@@ -57,7 +58,7 @@ COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
 # Files ----------------------------------------------------------------------------------------
 
-C_FILES := $(sort $(shell find $(wildcard client content games packaging protocol server shared tests) -name '*.[ch]'))
+C_FILES := $(sort $(shell find $(wildcard client content games packaging protocol server shared template tests) -name '*.[ch]'))
 SOURCES := $(filter %.c,$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(SOURCES)))
 library_objects = $(filter-out %/main.o,$(call objects,$(1)))
@@ -116,7 +117,7 @@ CONTENT_FOLDERS := $(patsubst %/tool/main.c,%,$(filter %content/tool/main.c,$(SO
 
 INSTALLING_GOALS := run demo linked test check soak bench fuzz
 .PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
-.PHONY: content content-tools reference format lint lint-code rules-files help FORCE
+.PHONY: new-game content content-tools reference format lint lint-code rules-files help FORCE
 .PHONY: install install-server uninstall dist clean distclean
 .SECONDARY: $(call objects,%)
 .DELETE_ON_ERROR:
@@ -156,6 +157,10 @@ bench:
 	@$(MAKE) $(PARALLEL) bench-programs
 	tests/bench/run $(BUILD)
 
+# Only a NAME on the command line counts, because some systems set NAME in the environment.
+new-game:
+	@scripts/new-game "$(if $(filter command,$(origin NAME)),$$NAME)" $(BUILD)
+
 content: content-tools
 	$(foreach folder,$(CONTENT_FOLDERS),$(BUILD)/tools/$(folder) $(folder) &&) true
 content-tools: $(addprefix $(BUILD)/tools/,$(CONTENT_FOLDERS))
@@ -176,7 +181,7 @@ lint:
 	@mandoc -T lint -W warning packaging/*.6
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync lint-code
 
-lint-code: $(addprefix tidy/,$(SOURCES)) $(addprefix analyze/,$(filter-out tests/% $(GAME_TEST_SOURCES),$(SOURCES)))
+lint-code: $(addprefix tidy/,$(SOURCES)) $(addprefix analyze/,$(filter-out tests/% template/tests/% $(GAME_TEST_SOURCES),$(SOURCES)))
 tidy/%: FORCE
 	@clang-tidy --quiet $* -- $(REQUIRED_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics
 analyze/%: FORCE
@@ -245,7 +250,7 @@ $(eval $(call test_program,$(BUILD)/soak/processes,tests/soak/processes.c,every)
 define game_tests
 $(BUILD)/lib/tests-$(1).a: $(call objects,$(foreach file,$(filter games/$(1)/%,$(GAME_TEST_SOURCES)),\
                                $(if $(filter test_% bench_%,$(notdir $(file))),,$(file))))
-$(call program_path,$(filter $(1)/%,$(call game_programs,%))): | $(PROGRAMS)
+$(call program_path,$(filter $(1)/%,$(call game_programs,%))): | $(PROGRAMS) $(PROGRAMS_FOR_TESTS)
 endef
 $(foreach game,$(notdir $(GAME_FOLDERS)),$(eval $(call game_tests,$(game))))
 $(foreach file,$(GAME_TEST_SOURCES),$(eval $(call test_program,\
