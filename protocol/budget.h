@@ -5,9 +5,9 @@
 
 enum {
     // Sending both budgets takes about 3 ms. The first is more than one client ever asks for.
-    PACKAGE_CHUNKS_PER_TICK = 320,
-    RECOVERY_CHUNKS_PER_TICK =
-        192, // For snapshots and missed ticks, so downloads cannot delay them.
+    PACKAGE_CHUNKS_PER_TICK = 354,
+    // For snapshots and missed ticks, so downloads cannot delay them.
+    RECOVERY_CHUNKS_PER_TICK = 212,
 };
 
 typedef struct {

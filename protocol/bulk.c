@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { GUESSED_CHUNKS = 32 }; // What is asked for until the first chunk tells the size.
+enum { GUESSED_CHUNKS = 36 }; // What is asked for until the first chunk tells the size.
 enum { ASKS_MAX = 2 * FLOW_WINDOW_MAX_CHUNKS };
 enum { DOUBLED_MIN_CHUNKS = 8, DOUBLED_PERCENT = 4 }; // Limits on requesting chunks twice.
 enum { CHUNK_WANTED, CHUNK_ASKED, CHUNK_HELD };

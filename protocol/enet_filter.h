@@ -1,7 +1,9 @@
-// Filters datagrams before ENet parses them, and drops those that would waste memory, time or
-// slots.
+// Checks datagrams before ENet parses them, to keep out those that would waste memory or time.
 #pragma once
 
-#include <enet/enet.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
-void enet_filter_install(ENetHost *host);
+// `slot` gets the peer that the datagram names: ENET_PROTOCOL_MAXIMUM_PEER_ID for a connect.
+bool enet_filter_passes(const uint8_t *data, size_t size, uint16_t *slot);

@@ -1,18 +1,15 @@
 #include "protocol/enet_transport.h"
 
-#include <enet/enet.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "protocol/enet_filter.h"
+#include "protocol/enet_bridge.h"
 #include "shared/base/memory.h"
 #include "shared/system/socket.h"
 #include "shared/system/thread.h"
 
 enum {
-    SOCKET_BUFFER_BYTES =
-        4 << 20, // Holds minutes of tick inputs for a stopped process, if granted.
     WAITING_BYTES_MAX = 512 << 10, // For each peer: more than one service call can read.
     DATAGRAMS_PER_SERVICE = 256,   // The most that ENet reads in one call.
     TIMEOUT_MIN_MS = 11000,        // From a ping that goes unanswered.
@@ -34,7 +31,8 @@ typedef struct {
 } Link;
 
 typedef struct {
-    ENetHost *enet;
+    EnetBridge *bridge;
+    ENetHost *enet; // The bridge's.
     bool unflushed;
 } Host;
 
@@ -57,18 +55,12 @@ typedef struct {
     int64_t began_us, serviced_us;
 } EnetTransport;
 
-static bool open_host(EnetTransport *self, uint16_t index, const ENetAddress *bound, size_t peers) {
-    // No bandwidth figures: with them, ENet discards packets to keep within them.
-    ENetHost *host = enet_host_create(bound, peers, 1, 0, 0);
-    if (!host) return false;
-    enet_filter_install(host);
+static void add_host(EnetTransport *self, uint16_t index, EnetBridge *bridge) {
+    ENetHost *host = enet_bridge_host(bridge);
     host->maximumPacketSize = PACKET_SIZE_MAX;
     host->maximumWaitingData = WAITING_BYTES_MAX;
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
-    socket_set_add(self->sockets, host->socket, index);
-    self->hosts[index].enet = host;
-    return true;
+    socket_set_add(self->sockets, enet_bridge_descriptor(bridge), index);
+    self->hosts[index] = (Host){.bridge = bridge, .enet = host};
 }
 
 static Link *find_link(EnetTransport *self, LinkId id) {
@@ -90,7 +82,7 @@ static void close_link(Transport *transport, LinkId id) {
     if (self->listening) {
         enet_peer_reset(link->peer);
     } else {
-        enet_host_destroy(host->enet);
+        enet_bridge_close(host->bridge);
         *host = (Host){0};
     }
     *link = (Link){0};
@@ -100,10 +92,10 @@ static void connect_link(Transport *transport, LinkId id, Address address) {
     EnetTransport *self = (EnetTransport *)transport;
     const uint16_t slot = link_slot(id);
     close_link(transport, self->links[slot].id);
-    if (!open_host(self, slot, NULL, 1)) return;
-    const ENetAddress to = {ip_to_v4(address.ip), address.port};
-    self->links[slot] =
-        (Link){.id = id, .peer = enet_host_connect(self->hosts[slot].enet, &to, 1, 0)};
+    EnetBridge *bridge = enet_bridge_dial(address);
+    if (!bridge) return;
+    add_host(self, slot, bridge);
+    self->links[slot] = (Link){.id = id, .peer = self->hosts[slot].enet->peers};
     self->hosts[slot].unflushed = self->unflushed = true;
 }
 
@@ -120,7 +112,7 @@ static void flush(Transport *transport) {
     EnetTransport *self = (EnetTransport *)transport;
     if (!self->unflushed) return;
     for (Host *host = self->hosts; host < self->hosts + self->host_count; host++) {
-        if (host->unflushed) enet_host_flush(host->enet);
+        if (host->unflushed) enet_bridge_flush(host->bridge);
         host->unflushed = false;
     }
     self->unflushed = false;
@@ -165,23 +157,26 @@ static void begin_sweep(EnetTransport *self) {
 }
 
 // A service call walks every peer slot, so it is made only when the socket may hold more.
-static bool next_enet_event(EnetTransport *self, ENetHost *host, ENetEvent *event) {
-    while (enet_host_check_events(host, event) <= 0) {
-        if (!self->reading) return false;
-        const enet_uint32 before = host->totalReceivedPackets;
-        const int result = enet_host_service(host, event, 0);
+static bool next_enet_event(EnetTransport *self, const Host *host, ENetEvent *event) {
+    while (enet_host_check_events(host->enet, event) <= 0) {
+        if (!self->reading && !enet_bridge_has_unread(host->bridge)) return false;
+        const enet_uint32 before = host->enet->totalReceivedPackets;
+        const int result = enet_bridge_service(host->bridge, event, self->reading);
         self->serviced_us = clock_now_us(self->clock);
         // An error, a connect or a disconnect ends the reading early.
         const bool cut_short = result < 0 ||
                                (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE) ||
-                               host->totalReceivedPackets - before >= DATAGRAMS_PER_SERVICE;
-        self->reading = cut_short && self->serviced_us - self->began_us < SIFTING_MAX_US;
+                               host->enet->totalReceivedPackets - before >= DATAGRAMS_PER_SERVICE;
+        self->reading &= cut_short && self->serviced_us - self->began_us < SIFTING_MAX_US;
         if (result > 0) break;
     }
     return true;
 }
 
 static void configure(const EnetTransport *self, ENetPeer *peer) {
+    // ENet packs several packets into one datagram, up to this size. Its connect still offers the
+    // default, because other versions of the game would ignore a caller with a smaller one.
+    peer->mtu = DATAGRAM_SIZE_MAX;
     // By default ENet silently discards unreliable packets whenever the round trip grows.
     enet_peer_throttle_configure(peer, 5000, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
     enet_peer_timeout(peer, 0, TIMEOUT_MIN_MS, TIMEOUT_MAX_MS);
@@ -208,8 +203,7 @@ static bool translate(EnetTransport *self, uint16_t host, const ENetEvent *from,
         enet_packet_destroy(from->packet);
     }
     if (event->kind == NET_CONNECTED && self->listening) {
-        const Address caller = {.ip = ip_from_v4(from->peer->address.host),
-                                .port = from->peer->address.port};
+        const Address caller = enet_bridge_peer_address(self->hosts[0].bridge, from->peer);
         memcpy(event->data, &caller, event->size = sizeof caller);
     }
     if (event->kind == NET_CLOSED) close_link(&self->base, event->link);
@@ -223,9 +217,9 @@ static bool receive(Transport *transport, NetEvent *event) {
     if (self->listening) self->began_us = clock_now_us(self->clock);
     while (self->ready_count > 0) {
         const uint16_t index = self->ready[self->ready_count - 1];
-        ENetHost *host = self->hosts[index].enet;
+        const Host *host = &self->hosts[index];
         ENetEvent from;
-        if (host && next_enet_event(self, host, &from)) {
+        if (host->enet && next_enet_event(self, host, &from)) {
             if (translate(self, index, &from, event)) return true;
         } else {
             self->ready_count--;
@@ -246,7 +240,7 @@ static void wait_for_packet(Transport *transport, int64_t deadline_us) {
 static void destroy(Transport *transport) {
     EnetTransport *self = (EnetTransport *)transport;
     for (uint16_t index = 0; index < self->host_count; index++)
-        if (self->hosts[index].enet) enet_host_destroy(self->hosts[index].enet);
+        if (self->hosts[index].enet) enet_bridge_close(self->hosts[index].bridge);
     socket_set_destroy(self->sockets);
     memory_free(self->ready);
     memory_free(self->hosts);
@@ -299,8 +293,9 @@ Transport *enet_transport_listen(Clock *clock, Address *address, uint16_t link_c
                                  Error *error) {
     EnetTransport *self = create(clock, true, link_count, error);
     if (!self) return NULL;
-    if (open_host(self, 0, &(ENetAddress){ip_to_v4(address->ip), address->port}, link_count)) {
-        address->port = self->hosts[0].enet->address.port;
+    EnetBridge *bridge = enet_bridge_listen(address, link_count);
+    if (bridge) {
+        add_host(self, 0, bridge);
         return &self->base;
     }
     const int cause = errno;

@@ -6,7 +6,7 @@
 #include "shared/base/util.h"
 #include "shared/system/clock.h"
 
-enum { CHUNKS_PER_SECOND_MAX = 14000, BATCH_MIN_CHUNKS = 4, BACKOFFS_MAX = 4 };
+enum { CHUNKS_PER_SECOND_MAX = 15450, BATCH_MIN_CHUNKS = 4, BACKOFFS_MAX = 4 };
 #define BATCH_MIN_US (20 * MILLISECOND_US)  // Longer than either end's pass, which bunches chunks.
 #define PASS_SLACK_US (25 * MILLISECOND_US) // The server may answer a tick late.
 #define BURST_MIN_US (4 * MILLISECOND_US)
@@ -27,7 +27,7 @@ typedef struct {
 
 static const Tuning TUNINGS[] = {
     // A usual snapshot comes in one round trip, 200 kB in little over two, and 2 MB in under four.
-    [FLOW_EAGER] = {32, 4, 25 * MILLISECOND_US, 0.9, 2, 12, 2},
+    [FLOW_EAGER] = {36, 4, 25 * MILLISECOND_US, 0.9, 2, 12, 2},
     [FLOW_GENTLE] = {4, 2, 6 * MILLISECOND_US, 0.75, 8, 0.25, 0.25},
 };
 

@@ -8,7 +8,7 @@
 
 #include "protocol/session.h"
 
-enum { FLOW_WINDOW_MAX_CHUNKS = 4096 };
+enum { FLOW_WINDOW_MAX_CHUNKS = 4520 };
 
 typedef enum {
     FLOW_EAGER,  // The player is waiting for the transfer.

@@ -14,7 +14,7 @@
 
 enum {
     PROTOCOL_VERSION = 3,
-    PART_SIZE = 1200,                     // Of a tick input's parts, and of bulk chunks.
+    PART_SIZE = 1088,                     // Of a tick input's parts, and of bulk chunks.
     TICK_INPUT_SIZE_MAX = 32 * PART_SIZE, // Holds the largest inputs of PLAYERS_MAX players.
     REPEATS_MAX = 15,
     USES_PER_LOGIN = 64,

@@ -156,9 +156,11 @@ static bool dial_and_ask(ShellCall *shell) {
 
 // Without a URL, the target is the server that these settings would start.
 static bool read_url(const Settings *settings, Url *url, Error *error) {
-    const bool everywhere = strcmp(settings->server.bind, "0.0.0.0") == 0;
-    const Path own = path_format("%s:%d", everywhere ? "localhost" : settings->server.bind,
-                                 settings->server.port);
+    const char *bind = settings->server.bind;
+    Ip ip;
+    if (ip_parse(bind, &ip) && ip_is_any(ip)) bind = "localhost";
+    const bool bare_ipv6 = bind[0] != '[' && strchr(bind, ':');
+    const Path own = path_format(bare_ipv6 ? "[%s]:%d" : "%s:%d", bind, settings->server.port);
     const char *text = settings->url[0] != '\0' ? settings->url : own.text;
     return url_parse(text, url, error) &&
            (url->host[0] != '\0' ||

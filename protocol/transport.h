@@ -9,7 +9,8 @@
 #include "shared/system/address.h"
 #include "shared/system/clock.h"
 
-enum { PACKET_SIZE_MAX = 1280 }; // Past 1,364 bytes ENet would silently make a packet reliable.
+// The most that ENet sends unfragmented in a datagram of DATAGRAM_SIZE_MAX bytes.
+enum { PACKET_SIZE_MAX = 1124 };
 // A call to receive() gives up after this long, so that a flood of garbage cannot hold the caller.
 #define SIFTING_MAX_US (4 * MILLISECOND_US)
 

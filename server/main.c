@@ -39,9 +39,15 @@ static void say_how_to_join(const App *app, const ServerDesc *desc, const char *
     const bool everywhere = ip_is_any(address.ip);
     const KeyText key = public_key_text(&desc->identity.public_key);
     log_line(&app->log, "Hosting %s for up to %d players on %s, UDP port %u. Its key is %s", map,
-             app->settings.server.max_players, bound.text, address.port, key.text);
-    log_line(&app->log, "To join%s: tickwarp %s:%u", everywhere ? " from this machine" : "",
-             everywhere ? "localhost" : bound.text, address.port);
+             app->settings.server.max_players,
+             ip_equal(address.ip, IPV6_ANY) ? "all IPv4 and IPv6 addresses" : bound.text,
+             address.port, key.text);
+    if (everywhere)
+        log_line(&app->log, "To join from this machine: tickwarp localhost:%u", address.port);
+    else // A shell would take an IPv6 address's brackets for a pattern.
+        log_line(&app->log,
+                 ip_is_v4(address.ip) ? "To join: tickwarp %s" : "To join: tickwarp '%s'",
+                 address_text(address).text);
     if (everywhere)
         log_line(&app->log, "Others use this machine's address. Open UDP port %u to let them in.",
                  address.port);

@@ -1,6 +1,6 @@
 #include "client/system/hosted_port.h"
 
-#include "shared/system/socket.h"
+#include "shared/system/udp.h"
 
 enum { PORTS_TRIED = 16 };
 
@@ -20,5 +20,6 @@ uint16_t hosted_port_choose(Ip ip, uint16_t wanted) {
 Path hosted_port_marker(Ip ip, uint16_t port) {
     const Path folder = path_of_user_folder(FOLDER_STATE);
     if (port == 0 || folder.text[0] == '\0') return (Path){0};
-    return path_format("%s/hosting/%s:%u", folder.text, ip_text(ip).text, port);
+    return path_format("%s/hosting/%s:%u", folder.text, ip_text(ip_is_any(ip) ? IPV4_ANY : ip).text,
+                       port);
 }

@@ -28,9 +28,8 @@ static SeatDetails details_of_seat(const void *context, uint16_t index) {
     const bool away = peers_world(peers)->players[index].away;
     const uint32_t away_seconds = away ? seat->silent_ticks / TICKS_PER_SECOND : 0;
     const AddressText address = peer ? address_host_text(peer->address) : (AddressText){"-"};
-    snprintf(details.columns, sizeof details.columns,
-             "%4u ms %6" PRIu32 " %6" PRIu32 " s  %-15.15s  ", seat->rtt_ms, lag, away_seconds,
-             address.text);
+    snprintf(details.columns, sizeof details.columns, "%4u ms %6" PRIu32 " %6" PRIu32 " s  %-15s  ",
+             seat->rtt_ms, lag, away_seconds, address.text);
     details.fields =
         json_pack("{sisIsIss?ss}", "ping_ms", seat->rtt_ms, "lag_ticks", (json_int_t)lag,
                   "away_seconds", (json_int_t)away_seconds, "address", peer ? address.text : NULL,

@@ -57,7 +57,7 @@ typedef enum {
 // Gives the save its place after all those in the folder, and writes it.
 StoreResult save_store_store(const char *data, const SaveName *name, Save *save, Error *error);
 
-// Whether two runs count as the same server. A run on 0.0.0.0 has every address of its port.
+// Whether two runs count as the same server. A run on :: or 0.0.0.0 has every address of its port.
 bool save_store_is_same_server(Address a, Address b);
 // Says that a server runs on `address`, until file_unlock(). -1 if another does, or on any failure.
 int save_store_claim_address(const char *data, Address address);

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "shared/base/text.h"
+#include "shared/system/address.h"
 
 static const char SCHEME[] = "tickwarp://";
 
@@ -29,16 +30,37 @@ static bool is_host_name(const char *text) {
     return text[0] != '\0';
 }
 
+// Every spelling of an address gives the same host, so that a server's remembered key is found.
+static bool parse_ipv6(char *text, Url *url, Error *error) {
+    const char *zone = split_at(text, '%');
+    Ip ip;
+    if (!strchr(text, ':') || !ip_parse(text, &ip))
+        return FAIL(error, "'%s' is not an IPv6 address", text);
+    if (zone && !is_host_name(zone)) return FAIL(error, "'%s' is not a network interface", zone);
+    const Path host =
+        ip_is_v4(ip) ? path_format("%s", ip_text(ip).text)
+                     : path_format("[%s%s%s]", ip_text(ip).text, zone ? "%" : "", zone ? zone : "");
+    return copy_part(url->host, sizeof url->host, host.text, "host", error);
+}
+
 static bool parse_address(char *host, Url *url, Error *error) {
-    if (host[0] == '[' || strchr(host, ':') != strrchr(host, ':'))
-        return FAIL(error, "'%s' is not HOST or HOST:PORT; IPv6 is not supported", host);
-    const char *port_text = split_at(host, ':');
-    if (!is_host_name(host)) return FAIL(error, "'%s' is not a host name or an address", host);
+    const bool bracketed = host[0] == '[',
+               ipv6 = bracketed || strchr(host, ':') != strrchr(host, ':');
+    const char *port_text = ipv6 ? NULL : split_at(host, ':');
+    if (bracketed) {
+        const char *rest = split_at(++host, ']');
+        if (!rest || (rest[0] != '\0' && rest[0] != ':'))
+            return FAIL(error, "write an IPv6 address as [ADDRESS] or [ADDRESS]:PORT");
+        if (rest[0] == ':') port_text = rest + 1;
+    }
+    if (!ipv6 && !is_host_name(host))
+        return FAIL(error, "'%s' is not a host name or an address", host);
     int64_t port = DEFAULT_PORT;
     if (port_text && !text_parse_integer(port_text, 1, UINT16_MAX, &port, error))
         return FAIL(error, "the port %s", error->text);
     url->port = (uint16_t)port;
-    return copy_part(url->host, sizeof url->host, host, "host", error);
+    return ipv6 ? parse_ipv6(host, url, error)
+                : copy_part(url->host, sizeof url->host, host, "host", error);
 }
 
 static bool parse_map(const char *map, Url *url, Error *error) {

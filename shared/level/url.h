@@ -15,7 +15,7 @@ typedef struct {
 } UrlOption;
 
 typedef struct {
-    char host[256]; // Empty for a map on this machine.
+    char host[256]; // Empty for a map on this machine. An IPv6 address keeps its brackets.
     uint16_t port;
     Path map; // A name, the path of a .tmx file, or empty.
     uint8_t option_count;

@@ -16,7 +16,7 @@ void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash); // If the 
 
 // What only the server knows of a person, as further columns of a status and fields of its event.
 typedef struct {
-    char columns[64];
+    char columns[128];
     json_t *fields; // The report takes ownership of them.
 } SeatDetails;
 

@@ -123,6 +123,22 @@ static void one_address_cannot_take_every_link_and_its_players_are_told(void **s
     part(&company);
 }
 
+static void an_ipv6_64_counts_as_one_address(void **state) {
+    (void)state;
+    Company company = gather("");
+    BadClient *bad_client = company.pests[0];
+    Ip *ip = &end_of(bad_client)->address.ip;
+    assert_true(ip_parse("2001:db8::", ip));
+    for (uint16_t i = 0; i < 30; i++) {
+        ip->bytes[8]++;
+        call(&company, bad_client, i, STAGE_WELCOMED);
+    }
+    assert_int_equal(bad_client_count_at(bad_client, STAGE_WELCOMED), JOINING_PER_ADDRESS_MAX);
+    ip->bytes[7]++;
+    assert_gets_in(&company, *ip, MS(100));
+    part(&company);
+}
+
 static void dials_that_were_given_up_keep_nobody_out(void **state) {
     (void)state;
     Company company = gather("");
@@ -460,6 +476,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handshake_that_stops_at_any_stage_loses_its_link),
         cmocka_unit_test(one_address_cannot_take_every_link_and_its_players_are_told),
+        cmocka_unit_test(an_ipv6_64_counts_as_one_address),
         cmocka_unit_test(dials_that_were_given_up_keep_nobody_out),
         cmocka_unit_test(several_addresses_cannot_take_every_link),
         cmocka_unit_test(loopback_cannot_keep_every_link),

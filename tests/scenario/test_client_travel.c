@@ -259,6 +259,12 @@ static void guessing_is_rate_limited(void **state) {
     assert_int_equal(admission_check(gate, outsider, &server, &secret, &right, SECONDS(110)),
                      GUESS_RIGHT);
 
+    Address roamer = {.port = 1}; // It takes a new address of its /64 for each guess.
+    assert_true(ip_parse("2001:db8::", &roamer.ip));
+    for (int i = 0; i <= 5; i++, roamer.ip.bytes[8]++)
+        assert_int_equal(admission_check(gate, roamer, &server, &secret, &wrong, SECONDS(150)),
+                         i < 5 ? GUESS_WRONG : GUESS_LOCKED_OUT);
+
     int checked = 0;
     for (int ms = 0; ms < 10000; ms++)
         checked += admission_check(gate, loopback, &server, &secret, &wrong,

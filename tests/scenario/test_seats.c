@@ -486,14 +486,19 @@ static RigClient *add_client_at(Rig *rig, Ip ip, const char *settings) {
 static void friends_behind_one_router_fill_a_server_until_others_want_in(void **state) {
     (void)state;
     enum { SEATS = 8, SHARE = 4 };
-    const Ip router = IPV4(192, 0, 2, 1);
+    Ip household; // Each of its players has another address of one /64.
+    assert_true(ip_parse("2001:db8::", &household));
     Rig *rig = rig_create(22, "");
     RigClient *friends[SEATS], *others[SHARE];
     for (size_t i = 0; i < SEATS; i++) {
-        friends[i] = add_client_at(rig, router, "");
+        {
+            friends[i] = add_client_at(rig, household, "");
+            household.bytes[8]++;
+        }
         assert_true(rig_is_playing(rig, friends[i]));
     }
-    assert_text_contains(node_output(&add_client_at(rig, router, "")->node), "the server is full");
+    assert_text_contains(node_output(&add_client_at(rig, household, "")->node),
+                         "the server is full");
     add_score(rig, friends[SEATS - 1], 40);
     node_type(&friends[0]->node, "reconnect"); // This does not make them the last to have come.
     node_type(&friends[1]->node, "stall 20s");

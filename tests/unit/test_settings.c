@@ -63,7 +63,7 @@ static void test_help_names_each_setting_of_its_program(void **state) {
 static void test_defaults(void **state) {
     const Parsed parsed = parse(*state, PROGRAM_SERVER, "");
     assert_int_equal(parsed.result, OPTIONS_RUN);
-    assert_string_equal(parsed.settings.server.bind, "0.0.0.0");
+    assert_string_equal(parsed.settings.server.bind, "::");
     assert_int_equal(parsed.settings.server.port, 7777);
     assert_int_equal(parsed.settings.server.max_players, 64);
     assert_int_equal(parsed.settings.client.catch_up, CATCH_UP_FAST_FORWARD);

@@ -29,23 +29,27 @@ static void a_key_is_the_same_player(void **state) {
     assert_string_equal(public_key_text(&identity.public_key).text, PUBLIC_KEY);
 }
 
-static bool is_trusted(const Identity *identity) {
+static bool is_trusted(const char *folder_name, const char *host, const Identity *identity) {
     Encryption client, server;
     encryption_begin(&client, END_CLIENT);
     encryption_begin(&server, END_SERVER);
     assert_true(encryption_agree(&server, &client.exchange_keys[END_CLIENT]));
     const Challenge challenge = {server.exchange_keys[END_SERVER], identity->public_key,
                                  encryption_prove(&server, identity)};
-    Destination destination = destination_of(&(Url){.host = "arena.example", .port = 7777});
-    const Path folder = fixture("");
+    Url url;
+    assert_true(url_parse(host, &url, &(Error){0}));
+    Destination destination = destination_of(&url);
+    const Path folder = fixture(folder_name);
     return destination_trust(&destination, &client, &challenge, &folder, &(Log){0}, &(Error){0});
 }
 
 static void a_known_server_is_told_from_an_impostor(void **state) {
     (void)state;
     const Identity known = kept_identity(), impostor = identity_generate();
-    assert_true(is_trusted(&known));
-    assert_false(is_trusted(&impostor));
+    assert_true(is_trusted("", "arena.example", &known));
+    assert_false(is_trusted("", "arena.example", &impostor));
+    assert_true(is_trusted("ipv6", "[2001:db8::7]:7777", &known));
+    assert_false(is_trusted("ipv6", "2001:DB8:0::7", &impostor));
 }
 
 static void settings_keep_their_values(void **state) {
@@ -89,6 +93,32 @@ static void bans_keep_the_same_people_out(void **state) {
     bans_close(&bans);
 }
 
+static void ipv6_bans_keep_the_same_people_out(void **state) {
+    (void)state;
+    static const struct {
+        const char *caller;
+        bool banned;
+    } cases[] = {{"2001:db8:0:1:a:b:c:d", true},
+                 {"2001:db8:0:2::8", true},
+                 {"2001:db8:0:3::7", true},
+                 {"2001:db8:0:3::8", false},
+                 {"2001:db8:1ff::1", true},
+                 {"2001:db8:200::1", false},
+                 {"192.0.2.7", true},
+                 {"192.0.2.8", false},
+                 {"2001:db8::c000:207", false}};
+    Bans bans;
+    Error error;
+    if (!bans_open(&bans, fixture("ipv6").text, &(Log){0}, &error)) fail_msg("%s", error.text);
+    assert_string_equal(ban_text(&bans.items[1]).text, "2001:db8:0:2::/64");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Address caller = {.port = 1};
+        assert_true(ip_parse(cases[i].caller, &caller.ip));
+        assert_int_equal(bans_keep_out(&bans, &(PublicKey){{1}}, caller), cases[i].banned);
+    }
+    bans_close(&bans);
+}
+
 int main(void) {
     if (sodium_init() < 0) return 1;
     const struct CMUnitTest tests[] = {
@@ -96,6 +126,7 @@ int main(void) {
         cmocka_unit_test(a_known_server_is_told_from_an_impostor),
         cmocka_unit_test(settings_keep_their_values),
         cmocka_unit_test(bans_keep_the_same_people_out),
+        cmocka_unit_test(ipv6_bans_keep_the_same_people_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,6 +37,11 @@ static void test_tells_hosts_from_maps_and_files(void **state) {
         {"LocalHost", "LocalHost", DEFAULT_PORT, ""},
         {"example.org", "example.org", DEFAULT_PORT, ""},
         {"attic:1", "attic", 1, ""},
+        {"[::1]:9/lobby", "[::1]", 9, "lobby"},
+        {"tickwarp://[2001:DB8:0::7]", "[2001:db8::7]", DEFAULT_PORT, ""},
+        {"2001:db8::7", "[2001:db8::7]", DEFAULT_PORT, ""},
+        {"[::ffff:192.0.2.7]:9", "192.0.2.7", 9, ""},
+        {"[fe80::7%eth0]:9", "[fe80::7%eth0]", 9, ""},
         {"attic/lobby", "attic", DEFAULT_PORT, "lobby"},
         {"127.0.0.1:65535/lobby", "127.0.0.1", 65535, "lobby"},
         {"cave.tmx", "", DEFAULT_PORT, "cave.tmx"},
@@ -89,7 +94,12 @@ static void test_says_what_is_wrong(void **state) {
     expect_refusal("attic:77x", "port '77x'");
     expect_refusal(":7777", "not a host");
     expect_refusal("my host:7777", "'my host' is not a host");
-    expect_refusal("[::1]:7777", "IPv6");
+    expect_refusal("[::1", "[ADDRESS]:PORT");
+    expect_refusal("[::1]7777", "[ADDRESS]:PORT");
+    expect_refusal("[::1]:0", "port");
+    expect_refusal("[192.0.2.7]", "not an IPv6 address");
+    expect_refusal("a:b:c", "not an IPv6 address");
+    expect_refusal("[fe80::1%]", "not a network interface");
     expect_refusal("http://attic/cave.tmx", "scheme");
     expect_refusal("cave?=1", "no key");
     expect_refusal("cave#a#b", "more than one #portal");
