@@ -3,6 +3,7 @@
 
 #include "client/locator.h"
 #include "client/platform.h"
+#include "protocol/dialer.h"
 #include "protocol/identity.h"
 #include "protocol/transport.h"
 #include "shared/settings/console.h"
@@ -28,7 +29,7 @@ typedef struct {
 
 // A link is a transport connection. Each player has two banks of them, so that several connects can
 // race: one bank for the current game, and one for the game that they are travelling to.
-enum { LINKS_PER_BANK = 8, LINKS_PER_PLAYER = 2 * LINKS_PER_BANK };
+enum { LINKS_PER_BANK = DIALER_LINKS, LINKS_PER_PLAYER = 2 * LINKS_PER_BANK };
 
 static inline uint16_t client_link_count(const ClientDesc *desc) {
     return (uint16_t)(MAX(desc->player_count, VIEWPORTS_MAX) * LINKS_PER_PLAYER);

@@ -50,8 +50,7 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
         break;
     case MESSAGE_CHUNK:
     case MESSAGE_NOT_FOUND:
-        if (game->recovery.fetch) fetch_take(game->recovery.fetch, message, arrived_us);
-        map_fetch_take(&game->maps.fetch, message, arrived_us);
+        joined_game_take_chunk(game, message, arrived_us);
         break;
     case MESSAGE_REDIRECT:
         take_redirect(client, player, &message->redirect);

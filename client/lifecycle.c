@@ -139,15 +139,29 @@ static void arrive(Client *client) {
     announce_hosting(client);
 }
 
+// The travel has just reached the current game's server, so its address is one that works.
+static void stay(Client *client) {
+    const Destination *found = &client->travel->destination;
+    const int64_t now_us = client->timing.now_us;
+    if (connection_in_doubt(&client->players.items->connection, client->game->replica.newest_tick,
+                            now_us)) {
+        client->destination.address = found->address;
+        reconnect_all(&client->players);
+        notice_announce(&client->notice, now_us, "Found this game at %s. Reconnecting.",
+                        address_text(found->address).text);
+    } else {
+        notice_announce(&client->notice, now_us, "You are already playing on %s.", found->name);
+    }
+    end_travel(client, false);
+}
+
 void lifecycle_follow_travel(Client *client) {
     const ClientTravel *travel = client->travel;
     if (!travel) return;
     if (travel->state == CLIENT_TRAVEL_ARRIVED) {
         arrive(client);
     } else if (travel->state == CLIENT_TRAVEL_ALREADY_THERE) {
-        notice_announce(&client->notice, client->timing.now_us, "You are already playing on %s.",
-                        travel->destination.name);
-        end_travel(client, false);
+        stay(client);
     } else if (travel->state == CLIENT_TRAVEL_FAILED) {
         report_failure(client, "Connection failed with", &travel->destination, travel->refusal,
                        travel->error.text);
@@ -182,9 +196,16 @@ void lifecycle_reconnect(Client *client) {
                            : "its server has stopped");
         return;
     }
+    const WatchdogPass watch = {&players->items->connection, client->timing.now_us,
+                                client->timing.elapsed_us};
+    if (!joined_game_watch_transfers(client->game, &watch)) {
+        lifecycle_fail(client, NARROW_PATH_REASON);
+        return;
+    }
     const ReconnectPass pass = {.run_id = game->replica.run_id,
                                 .newest_tick = game->replica.newest_tick,
                                 .awaiting_restart = client->state == CLIENT_AWAITING_RESTART,
+                                .newcomer = client->joined_us == NEVER_US,
                                 .now_us = client->timing.now_us,
                                 .elapsed_us = client->timing.elapsed_us};
     LocalPlayer *failed = reconnect_tick(players, &pass);
@@ -230,14 +251,28 @@ void lifecycle_leave(Client *client, const char *words) {
     log_line(client->desc.log, "%s", client->reason.text);
 }
 
+// Why a headless client that ends now has failed, or NULL if it has not.
+static const char *unfinished_join(const Client *client) {
+    if (client->state == CLIENT_CONNECTING && !client_travel_is_answered(client->travel))
+        return "no answer";
+    // A machine that is too slow to catch up is in the game, but never finishes joining.
+    const bool joining = client->state == CLIENT_CONNECTING ||
+                         (client->state == CLIENT_JOINING && !client->game->catch_up.too_slow);
+    return joining && client->joined_us == NEVER_US ? "the client stopped before it had joined"
+                                                    : NULL;
+}
+
 void lifecycle_begin_exit(Client *client) {
     if (client->loop == LOOP_WINDING_DOWN) return;
     client->loop = LOOP_WINDING_DOWN;
-    const bool unanswered =
-        client->state == CLIENT_CONNECTING && !client_travel_is_answered(client->travel);
+    const char *failure = client->desc.settings->client.headless ? unfinished_join(client) : NULL;
     lifecycle_cancel_travel(client);
     recents_stop_asking(&client->recents);
-    if (unanswered && client->desc.settings->client.headless) lifecycle_fail(client, "no answer");
+    if (failure) {
+        report_failure(client, "Connection failed with", &client->destination, REFUSE_NONE,
+                       failure);
+        client->state = CLIENT_FAILED;
+    }
     const World *world = client_world(client);
     log_event(client->desc.log, "exit", "{sIsf}", "tick",
               (json_int_t)(world ? world->tick : client->left_at_tick), "worst_frame_ms",

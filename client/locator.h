@@ -1,4 +1,4 @@
-// From a URL to a server's address, without ever blocking the window: a host's name is looked up,
+// From a URL to a server's addresses, without ever blocking the window: a host's name is looked up,
 // and a local map gets a server started for it.
 #pragma once
 
@@ -11,7 +11,7 @@ typedef enum { LOCATE_RUNNING, LOCATE_FOUND, LOCATE_FAILED } LocateState;
 typedef struct Locator Locator;
 struct Locator {
     void (*start)(Locator *locator, const Url *url);
-    LocateState (*poll)(Locator *locator, Address *address, Error *error);
+    LocateState (*poll)(Locator *locator, AddressList *addresses, Error *error);
     // Stops a local server that is no longer needed: the old one if the player `arrived` (even at
     // the menu), else the new.
     void (*settle)(Locator *locator, bool arrived);
@@ -19,4 +19,7 @@ struct Locator {
     bool (*take_warning)(Locator *locator, Error *warning);
     // Whether the game is on a local server whose process has ended. May be NULL.
     bool (*server_has_ended)(Locator *locator);
+    // Looks the URL's host up again, beside any search. Call it until it is no longer running. It
+    // changes `addresses` only if it finds some. May be NULL.
+    LocateState (*look_up_again)(Locator *locator, const Url *url, AddressList *addresses);
 };

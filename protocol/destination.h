@@ -10,13 +10,19 @@
 typedef struct {
     Url url;
     char name[sizeof(((Url *)0)->host) + 8]; // For messages.
-    Address address;
+    AddressList addresses;                   // From the latest look-up of its name.
+    Address address; // Where a handshake last succeeded. Its port is 0 until one has.
     bool key_known;
     PublicKey key;
 } Destination;
 
 #define NO_ANSWER_REASON "no answer. Is a server running there, and is its UDP port open?"
 #define STOPPED_ANSWERING_REASON "it stopped answering"
+#define NARROW_PATH_REASON                                                                         \
+    "it answers, but its large packets do not arrive. A VPN or tunnel on the way probably has an " \
+    "MTU under 1,200 bytes"
+// How long a server may answer small packets and deliver no large one, before a client gives up.
+#define NARROW_PATH_PATIENCE_US (12 * SECOND_US)
 
 Destination destination_of(const Url *url);
 static inline bool destination_is_local(const Destination *destination) {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "protocol/admin_call.h"
-#include "protocol/destination.h"
+#include "protocol/dialer.h"
 #include "protocol/enet_transport.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
@@ -15,6 +15,8 @@
 typedef struct {
     App *app;
     Destination destination;
+    Dialer dialer;
+    uint32_t dial_count;
     Session session;
     SecretCache secrets;
     bool connected;
@@ -33,8 +35,9 @@ static Heard give_up(ShellCall *shell, const char *reason) {
 
 // Sends what is waiting, and waits a moment for a message.
 static Heard listen_once(ShellCall *shell) {
-    Transport *transport = shell->session.transport;
+    Transport *transport = shell->dialer.transport;
     Clock *clock = &shell->app->clock;
+    if (!shell->connected) dialer_tick(&shell->dialer, &shell->destination, shell->now_us);
     transport->flush(transport);
     const bool received = transport->receive(transport, &shell->event);
     if (!received) transport_sleep(transport, clock, (Wake){clock_now_us(clock) + PASS_US, true});
@@ -43,8 +46,11 @@ static Heard listen_once(ShellCall *shell) {
     if (shell->now_us - shell->heard_us > PATIENCE_US)
         return give_up(shell, shell->connected ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON);
     if (!received) return HEARD_NOTHING;
-    shell->connected |= shell->event.kind == NET_CONNECTED;
-    if (shell->event.kind != NET_PACKET ||
+    if (dialer_take(&shell->dialer, &shell->event)) {
+        shell->session.link = shell->event.link;
+        shell->connected = true;
+    }
+    if (shell->event.kind != NET_PACKET || shell->event.link != shell->session.link ||
         session_read(&shell->session, &shell->event, &shell->message) != READ_MESSAGE)
         return HEARD_NOTHING;
     shell->heard_us = shell->now_us;
@@ -140,15 +146,15 @@ static bool administer(ShellCall *shell) {
 
 static bool dial_and_ask(ShellCall *shell) {
     const Url *url = &shell->destination.url;
-    AddressList found;
-    if (!address_resolve(url->host, url->port, &found, &shell->error)) return false;
-    const Address address = found.items[0];
-    Transport *transport = enet_transport_dial(&shell->app->clock, 1, &shell->error);
+    if (!address_resolve(url->host, url->port, &shell->destination.addresses, &shell->error))
+        return false;
+    Transport *transport = enet_transport_dial(&shell->app->clock, DIALER_LINKS, &shell->error);
     if (!transport) return false;
-    session_open(&shell->session, transport, link_id(0, 0), END_CLIENT);
-    transport->connect(transport, shell->session.link, address);
+    shell->dialer = (Dialer){.transport = transport, .dial_count = &shell->dial_count};
+    session_open(&shell->session, transport, NO_LINK, END_CLIENT); // The dialer finds its link.
     shell->now_us = shell->heard_us = clock_now_us(&shell->app->clock);
     const bool done = shell->app->settings.run.query ? query(shell) : administer(shell);
+    dialer_stop(&shell->dialer);
     session_close(&shell->session);
     transport->destroy(transport);
     return done;

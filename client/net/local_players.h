@@ -35,6 +35,7 @@ typedef struct {
     Identities second_identity;
     uint32_t travel_dial_count; // Keeps one client travel's link ids apart from the next one's.
     int64_t disconnect_until_us;
+    int64_t look_up_us; // When a reconnection may next look the server's name up.
 } LocalPlayers;
 
 void local_players_init(LocalPlayers *players, const ClientDesc *desc, Destination *destination,

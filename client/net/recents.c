@@ -6,6 +6,7 @@
 #include "shared/base/text.h"
 
 #define REPEAT_US (250 * MILLISECOND_US)
+#define NEXT_ADDRESS_US (600 * MILLISECOND_US)
 #define PATIENCE_US (3 * SECOND_US) // From the last look-up to begin.
 
 static_assert((int)RECENTS_MAX <= (int)LINKS_PER_BANK, "each has a link of one bank");
@@ -97,11 +98,11 @@ static void take_info(const Recents *recents, RecentServer *server, const Info *
 
 bool recents_take_event(Recents *recents, NetEvent *event) {
     const uint16_t index = link_slot(event->link) % LINKS_PER_BANK;
-    if (index >= RECENTS_MAX || recents->sessions[index].link != event->link) return false;
-    Session *session = &recents->sessions[index];
+    if (index >= RECENTS_MAX || recents->queries[index].session.link != event->link) return false;
+    Session *session = &recents->queries[index].session;
     Message message;
     if (event->kind == NET_CONNECTED) {
-        recents->connected[index] = true;
+        recents->queries[index].connected = true;
         send_query(recents, session);
     } else if (event->kind == NET_PACKET &&
                session_read(session, event, &message) == READ_MESSAGE &&
@@ -112,33 +113,39 @@ bool recents_take_event(Recents *recents, NetEvent *event) {
     return true;
 }
 
-static void dial_if_located(Recents *recents, int64_t now_us) {
+static void poll_locator(Recents *recents, int64_t now_us) {
     Locator *locator = recents->desc->locator;
-    Transport *transport = recents->desc->transport;
-    Address address = {0};
-    Error error;
-    const LocateState state = locator->poll(locator, &address, &error);
-    if (state == LOCATE_RUNNING) return;
+    AddressList *addresses = &recents->queries[recents->located_count].addresses;
+    if (locator->poll(locator, addresses, &(Error){0}) == LOCATE_RUNNING) return;
     locator->settle(locator, false);
-    const uint8_t index = recents->located_count++;
-    if (state == LOCATE_FOUND) {
-        Applicant *applicant = recents->applicant;
-        const LinkId link =
-            link_id((uint16_t)(applicant->first_slot + index), applicant->dial_count++);
-        session_open(&recents->sessions[index], transport, link, END_CLIENT);
-        transport->connect(transport, link, address);
-    }
+    recents->located_count++;
     locate_next(recents, now_us);
+}
+
+// Each server has one link, so its addresses take turns on it.
+static void dial_if_due(Recents *recents, uint8_t index, int64_t now_us) {
+    RecentQuery *query = &recents->queries[index];
+    const AddressList *addresses = &query->addresses;
+    if (query->connected || addresses->count == 0 || now_us < query->dial_us) return;
+    query->dial_us = addresses->count > 1 ? now_us + NEXT_ADDRESS_US : NEVER_US;
+    Transport *transport = recents->desc->transport;
+    Applicant *applicant = recents->applicant;
+    const LinkId link = link_id((uint16_t)(applicant->first_slot + index), applicant->dial_count++);
+    session_close(&query->session);
+    session_open(&query->session, transport, link, END_CLIENT);
+    transport->connect(transport, link, addresses->items[query->dial_count++ % addresses->count]);
 }
 
 void recents_tick(Recents *recents, int64_t now_us) {
     if (!recents->asking) return;
-    if (recents->located_count < recents->list.count) dial_if_located(recents, now_us);
+    if (recents->located_count < recents->list.count) poll_locator(recents, now_us);
+    for (uint8_t i = 0; i < recents->located_count; i++)
+        dial_if_due(recents, i, now_us);
     if (now_us >= recents->give_up_us) recents_stop_asking(recents);
     if (now_us < recents->repeat_us) return;
     recents->repeat_us = now_us + REPEAT_US;
     for (uint8_t i = 0; i < recents->list.count; i++)
-        if (recents->connected[i]) send_query(recents, &recents->sessions[i]);
+        if (recents->queries[i].connected) send_query(recents, &recents->queries[i].session);
 }
 
 void recents_stop_asking(Recents *recents) {
@@ -146,7 +153,7 @@ void recents_stop_asking(Recents *recents) {
     recents->asking = false;
     recents->desc->locator->settle(recents->desc->locator, false);
     for (uint8_t i = 0; i < recents->list.count; i++) {
-        session_close(&recents->sessions[i]);
+        session_close(&recents->queries[i].session);
         RecentServer *server = &recents->list.items[i];
         if (server->state == RECENT_ASKING) server->state = RECENT_SILENT;
     }

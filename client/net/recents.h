@@ -6,11 +6,18 @@
 #include "client/travel/pending_level.h"
 
 typedef struct {
+    AddressList addresses; // Empty until its name has been found.
+    uint32_t dial_count;
+    int64_t dial_us; // When to try the next address.
+    Session session;
+    bool connected;
+} RecentQuery;
+
+typedef struct {
     const ClientDesc *desc;
     Applicant *applicant; // The first player's, for its links.
     RecentList list;
-    Session sessions[RECENTS_MAX];
-    bool connected[RECENTS_MAX];
+    RecentQuery queries[RECENTS_MAX];
     bool asking;
     uint8_t located_count;
     int64_t repeat_us, give_up_us;

@@ -8,6 +8,9 @@
 #define HEADLESS_RESTART_PATIENCE_US (10 * SECOND_US)
 // After an outage this long ENet may be about to time the old link out, even if it works again.
 #define OUTAGE_US (3 * SECOND_US)
+#define NEWCOMER_PATIENCE_US (5 * SECOND_US)
+#define LOOK_UP_AFTER_US (500 * MILLISECOND_US) // A server that is still there answers sooner.
+#define LOOK_UP_INTERVAL_US (2 * SECOND_US)
 
 enum { JOINING_AT_ONCE_MAX = 16 }; // Each handshake costs both ends a signature.
 
@@ -29,17 +32,22 @@ void reconnect_await_restart(LocalPlayers *players) {
     log_event(players->desc->log, "shutdown", "{sf}", "wait_seconds", wait_s);
 }
 
+static int64_t patience_us(const LocalPlayers *players, const ReconnectPass *pass) {
+    if (pass->awaiting_restart) return restart_patience_us(players);
+    return pass->newcomer ? NEWCOMER_PATIENCE_US : RETURN_PATIENCE_US;
+}
+
 void reconnect_start(LocalPlayers *players, LocalPlayer *player, const ReconnectPass *pass) {
-    player->pending = pending_level_create(&(PendingDesc){
-        .client = players->desc,
-        .destination = players->destination,
-        .applicant = &player->applicant,
-        .secrets = players->secrets,
-        .kept_link = player->connection.session.link,
-        .in_game = true,
-        .returning = player->had_control,
-        .run_id = pass->run_id,
-        .patience_us = pass->awaiting_restart ? restart_patience_us(players) : RETURN_PATIENCE_US});
+    player->pending =
+        pending_level_create(&(PendingDesc){.client = players->desc,
+                                            .destination = players->destination,
+                                            .applicant = &player->applicant,
+                                            .secrets = players->secrets,
+                                            .kept_link = player->connection.session.link,
+                                            .in_game = true,
+                                            .returning = player->had_control,
+                                            .run_id = pass->run_id,
+                                            .patience_us = patience_us(players, pass)});
 }
 
 void reconnect_all(LocalPlayers *players) {
@@ -71,6 +79,16 @@ static bool needs_connection(const LocalPlayer *player, bool first, const Reconn
            connection_in_doubt(&player->connection, pass->newest_tick, pass->now_us);
 }
 
+// A home server's address may have changed, and its name then leads to the new one.
+static void look_up_again(LocalPlayers *players, int64_t now_us) {
+    Locator *locator = players->desc->locator;
+    Destination *server = players->destination;
+    if (now_us < players->look_up_us || !locator->look_up_again || destination_is_local(server))
+        return;
+    if (locator->look_up_again(locator, &server->url, &server->addresses) != LOCATE_RUNNING)
+        players->look_up_us = now_us + LOOK_UP_INTERVAL_US;
+}
+
 LocalPlayer *reconnect_tick(LocalPlayers *players, const ReconnectPass *pass) {
     follow_name(players);
     unsigned joining = 0;
@@ -86,6 +104,7 @@ LocalPlayer *reconnect_tick(LocalPlayers *players, const ReconnectPass *pass) {
         if (!pending) continue;
         joining++;
         pending_level_tick(pending, pass->now_us, pass->elapsed_us);
+        if (pending->no_progress_us > LOOK_UP_AFTER_US) look_up_again(players, pass->now_us);
         if (pending->no_progress_us > OUTAGE_US && !player->pending_forced) {
             player->pending_forced = true;
             if (first)

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t run_id;      // Of the server's process that the client has joined.
     uint32_t newest_tick; // That the server is known to have reached.
     bool awaiting_restart;
+    bool newcomer; // The client has never got into a game, so it has no seat to wait for.
     int64_t now_us, elapsed_us;
 } ReconnectPass;
 

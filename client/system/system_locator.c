@@ -19,7 +19,7 @@ typedef struct {
     Locator base;
     const Settings *settings;
     const char *admin_secret;
-    Lookup *lookup;
+    Lookup *lookup, *repeated_lookup;
     LocalServer current, starting;
     Error start_error;
 } SystemLocator;
@@ -36,6 +36,33 @@ static void *look_up(void *argument) {
     return NULL;
 }
 
+static Lookup *start_lookup(const Url *url) {
+    Lookup *lookup = NEW(Lookup, 1);
+    lookup->url = *url;
+    atomic_init(&lookup->holders, 2);
+    thread_detach(thread_start(look_up, lookup));
+    return lookup;
+}
+
+static LocateState poll_lookup(const Lookup *lookup, AddressList *addresses, Error *error) {
+    if (atomic_load(&lookup->holders) > 1) return LOCATE_RUNNING;
+    if (lookup->found) *addresses = lookup->addresses;
+    *error = lookup->error;
+    return lookup->found ? LOCATE_FOUND : LOCATE_FAILED;
+}
+
+static LocateState look_up_again(Locator *locator, const Url *url, AddressList *addresses) {
+    Lookup **lookup = &((SystemLocator *)locator)->repeated_lookup;
+    if (!*lookup) *lookup = start_lookup(url);
+    const bool wanted =
+        strcmp((*lookup)->url.host, url->host) == 0 && (*lookup)->url.port == url->port;
+    const LocateState state = wanted ? poll_lookup(*lookup, addresses, &(Error){0}) : LOCATE_FAILED;
+    if (state == LOCATE_RUNNING) return state;
+    release_lookup(*lookup);
+    *lookup = NULL;
+    return state;
+}
+
 static void start(Locator *locator, const Url *url) {
     SystemLocator *self = (SystemLocator *)locator;
     if (url->host[0] == '\0') {
@@ -43,25 +70,16 @@ static void start(Locator *locator, const Url *url) {
                            &self->start_error);
         return;
     }
-    self->lookup = NEW(Lookup, 1);
-    self->lookup->url = *url;
-    atomic_init(&self->lookup->holders, 2);
-    thread_detach(thread_start(look_up, self->lookup));
+    self->lookup = start_lookup(url);
 }
 
-static LocateState poll_search(Locator *locator, Address *address, Error *error) {
+static LocateState poll_search(Locator *locator, AddressList *addresses, Error *error) {
     SystemLocator *self = (SystemLocator *)locator;
-    const Lookup *lookup = self->lookup;
-    if (lookup) {
-        if (atomic_load(&self->lookup->holders) > 1) return LOCATE_RUNNING;
-        *address = lookup->addresses.items[0];
-        *error = lookup->error;
-        return lookup->found ? LOCATE_FOUND : LOCATE_FAILED;
-    }
+    if (self->lookup) return poll_lookup(self->lookup, addresses, error);
     *error = self->start_error;
-    *address = (Address){.ip = self->starting.ip};
-    return self->starting.process.id > 0 ? local_server_poll(&self->starting, &address->port, error)
-                                         : LOCATE_FAILED;
+    if (self->starting.process.id <= 0) return LOCATE_FAILED;
+    *addresses = (AddressList){1, {{.ip = self->starting.ip}}};
+    return local_server_poll(&self->starting, &addresses->items->port, error);
 }
 
 static void settle(Locator *locator, bool arrived) {
@@ -83,7 +101,8 @@ static bool server_has_ended(Locator *locator) {
 
 Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
     SystemLocator *self = NEW(SystemLocator, 1);
-    self->base = (Locator){start, poll_search, settle, take_warning, server_has_ended};
+    self->base =
+        (Locator){start, poll_search, settle, take_warning, server_has_ended, look_up_again};
     self->settings = settings;
     self->admin_secret = admin_secret;
     return &self->base;
@@ -91,6 +110,7 @@ Locator *system_locator_create(const Settings *settings, const char *admin_secre
 
 void system_locator_destroy(Locator *locator) {
     settle(locator, false);
+    release_lookup(((SystemLocator *)locator)->repeated_lookup);
     local_server_stop(&((SystemLocator *)locator)->current);
     memory_free(locator);
 }

@@ -9,6 +9,7 @@
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
 
 enum { TICKET_PATIENCE_PINGS = 50, JOIN_PATIENCE_PINGS = 50 }; // About five seconds, awake.
+enum { TICKET_ASKS_MAX = 120 }; // To a server that answers pings all the while.
 
 ClientTravel *client_travel_create(LocalPlayers *players, const Destination *destination) {
     const ClientDesc *desc = players->desc;
@@ -83,7 +84,8 @@ static void start_pending_level(ClientTravel *travel, const Replica *current) {
 void client_travel_locate(ClientTravel *travel, const Replica *current) {
     if (travel->state != CLIENT_TRAVEL_LOCATING) return;
     Locator *locator = travel->players->desc->locator;
-    const LocateState state = locator->poll(locator, &travel->destination.address, &travel->error);
+    const LocateState state =
+        locator->poll(locator, &travel->destination.addresses, &travel->error);
     if (state == LOCATE_FAILED) travel->state = CLIENT_TRAVEL_FAILED;
     if (state == LOCATE_FOUND) start_pending_level(travel, current);
 }
@@ -132,7 +134,10 @@ static void ask_for_ticket(ClientTravel *travel, bool in_game, int64_t now_us) {
     travel->state = CLIENT_TRAVEL_TICKETING;
     if (!in_game || old->unanswered_pings > TICKET_PATIENCE_PINGS) {
         send_join(travel);
+    } else if (travel->ticket_asks == TICKET_ASKS_MAX) {
+        fail(travel, REFUSE_NONE, "no travel ticket came from the server that you are on");
     } else if (now_us >= travel->ask_us) {
+        travel->ticket_asks++;
         travel->ask_us = now_us + ASK_INTERVAL_US;
         TicketAsk ask = {travel->destination.key, travel->pending->welcome.run_id, ""};
         text_copy(ask.game, sizeof ask.game, travel->pending->welcome.game);

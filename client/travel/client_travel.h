@@ -26,6 +26,7 @@ typedef struct {
     Applicant applicant;
     PendingLevel *pending; // NULL while locating.
     int64_t ask_us;        // When to ask for a ticket again.
+    uint32_t ticket_asks;
     Join join, second_join;
     bool second_ticketed;
     Connection connection;

@@ -6,13 +6,11 @@
 #include "shared/level/loader.h"
 #include "shared/level/url_settings.h"
 
-#define DIAL_INTERVAL_US (200 * MILLISECOND_US)
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
 // With no progress for this long, the link is given up for a fresh one.
 #define STEP_PATIENCE_US (1500 * MILLISECOND_US)
 #define DOWNLOAD_PATIENCE_US (5 * SECOND_US)
 #define ANSWERED_PATIENCE_US (10 * SECOND_US)
-#define AWAKE_PASS_MAX_US (250 * MILLISECOND_US)
 
 void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count) {
     char number[8] = "";
@@ -24,24 +22,21 @@ void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, 
 PendingLevel *pending_level_create(const PendingDesc *desc) {
     PendingLevel *pending = NEW(PendingLevel, 1);
     pending->desc = *desc;
+    pending->dialer = (Dialer){.transport = desc->client->transport,
+                               .first_slot = desc->applicant->first_slot,
+                               .dial_count = &desc->applicant->dial_count,
+                               .kept_link = desc->kept_link};
     return pending;
 }
 
-static void close_dials(PendingLevel *pending, LinkId spared) {
-    Transport *transport = pending->desc.client->transport;
-    for (LinkId *dial = pending->dials; dial < pending->dials + DIALS_MAX; dial++) {
-        if (*dial != NO_LINK && *dial != spared) transport->close(transport, *dial);
-        *dial = NO_LINK;
-    }
-}
-
 static void start_over(PendingLevel *pending) {
-    close_dials(pending, NO_LINK);
+    dialer_stop(&pending->dialer);
     session_close(&pending->session);
     map_fetch_destroy(&pending->map);
     level_destroy(pending->level);
     pending->level = NULL;
     pending->welcomed = false;
+    pending->quiet_link_us = 0;
     pending->state = PENDING_DIALING;
 }
 
@@ -51,11 +46,33 @@ void pending_level_destroy(PendingLevel *pending) {
     memory_free(pending);
 }
 
+static void note_progress(PendingLevel *pending) {
+    pending->no_progress_us = pending->connected_us = pending->quiet_link_us = 0;
+}
+
+// A fresh link may fetch again what an earlier one had. That is no progress, but the time that it
+// takes does not count against the server either.
+static void note_chunk(PendingLevel *pending, int64_t now_us) {
+    pending->progress_us = now_us;
+    pending->no_progress_us -= pending->quiet_link_us;
+    pending->connected_us -= pending->quiet_link_us;
+    pending->quiet_link_us = 0;
+}
+
+static void note_download(PendingLevel *pending) {
+    const float share = download_progress(&pending->map.download).share;
+    if (pending->map.epoch == pending->best_epoch && share <= pending->best_share) return;
+    pending->best_epoch = pending->map.epoch;
+    pending->best_share = share;
+    note_progress(pending);
+}
+
 static void enter(PendingLevel *pending, PendingState state, int64_t now_us) {
     // A server that answers one step and never the next must not keep us trying for ever.
-    if (state > pending->furthest) pending->no_progress_us = 0;
+    if (state > pending->furthest) note_progress(pending);
     pending->furthest = MAX(pending->furthest, state);
     pending->state = state;
+    if (state == PENDING_READY) pending->desc.destination->address = pending->dialer.connected;
     pending->asked_us = pending->repeat_us = pending->progress_us = now_us;
 }
 
@@ -142,7 +159,8 @@ static void wait_for_turn(PendingLevel *pending, int64_t now_us) {
     if (!pending->crowded) log_line(pending->desc.client->log, "Waiting: " CROWDED_TEXT ".");
     start_over(pending);
     pending->crowded = true;
-    pending->repeat_us = now_us + DIAL_INTERVAL_US;
+    pending->connected_us = 0;
+    pending->dialer.due_us = now_us + DIAL_INTERVAL_US;
 }
 
 static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) {
@@ -164,21 +182,13 @@ static void take_packet(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     } else if (message.kind == MESSAGE_USE && state == PENDING_LOGIN) {
         take_use(pending, &message.use, now_us);
     } else if (map_fetch_take(&pending->map, &message, event->time_us)) {
-        pending->progress_us = now_us;
-        pending->no_progress_us = 0;
+        note_chunk(pending, now_us);
     }
-}
-
-static bool is_dialing(const PendingLevel *pending, LinkId link) {
-    for (size_t i = 0; i < DIALS_MAX; i++)
-        if (pending->dials[i] == link) return true;
-    return false;
 }
 
 void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us) {
     if (pending->state == PENDING_FAILED) return;
-    if (event->kind == NET_CONNECTED && is_dialing(pending, event->link)) {
-        close_dials(pending, event->link);
+    if (dialer_take(&pending->dialer, event)) {
         session_open(&pending->session, pending->desc.client->transport, event->link, END_CLIENT);
         log_handshake(pending, MESSAGE_HELLO);
         enter(pending, PENDING_HELLO, now_us);
@@ -187,22 +197,6 @@ void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     } else if (event->link == pending->session.link && event->kind == NET_CLOSED) {
         start_over(pending);
     }
-}
-
-// ENet's own retries back off, so fresh connects are what notices quickly that a link is back.
-static void dial(PendingLevel *pending) {
-    Applicant *applicant = pending->desc.applicant;
-    Transport *transport = pending->desc.client->transport;
-    LinkId link;
-    do {
-        const uint32_t count = applicant->dial_count++;
-        link = link_id((uint16_t)(applicant->first_slot + count % LINKS_PER_BANK), count);
-    } while (pending->desc.kept_link != NO_LINK &&
-             link_slot(link) == link_slot(pending->desc.kept_link));
-    if (pending->dials[0] != NO_LINK) transport->close(transport, pending->dials[0]);
-    memmove(pending->dials, pending->dials + 1, (DIALS_MAX - 1) * sizeof(LinkId));
-    pending->dials[DIALS_MAX - 1] = link;
-    transport->connect(transport, link, pending->desc.destination->address);
 }
 
 static void ask(PendingLevel *pending) {
@@ -222,12 +216,13 @@ void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
     own.rtt_us = pending->rtt_us;
     const DownloadState state =
         map_fetch_tick(&pending->map, game, &own, &pending->level, &pending->error);
+    note_download(pending);
     if (state == DOWNLOAD_FAILED) pending->state = PENDING_FAILED;
-    if (state == DOWNLOAD_DONE) pending->state = PENDING_READY;
+    if (state == DOWNLOAD_DONE) enter(pending, PENDING_READY, pass->now_us);
     if (state == DOWNLOAD_NOT_FOUND) start_over(pending);
     // Work on this machine is progress too.
     if (!map_fetch_awaits_server(&pending->map)) pending->progress_us = pass->now_us;
-    if (pending->map.loader) pending->no_progress_us = 0;
+    if (pending->map.loader) note_progress(pending);
 }
 
 static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
@@ -235,10 +230,18 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     const bool answered = pending->furthest > PENDING_DIALING;
     const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
     pending->no_progress_us += awake_us;
+    if (pending->state != PENDING_DIALING) {
+        pending->connected_us += awake_us;
+        pending->quiet_link_us += awake_us;
+    }
     // A newcomer's download may wait its turn among many. A player on the way back is in a hurry.
     const bool patient = pending->state == PENDING_LOADING && !pending->desc.in_game;
     const int64_t step_patience_us = patient ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
-    if (pending->no_progress_us > pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
+    // Link after link has connected, which takes only small packets, and has then got nowhere.
+    if (pending->connected_us > NARROW_PATH_PATIENCE_US)
+        fail(pending, NARROW_PATH_REASON);
+    else if (pending->no_progress_us >
+             pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
         fail(pending, pending->crowded ? CROWDED_TEXT : silence);
     else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
         start_over(pending);
@@ -247,9 +250,8 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
 void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us) {
     if (pending->state >= PENDING_READY) return;
     keep_deadlines(pending, now_us, MIN(elapsed_us, AWAKE_PASS_MAX_US));
-    if (pending->state == PENDING_DIALING && now_us >= pending->repeat_us) {
-        dial(pending);
-        pending->repeat_us = now_us + DIAL_INTERVAL_US;
+    if (pending->state == PENDING_DIALING) {
+        dialer_tick(&pending->dialer, pending->desc.destination, now_us);
     } else if (pending->state < PENDING_LOADING && now_us >= pending->repeat_us) {
         ask(pending);
         pending->repeat_us = now_us + ASK_INTERVAL_US;

@@ -9,6 +9,9 @@
 #include "protocol/destination.h"
 #include "shared/level/loader.h"
 
+// A longer pass was a stall, which does not count against a server.
+#define AWAKE_PASS_MAX_US (250 * MILLISECOND_US)
+
 // The player who logs in, and the bank of links that the attempt may use.
 typedef struct {
     const Identity *identity;
@@ -29,8 +32,6 @@ typedef enum {
     PENDING_FAILED,
 } PendingState;
 
-enum { DIALS_MAX = LINKS_PER_BANK - 1 };
-
 typedef struct {
     const ClientDesc *client;
     Destination *destination;
@@ -50,13 +51,17 @@ typedef struct {
     RefuseReason refusal; // The server's, if that is why it failed.
 
     int64_t no_progress_us; // Spent awake since it last got further.
-    int64_t progress_us;    // When this link last brought anything new.
+    int64_t connected_us;   // The part of that time in which it had a link to the server.
+    int64_t quiet_link_us;  // The part of `connected_us` since this link's last chunk.
+    float best_share;       // The most of the map of `best_epoch` that it has held.
+    uint32_t best_epoch;
+    int64_t progress_us; // When this link last brought anything new.
     PendingState furthest;
     bool crowded;      // The server's last word was that this address must wait.
-    int64_t repeat_us; // When to dial or ask again.
+    int64_t repeat_us; // When to ask again.
     int64_t asked_us, rtt_us;
 
-    LinkId dials[DIALS_MAX]; // Side by side: the first to connect is used.
+    Dialer dialer;
     Session session;
     Login login;
     bool welcomed;

@@ -32,6 +32,25 @@ void joined_game_take_welcome(JoinedGame *game, const Welcome *welcome, bool fir
     map_change_note_server_map(&game->maps, welcome->epoch, SWAP_NONE);
 }
 
+// Each reconnection starts a recovery afresh, and its short last chunk would arrive every time. So
+// a recovery makes progress only by a chunk of full size, or by finishing.
+void joined_game_take_chunk(JoinedGame *game, const Message *message, int64_t arrived_us) {
+    Fetch *recovery = game->recovery.fetch;
+    const Chunk *chunk = message->kind == MESSAGE_CHUNK ? &message->chunk : NULL;
+    if (recovery && fetch_take(recovery, message, arrived_us) && chunk &&
+        (fetch_state(recovery) == FETCH_DONE ||
+         part_size(chunk->object_size, chunk->index) == PART_SIZE))
+        game->recovery_watchdog.stuck_us = 0;
+    if (map_fetch_take(&game->maps.fetch, message, arrived_us) && chunk)
+        game->map_watchdog.stuck_us = 0;
+}
+
+bool joined_game_watch_transfers(JoinedGame *game, const WatchdogPass *pass) {
+    return transfer_watchdog_tick(&game->recovery_watchdog, game->recovery.fetch != NULL, pass) &&
+           transfer_watchdog_tick(&game->map_watchdog, map_fetch_awaits_server(&game->maps.fetch),
+                                  pass);
+}
+
 // The confirmed world
 
 // Until it is live again the client predicts nothing, plays no effect and sends no input.

@@ -6,6 +6,7 @@
 #include "client/catch_up/recovery.h"
 #include "client/net/chat.h"
 #include "client/net/local_players.h"
+#include "client/net/transfer_watchdog.h"
 #include "client/prediction/interpolation.h"
 #include "client/prediction/prediction.h"
 #include "client/present/spectator.h"
@@ -15,6 +16,7 @@ typedef struct {
     ClientMapChange maps;
     Replica replica;
     Recovery recovery;
+    TransferWatchdog recovery_watchdog, map_watchdog;
     CatchUp catch_up;
     Prediction *prediction;      // NULL unless live.
     Interpolation interpolation; // All zeros unless other players are drawn in the past.
@@ -31,6 +33,11 @@ JoinedGame *joined_game_create(const ClientDesc *desc, Level *level, const Welco
 void joined_game_destroy(JoinedGame *game);
 // A local player has a fresh connection. Transfers on the `first` player's old one are abandoned.
 void joined_game_take_welcome(JoinedGame *game, const Welcome *welcome, bool first);
+
+// Takes a Chunk or a NotFound.
+void joined_game_take_chunk(JoinedGame *game, const Message *message, int64_t arrived_us);
+// False if a snapshot, missed ticks or the next map has been stuck on its way for too long.
+bool joined_game_watch_transfers(JoinedGame *game, const WatchdogPass *pass);
 
 // The world tick is these three, in order.
 void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing,

@@ -17,6 +17,7 @@ enum { SEEDS = 300, CLIENTS = 4, FAULTS = 16 };
 #define DIAL_US MS(250)
 // A dead link or a new address takes up to a second to notice, and a lost dial a moment to repeat.
 #define NOTICE_US MS(1300)
+#define LOOK_UP_US SECONDS(3) // Until a reconnecting client looks the server's name up again.
 
 typedef struct {
     RigClient *client;
@@ -70,6 +71,13 @@ static void cut_link(Simulation *sim, Actor *actor) {
 static void change_address(Simulation *sim, Actor *actor) {
     (void)sim;
     endpoint_change_address(actor->client->node.endpoint);
+}
+
+// Its name leads to the new address, for some clients after one that is silent.
+static void move_server(Simulation *sim, Actor *actor) {
+    virtual_net_move(&sim->rig->net, NEAR_PORT);
+    actor->client->locator.dead_count = (uint8_t)between(sim, 0, 1);
+    sim->faults_end_us = MAX(sim->faults_end_us, sim->rig->net.now_us + LOOK_UP_US);
 }
 
 static void spoil_link(Simulation *sim, Actor *actor) {
@@ -191,6 +199,7 @@ static const struct {
     {"stop the process", stop_process},
     {"cut the link", cut_link},
     {"change the address", change_address},
+    {"move the server", move_server},
     {"spoil the link", spoil_link},
     {"slow the machine", slow_machine},
     {"change the catch-up mode", change_mode},

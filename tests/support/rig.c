@@ -277,7 +277,7 @@ void rig_start_client(Rig *rig, RigClient *client) {
     Error error;
     assert_true(url_parse(node->settings.url[0] ? node->settings.url : "tickwarp://near",
                           &client->url, &error));
-    client->locator = rig_locator();
+    client->locator = rig_locator(&rig->net);
     client->window = (PlatformInput){.focused = true};
     client->core = client_create(&(ClientDesc){.settings = &node->settings,
                                                .log = &node->log,

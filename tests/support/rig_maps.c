@@ -90,18 +90,38 @@ RigCook rig_cook(const VirtualNet *net, const Game *game, RigMaps *maps) {
 
 static void start_locating(Locator *base, const Url *url) { ((RigLocator *)base)->url = *url; }
 
-static LocateState poll_locating(Locator *base, Address *address, Error *error) {
+static LocateState look_up(const RigLocator *locator, const Url *url, AddressList *found) {
     static const char *const hosts[] = {
         [NEAR_PORT] = "near", [FAR_PORT] = "far", [NOWHERE_PORT] = "nowhere"};
-    const char *host = ((RigLocator *)base)->url.host;
-    for (address->port = NEAR_PORT; address->port <= NOWHERE_PORT; address->port++)
-        if (strcmp(host, hosts[address->port]) == 0) return LOCATE_FOUND;
-    error_format(error, "unknown host '%s'", host);
-    return LOCATE_FAILED;
+    uint16_t port = NEAR_PORT;
+    while (strcmp(url->host, hosts[port]) != 0)
+        if (++port > NOWHERE_PORT) return LOCATE_FAILED;
+    *found = (AddressList){1, {{.port = port}}};
+    if (port != locator->net->moved.port) return LOCATE_FOUND;
+    for (uint8_t i = 0; i < locator->dead_count; i++)
+        found->items[i] = (Address){.ip = IPV4(198, 51, 100, i), .port = port};
+    found->items[locator->dead_count] = locator->net->moved;
+    found->count += locator->dead_count;
+    return LOCATE_FOUND;
+}
+
+static LocateState poll_locating(Locator *base, AddressList *found, Error *error) {
+    const RigLocator *locator = (RigLocator *)base;
+    error_format(error, "unknown host '%s'", locator->url.host);
+    return look_up(locator, &locator->url, found);
+}
+
+static LocateState look_up_again(Locator *base, const Url *url, AddressList *found) {
+    ((RigLocator *)base)->repeat_count++;
+    return look_up((RigLocator *)base, url, found);
 }
 
 static void settle(Locator *base, bool arrived) { (void)base, (void)arrived; }
 
-RigLocator rig_locator(void) {
-    return (RigLocator){.base = {.start = start_locating, .poll = poll_locating, .settle = settle}};
+RigLocator rig_locator(const VirtualNet *net) {
+    return (RigLocator){.base = {.start = start_locating,
+                                 .poll = poll_locating,
+                                 .settle = settle,
+                                 .look_up_again = look_up_again},
+                        .net = net};
 }

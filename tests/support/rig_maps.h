@@ -33,6 +33,9 @@ enum { NEAR_PORT = 1, FAR_PORT, NOWHERE_PORT };
 typedef struct {
     Locator base;
     Url url; // The last that it was asked for.
+    const VirtualNet *net;
+    uint8_t dead_count;    // A server that has moved has this many silent addresses before its own.
+    uint32_t repeat_count; // Of look-ups that were made again.
 } RigLocator;
 
-RigLocator rig_locator(void);
+RigLocator rig_locator(const VirtualNet *net);

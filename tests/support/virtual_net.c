@@ -81,6 +81,7 @@ static void connect_link(Transport *transport, LinkId id, Address address) {
         if (net->listeners[i] && net->listeners[i]->port == address.port)
             listener = net->listeners[i];
     if (!listener || is_frozen(listener) || is_cut(listener) || is_cut(end)) return;
+    if (address.port == net->moved.port && !address_equal(address, net->moved)) return;
     uint16_t slot = 0;
     while (slot < listener->link_count && find_link(listener, slot, UINT16_MAX))
         slot++;
@@ -148,6 +149,13 @@ void endpoint_change_address(Endpoint *endpoint) {
     VirtualNet *net = endpoint->net;
     for (VirtualLink *link = net->links; link < net->links + net->link_count; link++)
         link->severed |= link->ends[DIALER] == endpoint;
+}
+
+void virtual_net_move(VirtualNet *net, uint16_t port) {
+    net->moved =
+        (Address){.ip = IPV4(192, 0, 2, (uint8_t)(net->moved.ip.bytes[15] + 1)), .port = port};
+    for (VirtualLink *link = net->links; link < net->links + net->link_count; link++)
+        link->severed |= link->ends[LISTENER] && link->ends[LISTENER]->port == port;
 }
 
 void virtual_net_time_out_links(VirtualNet *net) {

@@ -43,6 +43,8 @@ struct VirtualNet {
     Endpoint *listeners[LISTENERS_MAX];
     VirtualLink links[VIRTUAL_LINKS_MAX];
     size_t link_count;
+    Address
+        moved; // The listener on this port answers only at this address. See virtual_net_move().
     const char *watchword; // Counts the packets that carry it in clear.
     uint32_t sightings;
 };
@@ -53,4 +55,6 @@ int64_t virtual_clock_to_net_us(const VirtualClock *clock, int64_t local_us);
 // With a port it listens there. Destroyed as a transport.
 Endpoint *endpoint_create(VirtualNet *net, VirtualClock *clock, uint16_t port, uint16_t link_count);
 void endpoint_change_address(Endpoint *endpoint); // Its links go dead; fresh ones work.
+// The listener on `port` gets a new address. Its links go dead, and the old address is silent.
+void virtual_net_move(VirtualNet *net, uint16_t port);
 void virtual_net_time_out_links(VirtualNet *net);
