@@ -11,7 +11,8 @@
 #define SNAP_PX_PER_TICK 6.0f
 
 typedef struct {
-    Vec shown; // Before the rollback.
+    Vec shown;             // Before the rollback.
+    uint8_t history_ticks; // Likewise, of a player who is drawn in the past.
     Offset offset;
     Offset drift;        // How fast the offset is changing.
     float correction_px; // In the last rollback.
@@ -89,6 +90,8 @@ void smoothing_remember(Smoothing *smoothing, const World *world) {
     for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++)
         for (uint32_t row = 0; row < column->count; row++)
             column->bodies[row].shown = place_in_row(smoothing, world, column, row);
+    for (uint16_t seat = 0; world->histories && seat < world->players_max; seat++)
+        smoothing->columns->bodies[seat].history_ticks = world->histories[seat].tick_count;
 }
 
 static void correct(SmoothedBody *body, Vec place, float snap_px) {
@@ -110,6 +113,12 @@ void smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guesse
     for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++)
         for (uint32_t row = 0; row < column->count; row++)
             correct(&column->bodies[row], place_in_row(smoothing, world, column, row), snap_px);
+    // A player whose history has begun again has spawned or been teleported, however near.
+    for (uint16_t seat = 0; world->histories && seat < world->players_max; seat++) {
+        SmoothedBody *body = &smoothing->columns->bodies[seat];
+        if (body->history_ticks == 0 || world->histories[seat].tick_count < body->history_ticks)
+            *body = (SmoothedBody){0};
+    }
 }
 
 float smoothing_correction_px(const Smoothing *smoothing, const World *world, uint16_t seat,

@@ -54,6 +54,7 @@ struct RigClient {
     PlatformInput window; // For the test to set. Taps and commands are taken once.
     uint32_t poll_count;
     Picture picture;
+    void *observer; // For a test that replaces platform.draw.
     // The next draw blocks for this long, as in a driver, or is frozen for this long, as by
     // SIGSTOP.
     int64_t draw_block_us, draw_freeze_us;

@@ -2,6 +2,7 @@
 // moment to react, turns its aim at a bounded speed, and misses.
 #include "games/arena/bots/mind.h"
 #include "shared/geometry/walls.h"
+#include "shared/sim/history.h"
 
 enum {
     SIGHT = PX(448),
@@ -110,8 +111,17 @@ static uint16_t strafe(Mind *mind, const World *world, const Pawn *pawn, Vec off
     return angle;
 }
 
-static ArenaInput fight(ArenaBots *bots, Mind *mind, const World *world, const Pawn *pawn) {
-    const Body *target = actor_body(world, mind->target);
+// A client's bot has a view lag as a person does, so it must aim at where pawns were.
+static Body body_as_seen(const World *world, uint16_t seat, Actor actor) {
+    const uint8_t lag_ticks = arena_input(world, seat)->view_lag_ticks;
+    if (lag_ticks == 0 || !actor_is_pawn(actor)) return *actor_body(world, actor);
+    const Vec place = history_place_before(world, actor, lag_ticks);
+    return body_at(place, vec_sub(place, history_place_before(world, actor, lag_ticks + 1u)));
+}
+
+static ArenaInput fight(ArenaBots *bots, Mind *mind, const World *world, uint16_t seat) {
+    const Pawn *pawn = &arena_of(world)->pawns[seat];
+    const Body seen = body_as_seen(world, seat, mind->target), *target = &seen;
     const Vec place = body_place(&pawn->body), offset = vec_sub(body_place(target), place);
     // It leads by less than the shot's whole flight, since targets seldom hold their course.
     const Vec lead = vec_scale(body_velocity(target), 3 * (int64_t)vec_length(offset),
@@ -151,5 +161,5 @@ ArenaInput fighter_think(ArenaBots *bots, Mind *mind, const World *world, uint16
     if (mind->reaction_ticks > 0) mind->reaction_ticks--;
     const bool engaged = mind->target != NO_ACTOR && mind->reaction_ticks == 0 &&
                          actor_in_play(world, mind->target) && world->match.intermission_ticks == 0;
-    return engaged ? fight(bots, mind, world, pawn) : explore(bots, mind, world, pawn);
+    return engaged ? fight(bots, mind, world, seat) : explore(bots, mind, world, pawn);
 }

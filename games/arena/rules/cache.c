@@ -9,7 +9,8 @@
 
 enum { PREY_REACH = CREATURE_SIGHT + PAWN_RADIUS };
 static_assert(SPAWN_SAFE_DISTANCE <= GRID_GATHER_REACHES * PREY_REACH &&
-                  SPLASH_RADIUS <= GRID_GATHER_REACHES * 2 * PAWN_RADIUS,
+                  MAX((int)SPLASH_RADIUS, (int)SPAWN_CREATURE_DISTANCE) <=
+                      GRID_GATHER_REACHES * 2 * PAWN_RADIUS,
               "a gather must be within its grid's limit");
 static_assert(FIRST_WEIGHT + LEVEL_TETHER_ENDS_MAX <= NO_ACTOR, "every actor needs a number");
 static_assert(PLAYERS_MAX * PROJECTILES_PER_SEAT <= UINT16_MAX, "every shot needs a number");
@@ -74,6 +75,7 @@ void cache_create(World *world) {
     const Walls walls = level_walls(world->level);
     cache->vicinity = vicinity_create(&walls, actors_max);
     doors_create(world);
+    lag_compensation_create(world);
 }
 
 void cache_copy(World *to, const World *from) {
@@ -81,17 +83,20 @@ void cache_copy(World *to, const World *from) {
     arena_of(to)->cache->scent_field_stale = arena_of(from)->cache->scent_field_stale;
     tethers_copy(to, from);
     doors_derive(to);
+    lag_compensation_forget(to);
 }
 
 void cache_rebuild(World *world) {
     ArenaCache *cache = arena_of(world)->cache;
     doors_derive(world);
+    lag_compensation_forget(world);
     cache->scent_field_stale = true;
     cache->constraints.dirty = true;
 }
 
 void cache_destroy(World *world) {
     ArenaCache *cache = arena_of(world)->cache;
+    lag_compensation_destroy(world);
     grid_destroy(&cache->bodies);
     grid_destroy(&cache->prey);
     for (Team side = TEAM_BLUE; side < TEAM_COUNT; side++)

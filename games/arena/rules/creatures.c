@@ -11,6 +11,10 @@ void creatures_reset(World *world) {
     }
 }
 
+static bool is_noticed(const Pawn *pawn) {
+    return pawn->grace_ticks == 0 && pawn->unnoticed_ticks == 0;
+}
+
 static void spread_scents(World *world) {
     const Arena *arena = arena_of(world);
     ArenaCache *cache = arena->cache;
@@ -29,7 +33,7 @@ static void renew_scents(World *world) {
     const Arena *arena = arena_of(world);
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const Cell cell = cell_at(body_place(&arena->pawns[seat].body));
-        const bool fresh = actor_in_play(world, seat) && arena->pawns[seat].grace_ticks == 0;
+        const bool fresh = actor_in_play(world, seat) && is_noticed(&arena->pawns[seat]);
         arena->scents[seat] = (Scent){(uint16_t)cell.x, (uint16_t)cell.y, fresh};
     }
     arena->cache->scent_field_stale = true;
@@ -54,7 +58,7 @@ static bool is_hidden(const World *world, Vec eye, Vec place) {
 static void chase_if_seen(const World *world, Thinker *thinker) {
     const Vec place = body_place(&thinker->creature->body);
     const GridItem *prey = thinker->prey;
-    if (arena_of(world)->pawns[prey->id].grace_ticks > 0 || is_hidden(world, place, prey->place))
+    if (!is_noticed(&arena_of(world)->pawns[prey->id]) || is_hidden(world, place, prey->place))
         return;
     thinker->creature->hunting = true;
     thinker->lead = vec_sub(prey->place, place);
@@ -168,7 +172,9 @@ void creatures_act(World *world) {
 void creature_touch(const Play *play, Actor actor, uint16_t seat) {
     const World *world = play->world;
     Creature *creature = actor_creature(world, actor);
-    if (creature->bite_ticks > 0 || !actor_in_play(world, seat)) return;
+    if (creature->bite_ticks > 0 || !actor_in_play(world, seat) ||
+        !is_noticed(&arena_of(world)->pawns[seat]))
+        return;
     const uint16_t angle = vec_angle(
         vec_sub(body_place(&arena_of(world)->pawns[seat].body), body_place(&creature->body)));
     creature->bite_ticks = BITE_TICKS;

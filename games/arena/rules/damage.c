@@ -24,8 +24,19 @@ static bool wound(const Play *play, Actor victim, Blow blow, uint8_t *health, ui
 
 static void hurt_pawn(const Play *play, uint16_t seat, Blow blow) {
     Pawn *pawn = &arena_of(play->world)->pawns[seat];
-    if (pawn->shield_ticks > 0 || !wound(play, seat, blow, &pawn->health, &pawn->hurt_ticks))
+    const int32_t full_damage = blow.damage;
+    blow.damage = stall_limit_damage(pawn, full_damage, blow.age_ticks);
+    if (pawn->shield_ticks > 0 || (blow.damage == 0 && full_damage > 0)) return;
+    const bool duel = blow.attacker != NO_SEAT && blow.attacker != seat;
+    if (duel)
+        pawn->duel_ticks = arena_of(play->world)->pawns[blow.attacker].duel_ticks = DUEL_TICKS;
+    const bool had_lost = stall_has_lost_duel(pawn);
+    if (!wound(play, seat, blow, &pawn->health, &pawn->hurt_ticks)) {
+        // A stall saves the pawn's life, but the duel is lost.
+        if (duel && !had_lost && stall_has_lost_duel(pawn))
+            match_add_score(play->world, blow.attacker, SCORE_KILL);
         return;
+    }
     pawn->respawn_ticks = RESPAWN_TICKS;
     match_add_tally(play->world, seat, TALLY_DEATHS);
     if (blow.attacker == seat) {

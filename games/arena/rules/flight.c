@@ -95,6 +95,34 @@ static void mark_by_targets(const World *world, Team side, size_t listed_count) 
         cache->eventful[search.room.probes[search.room.contacts[i].probe].tag] = true;
 }
 
+// Adds those that pass a pawn as their owners saw it, and keeps the list in order.
+static size_t add_by_seen_pawns(const World *world, size_t listed_count) {
+    const Arena *arena = arena_of(world);
+    const ArenaCache *cache = arena->cache;
+    bool *eventful = cache->eventful; // From here on it goes by projectile.
+    uint16_t *listed = cache->shortlist;
+    memset(eventful, 0, arena->projectile_count);
+    for (size_t i = 0; i < listed_count; i++)
+        eventful[listed[i]] = true;
+    listed_count = 0;
+    const Grid *const *seen_pawns = cache->seen_pawns;
+    const Projectile *projectile = arena->projectiles;
+    for (uint32_t i = 0, count = arena->projectile_count; i < count; i++, projectile++) {
+        const Grid *seen = seen_pawns[projectile->owner];
+        bool near = eventful[i];
+        const Vec middle =
+            vec_midpoint(body_last_place(&projectile->body), body_place(&projectile->body));
+        for (GridWalk walk = seen ? grid_walk(seen, middle) : (GridWalk){0}; walk.link;) {
+            const GridItem *item = grid_next(&walk);
+            near |=
+                (item->id != projectile->owner) & grid_item_touches(item, middle, PROJECTILE_SWEEP);
+        }
+        listed[listed_count] = (uint16_t)i;
+        listed_count += near;
+    }
+    return listed_count;
+}
+
 static size_t keep_marked(uint16_t *listed, const bool *eventful, size_t listed_count) {
     size_t kept_count = 0;
     for (size_t i = 0; i < listed_count; i++) {
@@ -111,5 +139,6 @@ size_t flight_advance(World *world) {
     mark_spent_or_by_walls(world, listed_count);
     for (Team side = TEAM_NONE; side < TEAM_COUNT; side++)
         if (has_side(world, side)) mark_by_targets(world, side, listed_count);
-    return keep_marked(cache->shortlist, cache->eventful, listed_count);
+    const size_t kept_count = keep_marked(cache->shortlist, cache->eventful, listed_count);
+    return lag_compensation_prepare(world) ? add_by_seen_pawns(world, kept_count) : kept_count;
 }

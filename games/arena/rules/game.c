@@ -19,7 +19,7 @@ static void start(World *world, Events *events) {
 // Bodies move last. So one index of them serves the whole tick, and each ends it with the velocity
 // that it moved by.
 static void step(World *world, bool predicted, Events *events) {
-    const Play play = {world, events, predicted || match_is_over(world)};
+    const Play play = {world, events, predicted || match_is_over(world), predicted};
     tethers_update_frames(world);
     doors_slide(world);
     bodies_index(world);

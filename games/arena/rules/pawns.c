@@ -1,7 +1,8 @@
 // A player's pawn: coming to life, running and dashing.
 #include "games/arena/rules/play.h"
 
-// The square of the distance to the nearest enemy. In a crowd, only 32 pawns are considered.
+// The square of the distance to the nearest enemy. A creature counts as a pawn that is some times
+// farther off. In a crowd, only 32 of each are considered.
 static int64_t safety_of(const World *world, uint16_t seat, Vec place) {
     const GridItem *near[32];
     const uint32_t count = grid_gather(&arena_of(world)->cache->prey, place, SPAWN_SAFE_DISTANCE,
@@ -10,6 +11,12 @@ static int64_t safety_of(const World *world, uint16_t seat, Vec place) {
     for (uint32_t i = 0; i < count; i++)
         if (!actor_is_ally(world, near[i]->id, seat))
             safety = MIN(safety, distance_squared(near[i]->place, place));
+    const int64_t scale = SPAWN_SAFE_DISTANCE / SPAWN_CREATURE_DISTANCE;
+    for (uint32_t i = grid_gather(&arena_of(world)->cache->bodies, place, SPAWN_CREATURE_DISTANCE,
+                                  near, COUNT_OF(near));
+         i-- > 0;)
+        if (actor_is_creature(near[i]->id))
+            safety = MIN(safety, scale * scale * distance_squared(near[i]->place, place));
     return safety;
 }
 
@@ -33,8 +40,10 @@ static const LevelObject *choose_spawn(World *world, uint16_t seat) {
 
 void pawn_revive(World *world, uint16_t seat, Cell cell) {
     Pawn *pawn = &arena_of(world)->pawns[seat];
-    *pawn = (Pawn){
-        .grace_ticks = pawn->grace_ticks, .health = PAWN_HEALTH_MAX, .shield_ticks = SHIELD_TICKS};
+    *pawn = (Pawn){.grace_ticks = pawn->grace_ticks,
+                   .unnoticed_ticks = GRACE_TICKS,
+                   .health = PAWN_HEALTH_MAX,
+                   .shield_ticks = SHIELD_TICKS};
     for (size_t weapon = 0; weapon < WEAPON_COUNT; weapon++)
         pawn->ammo[weapon] = WEAPONS[weapon].ammo_at_spawn;
     bodies_place(world, seat, cell);
@@ -47,8 +56,10 @@ static void spawn(const Play *play, uint16_t seat) {
                 (Event){.kind = EVENT_SPAWN, .actor = seat, .target = NO_SEAT});
 }
 
+// A prediction spawns nobody, since it could only guess the place.
 void pawns_respawn(const Play *play) {
     World *world = play->world;
+    if (play->predicted) return;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         Pawn *pawn = &arena_of(world)->pawns[seat];
         if (pawn->health > 0 || !world->players[seat].present || world->players[seat].away)
@@ -86,12 +97,24 @@ static void wear_shield(Pawn *pawn, const Player *player, const ArenaInput *inpu
         pawn->grace_ticks--;
 }
 
+// Creatures notice a new pawn when it fires, or soon after it first moves.
+static void attract_notice(Pawn *pawn, const ArenaInput *input) {
+    if (pawn->unnoticed_ticks == 0) return;
+    const int32_t most_ticks = input->fire                  ? 0
+                               : input->move || input->dash ? SHIELD_TICKS
+                                                            : GRACE_TICKS;
+    pawn->unnoticed_ticks = (uint16_t)MIN(pawn->unnoticed_ticks - 1, most_ticks);
+}
+
 void pawns_act(const Play *play) {
     World *world = play->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         Pawn *pawn = &arena_of(world)->pawns[seat];
         count_down(&pawn->hurt_ticks, 1);
         wear_shield(pawn, &world->players[seat], arena_input(world, seat));
+        attract_notice(pawn, arena_input(world, seat));
+        stall_count_silence(pawn, arena_input(world, seat));
+        count_down(&pawn->duel_ticks, 1);
         count_down(&pawn->reload_ticks, 1);
         count_down(&pawn->dash_ticks, 1);
         count_down(&pawn->dash_cooldown_ticks, 1);

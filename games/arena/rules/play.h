@@ -11,6 +11,7 @@
 #include "shared/geometry/search.h"
 #include "shared/geometry/vicinity.h"
 #include "shared/geometry/walls.h"
+#include "shared/sim/history.h"
 #include "shared/sim/match.h"
 
 // From the middle of a projectile's move, a circle of this radius covers all of it.
@@ -39,6 +40,12 @@ typedef struct {
     Actor actor;
 } Thinker;
 
+// The pawns as they moved in one past tick.
+typedef struct {
+    uint32_t key; // Names that tick. It is 0 until the grid is filled.
+    Grid grid;
+} PastPawns;
+
 struct ArenaCache {
     // These last from one tick to the next.
     uint8_t *solid; // The level's walls and the shut doors. NULL if the level has no doors.
@@ -50,12 +57,14 @@ struct ArenaCache {
     uint16_t spawn_count;
     uint16_t *spawns; // Indexes in the level's objects.
     Constraints constraints;
+    PastPawns past_pawns[VIEW_LAG_MAX_TICKS];
 
     // These are valid only within one tick.
-    Grid bodies;            // Every actor in play, where it stood at the start of the tick.
-    Grid prey;              // The pawns among them, with a longer reach.
-    Grid foes[TEAM_COUNT];  // Those that a side's shots can hit, in a match that has that side.
-    const GridItem **found; // Room for one for each actor.
+    Grid bodies;             // Every actor in play, where it stood at the start of the tick.
+    Grid prey;               // The pawns among them, with a longer reach.
+    Grid foes[TEAM_COUNT];   // Those that a side's shots can hit, in a match that has that side.
+    const Grid **seen_pawns; // By seat: the pawns as that player saw them. NULL for no view lag.
+    const GridItem **found;  // Room for one for each actor.
     SearchRoom search_room;
     uint32_t thinker_count;
     Thinker *thinkers;
@@ -68,6 +77,7 @@ typedef struct {
     World *world;
     Events *events; // May be NULL.
     bool harmless;  // In a prediction and between matches, nobody is hurt.
+    bool predicted;
 } Play;
 
 static inline void play_report(const Play *play, Vec place, Event event) {
@@ -140,6 +150,18 @@ void weapons_use(const Play *play, uint16_t seat);
 size_t flight_advance(World *world);
 const Grid *flight_targets(const World *world, uint16_t shooter); // After flight_advance().
 
+// lag_compensation.c
+void lag_compensation_create(World *world);
+void lag_compensation_forget(World *world); // When the world's history has been replaced.
+void lag_compensation_destroy(World *world);
+bool lag_compensation_prepare(World *world); // Fills in `seen_pawns`. False if all are NULL.
+
+// stalls.c
+void stall_count_silence(Pawn *pawn, const ArenaInput *input);
+// How much of the damage a pawn takes from an attack that began `age_ticks` ago.
+int32_t stall_limit_damage(const Pawn *pawn, int32_t damage, uint8_t age_ticks);
+bool stall_has_lost_duel(const Pawn *pawn);
+
 // projectiles.c
 void projectiles_fly(const Play *play);
 void projectiles_remove_in(World *world, Area area);
@@ -165,7 +187,8 @@ typedef struct {
     Weapon weapon;
     int32_t damage, knockback;
     uint16_t angle;
-    uint16_t nest; // Of a creature that deals it.
+    uint16_t nest;     // Of a creature that deals it.
+    uint8_t age_ticks; // Since the shot was fired.
 } Blow;
 
 void damage_deal(const Play *play, Actor victim, Blow blow);

@@ -5,27 +5,62 @@ static bool can_be_hit(const World *world, Actor actor, uint16_t shooter) {
     return actor_in_play(world, actor) && !actor_is_ally(world, actor, shooter);
 }
 
-// A body that the move from `from` to `to` touches, or NO_ACTOR. A move is shorter than a body is
-// wide, so any of them will do for the first, and a crowd need not be searched to its end.
-static Actor body_in_the_way(const World *world, uint16_t owner, Vec from, Vec *to) {
-    const Vec move = vec_sub(*to, from), middle = vec_midpoint(from, *to);
-    for (GridWalk walk = grid_walk(flight_targets(world, owner), middle); walk.link;) {
-        const GridItem *item = grid_next(&walk);
-        if (!grid_item_touches(item, middle, PROJECTILE_SWEEP)) continue;
-        if (item->id == owner || !can_be_hit(world, item->id, owner)) continue;
-        const int64_t along = vec_dot(vec_sub(item->place, from), move);
-        const int64_t whole = MAX(vec_dot(move, move), 1);
-        const Vec nearest = vec_add(from, vec_scale(move, CLAMP(along, 0, whole), whole));
-        if (!grid_item_touches(item, nearest, PROJECTILE_RADIUS)) continue;
-        *to = nearest;
-        return item->id;
+static uint8_t view_lag_ticks(const World *world, uint16_t seat) {
+    return arena_input(world, seat)->view_lag_ticks;
+}
+
+// Whether the move from `from` to `to` touches a circle that moves by `drift` in the same time. If
+// so, `to` becomes the place where the two are nearest.
+static bool touches(Vec from, Vec *to, Vec centre, Vec drift, int32_t radius) {
+    const Vec move = vec_sub(*to, from), closing = vec_sub(move, drift),
+              gap = vec_sub(centre, from);
+    const int64_t whole = MAX(vec_dot(closing, closing), 1);
+    const int64_t along = CLAMP(vec_dot(gap, closing), 0, whole);
+    if (!vec_within(vec_sub(gap, vec_scale(closing, along, whole)), radius + PROJECTILE_RADIUS))
+        return false;
+    *to = vec_add(from, vec_scale(move, along, whole));
+    return true;
+}
+
+// A pawn that the move touches as the shot's owner saw it, or NO_ACTOR.
+static Actor seen_pawn_in_the_way(const World *world, uint16_t owner, Vec from, Vec *to) {
+    const Grid *seen = arena_of(world)->cache->seen_pawns[owner];
+    for (GridWalk walk = grid_walk(seen, vec_midpoint(from, *to)); walk.link;) {
+        const uint16_t seat = grid_next(&walk)->id;
+        Body past;
+        if (seat != owner && can_be_hit(world, seat, owner) &&
+            history_rewind(world, seat, view_lag_ticks(world, owner), &past) &&
+            touches(from, to, body_last_place(&past), body_velocity(&past), PAWN_RADIUS))
+            return seat;
     }
     return NO_ACTOR;
 }
 
-static void splash(const Play *play, const Projectile *projectile, Vec centre, Actor victim) {
+// A body that the move from `from` to `to` touches, or NO_ACTOR. A move is shorter than a body is
+// wide, so any of them will do for the first, and a crowd need not be searched to its end.
+static Actor body_in_the_way(const World *world, uint16_t owner, Vec from, Vec *to) {
+    const bool rewinds = view_lag_ticks(world, owner) > 0;
+    const Vec middle = vec_midpoint(from, *to);
+    for (GridWalk walk = grid_walk(flight_targets(world, owner), middle); walk.link;) {
+        const GridItem *item = grid_next(&walk);
+        if (!grid_item_touches(item, middle, PROJECTILE_SWEEP) ||
+            (rewinds && actor_is_pawn(item->id)))
+            continue;
+        if (item->id != owner && can_be_hit(world, item->id, owner) &&
+            touches(from, to, item->place, (Vec){0, 0}, item->radius_subpx))
+            return item->id;
+    }
+    return rewinds ? seen_pawn_in_the_way(world, owner, from, to) : NO_ACTOR;
+}
+
+static uint8_t age_ticks(const Projectile *projectile) {
+    return (uint8_t)MAX(WEAPONS[projectile->weapon].life_ticks - projectile->life_ticks - 1, 0);
+}
+
+static void splash(const Play *play, const Projectile *projectile, Vec centre, Actor victim,
+                   Vec place) {
     const World *world = play->world;
-    const Vec place = body_place(actor_body(world, victim)), away = vec_sub(place, centre);
+    const Vec away = vec_sub(place, centre);
     if (!can_be_hit(world, victim, projectile->owner) || !vec_within(away, SPLASH_RADIUS) ||
         walls_between(&world->walls, centre, place))
         return;
@@ -37,17 +72,30 @@ static void splash(const Play *play, const Projectile *projectile, Vec centre, A
                .weapon = projectile->weapon,
                .damage = victim == projectile->owner ? damage * SPLASH_SELF_PERCENT / 100 : damage,
                .knockback = SPLASH_KNOCKBACK * depth / SPLASH_RADIUS,
-               .angle = vec_angle(away)});
+               .angle = vec_angle(away),
+               .age_ticks = age_ticks(projectile)});
 }
 
 // Whoever fired comes last, since they are not among their own side's targets.
 static void explode(const Play *play, const Projectile *projectile, Vec centre) {
-    const GridItem **found = arena_of(play->world)->cache->found;
-    const Grid *grid = flight_targets(play->world, projectile->owner);
-    const uint32_t count = grid_gather(grid, centre, SPLASH_RADIUS, found, grid->count);
+    const World *world = play->world;
+    const uint16_t owner = projectile->owner;
+    const Grid *grid = flight_targets(world, owner),
+               *seen = arena_of(world)->cache->seen_pawns[owner];
+    const GridItem **found = arena_of(world)->cache->found;
+    uint32_t count = grid_gather(grid, centre, SPLASH_RADIUS, found, grid->count);
     for (uint32_t i = 0; i < count; i++)
-        if (found[i]->id != projectile->owner) splash(play, projectile, centre, found[i]->id);
-    splash(play, projectile, centre, projectile->owner);
+        if (found[i]->id != owner && !(seen && actor_is_pawn(found[i]->id)))
+            splash(play, projectile, centre, found[i]->id, found[i]->place);
+    count =
+        seen ? grid_gather(seen, centre, SPLASH_RADIUS + BODY_SPEED_MAX, found, seen->count) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Body past;
+        if (found[i]->id != owner &&
+            history_rewind(world, found[i]->id, view_lag_ticks(world, owner), &past))
+            splash(play, projectile, centre, found[i]->id, body_place(&past));
+    }
+    splash(play, projectile, centre, owner, body_place(actor_body(world, owner)));
 }
 
 static void end_flight(const Play *play, const Projectile *projectile, Vec place, Actor victim,
@@ -60,7 +108,8 @@ static void end_flight(const Play *play, const Projectile *projectile, Vec place
                            .weapon = projectile->weapon,
                            .damage = spec->damage,
                            .knockback = spec->knockback,
-                           .angle = angle});
+                           .angle = angle,
+                           .age_ticks = age_ticks(projectile)});
     const bool explodes = spec->splash_damage > 0;
     if (explodes || (victim == NO_ACTOR ? at_wall : actor_is_ball(victim)))
         play_report(play, place,

@@ -8,6 +8,8 @@ const Field ARENA_INPUT_FIELDS[] = {
     INPUT_CHOICE(ArenaInput, weapon, WEAPON_COUNT - 1),
     INPUT_BUTTON(ArenaInput, fire),
     INPUT_TAP(ArenaInput, dash),
+    INPUT_VIEW_LAG(ArenaInput, view_lag_ticks),
+    INPUT_SILENT(ArenaInput, silent),
     FIELD_END,
 };
 
@@ -23,8 +25,9 @@ static const Field DOOR_FIELDS[] = {
 };
 
 static const Field PAWN_FIELDS[] = {
-    FIELD_BODY(Pawn, body),
+    FIELD_BODY_INTERPOLATED(Pawn, body),
     FIELD_INT(Pawn, grace_ticks, 0, GRACE_TICKS),
+    FIELD_INT(Pawn, unnoticed_ticks, 0, GRACE_TICKS),
     FIELD_INT(Pawn, health, 0, PAWN_HEALTH_MAX),
     FIELD_INT(Pawn, weapon, 0, WEAPON_COUNT - 1),
     FIELD_ARRAY(Pawn, ammo, 0, UINT8_MAX),
@@ -35,6 +38,9 @@ static const Field PAWN_FIELDS[] = {
     FIELD_INT(Pawn, hurt_ticks, 0, HURT_TICKS),
     FIELD_INT(Pawn, respawn_ticks, 0, RESPAWN_TICKS),
     FIELD_INT(Pawn, found_weapon, 0, WEAPON_COUNT - 1),
+    FIELD_INT(Pawn, duel_ticks, 0, DUEL_TICKS),
+    FIELD_ANY(Pawn, silent_ticks),
+    FIELD_INT(Pawn, health_floor, 0, PAWN_HEALTH_MAX),
     FIELD_END,
 };
 

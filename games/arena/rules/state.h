@@ -15,6 +15,8 @@ typedef struct {
     uint8_t weapon; // The one that the player wants in hand.
     bool fire;      // Held.
     bool dash;      // Pressed on this tick.
+    uint8_t view_lag_ticks;
+    bool silent;
 } ArenaInput;
 
 enum {
@@ -33,6 +35,7 @@ enum { TALLY_KILLS, TALLY_DEATHS };
 typedef struct {
     Body body;
     uint16_t grace_ticks;       // A newcomer is left in peace for this long, or until they act.
+    uint16_t unnoticed_ticks;   // Creatures ignore a pawn that has just spawned.
     uint8_t health;             // 0 while dead, and for an empty seat.
     uint8_t weapon;             // In hand.
     uint8_t ammo[WEAPON_COUNT]; // The pulse gun needs none.
@@ -41,7 +44,20 @@ typedef struct {
     uint8_t hurt_ticks;   // Counts down from a hit.
     uint8_t respawn_ticks;
     uint8_t found_weapon; // The last one picked up. A client asks for it until its player chooses.
+    uint8_t duel_ticks;   // Counts down from a hit on another player, or by one.
+    uint8_t silent_ticks; // Since its player's inputs stopped coming.
+    uint8_t health_floor; // While its player is stalled, later attacks leave it this much.
 } Pawn;
+
+// Whether its player has been silent for so long that the server has released their keys.
+static inline bool pawn_is_stalled(const Pawn *pawn) {
+    return pawn->silent_ticks > NEUTRAL_AFTER_TICKS - SILENT_AFTER_TICKS;
+}
+
+// Whether a shot that is fired now would do it no harm.
+static inline bool pawn_is_shielded(const Pawn *pawn) {
+    return pawn->shield_ticks > 0 || (pawn_is_stalled(pawn) && pawn->health <= pawn->health_floor);
+}
 
 // Where creatures last smelled a seat's pawn. Their path field follows from the scents.
 typedef struct {

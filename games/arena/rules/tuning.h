@@ -16,9 +16,17 @@ enum {
     SHIELD_TICKS = 2 * TICKS_PER_SECOND, // Or until the first shot.
     GRACE_TICKS = 20 * TICKS_PER_SECOND,
     HURT_TICKS = 12,
-    SPAWN_CHOICES = 8,             // How many spawn points are weighed.
-    SPAWN_SAFE_DISTANCE = PX(768), // From the nearest enemy; farther is no better.
-    BODY_SPRING_PERCENT = 25,      // Of an overlap, added to the velocity that undoes it.
+    SPAWN_CHOICES = 8,                 // How many spawn points are weighed.
+    SPAWN_SAFE_DISTANCE = PX(768),     // From the nearest enemy; farther is no better.
+    SPAWN_CREATURE_DISTANCE = PX(256), // From the nearest creature, likewise.
+    BODY_SPRING_PERCENT = 25,          // Of an overlap, added to the velocity that undoes it.
+};
+
+// What a stall can cost: see stalls.c.
+enum {
+    DUEL_TICKS = 2 * TICKS_PER_SECOND,
+    STALL_SPARED_HEALTH = PAWN_HEALTH_MAX / 2, // A pawn with more than this survives a duel,
+    STALL_HEALTH_FLOOR = 10,                   // with this much.
 };
 
 enum {

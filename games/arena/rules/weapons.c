@@ -8,14 +8,14 @@ static Weapon weapon_in_hand(const Pawn *pawn, const ArenaInput *input) {
     return !needs_ammo(wanted) || pawn->ammo[wanted] > 0 ? wanted : WEAPON_PULSE;
 }
 
-static void launch(World *world, uint16_t seat, Weapon weapon, Vec muzzle) {
+static void launch(World *world, uint16_t seat, Weapon weapon, Vec muzzle, Random *spread) {
     Arena *arena = arena_of(world);
     if (arena->projectile_count == projectiles_max(world)) return;
     const WeaponSpec *spec = &WEAPONS[weapon];
-    const int32_t angle = arena_input(world, seat)->aim +
-                          random_between(&world->random, -spec->aim_spread, spec->aim_spread);
+    const int32_t angle =
+        arena_input(world, seat)->aim + random_between(spread, -spec->aim_spread, spec->aim_spread);
     const int32_t speed =
-        spec->speed + random_between(&world->random, -spec->speed_spread, spec->speed_spread);
+        spec->speed + random_between(spread, -spec->speed_spread, spec->speed_spread);
     arena->projectiles[arena->projectile_count++] = (Projectile){
         .body = body_at(muzzle, vec_from_angle(angle, speed)),
         .owner = seat,
@@ -39,8 +39,10 @@ void weapons_use(const Play *play, uint16_t seat) {
     // A pawn overlaps a wall for a tick if a door has shut on it, or if it joined there.
     if (vicinity_has_wall(&arena->cache->vicinity, place))
         walls_clip(&play->world->walls, place, &muzzle);
+    // The spread depends on nothing that other players do, so a client predicts its shots exactly.
+    Random spread = {(uint64_t)play->world->tick * PLAYERS_MAX + seat};
     for (uint8_t pellet = 0; pellet < spec->pellets; pellet++)
-        launch(play->world, seat, weapon, muzzle);
+        launch(play->world, seat, weapon, muzzle, &spread);
     body_push(&pawn->body, vec_scale(facing, -spec->recoil, FIXED_ONE));
     if (needs_ammo(weapon)) pawn->ammo[weapon]--;
     pawn->reload_ticks = spec->reload_ticks;

@@ -9,7 +9,8 @@ Sandbox *sandbox_create(const char *map, uint16_t player_count) {
     sandbox_run(box, CREATURE_THINK_TICKS); // Long enough for every creature to hatch.
     for (uint16_t seat = 0; seat < player_count; seat++)
         arena_of(box->world)->pawns[seat].grace_ticks =
-            arena_of(box->world)->pawns[seat].shield_ticks = 0;
+            arena_of(box->world)->pawns[seat].unnoticed_ticks =
+                arena_of(box->world)->pawns[seat].shield_ticks = 0;
     box->events.count = 0;
     return box;
 }

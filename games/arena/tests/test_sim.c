@@ -61,7 +61,7 @@ static void test_a_pause_freezes_all_but_the_tick(void **state) {
     box->tick_input.inputs[0] = arena_to_input((ArenaInput){.move = 1, .fire = true});
     sandbox_run(box, 10);
     sandbox_command(box, TICK_PAUSE, NO_SEAT);
-    sandbox_run(box, 1);
+    sandbox_run(box, HISTORY_TICKS); // The players' histories fill with where they stand.
     World *frozen = world_clone(box->world);
     sandbox_run(box, 100);
     frozen->tick += 100;
@@ -213,10 +213,12 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
         input->weapon = (uint8_t)random_below(&script, WEAPON_COUNT);
         input->fire = random_below(&script, 4) != 0;
         input->dash = random_below(&script, 8) == 0;
+        input->view_lag_ticks = (uint8_t)random_below(&script, VIEW_LAG_MAX_TICKS + 1);
+        input->silent = random_below(&script, 8) == 0;
         world_step(world, &tick_input, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0xc941ec72fa01d42e));
+    assert_int_equal(world_hash(world), UINT64_C(0xb48a8f8fb27329e6));
     world_destroy(world);
     arena_destroy(level);
 }

@@ -32,7 +32,7 @@ static void draw_creatures(const Canvas *canvas, const Scene *scene) {
 static uint16_t heading_of(const Body *body) { return angle_of(body->vx_subpx, body->vy_subpx); }
 
 static void draw_pawn(const Canvas *canvas, const Scene *scene, uint16_t seat, uint16_t aim) {
-    const Pawn *pawn = &arena_of(scene->world)->pawns[seat];
+    const Pawn *pawn = pawn_as_drawn(scene, seat);
     const Point at = point_of_player(scene, seat);
     if (pawn->health == 0 || !canvas_shows(canvas, at, 2 * CELL_PX)) return;
     const uint32_t tick = scene->world->tick;
@@ -50,7 +50,7 @@ static void draw_pawn(const Canvas *canvas, const Scene *scene, uint16_t seat, u
                 (Sprite){SPRITE_GUN, pawn->weapon, 0, sprite_direction(SPRITE_GUN, aim)});
     const int tint = pawn->hurt_ticks % 4 >= 2 ? TINT_WHITE : tint_of_seat(scene->world, seat);
     draw_sprite(canvas, at, (Sprite){SPRITE_HULL, tint, 0, sprite_direction(SPRITE_HULL, aim)});
-    if (pawn->shield_ticks > 0)
+    if (pawn_is_shielded(pawn) && !scene->world->players[seat].away)
         draw_sprite(canvas, at,
                     (Sprite){SPRITE_SHIELD, 0, sprite_frame(SPRITE_SHIELD, tick, 2), 0});
     SDL_SetTextureAlphaMod(canvas->sprites, 255);
@@ -64,18 +64,21 @@ static void draw_dot(const Canvas *canvas, Point at) {
     SDL_RenderFillRectF(canvas->renderer, &(SDL_FRect){corner.x - 2, corner.y - 2, 5, 5});
 }
 
-static void draw_projectiles(const Canvas *canvas, const Scene *scene) {
-    for (uint32_t i = 0; i < arena_of(scene->world)->projectile_count; i++) {
-        const Projectile *shot = &arena_of(scene->world)->projectiles[i];
-        const Point at = point_of_body(scene, &shot->body);
-        if (!canvas_shows(canvas, at, CELL_PX)) continue;
-        if (scene->detail == DETAIL_AGGRESSIVE_LOD && shot->weapon != WEAPON_ROCKET) {
-            draw_dot(canvas, at);
-            continue;
-        }
-        const int direction = sprite_direction(SPRITE_PROJECTILE, heading_of(&shot->body));
-        draw_sprite(canvas, at, (Sprite){SPRITE_PROJECTILE, shot->weapon, 0, direction});
+typedef struct {
+    const Canvas *canvas;
+    Detail detail;
+} ShotStyle;
+
+static void draw_shot(void *context, const Projectile *shot, Vec place) {
+    const ShotStyle *style = context;
+    const Point at = point_of_subpx(place.x, place.y);
+    if (!canvas_shows(style->canvas, at, CELL_PX)) return;
+    if (style->detail == DETAIL_AGGRESSIVE_LOD && shot->weapon != WEAPON_ROCKET) {
+        draw_dot(style->canvas, at);
+        return;
     }
+    const int direction = sprite_direction(SPRITE_PROJECTILE, heading_of(&shot->body));
+    draw_sprite(style->canvas, at, (Sprite){SPRITE_PROJECTILE, shot->weapon, 0, direction});
 }
 
 void actors_draw(const Canvas *canvas, const Scene *scene) {
@@ -85,5 +88,5 @@ void actors_draw(const Canvas *canvas, const Scene *scene) {
     for (uint16_t seat = 0; seat < world->seat_count; seat++)
         if (seat != scene->seat) draw_pawn(canvas, scene, seat, arena_input(world, seat)->aim);
     if (scene->seat < world->seat_count) draw_pawn(canvas, scene, scene->seat, canvas->own_aim);
-    draw_projectiles(canvas, scene);
+    shots_visit_on_canvas(canvas, scene, draw_shot, &(ShotStyle){canvas, scene->detail});
 }

@@ -73,23 +73,22 @@ static void play(Particles *particles, const Scene *scene, const Event *event, P
     }
 }
 
+static void leave_smoke(void *particles, const Projectile *shot, Vec place) {
+    if (shot->weapon == WEAPON_ROCKET)
+        emit(particles, point_of_subpx(place.x, place.y), (Sprite){.kind = SPRITE_SMOKE}, 0.35f);
+}
+
 static void leave_trails(Particles *particles, const Canvas *canvas, const Scene *scene) {
     const World *world = scene->world;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const Point at = point_of_player(scene, seat);
-        if (arena_of(world)->pawns[seat].health > 0 &&
-            arena_of(world)->pawns[seat].dash_ticks > 0 &&
+        if (pawn_as_drawn(scene, seat)->health > 0 && pawn_as_drawn(scene, seat)->dash_ticks > 0 &&
             canvas_shows(canvas, at, SIGHT_MARGIN_PX))
             emit(particles, at,
                  (Sprite){.kind = SPRITE_AFTERIMAGE, .variant = tint_of_seat(scene->world, seat)},
                  0.25f);
     }
-    for (uint32_t i = 0; i < arena_of(world)->projectile_count; i++) {
-        const Point at = point_of_body(scene, &arena_of(world)->projectiles[i].body);
-        if (arena_of(world)->projectiles[i].weapon == WEAPON_ROCKET &&
-            canvas_shows(canvas, at, SIGHT_MARGIN_PX))
-            emit(particles, at, (Sprite){.kind = SPRITE_SMOKE}, 0.35f);
-    }
+    shots_visit_on_canvas(canvas, scene, leave_smoke, particles);
 }
 
 static bool is_alive(const Particle *particle) {
