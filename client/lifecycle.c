@@ -21,6 +21,7 @@ static void end_game(Client *client) {
 static void begin_game(Client *client, PendingLevel *pending) {
     end_game(client);
     client->game = joined_game_create(&client->desc, pending->level, &pending->welcome);
+    client->game->replica.trace = &client->stats->trace;
     pending->level = NULL;
     client->state = CLIENT_JOINING;
 }

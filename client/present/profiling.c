@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "shared/stats/timeline_text.h"
 #include "shared/system/process.h"
 
 #define ANIM_SAVE_PERIOD_US (10 * MINUTE_US)
@@ -31,7 +32,20 @@ static void save_anim_usage(Profiling *profiling) {
         log_warning(profiling->log, "Animation usage: %s", error.text);
 }
 
+// A stall is printed once it has been caught up, or else when the game ends.
+static void print_stalls(Profiling *profiling) {
+    const Stats *stats = profiling->stats;
+    const uint64_t oldest =
+        timeline_stall_total(stats->timeline, true) - timeline_stall_count(stats->timeline);
+    for (; profiling->stalls_seen < timeline_stall_total(stats->timeline, false);
+         profiling->stalls_seen++)
+        if (stats->groups & STAT_TIMELINE && profiling->stalls_seen >= oldest)
+            timeline_print_stall(stats->timeline, (size_t)(profiling->stalls_seen - oldest),
+                                 profiling->log);
+}
+
 void profiling_stop(Profiling *profiling) {
+    print_stalls(profiling);
     if (profiling->anim_usage) save_anim_usage(profiling);
     memory_free(profiling->anim_usage);
 }
@@ -56,6 +70,7 @@ void profiling_note_draw(Profiling *profiling, const Scene *scene, bool after_st
 
 void profiling_print_stats(Profiling *profiling, const PacingCounts *pacing, const NetView *net,
                            Detail detail, int64_t elapsed_us) {
+    print_stalls(profiling);
     rate_feed(&profiling->printing, elapsed_us);
     rate_forgive(&profiling->printing, SECOND_US);
     if (!rate_take(&profiling->printing)) return;

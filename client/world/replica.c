@@ -116,7 +116,9 @@ bool replica_step(Replica *replica, Events *events) {
     if (swap->kind != SWAP_NONE) report_map(replica->desc->log, replica->world, swap->kind);
     hash_if_checked(replica);
     clock_spend(clock, replica->desc->settings->client.step_cost_us);
-    note_step_cost(replica, clock_now_us(clock) - began_us);
+    const int64_t ended_us = clock_now_us(clock);
+    note_step_cost(replica, ended_us - began_us);
+    if (replica->trace) trace_add_tick(replica->trace, replica->world->tick, began_us, ended_us);
     return true;
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     MedianFilter step_time;
     int64_t step_cost_us; // Follows `step_time`, by at most a quarter for each step.
     uint32_t step_count;
+    Trace *trace; // Gets a span for each step. May be NULL.
 } Replica;
 
 void replica_init(Replica *replica, const ClientDesc *desc, ClientMapChange *maps,

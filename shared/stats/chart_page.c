@@ -5,9 +5,11 @@
 #include <math.h>
 
 #include "shared/settings/options.h"
+#include "shared/stats/chart_axis.h"
+#include "shared/stats/chart_timeline.h"
 #include "shared/stats/draft.h"
 
-enum { PLOT_WIDTH = 1000, PLOT_HEIGHT = 220, BAR_WIDTH_PX = 200 };
+enum { PLOT_HEIGHT = 220, BAR_WIDTH_PX = 200 };
 
 static const char STYLE[] =
     "body{background:#0b0f18;color:#f0f4fa;font:14px/1.5 system-ui,sans-serif;max-width:1100px;"
@@ -27,61 +29,41 @@ static const struct {
     const char *name; // Also its class.
 } MARKS[] = {{MARK_STALL, "stall"}, {MARK_CATCH_UP, "catch-up"}, {MARK_MAP_CHANGE, "map-change"}};
 
-// The least of 1, 2, 5, 10, 20... times a power of ten that cuts `span` into at most `parts`.
-static double round_step(double span, int parts) {
-    const double least = span / parts, power = pow(10, floor(log10(least)));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-}
-
-static void begin_plot(FILE *out, double seconds) {
-    fprintf(out, "<svg viewBox='-70 -36 %d %d'>\n", PLOT_WIDTH + 100, PLOT_HEIGHT + 60);
-    const double step = round_step(seconds, 10);
-    for (int i = 0; i * step <= seconds; i++)
-        fprintf(out, "<text x='%.1f' y='%d' text-anchor='middle'>%g s</text>\n",
-                PLOT_WIDTH * i * step / seconds, PLOT_HEIGHT + 18, i * step);
-}
-
 static void print_level(FILE *out, double share, double value, const char *unit) {
-    const double y = PLOT_HEIGHT * (1 - share);
-    fprintf(out,
-            "<line x2='%d' y1='%.1f' y2='%.1f'/>"
-            "<text x='-8' y='%.1f' text-anchor='end'>%g %s</text>\n",
-            PLOT_WIDTH, y, y, y + 4, value, unit);
+    chart_print_level(out, PLOT_HEIGHT * (1 - share), value, unit);
 }
 
-static void print_key(FILE *out, const char *class, const char *label) {
-    fprintf(out, "<i class='%s'></i>%s", class, label);
-}
-
-static void print_timeline(FILE *out, const Charts *charts) {
+static void print_frame_times(FILE *out, const Charts *charts) {
     const int64_t slot_us = charts_slot_us(charts), count = charts->last.ended_us / slot_us + 1;
     const double width = (double)PLOT_WIDTH / (double)count;
-    int decades = 2; // Above 1 ms.
-    for (int64_t i = 0; i < count; i++)
-        while (ms_from_us(charts->timeline[i].worst_us) > pow(10, decades))
-            decades++;
+    // The scale goes from 1 ms to 100 or 1,000. A stall is shaded, and does not stretch it.
+    int decades = 2;
+    for (const TimelineSlot *slot = charts->timeline; slot < charts->timeline + count; slot++)
+        if (!(slot->marks & MARK_STALL) && slot->worst_us > 100 * MILLISECOND_US) decades = 3;
     fprintf(out, "<h2>Frame times</h2><p>The longest frame in each %g ms.", ms_from_us(slot_us));
-    print_key(out, "fine", "30 FPS or more");
+    chart_print_key(out, "fine", "30 FPS or more");
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        print_key(out, CAUSE_NAMES[cause], CAUSE_NAMES[cause]);
+        chart_print_key(out, CAUSE_NAMES[cause], CAUSE_NAMES[cause]);
     fputs(" &emsp; Above the plot:", out);
     for (size_t i = 0; i < COUNT_OF(MARKS); i++)
-        print_key(out, MARKS[i].name, MARKS[i].name);
+        chart_print_key(out, MARKS[i].name, MARKS[i].name);
     fputs("</p>\n", out);
 
-    begin_plot(out, seconds_from_us(count * slot_us));
+    chart_begin_plot(out, PLOT_HEIGHT, 0, seconds_from_us(count * slot_us));
     for (int i = 0; i <= decades; i++)
         print_level(out, (double)i / decades, pow(10, i), "ms");
     for (int64_t i = 0; i < count; i++) {
         const TimelineSlot *slot = &charts->timeline[i];
         if (slot->worst_us == 0) continue;
         const double ms = ms_from_us(slot->worst_us), x = (double)i * width;
-        const double height = PLOT_HEIGHT * log10(fmax(ms, 1)) / decades;
+        const double height = PLOT_HEIGHT * fmin(log10(fmax(ms, 1)) / decades, 1);
+        const char *class = slot->marks & MARK_STALL ? "stalled"
+                            : ms * SLOW_FPS > 1000   ? CAUSE_NAMES[slot->cause]
+                                                     : "fine";
         fprintf(out,
                 "<rect class='%s' x='%.2f' y='%.1f' width='%.2f' height='%.1f'>"
                 "<title>%.1f ms at %.2f s</title></rect>\n",
-                ms * SLOW_FPS > 1000 ? CAUSE_NAMES[slot->cause] : "fine", x, PLOT_HEIGHT - height,
-                width + 0.1, height, ms, seconds_from_us(i * slot_us));
+                class, x, PLOT_HEIGHT - height, width, height, ms, seconds_from_us(i * slot_us));
         for (size_t row = 0; row < COUNT_OF(MARKS); row++)
             if (slot->marks & MARKS[row].mark)
                 fprintf(out, "<rect class='%s' x='%.2f' y='%d' width='%.2f' height='8'/>\n",
@@ -162,13 +144,13 @@ static void print_memory(FILE *out, const MemoryChart *chart) {
     for (const MemorySample *sample = chart->samples; sample < end; sample++)
         top_mib =
             fmax(top_mib, mib_from_size(MAX(sample->process.physical_size, sample->texture_size)));
-    const double step = round_step(top_mib, 5);
+    const double step = chart_round_step(top_mib, 5);
     const int levels = (int)ceil(top_mib / step);
     fprintf(out, "Virtual size at the end: %.0f MiB.", mib_from_size(last->process.virtual_size));
-    print_key(out, "physical", "physical");
-    print_key(out, "textures", "textures");
+    chart_print_key(out, "physical", "physical");
+    chart_print_key(out, "textures", "textures");
     fputs("</p>\n", out);
-    begin_plot(out, seconds_from_us(last->at_us));
+    chart_begin_plot(out, PLOT_HEIGHT, 0, seconds_from_us(last->at_us));
     for (int i = 0; i <= levels; i++)
         print_level(out, (double)i / levels, i * step, "MiB");
     for (int textures = 0; textures < 2; textures++) {
@@ -192,13 +174,14 @@ bool chart_page_save(const Stats *stats, const char *path, Error *error) {
     fprintf(out,
             "<!doctype html><html lang='en'><meta charset='utf-8'>"
             "<meta name='viewport' content='width=device-width'><title>%s: charts</title>\n"
-            "<style>%s</style>\n<h1>%s</h1><p>Frames: %" PRIu64 " in %.1f s, %.1f a second. "
+            "<style>%s%s</style>\n<h1>%s</h1><p>Frames: %" PRIu64 " in %.1f s, %.1f a second. "
             "Hitches: %" PRIu64 ". %s</p>\n",
-            name, STYLE, name, charts->all.count, seconds, (double)charts->all.count / seconds,
-            charts->hitch_count,
+            name, STYLE, CHART_TIMELINE_STYLE, name, charts->all.count, seconds,
+            (double)charts->all.count / seconds, charts->hitch_count,
             stats->program == PROGRAM_SERVER ? "A server's frame lasts from one tick to the next."
                                              : "SDL has no GPU timer: gpu is the " GPU_CAVEAT ".");
-    print_timeline(out, charts);
+    if (stats->timeline) chart_timeline_print(out, stats->timeline, stats->started_us);
+    print_frame_times(out, charts);
     fputs("<main>\n", out);
     print_worst(out, charts);
     print_bound(out, charts);

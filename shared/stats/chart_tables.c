@@ -64,22 +64,105 @@ static json_t *memory_rows(const Stats *stats) {
     return rows;
 }
 
+static double run_seconds(const Stats *stats, int64_t time_us) {
+    return seconds_from_us(time_us - stats->started_us);
+}
+
+static json_t *mark_names(uint8_t marks) {
+    static const char *const names[] = {"stall",   "catch-up",     "map-change",
+                                        "silence", "reconnection", "snapshot"}; // By bit.
+    char text[96] = "";
+    for (size_t bit = 0, size = 0; bit < COUNT_OF(names); bit++)
+        if (marks >> bit & 1)
+            size += (size_t)snprintf(text + size, sizeof text - size, "%s%s", size > 0 ? " " : "",
+                                     names[bit]);
+    return json_string(text);
+}
+
+// A row begins with the index of its stall, unless that is negative.
+static void add_plot_rows(json_t *rows, const Stats *stats, const TimelinePlot *plot, int stall) {
+    const int64_t column_us = (plot->to_us - plot->from_us) / (int64_t)MAX(plot->column_count, 1);
+    for (size_t i = 0; i < plot->column_count; i++) {
+        const TimelineSample *sample = &plot->columns[i].sample;
+        const uint32_t *fates = plot->columns[i].fates;
+        if (sample->server_tick == 0) continue;
+        json_t *row = json_pack(
+            "[fIIIIIIIIo]", run_seconds(stats, plot->from_us + (int64_t)(i + 1) * column_us),
+            (json_int_t)sample->server_tick, (json_int_t)sample->received_tick,
+            (json_int_t)sample->simulated_tick, (json_int_t)sample_waiting_ticks(sample),
+            (json_int_t)sample->waiting_bytes, (json_int_t)fates[FATE_DRAWN],
+            (json_int_t)fates[FATE_NOT_DRAWN], (json_int_t)fates[FATE_NOT_RUN],
+            mark_names(sample->marks));
+        if (stall >= 0) json_array_insert_new(row, 0, json_integer(stall));
+        json_array_append_new(rows, row);
+    }
+}
+
+#define PLOT_COLUMN_NAMES                                                                          \
+    "at_seconds", "server_tick", "received_tick", "simulated_tick", "backlog", "queued_bytes",     \
+        "drawn", "not_drawn", "not_run", "marks"
+
+static json_t *timeline_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    TimelinePlot plot;
+    timeline_plot_game(stats->timeline, &plot);
+    add_plot_rows(rows, stats, &plot, -1);
+    return rows;
+}
+
+static json_t *stall_timeline_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    for (size_t i = 0; i < timeline_stall_count(stats->timeline); i++) {
+        TimelinePlot plot;
+        timeline_plot_stall(stats->timeline, i, &plot);
+        add_plot_rows(rows, stats, &plot, (int)i);
+    }
+    return rows;
+}
+
+static json_t *stall_rows(const Stats *stats) {
+    json_t *rows = json_array();
+    for (size_t i = 0; i < timeline_stall_count(stats->timeline); i++) {
+        const StallSummary stall = timeline_stall(stats->timeline, i);
+        json_t *to_live = stall.live_us == NEVER_US
+                              ? json_null()
+                              : json_real(seconds_from_us(stall.live_us - stall.ended_us));
+        json_array_append_new(rows,
+                              json_pack("[ffIIIIIo]", run_seconds(stats, stall.began_us),
+                                        seconds_from_us(stall.ended_us - stall.began_us),
+                                        (json_int_t)stall.peak_ticks, (json_int_t)stall.peak_bytes,
+                                        (json_int_t)stall.ticks_run, (json_int_t)stall.ticks_jumped,
+                                        (json_int_t)stall.frames_drawn, to_live));
+    }
+    return rows;
+}
+
 typedef struct {
     const char *name;
     json_t *(*rows)(const Stats *stats);
-    const char *columns[6]; // Ends with NULL.
-    bool keyed;             // In JSON it is an object, keyed by the first column.
+    const char *columns[12]; // Ends with NULL.
+    bool keyed;              // In JSON it is an object, keyed by the first column.
+    bool of_timeline;        // Only a client has it.
 } ChartTable;
 
 static const ChartTable TABLES[] = {
-    {"fps", fps_rows, {"from", "count", "seconds"}, false},
-    {"hitches", hitch_rows, {"from_ms", "count", "game", "render", "gpu"}, false},
-    {"bound", bound_rows, {"cause", "count", "seconds"}, true},
-    {"worst_hitches", worst_rows, {"at_seconds", "ms", "cause", "step", "step_ms"}, false},
+    {"fps", fps_rows, {"from", "count", "seconds"}, false, false},
+    {"hitches", hitch_rows, {"from_ms", "count", "game", "render", "gpu"}, false, false},
+    {"bound", bound_rows, {"cause", "count", "seconds"}, true, false},
+    {"worst_hitches", worst_rows, {"at_seconds", "ms", "cause", "step", "step_ms"}, false, false},
     {"memory",
      memory_rows,
      {"at_seconds", "virtual_bytes", "physical_bytes", "texture_bytes"},
+     false,
      false},
+    {"timeline", timeline_rows, {PLOT_COLUMN_NAMES}, false, true},
+    {"stalls",
+     stall_rows,
+     {"at_seconds", "seconds", "peak_backlog", "peak_queued_bytes", "ticks_run", "ticks_not_run",
+      "frames_drawn", "seconds_to_live"},
+     false,
+     true},
+    {"stall_timelines", stall_timeline_rows, {"stall", PLOT_COLUMN_NAMES}, false, true},
 };
 
 static json_t *table_as_json(const ChartTable *table, const json_t *rows) {
@@ -108,7 +191,7 @@ static bool save_csv(const ChartTable *table, const json_t *rows, const char *fo
             const json_t *cell = json_array_get(json_array_get(rows, i), column);
             if (json_is_string(cell))
                 csv_print_text(out, json_string_value(cell));
-            else
+            else if (!json_is_null(cell))
                 json_dumpf(cell, out, JSON_ENCODE_ANY | NUMBER_FORMAT);
             fputc(table->columns[column + 1] ? ',' : '\n', out);
         }
@@ -127,6 +210,7 @@ bool chart_tables_save(const Stats *stats, const char *folder, Error *error) {
     json_t *charts = json_pack("{ss}", "gpu_means", GPU_CAVEAT);
     bool saved = true;
     for (const ChartTable *table = TABLES; saved && table < TABLES + COUNT_OF(TABLES); table++) {
+        if (table->of_timeline && !stats->timeline) continue;
         json_t *rows = table->rows(stats);
         json_object_set_new(charts, table->name, table_as_json(table, rows));
         saved = save_csv(table, rows, folder, error);

@@ -13,7 +13,7 @@ Stats *stats_create(Program program, const Settings *settings, const Log *log, C
     stats->program = program;
     stats->settings = settings;
     stats->log = log;
-    if (program == PROGRAM_CLIENT) stats->timeline = timeline_create();
+    if (program == PROGRAM_CLIENT) stats->timeline = timeline_create(&stats->trace);
     trace_init(&stats->trace, clock);
     freeze_detector_init(&stats->freezes);
     stats->profiler.trace = &stats->trace;

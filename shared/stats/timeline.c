@@ -17,7 +17,13 @@ enum {
 const char *const FATE_LABELS[FATE_COUNT] = {"waiting", "drawn", "run, not drawn",
                                              "never run (snapshot)"};
 
+typedef struct {
+    StallSummary summary;
+    TimelinePlot plot;
+} KeptStall;
+
 struct Timeline {
+    Trace *trace;
     bool running;
     TimelineSample now;
     TickFlow flow;
@@ -33,15 +39,19 @@ struct Timeline {
     // Running totals of the bytes received: now, and when each tick was the newest.
     uint32_t total_bytes, total_bytes_at[BYTE_TOTALS_KEPT];
 
-    StallPlot stalls[STALLS_KEPT]; // A ring.
+    KeptStall stalls[STALLS_KEPT]; // A ring.
     uint64_t stall_count;
     bool stall_is_open; // The newest stall's columns have yet to be kept.
 };
 
-Timeline *timeline_create(void) { return NEW(Timeline, 1); }
+Timeline *timeline_create(Trace *trace) {
+    Timeline *timeline = NEW(Timeline, 1);
+    timeline->trace = trace;
+    return timeline;
+}
+
 void timeline_destroy(Timeline *timeline) { memory_free(timeline); }
 bool timeline_is_running(const Timeline *timeline) { return timeline->running; }
-int64_t timeline_began_us(const Timeline *timeline) { return timeline->began_us; }
 
 TimelineSample timeline_now(const Timeline *timeline) {
     TimelineSample now = timeline->now;
@@ -66,8 +76,8 @@ static void set_fate(Timeline *timeline, uint32_t tick, TickFate fate) {
 }
 
 TickFate column_fate(const TimelineColumn *column) {
-    TickFate commonest = FATE_WAITING;
-    for (TickFate fate = FATE_DRAWN; fate < FATE_COUNT; fate++)
+    TickFate commonest = column->newest_fate;
+    for (TickFate fate = 0; fate < FATE_COUNT; fate++)
         if (column->fates[fate] > column->fates[commonest]) commonest = fate;
     return commonest;
 }
@@ -78,6 +88,24 @@ static TimelineSample merge(TimelineSample a, TimelineSample b) {
     TimelineSample merged = sample_behind_ticks(&a) > sample_behind_ticks(&b) ? a : b;
     merged.marks = a.marks | b.marks;
     return merged;
+}
+
+void column_merge(TimelineColumn *column, const TimelineColumn *next) {
+    column->sample = merge(column->sample, next->sample);
+    column->newest_fate = next->newest_fate;
+    for (TickFate fate = 0; fate < FATE_COUNT; fate++)
+        column->fates[fate] += next->fates[fate];
+}
+
+TimelineRange timeline_range(const TimelineColumn *columns, size_t count) {
+    TimelineRange range = {0};
+    for (size_t i = 0; i < count; i++) {
+        const TimelineSample *sample = &columns[i].sample;
+        if (range.last_tick == 0) range.first_tick = sample->simulated_tick;
+        range.last_tick = MAX(range.last_tick, sample->server_tick);
+        range.behind_max_ticks = MAX(range.behind_max_ticks, sample_behind_ticks(sample));
+    }
+    return range;
 }
 
 // The index of the first sample after `time_us`.
@@ -112,20 +140,42 @@ void timeline_plot(const Timeline *timeline, int64_t from_us, int64_t to_us,
         for (size_t at = first; at + 1 < next; at++)
             column->sample = merge(samples[at], column->sample);
         const uint32_t last_tick = samples[next - 1].server_tick;
-        const uint32_t first_tick = MIN(samples[MAX(first, 1) - 1].server_tick + 1, last_tick);
+        const uint32_t first_tick =
+            first > 0 ? samples[first - 1].server_tick + 1 : samples->server_tick;
+        column->newest_fate = fate_of(timeline, last_tick);
         for (int64_t tick = MAX(first_tick, (int64_t)timeline->fated_tick - FATES_KEPT + 1);
              tick <= last_tick; tick++)
             column->fates[fate_of(timeline, (uint32_t)tick)]++;
     }
 }
 
+// Up to the newest sample. The columns' edges fall on samples, so that none holds more than
+// another.
+static void plot_since(const Timeline *timeline, int64_t from_us, TimelinePlot *plot) {
+    plot->to_us = timeline->now.time_us / SAMPLE_US * SAMPLE_US;
+    const int64_t samples = MAX(plot->to_us - MAX(from_us, timeline->began_us), 0) / SAMPLE_US + 1;
+    const int64_t per_column = (samples + PLOT_COLUMNS_MAX - 1) / PLOT_COLUMNS_MAX;
+    plot->column_count = (size_t)((samples + per_column - 1) / per_column);
+    plot->from_us = plot->to_us - (int64_t)plot->column_count * per_column * SAMPLE_US;
+    timeline_plot(timeline, plot->from_us, plot->to_us, plot->columns, plot->column_count);
+}
+
+void timeline_plot_game(const Timeline *timeline, TimelinePlot *plot) {
+    plot->column_count = 0;
+    if (timeline->sample_count > 0) plot_since(timeline, timeline->began_us, plot);
+}
+
 // Stalls
+
+uint64_t timeline_stall_total(const Timeline *timeline, bool or_open) {
+    return timeline->stall_count - (timeline->stall_is_open && !or_open);
+}
 
 size_t timeline_stall_count(const Timeline *timeline) {
     return (size_t)MIN(timeline->stall_count, STALLS_KEPT);
 }
 
-static const StallPlot *stall_at(const Timeline *timeline, size_t index) {
+static const KeptStall *stall_at(const Timeline *timeline, size_t index) {
     const uint64_t oldest = timeline->stall_count - timeline_stall_count(timeline);
     return &timeline->stalls[(oldest + index) % STALLS_KEPT];
 }
@@ -134,19 +184,15 @@ StallSummary timeline_stall(const Timeline *timeline, size_t index) {
     return stall_at(timeline, index)->summary;
 }
 
-static void plot_open_stall(const Timeline *timeline, StallPlot *plot) {
-    plot->from_us = plot->summary.began_us - STALL_MARGIN_US;
-    plot->to_us = timeline->now.time_us;
-    timeline_plot(timeline, plot->from_us, plot->to_us, plot->columns, STALL_COLUMNS);
-}
-
-void timeline_plot_stall(const Timeline *timeline, size_t index, StallPlot *plot) {
-    *plot = *stall_at(timeline, index);
+void timeline_plot_stall(const Timeline *timeline, size_t index, TimelinePlot *plot) {
+    const KeptStall *stall = stall_at(timeline, index);
     if (timeline->stall_is_open && index + 1 == timeline_stall_count(timeline))
-        plot_open_stall(timeline, plot);
+        plot_since(timeline, stall->summary.began_us - STALL_MARGIN_US, plot);
+    else
+        *plot = stall->plot;
 }
 
-static StallPlot *newest_stall(Timeline *timeline) {
+static KeptStall *newest_stall(Timeline *timeline) {
     return &timeline->stalls[(timeline->stall_count - 1) % STALLS_KEPT];
 }
 
@@ -157,7 +203,9 @@ static StallSummary *present_stall(Timeline *timeline) {
 
 // Keeps the stall's columns, because its samples will be thinned as they age.
 static void close_stall(Timeline *timeline) {
-    if (timeline->stall_is_open) plot_open_stall(timeline, newest_stall(timeline));
+    KeptStall *stall = newest_stall(timeline);
+    if (timeline->stall_is_open)
+        plot_since(timeline, stall->summary.began_us - STALL_MARGIN_US, &stall->plot);
     timeline->stall_is_open = false;
 }
 
@@ -165,10 +213,27 @@ static void follow_stall(Timeline *timeline) {
     StallSummary *stall = present_stall(timeline);
     if (!stall) return;
     const TimelineSample now = timeline_now(timeline);
+    // A stopped process reads its packets all at once, and may run them before the next sample is
+    // due. So the last sample is raised to a new peak.
+    if (sample_waiting_ticks(&now) > stall->peak_ticks && timeline->sample_count > 0) {
+        TimelineSample *last = &timeline->samples[timeline->sample_count - 1];
+        last->received_tick = MAX(last->received_tick, MIN(now.received_tick, last->server_tick));
+        last->waiting_bytes = now.waiting_bytes;
+    }
     // While the server is silent its tick is a guess, so only what has arrived counts.
     stall->peak_ticks = MAX(stall->peak_ticks, sample_waiting_ticks(&now));
     stall->peak_bytes = MAX(stall->peak_bytes, now.waiting_bytes);
     if (timeline->flow != FLOW_BEHIND) stall->ended_us = now.time_us;
+}
+
+// A silence is noticed only after a while. It began when the last tick arrived.
+static void backdate_silence(Timeline *timeline, StallSummary *stall) {
+    stall->is_silence = true;
+    TimelineSample *sample = timeline->samples + timeline->sample_count;
+    while (sample > timeline->samples && sample[-1].received_tick == timeline->now.received_tick) {
+        (--sample)->marks |= MARK_SILENCE;
+        stall->began_us = sample->time_us;
+    }
 }
 
 void timeline_note_flow(Timeline *timeline, TickFlow flow) {
@@ -180,6 +245,7 @@ void timeline_note_flow(Timeline *timeline, TickFlow flow) {
         timeline->stall_is_open = true;
         newest_stall(timeline)->summary =
             (StallSummary){.began_us = now_us, .ended_us = now_us, .live_us = NEVER_US};
+        if (flow == FLOW_SILENT) backdate_silence(timeline, &newest_stall(timeline)->summary);
     }
     if (flow == FLOW_LIVE) newest_stall(timeline)->summary.live_us = now_us;
     timeline->flow = flow;
@@ -206,6 +272,12 @@ static void thin_samples(Timeline *timeline) {
     timeline->sample_count = last + 1 + SAMPLES_MAX - OLD;
 }
 
+static void trace_backlog(const Timeline *timeline) {
+    const TimelineSample *now = &timeline->now;
+    trace_count(timeline->trace, "backlog", now->time_us, sample_waiting_ticks(now));
+    trace_count(timeline->trace, "queued_bytes", now->time_us, now->waiting_bytes);
+}
+
 void timeline_advance(Timeline *timeline, int64_t now_us) {
     TimelineSample *now = &timeline->now;
     if (!timeline->running || now_us <= now->time_us) return;
@@ -217,6 +289,7 @@ void timeline_advance(Timeline *timeline, int64_t now_us) {
         now->time_us = at_us;
         timeline->samples[timeline->sample_count++] = timeline_now(timeline);
         now->marks = 0;
+        trace_backlog(timeline);
     }
     now->time_us = now_us;
     follow_stall(timeline);
@@ -275,6 +348,7 @@ static uint32_t reach(Timeline *timeline, uint32_t tick, TickFate fate) {
     const uint32_t count = tick - now->simulated_tick;
     receive(timeline, 0, tick);
     follow_stall(timeline);
+    if (count > 0 && timeline->flow != FLOW_LIVE) trace_backlog(timeline);
     // Prediction draws a tick before it is confirmed, and that tick stays drawn.
     for (uint32_t back = MIN(count, FATES_KEPT); back > 0; back--)
         if (fate_of(timeline, tick - back + 1) != FATE_DRAWN)

@@ -26,6 +26,20 @@ typedef struct {
     uint8_t marks;          // Mark bits.
 } TimelineSample;
 
+typedef uint32_t SampleMeasure(const TimelineSample *sample); // One of the next five.
+
+static inline uint32_t sample_server_tick(const TimelineSample *sample) {
+    return sample->server_tick;
+}
+
+static inline uint32_t sample_received_tick(const TimelineSample *sample) {
+    return sample->received_tick;
+}
+
+static inline uint32_t sample_simulated_tick(const TimelineSample *sample) {
+    return sample->simulated_tick;
+}
+
 static inline uint32_t sample_behind_ticks(const TimelineSample *sample) {
     return sample->server_tick - sample->simulated_tick;
 }
@@ -39,12 +53,24 @@ static inline uint32_t sample_waiting_ticks(const TimelineSample *sample) {
 typedef struct {
     TimelineSample sample;      // The one furthest behind in the column, with the marks of all.
     uint32_t fates[FATE_COUNT]; // Counts of the ticks that the server ran during the column.
+    TickFate newest_fate;       // Of the server's newest tick, for a column in which it ran none.
 } TimelineColumn;
 
-enum { STALL_COLUMNS = 480, STALLS_KEPT = 16 };
+TickFate column_fate(const TimelineColumn *column); // The commonest.
+void column_merge(TimelineColumn *column, const TimelineColumn *next);
+
+// What a plot's axes must span. It is all zeros if the columns lie outside the game.
+typedef struct {
+    uint32_t first_tick, last_tick, behind_max_ticks;
+} TimelineRange;
+
+TimelineRange timeline_range(const TimelineColumn *columns, size_t count);
+
+enum { PLOT_COLUMNS_MAX = 600, STALLS_KEPT = 16 };
 
 // A stall or a silence of the server, and the catch-up after it.
 typedef struct {
+    bool is_silence; // It began with the server going unheard.
     int64_t began_us, ended_us;
     int64_t live_us;                  // When the client was live again; NEVER_US if it was not.
     uint32_t peak_ticks, peak_bytes;  // Of the backlog.
@@ -52,11 +78,12 @@ typedef struct {
     uint32_t ticks_jumped;            // By snapshots.
 } StallSummary;
 
+// A span of time in columns of one or more ticks each.
 typedef struct {
-    StallSummary summary;
-    int64_t from_us, to_us; // What the columns span: the stall, with a margin on both sides.
-    TimelineColumn columns[STALL_COLUMNS];
-} StallPlot;
+    int64_t from_us, to_us;
+    size_t column_count;
+    TimelineColumn columns[PLOT_COLUMNS_MAX];
+} TimelinePlot;
 
 typedef enum {
     FLOW_LIVE,
@@ -67,7 +94,7 @@ typedef enum {
 
 typedef struct Timeline Timeline;
 
-Timeline *timeline_create(void);
+Timeline *timeline_create(Trace *trace); // The trace gets the counters of the backlog.
 void timeline_destroy(Timeline *timeline);
 
 // Starts afresh in a new game, whose ticks are numbered anew. Past stalls are kept.
@@ -89,13 +116,15 @@ uint32_t timeline_note_draw(Timeline *timeline, uint32_t tick);
 void timeline_mark(Timeline *timeline, Mark mark);
 
 TimelineSample timeline_now(const Timeline *timeline); // What is waiting, also during a stall.
-int64_t timeline_began_us(const Timeline *timeline);
 // Cuts a span of time into `count` columns. Those outside the game have a server_tick of 0.
 void timeline_plot(const Timeline *timeline, int64_t from_us, int64_t to_us,
                    TimelineColumn *columns, size_t count);
-TickFate column_fate(const TimelineColumn *column); // The commonest.
+void timeline_plot_game(const Timeline *timeline, TimelinePlot *plot); // The present or last one.
 
 // Of the newest STALLS_KEPT, oldest first. The last may still be under way.
 size_t timeline_stall_count(const Timeline *timeline);
 StallSummary timeline_stall(const Timeline *timeline, size_t index);
-void timeline_plot_stall(const Timeline *timeline, size_t index, StallPlot *plot);
+// The plot has a margin on both sides of the stall.
+void timeline_plot_stall(const Timeline *timeline, size_t index, TimelinePlot *plot);
+// How many stalls there have ever been. The newest counts once its plot is whole, or if `or_open`.
+uint64_t timeline_stall_total(const Timeline *timeline, bool or_open);

@@ -10,6 +10,8 @@
 
 struct TraceSpan {
     int64_t at_us, length_us; // From the start of the recording.
+    uint32_t number;          // A counter's value, or a span's tick.
+    bool is_counter;
     uint8_t thread, depth;
     char name[SPAN_NAME_SIZE];
 };
@@ -30,18 +32,35 @@ static void set_ring(Trace *trace, TraceSpan *ring) {
 
 void trace_free(Trace *trace) { memory_free(trace->ring); }
 
-void trace_add(Trace *trace, TraceThread thread, uint8_t depth, const char *name, int64_t began_us,
-               int64_t ended_us) {
-    if (!trace->recording) return;
+static void record(Trace *trace, TraceSpan span, const char *name, int64_t began_us,
+                   int64_t ended_us) {
     mutex_lock(&trace->lock);
     if (trace->ring && ended_us >= trace->started_us) {
         began_us = MAX(began_us, trace->started_us);
-        TraceSpan *span = &trace->ring[trace->added_count++ % TRACE_SPANS_MAX];
-        *span = (TraceSpan){began_us - trace->started_us, ended_us - began_us, (uint8_t)thread,
-                            depth, ""};
-        text_copy(span->name, sizeof span->name, name);
+        span.at_us = began_us - trace->started_us;
+        span.length_us = ended_us - began_us;
+        text_copy(span.name, sizeof span.name, name);
+        trace->ring[trace->added_count++ % TRACE_SPANS_MAX] = span;
     }
     mutex_unlock(&trace->lock);
+}
+
+void trace_add(Trace *trace, TraceThread thread, uint8_t depth, const char *name, int64_t began_us,
+               int64_t ended_us) {
+    if (!trace->recording) return;
+    const uint32_t tick = thread == THREAD_MAIN ? trace->tick : 0;
+    record(trace, (TraceSpan){.number = tick, .thread = (uint8_t)thread, .depth = depth}, name,
+           began_us, ended_us);
+}
+
+void trace_add_tick(Trace *trace, uint32_t tick, int64_t began_us, int64_t ended_us) {
+    trace->tick = tick;
+    trace_add(trace, THREAD_MAIN, UINT8_MAX, "simulate", began_us, ended_us);
+}
+
+void trace_count(Trace *trace, const char *name, int64_t at_us, uint32_t value) {
+    if (trace->recording)
+        record(trace, (TraceSpan){.number = value, .is_counter = true}, name, at_us, at_us);
 }
 
 bool trace_start(Trace *trace, Error *error) {
@@ -63,10 +82,19 @@ static void print_span(FILE *out, TraceSpan *span) {
     text_make_plain(span->name);
     for (char *special; (special = strpbrk(span->name, "\"\\"));)
         *special = '\'';
+    if (span->is_counter) {
+        fprintf(out,
+                ",\n{\"name\":\"%s\",\"ph\":\"C\",\"pid\":1,\"tid\":1,\"ts\":%" PRId64
+                ",\"args\":{\"%s\":%" PRIu32 "}}",
+                span->name, span->at_us, span->name, span->number);
+        return;
+    }
     fprintf(out,
             ",\n{\"name\":\"%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"ts\":%" PRId64
-            ",\"dur\":%" PRId64 "}",
+            ",\"dur\":%" PRId64,
             span->name, span->thread + 1, span->at_us, span->length_us);
+    if (span->number > 0) fprintf(out, ",\"args\":{\"tick\":%" PRIu32 "}", span->number);
+    fputc('}', out);
 }
 
 static void print_label(FILE *out, const char *what, int thread, const char *name) {

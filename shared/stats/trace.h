@@ -1,4 +1,4 @@
-// A recording of timed spans from any thread, saved in Chrome's trace format.
+// A recording of timed spans from any thread, and of counters, saved in Chrome's trace format.
 #pragma once
 
 #include <stdatomic.h>
@@ -16,6 +16,7 @@ typedef struct TraceSpan TraceSpan;
 typedef struct {
     Clock *clock;
     atomic_bool recording; // Lets trace_add() skip the lock.
+    uint32_t tick; // The tick that the main thread is at, which its spans are labelled with; or 0.
 
     Mutex lock;
     TraceSpan *ring; // NULL unless recording.
@@ -29,6 +30,10 @@ void trace_free(Trace *trace);
 // Any thread may call this. `depth` counts the spans that this one lies within.
 void trace_add(Trace *trace, TraceThread thread, uint8_t depth, const char *name, int64_t began_us,
                int64_t ended_us);
+
+// A span for one step of a client's confirmed world. It also sets `tick`.
+void trace_add_tick(Trace *trace, uint32_t tick, int64_t began_us, int64_t ended_us);
+void trace_count(Trace *trace, const char *name, int64_t at_us, uint32_t value);
 
 bool trace_start(Trace *trace, Error *error);
 // If the file cannot be written the recording goes on, so that another can be tried.

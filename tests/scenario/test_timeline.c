@@ -1,5 +1,6 @@
 // What the timeline records of stalls, and the settings that show what frame skipping is for.
 #include "tests/support/rig.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 static const Timeline *timeline_of(const RigClient *client) {
@@ -99,6 +100,9 @@ static void a_dead_link_is_marked_and_so_is_the_reconnection(void **state) {
     rig_run(rig, SECONDS(5));
     assert_int_equal(look_back(client, SECONDS(10)).sample.marks,
                      MARK_SILENCE | MARK_RECONNECTION | MARK_CATCH_UP);
+    const StallSummary silence = timeline_stall(timeline_of(client), 0);
+    assert_true(silence.is_silence);
+    assert_between(silence.ended_us - silence.began_us, MS(5950), MS(7000));
     assert_int_equal(timeline_stall_count(timeline_of(client)), 1);
     rig_destroy(rig);
 }
@@ -145,9 +149,73 @@ static void without_frame_skipping_slow_drawing_slows_play(void **state) {
     rig_destroy(rig);
 }
 
+static void a_stall_is_in_the_charts_the_trace_and_the_text_plot(void **state) {
+    const char *folder = ((const Scratch *)*state)->folder.text;
+    Rig *rig = rig_create(11, "");
+    RigClient *client = rig_join(rig, "client.catch_up=instant");
+    node_type(&client->node, "stat timeline; trace start; wait 1s; stall 3s");
+    rig_run(rig, SECONDS(6));
+    node_type(&client->node,
+              path_format("dumpcharts %s; trace stop %s/trace.json", folder, folder).text);
+    rig_run(rig, MS(100));
+    assert_non_null(strstr(node_output(&client->node), "3.0 s stall, peak 18"));
+    assert_non_null(strstr(node_output(&client->node), "-------------------------------------"));
+
+    json_t *charts = json_load_file(path_format("%s/charts.json", folder).text, 0, NULL);
+    const json_t *stall = json_array_get(json_object_get(charts, "stalls"), 0);
+    const json_int_t peak = json_integer_value(json_object_get(stall, "peak_backlog"));
+    assert_between(peak, 179, 183);
+    assert_int_equal(json_integer_value(json_object_get(stall, "ticks_run")), peak);
+    const char *const tables[] = {"timeline", "stall_timelines"};
+    for (size_t table = 0; table < COUNT_OF(tables); table++) {
+        const json_t *rows = json_object_get(charts, tables[table]);
+        json_int_t not_drawn = 0;
+        for (size_t i = 0; i < json_array_size(rows); i++)
+            not_drawn += json_integer_value(json_object_get(json_array_get(rows, i), "not_drawn"));
+        assert_between(not_drawn, 175, 190);
+    }
+    json_decref(charts);
+
+    json_t *trace = json_load_file(path_format("%s/trace.json", folder).text, 0, NULL);
+    const json_t *events = json_object_get(trace, "traceEvents");
+    json_int_t backlog = 0, bytes = 0, steps = 0, first_tick = INT32_MAX, last_tick = 0;
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        const json_t *event = json_array_get(events, i), *args = json_object_get(event, "args");
+        backlog = MAX(backlog, json_integer_value(json_object_get(args, "backlog")));
+        bytes = MAX(bytes, json_integer_value(json_object_get(args, "queued_bytes")));
+        if (strcmp(field_text(event, "name"), "simulate") != 0) continue;
+        const json_int_t tick = json_integer_value(json_object_get(args, "tick"));
+        first_tick = MIN(first_tick, tick);
+        last_tick = MAX(last_tick, tick);
+        steps++;
+    }
+    assert_int_equal(backlog, peak);
+    assert_int_equal(bytes, timeline_stall(timeline_of(client), 0).peak_bytes);
+    assert_between(steps, 355, 365);
+    assert_int_equal(last_tick - first_tick + 1, steps);
+    json_decref(trace);
+    rig_destroy(rig);
+}
+
+static void none_follows_the_server_to_another_map(void **state) {
+    (void)state;
+    Rig *rig = rig_create(12, "");
+    RigClient *client = rig_join(rig, "client.catch_up=none");
+    node_type(&client->node, "stall 2s");
+    rig_run(rig, SECONDS(3));
+    node_type(&rig->host, "seamlesstravel second");
+    rig_run(rig, SECONDS(10));
+    assert_string_equal(client->picture.map, "second");
+    assert_true(look_back(client, SECONDS(10)).sample.marks & MARK_MAP_CHANGE);
+    assert_between(waiting_ticks(client), 117, 130);
+    rig_destroy(rig);
+}
+
 static void an_old_stall_outlasts_the_thinning_of_samples(void **state) {
     (void)state;
-    Timeline *timeline = timeline_create();
+    Trace trace;
+    trace_init(&trace, NULL);
+    Timeline *timeline = timeline_create(&trace);
     timeline_begin(timeline, 0, 1, 1);
     for (uint32_t tick = 2; tick <= 3600 * TICKS_PER_SECOND; tick++) {
         const bool stalled = tick > 600 && tick <= 1200;
@@ -159,10 +227,10 @@ static void an_old_stall_outlasts_the_thinning_of_samples(void **state) {
     timeline_plot(timeline, 0, SECONDS(3600), minutes, COUNT_OF(minutes));
     assert_between(sample_waiting_ticks(&minutes[0].sample), 599, 600);
     assert_int_equal(sample_waiting_ticks(&minutes[1].sample), 0);
-    StallPlot plot;
+    TimelinePlot plot;
     timeline_plot_stall(timeline, 0, &plot);
-    assert_int_equal(plot.summary.peak_bytes, 6010);
-    assert_between(sample_waiting_ticks(&plot.columns[STALL_COLUMNS / 2].sample), 297, 304);
+    assert_int_equal(timeline_stall(timeline, 0).peak_bytes, 6010);
+    assert_between(sample_waiting_ticks(&plot.columns[plot.column_count / 2].sample), 297, 304);
     timeline_destroy(timeline);
 }
 
@@ -175,6 +243,8 @@ int main(void) {
         cmocka_unit_test(a_fast_forward_counts_its_skips),
         cmocka_unit_test(none_stays_behind_until_another_mode_is_chosen),
         cmocka_unit_test(without_frame_skipping_slow_drawing_slows_play),
+        SCRATCH_TEST(a_stall_is_in_the_charts_the_trace_and_the_text_plot),
+        cmocka_unit_test(none_follows_the_server_to_another_map),
         cmocka_unit_test(an_old_stall_outlasts_the_thinning_of_samples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

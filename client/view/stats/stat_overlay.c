@@ -6,7 +6,7 @@
 #include "client/view/stats/timeline_plot.h"
 
 enum { TOP = 128, PADDING = 10, HEADING_HEIGHT = 26, ROW_HEIGHT = 20, GRAPH_HEIGHT = 39 };
-enum { PACING_WIDTH = 184, GAUGES_HEIGHT = 66, TIMELINE_WIDTH = 820, TIMELINE_HEIGHT = 236 };
+enum { PACING_WIDTH = 184, GAUGES_HEIGHT = 66, TIMELINE_WIDTH = 820, TIMELINE_HEIGHT = 252 };
 
 static const struct {
     const char *name, *unit;
@@ -102,7 +102,7 @@ static void draw_timeline(const Ui *ui, const Timeline *timeline) {
     const float width = MIN(ui->width - 2 * UI_MARGIN, TIMELINE_WIDTH);
     const Box box =
         ui_centred(ui, ui->height - GAUGES_HEIGHT - TIMELINE_HEIGHT, width, TIMELINE_HEIGHT);
-    timeline_plot_draw(ui, box, &(TimelineTrack){timeline, "Frames", COLOUR_ACCENT}, 1,
+    timeline_plot_draw(ui, box, &(TimelineTrack){timeline, "Each tick", COLOUR_ACCENT}, 1,
                        12 * SECOND_US);
 }
 

@@ -4,14 +4,18 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "shared/stats/timeline_text.h"
+
 #define COLUMN_US (SECOND_US / TICKS_PER_SECOND)
 #define COLOUR_STALL_BAND UINT32_C(0xff2b2619)
+#define COLOUR_NOT_DRAWN UINT32_C(0xffd9a020)
 #define COLOUR_SILENCE_BAND UINT32_C(0xff321a20)
 
 enum { COLUMNS_MAX = 20 * TICKS_PER_SECOND };
 enum { PADDING = 8, LABEL_WIDTH = 84, LINE_HEIGHT = 16, STRIP_HEIGHT = 14, GAP = 4 };
 
-static const Colour FATE_COLOURS[FATE_COUNT] = {COLOUR_FAINT, COLOUR_GOOD, COLOUR_WARP, COLOUR_BAD};
+static const Colour FATE_COLOURS[FATE_COUNT] = {COLOUR_FAINT, COLOUR_GOOD, COLOUR_NOT_DRAWN,
+                                                COLOUR_BAD};
 
 typedef struct {
     const Ui *ui;
@@ -37,11 +41,6 @@ static void fill_columns(const Plot *plot, size_t first, size_t end, float y, fl
 
 // Curves
 
-typedef uint32_t Measure(const TimelineSample *sample);
-static uint32_t server_tick(const TimelineSample *sample) { return sample->server_tick; }
-static uint32_t received_tick(const TimelineSample *sample) { return sample->received_tick; }
-static uint32_t simulated_tick(const TimelineSample *sample) { return sample->simulated_tick; }
-
 typedef struct {
     Box box;
     uint32_t low, high;
@@ -54,7 +53,7 @@ static float y_of(const Scale *scale, uint32_t value) {
 }
 
 // A line `thickness` high, or with 0, the area under it. Level stretches take one rectangle each.
-static void draw_curve(const Plot *plot, size_t track, const Scale *scale, Measure *measure,
+static void draw_curve(const Plot *plot, size_t track, const Scale *scale, SampleMeasure *measure,
                        float thickness, Colour colour) {
     const TimelineColumn *columns = plot->columns[track];
     const float bottom = scale->box.y + scale->box.height;
@@ -74,7 +73,9 @@ static void draw_curve(const Plot *plot, size_t track, const Scale *scale, Measu
     }
 }
 
-static Colour dimmed(Colour colour) { return 0xff000000 | (colour >> 2 & 0x3f3f3f) * 3 / 2; }
+static Colour dimmed(Colour colour) {
+    return 0xff000000 | ((colour >> 2 & 0x3f3f3f) + (colour >> 3 & 0x1f1f1f));
+}
 
 // Returns where the next key goes.
 static float draw_key(const Ui *ui, float x, float y, float height, Colour colour,
@@ -87,20 +88,18 @@ static void draw_ticks(const Plot *plot) {
     const Ui *ui = plot->ui;
     Scale scale = {plot->ticks, UINT32_MAX, 0};
     for (size_t track = 0; track < plot->track_count; track++) {
-        for (size_t i = 0; i < plot->column_count; i++) {
-            const TimelineSample *sample = &plot->columns[track][i].sample;
-            if (sample->server_tick > 0) scale.low = MIN(scale.low, sample->simulated_tick);
-            scale.high = MAX(scale.high, sample->server_tick);
-        }
+        const TimelineRange range = timeline_range(plot->columns[track], plot->column_count);
+        if (range.last_tick > 0) scale.low = MIN(scale.low, range.first_tick);
+        scale.high = MAX(scale.high, range.last_tick);
     }
     if (scale.high == 0) return;
     scale.high = MAX(scale.high, scale.low + (uint32_t)plot->column_count);
     // The three lines coincide in live play, so each is thinner than the one under it.
     const size_t last = plot->track_count - 1;
-    draw_curve(plot, 0, &scale, server_tick, 8, COLOUR_FAINT);
-    draw_curve(plot, last, &scale, received_tick, 4, COLOUR_TEXT);
+    draw_curve(plot, 0, &scale, sample_server_tick, 8, COLOUR_FAINT);
+    draw_curve(plot, last, &scale, sample_received_tick, 4, COLOUR_TEXT);
     for (size_t track = plot->track_count; track-- > 0;)
-        draw_curve(plot, track, &scale, simulated_tick, 2, plot->tracks[track].colour);
+        draw_curve(plot, track, &scale, sample_simulated_tick, 2, plot->tracks[track].colour);
 
     const Box box = plot->ticks;
     ui_print(ui, box.x - GAP, box.y + 6, AXIS(COLOUR_MUTED), "%" PRIu32, scale.high);
@@ -135,7 +134,8 @@ static void draw_backlog(const Plot *plot) {
     ui_print(ui, box.x - GAP, box.y + 6, AXIS(COLOUR_MUTED), "%" PRIu32 " = %" PRIu32 " s",
              scale.high, scale.high / TICKS_PER_SECOND);
     ui_text(ui, box.x - GAP, box.y + box.height / 2 + 4, AXIS(COLOUR_TEXT), "Ticks waiting");
-    if (sample_waiting_ticks(&peak) < TICKS_PER_SECOND / 2) return;
+    // A single client's peak is in the summary of its last stall.
+    if (alone || sample_waiting_ticks(&peak) < TICKS_PER_SECOND / 2) return;
     // Before the peak the curve rises, which leaves room above it.
     const float x = x_of(plot, peak_column);
     const bool before = x - box.x > 220;
@@ -172,6 +172,27 @@ static void draw_bands(const Plot *plot, Mark mark, Colour fill, Colour ink, con
     }
 }
 
+// Says what happens to a single client's backlog, where there is room for the words.
+static void explain_backlog(const Plot *plot, Mark mark) {
+    const TimelineColumn *columns = plot->columns[0];
+    for (size_t first, end = 0; find_run(plot, mark, &first, &end);) {
+        const TimelineSample *from = &columns[first].sample,
+                             *middle = &columns[(first + end) / 2].sample;
+        const float left = x_of(plot, first), right = x_of(plot, end), y = plot->backlog.y + 8;
+        if (mark != MARK_CATCH_UP && right - left > 130) {
+            const bool arriving = 2 * sample_waiting_ticks(middle) > sample_behind_ticks(middle);
+            ui_text(plot->ui, left + GAP, y, SMALL(COLOUR_TEXT),
+                    arriving ? "ticks pile up" : "no ticks arrive");
+        } else if (mark == MARK_CATCH_UP && right - left > 10) {
+            const bool draining = sample_behind_ticks(middle) + 4 < sample_behind_ticks(from);
+            const float x = draining ? (left + right) / 2 : left + GAP;
+            if (x + 80 < plot->backlog.x + plot->backlog.width)
+                ui_text(plot->ui, x, draining ? y : y + plot->backlog.height - 16,
+                        SMALL(COLOUR_TEXT), draining ? "catching up" : "staying behind");
+        }
+    }
+}
+
 // Each kind of event has a row of its own for its labels, since they often come together.
 static void draw_events(const Plot *plot, Mark mark, int row, Colour colour, const char *label) {
     const Box box = plot->ticks;
@@ -187,6 +208,9 @@ static void draw_events(const Plot *plot, Mark mark, int row, Colour colour, con
     }
 }
 
+// Drawn ticks are taller, so that they stand out without colour too.
+static float fate_height(TickFate fate) { return fate == FATE_DRAWN ? STRIP_HEIGHT - 2 : 4; }
+
 // Each tick lies under the moment at which the server ran it.
 static void draw_strip(const Plot *plot, size_t track, float y) {
     const TimelineColumn *columns = plot->columns[track];
@@ -200,9 +224,8 @@ static void draw_strip(const Plot *plot, size_t track, float y) {
         while (end < plot->column_count && columns[end].sample.server_tick > 0 &&
                column_fate(&columns[end]) == fate)
             end++;
-        // Drawn ticks are taller, so that they stand out without colour too.
-        const float inset = fate == FATE_DRAWN ? 0 : 3;
-        fill_columns(plot, i, end, y + inset, STRIP_HEIGHT - 2 - 2 * inset, FATE_COLOURS[fate]);
+        fill_columns(plot, i, end, y + STRIP_HEIGHT - 2 - fate_height(fate), fate_height(fate),
+                     FATE_COLOURS[fate]);
     }
 }
 
@@ -238,9 +261,18 @@ static void draw_keys(const Plot *plot, float top_y, float bottom_y) {
     x += ui_text(ui, x, bottom_y, SMALL(COLOUR_MUTED), "Each of the server's ticks was:") + 8;
     for (TickFate i = 1; i <= FATE_COUNT; i++) {
         const TickFate fate = i % FATE_COUNT;
-        x = draw_key(ui, x, bottom_y, fate == FATE_DRAWN ? 12 : 6, FATE_COLOURS[fate],
-                     FATE_LABELS[fate]);
+        x = draw_key(ui, x, bottom_y, fate_height(fate), FATE_COLOURS[fate], FATE_LABELS[fate]);
     }
+}
+
+static void draw_last_stall(const Plot *plot, float y) {
+    const Timeline *timeline = plot->tracks->timeline;
+    const size_t count = timeline_stall_count(timeline);
+    if (count == 0) return;
+    const StallSummary stall = timeline_stall(timeline, count - 1);
+    ui_text(plot->ui, plot->ticks.x - GAP, y, AXIS(COLOUR_MUTED), "Latest:");
+    ui_text(plot->ui, plot->ticks.x, y, REGULAR(11, COLOUR_WARP, .width_max = plot->ticks.width),
+            stall_describe(&stall).text);
 }
 
 void timeline_plot_draw(const Ui *ui, Box box, const TimelineTrack *tracks, size_t count,
@@ -260,7 +292,8 @@ void timeline_plot_draw(const Ui *ui, Box box, const TimelineTrack *tracks, size
         timeline_plot(tracks[i].timeline, plot.from_us, to_us, columns[i], plot.column_count);
 
     const float x = box.x + PADDING + LABEL_WIDTH, width = box.width - 2 * PADDING - LABEL_WIDTH;
-    const float top = box.y + GAP + LINE_HEIGHT + 2, bottom = box.y + box.height - GAP;
+    const float top = box.y + GAP + LINE_HEIGHT + 2;
+    const float bottom = box.y + box.height - GAP - (count == 1 ? LINE_HEIGHT : 0);
     const float strips_y = bottom - 2 * LINE_HEIGHT - (float)count * STRIP_HEIGHT;
     const float room = strips_y - top - 2 * GAP;
     plot.ticks = (Box){x, top, width, roundf(room * 0.58f)};
@@ -277,8 +310,13 @@ void timeline_plot_draw(const Ui *ui, Box box, const TimelineTrack *tracks, size
     draw_events(&plot, MARK_MAP_CHANGE, 2, COLOUR_PORTAL, "map change");
     draw_ticks(&plot);
     draw_backlog(&plot);
+    if (count == 1) {
+        explain_backlog(&plot, MARK_STALL | MARK_SILENCE);
+        explain_backlog(&plot, MARK_CATCH_UP);
+    }
     for (size_t i = 0; i < count; i++)
         draw_strip(&plot, i, strips_y + (float)i * STRIP_HEIGHT);
     draw_time_axis(&plot, bottom - 1.5f * LINE_HEIGHT - 1);
     draw_keys(&plot, top - 10, bottom - LINE_HEIGHT / 2.0f);
+    if (count == 1) draw_last_stall(&plot, bottom + LINE_HEIGHT / 2.0f);
 }
