@@ -1,7 +1,13 @@
 #include "shared/level/level.h"
 
+Level *level_share(const Level *level) {
+    Level *shared = (Level *)level;
+    atomic_fetch_add(&shared->sharers, 1);
+    return shared;
+}
+
 void level_destroy(Level *level) {
-    if (!level) return;
+    if (!level || atomic_fetch_sub(&level->sharers, 1) > 0) return;
     art_free(&level->art);
     memory_free(level->objects);
     memory_free(level->portals);

@@ -1,6 +1,7 @@
 // A cooked map: what the simulation needs (walls, objects) and what the view draws (art).
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -37,8 +38,11 @@ struct Level {
     LevelObject *objects; // At least one is a spawn.
     Portal *portals;
     LevelArt art;
+    atomic_uint sharers; // Its owners besides the first.
 };
 
+// Adds an owner, who may be on another thread. The last level_destroy() frees the level.
+Level *level_share(const Level *level);
 void level_destroy(Level *level);
 
 static inline size_t level_cell_count(const Level *level) {

@@ -12,14 +12,16 @@ typedef struct {
     // When a player causes it, their own client plays it from the prediction, a round trip early.
     // Leave it off for what must never be taken back, such as a point scored.
     bool predicted;
-    bool important; // It is kept even when lesser events have filled the list.
+    // It is kept even when lesser events have filled the list, and is marked on a replay's bar.
+    bool important;
 } EventType;
 
 typedef struct {
     uint8_t kind; // An index into the game's event types.
     Vec place;
     uint16_t actor, target; // The seats that caused and suffered it, or NO_SEAT.
-    // The game may use these as it likes.
+    // The game may use these as it likes. In a recording they may hold anything, and either seat
+    // may be NO_SEAT, so a view must check them before it uses one as an index.
     uint16_t angle, object;
     uint8_t detail;
 } Event;

@@ -8,7 +8,8 @@
 OpenFile open_file(const char *path, OpenMode mode) {
     static const int flags[] = {[OPEN_TO_READ] = O_RDONLY,
                                 [OPEN_TO_WRITE] = O_WRONLY,
-                                [OPEN_OR_CREATE_TO_WRITE] = O_WRONLY | O_CREAT};
+                                [OPEN_OR_CREATE_TO_WRITE] = O_WRONLY | O_CREAT,
+                                [OPEN_NEW_TO_WRITE] = O_WRONLY | O_CREAT | O_EXCL};
     const int descriptor = open(path, flags[mode] | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
     if (descriptor < 0) return (OpenFile){0};
     struct stat status;
@@ -25,7 +26,11 @@ void open_file_close(OpenFile *file) {
 }
 
 bool open_file_read(const OpenFile *file, uint8_t *data, size_t offset, size_t size) {
-    return pread(file->descriptor, data + offset, size, (off_t)offset) == (ssize_t)size;
+    return open_file_read_at(file, offset, data + offset, size);
+}
+
+bool open_file_read_at(const OpenFile *file, uint64_t offset, void *data, size_t size) {
+    return pread(file->descriptor, data, size, (off_t)offset) == (ssize_t)size;
 }
 
 bool open_file_write(const OpenFile *file, const uint8_t *data, size_t offset, size_t size) {

@@ -1,0 +1,119 @@
+// What a recording weighs, how long a seek takes, and what recording costs the server's tick
+// thread.
+#include "games/arena/tests/bench/census.h"
+#include "games/arena/tests/bench/load.h"
+#include "shared/record/recorder.h"
+#include "shared/record/recording.h"
+#include "shared/sim/step.h"
+#include "tests/bench/usage.h"
+
+enum { MINUTE_TICKS = 60 * TICKS_PER_SECOND, SEEKS = 300, SMALL_MATCH = 8, TURNS = 4 };
+#define TURN_US (2 * SECOND_US)
+
+static Path record(const Scratch *scratch, BotMatch *match, uint32_t minutes) {
+    const Path path =
+        scratch_path(scratch, path_format("%u-%u.twr", match->world->players_max, minutes).text);
+    Error error;
+    Recorder *recorder = recorder_open(path.text, &error);
+    if (!recorder) refuse("%s", error.text);
+    Events *events = NEW(Events, 1);
+    for (uint32_t tick = 0; tick < minutes * MINUTE_TICKS; tick++) {
+        events->count = 0;
+        bot_match_plan(match);
+        world_step(match->world, &match->tick_input, events);
+        recorder_add_tick(recorder, match->world, &match->tick_input, events);
+        while (recorder_is_behind(recorder))
+            sleep_for(MILLISECOND_US);
+    }
+    memory_free(events);
+    if (!recorder_close(recorder, &error)) refuse("%s", error.text);
+    return path;
+}
+
+static void measure_size(const Path *path, double target_mb, const char *what) {
+    Row row = {.unit = "MB", .goal = GOAL_AT_MOST, .target = target_mb, .headline = true};
+    for (size_t run = 0; run < RUN_COUNT; run++)
+        row.runs[run] = (double)file_version(path->text).size / 1e6;
+    row_print(&row, "A recording of 10 minutes, %s", what);
+}
+
+static void measure_seeks(const Path *path, uint32_t minutes, double target_ms, const char *what) {
+    Error error;
+    const double before = proc_number("/proc/self/io", "rchar:");
+    Recording *recording = recording_open(path->text, &error);
+    if (!recording) refuse("%s", error.text);
+    const double read_share =
+        (proc_number("/proc/self/io", "rchar:") - before) / (double)file_version(path->text).size;
+    if (recording_index(recording).tick_count != minutes * MINUTE_TICKS) refuse("ticks were lost");
+    Row row = {.unit = "ms", .goal = GOAL_AT_MOST, .target = target_ms, .headline = true};
+    Row opening = {.unit = "%"};
+    Random random = {1};
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        opening.runs[run] = 100 * read_share;
+        for (int i = 0; i < SEEKS; i++) {
+            const int64_t began_us = clock_thread_cpu_us();
+            if (!recording_seek(recording, random_below(&random, minutes * MINUTE_TICKS), &error))
+                refuse("%s", error.text);
+            row.runs[run] = MAX(row.runs[run], ms_from_us(clock_thread_cpu_us() - began_us));
+        }
+    }
+    row_print(&row, "The slowest of %d seeks in %u minutes, %s", SEEKS, minutes, what);
+    row_print(&opening, "Read to open a recording of %u minutes, %s", minutes, what);
+    recording_close(recording);
+}
+
+static double tick_thread_ns(const Process *server) {
+    const Path path = path_format("/proc/%d/task/%d/schedstat", (int)server->id, (int)server->id);
+    const double before_ns = proc_number(path.text, "");
+    sleep_for(TURN_US);
+    return proc_number(path.text, "") - before_ns;
+}
+
+// Recording is turned on and off in turns, so that a spell of noise falls on both alike.
+static void measure_tick_thread(void) {
+    Load load = load_host_pinned(LARGE_MAP, DEFAULT_SEATS);
+    load_join(&load, DEFAULT_SEATS);
+    Row row = {.unit = "%", .goal = GOAL_AT_MOST, .target = 5, .headline = true};
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        double off_ns = 0, on_ns = 0;
+        for (int turn = 0; turn < TURNS; turn++) {
+            const Path file =
+                scratch_path(&load.scratch, path_format("%zu-%d.twr", run, turn).text);
+            off_ns += tick_thread_ns(load.server);
+            process_type(load.server, path_format("record %s", file.text).text);
+            sleep_for(TURN_US / 2);
+            on_ns += tick_thread_ns(load.server);
+            process_type(load.server, "record stop");
+            if (file_version(file.text).size == 0) refuse("nothing was recorded");
+        }
+        row.runs[run] = 100 * (on_ns / off_ns - 1);
+    }
+    load_check(&load);
+    row_print(&row, "What recording adds to the server's tick thread, %d clients", DEFAULT_SEATS);
+    load_end(&load);
+}
+
+int main(void) {
+    const Scratch scratch = scratch_create();
+    Level *small = level_cook("foundry"), *reference = arena_reference(1);
+    reference->art.cell_px = CELL_PX; // It has no art, but a level that is stored needs a scale.
+    BotMatch *match = bot_match_create(
+        small, &(WorldDesc){.game = &arena_game, .players_max = SMALL_MATCH, .seed = 1},
+        BOT_STYLE_FIGHTER);
+    Path path = record(&scratch, match, 10);
+    measure_size(&path, 4, "8 players");
+    path = record(&scratch, match, 60);
+    measure_seeks(&path, 60, 5, "8 players");
+    bot_match_destroy(match);
+
+    match = load_match_create(reference, REFERENCE_PLAYERS, MINUTE_TICKS / 3);
+    path = record(&scratch, match, 10);
+    measure_size(&path, 50, "the reference world");
+    measure_seeks(&path, 10, 16, "the reference world");
+    bot_match_destroy(match);
+    level_destroy(small);
+    arena_destroy(reference);
+    scratch_destroy(&scratch);
+    measure_tick_thread();
+    return 0;
+}
