@@ -84,7 +84,8 @@ struct Field {
     {NAMED(Type, member), .type = TYPE_TEXT, .size = sizeof MEMBER_OF(Type, member), .length = 1}
 #define FIELD_ROWS(Type, member, fields, capacity, count)                                          \
     {ROWS(Type, member, fields, capacity, count)}
-#define FIELD_DERIVED(Type, member) {NAMED(Type, member), .type = TYPE_DERIVED}
+#define FIELD_DERIVED(Type, member)                                                                \
+    {NAMED(Type, member), .type = TYPE_DERIVED, .size = sizeof(__typeof__(MEMBER_OF(Type, member)))}
 #define FIELD_END {.name = NULL}
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

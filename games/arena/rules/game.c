@@ -86,7 +86,7 @@ static bool is_alive(const World *world, uint16_t seat) { return health(world, s
 
 static int64_t constraint_builds(const World *world, uint16_t seat) {
     (void)seat;
-    return arena_of(world)->constraint_builds;
+    return arena_of(world)->cache->constraint_builds;
 }
 
 static const EventType EVENTS[] = {

@@ -55,7 +55,8 @@ struct ArenaCache {
     PathField *scent_field;
     bool scent_field_stale; // It must be spread again before it is used.
     uint16_t spawn_count;
-    uint16_t *spawns; // Indexes in the level's objects.
+    uint16_t *spawns;           // Indexes in the level's objects.
+    uint32_t constraint_builds; // How often this copy has built its constraint frames.
     Constraints constraints;
     PastPawns past_pawns[VIEW_LAG_MAX_TICKS];
 

@@ -116,7 +116,6 @@ const Field ARENA_STATE_FIELDS[] = {
     FIELD_DERIVED(Arena, pickup_count),
     FIELD_DERIVED(Arena, door_count),
     FIELD_DERIVED(Arena, weight_count),
-    FIELD_DERIVED(Arena, constraint_builds),
     FIELD_DERIVED(Arena, cache),
     FIELD_END,
 };

@@ -117,7 +117,6 @@ typedef struct {
 
     uint16_t creature_count, pickup_count;
     uint8_t door_count, weight_count;
-    uint32_t constraint_builds; // How often this copy has built its constraint frames.
     ArenaCache *cache;
 } Arena;
 

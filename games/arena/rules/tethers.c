@@ -29,7 +29,7 @@ void tethers_update_frames(World *world) {
     if (!constraints->dirty) return;
     constraints->dirty = false;
     constraints->count = 0;
-    arena->constraint_builds++;
+    arena->cache->constraint_builds++;
     for (uint8_t i = 0; i < arena->weight_count; i++) {
         const Weight *ball = &arena->weights[i];
         if (!weight_is_ball(ball)) continue;

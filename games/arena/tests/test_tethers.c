@@ -88,8 +88,8 @@ static void frames_are_built_only_after_a_load_a_commit_or_a_snapshot(void **sta
         world_copy(guess, box->world);
         world_step(guess, &box->tick_input, NULL);
     }
-    assert_int_equal(arena_of(box->world)->constraint_builds, 1);
-    assert_int_equal(arena_of(guess)->constraint_builds, 0);
+    assert_int_equal(arena_of(box->world)->cache->constraint_builds, 1);
+    assert_int_equal(arena_of(guess)->cache->constraint_builds, 0);
     world_destroy(guess);
 
     travel(box, SWAP_COMMIT);
@@ -104,8 +104,8 @@ static void frames_are_built_only_after_a_load_a_commit_or_a_snapshot(void **sta
         sandbox_run(box, 1);
         assert_int_equal(world_hash(loaded), world_hash(box->world));
     }
-    assert_int_equal(arena_of(box->world)->constraint_builds, 1);
-    assert_int_equal(arena_of(loaded)->constraint_builds, 1);
+    assert_int_equal(arena_of(box->world)->cache->constraint_builds, 1);
+    assert_int_equal(arena_of(loaded)->cache->constraint_builds, 1);
     world_destroy(loaded);
     bytes_free(&saved);
     sandbox_destroy(box);
