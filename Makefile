@@ -93,7 +93,8 @@ PROGRAMS := $(BUILD)/bin/tickwarp-server $(BUILD)/bin/tickwarp
 PROGRAMS_FOR_TESTS := $(PROGRAMS:$(BUILD)/%=$(BUILD)/tests/%)
 
 # The programs under tests/ that play every game, as patterns. The rest link only the test game.
-ON_EVERY_GAME := scenario/test_simulator unit/test_every_game determinism/% fuzz/%
+ON_EVERY_GAME := scenario/test_simulator unit/test_every_game unit/test_recording unit/test_sync_test \
+                 determinism/% fuzz/%
 set_of = $(if $(filter $(ON_EVERY_GAME),$(1)),every,test)
 
 # Any test finds the programs that have its games in ../bin, and their content in ../share. So

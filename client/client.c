@@ -23,6 +23,7 @@ Client *client_create(const ClientDesc *given) {
     client->timing = frame_skip_start(clock_now_us(desc->clock), desc->platform->frames_per_second);
     client->joined_us = NEVER_US;
     client->notice.log = desc->log;
+    client->recorder = desc->recorder;
     client->net_stats = net_stats_create();
     client->stats = stats_create(PROGRAM_CLIENT, desc->settings, desc->log, desc->clock);
     client->profiling = profiling_start(desc, client->stats, client->timing.now_us);
@@ -36,6 +37,7 @@ bool client_destroy(Client *client) {
     lifecycle_begin_exit(client);
     const bool failed = client->state == CLIENT_FAILED;
     lifecycle_quit_game(client);
+    recorder_slot_close(&client->recorder, client->desc.log);
     admin_call_drop(&client->admin);
     local_players_destroy(&client->players);
     stall_destroy(&client->stall);
@@ -148,6 +150,7 @@ static void tick_world(Client *client) {
 }
 
 static void tick_viewport(Client *client) {
+    recorder_slot_poll(&client->recorder, client->desc.log);
     commands_run(client);
     // A local server has no terminal of its own, so the client shows its warnings.
     Locator *locator = client->desc.locator;

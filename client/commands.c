@@ -79,6 +79,9 @@ static bool run_command(void *program, CommandId id, const char *argument, Error
         return stats_run_dump(client->stats, argument, error);
     case COMMAND_TRACE:
         return stats_run_trace(client->stats, argument, error);
+    case COMMAND_RECORD:
+        return recorder_slot_run(&client->recorder, argument, client_world(client),
+                                 client->desc.log, error);
     case COMMAND_SCREENSHOT:
         return draw_screenshot(client, argument, error);
     case COMMAND_OPEN:

@@ -35,7 +35,11 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
     JoinedGame *game = client->game;
     const int64_t now_us = client->timing.now_us;
     if (player == client->players.items) {
+        const uint32_t heard_count = game->chat.log.count;
         chat_take(&game->chat, message, client->desc.log, now_us);
+        const ChatLine *line = game->chat.log.lines;
+        if (game->chat.log.count != heard_count)
+            recorder_add_chat(client->recorder.current, line->seat, line->name, line->text);
         admin_call_take(&client->admin, &player->connection.session, message, arrived_us);
     }
     switch (message->kind) {

@@ -36,6 +36,7 @@ typedef struct Client {
     Passwords passwords;
     SecretCache secrets;
     AdminCall admin;
+    RecorderSlot recorder;
     bool commands_held;
 
     PlatformInput input;

@@ -22,6 +22,7 @@ static void begin_game(Client *client, PendingLevel *pending) {
     end_game(client);
     client->game = joined_game_create(&client->desc, pending->level, &pending->welcome);
     client->game->replica.trace = &client->stats->trace;
+    client->game->replica.recorder = &client->recorder;
     pending->level = NULL;
     client->state = CLIENT_JOINING;
 }

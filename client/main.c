@@ -26,6 +26,10 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
 }
 
 static bool play(App *app, ClientDesc desc) {
+    Error error;
+    const char *record = desc.settings->run.record.text;
+    if (*record != '\0' && !recorder_slot_start(&desc.recorder, record, NULL, desc.log, &error))
+        return app_fail(app, EXIT_FAILED, &error) == EXIT_DONE;
     const IdentityUser user = identity_user(desc.settings->client.name, desc.url);
     Identities identities = identities_take(&desc.data_folder, &user, desc.player_count, &app->log);
     const RandomSecret random_secret = secret_generate();
@@ -42,7 +46,6 @@ static bool play(App *app, ClientDesc desc) {
         wake.at_us = MIN(wake.at_us, app_end_us(app));
         transport_sleep(desc.transport, &app->clock, wake);
     }
-    Error error;
     const bool all_joined = load_generator_check_joined(client, &error);
     if (!all_joined) app_fail(app, EXIT_FAILED, &error);
     for (Wake wake; client_wind_down(client, &wake);)

@@ -8,8 +8,11 @@
 #include "server/cook/summary.h"
 #include "server/fleet/fleet.h"
 #include "server/server.h"
+#include "server/sync_test/sync_test.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
+#include "shared/record/verify.h"
+#include "shared/settings/run_mode.h"
 #include "shared/sim/game.h"
 #include "shared/system/app.h"
 
@@ -176,6 +179,37 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
            FAIL(error, "'%s' is a host: give a map's name or a .tmx file", url->host);
 }
 
+static ExitStatus verify(const App *app) {
+    Error error;
+    uint32_t tick_count;
+    if (!recording_verify(app->settings.server.verify.text, &tick_count, &error))
+        return app_fail(app, EXIT_FAILED, &error);
+    log_line(&app->log, "All %u ticks match.", tick_count);
+    return EXIT_DONE;
+}
+
+static ExitStatus test_sync(App *app) {
+    Settings *settings = &app->settings;
+    Error error;
+    Url url;
+    if (!read_url(settings, &url, &error) || !url_apply_options(&url, settings, &error) ||
+        !check_settings(settings, &error))
+        return app_fail(app, EXIT_USAGE, &error);
+    const Game *game = settings->run.game;
+    const Path name = url.map.text[0] != '\0' ? url.map : url_default_map(game);
+    CookedMap map;
+    if (!cook_and_load(&(CookDesc){game, &app->log, &settings->server.content}, name.text, &map,
+                       &error))
+        return app_fail(app, EXIT_FAILED, &error);
+    const SyncTestDesc desc = sync_test_describe(settings, map.level);
+    const bool passed = sync_test_run(&desc, &error);
+    if (passed)
+        log_line(&app->log, "In sync: %u ticks of %s on %s, with %u players.", desc.tick_count,
+                 game->name, map.level->name, desc.world.players_max);
+    cooked_map_free(&map);
+    return passed ? EXIT_DONE : app_fail(app, EXIT_FAILED, &error);
+}
+
 static ExitStatus run(App *app) {
     Error error;
     Url url;
@@ -190,6 +224,9 @@ static ExitStatus run(App *app) {
 
 static ExitStatus start(App *app) {
     if (settings_call_a_server(&app->settings)) return shell_call(app);
+    const RunMode mode = run_mode_of(&app->settings, PROGRAM_SERVER);
+    if (mode == RUN_VERIFY) return verify(app);
+    if (mode == RUN_SYNC_TEST) return test_sync(app);
     const char *check = app->settings.server.check.text, *cook = app->settings.server.cook.text;
     if (!*check && !*cook) return run(app);
     const CookDesc desc = {app->settings.run.game, &app->log, &app->settings.server.content};

@@ -29,6 +29,7 @@ uint16_t server_link_count(const Settings *settings) {
 }
 
 static void release(Server *server) {
+    recorder_slot_close(&server->recorder, server->desc.log);
     stats_destroy(server->stats);
     download_server_destroy(&server->downloads);
     peers_destroy(&server->peers);
@@ -89,10 +90,15 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     report_map(desc->log, server->world, SWAP_NONE);
     const ScriptsDesc scripts = {settings, desc->log, desc->clock, &server->travel, desc->seed};
     server->scripts = scripts_create(&scripts, desc->resumed != NULL, error);
-    if (!server->scripts) {
+    const char *record = settings->run.record.text;
+    if (!server->scripts ||
+        (*record != '\0' &&
+         !recorder_slot_start(&server->recorder, record, server->world, desc->log, error))) {
+        if (server->scripts) scripts_destroy(server->scripts);
         release(server);
         return NULL;
     }
+    server->chat.recorder = &server->recorder;
     const SavesDesc saves = {.settings = desc->settings,
                              .log = desc->log,
                              .clock = desc->clock,
@@ -147,10 +153,17 @@ Server *server_restart(Server *server, uint64_t seed, Error *error) {
     desc.seed = seed;
     CookedMap map = travel_release_map(&server->travel);
     const bool cooking = server->travel.cooking;
+    RecorderSlot recorder = server->recorder;
+    server->recorder = (RecorderSlot){0};
+    desc.settings->run.record = (Path){""}; // The recording that is under way goes on.
     release(server);
 
     server = server_create(&desc, &map, error);
     if (server) server->travel.cooking = cooking; // The cook's result must still be collected.
+    if (server)
+        server->recorder = recorder;
+    else
+        recorder_slot_close(&recorder, desc.log);
     cooked_map_free(&map);
     save_destroy(resumed.save);
     return server;
@@ -234,6 +247,7 @@ static void tick_world(Server *server) {
     stats->trace.tick = server->world->tick + 1;
     STEP(stats, "simulate", world_step(server->world, tick_input, &server->events));
     STEP(stats, "send ticks", broadcast_tick_input(&server->peers, server->history));
+    recorder_add_tick(server->recorder.current, server->world, tick_input, &server->events);
     report_tick(server, tick_input->swap.kind);
     STEP(stats, "script",
          scripts_tick(server->scripts, server->world, tick_input, &server->events));
@@ -268,6 +282,7 @@ static bool is_seating_first_bots(const Server *server) {
 }
 
 static void run_console(Server *server) {
+    recorder_slot_poll(&server->recorder, server->desc.log);
     server->console_held = server->travel.flushing || saves_are_restoring(server->saves) ||
                            is_seating_first_bots(server);
     console_run(server->desc.console, server->now_us, !server->console_held, server_run_command,

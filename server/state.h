@@ -16,6 +16,7 @@
 #include "server/travel/tickets.h"
 #include "server/travel/travel.h"
 #include "shared/base/pacing.h"
+#include "shared/record/recorder.h"
 #include "shared/stats/stats.h"
 
 struct Server {
@@ -49,6 +50,7 @@ struct Server {
     ChatRoom chat;
     Scripts *scripts;
     Saves *saves;
+    RecorderSlot recorder;
 
     Stats *stats;
     uint32_t late_ticks;

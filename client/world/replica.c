@@ -94,6 +94,28 @@ static void note_step_cost(Replica *replica, int64_t cost_us) {
     replica->step_count++;
 }
 
+// `tick_input` is NULL if the world has come from a snapshot.
+static void note_tick(Replica *replica, const TickInput *tick_input) {
+    const World *world = replica->world;
+    replica->noted_is_parent &= tick_input != NULL;
+    if (world->tick <= replica->noted_tick) return;
+    recorder_add_tick(replica->recorder->current, world,
+                      replica->noted_is_parent ? tick_input : NULL,
+                      tick_input ? &replica->tick_events : NULL);
+    replica->noted_tick = world->tick;
+    replica->noted_is_parent = true;
+}
+
+// A recording has the events even of the ticks that a catch-up mutes.
+static void step_world(Replica *replica, Events *events) {
+    Events *own = &replica->tick_events;
+    own->count = 0;
+    world_step(replica->world, &replica->tick_input, replica->recorder->current ? own : events);
+    for (uint16_t i = 0; i < own->count; i++)
+        world_emit(replica->world, events, own->items[i]);
+    note_tick(replica, &replica->tick_input);
+}
+
 bool replica_step(Replica *replica, Events *events) {
     if (replica->snapshot_needed || replica_backlog_ticks(replica) == 0) return false;
     Clock *clock = replica->desc->clock;
@@ -111,7 +133,7 @@ bool replica_step(Replica *replica, Events *events) {
         return false;
 
     if (swap->kind != SWAP_NONE && events) events->count = 0; // Their places were on the old map.
-    world_step(replica->world, &replica->tick_input, events);
+    step_world(replica, events);
     replica->paused_ticks += replica->world->paused;
     if (swap->kind != SWAP_NONE) report_map(replica->desc->log, replica->world, swap->kind);
     hash_if_checked(replica);
@@ -166,6 +188,7 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
     replica->unbroken_tick = world->tick;
     replica->reported_tick = MAX(replica->reported_tick, world->tick);
     replica_note_tick(replica, world->tick);
+    note_tick(replica, NULL);
     hash_if_checked(replica);
     while (replica->world->tick < tick_before && replica_step(replica, NULL))
         continue;

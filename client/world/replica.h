@@ -6,6 +6,7 @@
 #include "client/world/desync.h"
 #include "protocol/tick_log.h"
 #include "shared/base/pacing.h"
+#include "shared/record/recorder.h"
 
 typedef struct {
     const ClientDesc *desc;
@@ -25,6 +26,11 @@ typedef struct {
     uint64_t checked_hash;
     uint32_t reported_tick; // So that ticks stepped again after a repair are not logged again.
     Desync desync;
+
+    const RecorderSlot *recorder;
+    Events tick_events;   // Of one tick, for the recorder.
+    uint32_t noted_tick;  // Ticks that are stepped again after a repair are not recorded again.
+    bool noted_is_parent; // Whether the world has come from that tick by stepping alone.
 
     TickInput tick_input;
     MedianFilter step_time;

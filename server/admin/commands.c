@@ -96,6 +96,8 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
         return stats_run_dump(server->stats, argument, error);
     case COMMAND_TRACE:
         return stats_run_trace(server->stats, argument, error);
+    case COMMAND_RECORD:
+        return recorder_slot_run(&server->recorder, argument, server->world, &server->log, error);
     case COMMAND_FLUSH:
         travel_flush(&server->travel, server->world);
         console_hold(server->desc.console, server->now_us + 1);
@@ -108,6 +110,7 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
 // The admin secret gives control of the game, but no access to the host's files.
 bool server_run_admin_command(void *program, CommandId id, const char *argument, Error *error) {
     const bool names_file = id == COMMAND_DUMP_CHARTS || id == COMMAND_TRACE ||
+                            id == COMMAND_RECORD ||
                             (id == COMMAND_PROFILE_SCRIPT && strpbrk(argument, " \t"));
     if (names_file) return FAIL(error, "only the server's own console may write files");
     return server_run_command(program, id, argument, error);

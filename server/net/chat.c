@@ -24,6 +24,7 @@ static void publish(ChatRoom *room, Peers *peers, ChatLine line, int64_t now_us)
     line.tick = peers_world(peers)->tick;
     room->history[line.serial % CHAT_HISTORY_LINES] = line;
     chat_line_log(log_within_limit(&room->log_limit, TOPIC_CHAT, peers->log, now_us), &line);
+    recorder_add_chat(room->recorder->current, line.seat, line.name, line.text);
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING) send_line(room, peer, line.serial);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/net/peers.h"
+#include "shared/record/recorder.h"
 
 enum { CHAT_HISTORY_LINES = 256, SPEAKERS_MAX = 256 };
 
@@ -21,6 +22,7 @@ typedef struct {
     Speaker speakers[SPEAKERS_MAX];       // The longest silent is replaced first.
     RateLimiter limiter;                  // Of all players together.
     LogLimit log_limit;
+    const RecorderSlot *recorder;
 } ChatRoom;
 
 bool chat_room_announce(ChatRoom *room, Peers *peers, const char *text, int64_t now_us,

@@ -69,6 +69,8 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
                              .programs = PROGRAM_BOTH},
     [COMMAND_TRACE] = {"trace", "start|stop FILE", "record the tick's steps for Perfetto",
                        .programs = PROGRAM_BOTH},
+    [COMMAND_RECORD] = {"record", "FILE|stop", "record the match to a new .twr file",
+                        .programs = PROGRAM_BOTH},
     [COMMAND_SCREENSHOT] = {"screenshot", "FILE", "save the picture as PNG",
                             .programs = PROGRAM_CLIENT},
     [COMMAND_SPECTATE] = {"spectate", "", "give up the seat and watch", .programs = PROGRAM_CLIENT},

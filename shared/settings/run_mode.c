@@ -5,6 +5,8 @@ RunMode run_mode_of(const Settings *settings, Program program) {
     if (settings->run.admin[0] != '\0') return RUN_ADMIN;
     if (program == PROGRAM_SERVER) {
         if (settings->server.cook.text[0] != '\0') return RUN_COOK;
+        if (settings->server.verify.text[0] != '\0') return RUN_VERIFY;
+        if (settings->server.sync_test) return RUN_SYNC_TEST;
         return settings->server.check.text[0] != '\0' ? RUN_CHECK : RUN_DEDICATED;
     }
     if (settings->client.render_map.text[0] != '\0') return RUN_RENDER_MAP;
@@ -20,6 +22,10 @@ static const char *describe(RunMode mode) {
         return "with --check";
     case RUN_COOK:
         return "with --cook";
+    case RUN_VERIFY:
+        return "with --verify";
+    case RUN_SYNC_TEST:
+        return "with --sync-test";
     case RUN_WINDOW:
         return "in a game with a window";
     case RUN_HEADLESS:
@@ -46,7 +52,7 @@ bool run_mode_check_setting(const Settings *settings, Program program, const Set
 // Options that apply to this kind of run, but that another part of the command line overrides.
 static bool check_conflicts(const Settings *settings, RunMode mode, bool has_argument,
                             Error *error) {
-    if (has_argument && (mode == RUN_CHECK || mode == RUN_COOK))
+    if (has_argument && (mode == RUN_CHECK || mode == RUN_COOK || mode == RUN_VERIFY))
         return FAIL(error, "unexpected argument '%s' %s", settings->url, describe(mode));
     if (has_argument && SETTING_WAS_GIVEN(settings, server.map))
         return FAIL(error, "server.map and the argument both name the first map: give one");

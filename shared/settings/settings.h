@@ -23,12 +23,15 @@ typedef enum {
     RUN_RENDER_MAP = 1 << 6,
     RUN_QUERY = 1 << 7,
     RUN_ADMIN = 1 << 8,
+    RUN_VERIFY = 1 << 12,
+    RUN_SYNC_TEST = 1 << 13,
 } RunMode;
 
 enum {
     RUN_ANY_GAME = RUN_DEDICATED | RUN_WINDOW | RUN_HEADLESS | RUN_BOT_COUNT,
     RUN_ANY_CALL = RUN_QUERY | RUN_ADMIN,
-    RUN_ANY = RUN_ANY_GAME | RUN_ANY_CALL | RUN_CHECK | RUN_COOK | RUN_RENDER_MAP,
+    RUN_ANY = RUN_ANY_GAME | RUN_ANY_CALL | RUN_VERIFY | RUN_SYNC_TEST | RUN_CHECK | RUN_COOK |
+              RUN_RENDER_MAP,
 };
 
 // How a client hides its latency.
@@ -51,7 +54,7 @@ typedef struct {
     Path file;      // The INI file, which need not exist yet; empty for none.
     struct {
         const Game *game; // To host, or to play locally. A joining client plays the server's.
-        Path events;
+        Path events, record;
         char exec[4096];
         char password[SECRET_SIZE], admin_secret[SECRET_SIZE]; // Empty for none.
         char admin[4096];        // Commands for a server, in place of playing or hosting.
@@ -65,6 +68,8 @@ typedef struct {
         bool log_times;
         FolderList content;
         Path check, cook; // A map to do that to, in place of hosting.
+        Path verify;      // Likewise, a recording.
+        bool sync_test;
         int32_t port, max_players, bots;
         int64_t time_limit_us, seat_hold_us;
         int64_t fleet_idle_us;

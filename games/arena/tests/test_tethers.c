@@ -1,5 +1,6 @@
 // Balls on chains, from Tiled's objects to the world's constraints.
 #include "games/arena/rules/actors.h"
+#include "games/arena/rules/play.h"
 #include "games/arena/tests/cooking.h"
 #include "games/arena/tests/levels.h"
 #include "games/arena/tests/sandbox.h"
