@@ -29,6 +29,7 @@ Client *client_create(const ClientDesc *given) {
     client->profiling = profiling_start(desc, client->stats, client->timing.now_us);
     local_players_init(&client->players, desc, &client->destination, &client->secrets);
     recents_init(&client->recents, desc, &client->players.items->applicant);
+    client->lan.desc = desc;
     if (desc->url) lifecycle_open(client, desc->url);
     return client;
 }
@@ -159,6 +160,8 @@ static void tick_viewport(Client *client) {
         notice_show(&client->notice, client->timing.now_us, warning.text);
     }
     recents_tick(&client->recents, client->timing.now_us);
+    if (client_state_is_idle(client->state))
+        lan_search_tick(&client->lan, client->input.frontend.browsing, client->timing.now_us);
 }
 
 static const Replica *current_replica(const Client *client) {

@@ -90,6 +90,7 @@ static bool run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_SERVERS:
         if (!client_state_is_idle(client->state)) return FAIL(error, "leave this game first");
         recents_ask(&client->recents, now_us);
+        lan_search_start(&client->lan, now_us);
         return true;
     case COMMAND_CANCEL:
         return run_cancel(client, error);
@@ -171,8 +172,10 @@ void commands_take_input(Client *client, const PlatformInput *input) {
     // Keys that were pressed before there was a game must not go off later.
     if (input->commands[0] != '\0' && is_ready(client)) queue_key_command(console, input->commands);
     if (frontend->password[0] != '\0' && !client->game &&
-        !(url_set_option(&client->destination.url, "password", frontend->password, &error) &&
-          lifecycle_browse(client, "", TRAVEL_RELATIVE, &error)))
+        !lifecycle_open_with_password(client, frontend->password_url, frontend->password, &error))
+        notice_announce(&client->notice, client->timing.now_us, "%s", error.text);
+    if (frontend->accepted_key.text[0] != '\0' &&
+        !lifecycle_accept_key(client, &frontend->accepted_key, &error))
         notice_announce(&client->notice, client->timing.now_us, "%s", error.text);
     run_chosen(client, frontend);
     echo(client->desc.log->tail, frontend->typed);

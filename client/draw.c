@@ -20,13 +20,22 @@ Lobby draw_lobby(const Client *client) {
     const Destination *server = &client->destination;
     const bool local = client->game && destination_is_local(server);
     const bool hosting = local && url_option(&server->url, "listen");
-    Lobby lobby = {.travelling = client->travel != NULL,
+    Lobby lobby = {.failure = client->failure,
+                   .key_change.serial = client->key_change_count,
+                   .travelling = client->travel != NULL,
                    .wants_password =
                        client->state == CLIENT_FAILED && client->refusal == REFUSE_WRONG_PASSWORD,
                    .gave_password = url_option(&server->url, "password") != NULL,
                    .alone = local && !hosting,
                    .hosted_port = hosting ? server->address.port : 0,
-                   .recents = client->recents.list};
+                   .hosted_addresses = client->hosted_addresses,
+                   .recents = client->recents.list,
+                   .lan = client->lan.list};
+    if (hosting) lobby.hosted_key = public_key_text(&server->key);
+    if (client->key_changed.key_changed) {
+        text_copy(lobby.key_change.server, SERVER_ADDRESS_SIZE, client->key_changed.name);
+        lobby.key_change.key = public_key_text(&client->key_changed.new_key);
+    }
     text_copy(lobby.server, sizeof lobby.server, server->name);
     return lobby;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/catch_up/stall.h"
+#include "client/net/lan_search.h"
 #include "client/net/net_stats.h"
 #include "client/net/recents.h"
 #include "client/present/profiling.h"
@@ -21,8 +22,9 @@ typedef struct Client {
     Stall stall;
 
     ClientState state;
-    Error reason;            // Why the client last left a game, or last failed.
-    RefuseReason refusal;    // The server's, if it caused that failure.
+    Error reason;         // Why the client last left a game, or last failed.
+    RefuseReason refusal; // The server's, if it caused that failure.
+    Failure failure;
     Destination destination; // Of the game, or of the last attempt at one.
     JoinedGame *game;        // NULL in the states before CLIENT_JOINING.
     ClientTravel *travel;    // NULL unless travelling.
@@ -33,6 +35,10 @@ typedef struct Client {
     uint32_t left_at_tick; // Of the last game.
     uint32_t say_count;    // A server may remember the serial of the last chat line.
     Recents recents;
+    LanSearch lan;
+    AddressList hosted_addresses; // Of the game that this client hosts, or last hosted.
+    Destination key_changed;      // The last server that was refused for a new key,
+    uint32_t key_change_count;    // and how many have been.
     Passwords passwords;
     SecretCache secrets;
     AdminCall admin;

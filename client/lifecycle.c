@@ -1,6 +1,7 @@
 #include "client/lifecycle.h"
 
 #include <jansson.h>
+#include <string.h>
 
 #include "client/net/disconnect.h"
 #include "client/net/reconnect.h"
@@ -42,10 +43,28 @@ void lifecycle_note_play(Client *client) {
 
 // Failure
 
-static void report_failure(Client *client, const char *what, const Destination *server,
+static Failure failure_of(RefuseReason refusal, bool was_playing) {
+    if (refusal == REFUSE_KICKED) return FAILURE_KICKED;
+    if (refusal == REFUSE_BANNED) return FAILURE_BANNED;
+    if (!was_playing) return FAILURE_TO_CONNECT;
+    return refusal == REFUSE_SHUTDOWN ? FAILURE_SHUTDOWN : FAILURE_LOST;
+}
+
+static void report_failure(Client *client, bool was_playing, const Destination *server,
                            RefuseReason refusal, const char *reason) {
+    static const char *const words[FAILURE_COUNT] = {[FAILURE_TO_CONNECT] =
+                                                         "Connection failed with",
+                                                     [FAILURE_LOST] = "Lost the connection to",
+                                                     [FAILURE_SHUTDOWN] = "Disconnected from",
+                                                     [FAILURE_KICKED] = "Kicked from",
+                                                     [FAILURE_BANNED] = "Banned from"};
     client->refusal = refusal;
-    error_format(&client->reason, "%s %s: %s", what, server->name, reason);
+    client->failure = failure_of(refusal, was_playing);
+    if (server->key_changed) {
+        client->key_changed = *server;
+        client->key_change_count++;
+    }
+    error_format(&client->reason, "%s %s: %s", words[client->failure], server->name, reason);
     text_make_plain(client->reason.text);
     log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
     log_warning(client->desc.log, "%s", client->reason.text);
@@ -72,9 +91,7 @@ void lifecycle_fail_player(Client *client, LocalPlayer *player, RefuseReason ref
     // Whoever added a player that has no viewport decides what its failure to join means.
     const bool reported = player->had_control || player < players->items + players->viewport_count;
     if (reported)
-        report_failure(client,
-                       player->had_control ? "Lost the connection to" : "Connection failed with",
-                       &client->destination, refusal, reason);
+        report_failure(client, player->had_control, &client->destination, refusal, reason);
     if (player == players->items)
         give_up(client);
     else
@@ -99,6 +116,7 @@ void lifecycle_open(Client *client, const Url *url) {
     passwords_recall(&client->passwords, &destination);
     lifecycle_cancel_travel(client);
     recents_stop_asking(&client->recents);
+    lan_search_stop(&client->lan);
     if (!client->game) {
         lifecycle_quit_game(client); // A disconnect in progress still uses the old destination.
         client->destination = destination;
@@ -119,13 +137,47 @@ bool lifecycle_browse(Client *client, const char *text, TravelKind kind, Error *
     return true;
 }
 
+bool lifecycle_open_with_password(Client *client, const char *text, const char *password,
+                                  Error *error) {
+    Url url = client->destination.url;
+    if ((*text != '\0' && !url_parse(text, &url, error)) ||
+        !url_set_option(&url, "password", password, error))
+        return false;
+    lifecycle_open(client, &url);
+    return true;
+}
+
+bool lifecycle_accept_key(Client *client, const KeyText *key, Error *error) {
+    Destination *server = &client->key_changed;
+    if (!server->key_changed || strcmp(key->text, public_key_text(&server->new_key).text) != 0)
+        return FAIL(error, "That key is no longer the one in question.");
+    if (!destination_accept_new_key(server, &client->desc.data_folder, client->desc.log, error))
+        return false;
+    server->key_changed = false;
+    lifecycle_open(client, &server->url);
+    return true;
+}
+
 static void announce_hosting(Client *client) {
     const Destination *server = &client->destination;
     if (!destination_is_local(server) || !url_option(&server->url, "listen")) return;
+    Locator *locator = client->desc.locator;
+    AddressList *list = &client->hosted_addresses;
+    *list = locator->hosted_addresses ? locator->hosted_addresses(locator) : (AddressList){0};
+    json_t *addresses = json_array();
+    for (Address *address = list->items; address < list->items + list->count; address++) {
+        address->port = server->address.port;
+        json_array_append_new(addresses, json_string(address_text(*address).text));
+    }
+    const Path first = path_format(" Friends join at %s", address_text(list->items[0]).text);
     notice_announce(&client->notice, client->timing.now_us,
-                    "Hosting on UDP port %u, with %s password.", server->address.port,
-                    url_option(&server->url, "password") ? "a" : "no");
-    log_event(client->desc.log, "hosting", "{si}", "port", server->address.port);
+                    "Hosting on UDP port %u, with %s password.%s", server->address.port,
+                    url_option(&server->url, "password") ? "a" : "no",
+                    list->count > 0 ? first.text : "");
+    for (uint8_t i = 1; i < list->count; i++)
+        log_line(client->desc.log, "  or at %s", address_text(list->items[i]).text);
+    log_event(client->desc.log, "hosting", "{siso}", "port", server->address.port, "addresses",
+              addresses);
 }
 
 static void arrive(Client *client) {
@@ -165,8 +217,7 @@ void lifecycle_follow_travel(Client *client) {
     } else if (travel->state == CLIENT_TRAVEL_ALREADY_THERE) {
         stay(client);
     } else if (travel->state == CLIENT_TRAVEL_FAILED) {
-        report_failure(client, "Connection failed with", &travel->destination, travel->refusal,
-                       travel->error.text);
+        report_failure(client, false, &travel->destination, travel->refusal, travel->error.text);
         end_travel(client, false);
         if (client->game)
             notice_show(&client->notice, client->timing.now_us, client->reason.text);
@@ -271,8 +322,7 @@ void lifecycle_begin_exit(Client *client) {
     lifecycle_cancel_travel(client);
     recents_stop_asking(&client->recents);
     if (failure) {
-        report_failure(client, "Connection failed with", &client->destination, REFUSE_NONE,
-                       failure);
+        report_failure(client, false, &client->destination, REFUSE_NONE, failure);
         client->state = CLIENT_FAILED;
     }
     const World *world = client_world(client);

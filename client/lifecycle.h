@@ -11,6 +11,11 @@
 // These start a client travel, in place of any that is under way.
 void lifecycle_open(Client *client, const Url *url);
 bool lifecycle_browse(Client *client, const char *text, TravelKind kind, Error *error);
+// An empty `text` means the last server.
+bool lifecycle_open_with_password(Client *client, const char *text, const char *password,
+                                  Error *error);
+// Trusts the new key of the server that was last refused for one, and goes there.
+bool lifecycle_accept_key(Client *client, const KeyText *key, Error *error);
 void lifecycle_cancel_travel(Client *client);
 // Acts on a client travel that has ended: changes games, or reports why not.
 void lifecycle_follow_travel(Client *client);

@@ -1,9 +1,11 @@
-// What the menus know of the connection and of recent servers.
+// What the menus know of the connection, and of recent servers and those on the LAN.
 #pragma once
 
+#include "protocol/discovery.h"
+#include "protocol/identity.h"
 #include "protocol/info.h"
 
-enum { RECENTS_MAX = 5, SERVER_ADDRESS_SIZE = 264 };
+enum { RECENTS_MAX = 5, LAN_SERVERS_MAX = 32, SERVER_ADDRESS_SIZE = 264 };
 
 typedef enum { RECENT_SILENT, RECENT_ASKING, RECENT_ANSWERED } RecentState;
 
@@ -20,11 +22,43 @@ typedef struct {
 } RecentList;
 
 typedef struct {
+    AddressText address; // With its port.
+    Advert advert;
+    uint32_t ping_ms;
+} LanServer;
+
+typedef struct {
+    uint8_t count;
+    LanServer items[LAN_SERVERS_MAX]; // In the order in which they were found.
+} LanList;
+
+typedef enum {
+    FAILURE_TO_CONNECT,
+    FAILURE_LOST,
+    FAILURE_SHUTDOWN,
+    FAILURE_KICKED,
+    FAILURE_BANNED,
+    FAILURE_COUNT
+} Failure;
+
+// The last server that was refused because its key had changed.
+typedef struct {
+    uint32_t serial; // Counts such refusals.
+    char server[SERVER_ADDRESS_SIZE];
+    KeyText key;
+} KeyChange;
+
+typedef struct {
+    Failure failure; // The last one.
+    KeyChange key_change;
     bool travelling;     // Esc then cancels that.
     bool wants_password; // Which is why the last attempt failed.
     bool gave_password;
     bool alone;           // In a game that nobody else can join, which a menu therefore pauses.
     uint16_t hosted_port; // 0 unless others can join this machine's game.
     char server[SERVER_ADDRESS_SIZE];
+    AddressList hosted_addresses; // That others can join this machine's game at.
+    KeyText hosted_key;
     RecentList recents;
+    LanList lan;
 } Lobby;

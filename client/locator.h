@@ -4,6 +4,7 @@
 
 #include "protocol/transport.h"
 #include "shared/level/url.h"
+#include "shared/system/lan.h"
 
 typedef enum { LOCATE_RUNNING, LOCATE_FOUND, LOCATE_FAILED } LocateState;
 
@@ -22,4 +23,11 @@ struct Locator {
     // Looks the URL's host up again, beside any search. Call it until it is no longer running. It
     // changes `addresses` only if it finds some. May be NULL.
     LocateState (*look_up_again)(Locator *locator, const Url *url, AddressList *addresses);
+
+    // These three are NULL where there is no LAN. See protocol/discovery.h.
+    void (*broadcast)(Locator *locator, const uint8_t *probe, size_t size);
+    // The next answer to a broadcast, and how long it has waited. It never blocks.
+    bool (*receive)(Locator *locator, LanDatagram *answer, int64_t *age_us);
+    // Where others can reach the game that this machine hosts, without the port.
+    AddressList (*hosted_addresses)(Locator *locator);
 };

@@ -14,7 +14,11 @@ enum { FRONTEND_LIST_SIZE = 1024 };
 typedef struct {
     char chosen[FRONTEND_LIST_SIZE]; // In a menu, to be done at once.
     char typed[FRONTEND_LIST_SIZE];  // In the console.
-    char password[SECRET_SIZE];      // To try the last server again with.
+    // A password travels apart from any URL, because it may hold a ? or a #.
+    char password[SECRET_SIZE];
+    char password_url[256]; // What to open with it; empty to try the last server again.
+    KeyText accepted_key;   // The new key of lobby.key_change, if the player has accepted it.
+    bool browsing;          // The Join page is open.
 } FrontendInput;
 
 typedef struct {

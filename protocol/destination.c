@@ -33,14 +33,20 @@ static void remember(const Path *path, const PublicKey *key, const Log *log) {
         log_warning(log, "The server's key will not be remembered: %s", error.text);
 }
 
+// A URL's host has no slash, so this stays inside the folder.
+static Path key_file_of(const Destination *destination, const Path *data_folder) {
+    return path_format("%s/known-servers/%s", data_folder->text, destination->name);
+}
+
 static bool check_key(Destination *destination, const PublicKey *key, const Path *data_folder,
                       const Log *log, Error *error) {
     if (destination->key_known && public_key_equal(key, &destination->key)) return true;
-    // A URL's host has no slash, so this stays inside the folder.
-    const Path path = path_format("%s/known-servers/%s", data_folder->text, destination->name);
+    const Path path = key_file_of(destination, data_folder);
     const bool kept = data_folder->text[0] != '\0' && !destination_is_local(destination);
     const bool filed = kept && !file_is_missing(path.text);
-    if (filed && !file_has_key(&path, key))
+    destination->key_changed = filed && !file_has_key(&path, key);
+    destination->new_key = *key;
+    if (destination->key_changed)
         return FAIL(error,
                     "its key has changed, to %s. Someone may be posing as it. If its host confirms "
                     "the new key, accept it by deleting %s",
@@ -59,4 +65,15 @@ bool destination_trust(Destination *destination, Encryption *encryption, const C
         return FAIL(error, "its signature is not valid");
     encryption->server_identity = challenge->identity;
     return check_key(destination, &challenge->identity, data_folder, log, error);
+}
+
+bool destination_accept_new_key(const Destination *destination, const Path *data_folder,
+                                const Log *log, Error *error) {
+    const Path path = key_file_of(destination, data_folder);
+    if (!file_remove(path.text) && !file_is_missing(path.text))
+        return FAIL(error, "cannot replace %s", path.text);
+    remember(&path, &destination->new_key, log);
+    log_line(log, "Accepted the new key of %s: %s", destination->name,
+             public_key_text(&destination->new_key).text);
+    return true;
 }

@@ -14,6 +14,8 @@ typedef struct {
     Address address; // Where a handshake last succeeded. Its port is 0 until one has.
     bool key_known;
     PublicKey key;
+    bool key_changed; // The last Challenge was signed by `new_key`, and not by the stored key.
+    PublicKey new_key;
 } Destination;
 
 #define NO_ANSWER_REASON "no answer. Is a server running there, and is its UDP port open?"
@@ -34,3 +36,7 @@ static inline bool destination_is_local(const Destination *destination) {
 // the error says how to accept it.
 bool destination_trust(Destination *destination, Encryption *encryption, const Challenge *challenge,
                        const Path *data_folder, const Log *log, Error *error);
+// Stores `new_key` in place of the old one. Call it only at the word of a person who knows the
+// risk.
+bool destination_accept_new_key(const Destination *destination, const Path *data_folder,
+                                const Log *log, Error *error);

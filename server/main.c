@@ -7,6 +7,7 @@
 #include "server/cook/map_files.h"
 #include "server/cook/summary.h"
 #include "server/fleet/fleet.h"
+#include "server/net/lan_responder.h"
 #include "server/server.h"
 #include "server/sync_test/sync_test.h"
 #include "shared/base/text.h"
@@ -68,11 +69,14 @@ static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Address addres
                   Error *error) {
     Server *server = server_create(desc, map, error);
     if (!server) return false;
+    LanResponder *lan = lan_responder_create(address, &app->settings, &app->clock, &app->log);
+    lan_responder_update(lan, server_world(server), NEVER_US);
     say_how_to_join(app, desc, server_world(server)->level->name, address);
     while (app_keep_running(app)) {
         if (server_must_restart(server)) server = server_restart(server, random_seed(), error);
-        if (!server) return false;
+        if (!server) break;
         Wake wake = server_tick(server);
+        lan_responder_update(lan, server_world(server), wake.at_us);
         const int64_t fleet_us =
             fleet_note_pass(fleet, server_world(server), clock_now_us(&app->clock));
         wake.at_us = MIN(wake.at_us, MIN(fleet_us, app_end_us(app)));
@@ -82,6 +86,8 @@ static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Address addres
         else
             app->clock.sleep_until(&app->clock, wake.at_us);
     }
+    lan_responder_destroy(lan);
+    if (!server) return false;
     const bool signalled = !app->console.quit && clock_now_us(&app->clock) < app_end_us(app);
     if (signalled) server_announce_restart(server);
     server_destroy(server);

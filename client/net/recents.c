@@ -92,8 +92,9 @@ static void take_info(const Recents *recents, RecentServer *server, const Info *
     server->state = RECENT_ANSWERED;
     server->info = *info;
     server->ping_ms = (uint32_t)(stamp_age_us(info->stamp, arrived_us) / MILLISECOND_US);
-    log_line(recents->desc->log, "%s: %s, %u of %u seats taken by people, %u ms", server->address,
-             server->info.map, info->people, info->players_max, server->ping_ms);
+    log_line(recents->desc->log, "%s: %s on %s, %u of %u seats taken by people, %u ms",
+             server->address, info->game, info->map, info->people, info->players_max,
+             server->ping_ms);
 }
 
 bool recents_take_event(Recents *recents, NetEvent *event) {

@@ -26,7 +26,7 @@ static Path argument_for(Url url) {
 typedef struct {
     Path program;
     const Game *game;
-    const char *bind, *admin_secret;
+    const char *bind, *admin_secret, *player;
     uint16_t port;
     int32_t seats;
     const Url *url;
@@ -39,7 +39,13 @@ static bool launch_server(const Launch *launch, Subprocess *process, Error *erro
     const Path seats = path_format("--max-players=%d", launch->seats);
     const Path map = argument_for(*launch->url);
     const bool hosted = url_option(launch->url, "listen") != NULL;
+    // A server with a password tells strangers nobody's name.
+    char title[NAME_SIZE] = "Private game";
+    if (!url_option(launch->url, "password"))
+        text_copy(title, sizeof title, path_format("%s's game", launch->player).text);
+    const Path name = path_format("--name=%s", title);
     const char *const arguments[] = {launch->program.text,
+                                     name.text,
                                      game.text,
                                      bind.text,
                                      port.text,
@@ -79,6 +85,7 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
                      .game = url_game(url, settings),
                      .bind = hosted ? settings->host.bind : "127.0.0.1",
                      .admin_secret = admin_secret,
+                     .player = settings->client.name,
                      .seats = MAX(SEATS_MIN, settings->client.count),
                      .url = url};
     Ip bound;
@@ -87,6 +94,7 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
     if (settings->client.bot && !game_check_has_bots(launch.game, error)) return false;
     if (hosted) launch.port = hosted_port_choose(bound, (uint16_t)settings->host.port);
     *server = (LocalServer){.ip = ip_is_any(bound) ? IPV4_LOOPBACK : bound,
+                            .bound = bound,
                             .port_marker = hosted_port_marker(bound, launch.port),
                             .last_error = {"the local server did not start"}};
     return launch_server(&launch, &server->process, error);
@@ -140,6 +148,19 @@ bool local_server_take_warning(LocalServer *server, Error *warning) {
 
 bool local_server_has_ended(const LocalServer *server) {
     return subprocess_has_ended(&server->process);
+}
+
+// A link-local address is left out, because a friend would have to add their own interface to it.
+AddressList local_server_addresses(const LocalServer *server) {
+    if (!ip_is_any(server->bound)) return (AddressList){1, {{.ip = server->bound}}};
+    const InterfaceAddresses all = lan_interface_addresses();
+    AddressList list = {0};
+    for (int v4 = 1; v4 >= (int)ip_is_v4(server->bound); v4--)
+        for (const InterfaceAddress *one = all.items; one < all.items + all.count; one++)
+            if (ip_is_v4(one->ip) == v4 && !ip_is_loopback(one->ip) && !ip_is_link_local(one->ip) &&
+                list.count < ADDRESSES_MAX)
+                list.items[list.count++].ip = one->ip;
+    return list;
 }
 
 // `quit` tells the other players that the game is over, whereas after a signal they would wait for

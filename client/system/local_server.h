@@ -13,6 +13,7 @@ typedef struct {
     bool listening;
     Path port_marker; // Of a hosted game: see hosted_port.h. Empty for none.
     Ip ip;            // Where to reach it.
+    Ip bound;
     char output_text[2 * sizeof(Error)];
     size_t output_size;
     Error last_error; // The last line that was not an event.
@@ -24,4 +25,6 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
 LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error);
 bool local_server_take_warning(LocalServer *server, Error *warning); // False if there is none.
 bool local_server_has_ended(const LocalServer *server);              // False if none was started.
+// The addresses at which other machines may reach it, IPv4 first, and without the port.
+AddressList local_server_addresses(const LocalServer *server);
 void local_server_stop(LocalServer *server);

@@ -3,7 +3,8 @@
 #include <stdatomic.h>
 
 #include "client/system/local_server.h"
-#include "protocol/enet_transport.h"
+#include "protocol/discovery.h"
+#include "shared/base/memory.h"
 #include "shared/system/thread.h"
 
 // A DNS look-up cannot be cancelled, so whichever thread is done with it last frees it.
@@ -22,6 +23,7 @@ typedef struct {
     Lookup *lookup, *repeated_lookup;
     LocalServer current, starting;
     Error start_error;
+    LanSockets lan;
 } SystemLocator;
 
 static void release_lookup(Lookup *lookup) {
@@ -99,10 +101,26 @@ static bool server_has_ended(Locator *locator) {
     return local_server_has_ended(&((SystemLocator *)locator)->current);
 }
 
+static void broadcast(Locator *locator, const uint8_t *probe, size_t size) {
+    lan_broadcast(&((SystemLocator *)locator)->lan, DISCOVERY_PORT, probe, size);
+}
+
+static bool receive(Locator *locator, LanDatagram *answer, int64_t *age_us) {
+    const LanSockets *lan = &((SystemLocator *)locator)->lan;
+    if (!lan_receive(lan, answer)) return false;
+    *age_us = lan_age_us(lan, answer);
+    return true;
+}
+
+static AddressList hosted_addresses(Locator *locator) {
+    return local_server_addresses(&((SystemLocator *)locator)->current);
+}
+
 Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
     SystemLocator *self = NEW(SystemLocator, 1);
-    self->base =
-        (Locator){start, poll_search, settle, take_warning, server_has_ended, look_up_again};
+    self->base = (Locator){start,         poll_search, settle,  take_warning,    server_has_ended,
+                           look_up_again, broadcast,   receive, hosted_addresses};
+    self->lan = LAN_SOCKETS_CLOSED;
     self->settings = settings;
     self->admin_secret = admin_secret;
     return &self->base;
@@ -112,5 +130,6 @@ void system_locator_destroy(Locator *locator) {
     settle(locator, false);
     release_lookup(((SystemLocator *)locator)->repeated_lookup);
     local_server_stop(&((SystemLocator *)locator)->current);
+    lan_close(&((SystemLocator *)locator)->lan);
     memory_free(locator);
 }

@@ -224,6 +224,21 @@ static bool redeem_ticket(Handshake *handshake, Peer *peer, const Ticket *ticket
     return true;
 }
 
+// From here on, the Login's name is one that no other player or spectator has.
+static void make_name_unique(const Peers *peers, Peer *peer, const Peer *old) {
+    const uint16_t own_seat = seats_find_own(peers->seats, &peer->login.identity);
+    UniqueName unique = unique_name_start(peer->login.name);
+    seats_avoid_names(peers->seats, own_seat, &unique);
+    for (const Peer *other = peers->items; other < peers->items + peers->capacity; other++)
+        if (other->state == PEER_PLAYING && other != old)
+            unique_name_avoid(&unique, other->login.name);
+    const char *present = old                   ? old->login.name
+                          : own_seat != NO_SEAT ? peers->seats->items[own_seat].name
+                                                : unique.wanted;
+    text_copy(peer->login.name, NAME_SIZE, present);
+    unique_name_choose(&unique, peer->login.name);
+}
+
 bool handshake_join(Handshake *handshake, Peer *peer, const Join *join, int64_t now_us) {
     Peers *peers = handshake->peers;
     if (peer->state != PEER_WELCOMED) return peer->state == PEER_PLAYING;
@@ -235,6 +250,7 @@ bool handshake_join(Handshake *handshake, Peer *peer, const Join *join, int64_t 
     // The newest connection wins. Another program that plays as this player is refused, or the two
     // would keep replacing each other.
     Peer *rival = peer_playing_as(peers, &peer->login.identity);
+    make_name_unique(peers, peer, rival);
     if (rival && rival->login.instance != peer->login.instance)
         peer_refuse(peers, rival, now_us, REFUSE_REPLACED,
                     "the same player has joined from another program");

@@ -187,6 +187,12 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
     return index;
 }
 
+void seats_avoid_names(const Seats *seats, uint16_t own_seat, UniqueName *unique) {
+    for (uint16_t index = 0; index < seats->world->players_max; index++)
+        if (index != own_seat && seats->items[index].holder != HOLDER_NOBODY)
+            unique_name_avoid(unique, seats->items[index].name);
+}
+
 void seats_give_up(Seats *seats, const PublicKey *identity) {
     AbsentPlayer record = take_record(seats, identity);
     if (record.reason != ABSENT_SPECTATOR) record.reason = ABSENT_UNSEATED;
@@ -339,6 +345,13 @@ static void add_holder_changes(Seats *seats, uint16_t index, TickInput *tick_inp
         memcpy(command->name, seat->name, sizeof command->name);
 }
 
+// For a bot, or a player from a save. Anyone who has a connection was named on joining.
+static void number_if_taken(Seats *seats, uint16_t index) {
+    UniqueName unique = unique_name_start(seats->items[index].name);
+    seats_avoid_names(seats, index, &unique);
+    unique_name_choose(&unique, seats->items[index].name);
+}
+
 // Returns false if the seat's holder has yet to join the world.
 static bool add_seat_commands(Seats *seats, uint16_t index, TickInput *tick_input) {
     const Player *player = &seats->world->players[index];
@@ -354,6 +367,8 @@ static bool add_seat_commands(Seats *seats, uint16_t index, TickInput *tick_inpu
     if (player->present && add_command(tick_input, TICK_LEAVE, index))
         log_seat_change(seats, index, player->name, player->bot, "left");
     if (seat->holder == HOLDER_NOBODY) return true;
+    if (!seat->inputs && tick_input->command_count < TICK_COMMANDS_MAX)
+        number_if_taken(seats, index);
     if (!add_join(tick_input, seat, index)) return false;
     log_seat_change(seats, index, seat->name, seat->holder == HOLDER_BOT, "joined");
     return true;

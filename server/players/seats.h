@@ -6,6 +6,7 @@
 #include "server/net/log_limit.h"
 #include "server/players/absent_players.h"
 #include "server/players/input_queue.h"
+#include "server/players/unique_name.h"
 #include "shared/settings/settings.h"
 #include "shared/sim/bots.h"
 
@@ -74,6 +75,8 @@ Arrival seats_belongings(const Seats *seats, uint16_t index); // What its holder
 
 // Each of these frees the person's seat, if they have one, and keeps their score as an absent
 // player's.
+// Tells `unique` the names of all holders but that of `own_seat`, which may be NO_SEAT.
+void seats_avoid_names(const Seats *seats, uint16_t own_seat, UniqueName *unique);
 void seats_give_up(Seats *seats, const PublicKey *identity); // They become a spectator.
 void seats_quit(Seats *seats, const PublicKey *identity);    // They quit, or are sent away.
 void seats_reclaim(Seats *seats, uint16_t index); // Their address has over its share of the seats.

@@ -52,7 +52,7 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
                                 "scriptprofiler"},
     [COMMAND_OPEN] = {"open", "URL", "go to another server, or to a local map",
                       .programs = PROGRAM_CLIENT},
-    [COMMAND_SERVERS] = {"servers", "", "ask the recent servers what they are playing",
+    [COMMAND_SERVERS] = {"servers", "", "list the servers on the LAN, and recent ones",
                          .programs = PROGRAM_CLIENT},
     [COMMAND_CANCEL] = {"cancel", "", "stop going there", .programs = PROGRAM_CLIENT},
     [COMMAND_ADMIN] = {"admin", "COMMAND", "run a command on the server",

@@ -31,6 +31,8 @@ static const Setting FIXED_SETTINGS[] = {
     {"server.port", "port", "N", "7777", "the UDP port; 0 picks a free one",
      PROGRAM_SERVER, FIELD(server.port, parse_integer), .max = UINT16_MAX,
      .modes = RUN_DEDICATED | RUN_ANY_CALL},
+    {"server.lan", NULL, "BOOL", "on", "appear on the Join page of players on this machine and its LAN",
+     PROGRAM_SERVER, FIELD(server.lan, parse_switch)},
     {"server.content", "content", "DIR", NULL, "a further folder of maps (repeatable)",
      PROGRAM_SERVER, FIELD(server.content, parse_folder), .paths = PATHS_READ,
      .modes = RUN_DEDICATED | RUN_CHECK | RUN_COOK | RUN_SYNC_TEST},

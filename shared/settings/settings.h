@@ -75,7 +75,7 @@ typedef struct {
         int64_t fleet_idle_us;
         GameMode mode;
         int32_t max_spectators, max_per_address;
-        bool local, resume, fresh;
+        bool local, resume, fresh, lan;
         Path script;         // Empty leaves it to the map.
         int64_t autosave_us; // 0 for none.
         int64_t countdown_us, travel_wait_us;

@@ -1,4 +1,4 @@
-// What the menus ask of the client: recent servers, and a password.
+// What the menus ask of the client: servers to list, a password, a name and a changed key.
 #include "client/draw.h"
 #include "shared/base/text.h"
 #include "tests/support/assert_text.h"
@@ -96,6 +96,130 @@ static void a_new_name_reaches_everyone_and_keeps_the_seat(void **state) {
     rig_destroy(rig);
 }
 
+static const char *name_of(const Rig *rig, const RigClient *client) {
+    return rig->server->world->players[rig_seat(client)].name;
+}
+
+static void players_with_the_same_name_are_told_apart(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "server.max_players=12");
+    RigClient *first = rig_join(rig, "client.name=ann"), *second = rig_join(rig, "client.name=ann");
+    RigClient *watcher = rig_add_client(rig, "client.name=ann client.spectate=on");
+    rig_run(rig, SECONDS(1));
+    assert_string_equal(name_of(rig, first), "ann");
+    assert_string_equal(name_of(rig, second), "ann (2)");
+    choose(rig, watcher, "say hi\n");
+    assert_string_equal(field_text(events_last(node_events(&first->node), "chat"), "name"),
+                        "ann (3)");
+
+    // A name that looks numbered, or differs only by a blank, is no way round.
+    text_copy(first->node.settings.client.name, NAME_SIZE, "ann (2) ");
+    rig_run(rig, SECONDS(1));
+    assert_string_equal(name_of(rig, first), "ann (2) (2)");
+    // The plain name is free now, but a reconnection changes no name.
+    choose(rig, second, "reconnect\n");
+    assert_string_equal(name_of(rig, second), "ann (2)");
+
+    rig_join(rig, "client.name=Élisabeth-Charlotte");
+    assert_string_equal(name_of(rig, rig_join(rig, "client.name=Élisabeth-Charlotte")),
+                        "Élisabeth- (2)");
+    rig_join(rig, "client.name=Flux"); // The name of the bot in the next seat.
+    node_type(&rig->host, "bots 1; kick ann (2)");
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(draw_lobby(second->core).failure, FAILURE_KICKED);
+    assert_text_contains(node_output(&second->node), "Kicked from near:7777");
+    node_type(&rig->host, "bots 2");
+    rig_run(rig, SECONDS(1));
+    assert_string_equal(rig->server->world->players[5].name, "Flux (2)");
+    assert_true(rig_agrees(rig, first));
+    rig_destroy(rig);
+}
+
+static void only_the_key_that_was_shown_can_be_accepted(void **state) {
+    Rig *rig = rig_create(1, "");
+    RigClient *ann = rig_add_client(rig, "");
+    ann->core->desc.data_folder = scratch_path(*state, "data");
+    for (uint32_t change = 1; change <= 2; change++) {
+        rig_run(rig, SECONDS(1));
+        const KeyText shown = draw_lobby(ann->core).key_change.key;
+        rig_kill_server(rig);
+        rig->host.identity = identity_generate();
+        rig_start_server(rig);
+        ann->window.frontend.accepted_key = shown; // None at first, and then an outdated one.
+        rig_run(rig, SECONDS(3));
+        assert_int_equal(client_state(ann->core), CLIENT_FAILED);
+        assert_int_equal(draw_lobby(ann->core).key_change.serial, change);
+    }
+    const KeyText key = draw_lobby(ann->core).key_change.key;
+    assert_string_equal(key.text, public_key_text(&rig->host.identity.public_key).text);
+    ann->window.frontend.accepted_key = key;
+    assert_true(rig_agrees(rig, ann));
+    choose(rig, ann, "disconnect\nreconnect\n");
+    assert_true(rig_is_playing(rig, ann));
+    rig_destroy(rig);
+}
+
+// A LAN with one server, which answers each probe after 7 ms.
+static struct {
+    uint32_t probe_count, stamp;
+    bool answer_due, silent;
+    int64_t sent_us;
+    Clock *clock;
+} lan;
+
+static void take_probe(Locator *locator, const uint8_t *probe, size_t size) {
+    (void)locator;
+    assert_true(probe_read(probe, size, &lan.stamp));
+    lan.probe_count++;
+    lan.answer_due = !lan.silent;
+    lan.sent_us = clock_now_us(lan.clock);
+}
+
+static bool give_answer(Locator *locator, LanDatagram *answer, int64_t *age_us) {
+    (void)locator;
+    *age_us = clock_now_us(lan.clock) - lan.sent_us - MS(7);
+    if (!lan.answer_due || *age_us < 0) return false;
+    lan.answer_due = false;
+    *answer = (LanDatagram){.kind = LAN_IPV4, .sender.ip = IPV4(192, 0, 2, 1)};
+    answer->size =
+        advert_write(answer->data, &(Advert){.stamp = lan.stamp, .port = 9, .players_max = 8});
+    return true;
+}
+
+static void browse(Rig *rig, RigClient *client, int64_t length_us) {
+    for (int64_t us = 0; us < length_us; us += MS(1)) {
+        client->window.frontend.browsing = true;
+        rig_run(rig, MS(1));
+    }
+}
+
+static void the_lan_is_asked_only_for_the_join_page_or_the_command(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "");
+    RigClient *ann = rig_join(rig, "");
+    lan.clock = &ann->node.clock.base;
+    ann->locator.base.broadcast = take_probe;
+    ann->locator.base.receive = give_answer;
+    choose(rig, ann, "disconnect\n");
+    assert_int_equal(lan.probe_count, 0);
+    choose(rig, ann, "servers\n");
+    assert_int_equal(lan.probe_count, 4);
+    assert_int_equal(events_count(node_events(&ann->node), "found address=192.0.2.1:9 ping_ms=7"),
+                     1);
+
+    browse(rig, ann, MS(100));
+    assert_int_equal(draw_lobby(ann->core).lan.count, 1);
+    browse(rig, ann, SECONDS(6));
+    assert_int_equal(draw_lobby(ann->core).lan.count, 1);
+    lan.silent = true;
+    browse(rig, ann, SECONDS(5));
+    assert_int_equal(draw_lobby(ann->core).lan.count, 0);
+    const uint32_t probe_count = lan.probe_count;
+    rig_run(rig, SECONDS(5));
+    assert_int_equal(lan.probe_count, probe_count);
+    rig_destroy(rig);
+}
+
 static void a_command_that_would_be_ignored_is_refused(void **state) {
     (void)state;
     Rig *rig = rig_create(1, "server.max_players=4");
@@ -170,6 +294,9 @@ int main(void) {
         SCRATCH_TEST(recent_servers_are_remembered_and_asked),
         SCRATCH_TEST(a_password_is_asked_for_and_never_shown),
         cmocka_unit_test(a_new_name_reaches_everyone_and_keeps_the_seat),
+        cmocka_unit_test(players_with_the_same_name_are_told_apart),
+        SCRATCH_TEST(only_the_key_that_was_shown_can_be_accepted),
+        cmocka_unit_test(the_lan_is_asked_only_for_the_join_page_or_the_command),
         cmocka_unit_test(a_command_that_would_be_ignored_is_refused),
         cmocka_unit_test(a_password_file_goes_to_the_first_server_opened_from_the_menu),
         cmocka_unit_test(the_state_and_the_screen_follow_a_whole_visit),

@@ -107,8 +107,8 @@ static void a_gamepad_hosts(void **state) {
         press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
         press_pad(choice == 1 ? SDL_CONTROLLER_BUTTON_DPAD_RIGHT : SDL_CONTROLLER_BUTTON_DPAD_LEFT);
     }
-    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
-    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+    for (int item = 0; item < 3; item++) // Past the password and Back.
+        press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     press_pad(SDL_CONTROLLER_BUTTON_A);
     assert_string_equal(pass(f), "open absolute plaza?bots=4?mode=teams?listen\n");
 }
@@ -125,6 +125,53 @@ static void a_server_is_joined_by_address_or_from_the_list(void **state) {
     assert_string_equal(pass(f), "open absolute tickwarp://near:9\n");
     KEY(DOWN), KEY(DOWN), KEY(RETURN);
     assert_string_equal(pass(f), "open absolute near:7777\n");
+
+    f->scene.lobby.lan = (LanList){1, {{.address = {"192.0.2.1:9"}}}};
+    pass(f);
+    KEY(RETURN);
+    assert_string_equal(pass(f), "open absolute 192.0.2.1:9\n");
+    assert_true(f->input.frontend.browsing);
+    KEY(ESCAPE);
+    pass(f);
+    assert_false(f->input.frontend.browsing);
+}
+
+static void a_hosted_game_takes_any_password(void **state) {
+    Fixture *f = *state;
+    menu_go(&f->overlay.menu, MENU_HOST);
+    KEY(UP), KEY(UP), type("a?b#c"), KEY(DOWN), KEY(DOWN), KEY(RETURN);
+    assert_string_equal(pass(f), "");
+    assert_string_equal(f->input.frontend.password_url, "lobby?bots=5?listen");
+    assert_string_equal(f->input.frontend.password, "a?b#c");
+}
+
+static void the_first_run_asks_for_a_name_once(void **state) {
+    Fixture *f = *state;
+    f->settings.file = path_format("client.ini");
+    f->overlay = overlay_create(&f->settings);
+    show(f, SCREEN_LEFT);
+    type(" Ann "), KEY(RETURN);
+    assert_string_equal(pass(f), "keep client.name=Ann\n");
+    show(f, SCREEN_NONE);
+    show(f, SCREEN_LEFT);
+    assert_int_equal(f->overlay.menu.place, MENU_MAIN);
+    f->settings.in_file[settings_find("client.name", &(Error){0}) - SETTINGS] = true;
+    assert_false(menu_create(&f->settings).wants_name);
+}
+
+static void a_changed_key_is_accepted_only_on_purpose(void **state) {
+    Fixture *f = *state;
+    show(f, SCREEN_NONE);
+    f->scene.lobby.key_change = (KeyChange){1, "far:7777", {"new"}};
+    show(f, SCREEN_NONE);
+    KEY(RETURN);
+    pass(f);
+    assert_false(f->input.frontend.accepted_key.text[0] || overlay_is_open(&f->overlay));
+    f->scene.lobby.key_change.serial++;
+    show(f, SCREEN_FAILED);
+    KEY(DOWN), KEY(DOWN), KEY(RETURN);
+    pass(f);
+    assert_string_equal(f->input.frontend.accepted_key.text, "new");
 }
 
 static void a_failure_offers_a_retry_a_way_back_or_a_password(void **state) {
@@ -246,6 +293,9 @@ int main(void) {
         TEST(two_clicks_start_a_match),
         TEST(a_gamepad_hosts),
         TEST(a_server_is_joined_by_address_or_from_the_list),
+        TEST(a_hosted_game_takes_any_password),
+        TEST(the_first_run_asks_for_a_name_once),
+        TEST(a_changed_key_is_accepted_only_on_purpose),
         TEST(a_failure_offers_a_retry_a_way_back_or_a_password),
         TEST(a_prompt_takes_the_keyboard_from_an_open_chat_box),
         TEST(escape_cancels_a_trip_and_otherwise_opens_the_menu),

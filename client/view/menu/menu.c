@@ -7,16 +7,19 @@ typedef enum { NAV_NONE, NAV_LEFT, NAV_RIGHT, NAV_UP, NAV_DOWN, NAV_ACCEPT, NAV_
 
 void menu_follow(Menu *menu, const Scene *scene) {
     const Screen before = menu->screen;
+    const bool key_changed = scene->lobby.key_change.serial != menu->lobby.key_change.serial;
     menu->screen = scene->screen;
     menu->lobby = scene->lobby;
     if (scene->world && !screen_is_between_games(scene->screen))
         menu_choose_game(menu, game_view_of(scene->world->game));
     if (scene->screen == SCREEN_FAILED) error_format(&menu->failure, "%s", scene->screen_detail);
-    if (scene->screen == before) return;
-    if (scene->screen == SCREEN_FAILED)
+    if (scene->screen == before && !key_changed) return;
+    if (key_changed)
+        menu_go(menu, MENU_KEY_CHANGED);
+    else if (scene->screen == SCREEN_FAILED)
         menu_go(menu, scene->lobby.wants_password ? MENU_PASSWORD : MENU_FAILED);
     else if (scene->screen == SCREEN_LEFT)
-        menu_go(menu, MENU_MAIN);
+        menu_go(menu, menu->wants_name ? MENU_NAME : MENU_MAIN);
     else if (screen_is_between_games(before))
         menu_go(menu, MENU_CLOSED);
 }
@@ -133,6 +136,7 @@ void menu_draw(Menu *menu, const Ui *ui) {
     menu_build_page(menu, &page);
     menu->layout = page_lay_out(&page, ui);
     menu->px_per_point = ui->px_per_point;
+    menu->focus.selected = MIN(menu->focus.selected, page.count - 1); // A server has left the list.
     menu->focus.first = MIN(menu->focus.first, page.count - menu->layout.shown_count);
     page_draw(&page, ui, &menu->layout, menu->focus, &menu->field);
 }

@@ -8,6 +8,7 @@
 #include "shared/base/text.h"
 #include "shared/level/url.h"
 #include "shared/settings/console.h"
+#include "shared/system/lan.h"
 
 enum { USUAL_BOTS = 5, BOTS_MAX = 15 };
 
@@ -32,6 +33,11 @@ void menu_choose_game(Menu *menu, const GameView *view) {
 
 Menu menu_create(const Settings *settings) {
     Menu menu = {.settings = settings, .px_per_point = 1};
+    // With no settings file to keep the answer in, every run would ask.
+    const Setting *name = settings_find("client.name", &(Error){0});
+    menu.wants_name = settings->file.text[0] != '\0' &&
+                      !settings_is_explicit(settings, name->name) &&
+                      settings_has_value(settings, name, name->initial);
     menu_choose_game(&menu, game_view_of(settings->run.game));
     return menu;
 }
@@ -60,13 +66,14 @@ void menu_select(Menu *menu, const MenuPage *page, int index) {
 
 void menu_go(Menu *menu, MenuPlace place) {
     text_field_close(&menu->field);
-    menu->field = (TextField){.secret = place == MENU_PASSWORD,
-                              .capacity = place == MENU_SETTINGS ? NAME_SIZE : SECRET_SIZE};
+    const bool naming = place == MENU_SETTINGS || place == MENU_NAME;
+    menu->field = (TextField){.secret = place == MENU_PASSWORD || place == MENU_HOST,
+                              .capacity = naming ? NAME_SIZE : SECRET_SIZE};
     if (place == MENU_SETTINGS) text_copy(menu->field.text, NAME_SIZE, menu->settings->client.name);
     menu->place = place;
     menu->focus = (PageFocus){.hovered = NO_ITEM};
     menu->layout.shown_count = 0; // Nothing can be clicked until it has been seen.
-    menu->complaint.text[0] = '\0';
+    menu->complaint.text[0] = menu->copied.text[0] = '\0';
     menu->rebinding = NULL;
     if (place == MENU_CLOSED) return;
     MenuPage page;
@@ -90,11 +97,30 @@ static void go_to(Menu *menu, int place, int step) {
     if (place == MENU_JOIN) run(menu, COMMAND_SERVERS, step);
 }
 
+// An empty answer keeps the present name, so that the question is not asked again.
+static void give_first_name(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    const char *name = text_trim(menu->field.text);
+    frontend_queue(menu->out->chosen, "keep client.name=%s",
+                   *name ? name : menu->settings->client.name);
+    menu->wants_name = false;
+    menu_go(menu, MENU_MAIN);
+}
+
+static void build_name(const Menu *menu, MenuPage *page) {
+    page->title = "What is your name?";
+    page->under_logo = true;
+    NOTE(page, "Other players will see it. You can change it in Settings.");
+    item_print(page_add(page, ITEM_FIELD, "Name", give_first_name, 0), "%s",
+               menu->settings->client.name);
+    page_add(page, ITEM_PRIMARY, "Continue", give_first_name, 0);
+}
+
 void menu_back(Menu *menu) {
     if (menu->field.open) keep_name(menu);
-    if (menu->place == MENU_FAILED || menu->place == MENU_PASSWORD)
+    if (menu->screen == SCREEN_FAILED)
         run(menu, COMMAND_DISCONNECT, 1);
-    else if (menu->place == MENU_MATCH)
+    else if (menu->place == MENU_MATCH || menu->place == MENU_KEY_CHANGED)
         menu_go(menu, MENU_CLOSED);
     else if (menu->place == MENU_LEAVE)
         menu_go(menu, menu->stay_place);
@@ -281,6 +307,8 @@ static void build_match(const Menu *menu, MenuPage *page) {
     else if (!menu->lobby.alone)
         NOTE(page, "The match goes on meanwhile.");
     page_add(page, ITEM_PRIMARY, "Resume", go_back, 0);
+    if (menu->lobby.hosted_port != 0)
+        page_add(page, ITEM_BUTTON, "Invite friends", go_to, MENU_INVITE);
     page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
     page_add(page, ITEM_BUTTON, "Leave the match", leave, COMMAND_DISCONNECT);
     page_add(page, ITEM_BUTTON, "Quit", leave, COMMAND_QUIT);
@@ -327,9 +355,16 @@ static MapName chosen_map(const Menu *menu) {
 
 static void start_local(Menu *menu, int hosted, int step) {
     (void)step;
-    frontend_queue(menu->out->chosen, "open absolute %s%s?bots=%d%s%s", chosen_map(menu).text,
-                   game_url_option(menu->view->game, menu->settings).text, menu->bots,
-                   menu->mode == MODE_TEAMS ? "?mode=teams" : "", hosted ? "?listen" : "");
+    const Path url =
+        path_format("%s%s?bots=%d%s%s", chosen_map(menu).text,
+                    game_url_option(menu->view->game, menu->settings).text, menu->bots,
+                    menu->mode == MODE_TEAMS ? "?mode=teams" : "", hosted ? "?listen" : "");
+    if (menu->field.text[0] == '\0') {
+        frontend_queue(menu->out->chosen, "open absolute %s", url.text);
+        return;
+    }
+    text_copy(menu->out->password, sizeof menu->out->password, menu->field.text);
+    text_copy(menu->out->password_url, sizeof menu->out->password_url, url.text);
 }
 
 static void build_local(const Menu *menu, MenuPage *page) {
@@ -340,7 +375,8 @@ static void build_local(const Menu *menu, MenuPage *page) {
     const bool hosted = menu->place == MENU_HOST;
     page->title = hosted ? "Host a game" : "Play";
     NOTE(page, "%s %s", menu->view->summary,
-         hosted ? "Others join at this machine's address. Bots give their seats up to them."
+         hosted ? "Friends on your network see it on their Join page, and Esc shows addresses for "
+                  "the rest."
          : menu->view->game->bots.think ? "A match with bots, on this machine."
                                         : "A match on this machine.");
     page_add(page, ITEM_PRIMARY, "Start", start_local, hosted);
@@ -353,6 +389,53 @@ static void build_local(const Menu *menu, MenuPage *page) {
                    mode_labels[menu->mode]);
     if (menu->view->game->bots.think)
         item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
+    if (hosted)
+        item_print(page_add(page, ITEM_FIELD, "Password", start_local, hosted),
+                   menu->settings->run.password[0] != '\0' ? "the one in your password file"
+                                                           : "none: anyone can join");
+    page_add(page, ITEM_BUTTON, "Back", go_back, 0);
+}
+
+static void copy(Menu *menu, const char *text) {
+    if (SDL_SetClipboardText(text) == 0)
+        text_copy(menu->copied.text, sizeof menu->copied.text, text);
+}
+
+static void copy_address(Menu *menu, int index, int step) {
+    (void)step;
+    copy(menu, address_text(menu->lobby.hosted_addresses.items[index]).text);
+}
+
+static void copy_key(Menu *menu, int hosted, int step) {
+    (void)step;
+    copy(menu, hosted ? menu->lobby.hosted_key.text : menu->lobby.key_change.key.text);
+}
+
+static void show_copyable(const Menu *menu, Item *item, const char *text) {
+    item_print(item, "%s", text);
+    if (strcmp(text, menu->copied.text) == 0) item->detail = "copied";
+}
+
+static void build_invite(const Menu *menu, MenuPage *page) {
+    const AddressList *list = &menu->lobby.hosted_addresses;
+    page->title = "Invite friends";
+    NOTE(page,
+         "%s For friends on the internet, open or forward UDP port %u on your router. Over IPv4 "
+         "they then use the router's public address.",
+         list->count > 0 ? "Choose an address to copy it."
+                         : "This machine has no address to give, but friends on its network may "
+                           "see the game on their Join page.",
+         menu->lobby.hosted_port);
+    for (int i = 0; i < list->count; i++) {
+        const Ip ip = list->items[i].ip;
+        const char *reach = ip_is_loopback(ip)  ? "This machine only"
+                            : ip_is_private(ip) ? "Your network"
+                                                : "The internet";
+        show_copyable(menu, page_add(page, ITEM_ROW, reach, copy_address, i),
+                      address_text(list->items[i]).text);
+    }
+    show_copyable(menu, page_add(page, ITEM_ROW, "Server's key", copy_key, true),
+                  menu->lobby.hosted_key.text);
     page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
@@ -376,35 +459,92 @@ static void join_recent(Menu *menu, int index, int step) {
     frontend_queue(menu->out->chosen, "open absolute %s", menu->lobby.recents.items[index].address);
 }
 
-static void describe_recent(Item *item, const RecentServer *server) {
-    const Info *info = &server->info;
-    if (server->state != RECENT_ANSWERED)
-        item_print(item, server->state == RECENT_ASKING ? "asking…" : "no answer");
-    else
-        item_print(item, "%s%.24s · %u/%u players · %u ms", info->locked ? "locked · " : "",
-                   info->map, info->people, info->players_max, server->ping_ms);
+static void join_lan(Menu *menu, int index, int step) {
+    (void)step;
+    frontend_queue(menu->out->chosen, "open absolute %s",
+                   menu->lobby.lan.items[index].address.text);
+}
+
+static void describe_server(Item *item, const char *game, const char *map, unsigned people,
+                            unsigned seats, bool locked, uint32_t ping_ms) {
+    item_print(item, "%s%.16s · %.20s · %u/%u · %u ms", locked ? "locked · " : "", game, map,
+               people, seats, ping_ms);
+}
+
+static bool is_on_lan(const LanList *lan, const char *address) {
+    for (int i = 0; i < lan->count; i++)
+        if (strcmp(lan->items[i].address.text, address) == 0) return true;
+    return false;
 }
 
 static void build_join(const Menu *menu, MenuPage *page) {
     const RecentList *recents = &menu->lobby.recents;
+    const LanList *lan = &menu->lobby.lan;
     page->title = "Join a game";
-    NOTE(page, recents->count > 0 ? "Type an address, or pick a recent server."
-                                  : "Servers that you join will be listed here.");
+    NOTE(page, lan->count > 0 ? "Pick a server, or type an address."
+                              : "Looking for games on your network. You can also type an address.");
     item_print(page_add(page, ITEM_FIELD, "Address", join_typed, 0), "host or host:port");
     page_add(page, ITEM_PRIMARY, "Connect", join_typed, 0);
-    for (int i = 0; i < recents->count; i++)
-        describe_recent(page_add(page, ITEM_ROW, recents->items[i].address, join_recent, i),
-                        &recents->items[i]);
+    for (int i = 0; i < lan->count; i++) {
+        const Advert *advert = &lan->items[i].advert;
+        Item *item = page_add(page, ITEM_ROW, advert->name, join_lan, i);
+        item->detail = lan->items[i].address.text;
+        describe_server(item, advert->game, advert->map, advert->people, advert->players_max,
+                        advert->locked, lan->items[i].ping_ms);
+    }
+    for (int i = 0; i < recents->count; i++) {
+        const RecentServer *server = &recents->items[i];
+        const Info *info = &server->info;
+        if (is_on_lan(lan, server->address)) continue;
+        Item *item = page_add(page, ITEM_ROW, server->address, join_recent, i);
+        item->detail = "recent";
+        if (server->state == RECENT_ANSWERED)
+            describe_server(item, info->game, info->map, info->people, info->players_max,
+                            info->locked, server->ping_ms);
+        else
+            item_print(item, server->state == RECENT_ASKING ? "asking…" : "no answer");
+    }
     if (recents->count > 0) page_add(page, ITEM_BUTTON, "Refresh", run, COMMAND_SERVERS);
     page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
 static void build_failed(const Menu *menu, MenuPage *page) {
-    page->title = "Connection failed";
+    static const char *const titles[FAILURE_COUNT] = {[FAILURE_TO_CONNECT] = "Connection failed",
+                                                      [FAILURE_LOST] = "Connection lost",
+                                                      [FAILURE_SHUTDOWN] = "The game has ended",
+                                                      [FAILURE_KICKED] = "You were kicked",
+                                                      [FAILURE_BANNED] = "You are banned"};
+    const Failure failure = menu->lobby.failure;
+    page->title = titles[failure];
     page->alarming = true;
     NOTE(page, "%s", menu->failure.text);
-    page_add(page, ITEM_PRIMARY, "Try again", run, COMMAND_RECONNECT);
-    page_add(page, ITEM_BUTTON, "Back to the menu", go_back, 0);
+    // Someone who was sent away is not invited to go straight back.
+    const bool unwelcome = failure == FAILURE_KICKED || failure == FAILURE_BANNED;
+    if (!unwelcome) page_add(page, ITEM_PRIMARY, "Try again", run, COMMAND_RECONNECT);
+    page_add(page, unwelcome ? ITEM_PRIMARY : ITEM_BUTTON, "Back to the menu", go_back, 0);
+}
+
+static void accept_key(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    menu->out->accepted_key = menu->lobby.key_change.key;
+    if (menu->screen != SCREEN_FAILED) menu_go(menu, MENU_CLOSED);
+}
+
+// The page can open in the middle of play. So the safe answer comes first, and the risky one is not
+// next to it in either direction.
+static void build_key_changed(const Menu *menu, MenuPage *page) {
+    const KeyChange *change = &menu->lobby.key_change;
+    page->title = "This server's key has changed";
+    page->alarming = true;
+    NOTE(page,
+         "%.80s is not using the key that it had before. Its host may have reinstalled it, or "
+         "someone may be posing as it, to read your chat and to guess its password. Accept the new "
+         "key only if the host tells you that it is theirs.",
+         change->server);
+    page_add(page, ITEM_PRIMARY, "Do not connect", go_back, 0);
+    show_copyable(menu, page_add(page, ITEM_ROW, "New key", copy_key, false), change->key.text);
+    page_add(page, ITEM_BUTTON, "The host has confirmed this key: connect", accept_key, 0);
+    page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
 static void give_password(Menu *menu, int argument, int step) {
@@ -428,6 +568,15 @@ void menu_build_page(const Menu *menu, MenuPage *page) {
     case MENU_CLOSED:
     case MENU_MAIN:
         build_main(page);
+        break;
+    case MENU_NAME:
+        build_name(menu, page);
+        break;
+    case MENU_INVITE:
+        build_invite(menu, page);
+        break;
+    case MENU_KEY_CHANGED:
+        build_key_changed(menu, page);
         break;
     case MENU_MATCH:
         build_match(menu, page);

@@ -8,14 +8,17 @@
 
 typedef enum {
     MENU_CLOSED,
+    MENU_NAME, // Asks for a name, on the first run.
     MENU_MAIN,
     MENU_MATCH,
     MENU_LEAVE, // Asks before the player leaves a match that others can be in.
     MENU_PLAY,
     MENU_HOST,
+    MENU_INVITE, // The addresses of the game that the player hosts.
     MENU_JOIN,
     MENU_FAILED,
     MENU_PASSWORD,
+    MENU_KEY_CHANGED,
     MENU_SETTINGS,
     MENU_KEYS,
 } MenuPlace;
@@ -31,6 +34,8 @@ struct Menu {
     PageLayout layout;
     float px_per_point;
 
+    bool wants_name;    // The player has never chosen one.
+    AddressText copied; // What this page last put on the clipboard.
     MenuPlace place;
     PageFocus focus;
     TextField field;

@@ -72,6 +72,7 @@ void overlay_end_poll(Overlay *overlay, FrontendInput *out) {
     if (alone && pausing != overlay->pausing)
         frontend_queue(out->typed, "admin pause %s", pausing ? "on" : "off");
     overlay->pausing = pausing;
+    out->browsing = overlay->menu.place == MENU_JOIN;
 
     if (overlay->hint_shown_us < HINT_US) return;
     overlay->hint_shown_us = 0;

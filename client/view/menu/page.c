@@ -1,6 +1,7 @@
 #include "client/view/menu/page.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -16,7 +17,7 @@ Item *page_add(MenuPage *page, ItemKind kind, const char *label, ItemHandler *ha
                int argument) {
     assert(page->count < PAGE_ITEMS_MAX);
     Item *item = &page->items[page->count++];
-    *item = (Item){kind, label, handle, argument, ""};
+    *item = (Item){kind, label, handle, argument, "", NULL};
     return item;
 }
 
@@ -67,10 +68,15 @@ int page_item_at(const MenuPage *page, const PageLayout *layout, int first, floa
 static void draw_value(const Item *item, const Ui *ui, Box box, bool selected,
                        const TextField *field) {
     const float y = box.y + box.height / 2, right = box.x + box.width;
-    const float left = box.x + INSET +
-                       ui_text(ui, box.x + INSET, y,
-                               BOLD(16, COLOUR_TEXT, .width_max = 0.5f * box.width), item->label);
     const Colour colour = selected ? COLOUR_TEXT : COLOUR_MUTED;
+    float width = ui_text(ui, box.x + INSET, item->detail ? y - 7 : y,
+                          BOLD(item->detail ? 15 : 16, COLOUR_TEXT, .width_max = 0.5f * box.width),
+                          item->label);
+    if (item->detail)
+        width =
+            fmaxf(width, ui_text(ui, box.x + INSET, y + 10,
+                                 REGULAR(11, colour, .width_max = 0.5f * box.width), item->detail));
+    const float left = box.x + INSET + width;
     if (item->kind == ITEM_ROW) {
         ui_text(ui, right - INSET, y,
                 REGULAR(15, colour, .align = ALIGN_RIGHT, .width_max = right - left - 2 * INSET),

@@ -22,6 +22,7 @@ typedef struct {
     ItemHandler *handle;
     int argument;
     char value[128];
+    const char *detail; // In small print under a row's label. May be NULL.
 } Item;
 
 enum { PAGE_ITEMS_MAX = 48, NO_ITEM = -1 };
