@@ -19,7 +19,7 @@ typedef struct {
     uint32_t dial_count;
     Session session;
     SecretCache secrets;
-    bool connected;
+    bool connected, answered;
     int64_t now_us, heard_us, repeat_us;
     NetEvent event; // `message` points into this.
     Message message;
@@ -33,6 +33,13 @@ static Heard give_up(ShellCall *shell, const char *reason) {
     return HEARD_FAILURE;
 }
 
+// Connecting takes only small packets, whereas a Query is padded to the size of its answer.
+static const char *explain_silence(const ShellCall *shell) {
+    if (!shell->connected) return NO_ANSWER_REASON;
+    return shell->app->settings.run.query && !shell->answered ? NARROW_PATH_REASON
+                                                              : STOPPED_ANSWERING_REASON;
+}
+
 // Sends what is waiting, and waits a moment for a message.
 static Heard listen_once(ShellCall *shell) {
     Transport *transport = shell->dialer.transport;
@@ -44,7 +51,7 @@ static Heard listen_once(ShellCall *shell) {
     shell->now_us = clock_now_us(clock);
     if (!app_keep_running(shell->app)) return give_up(shell, "stopped before it answered");
     if (shell->now_us - shell->heard_us > PATIENCE_US)
-        return give_up(shell, shell->connected ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON);
+        return give_up(shell, explain_silence(shell));
     if (!received) return HEARD_NOTHING;
     if (dialer_take(&shell->dialer, &shell->event)) {
         shell->session.link = shell->event.link;
@@ -54,6 +61,7 @@ static Heard listen_once(ShellCall *shell) {
         session_read(&shell->session, &shell->event, &shell->message) != READ_MESSAGE)
         return HEARD_NOTHING;
     shell->heard_us = shell->now_us;
+    shell->answered = true;
     const bool refused = shell->message.kind == MESSAGE_REFUSE;
     return refused ? give_up(shell, shell->message.refuse.text) : HEARD_MESSAGE;
 }

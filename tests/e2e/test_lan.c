@@ -1,6 +1,8 @@
 // Finding servers with real sockets. Every test runs in network namespaces of its own, so no
 // broadcast reaches a real network.
+#include <sched.h>
 #include <stdlib.h>
+#include <sys/mount.h>
 
 #include "protocol/discovery.h"
 #include "shared/system/lan.h"
@@ -145,12 +147,46 @@ static void a_hosted_game_gives_its_addresses_and_keeps_its_key(void **state) {
     lan_destroy(lan);
 }
 
+// The file is rewritten in place, because a new file would not be the one that is mounted.
+static void write_hosts(const Path *path, const char *text) {
+    FILE *file = fopen(path->text, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void a_name_is_followed_past_a_dead_address_and_through_a_move(void **state) {
+    Party *party = *state;
+    const Lan lan = lan_create();
+    const Path hosts =
+        scratch_write(&party->scratch, "hosts", "2001:db8::99 home.test\n192.0.2.1 home.test\n");
+    // Only this test and its programs see the file.
+    if (unshare(CLONE_NEWNS) != 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
+        mount(hosts.text, "/etc/hosts", NULL, MS_BIND, NULL) != 0) {
+        print_message("Skipped: mount namespaces are not allowed here\n");
+        skip();
+    }
+    const Path name = path_format("home.test:%d", serve(party, lan.there, "home", NULL));
+    namespace_enter(lan.here);
+    assert_int_equal(process_wait(party_start(party, "tickwarp", ARGS("--query", name.text))), 0);
+    Process *ann = party_start(party, "tickwarp", ARGS(name.text, "--headless"));
+    process_await(ann, "joined", 0);
+
+    write_hosts(&hosts, "2001:db8::99 home.test\n192.0.2.7 home.test\n");
+    namespace_run(lan.there,
+                  "ip address del 192.0.2.1/24 dev wire; ip address add 192.0.2.7/24 dev wire");
+    process_await(ann, "joined resumed=true", 0);
+    assert_int_equal(umount("/etc/hosts"), 0);
+    lan_destroy(lan);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(servers_are_listed_once_for_those_who_can_reach_them),
         PARTY_TEST(a_server_is_found_and_joined_on_a_link_with_only_ipv6),
         PARTY_TEST(an_answer_is_never_larger_than_its_probe),
         PARTY_TEST(a_hosted_game_gives_its_addresses_and_keeps_its_key),
+        PARTY_TEST(a_name_is_followed_past_a_dead_address_and_through_a_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
