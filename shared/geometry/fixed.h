@@ -51,7 +51,8 @@ static inline int32_t vec_length(Vec v) {
 
 // The same direction, and no longer than `length`.
 static inline Vec vec_limited(Vec v, int32_t length) {
-    return vec_within(v, length) ? v : vec_scale(v, length, MAX(vec_length(v), 1));
+    const int32_t actual = vec_length(v);
+    return actual == 0 || actual <= length ? v : vec_scale(v, length, actual);
 }
 
 // Angles are in aim steps. Functions take any, and return them from 0 to AIM_STEPS - 1.

@@ -3,6 +3,7 @@
 #include "tests/support/bot_match.h"
 #include "tests/support/cook_fixture.h"
 #include "tests/support/game_maps.h"
+#include "tests/support/rig.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
@@ -79,6 +80,21 @@ static void an_opponent_steals_the_puck(void **state) {
     close_attack(box);
 }
 
+static void a_skater_moves_on_screen_before_the_server_hears_of_it(void **state) {
+    (void)state;
+    const Path settings = path_format("url=%s server.bots=0", game_map_file(&hockey_game, 0).text);
+    Rig *rig = rig_create_from(
+        &(RigDesc){.game = &hockey_game, .seed = 1, .server_settings = settings.text});
+    RigClient *client = rig_join(rig, "client.net_sim=delay=100ms");
+    rig_run(rig, SECONDS(3));
+    ((HockeyInput *)&client->window.first.held)->move = move_of_angle(0);
+    rig_run(rig, 4 * TICK_US);
+    assert_true(client->picture.own_body.vx_subpx > 0);
+    assert_int_equal(skater_of(rig->server->world, rig_seat(client))->body.vx_subpx, 0);
+    assert_true(rig_agrees(rig, client));
+    rig_destroy(rig);
+}
+
 static void a_map_with_no_goal_is_refused(void **state) {
     CookFixture *cooking = *state;
     cooking->game = &hockey_game;
@@ -116,6 +132,7 @@ int main(void) {
         cmocka_unit_test(a_pass_and_a_shot_earn_an_assist_a_goal_and_a_face_off),
         cmocka_unit_test(a_predicted_shot_does_not_score),
         cmocka_unit_test(an_opponent_steals_the_puck),
+        cmocka_unit_test(a_skater_moves_on_screen_before_the_server_hears_of_it),
         COOK_TEST(a_map_with_no_goal_is_refused),
         cmocka_unit_test(bots_of_both_teams_score_and_play_never_sticks),
     };
