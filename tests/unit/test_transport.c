@@ -160,10 +160,22 @@ static void test_enets_allocations_are_counted(void **state) {
     assert_true(after.counts[ALLOCATOR_ENET][CALL_FREE] > before.counts[ALLOCATOR_ENET][CALL_FREE]);
 }
 
+static void test_simulated_faults_change_while_the_link_is_up(void **state) {
+    Fixture *fixture = *state;
+    static LinkFaults faults; // It outlives the transport.
+    net_thread_simulate(fixture->client, &fixture->clock, &faults, 1);
+    assert_link_works(fixture);
+    faults.loss = 1;
+    send_number(fixture->client, fixture->client_link, 7);
+    faults.loss = 0;
+    assert_link_works(fixture); // Its first packet would be the 7, had that not been lost.
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(test_the_largest_packet_arrives_whole),
         FIXTURE_TEST(test_the_thread_queues_in_order_while_the_main_thread_is_away),
+        FIXTURE_TEST(test_simulated_faults_change_while_the_link_is_up),
         FIXTURE_TEST(test_stray_datagrams_harm_nothing),
         FIXTURE_TEST(test_a_closed_link_is_ignored_when_its_slot_is_used_again),
         FIXTURE_TEST(test_enets_allocations_are_counted),

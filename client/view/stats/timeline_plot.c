@@ -293,7 +293,7 @@ void timeline_plot_draw(const Ui *ui, Box box, const TimelineTrack *tracks, size
 
     const float x = box.x + PADDING + LABEL_WIDTH, width = box.width - 2 * PADDING - LABEL_WIDTH;
     const float top = box.y + GAP + LINE_HEIGHT + 2;
-    const float bottom = box.y + box.height - GAP - (count == 1 ? LINE_HEIGHT : 0);
+    const float bottom = box.y + box.height - GAP - (count == 1 ? (float)LINE_HEIGHT : 0);
     const float strips_y = bottom - 2 * LINE_HEIGHT - (float)count * STRIP_HEIGHT;
     const float room = strips_y - top - 2 * GAP;
     plot.ticks = (Box){x, top, width, roundf(room * 0.58f)};
