@@ -110,18 +110,10 @@ static void draw_ticks(const Plot *plot) {
 static void draw_backlog(const Plot *plot) {
     const Ui *ui = plot->ui;
     const Box box = plot->backlog;
-    TimelineSample peak = {0};
     Scale scale = {box, 0, TICKS_PER_SECOND};
-    size_t peak_column = 0;
-    for (size_t track = 0; track < plot->track_count; track++) {
-        for (size_t i = 0; i < plot->column_count; i++) {
-            const TimelineSample *sample = &plot->columns[track][i].sample;
-            scale.high = MAX(scale.high, sample_behind_ticks(sample));
-            if (sample_waiting_ticks(sample) <= sample_waiting_ticks(&peak)) continue;
-            peak = *sample;
-            peak_column = i;
-        }
-    }
+    for (size_t track = 0; track < plot->track_count; track++)
+        scale.high = MAX(scale.high,
+                         timeline_range(plot->columns[track], plot->column_count).behind_max_ticks);
     scale.high = (scale.high + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND * TICKS_PER_SECOND;
     const bool alone = plot->track_count == 1;
     if (alone) {
@@ -134,15 +126,6 @@ static void draw_backlog(const Plot *plot) {
     ui_print(ui, box.x - GAP, box.y + 6, AXIS(COLOUR_MUTED), "%" PRIu32 " = %" PRIu32 " s",
              scale.high, scale.high / TICKS_PER_SECOND);
     ui_text(ui, box.x - GAP, box.y + box.height / 2 + 4, AXIS(COLOUR_TEXT), "Ticks waiting");
-    // A single client's peak is in the summary of its last stall.
-    if (alone || sample_waiting_ticks(&peak) < TICKS_PER_SECOND / 2) return;
-    // Before the peak the curve rises, which leaves room above it.
-    const float x = x_of(plot, peak_column);
-    const bool before = x - box.x > 220;
-    ui_print(ui, before ? x - 90 : x + 90, box.y + 7,
-             REGULAR(11, COLOUR_TEXT, .align = before ? ALIGN_RIGHT : ALIGN_LEFT),
-             "peak %" PRIu32 " ticks, %.1f kB", sample_waiting_ticks(&peak),
-             peak.waiting_bytes / 1e3);
 }
 
 // Marks
@@ -250,12 +233,17 @@ static void draw_keys(const Plot *plot, float top_y, float bottom_y) {
     for (size_t track = 0; track < plot->track_count; track++)
         x = draw_key(ui, x, top_y, 2, plot->tracks[track].colour,
                      alone ? "simulated" : plot->tracks[track].name);
-    const TimelineSample now = timeline_now(plot->tracks->timeline);
-    if (alone)
-        ui_print(ui, plot->ticks.x + plot->ticks.width, top_y,
-                 BOLD(11, COLOUR_TEXT, .align = ALIGN_RIGHT),
-                 "Waiting now: %" PRIu32 " ticks, %.1f kB", sample_waiting_ticks(&now),
-                 now.waiting_bytes / 1e3);
+    TimelineSample most = {0};
+    for (size_t track = 0; track < plot->track_count; track++) {
+        const TimelineSample now = timeline_now(plot->tracks[track].timeline);
+        if (sample_waiting_ticks(&now) > sample_waiting_ticks(&most)) most = now;
+    }
+    const float right = plot->ticks.x + plot->ticks.width;
+    if (right - x > 60)
+        ui_print(ui, right, top_y,
+                 BOLD(11, COLOUR_TEXT, .align = ALIGN_RIGHT, .width_max = right - x),
+                 "%s now: %" PRIu32 " ticks, %.1f kB", alone ? "Waiting" : "Most waiting",
+                 sample_waiting_ticks(&most), most.waiting_bytes / 1e3);
 
     x = plot->ticks.x;
     x += ui_text(ui, x, bottom_y, SMALL(COLOUR_MUTED), "Each of the server's ticks was:") + 8;
@@ -303,6 +291,8 @@ void timeline_plot_draw(const Ui *ui, Box box, const TimelineTrack *tracks, size
     ui_text(ui, box.x + PADDING, top - 10, BOLD(11, COLOUR_ACCENT), "TIMELINE");
     ui_fill(ui, plot.ticks, COLOUR_BACKDROP);
     ui_fill(ui, plot.backlog, COLOUR_BACKDROP);
+    ui_fill(ui, (Box){box.x + PADDING, plot.backlog.y - GAP / 2.0f - 1, width + LABEL_WIDTH, 1},
+            COLOUR_TRACK);
     draw_bands(&plot, MARK_SILENCE, COLOUR_SILENCE_BAND, COLOUR_BAD, "server not heard");
     draw_bands(&plot, MARK_STALL, COLOUR_STALL_BAND, COLOUR_WARP, "stalled");
     draw_events(&plot, MARK_SNAPSHOT, 0, COLOUR_BAD, "snapshot");
