@@ -55,19 +55,8 @@ static void open_finds_a_game_that_the_player_has_lost(void **state) {
 }
 
 // A path that drops the server's packets over a size, and lets the small ones through.
-static struct {
-    void (*send)(Transport *transport, LinkId link, const uint8_t *data, size_t size);
-    size_t size_max;
-} narrow_path;
-
-static void send_if_small(Transport *transport, LinkId link, const uint8_t *data, size_t size) {
-    if (size <= narrow_path.size_max) narrow_path.send(transport, link, data, size);
-}
-
 static void narrow_the_path(Rig *rig, size_t size_max) {
-    narrow_path.send = rig->host.transport->send;
-    narrow_path.size_max = size_max;
-    rig->host.transport->send = send_if_small;
+    endpoint_set_mtu(rig->host.endpoint, size_max + PACKET_HEADERS_BYTES, NEVER_US);
 }
 
 static void assert_blames_the_path(Rig *rig, RigClient *client, int64_t limit_us) {

@@ -80,6 +80,19 @@ static void move_server(Simulation *sim, Actor *actor) {
     sim->faults_end_us = MAX(sim->faults_end_us, sim->rig->net.now_us + LOOK_UP_US);
 }
 
+// The narrowest path that must work. It stays when the faults end.
+static void enter_tunnel(Simulation *sim, Actor *actor) {
+    (void)sim;
+    endpoint_set_mtu(actor->client->node.endpoint, 1200, NEVER_US);
+}
+
+// Too narrow to work, but for less time than a client waits before it gives up.
+static void narrow_path(Simulation *sim, Actor *actor) {
+    const int64_t until_us = sim->rig->net.now_us + MS(between(sim, 1, 4000));
+    sim->faults_end_us = MAX(sim->faults_end_us, until_us);
+    endpoint_set_mtu(actor->client->node.endpoint, (size_t)between(sim, 100, 1199), until_us);
+}
+
 static void spoil_link(Simulation *sim, Actor *actor) {
     LinkFaults *faults = &actor->client->node.settings.client.net_sim;
     faults->delay_us = MS(between(sim, 0, 150));
@@ -200,6 +213,8 @@ static const struct {
     {"cut the link", cut_link},
     {"change the address", change_address},
     {"move the server", move_server},
+    {"enter a tunnel", enter_tunnel},
+    {"narrow the path", narrow_path},
     {"spoil the link", spoil_link},
     {"slow the machine", slow_machine},
     {"change the catch-up mode", change_mode},

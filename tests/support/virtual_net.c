@@ -41,6 +41,11 @@ static bool carries(const VirtualLink *link) {
            !is_cut(link->ends[DIALER]) && !is_cut(link->ends[LISTENER]);
 }
 
+static bool fits(const Endpoint *end, size_t size) {
+    return end->net->now_us >= end->narrow_until_us ||
+           size + PACKET_HEADERS_BYTES <= end->mtu_bytes;
+}
+
 static void deliver(Endpoint *to, NetEventKind kind, LinkId link, const uint8_t *data,
                     size_t size) {
     if (kind == NET_PACKET && is_frozen(to) && ++to->inbox_count > SOCKET_DATAGRAMS) return;
@@ -101,7 +106,8 @@ static void send_packet(Transport *transport, LinkId id, const uint8_t *data, si
     const int other = end->port == 0;
     const char *word = end->net->watchword;
     end->net->sightings += word && memmem(data, size, word, strlen(word));
-    if (link && carries(link)) deliver(link->ends[other], NET_PACKET, link->ids[other], data, size);
+    if (link && carries(link) && fits(end, size) && fits(link->ends[other], size))
+        deliver(link->ends[other], NET_PACKET, link->ids[other], data, size);
 }
 
 static void flush(Transport *transport) { (void)transport; }
@@ -143,6 +149,11 @@ Endpoint *endpoint_create(VirtualNet *net, VirtualClock *clock, uint16_t port,
         break;
     }
     return end;
+}
+
+void endpoint_set_mtu(Endpoint *endpoint, size_t mtu_bytes, int64_t until_us) {
+    endpoint->mtu_bytes = mtu_bytes;
+    endpoint->narrow_until_us = until_us;
 }
 
 void endpoint_change_address(Endpoint *endpoint) {

@@ -25,6 +25,8 @@ struct Endpoint {
     EventQueue inbox;
     uint32_t inbox_count;
     int64_t frozen_until_us, cut_until_us;
+    size_t mtu_bytes; // Until the time below, its path drops IP packets that are larger.
+    int64_t narrow_until_us;
     int64_t wait_until_us; // What the last wait() asked for, by its own clock.
     uint64_t received_bytes;
 };
@@ -54,6 +56,9 @@ int64_t virtual_clock_to_net_us(const VirtualClock *clock, int64_t local_us);
 
 // With a port it listens there. Destroyed as a transport.
 Endpoint *endpoint_create(VirtualNet *net, VirtualClock *clock, uint16_t port, uint16_t link_count);
+// What IPv6, UDP and ENet add to a packet.
+enum { PACKET_HEADERS_BYTES = 40 + 8 + 12 };
+void endpoint_set_mtu(Endpoint *endpoint, size_t mtu_bytes, int64_t until_us);
 void endpoint_change_address(Endpoint *endpoint); // Its links go dead; fresh ones work.
 // The listener on `port` gets a new address. Its links go dead, and the old address is silent.
 void virtual_net_move(VirtualNet *net, uint16_t port);
