@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/destination.h"
 #include "shared/base/text.h"
 
 #define REPEAT_US (200 * MILLISECOND_US)
@@ -67,7 +68,8 @@ bool admin_call_tick(AdminCall *call, Session *session, const Log *log, int64_t 
     if (call->state == ADMIN_ASKING) {
         error_format(&call->problem, "the server did not answer");
     } else if (fetched != FETCH_DONE) {
-        error_format(&call->problem, "the command ran, but its output did not arrive");
+        error_format(&call->problem, "the command ran, but its output did not arrive%s",
+                     fetched == FETCH_RUNNING ? ". " NARROW_PATH_HINT : "");
     } else if (call->output) {
         Bytes output = fetch_release(call->output);
         print_output(output, log);

@@ -20,9 +20,8 @@ typedef struct {
 
 #define NO_ANSWER_REASON "no answer. Is a server running there, and is its UDP port open?"
 #define STOPPED_ANSWERING_REASON "it stopped answering"
-#define NARROW_PATH_REASON                                                                         \
-    "it answers, but its large packets do not arrive. A VPN or tunnel on the way probably has an " \
-    "MTU under 1,200 bytes"
+#define NARROW_PATH_HINT "A VPN or tunnel on the way may have an MTU under 1,200 bytes"
+#define NARROW_PATH_REASON "it answers, but its large packets do not arrive. " NARROW_PATH_HINT
 // How long a server may answer small packets and deliver no large one, before a client gives up.
 #define NARROW_PATH_PATIENCE_US (12 * SECOND_US)
 

@@ -97,7 +97,7 @@ bool address_resolve(const char *host, uint16_t port, AddressList *list, Error *
     }
     freeaddrinfo(found);
     *list = (AddressList){0};
-    for (uint8_t i = 0; i < ADDRESSES_MAX; i++)
+    for (int i = 0; i < ADDRESSES_MAX; i++)
         for (size_t family = 0; family < COUNT_OF(families); family++)
             if (i < families[family].count) add_once(list, families[family].items[i]);
     return true;
