@@ -34,9 +34,12 @@ static void ranges_are_written_one_way(void **state) {
     const Ban range = ban_of("10.1.2.3/16"), one = ban_of("10.1.2.3/32");
     assert_string_equal(ban_text(&range).text, "10.1.0.0/16");
     assert_string_equal(ban_text(&one).text, "10.1.2.3");
+    const Ban mapped = ban_of("::ffff:10.1.2.3"), household = ban_of("[2001:DB8::7]");
+    assert_string_equal(ban_text(&mapped).text, "10.1.2.3");
+    assert_string_equal(ban_text(&household).text, "2001:db8::/64");
     static const char *const wrong[] = {
-        "",          "7",          "10.1.2",    "10.1.2.3/0", "10.1.2.3/33",
-        "10.1.2.3/", "10.1.2.256", "010.1.2.3", "::1",        "AAAA"};
+        "",           "7",         "10.1.2",  "10.1.2.3/0", "10.1.2.3/33", "10.1.2.3/",
+        "10.1.2.256", "010.1.2.3", "::1/129", "::/0",       "AAAA"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_false(ban_parse(wrong[i], &(Ban){0}, &(Error){0}));
 }
