@@ -3,13 +3,14 @@ make            build both programs into $(BUILD)/bin; installs nothing
 make server     only the server, which needs no SDL
 make client     only the client
 make run      * play against bots, and watch a stall being caught up
-make demo     * three windows, one for each catch-up mode
+make demo     * the stall lab: the catch-up modes side by side
 make linked   * two servers, with a portal from each to the other
 make new-game NAME=mine   write games/mine/, a small game to start your own from
 make test     * run the tests, or some: TESTS="unit/test_url arena/test_rules"
 make soak     * run the whole-game simulator on 10,000 seeds, then real programs for 20 minutes
 make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refreshes docs/performance.md
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
+make animation * record the README's animation from the stall lab
 make content    generate the art, the sounds and the maps again
 make reference  generate docs/settings.md, the sample settings and the man pages' lists again
 make rules-files  list the source that the engine's fingerprint covers, or a game's: GAME=arena
@@ -116,7 +117,7 @@ CONTENT_FOLDERS := $(patsubst %/tool/main.c,%,$(filter %content/tool/main.c,$(SO
 
 # Goals ----------------------------------------------------------------------------------------
 
-INSTALLING_GOALS := run demo linked test check soak bench fuzz
+INSTALLING_GOALS := run demo linked animation test check soak bench fuzz
 .PHONY: all server client test-programs bench-programs $(INSTALLING_GOALS)
 .PHONY: new-game content content-tools reference format lint lint-code rules-files help FORCE
 .PHONY: install install-server uninstall dist clean distclean
@@ -136,7 +137,7 @@ ifneq ($(filter $(INSTALLING_GOALS) lint clean distclean uninstall,$(MAKECMDGOAL
 endif
 
 # With setpriv, the script is told to end even if make is killed outright.
-run demo linked:
+run demo linked animation:
 	@$(DEPS) install $@
 	@$(MAKE) $(PARALLEL) all
 	@exec setpriv --pdeathsig TERM scripts/$@ $(BUILD)

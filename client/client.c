@@ -9,6 +9,7 @@
 
 #define IDLE_PASS_US                                                                               \
     (30 * MILLISECOND_US) // The longest sleep, so that the window stays responsive.
+#define STALL_REDRAW_US (100 * MILLISECOND_US)
 #define FETCH_PASS_US (2 * MILLISECOND_US)
 // Budgets for one pass. Loading and streaming may each overrun by a slice of a millisecond, so
 // together they keep to 5 ms.
@@ -194,6 +195,7 @@ static void send_requests(Client *client) {
     const int64_t now_us = client->timing.now_us;
     if (game) {
         Connection *first = &client->players.items->connection;
+        first->timed_stall &= !joined_game_is_live(game);
         joined_game_ping(game, &client->players, now_us);
         commands_tick_admin(client);
         chat_tick(&game->chat, first, game->replica.newest_tick, &client->notice, now_us);
@@ -252,9 +254,14 @@ static Wake stay_stalled(Client *client) {
     const int64_t now_us = client->timing.now_us;
     stall_hold_packets(&client->stall, client->desc.transport,
                        &client->players.items->connection.session, client->stats->timeline, now_us);
+    const bool visible = client->desc.platform->redraws_stalls && !client->input.minimised;
     if (!client->stall.under_way) {
         client->stall.under_way = true;
         if (client->game) joined_game_stall(client->game, &client->players);
+        if (client->game && is_blocked(client)) {
+            client->players.items->connection.timed_stall = true;
+            joined_game_ping(client->game, &client->players, now_us);
+        }
         client->desc.transport->flush(client->desc.transport);
         RENDER_STEP(client->stats, "draw", draw_frame(client));
         draw_play_sound(client);
@@ -263,8 +270,13 @@ static Wake stay_stalled(Client *client) {
                      seconds_from_us(client->stall.until_us - now_us));
         else
             log_line(client->desc.log, "Stalled until the window is back.");
+    } else if (visible && now_us >= client->stall.redraw_us) {
+        client->stall.redraw_us = now_us + STALL_REDRAW_US;
+        draw_stall_again(client);
     }
-    if (is_blocked(client)) return (Wake){client->stall.until_us, false};
+    if (is_blocked(client))
+        return (Wake){MIN(client->stall.until_us, visible ? now_us + STALL_REDRAW_US : NEVER_US),
+                      false};
     commands_run(client);
     return (Wake){now_us + IDLE_PASS_US, false};
 }

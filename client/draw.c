@@ -71,6 +71,7 @@ static Scene compose_scene(Client *client) {
                    .pacing = client->timing.pacer.per_second,
                    .net = &client->net_stats.view};
     if (timeline_is_running(client->stats->timeline)) scene.timeline = client->stats->timeline;
+    scene.match_waits = scene.lobby.alone && !client->players.items->connection.timed_stall;
     if (game) joined_game_fill_scene(game, &client->players, &scene);
     if (scene.smoothing) net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
     return scene;
@@ -98,6 +99,12 @@ void draw_frame(Client *client) {
     if (client->game && !live) client->game->catch_up.frames_drawn++;
     client->drawn = scene;
     client->sound_due = true;
+}
+
+void draw_stall_again(Client *client) {
+    Scene scene = compose_scene(client);
+    scene.elapsed_us = 0;
+    client->desc.platform->draw(client->desc.platform, &scene);
 }
 
 void draw_play_sound(Client *client) {

@@ -6,6 +6,8 @@
 
 void draw_choose_screen(Client *client); // Updates the transition screen and the banner.
 void draw_frame(Client *client);
+// Redraws the frame before a stall with the count of what has piled up. It counts as no frame.
+void draw_stall_again(Client *client);
 void draw_play_sound(Client *client); // Of the frame just drawn, if any. It uses up the events.
 bool draw_screenshot(Client *client, const char *path, Error *error);
 Lobby draw_lobby(const Client *client); // What the menus show of the connection.

@@ -2,6 +2,7 @@
 #include <sodium.h>
 
 #include "client/client.h"
+#include "client/lab/lab.h"
 #include "client/load_generator.h"
 #include "client/net/identities.h"
 #include "client/system/net_thread.h"
@@ -15,14 +16,20 @@
 #include "shared/sim/game.h"
 #include "shared/system/app.h"
 
-#define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
-
 static Transport *open_transport(App *app, const ClientDesc *desc, Error *error) {
     Transport *transport = enet_transport_dial(&app->clock, client_link_count(desc), error);
     if (!transport) return NULL;
     transport = net_thread_wrap(transport, NET_THREAD_PERIOD_US);
     net_thread_simulate(transport, &app->clock, &app->settings.client.net_sim, desc->seed);
     return transport;
+}
+
+// The lab borrows the window, and the client waits meanwhile.
+static bool visit_lab(App *app, Platform *platform) {
+    Error error;
+    if (lab_run(app, view_window(platform), &error)) return true;
+    app_fail(app, EXIT_FAILED, &error);
+    return false;
 }
 
 static bool play(App *app, ClientDesc desc) {
@@ -39,7 +46,9 @@ static bool play(App *app, ClientDesc desc) {
     desc.locator = system_locator_create(desc.settings, desc.local_secret);
     Client *client = client_create(&desc);
     net_thread_set_stats(desc.transport, client_stats(client));
+    bool lab_succeeded = true;
     while (client_running(client) && app_keep_running(app)) {
+        if (desc.settings->client.lab && !(lab_succeeded = visit_lab(app, desc.platform))) break;
         Wake wake =
             desc.settings->client.count > 0 ? load_generator_tick(client) : client_tick(client);
         identities_note_name(&identities, desc.settings->client.name);
@@ -54,7 +63,7 @@ static bool play(App *app, ClientDesc desc) {
     const bool succeeded = client_destroy(client);
     system_locator_destroy(desc.locator);
     identities_release(&identities);
-    return succeeded && all_joined;
+    return succeeded && lab_succeeded && all_joined;
 }
 
 static ExitStatus join(App *app, const Url *url) {

@@ -49,6 +49,7 @@ struct Platform {
     bool (*stream)(Platform *platform, const Level *level, const Level *next, Clock *clock,
                    int64_t until_us);
     uint32_t frames_per_second; // The cap to keep when the user sets none.
+    bool redraws_stalls; // Whether it is drawn during a stall too, to count what is piling up.
     // Of the scene just drawn, which placed the listeners. NULL for no sound.
     void (*sound)(Platform *platform, const Scene *scene);
 };

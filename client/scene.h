@@ -102,6 +102,7 @@ typedef struct {
     bool admin;              // Whether the server takes this player's `admin` commands.
 
     CatchUpView catch_up;
+    bool match_waits; // For the end of this stall, because the player is alone in a local game.
     // timeline_now() counts what is piling up, also during a stall. NULL until a game is live.
     const Timeline *timeline;
     const char *notice; // One line, such as "5.0 s behind, caught up in 0.5 s"; or empty.

@@ -121,6 +121,7 @@ static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_any_u8(wire, &ping->readiness.redirect_serial);
     wire_any_u16(wire, &ping->readiness.stepped_tick);
     wire_bool(wire, &ping->spectating);
+    wire_bool(wire, &ping->timed_stall);
     wire_u16(wire, &ping->rtt_ms, 0, RTT_MAX_MS);
 }
 

@@ -152,8 +152,9 @@ typedef struct {
     uint32_t stamp;
     uint8_t repeats; // How many repeats of each tick input the client wants.
     Readiness readiness;
-    bool spectating; // The player wishes to watch, and to hold no seat.
-    uint16_t rtt_ms; // As the asker measures it, for the scoreboard.
+    bool spectating;  // The player wishes to watch, and to hold no seat.
+    bool timed_stall; // The player has asked for a stall to watch, so a local game must not pause.
+    uint16_t rtt_ms;  // As the asker measures it, for the scoreboard.
 } Ping;
 
 typedef struct {

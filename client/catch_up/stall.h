@@ -8,6 +8,7 @@
 
 typedef struct {
     int64_t until_us;
+    int64_t redraw_us;     // When to redraw the count of what is piling up.
     uint64_t planned_done; // A bit for each --stall.
     bool under_way;
     EventQueue held; // What has arrived during the stall. It has no ring outside one.

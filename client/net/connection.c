@@ -82,7 +82,8 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
     const bool spectate_changed = spectating != connection->join.ping.spectating;
     if (spectate_changed) connection->spectate_changed_us = now_us;
     const bool news = spectate_changed || is->ready_epoch != told->ready_epoch ||
-                      is->flush_serial != told->flush_serial;
+                      is->flush_serial != told->flush_serial ||
+                      connection->timed_stall > connection->join.ping.timed_stall;
     // A routine ping waits for a pass that sends something else, and shares its datagram.
     const bool alone = connection->session.encryption.sent_count == connection->seen_sent_count;
     connection->seen_sent_count = connection->session.encryption.sent_count;
@@ -95,8 +96,8 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
     connection->told_readiness = connection->readiness;
     const int64_t rtt_ms = connection_rtt_us(connection) / MILLISECOND_US;
     connection->join.ping =
-        (Ping){(uint32_t)now_us, connection->tick_repeats, connection->readiness, spectating,
-               (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS)};
+        (Ping){(uint32_t)now_us, connection->tick_repeats, connection->readiness,
+               spectating,       connection->timed_stall,  (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS)};
     Message message = {.kind = MESSAGE_PING, .ping = connection->join.ping};
     if (!connection->answered) message = (Message){.kind = MESSAGE_JOIN, .join = connection->join};
     session_send(&connection->session, &message);

@@ -5,6 +5,8 @@
 #include "protocol/transport.h"
 #include "shared/stats/stats.h"
 
+#define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
+
 // Owns `inner`, which from now on is touched only under a lock.
 Transport *net_thread_wrap(Transport *inner, int64_t period_us);
 // Adds `faults` to the link, as net_sim_wrap() does. The main thread may change them at any time.

@@ -5,7 +5,6 @@
 #include "client/view/split_view.h"
 #include "client/view/stats/stat_overlay.h"
 #include "client/view/ui/image.h"
-#include "client/view/viewport.h"
 
 // The interface's own clock wraps round, so that a float holds it exactly enough.
 #define CLOCK_PERIOD_US (10 * MINUTE_US)
@@ -86,13 +85,27 @@ static bool follow_split(Display *display, const Scene *scene) {
     return *second != NULL;
 }
 
+static float advance_clock(Display *display, const Scene *scene) {
+    display->clock_us = (display->clock_us + scene->elapsed_us) % CLOCK_PERIOD_US;
+    return (float)seconds_from_us(display->clock_us);
+}
+
+SDL_Rect display_draw_world(Display *display, const Scene *scene, const Framing *framing) {
+    const Ui whole = ui_for_area(display->assets.renderer, display->assets.glyphs,
+                                 framing->size_px.x, framing->size_px.y);
+    const Ui ui = ui_scaled(&whole, framing->px_per_point);
+    glyphs_use_game_icons(ui.glyphs, display->icons[game_view_index(scene->world->game)]);
+    const SDL_Rect area = viewport_draw_world(display->viewports[0], &ui, scene, framing);
+    screens_draw(&ui, scene, advance_clock(display, scene));
+    return area;
+}
+
 Sight display_draw(Display *display, const Scene *scene, const Controls *controls) {
     int width_px, height_px;
     SDL_GetRendererOutputSize(display->assets.renderer, &width_px, &height_px);
     Ui ui = ui_for_area(display->assets.renderer, display->assets.glyphs, width_px, height_px);
     ui.solid = scene->detail == DETAIL_AGGRESSIVE_LOD;
-    display->clock_us = (display->clock_us + scene->elapsed_us) % CLOCK_PERIOD_US;
-    const float clock_seconds = (float)seconds_from_us(display->clock_us);
+    const float clock_seconds = advance_clock(display, scene);
 
     Sight sight = {0};
     if (scene->world) {

@@ -70,6 +70,8 @@ typedef struct {
 
     // The menu offers the co-op mode under this label, and starts it on the first of these maps.
     const char *coop_label, *coop_maps;
+    // For the lab's scene of lag, if the default map harms a player who only strafes.
+    const char *harmless_map;
 } GameView;
 
 // The views of the games in GAMES, in the same order. The Makefile generates the list.

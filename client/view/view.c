@@ -148,6 +148,7 @@ Platform *view_create(const Settings *settings, Error *error) {
                                 .screenshot = screenshot_window,
                                 .stream = stream_window,
                                 .sound = sound_window,
+                                .redraws_stalls = true,
                                 .frames_per_second = window_frame_cap(&view->window)};
     return &view->platform;
 }
@@ -162,3 +163,5 @@ void view_destroy(Platform *platform) {
     if (!view->settings->client.headless) window_close(&view->window);
     memory_free(view);
 }
+
+Window *view_window(Platform *platform) { return &((View *)platform)->window; }

@@ -61,7 +61,8 @@ static void enter_level(Viewport *viewport, const Level *level) {
     viewport->portals = (Portals){0};
 }
 
-static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_seconds) {
+static void move_camera(Viewport *viewport, const Scene *scene, const Point *centre,
+                        float elapsed_seconds) {
     const World *world = scene->world;
     const uint16_t seat = scene_focus(scene);
     const bool alive = seat != NO_SEAT && world_player_is_alive(world, seat);
@@ -69,7 +70,10 @@ static void move_camera(Viewport *viewport, const Scene *scene, float elapsed_se
 
     Point target = {(float)world->level->width_cells * CELL_PX / 2,
                     (float)world->level->height_cells * CELL_PX / 2};
-    if (alive || (seat != NO_SEAT && seat != scene->seat)) // A spectator can follow a dead player.
+    if (centre)
+        target = *centre;
+    else if (alive ||
+             (seat != NO_SEAT && seat != scene->seat)) // A spectator can follow a dead player.
         target = point_of_player(scene, seat);
     else if (camera->placed)
         target = camera->target;
@@ -94,7 +98,7 @@ static SDL_Point canvas_size_px(const Ui *ui) {
     return (SDL_Point){MAX((int)(width / zoom), 1), MAX((int)(height / zoom), 1)};
 }
 
-static void advance(Viewport *viewport, const Ui *ui, const Scene *scene) {
+static void advance(Viewport *viewport, const Scene *scene, SDL_Point size, const Point *centre) {
     const Level *level = scene->world->level;
     const float elapsed_seconds = (float)seconds_from_us(scene->elapsed_us);
     const size_t game = game_view_index(scene->world->game);
@@ -102,8 +106,7 @@ static void advance(Viewport *viewport, const Ui *ui, const Scene *scene) {
     if (new_game) enter_game(viewport, game);
     viewport->canvas.new_level = new_game || !hash_equal(&viewport->level_hash, &level->hash);
     if (viewport->canvas.new_level) enter_level(viewport, level);
-    move_camera(viewport, scene, elapsed_seconds);
-    const SDL_Point size = canvas_size_px(ui);
+    move_camera(viewport, scene, centre, elapsed_seconds);
     viewport->canvas.anim_usage = scene->anim_usage;
     viewport->canvas.area = camera_area(&viewport->camera, level, size.x, size.y);
     portals_advance(&viewport->portals, scene);
@@ -135,15 +138,23 @@ static uint16_t input_aim(const Scene *scene) {
     return 0;
 }
 
-static void draw_world(Viewport *viewport, const Scene *scene) {
+static void draw_world(Viewport *viewport, const Ui *ui, const Scene *scene) {
     const Canvas *canvas = &viewport->canvas;
+    SDL_Texture *target = SDL_GetRenderTarget(canvas->renderer);
     SDL_SetRenderTarget(canvas->renderer, viewport->picture);
     scenery_draw(viewport->assets->scenery, canvas, scene, DEPTH_GROUND);
     portals_draw(&viewport->portals, canvas, scene, viewport->assets->portal);
     viewport->view->draw(canvas, scene);
     scenery_draw(viewport->assets->scenery, canvas, scene, DEPTH_OVERHEAD);
     if (scene->stat_groups & STAT_PREDICTION) prediction_outlines_draw(canvas, scene);
-    SDL_SetRenderTarget(canvas->renderer, NULL);
+    SDL_SetRenderTarget(canvas->renderer, target);
+
+    const SDL_Rect source = {0, 0, viewport->canvas.area.w, viewport->canvas.area.h};
+    SDL_SetTextureScaleMode(viewport->picture, scene->detail == DETAIL_FULL ? SDL_ScaleModeLinear
+                                                                            : SDL_ScaleModeNearest);
+    ui_picture(ui, ui_whole(ui), viewport->picture, source);
+    labels_draw(viewport->view, ui, &viewport->canvas, scene);
+    portals_label(&viewport->portals, ui, &viewport->canvas, scene);
 }
 
 static void draw_hud(Viewport *viewport, const Ui *ui, const Scene *scene, PadUse pad) {
@@ -173,22 +184,14 @@ static Point in_points(const Ui *ui, Point px) {
 
 Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const Controls *controls,
                     float clock_seconds) {
-    advance(viewport, ui, scene);
+    advance(viewport, scene, canvas_size_px(ui), NULL);
     const Sight sight = sight_of(viewport, ui, scene);
     const PadPlayer *pad = &controls->pads.players[scene->viewport];
     const bool aiming = sight.steering && controls->pointed && scene->viewport == 0 && !pad->aims;
     viewport->canvas.own_aim = aiming ? controls_aim(controls, &sight) : input_aim(scene);
-    draw_world(viewport, scene);
-
-    const SDL_Rect source = {0, 0, viewport->canvas.area.w, viewport->canvas.area.h};
-    SDL_SetTextureScaleMode(viewport->picture, scene->detail == DETAIL_FULL ? SDL_ScaleModeLinear
-                                                                            : SDL_ScaleModeNearest);
-    ui_picture(ui, ui_whole(ui), viewport->picture, source);
-    if (scene->catch_up.phase == PHASE_CATCHING_UP)
-        warp_draw_tape(ui, viewport->picture, source, clock_seconds);
-    labels_draw(viewport->view, ui, &viewport->canvas, scene);
-    portals_label(&viewport->portals, ui, &viewport->canvas, scene);
-
+    draw_world(viewport, ui, scene);
+    if (scene->catch_up.phase == PHASE_CATCHING_UP && scene->catch_up.speed > 1)
+        warp_draw_streaks(ui, ui_whole(ui), clock_seconds);
     draw_hud(viewport, ui, scene, pads_use(&controls->pads, scene->viewport));
     if ((scene->viewport == 0 && controls_want_scores(controls)) || pad->wants_scores ||
         scene->confirmed->match.intermission_ticks > 0)
@@ -200,4 +203,15 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
         draw_crosshair(viewport, ui,
                        point_along(in_points(ui, sight.player_px), pad->aim, PAD_CROSSHAIR_REACH));
     return sight;
+}
+
+SDL_Rect viewport_draw_world(Viewport *viewport, const Ui *ui, const Scene *scene,
+                             const Framing *framing) {
+    const float fitting = MIN(CANVAS_WIDTH_MAX_PX / ui->width, CANVAS_HEIGHT_MAX_PX / ui->height);
+    const float scale = MIN(framing->world_px_per_point, fitting);
+    const SDL_Point size = {MAX((int)(ui->width * scale), 1), MAX((int)(ui->height * scale), 1)};
+    advance(viewport, scene, size, framing->centre);
+    viewport->canvas.own_aim = input_aim(scene);
+    draw_world(viewport, ui, scene);
+    return viewport->canvas.area;
 }

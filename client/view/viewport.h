@@ -22,3 +22,14 @@ void viewport_destroy(Viewport *viewport);
 // The scene must have a world.
 Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const Controls *controls,
                     float clock_seconds);
+
+// A picture of the world alone, with names but no HUD.
+typedef struct {
+    SDL_Point size_px;
+    float px_per_point, world_px_per_point;
+    const Point *centre; // Of a fixed camera; NULL to follow the scene's focus.
+} Framing;
+
+// Returns the part of the world that it drew.
+SDL_Rect viewport_draw_world(Viewport *viewport, const Ui *ui, const Scene *scene,
+                             const Framing *framing);

@@ -41,6 +41,17 @@ static bool run_rotation(Settings *settings, const Log *log, const char *list, E
     return true;
 }
 
+// The stall lab pauses by this. Clients whose own clocks run on would take it for an outage.
+static bool run_clock(const ServerDesc *desc, const char *argument, Error *error) {
+    if (!desc->settings->server.local) return FAIL(error, "it needs server.local");
+    int64_t length_us = strcmp(argument, "run") == 0 ? NEVER_US : 0;
+    if (length_us == 0 && strcmp(argument, "stop") != 0 &&
+        !text_parse_time(argument, &length_us, error))
+        return false;
+    clock_run_for(desc->clock, length_us);
+    return true;
+}
+
 bool server_run_command(void *program, CommandId id, const char *argument, Error *error) {
     Server *server = program;
     switch (id) {
@@ -54,6 +65,8 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_PAUSE:
         server->seats.awaiting = false; // The host decides, in place of a resumed match's wait.
         return text_parse_switch(argument, &server->seats.paused, error);
+    case COMMAND_CLOCK:
+        return run_clock(&server->desc, argument, error);
     case COMMAND_KICK:
         return moderation_kick(&server->peers, &server->admission, argument, server->now_us, error);
     case COMMAND_BAN:

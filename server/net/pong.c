@@ -68,6 +68,7 @@ void pong_answer_ping(Peers *peers, Peer *peer, const Ping *ping, Pong pong, int
     seat_as_asked(peers, peer, ping, now_us);
     Seat *seat = peer_held_seat(peers, peer);
     if (seat) seat->rtt_ms = ping->rtt_ms;
+    if (seat) seat->timed_stall = ping->timed_stall;
     peer->wait = wait_reason(peers, peer, ping);
     peer->tick_repeats = ping->repeats;
     peer->readiness = ping->readiness;

@@ -291,7 +291,7 @@ static bool waits_for_lone_player(const Seats *seats) {
     const Seat *seat = seats->items;
     while (seat->holder != HOLDER_PERSON)
         seat++;
-    return !was_heard(seat) && seat->silent_ticks >= NEUTRAL_AFTER_TICKS;
+    return !seat->timed_stall && !was_heard(seat) && seat->silent_ticks >= NEUTRAL_AFTER_TICKS;
 }
 
 static void count_silence(Seats *seats) {

@@ -29,9 +29,10 @@ typedef struct {
     uint32_t ticketed_match;
     InputQueue *inputs; // NULL while the holder has no connection.
     uint32_t silent_ticks;
-    uint16_t rtt_ms; // As the holder last reported it.
-    bool rearriving; // The holder must leave the world and join again, as `arrival` says.
-    bool from_save;  // The holder comes from a save, and has not connected since.
+    uint16_t rtt_ms;  // As the holder last reported it.
+    bool timed_stall; // Likewise. See Ping.
+    bool rearriving;  // The holder must leave the world and join again, as `arrival` says.
+    bool from_save;   // The holder comes from a save, and has not connected since.
 } Seat;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "shared/settings/run_mode.h"
 
+#include <string.h>
+
 RunMode run_mode_of(const Settings *settings, Program program) {
     if (settings->run.query) return RUN_QUERY;
     if (settings->run.admin[0] != '\0') return RUN_ADMIN;
@@ -11,6 +13,7 @@ RunMode run_mode_of(const Settings *settings, Program program) {
     }
     if (settings->client.render_map.text[0] != '\0') return RUN_RENDER_MAP;
     if (settings->client.count > 0) return RUN_BOT_COUNT;
+    if (settings->client.lab && !settings->client.headless) return RUN_LAB;
     return settings->client.headless ? RUN_HEADLESS : RUN_WINDOW;
 }
 
@@ -34,6 +37,8 @@ static const char *describe(RunMode mode) {
         return "with --count";
     case RUN_RENDER_MAP:
         return "with --render-map";
+    case RUN_LAB:
+        return "in the lab";
     case RUN_QUERY:
         return "with --query";
     case RUN_ADMIN:
@@ -42,17 +47,41 @@ static const char *describe(RunMode mode) {
     return "with --admin";
 }
 
+// The lab's clients have settings of their own, apart from those that its controls change.
+static bool applies_to_lab(const Setting *setting) {
+    static const char *const prefixes[] = {"lab.",
+                                           "client.lab",
+                                           "client.catch_up_speed",
+                                           "client.draw_cost",
+                                           "client.step_cost",
+                                           "client.net_sim",
+                                           "window.width",
+                                           "window.height",
+                                           "window.x",
+                                           "window.y",
+                                           "window.full_screen",
+                                           "run.game",
+                                           "run.exec",
+                                           "run.duration",
+                                           "run.events"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(setting->name, prefixes[i], strlen(prefixes[i])) == 0) return true;
+    return false;
+}
+
 bool run_mode_check_setting(const Settings *settings, Program program, const Setting *setting,
                             Error *error) {
     const RunMode mode = run_mode_of(settings, program);
     const unsigned modes = setting->modes != 0 ? setting->modes : RUN_ANY_GAME;
-    return (modes & mode) != 0 || FAIL(error, "it has no effect %s", describe(mode));
+    return (modes & mode) != 0 || (mode == RUN_LAB && applies_to_lab(setting)) ||
+           FAIL(error, "it has no effect %s", describe(mode));
 }
 
 // Options that apply to this kind of run, but that another part of the command line overrides.
 static bool check_conflicts(const Settings *settings, RunMode mode, bool has_argument,
                             Error *error) {
-    if (has_argument && (mode == RUN_CHECK || mode == RUN_COOK || mode == RUN_VERIFY))
+    if (has_argument &&
+        (mode == RUN_CHECK || mode == RUN_COOK || mode == RUN_VERIFY || mode == RUN_LAB))
         return FAIL(error, "unexpected argument '%s' %s", settings->url, describe(mode));
     if (has_argument && SETTING_WAS_GIVEN(settings, server.map))
         return FAIL(error, "server.map and the argument both name the first map: give one");

@@ -11,6 +11,7 @@
 #include "shared/system/clock.h"
 
 const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", "none", NULL};
+const char *const LAB_SCENE_NAMES[] = {"stall", "slow-drawing", "travel", "lag", NULL};
 static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
 static const char *const PREDICTION_NAMES[] = {"off", "extrapolate", "interpolate", NULL};
 static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
@@ -148,6 +149,20 @@ static const Setting FIXED_SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.render_map, parse_text), .modes = RUN_ANY_GAME | RUN_RENDER_MAP},
     {"client.hint", NULL, "BOOL", "on", "name the controls in the next match; it then turns itself off",
      PROGRAM_CLIENT, FIELD(client.hint, parse_switch), .live = true, .modes = RUN_WINDOW},
+    {"client.key_bar", NULL, "BOOL", "off", "list the keys along the foot of the window",
+     PROGRAM_CLIENT, FIELD(client.key_bar, parse_switch), .live = true, .modes = RUN_WINDOW | RUN_HEADLESS},
+    {"client.lab", "lab", NULL, "off", "open the stall lab, which compares the catch-up modes side by side",
+     PROGRAM_CLIENT, FIELD(client.lab, parse_switch), .live = true, .modes = RUN_WINDOW},
+    {"lab.scene", NULL, "SCENE", "stall", "what the lab shows: stall, slow-drawing, travel or lag",
+     PROGRAM_CLIENT, FIELD(lab.scene, parse_choice), .choices = LAB_SCENE_NAMES, .live = true, .modes = RUN_WINDOW},
+    {"lab.stall", NULL, "TIME", "4s", "how long the lab's clients stall",
+     PROGRAM_CLIENT, FIELD(lab.stall_us, parse_time), .min = SECOND_US / 2, .max = MINUTE_US, .live = true, .modes = RUN_WINDOW},
+    {"lab.left", NULL, "MODE", "none", "the catch-up mode of the first pane that stalls",
+     PROGRAM_CLIENT, FIELD(lab.modes[0], parse_choice), .choices = CATCH_UP_MODE_NAMES, .live = true, .modes = RUN_WINDOW},
+    {"lab.middle", NULL, "MODE", "fast-forward", "the catch-up mode of the second",
+     PROGRAM_CLIENT, FIELD(lab.modes[1], parse_choice), .choices = CATCH_UP_MODE_NAMES, .live = true, .modes = RUN_WINDOW},
+    {"lab.right", NULL, "MODE", "skip", "the catch-up mode of the third",
+     PROGRAM_CLIENT, FIELD(lab.modes[2], parse_choice), .choices = CATCH_UP_MODE_NAMES, .live = true, .modes = RUN_WINDOW},
     {"host.bind", NULL, "ADDR", "::", "the IP address that the next hosted game listens on",
      PROGRAM_CLIENT, FIELD(host.bind, parse_text), .live = true},
     {"host.port", NULL, "N", "7777", "the next hosted game's UDP port; if that is taken, or 0, a free one",

@@ -25,6 +25,7 @@ typedef enum {
     RUN_ADMIN = 1 << 8,
     RUN_VERIFY = 1 << 12,
     RUN_SYNC_TEST = 1 << 13,
+    RUN_LAB = 1 << 15, // run_mode.c lists its settings.
 } RunMode;
 
 enum {
@@ -43,6 +44,9 @@ typedef enum {
 typedef enum { CATCH_UP_FAST_FORWARD, CATCH_UP_INSTANT, CATCH_UP_SKIP, CATCH_UP_NONE } CatchUpMode;
 typedef enum { STALL_ON_MINIMISE, STALL_ON_FOCUS, STALL_ON_NEVER } StallOn;
 extern const char *const CATCH_UP_MODE_NAMES[]; // It ends with NULL.
+
+typedef enum { LAB_STALL, LAB_SLOW_DRAWING, LAB_TRAVEL, LAB_LAG, LAB_SCENE_COUNT } LabSceneId;
+extern const char *const LAB_SCENE_NAMES[];
 
 enum { SETTINGS_MAX = 256 };
 
@@ -87,6 +91,7 @@ typedef struct {
         bool headless, bot, hint;
         BotStyle bot_style;
         bool spectate, link;
+        bool lab, key_bar;
         int32_t count;
         StallPlan stalls;
         StallOn stall_on;
@@ -104,6 +109,11 @@ typedef struct {
         Path render_map;
         int32_t cache_mb; // 0 sets no limit.
     } client;
+    struct {
+        LabSceneId scene;
+        int64_t stall_us;
+        CatchUpMode modes[3]; // Of the panes that stall, from left to right.
+    } lab;
     struct {
         char bind[256];
         int32_t port;

@@ -9,17 +9,28 @@ static int64_t read_us(clockid_t id) {
 }
 
 static int64_t real_now_us(Clock *clock) {
-    (void)clock;
-    return read_us(CLOCK_BOOTTIME);
+    const int64_t stop_us = clock->stop_us, stopped_for_us = clock->stopped_for_us;
+    const int64_t now_us = read_us(CLOCK_BOOTTIME) - stopped_for_us;
+    return MIN(now_us, stop_us);
 }
 
 static void real_sleep_until(Clock *clock, int64_t deadline_us) {
-    if (deadline_us <= real_now_us(clock)) return;
-    const struct timespec deadline = timespec_from_us(deadline_us);
+    const int64_t now_us = real_now_us(clock);
+    if (deadline_us <= now_us) return;
+    const struct timespec deadline = now_us < clock->stop_us
+                                         ? timespec_from_us(deadline_us + clock->stopped_for_us)
+                                         : clock_deadline(CLOCK_BOOTTIME, deadline_us - now_us);
     clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, &deadline, NULL);
 }
 
-Clock clock_real(void) { return (Clock){real_now_us, real_sleep_until}; }
+Clock clock_real(void) { return (Clock){real_now_us, real_sleep_until, NEVER_US, 0}; }
+
+void clock_run_for(Clock *clock, int64_t length_us) {
+    const int64_t now_us = real_now_us(clock), stop_us = clock->stop_us;
+    if (now_us == stop_us) clock->stopped_for_us = read_us(CLOCK_BOOTTIME) - now_us;
+    const int64_t from_us = length_us == 0 || stop_us == NEVER_US ? now_us : stop_us;
+    clock->stop_us = MIN(from_us + length_us, NEVER_US);
+}
 
 int64_t clock_unix_us(void) { return read_us(CLOCK_REALTIME); }
 

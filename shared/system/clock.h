@@ -12,10 +12,15 @@ typedef struct Clock Clock;
 struct Clock {
     int64_t (*now_us)(Clock *clock);
     void (*sleep_until)(Clock *clock, int64_t deadline_us); // A signal may cut it short.
+    // Only clock_real() uses these: see clock_run_for().
+    _Atomic int64_t stop_us, stopped_for_us;
 };
 
 // Monotonic, and runs on through a suspend, which is a stall like any other.
 Clock clock_real(void);
+// Lets a real clock run for this much longer, and then stand still: 0 stops it now, and NEVER_US
+// lets it run freely. Short runs add up. Other threads may read the clock meanwhile.
+void clock_run_for(Clock *clock, int64_t length_us);
 int64_t clock_unix_us(void);
 int64_t clock_thread_cpu_us(void);
 // For the timed waits of threads, each of which goes by a clock of its own choosing.

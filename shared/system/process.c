@@ -131,8 +131,12 @@ bool subprocess_has_ended(const Subprocess *child) {
            info.si_pid != 0;
 }
 
+bool subprocess_send_line(const Subprocess *child, const char *line) {
+    return dprintf(child->input, "%s\n", line) >= 0;
+}
+
 static bool ask_to_exit(const Subprocess *child, const char *line, int32_t patience_ms) {
-    if (dprintf(child->input, "%s\n", line) < 0) return false;
+    if (!subprocess_send_line(child, line)) return false;
     kill(child->id, SIGCONT);
     // A pipe reports an error to its writer once its reader has exited.
     struct pollfd input = {.fd = child->input};

@@ -40,6 +40,7 @@ bool subprocess_start(Subprocess *child, const SubprocessDesc *desc, Error *erro
 // ended.
 ptrdiff_t subprocess_read(const Subprocess *child, char *buffer, size_t capacity);
 bool subprocess_has_ended(const Subprocess *child);
+bool subprocess_send_line(const Subprocess *child, const char *line);
 // Sends `last_line`, unless it is NULL, and gives the child that long to exit before killing it.
 // Returns whether it exited without being killed.
 bool subprocess_stop(Subprocess *child, const char *last_line, int32_t patience_ms);

@@ -265,7 +265,7 @@ static void a_local_game_pauses_for_a_stall(void **state) {
     Rig *rig = rig_create(14, "server.bots=3 server.local=on");
     RigClient *client = rig_join(rig, "");
     const uint32_t clock_ticks = rig->server->world->match.elapsed_ticks;
-    node_type(&client->node, "stall 20s");
+    node_freeze(&client->node, SECONDS(20));
     rig_run(rig, MS(19990));
     assert_true(rig->server->world->paused);
     rig_run(rig, MS(200));
@@ -273,6 +273,24 @@ static void a_local_game_pauses_for_a_stall(void **state) {
     assert_between(rig->server->world->match.elapsed_ticks - clock_ticks, 1, 30);
     assert_int_equal(events_count(node_events(&rig->host), "player change=away"), 0);
     assert_every_tick_agreed(rig, client);
+    rig_destroy(rig);
+}
+
+static void a_local_game_plays_on_through_a_stall_that_the_player_asked_for(void **state) {
+    (void)state;
+    Rig *rig = rig_create(14, "server.bots=3 server.local=on");
+    RigClient *client = rig_join(rig, "client.catch_up_speed=4");
+    node_type(&client->node, "stall 5s");
+    for (int tick = 0; tick < 8 * TICKS_PER_SECOND; tick++) {
+        rig_run(rig, TICK_US);
+        assert_false(rig->server->world->paused);
+    }
+    assert_between(
+        field_integer(events_last(node_events(&client->node), "catch_up"), "behind_ticks"), 295,
+        310);
+    node_freeze(&client->node, SECONDS(2));
+    rig_run(rig, SECONDS(1));
+    assert_true(rig->server->world->paused);
     rig_destroy(rig);
 }
 
@@ -286,7 +304,7 @@ static void a_paused_game_leaves_nothing_to_catch_up_on(void **state) {
         for (int by_command = 0; by_command <= 1; by_command++) {
             if (by_command) node_type(&rig->host, "pause on");
             rig_run(rig, SECONDS(2));
-            node_type(&client->node, "stall 5s");
+            node_freeze(&client->node, SECONDS(5));
             rig_run(rig, SECONDS(4));
             assert_true(rig->server->world->paused);
             rig_run(rig, SECONDS(4));
@@ -514,6 +532,7 @@ int main(void) {
         cmocka_unit_test(a_paused_game_leaves_nothing_to_catch_up_on),
         cmocka_unit_test(a_report_counts_only_the_ticks_that_were_played),
         cmocka_unit_test(a_local_game_pauses_for_a_stall),
+        cmocka_unit_test(a_local_game_plays_on_through_a_stall_that_the_player_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

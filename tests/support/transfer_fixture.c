@@ -202,7 +202,7 @@ static void run_pass(TransferFixture *transfer, Customer *customer) {
         fetch_ask(customer->fetch, &customer->session, now_us);
         if (fetch_state(customer->fetch) == FETCH_DONE) customer->state = DOWNLOAD_DONE;
     } else {
-        WorkClock clock = {{read_work_clock, NULL}, now_us, customer->clock_read_cost_us};
+        WorkClock clock = {{.now_us = read_work_clock}, now_us, customer->clock_read_cost_us};
         const DownloadPass pass = {.session = &customer->session,
                                    .cache_folder = &customer->cache_folder,
                                    .log = &transfer->log,

@@ -22,6 +22,7 @@ static int set_up(void **state, bool headless) {
     f->scratch = scratch_create();
     settings_init(&f->settings);
     f->settings.client.hint = false;
+    f->settings.client.key_bar = true;
     f->settings.client.headless = headless;
     f->settings.client.max_fps = 60;
     f->settings.window.width_px = WIDTH;

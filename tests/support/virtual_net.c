@@ -30,7 +30,7 @@ static void sleep_until(Clock *base, int64_t deadline_us) {
 }
 
 VirtualClock virtual_clock(const VirtualNet *net, int64_t offset_us, double drift) {
-    return (VirtualClock){{now_us, sleep_until}, net, offset_us, drift, 0};
+    return (VirtualClock){{.now_us = now_us, .sleep_until = sleep_until}, net, offset_us, drift, 0};
 }
 
 static bool is_frozen(const Endpoint *end) { return end->net->now_us < end->frozen_until_us; }

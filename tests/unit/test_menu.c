@@ -87,9 +87,14 @@ static const char *click_first_item(Fixture *f) {
     return pass(f);
 }
 
-static void two_clicks_start_a_match(void **state) {
+static void the_first_item_opens_the_lab(void **state) {
+    assert_string_equal(click_first_item(*state), "set client.lab=on\n");
+}
+
+static void enter_and_a_click_start_a_match(void **state) {
     Fixture *f = *state;
-    assert_string_equal(click_first_item(f), "");
+    KEY(RETURN);
+    assert_string_equal(pass(f), "");
     assert_string_equal(click_first_item(f), "open absolute lobby?bots=5\n");
     assert_false(test_presses(&f->input.first)->fire || test_held(&f->input.first)->fire);
     show(f, SCREEN_CONNECTING);
@@ -230,7 +235,7 @@ static void the_menu_pauses_a_game_that_is_the_players_alone(void **state) {
 
 static void settings_and_keys_are_kept(void **state) {
     Fixture *f = *state;
-    KEY(UP), KEY(UP), KEY(RETURN), type("!"), KEY(DOWN), KEY(DOWN), KEY(RIGHT), KEY(F11);
+    KEY(UP), KEY(UP), KEY(UP), KEY(RETURN), type("!"), KEY(DOWN), KEY(DOWN), KEY(RIGHT), KEY(F11);
     assert_string_equal(
         pass(f), "keep client.name=player!\nkeep client.volume=85\nkeep window.full_screen=on\n");
     KEY(UP), KEY(RETURN);
@@ -290,7 +295,8 @@ static void a_field_edits_whole_characters(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(two_clicks_start_a_match),
+        TEST(the_first_item_opens_the_lab),
+        TEST(enter_and_a_click_start_a_match),
         TEST(a_gamepad_hosts),
         TEST(a_server_is_joined_by_address_or_from_the_list),
         TEST(a_hosted_game_takes_any_password),

@@ -59,6 +59,9 @@ static void the_result_takes_the_winners_colour_and_counts_down(void **state) {
 
 static void the_admin_sees_more_keys_and_all_fit(void **state) {
     ViewFixture *f = *state;
+    f->settings.client.key_bar = false;
+    assert_int_equal(count_of(shoot(f), (SDL_Rect){0, HEIGHT - 30, 4, 30}, COLOUR_BACKDROP), 0);
+    f->settings.client.key_bar = true;
     shoot(f);
     f->scene.admin = true;
     assert_true(changes_in(f, (SDL_Rect){0, HEIGHT - 30, WIDTH, 30}) > 300);

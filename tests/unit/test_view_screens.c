@@ -29,13 +29,31 @@ static PlatformInput tell_window(ViewFixture *f, const char *title, uint8_t chan
 
 static void the_backlog_bar_shrinks(void **state) {
     ViewFixture *f = *state;
-    const SDL_Rect through_bar = {20, 100, WIDTH - 40, 1};
+    const SDL_Rect through_bar = {20, 66, WIDTH - 40, 1};
     assert_int_equal(count_of(shoot(f), through_bar, COLOUR_WARP), 0);
     f->scene.catch_up = (CatchUpView){PHASE_CATCHING_UP, 300, 300, 4};
     const int full = count_of(shoot(f), through_bar, COLOUR_WARP);
     assert_true(full > 200);
     f->scene.catch_up.backlog_ticks = 100;
     assert_in_range(count_of(shoot(f), through_bar, COLOUR_WARP), full / 3 - 10, full / 3 + 10);
+}
+
+static void a_stalled_window_counts_the_ticks_that_pile_up(void **state) {
+    ViewFixture *f = *state;
+    const SDL_Rect through_bar = {20, 66, WIDTH - 40, 1};
+    Trace trace = {0};
+    Timeline *timeline = timeline_create(&trace);
+    timeline_begin(timeline, 0, 1, 1);
+    f->scene.timeline = timeline;
+    f->scene.catch_up.phase = PHASE_STALLED;
+    assert_int_equal(count_of(shoot(f), through_bar, COLOUR_WARP), 0);
+    timeline_note_packet(timeline, SECOND_US, 30, 1 + TICKS_PER_SECOND);
+    const int after_one = count_of(shoot(f), through_bar, COLOUR_WARP);
+    assert_true(after_one > 40);
+    timeline_note_packet(timeline, 2 * SECOND_US, 30, 1 + 2 * TICKS_PER_SECOND);
+    assert_in_range(count_of(shoot(f), through_bar, COLOUR_WARP), 2 * after_one - 5,
+                    2 * after_one + 5);
+    timeline_destroy(timeline);
 }
 
 static void every_phase_screen_and_panel_shows(void **state) {
@@ -180,6 +198,7 @@ static void a_screenshot_that_cannot_be_written_says_why(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HEADLESS(the_backlog_bar_shrinks),
+        HEADLESS(a_stalled_window_counts_the_ticks_that_pile_up),
         WINDOWED(every_phase_screen_and_panel_shows),
         WINDOWED(each_graph_shows_and_the_view_reports_what_it_drew),
         WINDOWED(the_mouse_is_locked_only_while_it_aims),

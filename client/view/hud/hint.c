@@ -36,8 +36,5 @@ void hint_draw(const Ui *ui, const Scene *scene, int64_t shown_us) {
                  COLOUR_TEXT);
     draw_key(&fading, x + 212, y, "Esc", "menu", COLOUR_TEXT);
     draw_key(&fading, x, y + 40, key_label(settings, KEY_STALL).text,
-             scene->lobby.alone
-                 ? "freezes you for 5 s. Alone, the match waits; online, you warp back."
-                 : "freezes your game for 5 s. Then watch it warp back to now.",
-             COLOUR_WARP);
+             "freezes your game for 5 s. Then watch it warp back to now.", COLOUR_WARP);
 }

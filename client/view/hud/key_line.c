@@ -107,6 +107,8 @@ static float draw_pad_line(const Ui *ui, const Scene *scene) {
 float key_line_draw(const Ui *ui, const Scene *scene) {
     if (scene->pad == PAD_IN_USE || scene->pad == PAD_WANTED) return draw_pad_line(ui, scene);
     const Settings *settings = scene->settings;
+    // The halves of a split screen must line up, and the second has a gamepad's line.
+    if (!settings->client.key_bar && !scene->split) return 0;
     char speed[32] = "auto";
     if (settings->client.catch_up_speed > 0)
         snprintf(speed, sizeof speed, "%gx", settings->client.catch_up_speed);

@@ -7,7 +7,7 @@
 
 enum { CARD_WIDTH = 480, PADDING = 24, TITLE_HEIGHT = 68 };
 
-enum { STRIP_TOP = 48, STRIP_HEIGHT = 30, BELOW_CATCH_UP = 152, KEYS_HEIGHT = 26 };
+enum { STRIP_TOP = 48, STRIP_HEIGHT = 30, BELOW_CATCH_UP = 98, KEYS_HEIGHT = 26 };
 
 typedef struct {
     const char *title;

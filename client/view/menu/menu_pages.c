@@ -78,7 +78,7 @@ void menu_go(Menu *menu, MenuPlace place) {
     if (place == MENU_CLOSED) return;
     MenuPage page;
     menu_build_page(menu, &page);
-    menu_select(menu, &page, 0);
+    menu_select(menu, &page, place == MENU_MAIN ? 1 : 0); // Play comes after the lab.
 }
 
 void menu_confirm_leaving(Menu *menu, const char *command) {
@@ -282,8 +282,14 @@ static void build_keys(const Menu *menu, MenuPage *page) {
     page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
+static void open_lab(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    frontend_queue(menu->out->chosen, "set client.lab=on");
+}
+
 static void build_main(MenuPage *page) {
     page->under_logo = page->narrow = true;
+    page_add(page, ITEM_BUTTON, "Watch a stall", open_lab, 0);
     page_add(page, ITEM_PRIMARY, "Play", go_to, MENU_PLAY);
     page_add(page, ITEM_BUTTON, "Join a game", go_to, MENU_JOIN);
     page_add(page, ITEM_BUTTON, "Host a game", go_to, MENU_HOST);

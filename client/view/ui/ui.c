@@ -38,7 +38,7 @@ Box ui_centred(const Ui *ui, float y, float width, float height) {
 static int to_px(const Ui *ui, float points) { return (int)lroundf(points * ui->px_per_point); }
 
 // Rounds the edges rather than the size, so that boxes which touch leave no gap.
-static SDL_Rect to_rect(const Ui *ui, Box box) {
+SDL_Rect ui_rect(const Ui *ui, Box box) {
     const int x = to_px(ui, box.x), y = to_px(ui, box.y);
     return (SDL_Rect){x, y, to_px(ui, box.x + box.width) - x, to_px(ui, box.y + box.height) - y};
 }
@@ -67,11 +67,11 @@ static void copy_glyph(const Ui *ui, Glyph glyph, int x_px, int y_px) {
     copy_part(ui, glyph.source, x_px + glyph.offset_px.x, y_px + glyph.offset_px.y);
 }
 
-void ui_fill(const Ui *ui, Box box, Colour colour) { fill_rect(ui, to_rect(ui, box), colour); }
+void ui_fill(const Ui *ui, Box box, Colour colour) { fill_rect(ui, ui_rect(ui, box), colour); }
 
 void ui_panel(const Ui *ui, Box box, Colour colour) {
     if (ui->solid && colour == COLOUR_PANEL) colour = COLOUR_CARD;
-    const SDL_Rect rect = to_rect(ui, box);
+    const SDL_Rect rect = ui_rect(ui, box);
     const int radius = MIN(to_px(ui, CORNER_RADIUS), MIN(rect.w, rect.h) / 2);
     const SDL_Rect disc = glyphs_find_icon(ui->glyphs, ICON_DISC, 2 * radius, colour).source;
     for (int lower = 0; lower < 2; lower++) {
@@ -100,7 +100,7 @@ void ui_bar(const Ui *ui, Box box, float share, Colour colour) {
 void ui_edge_glow(const Ui *ui, Colour colour) {
     enum { RINGS = 10 };
     const int step = to_px(ui, 2);
-    SDL_Rect ring = to_rect(ui, ui_whole(ui));
+    SDL_Rect ring = ui_rect(ui, ui_whole(ui));
     for (int i = RINGS; i > 0; i--) {
         const Colour faded = colour_faded(colour, 0.6f * (float)(i * i) / (RINGS * RINGS));
         const SDL_Rect inner = {ring.x + step, ring.y + step, ring.w - 2 * step, ring.h - 2 * step};
@@ -113,7 +113,7 @@ void ui_edge_glow(const Ui *ui, Colour colour) {
 }
 
 void ui_picture(const Ui *ui, Box box, SDL_Texture *texture, SDL_Rect source) {
-    const SDL_Rect rect = to_rect(ui, box);
+    const SDL_Rect rect = ui_rect(ui, box);
     SDL_RenderCopy(ui->renderer, texture, &source, &rect);
 }
 

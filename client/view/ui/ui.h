@@ -41,6 +41,7 @@ enum { UI_MARGIN = 12 }; // From the edge of the window.
 
 Ui ui_for_area(SDL_Renderer *renderer, Glyphs *glyphs, int width_px, int height_px);
 Ui ui_scaled(const Ui *ui, float px_per_point); // The same pixels, in points of another size.
+SDL_Rect ui_rect(const Ui *ui, Box box);        // In pixels.
 Box ui_whole(const Ui *ui);
 Box ui_centred(const Ui *ui, float y, float width, float height);
 

@@ -134,6 +134,7 @@ const GameView arena_view = {
     .sound_file = file_of_sound,
     .sprites_size_px = sprites_size_px,
     .icon_count = ARENA_ICON_COUNT,
+    .harmless_map = "range",
     .coop_label = "Co-op waves",
     .coop_maps = "outpost,caverns,sanctum",
 };
