@@ -37,7 +37,8 @@ static Heard give_up(ShellCall *shell, const char *reason) {
 static const char *explain_silence(const ShellCall *shell) {
     if (!shell->connected) return NO_ANSWER_REASON;
     return shell->app->settings.run.query && !shell->answered ? NARROW_PATH_REASON
-                                                              : STOPPED_ANSWERING_REASON;
+                                                              : STOPPED_ANSWERING_REASON
+               ". " NARROW_PATH_HINT;
 }
 
 // Sends what is waiting, and waits a moment for a message.
