@@ -183,7 +183,7 @@ static const Setting FIXED_SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(window.mouse_lock, parse_switch), .live = true, .modes = RUN_WINDOW},
 
     {"run.game", "game", "NAME", "auto", "the game to host, or to play locally; auto is the first that --version lists",
-     PROGRAM_BOTH, FIELD(run.game, parse_game),
+     PROGRAM_BOTH, FIELD(run.game, parse_game), // NOLINT(bugprone-sizeof-expression): it is a pointer.
      .modes = RUN_ANY_GAME | RUN_CHECK | RUN_COOK | RUN_RENDER_MAP | RUN_SYNC_TEST},
     {"run.exec", "exec", "\"CMD; CMD\"", NULL, "console commands, run once playing or listening",
      PROGRAM_BOTH, FIELD(run.exec, parse_commands)},

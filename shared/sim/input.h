@@ -44,7 +44,7 @@ static inline bool input_field_is_press(const Field *field) {
 static inline int32_t input_get(const Input *input, const Field *field) {
     const uint8_t *bytes = &input->bytes[field->offset];
     const int32_t value = field->size == 1 ? bytes[0] : bytes[0] | bytes[1] << 8;
-    const int32_t sign = field->type == TYPE_SIGNED ? 1 << (8 * field->size - 1) : 0;
+    const int32_t sign = field->type != TYPE_SIGNED ? 0 : field->size == 1 ? 0x80 : 0x8000;
     return (value ^ sign) - sign;
 }
 

@@ -173,7 +173,7 @@ static void test_a_full_cache_drops_its_oldest_key(void **state) {
     assert_string_not_equal(secret.text, secret_generate().text);
     SecretCache cache = {0};
     const SecretKey first = cached_key(&cache, secret.text, 0);
-    for (uint8_t server = 1; server <= SECRET_CACHE_SIZE; server++)
+    for (uint8_t server = 1; server <= (uint8_t)SECRET_CACHE_SIZE; server++)
         assert_memory_not_equal(cached_key(&cache, secret.text, server).bytes, first.bytes,
                                 KEY_SIZE);
     cached_key(&cache, secret.text, 1);

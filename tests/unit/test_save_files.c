@@ -5,6 +5,7 @@
 
 #include "server/save/format.h"
 #include "server/save/resume.h"
+#include "shared/base/text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -385,7 +386,8 @@ static void resume_refuses_a_map_that_is_not_the_matchs(void **state) {
     settings_init(&settings);
     settings.server.resume = settings.in_file[settings_find("server.map", &error) - SETTINGS] =
         true;
-    strcpy(settings.url, strcpy(settings.server.map, "plaza"));
+    text_copy(settings.server.map, sizeof settings.server.map, "plaza");
+    text_copy(settings.url, sizeof settings.url, "plaza");
     Url url = {.map = {"plaza"}};
     const ResumeDesc desc = {
         &settings, &(Log){0}, ((Scratch *)*state)->folder.text, {.port = 7777}};

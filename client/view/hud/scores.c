@@ -95,7 +95,7 @@ static void draw_caption(const Ui *ui, float right, float y, const char *name) {
     char capitals[32];
     text_copy(capitals, sizeof capitals, name);
     for (char *letter = capitals; *letter; letter++)
-        *letter = *letter == '_' ? ' ' : (char)toupper((unsigned char)*letter);
+        *letter = (char)(*letter == '_' ? ' ' : toupper((unsigned char)*letter));
     ui_text(ui, right, y,
             BOLD(10, COLOUR_MUTED, .align = ALIGN_RIGHT, .width_max = TALLY_WIDTH - 2), capitals);
 }
