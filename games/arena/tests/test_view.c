@@ -106,7 +106,8 @@ static void effects_play_once_and_end(void **state) {
     const int floor_px = count_of(shoot(f), WHOLE, FLOOR);
     const Body body = body_beside(-150, 0);
     for (ArenaEventKind kind = EVENT_SHOT; kind <= EVENT_SPAWN; kind++)
-        f->events.items[f->events.count++] = (Event){.kind = kind, .place = body_place(&body)};
+        f->events.items[f->events.count++] =
+            (Event){.kind = (uint8_t)kind, .place = body_place(&body)};
     draw_for(f, 0);
     assert_int_equal(count_of(shoot(f), around(-150, 0), FLOOR), 0);
     draw_for(f, 10 * SECOND_US);
