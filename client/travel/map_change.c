@@ -1,5 +1,9 @@
 #include "client/travel/map_change.h"
 
+// A map is given up after both this long and this many answers, so that no stall can cause it.
+#define NOT_FOUND_PATIENCE_US (10 * SECOND_US)
+enum { NOT_FOUND_COUNT_MIN = 20 };
+
 ClientMapChange map_change_create(Level *level, uint32_t epoch) {
     return (ClientMapChange){
         .level = level, .epoch = epoch, .server_epoch = epoch, .precaching = true};
@@ -46,11 +50,24 @@ void map_change_follow_server(ClientMapChange *maps, const MapNews *news) {
 
 // 2 and 3. Loading
 
+// NotFound is normal until the next Pong says that the server has moved on to another map.
+static bool may_ask_again(ClientMapChange *maps, int64_t now_us, Error *error) {
+    if (maps->not_found.epoch != maps->fetch.epoch) {
+        maps->not_found.epoch = maps->fetch.epoch;
+        maps->not_found.count = 0;
+        maps->not_found.since_us = now_us;
+    }
+    return ++maps->not_found.count < NOT_FOUND_COUNT_MIN ||
+           now_us - maps->not_found.since_us < NOT_FOUND_PATIENCE_US ||
+           FAIL(error, "it does not have the map that it has announced");
+}
+
 bool map_change_load(ClientMapChange *maps, const Game *game, const DownloadPass *pass,
                      Error *error) {
     if (!map_change_is_loading(maps)) return true;
     Level *level = NULL;
     const DownloadState state = map_fetch_tick(&maps->fetch, game, pass, &level, error);
+    if (state == DOWNLOAD_NOT_FOUND && !may_ask_again(maps, pass->now_us, error)) return false;
     if (state == DOWNLOAD_DONE) set_next_level(maps, level, maps->fetch.epoch);
     if (state == DOWNLOAD_DONE || state == DOWNLOAD_NOT_FOUND) map_fetch_destroy(&maps->fetch);
     return state != DOWNLOAD_FAILED;

@@ -23,6 +23,10 @@ typedef struct {
     Level *next_level; // Loaded, and waiting for its swap. NULL, with epoch 0, if none is.
     uint32_t next_epoch;
     MapFetch fetch; // The map that is being loaded. Its epoch is 0 if none is.
+    struct {
+        uint32_t epoch, count;
+        int64_t since_us;
+    } not_found; // The server's answers that it lacks a map which it has announced.
 
     uint32_t server_epoch;   // The newest map that the server is known to be on,
     SwapKind server_how;     // and how it got there.

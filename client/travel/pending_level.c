@@ -85,12 +85,26 @@ static void log_handshake(const PendingLevel *pending, MessageKind kind) {
     log_event(pending->desc.client->log, "handshake", "{ss}", "message", message_name(kind));
 }
 
+static bool is_at_former_address(const PendingLevel *pending) {
+    const AddressList *list = &pending->desc.destination->addresses;
+    for (uint8_t i = 0; i < list->count; i++)
+        if (address_equal(list->items[i], pending->dialer.connected)) return false;
+    return true;
+}
+
 static void take_challenge(PendingLevel *pending, const Challenge *challenge, int64_t arrived_us,
                            int64_t now_us) {
     Encryption *encryption = &pending->session.encryption;
     const ClientDesc *client = pending->desc.client;
     Destination *destination = pending->desc.destination;
     const char *password = url_option(&destination->url, "password");
+    // Another server may have been given the address that ours has moved from.
+    if (destination->key_known && !public_key_equal(&challenge->identity, &destination->key) &&
+        is_at_former_address(pending)) {
+        destination->address = (Address){0};
+        start_over(pending);
+        return;
+    }
     SecretKey password_key;
     if (!destination_trust(destination, encryption, challenge, &client->data_folder, client->log,
                            &pending->error) ||

@@ -40,6 +40,18 @@ static void a_player_follows_a_server_whose_address_changes(void **state) {
     rig_destroy(rig);
 }
 
+static void another_server_at_the_former_address_is_passed_over(void **state) {
+    (void)state;
+    Rig *rig = rig_create(9, "");
+    rig_start_far_server(rig, "");
+    RigClient *ann = rig_join(rig, "");
+    ann->core->destination.address.port = FAR_PORT;
+    node_type(&ann->node, "reconnect");
+    assert_between(rig_run_until_event(rig, &ann->node, "joined", SECONDS(5)), 0, SECONDS(1));
+    assert_false(rig_is_far(ann));
+    rig_destroy(rig);
+}
+
 static void open_finds_a_game_that_the_player_has_lost(void **state) {
     (void)state;
     Rig *rig = rig_create(3, "");
@@ -112,6 +124,32 @@ static void a_narrow_path_fails_a_return_after_an_outage(void **state) {
     rig_destroy(rig);
 }
 
+static void a_map_that_the_server_lacks_is_not_asked_for_for_ever(void **state) {
+    (void)state;
+    Rig *rig = rig_create(10, "");
+    RigClient *ann = rig_join(rig, "");
+    ann->core->game->maps.server_epoch += 5;
+    assert_between(rig_run_until_event(rig, &ann->node, "failed", SECONDS(60)), SECONDS(5),
+                   SECONDS(15));
+    assert_text_contains(node_output(&ann->node), "does not have the map");
+    rig_destroy(rig);
+}
+
+static void a_travel_whose_ticket_never_comes_leaves_the_player_in_their_game(void **state) {
+    (void)state;
+    Rig *rig = rig_create(11, "");
+    rig->far_host.identity = rig->host.identity; // So they trust each other.
+    rig_start_far_server(rig, "");
+    RigClient *ann = rig_join(rig, "");
+    narrow_the_path(rig, 100);
+    node_type(&ann->node, "open tickwarp://far");
+    assert_between(rig_run_until_event(rig, &ann->node, "failed", SECONDS(60)), SECONDS(10),
+                   SECONDS(15));
+    assert_text_contains(node_output(&ann->node), "no travel ticket");
+    assert_true(rig_is_playing(rig, ann) && !rig_is_far(ann));
+    rig_destroy(rig);
+}
+
 static void run_until_joining(Rig *rig, const RigClient *client) {
     for (int ms = 0; ms < 5000 && client_state(client->core) != CLIENT_JOINING; ms++)
         rig_run(rig, MS(1));
@@ -144,11 +182,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_address_of_a_name_is_tried_in_turn),
         cmocka_unit_test(a_player_follows_a_server_whose_address_changes),
+        cmocka_unit_test(another_server_at_the_former_address_is_passed_over),
         cmocka_unit_test(open_finds_a_game_that_the_player_has_lost),
         cmocka_unit_test(a_narrow_path_fails_a_join_at_any_stage),
         cmocka_unit_test(a_narrow_path_fails_a_download),
         cmocka_unit_test(a_narrow_path_fails_a_change_of_map),
         cmocka_unit_test(a_narrow_path_fails_a_return_after_an_outage),
+        cmocka_unit_test(a_map_that_the_server_lacks_is_not_asked_for_for_ever),
+        cmocka_unit_test(a_travel_whose_ticket_never_comes_leaves_the_player_in_their_game),
         cmocka_unit_test(a_headless_client_that_never_got_in_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
