@@ -27,6 +27,8 @@ Lobby draw_lobby(const Client *client) {
                        client->state == CLIENT_FAILED && client->refusal == REFUSE_WRONG_PASSWORD,
                    .gave_password = url_option(&server->url, "password") != NULL,
                    .alone = local && !hosting,
+                   .has_teams =
+                       client_world(client) && client_world(client)->match.mode == MODE_TEAMS,
                    .hosted_port = hosting ? server->address.port : 0,
                    .hosted_addresses = client->hosted_addresses,
                    .recents = client->recents.list,

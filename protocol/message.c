@@ -123,6 +123,7 @@ static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_bool(wire, &ping->spectating);
     wire_bool(wire, &ping->timed_stall);
     wire_u16(wire, &ping->rtt_ms, 0, RTT_MAX_MS);
+    WIRE_ENUM(wire, ping->team, TEAM_COUNT);
 }
 
 static void wire_ping(Wire *wire, Message *message) { wire_ping_fields(wire, &message->ping); }

@@ -155,6 +155,7 @@ typedef struct {
     bool spectating;  // The player wishes to watch, and to hold no seat.
     bool timed_stall; // The player has asked for a stall to watch, so a local game must not pause.
     uint16_t rtt_ms;  // As the asker measures it, for the scoreboard.
+    Team team;        // That the player wishes to be on, or TEAM_NONE.
 } Ping;
 
 typedef struct {

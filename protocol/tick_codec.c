@@ -8,7 +8,8 @@ static void wire_effect(Wire *wire, TickCommand *command) {
         command->object = (uint16_t)wire_small(wire, command->object, UINT16_MAX);
     }
     wire_i32(wire, &command->amount, -SCORE_MAX, SCORE_MAX);
-    if (command->kind == TICK_ANNOUNCE) wire_text(wire, command->text, sizeof command->text);
+    if (command->kind == TICK_ANNOUNCE || command->kind == TICK_CAPTION)
+        wire_text(wire, command->text, sizeof command->text);
     if (command->kind == TICK_TEAM_SCORE) WIRE_ENUM(wire, command->team, TEAM_COUNT);
     if (command->kind == TICK_END_MATCH) WIRE_ENUM(wire, command->outcome, OUTCOME_COUNT);
 }
@@ -21,6 +22,7 @@ static void wire_command(Wire *wire, const World *world, TickCommand *command) {
     wire_u16(wire, &command->seat, 0, world->players_max - 1);
     if (command->kind == TICK_JOIN || command->kind == TICK_RENAME)
         wire_text(wire, command->name, sizeof command->name);
+    if (command->kind == TICK_CHANGE_TEAM) WIRE_ENUM(wire, command->team, TEAM_COUNT);
     if (command->kind != TICK_JOIN) return;
     wire_u16(wire, &command->serial, 0, UINT16_MAX);
     wire_bool(wire, &command->bot);

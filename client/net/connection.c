@@ -95,9 +95,10 @@ void connection_ping(Connection *connection, uint32_t newest_tick, bool spectati
     connection->tick_repeats = session_repeats_needed(&connection->session);
     connection->told_readiness = connection->readiness;
     const int64_t rtt_ms = connection_rtt_us(connection) / MILLISECOND_US;
-    connection->join.ping =
-        (Ping){(uint32_t)now_us, connection->tick_repeats, connection->readiness,
-               spectating,       connection->timed_stall,  (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS)};
+    connection->join.ping = (Ping){(uint32_t)now_us,        connection->tick_repeats,
+                                   connection->readiness,   spectating,
+                                   connection->timed_stall, (uint16_t)CLAMP(rtt_ms, 1, RTT_MAX_MS),
+                                   connection->wanted_team};
     Message message = {.kind = MESSAGE_PING, .ping = connection->join.ping};
     if (!connection->answered) message = (Message){.kind = MESSAGE_JOIN, .join = connection->join};
     session_send(&connection->session, &message);

@@ -18,6 +18,7 @@ typedef struct {
     uint8_t tick_repeats; // Redundant copies of each tick input that we ask for, by measured loss.
     Readiness readiness, told_readiness; // Now, and as last sent.
     bool timed_stall; // From the start of such a stall until the client is live. See Ping.
+    Team wanted_team; // For the next ping.
     int64_t spectate_changed_us; // When a ping last switched between playing and spectating.
 
     int64_t rtt_samples_us[RTT_SAMPLES], last_rtt_us;

@@ -9,10 +9,16 @@
 // A body that moved further than this was teleported, not guessed wrongly, and so does not glide.
 #define SNAP_PX 96.0f
 #define SNAP_PX_PER_TICK 6.0f
+// A glide adds to a body's speed. So a small one waits a moment for a player who is drawn in the
+// past to slow down, as they soon do after a dash.
+#define WAIT_MAX_US (200 * MILLISECOND_US)
+#define WAIT_OFFSET_MAX_TICKS 4.0f // Of the body's travel.
 
 typedef struct {
     Vec shown;             // Before the rollback.
     uint8_t history_ticks; // Likewise, of a player who is drawn in the past.
+    bool waiting;
+    int64_t waited_us; // Since the last correction.
     Offset offset;
     Offset drift;        // How fast the offset is changing.
     float correction_px; // In the last rollback.
@@ -105,7 +111,23 @@ static void correct(SmoothedBody *body, Vec place, float snap_px) {
     } else {
         body->offset = (Offset){body->offset.x_px + x_px, body->offset.y_px + y_px};
         body->correction_px = size_px;
+        body->waited_us = 0;
     }
+}
+
+static float speed_px(const World *world, uint16_t seat, float age_ticks) {
+    const Vec move = vec_sub(interpolation_place(world, seat, age_ticks),
+                             interpolation_place(world, seat, age_ticks + 1));
+    return (float)vec_length(move) / SUBPX_PER_PX;
+}
+
+static bool should_wait(const SmoothedBody *body, const World *world, uint16_t seat,
+                        float age_ticks) {
+    const float offset_px = hypotf(body->offset.x_px, body->offset.y_px);
+    if (offset_px == 0 || body->waited_us >= WAIT_MAX_US) return false;
+    const float coming_px = speed_px(world, seat, age_ticks - 1);
+    const bool steady = fabsf(speed_px(world, seat, age_ticks - 2) - coming_px) < coming_px / 50;
+    return steady && offset_px <= WAIT_OFFSET_MAX_TICKS * coming_px;
 }
 
 void smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guessed_ticks) {
@@ -118,6 +140,7 @@ void smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guesse
         SmoothedBody *body = &smoothing->columns->bodies[seat];
         if (body->history_ticks == 0 || world->histories[seat].tick_count < body->history_ticks)
             *body = (SmoothedBody){0};
+        body->waiting = should_wait(body, world, seat, smoothing->past_age_ticks);
     }
 }
 
@@ -149,6 +172,10 @@ void smoothing_fade(Smoothing *smoothing, int64_t elapsed_us) {
     const float periods = (float)elapsed_us / SMOOTHING_US, kept = expf(-periods);
     for (BodyColumn *column = smoothing->columns; column != columns_end(smoothing); column++) {
         for (SmoothedBody *body = column->bodies; body < column->bodies + column->count; body++) {
+            if (body->waiting && body->waited_us < WAIT_MAX_US) {
+                body->waited_us += elapsed_us;
+                continue;
+            }
             relax(&body->offset.x_px, &body->drift.x_px, periods, kept);
             relax(&body->offset.y_px, &body->drift.y_px, periods, kept);
         }

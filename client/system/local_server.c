@@ -51,6 +51,7 @@ static bool launch_server(const Launch *launch, Subprocess *process, Error *erro
                                      port.text,
                                      seats.text,
                                      launch->game->bots.think ? "--bots=5" : "--bots=0",
+                                     "--set=server.bot_skill=easy",
                                      hosted ? "--set=server.local=off" : "--set=server.local=on",
                                      "--config=",
                                      "--set=server.log_times=off",

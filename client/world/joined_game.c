@@ -70,13 +70,14 @@ void joined_game_stall(JoinedGame *game, LocalPlayers *players) {
     stop_playing(game, players);
 }
 
-static void report_catch_up(const CatchUpReport *report, Notice *notice, int64_t now_us) {
+static void report_catch_up(const CatchUpReport *report, Meanwhile meanwhile, Notice *notice,
+                            int64_t now_us) {
     const char *method = CATCH_UP_MODE_NAMES[report->method];
     const double seconds = seconds_from_us(report->took_us);
     const bool brief = seconds < 0.095;
-    notice_announce(notice, now_us, "%.1f s behind, caught up in %.*f %s (%s)",
+    notice_announce(notice, now_us, "%.1f s behind, caught up in %.*f %s (%s)%s",
                     (double)report->behind_ticks / TICKS_PER_SECOND, brief ? 0 : 1,
-                    brief ? seconds * 1e3 : seconds, brief ? "ms" : "s", method);
+                    brief ? seconds * 1e3 : seconds, brief ? "ms" : "s", method, meanwhile.text);
     log_event(notice->log, "catch_up", "{sssIsfsI}", "method", method, "behind_ticks",
               (json_int_t)report->behind_ticks, "seconds", seconds, "frames_drawn",
               (json_int_t)report->frames_drawn);
@@ -111,8 +112,14 @@ void joined_game_step(JoinedGame *game, LocalPlayers *players, FrameSkip *timing
 
     timeline_feed_before_step(timeline, &game->catch_up, replica, connection, &pass);
     CatchUpReport report;
-    if (catch_up_tick(&game->catch_up, replica, &pass, &report)) {
-        report_catch_up(&report, notice, timing->now_us);
+    const bool caught_up = catch_up_tick(&game->catch_up, replica, &pass, &report);
+    const PlayerSummary before = game->last_live;
+    if (joined_game_is_live(game))
+        game->last_live =
+            player_summary(replica->world, local_player_seat(players->items, replica->world));
+    if (caught_up) {
+        report_catch_up(&report, meanwhile_describe(replica->game, &before, &game->last_live),
+                        notice, timing->now_us);
         stop_playing(game, players); // The whole catch-up may have taken only this pass.
     }
     if (game->catch_up.too_slow && !was_too_slow)
@@ -242,6 +249,7 @@ void joined_game_ping(const JoinedGame *game, LocalPlayers *players, int64_t now
         Connection *connection = &player->connection;
         map_change_report(&game->maps, &connection->readiness);
         if (replica->world) connection->readiness.stepped_tick = (uint16_t)replica->world->tick;
+        connection->wanted_team = players->desc->settings->client.team;
         connection_ping(connection, replica->newest_tick, players->desc->settings->client.spectate,
                         now_us);
     }

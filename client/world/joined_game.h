@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/catch_up/frame_skip.h"
+#include "client/catch_up/meanwhile.h"
 #include "client/catch_up/recovery.h"
 #include "client/net/chat.h"
 #include "client/net/local_players.h"
@@ -18,6 +19,7 @@ typedef struct {
     Recovery recovery;
     TransferWatchdog recovery_watchdog, map_watchdog;
     CatchUp catch_up;
+    PlayerSummary last_live;     // Of the first player.
     Prediction *prediction;      // NULL unless live.
     Interpolation interpolation; // All zeros unless other players are drawn in the past.
     float others_age_ticks;      // For the next PredictionPass.

@@ -69,6 +69,9 @@ void pong_answer_ping(Peers *peers, Peer *peer, const Ping *ping, Pong pong, int
     Seat *seat = peer_held_seat(peers, peer);
     if (seat) seat->rtt_ms = ping->rtt_ms;
     if (seat) seat->timed_stall = ping->timed_stall;
+    if (seat && seat->wanted_team != ping->team &&
+        rate_limiter_take(&peer->seat_changes, SEAT_CHANGES, now_us))
+        seat->wanted_team = ping->team;
     peer->wait = wait_reason(peers, peer, ping);
     peer->tick_repeats = ping->repeats;
     peer->readiness = ping->readiness;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "shared/base/text.h"
+#include "shared/sim/match.h"
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed) {
     Seats seats = {.settings = settings,
@@ -340,6 +341,10 @@ static void add_holder_changes(Seats *seats, uint16_t index, TickInput *tick_inp
     const bool away = seat->silent_ticks >= AWAY_AFTER_TICKS;
     if (away != player->away && add_command(tick_input, away ? TICK_AWAY : TICK_BACK, index))
         log_seat_change(seats, index, seat->name, false, away ? "away" : "back");
+    if (seat->wanted_team != TEAM_NONE &&
+        match_allows_team_change(seats->world, index, seat->wanted_team) &&
+        (command = add_command(tick_input, TICK_CHANGE_TEAM, index)))
+        command->team = seat->wanted_team;
     if (strcmp(player->name, seat->name) != 0 &&
         (command = add_command(tick_input, TICK_RENAME, index)))
         memcpy(command->name, seat->name, sizeof command->name);
@@ -379,7 +384,8 @@ static Input take_input(Seats *seats, uint16_t index) {
     if (seat->inputs) return input_queue_take(seat->inputs, seats->world->tick + 1);
     if (seat->holder == HOLDER_BOT && seats_world_knows_holder(seats, index) &&
         !seats->world->paused)
-        return bots_think(seats->bots, seats->world, index);
+        return bots_handicap(seats->world, index, seats->settings->server.bot_skill,
+                             bots_think(seats->bots, seats->world, index));
     return input_neutral(seats->world->game->input, seats->world->inputs[index]);
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t silent_ticks;
     uint16_t rtt_ms;  // As the holder last reported it.
     bool timed_stall; // Likewise. See Ping.
+    Team wanted_team; // Likewise.
     bool rearriving;  // The holder must leave the world and join again, as `arrival` says.
     bool from_save;   // The holder comes from a save, and has not connected since.
 } Seat;

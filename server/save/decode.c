@@ -47,6 +47,10 @@ static void read_options(SaveReader *reader, const json_t *object, MatchOptions 
     options->time_limit_us =
         save_read_integer(reader, object, "time_limit_ms", 0, DAY_MS) * MILLISECOND_US;
     options->bots = (int32_t)save_read_integer(reader, object, "bots", 0, PLAYERS_MAX);
+    options->bot_skill =
+        json_object_get(object, "bot_skill")
+            ? (BotSkill)save_read_word(reader, object, "bot_skill", BOT_SKILL_NAMES)
+            : BOT_SKILL_HARD;
     options->script = read_path(reader, object, "script");
 }
 

@@ -11,6 +11,8 @@ static json_t *pack_options(const MatchOptions *options) {
     json_t *object =
         json_pack("{sssIsi}", "mode", GAME_MODE_NAMES[options->mode], "time_limit_ms",
                   (json_int_t)(options->time_limit_us / MILLISECOND_US), "bots", options->bots);
+    if (options->bot_skill != BOT_SKILL_HARD)
+        json_object_set_new(object, "bot_skill", json_string(BOT_SKILL_NAMES[options->bot_skill]));
     return path_put_in_json(object, "script", &options->script);
 }
 

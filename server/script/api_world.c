@@ -69,6 +69,14 @@ static int announce(lua_State *lua) {
     return 0;
 }
 
+static int set_caption(lua_State *lua) {
+    TickCommand command = {.kind = TICK_CAPTION};
+    text_copy(command.text, sizeof command.text, luaL_optstring(lua, 1, ""));
+    text_make_plain(command.text);
+    api_add_effect(lua, command);
+    return 0;
+}
+
 static int finish_match(lua_State *lua) {
     const Outcome outcome =
         lua_isnoneornil(lua, 1)
@@ -116,9 +124,13 @@ static int print_line(lua_State *lua) {
 }
 
 void api_world_open(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"announce", announce}, {"finish", finish_match},        {"has", has_object},
-        {"clock", read_clock},  {"time_limit", read_time_limit}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"announce", announce},
+                                         {"finish", finish_match},
+                                         {"has", has_object},
+                                         {"clock", read_clock},
+                                         {"time_limit", read_time_limit},
+                                         {"caption", set_caption},
+                                         {NULL, NULL}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
     lua_register(lua, "print", print_line);
 }

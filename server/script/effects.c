@@ -7,7 +7,8 @@
 static const char *const KIND_NAMES[TICK_COMMAND_KIND_COUNT] = {[TICK_ANNOUNCE] = "announce",
                                                                 [TICK_SCORE] = "score",
                                                                 [TICK_TEAM_SCORE] = "team_score",
-                                                                [TICK_END_MATCH] = "finish"};
+                                                                [TICK_END_MATCH] = "finish",
+                                                                [TICK_CAPTION] = "caption"};
 
 const char *effect_action_name(const char *const *action_names, uint8_t action) {
     for (uint8_t i = 0; action_names && action_names[i]; i++)

@@ -15,6 +15,7 @@ typedef struct {
 static const KnownOption OPTIONS[] = {
     {"game", "run.game", "", URL_USE_SERVER | URL_USE_LOCAL | URL_USE_JOIN},
     {"bots", "server.bots", "", URL_USE_SERVER | URL_USE_LOCAL},
+    {"skill", "server.bot_skill", "", URL_USE_SERVER | URL_USE_LOCAL},
     {"timelimit", "server.time_limit", "m", URL_USE_SERVER | URL_USE_LOCAL},
     {"mode", "server.mode", "", URL_USE_SERVER | URL_USE_LOCAL},
     {"script", "server.script", "", URL_USE_SERVER | URL_USE_LOCAL},
@@ -33,7 +34,8 @@ static bool apply_option(Settings *settings, const UrlOption *option, Error *err
     const KnownOption *known = find_option(option->key);
     if (!known)
         return FAIL(
-            error, "it is not one of: game, bots, timelimit, mode, script, name, password, listen");
+            error,
+            "it is not one of: game, bots, skill, timelimit, mode, script, name, password, listen");
     const bool empty = option->value[0] == '\0';
     if (strcmp(option->key, "password") == 0) return !empty || FAIL(error, "it is empty");
     if (strcmp(option->key, "listen") == 0) return empty || FAIL(error, "it takes no value");

@@ -14,6 +14,7 @@ const char *const CATCH_UP_MODE_NAMES[] = {"fast-forward", "instant", "skip", "n
 const char *const LAB_SCENE_NAMES[] = {"stall", "slow-drawing", "travel", "lag", NULL};
 static const char *const STALL_ON_NAMES[] = {"minimise", "focus", "never", NULL};
 static const char *const PREDICTION_NAMES[] = {"off", "extrapolate", "interpolate", NULL};
+static const char *const TEAM_CHOICES[] = {"auto", "blue", "red", NULL};
 static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
 
 #define DAY_US (24 * 60 * MINUTE_US)
@@ -52,6 +53,8 @@ static const Setting FIXED_SETTINGS[] = {
     {"server.bots", "bots", "N", "0", "bots, which give their seats up to people",
      PROGRAM_SERVER, FIELD(server.bots, parse_integer), .max = 1024, .live = true,
      .modes = RUN_DEDICATED | RUN_SYNC_TEST},
+    {"server.bot_skill", NULL, "SKILL", "hard", "easy, medium or hard; in co-op, bots are always hard",
+     PROGRAM_SERVER, FIELD(server.bot_skill, parse_choice), .choices = BOT_SKILL_NAMES, .live = true},
     {"server.max_spectators", NULL, "N", "16", "people who only watch, beside the seats",
      PROGRAM_SERVER, FIELD(server.max_spectators, parse_integer), .max = 256},
     {"server.max_per_address", NULL, "N", "0",
@@ -101,6 +104,8 @@ static const Setting FIXED_SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.spectate, parse_switch), .live = true},
     {"client.link", "link", NULL, "off", "the URL is untrusted: use only its host and portal, and send no password",
      PROGRAM_CLIENT, FIELD(client.link, parse_switch)},
+    {"client.team", NULL, "TEAM", "auto", "auto, blue or red: granted when the teams can stay even",
+     PROGRAM_CLIENT, FIELD(client.team, parse_choice), .choices = TEAM_CHOICES, .live = true},
     {"client.count", "count", "N", "0", "N headless bots, each on its own connection",
      PROGRAM_CLIENT, FIELD(client.count, parse_integer), .max = 1024},
     {"client.bot_style", NULL, "STYLE", "fighter", "fighter, or load: always moving and firing",

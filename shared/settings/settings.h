@@ -78,6 +78,7 @@ typedef struct {
         int64_t time_limit_us, seat_hold_us;
         int64_t fleet_idle_us;
         GameMode mode;
+        BotSkill bot_skill;
         int32_t max_spectators, max_per_address;
         bool local, resume, fresh, lan;
         Path script;         // Empty leaves it to the map.
@@ -92,6 +93,7 @@ typedef struct {
         BotStyle bot_style;
         bool spectate, link;
         bool lab, key_bar;
+        Team team;
         int32_t count;
         StallPlan stalls;
         StallOn stall_on;

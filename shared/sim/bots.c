@@ -43,3 +43,37 @@ Input bots_think(Bots *bots, const World *world, uint16_t seat) {
                ? input
                : input_clamped(world->game->input, input);
 }
+
+enum { HANDICAP_PERIOD_TICKS = 64 };
+
+// The two pauses begin together, once in each period.
+static const struct {
+    int32_t aim_error; // The most, in aim steps.
+    uint32_t without_presses_ticks, without_keys_ticks;
+} HANDICAPS[BOT_SKILL_COUNT] = {
+    [BOT_SKILL_EASY] = {AIM_STEPS / 16, 44, 16},
+    [BOT_SKILL_MEDIUM] = {AIM_STEPS / 40, 18, 0},
+};
+
+static int32_t aim_error_in(uint32_t period, uint16_t seat, int32_t most) {
+    Random random = {(uint64_t)period * PLAYERS_MAX + seat};
+    return random_between(&random, -most, most);
+}
+
+Input bots_handicap(const World *world, uint16_t seat, BotSkill skill, Input input) {
+    if (skill == BOT_SKILL_HARD || world->match.mode == MODE_COOP) return input;
+    const Field *schema = world->game->input;
+    const uint32_t time_ticks = world->tick + 23u * seat; // So that bots do not all pause at once.
+    const uint32_t period = time_ticks / HANDICAP_PERIOD_TICKS,
+                   phase_ticks = time_ticks % HANDICAP_PERIOD_TICKS;
+    const int32_t from = aim_error_in(period, seat, HANDICAPS[skill].aim_error),
+                  to = aim_error_in(period + 1, seat, HANDICAPS[skill].aim_error);
+    const int32_t error = from + (to - from) * (int32_t)phase_ticks / HANDICAP_PERIOD_TICKS;
+    for (const Field *field = schema; field->name; field++)
+        if (field->input_kind == INPUT_KIND_ANGLE)
+            input_set(&input, field, angle_wrap(input_get(&input, field) + error));
+    if (phase_ticks < HANDICAPS[skill].without_keys_ticks) return input_neutral(schema, input);
+    return phase_ticks < HANDICAPS[skill].without_presses_ticks
+               ? input_without_presses(schema, input)
+               : input;
+}

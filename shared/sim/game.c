@@ -6,6 +6,7 @@
 #include "shared/level/level.h"
 
 const char *const GAME_MODE_NAMES[] = {"ffa", "teams", "coop", NULL};
+const char *const BOT_SKILL_NAMES[] = {"easy", "medium", "hard", NULL};
 
 const Game *game_find(const char *name, Error *error) {
     Error names = {""};

@@ -19,7 +19,7 @@ typedef enum {
     PLAYER_LEFT,
     PLAYER_WENT_AWAY, // They have stalled or lost the connection. Their input is neutral meanwhile.
     PLAYER_CAME_BACK,
-    PLAYER_CHANGED_TEAM, // The engine has moved them, to even the teams.
+    PLAYER_CHANGED_TEAM, // At their own request, or to even the teams.
 } PlayerChange;
 
 // Bots read the world and answer with an input, as a person does. They are no part of the state.

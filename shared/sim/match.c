@@ -32,6 +32,11 @@ void match_announce(World *world, const char *text, int32_t ticks) {
     memcpy(banner->text, text, strnlen(text, BANNER_SIZE - 1));
 }
 
+void match_set_caption(World *world, const char *text) {
+    memset(world->match.caption, 0, BANNER_SIZE);
+    memcpy(world->match.caption, text, strnlen(text, BANNER_SIZE - 1));
+}
+
 void match_end(World *world, Outcome outcome) {
     if (match_is_over(world)) return;
     world->match.intermission_ticks = INTERMISSION_TICKS;
@@ -84,14 +89,28 @@ static uint16_t find_player_to_move(const World *world, Team from, bool between_
     return person;
 }
 
+bool match_allows_team_change(const World *world, uint16_t seat, Team team) {
+    if (world->match.mode != MODE_TEAMS || match_is_over(world) || team == TEAM_NONE ||
+        team == world->players[seat].team)
+        return false;
+    const int32_t lead = count_teams(world).players;
+    if ((team == TEAM_BLUE ? lead : -lead) < 0) return true;
+    const uint16_t other = find_player_to_move(world, team, false);
+    return other != NO_SEAT && world->players[other].bot;
+}
+
+void match_change_team(World *world, uint16_t seat, Team team) {
+    world->players[seat].team = (uint8_t)team;
+    world->game->on_player(world, seat, PLAYER_CHANGED_TEAM);
+}
+
 static void balance_teams(World *world, bool between_matches) {
     if (world->match.mode != MODE_TEAMS) return;
     for (int32_t lead = count_teams(world).players; abs(lead) > 1; lead += lead > 0 ? -2 : 2) {
         const uint16_t seat =
             find_player_to_move(world, lead > 0 ? TEAM_BLUE : TEAM_RED, between_matches);
         if (seat == NO_SEAT) return;
-        world->players[seat].team = lead > 0 ? TEAM_RED : TEAM_BLUE;
-        world->game->on_player(world, seat, PLAYER_CHANGED_TEAM);
+        match_change_team(world, seat, lead > 0 ? TEAM_RED : TEAM_BLUE);
     }
 }
 

@@ -10,10 +10,16 @@ void match_add_own_score(World *world, uint16_t seat, int32_t points); // Not to
 void match_add_team_score(World *world, Team team, int32_t points);
 void match_add_tally(World *world, uint16_t seat, uint8_t tally); // Adds one.
 void match_announce(World *world, const char *text, int32_t ticks);
+void match_set_caption(World *world, const char *text);
 void match_end(World *world, Outcome outcome); // Before its time is up.
 
 static inline bool match_is_over(const World *world) { return world->match.intermission_ticks > 0; }
 
+// Whether a player may move to `team` now. The teams must stay even, or a bot must be able to even
+// them.
+bool match_allows_team_change(const World *world, uint16_t seat, Team team);
+
 // For world_step().
+void match_change_team(World *world, uint16_t seat, Team team);
 void match_assign_team(World *world, uint16_t seat, Team wanted);
 void match_tick(World *world, bool predicted, Events *events);

@@ -46,8 +46,6 @@ typedef struct {
 
 enum { NO_PORTAL = 0 }; // Any other value is 1 + an index into the level's portals.
 
-typedef enum { TEAM_NONE, TEAM_BLUE, TEAM_RED, TEAM_COUNT } Team;
-
 // Where a player stands. All zeros is nowhere.
 typedef struct {
     uint16_t x_px, y_px;
@@ -76,12 +74,14 @@ typedef enum {
     TICK_PAUSE,
     TICK_RESUME,
     // Level scripts and saves change the world through these. Each names the fields that it uses.
-    TICK_ANNOUNCE,   // Shows `text` for `amount` ticks, in place of the last banner.
-    TICK_SCORE,      // Adds `amount` to the score of `seat`, and of its team.
-    TICK_TEAM_SCORE, // Adds `amount` to the score of `team` alone.
-    TICK_END_MATCH,  // Ends the match with `outcome`.
-    TICK_SET_CLOCK,  // Says that `amount` ticks of the match have gone.
-    TICK_GAME,       // Does the game's own `action` to the level's `object`, with `amount`.
+    TICK_ANNOUNCE,    // Shows `text` for `amount` ticks, in place of the last banner.
+    TICK_SCORE,       // Adds `amount` to the score of `seat`, and of its team.
+    TICK_TEAM_SCORE,  // Adds `amount` to the score of `team` alone.
+    TICK_END_MATCH,   // Ends the match with `outcome`.
+    TICK_SET_CLOCK,   // Says that `amount` ticks of the match have gone.
+    TICK_GAME,        // Does the game's own `action` to the level's `object`, with `amount`.
+    TICK_CAPTION,     // Shows `text` under the clock, until another replaces it or the match ends.
+    TICK_CHANGE_TEAM, // The holder of `seat` has asked to play for `team`.
     TICK_COMMAND_KIND_COUNT
 } TickCommandKind;
 
@@ -105,7 +105,7 @@ typedef struct {
 
 // Whether a level script or a save gives the command, and not the server's list of seats.
 static inline bool command_is_effect(const TickCommand *command) {
-    return command->kind >= TICK_ANNOUNCE;
+    return command->kind >= TICK_ANNOUNCE && command->kind <= TICK_CAPTION;
 }
 
 typedef enum {

@@ -44,6 +44,7 @@ typedef struct {
     uint8_t outcome;                 // An Outcome, in the intermission.
     int32_t team_scores[TEAM_COUNT]; // What players have earned stays when they leave.
     Banner banner;
+    char caption[BANNER_SIZE]; // A level script's line on the HUD, such as the wave and the lives.
 } Match;
 
 // A client draws one tick past its newest input, and a body's move needs the place before it.

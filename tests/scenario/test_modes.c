@@ -43,6 +43,24 @@ static void a_url_changes_the_mode_for_everyone(void **state) {
     rig_destroy(rig);
 }
 
+static void a_player_gets_their_choice_of_team_if_the_teams_can_stay_even(void **state) {
+    (void)state;
+    Rig *rig = rig_create(1, "server.mode=teams");
+    RigClient *ann = rig_join(rig, "client.team=red"), *bob = rig_join(rig, "");
+    rig_run(rig, SECONDS(1));
+    const Player *players = rig->server->world->players;
+    assert_int_equal(players[rig_seat(ann)].team, TEAM_RED);
+    type_and_wait(rig, &bob->node, "set client.team=red");
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(players[rig_seat(bob)].team, TEAM_BLUE);
+    type_and_wait(rig, &rig->host, "bots 2");
+    rig_run(rig, SECONDS(1));
+    for (uint16_t seat = 0; seat < 4; seat++)
+        assert_int_equal(players[seat].team, players[seat].bot ? TEAM_BLUE : TEAM_RED);
+    assert_true(rig_agrees(rig, bob));
+    rig_destroy(rig);
+}
+
 static void a_seat_given_up_keeps_its_score(void **state) {
     (void)state;
     Rig *rig = rig_create(2, "");
@@ -106,6 +124,7 @@ static void fire_and_dash_choose_whom_to_watch(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_url_changes_the_mode_for_everyone),
+        cmocka_unit_test(a_player_gets_their_choice_of_team_if_the_teams_can_stay_even),
         cmocka_unit_test(a_seat_given_up_keeps_its_score),
         cmocka_unit_test(spectators_enter_a_full_server_up_to_their_own_limit),
         cmocka_unit_test(fire_and_dash_choose_whom_to_watch),

@@ -22,6 +22,24 @@ static Box draw_clock(const Ui *ui, const Scene *scene) {
     return box;
 }
 
+// The match's caption, or else that the player is waiting to change teams.
+static void draw_caption(const Ui *ui, const Scene *scene, Box clock) {
+    const World *world = scene->confirmed;
+    const Team wanted = scene->settings->client.team;
+    const bool waiting = world->match.mode == MODE_TEAMS && wanted != TEAM_NONE &&
+                         scene->seat < world->seat_count &&
+                         world->players[scene->seat].team != wanted;
+    const Path text = waiting ? path_format("You will join %s when it has room", team_name(wanted))
+                              : path_format("%s", world->match.caption);
+    if (text.text[0] == '\0') return;
+    const TextStyle style =
+        BOLD(14, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = ui->width / 2);
+    const Box box =
+        ui_centred(ui, clock.y + clock.height + 4, ui_text_width(ui, style, text.text) + 24, 24);
+    ui_panel(ui, box, COLOUR_PANEL);
+    ui_text(ui, ui->width / 2, box.y + box.height / 2, style, text.text);
+}
+
 // The match's banner goes below the strips of screens.c and above the player.
 static void draw_banner(Ui ui, const Banner *banner) {
     if (banner->ticks == 0 || banner->text[0] == '\0') return;
@@ -61,6 +79,7 @@ static void draw_watching(const Ui *ui, const Scene *scene, float top) {
 HudLayout hud_draw(const Ui *ui, const Scene *scene) {
     const float top = ui->height - key_line_draw(ui, scene) - 8 - GAUGE_HEIGHT;
     const Box clock = draw_clock(ui, scene);
+    draw_caption(ui, scene, clock);
     if (scene->catch_up.phase == PHASE_LIVE) draw_banner(*ui, &scene->confirmed->match.banner);
     if (scene->seat >= scene->confirmed->seat_count) draw_watching(ui, scene, top);
     return (HudLayout){top, teams_plate_beside(clock, false)};

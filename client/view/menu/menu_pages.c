@@ -188,6 +188,14 @@ static void step_choice(Menu *menu, int index, int step) {
     frontend_queue(menu->out->chosen, "keep %s=%s", choice->setting, choice->options[next].value);
 }
 
+static const Option TEAMS[TEAM_COUNT] = {{"auto", "Either"}, {"blue", "Blue"}, {"red", "Red"}};
+
+static void step_team(Menu *menu, int argument, int step) {
+    (void)argument;
+    const int next = ((int)menu->settings->client.team + step + TEAM_COUNT) % TEAM_COUNT;
+    frontend_queue(menu->out->chosen, "set client.team=%s", TEAMS[next].value);
+}
+
 static void enter_name(Menu *menu, int argument, int step) {
     (void)argument;
     keep_name(menu);
@@ -313,6 +321,9 @@ static void build_match(const Menu *menu, MenuPage *page) {
     else if (!menu->lobby.alone)
         NOTE(page, "The match goes on meanwhile.");
     page_add(page, ITEM_PRIMARY, "Resume", go_back, 0);
+    if (menu->lobby.has_teams)
+        item_print(page_add(page, ITEM_CHOICE, "Team", step_team, 0), "%s",
+                   TEAMS[menu->settings->client.team].label);
     if (menu->lobby.hosted_port != 0)
         page_add(page, ITEM_BUTTON, "Invite friends", go_to, MENU_INVITE);
     page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
@@ -349,6 +360,15 @@ static void step_bots(Menu *menu, int argument, int step) {
     menu->bots = (menu->bots + step + BOTS_MAX + 1) % (BOTS_MAX + 1);
 }
 
+static void step_bot_skill(Menu *menu, int argument, int step) {
+    (void)argument;
+    menu->bot_skill = (BotSkill)(((int)menu->bot_skill + step + BOT_SKILL_COUNT) % BOT_SKILL_COUNT);
+}
+
+static bool has_opposing_bots(const Menu *menu) {
+    return menu->bots > 0 && menu->mode != MODE_COOP;
+}
+
 static void step_mode(Menu *menu, int argument, int step) {
     (void)argument;
     const int count = menu->view->coop_maps ? MODE_COUNT : MODE_COOP;
@@ -361,9 +381,13 @@ static MapName chosen_map(const Menu *menu) {
 
 static void start_local(Menu *menu, int hosted, int step) {
     (void)step;
+    // A local game's bots are easy unless its URL says otherwise.
+    const Path skill = has_opposing_bots(menu) && menu->bot_skill != BOT_SKILL_EASY
+                           ? path_format("?skill=%s", BOT_SKILL_NAMES[menu->bot_skill])
+                           : (Path){0};
     const Path url =
-        path_format("%s%s?bots=%d%s%s", chosen_map(menu).text,
-                    game_url_option(menu->view->game, menu->settings).text, menu->bots,
+        path_format("%s%s?bots=%d%s%s%s", chosen_map(menu).text,
+                    game_url_option(menu->view->game, menu->settings).text, menu->bots, skill.text,
                     menu->mode == MODE_TEAMS ? "?mode=teams" : "", hosted ? "?listen" : "");
     if (menu->field.text[0] == '\0') {
         frontend_queue(menu->out->chosen, "open absolute %s", url.text);
@@ -395,6 +419,10 @@ static void build_local(const Menu *menu, MenuPage *page) {
                    mode_labels[menu->mode]);
     if (menu->view->game->bots.think)
         item_print(page_add(page, ITEM_CHOICE, "Bots", step_bots, 0), "%d", menu->bots);
+    static const char *const SKILL_LABELS[BOT_SKILL_COUNT] = {"Easy", "Medium", "Hard"};
+    if (has_opposing_bots(menu))
+        item_print(page_add(page, ITEM_CHOICE, "Bots' skill", step_bot_skill, 0), "%s",
+                   SKILL_LABELS[menu->bot_skill]);
     if (hosted)
         item_print(page_add(page, ITEM_FIELD, "Password", start_local, hosted),
                    menu->settings->run.password[0] != '\0' ? "the one in your password file"

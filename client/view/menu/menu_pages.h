@@ -45,6 +45,7 @@ struct Menu {
     const GameView *view;    // The game that is chosen, or being played.
     MapName map;
     int bots;
+    BotSkill bot_skill;
     GameMode mode;
     char leave_command[160]; // What MENU_LEAVE runs if the player confirms,
     MenuPlace stay_place;    // and where it goes if they do not.

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { RADIUS_PX = 17, LEGEND_TOP_PX = 110, LINE_PX = 18 };
+enum { RADIUS_PX = 21, LEGEND_TOP_PX = 110, LINE_PX = 18 };
 
 static void outline_players(const Canvas *canvas, const World *world, float radius, Colour colour) {
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {

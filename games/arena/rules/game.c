@@ -48,6 +48,10 @@ static void on_player(World *world, uint16_t seat, PlayerChange change) {
         body_set_velocity(&pawn->body, (Vec){0, 0});
         break;
     case PLAYER_CHANGED_TEAM:
+        // A person who has begun to play waits as the dead do, so that this is no quick way to
+        // heal.
+        if (pawn->health > 0 && pawn->grace_ticks == 0 && !world->players[seat].bot)
+            pawn->respawn_ticks = RESPAWN_TICKS;
         pawn->health = 0;
         break;
     }

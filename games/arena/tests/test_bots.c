@@ -178,8 +178,32 @@ static void test_bots_leave_the_world_alone_and_bear_its_jumps(void **state) {
     arena_destroy(level);
 }
 
+static void an_easier_bot_loses_to_a_harder_one(void **state) {
+    (void)state;
+    Level *level = arena_generate(&(ArenaDesc){24, 8, 3, 0, 0, 1});
+    BotMatch *match = bot_match_create(
+        level, &(WorldDesc){.game = &arena_game, .players_max = 2 * BOT_SKILL_COUNT, .seed = 1},
+        BOT_STYLE_FIGHTER);
+    World *world = match->world;
+    for (uint32_t tick = 0; tick < 300 * TICKS_PER_SECOND; tick++) {
+        bot_match_plan(match);
+        Input *inputs = match->tick_input.inputs;
+        for (uint16_t seat = 0; seat < world->seat_count; seat++)
+            inputs[seat] = bots_handicap(world, seat, seat % BOT_SKILL_COUNT, inputs[seat]);
+        world_step(world, &match->tick_input, NULL);
+    }
+    int kills[BOT_SKILL_COUNT] = {0};
+    for (uint16_t seat = 0; seat < world->seat_count; seat++)
+        kills[seat % BOT_SKILL_COUNT] += world->players[seat].standing.tallies[TALLY_KILLS];
+    assert_in_range(kills[BOT_SKILL_EASY], 1, kills[BOT_SKILL_HARD] / 2);
+    assert_in_range(kills[BOT_SKILL_MEDIUM], kills[BOT_SKILL_EASY] + 1, kills[BOT_SKILL_HARD] - 1);
+    bot_match_destroy(match);
+    arena_destroy(level);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_easier_bot_loses_to_a_harder_one),
         cmocka_unit_test(test_a_fighter_finds_a_player_across_a_maze_and_wins),
         cmocka_unit_test(test_a_hurt_fighter_goes_for_health_and_holds_its_fire),
         cmocka_unit_test(test_a_fighter_ignores_a_player_who_is_away),

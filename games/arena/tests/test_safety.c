@@ -1,4 +1,5 @@
 // What protects a player who has stalled, or has just spawned.
+#include "client/catch_up/meanwhile.h"
 #include "games/arena/rules/tuning.h"
 #include "games/arena/tests/sandbox.h"
 #include "shared/sim/step.h"
@@ -69,6 +70,17 @@ static void a_stall_in_a_duel_loses_the_duel(void **state) {
     }
 }
 
+static void the_player_is_told_what_a_stall_cost(void **state) {
+    (void)state;
+    Sandbox *box = begin_duel(40);
+    const PlayerSummary before = player_summary(box->world, TARGET);
+    stall_under_fire(box);
+    const PlayerSummary after = player_summary(box->world, TARGET);
+    assert_string_equal(meanwhile_describe(&arena_game, &before, &after).text,
+                        ". Meanwhile: deaths 0 to 1, health 40 to 0.");
+    sandbox_destroy(box);
+}
+
 static void a_stall_is_no_escape_from_a_rocket_in_flight(void **state) {
     (void)state;
     Sandbox *box = face_off(15);
@@ -122,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stall_outside_a_duel_costs_nothing_and_protects_no_longer_than_it_lasts),
         cmocka_unit_test(a_stall_in_a_duel_loses_the_duel),
+        cmocka_unit_test(the_player_is_told_what_a_stall_cost),
         cmocka_unit_test(a_stall_is_no_escape_from_a_rocket_in_flight),
         cmocka_unit_test(short_silences_do_not_shield_a_pawn_that_still_acts),
         cmocka_unit_test(creatures_leave_a_new_pawn_alone_until_it_acts),

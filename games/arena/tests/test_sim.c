@@ -218,7 +218,7 @@ static void test_a_scripted_match_ends_with_a_pinned_hash(void **state) {
         world_step(world, &tick_input, NULL);
     }
     assert_int_equal(world->match.number, 2);
-    assert_int_equal(world_hash(world), UINT64_C(0xb48a8f8fb27329e6));
+    assert_int_equal(world_hash(world), UINT64_C(0x13c38ccd511a7958));
     world_destroy(world);
     arena_destroy(level);
 }

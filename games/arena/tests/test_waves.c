@@ -26,6 +26,7 @@ static void bots_play_across_a_change_of_map(void **state) {
     RigClient *bob = rig_join(rig, "client.bot=on client.net_sim=delay=60ms,loss=5%");
     await(rig, "map map=caverns how=commit");
     await_banner(rig, "Wave 1 of 3");
+    assert_non_null(strstr(rig->server->world->match.caption, "Wave 1 of 3  ·  Lives: "));
     assert_int_equal(events_count(node_events(&rig->host), "script"), 1);
     assert_true(rig->server->world->players[rig_seat(ann)].standing.score >= 30);
     assert_all_is_well(rig, ann);
@@ -38,6 +39,7 @@ static void a_team_that_does_not_fight_loses_and_starts_again(void **state) {
     Rig *rig = arena_rig_create(2, "url=sanctum", NULL);
     RigClient *client = rig_join(rig, "");
     await_banner(rig, "0 lives left");
+    assert_non_null(strstr(rig->server->world->match.caption, "Lives: 0"));
     assert_int_equal(rig->server->world->match.outcome, OUTCOME_LOST);
     await_banner(rig, "The Sanctum");
     assert_int_equal(events_count(node_events(&rig->host), "script"), 2);

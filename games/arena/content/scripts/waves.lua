@@ -43,6 +43,12 @@ local function lives()
     return LIVES + LIVES_PER_PLAYER * saved.most_players + saved.lives_won - saved.deaths
 end
 
+local function show_progress()
+    local waves = #stage().waves
+    game.caption(("Wave %d of %d  ·  Lives: %d"):format(
+        math.min(saved.wave, waves), waves, math.max(lives(), 0)))
+end
+
 local function wave_size()
     return stage().waves[saved.wave] * (1 + team_size()) // 2
 end
@@ -53,6 +59,7 @@ local function begin_wave()
     wait_until(function() return team_size() > 0 end)
     saved.unspawned, saved.flawless = wave_size(), true
     game.open("gate")
+    show_progress()
     game.announce(("Wave %d of %d: %d are coming"):format(saved.wave, #stage().waves, wave_size()))
 end
 
@@ -75,6 +82,7 @@ local function reward_wave()
     end
     saved.lives_won = saved.lives_won + 1
     saved.wave, saved.unspawned = saved.wave + 1, nil
+    show_progress()
     game.announce(("%s +%d points, and a life: %d left"):format(
         saved.flawless and "Flawless!" or "Wave cleared.", bonus, lives()))
 end
@@ -105,6 +113,7 @@ end
 
 local function play()
     local here = stage()
+    show_progress()
     if lives() <= 0 then return game.finish("lost") end
     if saved.wave == 1 and not saved.unspawned then game.announce(here.title, 4) end
     while saved.wave <= #here.waves do
@@ -130,8 +139,11 @@ on("map", function()
     end)
 end)
 
+on("join", show_progress) -- Each further player brings lives.
+
 on("kill", function(victim)
     saved.deaths, saved.flawless = saved.deaths + 1, false
+    show_progress()
     local left = math.max(lives(), 0)
     game.announce(("%s fell. %d %s left"):format(victim.name, left, left == 1 and "life" or "lives"))
     if left == 0 then game.finish("lost") end
