@@ -108,14 +108,14 @@ static void a_gamepad_hosts(void **state) {
         tilt_down(tilts[i]);
     press_pad(SDL_CONTROLLER_BUTTON_A);
     if (game_view_count() > 1) press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN); // Past the game.
-    for (int choice = 0; choice < 3; choice++) {
+    for (int choice = 0; choice < 4; choice++) {
         press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
         press_pad(choice == 1 ? SDL_CONTROLLER_BUTTON_DPAD_RIGHT : SDL_CONTROLLER_BUTTON_DPAD_LEFT);
     }
     for (int item = 0; item < 3; item++) // Past the password and Back.
         press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     press_pad(SDL_CONTROLLER_BUTTON_A);
-    assert_string_equal(pass(f), "open absolute plaza?bots=4?mode=teams?listen\n");
+    assert_string_equal(pass(f), "open absolute plaza?bots=4?skill=hard?mode=teams?listen\n");
 }
 
 static void a_server_is_joined_by_address_or_from_the_list(void **state) {
