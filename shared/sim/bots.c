@@ -44,15 +44,15 @@ Input bots_think(Bots *bots, const World *world, uint16_t seat) {
                : input_clamped(world->game->input, input);
 }
 
-enum { HANDICAP_PERIOD_TICKS = 64 };
+enum { HANDICAP_PERIOD_TICKS = 128 };
 
 // The two pauses begin together, once in each period.
 static const struct {
     int32_t aim_error; // The most, in aim steps.
     uint32_t without_presses_ticks, without_keys_ticks;
 } HANDICAPS[BOT_SKILL_COUNT] = {
-    [BOT_SKILL_EASY] = {AIM_STEPS / 16, 44, 16},
-    [BOT_SKILL_MEDIUM] = {AIM_STEPS / 40, 18, 0},
+    [BOT_SKILL_EASY] = {AIM_STEPS / 16, 88, 32},
+    [BOT_SKILL_MEDIUM] = {AIM_STEPS / 32, 44, 0},
 };
 
 static int32_t aim_error_in(uint32_t period, uint16_t seat, int32_t most) {
@@ -63,7 +63,7 @@ static int32_t aim_error_in(uint32_t period, uint16_t seat, int32_t most) {
 Input bots_handicap(const World *world, uint16_t seat, BotSkill skill, Input input) {
     if (skill == BOT_SKILL_HARD || world->match.mode == MODE_COOP) return input;
     const Field *schema = world->game->input;
-    const uint32_t time_ticks = world->tick + 23u * seat; // So that bots do not all pause at once.
+    const uint32_t time_ticks = world->tick + 47u * seat; // So that bots do not all pause at once.
     const uint32_t period = time_ticks / HANDICAP_PERIOD_TICKS,
                    phase_ticks = time_ticks % HANDICAP_PERIOD_TICKS;
     const int32_t from = aim_error_in(period, seat, HANDICAPS[skill].aim_error),
