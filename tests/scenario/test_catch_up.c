@@ -40,7 +40,7 @@ static void fast_forward_shows_the_missed_ticks_and_eases_in(void **state) {
     assert_between(last.catch_up.speed, 1, 4);
     assert_string_equal(
         client->picture.notice,
-        "5.0 s behind, caught up in 0.5 s (fast-forward). Nothing happened to you meanwhile.");
+        "5.0 s behind, caught up in 0.5 s (fast-forward). Meanwhile: health 100 to 80.");
     const json_t *report = events_last(node_events(&client->node), "catch_up method=fast-forward");
     assert_between(field_integer(report, "behind_ticks"), 299, 302);
     assert_between(field_real(report, "seconds"), 0.4, 0.5);
