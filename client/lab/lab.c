@@ -137,6 +137,9 @@ static void obey(Lab *lab, LabRequest request) {
     case REQUEST_KNOB:
         knob_turn((Knob)request.index, settings, request.step);
         break;
+    case REQUEST_FULL_SCREEN:
+        settings->window.full_screen = !settings->window.full_screen;
+        break;
     case REQUEST_LEAVE:
         settings->client.lab = false;
         break;

@@ -82,7 +82,7 @@ static void draw_watched(const Ui *ui, Box box, const Experiment *experiment, ui
                          : over_px > TRUE_PX_MAX
                              ? path_format("overshoots by %.0f px", (double)over_px)
                              : path_format("on its real path");
-    const Box plot = draw_frame(ui, box, "Where it draws Client 1",
+    const Box plot = draw_frame(ui, box, "Client 1, as drawn",
                                 over_px > TRUE_PX_MAX ? COLOUR_BAD : COLOUR_GOOD, verdict.text);
     ui_fill(ui,
             (Box){plot.x, plot.y + plot.height * (1 - share) / 2, plot.width, plot.height * share},

@@ -20,6 +20,13 @@ static Point in_points(int32_t x_px, int32_t y_px, float px_per_point) {
 
 LabRequest buttons_take(Buttons *buttons, const SDL_Event *event, float px_per_point) {
     if (event->type == SDL_QUIT) return (LabRequest){.kind = REQUEST_QUIT};
+    if (event->type == SDL_KEYDOWN && event->key.keysym.scancode == SDL_SCANCODE_F11 &&
+        !event->key.repeat)
+        return (LabRequest){.kind = REQUEST_FULL_SCREEN};
+    if (event->type == SDL_CONTROLLERBUTTONDOWN)
+        return (LabRequest){.kind = event->cbutton.button == SDL_CONTROLLER_BUTTON_A
+                                        ? REQUEST_START
+                                        : REQUEST_LEAVE};
     if (event->type == SDL_MOUSEMOTION)
         buttons->pointer = in_points(event->motion.x, event->motion.y, px_per_point);
     const bool click =

@@ -11,6 +11,7 @@ typedef enum {
     REQUEST_SCENE,
     REQUEST_MODE, // The next catch-up mode, for one of the panes that stall.
     REQUEST_KNOB,
+    REQUEST_FULL_SCREEN,
     REQUEST_LEAVE,
     REQUEST_QUIT,
 } RequestKind;

@@ -49,7 +49,9 @@ static void draw_card(const Ui *ui, const Scene *scene, const Look *look, float 
     const float detail_height = ui_paragraph_height(ui, detail, scene->screen_detail);
     const float body_height = TITLE_HEIGHT + detail_height + (look->busy ? 16.0f : 0) +
                               (detail_height > 0 ? PADDING : 8.0f);
-    const float height = body_height + (look->keys ? (float)KEYS_HEIGHT : 0);
+    const char *keys =
+        scene->lobby.travelling ? look->keys : NULL; // Only client travel can be cancelled.
+    const float height = body_height + (keys ? (float)KEYS_HEIGHT : 0);
     const float logo_height = scene->world ? 0 : TITLE_LOGO_HEIGHT;
     const Box card = ui_centred(ui, (ui->height - height + logo_height) / 2, CARD_WIDTH, height);
     if (!scene->world) title_draw_logo(ui, card.y);
@@ -62,9 +64,9 @@ static void draw_card(const Ui *ui, const Scene *scene, const Look *look, float 
     if (look->busy)
         draw_busy_bar(ui, ui_centred(ui, card.y + body_height - PADDING, detail.width_max, 6),
                       scene->screen_progress, clock_seconds);
-    if (look->keys)
+    if (keys)
         ui_text(ui, ui->width / 2, card.y + body_height + 4,
-                BOLD(13, COLOUR_TEXT, .align = ALIGN_CENTRE), look->keys);
+                BOLD(13, COLOUR_TEXT, .align = ALIGN_CENTRE), keys);
 }
 
 // One line under the clock, which hides next to nothing of the match.
