@@ -84,7 +84,8 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
     step_down_to(replica, backlog_ticks, pass->steps_max, pass->now_us + BATCH_MAX_US, NULL);
     // Paused ticks go at once, which leaves less backlog than the plan was made for.
     catch_up->planned = replica->paused_ticks == paused_before;
-    const double most = (double)TICK_US / (double)(replica->step_cost_us + 1);
+    const double stepping_share = (double)BATCH_MAX_US / (double)(BATCH_MAX_US + pass->draw_us);
+    const double most = stepping_share * TICK_US / (double)(replica->step_cost_us + 1);
     const bool lagging = replica_backlog_ticks(replica) > backlog_ticks + LIVE_BACKLOG_MAX_TICKS;
     catch_up->view.speed = (float)(lagging ? most : fast_forward_speed(&catch_up->plan, seen_us));
 }

@@ -96,7 +96,8 @@ const char *experiment_caption(const Experiment *experiment) {
 }
 
 static void set_phase(Experiment *experiment, const LabPhase *phase) {
-    if (!experiment->phase) experiment->began_us = clock_now_us(experiment->desc.clock);
+    if (phase == experiment->scene->phases)
+        experiment->round_began_us = clock_now_us(experiment->desc.clock);
     experiment->phase = phase;
     experiment->phase_began_us = clock_now_us(experiment->desc.clock);
     log_line(experiment->desc.log, "%s", experiment_caption(experiment));

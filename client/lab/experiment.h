@@ -30,7 +30,7 @@ typedef struct {
     Pane *panes[PANES_MAX]; // NULL until the servers listen.
 
     const LabPhase *phase; // NULL until every client has joined.
-    int64_t began_us, phase_began_us, stall_us, travel_began_us;
+    int64_t round_began_us, phase_began_us, stall_us, travel_began_us;
     int travel_count;
 
     // For a scene in which the clients strafe.

@@ -30,7 +30,7 @@ const LabScene LAB_SCENES[LAB_SCENE_COUNT] = {
          {"Slow, without frame skipping", "Draws after every tick, however long that takes",
           .setting = "client.frame_skip=off", .track = "No skipping"}},
         .draw_cost_us = 50 * MS,
-        .timeline_us = 9 * SECOND_US,
+        .timeline_us = 12 * SECOND_US,
         .phases = {
             {"Slow frames", ACTION_NONE, 4500 * MS,
              .caption = "Two clients need longer to draw a frame than a tick lasts, so they cannot draw every tick."},
@@ -77,7 +77,7 @@ PaneRole scene_role_of_mode(CatchUpMode mode) {
     case CATCH_UP_FAST_FORWARD:
         return (PaneRole){.title = "Fast-forward", .summary = "Runs the missed ticks faster"};
     case CATCH_UP_INSTANT:
-        return (PaneRole){.title = "Instant", .summary = "Runs them all, and draws none"};
+        return (PaneRole){.title = "Instant", .summary = "Runs them all as fast as it can"};
     case CATCH_UP_SKIP:
         return (PaneRole){.title = "Skip", .summary = "Drops them, and loads a snapshot"};
     case CATCH_UP_NONE:

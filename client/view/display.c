@@ -113,6 +113,10 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
         sight = follow_split(display, scene)
                     ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
                     : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
+        for (; ui.player_count <= sight.split; ui.player_count++) {
+            const Point at = sight.followed_px[ui.player_count];
+            ui.players_px[ui.player_count] = (SDL_FPoint){at.x, at.y};
+        }
         warp_draw_phase(&ui, scene, clock_seconds);
     }
     Overlay *overlay = controls->overlay;

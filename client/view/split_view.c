@@ -50,6 +50,9 @@ Sight split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui, co
     }
     SDL_RenderSetViewport(ui->renderer, NULL);
     draw_divider(ui);
+    const SDL_Rect second = area_px(ui, 1);
+    sights[0].followed_px[1] = (Point){sights[1].followed_px[0].x + (float)second.x,
+                                       sights[1].followed_px[0].y + (float)second.y};
     sights[0].split = true;
     sights[0].listeners[1] = sights[1].listeners[0];
     sights[0].memories[1] = sights[1].memories[0];

@@ -119,6 +119,9 @@ static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene
                    .memories = {viewport->canvas.memory},
                    .listeners = {viewport->camera.target},
                    .next_map = map_list_step(game->maps, scene->world->level->name, 1)};
+    const Point followed =
+        canvas_project(&viewport->canvas, viewport->camera.target, ui->width, ui->height);
+    sight.followed_px[0] = (Point){followed.x * ui->px_per_point, followed.y * ui->px_per_point};
     if (scene->seat >= scene->world->seat_count) return sight;
     const Point at = canvas_project(&viewport->canvas, point_of_player(scene, scene->seat),
                                     ui->width, ui->height);

@@ -26,10 +26,10 @@ static int set_up(void **state) {
     unsetenv("SDL_VIDEODRIVER");
     setenv("LSAN_OPTIONS", "detect_leaks=0", 1); // D-Bus and Mesa leak at exit.
     x_display_start(&desktop->x, &desktop->scratch, "800x600");
-    desktop->lab =
-        process_start(&desktop->scratch, (ProcessDesc){.display = desktop->x.name}, "tickwarp",
-                      ARGS("--set", "window.width=640", "--set", "window.height=360", "--set",
-                           "lab.stall=1s", "--exec", "wait 200ms; help"));
+    desktop->lab = process_start(
+        &desktop->scratch, (ProcessDesc){.display = desktop->x.name}, "tickwarp",
+        ARGS("--name", "ann", "--set", "window.width=640", "--set", "window.height=360", "--set",
+             "lab.stall=1s", "--exec", "wait 200ms; help"));
     process_await_output(desktop->lab, "screenshot");
     XDOTOOL(desktop, "search", "--name", "^Tickwarp", "windowactivate", "--sync", "key", "Up",
             "Return");

@@ -56,6 +56,22 @@ static void a_stalled_window_counts_the_ticks_that_pile_up(void **state) {
     timeline_destroy(timeline);
 }
 
+static void a_banner_moves_out_of_the_way_of_a_player(void **state) {
+    (void)state;
+    Ui ui = {.px_per_point = 2, .width = 1280, .height = 720, .player_count = 1};
+    const Box banners[] = {{420, 48, 440, 44}, {420, 600, 440, 44}};
+    for (size_t i = 0; i < COUNT_OF(banners); i++) {
+        for (int y = 0; y < 720; y += 4) {
+            ui.players_px[0] = (SDL_FPoint){1280, 2 * (float)y};
+            const Box moved = ui_clear_of_players(&ui, banners[i]);
+            assert_true((float)y + 30 < moved.y || (float)y - 30 > moved.y + moved.height);
+            assert_true(moved.y >= 0 && moved.y + moved.height <= ui.height);
+            ui.players_px[0].x = 200;
+            assert_true(ui_clear_of_players(&ui, banners[i]).y == banners[i].y);
+        }
+    }
+}
+
 static void every_phase_screen_and_panel_shows(void **state) {
     ViewFixture *f = *state;
     shoot(f);
@@ -198,6 +214,7 @@ static void a_screenshot_that_cannot_be_written_says_why(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HEADLESS(the_backlog_bar_shrinks),
+        cmocka_unit_test(a_banner_moves_out_of_the_way_of_a_player),
         HEADLESS(a_stalled_window_counts_the_ticks_that_pile_up),
         WINDOWED(every_phase_screen_and_panel_shows),
         WINDOWED(each_graph_shows_and_the_view_reports_what_it_drew),

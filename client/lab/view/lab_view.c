@@ -11,8 +11,6 @@
 // In points. The whole layout scales with the window, and the pictures take any spare room.
 enum { WIDTH = 1280, HEIGHT = 720, GAP = 8 };
 enum { SCENE_BAR_HEIGHT = 30, CAPTION_HEIGHT = 48, PLOTS_HEIGHT = 226, CONTROL_BAR_HEIGHT = 44 };
-#define SPAN_MIN_US (7 * SECOND_US)
-
 struct LabView {
     SDL_Renderer *renderer;
     Glyphs *glyphs;
@@ -45,7 +43,12 @@ PanePicture *const *lab_view_pictures(const LabView *view) { return view->pictur
 
 bool lab_view_poll(LabView *view, LabRequest *request) {
     SDL_Event event;
-    if (!SDL_PollEvent(&event)) return false;
+    // The events of gamepads that come and go stay in the queue, for the game's own controls.
+    SDL_PumpEvents();
+    if (SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_CONTROLLERDEVICEADDED - 1) <
+            1 &&
+        SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_CONTROLLERDEVICEREMOVED + 1, SDL_LASTEVENT) < 1)
+        return false;
     window_scale_pointer(&event);
     *request = buttons_take(&view->buttons, &event, view->px_per_point);
     return true;
@@ -85,10 +88,10 @@ static void draw_timeline(const Ui *ui, Box box, const Experiment *experiment) {
                                     .name = pane->role.track ? pane->role.track : pane->role.title,
                                     .colour = pane_colour(experiment, i)};
     }
-    // The span grows at first, so that the plot is never mostly empty.
-    const int64_t run_us = clock_now_us(experiment->desc.clock) - experiment->began_us;
+    // The span grows with the round, so that the plot shows nothing of the one before.
+    const int64_t run_us = clock_now_us(experiment->desc.clock) - experiment->round_began_us;
     timeline_plot_draw(ui, box, tracks, count,
-                       CLAMP(run_us, SPAN_MIN_US, experiment->scene->timeline_us));
+                       CLAMP(run_us, SECOND_US / 2, experiment->scene->timeline_us));
 }
 
 static void draw_panes(LabView *view, const Ui *ui, Box box, const Experiment *experiment) {

@@ -72,8 +72,9 @@ static void draw_card(const Ui *ui, const Scene *scene, const Look *look, float 
 // One line under the clock, which hides next to nothing of the match.
 static Box draw_strip(const Ui *ui, float top, const char *text, Icon icon, Colour colour) {
     const TextStyle style = BOLD(16, COLOUR_TEXT, .width_max = ui->width - 4 * UI_MARGIN - 56);
-    const Box strip = ui_centred(ui, top, ui_text_width(ui, style, text) + 56, STRIP_HEIGHT);
-    const float y = top + STRIP_HEIGHT / 2.0f + 1;
+    const Box strip = ui_clear_of_players(
+        ui, ui_centred(ui, top, ui_text_width(ui, style, text) + 56, STRIP_HEIGHT));
+    const float y = strip.y + STRIP_HEIGHT / 2.0f + 1;
     ui_card(ui, strip, colour);
     ui_icon(ui, strip.x + 22, y, 18, icon, colour);
     ui_text(ui, strip.x + 40, y, style, text);

@@ -31,7 +31,8 @@ void warp_draw_streaks(const Ui *ui, Box box, float clock_seconds) {
 // `share` fills the bar along the banner's foot.
 static void draw_banner(const Ui *ui, Icon icon, const char *title, const char *detail,
                         float share) {
-    const Box card = ui_centred(ui, BANNER_TOP, BANNER_WIDTH, BANNER_HEIGHT);
+    const Box card =
+        ui_clear_of_players(ui, ui_centred(ui, BANNER_TOP, BANNER_WIDTH, BANNER_HEIGHT));
     const float left = card.x + 14, right = card.x + card.width - 14, y = card.y + 18;
     ui_card(ui, card, COLOUR_WARP);
     ui_icon(ui, left + 11, y, 22, icon, COLOUR_WARP);
@@ -64,7 +65,7 @@ static void draw_stalled(const Ui *ui, const Scene *scene) {
 }
 
 static void draw_waiting(const Ui *ui, float clock_seconds) {
-    const Box pill = ui_centred(ui, BANNER_TOP, 204, 28);
+    const Box pill = ui_clear_of_players(ui, ui_centred(ui, BANNER_TOP, 204, 28));
     Ui pulsing = *ui;
     pulsing.opacity = 0.65f + 0.35f * cosf(2 * (float)M_PI * clock_seconds);
     ui_panel(ui, pill, COLOUR_CARD);
@@ -95,8 +96,9 @@ void warp_draw_notice(const Ui *ui, const char *notice) {
     const TextStyle style = REGULAR(15, COLOUR_TEXT, .align = ALIGN_CENTRE,
                                     .width_max = ui->width - 4 * UI_MARGIN - 16);
     const float height = ui_paragraph_height(ui, style, notice) + 14;
-    const Box card = ui_centred(ui, ui->height - HUD_FOOT_HEIGHT - height,
-                                ui_text_width(ui, style, notice) + 36, height);
+    const Box card =
+        ui_clear_of_players(ui, ui_centred(ui, ui->height - HUD_FOOT_HEIGHT - height,
+                                           ui_text_width(ui, style, notice) + 36, height));
     ui_card(ui, card, COLOUR_WARP);
     ui_paragraph(ui, ui->width / 2, card.y + 8, style, notice);
 }

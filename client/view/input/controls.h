@@ -14,7 +14,8 @@ typedef struct {
     const GameView *view;          // NULL outside a game.
     void *memories[VIEWPORTS_MAX]; // The game's, for each viewport. They last until the next frame.
     Point player_px;               // In the window.
-    Point listeners[VIEWPORTS_MAX]; // In the world.
+    Point listeners[VIEWPORTS_MAX];   // In the world.
+    Point followed_px[VIEWPORTS_MAX]; // What each camera follows, in the window.
     bool split;
     bool steering; // Whether the mouse now turns the player.
     MapName next_map;

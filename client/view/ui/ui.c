@@ -35,6 +35,19 @@ Box ui_centred(const Ui *ui, float y, float width, float height) {
     return (Box){(ui->width - width) / 2, y, width, height};
 }
 
+Box ui_clear_of_players(const Ui *ui, Box box) {
+    enum { REACH = 44 }; // Of a player's body and name.
+    const bool upper = box.y + box.height / 2 < ui->height / 2;
+    for (uint8_t i = 0; i < ui->player_count; i++) {
+        const float x = ui->players_px[i].x / ui->px_per_point,
+                    y = ui->players_px[i].y / ui->px_per_point;
+        if (x > box.x - REACH && x < box.x + box.width + REACH && y > box.y - REACH &&
+            y < box.y + box.height + REACH)
+            box.y = upper ? y + REACH : y - REACH - box.height;
+    }
+    return box;
+}
+
 static int to_px(const Ui *ui, float points) { return (int)lroundf(points * ui->px_per_point); }
 
 // Rounds the edges rather than the size, so that boxes which touch leave no gap.

@@ -14,6 +14,9 @@ typedef struct {
     float width, height;
     float opacity; // To fade something, draw it with a copy that has less.
     bool solid;    // Panels are opaque, which spares blending them.
+    // Where the players that the viewports follow were drawn: see ui_clear_of_players().
+    uint8_t player_count;
+    SDL_FPoint players_px[2];
 } Ui;
 
 typedef struct {
@@ -44,6 +47,8 @@ Ui ui_scaled(const Ui *ui, float px_per_point); // The same pixels, in points of
 SDL_Rect ui_rect(const Ui *ui, Box box);        // In pixels.
 Box ui_whole(const Ui *ui);
 Box ui_centred(const Ui *ui, float y, float width, float height);
+// The box, moved towards the middle of the area if it would cover a player.
+Box ui_clear_of_players(const Ui *ui, Box box);
 
 void ui_set_draw_colour(SDL_Renderer *renderer, Colour colour); // It blends only if it must.
 void ui_fill(const Ui *ui, Box box, Colour colour);
