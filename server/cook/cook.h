@@ -12,7 +12,7 @@
 
 typedef struct {
     const Game *game;          // Says which classes of object a map may hold.
-    const Log *log;            // Warns of what a playable map had to do without. NULL is silent.
+    const Log *log;            // For warnings about parts of a map that were left out. May be NULL.
     const FolderList *content; // Searched before the content that ships. May be NULL.
 } CookDesc;
 

@@ -9,7 +9,7 @@ typedef struct {
     CookDesc desc;
     BackgroundJob job;
     atomic_bool cancelled;
-    // The job's, while it runs.
+    // Only the job may touch these while it runs.
     Path map;
     CookedMap cooked;
     Error error;

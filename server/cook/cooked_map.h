@@ -7,7 +7,7 @@
 typedef struct {
     PackageSet packages;
     Level *level; // NULL for no map.
-    // What its `script` property names: the path of a .lua file, or a script's bare name; or empty.
+    // The map's `script` property: the path of a .lua file, a script's bare name, or empty.
     Path script;
     // The server adds these.
     uint32_t epoch;

@@ -4,5 +4,5 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// White space is passed over. False if it is not base64, or would not fit.
+// Skips white space. Returns false if the text is not base64, or if its bytes exceed `capacity`.
 bool base64_decode(const char *text, uint8_t *bytes, size_t capacity, size_t *size);

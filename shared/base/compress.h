@@ -1,4 +1,4 @@
-// Whole buffers through zstd.
+// Compresses and decompresses whole buffers with zstd.
 #pragma once
 
 #include "shared/base/error.h"
@@ -8,5 +8,5 @@ typedef enum { COMPRESS_FAST = 1, COMPRESS_SMALL = 9 } CompressEffort; // zstd's
 
 Bytes compress_bytes(const uint8_t *data, size_t size, CompressEffort effort);
 
-// Refuses, before allocating, what would grow past `size_max`.
+// Refuses data that would unpack to more than `size_max` bytes, before it allocates anything.
 bool decompress_bytes(const uint8_t *data, size_t size, size_t size_max, Bytes *out, Error *error);

@@ -8,8 +8,8 @@ typedef struct Spill Spill;
 
 typedef struct {
     Bytes block;
-    size_t used_size, peak_size; // Spills included.
-    Spill *spills;               // What did not fit in this pass.
+    size_t used_size, peak_size; // Both include the spills.
+    Spill *spills; // Heap allocations for requests that did not fit in the block during this pass.
 } FrameArena;
 
 void *frame_arena_take(FrameArena *arena, size_t size); // Not zeroed, and never NULL.

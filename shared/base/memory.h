@@ -5,21 +5,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Once, at start-up: large blocks will go back to the system when they are freed.
+// Call once at start-up, so that large blocks go back to the system when they are freed.
 void memory_prepare(void);
-void memory_keep_freed(void); // The opposite, which is faster, for a process that ends soon.
+void memory_keep_freed(void); // Keeps freed blocks instead: faster for a short-lived process.
 
 // Zeroed, and never NULL.
 void *memory_alloc(size_t count, size_t size_bytes) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size_bytes) __attribute__((returns_nonnull));
 void memory_free(void *block);
-// Whether the process's limits allow that much more, with a few megabytes to spare. For work that
-// is large and that the program can refuse.
+// Whether the process's limits allow `size_bytes` more, with a few megabytes to spare. Call it
+// before a large allocation that the program could refuse.
 bool memory_has_room(size_t size_bytes);
 
 #define NEW(Type, count) ((Type *)memory_alloc(count, sizeof(Type)))
 
-// Counts for the whole process, since the libraries' hooks take no context.
+// Allocator calls are counted for the whole process, because the allocation hooks of ENet and SDL
+// take no context pointer.
 typedef enum { ALLOCATOR_OURS, ALLOCATOR_ENET, ALLOCATOR_SDL, ALLOCATOR_COUNT } Allocator;
 typedef enum { CALL_MALLOC, CALL_REALLOC, CALL_FREE, CALL_COUNT } MemoryCall;
 extern const char *const ALLOCATOR_NAMES[ALLOCATOR_COUNT];

@@ -72,7 +72,8 @@ bool pacer_should_draw(Pacer *pacer, bool behind, int64_t now_us) {
     if (pacer->counted_us >= SECOND_US) roll_counts(pacer);
     pacer->busy_since_us = NEVER_US;
     if (!rate_take(&pacer->frames)) return false;
-    pacer->frames.owed %= SECOND_US; // Missed frames are not made up for, unlike ticks.
+    // Missed frames are dropped, whereas missed ticks are run late.
+    pacer->frames.owed %= SECOND_US;
     pacer->counting.draws++;
     return true;
 }

@@ -30,7 +30,7 @@ int64_t rate_forgive(Rate *rate, int64_t kept_us); // Returns the time over kept
 // lands in one of them does not move the estimate. Start from zeros.
 typedef struct {
     int64_t samples_us[3]; // Newest first.
-    bool seeded;           // The first time stands in for those before it.
+    bool seeded;           // False until the first sample, which fills all three places.
 } MedianFilter;
 
 void median_filter_add(MedianFilter *filter, int64_t sample_us);
@@ -38,7 +38,7 @@ int64_t median_filter_us(const MedianFilter *filter);
 
 typedef struct {
     uint32_t passes, ticks, draws;
-    uint32_t skips; // Ticks that were run and got no picture.
+    uint32_t skips; // Ticks that were simulated but not drawn.
 } PacingCounts;
 
 typedef struct {

@@ -1,5 +1,5 @@
-// A rate limit: a burst at once, and after that one for each interval. It is a token bucket, kept
-// as a single time. All zeros is full.
+// A rate limit allows `burst` events at once, and then one for each interval. The limiter is a
+// token bucket that is stored as a single time. A zeroed limiter is full.
 #pragma once
 
 #include <stdbool.h>
@@ -12,7 +12,7 @@ typedef struct {
 } RateLimit;
 
 typedef struct {
-    int64_t repaid_us; // When all that was spent will have been earned back.
+    int64_t repaid_us; // When the bucket will be full again.
 } RateLimiter;
 
 static inline bool rate_limiter_allows(RateLimiter limiter, RateLimit limit, int64_t now_us) {

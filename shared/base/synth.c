@@ -9,7 +9,7 @@
 enum { RATE_HZ = 22050, FULL = 1 << 15, ATTACK_SAMPLES = 44, HEADER_SIZE = 44 };
 
 typedef struct {
-    int64_t phase; // A cycle is RATE_HZ.
+    int64_t phase; // One cycle runs from 0 to RATE_HZ.
     int64_t noise_from, noise_to;
     Random random;
 } Oscillator;

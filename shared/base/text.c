@@ -25,7 +25,7 @@ static size_t plain_character_size(const char *text) {
     const utf8proc_category_t category = utf8proc_category(code);
     const bool control = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
                          category == UTF8PROC_CATEGORY_ZP;
-    // These turn the direction of all that follows them on a line.
+    // Bidirectional overrides and isolates change the direction of the rest of the line.
     const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return control || reorders ? 0 : size;
 }

@@ -1,4 +1,4 @@
-// Text as users type it.
+// Checks, trims and parses text that users type.
 #pragma once
 
 #include <stdbool.h>
@@ -20,13 +20,14 @@ size_t text_span_blanks(const char *text);
 void text_make_spaces_ascii(char *text);
 // Cuts blanks and line ends from both ends, in place.
 char *text_trim(char *text);
-// The same, and then a pair of double quotes.
+// Trims as text_trim() does, and then removes a pair of enclosing double quotes.
 char *text_unquote(char *text);
 // Takes the next line off `unread`, without its indent or its end (LF, CRLF or CR). Returns whether
 // all of it fitted.
 bool text_take_line(const char **unread, char *line, size_t capacity);
-const char *text_skip_mark(const char *text); // The byte-order mark that Notepad puts first.
-// Cuts the next item that is not blank from a list with commas, and trims it. NULL at the end.
+const char *text_skip_mark(const char *text); // Skips a UTF-8 byte-order mark.
+// Removes and returns the next non-blank item of a comma-separated list, trimmed. Returns NULL at
+// the end of the list.
 char *text_next_item(char **list);
 
 bool text_parse_switch(const char *text, bool *value, Error *error); // on, off, yes, true, 0 ...

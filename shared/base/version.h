@@ -4,5 +4,5 @@
 #include <stdint.h>
 
 extern const char TICKWARP_VERSION[];
-// A hash of the source of the engine's simulation and codecs. Each game has its own besides.
+// A hash of the source of the engine's simulation and codecs. Each game also has a hash of its own.
 extern const uint64_t RULES_FINGERPRINT;

@@ -71,7 +71,7 @@ uint32_t wire_range(Wire *wire, uint32_t value, uint32_t min, uint32_t max) {
 
 // As many zeros as `value + 1` has bits below its highest, then a one, then those bits.
 static uint32_t read_small(Wire *wire, uint32_t max) {
-    // No value under 2^31 needs more zeros than this, so a longer run is not counted out.
+    // A value under 2^31 has at most 31 leading zeros, so the count stops there.
     const uint64_t bits = peek_bits(wire);
     const unsigned zeros = (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 31);
     if (!has_room(wire, 2 * zeros + 1)) return 0;

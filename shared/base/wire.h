@@ -18,12 +18,13 @@ Wire wire_reader(const uint8_t *data, size_t size);
 Wire wire_writer(uint8_t *data, size_t capacity);
 static inline bool wire_reading(const Wire *wire) { return wire->out == NULL; }
 static inline size_t wire_size(const Wire *wire) { return (wire->position_bits + 7) / 8; }
-// Whether all went well and, when reading, nothing is left over.
+// Whether no field failed and, when reading, no bytes are left over.
 bool wire_done(const Wire *wire);
 
 // Writes `value` and returns it, or ignores it and returns what was read.
 uint32_t wire_range(Wire *wire, uint32_t value, uint32_t min, uint32_t max);
-// The same in an Exp-Golomb code: the nearer to 0, the fewer the bits. `max` is under 2^31.
+// Like wire_range(), but in an Exp-Golomb code: smaller values take fewer bits. `max` is under
+// 2^31.
 uint32_t wire_small(Wire *wire, uint32_t value, uint32_t max);
 
 #define WIRE_ENUM(wire, field, count) ((field) = wire_range(wire, field, 0, (count)-1))
@@ -43,7 +44,7 @@ static inline void wire_bool(Wire *wire, bool *value) {
     }
 }
 
-// These start on a whole byte.
+// The next three functions first pad the stream to a whole byte.
 void wire_bytes(Wire *wire, uint8_t *data, size_t size);
-void wire_span(Wire *wire, const uint8_t **data, size_t size); // Reading points into the stream.
+void wire_span(Wire *wire, const uint8_t **data, size_t size); // A read copies nothing.
 void wire_text(Wire *wire, char *text, size_t capacity);       // Only what text_is_plain() accepts.

@@ -1,5 +1,5 @@
-// Fixed-point geometry. It divides where others would shift, because C11 leaves the right shift
-// of a negative value to the compiler.
+// Fixed-point geometry. It uses division instead of right shifts, because C11 leaves the right
+// shift of a negative value to the compiler.
 #pragma once
 
 #include <stdbool.h>
@@ -10,8 +10,8 @@
 
 enum {
     SUBPX_PER_PX = 256,
-    AIM_STEPS = 1024,     // To a turn. Angles start at +x and grow towards +y, which is down.
-    MOVE_DIRECTIONS = 16, // Likewise.
+    AIM_STEPS = 1024,     // In a full turn. Angles start at +x and grow towards +y, which is down.
+    MOVE_DIRECTIONS = 16, // In a full turn.
 };
 
 #define PX(pixels) ((pixels)*SUBPX_PER_PX)
@@ -42,7 +42,7 @@ static inline Vec vec_scale(Vec v, int64_t numerator, int64_t denominator) {
                  (int32_t)(v.y * numerator / denominator)};
 }
 
-// Good to 0.3%: an octagon's estimate, and one step of Newton's method.
+// Accurate to 0.3%: an octagonal estimate, refined by one step of Newton's method.
 static inline int32_t vec_length(Vec v) {
     const int32_t x = abs(v.x), y = abs(v.y);
     const int32_t estimate = MAX(x, y) + MIN(x, y) * 3 / 8;
@@ -55,7 +55,8 @@ static inline Vec vec_limited(Vec v, int32_t length) {
     return actual == 0 || actual <= length ? v : vec_scale(v, length, actual);
 }
 
-// Angles are in aim steps. Functions take any, and return them from 0 to AIM_STEPS - 1.
+// Angles are in aim steps. These functions accept any angle, and return one from 0 to AIM_STEPS -
+// 1.
 static inline uint16_t angle_wrap(int32_t angle) { return (uint16_t)((uint32_t)angle % AIM_STEPS); }
 
 // The shorter way round, from -HALF_TURN to HALF_TURN - 1.
@@ -86,4 +87,4 @@ static inline Vec vec_from_angle(int32_t angle, int32_t length) {
     return vec_scale(unit, length, FIXED_ONE);
 }
 
-uint16_t vec_angle(Vec v); // Good to one step; 0 for the zero vector.
+uint16_t vec_angle(Vec v); // Accurate to one aim step. Returns 0 for the zero vector.

@@ -6,8 +6,9 @@
 #include "shared/geometry/walls.h"
 
 enum {
-    SIDE_MIN_BUCKETS = 16, // So that the widest gather does not meet itself round the torus.
-    BUCKETS_PER_ITEM = 8,  // Enough that far-off items seldom share one; few enough to clear.
+    // Keeps the widest grid_gather() from wrapping onto buckets that it has visited.
+    SIDE_MIN_BUCKETS = 16,
+    BUCKETS_PER_ITEM = 8, // Distant items then seldom share a bucket, and clearing stays cheap.
 };
 
 // Rounding down makes a bucket a little wider than two reaches, never narrower.

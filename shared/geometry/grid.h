@@ -1,8 +1,7 @@
-// The broad phase: what is near a place.
-//
-// An item is linked into the 2 x 2 buckets nearest to it, so the one bucket that holds a place
-// lists every item within half a bucket of it. The buckets wrap round like a torus, so their
-// number follows the population rather than the map; callers check distances anyway.
+// The broad phase: a spatial hash that finds the items near a place. An item is linked into the 2 x
+// 2 buckets nearest to it, so the one bucket that holds a place lists every item within half a
+// bucket of it. Bucket coordinates wrap, so the number of buckets depends on the number of items
+// and not on the map's size. Callers must still check distances.
 #pragma once
 
 #include <assert.h>
@@ -11,7 +10,7 @@
 #include "shared/geometry/fixed.h"
 #include "shared/level/level.h"
 
-enum { GRID_GATHER_REACHES = 12 }; // How many times its reach a grid can gather from.
+enum { GRID_GATHER_REACHES = 12 }; // grid_gather()'s largest radius, in units of `reach_subpx`.
 
 typedef uint16_t GridLink; // An index into the items. 0 ends a list.
 
@@ -23,9 +22,10 @@ typedef struct {
 } GridItem;
 
 typedef struct {
-    int32_t reach_subpx;       // Half a bucket.
-    uint32_t buckets_per_2_32; // Subpixels: multiplying by it spares a division.
-    uint32_t side_buckets;     // A power of two.
+    int32_t reach_subpx; // Half a bucket.
+    // Buckets in 2^32 subpixels, so that a multiplication replaces a division.
+    uint32_t buckets_per_2_32;
+    uint32_t side_buckets; // A power of two.
     uint32_t count, capacity;
     GridLink *buckets;
     GridItem *items; // From index 1.
@@ -97,7 +97,7 @@ static inline const GridItem *grid_next(GridWalk *walk) {
     return item;
 }
 
-// The two radii together must be within the grid's reach, for a walk to find all that touch.
+// A walk finds every touching item only if the two radii add up to no more than the grid's reach.
 static inline bool grid_item_touches(const GridItem *item, Vec centre, int32_t radius_subpx) {
     return vec_within(vec_sub(item->place, centre), item->radius_subpx + radius_subpx);
 }

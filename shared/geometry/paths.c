@@ -8,38 +8,39 @@ typedef uint64_t Cells; // Of one block: bit 8 * y + x.
 #define LEFT_COLUMN UINT64_C(0x0101010101010101)
 #define RIGHT_COLUMN UINT64_C(0x8080808080808080)
 
-// The cells that the wave reached, by their distance modulo 3.
+// The cells that the search reached, by their distance modulo 3.
 typedef struct {
     Cells at[3];
 } Marks;
 
-// The cells whose step goes each way. A goal is in both `left` and `right`.
+// The cells whose next step is in each direction. A goal is in both `left` and `right`.
 typedef struct {
     Cells left, right, up, down;
-} Ways;
+} Directions;
 
 struct PathField {
     uint32_t width_blocks, used_count;
-    Ways *ways;
-    uint32_t *used; // The blocks that have any, so that clearing and copying skip the rest.
+    Directions *directions;
+    uint32_t *used; // The blocks that have directions, so that clearing and copying skip the rest.
 };
 
 typedef struct {
     size_t block;
     Cells cells;
-} Crest;
+} Frontier;
 
 struct Pathfinder {
     size_t width_blocks, pending_count;
-    Cells *open;       // A wave takes out the cells that it reaches, and puts them back at its end.
-    Marks *marks;      // All clear between waves.
-    Ways *slopes;      // The ways on each axis, before they are joined into steps.
-    Cells *arriving;   // The cells that the wave enters next, by block,
-    uint32_t *pending; // and the blocks that have any.
-    Crest *crests;     // The cells that it entered last.
+    Cells *open;  // A search removes the cells that it reaches, and restores them when it ends.
+    Marks *marks; // All zero between searches.
+    Directions *
+        axis_directions; // The directions on each axis, before they are joined into diagonal steps.
+    Cells *arriving;     // For each block, the cells that the search enters next.
+    uint32_t *pending;   // The blocks that have such cells.
+    Frontier *frontier;  // The cells that the search entered last.
 };
 
-// A solid border of one block spares every bounds check.
+// The map is padded with one solid block on each side, so that no bounds check is needed.
 static uint32_t blocks_across(uint32_t cells) { return (cells - 1) / BLOCK_CELLS + 3; }
 
 static uint32_t block_count(const Level *level) {
@@ -56,27 +57,27 @@ static uint32_t bit_of(Cell cell) {
 }
 
 size_t path_field_size_bytes(const Level *level) {
-    return block_count(level) * (sizeof(Ways) + sizeof(uint32_t));
+    return block_count(level) * (sizeof(Directions) + sizeof(uint32_t));
 }
 
 PathField *path_field_create(const Level *level) {
     PathField *field = NEW(PathField, 1);
     field->width_blocks = blocks_across(level->width_cells);
-    field->ways = NEW(Ways, block_count(level));
+    field->directions = NEW(Directions, block_count(level));
     field->used = NEW(uint32_t, block_count(level));
     return field;
 }
 
 void path_field_destroy(PathField *field) {
     if (!field) return;
-    memory_free(field->ways);
+    memory_free(field->directions);
     memory_free(field->used);
     memory_free(field);
 }
 
 static void clear(PathField *field) {
     for (uint32_t i = 0; i < field->used_count; i++)
-        field->ways[field->used[i]] = (Ways){0};
+        field->directions[field->used[i]] = (Directions){0};
     field->used_count = 0;
 }
 
@@ -85,7 +86,7 @@ void path_field_copy(PathField *to, const PathField *from) {
     for (uint32_t i = 0; i < from->used_count; i++) {
         const uint32_t block = from->used[i];
         to->used[i] = block;
-        to->ways[block] = from->ways[block];
+        to->directions[block] = from->directions[block];
     }
     to->used_count = from->used_count;
 }
@@ -93,10 +94,10 @@ void path_field_copy(PathField *to, const PathField *from) {
 static int32_t bit_in(Cells cells, uint32_t bit) { return (int32_t)(cells >> bit & 1); }
 
 bool path_field_step(const PathField *field, Cell *cell) {
-    const Ways *ways = &field->ways[block_of(field->width_blocks, *cell)];
+    const Directions *directions = &field->directions[block_of(field->width_blocks, *cell)];
     const uint32_t bit = bit_of(*cell);
-    const int32_t left = bit_in(ways->left, bit), right = bit_in(ways->right, bit);
-    const int32_t up = bit_in(ways->up, bit), down = bit_in(ways->down, bit);
+    const int32_t left = bit_in(directions->left, bit), right = bit_in(directions->right, bit);
+    const int32_t up = bit_in(directions->up, bit), down = bit_in(directions->down, bit);
     *cell = (Cell){cell->x + right - left, cell->y + down - up};
     return left | right | up | down;
 }
@@ -106,10 +107,10 @@ Pathfinder *pathfinder_create(const Level *level) {
     finder->width_blocks = blocks_across(level->width_cells);
     finder->open = NEW(Cells, block_count(level));
     finder->marks = NEW(Marks, block_count(level));
-    finder->slopes = NEW(Ways, block_count(level));
+    finder->axis_directions = NEW(Directions, block_count(level));
     finder->arriving = NEW(Cells, block_count(level));
     finder->pending = NEW(uint32_t, block_count(level));
-    finder->crests = NEW(Crest, block_count(level));
+    finder->frontier = NEW(Frontier, block_count(level));
     const Walls walls = level_walls(level);
     for (Cell cell = {0, 0}; cell.y < level->height_cells; cell.y++) {
         for (cell.x = 0; cell.x < level->width_cells; cell.x += BLOCK_CELLS) {
@@ -133,19 +134,19 @@ void pathfinder_set_blocked(Pathfinder *finder, const Level *level, Area area, b
 void pathfinder_destroy(Pathfinder *finder) {
     memory_free(finder->open);
     memory_free(finder->marks);
-    memory_free(finder->slopes);
+    memory_free(finder->axis_directions);
     memory_free(finder->arriving);
     memory_free(finder->pending);
-    memory_free(finder->crests);
+    memory_free(finder->frontier);
     memory_free(finder);
 }
 
-// Has no branch, as none could be predicted. Border blocks are never pending, so there is always
-// a spare slot to write to.
+// Branchless, because the branch would be unpredictable. Padding blocks are never pending, so
+// `pending` always has a spare slot for the unconditional write.
 static inline void arrive(Pathfinder *finder, size_t block, Cells cells) {
     cells &= finder->open[block];
     finder->pending[finder->pending_count] = (uint32_t)block;
-    finder->pending_count += finder->arriving[block] < (cells != 0); // The first to arrive.
+    finder->pending_count += finder->arriving[block] < (cells != 0); // Counts a block once.
     finder->arriving[block] |= cells;
 }
 
@@ -155,7 +156,7 @@ void pathfinder_add_goal(Pathfinder *finder, Cell goal) {
 
 static Cells reached_in(const Marks *marks) { return marks->at[0] | marks->at[1] | marks->at[2]; }
 
-// Marks the arriving cells, and makes crests of them. Returns how many.
+// Marks the arriving cells and makes them the frontier. Returns the number of frontier blocks.
 static size_t settle(Pathfinder *finder, PathField *field, uint32_t mark) {
     const size_t count = finder->pending_count;
     for (size_t i = 0; i < count; i++) {
@@ -166,23 +167,23 @@ static size_t settle(Pathfinder *finder, PathField *field, uint32_t mark) {
         finder->marks[block].at[mark] |= cells;
         finder->open[block] &= ~cells;
         finder->arriving[block] = 0;
-        finder->crests[i] = (Crest){block, cells};
+        finder->frontier[i] = (Frontier){block, cells};
     }
     finder->pending_count = 0;
     return count;
 }
 
-static void advance(Pathfinder *finder, Crest crest) {
-    const Cells cells = crest.cells;
-    arrive(finder, crest.block,
+static void advance(Pathfinder *finder, Frontier front) {
+    const Cells cells = front.cells;
+    arrive(finder, front.block,
            (cells & ~LEFT_COLUMN) >> 1 | (cells & ~RIGHT_COLUMN) << 1 | cells >> 8 | cells << 8);
-    arrive(finder, crest.block - 1, (cells & LEFT_COLUMN) << 7);
-    arrive(finder, crest.block + 1, (cells & RIGHT_COLUMN) >> 7);
-    arrive(finder, crest.block - finder->width_blocks, cells << 56);
-    arrive(finder, crest.block + finder->width_blocks, cells >> 56);
+    arrive(finder, front.block - 1, (cells & LEFT_COLUMN) << 7);
+    arrive(finder, front.block + 1, (cells & RIGHT_COLUMN) >> 7);
+    arrive(finder, front.block - finder->width_blocks, cells << 56);
+    arrive(finder, front.block + finder->width_blocks, cells >> 56);
 }
 
-// The cells whose neighbour on that side is one of `here`, or of the next block that way.
+// The cells whose left (or right) neighbour is in `here`, or in `next`, the adjacent block.
 static Cells left_is(Cells here, Cells next) {
     return (here & ~RIGHT_COLUMN) << 1 | (next & RIGHT_COLUMN) >> 7;
 }
@@ -191,39 +192,41 @@ static Cells right_is(Cells here, Cells next) {
 }
 
 // A cell goes to a neighbour that is one step nearer, on each axis that has one.
-static Ways ways_down(const Marks *here, size_t width_blocks) {
+static Directions directions_to_goal(const Marks *here, size_t width_blocks) {
     const Marks *north = here - width_blocks, *south = here + width_blocks;
-    Ways ways = {0};
+    Directions directions = {0};
     for (int mark = 0, nearer = 2; mark < 3; nearer = mark++) {
         const Cells cells = here->at[mark], near = here->at[nearer];
-        ways.left |= cells & left_is(near, here[-1].at[nearer]);
-        ways.right |= cells & right_is(near, here[1].at[nearer]);
-        ways.up |= cells & (near << 8 | north->at[nearer] >> 56);
-        ways.down |= cells & (near >> 8 | south->at[nearer] << 56);
+        directions.left |= cells & left_is(near, here[-1].at[nearer]);
+        directions.right |= cells & right_is(near, here[1].at[nearer]);
+        directions.up |= cells & (near << 8 | north->at[nearer] >> 56);
+        directions.down |= cells & (near >> 8 | south->at[nearer] << 56);
     }
-    const Cells goals = reached_in(here) & ~(ways.left | ways.right | ways.up | ways.down);
-    return (Ways){ways.left | goals, (ways.right & ~ways.left) | goals, ways.up,
-                  ways.down & ~ways.up};
+    const Cells goals =
+        reached_in(here) & ~(directions.left | directions.right | directions.up | directions.down);
+    return (Directions){directions.left | goals, (directions.right & ~directions.left) | goals,
+                        directions.up, directions.down & ~directions.up};
 }
 
-// Two ways down may part for good, and then the cell between them is on neither. So a step is
-// diagonal only if the cell beside it goes up or down too.
-static Ways ways_joined(const Ways *here) {
+// A cell may have a nearer neighbour on both axes while the diagonal cell is on neither path. So a
+// step is diagonal only if the horizontal neighbour also steps up or down.
+static Directions join_diagonals(const Directions *here) {
     const Cells straight = ~(here->left | here->right);
-    return (Ways){here->left, here->right,
-                  here->up & (straight | (here->left & left_is(here->up, here[-1].up)) |
-                              (here->right & right_is(here->up, here[1].up))),
-                  here->down & (straight | (here->left & left_is(here->down, here[-1].down)) |
-                                (here->right & right_is(here->down, here[1].down)))};
+    return (Directions){here->left, here->right,
+                        here->up & (straight | (here->left & left_is(here->up, here[-1].up)) |
+                                    (here->right & right_is(here->up, here[1].up))),
+                        here->down & (straight | (here->left & left_is(here->down, here[-1].down)) |
+                                      (here->right & right_is(here->down, here[1].down)))};
 }
 
-// Turns the marks into the field's ways, and leaves the finder as it was before the wave.
-static void ebb(Pathfinder *finder, PathField *field) {
+// Turns the marks into the field's directions, and resets the finder for the next search.
+static void finish_search(Pathfinder *finder, PathField *field) {
     const uint32_t *end = field->used + field->used_count;
     for (const uint32_t *block = field->used; block < end; block++)
-        finder->slopes[*block] = ways_down(&finder->marks[*block], finder->width_blocks);
+        finder->axis_directions[*block] =
+            directions_to_goal(&finder->marks[*block], finder->width_blocks);
     for (const uint32_t *block = field->used; block < end; block++) {
-        field->ways[*block] = ways_joined(&finder->slopes[*block]);
+        field->directions[*block] = join_diagonals(&finder->axis_directions[*block]);
         finder->open[*block] |= reached_in(&finder->marks[*block]);
         finder->marks[*block] = (Marks){0};
     }
@@ -232,15 +235,15 @@ static void ebb(Pathfinder *finder, PathField *field) {
 void pathfinder_spread(Pathfinder *finder, PathField *field, uint32_t radius_cells) {
     clear(field);
     // Local copies can stay in registers.
-    Pathfinder wave = *finder;
-    PathField wake = *field;
-    for (uint32_t distance = 0; wave.pending_count > 0; distance++) {
-        const size_t crest_count = settle(&wave, &wake, distance % 3);
+    Pathfinder search = *finder;
+    PathField result = *field;
+    for (uint32_t distance = 0; search.pending_count > 0; distance++) {
+        const size_t frontier_count = settle(&search, &result, distance % 3);
         if (distance == radius_cells) break;
-        for (size_t i = 0; i < crest_count; i++)
-            advance(&wave, wave.crests[i]);
+        for (size_t i = 0; i < frontier_count; i++)
+            advance(&search, search.frontier[i]);
     }
-    ebb(&wave, &wake);
-    *finder = wave;
-    *field = wake;
+    finish_search(&search, &result);
+    *finder = search;
+    *field = result;
 }

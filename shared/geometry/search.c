@@ -2,7 +2,7 @@
 
 #include "shared/base/memory.h"
 
-// One contact more, because each candidate is written before it is known to count.
+// `contacts` has one spare entry, because each candidate is written before it is tested.
 SearchRoom search_room_create(uint32_t probes_max, uint32_t contacts_max) {
     return (SearchRoom){.probes = NEW(Probe, probes_max),
                         .cursors = NEW(Contact, probes_max),
@@ -33,7 +33,7 @@ uint32_t search_run(Search search) {
             *next_contact = *cursor;
             next_contact += touches;
             *kept = (Contact){number, (GridLink)link};
-            kept += link * quota != 0; // Neither has run out.
+            kept += link * quota != 0; // The probe has both items and quota left.
         }
         end = kept;
     }

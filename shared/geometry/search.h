@@ -13,21 +13,22 @@
 typedef struct {
     Vec place;
     uint16_t radius_subpx; // With an item's, at most the grid's reach.
-    uint16_t tag;          // Whatever tells the caller which probe this was.
+    uint16_t tag;          // For the caller's own use.
     uint16_t ignored_id;
-    uint8_t quota; // It stops after this many contacts, which keeps the cost of a crowd linear.
-    uint8_t lane;  // The search's own.
+    // The probe stops after this many contacts, so that dense clusters cost linear time.
+    uint8_t quota;
+    uint8_t lane; // Set by search_add().
 } Probe;
 
 typedef struct {
-    uint16_t probe; // They are numbered from 0, as they are added.
+    uint16_t probe; // Probes are numbered from 0, in the order in which they are added.
     GridLink item;
 } Contact;
 
-// Room for one search at a time.
+// The buffers for one search at a time.
 typedef struct {
     Probe *probes;
-    Contact *cursors; // For each probe that is still going, what it tries next.
+    Contact *cursors; // For each unfinished probe, the item that it tests next.
     Contact *contacts;
 } SearchRoom;
 

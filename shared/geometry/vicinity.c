@@ -43,10 +43,10 @@ void vicinity_destroy(Vicinity *vicinity) {
     memory_free(vicinity->additions);
 }
 
-// On a thinly peopled map one by one, so that the cost follows the population rather than the map.
+// With few bodies, their bits are restored one by one, which is cheaper than copying the bitmap.
 void vicinity_remove_bodies(Vicinity *vicinity) {
     enum { BYTES_AS_COSTLY_AS_A_BODY = 64 };
-    const Vicinity local = *vicinity; // It can stay in registers.
+    const Vicinity local = *vicinity; // A local copy can stay in registers.
     vicinity->body_count = 0;
     if (local.size_bytes <= local.body_count * BYTES_AS_COSTLY_AS_A_BODY) {
         memcpy(local.anything, local.walls, local.size_bytes);

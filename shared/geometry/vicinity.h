@@ -1,8 +1,7 @@
-// Whether a wall or a body may be near a place, in one look-up. Most moves are in the open, and
-// this is all that they cost.
-//
-// It has a bit for each corner at which four cells meet, so that a large map still fits the cache.
-// A place is at least half a cell inside the four cells of the corner nearest to it.
+// A bitmap that tells in one look-up whether a wall or a body may be near a place. Most moves are
+// in open space and need no further collision test. It has one bit for each corner at which four
+// cells meet, so that a large map still fits the cache. A place is at least half a cell inside the
+// four cells of its nearest corner.
 #pragma once
 
 #include <endian.h>
@@ -15,14 +14,14 @@
 
 enum {
     WALL_VICINITY_SUBPX = CELL_SUBPX / 2, // On each axis.
-    VICINITY_BORDER_CORNERS = 8,          // It spares every bounds check, and is a whole byte.
+    VICINITY_BORDER_CORNERS = 8, // Padding of one whole byte, so that no bounds check is needed.
     VICINITY_ORIGIN_SUBPX = VICINITY_BORDER_CORNERS * CELL_SUBPX + CELL_SUBPX / 2,
 };
 
 typedef struct {
     size_t row_bytes, size_bytes, body_count;
     uint8_t *walls;
-    uint8_t *anything;   // The same, and the bodies.
+    uint8_t *anything;   // The bits of `walls`, plus those of the bodies.
     uint32_t *additions; // For each body, the first byte that it changed.
 } Vicinity;
 
@@ -47,7 +46,7 @@ static inline bool vicinity_has_wall(const Vicinity *vicinity, Vec place) {
     return vicinity_bit(vicinity, vicinity->walls, vicinity_line(place.x), vicinity_line(place.y));
 }
 
-// Halving the sum along with the rest spares the rounding of a midpoint.
+// Tests the midpoint of `a` and `b`. One division both halves the sum and finds the corner.
 static inline bool vicinity_has_anything_midway(const Vicinity *vicinity, Vec a, Vec b) {
     return vicinity_bit(vicinity, vicinity->anything,
                         (uint32_t)(a.x + b.x + 2 * VICINITY_ORIGIN_SUBPX) / (2 * CELL_SUBPX),

@@ -33,7 +33,7 @@ Quad tile_quad(const Tile *tile, uint32_t flips, MapPoint size_px) {
     Quad quad = {{size_px.x / 2, -size_px.y / 2}, {x_sign * width, 0}, {0, y_sign * height}};
     if (flips & SQUARE_FLIP_DIAGONAL)
         quad = (Quad){{size_px.y / 2, -size_px.x / 2}, {0, y_sign * width}, {x_sign * height, 0}};
-    quad.corner = quad_point(&quad, -0.5, -0.5); // So far it was the centre.
+    quad.corner = quad_point(&quad, -0.5, -0.5); // `corner` held the centre until now.
     return quad_moved(quad, (MapPoint){tile->offset_x_px * scale.x, tile->offset_y_px * scale.y});
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     uint16_t texture;
     uint16_t x_px, y_px, width_px, height_px;
     int16_t offset_x_px, offset_y_px;
-    bool fills_square;                 // On a grid, it takes the square's size rather than its own.
+    bool fills_square;                 // On a grid, the tile is resized to the grid's square.
     bool keeps_shape;                  // When resized, it is centred rather than stretched.
     uint16_t first_frame, frame_count; // Of its animation, if it has one.
 } Tile;
@@ -60,7 +60,7 @@ typedef enum { LAYER_GRID, LAYER_PROPS, LAYER_KIND_COUNT } LayerKind;
 
 typedef struct {
     LayerKind kind;
-    uint32_t first, count; // Its share of the art's squares or props.
+    uint32_t first, count; // The layer's range in the art's `squares` or `props`.
     FinePoint offset;
     int32_t parallax_x, parallax_y; // PARALLAX_ONE moves with the world, and 0 with the camera.
     uint32_t tint_argb;
@@ -76,10 +76,10 @@ typedef struct {
 } ArtGrid;
 
 typedef struct {
-    uint16_t cell_px; // To a cell of the simulation.
+    uint16_t cell_px; // The width of one simulation cell, in the map's pixels.
     uint32_t background_rgb;
     ArtGrid grid;
-    Bounds picture_px; // What a picture of the whole map takes in.
+    Bounds picture_px; // The area that a picture of the whole map covers.
     FinePoint parallax_origin;
     uint16_t texture_count, layer_count;
     uint32_t tile_count, frame_count, prop_count, square_count;
@@ -89,24 +89,25 @@ typedef struct {
     Prop *props;
     uint32_t *squares;
     Layer *layers;
-    // Found by loading: where tiles can reach, from the bottom left corner of their square.
+    // Computed on loading: how far any tile extends from the bottom left corner of its square.
     Bounds reach_px;
 } LevelArt;
 
 void art_free(LevelArt *art);
 
 MapPoint point_from_fine(FinePoint fine);
-FinePoint point_to_fine(MapPoint point); // Held to ART_REACH_MAX_PX.
+FinePoint point_to_fine(MapPoint point); // Clamps to ART_REACH_MAX_PX.
 
 // Where a tile lies when it is given `size_px`, from the bottom left corner of that space.
 Quad tile_quad(const Tile *tile, uint32_t flips, MapPoint size_px);
 // The same for a tile on the grid.
 Quad tile_quad_on_grid(const Tile *tile, uint32_t flips, const ArtGrid *grid);
 
-// A stretch of the world's time, in which a picture holds.
+// The interval of world time during which a picture stays valid.
 typedef struct {
     int64_t from_ms, until_ms;
 } TimeSpan;
 
-// The tile that shows in place of `tile` at that time. Narrows `*holds` to the frame's own span.
+// Returns the image that an animated tile shows at `time_ms`, and narrows `*holds` to the interval
+// in which it shows that image.
 const Tile *tile_at_time(const LevelArt *art, const Tile *tile, int64_t time_ms, TimeSpan *holds);

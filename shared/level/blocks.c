@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { SMALL_PACKAGE_SIZE = 16 << 20 }; // Compressing more than this hard would take seconds.
+enum { SMALL_PACKAGE_SIZE = 16 << 20 }; // COMPRESS_SMALL would take seconds on a larger package.
 
 BlockWriter block_writer(size_t size_guess) {
     return (BlockWriter){.effort =

@@ -1,5 +1,5 @@
-// A package is a run of blocks: zstd frames so small that any one unpacks in well under a
-// millisecond. That is what lets loading and streaming stop and go on.
+// A package is a sequence of zstd blocks, each so small that it unpacks in well under a
+// millisecond. Loading and streaming can therefore pause between any two blocks.
 #pragma once
 
 #include "shared/base/compress.h"

@@ -14,7 +14,7 @@ static void repeat_warnings(const Log *log, char *lines) {
         if (*line != '\0') log_warning(log, "%s", line);
 }
 
-// A child that gives up prints its name and the reason as its last line, which this removes.
+// A child that fails prints "NAME: reason" as its last line. This moves the reason into `error`.
 static void take_reason(char *lines, Error *error) {
     char *newline = strrchr(text_trim(lines), '\n'), *last = newline ? newline + 1 : lines;
     const char *after_name = strstr(last, ": ");

@@ -1,5 +1,5 @@
-// Cooking a map in a child process, `tickwarp-server --cook`. A cook that runs out of memory or
-// crashes then harms nobody else, and one that is no longer wanted can be killed.
+// Cooks a map in a child process, `tickwarp-server --cook`. A crash or a lack of memory then ends
+// only the child, and a cook that is no longer needed can be killed.
 #pragma once
 
 #include <stdatomic.h>
@@ -12,7 +12,7 @@ typedef struct {
     const char *program;          // The path of tickwarp-server.
     const Game *game;             // For its --game.
     const FolderList *content;    // For its --content. May be NULL.
-    const Log *log;               // Repeats its warnings.
+    const Log *log;               // Receives the child's warnings.
     const atomic_bool *cancelled; // Another thread sets this to make the cook fail. May be NULL.
 } CookProcessDesc;
 

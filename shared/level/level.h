@@ -19,7 +19,7 @@ enum {
 enum { LEVEL_PORTALS_MAX = 255, PORTAL_NAME_SIZE = 64, PORTAL_URL_SIZE = 256 };
 enum { PORTAL_RADIUS_PX = 28 }; // From its cell's centre: a player this near stands on it.
 
-// A place that a URL's #portal can name, and that leads on if it has a URL of its own.
+// A named place that a URL's #portal can refer to. If `url` is set, players travel there from it.
 typedef struct {
     char name[PORTAL_NAME_SIZE], url[PORTAL_URL_SIZE];
     uint16_t x_cell, y_cell; // Never a solid cell.
@@ -38,7 +38,7 @@ struct Level {
     LevelObject *objects; // At least one is a spawn.
     Portal *portals;
     LevelArt art;
-    atomic_uint sharers; // Its owners besides the first.
+    atomic_uint sharers; // The number of owners, minus one.
 };
 
 // Adds an owner, who may be on another thread. The last level_destroy() frees the level.
@@ -61,10 +61,10 @@ static inline bool level_solid(const Level *level, int32_t x_cell, int32_t y_cel
 }
 
 uint16_t level_count_objects(const Level *level, uint8_t class_index);
-// The objects of a class are counted from 0 in the map's order, and round again after the last.
-// Returns NULL only if the level has none.
+// Returns the object of a class with that number, counting from 0 in the map's order and wrapping
+// after the last. Returns NULL only if the level has no object of the class.
 const LevelObject *level_object(const Level *level, uint8_t class_index, uint32_t number);
 // Whether an object is on the map, and on floor if its shape needs that.
 bool object_is_well_placed(const Level *level, const ObjectClass *class, const LevelObject *object);
-// Whether all of a level's objects keep to their classes. See game_check_level().
+// Whether every object obeys the rules of its class. See game_check_level().
 bool level_check_objects(const Level *level, const ObjectClass *classes, Error *error);

@@ -43,7 +43,7 @@ static void wire_art_header(Wire *wire, LevelArt *art) {
     wire_u16(wire, &art->layer_count, 0, ART_LAYERS_MAX);
 }
 
-// The long lists are not cleared, since that alone could take longer than a slice.
+// The long lists are not zeroed, because that alone could take longer than one loading slice.
 static bool allocate_lists(Level *level, Error *error) {
     LevelArt *art = &level->art;
     if (!memory_has_room(level_cell_count(level) + art->tile_count * sizeof(Tile) +
@@ -77,7 +77,7 @@ static bool wire_header(Wire *wire, Level *level, uint32_t index, Error *error) 
     return !wire_reading(wire) || allocate_lists(level, error);
 }
 
-// Walls and squares take whole bytes, in which zstd can find their repeats.
+// Walls and squares are byte-aligned, so that zstd can find repeats in them.
 static bool wire_wall(Wire *wire, Level *level, uint32_t index, Error *error) {
     if (wire_reading(wire)) level->solid[index] = 0;
     wire_u8(wire, &level->solid[index], 0, UINT8_MAX);
@@ -204,7 +204,7 @@ static bool wire_layer(Wire *wire, Level *level, uint32_t index, Error *error) {
            FAIL(error, "layer %u holds more than there is", index);
 }
 
-// It comes before any texture is opened, so too much art is refused unseen.
+// This runs before any texture is loaded, so that oversized art is refused without being unpacked.
 static bool check_totals(const Level *level, Error *error) {
     if (level_count_objects(level, OBJECT_SPAWN) == 0) return FAIL(error, "it has no spawn");
     uint64_t pixel_count = 0;

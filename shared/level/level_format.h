@@ -1,4 +1,4 @@
-// The level's own package, a block at a time.
+// Writes and reads the level's own package, one block at a time.
 #pragma once
 
 #include "shared/base/wire.h"
@@ -10,6 +10,6 @@ typedef struct {
     uint32_t item;
 } LevelCursor;
 
-// Writes or reads the next block, and checks it either way. The simulation and the view rely on
-// all that it checks without looking again. Reading starts from a level of zeros.
+// Writes or reads the next block, and validates it in both directions. The simulation and the view
+// rely on these checks and do not repeat them. Reading starts from a zeroed level.
 LoadState level_wire_block(Wire *wire, Level *level, LevelCursor *cursor, Error *error);

@@ -8,7 +8,7 @@
 
 enum { HASHED_SIZE_PER_SLICE = 256 << 10 };
 
-// How far one package has come.
+// The loading progress of one package.
 typedef struct {
     Hasher hasher;
     size_t hashed_size;

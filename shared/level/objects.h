@@ -40,7 +40,7 @@ static inline bool areas_overlap(Area a, Area b) {
            a.y_cell < b.y_cell + b.height_cells && b.y_cell < a.y_cell + a.height_cells;
 }
 
-// An object's identity in Tiled. Scripts go by the name, and saves by the id, which outlasts edits.
+// An object's identity in Tiled. Scripts use the name. Saves use the id, which survives map edits.
 typedef struct {
     uint32_t id;                 // 0 if it has none, as with a spawn that the cooker added.
     char name[OBJECT_NAME_SIZE]; // Plain text. It may be empty, and several may share it.
@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     uint8_t class_index;
     Area area;                                 // A point has one cell.
-    int32_t properties[OBJECT_PROPERTIES_MAX]; // In the order of its class's.
+    int32_t properties[OBJECT_PROPERTIES_MAX]; // In the order of ObjectClass.properties.
     ObjectTag tag;
 } LevelObject;
 
@@ -78,7 +78,7 @@ typedef struct {
     uint32_t target_classes;  // Of a reference: bit N lets it name an object of the game's class N.
 } ObjectProperty;
 
-// The most objects that a map may have, of all the classes that point to this.
+// A limit on the total number of objects of all the classes that share it.
 typedef struct {
     uint16_t count;
     const char *plural; // As in "a map has at most 2 goals".
@@ -88,8 +88,9 @@ typedef struct {
 typedef struct {
     const char *name; // The class in Tiled. NULL ends the table.
     ObjectShape shape;
-    // Whether a misplaced one makes the cooker refuse the map. Otherwise it is left out with a
-    // warning, since a map made for another game may mean something else by the class's name.
+    // Whether a misplaced object makes the cooker refuse the map. Otherwise the object is left out
+    // with a warning, since a map made for another game may mean something else by the class's
+    // name.
     bool refuses_map;
     bool required;            // Whether a map with no object of this class is refused.
     const ObjectLimit *limit; // NULL counts it towards LEVEL_MARKERS_MAX.

@@ -27,9 +27,10 @@ Hash hash_of(const uint8_t *data, size_t size);
 bool hash_equal(const Hash *a, const Hash *b);
 HashText hash_text(const Hash *hash);
 
-// As hash_of(), a piece at a time.
+// Computes hash_of() incrementally.
 typedef struct {
-    uint8_t state[384]; // libsodium's own type needs more alignment than the heap gives.
+    // Plain bytes, because libsodium's type needs more alignment than malloc gives.
+    uint8_t state[384];
 } Hasher;
 
 Hasher hasher_begin(void);
@@ -42,7 +43,7 @@ typedef struct {
     Bytes bytes;
 } Package;
 
-// The level comes first and names the hashes of the rest, so its hash stands for the whole map.
+// The level's package comes first and lists the hashes of the rest, so its hash identifies the map.
 typedef struct {
     uint16_t count;
     Package *items;

@@ -27,7 +27,7 @@ static inline uint32_t pixel_product(uint32_t a, uint32_t b) {
     return product;
 }
 
-// A weighted mean in the making. The weights may add up to 2^24.
+// An accumulator for a weighted mean of pixels. The weights may add up to 2^24 at most.
 typedef struct {
     uint64_t red_blue, alpha_green;
     uint32_t weight;
@@ -46,7 +46,7 @@ static inline Pixel pixel_sum_mean(const PixelSum *sum) {
            (uint32_t)sum->alpha_green / weight << 8 | (uint32_t)sum->red_blue / weight;
 }
 
-// Back to the straight alpha that SDL and PNG files want.
+// Converts to the straight (not premultiplied) alpha that SDL and PNG files use.
 static inline uint32_t pixel_straight(Pixel pixel) {
     const uint32_t alpha = pixel_alpha(pixel);
     if (alpha == 0 || alpha == 255) return pixel;

@@ -22,7 +22,8 @@ Quad quad_turned(Quad quad, double degrees) {
                   turned(quad.down, cosine, sine)};
 }
 
-// Along one axis. It clamps before it converts, since a quad may lie anywhere.
+// Narrows [*low, *high) to the quad's extent on one axis. The values are clamped before they become
+// integers, because they may be out of an integer's range.
 static void span(double corner, double across, double down, int32_t *low, int32_t *high) {
     const double from = floor(corner + MIN(across, 0) + MIN(down, 0));
     const double to = ceil(corner + MAX(across, 0) + MAX(down, 0));

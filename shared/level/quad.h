@@ -16,12 +16,12 @@ typedef struct {
     MapPoint corner, across, down;
 } Quad;
 
-// The right and bottom edges are outside it.
+// A rectangle that excludes its right and bottom edges.
 typedef struct {
     int32_t left, top, right, bottom;
 } Bounds;
 
-// Both arguments are shares of an edge, from 0 to 1.
+// `across` and `down` are fractions of the two edges, from 0 to 1.
 MapPoint quad_point(const Quad *quad, double across, double down);
 Quad quad_moved(Quad quad, MapPoint by);
 Quad quad_turned(Quad quad, double degrees); // Clockwise, about (0, 0).

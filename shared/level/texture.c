@@ -34,7 +34,7 @@ static Bounds piece_bounds(const Texture *texture, uint32_t piece_px, uint32_t i
                     MIN(top + (int32_t)piece_px, texture->height_px)};
 }
 
-// It leaves the words in the package's byte order.
+// Converts `words` to little-endian in place.
 static void write_words(BlockWriter *writer, uint32_t *words, size_t count) {
     for (size_t i = 0; i < count; i++)
         words[i] = htole32(words[i]);
@@ -102,7 +102,8 @@ void texture_free(Texture *texture) {
     *texture = (Texture){0};
 }
 
-// Since the hash covers the size, pages that were unpacked for one level suit any other.
+// The package's hash covers the size in its header, so levels that share a texture can share its
+// unpacked pages.
 static bool load_header(Texture *texture, TextureCursor *cursor, Error *error) {
     uint32_t header[HEADER_WORDS];
     if (!read_words(texture->package, &cursor->offset, header, HEADER_WORDS, error)) return false;

@@ -1,5 +1,5 @@
-// One of a map's images. It stays as its package has it, in pages that are compressed one by one,
-// so a server holds no pixels and a view unpacks only those that it shows.
+// One of a map's images. It stays compressed in memory, in separate pages, so a server holds no
+// pixels and a view unpacks only the pages that it shows.
 #pragma once
 
 #include "shared/level/package.h"
@@ -8,7 +8,7 @@
 enum {
     TEXTURE_SIDE_MAX_PX = 8192,
     PAGE_SIDE_PX = 128,
-    STAND_IN_SCALE = 16, // A texture's pixels to one of its stand-in's, along a side.
+    STAND_IN_SCALE = 16, // The low-resolution stand-in is this many times smaller on each side.
 };
 
 typedef struct {
@@ -37,6 +37,6 @@ typedef struct {
     Pixel pixels[];
 } Page;
 
-// The page with that pixel, for the caller to free. One that is damaged comes out transparent.
+// Unpacks the page that holds that pixel. The caller frees it. A damaged page is transparent.
 Page *texture_unpack_page(const Texture *texture, uint32_t x_px, uint32_t y_px);
 Pixel texture_stand_in_at(const Texture *texture, uint32_t x_px, uint32_t y_px);

@@ -67,7 +67,7 @@ static bool parse_map(const char *map, Url *url, Error *error) {
     return copy_part(url->map.text, sizeof url->map.text, map, "map", error);
 }
 
-// All that comes before the options and the portal.
+// Parses the part of a URL that comes before the options and the portal.
 static bool parse_place(char *place, Url *url, Error *error) {
     if (strncasecmp(place, SCHEME, strlen(SCHEME)) == 0)
         place += strlen(SCHEME);
@@ -80,7 +80,7 @@ static bool parse_place(char *place, Url *url, Error *error) {
            (!map || parse_map(map, url, error));
 }
 
-// `option_count` if it is not there.
+// Returns `option_count` if the URL has no such option.
 static uint8_t option_index(const Url *url, const char *key) {
     uint8_t index = 0;
     while (index < url->option_count && strcasecmp(url->options[index].key, key) != 0)
@@ -88,7 +88,7 @@ static uint8_t option_index(const Url *url, const char *key) {
     return index;
 }
 
-// A key alone has an empty value, and of a key given twice the last counts.
+// A key with no "=" has an empty value. If a key is given twice, the last value counts.
 static bool parse_option(char *key, Url *url, Error *error) {
     const char *value = split_at(key, '=');
     if (key[0] == '\0') return FAIL(error, "the URL has an option with no key; write ?key=value");

@@ -34,17 +34,18 @@ typedef enum {
     TRAVEL_RELATIVE, // Also its host, port and map, where it names none.
 } TravelKind;
 
-// The one way from what was typed to where to go. A first word "absolute", "partial" or "relative"
-// overrides `*kind`. ?password, ?listen and ?game never follow to another host.
+// Resolves typed text to a destination, relative to the `last` URL. A first word "absolute",
+// "partial" or "relative" overrides `*kind`. ?password, ?listen and ?game are never carried over to
+// another host.
 bool url_browse(const Url *last, const char *text, TravelKind *kind, Url *url, Error *error);
 bool url_set_option(Url *url, const char *key, const char *value, Error *error);
 void url_remove_option(Url *url, const char *key);
 
-// For a URL that a server hands out: it must name a host, and all but that and its portal is
-// dropped, so that it can neither open a file nor change a setting.
+// Parses a URL that a server sent. It must name a host. Its map and options are dropped, so that it
+// can neither open a file nor change a setting.
 bool url_parse_foreign(const char *text, Url *url, Error *error);
 
 // Whether `map` is the path of a file, as opposed to a name.
 bool map_is_file(const char *map);
-// Whether it could lead out of the content folders, as a map's or a script's URL must not.
+// Whether `map` could refer to a file outside the content folders.
 bool map_is_path(const char *map);

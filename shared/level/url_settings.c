@@ -7,8 +7,8 @@
 
 typedef struct {
     const char *key;
-    const char *setting;   // NULL if it stands for none.
-    const char *bare_unit; // Of a number that is written without one.
+    const char *setting;   // NULL for an option that changes no setting.
+    const char *bare_unit; // The unit of a number that is written without one.
     unsigned uses;         // UrlUse bits.
 } KnownOption;
 

@@ -15,8 +15,8 @@ static inline UrlUse url_use_by_client(const Url *url) {
     return url->host[0] == '\0' ? URL_USE_LOCAL : URL_USE_JOIN;
 }
 
-// Applies each option, such as ?bots=, or refuses one that is unknown or out of range.
-// ?password= is no setting: it belongs to the URL, so that it cannot follow to another host.
+// Applies each option, such as ?bots=, or refuses one that is unknown or out of range. ?password=
+// stays in the URL and changes no setting, so that it is never sent to another host.
 bool url_apply_options(const Url *url, Settings *settings, Error *error);
 // Also refuses any part of the URL that this use would ignore.
 bool url_check_use(const Url *url, UrlUse use, Error *error);

@@ -51,7 +51,7 @@ void log_event(const Log *log, const char *event, const char *fields, ...) {
     json_error_t problem;
     json_t *details = json_vpack_ex(&problem, 0, fields, arguments);
     va_end(arguments);
-    // A name from the disk need not be UTF-8, which JSON must.
+    // Packing fails if a string, such as a file name, is not UTF-8.
     if (!details) details = json_pack("{ss}", "problem", problem.text);
     json_t *line = json_pack("{sfss}", "time", seconds_from_us(clock_unix_us()), "event", event);
     json_object_update_new(line, details);

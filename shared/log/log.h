@@ -1,4 +1,4 @@
-// What a program says: lines for people, and the event log (JSON Lines) for scripts.
+// Logging: lines for people, and the event log (JSON Lines) for scripts.
 #pragma once
 
 #include <stdbool.h>
@@ -22,14 +22,15 @@ typedef struct {
 
 void log_tail_add(LogTail *tail, bool warning, const char *text);
 
-// A stream that is NULL is silent. Each line is one write, so that it comes whole or not at all.
+// A NULL stream discards its lines. Each line is one write, so it appears whole or not at all.
 typedef struct {
     FILE *lines, *warnings, *events;
     LogTail *tail; // May be NULL.
     bool dated;    // Lines start with the local date and time.
 } Log;
 
-// One line each. Control characters are replaced, so that players' text stays text.
+// Each call logs one line. Control characters are replaced, so that a player's text cannot forge a
+// line or control the terminal.
 void log_line(const Log *log, const char *format, ...) PRINTF_LIKE(2);
 void log_warning(const Log *log, const char *format, ...) PRINTF_LIKE(2);
 

@@ -9,12 +9,12 @@
 
 enum { CHECKPOINT_TICKS = 60 };
 
-// After the map's first tick. `how` is SWAP_NONE for a start.
+// Call after the map's first tick. `how` is SWAP_NONE for the first map.
 void report_map(const Log *log, const World *world, SwapKind how);
 void report_game_ending(const Log *log, const World *world);
-void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash); // If the tick is one.
+void report_checkpoint(const Log *log, uint32_t tick, uint64_t hash); // Every CHECKPOINT_TICKS.
 
-// What only the server knows of a person, as further columns of a status and fields of its event.
+// Details of a player that only the server knows: extra columns and event fields for `status`.
 typedef struct {
     char columns[128];
     json_t *fields; // The report takes ownership of them.
@@ -24,7 +24,8 @@ typedef struct {
     const char *heading;
     SeatDetails (*of_seat)(const void *context, uint16_t seat);
     const void *context;
-    json_t *fields; // For the event itself. The report takes them.
+    json_t *fields; // Extra fields of the event itself. The report takes ownership of them.
 } StatusDetails;
 
-void report_status(const Log *log, const World *world, const StatusDetails *details); // Or NULL.
+// `details` may be NULL.
+void report_status(const Log *log, const World *world, const StatusDetails *details);

@@ -14,7 +14,7 @@ typedef enum {
     COMMAND_WAIT,
     COMMAND_QUIT,
     COMMAND_CANCEL,
-    COMMAND_STATUS, // From here on, they wait until the program is ready.
+    COMMAND_STATUS, // This command and those below wait until the program is ready.
     COMMAND_FLUSH,
     COMMAND_SAY,
     COMMAND_BOTS,
@@ -62,7 +62,7 @@ typedef struct {
 
 extern const CommandInfo COMMANDS[COMMAND_COUNT];
 
-// Each source has its own list, so that a `wait` in one holds up no other.
+// Each source has its own command list, so that a `wait` in one does not delay the others.
 typedef enum { SOURCE_EXEC, SOURCE_INPUT, SOURCE_KEYS, SOURCE_WINDOW, SOURCE_COUNT } CommandSource;
 
 enum { COMMAND_LIST_SIZE = 8192 };
@@ -103,9 +103,9 @@ void console_run(Console *console, int64_t now_us, bool ready, CommandHandler *h
                  void *program);
 // How much of `text` is its first command: up to a newline, or a semicolon outside quotes.
 size_t console_command_size(const char *text, size_t size);
-// Runs one command now, apart from every list, and says why if it fails.
+// Runs one command at once, outside the command lists.
 bool console_execute(Console *console, const char *text, CommandHandler *handler, void *program,
                      Error *error);
-// Holds every list for a time, as when the thread that would run them is blocked.
+// Pauses every command list until `until_us`, as if the thread that runs them were blocked.
 void console_hold(Console *console, int64_t until_us);
 int64_t console_wake_us(const Console *console, int64_t now_us);

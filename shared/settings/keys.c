@@ -81,7 +81,7 @@ bool binding_parse(const char *text, Binding *binding, Error *error) {
         if (parsed.buttons[count] == NO_BUTTON)
             return FAIL(error, "'%s' is not a key such as W, F9, LeftShift or MouseRight", name);
     }
-    memset(binding, 0, sizeof *binding); // Settings are compared whole, padding included.
+    memset(binding, 0, sizeof *binding); // Settings are compared with memcmp(), padding included.
     memcpy(binding->buttons, parsed.buttons, sizeof parsed.buttons);
     binding->is_default = parsed.is_default;
     return true;

@@ -61,8 +61,8 @@ int action_count(const Action *actions); // `actions` may be NULL.
 
 enum { KEY_SETTINGS_MAX = 128 }; // Of the engine and all games together.
 
-// A key is its USB usage code, as SDL's scancodes are: a place on the keyboard, so that WASD keeps
-// its shape on any layout. The mouse's buttons are numbered after the keys.
+// A key is identified by its USB usage code, as in SDL's scancodes. The code names a position on
+// the keyboard, so WASD keeps its shape on any layout. Mouse buttons are numbered after the keys.
 typedef uint16_t Button;
 enum { NO_BUTTON = 0, BUTTON_MOUSE = 512 };
 enum { BUTTON_WHEEL_UP = BUTTON_MOUSE + 6, BUTTON_WHEEL_DOWN, BUTTON_COUNT };
@@ -71,7 +71,7 @@ enum { BINDING_BUTTONS_MAX = 4 };
 
 typedef struct {
     Button buttons[BINDING_BUTTONS_MAX]; // Those in use come first.
-    bool is_default;                     // The buttons are unset, and each game uses its own.
+    bool is_default; // If set, `buttons` is empty and each game uses its own default keys.
 } Binding;
 
 typedef struct {

@@ -37,7 +37,8 @@ static struct option *list_options(Program program) {
     return options;
 }
 
-// The first pass checks the usage and finds the file, which the second pass overrides.
+// The first pass over the options checks their usage and loads the settings file. The second pass,
+// apply_options(), overrides the file's values.
 static OptionsResult load_file(Settings *settings, Program program, int argc, char **argv,
                                const struct option *options, Error *error) {
     const char *chosen = NULL;

@@ -21,7 +21,7 @@ typedef struct {
 enum { FIXED_OPTION_COUNT = 4 };
 extern const FixedOption FIXED_OPTIONS[FIXED_OPTION_COUNT];
 
-// The defaults, then the settings file, then the options in order.
+// Applies the defaults, then the settings file, then the options in order.
 OptionsResult options_parse(Settings *settings, Program program, int argc, char **argv,
                             Error *error);
 void options_print_help(Program program, FILE *out);

@@ -61,7 +61,7 @@ bool parse_choice(const Setting *setting, const char *text, void *field, Error *
 bool parse_text(const Setting *setting, const char *text, void *field, Error *error) {
     if (strlen(text) >= setting->size)
         return FAIL(error, "it is over %zu bytes long", setting->size - 1);
-    memset(field, 0, setting->size); // Fields are compared whole.
+    memset(field, 0, setting->size); // Fields are compared with memcmp().
     return text_copy(field, setting->size, text);
 }
 

@@ -1,5 +1,5 @@
-// What a setting is, and how each kind is written. Each parser fills `field`, or leaves it and says
-// why not.
+// The description of a setting, and a parser for each kind of value. A parser either fills `field`,
+// or leaves it unchanged and sets `error`.
 #pragma once
 
 #include "shared/base/error.h"
@@ -30,10 +30,10 @@ typedef struct {
     const Game *game;
 } FolderList;
 
-// What a link does to packets, in each direction.
+// The faults that a simulated link applies to packets, in each direction.
 typedef struct {
     int64_t delay_us, jitter_us; // Each packet takes the delay, plus or minus up to the jitter.
-    double loss, duplicate;      // Shares of 1.
+    double loss, duplicate;      // Probabilities, from 0 to 1.
     double burst_packets;        // The mean length of a run of losses; under 1 for no runs.
     double rate_bits_per_s;      // Of a bottleneck that all links share; 0 for none.
     int64_t queue_us;            // A packet that would wait longer at the bottleneck is lost.
@@ -44,8 +44,8 @@ typedef enum {
     PATHS_NONE,
     PATHS_WRITTEN,
     PATHS_READ,
-    PATHS_NAME_OR_FILE, // Of a map or a script: only with a dot or a slash is it a file.
-    PATHS_LIST,         // Of those, with commas.
+    PATHS_NAME_OR_FILE, // A map or a script. The value is a file's path if it has a dot or a slash.
+    PATHS_LIST,         // A comma-separated list of PATHS_NAME_OR_FILE values.
 } SettingPaths;
 
 typedef struct Setting Setting;
@@ -69,4 +69,4 @@ typedef bool SettingParser(const Setting *setting, const char *text, void *field
 SettingParser parse_switch, parse_integer, parse_time, parse_choice, parse_text, parse_name;
 SettingParser parse_secret_file, parse_speed, parse_link_faults, parse_binding, parse_neighbours;
 SettingParser parse_game;
-SettingParser parse_stall, parse_folder, parse_commands; // These add to what is there.
+SettingParser parse_stall, parse_folder, parse_commands; // These append to the current value.

@@ -50,7 +50,7 @@ extern const char *const LAB_SCENE_NAMES[];
 
 enum { SETTINGS_MAX = 256 };
 
-// A file in the game's own content. With no list or no game, that of the default game.
+// The path of a file in the game's own content. The default game is used if `list` names none.
 Path folder_list_game_path(const FolderList *list, const char *name);
 
 typedef struct {
@@ -61,8 +61,8 @@ typedef struct {
         Path events, record;
         char exec[4096];
         char password[SECRET_SIZE], admin_secret[SECRET_SIZE]; // Empty for none.
-        char admin[4096];        // Commands for a server, in place of playing or hosting.
-        bool query;              // Likewise.
+        char admin[4096];        // Commands to send to a server, instead of playing or hosting.
+        bool query;              // Query a server, instead of playing or hosting.
         int64_t duration_us;     // 0 runs until told to stop.
         int64_t memory_chart_us; // 0 takes no samples.
     } run;
@@ -71,8 +71,8 @@ typedef struct {
         char map[4096];
         bool log_times;
         FolderList content;
-        Path check, cook; // A map to do that to, in place of hosting.
-        Path verify;      // Likewise, a recording.
+        Path check, cook; // The map to check or to cook, instead of hosting.
+        Path verify;      // The recording to verify, instead of hosting.
         bool sync_test;
         int32_t port, max_players, bots;
         int64_t time_limit_us, seat_hold_us;
@@ -81,7 +81,7 @@ typedef struct {
         BotSkill bot_skill;
         int32_t max_spectators, max_per_address;
         bool local, resume, fresh, lan;
-        Path script;         // Empty leaves it to the map.
+        Path script;         // Empty uses the map's own script.
         int64_t autosave_us; // 0 for none.
         int64_t countdown_us, travel_wait_us;
         char rotation[1024], neighbours[1024], trust[2048];
@@ -127,7 +127,7 @@ typedef struct {
     } window;
     Binding keys[KEY_SETTINGS_MAX]; // By EngineKey, then the games'. See settings_binding().
     bool given[SETTINGS_MAX];       // By index in SETTINGS: whether the command line set it.
-    bool in_file[SETTINGS_MAX];     // Likewise, whether the INI file did.
+    bool in_file[SETTINGS_MAX];     // By index in SETTINGS: whether the INI file set it.
 } Settings;
 
 static inline bool settings_call_a_server(const Settings *settings) {
@@ -148,7 +148,8 @@ const Setting *settings_find(const char *name, Error *error);
 // A value that is refused changes nothing.
 bool settings_apply(Settings *settings, const Setting *setting, const char *value, Error *error);
 bool settings_has_value(const Settings *settings, const Setting *setting, const char *value);
-void settings_set_game(Settings *settings, const Game *game); // Its content and rotation follow.
+// Also switches the content folder and an automatic rotation.
+void settings_set_game(Settings *settings, const Game *game);
 // Whether the command line set a member of Settings, such as `server.port`.
 #define SETTING_WAS_GIVEN(settings, member) settings_was_given(settings, offsetof(Settings, member))
 bool settings_was_given(const Settings *settings, size_t offset);

@@ -22,9 +22,9 @@ typedef struct {
     char text[128];
 } SettingName;
 
-// inih is given only the start of a long line. That has the key, and we find the value ourselves.
-// The line never fills inih's buffer, since from r59 on inih takes that for a line that is too
-// long.
+// inih gets only the start of a long line, which holds the key. take_entry() reads the value from
+// the original text. The line never fills inih's buffer, because from r59 on inih reports a full
+// buffer as a line that is too long.
 static char *next_line(char *line, int capacity, void *user) {
     Lines *lines = user;
     if (*lines->unread == '\0') return NULL;
@@ -45,14 +45,15 @@ static SettingName name_of(const char *section, const char *key) {
 
 static const char *start_of_value(const char *line) { return line + strcspn(line, "=:") + 1; }
 
-// A # must stand alone to start a comment, since "Player #1" is a name.
+// A # starts a comment only with blanks on both sides, since "Player #1" is a name.
 static bool ends_value(const char *at) {
     const char *mark = at + text_span_blanks(at);
     return *mark == '\0' || *mark == '\r' || *mark == '\n' ||
            (mark > at && (*mark == ';' || (*mark == '#' && text_span_blanks(mark + 1) > 0)));
 }
 
-// The blanks before a comment or the end of the line. There are no comments between quotes.
+// Returns where a value ends: before the blanks that precede a comment or the end of the line. A
+// quoted value holds no comment.
 static const char *end_of_value(const char *at) {
     const char *first = at + text_span_blanks(at), *line_end = at + strcspn(at, "\r\n");
     for (const char *last = first + 1; *first == '"' && last < line_end; last++)
@@ -70,7 +71,8 @@ typedef struct {
     Error error;
 } Reading;
 
-// What is not beside the file is left to be found from the working folder.
+// A relative path is resolved against the INI file's folder if a file exists there, and otherwise
+// against the working folder.
 static Path locate(const char *file, const char *value, SettingPaths paths) {
     const Path given = path_from_home(value);
     const size_t length = paths == PATHS_READ ? strlen(value) : strcspn(value, "?#");
@@ -152,7 +154,7 @@ bool settings_load_file(Settings *settings, const char *path, Error *error) {
 typedef struct {
     Lines lines;
     const char *name;
-    const char *entry;       // The line of the last that sets it; or NULL.
+    const char *entry;       // The last line that assigns the setting, or NULL.
     const char *section_end; // After the last entry of its section; or NULL.
 } Search;
 

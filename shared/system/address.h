@@ -64,4 +64,5 @@ bool address_resolve(const char *host, uint16_t port, AddressList *list, Error *
 struct sockaddr;
 struct sockaddr_storage;
 Address address_from_system(const struct sockaddr *system);
-uint32_t address_to_system(Address address, int family, struct sockaddr_storage *system); // Size.
+// Returns the size.
+uint32_t address_to_system(Address address, int family, struct sockaddr_storage *system);

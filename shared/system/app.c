@@ -37,7 +37,7 @@ static void prepare_process(void) {
     const struct sigaction stop = {.sa_handler = note_stop};
     sigaction(SIGINT, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &stop, NULL); // Unless by nohup.
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &stop, NULL); // nohup ignores it.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // A write past a limit on size fails, as on a full disk.
     signal(SIGTTIN, SIG_IGN); // In the background, reading the terminal must fail, not stop us.
@@ -115,7 +115,8 @@ static void read_input(App *app) {
     if (size > 0) {
         console_add(&app->console, SOURCE_INPUT, text, (size_t)size);
     } else if (size < 0 && errno == EIO) {
-        // What was typed is for the job in the foreground, and stays readable until that takes it.
+        // The process is in the background. The input is for the foreground job and stays readable
+        // until that job takes it, so polling at once would spin.
         app->input_due_us = now_us + BACKGROUND_RETRY_US;
     } else if (size == 0 || (errno != EINTR && errno != EAGAIN)) {
         console_add(&app->console, SOURCE_INPUT, "\n", 1); // Ends a last line that lacked one.
@@ -133,7 +134,7 @@ static bool must_stop(App *app) {
 }
 
 bool app_keep_running(App *app) {
-    log_streams_tend(&app->streams, &app->log);
+    log_streams_update(&app->streams, &app->log);
     read_input(app);
     return !must_stop(app);
 }

@@ -1,4 +1,4 @@
-// What both programs do around their cores: options, logs, signals and standard input.
+// The start-up and main-loop support of both programs: options, logs, signals and standard input.
 #pragma once
 
 #include <stdbool.h>
@@ -18,7 +18,7 @@ typedef struct {
     Clock clock;
     Console console;
     int64_t launched_us;
-    int64_t input_due_us; // Standard input is left alone until then; for ever once it has ended.
+    int64_t input_due_us; // When standard input is next read. NEVER_US once it has ended.
 } App;
 
 typedef ExitStatus AppBody(App *app);

@@ -1,4 +1,4 @@
-// Time. The cores are handed a Clock, so that tests can run them on a virtual one.
+// Time. The client and the server are given a Clock, so that tests can run them on a virtual one.
 #pragma once
 
 #include <stdint.h>
@@ -16,14 +16,14 @@ struct Clock {
     _Atomic int64_t stop_us, stopped_for_us;
 };
 
-// Monotonic, and runs on through a suspend, which is a stall like any other.
+// A monotonic clock that keeps counting during a suspend, so that a suspend is handled as a stall.
 Clock clock_real(void);
 // Lets a real clock run for this much longer, and then stand still: 0 stops it now, and NEVER_US
 // lets it run freely. Short runs add up. Other threads may read the clock meanwhile.
 void clock_run_for(Clock *clock, int64_t length_us);
 int64_t clock_unix_us(void);
 int64_t clock_thread_cpu_us(void);
-// For the timed waits of threads, each of which goes by a clock of its own choosing.
+// An absolute deadline on the system clock `id`, for the timed waits of pthreads.
 struct timespec clock_deadline(clockid_t id, int64_t from_now_us);
 
 static inline int64_t clock_now_us(Clock *clock) { return clock->now_us(clock); }
@@ -38,7 +38,7 @@ static inline struct timespec timespec_from_us(int64_t time_us) {
     return (struct timespec){time_us / SECOND_US, time_us % SECOND_US * 1000};
 }
 
-// Stands in for slow work: --draw-cost and --step-cost.
+// Simulates slow work, for --draw-cost and --step-cost.
 static inline void clock_spend(Clock *clock, int64_t cost_us) {
     if (cost_us > 0) clock->sleep_until(clock, clock_now_us(clock) + cost_us);
 }

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DRAFTS_MAX = 1024 }; // In one folder at once.
+enum { TEMP_FILES_MAX = 1024 }; // Temporary files in one folder at once.
 
 Path path_format(const char *format, ...) {
     Path path;
@@ -173,21 +173,21 @@ bool file_lock_by_name(int file, const char *path) {
            lstat(path, &named) == 0 && held.st_ino == named.st_ino;
 }
 
-// A draft that nobody has locked was left by a program that was killed.
-static void remove_if_abandoned(const char *draft) {
-    const int file = open(draft, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+// An unlocked temporary file was left by a program that was killed.
+static void remove_if_abandoned(const char *temp) {
+    const int file = open(temp, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0) return;
-    if (file_lock_by_name(file, draft)) unlink(draft);
+    if (file_lock_by_name(file, temp)) unlink(temp);
     close(file);
 }
 
-// Takes the first name that is not in use, so that the next write in a folder meets what was left.
-static int open_draft(const char *path, mode_t permissions, Path *draft) {
-    for (int number = 1; number <= DRAFTS_MAX; number++) {
-        *draft = path_beside(path, path_format(".tickwarp-%d.part", number).text);
-        remove_if_abandoned(draft->text);
-        const int file = open(draft->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-        if (file < 0 ? errno != EEXIST : file_lock_by_name(file, draft->text)) return file;
+// Uses the lowest free number, so that each write finds and removes abandoned temporary files.
+static int open_temp_file(const char *path, mode_t permissions, Path *temp) {
+    for (int number = 1; number <= TEMP_FILES_MAX; number++) {
+        *temp = path_beside(path, path_format(".tickwarp-%d.part", number).text);
+        remove_if_abandoned(temp->text);
+        const int file = open(temp->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+        if (file < 0 ? errno != EEXIST : file_lock_by_name(file, temp->text)) return file;
         if (file >= 0) close(file);
     }
     return -1;
@@ -212,7 +212,7 @@ static void inherit(int file, const struct stat *old) {
         fchmod(file, old->st_mode & ACCESSPERMS);
 }
 
-// A file's new name is part of its folder, which has to reach the disk too.
+// A rename is durable only once the file's folder has been synced too.
 static bool sync_folder_of(const char *file) {
     const int folder = open(path_beside(file, ".").text, O_RDONLY | O_CLOEXEC);
     if (folder < 0) return false;
@@ -221,21 +221,21 @@ static bool sync_folder_of(const char *file) {
 }
 
 // `old` is the file that it replaces, or NULL. A failure leaves its cause in errno.
-static bool write_by_draft(const char *path, const struct stat *old, const void *data, size_t size,
-                           WriteMode mode) {
-    Path draft;
-    const int file = open_draft(path, old || mode == WRITE_SECRET ? 0600 : 0666, &draft);
+static bool write_by_rename(const char *path, const struct stat *old, const void *data, size_t size,
+                            WriteMode mode) {
+    Path temp;
+    const int file = open_temp_file(path, old || mode == WRITE_SECRET ? 0600 : 0666, &temp);
     if (file < 0) return false;
     if (old) inherit(file, old);
     // NFS reports write errors on close(). A duplicate is closed, so that the lock is kept.
     const bool whole = file_put(file, data, size) == size &&
                        (mode == WRITE_REPLACE ? close(dup(file)) : fsync(file)) == 0;
-    // Of two programs that make a secret at once, link() lets the first win, and both use that.
+    // If two programs create a secret at once, the first link() wins and both use its file.
     const bool placed =
-        whole && (mode == WRITE_SECRET ? link(draft.text, path) == 0 || errno == EEXIST
-                                       : rename(draft.text, path) == 0);
+        whole && (mode == WRITE_SECRET ? link(temp.text, path) == 0 || errno == EEXIST
+                                       : rename(temp.text, path) == 0);
     const int cause = errno;
-    if (!placed || mode == WRITE_SECRET) unlink(draft.text);
+    if (!placed || mode == WRITE_SECRET) unlink(temp.text);
     close(file);
     errno = cause;
     return placed && (mode == WRITE_REPLACE || sync_folder_of(path));
@@ -247,19 +247,20 @@ bool file_write(const char *name, const void *data, size_t size, WriteMode mode,
     struct stat old;
     bool written;
     if (mode == WRITE_SECRET || file_is_missing(path)) {
-        written = file_make_folders_above(path) && write_by_draft(path, NULL, data, size, mode);
+        written = file_make_folders_above(path) && write_by_rename(path, NULL, data, size, mode);
     } else {
         const bool found = stat(path, &old) == 0;
         // Renaming would put a file in the place of a device or a pipe.
         if (found && !S_ISREG(old.st_mode))
             return FAIL(error, "cannot write %s: it is not a regular file", path);
         written = found && access(path, W_OK) == 0 &&
-                  write_by_draft(path_from_root(path).text, &old, data, size, mode);
+                  write_by_rename(path_from_root(path).text, &old, data, size, mode);
     }
     return written || FAIL(error, "cannot write %s: %s", path, reason_for(path));
 }
 
-// Some network disks cannot lock a file that is open for reading. Nobody else has it locked, then.
+// Some network file systems cannot lock a file that is open for reading. No other program can hold
+// the lock there either, so that failure counts as success.
 static int lock_with(const char *path, int operation) {
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0 || flock(file, operation) == 0 || errno != EWOULDBLOCK) return file;

@@ -8,12 +8,13 @@ typedef struct {
     char text[4096];
 } Path;
 
-// Empty, so that no file has it, if it would not fit.
+// Returns an empty path, which names no file, if the result would not fit.
 Path path_format(const char *format, ...) PRINTF_LIKE(1);
 // `name` as seen from the folder that holds `file`; an absolute name stays as it is.
 Path path_beside(const char *file, const char *name);
-Path path_from_home(const char *path);  // With a leading ~ replaced, as a shell would.
-Path path_from_root(const char *path);  // Without links; as it is if there is no such file.
+Path path_from_home(const char *path); // With a leading ~ replaced, as a shell would.
+// Absolute, with links resolved. Unchanged if the file does not exist.
+Path path_from_root(const char *path);
 Path path_of_program(const char *name); // A program that sits beside this one.
 // Runs the version that is running, even after an upgrade has replaced its file.
 #define PATH_OF_THIS_PROGRAM "/proc/self/exe"
@@ -24,11 +25,11 @@ Path path_of_game_content(const char *game, const char *name);
 typedef enum { FOLDER_CONFIG, FOLDER_DATA, FOLDER_CACHE, FOLDER_STATE } UserFolder;
 Path path_of_user_folder(UserFolder folder); // tickwarp/ in that XDG folder; empty with no home.
 
-// The one file whose path is `path` but for the case of its last `tail_length` letters, or else
-// `path` itself.
+// Finds the file whose path equals `path` if the case of the last `tail_length` letters is ignored.
+// Returns `path` itself unless exactly one file matches.
 Path path_ignoring_case(const char *path, size_t tail_length);
 
-// It changes whenever the file is edited or replaced. All zeros if there is no file.
+// A value that changes whenever a file is edited or replaced. All zeros if there is no file.
 typedef struct {
     uint64_t id, size, modified_ns;
 } FileVersion;
@@ -50,9 +51,9 @@ bool file_make_folders_above(const char *file);
 size_t file_put(int file, const void *data, size_t size); // Returns how much was written.
 
 typedef enum {
-    WRITE_REPLACE, // For what can be made again.
-    WRITE_DURABLE, // Replaces too, and is on the disk when it returns.
-    WRITE_SECRET,  // For the user's eyes only, synced to disk, and never over an existing file.
+    WRITE_REPLACE, // Not synced to disk: for files that can be made again.
+    WRITE_DURABLE, // Replaces the file, and syncs it to disk.
+    WRITE_SECRET,  // Private (0600) and synced to disk. An existing file is kept.
 } WriteMode;
 // Writes atomically. Makes the folders on the way. A link stays a link, a file keeps its owner
 // and permissions, and one that is read-only is refused.

@@ -15,7 +15,7 @@ typedef struct {
 Folder *folder_open(const char *path); // NULL if it cannot be read.
 // The next name, valid until the next call, or NULL after the last. `folder` may be NULL.
 const char *folder_next(Folder *folder);
-// Of a path that is relative to the folder. A link is not followed.
+// `name` is relative to the folder. A link is not followed.
 FileStatus folder_file_status(Folder *folder, const char *name);
 void folder_close(Folder *folder);    // `folder` may be NULL.
 bool folder_remove(const char *path); // Only an empty one.

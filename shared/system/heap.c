@@ -4,7 +4,7 @@
 
 #include "shared/base/memory.h"
 
-// Left alone, glibc raises this threshold as large blocks are freed, and each change of map then
+// By default glibc raises this threshold as large blocks are freed, and each change of map then
 // leaves megabytes in the heap.
 void memory_prepare(void) { mallopt(M_MMAP_THRESHOLD, 128 << 10); }
 

@@ -105,7 +105,7 @@ void lan_broadcast(LanSockets *lan, uint16_t port, const uint8_t *data, size_t s
         if (lan->sockets[kind] >= 0 || (lan->sockets[kind] = open_socket(kind)) < 0) continue;
         turn_on(lan->sockets[kind], SOL_SOCKET, SO_BROADCAST);
         ioctl(lan->sockets[kind], SIOCGSTAMP,
-              &(struct timeval){0}); // The first call starts the stamping.
+              &(struct timeval){0}); // The first call turns timestamps on.
     }
     send_to(lan, LAN_LOOPBACK, (Address){BROADCAST_IPS[LAN_LOOPBACK], port, 0}, data, size);
     const InterfaceAddresses list = lan_interface_addresses();
@@ -156,7 +156,7 @@ bool lan_wait(const LanSockets *lan) {
     return true;
 }
 
-// For an unconnected socket shutdown() reports ENOTCONN, but it does hang up on poll().
+// For an unconnected socket shutdown() reports ENOTCONN, but poll() still wakes with POLLHUP.
 void lan_interrupt(const LanSockets *lan) {
     for (LanKind kind = 0; kind < LAN_KIND_COUNT; kind++)
         if (lan->sockets[kind] >= 0) shutdown(lan->sockets[kind], SHUT_RDWR);

@@ -12,7 +12,7 @@ typedef struct {
     Ip ip;
     uint8_t prefix_bits; // Of its subnet, out of IP_BITS.
     uint32_t interface;
-    bool broadcasts; // The interface can. Loopback and most tunnels cannot.
+    bool broadcasts; // Whether the interface can broadcast. Loopback and most tunnels cannot.
 } InterfaceAddress;
 
 typedef struct {

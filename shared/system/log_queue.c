@@ -13,7 +13,7 @@
 #include "shared/system/files.h"
 #include "shared/system/thread.h"
 
-#define CLOSING_PATIENCE_US SECOND_US
+#define CLOSE_TIMEOUT_US SECOND_US
 
 struct LogQueue {
     int descriptor;
@@ -29,7 +29,7 @@ struct LogQueue {
     bool closing;
     int failure; // Why the latest line was lost, as an errno; 0 if it was not.
     uint64_t lost_count;
-    bool told; // Whether the user has been warned that lines are being lost.
+    bool warned; // Whether the user has been warned that lines are being lost.
 };
 
 // Returns 0 or an errno. Whoever shares the descriptor may have made it non-blocking.
@@ -40,7 +40,7 @@ static int put(int descriptor, const uint8_t *data, size_t size) {
         poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
     }
     if (done == size) return 0;
-    // Half a line would spoil the next one too.
+    // A partly written line is truncated away, because it would corrupt the next line too.
     const int failure = errno;
     const off_t start = done > 0 ? lseek(descriptor, -(off_t)done, SEEK_CUR) : -1;
     return start >= 0 && ftruncate(descriptor, start) != 0 ? errno : failure;
@@ -100,7 +100,7 @@ static ssize_t take_line(void *cookie, const char *line, size_t size) {
     return (ssize_t)size;
 }
 
-LogQueue *log_queue_open(int descriptor, const char *name, LogQueueMode pace) {
+LogQueue *log_queue_open(int descriptor, const char *name, LogQueueMode mode) {
     struct stat status;
     const bool is_file = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
     LogQueue *queue = NEW(LogQueue, 1);
@@ -108,7 +108,7 @@ LogQueue *log_queue_open(int descriptor, const char *name, LogQueueMode pace) {
         (LogQueue){.descriptor = descriptor,
                    .name = name,
                    .stream = fopencookie(queue, "w", (cookie_io_functions_t){.write = take_line}),
-                   .queued = pace == LOG_NONBLOCKING && !is_file,
+                   .queued = mode == LOG_NONBLOCKING && !is_file,
                    .mutex = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER};
     if (!queue->stream) abort();
@@ -123,19 +123,19 @@ static const char *reason_for(int failure) {
     return failure == EAGAIN ? "it is not being read" : strerror(failure);
 }
 
-bool log_queue_take_news(LogQueue *queue, Error *news) {
+bool log_queue_take_warning(LogQueue *queue, Error *warning) {
     pthread_mutex_lock(&queue->mutex);
-    const bool losing = queue->told ? queue->failure != 0 : queue->lost_count > 0;
-    const bool changed = losing != queue->told;
+    const bool losing = queue->warned ? queue->failure != 0 : queue->lost_count > 0;
+    const bool changed = losing != queue->warned;
     if (changed && queue->failure) {
-        error_format(news, "Lines of %s are being lost: %s", queue->name,
+        error_format(warning, "Lines of %s are being lost: %s", queue->name,
                      reason_for(queue->failure));
     } else if (changed) {
-        error_format(news, "Lines of %s were lost, %" PRIu64 " in all; it is written again now.",
+        error_format(warning, "Lines of %s were lost, %" PRIu64 " in all; it is written again now.",
                      queue->name, queue->lost_count);
         queue->lost_count = 0;
     }
-    queue->told = queue->failure != 0 && losing;
+    queue->warned = queue->failure != 0 && losing;
     pthread_mutex_unlock(&queue->mutex);
     return changed;
 }
@@ -145,7 +145,7 @@ static bool finish_draining(LogQueue *queue) {
     queue->closing = true;
     pthread_cond_signal(&queue->changed);
     pthread_mutex_unlock(&queue->mutex);
-    const struct timespec deadline = clock_deadline(CLOCK_REALTIME, CLOSING_PATIENCE_US);
+    const struct timespec deadline = clock_deadline(CLOCK_REALTIME, CLOSE_TIMEOUT_US);
     return pthread_timedjoin_np(queue->thread, NULL, &deadline) == 0;
 }
 

@@ -13,12 +13,12 @@ static bool leads_to(int descriptor, const struct stat *place) {
            status.st_ino == place->st_ino;
 }
 
-LogStreams log_streams_open(Log *log, LogQueueMode pace) {
-    LogStreams streams = {pace, log_queue_open(STDERR_FILENO, "standard error", pace),
+LogStreams log_streams_open(Log *log, LogQueueMode mode) {
+    LogStreams streams = {mode, log_queue_open(STDERR_FILENO, "standard error", mode),
                           .event_file = -1};
     struct stat output;
     if (fstat(STDOUT_FILENO, &output) != 0 || !leads_to(STDERR_FILENO, &output))
-        streams.lines = log_queue_open(STDOUT_FILENO, "standard output", pace);
+        streams.lines = log_queue_open(STDOUT_FILENO, "standard output", mode);
     log->warnings = log_queue_stream(streams.warnings);
     log->lines = streams.lines ? log_queue_stream(streams.lines) : log->warnings;
     return streams;
@@ -31,8 +31,8 @@ static bool rotate(const char *path) {
     return rename(path, path_format("%s.1", path).text) == 0;
 }
 
-// A log that a running program has locked stays, as does a link or one that cannot be renamed.
-// Those are added to. Returns the permissions for a new one.
+// Rotates the previous run's log. A log that a running program has locked, a link, and a file that
+// cannot be renamed are appended to instead. Returns the permissions for a new log.
 static mode_t rotate_last_run(const char *path) {
     struct stat old;
     if (lstat(path, &old) != 0 || !S_ISREG(old.st_mode) || old.st_size == 0) return 0666;
@@ -61,7 +61,7 @@ bool log_streams_add_events(LogStreams *streams, Log *log, const char *path, Err
         return FAIL(error, "cannot write the event log %s: %s", path, strerror(errno));
     streams->event_path = path_from_root(path);
     streams->rotate_at_bytes = EVENT_LOG_SIZE_MAX;
-    streams->events = log_queue_open(streams->event_file, "the event log", streams->pace);
+    streams->events = log_queue_open(streams->event_file, "the event log", streams->mode);
     log->events = log_queue_stream(streams->events);
     return true;
 }
@@ -92,12 +92,13 @@ static void rotate_if_full(LogStreams *streams, const Log *log) {
     streams->rotate_at_bytes += file.st_size;
 }
 
-void log_streams_tend(LogStreams *streams, const Log *log) {
+void log_streams_update(LogStreams *streams, const Log *log) {
     rotate_if_full(streams, log);
     LogQueue *const queues[] = {streams->events, streams->lines, streams->warnings};
-    Error news;
+    Error warning;
     for (size_t i = 0; i < COUNT_OF(queues); i++)
-        if (queues[i] && log_queue_take_news(queues[i], &news)) log_warning(log, "%s", news.text);
+        if (queues[i] && log_queue_take_warning(queues[i], &warning))
+            log_warning(log, "%s", warning.text);
 }
 
 static bool close_queue(LogQueue *queue, const Log *log) {

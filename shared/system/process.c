@@ -135,17 +135,17 @@ bool subprocess_send_line(const Subprocess *child, const char *line) {
     return dprintf(child->input, "%s\n", line) >= 0;
 }
 
-static bool ask_to_exit(const Subprocess *child, const char *line, int32_t patience_ms) {
+static bool ask_to_exit(const Subprocess *child, const char *line, int32_t timeout_ms) {
     if (!subprocess_send_line(child, line)) return false;
     kill(child->id, SIGCONT);
     // A pipe reports an error to its writer once its reader has exited.
     struct pollfd input = {.fd = child->input};
-    return TEMP_FAILURE_RETRY(poll(&input, 1, patience_ms)) > 0;
+    return TEMP_FAILURE_RETRY(poll(&input, 1, timeout_ms)) > 0;
 }
 
-bool subprocess_stop(Subprocess *child, const char *last_line, int32_t patience_ms) {
+bool subprocess_stop(Subprocess *child, const char *last_line, int32_t timeout_ms) {
     close(child->output);
-    const bool exited = last_line && ask_to_exit(child, last_line, patience_ms);
+    const bool exited = last_line && ask_to_exit(child, last_line, timeout_ms);
     if (!exited) kill(child->id, SIGKILL);
     close(child->input);
     waitpid(child->id, NULL, 0);

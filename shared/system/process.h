@@ -43,7 +43,7 @@ bool subprocess_has_ended(const Subprocess *child);
 bool subprocess_send_line(const Subprocess *child, const char *line);
 // Sends `last_line`, unless it is NULL, and gives the child that long to exit before killing it.
 // Returns whether it exited without being killed.
-bool subprocess_stop(Subprocess *child, const char *last_line, int32_t patience_ms);
+bool subprocess_stop(Subprocess *child, const char *last_line, int32_t timeout_ms);
 
 typedef struct {
     Bytes output, messages; // Standard output and standard error, each followed by a NUL.

@@ -1,4 +1,4 @@
-// Threads, and work that is kept off the tick.
+// Threads, locks and background jobs.
 #pragma once
 
 #include <pthread.h>
@@ -29,14 +29,14 @@ void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us); // 
 typedef sem_t Semaphore;
 void semaphore_init(Semaphore *semaphore); // At 0. It need not be destroyed.
 void semaphore_post(Semaphore *semaphore);
-bool semaphore_wait(Semaphore *semaphore, int64_t longest_us); // Whether it took one.
+bool semaphore_wait(Semaphore *semaphore, int64_t longest_us); // False on a timeout.
 
 typedef pthread_once_t Once;
 #define ONCE_INITIALIZER PTHREAD_ONCE_INIT
 void once_call(Once *once, void (*function)(void));
 
-// One call on a thread of low priority, so that on a busy machine the tick goes first. What the
-// argument points to is the job's until it has been joined. All zeros is a job that is not running.
+// Runs one function on a low-priority thread, so that ticks go first on a busy machine. The job
+// owns what its argument points to until it is joined. A zeroed job is not running.
 typedef struct {
     void (*work)(void *argument);
     void *argument;

@@ -11,7 +11,8 @@
 #include "shared/base/util.h"
 
 enum {
-    BUFFER_BYTES = 4 << 20, // Holds minutes of tick inputs for a stopped process, if granted.
+    // If the kernel grants it, this holds minutes of tick inputs for a stopped process.
+    BUFFER_BYTES = 4 << 20,
     LISTENER_BATCH = 64,
     DIALLER_BATCH = 4, // Small, because one process may open thousands of these sockets.
 };

@@ -28,7 +28,7 @@ static void a_reader_that_stops_loses_only_what_is_past_the_backlog(void **state
     LogQueue *queue = log_queue_open(ends[1], "the log", LOG_NONBLOCKING);
     Error news;
     size_t count = 0;
-    while (!log_queue_take_news(queue, &news))
+    while (!log_queue_take_warning(queue, &news))
         fputs(path_format("%0*zu\n", LINE_SIZE - 1, count++).text, log_queue_stream(queue));
     assert_string_equal(news.text, "Lines of the log are being lost: it is not being read");
     assert_between(count * LINE_SIZE, LOG_QUEUE_SIZE_MAX, 3 * LOG_QUEUE_SIZE_MAX);
@@ -40,7 +40,7 @@ static void a_reader_that_stops_loses_only_what_is_past_the_backlog(void **state
         assert_non_null(fgets(line, sizeof line, reader));
         assert_string_equal(line, expected.text);
     }
-    while (!log_queue_take_news(queue, &news))
+    while (!log_queue_take_warning(queue, &news))
         usleep(1000);
     assert_text_contains(news.text, "were lost, 1 in all");
     assert_true(log_queue_close(queue, &news));
@@ -61,11 +61,11 @@ static void a_full_disk_leaves_no_half_line(void **state) {
     fputs("three\n", log_queue_stream(queue));
     setrlimit(RLIMIT_FSIZE, &usual);
     Error news;
-    assert_true(log_queue_take_news(queue, &news));
+    assert_true(log_queue_take_warning(queue, &news));
     assert_text_contains(news.text, "File too large");
-    assert_false(log_queue_take_news(queue, &news));
+    assert_false(log_queue_take_warning(queue, &news));
     fputs("four\n", log_queue_stream(queue));
-    assert_true(log_queue_take_news(queue, &news));
+    assert_true(log_queue_take_warning(queue, &news));
     assert_text_contains(news.text, "2 in all");
     assert_true(log_queue_close(queue, &news));
     close(file);
@@ -106,14 +106,14 @@ static void a_full_event_log_is_rotated_once_for_all_who_share_it(void **state) 
     Log log = {0}, second_log = {0};
     LogStreams first = begin_run(&link, &log, 1), second = begin_run(&path, &second_log, 2);
     fill_event_log(&first, EVENT_LOG_SIZE_MAX - 1);
-    log_streams_tend(&first, &log);
+    log_streams_update(&first, &log);
     assert_true(file_is_missing(scratch_path(*state, "events.1").text));
 
     for (int age = 1; age <= EVENT_LOGS_KEPT + 1; age++) {
         fill_event_log(&first, EVENT_LOG_SIZE_MAX);
-        log_streams_tend(&first, &log);
+        log_streams_update(&first, &log);
         fputs("first\n", log.events);
-        log_streams_tend(&second, &second_log);
+        log_streams_update(&second, &second_log);
         fputs("second\n", second_log.events);
         assert_holds(link.text, "first\nsecond\n");
         assert_int_equal(file_exists(path_format("%s.%d", path.text, age).text),
@@ -133,8 +133,8 @@ static void an_event_log_that_cannot_be_rotated_is_reported_once(void **state) {
     LogStreams streams = begin_run(&path, &log, 1);
     LogTail *tail = log.tail = NEW(LogTail, 1);
     fill_event_log(&streams, EVENT_LOG_SIZE_MAX);
-    log_streams_tend(&streams, &log);
-    log_streams_tend(&streams, &log);
+    log_streams_update(&streams, &log);
+    log_streams_update(&streams, &log);
     assert_int_equal(tail->count, 1);
     log_streams_close(&streams, &log);
     memory_free(tail);
