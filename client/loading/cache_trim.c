@@ -13,7 +13,7 @@ typedef struct {
     Hash hash;
     CacheKind kind;
     uint64_t footprint;
-    // Since 1970; 0 for a stale partial file, which goes however much room there is.
+    // Unix time. 0 for a stale partial file, which is always removed.
     int64_t used_us;
 } Entry;
 
@@ -23,7 +23,7 @@ struct CacheTrim {
     size_t spared_count;
     uint64_t room_size, total_size;
     Folder *listing; // NULL once it has been read.
-    Entry *entries;  // A heap with the oldest first, since a sort could not be cut into steps.
+    Entry *entries;  // A heap with the oldest first, because a sort could not be split into steps.
     size_t count, capacity;
 };
 

@@ -11,7 +11,7 @@ enum { PACKAGES_AT_ONCE_MAX = 256 }; // Under way at once, so that small package
 enum { MEGABYTE = 1000000 };
 #define RATE_INTERVAL_US (250 * MILLISECOND_US)
 
-// The speed to show: steady enough to read, and never long out of date.
+// A smoothed download speed, for the progress display.
 typedef struct {
     int64_t since_us;
     uint64_t size;
@@ -22,8 +22,8 @@ struct DownloadWork {
     PackageContext context;
     PackageDownload *active[PACKAGES_AT_ONCE_MAX]; // Oldest first.
     uint16_t active_count;
-    uint16_t begun_count; // The packages from here on have not been looked at.
-    uint16_t saved_count; // Those from here on would not fit in the cache.
+    uint16_t begun_count; // Packages from this index on have not been started.
+    uint16_t saved_count; // Packages from this index on do not fit in the cache.
     CacheTrim *trim;
     uint64_t done_size;
     bool fetching, warned;
@@ -90,7 +90,7 @@ static FlowManner flow_manner(const DownloadPass *pass) {
     return pass->playing ? FLOW_GENTLE : FLOW_EAGER;
 }
 
-// As much of this map as fits will be saved, and other maps make room for it.
+// Plans to cache as much of this map as fits, and to evict other maps' files for it.
 static void plan_cache(Download *download, const DownloadPass *pass) {
     DownloadWork *work = download->work;
     uint64_t room_size = pass->cache_mb > 0 ? (uint64_t)pass->cache_mb * MEGABYTE : UINT64_MAX;
@@ -128,7 +128,7 @@ static void retire_package(DownloadWork *work, uint16_t index, const DownloadPas
         work->active[i] = work->active[i + 1];
 }
 
-// One short piece of work with the hash or the disk, the most urgent first. False if there is none.
+// Does one short piece of hashing or disk work, the most urgent first. False if there is none.
 static bool step(Download *download, const DownloadPass *pass) {
     DownloadWork *work = download->work;
     for (uint16_t i = 0; i < work->active_count; i++) {

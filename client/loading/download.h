@@ -1,4 +1,4 @@
-// The packages that a server's Use messages name, each from the cache or else from the server.
+// Gets the packages that a server's Use messages name, from the cache or else from the server.
 #pragma once
 
 #include "protocol/bulk.h"
@@ -12,7 +12,7 @@ typedef struct {
     uint32_t *sizes; // As announced.
     bool *named;
     uint64_t total_size;
-    DownloadWork *work; // From the first tick.
+    DownloadWork *work; // Created by the first download_tick().
 } Download;
 
 Download download_create(uint16_t package_count);
@@ -31,7 +31,7 @@ typedef struct {
     int64_t rtt_us, now_us;
     Clock *clock;
     int64_t until_us; // Reading, hashing and writing stop for this pass at about this time.
-    bool playing;     // So the download must leave the link room for the game.
+    bool playing;     // If so, the download leaves bandwidth for the game.
     int32_t cache_mb; // The setting client.cache_mb.
 } DownloadPass;
 
@@ -46,7 +46,7 @@ typedef enum {
 DownloadState download_tick(Download *download, const DownloadPass *pass, Error *error);
 
 typedef struct {
-    bool fetching; // From the server, as opposed to the cache or not at all.
+    bool fetching; // Whether data is coming from the server.
     float share;   // From 0 to 1.
     char text[96]; // Such as "1.2 of 4.0 MB, 3.1 MB/s, 1 s left".
 } DownloadProgress;

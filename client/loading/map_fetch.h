@@ -7,14 +7,15 @@
 #include "shared/sim/game.h"
 
 typedef struct {
-    uint32_t epoch;            // Whose list of packages to ask for, unless `download` has one.
-    char map[LEVEL_NAME_SIZE]; // From that list. It outlasts the rest, for a countdown.
+    uint32_t epoch; // The map whose manifest to request, unless `download` has its packages.
+    // From the manifest. map_fetch_destroy() keeps it, for a travel countdown.
+    char map[LEVEL_NAME_SIZE];
     Fetch *manifest;
     Download download;
     LevelLoader *loader;
 } MapFetch;
 
-// Says whether the message brought it anything new.
+// Returns whether the message brought new data.
 bool map_fetch_take(MapFetch *fetch, const Message *message, int64_t arrived_us);
 bool map_fetch_awaits_server(const MapFetch *fetch);
 // `*level` is the caller's once this returns DOWNLOAD_DONE.

@@ -66,7 +66,8 @@ void cache_discard(const Path *folder, const Hash *hash, OpenFile *file) {
     open_file_close(file);
 }
 
-// A file with a second name, as in a backup made of hard links, is not ours to shorten.
+// A file with another hard link, as in a backup, is not truncated, since that would damage the
+// backup.
 static bool shorten(const OpenFile *file) {
     return file->size > REMOVAL_STEP_SIZE && !file->has_other_name &&
            open_file_resize(file, file->size - REMOVAL_STEP_SIZE);

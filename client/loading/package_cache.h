@@ -11,10 +11,11 @@
 typedef enum { CACHE_WHOLE, CACHE_PARTIAL } CacheKind;
 
 Path cache_folder_of_packages(const Path *folder);
-// Whether `name` is one that the cache gives to its files, and then of what.
+// Parses a file name of the cache's format. Returns false for any other name.
 bool cache_parse_name(const char *name, Hash *hash, CacheKind *kind);
 
-// The whole file if it has this size, which counts as a use of it; or else a partial one, if any.
+// Opens the whole file if it has this size, and marks it as used. Otherwise opens the partial file,
+// if there is one.
 OpenFile cache_open(const Path *folder, const Hash *hash, size_t size, CacheKind *kind);
 
 // Opens the partial file for writing. If another client is writing it, `file` stays closed, which
@@ -22,7 +23,7 @@ OpenFile cache_open(const Path *folder, const Hash *hash, size_t size, CacheKind
 bool cache_claim(const Path *folder, const Hash *hash, OpenFile *file, Error *error);
 bool cache_write(const OpenFile *file, const uint8_t *data, size_t offset, size_t size,
                  Error *error);
-// These close a claimed file, as the whole package or for good.
+// These close a claimed file. A commit renames it to the whole package, and a discard removes it.
 bool cache_commit(const Path *folder, const Hash *hash, OpenFile *file, size_t size, Error *error);
 void cache_discard(const Path *folder, const Hash *hash, OpenFile *file);
 

@@ -57,7 +57,7 @@ static void begin_fetch(PackageDownload *item, const PackageContext *context) {
     item->state = PACKAGE_FETCHING;
 }
 
-// What the cache gave was damaged. The fresh copy will replace it.
+// Starts again from the first byte, because the cached data was missing or damaged.
 static void fetch_from_scratch(PackageDownload *item, const PackageContext *context) {
     fetch_destroy(item->fetch);
     item->hasher = hasher_begin();
@@ -65,8 +65,8 @@ static void fetch_from_scratch(PackageDownload *item, const PackageContext *cont
     begin_fetch(item, context);
 }
 
-// Of a partial file, whole chunks count, and never the last: each package ends with a fetch that
-// finds the server's copy, and then goes into the cache the usual way.
+// Only whole chunks of a partial file are used, and never the package's last chunk. A resumed
+// package thus always ends with a fetch, and is committed like any other.
 static size_t readable_size(const PackageDownload *item) {
     const OpenFile *file = &item->file;
     if (item->found_kind == CACHE_WHOLE) return file->size;
@@ -90,7 +90,7 @@ static void read_some(PackageDownload *item, const PackageContext *context) {
         fetch_from_scratch(item, context);
 }
 
-// The download goes on in memory.
+// After a failed write, the download continues in memory only.
 static void stop_saving(PackageDownload *item, PackageContext *context) {
     cache_discard(context->cache_folder, &item->package->hash, &item->file);
     item->saving = false;

@@ -1,5 +1,5 @@
-// One package being loaded. What the cache has of it is read, and the rest is fetched.
-// Hashing and saving follow along in short steps, so that nothing large is left for the end.
+// The download of one package. Whatever the cache has is read, and the rest is fetched. Hashing and
+// saving run in short steps as data arrives, so that no long step is left for the end.
 #pragma once
 
 #include "client/loading/package_cache.h"
@@ -18,7 +18,7 @@ typedef struct {
     const Path *cache_folder; // NULL for none.
     Session *session;
     Flow *flow;
-    bool unwritable; // The cache has refused a write, and gets no more.
+    bool unwritable; // A write to the cache has failed, so no more are tried.
     Error write_error;
 } PackageContext;
 
@@ -28,19 +28,18 @@ typedef struct {
     Bytes bytes;
     Hasher hasher;
     OpenFile file;
-    CacheKind found_kind; // Of the file that the cache had at the start.
+    CacheKind found_kind; // The kind of file that the cache had at the start.
     bool saving;
     // Each counts from the start of the package.
     size_t cached_size, hashed_size, saved_size;
     size_t fetched_size; // From the server, in any order.
-    Fetch *fetch;        // NULL while the cache supplies it.
+    Fetch *fetch;        // NULL while the package is read from the cache.
     int64_t began_us;
 } PackageDownload;
 
 PackageDownload *package_download_create(Package *package, size_t size, bool saving,
                                          const PackageContext *context, int64_t now_us);
-void package_download_destroy(
-    PackageDownload *item); // What it has saved stays, for the next attempt.
+void package_download_destroy(PackageDownload *item); // The saved part stays on disk.
 
 bool package_download_take(PackageDownload *item, const Message *message,
                            int64_t arrived_us); // As fetch_take().

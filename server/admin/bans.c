@@ -73,7 +73,7 @@ static LineKind take_line(const char **unread, Ban *ban, Error *error) {
 
 static const char *first_line(Bytes text) { return text.data ? (const char *)text.data : ""; }
 
-// Makes `text` the list, unless it fails.
+// Parses `text` and makes it the ban list. On failure the old list stays.
 static bool adopt(Bans *bans, Bytes text, Error *error) {
     Ban *items = NULL, ban;
     uint32_t count = 0, line = 0;
@@ -176,7 +176,7 @@ static bool edit(Bans *bans, const Ban *ban, bool wanted, Error *error) {
     return true;
 }
 
-// Another server may be changing the same file.
+// Edits under a lock, because another server may be changing the same file.
 static bool edit_alone(Bans *bans, const Ban *ban, bool wanted, Error *error) {
     const int lock = file_lock_for_edit(bans->file.text);
     const bool edited = edit(bans, ban, wanted, error);

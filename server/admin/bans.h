@@ -14,7 +14,7 @@ typedef struct {
     BanKind kind;
     PublicKey key;
     Ip prefix;
-    uint8_t prefix_bits;  // Of all 128, also for IPv4.
+    uint8_t prefix_bits;  // Out of 128, also for IPv4.
     char note[NAME_SIZE]; // The player's name, or whatever the host wrote.
 } Ban;
 
@@ -40,6 +40,6 @@ void bans_refresh(Bans *bans); // Rereads a changed file. If it is damaged, the 
 
 bool bans_keep_out(const Bans *bans, const PublicKey *identity, Address address);
 bool bans_have(const Bans *bans, const Ban *ban);
-// A change that cannot be written to disk holds in memory, and is stored with the next change.
+// A change that cannot be written still applies in memory, and is stored with the next change.
 bool bans_add(Bans *bans, const Ban *ban, Error *error);
 bool bans_remove(Bans *bans, const Ban *ban, Error *error);

@@ -41,7 +41,8 @@ static bool run_rotation(Settings *settings, const Log *log, const char *list, E
     return true;
 }
 
-// The stall lab pauses by this. Clients whose own clocks run on would take it for an outage.
+// The stall lab pauses with this command. It needs a local server, because clients whose own clocks
+// keep running would see a stopped clock as an outage.
 static bool run_clock(const ServerDesc *desc, const char *argument, Error *error) {
     if (!desc->settings->server.local) return FAIL(error, "it needs server.local");
     int64_t length_us = strcmp(argument, "run") == 0 ? NEVER_US : 0;
@@ -63,7 +64,7 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_BOTS:
         return change_setting(server->desc.settings, "server.bots", argument, error);
     case COMMAND_PAUSE:
-        server->seats.awaiting = false; // The host decides, in place of a resumed match's wait.
+        server->seats.awaiting = false; // `pause` also ends a resumed match's wait for players.
         return text_parse_switch(argument, &server->seats.paused, error);
     case COMMAND_CLOCK:
         return run_clock(&server->desc, argument, error);

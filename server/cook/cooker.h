@@ -1,4 +1,4 @@
-// One map on its way to being a level, and the steps that take it there.
+// The state for cooking one map into a level, and the steps of that cook.
 #pragma once
 
 #include "server/cook/coverage.h"
@@ -13,7 +13,9 @@ typedef struct {
     const ObjectClass *classes; // The game's.
     const FolderList *content;  // As in CookDesc.
     Path *script;
-    Bounds grid; // The level's part of Tiled's squares. An infinite map's may start anywhere.
+    // The range of Tiled's squares that the level covers. An infinite map's range may start
+    // anywhere.
+    Bounds grid;
     MapPoint origin_px; // The level's top left corner, in Tiled's pixels.
     Images *images;
     Tilesets *tilesets;
@@ -28,8 +30,8 @@ typedef struct {
 typedef struct {
     uint8_t depth;
     bool visible, above;
-    bool collision; // It makes walls and is never drawn.
-    bool solid;     // It makes walls and is drawn too.
+    bool collision; // The layer makes walls and is never drawn.
+    bool solid;     // The layer makes walls and is drawn too.
     double opacity;
     uint32_t tint_argb;
     MapPoint offset_px, parallax;
@@ -39,7 +41,8 @@ static inline bool layer_is_drawn(const LayerContext *context) {
     return context->visible && !context->collision;
 }
 
-// Whether tiles there are walls by their own properties and shapes. With parallax they are scenery.
+// Whether a layer's tiles make walls by their own properties and shapes. Hidden layers and layers
+// with parallax make none.
 static inline bool layer_tiles_may_block(const LayerContext *context) {
     return context->visible && context->parallax.x == 1 && context->parallax.y == 1;
 }
@@ -53,7 +56,7 @@ bool cook_map_properties(Cooker *cooker, const xmlNode *map);
 // layers.c
 typedef void CookLayer(Cooker *cooker, const xmlNode *node, const LayerContext *context);
 typedef struct {
-    CookLayer *tile_layer, *object_layer, *image_layer; // NULL passes over that kind.
+    CookLayer *tile_layer, *object_layer, *image_layer; // NULL skips that kind of layer.
 } LayerVisitor;
 void visit_layers(Cooker *cooker, const xmlNode *map, const LayerVisitor *visitor);
 // Completes `layer` from its context and adds it to the art, unless it holds nothing.
@@ -65,9 +68,8 @@ CookLayer cook_tile_layer;
 // props.c
 CookLayer cook_object_layer, cook_image_layer;
 
-// level_objects.c
-// Adds an object that lies at `placed`, if it is of one of the engine's or the game's classes.
-// Returns false if the object may also make walls.
+// level_objects.c: adds an object that lies at `placed`, if it is of one of the engine's or the
+// game's classes. Returns false if the object may also make walls.
 bool cook_level_object(Cooker *cooker, const MapObject *object, const Quad *placed);
 // Once all the walls are known: resolves references, and drops or refuses what is misplaced.
 bool settle_level_objects(Cooker *cooker);
@@ -79,9 +81,9 @@ void warn_of_misplaced_point(Report *report, const xmlNode *node, const char *cl
 
 // portals.c
 bool cook_portal(Cooker *cooker, const MapObject *object,
-                 const Quad *placed); // False if it is none.
+                 const Quad *placed); // False for other objects.
 void drop_portals_in_walls(Cooker *cooker);
 
 // spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.
 bool ensure_spawns(Cooker *cooker);
-void warn_of_unreachable_spawns(Cooker *cooker); // Of the map's own, once the walls are known.
+void warn_of_unreachable_spawns(Cooker *cooker); // Call it once the walls are known.

@@ -92,7 +92,7 @@ static double share_left_of(Crossing edge, int32_t x) {
     return (ramp_integral(bottom) - ramp_integral(top)) / (bottom - top);
 }
 
-// A band is within one row of sample points, so it holds that row or none.
+// A band is at most an eighth of a cell high, so it contains at most one row of sample points.
 static void add_trapezoid(Coverage *coverage, double top, double bottom, Crossing left,
                           Crossing right) {
     const double sample_y = (floor(top * SAMPLES) + 0.5) / SAMPLES;
@@ -124,7 +124,7 @@ static double add_band(Coverage *coverage, const Outline *outline, double top,
                                         a.x + (bottom - a.y) / (b.y - a.y) * (b.x - a.x)};
     }
     qsort(crossings, count, sizeof *crossings, compare_crossings);
-    // A thinner band has no area to speak of, and its height is not safe to divide by.
+    // A thinner band has negligible area, and dividing by its height is unsafe.
     for (size_t i = 0; i + 1 < count && bottom - top > 1e-12; i += 2)
         add_trapezoid(coverage, top, bottom, crossings[i], crossings[i + 1]);
     return bottom;
@@ -165,7 +165,8 @@ static void trace_line(Coverage *coverage, MapPoint a, MapPoint b) {
     }
 }
 
-// Whether it is, on average, too thin to be sure of a quarter of any cell that it runs through.
+// Whether a polygon is on average so thin that it may cover under a quarter of a cell that it
+// crosses.
 static bool is_thin(const Outline *outline) {
     double twice_area = 0, perimeter = 0;
     for (size_t i = 0; i < outline->count; i++) {
@@ -176,7 +177,7 @@ static bool is_thin(const Outline *outline) {
     return fabs(twice_area) < perimeter / 3;
 }
 
-// `axes` takes the outline's points to the level's pixels.
+// `axes` maps the outline's points to the level's pixels.
 static void add_outline(Coverage *coverage, const Outline *outline, const Quad *axes,
                         bool keep_thin) {
     Outline placed = {outline->count, NEW(MapPoint, outline->count), outline->closed};

@@ -26,5 +26,5 @@ void coverage_finish(Coverage *coverage, Level *level);
 void coverage_add_box(Coverage *coverage, MapPoint top_left, MapPoint size);
 // The collision shapes of a tile that lies on `quad`.
 void coverage_add_tile(Coverage *coverage, const SourceTile *tile, const Quad *quad);
-// A shape that was drawn to be a wall, and so is one however thin.
+// Adds a shape that the author marked as a wall. It makes a wall however thin it is.
 void coverage_add_wall(Coverage *coverage, const Outline *outline, MapPoint shift);

@@ -21,7 +21,7 @@ struct Images {
     LevelArt *art;
     uint64_t decoded_pixel_count;
     uint16_t used_count;
-    xmlHashTable *known; // The tiles of a collection may be thousands of rectangles of one file.
+    xmlHashTable *known; // A cache, because thousands of tiles may be cut from one file.
 };
 
 bool image_is_given(const xmlNode *image) {
@@ -59,7 +59,8 @@ static bool measure(Report *report, const xmlNode *image, Bytes file, uint16_t *
     return true;
 }
 
-// By its file, or its element if it is embedded, and its transparent colour.
+// An image is identified by its file (or its element, if it is embedded) and its transparent
+// colour.
 static KnownImage *look_up(Images *images, const xmlNode *image) {
     const Path path = xml_has(image, "source") ? path_beside(xml_path(image), name_of(image))
                                                : path_format("%p", (const void *)image);
@@ -83,7 +84,7 @@ bool images_measure(Images *images, const xmlNode *image, uint16_t *width_px, ui
     return known->width_px > 0;
 }
 
-// In place, with the transparent colour cut out.
+// Converts RGBA bytes to Pixels in place, and clears those of the transparent colour.
 static const Pixel *to_pixels(void *rgba, size_t count, uint32_t transparent_argb) {
     Pixel *pixels = rgba;
     for (size_t i = 0; i < count; i++) {

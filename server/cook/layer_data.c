@@ -10,7 +10,7 @@
 #include "shared/level/art.h"
 
 enum {
-    TILED_CHUNK_SIDE = 16, // In memory, whatever the size of the chunks that it saves.
+    TILED_CHUNK_SIDE = 16, // Tiled's chunk size in memory, which may differ from that in the file.
     CHUNK_POSITION_MAX = 1 << 24,
 };
 
@@ -111,7 +111,7 @@ static int32_t read_side(Report *report, const xmlNode *node, const xmlNode *map
     return (int32_t)xml_integer(report, holder, name, XML_REQUIRED, 1, ART_GRID_SIDE_MAX);
 }
 
-// A chunk states its own place and size. For data that is whole, its layer or its map does.
+// A chunk has its own position and size. Unchunked data takes them from its layer or its map.
 static void visit_holder(Report *report, const xmlNode *data, const xmlNode *holder,
                          VisitTile *visit, void *context) {
     const xmlNode *layer = data->parent, *map = xmlDocGetRootElement(data->doc);

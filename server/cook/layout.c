@@ -6,8 +6,8 @@
 #include "server/cook/layer_data.h"
 
 enum {
-    CELL_MIN_PX = 8,      // A smaller square is a detail rather than a place to stand,
-    ARENA_MIN_CELLS = 16, // unless the map has hardly more squares than this.
+    CELL_MIN_PX = 8,      // Smaller squares are grouped into larger cells,
+    ARENA_MIN_CELLS = 16, // as long as the map keeps this many cells on each side.
 };
 
 static void include_tiles(Cooker *cooker, const xmlNode *node, const LayerContext *context) {
@@ -34,7 +34,7 @@ static bool read_extent(Cooker *cooker, const xmlNode *map) {
 
 static int32_t divide_up(int32_t value, int32_t by) { return (value + by - 1) / by; }
 
-// The shorter side of a square, or a multiple or a part of it.
+// A cell's side is the shorter side of a square, or a multiple or a fraction of it.
 static int32_t choose_cell_px(const ArtGrid *grid, int32_t width_px, int32_t height_px) {
     const int32_t square_px = MIN(grid->square_width_px, grid->square_height_px);
     int32_t cell_px = square_px / divide_up(square_px, ART_CELL_MAX_PX);

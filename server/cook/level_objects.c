@@ -16,8 +16,8 @@ Area cell_under_centre(const Level *level, const Quad *placed) {
     return (Area){cell_of_position(level, centre.x), cell_of_position(level, centre.y), 1, 1};
 }
 
-// One axis of a quad as cells of the map. Each end goes to the nearest edge of a cell, and what is
-// too thin for that takes the cell of its middle. False if none of it is on the map.
+// Snaps one axis of a quad to cells. Each end goes to the nearest cell edge, and a quad that is too
+// thin for that gets the cell of its middle. Returns false if none of it is on the map.
 static bool snap(double corner, double across, double down, uint16_t side_cells, uint16_t *first,
                  uint16_t *length) {
     const double low = corner + fmin(across, 0) + fmin(down, 0);
@@ -72,7 +72,7 @@ static bool read_properties(Cooker *cooker, const ObjectClass *class, const MapO
     return true;
 }
 
-// The limit that one more object of a class would pass, or NULL.
+// The limit that one more object of a class would exceed, or NULL.
 static const ObjectLimit *limit_reached(const Cooker *cooker, uint8_t class_index) {
     static const ObjectLimit ALL = {LEVEL_OBJECTS_MAX, "objects"};
     const ObjectLimit *limit = object_class_limit(object_class_at(cooker->classes, class_index));

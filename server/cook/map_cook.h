@@ -9,6 +9,7 @@ typedef enum { COOK_RUNNING, COOK_DONE, COOK_FAILED } CookState;
 typedef struct MapCook MapCook;
 struct MapCook {
     void (*start)(MapCook *cook, const char *map);
-    void (*cancel)(MapCook *cook); // Ends it soon, perhaps as a failure. It does not wait.
+    // Asks the cook to stop, and does not wait. It may then report a failure.
+    void (*cancel)(MapCook *cook);
     CookState (*poll)(MapCook *cook, CookedMap *map, Error *error);
 };

@@ -1,5 +1,5 @@
-// Between the names of maps and their files. A name is looked for in each DIR of `content` (which
-// may be NULL) and in its DIR/maps, and then among the maps that ship.
+// Finds maps' files by name. A name is looked for in each DIR of `content` (which may be NULL) and
+// in its DIR/maps, and then among the maps that ship.
 #pragma once
 
 #include "shared/base/error.h"

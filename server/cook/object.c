@@ -47,8 +47,7 @@ static Template template_of(Templates *templates, const xmlNode *node) {
     Report *report = templates->report;
     if (!xml_has(node, "template")) return (Template){0};
     const char *name = xml_text(node, "template", "");
-    const Path key =
-        path_beside(xml_path(node), name); // As written, which asks nothing of the disk.
+    const Path key = path_beside(xml_path(node), name); // Needs no disk access.
     const Template *known = xmlHashLookup(templates->by_path, (const xmlChar *)key.text);
     if (known) return *known;
     const Path path = linked_file(xml_path(node), name);

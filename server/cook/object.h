@@ -1,4 +1,4 @@
-// An <object>, with what it takes from its template and its tile.
+// An <object>, with the attributes that it inherits from its template and its tile.
 #pragma once
 
 #include "server/cook/tilesets.h"

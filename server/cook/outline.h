@@ -1,4 +1,4 @@
-// The shape of an <object>. Throughout, `base` is the object in its template, or NULL.
+// The shape of an <object>. In every function, `base` is the object in its template, or NULL.
 #pragma once
 
 #include "server/cook/xml.h"
@@ -14,7 +14,8 @@ MapPoint shape_size(Report *report, const xmlNode *node, const xmlNode *base);
 // Turns and moves `quad` from the object's own space into its layer's.
 Quad shape_place(Report *report, const xmlNode *node, const xmlNode *base, Quad quad);
 
-// In its layer. With no `base` it opens the template itself, as the shapes of a tile need.
+// Returns the outline in its layer's coordinates. If `base` is NULL, this opens the object's
+// template itself, which a tile's collision shapes need.
 Outline outline_read(Report *report, const xmlNode *node, const xmlNode *base);
 Outline outline_of_quad(const Quad *quad);
 void outline_free(Outline *outline);

@@ -8,7 +8,7 @@
 #include "server/script/source.h"
 #include "shared/settings/settings.h"
 
-// It only warns, since a map made for another game may mean something else by "mode".
+// An unknown mode is only a warning, since a map made for another game may use "mode" otherwise.
 static void read_mode(Cooker *cooker, const xmlNode *property) {
     Settings parsed = {0};
     Error error;
@@ -43,7 +43,7 @@ static bool read_script(Cooker *cooker, const xmlNode *property) {
     return true;
 }
 
-// A script's name that leads to no file is left for the match to report.
+// A script name that matches no file is accepted here, and reported when the match starts.
 static bool check_script_file(Cooker *cooker, const xmlNode *property) {
     Path path;
     Error missing;

@@ -60,8 +60,8 @@ static int compare_ranks(const void *first, const void *second) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-// Tiles are drawn from the top of the map down, unless the layer says otherwise. The rest keep
-// their order, which is then the order of the level's objects.
+// Tile objects are drawn from the top of the map down, unless the layer says otherwise. Other
+// objects keep the file's order, which becomes the order of the level's objects.
 static Ranked *rank_objects(Report *report, const xmlNode *layer, size_t count) {
     const bool top_down = strcmp(xml_text(layer, "draworder", "topdown"), "index") != 0;
     Ranked *ranks = NEW(Ranked, count);

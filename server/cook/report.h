@@ -1,5 +1,5 @@
-// What the cooker has to say about a map, with file and line. As on a Wire, the first failure
-// sticks, so a run of attributes can be read and then checked once.
+// The cooker's errors and warnings about a map, with file and line. Only the first failure is kept,
+// so a caller can read many attributes and then check once.
 #pragma once
 
 #include <libxml/tree.h>
@@ -7,7 +7,7 @@
 #include "shared/base/error.h"
 #include "shared/log/log.h"
 
-// What a map can be played without.
+// Parts of a map that the cooker leaves out with a warning.
 typedef enum {
     OMITTED_TEXT,
     OMITTED_BLEND_MODE,
@@ -23,7 +23,7 @@ typedef struct {
     bool omitted[OMISSION_COUNT];
 } Report;
 
-// `node` is the place to blame, or NULL if the message itself says where.
+// `node` gives the file and line. It is NULL if the message names the place itself.
 void report_failure(Report *report, const xmlNode *node, const char *format, ...) PRINTF_LIKE(3);
 // For `return REFUSE(report, ...)`, as FAIL is for an Error.
 #define REFUSE(report, ...) (report_failure(report, __VA_ARGS__), false)

@@ -1,5 +1,5 @@
-// Spawns from which players can meet. A map that has none gets some, spread over its largest room,
-// and a map whose own are walled off from each other gets a warning.
+// Adds spawns to a map that has none, spread over its largest room. Warns about a map whose own
+// spawns are walled off from each other.
 #include "server/cook/cooker.h"
 
 #include <string.h>
@@ -93,7 +93,8 @@ static void leave_out_barriers(const Cooker *cooker, bool *floor) {
     }
 }
 
-// The void around a dungeon is open too, so bare cells count only if there is nothing else.
+// The floor is the open cells that have a tile drawn on them, because the empty space around a
+// dungeon is open too. If no open cell has a tile, all open cells are floor.
 static bool *find_floor(const Cooker *cooker) {
     const Level *level = cooker->level;
     bool *floor = NEW(bool, level_cell_count(level));

@@ -35,7 +35,7 @@ static void print_object(const Log *log, const ObjectClass *class, const LevelOb
                  object->tag.id, area.x_cell, area.y_cell, details.text);
 }
 
-// All that a script can act on by name.
+// Prints the mode, the script, and the objects that a script can refer to by name.
 static void print_scripted(const Log *log, const ObjectClass *classes, const CookedMap *map) {
     const Level *level = map->level;
     if (level->has_mode) log_line(log, "  mode      %s", GAME_MODE_NAMES[level->mode]);
@@ -67,9 +67,8 @@ bool cook_and_summarise(const CookDesc *desc, const char *map, Error *error) {
 }
 
 bool cook_to_stream(const CookDesc *desc, const char *map, FILE *out, Error *error) {
-    // This process ends after one map, so it keeps the memory that it frees. Mapping zstd's tables
-    // afresh for each block, as memory_prepare() would have it, takes longer than starting a
-    // process.
+    // This process ends after one map, so it keeps the memory that it frees. Otherwise zstd's
+    // tables would be mapped afresh for each block, which takes longer than starting the process.
     memory_keep_freed();
     PackageSet packages;
     Path script;

@@ -40,7 +40,7 @@ static bool place_tiles(Cooker *cooker, const xmlNode *node, const LayerContext 
 }
 
 void cook_tile_layer(Cooker *cooker, const xmlNode *node, const LayerContext *context) {
-    // A layer that is there for its walls is usually hidden, and counts all the same.
+    // A layer that makes walls is usually hidden, and still makes them.
     if (!context->visible && !context->collision && !context->solid) return;
     LevelArt *art = &cooker->level->art;
     const uint32_t first = art->square_count, count = (uint32_t)art->grid.columns * art->grid.rows;

@@ -13,7 +13,7 @@ struct Tileset {
     const xmlNode *node;
     const xmlNode *sheet; // NULL for a collection.
     const xmlNode *solid; // Its property of that name, or NULL.
-    Tile common;          // What its tiles' shapes share.
+    Tile common;          // The fields that all its tiles share.
     uint32_t margin_px, spacing_px, column_count;
     uint32_t tile_count; // A collection may have gaps.
     SourceTile *tiles;
@@ -92,7 +92,7 @@ static void read_tileset(Tilesets *tilesets, Tileset *tileset) {
     tileset->tiles = NEW(SourceTile, tileset->tile_count);
     for (const xmlNode *tile = first_tile; tile; tile = xml_next(tile, "tile")) {
         const uint32_t id = read_id(report, tile, "id");
-        // Tiled keeps what it knew of the tiles that an image lost by shrinking.
+        // Tiled keeps <tile> elements for ids that no longer exist after an image has shrunk.
         if (id < tileset->tile_count) tileset->tiles[id].node = tile;
     }
 }
@@ -205,7 +205,7 @@ static SourceTile *tile_by_id(Tilesets *tilesets, Tileset *tileset, const xmlNod
     return tile;
 }
 
-// The last that starts at or before `id`. All zeros if there is none.
+// The last range that starts at or before `id`. All zeros if there is none.
 static GidRange range_of(const Tilesets *tilesets, uint32_t id) {
     size_t low = 0, high = tilesets->range_count;
     while (low < high) {

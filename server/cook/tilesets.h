@@ -1,4 +1,4 @@
-// A map's tilesets, and the way from Tiled's global tile ids (gids) to a level's tiles. Only tiles
+// A map's tilesets. They translate Tiled's global tile ids (gids) into a level's tiles. Only tiles
 // and images that are drawn enter the level.
 #pragma once
 
@@ -15,8 +15,10 @@ typedef struct {
     Tile shape;          // With no texture or animation.
     bool solid;
     uint32_t outline_count;
-    Outline *outlines;             // Its collision shapes, unless it has the property `solid`.
-    uint32_t still_number, number; // In the level, plus 1: as a frame, and as it is drawn.
+    Outline *outlines; // Its collision shapes, unless it has the property `solid`.
+    // Indexes into the level's tiles, plus 1: of the still image, and of the tile with its
+    // animation.
+    uint32_t still_number, number;
 } SourceTile;
 
 // Tiles and frames will be added to `art`. Check the report afterwards.
@@ -25,7 +27,7 @@ void tilesets_destroy(Tilesets *tilesets);
 
 // `gid` may carry flips. NULL, with a warning about `user`, if no tileset has it.
 SourceTile *tilesets_find(Tilesets *tilesets, const xmlNode *user, uint32_t gid);
-// The same in the one <tileset> of a template, which has gids of its own.
+// Like tilesets_find(), but in a template's <tileset>, which has gids of its own.
 SourceTile *tilesets_find_in(Tilesets *tilesets, const xmlNode *reference, uint32_t gid);
 
 // These return an index into the level's tiles. The first adds the tile only once.

@@ -50,14 +50,15 @@ static xmlDoc *parse_document(Report *report, const char *path, Bytes bytes) {
                        path, first == '{' ? "JSON, which is not supported" : "empty");
         return NULL;
     }
-    xmlInitParser(); // Under a lock of its own, and only the first time.
+    xmlInitParser(); // Thread-safe, and does nothing after the first call.
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser) return NULL;
     Parse parse = {report, path};
     parser->_private = &parse;
     parser->sax->error = note_error;
     parser->sax->entityDecl = stop_at_entity;
-    // HUGE, because a large layer is over the default limit of 10 MB for one text.
+    // XML_PARSE_HUGE is needed because a large layer exceeds the default limit of 10 MB for one
+    // text.
     xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)bytes.size, NULL, NULL,
                                          XML_PARSE_NONET | XML_PARSE_NOWARNING | XML_PARSE_HUGE |
                                              XML_PARSE_BIG_LINES);
@@ -80,7 +81,7 @@ static void tidy_element(xmlNode *node) {
         set_trimmed(node, "value", xmlNodeGetContent(node));
 }
 
-// Without recursion, since the tree may have any depth.
+// Iterative, because the tree may have any depth.
 static void tidy(xmlNode *root) {
     for (xmlNode *node = root; node;) {
         tidy_element(node);

@@ -1,5 +1,5 @@
-// Tiled's XML files: elements, typed attributes and custom properties. An attribute that is absent,
-// as all are from a NULL element, gives the fallback. One that is malformed fails the report and
+// Reads Tiled's XML files: elements, typed attributes and custom properties. A missing attribute,
+// or any attribute of a NULL element, gives the fallback. A malformed one fails the report and
 // gives a value in range.
 #pragma once
 
@@ -26,7 +26,7 @@ bool xml_has(const xmlNode *node, const char *name);
 // `node` if it has the attribute, or else `base` from which it inherits.
 const xmlNode *xml_holder(const xmlNode *node, const xmlNode *base, const char *name);
 const char *xml_text(const xmlNode *node, const char *name, const char *fallback);
-#define XML_REAL_MAX 1e9 // What is further from 0 is brought in, so that no sum overflows.
+#define XML_REAL_MAX 1e9 // Larger magnitudes are clamped, so that no sum overflows.
 double xml_real(Report *report, const xmlNode *node, const char *name, double fallback);
 double xml_opacity(Report *report, const xmlNode *node);
 bool xml_flag(Report *report, const xmlNode *node, const char *name, bool fallback);
@@ -41,5 +41,5 @@ int64_t xml_in_range(Report *report, const xmlNode *node, const char *name, int6
 
 // The <property> with that name in any case, or NULL.
 const xmlNode *xml_property(const xmlNode *owner, const char *name);
-// It only warns of a value that is not a bool, since another game may use the name otherwise.
+// A value that is not a bool is only a warning, since another game may use the name otherwise.
 bool xml_bool_value(Report *report, const xmlNode *property, bool fallback);

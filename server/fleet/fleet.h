@@ -13,5 +13,5 @@ bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Err
 // Reports the shutdown of a server that has run, after which Agones may end the process.
 void fleet_destroy(Fleet *fleet);
 
-// After each pass of the server. Returns when the next is due, to show that it is still alive.
+// Call it after each pass of the server. Returns when the next pass is due for the health report.
 int64_t fleet_note_pass(Fleet *fleet, const World *world, int64_t now_us);

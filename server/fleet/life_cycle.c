@@ -25,7 +25,7 @@ FleetMove life_cycle_move(LifeCycle *life, Situation now, int64_t now_us) {
         life->needed_us = now_us;
     life->allocation = now.allocation;
 
-    // A Ready whose answer was lost may have led to an allocation, which another would undo.
+    // A Ready whose reply was lost may have led to an allocation, which a second Ready would undo.
     if (life->asked && now.state == STATE_ALLOCATED) life->announced = true;
     life->asked = true;
     if (!life->announced || now.state == STATE_STARTING) return MOVE_READY;

@@ -1,5 +1,5 @@
-// Which state to ask Agones for. It scales down and replaces servers that are Ready, and leaves
-// alone those that are Allocated.
+// Decides which state to ask Agones for. Agones scales down and replaces servers that are Ready,
+// and leaves alone those that are Allocated.
 #pragma once
 
 #include <stdbool.h>
@@ -16,7 +16,7 @@ typedef enum { MOVE_NONE, MOVE_READY, MOVE_ALLOCATE } FleetMove;
 
 typedef struct {
     int64_t idle_limit_us; // 0 for none.
-    bool asked, announced; // Ready has been sent; it has been accepted.
+    bool asked, announced; // Whether Ready has been sent, and whether it has been accepted.
     int64_t needed_us;     // When there was last a reason to be Allocated.
     uint64_t allocation;
 } LifeCycle;

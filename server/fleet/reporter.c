@@ -21,7 +21,7 @@ static bool request(Reporter *reporter, const char *method, const char *path, js
     const Reply reply = sidecar_ask(reporter->sidecar, method, path, body, &error);
     if (reply > reporter->worst) {
         reporter->worst = reply;
-        reporter->trouble = error;
+        reporter->failure = error;
     }
     return reply == REPLY_DONE;
 }
@@ -89,7 +89,8 @@ static void change_capacity(Reporter *reporter, CapacityChange *change, const ch
     const bool accepted =
         ask(reporter, "PATCH", path, json_pack("{so}", "capacity", int64_json(wanted)));
     if (reporter->worst == REPLY_NONE || atomic_load(&reporter->leaving)) return;
-    reporter->worst = worst; // A refusal gets the warning below, and must not hide other trouble.
+    // A refusal gets its own warning below, and must not hide other errors.
+    reporter->worst = worst;
     change->retry_us =
         now_us + (REPORT_PERIOD_US << MIN(change->try_count, CAPACITY_DOUBLINGS_MAX));
     if (++change->try_count == CAPACITY_TRIES_BEFORE_WARNING)
@@ -132,9 +133,9 @@ static bool change_list(Reporter *reporter, const char *path, const char *name) 
     return ask(reporter, "POST", path, json_pack("{ss}", "value", name));
 }
 
-// Names go one by one: in a cluster, a PATCH discards the changes that the sidecar has queued, and
-// some releases refuse it.
-static void mend_list(Reporter *reporter, const json_t *list, const PlayerList *people) {
+// Names are added and removed one by one, because in a cluster a PATCH discards the changes that
+// the sidecar has queued, and some releases refuse it.
+static void sync_list(Reporter *reporter, const json_t *list, const PlayerList *people) {
     const int64_t capacity = int64_at(list, "capacity");
     json_t *missing = player_list_name_set(people);
     const json_t *values = json_object_get(list, "values");
@@ -156,20 +157,20 @@ static void report_list(Reporter *reporter, const json_t *recorded, const Player
     change_capacity(reporter, &reporter->list_capacity, LIST_PATH, recorded,
                     (uint16_t)MIN(people->seats, LIST_CAPACITY_MAX));
     json_t *list = fetch(reporter, LIST_PATH); // Unlike the record, it shows queued changes.
-    if (list) mend_list(reporter, list, people);
+    if (list) sync_list(reporter, list, people);
     json_decref(list);
 }
 
-// Trouble is logged when it is new, and at most once a minute.
+// A failure is logged when it is new, and at most once a minute.
 static void log_outcome(Reporter *reporter) {
     const int64_t now_us = clock_now_us(&reporter->clock);
     if (reporter->worst == REPLY_DONE) {
         if (reporter->warned.text[0]) log_line(&reporter->log, "Agones: reports get through now.");
         reporter->warned.text[0] = '\0';
     } else if (now_us >= reporter->quiet_until_us &&
-               strcmp(reporter->trouble.text, reporter->warned.text) != 0) {
-        log_warning(&reporter->log, "Agones: %s. Retrying.", reporter->trouble.text);
-        reporter->warned = reporter->trouble;
+               strcmp(reporter->failure.text, reporter->warned.text) != 0) {
+        log_warning(&reporter->log, "Agones: %s. Retrying.", reporter->failure.text);
+        reporter->warned = reporter->failure;
         reporter->quiet_until_us = now_us + MINUTE_US;
     }
 }
@@ -177,7 +178,8 @@ static void log_outcome(Reporter *reporter) {
 void reporter_run_round(Reporter *reporter, const PlayerList *people) {
     reporter->worst = REPLY_DONE;
     json_t *record = fetch(reporter, "/gameserver");
-    // The record says which are defined. An error would not: the sidecar gives status 500 for all.
+    // The record shows whether the counter and the list exist. An error reply would not, because
+    // the sidecar gives status 500 for every error.
     const json_t *status = json_object_get(record, "status");
     const json_t *counter = json_object_get(json_object_get(status, "counters"), "players");
     const json_t *list = json_object_get(json_object_get(status, "lists"), "players");
@@ -185,10 +187,10 @@ void reporter_run_round(Reporter *reporter, const PlayerList *people) {
     if (counter) report_counter(reporter, counter, state_in(status), people);
     if (reporter->worst != REPLY_NONE) report_state(reporter, record, people);
     if (list) report_list(reporter, list, people);
-    if (record && !counter && !list && !reporter->told_of_no_list) {
+    if (record && !counter && !list && !reporter->warned_of_no_list) {
         log_line(&reporter->log, "Agones: players are not reported, since the GameServer has no "
                                  "list or counter named 'players'.");
-        reporter->told_of_no_list = true;
+        reporter->warned_of_no_list = true;
     }
     json_decref(record);
     if (!atomic_load(&reporter->leaving)) log_outcome(reporter);

@@ -24,7 +24,7 @@ typedef struct {
     Log log;
     Clock clock;
     LifeCycle life;
-    atomic_bool advanced; // Set by the tick's thread; each health report uses it up.
+    atomic_bool advanced; // Set by the tick's thread, and cleared by each health report.
     atomic_bool leaving;  // Set by the tick's thread, to cut a round short.
     int64_t health_due_us;
     bool has_seen_counter;
@@ -32,10 +32,10 @@ typedef struct {
     CapacityChange counter_capacity, list_capacity;
 
     Reply worst;   // The worst reply of this round.
-    Error trouble; // Its cause.
-    Error warned;  // The trouble that the log last showed; empty once it has passed.
+    Error failure; // The cause of that reply.
+    Error warned;  // The failure that the log last showed; empty once it has passed.
     int64_t quiet_until_us;
-    bool told_of_no_list;
+    bool warned_of_no_list;
 } Reporter;
 
 void reporter_run_round(Reporter *reporter, const PlayerList *people);

@@ -40,7 +40,7 @@ Sidecar *sidecar_create(uint16_t port, Error *error) {
     Sidecar *sidecar = NEW(Sidecar, 1);
     *sidecar = (Sidecar){
         .handle = handle, .headers = {.data = "Content-Type: application/json"}, .port = port};
-    curl_easy_setopt(handle, CURLOPT_PROXY, ""); // Whatever the environment says.
+    curl_easy_setopt(handle, CURLOPT_PROXY, ""); // Ignores proxy variables.
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)TIMEOUT_MS);
     curl_easy_setopt(handle, CURLOPT_HTTPHEADER, &sidecar->headers);

@@ -13,7 +13,7 @@ typedef enum { REPLY_DONE, REPLY_REFUSED, REPLY_NONE } Reply;
 Sidecar *sidecar_create(uint16_t port, Error *error);
 void sidecar_destroy(Sidecar *sidecar);
 
-// Takes `body`, which is NULL for a GET. Gives up after 2 s.
+// Takes ownership of `body`, which is NULL for a GET. Times out after 2 s.
 Reply sidecar_ask(Sidecar *sidecar, const char *method, const char *path, json_t *body,
                   Error *error);
 json_t *sidecar_answer(const Sidecar *sidecar); // To the last request; NULL if it was not JSON.

@@ -10,6 +10,6 @@ enum { SAVE_VERSION = 1 };
 
 bool save_encode(const Save *save, Bytes *text, Error *error);
 // A NUL must follow the text. Returns NULL if the save is damaged or of a newer version, with an
-// error that completes "the save X". Of a game that this program lacks, only the engine's fields
-// are read.
+// error that completes "the save X". If this program lacks the save's game, only the engine's
+// fields are read.
 Save *save_decode(const char *text, size_t size, Error *error);

@@ -1,6 +1,6 @@
 #include "server/save/restore.h"
 
-enum { MATCH_COMMANDS_MAX = TEAM_COUNT + 2, GONE_NAMED_MAX = 8 };
+enum { MATCH_COMMANDS_MAX = TEAM_COUNT + 2, MISSING_NAMED_MAX = 8 };
 
 static void add(Restoration *restoration, TickCommand command) {
     restoration->commands[restoration->count++] = command;
@@ -32,17 +32,17 @@ static bool add_object(Restoration *restoration, const Level *level, const Saved
 
 static void add_objects(Restoration *restoration, const Save *save, const Level *level,
                         const Log *log) {
-    Error gone = {""};
+    Error missing = {""};
     for (const SavedObject *one = save->objects; one < save->objects + save->object_count; one++) {
         if (add_object(restoration, level, one)) continue;
-        if (restoration->gone_count++ < GONE_NAMED_MAX)
-            error_format(&gone, "%s%s%s %u", gone.text, *gone.text ? ", " : "", one->kind->name,
-                         one->id);
+        if (restoration->missing_count++ < MISSING_NAMED_MAX)
+            error_format(&missing, "%s%s%s %u", missing.text, *missing.text ? ", " : "",
+                         one->kind->name, one->id);
     }
-    if (restoration->gone_count > 0)
+    if (restoration->missing_count > 0)
         log_warning(log, "%s no longer has %zu of the save's objects: %s%s", level->name,
-                    restoration->gone_count, gone.text,
-                    restoration->gone_count > GONE_NAMED_MAX ? " and more" : "");
+                    restoration->missing_count, missing.text,
+                    restoration->missing_count > MISSING_NAMED_MAX ? " and more" : "");
 }
 
 // A ban may be newer than the save, and no seat is held for someone who cannot come back to it.
@@ -70,7 +70,8 @@ void restoration_seat_players(const Restoration *restoration, const Save *save, 
                               Bans *bans, uint32_t match_number) {
     const Roster roster = without_banned(&save->roster, bans);
     seats_restore(seats, &roster, match_number);
-    // The rules must not run on half of a match. One more command may be needed to end a pause.
+    // If the commands need more than one tick, the world stays paused until all have arrived. One
+    // command is kept spare, to end a pause.
     seats->restoring = seats_count_owed(seats) + restoration->count >= TICK_COMMANDS_MAX;
     if (roster_has_people(&roster)) seats_await_people(seats);
     memory_free(roster.seated);

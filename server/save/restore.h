@@ -1,4 +1,4 @@
-// From a save to a running match: the commands that take a new match to where the saved one was.
+// Restores a save: the commands that bring a new match to the saved match's state.
 #pragma once
 
 #include "server/admin/bans.h"
@@ -7,10 +7,10 @@
 typedef struct {
     TickCommand *commands;
     size_t count, sent_count;
-    size_t gone_count; // Of the save's objects, which the map no longer has.
+    size_t missing_count; // How many of the save's objects the map no longer has.
 } Restoration;
 
-// The commands for the match and for the objects of `level`. Warns of objects that are gone.
+// Builds the commands for the match and its objects. Warns of saved objects that `level` lacks.
 Restoration restoration_create(const Save *save, const Level *level, const Log *log);
 void restoration_destroy(Restoration *restoration);
 

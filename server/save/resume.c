@@ -17,11 +17,11 @@ typedef enum {
     RANK_OWN,
 } Rank;
 
-// What the search for a save goes by.
+// The criteria for choosing a save.
 typedef struct {
     const char *data_folder;
     Address address;
-    bool asked;       // By --resume.
+    bool asked;       // Whether --resume was given.
     const Game *game; // NULL if the host chose none.
 } Search;
 
@@ -29,7 +29,7 @@ static Rank rank_of(const Search *search, const StoredSave *entry) {
     const bool asked = search->asked, empty = entry->class == SAVE_AUTO_EMPTY;
     if (search->game && entry->readable && entry->game != search->game) return RANK_NONE;
     if (entry->class == SAVE_NAMED && entry->local) return RANK_NONE;
-    // Nothing tells which server made a named save that does not open.
+    // An unreadable named save does not show which server made it.
     if (entry->class == SAVE_NAMED && !entry->readable) return asked ? RANK_OTHER : RANK_NONE;
     if (empty && !asked) return RANK_NONE;
     if (save_store_is_same_server(entry->address, search->address))
@@ -108,8 +108,9 @@ static Path find_map(const Settings *settings, const Save *save, const SavedMap 
     return settings->server.resume && !is_same_map(&save->start.map, named) ? named->name : usual;
 }
 
-// A setting wins over the save if the host has changed it since the save's run. One that has fallen
-// back to its default does not, or a bare `--resume` would undo the first run's options.
+// A setting overrides the save if the host has changed it since the save's run. A setting that
+// merely went back to its default does not, or a bare `--resume` would undo the first run's
+// options.
 static bool setting_wins(const Settings *settings, const Save *save, MatchSetting setting,
                          bool is_changed, bool is_default) {
     if (!is_default) return is_changed;
@@ -137,8 +138,8 @@ static MatchOptions apply_new_settings(const Settings *settings, const Save *sav
     return options;
 }
 
-// An option that the URL has gained or changed since the last start wins over the save. One that
-// is as it was does not, or the same command would undo what admins and travel have changed since.
+// A URL option overrides the save only if it is new or changed since the last start. Otherwise a
+// restart with the same command would undo what admins and travel have changed.
 static void apply_new_options(Settings *settings, const Url *url, Save *save) {
     const char *script = save->options.script.text;
     const bool script_has_moved = strchr(script, '/') && !file_exists(script);
@@ -175,7 +176,7 @@ static bool start_new_match(Resumption *resumed) {
     return true;
 }
 
-// As any option does, --resume outranks the settings file.
+// Whether the URL came from server.map in the settings file, which --resume overrides.
 static bool url_is_from_file(const Settings *settings) {
     return settings_is_explicit(settings, "server.map") &&
            !SETTING_WAS_GIVEN(settings, server.map) &&

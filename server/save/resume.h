@@ -1,4 +1,4 @@
-// Whether a server that starts carries on from a save, and from which.
+// Decides whether a starting server resumes a save, and which one.
 #pragma once
 
 #include "server/save/save_store.h"
@@ -13,7 +13,7 @@ typedef struct {
     Settings *settings;
     const Log *log;
     const char *data_folder; // NULL if there is none.
-    Address address;         // That the server listens on.
+    Address address;         // The address that the server listens on.
 } ResumeDesc;
 
 // `url` is the command line's, with an empty map if that names none. If the host has chosen a game,

@@ -1,4 +1,4 @@
-// A saved match, in memory. It points to nothing of the server's, so any thread may hold it.
+// A saved match, in memory. It holds no pointer into the server, so any thread may use it.
 #pragma once
 
 #include <jansson.h>
@@ -11,7 +11,7 @@
 #include "shared/system/clock.h"
 
 typedef struct {
-    uint32_t id; // Tiled's.
+    uint32_t id; // The object's id in Tiled.
     const SavedKind *kind;
     int32_t value;
 } SavedObject;
@@ -52,7 +52,7 @@ typedef struct {
     int64_t sequence;   // Higher than that of every save that was in the folder; 0 if unknown.
     json_t *unreadable; // The names of the folder's saves that did not open then, or NULL.
 
-    Address address; // That the server listened on.
+    Address address; // The address that the server listened on.
     bool local;      // The server was a player's own game.
     bool ended;      // The host ended the run, by `quit` or --duration.
     StartUrl start;
@@ -60,7 +60,7 @@ typedef struct {
     SavedMap map;
     MatchOptions options;
     MatchOptions configured;         // What the server's settings said, before any URL or command.
-    bool given[MATCH_SETTING_COUNT]; // As match_setting_is_given() said of them.
+    bool given[MATCH_SETTING_COUNT]; // match_setting_is_given() for each setting, at save time.
 
     bool paused, over;
     Outcome outcome;
@@ -78,8 +78,8 @@ const char *save_game_name(const Save *save);
 
 SavedMap saved_map_of(const char *name, const FolderList *content);
 bool saved_map_has_moved(const SavedMap *map); // Its file is no longer where it was.
-// What to give the cook for that map today: its name if that still leads to it, or else its file,
-// or else a map of the same file name in a content folder.
+// Returns the name or path to cook for a saved map: its name if that still finds it, or else its
+// file, or else a map of the same file name in a content folder.
 Path saved_map_find(const SavedMap *map, const FolderList *content);
 
 StartUrl start_url_of(const Url *url, const FolderList *content);

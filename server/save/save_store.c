@@ -45,7 +45,7 @@ SaveName save_name_of_autosave(SaveClass class, uint16_t port, uint32_t serial) 
     return name;
 }
 
-// Only a name just as we would write it counts, so that a host's copy of one is never pruned.
+// Only a name in the exact autosave format is an autosave, so that a host's copy is never pruned.
 StoredSave save_name_classify(const SaveName *name) {
     const bool empty = strncmp(name->text, EMPTY_PREFIX, strlen(EMPTY_PREFIX)) == 0;
     const SaveClass class = empty ? SAVE_AUTO_EMPTY : SAVE_AUTO;
@@ -138,8 +138,9 @@ Save *save_store_read(const char *data, const SaveName *name, Error *error) {
     return save;
 }
 
-// `list` is from before `name` was written. A save that does not open is never removed, since it
-// may be a newer program's or be mended yet. Neither is a save of another server that is running.
+// Removes the oldest autosaves. `list` was read before `name` was written. An unreadable save is
+// never removed, since it may be from a newer version or may still be repaired. Neither is a save
+// of another running server.
 static void prune(const char *data, const StoredSaves *list, const SaveName *name,
                   Address address) {
     const SaveClass class = save_name_classify(name).class;
@@ -228,7 +229,8 @@ bool save_store_is_same_server(Address a, Address b) {
     return a.port == b.port && (ip_equal(a.ip, b.ip) || ip_is_any(a.ip) || ip_is_any(b.ip));
 }
 
-// Each address and port has a byte of one file, whose lock goes with the process however that ends.
+// Each address and port maps to one byte of a lock file. The system releases the lock however the
+// process ends.
 static int64_t byte_of(Address address) {
     const bool fits = ip_is_v4(address.ip) || ip_is_any(address.ip);
     const uint32_t host = fits ? ip_to_v4(address.ip) : XXH32(&address.ip, sizeof address.ip, 0);

@@ -7,10 +7,11 @@
 #include "server/save/worker.h"
 #include "shared/base/text.h"
 
-#define SHOWN_US SECOND_US // Several Pongs, and long enough to read.
-// After a change of people or of map, the next autosave waits no longer than this.
+#define SHOWN_US SECOND_US // Spans several Pongs, and is long enough to read.
+// After a player joins or leaves, or the map changes, the next autosave comes within this time.
 #define CHANGE_INTERVAL_US (2 * SECOND_US)
-// A read's result is dropped if its command is not repeated this soon, as when an admin has gone.
+// A read's result is dropped if its command is not repeated this soon, as when an admin
+// disconnects.
 #define RESULT_KEPT_US (2 * SECOND_US)
 
 // The background read for a `load` or a `saves`.
@@ -26,7 +27,7 @@ struct Saves {
     SaveWorker *worker; // NULL with no data folder.
     Read read;
     int address_lock;
-    size_t named_count; // Of the named saves that are being written.
+    size_t named_count; // How many named saves are being written.
     int64_t shown_until_us;
 
     // Each match that is started or loaded has an autosave of its own, which outlasts restarts.
@@ -88,7 +89,7 @@ static void capture_match(Save *save, const SavesDesc *desc, const World *world)
     memcpy(save->team_scores, world->match.team_scores, sizeof save->team_scores);
 }
 
-// This runs on the tick, so it only copies.
+// This runs on the tick's thread, so it only copies the state. The worker encodes and writes it.
 Save *saves_capture(Saves *saves) {
     const World *world = world_of(saves);
     Save *save = NEW(Save, 1);
@@ -302,7 +303,7 @@ bool saves_load(Saves *saves, const char *text, bool *pending, Error *error) {
 }
 
 void saves_begin_loaded_match(Saves *saves, const Level *level) {
-    // A load by mistake must not cost the match that it replaces.
+    // Autosave the match that is being replaced, so that a mistaken load does not lose it.
     if (saves->wanted || saves->desc.seats->visited) autosave(saves);
     saves->autosave = (SaveName){""};
     saves->wanted = true;
@@ -321,7 +322,7 @@ void saves_fill_tick_input(Saves *saves, TickInput *tick_input) {
              saves->desc.seats->awaiting ? " The match waits for a player." : "");
     log_event(saves->desc.log, "loaded", "{sssIsI}", "name", name, "tick",
               (json_int_t)world_of(saves)->tick + 1, "objects_gone",
-              (json_int_t)saves->restoration.gone_count);
+              (json_int_t)saves->restoration.missing_count);
     saves->desc.seats->restoring = false;
     restoration_destroy(&saves->restoration);
 }

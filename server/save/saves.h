@@ -13,11 +13,11 @@ typedef struct {
     Settings *settings;
     const Log *log;
     Clock *clock;
-    int64_t unix_offset_us;  // From the clock to the calendar.
+    int64_t unix_offset_us;  // Added to the clock's time to get Unix time.
     const char *data_folder; // NULL to store nothing.
-    Address address;         // That the server listens on.
+    Address address;         // The address that the server listens on.
     uint64_t seed;           // For the names of autosaves.
-    Seats *seats;            // And through them, the world.
+    Seats *seats;            // Also gives access to the world.
     Bans *bans;
     Travel *travel;
     Scripts *scripts;
@@ -40,7 +40,7 @@ bool saves_list(Saves *saves, bool *pending, Error *error);
 // Call it when the next tick swaps to `level`, the map that saves_load() asked to travel to.
 void saves_begin_loaded_match(Saves *saves, const Level *level);
 void saves_fill_tick_input(Saves *saves,
-                           TickInput *tick_input); // With what a load has yet to send.
+                           TickInput *tick_input); // Adds a load's remaining commands.
 void saves_tick(Saves *saves, bool has_peers);     // Collects finished jobs, and autosaves.
 void saves_wait(Saves *saves);                     // Until all jobs have finished.
 

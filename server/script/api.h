@@ -4,7 +4,7 @@
 #include "server/script/effects.h"
 #include "server/script/vm.h"
 
-// vm_charge() one step for each this many objects or effects that a function searches.
+// A function that searches objects or effects must vm_charge() one step for each this many.
 enum { OBJECTS_PER_STEP = 4 };
 
 // The objects that a function accepts.

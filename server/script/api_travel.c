@@ -69,7 +69,7 @@ static int await_flush(lua_State *lua, int status, lua_KContext context) {
     return script->travel->flushing ? tasks_wait_a_tick(&script->tasks, lua, await_flush) : 0;
 }
 
-// A flush has a time limit, so it starts only after the swap.
+// The flush starts only after the swap, so that the wait for the swap does not use up its timeout.
 static int await_swap(lua_State *lua, int status, lua_KContext context) {
     Script *script = script_of(lua);
     const Travel *travel = script->travel;

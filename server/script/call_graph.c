@@ -10,7 +10,7 @@ struct OpenCall {
     const lua_State *thread; // NULL for the cause.
     const void *closure;
     uint16_t function, caller_index, stack;
-    bool is_tail; // It took the place of the call below, and ends that too.
+    bool is_tail; // A tail call, whose return also ends the call below it.
     int64_t began_us;
 };
 
@@ -29,7 +29,7 @@ void call_graph_destroy(CallGraph *graph) {
     memory_free(graph);
 }
 
-// A function of the script is known by its place, since the name depends on who calls it.
+// A script function is identified by file and line, because its name depends on the caller.
 static uint16_t find_function(CallGraph *graph, const char *name, const char *file, int line) {
     GraphFunction *function = graph->functions, *end = function + graph->function_count;
     while (function < end &&
@@ -69,7 +69,8 @@ static uint16_t find_stack(CallGraph *graph, uint16_t parent, uint16_t function)
 
 static OpenCall *top(const CallGraph *graph) { return &graph->open[graph->open_count - 1]; }
 
-// The function's own tally, and for all but a cause that of its caller. Returns how many.
+// Gives the function's total tally and, unless the call is a cause, the tally for its caller.
+// Returns how many tallies it gave.
 static int tallies_of(CallGraph *graph, const OpenCall *call, Tally *tallies[2]) {
     GraphFunction *function = &graph->functions[call->function];
     tallies[0] = &function->tally;
@@ -118,7 +119,7 @@ static const void *closure_of(lua_State *thread, lua_Debug *call) {
     return closure;
 }
 
-// As a call from the one that is on top.
+// Describes `call` as made by the open call on top of the stack.
 static OpenCall describe(CallGraph *graph, lua_State *thread, lua_Debug *call) {
     lua_getinfo(thread, "Sn", call);
     const bool is_library = *call->what == 'C';
@@ -154,7 +155,7 @@ static void align(CallGraph *graph, lua_State *thread, int level) {
     }
 }
 
-// Where the calls begin that the one on top has taken the place of.
+// The index of the call that began the chain of tail calls on top of the stack.
 static size_t tail_chain_start(const CallGraph *graph) {
     size_t index = graph->open_count - 1;
     while (graph->open[index].is_tail)
@@ -162,8 +163,8 @@ static size_t tail_chain_start(const CallGraph *graph) {
     return index;
 }
 
-// A loop of tail calls can go on for ever. Its first round stays open, for the sake of inclusive
-// times, and each later one takes the place of the one before.
+// A loop of tail calls can go on for ever. Its first iteration stays open, so that inclusive times
+// are right, and each later iteration replaces the one before.
 static void push_tail_call(CallGraph *graph, OpenCall call) {
     call.is_tail = true;
     int round = 0;

@@ -1,5 +1,5 @@
 // A profile of a script: calls and time for each function, for each of its callers, and for each
-// stack. It is fed by Lua's hook, and its own time is left out.
+// stack. Lua's hook feeds it. The profiler's own time is left out.
 #pragma once
 
 #include <lua.h>
@@ -7,9 +7,9 @@
 #include "shared/system/clock.h"
 
 enum {
-    GRAPH_FUNCTIONS_MAX = 2048, // Further ones count as one.
-    GRAPH_STACKS_MAX = 16384,   // Further ones count as the stack that they grew from.
-    GRAPH_DEPTH_MAX = 100,      // Deeper stacks count likewise.
+    GRAPH_FUNCTIONS_MAX = 2048, // Further functions are counted together as "(others)".
+    GRAPH_STACKS_MAX = 16384,   // A further stack is counted as its parent.
+    GRAPH_DEPTH_MAX = 100,      // A deeper stack is counted as its parent.
 };
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } Caller;
 
 typedef struct {
-    char name[48], file[LUA_IDSIZE]; // A function of the library has no file, nor has a cause.
+    char name[48], file[LUA_IDSIZE]; // `file` is empty for a library function and for a cause.
     int line;
     Tally tally;
     uint16_t caller_count;
@@ -47,13 +47,13 @@ typedef struct {
     OpenCall *open;
     size_t open_count, open_capacity;
     int64_t script_us; // The script's own time, in all.
-    int64_t read_us;   // The clock, when the script last took over.
+    int64_t read_us;   // When the script's code last resumed.
 } CallGraph;
 
 CallGraph *call_graph_create(Clock *clock);
 void call_graph_destroy(CallGraph *graph);
 
-// Around each run of script code. The cause, such as "on kill", is the root of its stacks.
+// Call these around each run of script code. `cause`, such as "on join", is the root of its stacks.
 void call_graph_begin(CallGraph *graph, const char *cause);
 void call_graph_end(CallGraph *graph);
 void call_graph_record(CallGraph *graph, lua_State *thread,

@@ -4,20 +4,20 @@
 
 enum { STEP_SIZE_LOG2 = 10 }; // A step then visits some thousands of objects.
 
-static const char METATABLES = 0; // Its address is the key, in the registry, of the set of them.
+static const char METATABLES = 0; // Its address is the registry key of the set of metatables.
 
 Collector collector_open(lua_State *lua) {
     lua_gc(lua, LUA_GCSTOP);
     lua_gc(lua, LUA_GCINC, 0, 0, STEP_SIZE_LOG2);
     lua_newtable(lua);
     lua_newtable(lua);
-    lua_pushliteral(lua, "k"); // Its values lead nowhere, so it has no chains.
+    lua_pushliteral(lua, "k"); // Safe: the values are booleans, so no chain can form.
     lua_setfield(lua, -2, "__mode");
     lua_setmetatable(lua, -2);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &METATABLES);
     const Collector collector = {lua_newthread(lua)};
     luaL_ref(lua, LUA_REGISTRYINDEX);
-    lua_pushliteral(collector.thread, "__mode"); // It stays at the foot of that stack.
+    lua_pushliteral(collector.thread, "__mode"); // Kept at the bottom of that stack.
     return collector;
 }
 

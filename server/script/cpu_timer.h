@@ -1,13 +1,13 @@
-// Measures this thread's processor time. That clock needs a system call, so a poll reads it only
-// when the wall clock, which is cheap, has moved on.
+// Measures this thread's processor time. Reading that needs a system call, so a poll does so only
+// after the cheaper wall clock has advanced by READ_PERIOD_US.
 #pragma once
 
 #include "shared/system/clock.h"
 
 typedef struct {
     Clock wall;
-    int64_t due_us;      // On the wall clock: when a poll next reads.
-    int64_t cpu_read_us; // On the processor's: the last reading.
+    int64_t due_us;      // The wall-clock time at which a poll next reads.
+    int64_t cpu_read_us; // The processor time at the last reading.
 } CpuTimer;
 
 CpuTimer cpu_timer_start(void);

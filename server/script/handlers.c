@@ -94,7 +94,7 @@ static void leave_regions(lua_State *lua, uint16_t seat) {
     move_to_regions(lua, seat, (RegionSet){0});
 }
 
-// Triggers are whole cells, so they are searched only when a player comes to another.
+// Triggers cover whole cells, so they are searched only when a player enters another cell.
 static void move_to_cell(lua_State *lua, uint16_t seat, Cell cell) {
     Script *script = script_of(lua);
     KnownSeat *known = &script->seats[seat];
@@ -165,7 +165,7 @@ static void watch_for_finish(lua_State *lua) {
 void handlers_start(lua_State *lua, bool resumed) {
     Script *script = script_of(lua);
     find_regions(script);
-    // The script had `join` for these players before the save.
+    // These players already had their `join` event before the save.
     for (uint16_t seat = 0; resumed && seat < api_world(lua)->seat_count; seat++)
         script->seats[seat].player = api_world(lua)->players[seat];
     lua_pushboolean(lua, resumed);

@@ -6,10 +6,11 @@
 #include "server/script/pattern_cost.h"
 
 enum { UNWATCHED_ACCESSES_MAX = 16 };
-// At worst: a float written with 99 decimals, and control characters written with %q.
+// Worst cases: a float written with 99 decimals, and control characters written with %q.
 enum { FORMATTED_VALUE_US = 8, FORMATTED_BYTES_PER_US = 16 };
 enum { COPIES_PER_US = 128 }; // Of a short piece of text.
-// From Lua 5.4.6, resetting a thread starts its count of C calls afresh, so Lua bounds no chain.
+// From Lua 5.4.6, resetting a thread resets its count of C calls, so Lua no longer limits how
+// deeply such resets nest.
 enum { CLOSING_DEPTH_MAX = 4 };
 enum { BYTES_PER_STEP = 16, COMPARED_BYTES_PER_STEP = 1024 };
 
@@ -139,7 +140,7 @@ static int guard_format(lua_State *lua) {
     return call_original(lua);
 }
 
-// Repeating nothing takes no memory, but it does take time.
+// Repeating an empty string takes no memory, but it does take time.
 static int guard_rep(lua_State *lua) {
     const lua_Integer count = luaL_checkinteger(lua, 2);
     charge_for_copies(lua, MAX(count, 0));
@@ -148,7 +149,7 @@ static int guard_rep(lua_State *lua) {
 
 // Tables ------------------------------------------------------------------------------------------
 
-// __len could give the guard one answer and the library another.
+// Refuses __len, which could return one length to the guard and another to the library.
 static lua_Integer check_length(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     luaL_argcheck(lua, luaL_getmetafield(lua, 1, "__len") == LUA_TNIL, 1,
@@ -188,7 +189,7 @@ static int guard_unpack(lua_State *lua) {
     return call_for_range(lua, luaL_optinteger(lua, 2, 1), luaL_optinteger(lua, 3, length));
 }
 
-// It returns its destination, which must not be the proxy.
+// table.move returns its destination, which must be the original table and not the proxy.
 static int guard_move(lua_State *lua) {
     enum { SOURCE = 1, DESTINATION = 5, RESULT };
     const int64_t count =
@@ -213,7 +214,7 @@ static int is_less(lua_State *lua) {
     return 1;
 }
 
-// With a function to call, every comparison passes the hook.
+// Supplies a comparison function if there is none, so that every comparison triggers the hook.
 static int guard_sort(lua_State *lua) {
     check_length(lua);
     if (lua_isnoneornil(lua, 2)) {
@@ -250,7 +251,8 @@ static int handle_unless_failed(lua_State *lua) {
     return 1;
 }
 
-// The handler of an error that the hook raises would run inside the hook.
+// The handler is skipped once the script has failed, because it would run inside the hook, where no
+// budget applies.
 static int guard_xpcall(lua_State *lua) {
     luaL_checktype(lua, 2, LUA_TFUNCTION);
     lua_pushvalue(lua, 2);
@@ -267,8 +269,8 @@ static int create_coroutine(lua_State *lua) {
     return 1;
 }
 
-// Its upvalues are coroutine.resume and the thread. Lua's own would close a thread that the hook
-// has stopped, and so run its __close with the hook still off.
+// The function that coroutine.wrap returns. Its upvalues are coroutine.resume and the thread. Lua's
+// version would close a thread that the hook has stopped, and so run its __close with the hook off.
 static int resume_wrapped(lua_State *lua) {
     lua_pushvalue(lua, lua_upvalueindex(2));
     lua_insert(lua, 1);
@@ -303,8 +305,8 @@ static int wrap_coroutine(lua_State *lua) {
 
 static const struct {
     const char *library, *name;
-    lua_CFunction guard;  // NULL removes it.
-    const char *original; // If that has another name.
+    lua_CFunction guard;  // NULL removes the function.
+    const char *original; // The function to wrap, if that is not `name`.
 } CHANGES[] = {
     {LUA_GNAME, "collectgarbage", NULL, NULL},
     {LUA_GNAME, "dofile", NULL, NULL},

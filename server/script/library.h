@@ -1,5 +1,5 @@
-// The part of Lua's standard library that a script gets. Whatever could run long in C, or with the
-// hook off, is made to pay into the budget first.
+// The part of Lua's standard library that a script gets. A function that could run long in C, or
+// with the hook off, is wrapped so that it charges the script's budget first.
 #pragma once
 
 #include "server/script/vm.h"

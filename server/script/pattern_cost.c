@@ -18,21 +18,21 @@ typedef struct {
     bool over; // Out of steps, or Lua would raise an error here.
     int depth, capture_count;
     Capture captures[CAPTURES_MAX];
-} Rehearsal;
+} DryRun;
 
-static const char *give_up(Rehearsal *run) {
+static const char *give_up(DryRun *run) {
     run->over = true;
     return NULL;
 }
 
-static bool spend(Rehearsal *run, int64_t steps) {
+static bool spend(DryRun *run, int64_t steps) {
     run->steps += steps;
     run->over |= run->steps > run->search->steps_max;
     return !run->over;
 }
 
-// The end of what stands for one character: itself, %x or [set].
-static const char *item_end(Rehearsal *run, const char *item) {
+// Returns the end of a single-character item: a literal, %x or [set].
+static const char *item_end(DryRun *run, const char *item) {
     const char *end = run->search->pattern.end, *at = item + 1;
     if (*item == '%') return at < end ? at + 1 : give_up(run);
     if (*item != '[') return at;
@@ -71,7 +71,7 @@ static bool is_in_set(uint8_t character, TextRange set) {
     return negated;
 }
 
-static bool fits(Rehearsal *run, const char *text, TextRange item) {
+static bool fits(DryRun *run, const char *text, TextRange item) {
     if (!spend(run, 1 + (item.end - item.start) / 4) || text >= run->search->text.end) return false;
     if (*item.start == '%') return is_in_class((uint8_t)*text, (uint8_t)item.start[1]);
     if (*item.start == '[') return is_in_set((uint8_t)*text, item);
@@ -79,9 +79,9 @@ static bool fits(Rehearsal *run, const char *text, TextRange item) {
 }
 
 // These return where the match ends in the text, or NULL.
-static const char *match(Rehearsal *run, const char *text, const char *pattern);
+static const char *match(DryRun *run, const char *text, const char *pattern);
 
-static const char *match_longest(Rehearsal *run, const char *text, TextRange item) {
+static const char *match_longest(DryRun *run, const char *text, TextRange item) {
     ptrdiff_t count = 0;
     while (fits(run, text + count, item))
         count++;
@@ -91,14 +91,14 @@ static const char *match_longest(Rehearsal *run, const char *text, TextRange ite
     return end;
 }
 
-static const char *match_shortest(Rehearsal *run, const char *text, TextRange item) {
+static const char *match_shortest(DryRun *run, const char *text, TextRange item) {
     const char *end;
     while (!(end = match(run, text, item.end + 1)) && fits(run, text, item))
         text++;
     return end;
 }
 
-static const char *open_capture(Rehearsal *run, const char *text, const char *pattern) {
+static const char *open_capture(DryRun *run, const char *text, const char *pattern) {
     if (run->capture_count == CAPTURES_MAX) return give_up(run);
     const bool is_position = pattern[1] == ')';
     run->captures[run->capture_count++] = (Capture){text, is_position ? text : NULL, is_position};
@@ -107,7 +107,7 @@ static const char *open_capture(Rehearsal *run, const char *text, const char *pa
     return end;
 }
 
-static const char *close_capture(Rehearsal *run, const char *text, const char *pattern) {
+static const char *close_capture(DryRun *run, const char *text, const char *pattern) {
     int index = run->capture_count - 1;
     while (index >= 0 && run->captures[index].end)
         index--;
@@ -118,7 +118,7 @@ static const char *close_capture(Rehearsal *run, const char *text, const char *p
     return end;
 }
 
-static const char *match_capture(Rehearsal *run, const char *text, int index) {
+static const char *match_capture(DryRun *run, const char *text, int index) {
     if (index < 0 || index >= run->capture_count || !run->captures[index].end) return give_up(run);
     const Capture *capture = &run->captures[index];
     const ptrdiff_t size = capture->end - capture->start;
@@ -128,7 +128,7 @@ static const char *match_capture(Rehearsal *run, const char *text, int index) {
     return same ? text + size : NULL;
 }
 
-static const char *match_balanced(Rehearsal *run, const char *text, const char *pair) {
+static const char *match_balanced(DryRun *run, const char *text, const char *pair) {
     if (pair + 2 > run->search->pattern.end) return give_up(run);
     if (text >= run->search->text.end || *text != pair[0]) return NULL;
     for (int open_count = 1; ++text < run->search->text.end && spend(run, 1);) {
@@ -138,12 +138,12 @@ static const char *match_balanced(Rehearsal *run, const char *text, const char *
     return NULL;
 }
 
-static bool is_frontier(const Rehearsal *run, const char *text, TextRange set) {
+static bool is_frontier(const DryRun *run, const char *text, TextRange set) {
     const char before = (char)(text > run->search->text.start ? text[-1] : 0);
     return !is_in_set((uint8_t)before, set) && is_in_set((uint8_t)*text, set);
 }
 
-static const char *match_items(Rehearsal *run, const char *text, const char *pattern) {
+static const char *match_items(DryRun *run, const char *text, const char *pattern) {
     const PatternSearch *search = run->search;
     while (text && spend(run, 1) && pattern < search->pattern.end) {
         if (*pattern == '(') return open_capture(run, text, pattern);
@@ -185,7 +185,7 @@ static const char *match_items(Rehearsal *run, const char *text, const char *pat
     return run->over ? NULL : text;
 }
 
-static const char *match(Rehearsal *run, const char *text, const char *pattern) {
+static const char *match(DryRun *run, const char *text, const char *pattern) {
     if (run->depth > DEPTH_MAX) return give_up(run);
     run->depth++;
     const char *end = match_items(run, text, pattern);
@@ -197,7 +197,7 @@ PatternCost pattern_cost(const PatternSearch *search) {
     const bool anchored = search->kind != SEARCH_ITERATE && *search->pattern.start == '^';
     const int64_t matches_max = search->kind == SEARCH_FIRST ? 1 : search->matches_max;
     const size_t size = (size_t)(search->text.end - search->text.start);
-    Rehearsal run = {.search = search};
+    DryRun run = {.search = search};
     int64_t matches = 0;
     const char *last_end = NULL;
     for (size_t at = search->from; at <= size && matches < matches_max && !run.over;) {

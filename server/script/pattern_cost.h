@@ -1,5 +1,5 @@
-// What a search with one of Lua's patterns will cost. Lua matches in C, where no hook can stop it,
-// and a short pattern can backtrack for years, so the search is first rehearsed here on a budget.
+// Estimates the cost of a search with a Lua pattern. Lua matches in C, where no hook can stop it,
+// and a short pattern can backtrack for years, so this file first does a dry run with a step limit.
 #pragma once
 
 #include <stddef.h>
@@ -27,5 +27,5 @@ typedef struct {
     int64_t matches;
 } PatternCost;
 
-// Where the pattern is malformed the rehearsal ends, as Lua's search will with an error.
+// The dry run stops at a malformed part of the pattern, where Lua's search raises an error.
 PatternCost pattern_cost(const PatternSearch *search);

@@ -25,7 +25,7 @@ static void reset(ScriptProfile *profile, Clock *clock) {
     if (running) start(profile, clock);
 }
 
-// What was collected stays, so that after a failure `stop` can be given another file.
+// The profile is kept, so that `stop` can be repeated with another file if writing fails.
 static bool stop(ScriptProfile *profile, const Log *log, const char *file, Error *error) {
     const CallGraph *graph = profile->graph;
     if (!graph) return FAIL(error, "there is no profile: use `profilescript start` first");

@@ -72,7 +72,7 @@ typedef struct {
     int64_t spent_us, limit_us;
 } Trial;
 
-// Only numbers are tried. A script chooses no address, and Lua seeds the hash of a string.
+// Only number keys are tried, because a script cannot choose addresses and Lua seeds string hashes.
 static int insert_number_keys(lua_State *scratch) {
     Trial *trial = lua_touserdata(scratch, 1);
     const Node *nodes = trial->from.block;
@@ -100,12 +100,13 @@ static void run_trial(Trial *trial) {
     if (!scratch) abort(); // Out of memory.
     lua_pushcfunction(scratch, insert_number_keys);
     lua_pushlightuserdata(scratch, trial);
-    lua_pcall(scratch, 1, 0, 0); // If it fails, the block only had a hash part's size.
+    lua_pcall(scratch, 1, 0, 0); // A failure means that the block was not a hash part.
     lua_close(scratch);
     trial->spent_us += cpu_timer_read(&trial->timer);
 }
 
-// The growing table's hash part is full. Only a constructor rehashes one that is not, at its size.
+// The growing table is unknown, so every candidate is tried: each full hash part, and each of the
+// new size, which a table constructor may rehash before it is full.
 int64_t rehash_cost_us(const HashParts *parts, size_t size, int64_t limit_us) {
     const size_t node_count = node_count_of(size);
     if (node_count == 0) return 0;

@@ -12,7 +12,7 @@ typedef struct {
     size_t node_count;
 } HashPart;
 
-enum { LARGE_HASH_PARTS_MAX = 512 }; // More than a script has memory for.
+enum { LARGE_HASH_PARTS_MAX = 512 }; // More than fit in a script's memory limit.
 
 // The large hash parts of one Lua state. All zeros is none.
 typedef struct {

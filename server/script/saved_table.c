@@ -26,7 +26,7 @@ typedef struct {
     int depth;
     Place places[SAVED_DEPTH_MAX];
     int64_t values_left, bytes_left;
-    // The tables seen, by a hash of their address. Of two that share a slot, it keeps the latest.
+    // The tables already walked, by a hash of their address. On a collision the later one is kept.
     const void **walked;
     CpuTimer timer;
     int64_t repeated_us;
@@ -55,7 +55,7 @@ static json_t *text_to_json(Writer *writer, int index) {
     return strlen(text) == size ? json_stringn(text, size) : NULL;
 }
 
-// Of the entry on top of the stack, as an object's key. NULL if it cannot be one.
+// Converts the key of the entry on top of the stack to a JSON key. NULL if that is impossible.
 static json_t *key_to_json(Writer *writer, Place *place) {
     lua_State *lua = writer->lua;
     if (lua_isinteger(lua, -2)) {
@@ -71,7 +71,7 @@ static json_t *key_to_json(Writer *writer, Place *place) {
     return json_sprintf("#%s", place->key);
 }
 
-// Of the table on top of the stack.
+// Whether the table on top of the stack is already being written, which means a cycle.
 static bool is_inside_itself(const Writer *writer) {
     const void *table = lua_topointer(writer->lua, -1);
     for (int i = 0; i < writer->depth; i++)
@@ -104,8 +104,8 @@ static bool measure_table(Writer *writer) {
     return fits && writer->repeated_us <= REPEATED_WALKS_MAX_US;
 }
 
-// Takes the size of the key and value on top of the stack from what is left. False if they do not
-// fit.
+// Subtracts the size of the key and value on top of the stack from the remaining limits. Returns
+// false if they do not fit.
 static bool measure_entry(Writer *writer) {
     lua_State *lua = writer->lua;
     writer->values_left--;
@@ -131,10 +131,10 @@ static json_t *as_list_if_possible(json_t *object) {
 
 static json_t *value_to_json(Writer *writer);
 
-// One of the outermost entries that does not fit is left out whole, and the rest go on without it.
+// A top-level entry that does not fit is left out whole, and uses up none of the limits.
 static bool make_room(Writer *writer) {
     const int64_t values_left = writer->values_left, bytes_left = writer->bytes_left;
-    cpu_timer_poll(&writer->timer); // The time since the last entry went into writing it.
+    cpu_timer_poll(&writer->timer); // Discards the time spent writing the previous entry.
     if (measure_entry(writer)) return true;
     writer->values_left = values_left;
     writer->bytes_left = bytes_left;

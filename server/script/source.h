@@ -7,7 +7,7 @@
 enum { SCRIPT_SIZE_MAX_BYTES = 256 << 10 };
 
 typedef struct {
-    char text[56]; // Lua cuts a longer one short in its messages.
+    char text[56]; // Lua truncates a longer name in its messages.
 } ScriptName;
 
 ScriptName script_name(const char *path); // Such as "waves.lua".

@@ -29,7 +29,8 @@ static void drop(lua_State *lua, Task *task) {
     task->reference = LUA_NOREF;
 }
 
-// Of the thread on top of the stack. False if it has ended; otherwise `running` says what is next.
+// Resumes the thread on top of the stack. Returns false if it has ended. Otherwise `tasks->running`
+// says when it is next due.
 static bool resume(Tasks *tasks, lua_State *lua, Task task, int argument_count) {
     tasks->thread = lua_tothread(lua, -1);
     tasks->running = task;
@@ -115,7 +116,8 @@ static int sleep_for(Tasks *tasks, lua_State *lua, uint32_t ticks, lua_KFunction
         return luaL_error(lua, "a coroutine cannot wait: start the function with after(0, f)");
     if (!lua_isyieldable(lua))
         return luaL_error(lua, "a condition, or a function that the library calls, cannot wait");
-    // A task that waits for the first time needs a place. Here the message has its line.
+    // A task that waits for the first time needs a free slot. Failing here gives the error a line
+    // number.
     if (tasks->count == TASKS_MAX && tasks->running.reference == 0) refuse_more(lua);
     tasks->running.due_tick = tasks->tick + ticks;
     return lua_yieldk(lua, 0, 0, next);

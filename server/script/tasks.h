@@ -3,7 +3,7 @@
 
 #include "server/script/vm.h"
 
-enum { TASKS_MAX = 4096 }; // Timers and tasks that wait, together.
+enum { TASKS_MAX = 4096 }; // The limit on timers plus waiting tasks.
 
 typedef struct {
     int reference; // In Lua's registry: a thread, or a timer's function. LUA_NOREF once it is over.
@@ -15,12 +15,12 @@ typedef struct {
 
 // All zeros is empty.
 typedef struct {
-    uint64_t tick; // Of play: a pause does not count.
+    uint64_t tick; // Counts ticks of play, and stops during a pause.
     lua_Integer last_id;
     size_t count;
     Task items[TASKS_MAX]; // In the order in which they began to wait.
     lua_State *thread;     // The thread that is running.
-    Task running;          // The task that it becomes if it waits.
+    Task running;          // The task that the running thread becomes if it waits.
     bool running_is_cancelled;
 } Tasks;
 
@@ -30,6 +30,6 @@ void tasks_open(Tasks *tasks, lua_State *lua); // Adds after, every, cancel, wai
 void tasks_run(Tasks *tasks, lua_State *lua, int argument_count, const char *cause);
 void tasks_tick(Tasks *tasks, lua_State *lua);
 
-// For a function of the API to return: it goes on as `next` in the next tick.
+// Yields from an API function, which continues as `next` in the next tick. Return its result.
 int tasks_wait_a_tick(Tasks *tasks, lua_State *lua, lua_KFunction next);
 uint32_t check_ticks(lua_State *lua, int index); // An argument in seconds. At least one tick.

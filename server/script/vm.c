@@ -6,15 +6,15 @@
 #include "shared/base/text.h"
 #include "shared/system/files.h"
 
-// One instruction can take a millisecond, so the hook must come every few.
+// One instruction can take a millisecond, so the hook runs every few instructions.
 enum { HOOK_STEPS = 8, THREAD_STEPS = 100 };
 enum { STRING_HEADER_BYTES = 32, COLLECT_MIN_BYTES = 256 << 10 };
 enum { COLLECT_URGENT_BYTES = VM_MEMORY_MAX_BYTES / 2 * 3 };
 #define COLLECT_SLICE_US (3 * MILLISECOND_US)
 // Estimates of work that nothing can interrupt: a library function's, and filling a large block.
 enum { STEPS_PER_US = 64, FILLED_BYTES_PER_US = 1024, LARGE_BLOCK_BYTES = 64 << 10 };
-// Taking a profile must not be what stops a script, so most of the time that it covers is not
-// charged. It covers only the start of a costly tick, which would otherwise be that much longer.
+// Profiling must not push a script over its budget, so only a fraction of profiled time is charged.
+// Only the start of a costly tick is profiled, so that the discount cannot lengthen the tick much.
 enum { PROFILED_CPU_FACTOR = 8 };
 #define PROFILED_PER_TICK_US (10 * MILLISECOND_US)
 enum { COMPILED_BYTES_PER_POLL = 256, JUMPS_MAX = 4096 };
@@ -42,7 +42,7 @@ static bool check_time(Vm *vm, int64_t needed_us) {
     return false;
 }
 
-// Lua answers a refusal with a collection.
+// Lua runs an emergency collection when an allocation fails.
 static void *refuse_memory(const Vm *vm) {
     collector_disarm(vm->collector);
     return NULL;
@@ -54,7 +54,7 @@ static bool can_afford_rehash(Vm *vm, size_t size) {
     return cost_us == 0 || (!vm->failed && check_time(vm, cost_us));
 }
 
-// Garbage may take as much again as the limit, until collect_if_due() collects it.
+// Allows twice the memory limit, because garbage counts until collect_if_due() collects it.
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     Vm *vm = context;
     const bool is_string = !block && old_size == LUA_TSTRING;
@@ -125,7 +125,8 @@ static void collect_if_due(Vm *vm, lua_State *lua) {
     const bool was_spread = vm->collection != COLLECTION_NONE;
     vm->collection = COLLECTION_WAITING;
     if (!collect_slice(vm, lua, urgent ? NEVER_US : COLLECT_SLICE_US)) return;
-    // One that was spread leaves the garbage of its own ticks, which must not count.
+    // A collection that was spread over ticks misses the garbage made meanwhile, so collect again
+    // before applying the limit.
     if (was_spread && vm->memory_bytes > VM_MEMORY_MAX_BYTES && !collect_slice(vm, lua, NEVER_US))
         return;
     vm->collection = COLLECTION_NONE;
@@ -181,7 +182,8 @@ void vm_destroy(Vm *vm) {
 
 void vm_refill(Vm *vm) {
     vm->steps_left = MIN(vm->steps_left + VM_STEPS_PER_TICK, VM_STEPS_MAX);
-    // A refusal of memory makes Lua collect everything at once, so the tick keeps room for that.
+    // A failed allocation makes Lua collect everything at once, so the budget reserves time for
+    // that.
     const int64_t kept_us =
         MIN((int64_t)(vm->memory_bytes >> 20) * MILLISECOND_US, VM_CPU_MAX_US / 2);
     vm->cpu_left_us = MIN(vm->cpu_left_us + VM_CPU_PER_TICK_US, VM_CPU_MAX_US - kept_us);
@@ -261,14 +263,14 @@ static size_t count_occurrences(Bytes text, const char *word) {
 }
 
 void vm_load(lua_State *lua, Bytes text) {
-    // Lua resolves all the jumps to one place at once, in quadratic time.
+    // Lua resolves all the jumps to one label in a single step, which takes quadratic time.
     if (count_occurrences(text, "goto") + count_occurrences(text, "break") > JUMPS_MAX)
         luaL_error(lua, "it has the words goto and break over %d times", JUMPS_MAX);
     const Path chunk_name = path_format("=%s", vm_of(lua)->file);
     if (lua_load(lua, read_piece, &text, chunk_name.text, "t") != LUA_OK) lua_error(lua);
 }
 
-// A thread counts its instructions afresh, so it pays in advance for those before its first count.
+// A new thread starts its instruction count at zero, so those before its first hook are prepaid.
 lua_State *vm_new_thread(lua_State *lua) {
     vm_charge(lua, THREAD_STEPS);
     lua_State *thread = lua_newthread(lua);

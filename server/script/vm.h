@@ -13,15 +13,15 @@
 
 enum {
     VM_MEMORY_MAX_BYTES = 16 << 20,
-    VM_STRING_MAX_BYTES = 64 << 10, // Which bounds what one instruction can cost.
-    VM_STEPS_PER_TICK = 100000,     // Instructions, and their worth of work inside the library.
-    VM_STEPS_MAX = 2000000,         // What is not used is saved up, to this much.
+    VM_STRING_MAX_BYTES = 64 << 10, // This bounds the cost of one instruction.
+    VM_STEPS_PER_TICK = 100000,     // A step is one instruction, or equal work inside the library.
+    VM_STEPS_MAX = 2000000,         // Unused steps accumulate up to this many.
 };
 
 // Steps differ in cost, so processor time has a budget too. Unlike the wall clock, it does not run
 // while the server is stopped or kept waiting.
 #define VM_CPU_PER_TICK_US (8 * MILLISECOND_US)
-#define VM_CPU_MAX_US (25 * MILLISECOND_US) // What is not used is saved up, to this much.
+#define VM_CPU_MAX_US (25 * MILLISECOND_US) // Unused time accumulates up to this much.
 
 typedef enum {
     COLLECTION_NONE,
@@ -45,7 +45,7 @@ typedef struct {
     int64_t cpu_left_us;
     int64_t profiled_left_us; // How much more of this tick a profile may time.
 
-    // A failure is final: no pcall outlives it.
+    // A failure is final: pcall cannot catch it.
     bool failed;
     int failed_line; // 0 if none is known.
     Error failure;
@@ -65,7 +65,7 @@ void vm_load(lua_State *lua, Bytes text); // Pushes it as a function.
 lua_State *vm_new_thread(lua_State *lua); // Pushes it too.
 // True if the thread has yielded, and false if it has ended. `cause` is its root in a profile.
 bool vm_resume(lua_State *lua, lua_State *thread, int argument_count, const char *cause);
-// Pays for work before it is done. The script fails unless it has both the steps and their time.
+// Charges the budget before work is done. The script fails if it lacks the steps or the time.
 void vm_charge(lua_State *lua, int64_t steps);
 int64_t vm_affordable_steps(const Vm *vm); // The most that vm_charge() would accept.
 // Before work that nothing can interrupt. The script fails unless it has this much time left.

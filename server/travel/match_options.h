@@ -33,7 +33,7 @@ static inline bool match_options_equal(const MatchOptions *a, const MatchOptions
            strcmp(a->script.text, b->script.text) == 0;
 }
 
-// Takes back the change from `before` to `after`, except in settings that have changed again since.
+// Undoes the change from `before` to `after`, except in settings that have changed again since.
 static inline void match_options_undo(const MatchOptions *before, const MatchOptions *after,
                                       Settings *settings) {
     MatchOptions now = match_options_of(settings);

@@ -5,12 +5,12 @@
 
 // All zeros if the present map was not reached through an entry.
 typedef struct {
-    uint32_t number;            // In the list, from 1. A list may name one map several times.
+    uint32_t number;            // Counted from 1. A list may name one map several times.
     MatchOptions before, after; // The settings without the entry's options, and with them.
 } RotationEntry;
 
-// The URL and the number of the entry after the present one. If `map` is not in the rotation,
-// false, and the first entry.
+// Gives the URL and the number of the entry after the present one. If `map` is not in the rotation,
+// it gives the first entry and returns false.
 bool rotation_next(const RotationEntry *present, const Settings *settings, const char *map,
                    Path *url, uint32_t *number);
 // Takes the entry's options out of the settings.

@@ -248,7 +248,8 @@ bool travel_swap_is_due(const Travel *travel, const World *world) {
            (change->kind != SWAP_TRAVEL && count_unready(travel, has_next_map) == 0);
 }
 
-// Playing the present map again, as `seamlesstravel ?bots=3` does, stays on its entry.
+// Whether a change leaves the rotation entry. Replaying the map, as `seamlesstravel ?bots=3` does,
+// stays on the entry.
 static bool leaves_entry(const Travel *travel) {
     const MapChange *change = &travel->change;
     return change->loads || change->entry_number != 0 || change->inheritance == TRAVEL_ABSOLUTE ||

@@ -23,7 +23,7 @@ typedef struct {
     bool committed;        // False for a prepared change, until commitmapchange.
     bool at_match_end;     // The rotation requested it, so it waits for the intermission to end.
     bool loads;            // The new match is loaded from a save.
-    uint32_t entry_number; // Of the rotation's entry that gave the URL, or 0.
+    uint32_t entry_number; // The rotation entry that gave the URL, or 0.
     bool cook_started, waiting;
     uint32_t deadline_tick; // When the countdown, or the wait for clients, ends.
 } MapChange;
@@ -39,7 +39,7 @@ typedef struct {
     SwapKind how; // The kind of swap that brought the present map.
     uint32_t last_epoch;
     MapChange change;
-    // A prepared change that gave way to a portal or the rotation. It is prepared again afterwards.
+    // A prepared change that a portal or the rotation displaced. It is prepared again afterwards.
     MapChange deferred;
     RotationEntry entry;
     bool cooking;           // The cook is busy, perhaps with a change that has been cancelled.

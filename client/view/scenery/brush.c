@@ -47,7 +47,8 @@ static Pixel mix(Pixel a, Pixel b, uint32_t steps_to_b) {
     return (even >> 8 & 0xff00ff) | (odd & 0xff00ff00);
 }
 
-// From the first texel's centre, and held within the tile so that its neighbours never bleed in.
+// Converts a texel position to filter steps from the first texel's centre. It clamps to the tile,
+// so that neighbouring tiles never bleed in.
 static uint32_t steps_along(double texels, uint16_t side_px) {
     const int32_t steps = (int32_t)(texels * TEXEL_STEPS + 0.5) - TEXEL_STEPS / 2;
     return (uint32_t)CLAMP(steps, 0, (side_px - 1) * TEXEL_STEPS);
@@ -64,7 +65,7 @@ static Pixel filtered(Reader *reader, const Tile *tile, MapPoint at) {
         y % TEXEL_STEPS);
 }
 
-// Tiled tints a pixel as if it lay on white, and then cuts it out again.
+// Tiled composites a pixel on white, tints it, and then applies its alpha again.
 static Pixel tinted(Pixel pixel, uint32_t tint_argb) {
     const uint32_t alpha = pixel_alpha(pixel);
     const Pixel on_white = pixel + pixel_faded(PIXEL_WHITE, 255 - alpha);
@@ -80,7 +81,7 @@ static inline void blend(Pixel *under, Pixel over, const Stroke *stroke) {
     *under = alpha == 255 ? over : over + pixel_faded(*under, 255 - alpha);
 }
 
-// From the raster back to the tile's texels. False for a quad that is too thin to see.
+// Computes the mapping from the raster to the tile's texels. False if the quad is too thin to see.
 static bool invert(const Stroke *stroke, Quad *inverse) {
     const Quad *quad = &stroke->quad;
     const double area = quad->across.x * quad->down.y - quad->across.y * quad->down.x;
@@ -162,7 +163,7 @@ static int32_t paint_from(Reader *reader, const Stroke *stroke, MapPoint step, b
 }
 
 bool brush_paint(Brush *brush, const Stroke *given, const Raster *raster) {
-    const Stroke stroke = *given; // A copy, which no store to the raster can be taken to change.
+    const Stroke stroke = *given; // A local copy cannot alias the raster, so it stays in registers.
     const Bounds bounds = stroke_bounds(&stroke, raster);
     Quad inverse;
     if (bounds_empty(bounds) || !invert(&stroke, &inverse)) return true;

@@ -19,9 +19,9 @@ typedef struct {
 } Stroke;
 
 typedef struct {
-    Lru *pages;          // Of Page. With none, it paints from the textures' stand-ins.
-    int64_t work_left;   // A pixel that is copied takes 1, and all else in proportion.
-    int32_t pixels_done; // Of a stroke that the work ran out in.
+    Lru *pages;          // A cache of Page. If NULL, the textures' stand-ins are painted.
+    int64_t work_left;   // In units of the work of copying one pixel.
+    int32_t pixels_done; // Progress through a stroke that was interrupted.
 } Brush;
 
 // The part of the raster that the stroke may touch.
