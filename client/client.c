@@ -31,6 +31,8 @@ Client *client_create(const ClientDesc *given) {
     local_players_init(&client->players, desc, &client->destination, &client->secrets);
     recents_init(&client->recents, desc, &client->players.items->applicant);
     client->lan.desc = desc;
+    desc->console->check_setting = commands_check_setting;
+    desc->console->check_context = client;
     if (desc->url) lifecycle_open(client, desc->url);
     return client;
 }
@@ -45,6 +47,7 @@ bool client_destroy(Client *client) {
     stall_destroy(&client->stall);
     profiling_stop(&client->profiling);
     stats_destroy(client->stats);
+    client->desc.console->check_setting = NULL;
     memory_free(client);
     return !failed;
 }

@@ -122,6 +122,17 @@ static bool run_command(void *program, CommandId id, const char *argument, Error
     }
 }
 
+bool commands_check_setting(const void *context, const Settings *settings, const Setting *setting,
+                            const char *value, Error *error) {
+    if (setting->offset != offsetof(Settings, client.bot)) return true;
+    bool bot;
+    if (!setting->parse(setting, value, &bot, error)) return false;
+    if (!bot)
+        return settings->client.count == 0 || FAIL(error, "the players of --count are always bots");
+    const World *world = client_world(context);
+    return !world || game_check_has_bots(world->game, error);
+}
+
 // Commands wait while the client is on its way into a game.
 static bool is_ready(const Client *client) {
     return client_state_is_idle(client->state) ||

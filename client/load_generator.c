@@ -18,18 +18,10 @@ bool load_generator_check_file_limit(int32_t count, Error *error) {
                 count, needed, (int)limit);
 }
 
-static bool check_setting(const Settings *settings, const Setting *setting, const char *value,
-                          Error *error) {
-    return setting->offset != offsetof(Settings, client.bot) ||
-           settings_has_value(settings, setting, value) ||
-           FAIL(error, "the players of --count are always bots");
-}
-
 void load_generator_describe(ClientDesc *desc) {
     desc->player_count = (uint16_t)desc->settings->client.count;
     desc->no_prediction = desc->player_count > 1;
     desc->no_recents = true;
-    desc->console->check_setting = check_setting;
 }
 
 typedef struct {

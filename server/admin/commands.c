@@ -18,8 +18,9 @@ static void list_maps(const Settings *settings, const Level *playing, const Log 
     log_line(log, "Playing: %s", playing->name);
 }
 
-bool server_check_setting(const Settings *settings, const Setting *setting, const char *value,
-                          Error *error) {
+bool server_check_setting(const void *context, const Settings *settings, const Setting *setting,
+                          const char *value, Error *error) {
+    (void)context;
     if (setting->offset == offsetof(Settings, server.bots)) {
         int32_t bots;
         return setting->parse(setting, value, &bots, error) &&
@@ -31,7 +32,7 @@ bool server_check_setting(const Settings *settings, const Setting *setting, cons
 
 static bool change_setting(Settings *settings, const char *name, const char *value, Error *error) {
     const Setting *setting = settings_find(name, error);
-    return server_check_setting(settings, setting, value, error) &&
+    return server_check_setting(NULL, settings, setting, value, error) &&
            settings_apply(settings, setting, value, error);
 }
 

@@ -168,7 +168,8 @@ static bool check_assignment(const Console *console, CommandId id, const char *a
     const Settings *settings = console->settings;
     const bool must_apply = id == COMMAND_SET && setting->programs & console->program;
     if ((must_apply && !run_mode_check_setting(settings, console->program, setting, error)) ||
-        (console->check_setting && !console->check_setting(settings, setting, value, error)))
+        (console->check_setting &&
+         !console->check_setting(console->check_context, settings, setting, value, error)))
         return FAIL(error, "%s: %s", setting->name, error->text);
     return true;
 }

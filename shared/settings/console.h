@@ -79,13 +79,14 @@ typedef struct {
 typedef bool CommandHandler(void *program, CommandId id, const char *argument, Error *error);
 
 // Refuses a value for a reason that the table of settings cannot know, such as a missing map.
-typedef bool SettingCheck(const Settings *settings, const Setting *setting, const char *value,
-                          Error *error);
+typedef bool SettingCheck(const void *context, const Settings *settings, const Setting *setting,
+                          const char *value, Error *error);
 
 typedef struct {
     Program program;
     Settings *settings;
     SettingCheck *check_setting; // For `set`. May be NULL.
+    const void *check_context;
     const Log *log;
     bool quit;
     // A handler sets this while its command waits for work in the background. The command stays at

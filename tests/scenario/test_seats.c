@@ -334,6 +334,24 @@ static void a_restarted_server_is_joined_afresh(void **state) {
     rig_destroy(rig);
 }
 
+static void a_bot_cannot_take_over_in_a_game_without_bots(void **state) {
+    (void)state;
+    Rig *rig = rig_create(14, "");
+    RigClient *client = rig_join(rig, "");
+    Game without_bots = *rig->game;
+    without_bots.bots = (GameBots){0};
+    World *world = client->core->game->replica.world;
+    world->game = &without_bots;
+    Error error;
+    assert_false(console_execute(&client->node.console, "set client.bot on", NULL, NULL, &error));
+    assert_text_contains(error.text, "has no bots");
+    assert_false(client->node.settings.client.bot);
+    assert_true(console_execute(&client->node.console, "set client.bot off", NULL, NULL, &error));
+    world->game = rig->game;
+    assert_true(console_execute(&client->node.console, "set client.bot on", NULL, NULL, &error));
+    rig_destroy(rig);
+}
+
 // On the server only; the client's world is repaired from it.
 static void add_score(Rig *rig, const RigClient *client, int32_t points) {
     const Server *server = rig_is_far(client) ? rig->far_server : rig->server;
@@ -564,6 +582,7 @@ int main(void) {
         cmocka_unit_test(bots_give_their_seats_up_and_take_them_back),
         cmocka_unit_test(a_stalled_server_runs_one_second_and_keeps_its_players),
         cmocka_unit_test(a_restarted_server_is_joined_afresh),
+        cmocka_unit_test(a_bot_cannot_take_over_in_a_game_without_bots),
         cmocka_unit_test(a_score_is_kept_however_its_owner_leaves),
         cmocka_unit_test(travel_never_counts_a_point_twice),
         cmocka_unit_test(a_ticket_does_not_erase_a_score_that_was_left_behind),
