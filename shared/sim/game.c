@@ -61,6 +61,22 @@ static bool check_input_field(const Field *field, Error *error) {
            FAIL(error, "has a range that its type cannot hold");
 }
 
+// The first number whose range is wider than its type, and so would wrap round. NULL if none is.
+static const Field *find_range_too_wide(const Field *fields) {
+    for (const Field *field = fields; field && field->name; field++) {
+        const Field *in_rows = find_range_too_wide(field->row_fields);
+        if (in_rows) return in_rows;
+        if (field->type > TYPE_SIGNED || field->size > sizeof(uint32_t)) continue;
+        const int64_t value_count = INT64_C(1) << 8 * field->size;
+        const int64_t least = field->type == TYPE_SIGNED ? -value_count / 2 : 0;
+        const Range range = field->range; // FIELD_ANY has the limits of an int64_t.
+        if ((range.min != INT64_MIN && range.min < least) ||
+            (range.max != INT64_MAX && range.max >= least + value_count))
+            return field;
+    }
+    return NULL;
+}
+
 static const char *missing_member(const Game *game) {
     return !game->maps          ? "maps"
            : !game->input       ? "input"
@@ -114,6 +130,10 @@ bool game_check(const Game *game, Error *error) {
             if (field->type == TYPE_ROWS)
                 return FAIL(error, "the game %s: %s has rows of its own (%s), which rows cannot",
                             game->name, rows->name, field->name);
+    const Field *too_wide = find_range_too_wide(game->state);
+    if (too_wide)
+        return FAIL(error, "the game %s: its state's %s has a range that its type cannot hold",
+                    game->name, too_wide->name);
     if (!check_interpolation(game, error)) return false;
     for (const ObjectClass *class = game->object_classes; class && class->name; class ++) {
         if (class - game->object_classes == GAME_CLASSES_MAX)

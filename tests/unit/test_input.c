@@ -215,6 +215,38 @@ static void an_input_that_the_codec_cannot_carry_is_refused_by_name(void **state
     }
 }
 
+static void a_range_that_a_member_of_the_state_cannot_hold_is_refused(void **state) {
+    (void)state;
+    typedef struct {
+        uint8_t byte;
+        int16_t word;
+    } Row;
+    const struct {
+        Field field;
+        bool fits;
+    } cases[] = {
+        {FIELD_INT(Row, byte, 0, 255), true},
+        {FIELD_INT(Row, byte, 0, 256), false},
+        {FIELD_INT(Row, byte, -1, 1), false},
+        {FIELD_ANY(Row, byte), true},
+        {FIELD_INT(Row, word, INT16_MIN, INT16_MAX), true},
+        {FIELD_INT(Row, word, 0, INT16_MAX + 1), false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Field direct[] = {cases[i].field, FIELD_END};
+        const Field in_rows[] = {{"rows", TYPE_ROWS, .row_fields = direct}, FIELD_END};
+        for (int nested = 0; nested < 2; nested++) {
+            Game game = test_game;
+            game.input = (const Field[]){FIELD_END};
+            game.state = nested ? in_rows : direct;
+            if (cases[i].fits)
+                assert_true(game_check(&game, &(Error){""}));
+            else
+                assert_refused(&game, "has a range that its type cannot hold");
+        }
+    }
+}
+
 static void rows_within_rows_and_too_many_events_are_refused(void **state) {
     (void)state;
     const Field inner[] = {{.name = "inner", .type = TYPE_ROWS}, {.name = NULL}};
@@ -251,6 +283,7 @@ int main(void) {
         cmocka_unit_test(the_largest_tick_input_of_any_game_fits),
         cmocka_unit_test(a_game_that_lacks_a_required_member_is_refused_by_name),
         cmocka_unit_test(an_input_that_the_codec_cannot_carry_is_refused_by_name),
+        cmocka_unit_test(a_range_that_a_member_of_the_state_cannot_hold_is_refused),
         cmocka_unit_test(rows_within_rows_and_too_many_events_are_refused),
         cmocka_unit_test(a_game_is_found_by_name_and_a_wrong_name_lists_the_right_ones),
     };
