@@ -2,10 +2,12 @@
 
 #include <math.h>
 #include <stb_image_write.h>
+#include <stdio.h>
 
 #include "shared/base/memory.h"
 #include "shared/base/random.h"
 #include "shared/base/util.h"
+#include "shared/system/files.h"
 
 typedef struct {
     float x, y;
@@ -133,4 +135,11 @@ bool canvas_finish(Canvas *canvas, const char *path) {
     memory_free(rgba);
     memory_free(canvas->pixels);
     return written;
+}
+
+bool canvas_save_art(Canvas *canvas, const char *folder, const char *name) {
+    const Path path = path_format("%s/art/%s", folder, name);
+    const bool saved = canvas_finish(canvas, path.text);
+    if (!saved) perror(path.text);
+    return saved;
 }

@@ -55,3 +55,5 @@ float noise(int seed, int index); // From -1 to 1, and the same on every run.
 
 Canvas canvas_create(int width_px, int height_px);    // Transparent.
 bool canvas_finish(Canvas *canvas, const char *path); // Saves it as a PNG, and frees it.
+// Finishes it as art/NAME in a content folder, and prints the reason if that fails.
+bool canvas_save_art(Canvas *canvas, const char *folder, const char *name);

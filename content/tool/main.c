@@ -5,7 +5,6 @@
 #include "content/art.h"
 #include "content/tool/canvas.h"
 #include "shared/level/level.h"
-#include "shared/system/files.h"
 
 enum { BLACK = 0x05070c, WHITE = 0xffffff };
 
@@ -62,13 +61,6 @@ static void paint_portal(Pen pen, int lit, float phase) {
                    bright);
 }
 
-static bool save(Canvas *canvas, const char *folder, const char *name) {
-    const Path path = path_format("%s/art/%s", folder, name);
-    const bool saved = canvas_finish(canvas, path.text);
-    if (!saved) perror(path.text);
-    return saved;
-}
-
 static bool write_icons(const char *folder) {
     static void (*const painters[FIRST_GAME_ICON])(Pen pen) = {[ICON_CROSSHAIR] = paint_crosshair,
                                                                [ICON_FAST_FORWARD] =
@@ -79,7 +71,7 @@ static bool write_icons(const char *folder) {
     Canvas canvas = canvas_create(ICON_PX, FIRST_GAME_ICON * ICON_PX);
     for (Icon icon = 0; icon < FIRST_GAME_ICON; icon++)
         painters[icon]((Pen){&canvas, 0, icon * ICON_PX, ICON_PX, ICON_PX, 0});
-    return save(&canvas, folder, "icons.png");
+    return canvas_save_art(&canvas, folder, "icons.png");
 }
 
 static bool write_portal(const char *folder) {
@@ -89,7 +81,7 @@ static bool write_portal(const char *folder) {
         for (int frame = 0; frame < PORTAL_FRAMES; frame++)
             paint_portal((Pen){&canvas, frame * side, lit * side, side, side, 0}, lit,
                          (float)frame / PORTAL_FRAMES);
-    return save(&canvas, folder, "portal.png");
+    return canvas_save_art(&canvas, folder, "portal.png");
 }
 
 int main(int argc, char **argv) {
