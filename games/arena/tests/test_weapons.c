@@ -21,7 +21,7 @@ static void test_its_ammunition_is_in_the_schema(void **state) {
         const uint64_t before = world_hash(box->world);
         arena_of(box->world)->pawns[0].ammo[weapon]++;
         if (world_hash(box->world) == before)
-            fail_msg("%s needs its ammo in games/arena/rules/fields.c", WEAPON_LABELS[weapon].name);
+            fail_msg("%s needs its ammo in games/arena/rules/schema.c", WEAPON_LABELS[weapon].name);
     }
     sandbox_destroy(box);
 }
