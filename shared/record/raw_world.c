@@ -12,13 +12,21 @@ RawTable raw_table_take(Cursor *cursor) {
     return (RawTable){cursor_take(cursor, (size_t)sizes[0] * sizes[1]).at, sizes[0], sizes[1]};
 }
 
+static size_t row_size_of(const World *world, const Table *table) {
+    if (table->name) return table->row_size;
+    return table->rows == (const uint8_t *)world ? sizeof(World) : world->game->state_size;
+}
+
 void raw_world_save(Buffer *out, const World *world) {
-    for (const Table *table = world->tables; table < world->tables + world->table_count; table++) {
-        const size_t struct_size =
-            table->rows == (const uint8_t *)world ? sizeof(World) : world->game->state_size;
-        raw_table_save(out, table->rows, table_row_count(table, world),
-                       table->name ? table->row_size : struct_size);
-    }
+    for (const Table *table = world->tables; table < world->tables + world->table_count; table++)
+        raw_table_save(out, table->rows, table_row_count(table, world), row_size_of(world, table));
+}
+
+size_t raw_world_size_max(const World *world) {
+    size_t size = 0;
+    for (const Table *table = world->tables; table < world->tables + world->table_count; table++)
+        size += 2 * sizeof(uint32_t) + table->capacity * row_size_of(world, table);
+    return size;
 }
 
 void raw_world_load(World *world, const Buffer *raw) {

@@ -14,5 +14,6 @@ void raw_table_save(Buffer *out, const void *rows, size_t row_count, size_t row_
 RawTable raw_table_take(Cursor *cursor);
 
 void raw_world_save(Buffer *out, const World *world); // Appends one raw table for each of its own.
+size_t raw_world_size_max(const World *world);        // With every row in use.
 // Into a world with the same level and seats. Its cache is rebuilt, as after a snapshot.
 void raw_world_load(World *world, const Buffer *raw);

@@ -1,0 +1,32 @@
+// Plays a recording: its clock, its camera and its commands. It simulates nothing, and hands the
+// recorded world to the game's ordinary view.
+#pragma once
+
+#include "client/present/spectator.h"
+#include "shared/settings/console.h"
+
+typedef struct {
+    Recording *recording;
+    ReplayView view;
+    double time_ticks; // Up to one tick before `view.position`, so that slow motion is smooth.
+    bool ended;        // Play has run forwards into the last tick.
+    Spectator spectator;
+    Events events; // Since the last frame drawn.
+    ChatLog chat;
+} Viewer;
+
+Viewer *viewer_create(Recording *recording); // Takes the recording.
+void viewer_destroy(Viewer *viewer);
+
+// NULL once the recording has proved to be damaged.
+static inline const World *viewer_world(const Viewer *viewer) {
+    return recording_world(viewer->recording);
+}
+
+// `pan` moves the free camera. It fails if the recording is damaged.
+bool viewer_advance(Viewer *viewer, int64_t elapsed_us, Vec pan, Error *error);
+// seek, speed, step, pause or watch.
+bool viewer_run_command(Viewer *viewer, CommandId id, const char *argument, const Log *log,
+                        Clock *clock, Error *error);
+void viewer_follow(Viewer *viewer, uint16_t seat);
+void viewer_fill_scene(Viewer *viewer, Scene *scene);

@@ -1,0 +1,76 @@
+#include "client/replays.h"
+
+#include <jansson.h>
+#include <strings.h>
+
+#include "client/replay/rewind.h"
+
+static bool run_replay(Client *client, const char *path, Error *error) {
+    if (!client_state_is_idle(client->state)) return FAIL(error, "leave this game first");
+    Recording *recording = recording_open(path_from_home(path).text, error);
+    if (!recording) return false;
+    client_close_viewer(client);
+    client->viewer = viewer_create(recording);
+    client->state = CLIENT_DISCONNECTED;
+    return true;
+}
+
+static bool run_rewind(Client *client, const char *argument, Error *error) {
+    if (!client_world(client)) return FAIL(error, "not in a game");
+    if (strcasecmp(argument, "stop") == 0) {
+        if (!client->viewer) return FAIL(error, "no rewind is being watched");
+        client_close_viewer(client);
+        return true;
+    }
+    Recording *recording = rewind_record(&client->game->replica, argument, error);
+    if (!recording) return false;
+    client_close_viewer(client);
+    client->viewer = viewer_create(recording);
+    client->viewer->view.is_rewind = true;
+    viewer_follow(client->viewer, local_player_seat(client->players.items, client_world(client)));
+    joined_game_stall(client->game, &client->players);
+    client->players.items->connection.timed_stall = true; // So that a local match goes on too.
+    timeline_note_flow(client->stats->timeline, FLOW_STALLED);
+    log_line(client->desc.log, "Watching the last %.1f s again.",
+             (double)(recording_index(recording).tick_count - 1) / TICKS_PER_SECOND);
+    return true;
+}
+
+static void stop_damaged(Client *client, const Error *error) {
+    client_close_viewer(client);
+    error_format(&client->reason, "The replay has stopped: %s", error->text);
+    log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
+    log_warning(client->desc.log, "%s", client->reason.text);
+    notice_show(&client->notice, client->timing.now_us, client->reason.text);
+    if (client->game || !client->desc.settings->client.headless) return;
+    client->state = CLIENT_FAILED;
+    client->loop = LOOP_STOPPED;
+}
+
+bool replays_run_command(Client *client, CommandId id, const char *argument, Error *error) {
+    if (id == COMMAND_REPLAY) return run_replay(client, argument, error);
+    if (id == COMMAND_REWIND) return run_rewind(client, argument, error);
+    if (!client->viewer) return FAIL(error, "not in a replay");
+    const bool done = viewer_run_command(client->viewer, id, argument, client->desc.log,
+                                         client->desc.clock, error);
+    if (!viewer_world(client->viewer)) stop_damaged(client, error);
+    return done;
+}
+
+// With no window, and nothing else to end the run, the end of the recording does.
+static bool exits_at_end(const Settings *settings) {
+    return settings->client.headless && settings->run.exec[0] == '\0' &&
+           settings->run.duration_us == 0;
+}
+
+void replays_tick(Client *client) {
+    const FrameSkip *timing = &client->timing;
+    Error error;
+    if (!viewer_advance(client->viewer, timing->woke_from_stall ? 0 : timing->elapsed_us,
+                        client->input.camera_pan, &error))
+        stop_damaged(client, &error);
+    else if (client->viewer->ended && client->game)
+        client_close_viewer(client); // The catch-up takes over.
+    else if (client->viewer->ended && exits_at_end(client->desc.settings))
+        client->loop = LOOP_STOPPED;
+}
