@@ -19,8 +19,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t size_max, unsi
 
 static const FuzzTarget *const TARGETS[] = {
     &FUZZ_URL,    &FUZZ_SETTINGS, &FUZZ_KEYS,  &FUZZ_COMMANDS, &FUZZ_TRANSFER,
-    &FUZZ_SERVER, &FUZZ_CLIENT,   &FUZZ_TICKS, &FUZZ_SNAPSHOT, &FUZZ_LEVEL,
-    &FUZZ_TMX,    &FUZZ_SAVES,    &FUZZ_BANS,
+    &FUZZ_SERVER, &FUZZ_CLIENT,   &FUZZ_TICKS, &FUZZ_SNAPSHOT, &FUZZ_RECORDING,
+    &FUZZ_LEVEL,  &FUZZ_TMX,      &FUZZ_SAVES, &FUZZ_BANS,
 };
 
 // Neither libFuzzer's hooks nor libsodium's take a context.
