@@ -5,6 +5,7 @@
 #include "client/draw.h"
 #include "client/lifecycle.h"
 #include "client/net/disconnect.h"
+#include "client/replays.h"
 #include "shared/level/loader.h"
 
 #define IDLE_PASS_US                                                                               \
@@ -33,6 +34,7 @@ Client *client_create(const ClientDesc *given) {
     client->lan.desc = desc;
     desc->console->check_setting = commands_check_setting;
     desc->console->check_context = client;
+    if (desc->replay) client->viewer = viewer_create(desc->replay);
     if (desc->url) lifecycle_open(client, desc->url);
     return client;
 }
@@ -140,7 +142,8 @@ static void follow_server_maps(Client *client) {
 static void tick_world(Client *client) {
     JoinedGame *game = client->game;
     const LocalPlayer *first = client->players.items;
-    if (!game) return;
+    if (client->viewer) replays_tick(client);
+    if (!game || client->viewer) return;
     net_stats_note(&client->net_stats, replica_backlog_ticks(&game->replica), 0);
     joined_game_step(game, &client->players, &client->timing, client->stats->timeline,
                      &client->notice);
@@ -208,7 +211,7 @@ static void send_requests(Client *client) {
 }
 
 static bool is_behind(const Client *client) {
-    return client->game &&
+    return client->game && !client->viewer &&
            frame_skip_is_behind(&client->game->catch_up, &client->players.items->inputs,
                                 client->desc.settings);
 }
@@ -233,6 +236,10 @@ static void stream_textures(Client *client) {
     ClientMapChange *maps = client->game ? &client->game->maps : NULL;
     if (maps)
         map_change_precache(maps, &client->desc, maps->precaching ? LOADING_US : STREAMING_US);
+    Platform *platform = client->desc.platform;
+    if (!maps && client->viewer && platform->stream)
+        platform->stream(platform, viewer_world(client->viewer)->level, NULL, client->desc.clock,
+                         clock_now_us(client->desc.clock) + LOADING_US);
 }
 
 static void commit_map_change(Client *client) {

@@ -5,6 +5,7 @@
 #include "client/draw.h"
 #include "client/lifecycle.h"
 #include "client/net/reconnect.h"
+#include "client/replays.h"
 #include "shared/base/text.h"
 #include "shared/log/world_report.h"
 #include "shared/stats/commands.h"
@@ -29,8 +30,8 @@ void commands_tick_admin(Client *client) {
 }
 
 static bool run_status(const Client *client, Error *error) {
-    if (!client_world(client)) return FAIL(error, "not in a game");
-    report_status(client->desc.log, client_world(client), NULL);
+    if (!client_shown_world(client)) return FAIL(error, "not in a game");
+    report_status(client->desc.log, client_shown_world(client), NULL);
     return true;
 }
 
@@ -82,6 +83,14 @@ static bool run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_RECORD:
         return recorder_slot_run(&client->recorder, argument, client_world(client),
                                  client->desc.log, error);
+    case COMMAND_REPLAY:
+    case COMMAND_REWIND:
+    case COMMAND_SEEK:
+    case COMMAND_SPEED:
+    case COMMAND_STEP:
+    case COMMAND_PAUSE:
+    case COMMAND_WATCH:
+        return replays_run_command(client, id, argument, error);
     case COMMAND_SCREENSHOT:
         return draw_screenshot(client, argument, error);
     case COMMAND_OPEN:
@@ -95,7 +104,10 @@ static bool run_command(void *program, CommandId id, const char *argument, Error
     case COMMAND_CANCEL:
         return run_cancel(client, error);
     case COMMAND_DISCONNECT:
-        lifecycle_leave(client, "You have left");
+        if (client->viewer && !client->game)
+            client_close_viewer(client);
+        else
+            lifecycle_leave(client, "You have left");
         return true;
     case COMMAND_RECONNECT:
         if (!client->game)

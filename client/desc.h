@@ -7,6 +7,7 @@
 #include "protocol/identity.h"
 #include "protocol/transport.h"
 #include "shared/record/recorder.h"
+#include "shared/record/recording.h"
 #include "shared/settings/console.h"
 
 // All that it points to must outlive the client.
@@ -26,6 +27,7 @@ typedef struct {
     bool no_recents; // The file of recent servers is neither read nor written.
     Path cache_folder, state_folder, data_folder; // Empty to keep nothing.
     RecorderSlot recorder;                        // For --record. The client takes it.
+    Recording *replay;                            // For --replay, or NULL. The client takes it.
     uint64_t seed;
 } ClientDesc;
 

@@ -29,6 +29,8 @@ Lobby draw_lobby(const Client *client) {
                    .alone = local && !hosting,
                    .has_teams =
                        client_world(client) && client_world(client)->match.mode == MODE_TEAMS,
+                   .recording = client->recorder.current != NULL,
+                   .replaying = client->viewer && !client->game,
                    .hosted_port = hosting ? server->address.port : 0,
                    .hosted_addresses = client->hosted_addresses,
                    .recents = client->recents.list,
@@ -74,7 +76,10 @@ static Scene compose_scene(Client *client) {
                    .net = &client->net_stats.view};
     if (timeline_is_running(client->stats->timeline)) scene.timeline = client->stats->timeline;
     scene.match_waits = scene.lobby.alone && !client->players.items->connection.timed_stall;
-    if (game) joined_game_fill_scene(game, &client->players, &scene);
+    if (client->viewer)
+        viewer_fill_scene(client->viewer, &scene);
+    else if (game)
+        joined_game_fill_scene(game, &client->players, &scene);
     if (scene.smoothing) net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
     return scene;
 }
@@ -85,7 +90,7 @@ void draw_frame(Client *client) {
     const int64_t began_us = clock_now_us(clock);
     Scene scene = compose_scene(client);
     scene.anim_usage = client->profiling.anim_usage; // A screenshot would count animations twice.
-    if (scene.world)
+    if (scene.world && !client->viewer)
         timing->pacer.counting.skips +=
             timeline_note_draw(client->stats->timeline, scene.world->tick);
     client->desc.platform->draw(client->desc.platform, &scene);
@@ -109,12 +114,17 @@ void draw_stall_again(Client *client) {
     client->desc.platform->draw(client->desc.platform, &scene);
 }
 
+static void forget_events(Client *client) {
+    if (client->game) client->game->events.count = 0;
+    if (client->viewer) client->viewer->events.count = 0;
+}
+
 void draw_play_sound(Client *client) {
     Platform *platform = client->desc.platform;
     if (!client->sound_due) return;
     if (platform->sound) platform->sound(platform, &client->drawn);
     client->sound_due = false;
-    if (client->game) client->game->events.count = 0;
+    forget_events(client);
 }
 
 bool draw_screenshot(Client *client, const char *path, Error *error) {
@@ -122,7 +132,7 @@ bool draw_screenshot(Client *client, const char *path, Error *error) {
     const Scene scene = compose_scene(client);
     const bool saved =
         client->desc.platform->screenshot(client->desc.platform, &scene, path, error);
-    if (client->game) client->game->events.count = 0;
+    forget_events(client);
     if (saved) log_line(client->desc.log, "Saved %s", path);
     return saved;
 }

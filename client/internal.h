@@ -8,6 +8,7 @@
 #include "client/net/recents.h"
 #include "client/present/profiling.h"
 #include "client/present/transition.h"
+#include "client/replay/viewer.h"
 #include "client/travel/client_travel.h"
 #include "client/travel/passwords.h"
 #include "client/world/joined_game.h"
@@ -28,6 +29,7 @@ typedef struct Client {
     Destination destination; // Of the game, or of the last attempt at one.
     JoinedGame *game;        // NULL in the states before CLIENT_JOINING.
     ClientTravel *travel;    // NULL unless travelling.
+    Viewer *viewer;          // NULL unless a replay or a rewind is shown.
     LocalPlayers players;
 
     // These outlast a game.
@@ -60,6 +62,17 @@ typedef struct Client {
 // The confirmed world, or NULL while there is none.
 static inline const World *client_world(const Client *client) {
     return client->game ? client->game->replica.world : NULL;
+}
+
+// The world that `status` and the view go by.
+static inline const World *client_shown_world(const Client *client) {
+    return client->viewer ? viewer_world(client->viewer) : client_world(client);
+}
+
+static inline void client_close_viewer(Client *client) {
+    viewer_destroy(client->viewer);
+    client->viewer = NULL;
+    client->sound_due = false; // The scene that was drawn points into the viewer.
 }
 
 // The secret that `admin` commands are sent with. Empty if there is none.

@@ -11,6 +11,7 @@
 
 // Sends no Quit, so the server keeps the seats.
 static void end_game(Client *client) {
+    client_close_viewer(client);
     local_players_close(&client->players);
     if (client_world(client)) client->left_at_tick = client_world(client)->tick;
     timeline_end(client->stats->timeline);
@@ -325,7 +326,7 @@ void lifecycle_begin_exit(Client *client) {
         report_failure(client, false, &client->destination, REFUSE_NONE, failure);
         client->state = CLIENT_FAILED;
     }
-    const World *world = client_world(client);
+    const World *world = client_shown_world(client);
     log_event(client->desc.log, "exit", "{sIsf}", "tick",
               (json_int_t)(world ? world->tick : client->left_at_tick), "worst_frame_ms",
               (double)client->worst_frame_us / 1e3);

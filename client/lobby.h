@@ -56,6 +56,7 @@ typedef struct {
     bool gave_password;
     bool alone;           // In a game that nobody else can join, which a menu therefore pauses.
     bool has_teams;       // In a match of teams, where the player may choose one.
+    bool recording, replaying;
     uint16_t hosted_port; // 0 unless others can join this machine's game.
     char server[SERVER_ADDRESS_SIZE];
     AddressList hosted_addresses; // That others can join this machine's game at.

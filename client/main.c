@@ -34,6 +34,9 @@ static bool visit_lab(App *app, Platform *platform) {
 
 static bool play(App *app, ClientDesc desc) {
     Error error;
+    const char *replay = desc.settings->client.replay.text;
+    if (*replay != '\0' && !(desc.replay = recording_open(replay, &error)))
+        return app_fail(app, EXIT_FAILED, &error) == EXIT_DONE;
     const char *record = desc.settings->run.record.text;
     if (*record != '\0' && !recorder_slot_start(&desc.recorder, record, NULL, desc.log, &error))
         return app_fail(app, EXIT_FAILED, &error) == EXIT_DONE;
@@ -119,7 +122,8 @@ static ExitStatus run(App *app) {
         return app_fail(app, EXIT_USAGE, &error);
     if (!load_generator_check_file_limit(settings->client.count, &error))
         return app_fail(app, EXIT_FAILED, &error);
-    const bool wants_menu = settings->url[0] == '\0' && !settings->client.headless;
+    const bool wants_menu = settings->url[0] == '\0' &&
+                            (!settings->client.headless || settings->client.replay.text[0] != '\0');
     app->log.tail = NEW(LogTail, 1);
     const ExitStatus status = join(app, wants_menu ? NULL : &url);
     memory_free(app->log.tail);

@@ -8,6 +8,7 @@
 #include "client/detail.h"
 #include "client/lobby.h"
 #include "client/prediction/smoothing.h"
+#include "client/replay/replay_view.h"
 #include "shared/base/pacing.h"
 #include "shared/log/log.h"
 #include "shared/settings/settings.h"
@@ -101,6 +102,7 @@ typedef struct {
     const char *banner;      // A countdown, say; or empty.
     bool admin;              // Whether the server takes this player's `admin` commands.
 
+    ReplayView replay;
     CatchUpView catch_up;
     bool match_waits; // For the end of this stall, because the player is alone in a local game.
     // timeline_now() counts what is piling up, also during a stall. NULL until a game is live.

@@ -120,6 +120,12 @@ static void wire_ping_fields(Wire *wire, Ping *ping) {
     wire_any_u8(wire, &ping->readiness.flush_serial);
     wire_any_u8(wire, &ping->readiness.redirect_serial);
     wire_any_u16(wire, &ping->readiness.stepped_tick);
+    bool desynced = ping->readiness.desync_tick != 0;
+    wire_bool(wire, &desynced);
+    if (desynced)
+        wire_any_u32(wire, &ping->readiness.desync_tick);
+    else
+        ping->readiness.desync_tick = 0;
     wire_bool(wire, &ping->spectating);
     wire_bool(wire, &ping->timed_stall);
     wire_u16(wire, &ping->rtt_ms, 0, RTT_MAX_MS);

@@ -145,6 +145,7 @@ typedef struct {
     uint32_t ready_epoch; // The newest map that it has loaded.
     uint8_t flush_serial, redirect_serial;
     uint16_t stepped_tick; // Its low 16 bits. The server computes the lag from it.
+    uint32_t desync_tick;  // For a while after a desync, its first bad tick. Otherwise 0.
 } Readiness;
 
 // A stamp is the low bits of the asker's clock in microseconds, which the answer echoes.

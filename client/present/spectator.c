@@ -7,8 +7,9 @@ static Spectator following(const World *world, uint16_t seat) {
 }
 
 uint16_t spectator_target(Spectator *spectator, const World *world) {
-    const Player *player = &world->players[spectator->seat];
-    if (!spectator->following || !player->present || player->serial != spectator->serial)
+    const Player *player = &world->players[MIN(spectator->seat, world->players_max - 1)];
+    if (!spectator->following || spectator->seat >= world->seat_count || !player->present ||
+        player->serial != spectator->serial)
         *spectator = following(world, ranking_leader(world));
     return spectator->following ? spectator->seat : NO_SEAT;
 }

@@ -72,6 +72,8 @@ static void move_camera(Viewport *viewport, const Scene *scene, const Point *cen
                     (float)world->level->height_cells * CELL_PX / 2};
     if (centre)
         target = *centre;
+    else if (scene->replay.free_camera)
+        target = (Point){scene->replay.camera_x_px, scene->replay.camera_y_px};
     else if (alive ||
              (seat != NO_SEAT && seat != scene->seat)) // A spectator can follow a dead player.
         target = point_of_player(scene, seat);
@@ -110,7 +112,12 @@ static void advance(Viewport *viewport, const Scene *scene, SDL_Point size, cons
     viewport->canvas.anim_usage = scene->anim_usage;
     viewport->canvas.area = camera_area(&viewport->camera, level, size.x, size.y);
     portals_advance(&viewport->portals, scene);
-    if (viewport->view->advance) viewport->view->advance(&viewport->canvas, scene);
+    Scene timed = *scene; // A replay's effects keep to its speed.
+    if (scene->replay.shown)
+        timed.elapsed_us = scene->replay.paused
+                               ? 0
+                               : (int64_t)((double)scene->elapsed_us * fabs(scene->replay.speed));
+    if (viewport->view->advance) viewport->view->advance(&viewport->canvas, &timed);
 }
 
 static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene) {
@@ -118,6 +125,8 @@ static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene
     Sight sight = {.view = viewport->view,
                    .memories = {viewport->canvas.memory},
                    .listeners = {viewport->camera.target},
+                   .replay = scene->replay,
+                   .replay_track_px = replay_bar_track_px(ui),
                    .next_map = map_list_step(game->maps, scene->world->level->name, 1)};
     const Point followed =
         canvas_project(&viewport->canvas, viewport->camera.target, ui->width, ui->height);

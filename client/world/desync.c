@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "shared/sim/snapshot.h"
 #include "shared/sim/world_diff.h"
 #include "shared/stats/draft.h"
 #include "shared/system/clock.h"
@@ -12,27 +11,35 @@
 
 // So that a lasting fault cannot fill the disk.
 enum { DUMPS_PER_GAME_MAX = 3, DUMPS_KEPT = 10 };
+#define RECORDING_NAME "match.twr"
 #define BACKOFF_MIN_US SECOND_US
 #define BACKOFF_MAX_US (30 * SECOND_US)
-
-void desync_notice(Desync *desync, const World *world, const Log *log) {
-    if (desync->suspect) return;
-    desync->suspect = world_clone(world);
-    desync->tick = world->tick;
-    log_event(log, "desync", "{sI}", "tick", (json_int_t)world->tick);
-}
 
 bool desync_wants_repair(const Desync *desync, int64_t now_us) {
     return desync->suspect && now_us >= desync->repair_after_us;
 }
 
-static bool write_dump(const Path *folder, const char *name, const char *heading,
-                       const World *world, Error *error) {
+static void write_dump(const Desync *desync, const char *name, const char *heading,
+                       const World *world, const Log *log) {
+    if (desync->folder.text[0] == '\0') return;
     Draft draft;
     FILE *out = draft_open(&draft);
     fprintf(out, "# %s\n", heading);
     world_dump(world, out);
-    return draft_save(&draft, path_format("%s/%s", folder->text, name).text, error);
+    Error error;
+    if (!draft_save(&draft, path_format("%s/%s", desync->folder.text, name).text, &error))
+        log_warning(log, "A world was not saved: %s", error.text);
+}
+
+// Removes only the files that a desync writes. False if there was no dump.
+static bool remove_dump(const Path *folder) {
+    static const char *const OTHERS[] = {"server.txt", "client-later.txt", "server-later.txt",
+                                         RECORDING_NAME};
+    const bool removed = file_remove(path_format("%s/client.txt", folder->text).text);
+    for (size_t i = 0; i < COUNT_OF(OTHERS); i++)
+        file_remove(path_format("%s/%s", folder->text, OTHERS[i]).text);
+    folder_remove(folder->text);
+    return removed;
 }
 
 // Removes the oldest dump if there is no room for another, and says whether it did. It removes only
@@ -51,39 +58,128 @@ static bool prune_oldest_dump(const Path *state_folder) {
         oldest_us = status.modified_us;
     }
     folder_close(listing);
-    if (count < DUMPS_KEPT || !file_remove(path_format("%s/client.txt", oldest.text).text))
-        return false;
-    file_remove(path_format("%s/server.txt", oldest.text).text);
-    folder_remove(oldest.text);
-    return true;
+    return count >= DUMPS_KEPT && remove_dump(&oldest);
 }
 
-static void report(const Desync *desync, const World *truth, const Log *log,
-                   const Path *state_folder) {
-    WorldDifference difference = {"no longer there"};
-    world_differs(desync->suspect, truth, &difference);
-    char summary[sizeof difference + 96];
-    snprintf(summary, sizeof summary,
-             "Out of step with the server at tick %" PRIu32 ", and repaired. First difference: %s",
-             desync->tick, difference.text);
-    log_warning(log, "%s", summary);
-    if (desync->count >= DUMPS_PER_GAME_MAX || state_folder->text[0] == '\0') return;
+// The ticks since the last world that was known to be right, simulated again beside what the client
+// had at the time.
+typedef struct {
+    World *rerun, *own;
+    TickInput tick_input;
+    Events events;
+} Rerun;
 
-    while (prune_oldest_dump(state_folder))
+static bool rerun_begin(Rerun *run, const DesyncCase *seen) {
+    const uint32_t before = seen->world->tick - MIN(seen->world->tick, 1);
+    const PastWorld *agreed = past_worlds_recent(
+        seen->past, MAX(before - before % CHECK_INTERVAL_TICKS, seen->past->unbroken_tick));
+    if (agreed) raw_world_load(run->rerun, &agreed->raw);
+    return agreed != NULL;
+}
+
+// Returns the client's own world of the next tick, or the rerun's if the client kept none. NULL at
+// the end.
+static const World *rerun_step(Rerun *run, const DesyncCase *seen) {
+    run->events.count = 0;
+    if (run->rerun->tick >= seen->world->tick ||
+        !step_from_log(run->rerun, seen->ticks, &run->tick_input, &run->events))
+        return NULL;
+    if (run->rerun->tick == seen->world->tick) return seen->world;
+    const PastWorld *kept = past_worlds_recent(seen->past, run->rerun->tick);
+    if (kept) raw_world_load(run->own, &kept->raw);
+    return kept ? run->own : run->rerun;
+}
+
+// A rerun that ends with the server's hash has the server's worlds. Returns the client's first
+// world that differs from them, and leaves the rerun at that tick. NULL if the rerun is wrong too.
+static const World *find_first_bad(Rerun *run, const DesyncCase *seen,
+                                   WorldDifference *difference) {
+    if (!seen->server_check || !rerun_begin(run, seen)) return NULL;
+    while (rerun_step(run, seen))
         continue;
-    const Path folder = path_format("%s/desync-%" PRIu32, state_folder->text, desync->tick);
-    Error error;
-    if (write_dump(&folder, "client.txt", summary, desync->suspect, &error) &&
-        write_dump(&folder, "server.txt", summary, truth, &error))
-        log_warning(log, "Both worlds are in %s", folder.text);
-    else
-        log_warning(log, "The two worlds were not saved: %s", error.text);
+    if ((uint32_t)world_hash(run->rerun) != *seen->server_check) return NULL;
+    rerun_begin(run, seen);
+    for (const World *own; (own = rerun_step(run, seen));)
+        if (world_differs(own, run->rerun, difference)) return own;
+    return NULL;
 }
 
-void desync_resolve(Desync *desync, const World *truth, const Log *log, const Path *state_folder,
-                    int64_t now_us) {
-    report(desync, truth, log, state_folder);
-    desync_destroy(desync);
+static void close_recording(Desync *desync, const Log *log) {
+    Error error;
+    if (!recorder_close(desync->recorder, &error))
+        log_warning(log, "A desync's recording was not saved: %s", error.text);
+    desync->recorder = NULL;
+}
+
+static void record(Desync *desync, Rerun *run, const DesyncCase *seen) {
+    const Path path = path_format("%s/" RECORDING_NAME, desync->folder.text);
+    Error error;
+    if (!(desync->recorder = recorder_open(path.text, &error))) {
+        log_warning(seen->log, "%s", error.text);
+        return;
+    }
+    const bool has_past = rerun_begin(run, seen);
+    recorder_add_tick(desync->recorder, has_past ? run->rerun : seen->world, NULL, NULL);
+    for (const World *own; has_past && (own = rerun_step(run, seen));)
+        recorder_add_tick(desync->recorder, own, &run->tick_input, &run->events);
+    recorder_finish(desync->recorder);
+    log_warning(seen->log, "The evidence is in %s. To rerun it: tickwarp-server --verify %s",
+                desync->folder.text, path.text);
+}
+
+static void make_room(Desync *desync, const DesyncCase *seen) {
+    desync->folder = (Path){""};
+    if (desync->count >= DUMPS_PER_GAME_MAX || seen->state_folder->text[0] == '\0') return;
+    close_recording(desync, seen->log);
+    desync->folder = path_format("%s/desync-%" PRIu32, seen->state_folder->text, desync->tick);
+    remove_dump(&desync->folder);
+    while (prune_oldest_dump(seen->state_folder))
+        continue;
+}
+
+void desync_notice(Desync *desync, const DesyncCase *seen) {
+    if (desync->suspect) return;
+    desync->suspect = world_clone(seen->world);
+    Rerun *run = NEW(Rerun, 1);
+    run->rerun = world_clone(seen->world);
+    run->own = world_clone(seen->world);
+    WorldDifference difference;
+    const World *first_bad = find_first_bad(run, seen, &difference);
+    desync->explained = first_bad != NULL;
+    desync->tick = first_bad ? first_bad->tick : seen->world->tick;
+    const bool exact = first_bad && past_worlds_recent(seen->past, desync->tick - 1);
+    const Path summary = path_format(
+        "Out of step with the server %s tick %" PRIu32 ".%s%s", exact ? "from" : "by", desync->tick,
+        first_bad ? " First difference: " : "", first_bad ? difference.text : "");
+    log_event(seen->log, "desync", "{sI}", "tick", (json_int_t)desync->tick);
+    log_warning(seen->log, "%s", summary.text);
+
+    make_room(desync, seen);
+    write_dump(desync, "client.txt", summary.text, first_bad ? first_bad : seen->world, seen->log);
+    if (first_bad) write_dump(desync, "server.txt", summary.text, run->rerun, seen->log);
+    if (desync->folder.text[0] != '\0') record(desync, run, seen);
+    world_destroy(run->rerun);
+    world_destroy(run->own);
+    memory_free(run);
+}
+
+// When this machine repeats its mistake, the snapshot is the only right world that it ever has.
+static void compare_with_snapshot(const Desync *desync, const World *truth, const Log *log) {
+    WorldDifference difference;
+    if (desync->suspect->tick != truth->tick || !world_differs(desync->suspect, truth, &difference))
+        return;
+    const Path summary =
+        path_format("Compared with the server's snapshot of tick %" PRIu32 ". First difference: %s",
+                    truth->tick, difference.text);
+    log_warning(log, "%s", summary.text);
+    write_dump(desync, "client-later.txt", summary.text, desync->suspect, log);
+    write_dump(desync, "server-later.txt", summary.text, truth, log);
+}
+
+void desync_resolve(Desync *desync, const World *truth, const Log *log, int64_t now_us) {
+    if (!desync->explained) compare_with_snapshot(desync, truth, log);
+    log_line(log, "Back in step with the server at tick %" PRIu32 ".", truth->tick);
+    desync_drop_suspect(desync);
     desync->count++;
     const bool lasting = now_us - desync->repair_after_us < BACKOFF_MAX_US;
     desync->backoff_us =
@@ -91,7 +187,12 @@ void desync_resolve(Desync *desync, const World *truth, const Log *log, const Pa
     desync->repair_after_us = now_us + desync->backoff_us;
 }
 
-void desync_destroy(Desync *desync) {
+void desync_drop_suspect(Desync *desync) {
     world_destroy(desync->suspect);
     desync->suspect = NULL;
+}
+
+void desync_destroy(Desync *desync, const Log *log) {
+    desync_drop_suspect(desync);
+    close_recording(desync, log);
 }

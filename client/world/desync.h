@@ -1,21 +1,35 @@
-// A confirmed world whose hash is not the server's: from noticing it to the report of what
-// differed.
+// A confirmed world whose hash is not the server's: finding the tick where it went wrong, keeping
+// the evidence, and pacing the repairs.
 #pragma once
 
-#include "shared/log/log.h"
-#include "shared/sim/world.h"
+#include "client/world/past_worlds.h"
+#include "shared/record/recorder.h"
 #include "shared/system/files.h"
 
 typedef struct {
     World *suspect; // A copy from when it was noticed; NULL while the worlds agree.
-    uint32_t tick, count;
+    uint32_t tick;  // The first that is known to be wrong. It is 0 until there has been a desync.
+    uint32_t count;
+    bool explained;     // Whether the first difference was found without the server's snapshot.
+    Path folder;        // Of the evidence; empty if none is kept.
+    Recorder *recorder; // It finishes the evidence's recording in the background.
     // A client that always disagrees asks for repairs ever more seldom.
     int64_t repair_after_us, backoff_us;
 } Desync;
 
-void desync_notice(Desync *desync, const World *world, const Log *log);
+typedef struct {
+    const World *world;
+    const uint32_t
+        *server_check; // Of the world's tick; NULL if a tick input was unreadable instead.
+    const PastWorlds *past;
+    const TickLog *ticks;
+    const Log *log;
+    const Path *state_folder;
+} DesyncCase;
+
+void desync_notice(Desync *desync, const DesyncCase *seen);
 bool desync_wants_repair(const Desync *desync, int64_t now_us);
-// Reports how the suspect differs from the server's world, and lets go of it.
-void desync_resolve(Desync *desync, const World *truth, const Log *log, const Path *state_folder,
-                    int64_t now_us);
-void desync_destroy(Desync *desync);
+// The server's snapshot has come. `desync->suspect` should have been stepped up to its tick.
+void desync_resolve(Desync *desync, const World *truth, const Log *log, int64_t now_us);
+void desync_drop_suspect(Desync *desync);
+void desync_destroy(Desync *desync, const Log *log);

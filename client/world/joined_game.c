@@ -245,11 +245,15 @@ void joined_game_send_inputs(JoinedGame *game, LocalPlayers *players, const Fram
 
 void joined_game_ping(const JoinedGame *game, LocalPlayers *players, int64_t now_us) {
     const Replica *replica = &game->replica;
+    const bool desync_is_recent =
+        replica->world && replica->world->tick - replica->desync.tick < TICK_LOG_LENGTH;
     for (LocalPlayer *player = players->items; player < local_players_end(players); player++) {
         Connection *connection = &player->connection;
         map_change_report(&game->maps, &connection->readiness);
         if (replica->world) connection->readiness.stepped_tick = (uint16_t)replica->world->tick;
         connection->wanted_team = players->desc->settings->client.team;
+        connection->readiness.desync_tick =
+            player == players->items && desync_is_recent ? replica->desync.tick : 0;
         connection_ping(connection, replica->newest_tick, players->desc->settings->client.spectate,
                         now_us);
     }

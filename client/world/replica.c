@@ -18,7 +18,8 @@ void replica_init(Replica *replica, const ClientDesc *desc, ClientMapChange *map
 }
 
 void replica_destroy(Replica *replica) {
-    desync_destroy(&replica->desync);
+    desync_destroy(&replica->desync, replica->desc->log);
+    past_worlds_destroy(&replica->past);
     tick_log_destroy(replica->ticks);
     world_destroy(replica->world);
 }
@@ -30,7 +31,7 @@ void replica_note_tick(Replica *replica, uint32_t tick) {
 static void replace_world(Replica *replica, World *world) {
     world_destroy(replica->world);
     replica->world = world;
-    if (world->level != replica->maps->level) desync_destroy(&replica->desync);
+    if (world->level != replica->maps->level) desync_drop_suspect(&replica->desync);
     map_change_swap(replica->maps, world->level);
 }
 
@@ -113,6 +114,10 @@ static void step_world(Replica *replica, Events *events) {
     world_step(replica->world, &replica->tick_input, replica->recorder->current ? own : events);
     for (uint16_t i = 0; i < own->count; i++)
         world_emit(replica->world, events, own->items[i]);
+    if (replica->tick_input.swap.kind != SWAP_NONE)
+        past_worlds_note_new_map(&replica->past, replica->world);
+    else
+        past_worlds_note_step(&replica->past, replica->world, events != NULL);
     note_tick(replica, &replica->tick_input);
 }
 
@@ -126,7 +131,10 @@ bool replica_step(Replica *replica, Events *events) {
     if (read == READ_NOT_HERE) return false;
     if (read == READ_GARBLED ||
         (tick_is_checked(world->tick) && check != (uint32_t)replica->checked_hash))
-        desync_notice(&replica->desync, world, replica->desc->log);
+        desync_notice(&replica->desync,
+                      &(DesyncCase){world, read == READ_GARBLED ? NULL : &check, &replica->past,
+                                    replica->ticks, replica->desc->log,
+                                    &replica->desc->state_folder});
     replica->snapshot_needed = read == READ_GARBLED;
     const Swap *swap = &replica->tick_input.swap;
     if (read == READ_GARBLED || (swap->kind != SWAP_NONE && !make_swap(replica, swap)))
@@ -147,11 +155,10 @@ bool replica_step(Replica *replica, Events *events) {
 // Steps the suspect copy up to the server's snapshot, since worlds compare only at the same tick.
 static void explain_desync(Replica *replica, const World *truth, int64_t now_us) {
     World *suspect = replica->desync.suspect;
-    uint32_t check = 0;
-    while (suspect->tick < truth->tick && read_next_tick(replica, suspect, &check) == READ_TICK)
-        world_step(suspect, &replica->tick_input, NULL);
-    desync_resolve(&replica->desync, truth, replica->desc->log, &replica->desc->state_folder,
-                   now_us);
+    while (suspect->tick < truth->tick &&
+           step_from_log(suspect, replica->ticks, &replica->tick_input, NULL))
+        continue;
+    desync_resolve(&replica->desync, truth, replica->desc->log, now_us);
 }
 
 // The match clock stands still in a pause, so it tells how much of a jump to `to` was played.
@@ -183,6 +190,10 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
         replica->jumped_ticks += world->tick - MIN(tick_before, world->tick);
         replica->paused_ticks += paused_ticks_between(replica->world, world);
     }
+    if (replica->world && same_map)
+        past_worlds_note_snapshot(&replica->past, world);
+    else
+        past_worlds_note_new_map(&replica->past, world);
     replace_world(replica, world);
     replica->snapshot_needed = false;
     replica->unbroken_tick = world->tick;

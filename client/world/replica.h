@@ -4,6 +4,7 @@
 
 #include "client/travel/map_change.h"
 #include "client/world/desync.h"
+#include "client/world/past_worlds.h"
 #include "protocol/tick_log.h"
 #include "shared/base/pacing.h"
 #include "shared/record/recorder.h"
@@ -25,6 +26,7 @@ typedef struct {
 
     uint64_t checked_hash;
     uint32_t reported_tick; // So that ticks stepped again after a repair are not logged again.
+    PastWorlds past;
     Desync desync;
 
     const RecorderSlot *recorder;

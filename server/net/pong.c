@@ -1,5 +1,7 @@
 #include "server/net/pong.h"
 
+#include <jansson.h>
+
 #include "server/net/address_limits.h"
 
 #define REORDER_MAX_US (2 * SECOND_US)
@@ -64,6 +66,15 @@ static SeatRtts next_rtts(const Peers *peers, Peer *peer) {
     return rtts;
 }
 
+// It is the client's own word, so it is rate-limited as any complaint is.
+static void report_desync(Peers *peers, const Peer *peer, uint32_t tick, int64_t now_us) {
+    if (tick == 0 || tick == peer->readiness.desync_tick) return;
+    const Log *log = peers_complaint_log(peers, now_us);
+    log_warning(log, "%s is out of step with the server at tick %u.", peer->login.name, tick);
+    log_event(log, "desync", "{sisI}", "player", peer->seat == NO_SEAT ? -1 : peer->seat, "tick",
+              (json_int_t)tick);
+}
+
 void pong_answer_ping(Peers *peers, Peer *peer, const Ping *ping, Pong pong, int64_t now_us) {
     seat_as_asked(peers, peer, ping, now_us);
     Seat *seat = peer_held_seat(peers, peer);
@@ -74,6 +85,7 @@ void pong_answer_ping(Peers *peers, Peer *peer, const Ping *ping, Pong pong, int
         seat->wanted_team = ping->team;
     peer->wait = wait_reason(peers, peer, ping);
     peer->tick_repeats = ping->repeats;
+    report_desync(peers, peer, ping->readiness.desync_tick, now_us);
     peer->readiness = ping->readiness;
     peer->ping_tick = peers_world(peers)->tick;
     input_queue_note_lag(&peer->inputs, (uint16_t)(peer->ping_tick - ping->readiness.stepped_tick));

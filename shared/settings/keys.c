@@ -44,6 +44,7 @@ const Action ENGINE_ACTIONS[ENGINE_KEY_COUNT + 1] = {
     [KEY_SEAMLESS_TRAVEL] = {"seamless_travel", "Seamless travel", .keys = "F2"},
     [KEY_PREPARE_AND_COMMIT] = {"map_change", "Prepare and commit a map", .keys = "F5"},
     [KEY_OPEN_NEXT_MAP] = {"open_next", "Open the next map", .keys = "F10"},
+    [KEY_REWIND] = {"rewind", "Watch the last 10 s again", .keys = "Backspace"},
 };
 // clang-format on
 

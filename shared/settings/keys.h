@@ -52,6 +52,7 @@ typedef enum {
     KEY_SEAMLESS_TRAVEL,
     KEY_PREPARE_AND_COMMIT,
     KEY_OPEN_NEXT_MAP,
+    KEY_REWIND,
     ENGINE_KEY_COUNT
 } EngineKey;
 

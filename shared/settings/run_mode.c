@@ -96,6 +96,13 @@ static bool check_conflicts(const Settings *settings, RunMode mode, bool has_arg
          (SETTING_WAS_GIVEN(settings, client.bot) && !settings->client.bot)))
         return FAIL(error, "--count runs headless bots: client.headless and client.bot cannot be "
                            "off");
+    if (SETTING_WAS_GIVEN(settings, client.replay) &&
+        (has_argument || SETTING_WAS_GIVEN(settings, run.record) ||
+         SETTING_WAS_GIVEN(settings, run.game) || SETTING_WAS_GIVEN(settings, client.bot) ||
+         SETTING_WAS_GIVEN(settings, client.stalls)))
+        return FAIL(
+            error,
+            "--replay plays no match, so it takes no URL, --record, --game, --bot or --stall");
     if (SETTING_WAS_GIVEN(settings, server.bots) &&
         !settings_check_seats(settings, settings->server.bots, error))
         return FAIL(error, "--bots: %s", error->text);

@@ -152,6 +152,8 @@ static const Setting FIXED_SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.trace_anim_usage, parse_switch)},
     {"client.render_map", "render-map", "MAP OUT.png", NULL, "draw all of a map's art, and exit",
      PROGRAM_CLIENT, FIELD(client.render_map, parse_text), .modes = RUN_ANY_GAME | RUN_RENDER_MAP},
+    {"client.replay", "replay", "FILE", NULL, "play a recording",
+     PROGRAM_CLIENT, FIELD(client.replay, parse_text), .paths = PATHS_READ, .modes = RUN_WINDOW | RUN_HEADLESS},
     {"client.hint", NULL, "BOOL", "on", "name the controls in the next match; it then turns itself off",
      PROGRAM_CLIENT, FIELD(client.hint, parse_switch), .live = true, .modes = RUN_WINDOW},
     {"client.key_bar", NULL, "BOOL", "off", "list the keys along the foot of the window",

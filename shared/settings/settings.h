@@ -109,6 +109,7 @@ typedef struct {
         int32_t volume, min_desired_frame_rate;
         bool trace_anim_usage;
         Path render_map;
+        Path replay;
         int32_t cache_mb; // 0 sets no limit.
     } client;
     struct {

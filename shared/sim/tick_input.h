@@ -65,6 +65,7 @@ typedef enum { OUTCOME_NONE, OUTCOME_WON, OUTCOME_LOST, OUTCOME_COUNT } Outcome;
 
 enum { BANNER_SIZE = 80, BANNER_TICKS_MAX = 600 * TICKS_PER_SECOND };
 
+// Recordings store these numbers, so a new kind goes last.
 typedef enum {
     TICK_JOIN,
     TICK_LEAVE,

@@ -212,7 +212,7 @@ static void escape_cancels_a_trip_and_otherwise_opens_the_menu(void **state) {
     assert_true(f->input.escape_tapped && !overlay_is_open(&f->overlay));
     f->scene.lobby.travelling = false;
     show(f, SCREEN_NONE);
-    KEY(ESCAPE), KEY(F9), KEY(DOWN), KEY(DOWN), KEY(RETURN), KEY(DOWN), KEY(RETURN);
+    KEY(ESCAPE), KEY(F9), KEY(UP), KEY(UP), KEY(RETURN), KEY(DOWN), KEY(RETURN);
     assert_string_equal(pass(f), "disconnect\n");
     assert_false(f->input.escape_tapped || test_held(&f->input.first)->move ||
                  f->input.commands[0]);

@@ -6,6 +6,7 @@
 
 enum { SHOWN_TICKS = 10 * TICKS_PER_SECOND, FADE_TICKS = TICKS_PER_SECOND };
 enum { TEXT_SIZE = 13, PADDING = 8, GAP = 3, FIELD_HEIGHT = 28, NAME_WIDTH_MAX = 120 };
+enum { REPLAY_BAR_RISE = 16 }; // The viewer's bar is taller than the line of keys.
 enum { WIDTH_MIN = 240, WIDTH_MAX = 440 };
 
 void chat_box_open(TextField *field) { text_field_open(field, "", CHAT_TEXT_SIZE); }
@@ -58,7 +59,7 @@ void chat_box_draw(const TextField *field, const Ui *ui, const Scene *scene, boo
     const float beside_board = (ui->width - SCORE_BOARD_WIDTH) / 2 - 2 * UI_MARGIN;
     if (board && beside_board < WIDTH_MIN && !field->open) return;
     const float width = CLAMP(board ? beside_board : ui->width * 0.42f, WIDTH_MIN, WIDTH_MAX);
-    const float bottom = ui->height - HUD_FOOT_HEIGHT;
+    const float bottom = ui->height - HUD_FOOT_HEIGHT - (scene->replay.shown ? REPLAY_BAR_RISE : 0);
     Box room = {UI_MARGIN, ui->height * 0.3f, width, bottom - ui->height * 0.3f};
     if (field->open) {
         const Box box = {room.x, bottom - FIELD_HEIGHT, width, FIELD_HEIGHT};

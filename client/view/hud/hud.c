@@ -3,6 +3,7 @@
 #include "client/view/hud/key_line.h"
 #include "client/view/hud/teams.h"
 #include "client/view/input/key_label.h"
+#include "client/view/replay/replay_bar.h"
 
 enum { LAST_SECONDS = 10 };
 enum { BANNER_TOP = 118, BANNER_HEIGHT = 46, BANNER_PADDING = 26, BANNER_FADE_TICKS = 20 };
@@ -77,10 +78,13 @@ static void draw_watching(const Ui *ui, const Scene *scene, float top) {
 }
 
 HudLayout hud_draw(const Ui *ui, const Scene *scene) {
-    const float top = ui->height - key_line_draw(ui, scene) - 8 - GAUGE_HEIGHT;
+    const float top =
+        ui->height - (scene->replay.shown ? replay_bar_draw(ui, scene) : key_line_draw(ui, scene)) -
+        8 - GAUGE_HEIGHT;
     const Box clock = draw_clock(ui, scene);
     draw_caption(ui, scene, clock);
     if (scene->catch_up.phase == PHASE_LIVE) draw_banner(*ui, &scene->confirmed->match.banner);
-    if (scene->seat >= scene->confirmed->seat_count) draw_watching(ui, scene, top);
+    if (scene->seat >= scene->confirmed->seat_count && !scene->replay.shown)
+        draw_watching(ui, scene, top);
     return (HudLayout){top, teams_plate_beside(clock, false)};
 }

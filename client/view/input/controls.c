@@ -111,6 +111,10 @@ static void act(Poll *poll, EngineKey action) {
         else
             add_command(poll->input, "set client.catch_up_speed %g", poll->speed);
         break;
+    case KEY_REWIND:
+        if (poll->sight->replay.is_rewind || !poll->sight->replay.shown)
+            add_command(poll->input, "rewind %s", poll->sight->replay.shown ? "stop" : "10s");
+        break;
     case KEY_STAT_PACING:
         add_command(poll->input, "stat pacing");
         break;
@@ -190,6 +194,9 @@ static void on_window(Poll *poll, uint8_t change) {
 static void on_event(Poll *poll, const SDL_Event *event) {
     Overlay *overlay = poll->controls->overlay;
     if (overlay && overlay_take(overlay, event, poll->stale, &poll->input->frontend)) return;
+    if (!poll->stale &&
+        replay_controls_take(&poll->controls->replay, event, &poll->input->frontend))
+        return;
     pads_take(&poll->controls->pads, &poll->pads, event);
     switch (event->type) {
     case SDL_QUIT:
@@ -316,6 +323,8 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
                           .actions = actions},
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
+    controls->replay.view = sight->replay;
+    controls->replay.track_px = sight->replay_track_px;
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (stat_window_take(&event, input)) continue;
         window_scale_pointer(&event);
@@ -336,6 +345,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
         if (controls->overlay->menu.field.open) controls->chat.open = false;
         text_field_close(&controls->chat);
     }
+    input->camera_pan = (Vec){axis(&poll, KEY_LEFT, KEY_RIGHT), axis(&poll, KEY_UP, KEY_DOWN)};
     controls->scores_held = is_held(&poll, &ENGINE_ACTIONS[KEY_SCORES]);
     input->focused = !controls->unfocused;
     input->minimised = controls->minimised;

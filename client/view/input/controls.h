@@ -8,6 +8,7 @@
 #include "client/view/hud/chat_box.h"
 #include "client/view/input/pads.h"
 #include "client/view/menu/overlay.h"
+#include "client/view/replay/replay_bar.h"
 
 // What the last frame showed, which is what the player aims and chooses by.
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
     bool split;
     bool steering; // Whether the mouse now turns the player.
     MapName next_map;
+    ReplayView replay;
+    Box replay_track_px;
 } Sight;
 
 // All zeros holds nothing.
@@ -30,6 +33,7 @@ typedef struct {
     const GameView *view;        // The game that `inputs` are for.
     Input inputs[VIEWPORTS_MAX]; // As last sampled.
     Pads pads;
+    ReplayControls replay;
     bool scores_held;
     TextField chat;
     bool unfocused, minimised;

@@ -70,6 +70,7 @@ void menu_go(Menu *menu, MenuPlace place) {
     menu->field = (TextField){.secret = place == MENU_PASSWORD || place == MENU_HOST,
                               .capacity = naming ? NAME_SIZE : SECRET_SIZE};
     if (place == MENU_SETTINGS) text_copy(menu->field.text, NAME_SIZE, menu->settings->client.name);
+    if (place == MENU_REPLAYS) replay_list_read(&menu->replays);
     menu->place = place;
     menu->focus = (PageFocus){.hovered = NO_ITEM};
     menu->layout.shown_count = 0; // Nothing can be clicked until it has been seen.
@@ -301,15 +302,40 @@ static void build_main(MenuPage *page) {
     page_add(page, ITEM_PRIMARY, "Play", go_to, MENU_PLAY);
     page_add(page, ITEM_BUTTON, "Join a game", go_to, MENU_JOIN);
     page_add(page, ITEM_BUTTON, "Host a game", go_to, MENU_HOST);
+    page_add(page, ITEM_BUTTON, "Replays", go_to, MENU_REPLAYS);
     page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
     page_add(page, ITEM_BUTTON, "Quit", run, COMMAND_QUIT);
 }
 
 static void leave(Menu *menu, int command, int step) {
-    if (menu->lobby.alone)
+    if (menu->lobby.alone || menu->lobby.replaying)
         run(menu, command, step);
     else
         menu_confirm_leaving(menu, COMMANDS[command].name);
+}
+
+static void toggle_recording(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    frontend_queue(menu->out->chosen, "record %s",
+                   menu->lobby.recording ? "stop" : replay_list_new_path().text);
+}
+
+static void play_replay(Menu *menu, int index, int step) {
+    (void)step;
+    frontend_queue(menu->out->chosen, "replay %s",
+                   replay_list_path(&menu->replays.items[index]).text);
+}
+
+static void build_replays(const Menu *menu, MenuPage *page) {
+    page->title = "Replays";
+    NOTE(page,
+         "%sA match's menu has a Record button. Recordings are listed from %.300s and from the "
+         "current folder.",
+         menu->replays.count > 0 ? "" : "There are none yet. ", replays_folder().text);
+    for (int i = 0; i < menu->replays.count; i++)
+        item_print(page_add(page, ITEM_ROW, menu->replays.items[i].name, play_replay, i), "%.1f MB",
+                   (double)menu->replays.items[i].size / 1e6);
+    page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
 static void build_match(const Menu *menu, MenuPage *page) {
@@ -318,7 +344,7 @@ static void build_match(const Menu *menu, MenuPage *page) {
     if (menu->lobby.hosted_port != 0)
         NOTE(page, "You are hosting on UDP port %u. The game ends if you leave.",
              menu->lobby.hosted_port);
-    else if (!menu->lobby.alone)
+    else if (!menu->lobby.alone && !menu->lobby.replaying)
         NOTE(page, "The match goes on meanwhile.");
     page_add(page, ITEM_PRIMARY, "Resume", go_back, 0);
     if (menu->lobby.has_teams)
@@ -327,7 +353,11 @@ static void build_match(const Menu *menu, MenuPage *page) {
     if (menu->lobby.hosted_port != 0)
         page_add(page, ITEM_BUTTON, "Invite friends", go_to, MENU_INVITE);
     page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
-    page_add(page, ITEM_BUTTON, "Leave the match", leave, COMMAND_DISCONNECT);
+    if (!menu->lobby.replaying)
+        page_add(page, ITEM_BUTTON, menu->lobby.recording ? "Stop recording" : "Record",
+                 toggle_recording, 0);
+    page_add(page, ITEM_BUTTON, menu->lobby.replaying ? "Close the replay" : "Leave the match",
+             leave, COMMAND_DISCONNECT);
     page_add(page, ITEM_BUTTON, "Quit", leave, COMMAND_QUIT);
 }
 
@@ -630,6 +660,9 @@ void menu_build_page(const Menu *menu, MenuPage *page) {
         break;
     case MENU_PASSWORD:
         build_password(menu, page);
+        break;
+    case MENU_REPLAYS:
+        build_replays(menu, page);
         break;
     case MENU_SETTINGS:
         build_settings(menu, page);

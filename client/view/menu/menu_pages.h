@@ -5,6 +5,7 @@
 #include "client/platform.h"
 #include "client/view/game_view.h"
 #include "client/view/menu/page.h"
+#include "client/view/replay/replay_list.h"
 
 typedef enum {
     MENU_CLOSED,
@@ -19,6 +20,7 @@ typedef enum {
     MENU_FAILED,
     MENU_PASSWORD,
     MENU_KEY_CHANGED,
+    MENU_REPLAYS,
     MENU_SETTINGS,
     MENU_KEYS,
 } MenuPlace;
@@ -47,6 +49,7 @@ struct Menu {
     int bots;
     BotSkill bot_skill;
     GameMode mode;
+    ReplayList replays;
     char leave_command[160]; // What MENU_LEAVE runs if the player confirms,
     MenuPlace stay_place;    // and where it goes if they do not.
 };
