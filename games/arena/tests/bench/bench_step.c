@@ -26,7 +26,7 @@ typedef struct {
     Bytes *frames;
     uint64_t final_hash;
     Census census;
-} Recording;
+} PlayedMatch;
 
 static double cpu_us(void) { return (double)clock() * SECOND_US / CLOCKS_PER_SEC; }
 
@@ -46,9 +46,9 @@ static void toggle_doors(BotMatch *match) {
 }
 
 // Plays the match on, and destroys it.
-static Recording record(BotMatch *match, uint32_t tick_count, bool toggling_doors) {
+static PlayedMatch record(BotMatch *match, uint32_t tick_count, bool toggling_doors) {
     World *world = match->world;
-    Recording recording = {world_clone(world), tick_count, NEW(Bytes, tick_count), 0, {0, 0}};
+    PlayedMatch recording = {world_clone(world), tick_count, NEW(Bytes, tick_count), 0, {0, 0}};
     for (uint32_t tick = 0; tick < tick_count; tick++) {
         bot_match_plan(match);
         if (toggling_doors) toggle_doors(match);
@@ -66,14 +66,14 @@ static Recording record(BotMatch *match, uint32_t tick_count, bool toggling_door
     return recording;
 }
 
-static void discard(Recording *recording) {
+static void discard(PlayedMatch *recording) {
     for (uint32_t tick = 0; tick < recording->tick_count; tick++)
         bytes_free(&recording->frames[tick]);
     memory_free(recording->frames);
     world_destroy(recording->start);
 }
 
-static double replay_us_per_tick(const Recording *recording) {
+static double replay_us_per_tick(const PlayedMatch *recording) {
     World *world = world_clone(recording->start);
     TickInput tick_input = {0};
     const double began_us = cpu_us();
@@ -90,18 +90,18 @@ static double replay_us_per_tick(const Recording *recording) {
     return elapsed_us / recording->tick_count;
 }
 
-static double replay_speed(const Recording *recording) {
+static double replay_speed(const PlayedMatch *recording) {
     return (double)SECOND_US / TICKS_PER_SECOND / replay_us_per_tick(recording);
 }
 
-static void print_recording(const Row *row, const char *what, const Recording *recording) {
+static void print_recording(const Row *row, const char *what, const PlayedMatch *recording) {
     row_print(row, "%s: %d players, %.0f creatures, %.0f projectiles", what,
               recording->start->seat_count, recording->census.creatures,
               recording->census.projectiles);
 }
 
-static Recording record_reference(const Level *level, uint16_t scale) {
-    const Recording recording =
+static PlayedMatch record_reference(const Level *level, uint16_t scale) {
+    const PlayedMatch recording =
         record(load_match_create(level, (uint16_t)(scale * REFERENCE_PLAYERS), WARM_UP_TICKS),
                TIMED_TICKS, false);
     census_require(&recording.census, scale);
@@ -110,8 +110,8 @@ static Recording record_reference(const Level *level, uint16_t scale) {
 
 static void measure_catch_up(void) {
     Level *level = arena_reference(1), *large_level = arena_reference(LARGE_SCALE);
-    Recording reference = record_reference(level, 1),
-              large = record_reference(large_level, LARGE_SCALE);
+    PlayedMatch reference = record_reference(level, 1),
+                large = record_reference(large_level, LARGE_SCALE);
     Row speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 1000, .headline = true};
     Row large_speed = {.unit = "x"};
     Row growth = {.unit = "x", .goal = GOAL_AT_MOST, .target = 12, .headline = true};
@@ -147,7 +147,7 @@ typedef struct {
 } Ordeal;
 
 static void measure_ordeal(Ordeal ordeal) {
-    Recording recording =
+    PlayedMatch recording =
         record(warm_match(ordeal.level, ordeal.players, ordeal.mode, BOT_STYLE_LOAD), SHORT_TICKS,
                ordeal.toggling_doors);
     Row row = {.unit = "us"};
