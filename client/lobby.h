@@ -54,8 +54,8 @@ typedef struct {
     bool travelling;     // Esc then cancels that.
     bool wants_password; // Which is why the last attempt failed.
     bool gave_password;
-    bool alone;           // In a game that nobody else can join, which a menu therefore pauses.
-    bool has_teams;       // In a match of teams, where the player may choose one.
+    bool alone;     // In a game that nobody else can join, which a menu therefore pauses.
+    bool has_teams; // In a match of teams, where the player may choose one.
     bool recording, replaying;
     uint16_t hosted_port; // 0 unless others can join this machine's game.
     char server[SERVER_ADDRESS_SIZE];

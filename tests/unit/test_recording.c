@@ -251,6 +251,48 @@ static void a_full_disk_loses_only_the_block_that_did_not_fit(void **state) {
     assert_string_equal(verdict_on(&recorded.path).text, "");
 }
 
+// It is not verified, since the rules may have changed since it was made.
+static void a_recording_of_version_1_still_plays(void **state) {
+    (void)state;
+    const Path path = path_of_content("../tests/fixtures/recording-1.twr");
+    Recording *recording = open_or_fail(&path);
+    const RecordingIndex index = recording_index(recording);
+    assert_int_equal(index.tick_count, 540);
+    assert_int_equal(index.chat_count, 2);
+    assert_string_equal(index.chat[0].name, "Ann");
+    assert_string_equal(index.chat[1].text, "Welcome");
+
+    Events *events = NEW(Events, 1);
+    TickInput *tick_input = NEW(TickInput, 1);
+    unsigned kills = 0, joins = 0, swaps = 0;
+    for (uint32_t position = 0; position < index.tick_count; position++) {
+        assert_int_equal(seek(recording, position)->tick, position);
+        recording_add_events(recording, events);
+        tick_record_read_input(recording_columns(recording), &test_game, tick_input);
+        swaps += tick_input->swap.kind == SWAP_SEAMLESS;
+        for (uint16_t i = 0; i < tick_input->command_count; i++)
+            joins += tick_input->commands[i].kind == TICK_JOIN;
+        for (; position <= 300 && events->count > 0; events->count--)
+            kills += events->items[events->count - 1].kind == TEST_EVENT_KILL;
+    }
+    assert_int_equal(kills, 4);
+    assert_int_equal(swaps, 1);
+    assert_int_equal(joins, 4);
+    assert_string_equal(recording_world(recording)->level->name, "plaza");
+
+    const World *world = seek(recording, 300);
+    assert_string_equal(world->level->name, "lobby");
+    assert_true(world->level->art.texture_count > 0);
+    assert_string_equal(world->players[3].name, "Ann");
+    assert_int_equal(world->players[0].standing.score, 3);
+    assert_int_equal(robot_of(world, 3)->health, 80);
+    assert_int_equal(robot_of(world, 3)->body.x_subpx / SUBPX_PER_PX, 575);
+    assert_int_equal(robot_of(world, 3)->body.y_subpx / SUBPX_PER_PX, 265);
+    memory_free(tick_input);
+    memory_free(events);
+    recording_close(recording);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(every_game_plays_back_exactly_in_both_directions),
@@ -260,6 +302,7 @@ int main(void) {
         SCRATCH_TEST(fields_and_events_may_come_go_and_move),
         SCRATCH_TEST(a_bad_file_is_refused_with_the_cause),
         SCRATCH_TEST(a_full_disk_loses_only_the_block_that_did_not_fit),
+        cmocka_unit_test(a_recording_of_version_1_still_plays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
