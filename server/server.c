@@ -223,6 +223,15 @@ static void report_tick(Server *server, SwapKind swap) {
     report_checkpoint(server->desc.log, world->tick, server->checked_hash);
 }
 
+static void add_to_recording(Server *server) {
+    enum { MARKED_SILENCE_TICKS = TICKS_PER_SECOND / 2 };
+    Recorder *recorder = server->recorder.current;
+    for (uint16_t seat = 0; seat < server->world->seat_count; seat++)
+        if (server->seats.items[seat].silent_ticks == MARKED_SILENCE_TICKS)
+            recorder_mark_stall(recorder);
+    recorder_add_tick(recorder, server->world, &server->tick_input, &server->events);
+}
+
 // Runs at most one tick. A server that is behind starts its next pass at once, so it reads inputs
 // between ticks.
 static void tick_world(Server *server) {
@@ -247,7 +256,7 @@ static void tick_world(Server *server) {
     stats->trace.tick = server->world->tick + 1;
     STEP(stats, "simulate", world_step(server->world, tick_input, &server->events));
     STEP(stats, "send ticks", broadcast_tick_input(&server->peers, server->history));
-    recorder_add_tick(server->recorder.current, server->world, tick_input, &server->events);
+    if (server->recorder.current) STEP(stats, "record", add_to_recording(server));
     report_tick(server, tick_input->swap.kind);
     STEP(stats, "script",
          scripts_tick(server->scripts, server->world, tick_input, &server->events));

@@ -118,6 +118,8 @@ static void step_world(Replica *replica, Events *events) {
         past_worlds_note_new_map(&replica->past, replica->world);
     else
         past_worlds_note_step(&replica->past, replica->world, events != NULL);
+    if (!events && replica->past.catch_up_tick == replica->world->tick - 1)
+        recorder_mark_stall(replica->recorder->current);
     note_tick(replica, &replica->tick_input);
 }
 

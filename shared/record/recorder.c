@@ -29,7 +29,7 @@ struct Recorder {
     Thread thread;
     // The tick thread's.
     Hash level_hash;
-    bool has_level, dropped;
+    bool has_level, dropped, stalled;
     uint32_t last_tick;
 
     Mutex mutex; // For these four.
@@ -161,7 +161,10 @@ void recorder_add_tick(Recorder *recorder, const World *world, const TickInput *
             recorder->level_hash = world->level->hash;
             recorder->has_level = true;
         }
-        const Entry entry = {.kind = ENTRY_TICK, .marks = marks_of_tick(world, tick_input, events)};
+        const Entry entry = {.kind = ENTRY_TICK,
+                             .marks = marks_of_tick(world, tick_input, events) |
+                                      (unsigned)recorder->stalled << MARK_KIND_STALL};
+        recorder->stalled = false;
         buffer_put(queue, &entry, sizeof entry);
         tick_record_save(queue, world, tick_input, events);
     }
@@ -173,6 +176,10 @@ bool recorder_is_behind(Recorder *recorder) {
     const bool behind = recorder->queue.size > QUEUE_SIZE_MAX / 8;
     mutex_unlock(&recorder->mutex);
     return behind;
+}
+
+void recorder_mark_stall(Recorder *recorder) {
+    if (recorder) recorder->stalled = true;
 }
 
 void recorder_add_chat(Recorder *recorder, uint16_t seat, const char *name, const char *text) {

@@ -17,7 +17,8 @@ bool recorder_close(Recorder *recorder, Error *error);
 // As tick_record_save(). If the queue is full, the tick is left out and the recording skips it.
 void recorder_add_tick(Recorder *recorder, const World *world, const TickInput *tick_input,
                        const Events *events);
-bool recorder_is_behind(Recorder *recorder); // For a caller that can afford to wait for it.
+bool recorder_is_behind(Recorder *recorder);  // For a caller that can afford to wait for it.
+void recorder_mark_stall(Recorder *recorder); // On the next tick that is added.
 void recorder_add_chat(Recorder *recorder, uint16_t seat, const char *name, const char *text);
 
 // A program's recorder, with its `record` command. All zeros is not recording.

@@ -31,7 +31,7 @@ static void both_ends_record_through_stalls_map_changes_and_loads(void **state) 
     Rig *rig = rig_create_storing(1, path_format("server.bots=3 run.record=%s", paths[0].text).text,
                                   scratch_path(*state, "data").text);
     RigClient *client = rig_join(rig, "client.bot=on");
-    type(rig, &client->node, path_format("record %s; say hello; stall 3s", paths[1].text).text);
+    type(rig, &client->node, path_format("record %s; say hello; stall 1s", paths[1].text).text);
     rig_run(rig, SECONDS(6));
     type(rig, &client->node, "set client.catch_up skip; stall 3s");
     rig_run(rig, SECONDS(5));
@@ -55,6 +55,10 @@ static void both_ends_record_through_stalls_map_changes_and_loads(void **state) 
         assert_int_equal(count_marks(index, MARK_KIND_MAP), 2);
         assert_true(count_marks(index, MARK_KIND_STALL) >= 2 &&
                     count_marks(index, MARK_KIND_HIGHLIGHT) > 0);
+        size_t first_stall = 0;
+        while (index.marks[first_stall].kind != MARK_KIND_STALL)
+            first_stall++;
+        assert_between(index.marks[first_stall].position, 0, 2 * TICKS_PER_SECOND);
         assert_int_equal(index.chat_count, 1);
         assert_string_equal(index.chat[0].text, "hello");
         recording_close(recording);
