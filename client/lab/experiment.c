@@ -60,7 +60,7 @@ static bool create_panes(Experiment *experiment, Error *error) {
                                .name = name.text,
                                .game = experiment->game,
                                .seated = clients_play(experiment),
-                               .port = experiment->ports[i % experiment->server_count],
+                               .port = experiment->ports[experiment->server_count > 1 ? i : 0],
                                .clock = experiment->desc.clock,
                                .log = experiment->desc.log,
                                .picture = experiment->desc.pictures[i]};

@@ -19,7 +19,7 @@ typedef struct {
 #define AT(member) offsetof(Settings, member)
 
 static const KnobInfo KNOBS[KNOB_COUNT] = {
-    {"Stall length", " s", AT(lab.stall_us), true, 1e6, 7, {0.5, 1, 2, 3, 4, 6, 10}},
+    {"Stall length", " s", AT(lab.stall_us), true, 1e6, 6, {1, 2, 3, 4, 6, 10}},
     {"Fast-forward", "×", AT(client.catch_up_speed), false, 1, 7, {1.5, 2, 3, 4, 8, 16, 32}},
     {"Draw cost", " ms", AT(client.draw_cost_us), true, 1e3, 7, {0, 10, 25, 50, 100, 200, 500}},
     {"Step cost", " ms", AT(client.step_cost_us), true, 1e3, 7, {0, 1, 2, 4, 8, 12, 20}},

@@ -7,7 +7,7 @@
 // clang-format off
 const LabScene LAB_SCENES[LAB_SCENE_COUNT] = {
     [LAB_STALL] = {
-        "A stall", 4,
+        "A stall", .pane_count = 4, .panes =
         {{"Never stalls", "Shows the match as it is now", .reference = true}},
         .timeline_us = 14 * SECOND_US,
         .phases = {
@@ -23,7 +23,7 @@ const LabScene LAB_SCENES[LAB_SCENE_COUNT] = {
              .caption = "The lab moves every client to the present, and starts again."}}},
 
     [LAB_SLOW_DRAWING] = {
-        "Slow drawing", 3,
+        "Slow drawing", .pane_count = 3, .panes =
         {{"Fast drawing", "Draws a frame after every tick", .reference = true},
          {"Slow, with frame skipping", "Runs every tick that is due, then draws once",
           .setting = "client.frame_skip=on", .track = "Skipping"},
@@ -40,7 +40,7 @@ const LabScene LAB_SCENES[LAB_SCENE_COUNT] = {
              .caption = "The lab moves every client to the present, and starts again."}}},
 
     [LAB_TRAVEL] = {
-        "Changing maps", 2,
+        "Changing maps", .pane_count = 2, .panes =
         {{"Server travel", "Counts down, ends the game, and joins the new one by a fresh handshake", .setting = NULL},
          {"Seamless travel", "Loads the next map behind play, and swaps it in on one tick", .setting = NULL}},
         .travel_commands = {"servertravel", "seamlesstravel"},
@@ -54,7 +54,7 @@ const LabScene LAB_SCENES[LAB_SCENE_COUNT] = {
              .caption = "Server travel stops play for its handshake's round trips. Seamless travel needs none."}}},
 
     [LAB_LAG] = {
-        "Lag", 4,
+        "Lag", .pane_count = 4, .panes =
         {{"No lag", "This player strafes left and right", .reference = true},
          {"No prediction", "Draws only what the server confirmed", .setting = "client.prediction=off"},
          {"Guessing ahead", "Predicts everyone from their last keys", .setting = "client.prediction=extrapolate"},

@@ -31,10 +31,10 @@ typedef struct {
 typedef struct {
     const char *title;
     uint8_t pane_count;
+    bool strafing; // The clients take seats and strafe. In other scenes they watch bots play.
     PaneRole panes[PANES_MAX];
     // If there are any, each pane has its own server, which changes map by that command.
     const char *travel_commands[PANES_MAX];
-    bool strafing; // The clients take seats and strafe. In other scenes they watch bots play.
     int64_t draw_cost_us, delay_us; // The controls start at these.
     int64_t timeline_us;            // The span of the timeline; 0 for none.
     LabPhase phases[LAB_PHASES_MAX + 1];

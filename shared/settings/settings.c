@@ -163,7 +163,7 @@ static const Setting FIXED_SETTINGS[] = {
     {"lab.scene", NULL, "SCENE", "stall", "what the lab shows: stall, slow-drawing, travel or lag",
      PROGRAM_CLIENT, FIELD(lab.scene, parse_choice), .choices = LAB_SCENE_NAMES, .live = true, .modes = RUN_WINDOW},
     {"lab.stall", NULL, "TIME", "4s", "how long the lab's clients stall",
-     PROGRAM_CLIENT, FIELD(lab.stall_us, parse_time), .min = SECOND_US / 2, .max = MINUTE_US, .live = true, .modes = RUN_WINDOW},
+     PROGRAM_CLIENT, FIELD(lab.stall_us, parse_time), .min = SECOND_US, .max = MINUTE_US, .live = true, .modes = RUN_WINDOW},
     {"lab.left", NULL, "MODE", "none", "the catch-up mode of the first pane that stalls",
      PROGRAM_CLIENT, FIELD(lab.modes[0], parse_choice), .choices = CATCH_UP_MODE_NAMES, .live = true, .modes = RUN_WINDOW},
     {"lab.middle", NULL, "MODE", "fast-forward", "the catch-up mode of the second",

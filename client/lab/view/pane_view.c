@@ -22,7 +22,7 @@ static void draw_head(const Ui *ui, Box picture, const Experiment *experiment, u
     ui_text(ui, head.x + PADDING, head.y + 16, BOLD(17, colour), role->title);
     ui_text(ui, head.x + PADDING, head.y + 35,
             REGULAR(13, COLOUR_MUTED, .width_max = head.width - 2 * PADDING), role->summary);
-    if (experiment->id != LAB_STALL || role->reference) return;
+    if (experiment->id != LAB_STALL || index == 0) return;
     const bool hovered =
         buttons_add(buttons, head, keys[index - 1], (LabRequest){REQUEST_MODE, index - 1, 1});
     const Box chip = {head.x + head.width - 80, head.y + 6, 74, 20};

@@ -3,7 +3,7 @@
 enum { CLIENT_X = 84, SERVER_X = 284, HEAD_HEIGHT = 52, ROW_HEIGHT_MAX = 21, ARROW_SIZE = 5 };
 
 static void draw_arrow(const Ui *ui, Box box, float y, bool to_server, Colour colour) {
-    ui_fill(ui, (Box){box.x + CLIENT_X + 3, y, SERVER_X - CLIENT_X - 4, 1}, colour);
+    ui_fill(ui, (Box){box.x + CLIENT_X + 3, y - 0.5f, SERVER_X - CLIENT_X - 4, 2}, colour);
     for (int i = 1; i < 2 * ARROW_SIZE; i++) {
         const float x = to_server ? (float)(SERVER_X - 1 - i) : (float)(CLIENT_X + 2 + i);
         ui_fill(ui, (Box){box.x + x, y - (float)i / 2 + 0.5f, 1, (float)i}, colour);
