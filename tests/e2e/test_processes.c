@@ -170,12 +170,13 @@ static void test_play_over_a_simulated_bad_link(void **state) {
     party_assert_agrees(party, ann);
 }
 
-static void test_local_play_pauses_for_a_stall(void **state) {
+static void test_local_play_goes_on_through_the_stall_command(void **state) {
     // The list goes on in the pass that wakes, before the server can hear that we are back.
     Process *client = party_start(
         *state, "tickwarp",
         ARGS("--headless", "--catch-up", "instant", "--exec", "wait 500ms; stall 1500ms; status"));
-    assert_true(field_flag(process_await(client, "status", 0), "paused"));
+    assert_false(field_flag(process_await(client, "status", 0), "paused"));
+    assert_true(field_integer(process_await(client, "catch_up", 0), "behind_ticks") > 60);
     process_await_next(client, "checkpoint");
     process_await_next(client, "checkpoint");
     const json_t *status = process_status(client);
@@ -226,7 +227,7 @@ int main(void) {
         PARTY_TEST(test_count_fails_if_a_player_has_no_seat),
         cmocka_unit_test(test_count_fails_with_too_few_open_files),
         PARTY_TEST(test_play_over_a_simulated_bad_link),
-        PARTY_TEST(test_local_play_pauses_for_a_stall),
+        PARTY_TEST(test_local_play_goes_on_through_the_stall_command),
         PARTY_TEST(test_the_local_server_ends_with_its_client),
         PARTY_TEST(test_a_headless_client_chats_and_opens_no_audio),
     };
