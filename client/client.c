@@ -195,7 +195,7 @@ static void load_pending_map(Client *client) {
     lifecycle_adopt_reconnections(client);
 }
 
-// Everything but the inputs, which the world tick has sent.
+// Sends everything but the inputs, which the world tick has sent.
 static void send_requests(Client *client) {
     JoinedGame *game = client->game;
     const int64_t now_us = client->timing.now_us;
@@ -259,7 +259,7 @@ static bool is_hidden(const Client *client) {
 }
 
 // A stall begins by releasing the players' keys, and by drawing one frame that says why the picture
-// stands still. After that the client reads no packets, so they pile up.
+// stands still. After that the client acts on no packets, so they pile up.
 static Wake stay_stalled(Client *client) {
     const int64_t now_us = client->timing.now_us;
     stall_hold_packets(&client->stall, client->desc.transport,
@@ -291,7 +291,7 @@ static Wake stay_stalled(Client *client) {
     return (Wake){now_us + IDLE_PASS_US, false};
 }
 
-// The time of the first thing that is due. While an answer is awaited, a packet ends the sleep too.
+// Returns when the next work is due. While an answer is awaited, a packet ends the sleep too.
 static Wake next_wake(Client *client) {
     const int64_t now_us = client->timing.now_us;
     const int64_t stall_us = stall_follow_plan(
@@ -344,7 +344,8 @@ Wake client_tick(Client *client) {
     STEP(stats, "seamless travel", follow_server_maps(client));  // 10
     STEP(stats, "world", tick_world(client));                    // 11
     STEP(stats, "viewport tick", tick_viewport(client));         // 12
-    // The pass goes on after a travel begins, since the old game is played until the new one is in.
+    // The pass continues after a travel begins, since the old game is played until the new one is
+    // ready.
     STEP(stats, "client travel", locate_server(client));          // 14
     STEP(stats, "pending level", tick_pending_levels(client));    // 15
     STEP(stats, "load pending map", load_pending_map(client));    // 16

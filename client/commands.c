@@ -57,8 +57,8 @@ static bool run_cancel(Client *client, Error *error) {
     return true;
 }
 
-// Holds the next command back for the rest of this pass. After that, commands_run() does, for as
-// long as this one is busy.
+// Holds the next command for the rest of this pass. After that, commands_run() holds it for as long
+// as this command is busy.
 static bool hold_console(const Client *client) {
     console_hold(client->desc.console, client->timing.now_us + 1);
     return true;
@@ -192,7 +192,7 @@ void commands_take_input(Client *client, const PlatformInput *input) {
     if (input->escape_tapped && client->travel) queue_key_command(console, "cancel");
     if (input->said[0] != '\0' && !run_say(client, input->said, &error))
         notice_announce(&client->notice, client->timing.now_us, "Not said: %s", error.text);
-    // Keys that were pressed before there was a game must not go off later.
+    // Keys that were pressed before the game was ready are dropped, not queued.
     if (input->commands[0] != '\0' && is_ready(client)) queue_key_command(console, input->commands);
     if (frontend->password[0] != '\0' && !client->game &&
         !lifecycle_open_with_password(client, frontend->password_url, frontend->password, &error))

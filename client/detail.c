@@ -6,8 +6,8 @@
 #define SPAN_US (500 * MILLISECOND_US)
 #define RISE_WAIT_US (3 * SECOND_US)
 #define PROBATION_US (20 * SECOND_US)
-#define CAP_SHARE 0.9   // A capped frame rate that is this near its cap is what the user asked for.
-#define RISE_MARGIN 1.1 // Over a threshold, to go back above it.
+#define CAP_SHARE 0.9   // A frame rate this close to its cap counts as reaching the cap.
+#define RISE_MARGIN 1.1 // Detail rises only at this multiple of a threshold.
 
 enum { AGGRESSIVE_GAP_FPS = 5, MISTAKES_MAX = 7 };
 
@@ -34,12 +34,12 @@ static void rise(DetailGovernor *governor) {
     governor->spare_us = 0;
 }
 
-// Dropping detail makes frames quick, which is no proof that they would stay so with it back. So
-// it falls promptly, and rises ever more reluctantly.
+// Fast frames at low detail do not prove that full detail would be fast too. So detail falls
+// promptly, and waits twice as long to rise after each rise that failed.
 static void judge_span(DetailGovernor *governor, int32_t min_desired_fps, uint32_t cap_fps) {
     const double fps = governor->frame_count / seconds_from_us(governor->span_us);
     const Detail needed = level_for(fps, min_desired_fps, cap_fps, 1);
-    const Detail needed_twice = MIN(needed, governor->last_needed); // One hitch is no trend.
+    const Detail needed_twice = MIN(needed, governor->last_needed); // Ignores a single hitch.
     const bool spare = level_for(fps, min_desired_fps, cap_fps, RISE_MARGIN) < governor->level;
     governor->last_needed = needed;
     governor->probation_us -= governor->span_us;

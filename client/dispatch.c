@@ -5,7 +5,8 @@
 #include "client/catch_up/timeline_feed.h"
 #include "client/lifecycle.h"
 
-// Local players share one world, so only the first can be sent away, and takes the others along.
+// Local players share one world, so only the first player's Redirect is obeyed, and it moves them
+// all.
 static void take_redirect(Client *client, LocalPlayer *player, const Redirect *redirect) {
     uint8_t *obeyed = &player->connection.readiness.redirect_serial;
     if ((uint8_t)(redirect->serial - *obeyed - 1) > UINT8_MAX / 2) return;

@@ -71,7 +71,7 @@ static void report_failure(Client *client, bool was_playing, const Destination *
     log_warning(client->desc.log, "%s", client->reason.text);
 }
 
-// The first player sends no Quit: whatever went wrong, they may want their seat back.
+// The first player sends no Quit, so that the server keeps their seat for a return.
 static void give_up(Client *client) {
     local_player_drop_pending(client->players.items);
     local_players_quit(&client->players, 1);
@@ -89,7 +89,7 @@ void lifecycle_fail_player(Client *client, LocalPlayer *player, RefuseReason ref
         reconnect_await_restart(players);
         return;
     }
-    // Whoever added a player that has no viewport decides what its failure to join means.
+    // A player with no viewport that fails to join is reported by the code that added it.
     const bool reported = player->had_control || player < players->items + players->viewport_count;
     if (reported)
         report_failure(client, player->had_control, &client->destination, refusal, reason);
@@ -194,7 +194,7 @@ static void arrive(Client *client) {
     announce_hosting(client);
 }
 
-// The travel has just reached the current game's server, so its address is one that works.
+// The travel found the game that the client is already in, at an address that is known to work.
 static void stay(Client *client) {
     const Destination *found = &client->travel->destination;
     const int64_t now_us = client->timing.now_us;
@@ -274,7 +274,8 @@ void lifecycle_adopt_reconnections(Client *client) {
     for (LocalPlayer *player = players->items; player < local_players_end(players); player++) {
         PendingLevel *pending = player->pending;
         if (!pending || pending->state != PENDING_READY) continue;
-        // Ticks of another run mean nothing to the world that we have, so the game starts afresh.
+        // Tick inputs from another run of the server do not apply to this world, so the game starts
+        // afresh.
         if (pending->welcome.run_id != client->game->replica.run_id) {
             for (LocalPlayer *other = players->items; other < local_players_end(players); other++)
                 if (other != player) local_player_drop_pending(other);

@@ -24,7 +24,7 @@ static Transport *open_transport(App *app, const ClientDesc *desc, Error *error)
     return transport;
 }
 
-// The lab borrows the window, and the client waits meanwhile.
+// The lab uses the client's window, and the client waits until the lab closes.
 static bool visit_lab(App *app, Platform *platform) {
     Error error;
     if (lab_run(app, view_window(platform), &error)) return true;
@@ -96,7 +96,8 @@ static ExitStatus join(App *app, const Url *url) {
 }
 
 static bool read_url(Settings *settings, Url *url, Error *error) {
-    // Any web page can make a link, so one must not open a file or a port, or learn a password.
+    // Any web page can make a link, so a link must not open a file or a port, or be sent a
+    // password.
     if (settings->client.link && settings->url[0] != '\0')
         return url_parse_foreign(settings->url, url, error);
     const char *password = settings->run.password;
@@ -107,7 +108,7 @@ static bool read_url(Settings *settings, Url *url, Error *error) {
             url_set_option(url, "password", password, error));
 }
 
-// A server that is joined chooses the game, so --game then means that any other is refused.
+// A server chooses its own game, so when joining, --game refuses a server that plays another.
 static bool require_game(const Settings *settings, Url *url, Error *error) {
     return url->host[0] == '\0' || !SETTING_WAS_GIVEN(settings, run.game) ||
            url_set_option(url, "game", settings->run.game->name, error);

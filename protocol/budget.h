@@ -4,7 +4,7 @@
 #include "protocol/bulk.h"
 
 enum {
-    // Sending both budgets takes about 3 ms. The first is more than one client ever asks for.
+    // Sending both budgets in full takes about 3 ms. One client never asks for this many.
     PACKAGE_CHUNKS_PER_TICK = 354,
     // For snapshots and missed ticks, so downloads cannot delay them.
     RECOVERY_CHUNKS_PER_TICK = 212,
@@ -22,6 +22,7 @@ typedef struct {
 } BudgetShare;
 
 void budget_renew(Budget *budget, uint32_t chunks); // Before first use, and then once a tick.
-// As bulk_serve(). What is over the asker's share goes unanswered, and is asked for again.
+// Like bulk_serve(), but chunks beyond the connection's share are not sent. It will request them
+// again.
 void budget_serve(Budget *budget, BudgetShare *share, Session *session, const ChunkRequest *request,
                   Bytes object);

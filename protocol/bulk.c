@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-enum { GUESSED_CHUNKS = 36 }; // What is asked for until the first chunk tells the size.
+enum { GUESSED_CHUNKS = 36 }; // How many chunks are requested before the object's size is known.
 enum { ASKS_MAX = 2 * FLOW_WINDOW_MAX_CHUNKS };
 enum { DOUBLED_MIN_CHUNKS = 8, DOUBLED_PERCENT = 4 }; // Limits on requesting chunks twice.
-enum { CHUNK_WANTED, CHUNK_ASKED, CHUNK_HELD };
+enum { CHUNK_UNREQUESTED, CHUNK_REQUESTED, CHUNK_RECEIVED };
 
 typedef struct {
     uint32_t chunk;
@@ -16,21 +16,22 @@ struct Fetch {
     BulkObject object;
     uint16_t transfer;
     FetchState state;
-    bool standalone; // It owns its flow and its bytes.
+    bool standalone; // Whether the fetch owns its flow and its bytes.
     Flow *flow;
     size_t size_max;
     Bytes bytes; // Empty until the size is known.
 
     uint8_t *chunks; // A CHUNK_ value for each.
     uint32_t chunk_count;
-    uint32_t first_missing, first_wanted; // No chunk before these is missing, or wanted.
-    bool all_asked;                       // Every chunk has been requested at least once.
+    // No chunk before the first is missing, and none before the second is still to be requested.
+    uint32_t first_missing, first_unrequested;
+    bool all_asked; // Every chunk has been requested at least once.
     uint32_t doubled_count;
 
-    Ask *asks; // A ring, oldest first. No chunk is in it twice.
+    Ask *asks; // A ring of the requested chunks, oldest first. No chunk is in it twice.
     uint32_t ask_capacity, first_ask, ask_count;
-    int64_t settled_us;    // When the ask that last left the ring was made,
-    bool request_answered; // and whether anything came for the ChunkRequest that it was in.
+    int64_t settled_us;    // When the entry that last left the ring was requested.
+    bool request_answered; // Whether any chunk of that entry's ChunkRequest arrived.
 };
 
 void bulk_serve(Session *session, const ChunkRequest *request, Bytes object,
@@ -78,16 +79,16 @@ Fetch *fetch_create_into(Session *session, const BulkObject *object, Flow *flow,
     Fetch *fetch = create(session, object, flow, bytes.size);
     fetch->bytes = bytes;
     fetch->first_missing = MIN((uint32_t)(held_size / PART_SIZE), fetch->chunk_count - 1);
-    memset(fetch->chunks, CHUNK_HELD, fetch->first_missing);
+    memset(fetch->chunks, CHUNK_RECEIVED, fetch->first_missing);
     return fetch;
 }
 
-// Gives the flow back its turns for the chunks from `first` on.
+// Cancels the requests for the chunks from `first` on, and frees their places in the window.
 static void withdraw_asks(Fetch *fetch, uint32_t first) {
     for (uint32_t chunk = first; chunk < fetch->chunk_count; chunk++) {
-        if (fetch->chunks[chunk] != CHUNK_ASKED) continue;
-        fetch->chunks[chunk] = CHUNK_WANTED;
-        flow_end_turn(fetch->flow, TURN_VOID);
+        if (fetch->chunks[chunk] != CHUNK_REQUESTED) continue;
+        fetch->chunks[chunk] = CHUNK_UNREQUESTED;
+        flow_end_chunk(fetch->flow, FLIGHT_CANCELLED);
     }
 }
 
@@ -103,11 +104,11 @@ void fetch_destroy(Fetch *fetch) {
     memory_free(fetch);
 }
 
-// Clears the oldest asks out of the ring, up to one that may yet be answered.
+// Removes answered and lost requests from the ring, up to the first that may still be answered.
 static void settle_asks(Fetch *fetch) {
     for (; fetch->ask_count > 0; fetch->ask_count--) {
         const Ask *ask = &fetch->asks[fetch->first_ask];
-        const bool unanswered = fetch->chunks[ask->chunk] == CHUNK_ASKED;
+        const bool unanswered = fetch->chunks[ask->chunk] == CHUNK_REQUESTED;
         if (unanswered && !flow_is_lost(fetch->flow, ask->time_us)) return;
         const bool opens_request = ask->time_us != fetch->settled_us;
         fetch->request_answered = !unanswered || (fetch->request_answered && !opens_request);
@@ -115,19 +116,19 @@ static void settle_asks(Fetch *fetch) {
         fetch->first_ask = (fetch->first_ask + 1) % fetch->ask_capacity;
         if (!unanswered) continue;
         // A ChunkRequest that never arrived is one lost packet, however many chunks it asked for.
-        flow_end_turn(fetch->flow,
-                      opens_request || fetch->request_answered ? TURN_DROPPED : TURN_VOID);
-        fetch->chunks[ask->chunk] = CHUNK_WANTED;
-        fetch->first_wanted = MIN(fetch->first_wanted, ask->chunk);
+        flow_end_chunk(fetch->flow, opens_request || fetch->request_answered ? FLIGHT_DROPPED
+                                                                             : FLIGHT_CANCELLED);
+        fetch->chunks[ask->chunk] = CHUNK_UNREQUESTED;
+        fetch->first_unrequested = MIN(fetch->first_unrequested, ask->chunk);
     }
 }
 
 // Requests the lowest missing chunks first, to keep the received part contiguous.
-static bool find_wanted(Fetch *fetch) {
-    while (fetch->first_wanted < fetch->chunk_count &&
-           fetch->chunks[fetch->first_wanted] != CHUNK_WANTED)
-        fetch->first_wanted++;
-    return fetch->first_wanted < fetch->chunk_count;
+static bool find_unrequested(Fetch *fetch) {
+    while (fetch->first_unrequested < fetch->chunk_count &&
+           fetch->chunks[fetch->first_unrequested] != CHUNK_UNREQUESTED)
+        fetch->first_unrequested++;
+    return fetch->first_unrequested < fetch->chunk_count;
 }
 
 static void add_to_request(ChunkRequest *request, uint32_t chunk) {
@@ -163,10 +164,10 @@ void fetch_ask(Fetch *fetch, Session *session, int64_t now_us) {
                        .request = {.transfer = fetch->transfer,
                                    .stamp = (uint32_t)now_us,
                                    .object = fetch->object}};
-    while (fetch->ask_count < fetch->ask_capacity && find_wanted(fetch) &&
-           flow_take_turn(fetch->flow)) {
-        const uint32_t chunk = fetch->first_wanted;
-        fetch->chunks[chunk] = CHUNK_ASKED;
+    while (fetch->ask_count < fetch->ask_capacity && find_unrequested(fetch) &&
+           flow_begin_chunk(fetch->flow)) {
+        const uint32_t chunk = fetch->first_unrequested;
+        fetch->chunks[chunk] = CHUNK_REQUESTED;
         fetch->asks[(fetch->first_ask + fetch->ask_count++) % fetch->ask_capacity] =
             (Ask){chunk, now_us};
         add_to_request(&message.request, chunk);
@@ -174,7 +175,7 @@ void fetch_ask(Fetch *fetch, Session *session, int64_t now_us) {
             send_request(fetch, session, &message);
     }
     send_request(fetch, session, &message);
-    fetch->all_asked |= fetch->bytes.data && !find_wanted(fetch);
+    fetch->all_asked |= fetch->bytes.data && !find_unrequested(fetch);
 }
 
 static bool accept_size(Fetch *fetch, size_t size) {
@@ -193,14 +194,14 @@ static bool take_chunk(Fetch *fetch, const Chunk *chunk, int64_t arrived_us) {
     }
     flow_note_arrival(fetch->flow, stamp_age_us(chunk->stamp, arrived_us), arrived_us);
     uint8_t *state = &fetch->chunks[chunk->index];
-    if (*state == CHUNK_HELD) return false;
-    if (*state == CHUNK_ASKED) flow_end_turn(fetch->flow, TURN_ANSWERED);
-    *state = CHUNK_HELD;
+    if (*state == CHUNK_RECEIVED) return false;
+    if (*state == CHUNK_REQUESTED) flow_end_chunk(fetch->flow, FLIGHT_ANSWERED);
+    *state = CHUNK_RECEIVED;
     if (chunk->object_size > 0)
         memcpy(fetch->bytes.data + (size_t)chunk->index * PART_SIZE, chunk->bytes,
                part_size(chunk->object_size, chunk->index));
     while (fetch->first_missing < fetch->chunk_count &&
-           fetch->chunks[fetch->first_missing] == CHUNK_HELD)
+           fetch->chunks[fetch->first_missing] == CHUNK_RECEIVED)
         fetch->first_missing++;
     if (fetch->first_missing == fetch->chunk_count) fetch->state = FETCH_DONE;
     return true;

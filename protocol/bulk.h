@@ -1,6 +1,6 @@
-// The bulk transfer of packages, snapshots and missed ticks. The receiver drives it: it asks for
-// chunks at the pace that the link bears and asks again for those that are lost, so the sender
-// keeps no timers, and a receiver that freezes costs nothing.
+// The bulk transfer of packages, snapshots and missed ticks. The receiver drives it: it requests
+// chunks at the rate that the link allows, and requests lost ones again. The sender therefore keeps
+// no timers, and a frozen receiver costs it nothing.
 #pragma once
 
 #include "protocol/flow.h"
@@ -24,7 +24,7 @@ Fetch *fetch_create_into(Session *session, const BulkObject *object, Flow *flow,
 void fetch_destroy(Fetch *fetch);
 
 void fetch_ask(Fetch *fetch, Session *session, int64_t now_us); // Call it on every pass.
-// Says whether the message was a Chunk or a NotFound that brought this fetch anything new.
+// Returns whether the message was a Chunk or a NotFound that was new to this fetch.
 bool fetch_take(Fetch *fetch, const Message *message, int64_t arrived_us);
 FetchState fetch_state(const Fetch *fetch);
 const BulkObject *fetch_object(const Fetch *fetch);

@@ -17,7 +17,7 @@ bool encryption_agree(Encryption *encryption, const PublicKey *other_key) {
     encryption->exchange_keys[!encryption->end] = *other_key;
     encryption->agreed = (encryption->end == END_CLIENT ? crypto_kx_client_session_keys
                                                         : crypto_kx_server_session_keys)(
-                             encryption->open_key, encryption->send_key,
+                             encryption->receive_key, encryption->send_key,
                              encryption->exchange_keys[encryption->end].bytes,
                              encryption->exchange_secret, other_key->bytes) == 0;
     sodium_memzero(encryption->exchange_secret, sizeof encryption->exchange_secret);
@@ -56,7 +56,7 @@ bool encryption_check_proof(const Encryption *encryption, const PublicKey *ident
 
 SecretProof encryption_prove_secret(const Encryption *encryption, const SecretKey *secret) {
     uint8_t key[2 * KEY_SIZE];
-    memcpy(key, encryption->end == END_CLIENT ? encryption->send_key : encryption->open_key,
+    memcpy(key, encryption->end == END_CLIENT ? encryption->send_key : encryption->receive_key,
            KEY_SIZE);
     memcpy(key + KEY_SIZE, encryption->server_identity.bytes, KEY_SIZE);
     SecretProof proof;
@@ -96,16 +96,17 @@ size_t encryption_encrypt(Encryption *encryption, const uint8_t *plain, size_t s
 static uint64_t bit_of(uint64_t counter) { return UINT64_C(1) << counter % 64; }
 static size_t word_of(uint64_t counter) { return counter % REPLAY_WINDOW / 64; }
 
-static bool was_opened(const Encryption *encryption, uint64_t counter) {
-    return encryption->opened[word_of(counter)] & bit_of(counter);
+static bool was_received(const Encryption *encryption, uint64_t counter) {
+    return encryption->received[word_of(counter)] & bit_of(counter);
 }
 
-static void mark_opened(Encryption *encryption, uint64_t counter) {
+static void mark_received(Encryption *encryption, uint64_t counter) {
     if (counter > encryption->next_counter + REPLAY_WINDOW)
         encryption->next_counter = counter - REPLAY_WINDOW;
     for (; encryption->next_counter <= counter; encryption->next_counter++)
-        encryption->opened[word_of(encryption->next_counter)] &= ~bit_of(encryption->next_counter);
-    encryption->opened[word_of(counter)] |= bit_of(counter);
+        encryption->received[word_of(encryption->next_counter)] &=
+            ~bit_of(encryption->next_counter);
+    encryption->received[word_of(counter)] |= bit_of(counter);
 }
 
 DecryptResult encryption_decrypt(Encryption *encryption, const uint8_t *packet, size_t size,
@@ -118,34 +119,34 @@ DecryptResult encryption_decrypt(Encryption *encryption, const uint8_t *packet, 
         encryption->next_counter - MIN(encryption->next_counter, COUNTER_SPAN / 2);
     const uint64_t counter = floor + (low - floor) % COUNTER_SPAN;
     if (counter < encryption->next_counter &&
-        (encryption->next_counter - counter > REPLAY_WINDOW || was_opened(encryption, counter)))
+        (encryption->next_counter - counter > REPLAY_WINDOW || was_received(encryption, counter)))
         return DECRYPT_REPEATED;
     const Nonce nonce = nonce_for(counter);
     if (crypto_aead_chacha20poly1305_ietf_decrypt(plain, NULL, NULL, packet + COUNTER_SIZE,
                                                   size - COUNTER_SIZE, NULL, 0, nonce.bytes,
-                                                  encryption->open_key) != 0)
+                                                  encryption->receive_key) != 0)
         return DECRYPT_BROKEN;
-    mark_opened(encryption, counter);
+    mark_received(encryption, counter);
     return DECRYPT_OK;
 }
 
 Loss encryption_loss(const Encryption *encryption) {
     const uint64_t first = encryption->next_counter - MIN(encryption->next_counter, REPLAY_WINDOW);
-    uint32_t lost = 0, opened = 0, run = 0, longest_run = 0;
+    uint32_t lost = 0, received = 0, run = 0, longest_run = 0;
     for (uint64_t counter = first; counter + REORDER_PACKETS < encryption->next_counter;
          counter++) {
-        if (!was_opened(encryption, counter)) {
+        if (!was_received(encryption, counter)) {
             run++;
             continue;
         }
         // A run at the window's edge may be the tail of an outage.
-        if (run < OUTAGE_PACKETS && opened > 0) {
+        if (run < OUTAGE_PACKETS && received > 0) {
             lost += run;
             longest_run = MAX(longest_run, run);
         }
-        opened++;
+        received++;
         run = 0;
     }
-    const uint32_t total = MAX(lost + opened, 1);
+    const uint32_t total = MAX(lost + received, 1);
     return (Loss){(uint8_t)((100 * lost + total / 2) / total), (uint8_t)longest_run};
 }

@@ -19,10 +19,10 @@ typedef struct {
     bool agreed;
     PublicKey exchange_keys[2]; // By End.
     PublicKey server_identity;  // Each end sets it before the client proves anything.
-    uint8_t exchange_secret[KEY_SIZE], send_key[KEY_SIZE], open_key[KEY_SIZE];
+    uint8_t exchange_secret[KEY_SIZE], send_key[KEY_SIZE], receive_key[KEY_SIZE];
     uint64_t sent_count;
     uint64_t next_counter; // One past the highest counter that was decrypted.
-    uint64_t opened[REPLAY_WINDOW / 64];
+    uint64_t received[REPLAY_WINDOW / 64];
 } Encryption;
 
 void encryption_begin(Encryption *encryption, End end);

@@ -22,18 +22,20 @@ Flow *flow_create(FlowManner manner, int64_t rtt_us, const Session *session, int
 void flow_destroy(Flow *flow);
 
 void flow_begin_pass(Flow *flow, FlowManner manner, int64_t now_us);
-bool flow_take_turn(Flow *flow);                       // Whether one more chunk may be asked for.
-bool flow_is_lost(const Flow *flow, int64_t asked_us); // For an ask that has had no answer.
-// Whether the link has so much room that this many may be asked for twice. They take no turns.
+// Whether one more chunk may be requested. If so, it counts as in flight.
+bool flow_begin_chunk(Flow *flow);
+bool flow_is_lost(const Flow *flow, int64_t asked_us); // For an unanswered request.
+// Whether the link has enough spare capacity to request this many chunks twice. The duplicates do
+// not count as in flight.
 bool flow_take_spare(Flow *flow, uint32_t chunks);
 
-// A turn is the permission to have one chunk in flight. It ends in one of these ways.
+// How a chunk stops being in flight.
 typedef enum {
-    TURN_ANSWERED,
-    TURN_DROPPED, // Lost in a way that a full queue would explain.
-    TURN_VOID,    // Lost in some other way, or no longer needed.
-} TurnEnd;
-void flow_end_turn(Flow *flow, TurnEnd end);
+    FLIGHT_ANSWERED,
+    FLIGHT_DROPPED,   // Lost in a way that a full queue would explain.
+    FLIGHT_CANCELLED, // Lost in some other way, or no longer needed.
+} FlightEnd;
+void flow_end_chunk(Flow *flow, FlightEnd end);
 
-// For every chunk that comes, even a second copy.
+// Call it for every chunk that arrives, even a duplicate.
 void flow_note_arrival(Flow *flow, int64_t rtt_us, int64_t arrived_us);

@@ -69,7 +69,7 @@ static ReadResult read_clear(const Session *session, const NetEvent *event, Mess
     Wire wire = wire_reader(event->data + 1, event->size - 1u);
     const bool valid = message_wire(&wire, message) && message_is_clear(message->kind);
     if (!session->encryption.agreed) return valid ? READ_MESSAGE : READ_MALFORMED;
-    // Hello comes again when Challenge was lost.
+    // The client repeats Hello if the Challenge was lost.
     const bool awaited = caller_is_unproven(session) && message->kind == MESSAGE_HELLO;
     return valid && awaited ? READ_MESSAGE : READ_IGNORED;
 }

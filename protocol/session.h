@@ -13,11 +13,13 @@ typedef struct {
     uint32_t unproven_credit_bytes; // See session_send().
     const Field *input_schema;      // The game's, at a server's end, to read Inputs with.
     uint16_t transfer_count;
-    uint8_t inherited_repeats; // The previous link's, used until this one has measured its loss.
+    // The previous link's repeat count, used until this link has measured its loss.
+    uint8_t inherited_repeats;
 } Session;
 
 void session_open(Session *session, Transport *transport, LinkId link, End end);
-// A server's end, with no keys yet: encryption_begin() costs too much to give to whoever connects.
+// Opens a server's end with no keys, because encryption_begin() is too costly to run for every
+// caller.
 Session session_accept(Transport *transport, LinkId link);
 void session_close(Session *session);
 Message session_hello(const Session *session);
@@ -31,11 +33,11 @@ typedef enum {
     READ_MESSAGE,
     READ_IGNORED,   // A duplicate, or a cleartext packet that anyone could have sent.
     READ_BROKEN,    // Damaged or forged on the way, which is not the other end's fault.
-    READ_MALFORMED, // The other end sent nonsense.
+    READ_MALFORMED, // The other end sent an invalid message.
 } ReadResult;
 
 // Decrypts the event's bytes in place. The message may point into them.
 ReadResult session_read(Session *session, NetEvent *event, Message *message);
 
-// How many repeats the other end should send to ride out the losses seen lately.
+// How many repeats the other end should send to cover the recent packet loss.
 uint8_t session_repeats_needed(const Session *session);

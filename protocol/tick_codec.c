@@ -1,7 +1,7 @@
 #include "protocol/tick_codec.h"
 
-// An object's range is not the level's, since a tick input with a swap is coded against the old
-// world.
+// An object index is not limited to the level's object count, because a tick input with a swap is
+// coded against the old world.
 static void wire_effect(Wire *wire, TickCommand *command) {
     if (command->kind == TICK_GAME) {
         command->action = (uint8_t)wire_small(wire, command->action, UINT8_MAX);

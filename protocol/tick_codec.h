@@ -1,6 +1,6 @@
-// A tick input as bytes. Inputs are coded against those that the world saw last, so an idle seat
-// costs one bit and a steadily turning one a few, and a tick input can be read only by the world it
-// is for.
+// Encodes a tick input. Inputs are delta-coded against those that the world saw last, so an idle
+// seat costs one bit and a steadily turning one a few. Only the world that a tick input is for can
+// decode it.
 #pragma once
 
 #include "protocol/message.h"

@@ -3,7 +3,8 @@
 #include <string.h>
 
 typedef struct {
-    uint64_t position; // In bytes ever reserved, which tells whether the ring has lapped it.
+    // An offset that never wraps, which shows whether the ring has overwritten it.
+    uint64_t position;
     uint32_t tick;
     uint16_t size;          // 0 for none.
     uint32_t missing_parts; // A bit for each.

@@ -1,5 +1,5 @@
-// The last couple of minutes of tick inputs, as bytes: the server's history, and a client's
-// backlog. Tick inputs and their parts may come in any order. The oldest make way for the newest.
+// The last couple of minutes of encoded tick inputs: the server's history, and a client's backlog.
+// Tick inputs and their parts may arrive in any order. The newest overwrite the oldest.
 #pragma once
 
 #include "protocol/message.h"
@@ -11,7 +11,7 @@ typedef struct TickLog TickLog;
 
 typedef struct {
     const uint8_t
-        *data; // NULL if the tick input is not there, or not whole. Good until the next put.
+        *data; // NULL if the tick input is missing or incomplete. Valid until the next put.
     uint16_t size;
 } TickBytes;
 
@@ -23,7 +23,8 @@ void tick_log_put_part(TickLog *log, const TickPart *part);
 TickBytes tick_log_get(const TickLog *log, uint32_t tick);
 TickPart tick_part(uint32_t tick, TickBytes tick_input, uint32_t index);
 
-// A run of tick inputs as one bulk object. Packing fails if any is gone, or past `size_max`.
+// A run of tick inputs as one bulk object. Packing fails if one is missing, or if the result would
+// exceed `size_max`.
 bool tick_log_pack(const TickLog *log, uint32_t first_tick, uint32_t last_tick, size_t size_max,
                    Bytes *packed);
 bool tick_log_unpack(TickLog *log, uint32_t first_tick, Bytes packed);

@@ -29,7 +29,8 @@ static void begin(CatchUp *catch_up, uint32_t first_tick, const CatchUpPass *pas
                           .too_slow = catch_up->too_slow};
 }
 
-// Ordinary ticks, on a budget: the window and the network get a turn between batches.
+// Steps ordinary ticks until the backlog is down to `backlog_ticks` or the budget is spent, so that
+// the window and the network are served between batches.
 static void step_down_to(Replica *replica, uint32_t backlog_ticks, uint32_t steps_max,
                          int64_t until_us, Events *events) {
     if (replica_backlog_ticks(replica) > steps_max)
@@ -82,7 +83,7 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
     const int64_t seen_us = pass->now_us + pass->draw_us;
     const uint32_t backlog_ticks = (uint32_t)fast_forward_backlog_ticks(&catch_up->plan, seen_us);
     step_down_to(replica, backlog_ticks, pass->steps_max, pass->now_us + BATCH_MAX_US, NULL);
-    // Paused ticks go at once, which leaves less backlog than the plan was made for.
+    // Paused ticks are stepped at once, which leaves less backlog than the plan assumed.
     catch_up->planned = replica->paused_ticks == paused_before;
     const double stepping_share = (double)BATCH_MAX_US / (double)(BATCH_MAX_US + pass->draw_us);
     const double most = stepping_share * TICK_US / (double)(replica->step_cost_us + 1);
@@ -90,7 +91,7 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
     catch_up->view.speed = (float)(lagging ? most : fast_forward_speed(&catch_up->plan, seen_us));
 }
 
-// The ticks that real time has made due. Time lost to a stall or to waiting is not made up for.
+// Steps only the ticks that real time has made due. Time lost to a stall or to waiting stays lost.
 static void keep_pace(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
     if (catch_up->pace.hz == 0 || pass->woke_from_stall)
         catch_up->pace = (Rate){TICKS_PER_SECOND, SECOND_US / 2};
@@ -174,7 +175,7 @@ bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
     view->backlog_ticks = replica_backlog_ticks(replica);
     view->peak_backlog_ticks = MAX(view->peak_backlog_ticks, view->backlog_ticks + jumped_ticks);
     catch_up->skipped |= jumped_ticks > 0;
-    // Until the server is heard again, nobody knows how far behind we are.
+    // Until the server is heard again, the size of the backlog is unknown.
     if (pass->overdue_ticks >
         (view->phase == PHASE_WAITING ? LIVE_BACKLOG_MAX_TICKS : SILENCE_TICKS)) {
         view->phase = PHASE_WAITING;

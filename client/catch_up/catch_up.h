@@ -16,17 +16,18 @@ enum { LIVE_BACKLOG_MAX_TICKS = 15 }; // Up to 250 ms behind is plain frame skip
 
 typedef struct {
     CatchUpView view;
-    bool joining;    // Entering a game also runs a backlog, which is not shown or reported.
-    int64_t woke_us; // NEVER_US during an outage, until the server is heard again.
+    bool joining; // Entering a game also runs a backlog, which is not shown or reported.
+    // When the stall ended. NEVER_US during an outage, until the server is heard again.
+    int64_t woke_us;
     uint32_t frames_drawn;
-    uint32_t first_tick;   // Where the world stood when it fell behind.
-    uint32_t paused_ticks; // Since then. Nothing happened in them, so none was missed.
+    uint32_t first_tick;   // The world's tick when it fell behind.
+    uint32_t paused_ticks; // Paused ticks since then. They do not count as missed.
     bool skipped;          // A snapshot has replaced part of the backlog.
     bool planned;          // Whether `plan` is set.
     FastForwardPlan plan;
-    Rate pace; // Of `none`, which feeds it up to `paced_us`. Its hz is 0 until that begins.
+    Rate pace; // For the mode `none`, fed up to `paced_us`. Its hz is 0 until that mode starts.
     int64_t paced_us;
-    bool too_slow; // A tick takes this machine longer than a tick lasts.
+    bool too_slow; // This machine cannot simulate ticks in real time.
 } CatchUp;
 
 typedef struct {
@@ -37,7 +38,7 @@ typedef struct {
     uint8_t draw_ticks;    // The backlog that steady, slow drawing leaves, which is no stall.
     int64_t overdue_ticks; // See connection_overdue_ticks().
     uint32_t steps_max;    // See frame_skip_steps_max().
-    Events *events;        // Of the ticks stepped while live.
+    Events *events;        // Receives the events of ticks stepped while live.
 } CatchUpPass;
 
 typedef struct {

@@ -44,7 +44,7 @@ int64_t frame_skip_expected_frame_us(const FrameSkip *timing) {
 }
 
 void frame_skip_note_draw(FrameSkip *timing, int64_t took_us, bool froze, bool live) {
-    // A freeze is left out exactly. A driver that blocks once is left out by the median.
+    // A draw during which the process froze is ignored. The median removes a single slow draw.
     if (!froze) median_filter_add(&timing->draw_time, took_us);
     timing->steady_draw_us = MIN(took_us, median_filter_us(&timing->draw_time));
 

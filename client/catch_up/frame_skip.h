@@ -13,7 +13,7 @@
 typedef struct {
     Pacer pacer;
     int64_t now_us, elapsed_us; // When this pass began, and how long after the last.
-    bool woke_from_stall;       // The time since the last pass held a stall, of whatever kind.
+    bool woke_from_stall;       // There was a stall of any kind since the last pass.
     bool frame_held_stall;      // There was a stall since the last frame was drawn.
     bool stepped;               // A tick has been run since the last frame was drawn.
     int64_t drawn_us;           // When the pass that drew the last frame began.
@@ -35,7 +35,8 @@ void frame_skip_note_steps(FrameSkip *timing, uint32_t count);
 bool frame_skip_should_draw(FrameSkip *timing, bool behind, int64_t now_us);
 // `froze` says that the whole process was stopped during the draw.
 void frame_skip_note_draw(FrameSkip *timing, int64_t took_us, bool froze, bool live);
-int64_t frame_skip_expected_frame_us(const FrameSkip *timing); // Set by drawing, or by the cap.
+// The draw time, or the frame cap's period if that is longer.
+int64_t frame_skip_expected_frame_us(const FrameSkip *timing);
 // How many ticks a draw is expected to take, or 0 if it is no longer than SLOW_DRAW_US.
 uint8_t frame_skip_slow_draw_ticks(const FrameSkip *timing);
 // When the next input tick or the next frame is due.

@@ -47,7 +47,8 @@ void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, 
     // Stop fetching tick inputs once a repeat has brought them, or a snapshot will replace them.
     if (recovery->fetch && fetch_object(recovery->fetch)->kind == BULK_TICKS && missing_ticks == 0)
         recovery_cancel(recovery);
-    // A snapshot waits for its map, and a gap that repeats may yet fill is left to them.
+    // A snapshot is requested only once its map is loaded, and a gap only if repeats can no longer
+    // fill it.
     const bool due = snapshot ? map_change_level_of(maps, maps->server_epoch) != NULL
                               : missing_ticks > connection->tick_repeats;
     if (!recovery->fetch && due) {

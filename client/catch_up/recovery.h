@@ -5,7 +5,7 @@
 #include "client/world/replica.h"
 
 typedef struct {
-    Fetch *fetch; // On the first player's link.
+    Fetch *fetch; // Runs on the first player's link.
 } Recovery;
 
 // Hands the replica a fetch that has finished. Fails only if the server sent invalid data.

@@ -8,7 +8,7 @@
 
 typedef struct {
     int64_t until_us;
-    int64_t redraw_us;     // When to redraw the count of what is piling up.
+    int64_t redraw_us;     // When to redraw the count of held packets.
     uint64_t planned_done; // A bit for each --stall.
     bool under_way;
     EventQueue held; // What has arrived during the stall. It has no ring outside one.
@@ -16,12 +16,12 @@ typedef struct {
 } Stall;
 
 void stall_for(Stall *stall, int64_t length_us, int64_t now_us);
-// Starts those of the plan that are due, and says when the next is.
+// Starts the plan's stalls that are due, and returns when the next one is.
 int64_t stall_follow_plan(Stall *stall, const StallPlan *plan, int64_t joined_us, int64_t now_us);
 bool stall_is_due_to_window(StallOn when, const PlatformInput *window);
 
-// Sets aside what has arrived, and counts it on the timeline, so that a window that can still draw
-// shows what is piling up. Nothing is acted on. Call it on each pass of the stall.
+// Queues the packets that have arrived without acting on them, and counts them on the timeline, so
+// that a window that can still draw shows the backlog. Call it on each pass of the stall.
 void stall_hold_packets(Stall *stall, Transport *transport, const Session *session,
                         Timeline *timeline, int64_t now_us);
 bool stall_release_packet(Stall *stall, NetEvent *event); // Oldest first; false after the last.

@@ -15,7 +15,8 @@ void timeline_feed_before_step(Timeline *timeline, const CatchUp *catch_up, cons
     timeline_note_server(timeline, connection->anchor_tick,
                          connection->anchor_us - connection_rtt_us(connection) / 2);
     timeline_advance(timeline, pass->now_us);
-    // A whole catch-up may fit in this pass, so the step's outcome would not tell of it.
+    // A whole catch-up may fit in this pass, in which case the state after the step would not show
+    // it.
     if (pass->woke_from_stall && pass->overdue_ticks <= LIVE_BACKLOG_MAX_TICKS)
         timeline_note_flow(timeline, FLOW_BEHIND);
     if (replica->jumped_ticks > 0) timeline_note_snapshot(timeline, replica->world->tick);
@@ -30,7 +31,7 @@ void timeline_feed_after_step(Timeline *timeline, const CatchUp *catch_up, const
         timeline_note_flow(timeline, silent ? FLOW_SILENT : FLOW_BEHIND);
     timeline_note_run(timeline, replica->world->tick);
     if (!catch_up_is_live(catch_up)) return;
-    // The time to live includes the steps of a catch-up's last pass.
+    // The time until the game is live again includes the steps of a catch-up's last pass.
     if (timeline_now(timeline).marks & MARK_CATCH_UP)
         timeline_advance(timeline, clock_now_us(replica->desc->clock));
     timeline_note_flow(timeline, FLOW_LIVE);

@@ -7,7 +7,7 @@ typedef struct {
     const Log *log;
     Stats *stats;
     Rate printing;
-    uint64_t stalls_seen;  // Those that `stat timeline` has had its chance to print.
+    uint64_t stalls_seen;  // The stalls that `stat timeline` has printed or skipped.
     AnimUsage *anim_usage; // NULL unless it is traced.
     Path anim_usage_path;
     int64_t anim_usage_saved_us;

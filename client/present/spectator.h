@@ -9,7 +9,8 @@ typedef struct {
     uint16_t seat, serial;
 } Spectator;
 
-// The leader at first, and again whenever the one who is followed leaves. NO_SEAT if nobody plays.
+// Returns the followed seat. That is the leader's at first, and again whenever the followed player
+// leaves. NO_SEAT if nobody plays.
 uint16_t spectator_target(Spectator *spectator, const World *world);
 // A `step` of 1 moves on to the next player, and -1 goes back.
 void spectator_take_input(Spectator *spectator, const World *world, int step);

@@ -14,7 +14,7 @@ static Screen screen_in_game(const TransitionPass *pass) {
         (pass->state == CLIENT_JOINING && !game->catch_up.too_slow))
         return SCREEN_CONNECTING;
     if (maps->precaching) return SCREEN_PRECACHING;
-    // The last Pong of a server that has gone would otherwise show Saving for ever.
+    // If the server has vanished, its last Pong must not show Saving for ever.
     if (pass->connection->pong.saving &&
         !connection_in_doubt(pass->connection, replica->newest_tick, pass->now_us))
         return SCREEN_SAVING;

@@ -9,7 +9,7 @@
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
 
 enum { TICKET_PATIENCE_PINGS = 50, JOIN_PATIENCE_PINGS = 50 }; // About five seconds, awake.
-enum { TICKET_ASKS_MAX = 120 }; // To a server that answers pings all the while.
+enum { TICKET_ASKS_MAX = 120 }; // The limit if the server answers pings but sends no ticket.
 
 ClientTravel *client_travel_create(LocalPlayers *players, const Destination *destination) {
     const ClientDesc *desc = players->desc;
@@ -17,7 +17,7 @@ ClientTravel *client_travel_create(LocalPlayers *players, const Destination *des
     ClientTravel *travel = NEW(ClientTravel, 1);
     travel->players = players;
     travel->destination = *destination;
-    // It uses the first player's other bank of links, because the current game goes on.
+    // The travel uses the first player's other bank of links, because the current game goes on.
     travel->applicant = players->items->applicant;
     travel->applicant.first_slot ^= LINKS_PER_BANK;
     travel->applicant.dial_count = MAX(travel->applicant.dial_count, players->travel_dial_count);
@@ -32,7 +32,7 @@ ClientTravel *client_travel_create(LocalPlayers *players, const Destination *des
 
 void client_travel_destroy(ClientTravel *travel, bool arrived) {
     if (!travel) return;
-    // If Join got there, that server must not keep a second copy of the player.
+    // If the new server received Join, it must not keep a second copy of the player.
     session_send_last(&travel->connection.session, &(Message){.kind = MESSAGE_QUIT});
     session_close(&travel->connection.session);
     pending_level_destroy(travel->pending);
@@ -119,7 +119,8 @@ void client_travel_take_ticket(ClientTravel *travel, const LocalPlayer *player,
     }
 }
 
-// A second player's ticket comes before the first's, whose Join ends the old game for both.
+// The second player's ticket is requested first, because the first player's Join ends the old game
+// for both.
 static Connection *next_to_ticket(const ClientTravel *travel) {
     Connection *second = &travel->players->items[1].connection;
     const bool due = local_players_are_split(travel->players) && !travel->second_ticketed &&
@@ -179,7 +180,8 @@ void client_travel_join(ClientTravel *travel, bool in_game, int64_t now_us) {
     }
     if (travel->state != CLIENT_TRAVEL_JOINING) ask_for_ticket(travel, in_game, now_us);
     if (travel->state != CLIENT_TRAVEL_JOINING) return;
-    // With no game to fall back on there is nothing to wait for, which saves a round trip.
+    // Outside a game there is nothing to fall back on, so not waiting for the answer saves a round
+    // trip.
     if (!in_game || travel->connection.answered) {
         warn_of_missing_portal(travel);
         travel->state = CLIENT_TRAVEL_ARRIVED;

@@ -19,8 +19,8 @@ typedef enum {
 
 typedef struct {
     ClientTravelState state;
-    Error error;          // Why it failed,
-    RefuseReason refusal; // and the server's reason, if it gave one.
+    Error error;          // Why the travel failed.
+    RefuseReason refusal; // The server's reason, if it gave one.
     LocalPlayers *players;
     Destination destination;
     Applicant applicant;

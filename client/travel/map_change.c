@@ -1,6 +1,7 @@
 #include "client/travel/map_change.h"
 
-// A map is given up after both this long and this many answers, so that no stall can cause it.
+// A missing map is given up only after both this long and this many answers, so that a stall alone
+// cannot cause it.
 #define NOT_FOUND_PATIENCE_US (10 * SECOND_US)
 enum { NOT_FOUND_COUNT_MIN = 20 };
 

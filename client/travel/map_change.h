@@ -28,8 +28,8 @@ typedef struct {
         int64_t since_us;
     } not_found; // The server's answers that it lacks a map which it has announced.
 
-    uint32_t server_epoch;   // The newest map that the server is known to be on,
-    SwapKind server_how;     // and how it got there.
+    uint32_t server_epoch;   // The newest map that the server is known to be on.
+    SwapKind server_how;     // The kind of swap that brought that map.
     uint32_t welcomed_epoch; // The map of the last Welcome that a reconnection brought.
     Swap awaited;            // The swap at which the confirmed world is stopped, if any.
     uint32_t begun_epoch;    // The last map that map_change_begin_play() has seen.
@@ -37,7 +37,7 @@ typedef struct {
 
     bool precaching;        // The first view of a map that was not prepared is still filling.
     bool flushing;          // After `flush`: the Loading screen stays until all loading is done.
-    uint8_t flushed_serial; // Of the server's last `flush` that is done.
+    uint8_t flushed_serial; // The serial of the last server `flush` that has finished here.
 } ClientMapChange;
 
 ClientMapChange map_change_create(Level *level, uint32_t epoch); // Takes over the level.
@@ -64,10 +64,11 @@ void map_change_swap(ClientMapChange *maps, const Level *level);
 // True once for each map. A map that does not arrive in `live` play gets the Precaching screen.
 bool map_change_begin_play(ClientMapChange *maps, bool live);
 
-// Says whether the map may be drawn, and notes that it is. A flush allows it a single frame.
+// Returns whether the map may be drawn, and marks it as drawn. During a flush it is drawn only
+// once.
 bool map_change_draw(ClientMapChange *maps);
 void map_change_precache(ClientMapChange *maps, const ClientDesc *desc, int64_t budget_us);
-// Streams textures, and ends the flush once they are in and nothing is `loading`.
+// Streams textures, and ends the flush once they are complete and `loading` is false.
 void map_change_flush(ClientMapChange *maps, const ClientDesc *desc, int64_t budget_us,
                       bool loading, const MapNews *news);
 

@@ -1,5 +1,5 @@
-// The passwords that have let the player in, kept for this run only, so that the way back to a
-// server needs no asking. Each goes only to the host and port that it was given for.
+// The passwords that servers have accepted, kept for this run only, so that returning to a server
+// needs no prompt. Each is sent only to the host and port that it was given for.
 #pragma once
 
 #include "protocol/destination.h"
@@ -9,7 +9,7 @@ enum { PASSWORDS_MAX = 16 };
 
 typedef struct {
     bool file_offered; // The password of --password-file has gone to a server that was joined.
-    uint16_t count;    // Ever stored; a new one replaces the oldest.
+    uint16_t count;    // How many were ever stored. A new one replaces the oldest.
     struct {
         char server[sizeof(((Destination *)0)->name)];
         char password[sizeof(((UrlOption *)0)->value)];

@@ -50,8 +50,8 @@ static void note_progress(PendingLevel *pending) {
     pending->no_progress_us = pending->connected_us = pending->quiet_link_us = 0;
 }
 
-// A fresh link may fetch again what an earlier one had. That is no progress, but the time that it
-// takes does not count against the server either.
+// A new link may fetch again what an earlier link had. That is not progress, but the time that it
+// takes does not count towards the timeout either.
 static void note_chunk(PendingLevel *pending, int64_t now_us) {
     pending->progress_us = now_us;
     pending->no_progress_us -= pending->quiet_link_us;
@@ -68,7 +68,8 @@ static void note_download(PendingLevel *pending) {
 }
 
 static void enter(PendingLevel *pending, PendingState state, int64_t now_us) {
-    // A server that answers one step and never the next must not keep us trying for ever.
+    // Only a state not reached before is progress, so that a handshake that always stalls still
+    // times out.
     if (state > pending->furthest) note_progress(pending);
     pending->furthest = MAX(pending->furthest, state);
     pending->state = state;
@@ -142,12 +143,12 @@ static void take_welcome(PendingLevel *pending, const Welcome *welcome, int64_t 
     log_handshake(pending, MESSAGE_WELCOME);
 }
 
-// If so there is nothing to load, because map_change.c loads the maps of the current game.
+// In the same run there is nothing to load, because map_change.c loads the current game's maps.
 static bool is_same_run(const PendingLevel *pending) {
     return pending->desc.in_game && pending->desc.run_id == pending->welcome.run_id;
 }
 
-// A Login is answered with only so many Uses. A longer list comes whole, by the bulk transfer.
+// A Login is answered with at most USES_PER_LOGIN Uses. A longer list is fetched as a manifest.
 static void begin_loading(PendingLevel *pending, int64_t now_us) {
     if (pending->welcome.package_count > USES_PER_LOGIN) download_destroy(&pending->map.download);
     pending->map.epoch = pending->welcome.epoch;
@@ -234,13 +235,13 @@ void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
     if (state == DOWNLOAD_FAILED) pending->state = PENDING_FAILED;
     if (state == DOWNLOAD_DONE) enter(pending, PENDING_READY, pass->now_us);
     if (state == DOWNLOAD_NOT_FOUND) start_over(pending);
-    // Work on this machine is progress too.
+    // Local work, such as reading the cache, is progress too.
     if (!map_fetch_awaits_server(&pending->map)) pending->progress_us = pass->now_us;
     if (pending->map.loader) note_progress(pending);
 }
 
 static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
-    // A server that has answered once is there, and is worth a longer wait.
+    // A server that has answered once exists, so it gets a longer timeout.
     const bool answered = pending->furthest > PENDING_DIALING;
     const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
     pending->no_progress_us += awake_us;
@@ -248,10 +249,12 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
         pending->connected_us += awake_us;
         pending->quiet_link_us += awake_us;
     }
-    // A newcomer's download may wait its turn among many. A player on the way back is in a hurry.
+    // A new player's download may be queued behind others, so it gets a longer timeout than a
+    // reconnection.
     const bool patient = pending->state == PENDING_LOADING && !pending->desc.in_game;
     const int64_t step_patience_us = patient ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
-    // Link after link has connected, which takes only small packets, and has then got nowhere.
+    // Links keep connecting, which needs only small packets, and then stall: large packets are
+    // being lost.
     if (pending->connected_us > NARROW_PATH_PATIENCE_US)
         fail(pending, NARROW_PATH_REASON);
     else if (pending->no_progress_us >

@@ -9,7 +9,7 @@
 #include "protocol/destination.h"
 #include "shared/level/loader.h"
 
-// A longer pass was a stall, which does not count against a server.
+// A longer pass was a stall, whose time does not count towards a server's timeout.
 #define AWAKE_PASS_MAX_US (250 * MILLISECOND_US)
 
 // The player who logs in, and the bank of links that the attempt may use.
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t dial_count;
 } Applicant;
 
-// Of several players in one process, each has a number after the name.
+// If one process has several players, each gets a number after the name.
 void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count);
 
 typedef enum {
@@ -38,7 +38,7 @@ typedef struct {
     Applicant *applicant;
     SecretCache *secrets;
     LinkId kept_link; // The connection that this may replace.
-    bool in_game;     // And if so, with which run of a server.
+    bool in_game;     // Whether the client is in a game. If so, `run_id` is that server's run.
     uint64_t run_id;
     int64_t patience_us;
     bool returning; // The player has had a seat in that game, and is reconnecting to it.
@@ -48,16 +48,16 @@ typedef struct {
     PendingDesc desc;
     PendingState state;
     Error error;
-    RefuseReason refusal; // The server's, if that is why it failed.
+    RefuseReason refusal; // The server's reason, if it refused.
 
-    int64_t no_progress_us; // Spent awake since it last got further.
+    int64_t no_progress_us; // Time without progress, not counting stalls.
     int64_t connected_us;   // The part of that time in which it had a link to the server.
     int64_t quiet_link_us;  // The part of `connected_us` since this link's last chunk.
-    float best_share;       // The most of the map of `best_epoch` that it has held.
+    float best_share; // The largest share of the map of `best_epoch` that has been downloaded.
     uint32_t best_epoch;
     int64_t progress_us; // When this link last brought anything new.
     PendingState furthest;
-    bool crowded;      // The server's last word was that this address must wait.
+    bool crowded;      // The server's last answer was that this address must wait.
     int64_t repeat_us; // When to ask again.
     int64_t asked_us, rtt_us;
 

@@ -32,8 +32,9 @@ void joined_game_take_welcome(JoinedGame *game, const Welcome *welcome, bool fir
     map_change_note_server_map(&game->maps, welcome->epoch, SWAP_NONE);
 }
 
-// Each reconnection starts a recovery afresh, and its short last chunk would arrive every time. So
-// a recovery makes progress only by a chunk of full size, or by finishing.
+// Only a full-size chunk or the end of the fetch counts as progress. Each reconnection restarts a
+// recovery, and a short last chunk would get through every time even on a path that drops large
+// packets.
 void joined_game_take_chunk(JoinedGame *game, const Message *message, int64_t arrived_us) {
     Fetch *recovery = game->recovery.fetch;
     const Chunk *chunk = message->kind == MESSAGE_CHUNK ? &message->chunk : NULL;
@@ -303,7 +304,8 @@ void joined_game_fill_scene(JoinedGame *game, const LocalPlayers *players, Scene
     const InputClock *clock = &first->inputs.clock;
     if (prediction->has_coming && !scene->world->paused) scene->blend = input_clock_blend(clock);
     if (game->interpolation.lag_ticks == 0) return;
-    // The others' time follows the input clock, even while the prediction falls short of that.
+    // Other players are drawn relative to the input clock, even when the prediction has not reached
+    // it.
     const float age_ticks = game->interpolation.lag_ticks - input_clock_blend(clock);
     scene->interpolating = true;
     scene->others_age_ticks = age_ticks + (float)((int64_t)scene->world->tick - clock->tick);

@@ -1,5 +1,5 @@
-// All that lasts from joining one run of a server to leaving it, and the client's world tick: the
-// server's tick inputs are stepped, and the local players' inputs go out.
+// The state that lasts from joining one run of a server to leaving it, and the client's world tick,
+// which steps the server's tick inputs and sends the local players' inputs.
 #pragma once
 
 #include "client/catch_up/frame_skip.h"
@@ -38,7 +38,7 @@ void joined_game_take_welcome(JoinedGame *game, const Welcome *welcome, bool fir
 
 // Takes a Chunk or a NotFound.
 void joined_game_take_chunk(JoinedGame *game, const Message *message, int64_t arrived_us);
-// False if a snapshot, missed ticks or the next map has been stuck on its way for too long.
+// False if a snapshot, missed ticks or the next map has made no progress for too long.
 bool joined_game_watch_transfers(JoinedGame *game, const WatchdogPass *pass);
 
 // The world tick is these three, in order.

@@ -107,7 +107,7 @@ static void note_tick(Replica *replica, const TickInput *tick_input) {
     replica->noted_is_parent = true;
 }
 
-// A recording has the events even of the ticks that a catch-up mutes.
+// A recording also gets the events of ticks that a catch-up mutes.
 static void step_world(Replica *replica, Events *events) {
     Events *own = &replica->tick_events;
     own->count = 0;
@@ -142,7 +142,7 @@ bool replica_step(Replica *replica, Events *events) {
     if (read == READ_GARBLED || (swap->kind != SWAP_NONE && !make_swap(replica, swap)))
         return false;
 
-    if (swap->kind != SWAP_NONE && events) events->count = 0; // Their places were on the old map.
+    if (swap->kind != SWAP_NONE && events) events->count = 0; // Their positions are on the old map.
     step_world(replica, events);
     replica->paused_ticks += replica->world->paused;
     if (swap->kind != SWAP_NONE) report_map(replica->desc->log, replica->world, swap->kind);

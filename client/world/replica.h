@@ -21,7 +21,7 @@ typedef struct {
     uint32_t jumped_ticks; // Skipped by snapshots, since catch_up_tick() last reset it.
     uint32_t paused_ticks; // Stepped or skipped during a pause. Reset in the same way.
     TickLog *ticks;
-    uint32_t newest_tick;   // That the server is known to have reached.
+    uint32_t newest_tick;   // The newest tick that the server is known to have reached.
     uint32_t unbroken_tick; // Every tick input up to this one has arrived.
 
     uint64_t checked_hash;
@@ -30,9 +30,10 @@ typedef struct {
     Desync desync;
 
     const RecorderSlot *recorder;
-    Events tick_events;   // Of one tick, for the recorder.
-    uint32_t noted_tick;  // Ticks that are stepped again after a repair are not recorded again.
-    bool noted_is_parent; // Whether the world has come from that tick by stepping alone.
+    Events tick_events;  // Of one tick, for the recorder.
+    uint32_t noted_tick; // Ticks that are stepped again after a repair are not recorded again.
+    // Whether the world was stepped from `noted_tick` with no snapshot in between.
+    bool noted_is_parent;
 
     TickInput tick_input;
     MedianFilter step_time;
@@ -47,7 +48,7 @@ void replica_destroy(Replica *replica);
 
 void replica_note_tick(Replica *replica, uint32_t tick);
 void replica_take_ticks(Replica *replica, const Ticks *ticks);
-// A snapshot from the past repairs the world in place: it is stepped back up to where it was.
+// A snapshot from the past repairs the world, which is then stepped forward to the tick it was on.
 bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int64_t now_us,
                            Error *error);
 

@@ -12,7 +12,8 @@ static_assert((int)BUTTON_MOUSE == (int)SDL_NUM_SCANCODES, "the mouse comes afte
 
 enum { SPEED_AUTO = 0, SPEED_SLOWEST = 2, SPEED_FASTEST = 32 };
 
-// One poll. The settings change only after it, so presses within it build on these copies.
+// The state of one poll. Settings change only after the poll, so `mode` and `speed` are copies that
+// successive presses update.
 typedef struct {
     Controls *controls;
     const Settings *settings;
@@ -133,7 +134,7 @@ static void act(Poll *poll, EngineKey action) {
     case KEY_OPEN_NEXT_MAP:
         open_next_map(poll);
         break;
-    default: // The rest count by being held or tapped.
+    default: // The other actions are read as held or tapped keys.
         break;
     }
 }
@@ -164,8 +165,8 @@ static void on_pointer(Controls *controls, int32_t x_px, int32_t y_px) {
     controls->pointed = true;
 }
 
-// HIDDEN is no sign of being minimised: one comes at start-up. And without a window manager focus
-// may never be gained, so the window has it until it is lost.
+// HIDDEN does not mean minimised, since SDL sends one at start-up. Without a window manager focus
+// may never be gained, so the window counts as focused until focus is lost.
 static void on_window(Poll *poll, uint8_t change) {
     Controls *controls = poll->controls;
     switch (change) {
@@ -238,7 +239,7 @@ static uint8_t move_of(const Poll *poll) {
     return (uint8_t)(1 + angle_of((float)x, (float)y) * MOVE_DIRECTIONS / AIM_STEPS);
 }
 
-// The client polls more often than it ticks, so the briefest move lasts until a tick has been due.
+// The client polls more often than it ticks, so a move is held for at least one tick.
 static uint8_t lasting_move(Controls *controls, uint8_t move, int64_t now_us) {
     if (move != 0 && controls->last_move == 0) controls->moved_us = now_us;
     if (move == 0 && controls->polled_us - controls->moved_us <= SECOND_US / TICKS_PER_SECOND)
@@ -341,7 +342,8 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
     read_players(&poll, players);
     if (poll.pads.command) add_command(input, "%s", poll.pads.command);
     if (controls_are_covered(controls)) {
-        // Closing stops SDL's text input, which a prompt that has just opened still needs.
+        // Closing the chat field would stop SDL's text input, which a newly opened prompt still
+        // needs.
         if (controls->overlay->menu.field.open) controls->chat.open = false;
         text_field_close(&controls->chat);
     }

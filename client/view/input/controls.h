@@ -10,11 +10,12 @@
 #include "client/view/menu/overlay.h"
 #include "client/view/replay/replay_bar.h"
 
-// What the last frame showed, which is what the player aims and chooses by.
+// What the last frame showed. The player's aim and commands are interpreted against it.
 typedef struct {
-    const GameView *view;          // NULL outside a game.
-    void *memories[VIEWPORTS_MAX]; // The game's, for each viewport. They last until the next frame.
-    Point player_px;               // In the window.
+    const GameView *view; // NULL outside a game.
+    // The game's view state for each viewport. It is valid until the next frame.
+    void *memories[VIEWPORTS_MAX];
+    Point player_px;                  // In the window.
     Point listeners[VIEWPORTS_MAX];   // In the world.
     Point followed_px[VIEWPORTS_MAX]; // What each camera follows, in the window.
     bool split;
@@ -24,9 +25,9 @@ typedef struct {
     Box replay_track_px;
 } Sight;
 
-// All zeros holds nothing.
+// A zeroed Controls has no key held.
 typedef struct {
-    Overlay *overlay; // Has the first claim on events. May be NULL.
+    Overlay *overlay; // Gets each event first. May be NULL.
     bool down[BUTTON_COUNT];
     Point pointer_px;
     bool pointed;                // Whether the pointer's place is known yet.

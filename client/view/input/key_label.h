@@ -12,7 +12,7 @@ BindingText action_keys(const Settings *settings, const Action *action);
 BindingText action_first_key(const Settings *settings, const Action *action);
 BindingText key_label(const Settings *settings, EngineKey key); // Its first key.
 BindingText key_label_of_moves(const Settings *settings);       // Such as "WASD".
-const char *pad_label(unsigned buttons); // Of the first of these PadButton bits; NULL for none.
+const char *pad_label(unsigned buttons); // The label of the lowest PadButton bit, or NULL.
 
 static inline const char *action_hint(const Action *action) {
     return action->hint ? action->hint : action->name;

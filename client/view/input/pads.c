@@ -5,13 +5,13 @@
 #include "shared/geometry/fixed.h"
 
 #define JOIN_PATIENCE_US (SECOND_US / 2) // For the viewport to appear.
-#define LEAVE_HOLD_US SECOND_US // So that a slip of the thumb does not cost a seat and its score.
+#define LEAVE_HOLD_US SECOND_US // So that an accidental press does not lose a seat and its score.
 
 enum {
     // Two thresholds, so that a trigger which rests near one does not chatter.
     TRIGGER_PRESS = SDL_JOYSTICK_AXIS_MAX * 30 / 100,
     TRIGGER_RELEASE = SDL_JOYSTICK_AXIS_MAX * 20 / 100,
-    // A stick that is let go springs past its centre, which must not turn the player round.
+    // A released stick springs past its centre, which must not turn the player round.
     AIM_EXTRA_DEAD_PERCENT = 15,
     CLAIM_TILT = SDL_JOYSTICK_AXIS_MAX / 2, // More than any stick drifts.
 };
@@ -29,7 +29,7 @@ static void hand_over(PadPlayer *player, SDL_GameController *pad) {
     *player = (PadPlayer){.pad = pad, .aim = player->aim};
 }
 
-// SDL keeps the list of open ones, and closes what is left of it when it quits.
+// SDL tracks the open gamepads, and closes those that remain when it quits.
 static void unplug(Pads *pads, SDL_GameController *pad) {
     for (PadPlayer *player = pads->players; player < pads->players + VIEWPORTS_MAX; player++)
         if (player->pad == pad) hand_over(player, NULL);
@@ -37,7 +37,7 @@ static void unplug(Pads *pads, SDL_GameController *pad) {
     pads->plugged_count--;
 }
 
-// A pad that nobody holds goes to a second player who has none, or else to the first.
+// An unassigned pad goes to the second player if they have none, and otherwise to the first.
 static uint8_t claim(Pads *pads, const PadPoll *poll, SDL_GameController *pad) {
     PadPlayer *first = &pads->players[0], *second = &pads->players[1];
     const bool two = poll->split || poll->now_us < pads->joining_until_us;
@@ -99,7 +99,7 @@ void pads_take(Pads *pads, PadPoll *poll, const SDL_Event *event) {
     }
 }
 
-// The dead zone is round, so that it bends no direction. The y axis follows the x axis.
+// The dead zone is round, so that it distorts no direction. The y axis is `x_axis` + 1.
 static bool read_stick(SDL_GameController *pad, SDL_GameControllerAxis x_axis, int32_t dead_percent,
                        uint16_t *angle) {
     const float x = SDL_GameControllerGetAxis(pad, x_axis),

@@ -1,4 +1,4 @@
-// Gamepads: who holds which, and from sticks and buttons to their input.
+// Gamepads: assigns them to players, and turns their sticks and buttons into input.
 #pragma once
 
 #include <SDL.h>
@@ -8,12 +8,12 @@
 typedef struct {
     SDL_GameController *pad;          // Or NULL.
     uint16_t aim;                     // Kept when the stick is let go.
-    bool aims;                        // Until the mouse takes over again.
+    bool aims;                        // Whether the stick aims, rather than the mouse.
     bool right_trigger, left_trigger; // Whether they were pulled at the last poll.
     bool wants_scores;
 } PadPlayer;
 
-// All zeros has none.
+// A zeroed Pads has no gamepad.
 typedef struct {
     PadPlayer players[VIEWPORTS_MAX];
     uint32_t plugged_count;
@@ -43,9 +43,9 @@ typedef struct {
     const char *command;            // Set to what a pad asks of the console, if anything.
 } PadPoll;
 
-// Those already plugged in arrive as events too. If it fails, the game goes on without gamepads.
+// Pads that are already plugged in arrive as events too. On failure the game runs without gamepads.
 void pads_start(void);
-void pads_take(Pads *pads, PadPoll *poll, const SDL_Event *event); // Of any type.
+void pads_take(Pads *pads, PadPoll *poll, const SDL_Event *event); // Accepts any event.
 // Adds to what the keyboard and mouse have put in `players`.
 void pads_read(Pads *pads, PadPoll *poll, PlayerControls players[VIEWPORTS_MAX]);
 PadUse pads_use(const Pads *pads, uint8_t viewport);

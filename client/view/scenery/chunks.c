@@ -1,12 +1,12 @@
-// A chunk is painted in the map's own pixels, exactly as --render-map has it, and then resized.
+// A chunk is painted at the map's own resolution, exactly as for --render-map, and then resized.
 #include "client/view/scenery/chunks.h"
 
 #include <string.h>
 
 enum {
     PAINTED_SIDE_MAX = CHUNK_CELLS * ART_CELL_MAX_PX,
-    CHUNK_SIZE_MAX = CHUNK_PX * CHUNK_PX * sizeof(Pixel) + 256, // With its records.
-    PAGE_BUDGET_MIN_SIZE = 2 << 20, // Holds all that one chunk is likely to be painted from.
+    CHUNK_SIZE_MAX = CHUNK_PX * CHUNK_PX * sizeof(Pixel) + 256, // Plus bookkeeping.
+    PAGE_BUDGET_MIN_SIZE = 2 << 20, // Holds the pages that one chunk is likely to need.
     RESIZED_ROWS_PER_UNIT = 32,
 };
 
@@ -140,7 +140,7 @@ static void upload(Chunks *chunks, Chunk *chunk) {
     const bool opaque = pixel_alpha(common_bits) == 255;
     chunk->shown = opaque ? (SDL_Rect){0, 0, CHUNK_PX, CHUNK_PX} : visible_part(chunks->argb);
     if (SDL_RectEmpty(&chunk->shown)) return;
-    // Streaming, or the software renderer would spend time run-length encoding it.
+    // A streaming texture, because the software renderer would run-length encode a static one.
     chunk->texture = SDL_CreateTexture(chunks->renderer,
                                        opaque ? SDL_PIXELFORMAT_RGB888 : SDL_PIXELFORMAT_ARGB8888,
                                        SDL_TEXTUREACCESS_STREAMING, CHUNK_PX, CHUNK_PX);
@@ -178,7 +178,7 @@ static bool is_of(const LruKey *key, const Level *level) {
     return level && hash_equal(&key->owner, &level->hash);
 }
 
-// Pages are not dropped with their level, since a later one may share the texture.
+// Pages are not dropped with their level, since a later level may share the texture.
 bool chunks_tidy(Chunks *chunks, const Level *level, const Level *next) {
     const size_t size = chunks_size(chunks);
     const LruKey *oldest = lru_oldest(chunks->chunks);

@@ -1,5 +1,5 @@
-// A picture of all of a level's art, a pixel to each of the map's own, as Tiled would export it:
-// transparent where there is none, with the layers in the file's order and no parallax.
+// Renders all of a level's art at the map's own resolution, as Tiled would export it: transparent
+// where there is no art, with the layers in the file's order and no parallax.
 #pragma once
 
 #include "shared/level/art.h"

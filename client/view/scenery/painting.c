@@ -7,7 +7,7 @@ enum {
     WORK_PER_FAR_PROP = 2,
     WORK_PER_ITEM = 6,
     WORK_PER_STROKE = 36,
-    SLICES_MAX = 256, // Bounds what a map of huge, piled-up tiles can ask for.
+    SLICES_MAX = 256, // Bounds the work for a map with many huge, overlapping tiles.
 };
 
 // Tiled does not blur a tile that is only moved by a part of a pixel.
@@ -43,29 +43,30 @@ static bool paint_tile(Painting *painting, Brush *brush, const LevelArt *art, co
     return brush_paint(brush, &stroke, &painting->raster);
 }
 
-// A stretch of one axis of a layer, in fine units.
+// An interval on one axis of a layer, in 256ths of a pixel.
 typedef struct {
     double from, to;
-} Stretch;
+} Interval;
 
-// What the raster covers, and a pixel more for snapping. What repeats may show from anywhere.
-static Stretch stretch_in_sight(double start_px, double length_px, int32_t offset, bool repeats) {
-    if (repeats) return (Stretch){-HUGE_VAL, HUGE_VAL};
-    return (Stretch){(start_px - 1) * FINE_PER_PX - offset,
-                     (start_px + length_px + 1) * FINE_PER_PX - offset};
+// The interval that the raster covers, plus a pixel for snapping. It is unbounded if the layer
+// repeats.
+static Interval visible_interval(double start_px, double length_px, int32_t offset, bool repeats) {
+    if (repeats) return (Interval){-HUGE_VAL, HUGE_VAL};
+    return (Interval){(start_px - 1) * FINE_PER_PX - offset,
+                      (start_px + length_px + 1) * FINE_PER_PX - offset};
 }
 
-static bool may_reach(Stretch stretch, int32_t corner, int32_t across, int32_t down) {
-    return corner + MAX(across, 0) + MAX(down, 0) >= stretch.from &&
-           corner + MIN(across, 0) + MIN(down, 0) <= stretch.to;
+static bool may_reach(Interval interval, int32_t corner, int32_t across, int32_t down) {
+    return corner + MAX(across, 0) + MAX(down, 0) >= interval.from &&
+           corner + MIN(across, 0) + MIN(down, 0) <= interval.to;
 }
 
 static bool paint_props(Painting *painting, Brush *brush, const LevelArt *art, const Layer *layer) {
     const double scale = painting->map_px_per_pixel;
-    const Stretch x = stretch_in_sight(painting->origin_px.x, painting->raster.width * scale,
-                                       layer->offset.x, layer->repeat_x);
-    const Stretch y = stretch_in_sight(painting->origin_px.y, painting->raster.height * scale,
-                                       layer->offset.y, layer->repeat_y);
+    const Interval x = visible_interval(painting->origin_px.x, painting->raster.width * scale,
+                                        layer->offset.x, layer->repeat_x);
+    const Interval y = visible_interval(painting->origin_px.y, painting->raster.height * scale,
+                                        layer->offset.y, layer->repeat_y);
     for (; painting->items_done < layer->count; painting->items_done++) {
         if (brush->work_left <= 0) return false;
         const Prop *prop = &art->props[layer->first + painting->items_done];
@@ -82,7 +83,7 @@ static bool paint_props(Painting *painting, Brush *brush, const LevelArt *art, c
     return true;
 }
 
-// Those whose tiles may reach the raster.
+// The grid squares whose tiles may overlap the raster.
 static Bounds squares_in_reach(const Painting *painting, const LevelArt *art, const Layer *layer) {
     const double width = art->grid.square_width_px, height = art->grid.square_height_px;
     const MapPoint offset = point_from_fine(layer->offset);

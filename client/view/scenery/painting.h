@@ -1,5 +1,5 @@
-// Flattens some of a level's layers, over some of its area, into pixels, a slice at a time. The
-// game and --render-map both get all their art from here.
+// Flattens a list of a level's layers, over one area, into pixels, a slice at a time. The game and
+// --render-map both get all their art from here.
 #pragma once
 
 #include "client/view/scenery/brush.h"
@@ -10,17 +10,18 @@ typedef struct {
     uint8_t indices[ART_LAYERS_MAX];
 } LayerList;
 
-// Fill in the first part, and leave the rest zero. It points to nothing in the level.
+// The caller sets the fields down to `pages`, and zeroes the rest. It holds no pointer into the
+// level.
 typedef struct {
     LayerList layers;
     int64_t time_ms;
-    Raster raster;      // What is there is painted over.
-    MapPoint origin_px; // Of the map, at the raster's top left corner.
+    Raster raster;      // Its pixels are painted over, not cleared.
+    MapPoint origin_px; // The map position of the raster's top left corner.
     double map_px_per_pixel;
     Lru *pages; // As for a Brush.
 
-    TimeSpan holds; // Until an animation changes it.
-    bool touched;   // By any tile.
+    TimeSpan holds; // The interval in which no animation changes the result.
+    bool touched;   // Whether any tile overlapped the raster.
     uint16_t slice_count, layers_done;
     uint32_t items_done;
     int32_t pixels_done;

@@ -27,7 +27,7 @@ void planes_find(const LevelArt *art, Planes *planes) {
     add_planes(art, DEPTH_OVERHEAD, planes);
 }
 
-// As in Tiled, a layer is where it was drawn when the view's centre is on the parallax origin.
+// As in Tiled, a layer has no parallax shift when the view's centre is on the parallax origin.
 static int shift_px(int32_t parallax, double centre_px, double origin_px) {
     const double shift = (centre_px - origin_px) * (parallax - PARALLAX_ONE) / PARALLAX_ONE;
     return (int)floor(CLAMP(shift, INT32_MIN / 2.0, INT32_MAX / 2.0));

@@ -1,5 +1,5 @@
-// A plane is a run of layers that move as one and lie on one side of the actors, and so can be
-// flattened together. Most maps have two.
+// A plane is a run of layers with the same parallax, all under or all over the actors, which can
+// therefore be flattened together. Most maps have two planes.
 #pragma once
 
 #include <SDL.h>
@@ -8,11 +8,11 @@
 
 typedef enum { DEPTH_GROUND, DEPTH_OVERHEAD, DEPTH_COUNT } Depth; // Under the actors, and over.
 
-// Each costs a pass over the screen, so further layers join the last plane and move with it.
+// Each plane costs a pass over the screen, so further layers join the last plane and move with it.
 enum { PLANES_PER_DEPTH_MAX = 8 };
 
 typedef struct {
-    uint8_t index; // The first is the backdrop: it is always there, and is opaque.
+    uint8_t index; // Plane 0 is the backdrop, which always exists and is opaque.
     Depth depth;
     int32_t parallax_x, parallax_y;
     LayerList layers;

@@ -5,17 +5,17 @@
 #include "client/view/scenery/streaming.h"
 
 enum {
-    STAND_IN_CHUNK_SIDE = 8, // In its own pixels.
+    STAND_IN_CHUNK_SIDE = 8, // In the stand-in's pixels.
     STAND_IN_WIDTH = (CANVAS_WIDTH_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
     STAND_IN_HEIGHT = (CANVAS_HEIGHT_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
 };
 
 struct Scenery {
     Chunks *chunks;
-    Wants wants;
+    StreamingNeeds needs;
     bool frame_over; // The next view drawn is the first of a new frame.
     bool blocking;
-    uint32_t missing_count; // Of the chunks that this frame wanted.
+    uint32_t missing_count; // How many of this frame's chunks were not ready.
     Preparation preparation;
     SDL_Texture *stand_in;
     Pixel stand_in_pixels[STAND_IN_WIDTH * STAND_IN_HEIGHT];
@@ -38,20 +38,20 @@ void scenery_destroy(Scenery *scenery) {
 }
 
 static void note_view(Scenery *scenery, const Scene *scene, SDL_Rect view) {
-    Wants *wants = &scenery->wants;
+    StreamingNeeds *needs = &scenery->needs;
     const World *world = scene->world;
-    if (scenery->frame_over || wants->view_count == VIEWS_MAX ||
-        !hash_equal(&wants->level_hash, &world->level->hash))
-        wants->view_count = 0;
-    if (wants->view_count == 0) scenery->missing_count = 0;
+    if (scenery->frame_over || needs->view_count == VIEWS_MAX ||
+        !hash_equal(&needs->level_hash, &world->level->hash))
+        needs->view_count = 0;
+    if (needs->view_count == 0) scenery->missing_count = 0;
     scenery->frame_over = false;
-    wants->level_hash = world->level->hash;
-    wants->time_ms = (int64_t)world->tick * 1000 / TICKS_PER_SECOND;
-    wants->budget_size = (size_t)scene->settings->client.texture_budget_mb << 20;
-    wants->views[wants->view_count++] = view;
+    needs->level_hash = world->level->hash;
+    needs->time_ms = (int64_t)world->tick * 1000 / TICKS_PER_SECOND;
+    needs->budget_size = (size_t)scene->settings->client.texture_budget_mb << 20;
+    needs->views[needs->view_count++] = view;
 }
 
-// One slice of painting at most, whether or not that finishes it.
+// Paints for one slice at most, even if the stand-in is then incomplete.
 static void paint_stand_in(Scenery *scenery, const LevelArt *art, const Plane *plane,
                            Bounds chunks) {
     const double chunk_side_px = CHUNK_CELLS * art->cell_px;
@@ -60,7 +60,7 @@ static void paint_stand_in(Scenery *scenery, const LevelArt *art, const Plane *p
                            (chunks.bottom - chunks.top) * STAND_IN_CHUNK_SIDE};
     assert(raster.width <= STAND_IN_WIDTH && raster.height <= STAND_IN_HEIGHT);
     Painting painting = {.layers = plane->layers,
-                         .time_ms = scenery->wants.time_ms,
+                         .time_ms = scenery->needs.time_ms,
                          .raster = raster,
                          .origin_px = {chunks.left * chunk_side_px, chunks.top * chunk_side_px},
                          .map_px_per_pixel = chunk_side_px / STAND_IN_CHUNK_SIDE};
@@ -74,7 +74,7 @@ static void paint_stand_in(Scenery *scenery, const LevelArt *art, const Plane *p
                             plane->index == 0 ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
 }
 
-// `part` is of the chunk, and `area` is the part of the plane that is on the canvas.
+// `part` is a rectangle of the chunk, and `area` is the part of the plane that is on the canvas.
 static SDL_Rect on_canvas(ChunkPlace place, SDL_Rect part, SDL_Rect area) {
     return (SDL_Rect){place.column * CHUNK_PX + part.x - area.x,
                       place.row * CHUNK_PX + part.y - area.y, part.w, part.h};
@@ -95,7 +95,7 @@ static void draw_chunk(SDL_Renderer *renderer, const Chunk *chunk, ChunkPlace pl
     }
 }
 
-// Blending the stand-in is slow in software, so it is worth looking for anything to blend.
+// Blending is slow in software, so a fully transparent stand-in is skipped.
 static bool stand_in_shows(const Scenery *scenery, SDL_Rect part, int32_t width) {
     for (int y = part.y; y < part.y + part.h; y++)
         for (int x = part.x; x < part.x + part.w; x++)
@@ -172,7 +172,7 @@ void scenery_draw(Scenery *scenery, const Canvas *canvas, const Scene *scene, De
     const Level *level = scene->world->level;
     if (depth == DEPTH_GROUND) {
         note_view(scenery, scene, canvas->area);
-        if (scenery->blocking) stream_all(scenery->chunks, &scenery->wants, level);
+        if (scenery->blocking) stream_all(scenery->chunks, &scenery->needs, level);
     }
     Planes planes;
     planes_find(&level->art, &planes);
@@ -189,13 +189,13 @@ void scenery_set_blocking(Scenery *scenery, bool blocking) {
 bool scenery_stream(Scenery *scenery, const Level *level, const Level *next, Clock *clock,
                     int64_t until_us) {
     scenery->frame_over = true;
-    return stream_chunks(scenery->chunks, &scenery->wants, &scenery->preparation, level, next,
+    return stream_chunks(scenery->chunks, &scenery->needs, &scenery->preparation, level, next,
                          clock, until_us);
 }
 
 size_t scenery_size(const Scenery *scenery) { return chunks_size(scenery->chunks); }
 
 StreamingUse scenery_use(const Scenery *scenery) {
-    return (StreamingUse){scenery_size(scenery), scenery->wants.budget_size,
+    return (StreamingUse){scenery_size(scenery), scenery->needs.budget_size,
                           scenery->missing_count};
 }

@@ -1,6 +1,6 @@
-// A level's art on the screen. Drawing only copies the chunks that streaming has brought in, with a
-// low-detail stand-in for the rest, so however many layers a map has, a frame costs about one copy
-// of the ground and a few patches overhead. It keeps no pointer into a level between calls.
+// Draws a level's art. Drawing only copies the chunks that streaming has made, with a low-detail
+// stand-in for the rest, so a frame costs about one copy of the ground and a few patches overhead,
+// however many layers the map has. It keeps no pointer into a level between calls.
 #pragma once
 
 #include "client/view/scenery/planes.h"
@@ -11,9 +11,9 @@ typedef struct Scenery Scenery;
 Scenery *scenery_create(SDL_Renderer *renderer);
 void scenery_destroy(Scenery *scenery);
 
-// The scene must have a world. Drawing the ground also notes what this view wants.
+// The scene must have a world. Drawing the ground also records the view for streaming.
 void scenery_draw(Scenery *scenery, const Canvas *canvas, const Scene *scene, Depth depth);
-// While it is set, as for a screenshot, drawing first brings in all that it needs.
+// While blocking, as for a screenshot, drawing first makes every chunk that it needs.
 void scenery_set_blocking(Scenery *scenery, bool blocking);
 
 // As Platform.stream.

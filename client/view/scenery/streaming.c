@@ -4,10 +4,10 @@
 
 enum { MARGIN_PX = CHUNK_PX };
 
-// One call's work on one level.
+// The state of one streaming call on one level.
 typedef struct {
     Chunks *chunks;
-    Clock *clock; // NULL if time does not matter.
+    Clock *clock; // NULL for no time limit.
     int64_t until_us;
     int64_t time_ms;
     const Level *level;
@@ -15,7 +15,8 @@ typedef struct {
     int64_t made_count;
 } Pass;
 
-typedef enum { REFRESH_MISSING, REFRESH_STALE } Refresh; // The second repaints for animation too.
+// REFRESH_STALE also repaints chunks whose animation has moved on.
+typedef enum { REFRESH_MISSING, REFRESH_STALE } Refresh;
 
 static int32_t chunk_of(int px) { return px / CHUNK_PX - (px % CHUNK_PX < 0); }
 
@@ -37,15 +38,15 @@ static SDL_Rect grown(SDL_Rect area, int by_px) {
     return (SDL_Rect){area.x - by_px, area.y - by_px, area.w + 2 * by_px, area.h + 2 * by_px};
 }
 
-// At most, wherever the view is.
+// The most chunks that a view of this size can touch.
 static int64_t count_chunks(const Pass *pass, SDL_Rect view) {
     return (int64_t)pass->planes.count * (view.w / CHUNK_PX + 2) * (view.h / CHUNK_PX + 2);
 }
 
-static int64_t count_wanted(const Pass *pass, const Wants *wants, int margin_px) {
+static int64_t count_needed(const Pass *pass, const StreamingNeeds *needs, int margin_px) {
     int64_t count = 0;
-    for (uint8_t i = 0; i < wants->view_count; i++)
-        count += count_chunks(pass, grown(wants->views[i], margin_px));
+    for (uint8_t i = 0; i < needs->view_count; i++)
+        count += count_chunks(pass, grown(needs->views[i], margin_px));
     return count;
 }
 
@@ -74,13 +75,13 @@ static bool fetch_view(Pass *pass, SDL_Rect view, Refresh fetch) {
     return true;
 }
 
-static bool fetch_wanted(Pass *pass, const Wants *wants, int margin_px, Refresh fetch) {
-    for (uint8_t i = 0; i < wants->view_count; i++)
-        if (!fetch_view(pass, grown(wants->views[i], margin_px), fetch)) return false;
+static bool fetch_needed(Pass *pass, const StreamingNeeds *needs, int margin_px, Refresh fetch) {
+    for (uint8_t i = 0; i < needs->view_count; i++)
+        if (!fetch_view(pass, grown(needs->views[i], margin_px), fetch)) return false;
     return true;
 }
 
-// Where a player may first see a level from: where they are now, a portal or a spawn. The view is
+// A view in which a player may first see a level: the current view, a portal or a spawn. It is
 // empty for an object of another class.
 static SDL_Rect first_view(const Level *level, SDL_Rect now, uint32_t place) {
     Point cell;
@@ -110,37 +111,38 @@ static void prepare(Pass *pass, Preparation *preparation, SDL_Rect now, int64_t 
     }
 }
 
-bool stream_chunks(Chunks *chunks, const Wants *wants, Preparation *preparation, const Level *level,
-                   const Level *next, Clock *clock, int64_t until_us) {
+bool stream_chunks(Chunks *chunks, const StreamingNeeds *needs, Preparation *preparation,
+                   const Level *level, const Level *next, Clock *clock, int64_t until_us) {
     if (!next) *preparation = (Preparation){0};
-    if (wants->view_count == 0) return true;
-    Pass pass = {.chunks = chunks, .clock = clock, .until_us = until_us, .time_ms = wants->time_ms};
-    const bool shown = level && hash_equal(&level->hash, &wants->level_hash);
+    if (needs->view_count == 0) return true;
+    Pass pass = {.chunks = chunks, .clock = clock, .until_us = until_us, .time_ms = needs->time_ms};
+    const bool shown = level && hash_equal(&level->hash, &needs->level_hash);
     if (shown) enter_level(&pass, level);
 
-    const int64_t needed_count = count_wanted(&pass, wants, 0);
-    const int64_t margin_count = count_wanted(&pass, wants, MARGIN_PX) - needed_count;
-    const int64_t room_count = chunks_set_budget(chunks, wants->budget_size, needed_count);
-    if (!fetch_wanted(&pass, wants, 0, REFRESH_MISSING)) return false;
-    if (!fetch_wanted(&pass, wants, 0, REFRESH_STALE)) return true;
-    if (margin_count <= room_count && !fetch_wanted(&pass, wants, MARGIN_PX, REFRESH_MISSING))
+    const int64_t needed_count = count_needed(&pass, needs, 0);
+    const int64_t margin_count = count_needed(&pass, needs, MARGIN_PX) - needed_count;
+    const int64_t room_count = chunks_set_budget(chunks, needs->budget_size, needed_count);
+    if (!fetch_needed(&pass, needs, 0, REFRESH_MISSING)) return false;
+    if (!fetch_needed(&pass, needs, 0, REFRESH_STALE)) return true;
+    if (margin_count <= room_count && !fetch_needed(&pass, needs, MARGIN_PX, REFRESH_MISSING))
         return true;
     while (has_time(&pass) && chunks_tidy(chunks, level, next))
         continue;
     if (next) {
         enter_level(&pass, next);
-        prepare(&pass, preparation, wants->views[0], room_count - margin_count);
+        prepare(&pass, preparation, needs->views[0], room_count - margin_count);
     }
     return true;
 }
 
-void stream_all(Chunks *chunks, const Wants *wants, const Level *level) {
-    Pass pass = {.chunks = chunks, .time_ms = wants->time_ms};
+void stream_all(Chunks *chunks, const StreamingNeeds *needs, const Level *level) {
+    Pass pass = {.chunks = chunks, .time_ms = needs->time_ms};
     enter_level(&pass, level);
-    chunks_set_budget(chunks, wants->budget_size, count_wanted(&pass, wants, 0));
-    // A chunk that was begun at an earlier time is finished as of then, and needs a second go.
+    chunks_set_budget(chunks, needs->budget_size, count_needed(&pass, needs, 0));
+    // A chunk that was begun earlier is finished with its old animation time, and needs a second
+    // pass.
     do {
         pass.made_count = 0;
-        fetch_wanted(&pass, wants, 0, REFRESH_STALE);
+        fetch_needed(&pass, needs, 0, REFRESH_STALE);
     } while (pass.made_count > 0);
 }

@@ -6,14 +6,14 @@
 
 enum { VIEWS_MAX = 4 };
 
-// What a frame showed.
+// The views that the last frame drew, which decide the chunks to stream.
 typedef struct {
     Hash level_hash;
     int64_t time_ms;
     uint8_t view_count;
     SDL_Rect views[VIEWS_MAX]; // In world pixels.
     size_t budget_size;
-} Wants;
+} StreamingNeeds;
 
 // How far the next level has been prepared. Start from zeros.
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 Bounds chunks_under(SDL_Rect area);
 
 // As Platform.stream.
-bool stream_chunks(Chunks *chunks, const Wants *wants, Preparation *preparation, const Level *level,
-                   const Level *next, Clock *clock, int64_t until_us);
-// Brings in all that is wanted, however long it takes.
-void stream_all(Chunks *chunks, const Wants *wants, const Level *level);
+bool stream_chunks(Chunks *chunks, const StreamingNeeds *needs, Preparation *preparation,
+                   const Level *level, const Level *next, Clock *clock, int64_t until_us);
+// Makes every chunk of the views, however long that takes.
+void stream_all(Chunks *chunks, const StreamingNeeds *needs, const Level *level);

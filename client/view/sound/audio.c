@@ -7,12 +7,11 @@
 #include "shared/system/thread.h"
 
 enum { RATE_HZ = 44100, BUFFER_SAMPLES = 512 };
-// After the voices come a channel for each sound, in case it loops, and one for chat, which no
-// pause holds.
+// After the voices come a looping channel for each sound, and a chat channel that is never paused.
 enum { CHAT_CHANNEL = AUDIO_VOICES + SOUND_PORTAL + 1, CHANNEL_COUNT };
 enum { VOICE_GROUP = 1 };
 enum { LOUDEST = MIX_MAX_VOLUME * 2 / 3 }; // Leaves room for several sounds at once.
-#define RETRIGGER_US (45 * MILLISECOND_US) // Any sooner, a sound again is only a buzz.
+#define RETRIGGER_US (45 * MILLISECOND_US) // A sound that restarts sooner than this only buzzes.
 
 static const Sound CHAT = {
     .notes = {{WAVE_SINE, 1047, 1047, 18, 70, 0}, {WAVE_SINE, 1397, 1397, 18, 130, 60}}};
@@ -25,12 +24,12 @@ static const Sound PORTAL = {{{WAVE_SINE, 110, 110, 12, 1000, 0},
 
 struct Audio {
     void *alsa;
-    bool has_driver; // SDL's audio subsystem started, and so did the opener.
+    bool has_driver; // SDL's audio subsystem has started, and so has the `opener` thread.
     Thread opener;
-    atomic_bool open;                 // Until then, the fields below are the opener's.
+    atomic_bool open; // Until this is set, only the opener thread may touch the fields below.
     Mix_Chunk *(*chunks)[SOUNDS_MAX]; // By index in GAME_VIEWS. NULL for a silent sound.
     Mix_Chunk *chat, *portal;
-    size_t game; // Whose sounds are playing.
+    size_t game; // The index of the game whose sounds are playing.
     int64_t clock_us, next_start_us[SOUNDS_MAX];
     uint32_t chat_count;
 };
@@ -83,7 +82,7 @@ static void open_device(Audio *audio) {
 
 static void *run_opener(void *audio) {
     open_device(audio);
-    SDL_TLSCleanup(); // SDL does so itself only for its own threads.
+    SDL_TLSCleanup(); // SDL frees thread-local storage by itself only for its own threads.
     return NULL;
 }
 
@@ -91,7 +90,8 @@ Audio *audio_create(void) {
     Audio *audio = NEW(Audio, 1);
     audio->chunks = memory_alloc(game_view_count(), sizeof *audio->chunks);
     audio->alsa = silence_alsa();
-    // Without a driver the opener must not run, since SDL2_mixer would try this call again there.
+    // Without a driver the opener must not run, because SDL2_mixer would retry this call on its
+    // thread.
     audio->has_driver = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     if (audio->has_driver) audio->opener = thread_start(run_opener, audio);
     return audio;
@@ -124,7 +124,8 @@ static void play_once(Audio *audio, int sound, Loudness loudness) {
     audio->next_start_us[sound] = audio->clock_us + RETRIGGER_US;
     int channel = Mix_GroupAvailable(VOICE_GROUP);
     if (channel < 0) channel = MAX(Mix_GroupOldest(VOICE_GROUP), 0);
-    Mix_HaltChannel(channel); // First, since the end of a sound undoes its channel's panning.
+    // Halt first, because the end of a sound resets its channel's panning.
+    Mix_HaltChannel(channel);
     place(channel, loudness);
     Mix_PlayChannel(channel, chunk, 0);
 }

@@ -1,9 +1,10 @@
-// Plays each frame's soundscape through SDL2_mixer. With no device it does nothing, quietly.
+// Plays each frame's soundscape through SDL2_mixer. Without an audio device it does nothing.
 #pragma once
 
 #include "client/view/world/canvas.h"
 
-enum { AUDIO_VOICES = 12 }; // Of sounds that play once. One more takes the oldest's place.
+// Channels for one-shot sounds. When all are busy, the oldest is replaced.
+enum { AUDIO_VOICES = 12 };
 
 typedef struct Audio Audio;
 
@@ -13,6 +14,6 @@ Audio *audio_create(void);
 void audio_destroy(Audio *audio);
 bool audio_is_open(const Audio *audio);
 
-// After drawing, which places a listener in each viewport. Silent unless the game is live; held
-// while paused.
+// Call it after drawing, which places a listener in each viewport. Sounds stop unless the game is
+// live, and pause while it is paused.
 void audio_play(Audio *audio, const Scene *scene, const Point *listeners);

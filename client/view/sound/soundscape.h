@@ -1,15 +1,16 @@
-// What one frame sounds like, from where each viewport's listener is.
+// The loudness of each sound in one frame, as heard by each viewport's listener.
 #pragma once
 
 #include "client/view/world/canvas.h"
 #include "shared/base/synth.h"
 
-enum { SOUNDS_MAX = EVENT_KINDS_MAX, SOUND_PORTAL = SOUNDS_MAX }; // The engine's follows a game's.
+// The engine's sound comes after a game's.
+enum { SOUNDS_MAX = EVENT_KINDS_MAX, SOUND_PORTAL = SOUNDS_MAX };
 
 // A sound with no notes and no file is silent.
 typedef struct {
     Note notes[NOTES_MAX];
-    bool loops; // It plays for as long as it is heard in every frame.
+    bool loops; // The sound loops until a frame in which it is not heard.
 } Sound;
 
 // A Sound of one note that glides from one pitch to another as it fades.
@@ -23,7 +24,7 @@ typedef struct {
     float left, right;
 } Loudness;
 
-// Of many sources of one sound only the nearest counts, so a crowd is no louder than one player.
+// Only the nearest source of each sound counts, so many players are no louder than one.
 typedef struct {
     Loudness sounds[SOUND_PORTAL + 1];
 } Soundscape;

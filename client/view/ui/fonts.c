@@ -13,7 +13,7 @@ typedef struct {
 
 struct Fonts {
     FcFontSet *choices[2];   // Regular and bold, each with the best first.
-    OpenFont open[OPEN_MAX]; // A further one takes the oldest's place.
+    OpenFont open[OPEN_MAX]; // When all are in use, the oldest is replaced.
     unsigned opened_count;
 };
 
@@ -42,7 +42,7 @@ static TTF_Font *open_font(Fonts *fonts, const FcPattern *pattern) {
     return open->font;
 }
 
-// A font of bitmaps, such as colour emoji, can be neither sized nor dyed.
+// A bitmap font, such as colour emoji, can be neither scaled nor coloured.
 static bool can_draw(const FcPattern *pattern, uint32_t code) {
     FcCharSet *letters;
     FcBool outline = FcFalse;

@@ -1,4 +1,4 @@
-// The system's fonts: the game's own two, and whichever others its letters turn out to need.
+// The system's fonts: a regular and a bold one, and fallbacks for the letters that those lack.
 #pragma once
 
 #include <SDL_ttf.h>
@@ -11,5 +11,5 @@ typedef struct Fonts Fonts;
 Fonts *fonts_create(Error *error);
 void fonts_destroy(Fonts *fonts);
 
-// The best that has the letter, or else the game's own. It lasts until the next call.
+// The best font that has the letter, or else the default font. It is valid until the next call.
 TTF_Font *fonts_find(Fonts *fonts, bool bold, uint32_t code);

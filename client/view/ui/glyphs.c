@@ -24,7 +24,7 @@ struct Glyphs {
     struct {
         Slot slots[SLOTS]; // A hash table, never over half full.
         int count;
-        SDL_Rect shelf; // What is taken of the row being filled.
+        SDL_Rect row; // The used part of the row that is being filled.
     } cache;
 };
 
@@ -102,7 +102,7 @@ static SDL_Surface *render_piece(TTF_Font *font, Piece piece, int size_px, Glyph
 }
 
 // Colours a white glyph, and returns the part that is not clear.
-static SDL_Rect dye(const SDL_Surface *surface, Colour colour) {
+static SDL_Rect colour_glyph(const SDL_Surface *surface, Colour colour) {
     SDL_Rect inked = {0};
     for (int y = 0; y < MIN(surface->h, TEXTURE_PX); y++) {
         for (int x = 0; x < MIN(surface->w, TEXTURE_PX); x++) {
@@ -114,15 +114,15 @@ static SDL_Rect dye(const SDL_Surface *surface, Colour colour) {
     return inked;
 }
 
-// SDL finishes queued copies from a texture before it changes it, so starting again is safe.
+// SDL finishes queued copies from a texture before it changes it, so clearing the atlas is safe.
 static SDL_Rect reserve(Glyphs *glyphs, int width_px, int height_px) {
-    SDL_Rect *shelf = &glyphs->cache.shelf;
-    if (shelf->w + width_px > TEXTURE_PX) *shelf = (SDL_Rect){.y = shelf->y + shelf->h};
-    if (shelf->y + height_px > TEXTURE_PX || glyphs->cache.count == SLOTS / 2)
+    SDL_Rect *row = &glyphs->cache.row;
+    if (row->w + width_px > TEXTURE_PX) *row = (SDL_Rect){.y = row->y + row->h};
+    if (row->y + height_px > TEXTURE_PX || glyphs->cache.count == SLOTS / 2)
         memset(&glyphs->cache, 0, sizeof glyphs->cache);
-    const SDL_Rect place = {shelf->w, shelf->y, width_px, height_px};
-    shelf->w += width_px;
-    shelf->h = MAX(shelf->h, height_px);
+    const SDL_Rect place = {row->w, row->y, width_px, height_px};
+    row->w += width_px;
+    row->h = MAX(row->h, height_px);
     glyphs->cache.count++;
     return place;
 }
@@ -136,8 +136,8 @@ static Slot *slot_for(Glyphs *glyphs, uint64_t key) {
 
 // Takes the surface, which may be NULL.
 static Glyph keep(Glyphs *glyphs, uint64_t key, Glyph glyph, SDL_Surface *surface, Colour colour) {
-    const SDL_Rect inked = surface ? dye(surface, colour) : (SDL_Rect){0};
-    glyph.source = reserve(glyphs, inked.w, inked.h); // Which may empty the table.
+    const SDL_Rect inked = surface ? colour_glyph(surface, colour) : (SDL_Rect){0};
+    glyph.source = reserve(glyphs, inked.w, inked.h); // This may clear the table.
     glyph.offset_px.x += inked.x;
     glyph.offset_px.y += inked.y;
     if (surface)

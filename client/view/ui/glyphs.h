@@ -1,5 +1,5 @@
-// Letters and icons, rendered in the size and colour asked for and kept in one texture, so that
-// drawing one is a plain copy. The cache is bounded: when it fills, it starts again.
+// A glyph atlas: letters and icons are rendered in the requested size and colour into one texture,
+// so that drawing one is a plain copy. When the atlas fills, it is cleared.
 #pragma once
 
 #include <SDL.h>

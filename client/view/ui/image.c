@@ -42,7 +42,7 @@ static void append(void *context, void *data, int size) {
 bool image_save(const uint8_t *bytes, int width_px, int height_px, int channel_count,
                 const char *path, Error *error) {
     // Trying every filter on each row takes twice as long, for files of about the same size.
-    stbi_write_force_png_filter = 1; // From the pixel on the left.
+    stbi_write_force_png_filter = 1; // PNG's Sub filter.
     stbi_write_png_compression_level = 5;
     Bytes png = {0};
     const bool saved =

@@ -12,15 +12,17 @@ enum { PIECE_SIZE_MAX = 64 };
 typedef struct {
     const char *text;
     size_t size;
-    uint32_t first_code; // Which chooses the font.
+    uint32_t first_code; // This code point chooses the font.
     uint32_t script;     // An ISO 15924 tag.
     bool right_to_left;
     bool letter; // As opposed to a space, a digit or a sign, which have no direction of their own.
 } Piece;
 
-Piece piece_at(const char *text); // Which is not empty. A byte that is no UTF-8 is a piece too.
-// The piece at `text`; if it is right-to-left, grown to the last such piece before any other
-// letter.
+// `text` must not be empty. A byte that is not UTF-8 is a piece by itself.
+Piece piece_at(const char *text);
+// The piece at `text`. A right-to-left piece is extended over the following right-to-left pieces,
+// up to the next left-to-right letter.
 Piece run_at(const char *text, const char *end);
-// Within such a run: of one of its pieces, a space, or the digits and signs between those.
+// The size of the next word in a right-to-left run. A word is one right-to-left piece, a space, or
+// a sequence of digits and signs.
 size_t word_size(const char *text, const char *end);

@@ -24,7 +24,7 @@ static size_t step_on(const char *text, size_t at, bool by_word) {
     return at;
 }
 
-// As much of the first line as fits.
+// Inserts as much of the first line of `text` as fits.
 static void insert(TextField *field, const char *text) {
     char piece[TEXT_FIELD_SIZE], *at = field->text + field->cursor;
     text_copy(piece, MIN(field->capacity - strlen(field->text), strcspn(text, "\r\n") + 1), text);
@@ -49,7 +49,7 @@ static void paste(TextField *field) {
 void text_field_open(TextField *field, const char *text, size_t capacity) {
     TextField fresh = {
         .open = true, .secret = field->secret, .capacity = MIN(capacity, TEXT_FIELD_SIZE)};
-    insert(&fresh, text); // Which may be the field's own.
+    insert(&fresh, text); // `text` may be the field's own.
     *field = fresh;
     SDL_StartTextInput();
 }
@@ -106,7 +106,7 @@ FieldResult text_field_take(TextField *field, const SDL_Event *event) {
     case SDL_TEXTEDITING:
         text_copy(field->composing, sizeof field->composing, event->edit.text);
         return FIELD_TAKEN;
-    case SDL_KEYDOWN: // In the middle of a syllable, keys are the input method's.
+    case SDL_KEYDOWN: // While an input method is composing, keys belong to it.
         return field->composing[0] ? FIELD_TAKEN : take_key(field, event->key.keysym);
     default:
         return FIELD_PASSED;
@@ -130,7 +130,7 @@ void text_field_draw(const TextField *field, const Ui *ui, Box box, TextStyle st
     show(field, 0, cursor, before);
     show(field, cursor, strlen(field->text), after);
 
-    // Long text scrolls, so that the cursor stays in sight.
+    // Long text scrolls, so that the cursor stays visible.
     const float composing_width = ui_text_width(ui, style, field->composing);
     const char *start = before;
     while (*start && ui_text_width(ui, style, start) + composing_width > box.width - 2 * style.size)
@@ -146,7 +146,8 @@ void text_field_draw(const TextField *field, const Ui *ui, Box box, TextStyle st
             empty ? hint : after);
     if (!field->open) return;
     ui_fill(ui, (Box){x, y - 0.6f * style.size, CURSOR_WIDTH, 1.2f * style.size}, COLOUR_ACCENT);
-    const float scale = ui->px_per_point; // An input method shows its choices beside this.
+    // An input method shows its candidates beside this rectangle.
+    const float scale = ui->px_per_point;
     SDL_SetTextInputRect(
         &(SDL_Rect){(int)(x * scale), (int)(box.y * scale), 1, (int)(box.height * scale)});
 }

@@ -10,18 +10,19 @@ enum { TEXT_FIELD_SIZE = 256 };
 
 // All zeros is empty and closed.
 typedef struct {
-    bool open;   // It has the keyboard.
-    bool secret; // It shows dots.
+    bool open;   // Whether the field has the keyboard focus.
+    bool secret; // Whether the text is shown as dots.
     char text[TEXT_FIELD_SIZE];
-    size_t capacity, cursor;                        // In bytes; the capacity counts the NUL.
-    char composing[SDL_TEXTEDITINGEVENT_TEXT_SIZE]; // What an input method has not yet settled.
+    size_t capacity, cursor; // In bytes; the capacity counts the NUL.
+    // Text that an input method has not committed yet.
+    char composing[SDL_TEXTEDITINGEVENT_TEXT_SIZE];
 } TextField;
 
 typedef enum {
-    FIELD_PASSED, // Not the field's: the mouse, the window, a key let go, or anything while closed.
+    FIELD_PASSED, // Not for the field: mouse and window events, key releases, and all while closed.
     FIELD_TAKEN,
-    FIELD_ENTERED,   // It has closed, and keeps its text.
-    FIELD_CANCELLED, // Likewise.
+    FIELD_ENTERED,   // The field has closed, and keeps its text.
+    FIELD_CANCELLED, // The same, but by Escape.
 } FieldResult;
 
 // Takes the keyboard and turns the system's input method on, which is off during play.

@@ -13,7 +13,7 @@ typedef uint32_t Colour; // 0xAARRGGBB.
 #define COLOUR_FAINT UINT32_C(0xff56627a)
 #define COLOUR_ACCENT UINT32_C(0xff45d8ff)
 #define COLOUR_WARP UINT32_C(0xffffc23d)                  // Kept for stalls and catching up.
-#define COLOUR_PORTAL (UINT32_C(0xff000000) | PORTAL_RGB) // And all other travel.
+#define COLOUR_PORTAL (UINT32_C(0xff000000) | PORTAL_RGB) // Also for other travel.
 #define COLOUR_GOOD UINT32_C(0xff56f08c)
 #define COLOUR_BAD UINT32_C(0xffff5a5a)
 #define COLOUR_BACKDROP UINT32_C(0xff0b0f18)
@@ -30,7 +30,7 @@ static inline Colour colour_of_team(Team team) {
     return 0xff000000 | SEAT_RGBS[tint_of_team(team)];
 }
 
-// A team mate wears the team's colour. With no other side to tell apart, each wears their seat's.
+// A player has their team's colour. Without opposing teams, each has their seat's colour.
 static inline int tint_of_seat(const World *world, uint16_t seat) {
     const Team team = seat < world->seat_count ? world->players[seat].team : TEAM_NONE;
     return team == TEAM_NONE || world->match.mode == MODE_COOP ? seat % SEAT_COLOURS

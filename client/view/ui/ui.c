@@ -11,7 +11,7 @@ enum { CORNER_RADIUS = 6 };
 #define CAPITAL_HEIGHT 0.73f // Of the font's size.
 
 Ui ui_for_area(SDL_Renderer *renderer, Glyphs *glyphs, int width_px, int height_px) {
-    // Under the least scale text is hard to read; it leaves 775 x 500 points in 620 x 400.
+    // Text is hard to read below a scale of 0.8, at which 620 x 400 pixels hold 775 x 500 points.
     const float scale = MAX(0.8f, MIN((float)width_px / 1280, (float)height_px / 720));
     return (Ui){.renderer = renderer,
                 .glyphs = glyphs,
@@ -209,7 +209,7 @@ static int draw_span(const Ui *ui, TextStyle style, const char *text, const char
     return pen_px.x;
 }
 
-// From the right, a word at a time, so that a number among the words keeps its own order.
+// Draws from the right, a word at a time, so that a number among the words keeps its digit order.
 static int draw_backwards(const Ui *ui, TextStyle style, const char *text, const char *end,
                           SDL_Point pen_px) {
     const int right_px = pen_px.x += width_px_of(ui, style, text, end);

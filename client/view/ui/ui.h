@@ -13,7 +13,7 @@ typedef struct {
     float px_per_point;
     float width, height;
     float opacity; // To fade something, draw it with a copy that has less.
-    bool solid;    // Panels are opaque, which spares blending them.
+    bool solid;    // Draws panels opaque, which avoids blending.
     // Where the players that the viewports follow were drawn: see ui_clear_of_players().
     uint8_t player_count;
     SDL_FPoint players_px[2];
@@ -50,10 +50,11 @@ Box ui_centred(const Ui *ui, float y, float width, float height);
 // The box, moved towards the middle of the area if it would cover a player.
 Box ui_clear_of_players(const Ui *ui, Box box);
 
-void ui_set_draw_colour(SDL_Renderer *renderer, Colour colour); // It blends only if it must.
+// Turns blending on only for a translucent colour.
+void ui_set_draw_colour(SDL_Renderer *renderer, Colour colour);
 void ui_fill(const Ui *ui, Box box, Colour colour);
 void ui_panel(const Ui *ui, Box box, Colour colour); // With round corners.
-void ui_card(const Ui *ui, Box box, Colour accent);  // A panel that asks for attention.
+void ui_card(const Ui *ui, Box box, Colour accent);  // A panel with an accent line on top.
 void ui_bar(const Ui *ui, Box box, float share, Colour colour);
 void ui_edge_glow(const Ui *ui, Colour colour); // Round the whole area, fading inwards.
 void ui_picture(const Ui *ui, Box box, SDL_Texture *texture, SDL_Rect source);
