@@ -20,7 +20,7 @@ enum { CHUNKS_PER_SECOND_MAX = 15450, BATCH_MIN_CHUNKS = 4, BACKOFFS_MAX = 4 };
 typedef struct {
     double first_chunks, min_chunks;
     int64_t queue_us; // The delay that the transfer may add to the link.
-    // The share of the window that a cut keeps. Under 1, so that the queue drains.
+    // The share of the link's capacity that a cut keeps. Under 1, so that the queue drains.
     double cut_share;
     uint32_t slow_rounds; // Rounds of the slowest growth after a cut.
     double growth_max;    // Per round trip; 1 doubles the window.

@@ -2,7 +2,7 @@
 // so any thread may cook.
 #pragma once
 
-#include "server/cook/cooked_map.h"
+#include "server/cook/map_cook.h"
 #include "shared/base/error.h"
 #include "shared/level/package.h"
 #include "shared/log/log.h"

@@ -3,9 +3,8 @@
 #include <libxml/hash.h>
 #include <stb_image.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "server/cook/linked_file.h"
+#include "server/cook/map_files.h"
 #include "shared/system/files.h"
 
 enum { IMAGE_FILE_SIZE_MAX = 256 << 20, RGBA_SIZE = 4 };

@@ -3,10 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/cook/linked_file.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 #include "shared/system/folder.h"
+
+Path linked_name(const char *name) {
+    Path path = path_format("%s", name);
+    for (char *at = path.text; (at = strchr(at, '\\'));)
+        *at = '/';
+    return path;
+}
+
+Path linked_file(const char *file, const char *name) {
+    const Path path = path_beside(file, linked_name(name).text);
+    if (path.text[0] == '\0' || file_exists(path.text)) return path;
+    return path_ignoring_case(path.text, strlen(name));
+}
 
 // The folders in the order of the search. False past the last.
 static bool search_folder(const FolderList *content, int32_t index, Path *folder) {

@@ -5,6 +5,7 @@
 #include "shared/base/error.h"
 #include "shared/level/level.h"
 #include "shared/settings/settings.h"
+#include "shared/system/files.h"
 
 typedef struct {
     char text[LEVEL_NAME_SIZE];
@@ -25,3 +26,10 @@ bool map_file_find(const FolderList *content, const char *map, Path *path, Error
 bool map_list_check(const Settings *settings, const char *list, Error *error);
 // The file's base name without its extension, as plain text and cut to fit.
 MapName map_file_name(const char *path);
+
+// These two resolve a file that a map, a tileset or a template refers to. A name written on
+// Windows may have backslashes, and may differ in case from the file on disk.
+Path linked_name(const char *name); // Replaces backslashes with slashes.
+// Resolves `name` against the folder of `file`. If no such file exists, case is ignored, provided
+// that only one file then matches.
+Path linked_file(const char *file, const char *name);

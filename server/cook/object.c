@@ -3,7 +3,7 @@
 #include <libxml/hash.h>
 #include <string.h>
 
-#include "server/cook/linked_file.h"
+#include "server/cook/map_files.h"
 #include "shared/base/text.h"
 #include "shared/system/files.h"
 

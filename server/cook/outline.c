@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/cook/linked_file.h"
+#include "server/cook/map_files.h"
 #include "shared/base/memory.h"
 
 enum { OUTLINE_POINTS_MAX = 1 << 16, POINTS_PER_CORNER = 7 };

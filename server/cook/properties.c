@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "server/cook/linked_file.h"
+#include "server/cook/map_files.h"
 #include "server/script/source.h"
 #include "shared/settings/settings.h"
 

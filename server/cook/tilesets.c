@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/cook/linked_file.h"
+#include "server/cook/map_files.h"
 #include "shared/system/files.h"
 
 enum { TILESETS_MAX = 1024, SOURCE_TILES_MAX = 1 << 21 };

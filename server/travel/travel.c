@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <jansson.h>
-#include <string.h>
 
 #include "protocol/manifest.h"
 #include "shared/base/text.h"

@@ -8,8 +8,6 @@
 #include <strings.h>
 #include <utf8proc.h>
 
-#include "shared/system/clock.h"
-
 // Returns the length of the first character of `text`, or 0 if it is empty or is not UTF-8.
 static size_t decode_character(const char *text, utf8proc_int32_t *code) {
     const utf8proc_ssize_t size =

@@ -21,3 +21,7 @@ bool cook_process_run(const CookProcessDesc *desc, const char *map, PackageSet *
                       Path *script, Error *error);
 // The child's side: writes the script's path, a NUL and the packages as a bundle.
 bool cook_process_write(FILE *out, const PackageSet *packages, const Path *script, Error *error);
+
+// A map's packages in one stream: how `tickwarp-server --cook` hands them to its parent.
+Bytes bundle_write(const PackageSet *packages);
+bool bundle_read(Bytes bundle, PackageSet *packages, Error *error);

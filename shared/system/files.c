@@ -269,12 +269,11 @@ static int lock_with(const char *path, int operation) {
 }
 
 int file_lock(const char *path) { return lock_with(path, LOCK_EX | LOCK_NB); }
-int file_lock_waiting(const char *path) { return lock_with(path, LOCK_EX); }
 
 // The lock is on the file's folder, since file_write() replaces the file itself.
 int file_lock_for_edit(const char *path) {
     if (*path == '\0' || !file_make_folders_above(path)) return -1;
-    return file_lock_waiting(path_beside(path_from_root(path).text, ".").text);
+    return lock_with(path_beside(path_from_root(path).text, ".").text, LOCK_EX);
 }
 
 void file_unlock(int lock) {

@@ -61,7 +61,6 @@ bool file_write(const char *name, const void *data, size_t size, WriteMode mode,
 
 // Holds a lock until file_unlock() or the end of the process. Returns -1 if another holds it.
 int file_lock(const char *path);
-int file_lock_waiting(const char *path); // Of a file or a folder. -1 if it cannot be opened.
 // Waits until no other program is editing the file, which need not exist. Hold the lock from
 // reading the file until it is written, so that neither program's change is lost.
 int file_lock_for_edit(const char *path);

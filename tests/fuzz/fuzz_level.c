@@ -2,7 +2,7 @@
 // piece after each package. The level names its textures by stand-ins for their hashes.
 #include "server/cook/cook.h"
 #include "shared/level/blocks.h"
-#include "shared/level/bundle.h"
+#include "shared/level/cook_process.h"
 #include "shared/level/loader.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/worlds.h"

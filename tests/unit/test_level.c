@@ -8,7 +8,7 @@
 
 #include "client/view/scenery/painting.h"
 #include "shared/level/blocks.h"
-#include "shared/level/bundle.h"
+#include "shared/level/cook_process.h"
 #include "shared/level/loader.h"
 #include "tests/support/assert_text.h"
 

@@ -1,9 +1,9 @@
 // The sandbox, the saved table and the call graph, with no server around them.
 #include <lualib.h>
 
-#include "server/script/call_report.h"
 #include "server/script/library.h"
 #include "server/script/pattern_cost.h"
+#include "server/script/profile.h"
 #include "server/script/saved_table.h"
 #include "shared/base/random.h"
 #include "tests/support/scratch.h"
@@ -435,7 +435,7 @@ static void errors_and_yields_end_the_time_of_what_they_leave(void **state) {
     const Path path = scratch_path(*state, "stacks");
     Error error;
     Bytes text;
-    assert_true(call_report_write(graph, path.text, &error));
+    assert_true(script_profile_write(graph, path.text, &error));
     assert_true(file_read(path.text, 4096, &text, &error));
     assert_text_contains((char *)text.data, "\ntest;main chunk;work 1000\n");
     assert_text_contains((char *)text.data,
