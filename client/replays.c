@@ -57,7 +57,7 @@ bool replays_run_command(Client *client, CommandId id, const char *argument, Err
     return done;
 }
 
-// With no window, and nothing else to end the run, the end of the recording does.
+// A replay with no window and no other way to end exits when the recording ends.
 static bool exits_at_end(const Settings *settings) {
     return settings->client.headless && settings->run.exec[0] == '\0' &&
            settings->run.duration_us == 0;

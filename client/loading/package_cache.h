@@ -27,6 +27,6 @@ bool cache_write(const OpenFile *file, const uint8_t *data, size_t offset, size_
 bool cache_commit(const Path *folder, const Hash *hash, OpenFile *file, size_t size, Error *error);
 void cache_discard(const Path *folder, const Hash *hash, OpenFile *file);
 
-// One step of removing a file, since freeing a large one at once takes many milliseconds. True when
-// there is no more to do: it is gone, or it is being written and stays.
+// Does one step of removing a file, since freeing a large one at once takes many milliseconds.
+// Returns true once the file is removed, or if it stays because it is being written.
 bool cache_remove_some(const Path *folder, const Hash *hash, CacheKind kind);

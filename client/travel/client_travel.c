@@ -154,7 +154,7 @@ static void adopt_name(ClientTravel *travel) {
     url_remove_option(url, "name");
 }
 
-// Only the downloaded map shows which portals there are, which is too late to refuse the URL.
+// This is only a warning, because the portals are not known until the map has been downloaded.
 static void warn_of_missing_portal(const ClientTravel *travel) {
     const Level *level = travel->pending->level;
     const char *portal = travel->destination.url.portal;

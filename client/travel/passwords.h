@@ -8,7 +8,7 @@
 enum { PASSWORDS_MAX = 16 };
 
 typedef struct {
-    bool file_offered; // The password of --password-file has gone to a server that was joined.
+    bool file_offered; // The password of --password-file has been given to a server.
     uint16_t count;    // How many were ever stored. A new one replaces the oldest.
     struct {
         char server[sizeof(((Destination *)0)->name)];

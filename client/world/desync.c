@@ -9,7 +9,7 @@
 #include "shared/system/clock.h"
 #include "shared/system/folder.h"
 
-// So that a lasting fault cannot fill the disk.
+// These limits keep a lasting fault from filling the disk.
 enum { DUMPS_PER_GAME_MAX = 3, DUMPS_KEPT = 10 };
 #define RECORDING_NAME "match.twr"
 #define BACKOFF_MIN_US SECOND_US

@@ -16,7 +16,7 @@ static void save(PastWorld *saved, const World *world) {
     raw_world_save(&saved->raw, world);
 }
 
-// With room for the largest world, so that play allocates nothing.
+// Allocates room for the largest world, so that play allocates nothing.
 static void reserve(PastWorld *items, size_t count, const World *world) {
     for (size_t i = 0; i < count; i++) {
         buffer_extend(&items[i].raw, raw_world_size_max(world));

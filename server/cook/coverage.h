@@ -1,6 +1,7 @@
-// From shapes of any size to walls of whole cells. A cell is a wall once shapes cover more than a
-// quarter of it. Each shape's area in a cell is computed exactly, and 8 x 8 sample points estimate
-// how much of that area earlier shapes have covered already. Positions are in the level's pixels.
+// Turns shapes of any size into walls of whole cells. A cell is a wall once shapes cover more than
+// a quarter of it. Each shape's area in a cell is computed exactly, and 8 x 8 sample points
+// estimate how much of that area earlier shapes have covered already. Positions are in the level's
+// pixels.
 #pragma once
 
 #include "server/cook/tilesets.h"

@@ -20,7 +20,7 @@ struct Templates {
     Tilesets *tilesets;
     uint16_t count;
     Template items[TEMPLATES_MAX];
-    xmlHashTable *by_path; // Of the items.
+    xmlHashTable *by_path; // Points into `items`.
 };
 
 Templates *templates_create(Report *report, Tilesets *tilesets) {
@@ -65,7 +65,7 @@ static Template template_of(Templates *templates, const xmlNode *node) {
     return found;
 }
 
-// From the object's position to the middle of one axis, as a share of its size.
+// The distance from an object's position to its centre on one axis, as a share of its size.
 static double share_to_centre(const char *alignment, const char *start, const char *end) {
     return strstr(alignment, start) ? 0.5 : strstr(alignment, end) ? -0.5 : 0;
 }

@@ -165,7 +165,7 @@ const xmlNode *xml_holder(const xmlNode *node, const xmlNode *base, const char *
 
 const char *xml_text(const xmlNode *node, const char *name, const char *fallback) {
     const xmlAttr *attribute = xmlHasProp(node, (const xmlChar *)name);
-    // With no entities, a value is a single text, which xmlGetProp() would copy.
+    // Without entities a value is a single text node, so it is read in place, with no copy.
     const bool present = attribute && attribute->type == XML_ATTRIBUTE_NODE &&
                          attribute->children && attribute->children->content;
     return present ? (const char *)attribute->children->content : fallback;

@@ -57,7 +57,7 @@ typedef struct {
     KnownSeat seats[PLAYERS_MAX];
     uint16_t trigger_count;
     const LevelObject *triggers[LEVEL_TRIGGERS_MAX];
-    uint16_t regions[LEVEL_TRIGGERS_MAX]; // By trigger.
+    uint16_t regions[LEVEL_TRIGGERS_MAX]; // For each trigger, its region.
     bool finished;
 
     SwapKind asked_kind; // The change of map that it last asked for.

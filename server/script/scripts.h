@@ -30,7 +30,8 @@ void scripts_tick(Scripts *scripts, const World *world, const TickInput *tick_in
 
 // What a save keeps of the script, or NULL if none runs.
 json_t *scripts_save(Scripts *scripts, const World *world);
-// For the match that starts next, which is a loaded one. `saved` may be NULL, and is borrowed.
+// Gives the script data for the loaded match that starts next. `saved` may be NULL, and is
+// borrowed.
 void scripts_restore(Scripts *scripts, json_t *saved);
 
 void scripts_collect_profile(Scripts *scripts, int64_t now_us);

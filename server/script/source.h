@@ -16,7 +16,7 @@ bool script_is_path(const char *script);
 // A bare name is looked for in each folder of `content` (or NULL) and its scripts/, and then among
 // the scripts that ship. The path that comes back is absolute, with no links in it.
 bool script_find(const FolderList *content, const char *script, Path *path, Error *error);
-// As UTF-8 with no byte-order mark.
+// Returns UTF-8 with no byte-order mark.
 bool script_read(const char *path, Bytes *text, Error *error);
 // Finds, reads and compiles it, but runs nothing.
 bool script_check(const FolderList *content, const char *script, Error *error);

@@ -31,7 +31,7 @@ typedef enum {
 
 typedef struct {
     lua_State *lua;
-    const char *file; // As messages name it.
+    const char *file; // The name in error messages.
     void *owner;
     CallGraph *graph; // NULL unless a profile is being taken.
 

@@ -2,7 +2,7 @@
 
 #include "shared/base/memory.h"
 
-// Of the eight cells from `x`, a bit for each that is solid, or has a solid one above it.
+// A bit for each of the eight cells from `x` that is solid or has a solid cell above it.
 static uint32_t solid_across(const Walls *walls, int32_t x, int32_t y) {
     return walls_eight(walls, x, y - 1) | walls_eight(walls, x, y);
 }

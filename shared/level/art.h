@@ -100,7 +100,7 @@ FinePoint point_to_fine(MapPoint point); // Clamps to ART_REACH_MAX_PX.
 
 // Where a tile lies when it is given `size_px`, from the bottom left corner of that space.
 Quad tile_quad(const Tile *tile, uint32_t flips, MapPoint size_px);
-// The same for a tile on the grid.
+// Like tile_quad(), for a tile on the grid.
 Quad tile_quad_on_grid(const Tile *tile, uint32_t flips, const ArtGrid *grid);
 
 // The interval of world time during which a picture stays valid.

@@ -13,15 +13,15 @@ BlockWriter block_writer(size_t size_guess) {
 
 void block_write(BlockWriter *writer, const void *data, size_t size) {
     assert(size <= BLOCK_SIZE_MAX);
-    Bytes frame = compress_bytes(data, size, writer->effort);
+    Bytes block = compress_bytes(data, size, writer->effort);
     Bytes *package = &writer->package;
-    if (package->size + frame.size > writer->capacity) {
-        writer->capacity = 2 * (package->size + frame.size);
+    if (package->size + block.size > writer->capacity) {
+        writer->capacity = 2 * (package->size + block.size);
         package->data = memory_resize(package->data, writer->capacity, 1);
     }
-    memcpy(package->data + package->size, frame.data, frame.size);
-    package->size += frame.size;
-    bytes_free(&frame);
+    memcpy(package->data + package->size, block.data, block.size);
+    package->size += block.size;
+    bytes_free(&block);
 }
 
 Bytes block_writer_finish(BlockWriter *writer) {

@@ -92,7 +92,7 @@ static bool read_output(const char *map, Bytes output, PackageSet *packages, Pat
 
 bool cook_process_run(const CookProcessDesc *desc, const char *map, PackageSet *packages,
                       Path *script, Error *error) {
-    // With an empty --cook, the child would host a match.
+    // An empty --cook would make the child host a match.
     if (*map == '\0') return FAIL(error, "the map's name is empty");
     SubprocessResult result;
     const bool cooked = run_child(desc, map, &result, error) &&

@@ -30,5 +30,5 @@ const Game *url_game(const Url *url, const Settings *settings);
 bool url_check_welcome(const Url *url, const Settings *settings, const char *game_name,
                        uint64_t fingerprint, Error *error);
 Path url_default_map(const Game *game); // For a URL that names no map.
-// For the command line's URL, which must also agree with the options beside it.
+// Checks the command line's URL, which must also agree with the options beside it.
 bool url_check_argument(const Url *url, UrlUse use, const Settings *settings, Error *error);

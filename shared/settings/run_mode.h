@@ -1,4 +1,4 @@
-// Which kind of run the settings ask for, and whether each option has an effect in it.
+// Derives the kind of run from the settings, and checks that each option has an effect in it.
 #pragma once
 
 #include "shared/settings/settings.h"

@@ -139,7 +139,7 @@ static void draw_plane(Scenery *scenery, const Canvas *canvas, const Level *leve
     if (!bounds_empty(missing)) draw_stand_ins(scenery, canvas->renderer, place, missing, area);
 }
 
-// For a map with no art: a chequered floor, unless the map has a background colour, and walls
+// Draws a map that has no art: a chequered floor, unless the map has a background colour, and walls
 // with a light edge wherever they meet the floor. One more ring of walls shows the edge of the map.
 static void draw_bare_map(const Canvas *canvas, const Level *level) {
     const Colour floor = 0xff182030, other_floor = 0xff1c2537, wall = 0xff39476a, edge = 0xff7488b8;

@@ -39,7 +39,7 @@ static void ignore_alsa_error(const char *file, int line, const char *function, 
     (void)file, (void)line, (void)function, (void)code, (void)format;
 }
 
-// With no sound card, ALSA would print a dozen lines about it.
+// Silences ALSA, which prints a dozen lines if there is no sound card.
 static void *silence_alsa(void) {
     typedef void Handler(const char *, int, const char *, int, const char *, ...);
     void *library = SDL_LoadObject("libasound.so.2");

@@ -160,7 +160,7 @@ typedef struct {
     bool cut; // Whether an ellipsis follows, which the width includes.
 } Line;
 
-// As much as fits, and at least one piece.
+// The longest start of `text` that fits, and at least one piece.
 static Line fit(const Ui *ui, TextStyle style, const char *text, int room_px) {
     Line line = {.start = text, .end = text};
     while (*text) {
