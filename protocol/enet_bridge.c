@@ -3,9 +3,10 @@
 #include <errno.h>
 
 #include "protocol/enet_filter.h"
-#include "shared/base/memory.h"
+#include "shared/base/block_pool.h"
 #include "shared/base/util.h"
 #include "shared/system/socket_hook.h"
+#include "shared/system/thread.h"
 
 enum { PASS, SWALLOW };
 
@@ -13,16 +14,38 @@ struct EnetBridge {
     SocketHook hook;
     UdpSocket *udp;
     ENetHost *host;
+    BlockPool pool; // ENet allocates three blocks for each packet that it sends or receives.
     bool listening, may_read;
     const UdpPath *arriving; // Of the datagram that ENet is reading.
     // An entry is in use while a peer has its index as address. There are as many as peers.
     UdpPath *paths;
 };
 
-static void send_datagram(SocketHook *hook, uint32_t index, const uint8_t *data, size_t size) {
+// ENet's callbacks take no context, so they find the bridge through the calling thread's hook.
+static EnetBridge *calling_bridge(void) { return (EnetBridge *)socket_hook_get(); }
+
+static void *take_block(size_t size) {
+    EnetBridge *bridge = calling_bridge();
+    return block_pool_take(bridge ? &bridge->pool : NULL, ALLOCATOR_ENET, size);
+}
+
+static void give_block_back(void *block) { block_pool_give_back(ALLOCATOR_ENET, block); }
+
+static void install_allocator(void) {
+    const ENetCallbacks callbacks = {.malloc = take_block, .free = give_block_back};
+    if (enet_initialize_with_callbacks(ENET_VERSION, &callbacks) == 0) enet_deinitialize();
+}
+
+// ENet keeps its callbacks in a global, which another thread may be reading, so it is set once.
+bool enet_bridge_initialize(void) {
+    static Once installed = ONCE_INITIALIZER;
+    once_call(&installed, install_allocator);
+    return enet_initialize() == 0;
+}
+
+static Datagram *queue_datagram(SocketHook *hook, uint32_t index) {
     EnetBridge *bridge = (EnetBridge *)hook;
-    Datagram *datagram = udp_queue(bridge->udp, &bridge->paths[index]);
-    memcpy(datagram->data, data, datagram->size = size);
+    return udp_queue(bridge->udp, &bridge->paths[index]);
 }
 
 static size_t receive_datagram(SocketHook *hook, uint8_t *data, size_t capacity) {
@@ -31,7 +54,8 @@ static size_t receive_datagram(SocketHook *hook, uint8_t *data, size_t capacity)
         bridge->may_read = udp_read_batch(bridge->udp);
     const Datagram *datagram = udp_next(bridge->udp);
     if (!datagram) return 0;
-    const size_t size = MIN(datagram->size, capacity);
+    // A size of 0 would end ENet's reading. One byte is too short for the filter, which drops it.
+    const size_t size = CLAMP(datagram->size, 1, capacity);
     memcpy(data, datagram->data, size);
     bridge->arriving = &datagram->path;
     return size;
@@ -88,7 +112,7 @@ static bool index_new_caller(EnetBridge *bridge) {
 
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
-    EnetBridge *bridge = (EnetBridge *)socket_hook_get();
+    EnetBridge *bridge = calling_bridge();
     uint16_t slot;
     if (!enet_filter_passes(host->receivedData, host->receivedDataLength, &slot)) return SWALLOW;
     if (slot == ENET_PROTOCOL_MAXIMUM_PEER_ID && bridge->listening) {
@@ -112,7 +136,7 @@ static EnetBridge *create(UdpSocket *udp, size_t peer_count, bool listening) {
     host->socket = ENET_SOCKET_NULL;
     host->intercept = intercept;
     EnetBridge *bridge = NEW(EnetBridge, 1);
-    *bridge = (EnetBridge){.hook = {ENET_SOCKET_NULL, send_datagram, receive_datagram},
+    *bridge = (EnetBridge){.hook = {ENET_SOCKET_NULL, queue_datagram, receive_datagram},
                            .udp = udp,
                            .host = host,
                            .listening = listening,
@@ -140,6 +164,7 @@ EnetBridge *enet_bridge_dial(Address server) {
 void enet_bridge_close(EnetBridge *bridge) {
     enet_host_destroy(bridge->host);
     udp_close(bridge->udp);
+    block_pool_destroy(&bridge->pool, ALLOCATOR_ENET);
     memory_free(bridge->paths);
     memory_free(bridge);
 }
@@ -154,6 +179,13 @@ int enet_bridge_service(EnetBridge *bridge, ENetEvent *event, bool may_read) {
     socket_hook_set(NULL);
     udp_flush(bridge->udp);
     return result;
+}
+
+void enet_bridge_send(EnetBridge *bridge, ENetPeer *peer, const uint8_t *data, size_t size) {
+    socket_hook_set(&bridge->hook);
+    ENetPacket *packet = enet_packet_create(data, size, ENET_PACKET_FLAG_UNSEQUENCED);
+    if (enet_peer_send(peer, 0, packet) != 0) enet_packet_destroy(packet);
+    socket_hook_set(NULL);
 }
 
 void enet_bridge_flush(EnetBridge *bridge) {

@@ -1,13 +1,11 @@
 #include "protocol/enet_transport.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/enet_bridge.h"
 #include "shared/base/memory.h"
 #include "shared/system/socket.h"
-#include "shared/system/thread.h"
 
 enum {
     WAITING_BYTES_MAX = 512 << 10, // For each peer: more than one service call can read.
@@ -52,7 +50,8 @@ typedef struct {
     uint16_t *ready;
     int ready_count;
     bool sweeping, reading; // The latter while the present host's socket is worth another call.
-    int64_t began_us, serviced_us;
+    int64_t began_us; // SIFTING_MAX_US counts from here. NEVER_US stands for the next service call.
+    int64_t serviced_us;
 } EnetTransport;
 
 static void add_host(EnetTransport *self, uint16_t index, EnetBridge *bridge) {
@@ -103,9 +102,9 @@ static void send_packet(Transport *transport, LinkId id, const uint8_t *data, si
     EnetTransport *self = (EnetTransport *)transport;
     const Link *link = find_link(self, id);
     if (!link) return;
-    ENetPacket *packet = enet_packet_create(data, size, ENET_PACKET_FLAG_UNSEQUENCED);
-    if (enet_peer_send(link->peer, 0, packet) != 0) enet_packet_destroy(packet);
-    host_of(self, id)->unflushed = self->unflushed = true;
+    Host *host = host_of(self, id);
+    enet_bridge_send(host->bridge, link->peer, data, size);
+    host->unflushed = self->unflushed = true;
 }
 
 static void flush(Transport *transport) {
@@ -160,6 +159,7 @@ static void begin_sweep(EnetTransport *self) {
 static bool next_enet_event(EnetTransport *self, const Host *host, ENetEvent *event) {
     while (enet_host_check_events(host->enet, event) <= 0) {
         if (!self->reading && !enet_bridge_has_unread(host->bridge)) return false;
+        if (self->began_us == NEVER_US) self->began_us = clock_now_us(self->clock);
         const enet_uint32 before = host->enet->totalReceivedPackets;
         const int result = enet_bridge_service(host->bridge, event, self->reading);
         self->serviced_us = clock_now_us(self->clock);
@@ -214,7 +214,7 @@ static bool receive(Transport *transport, NetEvent *event) {
     EnetTransport *self = (EnetTransport *)transport;
     if (!self->sweeping) begin_sweep(self);
     // A server bounds its own reading, and may go on with a sweep in its next pass.
-    if (self->listening) self->began_us = clock_now_us(self->clock);
+    if (self->listening) self->began_us = NEVER_US;
     while (self->ready_count > 0) {
         const uint16_t index = self->ready[self->ready_count - 1];
         const Host *host = &self->hosts[index];
@@ -249,27 +249,9 @@ static void destroy(Transport *transport) {
     enet_deinitialize();
 }
 
-static void *counted_malloc(size_t size) {
-    memory_count(ALLOCATOR_ENET, CALL_MALLOC);
-    return malloc(size);
-}
-
-static void counted_free(void *block) {
-    if (block) memory_count(ALLOCATOR_ENET, CALL_FREE);
-    free(block);
-}
-
-// ENet keeps its hooks in a global, which another transport's thread may be reading.
-static void install_hooks(void) {
-    const ENetCallbacks hooks = {.malloc = counted_malloc, .free = counted_free};
-    if (enet_initialize_with_callbacks(ENET_VERSION, &hooks) == 0) enet_deinitialize();
-}
-
 static EnetTransport *create(Clock *clock, bool listening, uint16_t link_count, Error *error) {
-    static Once hooked = ONCE_INITIALIZER;
-    once_call(&hooked, install_hooks);
     const uint16_t host_count = listening ? 1 : link_count;
-    SocketSet *sockets = enet_initialize() == 0 ? socket_set_create(host_count) : NULL;
+    SocketSet *sockets = enet_bridge_initialize() ? socket_set_create(host_count) : NULL;
     if (!sockets) {
         error_format(error, "cannot start the network: %s", strerror(errno));
         return NULL;

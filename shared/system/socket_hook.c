@@ -6,8 +6,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "shared/system/udp.h"
-
 #define EXPORTED __attribute__((used, visibility("default")))
 
 static _Thread_local SocketHook *current;
@@ -17,16 +15,17 @@ SocketHook *socket_hook_get(void) { return current; }
 
 EXPORTED ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
     if (!current || fd != current->descriptor) return syscall(SYS_sendmsg, fd, message, flags);
-    uint8_t data[DATAGRAM_SIZE_MAX];
+    const struct iovec *parts = message->msg_iov, *end = parts + message->msg_iovlen;
     size_t size = 0;
-    for (size_t i = 0; i < message->msg_iovlen; i++) {
-        const struct iovec *part = &message->msg_iov[i];
-        if (part->iov_len > sizeof data - size) return 0;
-        memcpy(data + size, part->iov_base, part->iov_len);
+    for (const struct iovec *part = parts; part < end; part++)
         size += part->iov_len;
-    }
+    if (size > DATAGRAM_SIZE_MAX) return 0;
     const struct sockaddr_in *to = message->msg_name;
-    current->send(current, to->sin_addr.s_addr, data, size);
+    Datagram *datagram = current->queue(current, to->sin_addr.s_addr);
+    for (const struct iovec *part = parts; part < end; part++) {
+        memcpy(datagram->data + datagram->size, part->iov_base, part->iov_len);
+        datagram->size += part->iov_len;
+    }
     return (ssize_t)size;
 }
 

@@ -6,14 +6,13 @@
 // hook.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "shared/system/udp.h"
 
 typedef struct SocketHook SocketHook;
 struct SocketHook {
     int descriptor; // Calls for any other descriptor go to the kernel.
-    // `ipv4` is the address that the library sends to.
-    void (*send)(SocketHook *hook, uint32_t ipv4, const uint8_t *data, size_t size);
+    // Returns an empty datagram to fill in. `ipv4` is the address that the library sends to.
+    Datagram *(*queue)(SocketHook *hook, uint32_t ipv4);
     // Returns the datagram's size, or 0 if there is none. The library sees 0.0.0.0 as its sender.
     size_t (*receive)(SocketHook *hook, uint8_t *data, size_t capacity);
 };

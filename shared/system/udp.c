@@ -1,9 +1,7 @@
 #include "shared/system/udp.h"
 
 #include <errno.h>
-#include <linux/filter.h>
 #include <netinet/in.h>
-#include <netinet/udp.h>
 #include <stdalign.h>
 #include <unistd.h>
 
@@ -41,19 +39,6 @@ static void set_option(int descriptor, int level, int name, int value) {
     setsockopt(descriptor, level, name, &value, sizeof value);
 }
 
-static void drop_empty_and_oversize(int descriptor) {
-    enum { EMPTY = sizeof(struct udphdr) };
-    struct sock_filter code[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, EMPTY, 2, 0),
-        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, EMPTY + DATAGRAM_SIZE_MAX, 1, 0),
-        BPF_STMT(BPF_RET | BPF_K, UINT32_MAX), // Keep.
-        BPF_STMT(BPF_RET | BPF_K, 0),          // Drop.
-    };
-    const struct sock_fprog program = {COUNT_OF(code), code};
-    setsockopt(descriptor, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
-}
-
 static struct msghdr header_for_reading(Slot *slot) {
     slot->bytes = (struct iovec){slot->datagram.data, DATAGRAM_SIZE_MAX};
     return (struct msghdr){.msg_name = &slot->remote,
@@ -70,7 +55,6 @@ static UdpSocket *open_socket(Ip ip, unsigned capacity) {
     if (descriptor < 0) return NULL;
     set_option(descriptor, SOL_SOCKET, SO_RCVBUF, BUFFER_BYTES);
     set_option(descriptor, SOL_SOCKET, SO_SNDBUF, BUFFER_BYTES);
-    drop_empty_and_oversize(descriptor);
     UdpSocket *udp = NEW(UdpSocket, 1);
     *udp = (UdpSocket){.descriptor = descriptor,
                        .family = family,
@@ -148,7 +132,8 @@ bool udp_read_batch(UdpSocket *udp) {
         Slot *slot = &in->slots[i];
         slot->datagram.path.remote = address_from_system((struct sockaddr *)&slot->remote);
         slot->datagram.path.local = read_local_address(&in->headers[i].msg_hdr);
-        slot->datagram.size = in->headers[i].msg_len;
+        const bool oversize = in->headers[i].msg_hdr.msg_flags & MSG_TRUNC;
+        slot->datagram.size = oversize ? 0 : in->headers[i].msg_len;
         in->headers[i].msg_hdr = header_for_reading(slot);
     }
     return in->count == udp->capacity;

@@ -33,7 +33,7 @@ int udp_descriptor(const UdpSocket *udp);
 bool udp_port_is_free(Ip ip, uint16_t port);
 
 // Reads a batch from the system, in place of the previous one. Returns whether the batch is full,
-// in which case more may be waiting. Empty and oversize datagrams never arrive.
+// in which case more may be waiting. An oversize datagram arrives as an empty one.
 bool udp_read_batch(UdpSocket *udp);
 bool udp_has_unread(const UdpSocket *udp);
 const Datagram *udp_next(UdpSocket *udp); // The batch's next datagram, or NULL.

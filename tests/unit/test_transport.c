@@ -151,13 +151,22 @@ static void test_a_busy_port_is_named(void **state) {
     assert_text_contains(error.text, port);
 }
 
-static void test_enets_allocations_are_counted(void **state) {
-    const MemoryCalls before = memory_calls();
-    assert_link_works(*state);
-    const MemoryCalls after = memory_calls();
-    assert_true(after.counts[ALLOCATOR_ENET][CALL_MALLOC] >
-                before.counts[ALLOCATOR_ENET][CALL_MALLOC]);
-    assert_true(after.counts[ALLOCATOR_ENET][CALL_FREE] > before.counts[ALLOCATOR_ENET][CALL_FREE]);
+// The client's link is closed first, because the counts are for the whole process.
+static void test_enet_allocates_only_for_more_packets_than_it_has_held(void **state) {
+    enum { PACKETS = 50, BLOCKS_PER_PACKET = 3 };
+    const Fixture *fixture = *state;
+    Transport *server = fixture->server;
+    fixture->client->close(fixture->client, fixture->client_link);
+    uint64_t mallocs[3];
+    for (size_t round = 0; round < COUNT_OF(mallocs); round++) {
+        const uint64_t before = memory_calls().counts[ALLOCATOR_ENET][CALL_MALLOC];
+        for (size_t i = 0; i < PACKETS; i++)
+            server->send(server, fixture->server_link, (const uint8_t[100]){0}, 100);
+        server->flush(server);
+        mallocs[round] = memory_calls().counts[ALLOCATOR_ENET][CALL_MALLOC] - before;
+    }
+    assert_in_range(mallocs[0], PACKETS, PACKETS * BLOCKS_PER_PACKET);
+    assert_int_equal(mallocs[1] + mallocs[2], 0);
 }
 
 static void test_simulated_faults_change_while_the_link_is_up(void **state) {
@@ -178,7 +187,7 @@ int main(void) {
         FIXTURE_TEST(test_simulated_faults_change_while_the_link_is_up),
         FIXTURE_TEST(test_stray_datagrams_harm_nothing),
         FIXTURE_TEST(test_a_closed_link_is_ignored_when_its_slot_is_used_again),
-        FIXTURE_TEST(test_enets_allocations_are_counted),
+        FIXTURE_TEST(test_enet_allocates_only_for_more_packets_than_it_has_held),
         FIXTURE_TEST(test_a_listener_needs_no_timer_once_its_links_are_closed),
         FIXTURE_TEST(test_a_busy_port_is_named),
     };
