@@ -135,6 +135,13 @@ Loss encryption_loss(const Encryption *encryption) {
     uint32_t lost = 0, received = 0, run = 0, longest_run = 0;
     for (uint64_t counter = first; counter + REORDER_PACKETS < encryption->next_counter;
          counter++) {
+        // A server asks for this at each Ping, so 64 packets with no loss are counted at once.
+        if (run == 0 && counter % 64 == 0 && encryption->received[word_of(counter)] == UINT64_MAX &&
+            counter + 63 + REORDER_PACKETS < encryption->next_counter) {
+            received += 64;
+            counter += 63;
+            continue;
+        }
         if (!was_received(encryption, counter)) {
             run++;
             continue;
