@@ -1,5 +1,5 @@
 // Sends each tick input to every playing client. Earlier ones are repeated with it, as many as that
-// client's packet loss calls for.
+// client's packet loss calls for. A client that has been silent for 3 s gets four ticks at a time.
 #pragma once
 
 #include "server/net/peers.h"

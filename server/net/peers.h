@@ -46,6 +46,7 @@ typedef struct {
     uint32_t ping_tick;
     Readiness readiness;
     uint8_t tick_repeats;
+    uint8_t unsent_ticks; // Held back to be sent together, while the client is away.
     InputQueue inputs;
     PeerDownloads downloads;
 

@@ -88,6 +88,36 @@ static void a_stalled_window_counts_what_piles_up(void **state) {
     rig_destroy(rig);
 }
 
+// How many of the next second's ticks bring the stalled client anything.
+static uint32_t count_arrivals(Rig *rig, const RigClient *client) {
+    uint32_t count = 0;
+    for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
+        const uint64_t before = client->node.endpoint->received_bytes;
+        rig_run(rig, SECOND_US / TICKS_PER_SECOND);
+        count += client->node.endpoint->received_bytes > before;
+    }
+    return count;
+}
+
+static void an_away_client_gets_every_tick_in_fewer_packets(void **state) {
+    (void)state;
+    Rig *rig = rig_create(6, "");
+    RigClient *client = rig_join(rig, "client.catch_up=instant");
+    client->window.minimised = true;
+    rig_run(rig, SECONDS(1));
+    assert_between(count_arrivals(rig, client), 59, 60);
+    rig_run(rig, SECONDS(2));
+    assert_between(count_arrivals(rig, client), 14, 16);
+    client->window.minimised = false;
+    rig_run(rig, MS(100));
+    Replica *replica = &client->core->game->replica;
+    assert_between(server_world(rig->server)->tick - replica->newest_tick, 0, 1);
+    assert_int_equal(replica_ready_ticks(replica), replica_backlog_ticks(replica));
+    assert_between(count_arrivals(rig, client), 59, 60);
+    assert_true(rig_agrees(rig, client));
+    rig_destroy(rig);
+}
+
 static void a_dead_link_is_marked_and_so_is_the_reconnection(void **state) {
     (void)state;
     Rig *rig = rig_create(7, "");
@@ -239,6 +269,7 @@ int main(void) {
         cmocka_unit_test(each_mode_leaves_its_own_strip_of_ticks),
         cmocka_unit_test(the_rise_is_filled_in_after_the_main_thread_was_blocked),
         cmocka_unit_test(a_stalled_window_counts_what_piles_up),
+        cmocka_unit_test(an_away_client_gets_every_tick_in_fewer_packets),
         cmocka_unit_test(a_dead_link_is_marked_and_so_is_the_reconnection),
         cmocka_unit_test(a_fast_forward_counts_its_skips),
         cmocka_unit_test(none_stays_behind_until_another_mode_is_chosen),
