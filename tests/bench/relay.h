@@ -1,5 +1,5 @@
 // A process between clients and a server on loopback that counts what passes. It needs no
-// privileges. Like a process of bots it looks on a timer, so that the server never pays to wake it.
+// privileges. It sleeps on its sockets, so the server pays to wake it.
 #pragma once
 
 #include <arpa/inet.h>
@@ -8,8 +8,6 @@
 #include <sys/socket.h>
 
 #include "tests/bench/parallel.h"
-
-#define CROWD_PASS_US (2 * MILLISECOND_US)
 
 enum {
     RELAY_CLIENTS_MAX = 256,
@@ -86,7 +84,7 @@ static inline Relay relay_start(uint16_t server_port) {
     snprintf(relay.address, sizeof relay.address, "127.0.0.1:%d", ntohs(bound.sin_port));
     relay.id = child_start();
     while (relay.id == 0) {
-        if (poll(routes.sockets, routes.count, 0) == 0) sleep_for(CROWD_PASS_US);
+        poll(routes.sockets, routes.count, -1);
         for (nfds_t i = 0; i < routes.count; i++)
             if (routes.sockets[i].revents)
                 relay_pass_on(&routes, i, htons(server_port), relay.traffic);

@@ -24,7 +24,7 @@ typedef struct {
 } Stream;
 
 typedef struct {
-    unsigned clients;
+    unsigned clients_per_process;
     Stream down, up;
     ENetHost *server;
     _Atomic uint64_t connected, down_count, up_count;
@@ -95,10 +95,10 @@ static inline void bare_play(void *shared, size_t index) {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    ENetHost **hosts = NEW(ENetHost *, bare->clients);
-    for (unsigned i = 0; i < bare->clients; i++)
+    ENetHost **hosts = NEW(ENetHost *, bare->clients_per_process);
+    for (unsigned i = 0; i < bare->clients_per_process; i++)
         enet_host_connect(hosts[i] = bare_host(1), &bare->server->address, 1, 0);
-    bare_tick_for_ever(bare, hosts, bare->clients, false);
+    bare_tick_for_ever(bare, hosts, bare->clients_per_process, false);
 }
 
 static inline bool bare_delivered(uint64_t count, const Stream *stream, double client_seconds) {
@@ -106,16 +106,23 @@ static inline bool bare_delivered(uint64_t count, const Stream *stream, double c
            BARE_DELIVERED_PERCENT_MIN * stream->datagrams_per_s * client_seconds;
 }
 
-// `cores` are those to share out as for load_host_pinned(); NULL leaves that to the kernel.
+// With `cores`, the server gets one of them and the clients share one process on the others. With
+// NULL, nothing is pinned and each client is a process.
 static inline double bare_cpu_ms_per_s(unsigned clients, Stream down, Stream up, int64_t window_us,
                                        const cpu_set_t *cores) {
     if (enet_initialize() != 0) refuse("ENet cannot start");
     Bare *bare = shared_alloc(sizeof *bare);
-    *bare = (Bare){.clients = clients, .down = down, .up = up, .server = bare_host(clients)};
+    *bare = (Bare){.clients_per_process = cores ? clients : 1,
+                   .down = down,
+                   .up = up,
+                   .server = bare_host(clients)};
     if (cores) pin_to(ONE_CORE, cores);
     const pid_t server = job_start(bare_serve, bare, 0);
     if (cores) pin_to(OTHER_CORES, cores);
-    const pid_t players = job_start(bare_play, bare, 0);
+    const unsigned process_count = clients / bare->clients_per_process;
+    pid_t *players = NEW(pid_t, process_count);
+    for (unsigned i = 0; i < process_count; i++)
+        players[i] = job_start(bare_play, bare, i);
     for (int64_t waited_us = 0; bare->connected < 2 * clients; waited_us += JOIN_POLL_US) {
         if (waited_us > JOIN_PATIENCE_US) refuse("the bare loop's clients did not connect");
         sleep_for(JOIN_POLL_US);
@@ -126,7 +133,9 @@ static inline double bare_cpu_ms_per_s(unsigned clients, Stream down, Stream up,
     if (!bare_delivered(bare->down_count, &down, usage.seconds * clients) ||
         !bare_delivered(bare->up_count, &up, usage.seconds * clients))
         refuse("the bare loop did not carry its traffic (is the machine busy?)");
-    job_stop(players);
+    for (unsigned i = 0; i < process_count; i++)
+        job_stop(players[i]);
+    memory_free(players);
     job_stop(server);
     enet_host_destroy(bare->server);
     return usage.cpu_ms_per_s;

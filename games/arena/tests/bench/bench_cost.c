@@ -8,6 +8,7 @@
 
 enum {
     WINDOW_SECONDS = 2,
+    HEADLINE_WINDOW_SECONDS = 8, // For PEER_CLIENTS_MAX clients.
     PEER_CLIENTS_MAX = 64,
     RELAYED_CLIENTS = 8, // Their bytes stand for all: a relay for a thousand would need a core.
     BUSY_TICKS = 20 * TICKS_PER_SECOND,
@@ -15,13 +16,17 @@ enum {
 
 typedef struct {
     unsigned clients;
-    bool beside_bare;
+    double over_bare_max; // 0 if the bare loop is not measured.
     double cpu_times_less, memory_times_less, down_times_less; // Than the peer; 0 for no target.
 } Size;
 
-static const Size SIZES[] = {{8, false, 2, 0, 0},   {16, false, 2, 0, 2},  {32, false, 2, 0, 0},
-                             {64, true, 5, 4, 6},   {128, false, 0, 0, 0}, {256, false, 0, 0, 0},
-                             {512, false, 0, 0, 0}, {1000, true, 0, 0, 0}};
+static const Size SIZES[] = {{8, 0, 2, 0, 0},    {16, 0, 2, 0, 2},     {32, 0, 2, 0, 0},
+                             {64, 1.3, 6, 4, 6}, {128, 0, 0, 0, 0},    {256, 0, 0, 0, 0},
+                             {512, 0, 0, 0, 0},  {1000, 1.25, 0, 0, 0}};
+
+static int window_seconds(unsigned clients) {
+    return clients == PEER_CLIENTS_MAX ? HEADLINE_WINDOW_SECONDS : WINDOW_SECONDS;
+}
 
 typedef struct {
     Size size;
@@ -34,7 +39,7 @@ static void measure_peer(Cost *cost, size_t run) {
     const unsigned clients = cost->size.clients;
     if (!script || !*script || clients > PEER_CLIENTS_MAX) return;
     const Path command =
-        path_format("exec \"$PEER\" --clients %u --seconds %d", clients, WINDOW_SECONDS);
+        path_format("exec \"$PEER\" --clients %u --seconds %d", clients, window_seconds(clients));
     FILE *output = popen(command.text, "re");
     if (!output) refuse("cannot start %s", script);
     json_t *result = json_loadf(output, 0, NULL);
@@ -66,13 +71,17 @@ static void measure_playing(void *shared, size_t run) {
     Load load = large ? load_host_pinned(LARGE_MAP, clients) : load_host("foundry", DEFAULT_SEATS);
     const Relay relay =
         relay_start((uint16_t)field_integer(process_await(load.server, "listening", 0), "port"));
-    load_add(&load, "relayed", relay.address, RELAYED_CLIENTS);
-    if (clients > RELAYED_CLIENTS)
+    if (large) {
+        load_add(&load, "relayed", relay.address, RELAYED_CLIENTS);
         load_add(&load, "direct", load.server->address, clients - RELAYED_CLIENTS);
+    } else {
+        load_add_separate(&load, "relayed", relay.address, RELAYED_CLIENTS);
+        load_add_separate(&load, "direct", load.server->address, clients - RELAYED_CLIENTS);
+    }
     load_warm_up(&load);
 
     *relay.traffic = (Traffic){0};
-    const Usage usage = usage_over(load.server->id, WINDOW_SECONDS * SECOND_US);
+    const Usage usage = usage_over(load.server->id, window_seconds(clients) * SECOND_US);
     const Stream down = stream_of(&relay.traffic->down, usage.seconds);
     const Stream up = stream_of(&relay.traffic->up, usage.seconds);
     cost->cpu.runs[run] = usage.cpu_ms_per_s;
@@ -82,7 +91,7 @@ static void measure_playing(void *shared, size_t run) {
     load_finish(&load);
     job_stop(relay.id);
 
-    if (cost->size.beside_bare) {
+    if (cost->size.over_bare_max > 0) {
         cost->bare.runs[run] =
             bare_cpu_ms_per_s(clients, down, up, WINDOW_SECONDS * SECOND_US, large ? &cores : NULL);
         cost->over_bare.runs[run] = usage.cpu_ms_per_s / cost->bare.runs[run];
@@ -134,7 +143,7 @@ static void report_playing(const Size *size) {
                    .down = beside_peer("kB/s", size->down_times_less, clients),
                    .up = {"kB/s", GOAL_AT_MOST, 4, .headline = full},
                    .bare = {.unit = "ms/s"},
-                   .over_bare = {"x", full ? GOAL_AT_MOST : GOAL_NONE, 1.3, .headline = full},
+                   .over_bare = {"x", GOAL_AT_MOST, size->over_bare_max, .headline = true},
                    .shots = {"/s", .goal = GOAL_PEER},
                    .travel = {.unit = "px/s"}};
     cost->cpu.headline &= full || size == SIZES;
@@ -146,7 +155,7 @@ static void report_playing(const Size *size) {
     cell_print(&cost->memory, "Server memory", line.text);
     cell_print(&cost->down, "Bytes to each client", line.text);
     cell_print(&cost->up, "Bytes from each client", line.text);
-    if (size->beside_bare) {
+    if (size->over_bare_max > 0) {
         row_print(&cost->bare, "CPU of a bare ENet loop, %s", line.text);
         row_print(&cost->over_bare, "Server CPU over a bare ENet loop's, %s", line.text);
     }

@@ -3,7 +3,6 @@
 #include "games/arena/tests/bench/load.h"
 #include "tests/bench/usage.h"
 
-#define STEADY_US (4 * SECOND_US)
 #define FREEZE_US (5 * SECOND_US)
 #define AFTERMATH_US (2 * SECOND_US) // Part of each upheaval.
 #define NEXT_MAP "glacier"
@@ -50,6 +49,15 @@ static void change_map(Load *load) {
         process_await(load->crowds[i].process, "map how=seamless", 0);
 }
 
+// The minute is measured in consecutive parts, which stand for the rows' runs.
+static void hold_for_a_minute(Rows *rows, Load *load, const Crowd *crowd) {
+    for (size_t part = 0; part < RUN_COUNT; part++) {
+        rows->bots_cpu.runs[part] =
+            usage_over(crowd->process->id, MINUTE_US / RUN_COUNT).cpu_ms_per_s;
+        rows->steady.runs[part] = end_phase(load);
+    }
+}
+
 static void measure(void *shared, size_t run) {
     Rows *rows = shared;
     Load load = load_host_pinned(LARGE_MAP, PLAYERS);
@@ -62,8 +70,7 @@ static void measure(void *shared, size_t run) {
                                 event_time(events_find(events, "handshake", 0));
     rows->joining.runs[run] = late_percent(empty, load.first_status);
 
-    rows->bots_cpu.runs[run] = usage_over(others->process->id, STEADY_US).cpu_ms_per_s;
-    rows->steady.runs[run] = end_phase(&load);
+    if (run == 0) hold_for_a_minute(rows, &load, others);
     rows->return_time.runs[run] = freeze(&load, freezing);
     rows->freezing.runs[run] = end_phase(&load);
     change_map(&load);
@@ -77,7 +84,8 @@ int main(void) {
     *rows = (Rows){{.unit = "%"}, late, late, late, time, time, {.unit = "ms/s"}};
     for (size_t run = 0; run < RUN_COUNT; run++)
         job_await(job_start(measure, rows, run)); // So that no pinning outlasts its run.
-    row_print(&rows->steady, "Late ticks, %d players on one core", PLAYERS);
+    row_print(&rows->steady,
+              "Late ticks over a minute, %d players on one core (bots in two processes)", PLAYERS);
     row_print(&rows->freezing, "The same, while %d freeze and return at once", FREEZING);
     row_print(&rows->travelling, "The same, across a seamless change of map");
     row_print(&rows->joining, "Late ticks while they all join");

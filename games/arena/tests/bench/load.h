@@ -3,6 +3,7 @@
 
 #include <sched.h>
 
+#include "shared/base/text.h"
 #include "shared/sim/tick_input.h"
 #include "tests/bench/parallel.h"
 #include "tests/support/process.h"
@@ -19,16 +20,17 @@
 
 enum {
     DEFAULT_SEATS = 64,
-    CROWDS_MAX = 2,
+    CROWDS_MAX = DEFAULT_SEATS,
     MOVING_PERCENT_MIN = 80, // A few are dead, or back where they were.
     TICK_RATE_PERCENT_MIN = 97,
     SURE_TO_SCORE_BOTS = 60, // Fewer may all miss for a few seconds.
 };
 
-// One process of bots, which are called NAME-1 and so on.
+// One process of bots, which are called NAME-1 and so on. A lone bot is called NAME, and is an
+// ordinary headless client, not the load generator.
 typedef struct {
     Process *process;
-    const char *name;
+    char name[NAME_SIZE];
     unsigned bot_count;
     size_t troubles_before;
 } Crowd;
@@ -86,21 +88,47 @@ static inline size_t crowd_troubles(const Crowd *crowd) {
     return events_count(events, "catch_up") + events_count(events, "joined resumed=true");
 }
 
-// `address` is the server's, or that of a relay to it. Returns once they all play.
-static inline Crowd *load_add(Load *load, const char *name, const char *address,
-                              unsigned bot_count) {
-    Process *process = process_start(
-        &load->scratch, (ProcessDesc){.home = name}, "tickwarp",
-        ARGS(address, LOAD_BOT, "--name", name, "--count", path_format("%u", bot_count).text));
+// `address` is the server's, or that of a relay to it.
+static inline Crowd *crowd_start(Load *load, const char *name, const char *address,
+                                 unsigned bot_count) {
+    if (load->crowd_count == CROWDS_MAX) refuse("there are too many processes of bots");
+    Crowd *crowd = &load->crowds[load->crowd_count++];
+    *crowd = (Crowd){.bot_count = bot_count};
+    text_copy(crowd->name, sizeof crowd->name, name);
+    crowd->process =
+        process_start(&load->scratch, (ProcessDesc){.home = name}, "tickwarp",
+                      ARGS(address, LOAD_BOT, "--name", name, bot_count > 1 ? "--count" : NULL,
+                           path_format("%u", bot_count).text));
+    return crowd;
+}
+
+static inline void crowd_await_joined(const Crowd *crowd) {
     for (int64_t waited_us = 0;
-         events_count(process_events(process), "joined resumed=false") < bot_count;
+         events_count(process_events(crowd->process), "joined resumed=false") < crowd->bot_count;
          waited_us += JOIN_POLL_US) {
         if (waited_us > JOIN_PATIENCE_US)
-            refuse("not all of %u bots joined:\n%s", bot_count, process_output(process));
+            refuse("not all of %u bots joined:\n%s", crowd->bot_count,
+                   process_output(crowd->process));
         sleep_for(JOIN_POLL_US);
     }
-    load->crowds[load->crowd_count] = (Crowd){process, name, bot_count, 0};
-    return &load->crowds[load->crowd_count++];
+}
+
+// Adds bots that share one process. Returns once they all play.
+static inline Crowd *load_add(Load *load, const char *name, const char *address,
+                              unsigned bot_count) {
+    Crowd *crowd = crowd_start(load, name, address, bot_count);
+    crowd_await_joined(crowd);
+    return crowd;
+}
+
+// Adds bots that have a process each. Returns once they all play.
+static inline void load_add_separate(Load *load, const char *name, const char *address,
+                                     unsigned bot_count) {
+    const size_t first = load->crowd_count;
+    for (unsigned number = 1; number <= bot_count; number++)
+        crowd_start(load, path_format("%s-%u", name, number).text, address, 1);
+    for (size_t i = first; i < load->crowd_count; i++)
+        crowd_await_joined(&load->crowds[i]);
 }
 
 // What load_check() checks begins here.
@@ -142,7 +170,8 @@ static inline bool field_differs(const json_t *from, const json_t *to, const cha
 static inline void add_activity(Activity *activity, const Crowd *crowd, const json_t *first,
                                 const json_t *last) {
     for (unsigned number = 1; number <= crowd->bot_count; number++) {
-        const Path name = path_format("%s-%u", crowd->name, number);
+        const Path name = crowd->bot_count == 1 ? path_format("%s", crowd->name)
+                                                : path_format("%s-%u", crowd->name, number);
         const json_t *from = status_player(first, name.text), *to = status_player(last, name.text);
         if (!from || !to || field_flag(from, "away") || field_flag(to, "away"))
             refuse("%s was not playing", name.text);
