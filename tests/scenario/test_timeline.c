@@ -80,7 +80,7 @@ static void a_stalled_window_counts_what_piles_up(void **state) {
     rig_run(rig, SECONDS(2));
     assert_between(waiting_ticks(client), 116, 122);
     rig_run(rig, SECONDS(2));
-    assert_between(waiting_ticks(client), 236, 242);
+    assert_between(waiting_ticks(client), 233, 242); // The server now holds up to three back.
     client->window.minimised = false;
     rig_run(rig, SECONDS(1));
     assert_int_equal(waiting_ticks(client), 0);
