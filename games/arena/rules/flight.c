@@ -95,32 +95,53 @@ static void mark_by_targets(const World *world, Team side, size_t listed_count) 
         cache->eventful[search.room.probes[search.room.contacts[i].probe].tag] = true;
 }
 
-// Adds those that pass a pawn as their owners saw it, and keeps the list in order.
-static size_t add_by_seen_pawns(const World *world, size_t listed_count) {
+static bool passes_seen_pawn(const ArenaCache *cache, const Projectile *projectile) {
+    const Vec middle =
+        vec_midpoint(body_last_place(&projectile->body), body_place(&projectile->body));
+    bool touches = false;
+    for (GridWalk walk = grid_walk(&cache->seen_pawns[projectile->owner]->grid, middle);
+         walk.link;) {
+        const GridItem *item = grid_next(&walk);
+        touches |=
+            (item->id != projectile->owner) & grid_item_touches(item, middle, PROJECTILE_SWEEP);
+    }
+    return touches;
+}
+
+// Lists those that pass a pawn as their owners saw it. Returns how many.
+static size_t list_by_seen_pawns(const World *world, uint16_t *near) {
     const Arena *arena = arena_of(world);
-    const ArenaCache *cache = arena->cache;
-    bool *eventful = cache->eventful; // From here on it goes by projectile.
-    uint16_t *listed = cache->shortlist;
-    memset(eventful, 0, arena->projectile_count);
-    for (size_t i = 0; i < listed_count; i++)
-        eventful[listed[i]] = true;
-    listed_count = 0;
-    const Grid *const *seen_pawns = cache->seen_pawns;
+    const PastPawns *const *seen_pawns = arena->cache->seen_pawns;
+    size_t near_count = 0, kept_count = 0;
     const Projectile *projectile = arena->projectiles;
     for (uint32_t i = 0, count = arena->projectile_count; i < count; i++, projectile++) {
-        const Grid *seen = seen_pawns[projectile->owner];
-        bool near = eventful[i];
-        const Vec middle =
-            vec_midpoint(body_last_place(&projectile->body), body_place(&projectile->body));
-        for (GridWalk walk = seen ? grid_walk(seen, middle) : (GridWalk){0}; walk.link;) {
-            const GridItem *item = grid_next(&walk);
-            near |=
-                (item->id != projectile->owner) & grid_item_touches(item, middle, PROJECTILE_SWEEP);
-        }
-        listed[listed_count] = (uint16_t)i;
-        listed_count += near;
+        near[near_count] = (uint16_t)i;
+        near_count +=
+            past_pawns_are_near(seen_pawns[projectile->owner], body_place(&projectile->body));
     }
-    return listed_count;
+    for (size_t i = 0; i < near_count; i++) {
+        near[kept_count] = near[i];
+        kept_count += passes_seen_pawn(arena->cache, &arena->projectiles[near[i]]);
+    }
+    return kept_count;
+}
+
+// Merges those into the shortlist, which stays in order and without repeats. Returns its new
+// length.
+static size_t add_by_seen_pawns(const World *world, size_t listed_count) {
+    const ArenaCache *cache = arena_of(world)->cache;
+    uint16_t *listed = cache->shortlist, *near = cache->near_seen_pawns;
+    size_t added_count = 0;
+    for (size_t i = 0, at = 0, count = list_by_seen_pawns(world, near); i < count; i++) {
+        while (at < listed_count && listed[at] < near[i])
+            at++;
+        if (at == listed_count || listed[at] != near[i]) near[added_count++] = near[i];
+    }
+    for (size_t old = listed_count, added = added_count; added > 0;) {
+        const size_t to = old + added - 1;
+        listed[to] = old > 0 && listed[old - 1] > near[added - 1] ? listed[--old] : near[--added];
+    }
+    return listed_count + added_count;
 }
 
 static size_t keep_marked(uint16_t *listed, const bool *eventful, size_t listed_count) {

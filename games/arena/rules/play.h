@@ -40,11 +40,24 @@ typedef struct {
     Actor actor;
 } Thinker;
 
+enum { PAST_SQUARE_SUBPX = PX(64), PAST_SQUARES = 64 };
+
 // The pawns as they moved in one past tick.
 typedef struct {
     uint32_t key; // Names that tick. It is 0 until the grid is filled.
+    // A bit for each square of the map in which a shot may have met one. They wrap round on each
+    // axis.
+    uint64_t squares[PAST_SQUARES];
     Grid grid;
 } PastPawns;
+
+static inline uint32_t past_square(int32_t coordinate) {
+    return (uint32_t)coordinate / PAST_SQUARE_SUBPX % PAST_SQUARES;
+}
+
+static inline bool past_pawns_are_near(const PastPawns *past, Vec place) {
+    return past->squares[past_square(place.y)] >> past_square(place.x) & 1;
+}
 
 struct ArenaCache {
     // These last from one tick to the next.
@@ -61,16 +74,17 @@ struct ArenaCache {
     PastPawns past_pawns[VIEW_LAG_MAX_TICKS];
 
     // These are valid only within one tick.
-    Grid bodies;             // Every actor in play, where it stood at the start of the tick.
-    Grid prey;               // The pawns among them, with a longer reach.
-    Grid foes[TEAM_COUNT];   // Those that a side's shots can hit, in a match that has that side.
-    const Grid **seen_pawns; // By seat: the pawns as that player saw them. NULL for no view lag.
-    const GridItem **found;  // Room for one for each actor.
+    Grid bodies;           // Every actor in play, where it stood at the start of the tick.
+    Grid prey;             // The pawns among them, with a longer reach.
+    Grid foes[TEAM_COUNT]; // Those that a side's shots can hit, in a match that has that side.
+    const PastPawns **seen_pawns; // By seat: as that player saw them. Empty for no view lag.
+    const GridItem **found;       // Room for one for each actor.
     SearchRoom search_room;
     uint32_t thinker_count;
     Thinker *thinkers;
-    uint16_t *shortlist; // The projectiles whose move needs a closer look,
-    bool *eventful;      // and whether it may be the last for each.
+    uint16_t *shortlist;       // The projectiles whose move needs a closer look,
+    bool *eventful;            // and whether it may be the last for each.
+    uint16_t *near_seen_pawns; // Projectiles that are yet to be merged into the shortlist.
 };
 
 // One tick under way.
@@ -155,7 +169,8 @@ const Grid *flight_targets(const World *world, uint16_t shooter); // After fligh
 void lag_compensation_create(World *world);
 void lag_compensation_forget(World *world); // When the world's history has been replaced.
 void lag_compensation_destroy(World *world);
-bool lag_compensation_prepare(World *world); // Fills in `seen_pawns`. False if all are NULL.
+bool lag_compensation_prepare(
+    World *world); // Fills in `seen_pawns`. False if nobody has a view lag.
 
 // stalls.c
 void stall_count_silence(Pawn *pawn, const ArenaInput *input);

@@ -24,7 +24,7 @@ static bool touches(Vec from, Vec *to, Vec centre, Vec drift, int32_t radius) {
 
 // A pawn that the move touches as the shot's owner saw it, or NO_ACTOR.
 static Actor seen_pawn_in_the_way(const World *world, uint16_t owner, Vec from, Vec *to) {
-    const Grid *seen = arena_of(world)->cache->seen_pawns[owner];
+    const Grid *seen = &arena_of(world)->cache->seen_pawns[owner]->grid;
     for (GridWalk walk = grid_walk(seen, vec_midpoint(from, *to)); walk.link;) {
         const uint16_t seat = grid_next(&walk)->id;
         Body past;
@@ -81,7 +81,9 @@ static void explode(const Play *play, const Projectile *projectile, Vec centre) 
     const World *world = play->world;
     const uint16_t owner = projectile->owner;
     const Grid *grid = flight_targets(world, owner),
-               *seen = arena_of(world)->cache->seen_pawns[owner];
+               *seen = view_lag_ticks(world, owner) > 0
+                           ? &arena_of(world)->cache->seen_pawns[owner]->grid
+                           : NULL;
     const GridItem **found = arena_of(world)->cache->found;
     uint32_t count = grid_gather(grid, centre, SPLASH_RADIUS, found, grid->count);
     for (uint32_t i = 0; i < count; i++)

@@ -45,13 +45,20 @@ static void toggle_doors(BotMatch *match) {
             .object = arena_of(world)->doors[i].object};
 }
 
-// Plays the match on, and destroys it.
-static PlayedMatch record(BotMatch *match, uint32_t tick_count, bool toggling_doors) {
+// As if all were people, each on a different link.
+static void give_view_lags(BotMatch *match) {
+    for (uint16_t seat = 0; seat < match->tick_input.input_count; seat++)
+        as_arena_input(&match->tick_input.inputs[seat])->view_lag_ticks =
+            (uint8_t)(1 + seat % VIEW_LAG_MAX_TICKS);
+}
+
+// Plays the match on, and destroys it. `amend` may change each tick input, or be NULL.
+static PlayedMatch record(BotMatch *match, uint32_t tick_count, void (*amend)(BotMatch *match)) {
     World *world = match->world;
     PlayedMatch recording = {world_clone(world), tick_count, NEW(Bytes, tick_count), 0, {0, 0}};
     for (uint32_t tick = 0; tick < tick_count; tick++) {
         bot_match_plan(match);
-        if (toggling_doors) toggle_doors(match);
+        if (amend) amend(match);
         uint8_t bytes[TICK_INPUT_SIZE_MAX];
         Wire wire = wire_writer(bytes, sizeof bytes);
         uint32_t check = check_of(world);
@@ -100,31 +107,37 @@ static void print_recording(const Row *row, const char *what, const PlayedMatch 
               recording->census.projectiles);
 }
 
-static PlayedMatch record_reference(const Level *level, uint16_t scale) {
+static PlayedMatch record_reference(const Level *level, uint16_t scale,
+                                    void (*amend)(BotMatch *match)) {
     const PlayedMatch recording =
         record(load_match_create(level, (uint16_t)(scale * REFERENCE_PLAYERS), WARM_UP_TICKS),
-               TIMED_TICKS, false);
+               TIMED_TICKS, amend);
     census_require(&recording.census, scale);
     return recording;
 }
 
 static void measure_catch_up(void) {
     Level *level = arena_reference(1), *large_level = arena_reference(LARGE_SCALE);
-    PlayedMatch reference = record_reference(level, 1),
-                large = record_reference(large_level, LARGE_SCALE);
+    PlayedMatch reference = record_reference(level, 1, NULL),
+                lagged = record_reference(level, 1, give_view_lags),
+                large = record_reference(large_level, LARGE_SCALE, NULL);
     Row speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 1000, .headline = true};
+    Row lagged_speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 1000};
     Row large_speed = {.unit = "x"};
     Row growth = {.unit = "x", .goal = GOAL_AT_MOST, .target = 12, .headline = true};
     // In turns, so that a spell of noise falls on both alike.
     for (size_t run = 0; run < RUN_COUNT; run++) {
         speed.runs[run] = replay_speed(&reference);
+        lagged_speed.runs[run] = replay_speed(&lagged);
         large_speed.runs[run] = replay_speed(&large);
         growth.runs[run] = speed.runs[run] / large_speed.runs[run];
     }
     print_recording(&speed, "Catch-up speed over real time", &reference);
+    print_recording(&lagged_speed, "The same with lag compensation for all", &lagged);
     print_recording(&large_speed, "Catch-up speed over real time", &large);
     row_print(&growth, "Cost of a tick at %d times the size", LARGE_SCALE);
     discard(&reference);
+    discard(&lagged);
     discard(&large);
     arena_destroy(level);
     arena_destroy(large_level);
@@ -149,7 +162,7 @@ typedef struct {
 static void measure_ordeal(Ordeal ordeal) {
     PlayedMatch recording =
         record(warm_match(ordeal.level, ordeal.players, ordeal.mode, BOT_STYLE_LOAD), SHORT_TICKS,
-               ordeal.toggling_doors);
+               ordeal.toggling_doors ? toggle_doors : NULL);
     Row row = {.unit = "us"};
     for (size_t run = 0; run < RUN_COUNT; run++)
         row.runs[run] = replay_us_per_tick(&recording);
