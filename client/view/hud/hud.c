@@ -82,7 +82,10 @@ HudLayout hud_draw(const Ui *ui, const Scene *scene) {
         ui->height - (scene->replay.shown ? replay_bar_draw(ui, scene) : key_line_draw(ui, scene)) -
         8 - GAUGE_HEIGHT;
     const Box clock = draw_clock(ui, scene);
-    draw_caption(ui, scene, clock);
+    // The strips of screens.c and the catch-up's banner take the same place.
+    if (scene->screen == SCREEN_NONE && !(scene->banner && *scene->banner) &&
+        scene->catch_up.phase == PHASE_LIVE)
+        draw_caption(ui, scene, clock);
     if (scene->catch_up.phase == PHASE_LIVE) draw_banner(*ui, &scene->confirmed->match.banner);
     if (scene->seat >= scene->confirmed->seat_count && !scene->replay.shown)
         draw_watching(ui, scene, top);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { RADIUS_PX = 21, LEGEND_TOP_PX = 110, LINE_PX = 18 };
+enum { RADIUS_PX = 21, LEGEND_RISE_PX = 64, LINE_PX = 18 };
 
 static void outline_players(const Canvas *canvas, const World *world, float radius, Colour colour) {
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
@@ -22,8 +22,8 @@ static void draw_legend(const Canvas *canvas, const Scene *scene) {
         snprintf(others, sizeof others, "Others are drawn %.0f ms behind you",
                  (double)(scene->others_age_ticks + scene->blend - 1) * 1000 / TICKS_PER_SECOND);
     const Point top = {(float)canvas->area.x + (float)canvas->area.w / 2,
-                       (float)(canvas->area.y + LEGEND_TOP_PX)};
-    canvas_rect(canvas, (Box){top.x - 125, top.y - 13, 250, 2 * LINE_PX + 26}, COLOUR_PANEL);
+                       (float)(canvas->area.y + canvas->area.h - LEGEND_RISE_PX)};
+    canvas_rect(canvas, (Box){top.x - 135, top.y - 13, 270, 2 * LINE_PX + 26}, COLOUR_PANEL);
     canvas_text(canvas, top, 13, COLOUR_GOOD, "Confirmed by the server");
     canvas_text(canvas, (Point){top.x, top.y + LINE_PX}, 13, COLOUR_BAD, predicted);
     canvas_text(canvas, (Point){top.x, top.y + 2 * LINE_PX}, 13, COLOUR_TEXT, others);

@@ -113,7 +113,8 @@ static void end_flight(const Play *play, const Projectile *projectile, Vec place
                            .angle = angle,
                            .age_ticks = age_ticks(projectile)});
     const bool explodes = spec->splash_damage > 0;
-    if (explodes || (victim == NO_ACTOR ? at_wall : actor_is_ball(victim)))
+    // A prediction reports no hit, so the shooter gets a spark until the server confirms it.
+    if (explodes || (victim == NO_ACTOR ? at_wall : actor_is_ball(victim) || play->predicted))
         play_report(play, place,
                     (Event){.kind = explodes ? EVENT_EXPLOSION : EVENT_IMPACT,
                             .actor = projectile->owner,

@@ -55,6 +55,8 @@ static void play(Particles *particles, const Scene *scene, const Event *event, P
         burst(particles, at, TINT_FIRE, 16, 620);
         break;
     case EVENT_HIT:
+        // A hit is confirmed a round trip late, when a predicted player has moved on.
+        if (event->target < scene->world->seat_count) at = point_of_player(scene, event->target);
         burst(particles, at, victim_tint, 4, 220);
         break;
     case EVENT_KILL:
