@@ -73,23 +73,21 @@ typedef struct {
     int64_t elapsed_us; // Since the last frame was drawn: for the camera and effects.
     const Settings *settings;
     Screen screen;
+    float screen_progress;     // Of a download, from 0 to 1; negative if there is none.
     const char *screen_detail; // What is being waited for, or why it failed. Never NULL.
-
-    float screen_progress; // Of a download, from 0 to 1; negative if there is none.
 
     // NULL until there is a game. A level's hash tells whether its art is the same as last time;
     // the Level itself may be freed between any two frames.
     const World *world;     // Where things are: predicted, or confirmed while not live.
     const World *confirmed; // Scores, the clock and health come from here.
     float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
+    float others_age_ticks;     // With `interpolating`, how far before world->tick the others are.
     const Smoothing *smoothing; // NULL while nothing is predicted.
-    // Whether the players other than `seat` are drawn in the past, and how far before world->tick.
-    bool interpolating;
-    float others_age_ticks;
-    const Events *events; // Since the last frame drawn. None from ticks that were caught up.
-    uint16_t seat;        // NO_SEAT for a spectator.
-    uint16_t watched;     // The seat that a spectator follows; NO_SEAT if nobody plays.
-    bool bot;             // Whether a bot, not the mouse, aims.
+    const Events *events;       // Since the last frame drawn. None from ticks that were caught up.
+    uint16_t seat;              // NO_SEAT for a spectator.
+    uint16_t watched;           // The seat that a spectator follows; NO_SEAT if nobody plays.
+    bool bot;                   // Whether a bot, not the mouse, aims.
+    bool interpolating;         // Whether the players other than `seat` are drawn in the past.
 
     // On a split screen the second viewport draws a copy, with that seat and `viewport` 1.
     bool split;

@@ -34,12 +34,15 @@ typedef struct {
 
 struct Smoothing {
     size_t column_count;
-    BodyColumn *columns; // That of the past comes first, if the game interpolates.
+    BodyColumn *columns;
+    SmoothedBody
+        *past_bodies; // By seat: those of the column of the past, if the game interpolates.
     float past_age_ticks;
 };
 
 static void add_column(Smoothing *smoothing, BodyColumn column) {
     column.bodies = NEW(SmoothedBody, column.count);
+    if (column.past) smoothing->past_bodies = column.bodies;
     smoothing->columns =
         memory_resize(smoothing->columns, smoothing->column_count + 1, sizeof column);
     smoothing->columns[smoothing->column_count++] = column;
@@ -97,7 +100,7 @@ void smoothing_remember(Smoothing *smoothing, const World *world) {
         for (uint32_t row = 0; row < column->count; row++)
             column->bodies[row].shown = place_in_row(smoothing, world, column, row);
     for (uint16_t seat = 0; world->histories && seat < world->players_max; seat++)
-        smoothing->columns->bodies[seat].history_ticks = world->histories[seat].tick_count;
+        smoothing->past_bodies[seat].history_ticks = world->histories[seat].tick_count;
 }
 
 static void correct(SmoothedBody *body, Vec place, float snap_px) {
@@ -137,7 +140,7 @@ void smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guesse
             correct(&column->bodies[row], place_in_row(smoothing, world, column, row), snap_px);
     // A player whose history has begun again has spawned or been teleported, however near.
     for (uint16_t seat = 0; world->histories && seat < world->players_max; seat++) {
-        SmoothedBody *body = &smoothing->columns->bodies[seat];
+        SmoothedBody *body = &smoothing->past_bodies[seat];
         if (body->history_ticks == 0 || world->histories[seat].tick_count < body->history_ticks)
             *body = (SmoothedBody){0};
         body->waiting = should_wait(body, world, seat, smoothing->past_age_ticks);
@@ -146,7 +149,7 @@ void smoothing_correct(Smoothing *smoothing, const World *world, uint32_t guesse
 
 float smoothing_correction_px(const Smoothing *smoothing, const World *world, uint16_t seat,
                               bool past) {
-    const SmoothedBody *body = past ? &smoothing->columns->bodies[seat]
+    const SmoothedBody *body = past ? &smoothing->past_bodies[seat]
                                     : find_body(smoothing, world, world_player_body(world, seat));
     return body ? body->correction_px : 0;
 }
@@ -156,7 +159,7 @@ void smoothing_set_past(Smoothing *smoothing, float age_ticks) {
 }
 
 Offset smoothing_past_offset(const Smoothing *smoothing, uint16_t seat) {
-    return smoothing->columns->bodies[seat].offset;
+    return smoothing->past_bodies[seat].offset;
 }
 
 // A critically damped spring, solved exactly, so the frame rate makes no difference. It starts

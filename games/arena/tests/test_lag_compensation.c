@@ -68,11 +68,11 @@ static void a_blast_reaches_where_its_owner_saw_the_target(void **state) {
 
 static void a_shot_misses_where_the_target_has_yet_to_be_seen(void **state) {
     (void)state;
-    for (uint8_t lag_ticks = 0; lag_ticks <= VIEW_LAG_MAX_TICKS; lag_ticks += VIEW_LAG_MAX_TICKS) {
+    for (int lag_ticks = 0; lag_ticks <= VIEW_LAG_MAX_TICKS; lag_ticks += VIEW_LAG_MAX_TICKS) {
         Sandbox *box = run_for_cover(25);
         arena_of(box->world)->pawns[SHOOTER].body.y_subpx =
             arena_of(box->world)->pawns[TARGET].body.y_subpx;
-        assert_int_equal(damage_of_shot(box, WEAPON_PULSE, lag_ticks) > 0, lag_ticks == 0);
+        assert_int_equal(damage_of_shot(box, WEAPON_PULSE, (uint8_t)lag_ticks) > 0, lag_ticks == 0);
     }
 }
 

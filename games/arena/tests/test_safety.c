@@ -60,8 +60,8 @@ a_stall_outside_a_duel_costs_nothing_and_protects_no_longer_than_it_lasts(void *
 
 static void a_stall_in_a_duel_loses_the_duel(void **state) {
     (void)state;
-    for (uint8_t health = STALL_SPARED_HEALTH; health <= STALL_SPARED_HEALTH + 1; health++) {
-        Sandbox *box = begin_duel(health);
+    for (int health = STALL_SPARED_HEALTH; health <= STALL_SPARED_HEALTH + 1; health++) {
+        Sandbox *box = begin_duel((uint8_t)health);
         stall_under_fire(box);
         assert_int_equal(target_of(box)->health,
                          health > STALL_SPARED_HEALTH ? STALL_HEALTH_FLOOR : 0);

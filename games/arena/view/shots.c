@@ -62,7 +62,7 @@ static bool find_lead(const Scene *scene, const Projectile *shot, float *lead_ti
     // as its owner saw them, so it is dangerous where it will be after the owner's view lag.
     const float owner_ticks = predicted_ticks - scene->others_age_ticks;
     const float danger_ticks = predicted_ticks - 1 + scene->blend +
-                               arena_input(scene->confirmed, shot->owner)->view_lag_ticks;
+                               (float)arena_input(scene->confirmed, shot->owner)->view_lag_ticks;
     const float age_ticks =
         owner_ticks + (float)(WEAPONS[shot->weapon].life_ticks - shot->life_ticks);
     *lead_ticks = scene->seat == NO_SEAT
