@@ -324,4 +324,5 @@ $(CONTENT): $(BUILD)/content-list $(BUILD)/file-list
 
 # A container builds the server without tests/.
 -include tests/fuzz/fuzz.mk
+-include web/web.mk
 -include $(patsubst %.c,$(BUILD)/obj/%.d,$(SOURCES)) $(LISTS:=.d)
