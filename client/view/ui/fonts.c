@@ -1,8 +1,13 @@
 #include "client/view/ui/fonts.h"
 
+#include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
+#include <hb.h>
+#include <utf8proc.h>
 
+#include "client/view/ui/script.h"
 #include "shared/base/memory.h"
+#include "shared/base/util.h"
 
 enum { OPEN_MAX = 12 };
 
@@ -58,9 +63,33 @@ static TTF_Font *first_with(Fonts *fonts, const FcFontSet *choices, uint32_t cod
     return font;
 }
 
-TTF_Font *fonts_find(Fonts *fonts, bool bold, uint32_t code) {
+// The font lasts until the next call.
+static TTF_Font *fonts_find(Fonts *fonts, bool bold, uint32_t code) {
     TTF_Font *font = first_with(fonts, fonts->choices[bold], code);
     return font ? font : first_with(fonts, fonts->choices[bold], '?');
+}
+
+RenderedPiece fonts_render(Fonts *fonts, bool bold, Piece piece, int size_px) {
+    RenderedPiece out = {0};
+    TTF_Font *font = fonts_find(fonts, bold, piece.first_code);
+    if (!font) return out;
+    char text[PIECE_SIZE_MAX + 1] = "", script[5] = "";
+    memcpy(text, piece.text, piece.size);
+    hb_tag_to_string(script_of(piece.first_code).id, script);
+    TTF_SetFontSize(font, size_px);
+    TTF_SetFontScriptName(font, script);
+    TTF_SetFontDirection(font, piece.right_to_left ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
+
+    // SDL_ttf measures a string by its ink, so only a lone letter's overhang is known.
+    int left_px = 0;
+    uint8_t lone[4];
+    if ((size_t)utf8proc_encode_char((int32_t)piece.first_code, lone) == piece.size)
+        TTF_GlyphMetrics32(font, piece.first_code, &left_px, NULL, NULL, NULL, &out.advance_px);
+    else
+        TTF_SizeUTF8(font, text, &out.advance_px, NULL);
+    out.offset_px = (SDL_Point){MIN(left_px, 0), -TTF_FontAscent(font)};
+    out.surface = TTF_RenderUTF8_Blended(font, text, (SDL_Color){255, 255, 255, 255});
+    return out;
 }
 
 Fonts *fonts_create(Error *error) {

@@ -1,9 +1,10 @@
 // The system's fonts: a regular and a bold one, and fallbacks for the letters that those lack.
 #pragma once
 
-#include <SDL_ttf.h>
+#include <SDL.h>
 #include <stdbool.h>
 
+#include "client/view/ui/segments.h"
 #include "shared/base/error.h"
 
 typedef struct Fonts Fonts;
@@ -11,5 +12,11 @@ typedef struct Fonts Fonts;
 Fonts *fonts_create(Error *error);
 void fonts_destroy(Fonts *fonts);
 
-// The best font that has the letter, or else the default font. It is valid until the next call.
-TTF_Font *fonts_find(Fonts *fonts, bool bold, uint32_t code);
+typedef struct {
+    SDL_Surface *surface; // White, in ARGB8888, for the caller to free. NULL if nothing shows.
+    SDL_Point offset_px;  // Of its top left corner, from the pen on the baseline.
+    int advance_px;
+} RenderedPiece;
+
+// In the best font that has the piece's first letter, or else the default font.
+RenderedPiece fonts_render(Fonts *fonts, bool bold, Piece piece, int size_px);

@@ -1,8 +1,6 @@
 #include "client/view/ui/glyphs.h"
 
-#include <hb.h>
 #include <stb_image_resize.h>
-#include <utf8proc.h>
 #include <xxhash.h>
 
 #include "client/view/ui/fonts.h"
@@ -81,26 +79,6 @@ static SDL_Surface *render_icon(const Glyphs *glyphs, Icon icon, int size_px) {
     return converted;
 }
 
-// NULL for a piece that shows nothing.
-static SDL_Surface *render_piece(TTF_Font *font, Piece piece, int size_px, Glyph *glyph) {
-    char text[PIECE_SIZE_MAX + 1] = "", script[5] = "";
-    memcpy(text, piece.text, piece.size);
-    hb_tag_to_string(piece.script, script);
-    TTF_SetFontSize(font, size_px);
-    TTF_SetFontScriptName(font, script);
-    TTF_SetFontDirection(font, piece.right_to_left ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
-
-    // SDL_ttf measures a string by its ink, so only a lone letter's overhang is known.
-    int left_px = 0;
-    uint8_t lone[4];
-    if ((size_t)utf8proc_encode_char((int32_t)piece.first_code, lone) == piece.size)
-        TTF_GlyphMetrics32(font, piece.first_code, &left_px, NULL, NULL, NULL, &glyph->advance_px);
-    else
-        TTF_SizeUTF8(font, text, &glyph->advance_px, NULL);
-    glyph->offset_px = (SDL_Point){MIN(left_px, 0), -TTF_FontAscent(font)};
-    return TTF_RenderUTF8_Blended(font, text, (SDL_Color){255, 255, 255, 255});
-}
-
 // Colours a white glyph, and returns the part that is not clear.
 static SDL_Rect colour_glyph(const SDL_Surface *surface, Colour colour) {
     SDL_Rect inked = {0};
@@ -166,8 +144,7 @@ Glyph glyphs_find_piece(Glyphs *glyphs, Face face, Piece piece, int size_px, Col
     const uint64_t key = key_of(piece.text, piece.size, face, size_px, colour);
     const Slot *slot = slot_for(glyphs, key);
     if (slot->key == key) return slot->glyph;
-    Glyph glyph = {0};
-    TTF_Font *font = fonts_find(glyphs->fonts, face == FACE_BOLD, piece.first_code);
-    SDL_Surface *surface = font ? render_piece(font, piece, size_px, &glyph) : NULL;
-    return keep(glyphs, key, glyph, surface, colour);
+    const RenderedPiece rendered = fonts_render(glyphs->fonts, face == FACE_BOLD, piece, size_px);
+    const Glyph glyph = {.offset_px = rendered.offset_px, .advance_px = rendered.advance_px};
+    return keep(glyphs, key, glyph, rendered.surface, colour);
 }

@@ -1,10 +1,10 @@
 #include "client/view/ui/segments.h"
 
 #include <ctype.h>
-#include <hb.h>
 #include <string.h>
 #include <utf8proc.h>
 
+#include "client/view/ui/script.h"
 #include "shared/base/util.h"
 
 enum { REPLACEMENT = 0xfffd };
@@ -16,39 +16,25 @@ static size_t decode(const char *text, utf8proc_int32_t *code) {
     return (size_t)MAX(size, 1);
 }
 
-static hb_script_t script_of(utf8proc_int32_t code) {
-    return hb_unicode_script(hb_unicode_funcs_get_default(), (hb_codepoint_t)code);
-}
-
-static bool needs_shaping(hb_script_t script) {
-    static const hb_script_t plain[] = {HB_SCRIPT_COMMON,   HB_SCRIPT_UNKNOWN,  HB_SCRIPT_LATIN,
-                                        HB_SCRIPT_GREEK,    HB_SCRIPT_CYRILLIC, HB_SCRIPT_HAN,
-                                        HB_SCRIPT_HIRAGANA, HB_SCRIPT_KATAKANA, HB_SCRIPT_HANGUL};
-    for (size_t i = 0; i < COUNT_OF(plain); i++)
-        if (script == plain[i]) return false;
-    return true;
-}
-
 static bool is_ascii(char byte) { return (unsigned char)byte < 0x80; }
 
 Piece piece_at(const char *text) {
     if (is_ascii(text[0]) && is_ascii(text[1]))
-        return (Piece){text, 1, (uint32_t)*text, HB_SCRIPT_LATIN, .letter = isalpha(*text)};
+        return (Piece){text, 1, (uint32_t)*text, .letter = isalpha(*text)};
 
     utf8proc_int32_t last, code, break_state = 0;
     Piece piece = {text, .size = decode(text, &last)};
-    const hb_script_t script = script_of(last);
+    const Script script = script_of((uint32_t)last);
     const bool digit = utf8proc_category(last) == UTF8PROC_CATEGORY_ND;
-    const bool shaped = needs_shaping(script) && !digit;
+    const bool shaped = script.kind >= SCRIPT_SHAPED && !digit;
     piece.first_code = (uint32_t)last;
-    piece.script = script;
-    piece.right_to_left = shaped && hb_script_get_horizontal_direction(script) == HB_DIRECTION_RTL;
-    piece.letter = script != HB_SCRIPT_COMMON && !digit;
+    piece.right_to_left = shaped && script.kind == SCRIPT_RIGHT_TO_LEFT;
+    piece.letter = script.kind != SCRIPT_COMMON && !digit;
     for (; text[piece.size] != '\0'; last = code) {
         const size_t size = decode(text + piece.size, &code);
         const bool new_letter = utf8proc_grapheme_break_stateful(last, code, &break_state);
         // Inside the piece, punctuation lands at the proper end of a right-to-left word.
-        const bool same_word = script_of(code) == script
+        const bool same_word = script_of((uint32_t)code).id == script.id
                                    ? utf8proc_category(code) != UTF8PROC_CATEGORY_ND
                                    : piece.right_to_left && strchr(".,:;!?", text[piece.size]);
         // Some scripts have no spaces, so a long word ends early, but between letters if it can.

@@ -13,7 +13,6 @@ typedef struct {
     const char *text;
     size_t size;
     uint32_t first_code; // This code point chooses the font.
-    uint32_t script;     // An ISO 15924 tag.
     bool right_to_left;
     bool letter; // As opposed to a space, a digit or a sign, which have no direction of their own.
 } Piece;
