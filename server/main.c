@@ -10,6 +10,7 @@
 #include "server/net/lan_responder.h"
 #include "server/server.h"
 #include "server/sync_test/sync_test.h"
+#include "server/web/web_port.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 #include "shared/record/verify.h"
@@ -65,12 +66,13 @@ static uint64_t random_seed(void) {
     return seed;
 }
 
-static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Address address, CookedMap *map,
-                  Error *error) {
+static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Transport *enet,
+                  const WebPort *web, Address address, CookedMap *map, Error *error) {
     Server *server = server_create(desc, map, error);
     if (!server) return false;
     LanResponder *lan = lan_responder_create(address, &app->settings, &app->clock, &app->log);
     lan_responder_update(lan, server_world(server), NEVER_US);
+    web_port_announce(web, desc->settings, address, &app->log);
     say_how_to_join(app, desc, server_world(server)->level->name, address);
     while (app_keep_running(app)) {
         if (server_must_restart(server)) server = server_restart(server, random_seed(), error);
@@ -81,8 +83,7 @@ static bool serve(App *app, Fleet *fleet, const ServerDesc *desc, Address addres
             fleet_note_pass(fleet, server_world(server), clock_now_us(&app->clock));
         wake.at_us = MIN(wake.at_us, MIN(fleet_us, app_end_us(app)));
         if (wake.on_packet)
-            app_sleep(app, enet_transport_descriptor(desc->transport),
-                      MIN(wake.at_us, enet_transport_due_us(desc->transport)));
+            app_sleep(app, web->descriptor, MIN(wake.at_us, enet_transport_due_us(enet)));
         else
             app->clock.sleep_until(&app->clock, wake.at_us);
     }
@@ -145,7 +146,10 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     const Address saved = {.ip = ip_is_any(address.ip) ? IPV6_ANY : address.ip,
                            .port = address.port};
     Resumption resumed = {0};
+    WebPort web;
     bool served =
+        web_port_open(&web, settings, &app->clock, transport, address, server_link_count(settings),
+                      error) &&
         choose_match(&(ResumeDesc){settings, &app->log, data_folder, saved}, url, &resumed, error);
     const CookDesc cooking = {settings->run.game, &app->log, &settings->server.content};
     ServerDesc desc = {.game = settings->run.game,
@@ -153,7 +157,7 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
                        .log = &app->log,
                        .clock = &app->clock,
                        .console = &app->console,
-                       .transport = transport,
+                       .transport = web.transport,
                        .cook = cook_thread_create(&cooking),
                        .url = url,
                        .data_folder = data_folder,
@@ -165,10 +169,11 @@ static bool host(App *app, Fleet *fleet, Url *url, Error *error) {
     CookedMap map = {0};
     served = served && cook_first_map(&cooking, &desc, &map, error) &&
              load_identity(&app->log, is_private, &desc.identity, error) &&
-             serve(app, fleet, &desc, address, &map, error);
+             serve(app, fleet, &desc, transport, &web, address, &map, error);
     cooked_map_free(&map);
     save_destroy(resumed.save);
     cook_thread_destroy(desc.cook);
+    web_port_close(&web);
     transport->destroy(transport);
     return served;
 }

@@ -10,7 +10,7 @@ RUN make -j"$(nproc)" install-server PREFIX=/usr/local DESTDIR=/out CFLAGS=-O2
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install -y --no-install-recommends \
         libcurl4 libenet7 libinih1 libjansson4 liblua5.4-0 libsodium23 libstb0 libutf8proc2 \
-        libxml2 libxxhash0 libzstd1 zlib1g \
+        libwebsockets17 libxml2 libxxhash0 libzstd1 zlib1g \
     && rm -rf /var/lib/apt/lists/* \
     && install -d -o 10001 -g 10001 -m 700 /var/lib/tickwarp
 COPY --from=build /out/ /

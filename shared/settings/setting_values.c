@@ -7,6 +7,7 @@
 
 #include "shared/base/text.h"
 #include "shared/sim/game.h"
+#include "shared/system/address.h"
 #include "shared/system/clock.h"
 #include "shared/system/text_file.h"
 
@@ -78,6 +79,30 @@ bool parse_neighbours(const Setting *setting, const char *text, void *field, Err
         if (!equals || equals == item || equals[1] == '\0')
             return FAIL(error, "'%s' is not MAP=HOST, such as glacier=localhost:7778", item);
     }
+    return parse_text(setting, text, field, error);
+}
+
+bool parse_optional_port(const Setting *setting, const char *text, void *field, Error *error) {
+    (void)setting;
+    int64_t port = PORT_OFF;
+    if (strcasecmp(text, "off") != 0 && !text_parse_integer(text, 0, UINT16_MAX, &port, error))
+        return FAIL(error, "'%s' is neither off nor a port from 0 to 65535", text);
+    *(int32_t *)field = (int32_t)port;
+    return true;
+}
+
+bool parse_host_names(const Setting *setting, const char *text, void *field, Error *error) {
+    Path list = path_format("%s", text);
+    for (char *rest = list.text, *item; (item = text_next_item(&rest));)
+        if (strpbrk(item, ":/* "))
+            return FAIL(error, "'%s' is not a bare name, such as play.example.org", item);
+    return parse_text(setting, text, field, error);
+}
+
+bool parse_addresses(const Setting *setting, const char *text, void *field, Error *error) {
+    Path list = path_format("%s", text);
+    for (char *rest = list.text, *item; (item = text_next_item(&rest));)
+        if (!ip_parse(item, &(Ip){0})) return FAIL(error, "'%s' is not an IP address", item);
     return parse_text(setting, text, field, error);
 }
 

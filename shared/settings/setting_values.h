@@ -13,6 +13,7 @@ typedef enum { PROGRAM_SERVER = 1, PROGRAM_CLIENT = 2, PROGRAM_BOTH = 3 } Progra
 
 enum { SECRET_SIZE = 128 };
 enum { STALLS_MAX = 64 };
+enum { PORT_OFF = -1 };
 
 typedef struct {
     int32_t count;
@@ -70,3 +71,5 @@ SettingParser parse_switch, parse_integer, parse_time, parse_choice, parse_text,
 SettingParser parse_secret_file, parse_speed, parse_link_faults, parse_binding, parse_neighbours;
 SettingParser parse_game;
 SettingParser parse_stall, parse_folder, parse_commands; // These append to the current value.
+SettingParser parse_optional_port, parse_host_names, parse_addresses;
+SettingParser parse_stall, parse_folder, parse_commands; // These add to what is there.

@@ -86,6 +86,8 @@ typedef struct {
         int64_t countdown_us, travel_wait_us;
         char rotation[1024], neighbours[1024], trust[2048];
         bool rotation_is_auto; // Whether `rotation` follows `run.game`.
+        int32_t web_port;      // Or PORT_OFF.
+        char web_names[1024], web_proxies[1024];
     } server;
     struct {
         char name[NAME_SIZE];
@@ -120,6 +122,7 @@ typedef struct {
     struct {
         char bind[256];
         int32_t port;
+        bool web;
     } host;
     struct {
         int32_t width_px, height_px;
