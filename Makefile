@@ -6,6 +6,8 @@ make run      * play against bots, and watch a stall being caught up
 make demo     * the stall lab: the catch-up modes side by side
 make linked   * two servers, with a portal from each to the other
 make new-game NAME=mine   write games/mine/, a small game to start your own from
+make web      * host a match that browsers can join, and print its link
+make web-client * only build the browser client; web-test runs it in Chromium
 make test     * run the tests, or some: TESTS="unit/test_url arena/test_rules"
 make soak     * run the whole-game simulator on 10,000 seeds, then real programs for 20 minutes
 make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refreshes docs/performance.md
@@ -59,7 +61,7 @@ COMPILE = $(CC) $(REQUIRED_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
 # Files ----------------------------------------------------------------------------------------
 
-C_FILES := $(sort $(shell find $(wildcard client content games packaging protocol server shared template tests) -name '*.[ch]'))
+C_FILES := $(sort $(shell find $(wildcard client content games packaging protocol server shared template tests web) -name '*.[ch]'))
 SOURCES := $(filter %.c,$(C_FILES))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(SOURCES)))
 library_objects = $(filter-out %/main.o,$(call objects,$(1)))
@@ -132,7 +134,7 @@ bench-programs: $(BENCH_PROGRAMS) $(PROGRAMS)
 
 # These goals build in a second make, which runs in parallel and sees what was just installed.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-ifneq ($(filter $(INSTALLING_GOALS) lint clean distclean uninstall,$(MAKECMDGOALS)),)
+ifneq ($(filter $(INSTALLING_GOALS) web web-client web-test lint clean distclean uninstall,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
@@ -291,12 +293,13 @@ $(BUILD)/fingerprint: FORCE
 	@$(call record,$(call fingerprint_of,$(RULES)))
 rules-files:
 	@scripts/fingerprint --list $(if $(GAME),$(call common_files,games/$(GAME)),$(RULES))
-$(BUILD)/obj/version.o: $(BUILD)/fingerprint Makefile $(BUILD)/flags
+$(BUILD)/obj/version.o: $(BUILD)/obj/version.c $(BUILD)/flags
+	@$(COMPILE) -c -o $@ $<
+$(BUILD)/obj/version.c: $(BUILD)/fingerprint Makefile
 	@mkdir -p $(@D)
 	@printf '#include "shared/base/version.h"\n%s\n%s\n' \
 	    'const char TICKWARP_VERSION[] = "$(VERSION)";' \
-	    "const uint64_t RULES_FINGERPRINT = 0x$$(cat $<)u;" | \
-	    $(COMPILE) -x c -c -o $@ -
+	    "const uint64_t RULES_FINGERPRINT = 0x$$(cat $<)u;" >$@
 
 # These are rewritten only when their text changes, so that new flags or a removed file leave
 # nothing stale. All that is built waits for the first, which makes it the place to check the system.
@@ -320,6 +323,7 @@ $(CONTENT): $(BUILD)/content-list $(BUILD)/file-list
 	@$(foreach folder,$(filter content/%,$(CONTENT_SOURCES)),ln -sr $(folder) $(BUILD)/share/tickwarp &&) true
 	@for folder in $(GAME_FOLDERS) $(TEST_GAME_FOLDER); do \
 	    ln -sr $$folder/content $(BUILD)/share/tickwarp/games/$$(scripts/list-games name $$folder) || exit; done
+	@ln -s ../../web/site $(BUILD)/share/tickwarp/web
 	@ln -sr tests $(BUILD)/share && ln -sfn ../share $(BUILD)/tests/share && touch $@
 
 # A container builds the server without tests/.

@@ -25,6 +25,7 @@ typedef struct {
     uint16_t player_count;      // They share one world. Only the first has a viewport.
     bool no_prediction;
     bool no_recents; // The file of recent servers is neither read nor written.
+    bool in_browser; // It can play only on the server of `url`, and the menus offer nothing else.
     Path cache_folder, state_folder, data_folder; // Empty to keep nothing.
     RecorderSlot recorder;                        // For --record. The client takes it.
     Recording *replay;                            // For --replay, or NULL. The client takes it.

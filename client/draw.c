@@ -26,6 +26,7 @@ Lobby draw_lobby(const Client *client) {
                    .wants_password =
                        client->state == CLIENT_FAILED && client->refusal == REFUSE_WRONG_PASSWORD,
                    .gave_password = url_option(&server->url, "password") != NULL,
+                   .in_browser = client->desc.in_browser,
                    .alone = local && !hosting,
                    .has_teams =
                        client_world(client) && client_world(client)->match.mode == MODE_TEAMS,

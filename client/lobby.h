@@ -54,6 +54,7 @@ typedef struct {
     bool travelling;     // Esc then cancels that.
     bool wants_password; // Which is why the last attempt failed.
     bool gave_password;
+    bool in_browser;
     bool alone;     // In a game that nobody else can join, which a menu therefore pauses.
     bool has_teams; // In a match of teams, where the player may choose one.
     bool recording, replaying;

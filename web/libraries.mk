@@ -33,7 +33,7 @@ flags_jansson := -Os -DHAVE_STDINT_H -DHAVE_UNISTD_H -DHAVE_GETPID -Isrc -Iandro
 files_utf8proc := utf8proc.c
 flags_utf8proc := -Os
 
-# xxHash and stb are headers, and libsodium's headers are the same on every processor. The system's
+# xxHash, stb and sys/queue.h are only headers, and libsodium's headers are the same on every processor. The system's
 # copies of these are linked into a folder of their own, apart from the C library's.
 WEB_HEADERS = $(addprefix $(shell $(PKG_CONFIG) --variable=includedir libxxhash)/,xxhash.h) \
               $(addprefix $(shell $(PKG_CONFIG) --variable=includedir libsodium)/,sodium.h sodium) \
@@ -44,6 +44,7 @@ WEB_INCLUDES := $(addprefix -isystem$(WEB_SOURCE)/,include libsdl2/include libsd
 $(WEB_SOURCE)/include:
 	@scripts/fetch-sources $(WEB_SOURCE) $(WEB_LIBRARIES)
 	@mkdir $@ && ln -s $(WEB_HEADERS) $@ && touch $@/jansson_private_config.h
+	@mkdir $@/sys && ln -s $$(echo '#include <sys/queue.h>' | $(CC) -M -x c - | grep -o '/[^ ]*/queue.h') $@/sys
 
 $(WEB)/lib/%.flags: FORCE
 	@$(call record,$(flags_$*) $(files_$*))

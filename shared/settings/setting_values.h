@@ -72,4 +72,3 @@ SettingParser parse_secret_file, parse_speed, parse_link_faults, parse_binding, 
 SettingParser parse_game;
 SettingParser parse_stall, parse_folder, parse_commands; // These append to the current value.
 SettingParser parse_optional_port, parse_host_names, parse_addresses;
-SettingParser parse_stall, parse_folder, parse_commands; // These add to what is there.

@@ -35,7 +35,7 @@ static inline int64_t us_from_timespec(struct timespec time) {
 }
 
 static inline struct timespec timespec_from_us(int64_t time_us) {
-    return (struct timespec){time_us / SECOND_US, time_us % SECOND_US * 1000};
+    return (struct timespec){(time_t)(time_us / SECOND_US), (long)(time_us % SECOND_US * 1000)};
 }
 
 // Simulates slow work, for --draw-cost and --step-cost.

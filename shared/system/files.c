@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 enum { TEMP_FILES_MAX = 1024 }; // Temporary files in one folder at once.
+enum { ALL_PERMISSIONS = S_IRWXU | S_IRWXG | S_IRWXO };
 
 Path path_format(const char *format, ...) {
     Path path;
@@ -157,7 +158,7 @@ static bool is_in_user_folder(const char *file) {
 }
 
 bool file_make_folders_above(const char *file) {
-    const mode_t mode = is_in_user_folder(file) ? S_IRWXU : ACCESSPERMS;
+    const mode_t mode = is_in_user_folder(file) ? S_IRWXU : ALL_PERMISSIONS;
     Path path = path_format("%s", file);
     for (char *slash = path.text; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -209,7 +210,7 @@ static void inherit(int file, const struct stat *old) {
     if (fchown(file, old->st_uid, old->st_gid) != 0 && fchown(file, (uid_t)-1, old->st_gid) != 0)
         fchmod(file, old->st_mode & (S_IRWXU | S_IRWXO));
     else
-        fchmod(file, old->st_mode & ACCESSPERMS);
+        fchmod(file, old->st_mode & ALL_PERMISSIONS);
 }
 
 // A rename is durable only once the file's folder has been synced too.

@@ -1,0 +1,9 @@
+// The browser's settings, which are kept in its storage in place of an INI file.
+#pragma once
+
+#include "shared/log/log.h"
+#include "shared/settings/settings.h"
+
+// `stored` has one SECTION.KEY=VALUE on each line. A line that is refused is skipped with a
+// warning.
+void stored_settings_load(Settings *settings, const char *stored, const Log *log);
