@@ -8,15 +8,15 @@ WEB_LIBRARIES := libsdl2 libzstd libsodium libsdl2-mixer jansson utf8proc
 # Each library's files, as the shell's patterns in its folder, and its flags.
 files_libsdl2 := src/*.c src/video/yuv2rgb/*.c src/render/software/*.c src/render/opengles2/*.c \
     $(patsubst %,src/%/*.c,atomic audio audio/dummy audio/disk cpuinfo events file joystick render sensor \
-        sensor/dummy stdlib thread thread/generic timer timer/unix video loadso/dlopen) \
+        sensor/dummy stdlib thread thread/generic timer timer/unix video loadso/dummy) \
     $(patsubst %,src/%/emscripten/*.c,audio joystick video)
-flags_libsdl2 := -O2 -DSDL_HAVE_YUV=0 -Iinclude
+flags_libsdl2 := -O2 -DSDL_HAVE_YUV=0 -DSDL_LOADSO_DUMMY -Iinclude
 
-files_libsdl2-mixer := src/*.c src/codecs/load_*.c src/codecs/music_wav.c
+files_libsdl2-mixer := src/*.c src/codecs/load_*.c src/codecs/music_wav.c src/codecs/mp3utils.c
 flags_libsdl2-mixer := -Os -DMUSIC_WAV -Iinclude -Isrc -Isrc/codecs -I../libsdl2/include
 
-files_libzstd := lib/common/*.c lib/decompress/*.c
-flags_libzstd := -O2 -DZSTD_DISABLE_ASM -DZSTD_LEGACY_SUPPORT=0
+files_libzstd := lib/common/*.c lib/decompress/*.c lib/compress/*.c
+flags_libzstd := -Os -DZSTD_NO_INLINE -DZSTD_DISABLE_ASM -DZSTD_LEGACY_SUPPORT=0
 
 files_libsodium := $(addprefix src/libsodium/,randombytes/randombytes.c sodium/[cru]*.c \
     $(addprefix crypto_,aead/chacha20poly1305/*/*.c core/ed25519/ref10/*.c core/salsa/ref/*.c \

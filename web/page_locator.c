@@ -4,9 +4,9 @@
 
 static void start(Locator *locator, const Url *url) { ((PageLocator *)locator)->wanted = *url; }
 
-static LocateState poll_search(Locator *locator, Address *address, Error *error) {
+static LocateState poll_search(Locator *locator, AddressList *addresses, Error *error) {
     const PageLocator *self = (const PageLocator *)locator;
-    *address = (Address){.port = self->home.port};
+    *addresses = (AddressList){1, {{.port = self->home.port}}};
     if (strcasecmp(self->wanted.host, self->home.host) == 0 && self->wanted.port == self->home.port)
         return LOCATE_FOUND;
     error_format(error, "%s needs the native client",

@@ -17,7 +17,7 @@ static void spin_until(Clock *clock, int64_t deadline_us) {
         continue;
 }
 
-Clock clock_real(void) { return (Clock){page_now_us, spin_until}; }
+Clock clock_real(void) { return (Clock){.now_us = page_now_us, .sleep_until = spin_until}; }
 int64_t clock_thread_cpu_us(void) { return page_now_us(NULL); }
 
 int64_t clock_unix_us(void) { return (int64_t)(browser_unix_ms() * 1e3); }

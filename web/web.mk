@@ -1,6 +1,6 @@
 # The browser client, built into $(WEB)/site. It is the native client's source, less the files
 # below, plus web/. New files join it by themselves, and the linker takes only those that are used.
-NATIVE_ONLY := client/main.c client/system/% client/view/ui/fonts.c client/view/ui/script.c \
+NATIVE_ONLY := client/main.c client/lab/% client/system/% client/view/ui/fonts.c client/view/ui/script.c \
                protocol/enet_% shared/settings/settings_file.c shared/system/%
 PORTABLE_SYSTEM := $(patsubst %,shared/system/%.c,address files folder open_file text_file)
 

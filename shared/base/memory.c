@@ -37,7 +37,9 @@ void *memory_alloc(size_t count, size_t size_bytes) {
 
 void *memory_resize(void *block, size_t count, size_t size_bytes) {
     memory_count(ALLOCATOR_OURS, block ? CALL_REALLOC : CALL_MALLOC);
-    return or_abort(reallocarray(block, MAX(count, 1), size_bytes));
+    size_t total;
+    if (__builtin_mul_overflow(MAX(count, 1), size_bytes, &total)) return or_abort(NULL);
+    return or_abort(realloc(block, total));
 }
 
 void memory_free(void *block) {
