@@ -41,13 +41,14 @@ $(WEB_GENERATED): $(WEB)/obj/generated/%.o: $(BUILD)/obj/%.c $(WEB)/flags | $(WE
 $(WEB)/lib/engine.a: $(WEB_ENGINE) $(BUILD)/file-list
 	@mkdir -p $(@D) && rm -f $@ && emar qcs $@ $(WEB_ENGINE)
 
-# The page's content security policy forbids eval(), hence DYNAMIC_EXECUTION.
+# The page's content security policy forbids eval(), hence DYNAMIC_EXECUTION. The library functions
+# are for SDL's inline JavaScript.
 $(WEB)/client.js: $(WEB_PROGRAM) $(WEB_GENERATED) $(WEB_LIBRARY_OBJECTS) $(WEB)/lib/engine.a \
                   web/page/library.js web/web.mk
 	@$(call announce,LD $@) && $(EMCC) $(WEB_CFLAGS) -o $@ $(filter %.o %.a,$^) --no-entry \
 	    --js-library web/page/library.js -lidbfs.js -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0 \
 	    -sMODULARIZE -sEXPORT_NAME=createClient -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=64MB \
-	    -sEXPORTED_RUNTIME_METHODS=ccall,FS \
+	    -sEXPORTED_RUNTIME_METHODS=ccall,FS '-sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=$$autoResumeAudioContext,$$dynCall,$$Browser' \
 	    -sEXPORTED_FUNCTIONS=_web_start,_web_frame,_web_set_hidden,_web_paste,_web_command,_web_receive
 
 PAGE_SCRIPTS := $(patsubst %,web/page/%.js,content sockets storage text page)

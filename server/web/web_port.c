@@ -57,5 +57,5 @@ void web_port_announce(const WebPort *port, const Settings *settings, Address ad
     address.port = web_server_port(port->server);
     const Path link = link_to(settings, address);
     log_line(log, "To join from a browser: %s", link.text);
-    log_event(log, "web", "{siss}", "port", address.port, "link", link.text);
+    log_event(log, "web", "{siss}", "tcp_port", address.port, "link", link.text);
 }

@@ -4,6 +4,7 @@
 const element = (id) => document.getElementById(id);
 
 function showMessage(text) {
+  console.warn(text);
   element("message").textContent = text;
   element("progress").hidden = true;
   element("cover").hidden = false;
