@@ -158,7 +158,7 @@ soak:
 
 bench:
 	@$(DEPS) install $@
-	@$(MAKE) $(PARALLEL) bench-programs
+	@$(MAKE) $(PARALLEL) bench-programs web-site
 	tests/bench/run $(BUILD)
 
 # Only a NAME on the command line counts, because some systems set NAME in the environment.

@@ -64,9 +64,16 @@ static bool hold_console(const Client *client) {
     return true;
 }
 
+static bool writes_a_file(CommandId id) {
+    return id == COMMAND_DUMP_CHARTS || id == COMMAND_TRACE || id == COMMAND_RECORD ||
+           id == COMMAND_SCREENSHOT;
+}
+
 static bool run_command(void *program, CommandId id, const char *argument, Error *error) {
     Client *client = program;
     const int64_t now_us = client->timing.now_us;
+    if (client->desc.in_browser && (writes_a_file(id) || id == COMMAND_SERVERS))
+        return FAIL(error, "it needs the native client");
     switch (id) {
     case COMMAND_STATUS:
         return run_status(client, error);

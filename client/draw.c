@@ -36,6 +36,8 @@ Lobby draw_lobby(const Client *client) {
                    .hosted_addresses = client->hosted_addresses,
                    .recents = client->recents.list,
                    .lan = client->lan.list};
+    Locator *locator = client->desc.locator;
+    if (hosting && locator->web_link) lobby.web_link = locator->web_link(locator);
     if (hosting) lobby.hosted_key = public_key_text(&server->key);
     if (client->key_changed.key_changed) {
         text_copy(lobby.key_change.server, SERVER_ADDRESS_SIZE, client->key_changed.name);

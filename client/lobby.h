@@ -62,6 +62,7 @@ typedef struct {
     char server[SERVER_ADDRESS_SIZE];
     AddressList hosted_addresses; // That others can join this machine's game at.
     KeyText hosted_key;
+    AddressText web_link; // Empty unless browsers can join this machine's game.
     RecentList recents;
     LanList lan;
 } Lobby;

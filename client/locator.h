@@ -30,4 +30,5 @@ struct Locator {
     bool (*receive)(Locator *locator, LanDatagram *answer, int64_t *age_us);
     // Where others can reach the game that this machine hosts, without the port.
     AddressList (*hosted_addresses)(Locator *locator);
+    AddressText (*web_link)(Locator *locator); // Of that game. Empty if browsers cannot join.
 };

@@ -17,6 +17,7 @@
 
 // The browser paces the frames, so the client's own cap only has to stay out of the way.
 enum { FRAMES_PER_SECOND_MAX = 250 };
+#define TIMELINE_SHOWN_US (4 * SECOND_US)
 
 static struct {
     Settings settings;
@@ -31,6 +32,7 @@ static struct {
     void (*draw)(Platform *platform, const Scene *scene); // The view's own.
     bool drawn;                                           // In this animation frame.
     Client *client;
+    int64_t timeline_until_us; // 0 unless the timeline is shown only because the tab was hidden.
     Error error;
 } page;
 
@@ -57,6 +59,7 @@ const char *web_start(const char *server, const char *settings, const char *name
     page.log = (Log){stdout, stderr, fopen(EVENTS_FILE, "w"), .tail = &page.tail};
     stored_settings_load(&page.settings, settings, &page.log);
     console_init(&page.console, PROGRAM_CLIENT, &page.settings, &page.log);
+    page.console.check_setting = stored_settings_check;
     if (sodium_init() < 0) return "libsodium cannot start";
     if (!settings_apply(&page.settings, settings_find("client.name", error), name, error) ||
         !url_parse_foreign(server, &page.url, error) ||
@@ -82,11 +85,25 @@ const char *web_start(const char *server, const char *settings, const char *name
     return NULL;
 }
 
+static void show_timeline_briefly(void) {
+    Stats *stats = client_stats(page.client);
+    if (stats->groups & STAT_TIMELINE && page.timeline_until_us == 0) return;
+    stats->groups |= STAT_TIMELINE;
+    page.timeline_until_us = clock_now_us(&page.clock) + TIMELINE_SHOWN_US;
+}
+
+static void hide_timeline_when_due(void) {
+    if (page.timeline_until_us == 0 || clock_now_us(&page.clock) < page.timeline_until_us) return;
+    client_stats(page.client)->groups &= ~(unsigned)STAT_TIMELINE;
+    page.timeline_until_us = 0;
+}
+
 // A pass that skips its frame asks for the next one at once, as in the native loop.
 bool web_frame(void) {
     Wake wake;
     if (!client_running(page.client) || page.console.quit)
         return client_wind_down(page.client, &wake);
+    hide_timeline_when_due();
     page.drawn = false;
     do
         wake = client_tick(page.client);
@@ -98,7 +115,10 @@ bool web_frame(void) {
 void web_set_hidden(bool hidden) {
     const SDL_WindowEventID change = hidden ? SDL_WINDOWEVENT_MINIMIZED : SDL_WINDOWEVENT_RESTORED;
     SDL_PushEvent(&(SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = (Uint8)change}});
-    if (hidden) web_frame();
+    if (hidden)
+        web_frame();
+    else if (client_state_has_played(client_state(page.client)))
+        show_timeline_briefly();
 }
 
 // SDL cannot read the browser's clipboard, so pasted text arrives as if it were typed.

@@ -29,6 +29,10 @@ Thread thread_start(void *(*run)(void *argument), void *argument) {
 }
 
 void thread_join(Thread thread) { (void)thread; }
+void condition_signal(Condition *condition) { (void)condition; }
+void condition_wait(Condition *condition, Mutex *mutex, int64_t longest_us) {
+    (void)condition, (void)mutex, (void)longest_us;
+}
 void mutex_lock(Mutex *mutex) { (void)mutex; }
 void mutex_unlock(Mutex *mutex) { (void)mutex; }
 

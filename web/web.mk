@@ -32,6 +32,9 @@ web-test:
 	@$(MAKE) $(PARALLEL) all web-site
 	@tests/web/run $(BUILD)
 
+# An installed server must not offer a client with older rules than its own.
+install install-server: $(if $(wildcard $(WEB)/site),web-site)
+
 $(WEB)/flags: FORCE
 	@$(call record,$(WEB_COMPILE))
 $(WEB)/obj/%.o: %.c $(WEB)/flags | $(WEB_SOURCE)/include

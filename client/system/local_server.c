@@ -29,6 +29,7 @@ typedef struct {
     const char *bind, *admin_secret, *player;
     uint16_t port;
     int32_t seats;
+    bool web;
     const Url *url;
 } Launch;
 
@@ -36,6 +37,7 @@ static bool launch_server(const Launch *launch, Subprocess *process, Error *erro
     const Path game = path_format("--game=%s", launch->game->name);
     const Path bind = path_format("--bind=%s", launch->bind);
     const Path port = path_format("--port=%u", launch->port);
+    const Path web = launch->web ? path_format("--web=%u", launch->port) : path_format("--web=off");
     const Path seats = path_format("--max-players=%d", launch->seats);
     const Path map = argument_for(*launch->url);
     const bool hosted = url_option(launch->url, "listen") != NULL;
@@ -50,6 +52,7 @@ static bool launch_server(const Launch *launch, Subprocess *process, Error *erro
                                      bind.text,
                                      port.text,
                                      seats.text,
+                                     web.text,
                                      launch->game->bots.think ? "--bots=5" : "--bots=0",
                                      "--set=server.bot_skill=easy",
                                      hosted ? "--set=server.local=off" : "--set=server.local=on",
@@ -88,6 +91,7 @@ bool local_server_start(LocalServer *server, const Url *url, const Settings *set
                      .admin_secret = admin_secret,
                      .player = settings->client.name,
                      .seats = MAX(SEATS_MIN, settings->client.count),
+                     .web = hosted && settings->host.web,
                      .url = url};
     Ip bound;
     if (!ip_parse(launch.bind, &bound)) return FAIL(error, "host.bind is not an IP address");
@@ -129,6 +133,8 @@ LocateState local_server_poll(LocalServer *server, uint16_t *port, Error *error)
         if (!is_event(&line)) server->last_error = line;
         json_t *event = json_loads(line.text, 0, NULL);
         *port = (uint16_t)json_integer_value(json_object_get(event, "port"));
+        const char *link = json_string_value(json_object_get(event, "link"));
+        if (link) text_copy(server->web_link.text, sizeof server->web_link.text, link);
         json_decref(event);
         server->listening = *port != 0;
         if (!server->listening) continue;

@@ -14,6 +14,7 @@ typedef struct {
     Path port_marker; // Of a hosted game: see hosted_port.h. Empty for none.
     Ip ip;            // Where to reach it.
     Ip bound;
+    AddressText web_link; // Empty without host.web.
     char output_text[2 * sizeof(Error)];
     size_t output_size;
     Error last_error; // The last line that was not an event.

@@ -116,10 +116,14 @@ static AddressList hosted_addresses(Locator *locator) {
     return local_server_addresses(&((SystemLocator *)locator)->current);
 }
 
+static AddressText web_link(Locator *locator) {
+    return ((SystemLocator *)locator)->current.web_link;
+}
+
 Locator *system_locator_create(const Settings *settings, const char *admin_secret) {
     SystemLocator *self = NEW(SystemLocator, 1);
-    self->base = (Locator){start,         poll_search, settle,  take_warning,    server_has_ended,
-                           look_up_again, broadcast,   receive, hosted_addresses};
+    self->base = (Locator){start,         poll_search, settle,  take_warning,     server_has_ended,
+                           look_up_again, broadcast,   receive, hosted_addresses, web_link};
     self->lan = LAN_SOCKETS_CLOSED;
     self->settings = settings;
     self->admin_secret = admin_secret;

@@ -5,7 +5,7 @@
 #include "protocol/enet_transport.h"
 #include "protocol/merged_transport.h"
 #include "shared/base/text.h"
-#include "shared/system/tcp.h"
+#include "shared/system/lan.h"
 
 bool web_port_open(WebPort *port, const Settings *settings, Clock *clock, Transport *enet,
                    Address address, uint16_t link_count, Error *error) {
@@ -41,13 +41,21 @@ void web_port_close(WebPort *port) {
     web_server_destroy(port->server);
 }
 
+// This machine's first IPv4 address besides loopback, if it has one.
+static Ip ip_for_others(void) {
+    const InterfaceAddresses all = lan_interface_addresses();
+    for (const InterfaceAddress *one = all.items; one < all.items + all.count; one++)
+        if (ip_is_v4(one->ip) && !ip_is_loopback(one->ip)) return one->ip;
+    return IPV4_LOOPBACK;
+}
+
 // With a proxy and a name, the link is the proxy's, which is taken to serve HTTPS.
 static Path link_to(const Settings *settings, Address address) {
     Path names = path_format("%s", settings->server.web_names);
     const char *name = text_next_item(&(char *){names.text});
     if (name && settings->server.web_proxies[0] != '\0') return path_format("https://%s/", name);
     if (name) return path_format("http://%s:%u/", name, address.port);
-    if (ip_is_any(address.ip)) address.ip = machine_ip();
+    if (ip_is_any(address.ip)) address.ip = ip_for_others();
     return path_format("http://%s/", address_text(address).text);
 }
 

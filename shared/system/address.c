@@ -22,6 +22,21 @@ Ip ip_prefix(Ip ip, unsigned bits) {
     return prefix;
 }
 
+bool ip_is_link_local(Ip ip) { return ip_equal(ip_prefix(ip, 10), (Ip){{0xfe, 0x80}}); }
+
+bool ip_is_private(Ip ip) {
+    const struct {
+        Ip start;
+        unsigned bits;
+    } ranges[] = {
+        {IPV4(10, 0, 0, 0), IPV4_PREFIX_BITS + 8},     {IPV4(100, 64, 0, 0), IPV4_PREFIX_BITS + 10},
+        {IPV4(169, 254, 0, 0), IPV4_PREFIX_BITS + 16}, {IPV4(172, 16, 0, 0), IPV4_PREFIX_BITS + 12},
+        {IPV4(192, 168, 0, 0), IPV4_PREFIX_BITS + 16}, {{{0xfc}}, 7}};
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (ip_equal(ip_prefix(ip, ranges[i].bits), ranges[i].start)) return true;
+    return ip_is_loopback(ip) || ip_is_link_local(ip);
+}
+
 Ip ip_group(Ip ip) {
     if (ip_is_v4(ip) || ip_is_loopback(ip)) return ip;
     return ip_prefix(ip, IPV6_GROUP_BITS);

@@ -34,6 +34,8 @@ static inline bool ip_equal(Ip a, Ip b) { return memcmp(&a, &b, sizeof a) == 0; 
 bool ip_is_v4(Ip ip);
 bool ip_is_any(Ip ip); // 0.0.0.0 or ::.
 bool ip_is_loopback(Ip ip);
+bool ip_is_link_local(Ip ip);       // fe80::/10.
+bool ip_is_private(Ip ip);          // The internet has no route to it.
 Ip ip_prefix(Ip ip, unsigned bits); // Clears all but the first `bits` of its 128.
 // What limits and bans count as one address: an IPv4 address, or the /64 of an IPv6 address,
 // because one household can use any address in its /64.

@@ -21,8 +21,6 @@ typedef struct {
 } InterfaceAddresses;
 
 InterfaceAddresses lan_interface_addresses(void); // Of the interfaces that are up and connected.
-bool ip_is_link_local(Ip ip);                     // fe80::/10.
-bool ip_is_private(Ip ip);                        // The internet has no route to it.
 
 typedef enum { LAN_LOOPBACK, LAN_IPV4, LAN_IPV6, LAN_KIND_COUNT } LanKind;
 

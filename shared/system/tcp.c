@@ -1,8 +1,6 @@
 #include "shared/system/tcp.h"
 
 #include <errno.h>
-#include <ifaddrs.h>
-#include <net/if.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/eventfd.h>
@@ -59,15 +57,4 @@ AddressText machine_name(void) {
     AddressText name = {0};
     gethostname(name.text, sizeof name.text - 1);
     return name;
-}
-
-Ip machine_ip(void) {
-    Ip ip = IPV4_LOOPBACK;
-    struct ifaddrs *all;
-    if (getifaddrs(&all) != 0) return ip;
-    for (const struct ifaddrs *one = all; one && ip_is_loopback(ip); one = one->ifa_next)
-        if (one->ifa_addr && one->ifa_addr->sa_family == AF_INET && one->ifa_flags & IFF_RUNNING)
-            ip = address_from_system(one->ifa_addr).ip;
-    freeifaddrs(all);
-    return ip;
 }

@@ -1,5 +1,5 @@
 // What the web server needs of the system: TCP sockets, a way to wake the main thread, and the
-// names by which others reach this machine. A failure leaves its cause in errno.
+// name of this machine. A failure leaves its cause in errno.
 #pragma once
 
 #include "shared/system/address.h"
@@ -17,4 +17,3 @@ void wakeup_signal(int wakeup);
 void wakeup_clear(int wakeup);
 
 AddressText machine_name(void);
-Ip machine_ip(void); // The first IPv4 address of a working interface, or else loopback.

@@ -116,7 +116,8 @@ export class Browser {
     for (const domain of ["Runtime", "Page", "Log"]) await tab.call(`${domain}.enable`);
     await tab.resize(width, height, 1);
     await tab.call("Runtime.addBinding", { name: "report" });
-    const source = "addEventListener('tickwarp', (event) => report(JSON.stringify(event.detail)))";
+    const source = `addEventListener("tickwarp", (event) => report(JSON.stringify(event.detail)));
+        AudioContext = class extends AudioContext { constructor() { super(); window.sound = this; } };`;
     await tab.call("Page.addScriptToEvaluateOnNewDocument", { source });
     tab.openedAt = Date.now() / 1000;
     if (url) await tab.call("Page.navigate", { url });

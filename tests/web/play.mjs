@@ -85,6 +85,7 @@ await step("a hidden tab stalls, and fast-forwards on its own connection", async
   assert(catchUp.behind_ticks >= 180 && catchUp.frames_drawn > 0);
   assert.equal(catchUp.method, "fast-forward");
   assert.equal(ann.all("joined").length, joins);
+  await ann.frames(10);
   await ann.screenshot(`${pictures}/caught-up.png`);
   await assertInStep(ann);
 });
@@ -124,6 +125,22 @@ await step("being sent to another server says that it needs the native client", 
   const failure = await ann.after(() => server.type("clienttravel Ann 127.0.0.1:1"), "failed");
   assert.match(failure.reason, /needs the native client/);
   await assertInStep(ann);
+});
+
+await step("the menu leaves the match and joins it again", async () => {
+  await ann.press("Escape");
+  await ann.frames(3);
+  await ann.screenshot(`${pictures}/menu.png`);
+  await server.after(() => ann.type("disconnect"), "player", { name: "Ann", change: "left" });
+  await ann.frames(3);
+  await ann.screenshot(`${pictures}/left.png`);
+  seat = (await ann.after(() => ann.press("Enter"), "joined")).player;
+});
+
+await step("sound is on after a click", async () => {
+  for (const type of ["mousePressed", "mouseReleased"])
+    await ann.call("Input.dispatchMouseEvent", { type, x: 600, y: 300, button: "left", clickCount: 1 });
+  await until("sound", () => ann.evaluate("sound.state === 'running'"));
 });
 
 await step("a second tab is a second player", async () => {

@@ -146,6 +146,9 @@ float key_line_draw(const Ui *ui, const Scene *scene) {
                               JOIN};
     const size_t hidden = scene->admin ? 0 : COUNT_OF(travel) - 2;
     const bool joinable = scene->pad == PAD_AT_HAND && !scene->split;
-    return draw_groups(ui, scene, (KeyGroup){play, count},
-                       (KeyGroup){travel + hidden, COUNT_OF(travel) - hidden - !joinable});
+    const KeyGroup others =
+        scene->lobby.in_browser
+            ? (KeyGroup){&JOIN, joinable}
+            : (KeyGroup){travel + hidden, COUNT_OF(travel) - hidden - !joinable};
+    return draw_groups(ui, scene, (KeyGroup){play, count}, others);
 }

@@ -145,6 +145,7 @@ typedef struct {
 typedef struct {
     const char *label, *setting;
     Option options[OPTIONS_MAX];
+    bool native_only; // In a browser, the browser decides it.
 } Choice;
 
 // clang-format off
@@ -152,16 +153,16 @@ typedef struct {
 static const Choice CHOICES[] = {
     {"Volume", "client.volume",
      {{"0", "Off"}, {"10", "10%"}, {"25", "25%"}, {"40", "40%"}, {"55", "55%"}, {"70", "70%"},
-      {"85", "85%"}, {"100", "100%"}}},
-    {"Full screen", "window.full_screen", SWITCH},
+      {"85", "85%"}, {"100", "100%"}}, false},
+    {"Full screen", "window.full_screen", SWITCH, true},
     {"Frame rate", "client.max_fps",
-     {{"0", "Vsync"}, {"30", "30"}, {"60", "60"}, {"120", "120"}, {"144", "144"}, {"240", "240"}}},
-    {"Lock the mouse in the window", "window.mouse_lock", SWITCH},
+     {{"0", "Vsync"}, {"30", "30"}, {"60", "60"}, {"120", "120"}, {"144", "144"}, {"240", "240"}}, true},
+    {"Lock the mouse in the window", "window.mouse_lock", SWITCH, true},
     {"Stall when the window", "client.stall_on",
-     {{"minimise", "Is minimised"}, {"focus", "Loses focus"}, {"never", "Never"}}},
+     {{"minimise", "Is minimised"}, {"focus", "Loses focus"}, {"never", "Never"}}, true},
     {"Catch up after a stall", "client.catch_up",
-     {{"fast-forward", "Fast-forward"}, {"instant", "Instant"}, {"skip", "Skip"}}},
-    {"Show the controls", "client.hint", {{"off", "No"}, {"on", "Once more"}}},
+     {{"fast-forward", "Fast-forward"}, {"instant", "Instant"}, {"skip", "Skip"}}, false},
+    {"Show the controls", "client.hint", {{"off", "No"}, {"on", "Once more"}}, false},
 };
 // clang-format on
 
@@ -210,6 +211,7 @@ static void build_settings(const Menu *menu, MenuPage *page) {
     item_print(page_add(page, ITEM_ROW, "Keys", go_to, MENU_KEYS), "change…");
     for (int i = 0; i < (int)COUNT_OF(CHOICES); i++) {
         const Choice *choice = &CHOICES[i];
+        if (choice->native_only && menu->lobby.in_browser) continue;
         const int now = find_option(menu, choice);
         item_print(page_add(page, ITEM_CHOICE, choice->label, step_choice, i), "%s",
                    now < count_options(choice) ? choice->options[now].label : "Custom");
@@ -296,8 +298,13 @@ static void open_lab(Menu *menu, int argument, int step) {
     frontend_queue(menu->out->chosen, "set client.lab=on");
 }
 
-static void build_main(MenuPage *page) {
+static void build_main(const Menu *menu, MenuPage *page) {
     page->under_logo = page->narrow = true;
+    if (menu->lobby.in_browser) {
+        page_add(page, ITEM_PRIMARY, "Join the match", run, COMMAND_RECONNECT);
+        page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
+        return;
+    }
     page_add(page, ITEM_BUTTON, "Watch a stall", open_lab, 0);
     page_add(page, ITEM_PRIMARY, "Play", go_to, MENU_PLAY);
     page_add(page, ITEM_BUTTON, "Join a game", go_to, MENU_JOIN);
@@ -353,12 +360,12 @@ static void build_match(const Menu *menu, MenuPage *page) {
     if (menu->lobby.hosted_port != 0)
         page_add(page, ITEM_BUTTON, "Invite friends", go_to, MENU_INVITE);
     page_add(page, ITEM_BUTTON, "Settings", go_to, MENU_SETTINGS);
-    if (!menu->lobby.replaying)
+    if (!menu->lobby.replaying && !menu->lobby.in_browser)
         page_add(page, ITEM_BUTTON, menu->lobby.recording ? "Stop recording" : "Record",
                  toggle_recording, 0);
     page_add(page, ITEM_BUTTON, menu->lobby.replaying ? "Close the replay" : "Leave the match",
              leave, COMMAND_DISCONNECT);
-    page_add(page, ITEM_BUTTON, "Quit", leave, COMMAND_QUIT);
+    if (!menu->lobby.in_browser) page_add(page, ITEM_BUTTON, "Quit", leave, COMMAND_QUIT);
 }
 
 static void leave_as_confirmed(Menu *menu, int argument, int step) {
@@ -427,6 +434,11 @@ static void start_local(Menu *menu, int hosted, int step) {
     text_copy(menu->out->password_url, sizeof menu->out->password_url, url.text);
 }
 
+static void toggle_web(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    frontend_queue(menu->out->chosen, "keep host.web=%s", menu->settings->host.web ? "off" : "on");
+}
+
 static void build_local(const Menu *menu, MenuPage *page) {
     const char *const mode_labels[MODE_COUNT] = {
         [MODE_FREE_FOR_ALL] = "Free for all",
@@ -457,6 +469,9 @@ static void build_local(const Menu *menu, MenuPage *page) {
         item_print(page_add(page, ITEM_FIELD, "Password", start_local, hosted),
                    menu->settings->run.password[0] != '\0' ? "the one in your password file"
                                                            : "none: anyone can join");
+    if (hosted)
+        item_print(page_add(page, ITEM_CHOICE, "Browsers can join", toggle_web, 0),
+                   menu->settings->host.web ? "Yes" : "No");
     page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
@@ -468,6 +483,11 @@ static void copy(Menu *menu, const char *text) {
 static void copy_address(Menu *menu, int index, int step) {
     (void)step;
     copy(menu, address_text(menu->lobby.hosted_addresses.items[index]).text);
+}
+
+static void copy_web_link(Menu *menu, int argument, int step) {
+    (void)argument, (void)step;
+    copy(menu, menu->lobby.web_link.text);
 }
 
 static void copy_key(Menu *menu, int hosted, int step) {
@@ -498,6 +518,9 @@ static void build_invite(const Menu *menu, MenuPage *page) {
         show_copyable(menu, page_add(page, ITEM_ROW, reach, copy_address, i),
                       address_text(list->items[i]).text);
     }
+    if (menu->lobby.web_link.text[0] != '\0')
+        show_copyable(menu, page_add(page, ITEM_ROW, "In a browser (TCP)", copy_web_link, 0),
+                      menu->lobby.web_link.text);
     show_copyable(menu, page_add(page, ITEM_ROW, "Server's key", copy_key, true),
                   menu->lobby.hosted_key.text);
     page_add(page, ITEM_BUTTON, "Back", go_back, 0);
@@ -631,7 +654,7 @@ void menu_build_page(const Menu *menu, MenuPage *page) {
     switch (menu->place) {
     case MENU_CLOSED:
     case MENU_MAIN:
-        build_main(page);
+        build_main(menu, page);
         break;
     case MENU_NAME:
         build_name(menu, page);
