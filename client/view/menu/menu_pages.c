@@ -79,7 +79,8 @@ void menu_go(Menu *menu, MenuPlace place) {
     if (place == MENU_CLOSED) return;
     MenuPage page;
     menu_build_page(menu, &page);
-    menu_select(menu, &page, place == MENU_MAIN ? 1 : 0); // Play comes after the lab.
+    const bool after_lab = place == MENU_MAIN && !menu->lobby.in_browser; // Where Play is.
+    menu_select(menu, &page, after_lab ? 1 : 0);
 }
 
 void menu_confirm_leaving(Menu *menu, const char *command) {
