@@ -72,7 +72,8 @@ static bool writes_a_file(CommandId id) {
 static bool run_command(void *program, CommandId id, const char *argument, Error *error) {
     Client *client = program;
     const int64_t now_us = client->timing.now_us;
-    if (client->desc.in_browser && (writes_a_file(id) || id == COMMAND_SERVERS))
+    if (client->desc.in_browser &&
+        (writes_a_file(id) || id == COMMAND_SERVERS || id == COMMAND_REPLAY))
         return FAIL(error, "it needs the native client");
     switch (id) {
     case COMMAND_STATUS:

@@ -40,11 +40,11 @@ void stored_settings_load(Settings *settings, const char *stored, const Log *log
     apply_defaults(settings);
 }
 
-bool stored_settings_check(const Settings *settings, const Setting *setting, const char *value,
-                           Error *error) {
+bool stored_settings_check(const void *program, const Settings *settings, const Setting *setting,
+                           const char *value, Error *error) {
     static const char *const native_only[] = {"host.",      "window.",        "run.duration",
                                               "client.lab", "client.net_sim", "client.stall_on"};
-    (void)settings, (void)value;
+    (void)program, (void)settings, (void)value;
     for (size_t i = 0; i < COUNT_OF(native_only); i++)
         if (strncmp(setting->name, native_only[i], strlen(native_only[i])) == 0)
             return FAIL(error, "it needs the native client");

@@ -8,5 +8,5 @@
 // warning.
 void stored_settings_load(Settings *settings, const char *stored, const Log *log);
 // A SettingCheck, which refuses the settings that could have no effect in a browser.
-bool stored_settings_check(const Settings *settings, const Setting *setting, const char *value,
-                           Error *error);
+bool stored_settings_check(const void *program, const Settings *settings, const Setting *setting,
+                           const char *value, Error *error);
