@@ -27,7 +27,8 @@ static bool run_rewind(Client *client, const char *argument, Error *error) {
     client_close_viewer(client);
     client->viewer = viewer_create(recording);
     client->viewer->view.is_rewind = true;
-    viewer_follow(client->viewer, local_player_seat(client->players.items, client_world(client)));
+    viewer_follow(client->viewer, client_world(client),
+                  local_player_seat(client->players.items, client_world(client)));
     joined_game_stall(client->game, &client->players);
     client->players.items->connection.timed_stall = true; // So that a local match goes on too.
     timeline_note_flow(client->stats->timeline, FLOW_STALLED);

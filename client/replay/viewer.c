@@ -100,8 +100,7 @@ static bool run_step(Viewer *viewer, const char *argument, Error *error) {
     return move_to(viewer, (double)(viewer->view.position + count), error);
 }
 
-void viewer_follow(Viewer *viewer, uint16_t seat) {
-    const World *world = viewer_world(viewer);
+void viewer_follow(Viewer *viewer, const World *world, uint16_t seat) {
     viewer->view.free_camera = false;
     if (seat < world->seat_count)
         viewer->spectator = (Spectator){true, seat, world->players[seat].serial};
@@ -126,7 +125,7 @@ static bool run_watch(Viewer *viewer, const char *argument, Error *error) {
         spectator_take_input(&viewer->spectator, world, viewer->view.free_camera ? 0 : step);
         viewer->view.free_camera = false;
     } else if (find_player(world, argument) != NO_SEAT) {
-        viewer_follow(viewer, find_player(world, argument));
+        viewer_follow(viewer, world, find_player(world, argument));
     } else {
         return FAIL(error, "nobody has the seat or the name '%s' at this moment", argument);
     }

@@ -28,5 +28,6 @@ bool viewer_advance(Viewer *viewer, int64_t elapsed_us, Vec pan, Error *error);
 // seek, speed, step, pause or watch.
 bool viewer_run_command(Viewer *viewer, CommandId id, const char *argument, const Log *log,
                         Clock *clock, Error *error);
-void viewer_follow(Viewer *viewer, uint16_t seat);
+// Watches whoever holds `seat` in `world`, whenever they are in the recording.
+void viewer_follow(Viewer *viewer, const World *world, uint16_t seat);
 void viewer_fill_scene(Viewer *viewer, Scene *scene);

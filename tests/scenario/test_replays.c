@@ -134,6 +134,8 @@ static void a_rewind_shows_the_past_and_then_catches_up_in_the_same_seat(void **
     assert_between(client->picture.tick, tick + 240, tick + 243);
     type(rig, &client->node, "rewind 1h; pause on");
     assert_between(client->picture.tick, 0, 60);
+    assert_int_equal(client->core->viewer->spectator.seat,
+                     seat); // Though it starts before they joined.
     type(rig, &client->node, "rewind stop");
     assert_true(rig_run_until_playing(rig, client, SECONDS(2)) < NEVER_US);
     rig_destroy(rig);
