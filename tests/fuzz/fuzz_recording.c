@@ -67,7 +67,7 @@ static void sow(void *fixture, Seeds *seeds) {
     Level *levels[] = {game_map_cook_without_art(fuzzed_game, game_sample_map().text),
                        level_share(theatre->levels[1])};
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
-        Buffer file = record_match(levels[i]);
+        Buffer file = record_match(levels[levels[i] == theatre->levels[0] ? 0 : i]);
         for (unsigned shown = 0; shown <= 1; shown++) {
             seed_begin(seeds);
             seed_byte(seeds, shown * CHOICE_SHOWN);
@@ -77,8 +77,9 @@ static void sow(void *fixture, Seeds *seeds) {
         seed_byte(seeds, CHOICE_RAW);
         seed_bytes(seeds, file.data, file.size);
         buffer_free(&file);
-        level_destroy(levels[i]);
     }
+    level_destroy(levels[0]);
+    level_destroy(levels[1]);
 }
 
 static void write_chunks(Feed feed) {

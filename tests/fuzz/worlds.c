@@ -1,6 +1,7 @@
 #include "tests/fuzz/worlds.h"
 
 #include "client/prediction/prediction.h"
+#include "server/cook/cook.h"
 #include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 #include "shared/sim/world_diff.h"
@@ -29,8 +30,13 @@ World *world_reloaded(const World *world) {
 void *theatre_create(void) {
     Theatre *theatre = NEW(Theatre, 1);
     theatre->levels[0] = game_map_cook(fuzzed_game, game_sample_map().text);
-    theatre->levels[1] = game_map_cook(fuzzed_game, sample_path("map.tmx").text);
+    // A game that requires objects of its own refuses the engine's map, and plays its own twice.
     Error error;
+    CookedMap map;
+    const bool cooked =
+        cook_and_load(&(CookDesc){.game = fuzzed_game}, sample_path("map.tmx").text, &map, &error);
+    theatre->levels[1] = level_share(cooked ? map.level : theatre->levels[0]);
+    cooked_map_free(&map);
     theatre->render = render_fixture_create(WIDTH_PX, HEIGHT_PX);
     theatre->display = display_create(theatre->render->canvas.renderer, &error);
     if (!theatre->display) fail_msg("%s", error.text);

@@ -143,7 +143,7 @@ bool replay_controls_take(ReplayControls *controls, const SDL_Event *event, Fron
     if (!controls->dragging) return false;
     // Of the moves that one poll brings, only the last is worth a seek.
     char *earlier = strstr(out->chosen, "seek ");
-    if (earlier && strchr(earlier, '\n')[1] == '\0') *earlier = '\0';
+    if (earlier && strcspn(earlier, "\n") + 1 == strlen(earlier)) *earlier = '\0';
     const float x = (float)(event->type == SDL_MOUSEMOTION ? event->motion.x : event->button.x);
     seek(&controls->view, (double)((x - track.x) / track.width) * controls->view.index.tick_count,
          out);
