@@ -56,8 +56,8 @@ typedef struct {
     RateLimiter requests, seat_changes, welcomes, tickets, chat_asks;
     // The result of the connection's last admin command, kept in case it must be sent again.
     AdminReply admin_reply;
-    Bytes admin_output;
     bool admin_pending; // Their last command waits for work in the background.
+    Bytes admin_output;
 } Peer;
 
 // The connection that last took a seat.
