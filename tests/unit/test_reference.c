@@ -69,7 +69,7 @@ static void test_the_stated_ends_of_each_range_are_taken(void **state) {
 static void test_each_format_escapes_its_own_marks(void **state) {
     (void)state;
     char *markdown = written_by(MARKDOWN.commands, PROGRAM_BOTH);
-    assert_non_null(strstr(markdown, "| `pause on\\|off` | server |"));
+    assert_non_null(strstr(markdown, "| `pause on\\|off` | both |"));
     free(markdown);
     char *roff = written_by(ROFF.options, PROGRAM_SERVER);
     assert_non_null(strstr(roff, ".TP\n\\fB\\-\\-max\\-players N\\fR\n"));
