@@ -95,12 +95,12 @@ typedef struct {
     uint8_t viewport;
     PadUse pad; // The view fills this in, for the hints.
 
+    ReplayView replay;
     Lobby lobby;
     const LogTail *log_tail; // May be NULL.
     const char *banner;      // A countdown, say; or empty.
     bool admin;              // Whether the server takes this player's `admin` commands.
 
-    ReplayView replay;
     CatchUpView catch_up;
     bool match_waits; // For the end of this stall, because the player is alone in a local game.
     // timeline_now() counts what is piling up, also during a stall. NULL until a game is live.
