@@ -51,7 +51,10 @@ static bool play(App *app, ClientDesc desc) {
     net_thread_set_stats(desc.transport, client_stats(client));
     bool lab_succeeded = true;
     while (client_running(client) && app_keep_running(app)) {
-        if (desc.settings->client.lab && !(lab_succeeded = visit_lab(app, desc.platform))) break;
+        if (desc.settings->client.lab) {
+            if (!(lab_succeeded = visit_lab(app, desc.platform))) break;
+            continue; // The program may have been told to end meanwhile.
+        }
         Wake wake =
             desc.settings->client.count > 0 ? load_generator_tick(client) : client_tick(client);
         identities_note_name(&identities, desc.settings->client.name);

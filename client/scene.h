@@ -40,7 +40,7 @@ static inline bool screen_is_between_games(Screen screen) {
 typedef enum {
     PHASE_LIVE,
     PHASE_STALLED, // The last frame before the main thread stops.
-    PHASE_WAITING, // For the server, the missed frames or a snapshot.
+    PHASE_WAITING, // For the server, the missed ticks or a snapshot.
     PHASE_CATCHING_UP,
 } Phase;
 

@@ -18,7 +18,7 @@ bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Erro
     else if (object->kind == BULK_SNAPSHOT)
         valid = replica_load_snapshot(replica, bytes, object->epoch, now_us, error);
     else if (!tick_log_unpack(replica->ticks, object->first_tick, bytes))
-        valid = FAIL(error, "it sent malformed frames");
+        valid = FAIL(error, "it sent malformed tick inputs");
     bytes_free(&bytes);
     recovery_cancel(recovery);
     return valid;

@@ -10,7 +10,7 @@ enum { UNWATCHED_ACCESSES_MAX = 16 };
 enum { FORMATTED_VALUE_US = 8, FORMATTED_BYTES_PER_US = 16 };
 enum { COPIES_PER_US = 128 }; // Of a short piece of text.
 // From Lua 5.4.6, resetting a thread resets its count of C calls, so Lua no longer limits how
-// deeply such resets nest.
+// deeply such resets can be nested.
 enum { CLOSING_DEPTH_MAX = 4 };
 enum { BYTES_PER_STEP = 16, COMPARED_BYTES_PER_STEP = 1024 };
 
