@@ -9,7 +9,7 @@
 #define FORMAT_PREFIX "tickwarp-bans-"
 #define FORMAT FORMAT_PREFIX "1"
 #define HEADER FORMAT "\n# A line is a key, an address or ADDRESS/BITS, and then any note.\n"
-enum { FILE_SIZE_MAX = 16 << 20, LINE_SIZE = 256 };
+enum { FILE_SIZE_MAX = 16 << 20, LINE_SIZE = 256, ITEMS_STEP = 1024 };
 
 // The length of the prefix that an address stands for when it is written without one.
 static uint8_t default_bits(Ip ip) {
@@ -73,12 +73,19 @@ static LineKind take_line(const char **unread, Ban *ban, Error *error) {
 
 static const char *first_line(Bytes text) { return text.data ? (const char *)text.data : ""; }
 
+static void append_item(Ban **items, uint32_t *count, Ban ban, uint32_t line_offset) {
+    if (*count % ITEMS_STEP == 0) *items = memory_resize(*items, *count + ITEMS_STEP, sizeof(Ban));
+    ban.line_offset = line_offset;
+    (*items)[(*count)++] = ban;
+}
+
 // Parses `text` and makes it the ban list. On failure the old list stays.
 static bool adopt(Bans *bans, Bytes text, Error *error) {
     Ban *items = NULL, ban;
     uint32_t count = 0, line = 0;
     for (const char *unread = first_line(text); *unread != '\0';) {
         line++;
+        const uint32_t line_offset = (uint32_t)(unread - first_line(text));
         const LineKind kind = take_line(&unread, &ban, error);
         if (kind == LINE_BLANK) continue;
         if (count == BANS_MAX) error_format(error, "the limit is %d bans", BANS_MAX);
@@ -86,8 +93,7 @@ static bool adopt(Bans *bans, Bytes text, Error *error) {
             memory_free(items);
             return FAIL(error, "%s:%u: %s", bans->file.text, line, error->text);
         }
-        if (count % 1024 == 0) items = memory_resize(items, count + 1024, sizeof(Ban));
-        items[count++] = ban;
+        append_item(&items, &count, ban, line_offset);
     }
     bans_close(bans);
     bans->text = text;
@@ -141,34 +147,50 @@ bool bans_have(const Bans *bans, const Ban *ban) {
     return false;
 }
 
-// The text with no line for `ban`, and then a new one if it is `wanted`.
-static Bytes edited_text(const Bans *bans, const Ban *ban, bool wanted) {
-    Bytes text = bytes_alloc(sizeof HEADER + bans->text.size + LINE_SIZE);
-    char *end = (char *)text.data;
-    if (bans->text.size == 0) end = stpcpy(end, HEADER);
-    for (const char *unread = first_line(bans->text); *unread != '\0';) {
-        const char *line = unread;
-        Ban other;
-        if (take_line(&unread, &other, &(Error){0}) != LINE_BAN || !ban_equal(ban, &other))
-            end = mempcpy(end, line, (size_t)(unread - line));
+// Takes every line for `ban` out of the text and the items. No other line is parsed again, since
+// parsing a full list takes longer than a tick.
+static void remove_lines(Bans *bans, const Ban *ban) {
+    char *const text = (char *)bans->text.data, *end = text;
+    const char *unread = text;
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < bans->count; i++) {
+        Ban item = bans->items[i];
+        if (ban_equal(&item, ban)) {
+            const size_t size = (size_t)(text + item.line_offset - unread);
+            end = (char *)memmove(end, unread, size) + size;
+            unread += size;
+            text_take_line(&unread, (char[1]){0}, 1);
+        } else {
+            item.line_offset -= (uint32_t)(unread - end);
+            bans->items[kept_count++] = item;
+        }
     }
-    if (end > (char *)text.data && end[-1] != '\n') *end++ = '\n';
-    if (wanted)
-        end += snprintf(end, LINE_SIZE, "%s%s%s\n", ban_text(ban).text, *ban->note ? " " : "",
-                        ban->note);
-    text.size = (size_t)(end - (char *)text.data);
-    return text;
+    memmove(end, unread, strlen(unread) + 1);
+    bans->text.size -= (size_t)(unread - end);
+    bans->count = kept_count;
+}
+
+static void append_line(Bans *bans, const Ban *ban) {
+    bans->text.data =
+        memory_resize(bans->text.data, bans->text.size + sizeof HEADER + LINE_SIZE, 1);
+    char *const text = (char *)bans->text.data, *end = text + bans->text.size;
+    if (end == text) end = stpcpy(end, HEADER);
+    if (end[-1] != '\n') *end++ = '\n';
+    append_item(&bans->items, &bans->count, *ban, (uint32_t)(end - text));
+    end +=
+        snprintf(end, LINE_SIZE, "%s%s%s\n", ban_text(ban).text, *ban->note ? " " : "", ban->note);
+    bans->text.size = (size_t)(end - text);
 }
 
 static bool edit(Bans *bans, const Ban *ban, bool wanted, Error *error) {
     if ((bans->damaged || file_has_changed(bans)) && !read_file(bans, error)) return false;
-    if (!wanted && !bans_have(bans, ban))
+    if (bans_have(bans, ban))
+        remove_lines(bans, ban);
+    else if (!wanted)
         return FAIL(error, "%s is not banned", ban_text(ban).text);
-    Bytes text = edited_text(bans, ban, wanted);
-    if (!adopt(bans, text, error)) {
-        bytes_free(&text);
-        return false;
-    }
+    if (wanted && bans->count == BANS_MAX) return FAIL(error, "the limit is %d bans", BANS_MAX);
+    if (wanted) append_line(bans, ban);
+    const Bytes text = bans->text;
     if (bans->file.text[0] != '\0' &&
         !file_write(bans->file.text, text.data, text.size, WRITE_DURABLE, error))
         return FAIL(error, "it holds for now, but was not stored: %s", error->text);

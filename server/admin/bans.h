@@ -16,6 +16,7 @@ typedef struct {
     Ip prefix;
     uint8_t prefix_bits;  // Out of 128, also for IPv4.
     char note[NAME_SIZE]; // The player's name, or whatever the host wrote.
+    uint32_t line_offset; // Where its line begins in Bans.text, if it is one of Bans.items.
 } Ban;
 
 // A key, an address, or a range written ADDRESS/BITS. An IPv6 address alone means its /64.

@@ -60,6 +60,38 @@ static void a_change_leaves_what_the_host_wrote(void **state) {
     bans_close(&bans);
 }
 
+static void a_ban_that_is_written_several_times_goes_whole(void **state) {
+    scratch_write(*state, "bans.txt",
+                  "10.0.0.1\n10.0.0.2\r# Mine\n10.0.0.1/32 x\r\n10.0.0.3\n10.0.0.1");
+    Bans bans = open_in(*state);
+    const Ban repeated = ban_of("10.0.0.1"), last = ban_of("10.0.0.3");
+    assert_true(bans_remove(&bans, &repeated, &(Error){0}));
+    assert_file_is(&bans, "10.0.0.2\r# Mine\n10.0.0.3\n");
+    assert_true(bans_remove(&bans, &last, &(Error){0}));
+    assert_file_is(&bans, "10.0.0.2\r# Mine\n");
+    assert_int_equal(bans.count, 1);
+    bans_close(&bans);
+}
+
+static void a_full_list_takes_a_ban_only_in_place_of_another(void **state) {
+    FILE *file = fopen(scratch_write(*state, "bans.txt", "").text, "we");
+    assert_non_null(file);
+    for (unsigned i = 0; i < BANS_MAX; i++)
+        fprintf(file, "10.0.%u.%u\n", i / 256, i % 256);
+    fclose(file);
+    Bans bans = open_in(*state);
+    const Ban old = ban_of("10.0.0.7"), fresh = ban_of("10.1.0.0");
+    Error error;
+    assert_false(bans_add(&bans, &fresh, &error));
+    assert_text_contains(error.text, "the limit is 50000 bans");
+    assert_true(bans_add(&bans, &old, &error) && bans_remove(&bans, &old, &error));
+    assert_true(bans_add(&bans, &fresh, &error));
+    bans_close(&bans);
+    bans = open_in(*state);
+    assert_true(bans.count == BANS_MAX && bans_have(&bans, &fresh) && !bans_have(&bans, &old));
+    bans_close(&bans);
+}
+
 static void a_no_break_space_counts_as_a_space(void **state) {
     scratch_write(*state, "bans.txt", "\u00a0\n\u00a010.0.0.1\u00a0noisy\u00a0\n");
     Bans bans = open_in(*state);
@@ -123,6 +155,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranges_are_written_one_way),
         SCRATCH_TEST(a_change_leaves_what_the_host_wrote),
+        SCRATCH_TEST(a_ban_that_is_written_several_times_goes_whole),
+        SCRATCH_TEST(a_full_list_takes_a_ban_only_in_place_of_another),
         SCRATCH_TEST(a_no_break_space_counts_as_a_space),
         SCRATCH_TEST(two_servers_lose_none_of_each_others),
         SCRATCH_TEST(a_damaged_or_newer_file_is_refused_and_left),

@@ -116,18 +116,6 @@ static void try_cache(const Trial *trial) {
     process_destroy(server);
 }
 
-static void try_bans(const Trial *trial) {
-    const Path path =
-        scratch_write(&trial->scratch, "server-home/.local/share/tickwarp/bans.txt", "");
-    FILE *file = fopen(path.text, "we");
-    if (!file) refuse("cannot write %s", path.text);
-    for (unsigned i = 0; i < trial->count; i++)
-        fprintf(file, "10.0.%u.%u\n", i / 256, i % 256);
-    fclose(file);
-    const Row row = start_server(&trial->scratch, ARGS("foundry"));
-    cell_print(&row, trial->column, "starting a server, 5,000 bans");
-}
-
 // With one person, since a server sleeps without. Returns them once every seat is taken.
 static Process *join_bots(const Trial *trial, Process *server) {
     Process *person = process_start(&trial->scratch, (ProcessDesc){0}, "tickwarp",
@@ -147,6 +135,22 @@ static Row obey(Process *server, const char *command, const char *pattern) {
         row.runs[run] = usage_cpu_ms(server->id) - before_ms;
     }
     return row;
+}
+
+static void try_bans(const Trial *trial) {
+    const Path path =
+        scratch_write(&trial->scratch, "server-home/.local/share/tickwarp/bans.txt", "");
+    FILE *file = fopen(path.text, "we");
+    if (!file) refuse("cannot write %s", path.text);
+    for (unsigned i = 0; i < trial->count; i++)
+        fprintf(file, "10.0.%u.%u\n", i / 256, i % 256);
+    fclose(file);
+    const Row row = start_server(&trial->scratch, ARGS("foundry"));
+    cell_print(&row, trial->column, "starting a server, 5,000 bans");
+    Process *server = process_start_server(&trial->scratch, ARGS("foundry"));
+    const Row ban = obey(server, "ban 10.0.0.0; status", "status");
+    cell_print(&ban, trial->column, "`ban`, 5,000 bans");
+    process_destroy(server);
 }
 
 static void try_players(const Trial *trial) {
