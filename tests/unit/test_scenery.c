@@ -90,6 +90,19 @@ static void a_stand_in_shows_until_streaming_is_done(void **state) {
             assert_int_equal(render_fixture_rgb_at(f->render, x, y), sheet_rgb(x, y));
 }
 
+static void a_layer_of_one_opacity_blends_with_what_is_under_it(void **state) {
+    Fixture *f = *state;
+    cook_fixture_try_text(
+        f->cooking, "<map width='128' height='128' tilewidth='32' tileheight='32' "
+                    "backgroundcolor='#0000c8'><imagelayer><image source='sheet.png'/></imagelayer>"
+                    "<imagelayer repeatx='1' repeaty='1' opacity='0.25' parallaxx='2'>"
+                    "<image source='sheet.png'/></imagelayer>"
+                    "<objectgroup><object type='spawn' x='64' y='64'/></objectgroup></map>");
+    show(f, keep_level(f), 0, 1024, 1024);
+    // The sheet has no blue, so three quarters of the background's 200 are left.
+    assert_in_range(render_fixture_rgb_at(f->render, 50, 50) & 0xff, 149, 151);
+}
+
 static void a_margin_is_ready_before_the_view_moves_there(void **state) {
     Fixture *f = *state;
     const Level *level = cook_papered(f, CELL_PX, "");
@@ -212,6 +225,7 @@ static void the_next_level_is_ready_at_its_spawn_and_the_last_is_let_go(void **s
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENERY_TEST(a_stand_in_shows_until_streaming_is_done),
+        SCENERY_TEST(a_layer_of_one_opacity_blends_with_what_is_under_it),
         SCENERY_TEST(a_margin_is_ready_before_the_view_moves_there),
         SCENERY_TEST(the_game_shows_what_render_map_does_enlarged_without_seams),
         SCENERY_TEST(large_tiles_are_averaged_down),

@@ -134,17 +134,21 @@ static SDL_Rect visible_part(const uint32_t *argb) {
 }
 
 static void upload(Chunks *chunks, Chunk *chunk) {
-    uint32_t common_bits = PIXEL_WHITE;
+    uint32_t differing_bits = 0;
     for (size_t i = 0; i < COUNT_OF(chunks->argb); i++)
-        common_bits &= chunks->argb[i];
-    const bool opaque = pixel_alpha(common_bits) == 255;
-    chunk->shown = opaque ? (SDL_Rect){0, 0, CHUNK_PX, CHUNK_PX} : visible_part(chunks->argb);
+        differing_bits |= chunks->argb[i] ^ chunks->argb[0];
+    // In software, one alpha for the whole texture blends over twice as fast as one for each pixel.
+    const uint8_t alpha = (uint8_t)pixel_alpha(chunks->argb[0]);
+    const bool uniform = pixel_alpha(differing_bits) == 0 && alpha > 0;
+    chunk->shown = uniform ? (SDL_Rect){0, 0, CHUNK_PX, CHUNK_PX} : visible_part(chunks->argb);
     if (SDL_RectEmpty(&chunk->shown)) return;
     // A streaming texture, because the software renderer would run-length encode a static one.
     chunk->texture = SDL_CreateTexture(chunks->renderer,
-                                       opaque ? SDL_PIXELFORMAT_RGB888 : SDL_PIXELFORMAT_ARGB8888,
+                                       uniform ? SDL_PIXELFORMAT_RGB888 : SDL_PIXELFORMAT_ARGB8888,
                                        SDL_TEXTUREACCESS_STREAMING, CHUNK_PX, CHUNK_PX);
-    SDL_SetTextureBlendMode(chunk->texture, opaque ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
+    SDL_SetTextureBlendMode(chunk->texture,
+                            uniform && alpha == 255 ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
+    if (uniform) SDL_SetTextureAlphaMod(chunk->texture, alpha);
     SDL_UpdateTexture(chunk->texture, NULL, chunks->argb, CHUNK_PX * sizeof *chunks->argb);
 }
 

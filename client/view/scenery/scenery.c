@@ -8,6 +8,9 @@ enum {
     STAND_IN_CHUNK_SIDE = 8, // In the stand-in's pixels.
     STAND_IN_WIDTH = (CANVAS_WIDTH_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
     STAND_IN_HEIGHT = (CANVAS_HEIGHT_MAX_PX / CHUNK_PX + 2) * STAND_IN_CHUNK_SIDE,
+    // How many times over a view may be covered with blended stand-ins. In software each time takes
+    // about 3 ms. Further planes stay empty until their chunks are painted.
+    BLENDED_STAND_IN_COVERS = 2,
 };
 
 struct Scenery {
@@ -15,7 +18,8 @@ struct Scenery {
     StreamingNeeds needs;
     bool frame_over; // The next view drawn is the first of a new frame.
     bool blocking;
-    uint32_t missing_count; // How many of this frame's chunks were not ready.
+    uint32_t missing_count;         // How many of this frame's chunks were not ready.
+    int32_t blended_stand_ins_left; // For the view that is being drawn.
     Preparation preparation;
     SDL_Texture *stand_in;
     Pixel stand_in_pixels[STAND_IN_WIDTH * STAND_IN_HEIGHT];
@@ -49,6 +53,8 @@ static void note_view(Scenery *scenery, const Scene *scene, SDL_Rect view) {
     needs->time_ms = (int64_t)world->tick * 1000 / TICKS_PER_SECOND;
     needs->budget_size = (size_t)scene->settings->client.texture_budget_mb << 20;
     needs->views[needs->view_count++] = view;
+    scenery->blended_stand_ins_left =
+        BLENDED_STAND_IN_COVERS * view.w * view.h / (CHUNK_PX * CHUNK_PX);
 }
 
 // Paints for one slice at most, even if the stand-in is then incomplete.
@@ -105,6 +111,8 @@ static bool stand_in_shows(const Scenery *scenery, SDL_Rect part, int32_t width)
 
 static void draw_stand_ins(Scenery *scenery, SDL_Renderer *renderer, ChunkPlace place,
                            Bounds missing, SDL_Rect area) {
+    const bool blended = place.plane->index > 0;
+    if (blended && scenery->blended_stand_ins_left <= 0) return;
     paint_stand_in(scenery, &place.level->art, place.plane, missing);
     const int side = STAND_IN_CHUNK_SIDE;
     for (place.row = missing.top; place.row < missing.bottom; place.row++) {
@@ -112,9 +120,11 @@ static void draw_stand_ins(Scenery *scenery, SDL_Renderer *renderer, ChunkPlace 
             const SDL_Rect from = {(place.column - missing.left) * side,
                                    (place.row - missing.top) * side, side, side};
             const SDL_Rect to = on_canvas(place, WHOLE_CHUNK, area);
-            if (!chunks_find(scenery->chunks, place) &&
-                stand_in_shows(scenery, from, (missing.right - missing.left) * side))
-                SDL_RenderCopy(renderer, scenery->stand_in, &from, &to);
+            if (chunks_find(scenery->chunks, place) ||
+                !stand_in_shows(scenery, from, (missing.right - missing.left) * side))
+                continue;
+            SDL_RenderCopy(renderer, scenery->stand_in, &from, &to);
+            scenery->blended_stand_ins_left -= blended;
         }
     }
 }
