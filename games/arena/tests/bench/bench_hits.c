@@ -44,6 +44,20 @@ static void report_duels(int rtt_ms, bool rough, bool dashing) {
     cell_print(&notice, "The same, as the target sees it", line.text);
 }
 
+typedef struct {
+    uint32_t match_number;
+    uint16_t deaths;
+    uint8_t health;
+} Vitals;
+
+// The client's bot may walk into a portal, and then the server has a new world.
+static Vitals vitals_of(const Rig *rig, const RigClient *client) {
+    const World *world = rig->server->world;
+    const uint16_t seat = rig_seat(client);
+    return (Vitals){world->match.number, world->players[seat].standing.tallies[TALLY_DEATHS],
+                    arena_of(world)->pawns[seat].health};
+}
+
 // The client is frozen with no warning, at a random moment of a bot's play.
 static void count_stall_losses(uint64_t seed, double *deaths_percent, double *hurt_percent) {
     Rig *rig = rig_create_from(
@@ -51,23 +65,21 @@ static void count_stall_losses(uint64_t seed, double *deaths_percent, double *hu
                    "url=foundry server.max_players=8 server.bots=7 server.time_limit=0", NULL});
     RigClient *client =
         rig_join(rig, "client.bot=on client.catch_up=instant client.net_sim=delay=25ms");
-    const World *world = rig->server->world;
-    const Pawn *pawn = &arena_of(world)->pawns[rig_seat(client)];
-    const uint16_t *deaths = &world->players[rig_seat(client)].standing.tallies[TALLY_DEATHS];
     Random random = {seed};
     uint32_t fatal_count = 0, hurt_count = 0;
-    for (uint32_t i = 0; i < STALLS; i++) {
-        do
-            rig_run(rig, SECOND_US + random_below(&random, 4 * SECOND_US));
-        while (pawn->health < GOOD_HEALTH);
-        const uint16_t deaths_before = *deaths;
-        const uint8_t health_before = pawn->health;
+    for (uint32_t stall_count = 0; stall_count < STALLS;) {
+        rig_run(rig, SECOND_US + random_below(&random, 4 * SECOND_US));
+        const Vitals before = vitals_of(rig, client);
+        if (before.health < GOOD_HEALTH || !rig_is_playing(rig, client)) continue;
         node_freeze(&client->node, STALL_US);
         rig_run(rig, STALL_US);
-        if (rig_run_until_playing(rig, client, 10 * SECOND_US) == NEVER_US)
+        if (rig_run_until_playing(rig, client, MINUTE_US) == NEVER_US)
             refuse("the client did not come back");
-        fatal_count += *deaths != deaths_before;
-        hurt_count += *deaths != deaths_before || pawn->health < health_before;
+        const Vitals after = vitals_of(rig, client);
+        if (after.match_number != before.match_number) continue;
+        stall_count++;
+        fatal_count += after.deaths != before.deaths;
+        hurt_count += after.deaths != before.deaths || after.health < before.health;
     }
     *deaths_percent = percent(fatal_count, STALLS);
     *hurt_percent = percent(hurt_count, STALLS);
