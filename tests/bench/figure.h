@@ -79,17 +79,12 @@ static inline void print_judgement(const json_t *figure) {
         printf(", %sx", digits(floor(100 * field_real(figure, "ratio")) / 100).text);
 }
 
-// Those that a table has beside What, Median and Range.
-typedef struct {
-    bool peer, target;
-} Columns;
-
-static inline void figure_print(const json_t *figure, Columns columns) {
+static inline void figure_print(const json_t *figure) {
     printf("| %s | %s%s | %s-%s |", field_text(figure, "what"),
            figure_digits(figure, "median").text, unit_suffix(field_text(figure, "unit")).text,
            figure_digits(figure, "least").text, figure_digits(figure, "most").text);
     if (figure_has(figure, "peer_median")) print_peer(figure);
-    if (columns.peer) printf(" |");
-    if (columns.target) print_judgement(figure);
-    printf(columns.target ? " |\n" : "\n");
+    printf(" |");
+    print_judgement(figure);
+    printf(" |\n");
 }

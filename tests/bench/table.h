@@ -93,7 +93,7 @@ static inline void row_report(const Row *row, json_t *figure) {
     if (row->players > 0) figure_set(figure, "players", json_integer(row->players));
     if (peer > 0) figure_set(figure, "peer_median", json_real(peer));
     add_target(figure, row, ours.median, peer);
-    figure_print(figure, (Columns){true, true}); // Under the heading that tests/bench/run prints.
+    figure_print(figure); // Under the heading that tests/bench/run prints.
     fflush(stdout);
 
     const char *path = getenv("BENCH_FIGURES");
@@ -113,7 +113,7 @@ PRINTF_LIKE(2) static inline void row_print(const Row *row, const char *what, ..
     va_end(arguments);
 }
 
-// For the same measures of several cases, which the page sets out as a grid.
+// For the same measures of several cases, which the JSON tells apart by `column` and `line`.
 static inline void cell_print(const Row *row, const char *column, const char *line) {
     row_report(row, json_pack("{sossss}", "what", json_sprintf("%s, %s", column, line), "column",
                               column, "line", line));
