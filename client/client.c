@@ -321,7 +321,7 @@ static Wake end_pass(Client *client, Wake wake) {
     return wake;
 }
 
-// The numbers are the rows of the engine tick in docs/engine-tick.md; 13 and 23 are the server's.
+// The numbers are the rows of the engine tick in docs/architecture.md; 13 and 23 are the server's.
 // A step's name is what `stat tick` and traces show.
 Wake client_tick(Client *client) {
     Stats *stats = client->stats;

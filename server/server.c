@@ -298,7 +298,7 @@ static void run_console(Server *server) {
                 server);
 }
 
-// The numbers are the rows of docs/engine-tick.md; the rest are the client's.
+// The numbers are the rows of the engine tick in docs/architecture.md; the rest are the client's.
 // A step's name is what `stat tick` and traces show.
 //
 // A change of map is a swap in a tick input, so that every world makes it on the same tick. That is

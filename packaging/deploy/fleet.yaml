@@ -1,4 +1,4 @@
-# Needs the Secret tickwarp-key: see docs/fleets.md.
+# Needs the Secret tickwarp-key: see docs/installing.md.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

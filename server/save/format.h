@@ -1,4 +1,4 @@
-// A save as JSON, which docs/saves.md describes.
+// A save as JSON, which docs/reference.md describes.
 #pragma once
 
 #include "server/save/save.h"

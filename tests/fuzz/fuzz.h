@@ -1,4 +1,4 @@
-// What a fuzz target is, and the shapes that inputs take. docs/fuzzing.md has the overview.
+// What a fuzz target is, and the shapes that inputs take. docs/architecture.md has the overview.
 #pragma once
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-# docs/fuzzing.md describes these goals.
+# docs/architecture.md describes these goals.
 
 SECONDS := 300
 FUZZ_BUILD := $(BUILD)/fuzz
