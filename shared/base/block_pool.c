@@ -5,9 +5,9 @@
 
 enum { SMALLEST_BLOCK_BYTES = 64 };
 
+// The header of a block. The caller's bytes follow it.
 struct PoolBlock {
-    BlockStack *stack; // Where the block returns to; NULL if it is not pooled.
-    alignas(max_align_t) uint8_t data[];
+    alignas(max_align_t) BlockStack *stack; // Where the block returns to; NULL if it is not pooled.
 };
 
 static size_t class_bytes(size_t size_class) { return (size_t)SMALLEST_BLOCK_BYTES << size_class; }
@@ -36,7 +36,7 @@ void *block_pool_take(BlockPool *pool, Allocator allocator, size_t size_bytes) {
         stack && stack->count > 0 ? stack->blocks[--stack->count] : allocate(allocator, size_bytes);
     if (!block) return NULL;
     block->stack = stack;
-    return block->data;
+    return block + 1;
 }
 
 static void push(BlockStack *stack, PoolBlock *block) {
@@ -49,7 +49,7 @@ static void push(BlockStack *stack, PoolBlock *block) {
 
 void block_pool_give_back(Allocator allocator, void *data) {
     if (!data) return;
-    PoolBlock *block = (PoolBlock *)((uint8_t *)data - offsetof(PoolBlock, data));
+    PoolBlock *block = (PoolBlock *)data - 1;
     if (block->stack)
         push(block->stack, block);
     else
