@@ -3,11 +3,11 @@
 #include <glob.h>
 #include <stdio.h>
 
+#include "tests/determinism/level_head.h"
 #include "tests/support/game_maps.h"
 
-// Both processors that `run` uses lay these structs out alike.
 static void write_level(const Level *level) {
-    fwrite(level, sizeof *level, 1, stdout);
+    fwrite(level, LEVEL_HEAD_SIZE, 1, stdout);
     fwrite(level->solid, 1, level_cell_count(level), stdout);
     fwrite(level->objects, sizeof(LevelObject), level->object_count, stdout);
     if (level->portals) fwrite(level->portals, sizeof(Portal), level->portal_count, stdout);

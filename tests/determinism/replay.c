@@ -6,6 +6,7 @@
 
 #include "shared/base/memory.h"
 #include "shared/sim/step.h"
+#include "tests/determinism/level_head.h"
 #include "tests/support/bot_match.h"
 
 enum { PLAYERS = 16, MATCH_TICKS = 400, TICKS = 1200 }; // Into a second match.
@@ -38,8 +39,7 @@ static void play(const Game *game, const Level *level) {
 }
 
 int main(void) {
-    for (Level level; fread(&level, sizeof level, 1, stdin) == 1;) {
-        level.art = (LevelArt){0};
+    for (Level level = {0}; fread(&level, LEVEL_HEAD_SIZE, 1, stdin) == 1;) {
         level.solid = read_array(level_cell_count(&level), 1);
         level.objects = read_array(level.object_count, sizeof(LevelObject));
         level.portals = read_array(level.portal_count, sizeof(Portal));
