@@ -45,7 +45,7 @@ static void each_way_out_of_a_shared_match_asks_first(void **state) {
         const char *keys, *command;
         MenuPlace asked_from;
     } ways[] = {{"F10, F10", "open garden\n", MENU_CLOSED},
-                {"Escape, Down, Down, Return", "disconnect\n", MENU_MATCH},
+                {"Escape, Up, Up, Return", "disconnect\n", MENU_MATCH},
                 {"Escape, Up, Return", "quit\n", MENU_MATCH}};
     const char *const refusals[] = {"Return", "Escape"};
     for (size_t way = 0; way < COUNT_OF(ways); way++) {
@@ -67,7 +67,7 @@ static void a_game_that_nobody_can_join_is_left_at_once(void **state) {
     f->overlay.menu.lobby.alone = true;
     tap(f, "F10");
     assert_string_equal(f->input.commands, "open garden");
-    assert_string_equal(tap(f, "Escape, Down, Down, Return"), "disconnect\n");
+    assert_string_equal(tap(f, "Escape, Up, Up, Return"), "disconnect\n");
 }
 
 #define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
