@@ -112,6 +112,9 @@ static void a_gamepad_hosts(void **state) {
         press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
         press_pad(choice == 1 ? SDL_CONTROLLER_BUTTON_DPAD_RIGHT : SDL_CONTROLLER_BUTTON_DPAD_LEFT);
     }
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+    press_pad(SDL_CONTROLLER_BUTTON_DPAD_RIGHT);
+    assert_string_equal(pass(f), "keep host.web=on\n");
     for (int item = 0; item < 3; item++) // Past the password and Back.
         press_pad(SDL_CONTROLLER_BUTTON_DPAD_DOWN);
     press_pad(SDL_CONTROLLER_BUTTON_A);

@@ -467,12 +467,12 @@ static void build_local(const Menu *menu, MenuPage *page) {
         item_print(page_add(page, ITEM_CHOICE, "Bots' skill", step_bot_skill, 0), "%s",
                    SKILL_LABELS[menu->bot_skill]);
     if (hosted)
+        item_print(page_add(page, ITEM_CHOICE, "Browsers can join", toggle_web, 0),
+                   menu->settings->host.web ? "Yes" : "No");
+    if (hosted)
         item_print(page_add(page, ITEM_FIELD, "Password", start_local, hosted),
                    menu->settings->run.password[0] != '\0' ? "the one in your password file"
                                                            : "none: anyone can join");
-    if (hosted)
-        item_print(page_add(page, ITEM_CHOICE, "Browsers can join", toggle_web, 0),
-                   menu->settings->host.web ? "Yes" : "No");
     page_add(page, ITEM_BUTTON, "Back", go_back, 0);
 }
 
