@@ -49,12 +49,13 @@ static void change_map(Load *load) {
         process_await(load->crowds[i].process, "map how=seamless", 0);
 }
 
-// The minute is measured in consecutive parts, which stand for the rows' runs.
+// The minute is measured once, and its figures stand for every run of their rows.
 static void hold_for_a_minute(Rows *rows, Load *load, const Crowd *crowd) {
-    for (size_t part = 0; part < RUN_COUNT; part++) {
-        rows->bots_cpu.runs[part] =
-            usage_over(crowd->process->id, MINUTE_US / RUN_COUNT).cpu_ms_per_s;
-        rows->steady.runs[part] = end_phase(load);
+    const double cpu_ms_per_s = usage_over(crowd->process->id, MINUTE_US).cpu_ms_per_s;
+    const double late = end_phase(load);
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        rows->bots_cpu.runs[run] = cpu_ms_per_s;
+        rows->steady.runs[run] = late;
     }
 }
 
