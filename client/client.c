@@ -30,7 +30,7 @@ Client *client_create(const ClientDesc *given) {
     client->stats = stats_create(PROGRAM_CLIENT, desc->settings, desc->log, desc->clock);
     client->profiling = profiling_start(desc, client->stats, client->timing.now_us);
     local_players_init(&client->players, desc, &client->destination, &client->secrets);
-    recents_init(&client->recents, desc, &client->players.items->applicant);
+    recents_init(&client->recents, desc, &client->players.items->login_identity);
     client->lan.desc = desc;
     desc->console->check_setting = commands_check_setting;
     desc->console->check_context = client;

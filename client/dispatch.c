@@ -16,7 +16,7 @@ static void take_redirect(Client *client, LocalPlayer *player, const Redirect *r
     if (player != client->players.items)
         notice_announce(&client->notice, client->timing.now_us,
                         "%s stays here: the first player leads the way to other servers.",
-                        player->applicant.name);
+                        player->login_identity.name);
     else if (url_parse_foreign(redirect->url, &url, &error))
         lifecycle_open(client, &url);
     else

@@ -83,7 +83,8 @@ static Scene compose_scene(Client *client) {
         viewer_fill_scene(client->viewer, &scene);
     else if (game)
         joined_game_fill_scene(game, &client->players, &scene);
-    if (scene.smoothing) net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
+    if (game && scene.smoothing)
+        net_stats_note(&client->net_stats, 0, game->prediction->correction_px);
     return scene;
 }
 

@@ -54,7 +54,7 @@ Wake load_generator_tick(Client *client) {
     client_hold_commands(client, census.joined + census.dropped < players->count);
     if (census.refused)
         client_abort(client, path_format("%s, one of --count %u, has no seat: %s",
-                                         census.refused->applicant.name, players->count,
+                                         census.refused->login_identity.name, players->count,
                                          census.refused->dropout_reason.text)
                                  .text);
     // The client asks to wake for its first player's inputs. Every player's input clock has its own

@@ -15,10 +15,11 @@ void local_players_init(LocalPlayers *players, const ClientDesc *desc, Destinati
                               .viewport_count = 1};
     for (uint16_t i = 0; i < capacity; i++) {
         LocalPlayer *player = &players->items[i];
-        player->applicant.identity = i < players->count ? &desc->identities[i] : NULL;
-        player->applicant.first_slot = (uint16_t)(i * LINKS_PER_PLAYER);
+        player->login_identity.identity = i < players->count ? &desc->identities[i] : NULL;
+        player->login_identity.first_slot = (uint16_t)(i * LINKS_PER_PLAYER);
         player->connection.pong.seat = NO_SEAT;
-        applicant_set_name(&player->applicant, desc->settings->client.name, i, players->count);
+        login_identity_set_name(&player->login_identity, desc->settings->client.name, i,
+                                players->count);
     }
 }
 
@@ -29,8 +30,8 @@ void local_players_destroy(LocalPlayers *players) {
 
 void local_players_name_others(LocalPlayers *players) {
     for (uint16_t i = 1; i < players->count; i++)
-        applicant_set_name(&players->items[i].applicant, players->desc->settings->client.name, i,
-                           players->count);
+        login_identity_set_name(&players->items[i].login_identity,
+                                players->desc->settings->client.name, i, players->count);
 }
 
 uint16_t local_player_seat(const LocalPlayer *player, const World *world) {
@@ -138,7 +139,7 @@ void local_players_announce_waits(LocalPlayers *players, Notice *notice) {
         if (wait == player->connection.announced_wait) continue;
         player->connection.announced_wait = wait;
         if (wait == WAIT_NONE) continue;
-        const char *name = player->applicant.name;
+        const char *name = player->login_identity.name;
         log_event(players->desc->log, "waiting", "{ssss}", "name", name, "reason",
                   WAITS[wait].name);
         log_line(players->desc->log, "%s: %s", name, WAITS[wait].text);
@@ -171,11 +172,11 @@ bool local_players_split_screen(LocalPlayers *players, Notice *notice, int64_t n
         players->second_identity = identities_take(&desc->data_folder, &user, 1, desc->log);
     }
     players->count = players->viewport_count = VIEWPORTS_MAX;
-    Applicant *applicant = &players->items[1].applicant;
-    applicant->identity = players->second_identity.items;
-    applicant_set_name(applicant, players->items->applicant.name, 1, VIEWPORTS_MAX);
+    LoginIdentity *login_identity = &players->items[1].login_identity;
+    login_identity->identity = players->second_identity.items;
+    login_identity_set_name(login_identity, players->items->login_identity.name, 1, VIEWPORTS_MAX);
     log_event(desc->log, "viewports", "{si}", "count", VIEWPORTS_MAX);
-    notice_announce(notice, now_us, "%s joins the game.", applicant->name);
+    notice_announce(notice, now_us, "%s joins the game.", login_identity->name);
     return true;
 }
 
@@ -189,10 +190,10 @@ bool local_players_clean_up_viewports(LocalPlayers *players, Notice *notice, int
     identities_note_name(&players->second_identity, players->desc->settings->client.name);
     if (local_players_are_split(players) && (second->closed || second->dropout != DROPOUT_NONE)) {
         if (second->dropout != DROPOUT_NONE)
-            notice_announce(notice, now_us, "%s is out. %s", second->applicant.name,
+            notice_announce(notice, now_us, "%s is out. %s", second->login_identity.name,
                             second->dropout_reason.text);
         else
-            notice_announce(notice, now_us, "%s has left.", second->applicant.name);
+            notice_announce(notice, now_us, "%s has left.", second->login_identity.name);
         local_player_quit(second);
         second->closed = false;
         players->count = players->viewport_count = 1;

@@ -11,7 +11,7 @@
 typedef enum { DROPOUT_NONE, DROPOUT_NEVER_JOINED, DROPOUT_LOST_CONNECTION } Dropout;
 
 typedef struct {
-    Applicant applicant;
+    LoginIdentity login_identity;
     Connection connection;
     PendingLevel *pending; // A fresh connection that is being made beside `connection`, or NULL.
     bool pending_forced;   // It goes on even if `connection` still works.

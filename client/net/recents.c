@@ -35,8 +35,8 @@ static void load(Recents *recents) {
     bytes_free(&text);
 }
 
-void recents_init(Recents *recents, const ClientDesc *desc, Applicant *applicant) {
-    *recents = (Recents){.desc = desc, .applicant = applicant};
+void recents_init(Recents *recents, const ClientDesc *desc, LoginIdentity *login_identity) {
+    *recents = (Recents){.desc = desc, .login_identity = login_identity};
     load(recents);
 }
 
@@ -74,7 +74,7 @@ static void locate_next(Recents *recents, int64_t now_us) {
 void recents_ask(Recents *recents, int64_t now_us) {
     recents_stop_asking(recents);
     *recents = (Recents){.desc = recents->desc,
-                         .applicant = recents->applicant,
+                         .login_identity = recents->login_identity,
                          .list = recents->list,
                          .asking = true};
     for (uint8_t i = 0; i < recents->list.count; i++)
@@ -130,8 +130,9 @@ static void dial_if_due(Recents *recents, uint8_t index, int64_t now_us) {
     if (query->connected || addresses->count == 0 || now_us < query->dial_us) return;
     query->dial_us = addresses->count > 1 ? now_us + NEXT_ADDRESS_US : NEVER_US;
     Transport *transport = recents->desc->transport;
-    Applicant *applicant = recents->applicant;
-    const LinkId link = link_id((uint16_t)(applicant->first_slot + index), applicant->dial_count++);
+    LoginIdentity *login_identity = recents->login_identity;
+    const LinkId link =
+        link_id((uint16_t)(login_identity->first_slot + index), login_identity->dial_count++);
     session_close(&query->session);
     session_open(&query->session, transport, link, END_CLIENT);
     transport->connect(transport, link, addresses->items[query->dial_count++ % addresses->count]);

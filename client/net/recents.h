@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const ClientDesc *desc;
-    Applicant *applicant; // The first player's, for its links.
+    LoginIdentity *login_identity; // The first player's, for its links.
     RecentList list;
     RecentQuery queries[RECENTS_MAX];
     bool asking;
@@ -24,7 +24,7 @@ typedef struct {
 } Recents;
 
 void recents_init(Recents *recents, const ClientDesc *desc,
-                  Applicant *applicant); // Reads the file.
+                  LoginIdentity *login_identity); // Reads the file.
 void recents_note_arrival(Recents *recents, const Destination *server);
 
 void recents_ask(Recents *recents, int64_t now_us);

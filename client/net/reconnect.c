@@ -41,7 +41,7 @@ void reconnect_start(LocalPlayers *players, LocalPlayer *player, const Reconnect
     player->pending =
         pending_level_create(&(PendingDesc){.client = players->desc,
                                             .destination = players->destination,
-                                            .applicant = &player->applicant,
+                                            .login_identity = &player->login_identity,
                                             .secrets = players->secrets,
                                             .kept_link = player->connection.session.link,
                                             .in_game = true,
@@ -60,8 +60,8 @@ void reconnect_all(LocalPlayers *players) {
 // A server takes a player's name from the login, so a change of client.name needs a new login.
 static void follow_name(LocalPlayers *players) {
     const ClientDesc *desc = players->desc;
-    Applicant *first = &players->items->applicant, renamed = *first;
-    applicant_set_name(&renamed, desc->settings->client.name, 0, desc->player_count);
+    LoginIdentity *first = &players->items->login_identity, renamed = *first;
+    login_identity_set_name(&renamed, desc->settings->client.name, 0, desc->player_count);
     if (strcmp(renamed.name, first->name) == 0) return;
     *first = renamed;
     local_players_name_others(players);

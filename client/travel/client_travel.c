@@ -18,12 +18,13 @@ ClientTravel *client_travel_create(LocalPlayers *players, const Destination *des
     travel->players = players;
     travel->destination = *destination;
     // The travel uses the first player's other bank of links, because the current game goes on.
-    travel->applicant = players->items->applicant;
-    travel->applicant.first_slot ^= LINKS_PER_BANK;
-    travel->applicant.dial_count = MAX(travel->applicant.dial_count, players->travel_dial_count);
+    travel->login_identity = players->items->login_identity;
+    travel->login_identity.first_slot ^= LINKS_PER_BANK;
+    travel->login_identity.dial_count =
+        MAX(travel->login_identity.dial_count, players->travel_dial_count);
     const char *name = url_option(url, "name");
-    applicant_set_name(&travel->applicant, name ? name : desc->settings->client.name, 0,
-                       desc->player_count);
+    login_identity_set_name(&travel->login_identity, name ? name : desc->settings->client.name, 0,
+                            desc->player_count);
     memcpy(travel->join.portal, url->portal, sizeof travel->join.portal);
     travel->second_join = travel->join;
     desc->locator->start(desc->locator, &travel->destination.url);
@@ -38,7 +39,7 @@ void client_travel_destroy(ClientTravel *travel, bool arrived) {
     pending_level_destroy(travel->pending);
     Locator *locator = travel->players->desc->locator;
     locator->settle(locator, arrived);
-    travel->players->travel_dial_count = travel->applicant.dial_count;
+    travel->players->travel_dial_count = travel->login_identity.dial_count;
     memory_free(travel);
 }
 
@@ -53,7 +54,8 @@ bool client_travel_is_answered(const ClientTravel *travel) {
 }
 
 bool client_travel_take_event(ClientTravel *travel, NetEvent *event, int64_t now_us) {
-    if (link_slot(event->link) / LINKS_PER_BANK != travel->applicant.first_slot / LINKS_PER_BANK)
+    if (link_slot(event->link) / LINKS_PER_BANK !=
+        travel->login_identity.first_slot / LINKS_PER_BANK)
         return false;
     if (event->link != travel->connection.session.link) {
         if (travel->pending) pending_level_take(travel->pending, event, now_us);
@@ -72,7 +74,7 @@ bool client_travel_take_event(ClientTravel *travel, NetEvent *event, int64_t now
 static void start_pending_level(ClientTravel *travel, const Replica *current) {
     travel->pending = pending_level_create(&(PendingDesc){.client = travel->players->desc,
                                                           .destination = &travel->destination,
-                                                          .applicant = &travel->applicant,
+                                                          .login_identity = &travel->login_identity,
                                                           .secrets = travel->players->secrets,
                                                           .kept_link = NO_LINK,
                                                           .in_game = current != NULL,
@@ -196,7 +198,7 @@ void client_travel_join(ClientTravel *travel, bool in_game, int64_t now_us) {
 void client_travel_hand_over(ClientTravel *travel) {
     LocalPlayers *players = travel->players;
     adopt_name(travel);
-    players->items->applicant = travel->applicant;
+    players->items->login_identity = travel->login_identity;
     local_players_name_others(players);
     players->items->connection = travel->connection;
     travel->connection = (Connection){0};

@@ -23,7 +23,7 @@ typedef struct {
     RefuseReason refusal; // The server's reason, if it gave one.
     LocalPlayers *players;
     Destination destination;
-    Applicant applicant;
+    LoginIdentity login_identity;
     PendingLevel *pending; // NULL while locating.
     int64_t ask_us;        // When to ask for a ticket again.
     uint32_t ticket_asks;

@@ -12,19 +12,20 @@
 #define DOWNLOAD_PATIENCE_US (5 * SECOND_US)
 #define ANSWERED_PATIENCE_US (10 * SECOND_US)
 
-void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count) {
+void login_identity_set_name(LoginIdentity *login_identity, const char *name, uint16_t index,
+                             uint16_t count) {
     char number[8] = "";
     if (count > 1) snprintf(number, sizeof number, "-%d", index + 1);
-    text_copy(applicant->name, NAME_SIZE - strlen(number), name);
-    text_copy(strchr(applicant->name, '\0'), sizeof number, number);
+    text_copy(login_identity->name, NAME_SIZE - strlen(number), name);
+    text_copy(strchr(login_identity->name, '\0'), sizeof number, number);
 }
 
 PendingLevel *pending_level_create(const PendingDesc *desc) {
     PendingLevel *pending = NEW(PendingLevel, 1);
     pending->desc = *desc;
     pending->dialer = (Dialer){.transport = desc->client->transport,
-                               .first_slot = desc->applicant->first_slot,
-                               .dial_count = &desc->applicant->dial_count,
+                               .first_slot = desc->login_identity->first_slot,
+                               .dial_count = &desc->login_identity->dial_count,
                                .kept_link = desc->kept_link};
     return pending;
 }
@@ -114,14 +115,14 @@ static void take_challenge(PendingLevel *pending, const Challenge *challenge, in
         pending->state = PENDING_FAILED;
         return;
     }
-    const Identity *identity = pending->desc.applicant->identity;
+    const Identity *identity = pending->desc.login_identity->identity;
     pending->login = (Login){.identity = identity->public_key,
                              .proof = encryption_prove(encryption, identity),
                              .instance = client->seed,
                              .returning = pending->desc.returning,
                              .spectating = client->settings->client.spectate,
                              .password = encryption_prove_secret(encryption, &password_key)};
-    memcpy(pending->login.name, pending->desc.applicant->name, NAME_SIZE);
+    memcpy(pending->login.name, pending->desc.login_identity->name, NAME_SIZE);
     pending->rtt_us = CLAMP(arrived_us - pending->asked_us, 0, SECOND_US);
     pending->crowded = false;
     log_handshake(pending, MESSAGE_CHALLENGE);

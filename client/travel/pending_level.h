@@ -18,10 +18,11 @@ typedef struct {
     char name[NAME_SIZE];
     uint16_t first_slot;
     uint32_t dial_count;
-} Applicant;
+} LoginIdentity;
 
 // If one process has several players, each gets a number after the name.
-void applicant_set_name(Applicant *applicant, const char *name, uint16_t index, uint16_t count);
+void login_identity_set_name(LoginIdentity *login_identity, const char *name, uint16_t index,
+                             uint16_t count);
 
 typedef enum {
     PENDING_DIALING,
@@ -35,7 +36,7 @@ typedef enum {
 typedef struct {
     const ClientDesc *client;
     Destination *destination;
-    Applicant *applicant;
+    LoginIdentity *login_identity;
     SecretCache *secrets;
     LinkId kept_link; // The connection that this may replace.
     bool in_game;     // Whether the client is in a game. If so, `run_id` is that server's run.

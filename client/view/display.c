@@ -100,21 +100,22 @@ SDL_Rect display_draw_world(Display *display, const Scene *scene, const Framing 
     return area;
 }
 
-Sight display_draw(Display *display, const Scene *scene, const Controls *controls) {
+LastFrame display_draw(Display *display, const Scene *scene, const Controls *controls) {
     int width_px, height_px;
     SDL_GetRendererOutputSize(display->assets.renderer, &width_px, &height_px);
     Ui ui = ui_for_area(display->assets.renderer, display->assets.glyphs, width_px, height_px);
     ui.solid = scene->detail == DETAIL_AGGRESSIVE_LOD;
     const float clock_seconds = advance_clock(display, scene);
 
-    Sight sight = {0};
+    LastFrame last_frame = {0};
     if (scene->world) {
         glyphs_use_game_icons(ui.glyphs, display->icons[game_view_index(scene->world->game)]);
-        sight = follow_split(display, scene)
-                    ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
-                    : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
-        for (; ui.player_count <= sight.split; ui.player_count++) {
-            const Point at = sight.followed_px[ui.player_count];
+        last_frame =
+            follow_split(display, scene)
+                ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
+                : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
+        for (; ui.player_count <= last_frame.split; ui.player_count++) {
+            const Point at = last_frame.followed_px[ui.player_count];
             ui.players_px[ui.player_count] = (SDL_FPoint){at.x, at.y};
         }
         warp_draw_phase(&ui, scene, clock_seconds);
@@ -127,6 +128,6 @@ Sight display_draw(Display *display, const Scene *scene, const Controls *control
     stat_overlay_draw(&ui, scene);
     const bool reading = controls->chat.open || controls_want_scores(controls);
     if (overlay) overlay_draw(overlay, &ui, display->assets.sprites, scene, clock_seconds, reading);
-    sight.steering &= !controls_are_covered(controls);
-    return sight;
+    last_frame.steering &= !controls_are_covered(controls);
+    return last_frame;
 }

@@ -13,7 +13,7 @@ void display_destroy(Display *display);
 Scenery *display_scenery(Display *display);
 
 // Moves the camera and effects on by the scene's time and events, and draws. It does not present.
-Sight display_draw(Display *display, const Scene *scene, const Controls *controls);
+LastFrame display_draw(Display *display, const Scene *scene, const Controls *controls);
 // Likewise, but only the world and any transition screen, onto the renderer's current target. The
 // scene must have a world. Returns the part of the world that it drew.
 SDL_Rect display_draw_world(Display *display, const Scene *scene, const Framing *framing);

@@ -36,9 +36,9 @@ static void draw_divider(const Ui *ui) {
     SDL_RenderFillRect(ui->renderer, &divider);
 }
 
-Sight split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui, const Scene *scene,
-                      const Controls *controls, float clock_seconds) {
-    Sight sights[VIEWPORTS_MAX];
+LastFrame split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui,
+                          const Scene *scene, const Controls *controls, float clock_seconds) {
+    LastFrame last_frames[VIEWPORTS_MAX];
     for (uint8_t i = 0; i < (uint8_t)VIEWPORTS_MAX; i++) {
         Scene own = *scene;
         own.viewport = i;
@@ -46,15 +46,15 @@ Sight split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui, co
         const SDL_Rect area = area_px(ui, i);
         const Ui part = ui_within(ui, area);
         SDL_RenderSetViewport(ui->renderer, &area);
-        sights[i] = viewport_draw(viewports[i], &part, &own, controls, clock_seconds);
+        last_frames[i] = viewport_draw(viewports[i], &part, &own, controls, clock_seconds);
     }
     SDL_RenderSetViewport(ui->renderer, NULL);
     draw_divider(ui);
     const SDL_Rect second = area_px(ui, 1);
-    sights[0].followed_px[1] = (Point){sights[1].followed_px[0].x + (float)second.x,
-                                       sights[1].followed_px[0].y + (float)second.y};
-    sights[0].split = true;
-    sights[0].listeners[1] = sights[1].listeners[0];
-    sights[0].memories[1] = sights[1].memories[0];
-    return sights[0];
+    last_frames[0].followed_px[1] = (Point){last_frames[1].followed_px[0].x + (float)second.x,
+                                            last_frames[1].followed_px[0].y + (float)second.y};
+    last_frames[0].split = true;
+    last_frames[0].listeners[1] = last_frames[1].listeners[0];
+    last_frames[0].memories[1] = last_frames[1].memories[0];
+    return last_frames[0];
 }

@@ -3,6 +3,6 @@
 
 #include "client/view/viewport.h"
 
-// The first viewport is at the window's origin, so its Sight holds for the mouse as it is.
-Sight split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui, const Scene *scene,
-                      const Controls *controls, float clock_seconds);
+// The first viewport is at the window's origin, so its LastFrame holds for the mouse as it is.
+LastFrame split_view_draw(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui,
+                          const Scene *scene, const Controls *controls, float clock_seconds);

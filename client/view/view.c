@@ -27,21 +27,21 @@ typedef struct {
     StatWindow stat_window;
     Display *display;
     Audio *audio;
-    Sight sight;
+    LastFrame last_frame;
 } View;
 
 static void poll_window(Platform *platform, bool stale, PlatformInput *input) {
     View *view = (View *)platform;
     const int64_t now_us = (int64_t)SDL_GetTicks64() * MILLISECOND_US;
-    controls_poll(&view->controls, view->settings, &view->sight, stale, now_us, input);
+    controls_poll(&view->controls, view->settings, &view->last_frame, stale, now_us, input);
 }
 
 static void draw_window(Platform *platform, const Scene *scene) {
     View *view = (View *)platform;
-    view->sight = display_draw(view->display, scene, &view->controls);
-    SDL_ShowCursor(view->sight.steering && view->controls.pointed ? SDL_DISABLE : SDL_ENABLE);
-    window_lock_pointer(&view->window, view->settings->window.mouse_lock && view->sight.steering &&
-                                           !view->controls.unfocused);
+    view->last_frame = display_draw(view->display, scene, &view->controls);
+    SDL_ShowCursor(view->last_frame.steering && view->controls.pointed ? SDL_DISABLE : SDL_ENABLE);
+    window_lock_pointer(&view->window, view->settings->window.mouse_lock &&
+                                           view->last_frame.steering && !view->controls.unfocused);
     window_present(&view->window, view->settings, scene->stats);
     if (scene->stats) {
         scene->stats->streaming = scenery_use(display_scenery(view->display));
@@ -52,7 +52,7 @@ static void draw_window(Platform *platform, const Scene *scene) {
 
 static void sound_window(Platform *platform, const Scene *scene) {
     const View *view = (const View *)platform;
-    audio_play(view->audio, scene, view->sight.listeners);
+    audio_play(view->audio, scene, view->last_frame.listeners);
 }
 
 static bool stream_window(Platform *platform, const Level *level, const Level *next, Clock *clock,
@@ -61,11 +61,11 @@ static bool stream_window(Platform *platform, const Level *level, const Level *n
     return scenery_stream(display_scenery(view->display), level, next, clock, until_us);
 }
 
-static Sight draw_in_full(Display *display, const Scene *scene, const Controls *controls) {
+static LastFrame draw_in_full(Display *display, const Scene *scene, const Controls *controls) {
     scenery_set_blocking(display_scenery(display), true);
-    const Sight sight = display_draw(display, scene, controls);
+    const LastFrame last_frame = display_draw(display, scene, controls);
     scenery_set_blocking(display_scenery(display), false);
-    return sight;
+    return last_frame;
 }
 
 static bool screenshot_window(Platform *platform, const Scene *scene, const char *path,
@@ -74,7 +74,7 @@ static bool screenshot_window(Platform *platform, const Scene *scene, const char
     // The elapsed time will come again with the next frame drawn, and must not pass twice.
     Scene still = *scene;
     still.elapsed_us = 0;
-    view->sight = draw_in_full(view->display, &still, &view->controls);
+    view->last_frame = draw_in_full(view->display, &still, &view->controls);
     return image_save_frame(view->window.renderer, path, error);
 }
 

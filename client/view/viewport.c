@@ -120,24 +120,25 @@ static void advance(Viewport *viewport, const Scene *scene, SDL_Point size, cons
     if (viewport->view->advance) viewport->view->advance(&viewport->canvas, &timed);
 }
 
-static Sight sight_of(const Viewport *viewport, const Ui *ui, const Scene *scene) {
+static LastFrame describe_frame(const Viewport *viewport, const Ui *ui, const Scene *scene) {
     const Game *game = scene->world->game;
-    Sight sight = {.view = viewport->view,
-                   .memories = {viewport->canvas.memory},
-                   .listeners = {viewport->camera.target},
-                   .replay = scene->replay,
-                   .replay_track_px = replay_bar_track_px(ui),
-                   .next_map = map_list_step(game->maps, scene->world->level->name, 1)};
+    LastFrame last_frame = {.view = viewport->view,
+                            .memories = {viewport->canvas.memory},
+                            .listeners = {viewport->camera.target},
+                            .replay = scene->replay,
+                            .replay_track_px = replay_bar_track_px(ui),
+                            .next_map = map_list_step(game->maps, scene->world->level->name, 1)};
     const Point followed =
         canvas_project(&viewport->canvas, viewport->camera.target, ui->width, ui->height);
-    sight.followed_px[0] = (Point){followed.x * ui->px_per_point, followed.y * ui->px_per_point};
-    if (scene->seat >= scene->world->seat_count) return sight;
+    last_frame.followed_px[0] =
+        (Point){followed.x * ui->px_per_point, followed.y * ui->px_per_point};
+    if (scene->seat >= scene->world->seat_count) return last_frame;
     const Point at = canvas_project(&viewport->canvas, point_of_player(scene, scene->seat),
                                     ui->width, ui->height);
-    sight.player_px = (Point){at.x * ui->px_per_point, at.y * ui->px_per_point};
-    sight.steering = game_aims(game) && !scene->bot && screen_shows_play(scene->screen) &&
-                     scene->catch_up.phase == PHASE_LIVE;
-    return sight;
+    last_frame.player_px = (Point){at.x * ui->px_per_point, at.y * ui->px_per_point};
+    last_frame.steering = game_aims(game) && !scene->bot && screen_shows_play(scene->screen) &&
+                          scene->catch_up.phase == PHASE_LIVE;
+    return last_frame;
 }
 
 // The first angle in the input of the viewport's player, or 0.
@@ -194,13 +195,14 @@ static Point in_points(const Ui *ui, Point px) {
     return (Point){px.x / ui->px_per_point, px.y / ui->px_per_point};
 }
 
-Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const Controls *controls,
-                    float clock_seconds) {
+LastFrame viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene,
+                        const Controls *controls, float clock_seconds) {
     advance(viewport, scene, canvas_size_px(ui), NULL);
-    const Sight sight = sight_of(viewport, ui, scene);
+    const LastFrame last_frame = describe_frame(viewport, ui, scene);
     const PadPlayer *pad = &controls->pads.players[scene->viewport];
-    const bool aiming = sight.steering && controls->pointed && scene->viewport == 0 && !pad->aims;
-    viewport->canvas.own_aim = aiming ? controls_aim(controls, &sight) : input_aim(scene);
+    const bool aiming =
+        last_frame.steering && controls->pointed && scene->viewport == 0 && !pad->aims;
+    viewport->canvas.own_aim = aiming ? controls_aim(controls, &last_frame) : input_aim(scene);
     draw_world(viewport, ui, scene);
     if (scene->catch_up.phase == PHASE_CATCHING_UP && scene->catch_up.speed > 1)
         warp_draw_streaks(ui, ui_whole(ui), clock_seconds);
@@ -211,10 +213,11 @@ Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const 
     else
         scores_draw_top(ui, scene);
     if (aiming) draw_crosshair(viewport, ui, in_points(ui, controls->pointer_px));
-    if (sight.steering && pad->aims)
-        draw_crosshair(viewport, ui,
-                       point_along(in_points(ui, sight.player_px), pad->aim, PAD_CROSSHAIR_REACH));
-    return sight;
+    if (last_frame.steering && pad->aims)
+        draw_crosshair(
+            viewport, ui,
+            point_along(in_points(ui, last_frame.player_px), pad->aim, PAD_CROSSHAIR_REACH));
+    return last_frame;
 }
 
 SDL_Rect viewport_draw_world(Viewport *viewport, const Ui *ui, const Scene *scene,

@@ -20,8 +20,8 @@ Viewport *viewport_create(const ViewAssets *assets, Error *error);
 void viewport_destroy(Viewport *viewport);
 
 // The scene must have a world.
-Sight viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene, const Controls *controls,
-                    float clock_seconds);
+LastFrame viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene,
+                        const Controls *controls, float clock_seconds);
 
 // A picture of the world alone, with names but no HUD.
 typedef struct {

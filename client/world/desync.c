@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "shared/sim/world_diff.h"
-#include "shared/stats/draft.h"
+#include "shared/stats/report_file.h"
 #include "shared/system/clock.h"
 #include "shared/system/folder.h"
 
@@ -22,12 +22,13 @@ bool desync_wants_repair(const Desync *desync, int64_t now_us) {
 static void write_dump(const Desync *desync, const char *name, const char *heading,
                        const World *world, const Log *log) {
     if (desync->folder.text[0] == '\0') return;
-    Draft draft;
-    FILE *out = draft_open(&draft);
+    ReportFile report_file;
+    FILE *out = report_file_open(&report_file);
     fprintf(out, "# %s\n", heading);
     world_dump(world, out);
     Error error;
-    if (!draft_save(&draft, path_format("%s/%s", desync->folder.text, name).text, &error))
+    if (!report_file_save(&report_file, path_format("%s/%s", desync->folder.text, name).text,
+                          &error))
         log_warning(log, "A world was not saved: %s", error.text);
 }
 

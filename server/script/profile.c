@@ -7,7 +7,7 @@
 
 #include "shared/base/memory.h"
 #include "shared/base/text.h"
-#include "shared/stats/draft.h"
+#include "shared/stats/report_file.h"
 #include "shared/system/files.h"
 
 enum { PRINTED_FUNCTIONS_MAX = 40, PRINTED_CALLERS_MAX = 8 };
@@ -80,13 +80,13 @@ static void write_stack(const CallGraph *graph, const GraphStack *stack, FILE *o
 }
 
 bool script_profile_write(const CallGraph *graph, const char *path, Error *error) {
-    Draft draft;
-    FILE *out = draft_open(&draft);
+    ReportFile report_file;
+    FILE *out = report_file_open(&report_file);
     for (uint16_t i = 1; i < graph->stack_count; i++) {
         write_stack(graph, &graph->stacks[i], out);
         fprintf(out, " %" PRId64 "\n", graph->stacks[i].exclusive_us);
     }
-    return draft_save(&draft, path, error);
+    return report_file_save(&report_file, path, error);
 }
 
 void script_profile_collect(ScriptProfile *profile, int64_t now_us) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "shared/base/text.h"
-#include "shared/stats/draft.h"
+#include "shared/stats/report_file.h"
 #include "shared/system/clock.h"
 
 void anim_usage_note(AnimUsage *usage, size_t animation, const char *name) {
@@ -42,8 +42,8 @@ void anim_usage_end_frame(AnimUsage *usage, const char *map, int64_t length_us) 
 }
 
 bool anim_usage_save(const AnimUsage *usage, const char *path, Error *error) {
-    Draft draft;
-    FILE *out = draft_open(&draft);
+    ReportFile report_file;
+    FILE *out = report_file_open(&report_file);
     fputs("map,animation,plays,seconds,most_at_once\n", out);
     for (size_t map = 0; map < usage->map_count; map++) {
         for (size_t i = 0; i < ANIMATIONS_MAX; i++) {
@@ -56,5 +56,5 @@ bool anim_usage_save(const AnimUsage *usage, const char *path, Error *error) {
                     seconds_from_us(tally->shown_us), tally->most_at_once);
         }
     }
-    return draft_save(&draft, path, error);
+    return report_file_save(&report_file, path, error);
 }

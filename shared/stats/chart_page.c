@@ -7,7 +7,7 @@
 #include "shared/settings/options.h"
 #include "shared/stats/chart_axis.h"
 #include "shared/stats/chart_timeline.h"
-#include "shared/stats/draft.h"
+#include "shared/stats/report_file.h"
 
 enum { PLOT_HEIGHT = 220, BAR_WIDTH_PX = 200 };
 
@@ -169,8 +169,8 @@ bool chart_page_save(const Stats *stats, const char *path, Error *error) {
     const Charts *charts = &stats->charts;
     const char *name = program_name(stats->program);
     const double seconds = seconds_from_us(MAX(charts->all.time_us, 1));
-    Draft draft;
-    FILE *out = draft_open(&draft);
+    ReportFile report_file;
+    FILE *out = report_file_open(&report_file);
     fprintf(out,
             "<!doctype html><html lang='en'><meta charset='utf-8'>"
             "<meta name='viewport' content='width=device-width'><title>%s: charts</title>\n"
@@ -191,5 +191,5 @@ bool chart_page_save(const Stats *stats, const char *path, Error *error) {
     fputs("</main>\n", out);
     print_memory(out, &stats->memory_chart);
     fputs("</html>\n", out);
-    return draft_save(&draft, path, error);
+    return report_file_save(&report_file, path, error);
 }

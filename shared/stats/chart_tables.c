@@ -2,7 +2,7 @@
 
 #include <jansson.h>
 
-#include "shared/stats/draft.h"
+#include "shared/stats/report_file.h"
 
 enum { NUMBER_FORMAT = JSON_REAL_PRECISION(12) };
 
@@ -182,8 +182,8 @@ static json_t *table_as_json(const ChartTable *table, const json_t *rows) {
 
 static bool save_csv(const ChartTable *table, const json_t *rows, const char *folder,
                      Error *error) {
-    Draft draft;
-    FILE *out = draft_open(&draft);
+    ReportFile report_file;
+    FILE *out = report_file_open(&report_file);
     for (size_t column = 0; table->columns[column]; column++)
         fprintf(out, "%s%c", table->columns[column], table->columns[column + 1] ? ',' : '\n');
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -196,14 +196,15 @@ static bool save_csv(const ChartTable *table, const json_t *rows, const char *fo
             fputc(table->columns[column + 1] ? ',' : '\n', out);
         }
     }
-    return draft_save(&draft, path_format("%s/%s.csv", folder, table->name).text, error);
+    return report_file_save(&report_file, path_format("%s/%s.csv", folder, table->name).text,
+                            error);
 }
 
 static bool save_json(const json_t *charts, const char *folder, Error *error) {
-    Draft draft;
-    json_dumpf(charts, draft_open(&draft), JSON_INDENT(1) | NUMBER_FORMAT);
-    fputc('\n', draft.out);
-    return draft_save(&draft, path_format("%s/charts.json", folder).text, error);
+    ReportFile report_file;
+    json_dumpf(charts, report_file_open(&report_file), JSON_INDENT(1) | NUMBER_FORMAT);
+    fputc('\n', report_file.out);
+    return report_file_save(&report_file, path_format("%s/charts.json", folder).text, error);
 }
 
 bool chart_tables_save(const Stats *stats, const char *folder, Error *error) {

@@ -6,7 +6,7 @@
 
 #include "shared/base/memory.h"
 #include "shared/base/text.h"
-#include "shared/stats/draft.h"
+#include "shared/stats/report_file.h"
 
 struct TraceSpan {
     int64_t at_us, length_us; // From the start of the recording.
@@ -113,8 +113,8 @@ bool trace_stop(Trace *trace, const char *process_name, const char *path, Error 
     TraceSpan *spans = (void *)copy.data;
     qsort(spans, count, sizeof *spans, compare_spans);
 
-    Draft draft;
-    FILE *out = draft_open(&draft);
+    ReportFile report_file;
+    FILE *out = report_file_open(&report_file);
     fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", out);
     print_label(out, "process_name", THREAD_MAIN, process_name);
     bool labelled[THREAD_COUNT] = {false};
@@ -128,7 +128,7 @@ bool trace_stop(Trace *trace, const char *process_name, const char *path, Error 
     }
     fputs("\n]}\n", out);
     bytes_free(&copy);
-    if (!draft_save(&draft, path, error)) return false;
+    if (!report_file_save(&report_file, path, error)) return false;
     set_ring(trace, NULL);
     return true;
 }

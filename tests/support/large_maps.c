@@ -10,13 +10,13 @@ enum { SIDE_CELLS = 128, TILE_PX = 32, SHEET_PX = 512, TRIGGER_CELLS = 4 };
 typedef struct {
     Path path;
     FILE *file;
-} Draft;
+} ReportFile;
 
-static Draft create(const Scratch *scratch, Path name) {
-    Draft draft = {.path = scratch_path(scratch, name.text)};
-    draft.file = fopen(draft.path.text, "we");
-    assert_non_null(draft.file);
-    return draft;
+static ReportFile create(const Scratch *scratch, Path name) {
+    ReportFile report_file = {.path = scratch_path(scratch, name.text)};
+    report_file.file = fopen(report_file.path.text, "we");
+    assert_non_null(report_file.file);
+    return report_file;
 }
 
 // Returns its name. No two numbers give the same pixels.
@@ -33,24 +33,24 @@ static Path write_image(const Scratch *scratch, unsigned number, unsigned side_p
     return name;
 }
 
-static Draft begin(const Scratch *scratch, const char *kind, unsigned count) {
-    const Draft map = create(scratch, path_format("%u-%s.tmx", count, kind));
+static ReportFile begin(const Scratch *scratch, const char *kind, unsigned count) {
+    const ReportFile map = create(scratch, path_format("%u-%s.tmx", count, kind));
     fprintf(map.file, "<map width='%d' height='%d' tilewidth='%d' tileheight='%d'>\n", SIDE_CELLS,
             SIDE_CELLS, TILE_PX, TILE_PX);
     return map;
 }
 
 // Lays a floor of the gids up to `tile_count`, in turn.
-static void add_floor(const Draft *map, unsigned tile_count) {
+static void add_floor(const ReportFile *map, unsigned tile_count) {
     fputs("<layer><data encoding='csv'>", map->file);
     for (unsigned i = 0; i < SIDE_CELLS * SIDE_CELLS; i++)
         fprintf(map->file, "%u,", 1 + i % tile_count);
     fputs("</data></layer>\n", map->file);
 }
 
-static Draft begin_with_floor(const Scratch *scratch, const char *kind, unsigned count,
-                              unsigned tileset_count) {
-    const Draft map = begin(scratch, kind, count);
+static ReportFile begin_with_floor(const Scratch *scratch, const char *kind, unsigned count,
+                                   unsigned tileset_count) {
+    const ReportFile map = begin(scratch, kind, count);
     for (unsigned gid = 1; gid <= tileset_count; gid++)
         fprintf(map.file,
                 "<tileset firstgid='%u' tilewidth='%d' tileheight='%d'>"
@@ -60,19 +60,19 @@ static Draft begin_with_floor(const Scratch *scratch, const char *kind, unsigned
     return map;
 }
 
-static Path finish(const Draft *map) {
+static Path finish(const ReportFile *map) {
     fputs("</map>\n", map->file);
     assert_int_equal(fclose(map->file), 0);
     return map->path;
 }
 
 Path map_of_tilesets(const Scratch *scratch, unsigned count) {
-    const Draft map = begin_with_floor(scratch, "tilesets", count, count);
+    const ReportFile map = begin_with_floor(scratch, "tilesets", count, count);
     return finish(&map);
 }
 
 Path map_of_collection(const Scratch *scratch, unsigned count) {
-    const Draft map = begin(scratch, "collection", count);
+    const ReportFile map = begin(scratch, "collection", count);
     const Path image = write_image(scratch, 0, SHEET_PX);
     fputs("<tileset firstgid='1'>\n", map.file);
     for (unsigned id = 0; id < count; id++)
@@ -86,7 +86,7 @@ Path map_of_collection(const Scratch *scratch, unsigned count) {
 }
 
 Path map_of_objects(const Scratch *scratch, unsigned count) {
-    const Draft map = begin_with_floor(scratch, "objects", count, 1);
+    const ReportFile map = begin_with_floor(scratch, "objects", count, 1);
     Random random = {1};
     fputs("<objectgroup>\n", map.file);
     for (unsigned i = 0; i < count; i++) {
@@ -99,7 +99,7 @@ Path map_of_objects(const Scratch *scratch, unsigned count) {
 }
 
 Path map_of_triggers(const Scratch *scratch, unsigned count) {
-    const Draft map = begin_with_floor(scratch, "triggers", count, 1);
+    const ReportFile map = begin_with_floor(scratch, "triggers", count, 1);
     const unsigned side_px = TRIGGER_CELLS * TILE_PX, columns = SIDE_CELLS / TRIGGER_CELLS;
     fputs("<objectgroup>\n", map.file);
     for (unsigned i = 0; i < count; i++)
@@ -112,7 +112,7 @@ Path map_of_triggers(const Scratch *scratch, unsigned count) {
 }
 
 Path map_of_parallax(const Scratch *scratch, unsigned count) {
-    const Draft map = begin_with_floor(scratch, "parallax", count, 1);
+    const ReportFile map = begin_with_floor(scratch, "parallax", count, 1);
     for (unsigned i = 1; i <= count; i++)
         fprintf(map.file,
                 "<imagelayer repeatx='1' repeaty='1' opacity='0.4' parallaxx='%g'>"

@@ -14,7 +14,7 @@ enum { PLAYER_X = 300, PLAYER_Y = 200 };
 typedef struct {
     Settings settings;
     Controls controls;
-    Sight sight;
+    LastFrame last_frame;
     int64_t now_us;
 } Fixture;
 
@@ -22,8 +22,8 @@ static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
     settings_init(&f->settings);
     settings_set_game(&f->settings, &test_game);
-    f->sight.view = &test_view;
-    f->sight.player_px = (Point){PLAYER_X, PLAYER_Y};
+    f->last_frame.view = &test_view;
+    f->last_frame.player_px = (Point){PLAYER_X, PLAYER_Y};
     return SDL_Init(SDL_INIT_EVENTS);
 }
 
@@ -57,7 +57,7 @@ static void send_window(SDL_WindowEventID change) {
 
 static PlatformInput poll_input(Fixture *f, bool stale) {
     PlatformInput input = {0};
-    controls_poll(&f->controls, &f->settings, &f->sight, stale, f->now_us, &input);
+    controls_poll(&f->controls, &f->settings, &f->last_frame, stale, f->now_us, &input);
     f->now_us += 10 * MILLISECOND_US;
     return input;
 }
@@ -140,7 +140,7 @@ static void function_keys_become_commands(void **state) {
 
 static void travel_keys_become_commands(void **state) {
     Fixture *f = *state;
-    f->sight.next_map = map_list_step(test_game.maps, "lobby", 1);
+    f->last_frame.next_map = map_list_step(test_game.maps, "lobby", 1);
     const SDL_Scancode keys[] = {SDL_SCANCODE_F1, SDL_SCANCODE_F2, SDL_SCANCODE_F5,
                                  SDL_SCANCODE_F10};
     for (size_t i = 0; i < COUNT_OF(keys); i++)

@@ -51,7 +51,8 @@ static int tear_down(void **state) {
 
 // One pass. Returns what the menus chose in it.
 static const char *pass(Fixture *f) {
-    controls_poll(&f->controls, &f->settings, &(Sight){.view = &test_view}, false, 0, &f->input);
+    controls_poll(&f->controls, &f->settings, &(LastFrame){.view = &test_view}, false, 0,
+                  &f->input);
     show(f, f->scene.screen);
     return f->input.frontend.chosen;
 }

@@ -9,7 +9,7 @@ enum { FULL = SDL_JOYSTICK_AXIS_MAX, RELEASED = SDL_JOYSTICK_AXIS_MIN };
 typedef struct {
     Settings settings;
     Controls controls;
-    Sight sight;
+    LastFrame last_frame;
     int64_t now_us;
     bool stale;
 } Fixture;
@@ -18,7 +18,7 @@ static int set_up(void **state) {
     Fixture *f = *state = NEW(Fixture, 1);
     settings_init(&f->settings);
     settings_set_game(&f->settings, &test_game);
-    f->sight.view = &test_view;
+    f->last_frame.view = &test_view;
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     pads_start();
     return !SDL_WasInit(SDL_INIT_GAMECONTROLLER);
@@ -32,7 +32,8 @@ static int tear_down(void **state) {
 
 static PlatformInput poll_input(Fixture *f) {
     PlatformInput input;
-    controls_poll(&f->controls, &f->settings, &f->sight, f->stale, f->now_us += MS(10), &input);
+    controls_poll(&f->controls, &f->settings, &f->last_frame, f->stale, f->now_us += MS(10),
+                  &input);
     return input;
 }
 
@@ -112,7 +113,7 @@ static void back_joins_and_holding_it_leaves(void **state) {
     tilt(f, first, SDL_CONTROLLER_AXIS_LEFTX, FULL);
     assert_string_equal(tap(f, second, SDL_CONTROLLER_BUTTON_BACK).commands, "addplayer");
     tilt(f, second, SDL_CONTROLLER_AXIS_LEFTY, FULL); // Before the viewport has appeared.
-    f->sight.split = true;
+    f->last_frame.split = true;
     const PlatformInput input = tap(f, second, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
     assert_int_equal(test_held(&input.first)->move, move_of_angle(0));
     assert_int_equal(test_held(&input.first)->colour, 0);
@@ -133,7 +134,7 @@ static void an_unplugged_pad_lets_go_and_the_next_takes_over(void **state) {
     Fixture *f = *state;
     SDL_Joystick *first = plug(f);
     tap(f, first, SDL_CONTROLLER_BUTTON_A);
-    f->sight.split = true;
+    f->last_frame.split = true;
     for (int round = 0; round < 2; round++) {
         assert_int_equal(pads_use(&f->controls.pads, 1), PAD_WANTED);
         assert_true(presses_of(tap(f, first, SDL_CONTROLLER_BUTTON_A).first).dash);

@@ -34,8 +34,8 @@ static const char *tap(Fixture *f, const char *keys) {
         SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = keysym}});
         SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYUP, .keysym = keysym}});
     }
-    controls_poll(&f->controls, &f->settings, &(Sight){.view = &test_view, .next_map = {"garden"}},
-                  false, 0, &f->input);
+    controls_poll(&f->controls, &f->settings,
+                  &(LastFrame){.view = &test_view, .next_map = {"garden"}}, false, 0, &f->input);
     return f->input.frontend.chosen;
 }
 

@@ -17,7 +17,7 @@ enum { SPEED_AUTO = 0, SPEED_SLOWEST = 2, SPEED_FASTEST = 32 };
 typedef struct {
     Controls *controls;
     const Settings *settings;
-    const Sight *sight;
+    const LastFrame *last_frame;
     PlatformInput *input;
     bool stale;
     bool tapped[ENGINE_KEY_COUNT];
@@ -46,9 +46,9 @@ bool controls_are_covered(const Controls *controls) {
     return controls->overlay && overlay_is_open(controls->overlay);
 }
 
-uint16_t controls_aim(const Controls *controls, const Sight *sight) {
-    return angle_of(controls->pointer_px.x - sight->player_px.x,
-                    controls->pointer_px.y - sight->player_px.y);
+uint16_t controls_aim(const Controls *controls, const LastFrame *last_frame) {
+    return angle_of(controls->pointer_px.x - last_frame->player_px.x,
+                    controls->pointer_px.y - last_frame->player_px.y);
 }
 
 // A command that does not fit is dropped whole.
@@ -75,10 +75,10 @@ static double step_speed(double speed, bool faster) {
 }
 
 static void open_next_map(Poll *poll) {
-    const Sight *sight = poll->sight;
-    if (!sight->view) return;
-    const Path command = path_format("open %s%s", sight->next_map.text,
-                                     game_url_option(sight->view->game, poll->settings).text);
+    const LastFrame *last_frame = poll->last_frame;
+    if (!last_frame->view) return;
+    const Path command = path_format("open %s%s", last_frame->next_map.text,
+                                     game_url_option(last_frame->view->game, poll->settings).text);
     Overlay *overlay = poll->controls->overlay;
     if (overlay && !overlay->menu.lobby.alone)
         menu_confirm_leaving(&overlay->menu, command.text);
@@ -113,8 +113,8 @@ static void act(Poll *poll, EngineKey action) {
             add_command(poll->input, "set client.catch_up_speed %g", poll->speed);
         break;
     case KEY_REWIND:
-        if (poll->sight->replay.is_rewind || !poll->sight->replay.shown)
-            add_command(poll->input, "rewind %s", poll->sight->replay.shown ? "stop" : "10s");
+        if (poll->last_frame->replay.is_rewind || !poll->last_frame->replay.shown)
+            add_command(poll->input, "rewind %s", poll->last_frame->replay.shown ? "stop" : "10s");
         break;
     case KEY_STAT_PACING:
         add_command(poll->input, "stat pacing");
@@ -277,7 +277,7 @@ static PlayerInput read_player(const GameView *view, const PlayerControls *playe
 }
 
 static int8_t spectate_step(const Poll *poll) {
-    if (!spectates_by_actions(poll->sight->view->game))
+    if (!spectates_by_actions(poll->last_frame->view->game))
         return (int8_t)(poll->tapped[KEY_RIGHT] - poll->tapped[KEY_LEFT]);
     const Presses *presses = &poll->pads.presses[0];
     const bool next = memchr(presses->actions, 0, presses->count),
@@ -287,45 +287,45 @@ static int8_t spectate_step(const Poll *poll) {
 
 static void read_players(Poll *poll, PlayerControls players[VIEWPORTS_MAX]) {
     Controls *controls = poll->controls;
-    const Sight *sight = poll->sight;
-    if (controls->view != sight->view) memset(controls->inputs, 0, sizeof controls->inputs);
-    controls->view = sight->view;
-    if (!sight->view) return;
+    const LastFrame *last_frame = poll->last_frame;
+    if (controls->view != last_frame->view) memset(controls->inputs, 0, sizeof controls->inputs);
+    controls->view = last_frame->view;
+    if (!last_frame->view) return;
     const bool covered = controls_are_covered(controls);
     PlayerInput *inputs[VIEWPORTS_MAX] = {&poll->input->first, &poll->input->second};
-    for (int i = 0; i < (sight->split ? VIEWPORTS_MAX : 1); i++) {
-        players[i].memory = sight->memories[i];
+    for (int i = 0; i < (last_frame->split ? VIEWPORTS_MAX : 1); i++) {
+        players[i].memory = last_frame->memories[i];
         // A stick that moves through a menu must not move the player too.
         if (covered) {
-            inputs[i]->held = input_neutral(sight->view->game->input, controls->inputs[i]);
+            inputs[i]->held = input_neutral(last_frame->view->game->input, controls->inputs[i]);
             continue;
         }
-        *inputs[i] =
-            read_player(sight->view, &players[i], &poll->pads.presses[i], &controls->inputs[i]);
+        *inputs[i] = read_player(last_frame->view, &players[i], &poll->pads.presses[i],
+                                 &controls->inputs[i]);
     }
     if (!covered) poll->input->spectate_step = spectate_step(poll);
 }
 
-void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
-                   int64_t now_us, PlatformInput *input) {
+void controls_poll(Controls *controls, const Settings *settings, const LastFrame *last_frame,
+                   bool stale, int64_t now_us, PlatformInput *input) {
     *input = (PlatformInput){0};
     if (stale) controls->last_move = 0;
-    const Action *actions = sight->view ? sight->view->game->actions : NULL;
+    const Action *actions = last_frame->view ? last_frame->view->game->actions : NULL;
     Poll poll = {.actions = actions,
                  .controls = controls,
                  .settings = settings,
-                 .sight = sight,
+                 .last_frame = last_frame,
                  .input = input,
                  .stale = stale,
                  .pads = {.settings = settings,
                           .now_us = now_us,
                           .stale = stale,
-                          .split = sight->split,
+                          .split = last_frame->split,
                           .actions = actions},
                  .mode = settings->client.catch_up,
                  .speed = settings->client.catch_up_speed};
-    controls->replay.view = sight->replay;
-    controls->replay.track_px = sight->replay_track_px;
+    controls->replay.view = last_frame->replay;
+    controls->replay.track_px = last_frame->replay_track_px;
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (stat_window_take(&event, input)) continue;
         window_scale_pointer(&event);
@@ -335,7 +335,7 @@ void controls_poll(Controls *controls, const Settings *settings, const Sight *si
 
     PlayerControls players[VIEWPORTS_MAX] = {
         {.move = lasting_move(controls, move_of(&poll), now_us),
-         .aim = controls->pointed ? controls_aim(controls, sight) : 0}};
+         .aim = controls->pointed ? controls_aim(controls, last_frame) : 0}};
     for (int action = 0; action < action_count(actions); action++)
         players[0].held[action] = is_held(&poll, &actions[action]);
     pads_read(&controls->pads, &poll.pads, players);

@@ -23,7 +23,7 @@ typedef struct {
     MapName next_map;
     ReplayView replay;
     Box replay_track_px;
-} Sight;
+} LastFrame;
 
 // A zeroed Controls has no key held.
 typedef struct {
@@ -43,8 +43,8 @@ typedef struct {
 } Controls;
 
 // Takes all of SDL's waiting events. See Platform.poll.
-void controls_poll(Controls *controls, const Settings *settings, const Sight *sight, bool stale,
-                   int64_t now_us, PlatformInput *input);
-uint16_t controls_aim(const Controls *controls, const Sight *sight);
+void controls_poll(Controls *controls, const Settings *settings, const LastFrame *last_frame,
+                   bool stale, int64_t now_us, PlatformInput *input);
+uint16_t controls_aim(const Controls *controls, const LastFrame *last_frame);
 bool controls_are_covered(const Controls *controls); // By a menu or the console.
 bool controls_want_scores(const Controls *controls);

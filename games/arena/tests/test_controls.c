@@ -31,7 +31,7 @@ static void tap_key(SDL_Scancode key) {
 static PlatformInput poll_input(Fixture *f) {
     PlatformInput input;
     controls_poll(&f->controls, &f->settings,
-                  &(Sight){.view = &arena_view, .memories = {&f->memory}}, false, 0, &input);
+                  &(LastFrame){.view = &arena_view, .memories = {&f->memory}}, false, 0, &input);
     return input;
 }
 

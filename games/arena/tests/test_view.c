@@ -8,6 +8,7 @@ static const SDL_Rect MINIMAP = {WIDTH - 170, HEIGHT - 240, 170, 160};
 
 static Pawn pawns[3];
 static Creature creature;
+static Projectile projectile;
 
 static void add_pawn(ViewFixture *f, int right_px, int down_px) {
     pawns[f->world->seat_count] =
@@ -23,7 +24,8 @@ static ViewFixture *in_arena(void **state) {
     f->world->game = &arena_game;
     f->world->seat_count = 0;
     creature = (Creature){0};
-    *arena_of(f->world) = (Arena){.pawns = pawns, .creatures = &creature};
+    *arena_of(f->world) =
+        (Arena){.pawns = pawns, .creatures = &creature, .projectiles = &projectile};
     add_pawn(f, 0, 0);
     return f;
 }

@@ -9,10 +9,11 @@ typedef struct {
     FILE *out;
     char *text;
     size_t size;
-} Draft;
+} ReportFile;
 
-FILE *draft_open(Draft *draft);
-bool draft_save(Draft *draft, const char *path, Error *error); // Ends it, even on failure.
+FILE *report_file_open(ReportFile *report_file);
+bool report_file_save(ReportFile *report_file, const char *path,
+                      Error *error); // Ends it, even on failure.
 
 // A CSV field of text, quoted, and such that no spreadsheet takes it for a formula.
 void csv_print_text(FILE *out, const char *text);
