@@ -46,11 +46,14 @@ static inline bool vicinity_has_wall(const Vicinity *vicinity, Vec place) {
     return vicinity_bit(vicinity, vicinity->walls, vicinity_line(place.x), vicinity_line(place.y));
 }
 
-// Tests the midpoint of `a` and `b`. One division both halves the sum and finds the corner.
+// vicinity_line() of the midpoint. One division both halves the sum and finds the corner.
+static inline size_t vicinity_line_midway(int32_t a, int32_t b) {
+    return (uint32_t)(a + b + 2 * VICINITY_ORIGIN_SUBPX) / (2 * CELL_SUBPX);
+}
+
 static inline bool vicinity_has_anything_midway(const Vicinity *vicinity, Vec a, Vec b) {
-    return vicinity_bit(vicinity, vicinity->anything,
-                        (uint32_t)(a.x + b.x + 2 * VICINITY_ORIGIN_SUBPX) / (2 * CELL_SUBPX),
-                        (uint32_t)(a.y + b.y + 2 * VICINITY_ORIGIN_SUBPX) / (2 * CELL_SUBPX));
+    return vicinity_bit(vicinity, vicinity->anything, vicinity_line_midway(a.x, b.x),
+                        vicinity_line_midway(a.y, b.y));
 }
 
 static inline void vicinity_set_bits(uint8_t *two_bytes, uint16_t bits) {

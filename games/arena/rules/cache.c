@@ -67,7 +67,7 @@ void cache_create(World *world) {
     cache->found = NEW(const GridItem *, actors_max);
     cache->thinkers = NEW(Thinker, arena->creature_count);
     cache->shortlist = NEW(uint16_t, projectiles_max(world));
-    cache->eventful = NEW(bool, projectiles_max(world));
+    cache->eventful = NEW(uint64_t, projectiles_max(world) / 64 + 1);
     cache->search_room = search_room_create(MAX(actors_max, projectiles_max(world)),
                                             MAX(actors_max * CONTACTS_MAX, projectiles_max(world)));
     cache->pathfinder = pathfinder_create(world->level);

@@ -44,12 +44,17 @@ static void note_bodies(ArenaCache *cache) {
     cache->vicinity = vicinity;
 }
 
-// Lists those in the vicinity of anything, or at the end of their range. Returns how many.
-static size_t move_all(World *world) {
+typedef struct {
+    size_t listed, near_seen_pawns;
+} Counts;
+
+// Fills the shortlist, and `near_seen_pawns` too if `rewinds`.
+static Counts move_all(World *world, bool rewinds) {
     const Arena *arena = arena_of(world);
     const Vicinity vicinity = arena->cache->vicinity;
-    uint16_t *listed = arena->cache->shortlist;
-    size_t listed_count = 0;
+    const PastPawns *const *seen_pawns = arena->cache->seen_pawns;
+    uint16_t *listed = arena->cache->shortlist, *near_seen_pawns = arena->cache->near_seen_pawns;
+    Counts counts = {0, 0};
     Projectile *projectile = arena->projectiles;
     for (uint32_t i = 0, count = arena->projectile_count; i < count; i++, projectile++) {
         const Vec from = body_place(&projectile->body);
@@ -57,22 +62,34 @@ static size_t move_all(World *world) {
         const bool near = vicinity_has_anything_midway(&vicinity, from, to);
         projectile->body.x_subpx = to.x;
         projectile->body.y_subpx = to.y;
-        listed[listed_count] = (uint16_t)i;
-        listed_count += near | (--projectile->life_ticks == 0);
+        listed[counts.listed] = (uint16_t)i;
+        counts.listed += near | (--projectile->life_ticks == 0);
+        if (!rewinds) continue;
+        near_seen_pawns[counts.near_seen_pawns] = (uint16_t)i;
+        counts.near_seen_pawns += past_pawns_are_midway(seen_pawns[projectile->owner], from, to);
     }
-    return listed_count;
+    return counts;
+}
+
+static void mark_if(uint64_t *eventful, size_t projectile, bool condition) {
+    eventful[projectile / 64] |= (uint64_t)condition << projectile % 64;
+}
+
+static Vec middle_of_move(const Body *body) {
+    return vec_midpoint(body_last_place(body), body_place(body));
 }
 
 static void mark_spent_or_by_walls(const World *world, size_t listed_count) {
-    const Arena *arena = arena_of(world);
+    const Projectile *projectiles = arena_of(world)->projectiles;
     const Walls walls = world->walls;
-    const uint16_t *listed = arena->cache->shortlist;
-    bool *eventful = arena->cache->eventful;
+    const uint16_t *listed = arena_of(world)->cache->shortlist;
+    uint64_t *eventful = arena_of(world)->cache->eventful;
     for (size_t i = 0; i < listed_count; i++) {
-        const Projectile *projectile = &arena->projectiles[listed[i]];
+        const Projectile *projectile = &projectiles[listed[i]];
         const Body *body = &projectile->body;
-        eventful[i] = walls_touch_box(&walls, body_last_place(body), body_place(body)) |
-                      (projectile->life_ticks == 0);
+        mark_if(eventful, listed[i],
+                walls_touch_box(&walls, body_last_place(body), body_place(body)) |
+                    (projectile->life_ticks == 0));
     }
 }
 
@@ -85,81 +102,62 @@ static void mark_by_targets(const World *world, Team side, size_t listed_count) 
         const Projectile *projectile = &arena->projectiles[cache->shortlist[i]];
         const Body *body = &projectile->body;
         if (side != TEAM_NONE && world->players[projectile->owner].team != side) continue;
-        search_add(&search, (Probe){.place = vec_midpoint(body_last_place(body), body_place(body)),
+        search_add(&search, (Probe){.place = middle_of_move(body),
                                     .radius_subpx = PROJECTILE_SWEEP,
-                                    .tag = (uint16_t)i,
+                                    .tag = cache->shortlist[i],
                                     .ignored_id = projectile->owner,
                                     .quota = 1});
     }
     for (uint32_t i = 0, count = search_run(search); i < count; i++)
-        cache->eventful[search.room.probes[search.room.contacts[i].probe].tag] = true;
+        mark_if(cache->eventful, search.room.probes[search.room.contacts[i].probe].tag, true);
 }
 
-static bool passes_seen_pawn(const ArenaCache *cache, const Projectile *projectile) {
-    const Vec middle =
-        vec_midpoint(body_last_place(&projectile->body), body_place(&projectile->body));
-    bool touches = false;
-    for (GridWalk walk = grid_walk(&cache->seen_pawns[projectile->owner]->grid, middle);
-         walk.link;) {
-        const GridItem *item = grid_next(&walk);
-        touches |=
-            (item->id != projectile->owner) & grid_item_touches(item, middle, PROJECTILE_SWEEP);
-    }
-    return touches;
-}
-
-// Lists those that pass a pawn as their owners saw it. Returns how many.
-static size_t list_by_seen_pawns(const World *world, uint16_t *near) {
-    const Arena *arena = arena_of(world);
-    const PastPawns *const *seen_pawns = arena->cache->seen_pawns;
-    size_t near_count = 0, kept_count = 0;
-    const Projectile *projectile = arena->projectiles;
-    for (uint32_t i = 0, count = arena->projectile_count; i < count; i++, projectile++) {
-        near[near_count] = (uint16_t)i;
-        near_count +=
-            past_pawns_are_near(seen_pawns[projectile->owner], body_place(&projectile->body));
-    }
-    for (size_t i = 0; i < near_count; i++) {
-        near[kept_count] = near[i];
-        kept_count += passes_seen_pawn(arena->cache, &arena->projectiles[near[i]]);
-    }
-    return kept_count;
-}
-
-// Merges those into the shortlist, which stays in order and without repeats. Returns its new
-// length.
-static size_t add_by_seen_pawns(const World *world, size_t listed_count) {
+// Each shot has its owner's grid, so one Search cannot serve. As in a Search, every cursor moves
+// one link a round.
+static void mark_by_seen_pawns(const World *world, size_t near_count) {
+    const Projectile *projectiles = arena_of(world)->projectiles;
     const ArenaCache *cache = arena_of(world)->cache;
-    uint16_t *listed = cache->shortlist, *near = cache->near_seen_pawns;
-    size_t added_count = 0;
-    for (size_t i = 0, at = 0, count = list_by_seen_pawns(world, near); i < count; i++) {
-        while (at < listed_count && listed[at] < near[i])
-            at++;
-        if (at == listed_count || listed[at] != near[i]) near[added_count++] = near[i];
+    uint64_t *eventful = cache->eventful;
+    PastCursor *const cursors = cache->past_cursors, *end = cursors;
+    for (size_t i = 0; i < near_count; i++) {
+        const uint16_t index = cache->near_seen_pawns[i], owner = projectiles[index].owner;
+        const Vec middle = middle_of_move(&projectiles[index].body);
+        const GridWalk walk = grid_walk(&cache->seen_pawns[owner]->grid, middle);
+        *end = (PastCursor){walk, middle, index, owner};
+        end += walk.link != 0;
     }
-    for (size_t old = listed_count, added = added_count; added > 0;) {
-        const size_t to = old + added - 1;
-        listed[to] = old > 0 && listed[old - 1] > near[added - 1] ? listed[--old] : near[--added];
+    while (end > cursors) {
+        PastCursor *kept = cursors;
+        for (const PastCursor *next = cursors; next < end; next++) {
+            PastCursor cursor = *next;
+            const GridItem *item = grid_next(&cursor.walk);
+            const bool touches = (item->id != cursor.owner) &
+                                 grid_item_touches(item, cursor.middle, PROJECTILE_SWEEP);
+            mark_if(eventful, cursor.projectile, touches);
+            *kept = cursor;
+            kept += (cursor.walk.link != 0) & !touches;
+        }
+        end = kept;
     }
-    return listed_count + added_count;
 }
 
-static size_t keep_marked(uint16_t *listed, const bool *eventful, size_t listed_count) {
-    size_t kept_count = 0;
-    for (size_t i = 0; i < listed_count; i++) {
-        listed[kept_count] = listed[i];
-        kept_count += eventful[i];
-    }
-    return kept_count;
+// Replaces the shortlist with the marked projectiles, and clears the marks. Returns how many.
+static size_t list_marked(const Arena *arena) {
+    uint16_t *listed = arena->cache->shortlist;
+    uint64_t *eventful = arena->cache->eventful;
+    size_t count = 0;
+    for (size_t first = 0; first < arena->projectile_count; first += 64, eventful++)
+        for (; *eventful; *eventful &= *eventful - 1)
+            listed[count++] = (uint16_t)(first + (size_t)__builtin_ctzll(*eventful));
+    return count;
 }
 
 size_t flight_advance(World *world) {
-    ArenaCache *cache = arena_of(world)->cache;
-    note_bodies(cache);
-    const size_t listed_count = move_all(world);
-    mark_spent_or_by_walls(world, listed_count);
+    note_bodies(arena_of(world)->cache);
+    const Counts counts = move_all(world, lag_compensation_prepare(world));
+    mark_spent_or_by_walls(world, counts.listed);
     for (Team side = TEAM_NONE; side < TEAM_COUNT; side++)
-        if (has_side(world, side)) mark_by_targets(world, side, listed_count);
-    const size_t kept_count = keep_marked(cache->shortlist, cache->eventful, listed_count);
-    return lag_compensation_prepare(world) ? add_by_seen_pawns(world, kept_count) : kept_count;
+        if (has_side(world, side)) mark_by_targets(world, side, counts.listed);
+    mark_by_seen_pawns(world, counts.near_seen_pawns);
+    return list_marked(arena_of(world));
 }

@@ -7,10 +7,11 @@
 // From the middle of a pawn's move, a circle of this radius covers all of it, on a diagonal too.
 enum { PAWN_SWEEP_MAX = PAWN_RADIUS + BODY_SPEED_MAX * 3 / 4 };
 
-// A shot is looked up by where its move ends, which is up to a whole move past a pawn that it met.
-enum { SHOT_REACH = PAWN_RADIUS + PROJECTILE_RADIUS + PROJECTILE_SPEED_MAX };
-static_assert(2 * SHOT_REACH + BODY_SPEED_MAX <= 2 * PAST_SQUARE_SUBPX,
-              "a pawn must mark at most three squares each way");
+enum { ROUNDING_SUBPX = 16 }; // More than midpoints and the exact test of a hit lose by rounding.
+
+// On each axis, the middle of a shot's move is at most this far from the move of a pawn that it
+// met.
+enum { SHOT_REACH = PAWN_RADIUS + PROJECTILE_SWEEP + ROUNDING_SUBPX };
 
 static const PastPawns NOBODY;
 
@@ -18,6 +19,7 @@ void lag_compensation_create(World *world) {
     ArenaCache *cache = arena_of(world)->cache;
     cache->seen_pawns = NEW(const PastPawns *, world->players_max);
     cache->near_seen_pawns = NEW(uint16_t, projectiles_max(world));
+    cache->past_cursors = NEW(PastCursor, projectiles_max(world));
     for (size_t i = 0; i < VIEW_LAG_MAX_TICKS; i++)
         cache->past_pawns[i].grid =
             grid_create(world->level, world->players_max, PAWN_SWEEP_MAX + PROJECTILE_SWEEP);
@@ -32,48 +34,68 @@ void lag_compensation_destroy(World *world) {
     ArenaCache *cache = arena_of(world)->cache;
     memory_free(cache->seen_pawns);
     memory_free(cache->near_seen_pawns);
+    memory_free(cache->past_cursors);
     for (size_t i = 0; i < VIEW_LAG_MAX_TICKS; i++)
         grid_destroy(&cache->past_pawns[i].grid);
 }
 
-static void mark_squares(uint64_t *squares, Vec from, Vec to) {
-    const uint64_t columns = UINT64_C(1) << past_square(MIN(from.x, to.x) - SHOT_REACH) |
-                             UINT64_C(1) << past_square(to.x) |
-                             UINT64_C(1) << past_square(MAX(from.x, to.x) + SHOT_REACH);
-    squares[past_square(MIN(from.y, to.y) - SHOT_REACH)] |= columns;
-    squares[past_square(to.y)] |= columns;
-    squares[past_square(MAX(from.y, to.y) + SHOT_REACH)] |= columns;
+static_assert(2 * SHOT_REACH + BODY_SPEED_MAX <= 3 * CELL_SUBPX,
+              "a pawn's move must span at most four corners each way");
+
+static void mark_corners(PastPawns *past, Vec from, Vec to) {
+    const size_t left = vicinity_line(MIN(from.x, to.x) - SHOT_REACH),
+                 right = vicinity_line(MAX(from.x, to.x) + SHOT_REACH);
+    const size_t top = vicinity_line(MIN(from.y, to.y) - SHOT_REACH),
+                 bottom = vicinity_line(MAX(from.y, to.y) + SHOT_REACH);
+    const uint64_t bits = ((UINT64_C(2) << MIN(right - left, 3)) - 1) << left % 32;
+    // The first two rows and the last two are all of them, and need no loop of varying length.
+    const size_t rows[] = {top, top + 1, bottom - 1, bottom};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        past->corners[left % PAST_LINES / 32][rows[i] % PAST_LINES] |= (uint32_t)bits;
+    for (size_t i = 0; bits >> 32 && i < COUNT_OF(rows); i++)
+        past->corners[(left + 32) % PAST_LINES / 32][rows[i] % PAST_LINES] |=
+            (uint32_t)(bits >> 32);
+}
+
+// From the middle of this move, a circle of this radius covers the pawn all the way.
+static int32_t sweep_of(Vec move) {
+    return MIN(PAWN_RADIUS + (abs(move.x) + abs(move.y)) / 2 + ROUNDING_SUBPX, PAWN_SWEEP_MAX);
 }
 
 // A grid may outlast the history of a pawn in it, so history_rewind() has the last word on a hit.
 static void fill(PastPawns *past, const World *world, uint8_t lag_ticks) {
     const uint32_t tick = world->tick - lag_ticks;
-    memset(past->squares, 0, sizeof past->squares);
+    memset(past->corners, 0, sizeof past->corners);
     grid_clear(&past->grid);
     Grid filling = past->grid; // A local copy can stay in registers.
     for (uint16_t seat = 0, count = world->seat_count; seat < count; seat++) {
         const PositionHistory *history = &world->histories[seat];
         if (history->tick_count <= lag_ticks) continue;
         const Vec from = history_place(history, tick - 1), to = history_place(history, tick);
-        grid_insert(&filling, seat, vec_midpoint(from, to), PAWN_SWEEP_MAX);
-        mark_squares(past->squares, from, to);
+        grid_insert(&filling, seat, vec_midpoint(from, to), sweep_of(vec_sub(to, from)));
+        mark_corners(past, from, to);
     }
     past->grid.count = filling.count;
 }
 
+static const PastPawns *past_pawns_at(const World *world, uint8_t lag_ticks) {
+    const uint32_t key = world->tick + VIEW_LAG_MAX_TICKS - lag_ticks;
+    PastPawns *past = &arena_of(world)->cache->past_pawns[key % VIEW_LAG_MAX_TICKS];
+    if (past->key != key) fill(past, world, lag_ticks);
+    past->key = key;
+    return past;
+}
+
 bool lag_compensation_prepare(World *world) {
     ArenaCache *cache = arena_of(world)->cache;
+    // Many players share a view lag, so each past tick is looked up once.
+    const PastPawns *by_lag[VIEW_LAG_MAX_TICKS + 1] = {&NOBODY};
     bool any = false;
     for (uint16_t seat = 0; seat < world->seat_count; seat++) {
         const uint8_t lag_ticks = arena_input(world, seat)->view_lag_ticks;
-        cache->seen_pawns[seat] = &NOBODY;
-        if (lag_ticks == 0) continue;
-        const uint32_t key = world->tick + VIEW_LAG_MAX_TICKS - lag_ticks;
-        PastPawns *past = &cache->past_pawns[key % VIEW_LAG_MAX_TICKS];
-        if (past->key != key) fill(past, world, lag_ticks);
-        past->key = key;
-        cache->seen_pawns[seat] = past;
-        any = true;
+        if (!by_lag[lag_ticks]) by_lag[lag_ticks] = past_pawns_at(world, lag_ticks);
+        cache->seen_pawns[seat] = by_lag[lag_ticks];
+        any |= lag_ticks > 0;
     }
     return any;
 }

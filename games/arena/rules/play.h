@@ -40,24 +40,28 @@ typedef struct {
     Actor actor;
 } Thinker;
 
-enum { PAST_SQUARE_SUBPX = PX(64), PAST_SQUARES = 64 };
+enum { PAST_LINES = 128 };
 
 // The pawns as they moved in one past tick.
 typedef struct {
+    // A bit for each corner of the Vicinity near which a shot may have met a pawn. Columns and rows
+    // wrap at PAST_LINES, so the size does not depend on the map.
+    uint32_t corners[PAST_LINES / 32][PAST_LINES];
     uint32_t key; // Names that tick. It is 0 until the grid is filled.
-    // A bit for each square of the map in which a shot may have met one. They wrap round on each
-    // axis.
-    uint64_t squares[PAST_SQUARES];
     Grid grid;
 } PastPawns;
 
-static inline uint32_t past_square(int32_t coordinate) {
-    return (uint32_t)coordinate / PAST_SQUARE_SUBPX % PAST_SQUARES;
+static inline bool past_pawns_are_midway(const PastPawns *past, Vec a, Vec b) {
+    const size_t column = vicinity_line_midway(a.x, b.x), row = vicinity_line_midway(a.y, b.y);
+    return past->corners[column % PAST_LINES / 32][row % PAST_LINES] >> column % 32 & 1;
 }
 
-static inline bool past_pawns_are_near(const PastPawns *past, Vec place) {
-    return past->squares[past_square(place.y)] >> past_square(place.x) & 1;
-}
+// A projectile on its way through one bucket of a PastPawns grid.
+typedef struct {
+    GridWalk walk;
+    Vec middle; // Of its move.
+    uint16_t projectile, owner;
+} PastCursor;
 
 struct ArenaCache {
     // These last from one tick to the next.
@@ -82,9 +86,10 @@ struct ArenaCache {
     SearchRoom search_room;
     uint32_t thinker_count;
     Thinker *thinkers;
-    uint16_t *shortlist;       // The projectiles whose move needs a closer look,
-    bool *eventful;            // and whether it may be the last for each.
-    uint16_t *near_seen_pawns; // Projectiles that are yet to be merged into the shortlist.
+    uint16_t *shortlist;       // The projectiles that are near a wall or a body, or are spent.
+    uint16_t *near_seen_pawns; // Those that are near a pawn as their owner saw it.
+    PastCursor *past_cursors;  // Room for one for each projectile.
+    uint64_t *eventful;        // A bit for each projectile whose move may have been its last.
 };
 
 // One tick under way.

@@ -25,8 +25,11 @@ static bool touches(Vec from, Vec *to, Vec centre, Vec drift, int32_t radius) {
 // A pawn that the move touches as the shot's owner saw it, or NO_ACTOR.
 static Actor seen_pawn_in_the_way(const World *world, uint16_t owner, Vec from, Vec *to) {
     const Grid *seen = &arena_of(world)->cache->seen_pawns[owner]->grid;
-    for (GridWalk walk = grid_walk(seen, vec_midpoint(from, *to)); walk.link;) {
-        const uint16_t seat = grid_next(&walk)->id;
+    const Vec middle = vec_midpoint(from, *to);
+    for (GridWalk walk = grid_walk(seen, middle); walk.link;) {
+        const GridItem *item = grid_next(&walk);
+        if (!grid_item_touches(item, middle, PROJECTILE_SWEEP)) continue;
+        const uint16_t seat = item->id;
         Body past;
         if (seat != owner && can_be_hit(world, seat, owner) &&
             history_rewind(world, seat, view_lag_ticks(world, owner), &past) &&
