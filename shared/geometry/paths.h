@@ -1,5 +1,5 @@
 // Flow fields: for every cell, the next step of the shortest path to the nearest goal. A
-// breadth-first search spreads from the goals through blocks of 8 x 8 cells, each a 64-bit word, so
+// breadth-first search spreads from the goals through blocks of 32 x 16 cells, one bit each, so
 // its cost depends on the area searched and not on the size of the map. Neighbouring cells differ
 // by at most one step, so the distance modulo 3 is enough to tell which neighbour is nearer.
 #pragma once

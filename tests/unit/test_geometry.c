@@ -15,7 +15,7 @@
 #include "shared/geometry/walls.h"
 #include "tests/support/levels.h"
 
-enum { WIDTH = 45, HEIGHT = 27, CELLS = WIDTH * HEIGHT }; // Neither is a whole number of blocks.
+enum { WIDTH = 77, HEIGHT = 43, CELLS = WIDTH * HEIGHT }; // Neither is a whole number of blocks.
 static const double RADIANS_PER_STEP = 2 * M_PI / AIM_STEPS;
 
 // A quarter solid, with every kind of corner and no wall round the edge.
