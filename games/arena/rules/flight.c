@@ -54,21 +54,21 @@ static Counts move_all(World *world, bool rewinds) {
     const Vicinity vicinity = arena->cache->vicinity;
     const PastPawns *const *seen_pawns = arena->cache->seen_pawns;
     uint16_t *listed = arena->cache->shortlist, *near_seen_pawns = arena->cache->near_seen_pawns;
-    Counts counts = {0, 0};
-    Projectile *projectile = arena->projectiles;
-    for (uint32_t i = 0, count = arena->projectile_count; i < count; i++, projectile++) {
+    Projectile *projectile = arena->projectiles, *end = projectile + arena->projectile_count;
+    for (uint16_t i = 0; projectile < end; i++, projectile++) {
         const Vec from = body_place(&projectile->body);
         const Vec to = vec_add(from, body_velocity(&projectile->body));
-        const bool near = vicinity_has_anything_midway(&vicinity, from, to);
         projectile->body.x_subpx = to.x;
         projectile->body.y_subpx = to.y;
-        listed[counts.listed] = (uint16_t)i;
-        counts.listed += near | (--projectile->life_ticks == 0);
+        *listed = i;
+        listed +=
+            vicinity_has_anything_midway(&vicinity, from, to) | (--projectile->life_ticks == 0);
         if (!rewinds) continue;
-        near_seen_pawns[counts.near_seen_pawns] = (uint16_t)i;
-        counts.near_seen_pawns += past_pawns_are_midway(seen_pawns[projectile->owner], from, to);
+        *near_seen_pawns = i;
+        near_seen_pawns += past_pawns_are_midway(seen_pawns[projectile->owner], from, to);
     }
-    return counts;
+    return (Counts){(size_t)(listed - arena->cache->shortlist),
+                    (size_t)(near_seen_pawns - arena->cache->near_seen_pawns)};
 }
 
 static void mark_if(uint64_t *eventful, size_t projectile, bool condition) {

@@ -47,14 +47,13 @@ static void mark_corners(PastPawns *past, Vec from, Vec to) {
                  right = vicinity_line(MAX(from.x, to.x) + SHOT_REACH);
     const size_t top = vicinity_line(MIN(from.y, to.y) - SHOT_REACH),
                  bottom = vicinity_line(MAX(from.y, to.y) + SHOT_REACH);
-    const uint64_t bits = ((UINT64_C(2) << MIN(right - left, 3)) - 1) << left % 32;
-    // The first two rows and the last two are all of them, and need no loop of varying length.
-    const size_t rows[] = {top, top + 1, bottom - 1, bottom};
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        past->corners[left % PAST_LINES / 32][rows[i] % PAST_LINES] |= (uint32_t)bits;
-    for (size_t i = 0; bits >> 32 && i < COUNT_OF(rows); i++)
-        past->corners[(left + 32) % PAST_LINES / 32][rows[i] % PAST_LINES] |=
-            (uint32_t)(bits >> 32);
+    const uint64_t span = (UINT64_C(2) << MIN(right - left, 3)) - 1;
+    const uint64_t columns = span << left % PAST_COLUMNS | span >> -left % PAST_COLUMNS; // Rotated.
+    // It spans two to four rows, so the first two and the last two are all of them.
+    past->corners[top % PAST_ROWS] |= columns;
+    past->corners[(top + 1) % PAST_ROWS] |= columns;
+    past->corners[(bottom - 1) % PAST_ROWS] |= columns;
+    past->corners[bottom % PAST_ROWS] |= columns;
 }
 
 // From the middle of this move, a circle of this radius covers the pawn all the way.

@@ -40,20 +40,20 @@ typedef struct {
     Actor actor;
 } Thinker;
 
-enum { PAST_LINES = 128 };
+enum { PAST_COLUMNS = 64, PAST_ROWS = 128 };
 
 // The pawns as they moved in one past tick.
 typedef struct {
     // A bit for each corner of the Vicinity near which a shot may have met a pawn. Columns and rows
-    // wrap at PAST_LINES, so the size does not depend on the map.
-    uint32_t corners[PAST_LINES / 32][PAST_LINES];
+    // wrap, so the size does not depend on the map.
+    uint64_t corners[PAST_ROWS];
     uint32_t key; // Names that tick. It is 0 until the grid is filled.
     Grid grid;
 } PastPawns;
 
 static inline bool past_pawns_are_midway(const PastPawns *past, Vec a, Vec b) {
     const size_t column = vicinity_line_midway(a.x, b.x), row = vicinity_line_midway(a.y, b.y);
-    return past->corners[column % PAST_LINES / 32][row % PAST_LINES] >> column % 32 & 1;
+    return past->corners[row % PAST_ROWS] >> column % PAST_COLUMNS & 1;
 }
 
 // A projectile on its way through one bucket of a PastPawns grid.
