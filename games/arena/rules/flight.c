@@ -61,8 +61,8 @@ static Counts move_all(World *world, bool rewinds) {
         projectile->body.x_subpx = to.x;
         projectile->body.y_subpx = to.y;
         *listed = i;
-        listed +=
-            vicinity_has_anything_midway(&vicinity, from, to) | (--projectile->life_ticks == 0);
+        const bool near = vicinity_has_anything_midway(&vicinity, from, to);
+        listed += near | (--projectile->life_ticks == 0);
         if (!rewinds) continue;
         *near_seen_pawns = i;
         near_seen_pawns += past_pawns_are_midway(seen_pawns[projectile->owner], from, to);
