@@ -196,6 +196,26 @@ static void measure_limits(void) {
     arena_destroy(gated);
 }
 
+// The scent is spread in one tick of every few, and in co-op it covers most of the map.
+static void measure_scent(void) {
+    Level *level = arena_generate(&(ArenaDesc){LEVEL_SIDE_MAX_CELLS, THRONG, 360, 320, 15, 1});
+    BotMatch *match = warm_match(level, THRONG, MODE_COOP, BOT_STYLE_LOAD);
+    Row row = {.unit = "us"};
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        for (uint32_t tick = 0; tick < TICKS_PER_SECOND; tick++) {
+            bot_match_plan(match);
+            const double began_us = cpu_us();
+            world_step(match->world, &match->tick_input, NULL);
+            const double elapsed_us = cpu_us() - began_us;
+            row.runs[run] = MAX(row.runs[run], elapsed_us);
+        }
+    }
+    row_print(&row, "The slowest tick of a second on the largest map, in co-op: %d players",
+              THRONG);
+    bot_match_destroy(match);
+    arena_destroy(level);
+}
+
 static void measure_bots(const Level *level) {
     BotMatch *match = warm_match(level, THRONG, MODE_FREE_FOR_ALL, BOT_STYLE_FIGHTER);
     Row row = {.unit = "us"};
@@ -261,6 +281,7 @@ int main(void) {
     Level *foundry = level_cook("foundry"), *expanse = level_cook("expanse");
     measure_crowds(foundry);
     measure_limits();
+    measure_scent();
     measure_ordeal((Ordeal){"A tick on expanse", expanse, THRONG, MODE_FREE_FOR_ALL, false});
     measure_bots(expanse);
     measure_copies(expanse);
