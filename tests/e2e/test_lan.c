@@ -39,12 +39,14 @@ static int serve(Party *party, Namespace space, const char *name, const char *op
     return (int)field_integer(process_await(server, "listening", 0), "port");
 }
 
+// It waits first, because a server refreshes its advert only every 100 ms.
 // Returns once the search is over. The client's own private game must never be listed.
 static Process *search(Party *party, Namespace space, size_t expected_count) {
     namespace_enter(space);
-    Process *client = party_start(
-        party, "tickwarp",
-        ARGS("lobby?bots=0", "--headless", "--exec=disconnect; servers; wait 1100ms; help"));
+    Process *client =
+        party_start(party, "tickwarp",
+                    ARGS("lobby?bots=0", "--headless",
+                         "--exec=disconnect; wait 250ms; servers; wait 1100ms; help"));
     process_await_output(client, "list the commands");
     assert_int_equal(events_count(process_events(client), "found"), expected_count);
     return client;

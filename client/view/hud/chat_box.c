@@ -59,7 +59,8 @@ void chat_box_draw(const TextField *field, const Ui *ui, const Scene *scene, boo
     const float beside_board = (ui->width - SCORE_BOARD_WIDTH) / 2 - 2 * UI_MARGIN;
     if (board && beside_board < WIDTH_MIN && !field->open) return;
     const float width = CLAMP(board ? beside_board : ui->width * 0.42f, WIDTH_MIN, WIDTH_MAX);
-    const float bottom = ui->height - HUD_FOOT_HEIGHT - (scene->replay.shown ? REPLAY_BAR_RISE : 0);
+    const float bottom =
+        ui->height - HUD_FOOT_HEIGHT - (float)(scene->replay.shown ? REPLAY_BAR_RISE : 0);
     Box room = {UI_MARGIN, ui->height * 0.3f, width, bottom - ui->height * 0.3f};
     if (field->open) {
         const Box box = {room.x, bottom - FIELD_HEIGHT, width, FIELD_HEIGHT};

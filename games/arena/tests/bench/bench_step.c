@@ -121,8 +121,8 @@ static void measure_catch_up(void) {
     PlayedMatch reference = record_reference(level, 1, NULL),
                 lagged = record_reference(level, 1, give_view_lags),
                 large = record_reference(large_level, LARGE_SCALE, NULL);
-    Row speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 1000, .headline = true};
-    Row lagged_speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 1000};
+    Row speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 2000, .headline = true};
+    Row lagged_speed = {.unit = "x", .goal = GOAL_AT_LEAST, .target = 2000};
     Row large_speed = {.unit = "x"};
     Row growth = {.unit = "x", .goal = GOAL_AT_MOST, .target = 12, .headline = true};
     // In turns, so that a spell of noise falls on both alike.
