@@ -53,9 +53,9 @@ static void sow(void *fixture, Seeds *seeds) {
     (void)fixture;
     PackageSet set;
     Error error;
-    if (!cook_map(&(CookDesc){.game = fuzzed_game}, sample_path("map.tmx").text, &set, &error))
-        fail_msg("%s", error.text);
-    sow_packages(seeds, set);
+    // The engine's map has every kind of art. A game that requires objects of its own refuses it.
+    if (cook_map(&(CookDesc){.game = fuzzed_game}, sample_path("map.tmx").text, &set, &error))
+        sow_packages(seeds, set);
 
     Level *level = game_map_cook_without_art(fuzzed_game, game_sample_map().text);
     if (!level_pack(level, &set, &error)) fail_msg("%s", error.text);

@@ -85,7 +85,7 @@ static void check_round_trip(Save *save) {
 // The player has the identity that the seeds' first had, and so comes back to a seat.
 static void load_and_play(Feed feed) {
     feed_to_file(feed, save_store_path(".", &(SaveName){"fuzzed"}).text);
-    Rig *rig = rig_create_from(&(RigDesc){fuzzed_game, NULL, 1, SERVER " url=hub", "."});
+    Rig *rig = rig_create_from(&(RigDesc){fuzzed_game, game_cook_map, 1, SERVER " url=hub", "."});
     node_type(&rig->host, "load fuzzed");
     rig_run(rig, MS(100));
     rig_add_client(rig, "client.bot=on");

@@ -108,4 +108,4 @@ static void run(void *fixture, Feed feed) {
 }
 
 const FuzzTarget FUZZ_TICKS = {
-    "frames", 4096, 300, .prepare = theatre_create, .sow = sow, .run = run, .per_game = true};
+    "ticks", 4096, 300, .prepare = theatre_create, .sow = sow, .run = run, .per_game = true};

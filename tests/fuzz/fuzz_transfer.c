@@ -54,7 +54,7 @@ static void read_as_objects(TickLog *log, Feed piece) {
     bytes_free(&bytes);
 }
 
-static void log_frames(TickLog *log, const Ticks *ticks) {
+static void log_tick_inputs(TickLog *log, const Ticks *ticks) {
     for (const TickPart *part = ticks->parts; part < ticks->parts + ticks->count; part++) {
         tick_log_put_part(log, part);
         Bytes packed;
@@ -99,7 +99,7 @@ static void run(void *fixture, Feed feed) {
         Plain plain = plain_of_feed(piece);
         Message message;
         if (!plain_mend(&plain, &message)) continue;
-        if (message.kind == MESSAGE_TICKS) log_frames(log, &message.ticks);
+        if (message.kind == MESSAGE_TICKS) log_tick_inputs(log, &message.ticks);
         if (message.kind == MESSAGE_INFO) print_info(&message.info);
         fetch_take(fetch, &message, now_us);
         assert_in_range(fetch_unbroken_size(fetch), 0, bytes.size);
