@@ -59,15 +59,18 @@ struct Field {
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot stand in parentheses.
 #define MEMBER_OF(Type, member) (((Type *)0)->member)
-// There is no case for a float, because results must be the same on every processor.
-#define TYPE_OF(value) _Generic((value),                                                           \
+#define TYPE_OF(value) _Generic((value), default: -1,                                              \
     bool: TYPE_UNSIGNED, uint8_t: TYPE_UNSIGNED, uint16_t: TYPE_UNSIGNED, uint32_t: TYPE_UNSIGNED, \
     uint64_t: TYPE_UNSIGNED, int8_t: TYPE_SIGNED, int16_t: TYPE_SIGNED, int32_t: TYPE_SIGNED)
+// A float is refused, because results must be the same on every processor.
+#define INTEGER_TYPE(Type, member) .type = TYPE_OF(MEMBER_OF(Type, member)) + 0 * sizeof(struct {  \
+    _Static_assert(TYPE_OF(MEMBER_OF(Type, member)) != -1, #Type "." #member                       \
+        " must be a bool, a uintN_t, or an intN_t of up to 32 bits"); char unused; })
 #define NAMED(Type, member) .name = #member, .offset = offsetof(Type, member)
-#define VALUES(Type, member, first) NAMED(Type, member), .type = TYPE_OF(MEMBER_OF(Type, first)),  \
+#define VALUES(Type, member, first) NAMED(Type, member), INTEGER_TYPE(Type, first),                \
     .size = sizeof MEMBER_OF(Type, first),                                                         \
     .length = sizeof MEMBER_OF(Type, member) / (sizeof MEMBER_OF(Type, first))
-#define SCALAR(Type, member) NAMED(Type, member), .type = TYPE_OF(MEMBER_OF(Type, member)),        \
+#define SCALAR(Type, member) NAMED(Type, member), INTEGER_TYPE(Type, member),                      \
     .size = sizeof MEMBER_OF(Type, member), .length = 1
 #define ROWS(Type, member, fields, capacity, count) NAMED(Type, member), .type = TYPE_ROWS,        \
     .size = sizeof *MEMBER_OF(Type, member), .row_fields = (fields), .row_capacity = (capacity),   \
