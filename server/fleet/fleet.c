@@ -24,7 +24,9 @@ struct Fleet {
 bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Error *error) {
     *created = NULL;
     const char *text = getenv(PORT_VARIABLE);
-    if (!text || !*text) return true;
+    if (!text || !*text)
+        return !SETTING_WAS_GIVEN(settings, server.fleet_idle_us) ||
+               FAIL(error, "server.fleet_idle: it has no effect unless " PORT_VARIABLE " is set");
     int64_t port;
     if (!text_parse_integer(text, 1, UINT16_MAX, &port, error))
         return FAIL(error, PORT_VARIABLE ": %s", error->text);

@@ -168,6 +168,15 @@ static void a_bad_port_is_refused(void **state) {
     }
 }
 
+static void fleet_idle_is_refused_outside_agones(void **state) {
+    unsetenv("AGONES_SDK_HTTP_PORT");
+    Process *server =
+        party_start(*state, "tickwarp-server",
+                    ARGS("--bind=127.0.0.1", "--port=0", "--set=server.fleet_idle=5m"));
+    assert_int_equal(process_wait(server), 2);
+    assert_text_contains(process_output(server), "server.fleet_idle: it has no effect");
+}
+
 // A request sent through a proxy names its host, which the mock takes for a fault.
 static void a_proxy_in_the_environment_is_ignored(void **state) {
     MockSidecar *mock = mock_sidecar_create();
@@ -192,6 +201,7 @@ int main(void) {
         PARTY_TEST(health_stops_while_the_main_loop_does),
         PARTY_TEST(the_list_stays_within_the_limit_of_agones),
         PARTY_TEST(a_bad_port_is_refused),
+        PARTY_TEST(fleet_idle_is_refused_outside_agones),
         PARTY_TEST(a_proxy_in_the_environment_is_ignored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
