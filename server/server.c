@@ -252,7 +252,7 @@ static void tick_world(Server *server) {
         stats_mark(stats, MARK_MAP_CHANGE);
     }
     server->events.count = 0;
-    // 24: the step rebuilds the constraints' tick inputs first, if a new map has marked them dirty.
+    // 24: the step rebuilds the constraints' tables first, if a new map has marked them dirty.
     stats->trace.tick = server->world->tick + 1;
     STEP(stats, "simulate", world_step(server->world, tick_input, &server->events));
     STEP(stats, "send ticks", broadcast_tick_input(&server->peers, server->history));

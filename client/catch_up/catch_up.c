@@ -29,8 +29,8 @@ static void begin(CatchUp *catch_up, uint32_t first_tick, const CatchUpPass *pas
                           .too_slow = catch_up->too_slow};
 }
 
-// Steps ordinary ticks until the backlog is down to `backlog_ticks` or the budget is spent, so that
-// the window and the network are served between batches.
+// Drains the backlog: steps ordinary ticks until it is down to `backlog_ticks` or the budget is
+// spent, so that the window and the network are served between batches.
 static void step_down_to(Replica *replica, uint32_t backlog_ticks, uint32_t steps_max,
                          int64_t until_us, Events *events) {
     if (replica_backlog_ticks(replica) > steps_max)

@@ -23,7 +23,7 @@ static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
 
 // clang-format off
 static const Setting FIXED_SETTINGS[] = {
-    {"server.name", "name", "NAME", "Tickwarp", "what a query calls this server",
+    {"server.name", "name", "NAME", "Tickwarp", "this server's name on the Join page and in --query",
      PROGRAM_SERVER, FIELD(server.name, parse_name), .live = true},
     {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one",
      PROGRAM_SERVER, FIELD(server.map, parse_text), .paths = PATHS_NAME_OR_FILE,
@@ -72,7 +72,7 @@ static const Setting FIXED_SETTINGS[] = {
      PROGRAM_SERVER, FIELD(server.resume, parse_switch)},
     {"server.fresh", "fresh", NULL, "off", "start a new match, even if the last one was interrupted",
      PROGRAM_SERVER, FIELD(server.fresh, parse_switch)},
-    {"server.autosave", NULL, "TIME", "30s", "how often the match is saved; 0 for only at exit",
+    {"server.autosave", NULL, "TIME", "30s", "how often the match is saved; 0 for only at exit and before a load",
      PROGRAM_SERVER, FIELD(server.autosave_us, parse_time), .max = DAY_US, .live = true},
     {"server.fleet_idle", NULL, "TIME", "1m", "under Agones, how long a server with no player and no reservation stays allocated; 0 for ever",
      PROGRAM_SERVER, FIELD(server.fleet_idle_us, parse_time), .max = DAY_US},
