@@ -55,8 +55,7 @@ static inline Vec vec_limited(Vec v, int32_t length) {
     return actual == 0 || actual <= length ? v : vec_scale(v, length, actual);
 }
 
-// Angles are in aim steps. These functions accept any angle, and return one from 0 to AIM_STEPS -
-// 1.
+// Angles are in aim steps. These functions accept any angle, and return one below AIM_STEPS.
 static inline uint16_t angle_wrap(int32_t angle) { return (uint16_t)((uint32_t)angle % AIM_STEPS); }
 
 // The shorter way round, from -HALF_TURN to HALF_TURN - 1.

@@ -174,8 +174,8 @@ const Grid *flight_targets(const World *world, uint16_t shooter); // After fligh
 void lag_compensation_create(World *world);
 void lag_compensation_forget(World *world); // When the world's history has been replaced.
 void lag_compensation_destroy(World *world);
-bool lag_compensation_prepare(
-    World *world); // Fills in `seen_pawns`. False if nobody has a view lag.
+// Fills in `seen_pawns`. Returns false if nobody has a view lag.
+bool lag_compensation_prepare(World *world);
 
 // stalls.c
 void stall_count_silence(Pawn *pawn, const ArenaInput *input);

@@ -1,5 +1,5 @@
 // The floor under a server's cost: ENet alone, moving as many datagrams of the same size as the
-// game's, once a tick, with no seal and no world.
+// game's, once a tick, with no encryption and no world.
 #pragma once
 
 #include <enet/enet.h>
@@ -7,6 +7,7 @@
 
 #include "games/arena/rules/state.h"
 #include "games/arena/tests/bench/load.h"
+#include "shared/system/socket.h"
 #include "tests/bench/relay.h"
 #include "tests/bench/usage.h"
 
@@ -70,10 +71,15 @@ static inline void bare_send(ENetHost *host, const Stream *stream, int64_t tick)
     }
 }
 
-static inline void bare_tick_for_ever(Bare *bare, ENetHost **hosts, size_t count, bool serving) {
+// `sockets` holds those of clients, and is NULL for the server.
+static inline void bare_tick_for_ever(Bare *bare, ENetHost **hosts, size_t count,
+                                      SocketSet *sockets) {
+    const bool serving = !sockets;
+    uint16_t ready[PLAYERS_MAX];
     Clock clock = clock_real();
     const int64_t start_us = clock_now_us(&clock);
     for (int64_t tick = 0;; tick++) {
+        if (sockets) socket_set_ready(sockets, ready);
         for (size_t i = 0; i < count; i++) {
             *(serving ? &bare->up_count : &bare->down_count) +=
                 bare_receive(hosts[i], &bare->connected);
@@ -86,7 +92,7 @@ static inline void bare_tick_for_ever(Bare *bare, ENetHost **hosts, size_t count
 static inline void bare_serve(void *shared, size_t index) {
     (void)index;
     Bare *bare = shared;
-    bare_tick_for_ever(bare, &bare->server, 1, true);
+    bare_tick_for_ever(bare, &bare->server, 1, NULL);
 }
 
 static inline void bare_play(void *shared, size_t index) {
@@ -96,9 +102,15 @@ static inline void bare_play(void *shared, size_t index) {
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     ENetHost **hosts = NEW(ENetHost *, bare->clients_per_process);
-    for (unsigned i = 0; i < bare->clients_per_process; i++)
+    // The game's clients keep their sockets in a set. On loopback the server pays to mark a socket
+    // as ready there, so these clients do the same.
+    SocketSet *sockets = socket_set_create((uint16_t)bare->clients_per_process);
+    if (!sockets) refuse("cannot wait for sockets");
+    for (uint16_t i = 0; i < bare->clients_per_process; i++) {
         enet_host_connect(hosts[i] = bare_host(1), &bare->server->address, 1, 0);
-    bare_tick_for_ever(bare, hosts, bare->clients_per_process, false);
+        socket_set_add(sockets, hosts[i]->socket, i);
+    }
+    bare_tick_for_ever(bare, hosts, bare->clients_per_process, sockets);
 }
 
 static inline bool bare_delivered(uint64_t count, const Stream *stream, double client_seconds) {

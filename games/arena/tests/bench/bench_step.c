@@ -1,5 +1,6 @@
-// What the simulation costs, in processor time: catching up on recorded frames, with their decoding
-// and hashes, in the reference world and in harder ones; and bots, predictions and snapshots.
+// What the simulation costs, in processor time: catching up on recorded tick inputs, with their
+// decoding and hashes, in the reference world and in harder ones; and bots, predictions and
+// snapshots.
 #include <inttypes.h>
 #include <time.h>
 
@@ -23,7 +24,7 @@ enum {
 typedef struct {
     World *start;
     uint32_t tick_count;
-    Bytes *frames;
+    Bytes *tick_inputs;
     uint64_t final_hash;
     Census census;
 } PlayedMatch;
@@ -63,8 +64,8 @@ static PlayedMatch record(BotMatch *match, uint32_t tick_count, void (*amend)(Bo
         Wire wire = wire_writer(bytes, sizeof bytes);
         uint32_t check = check_of(world);
         if (!tick_input_wire(&wire, world, &match->tick_input, &check))
-            refuse("a frame cannot be written");
-        recording.frames[tick] = bytes_copy(bytes, wire_size(&wire));
+            refuse("a tick input cannot be written");
+        recording.tick_inputs[tick] = bytes_copy(bytes, wire_size(&wire));
         world_step(world, &match->tick_input, NULL);
         census_count(&recording.census, world, tick_count);
     }
@@ -75,8 +76,8 @@ static PlayedMatch record(BotMatch *match, uint32_t tick_count, void (*amend)(Bo
 
 static void discard(PlayedMatch *recording) {
     for (uint32_t tick = 0; tick < recording->tick_count; tick++)
-        bytes_free(&recording->frames[tick]);
-    memory_free(recording->frames);
+        bytes_free(&recording->tick_inputs[tick]);
+    memory_free(recording->tick_inputs);
     world_destroy(recording->start);
 }
 
@@ -85,7 +86,8 @@ static double replay_us_per_tick(const PlayedMatch *recording) {
     TickInput tick_input = {0};
     const double began_us = cpu_us();
     for (uint32_t tick = 0; tick < recording->tick_count; tick++) {
-        Wire wire = wire_reader(recording->frames[tick].data, recording->frames[tick].size);
+        Wire wire =
+            wire_reader(recording->tick_inputs[tick].data, recording->tick_inputs[tick].size);
         uint32_t check = 0;
         if (!tick_input_wire(&wire, world, &tick_input, &check) || check != check_of(world))
             refuse("the replay differs from the match at tick %" PRIu32, world->tick);
@@ -157,25 +159,25 @@ typedef struct {
     uint16_t players;
     GameMode mode;
     bool toggling_doors;
-} Ordeal;
+} Stress;
 
-static void measure_ordeal(Ordeal ordeal) {
+static void measure_stress(Stress stress) {
     PlayedMatch recording =
-        record(warm_match(ordeal.level, ordeal.players, ordeal.mode, BOT_STYLE_LOAD), SHORT_TICKS,
-               ordeal.toggling_doors ? toggle_doors : NULL);
+        record(warm_match(stress.level, stress.players, stress.mode, BOT_STYLE_LOAD), SHORT_TICKS,
+               stress.toggling_doors ? toggle_doors : NULL);
     Row row = {.unit = "us"};
     for (size_t run = 0; run < RUN_COUNT; run++)
         row.runs[run] = replay_us_per_tick(&recording);
-    print_recording(&row, ordeal.what, &recording);
+    print_recording(&row, stress.what, &recording);
     discard(&recording);
 }
 
 // Allies neither kill each other nor stop shots, so it is in co-op that a crowd stays thickest.
 static void measure_crowds(const Level *foundry) {
     Level *cell = arena_from_text("###\n#S#\n###\n");
-    measure_ordeal((Ordeal){"A tick on foundry", foundry, THRONG, MODE_FREE_FOR_ALL, false});
-    measure_ordeal((Ordeal){"A tick on foundry, in co-op", foundry, THRONG, MODE_COOP, false});
-    measure_ordeal((Ordeal){"A tick in one cell, in co-op", cell, THRONG, MODE_COOP, false});
+    measure_stress((Stress){"A tick on foundry", foundry, THRONG, MODE_FREE_FOR_ALL, false});
+    measure_stress((Stress){"A tick on foundry, in co-op", foundry, THRONG, MODE_COOP, false});
+    measure_stress((Stress){"A tick in one cell, in co-op", cell, THRONG, MODE_COOP, false});
     arena_destroy(cell);
 }
 
@@ -185,11 +187,11 @@ static void measure_limits(void) {
     Level *vast = arena_generate(&(ArenaDesc){LEVEL_SIDE_MAX_CELLS, 64, 36, 32, 15, 1});
     Level *gated = arena_reference(LARGE_SCALE);
     arena_add_set_pieces(gated);
-    measure_ordeal((Ordeal){"A tick with the most creatures", swarming, REFERENCE_PLAYERS,
+    measure_stress((Stress){"A tick with the most creatures", swarming, REFERENCE_PLAYERS,
                             MODE_FREE_FOR_ALL, false});
-    measure_ordeal(
-        (Ordeal){"A tick on the largest map", vast, REFERENCE_PLAYERS, MODE_FREE_FOR_ALL, false});
-    measure_ordeal((Ordeal){"A tick in which 32 doors open or shut", gated,
+    measure_stress(
+        (Stress){"A tick on the largest map", vast, REFERENCE_PLAYERS, MODE_FREE_FOR_ALL, false});
+    measure_stress((Stress){"A tick in which 32 doors open or shut", gated,
                             LARGE_SCALE * REFERENCE_PLAYERS, MODE_FREE_FOR_ALL, true});
     arena_destroy(swarming);
     arena_destroy(vast);
@@ -282,7 +284,7 @@ int main(void) {
     measure_crowds(foundry);
     measure_limits();
     measure_scent();
-    measure_ordeal((Ordeal){"A tick on expanse", expanse, THRONG, MODE_FREE_FOR_ALL, false});
+    measure_stress((Stress){"A tick on expanse", expanse, THRONG, MODE_FREE_FOR_ALL, false});
     measure_bots(expanse);
     measure_copies(expanse);
     level_destroy(foundry);
