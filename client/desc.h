@@ -19,8 +19,8 @@ typedef struct {
     Platform *platform;
     Transport *transport; // With client_link_count() links.
     Locator *locator;
-    const Url *url; // Where to go first, past url_check_options(); NULL to wait in the menu.
-    const char *local_secret;   // Makes the player the admin of a local game.
+    const Url *url;           // Where to go first, past url_check_use(); NULL to wait in the menu.
+    const char *local_secret; // Makes the player the admin of a local game.
     const Identity *identities; // One for each player.
     uint16_t player_count;      // They share one world. Only the first has a viewport.
     bool no_prediction;

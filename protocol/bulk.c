@@ -5,7 +5,7 @@
 enum { GUESSED_CHUNKS = 36 }; // How many chunks are requested before the object's size is known.
 enum { ASKS_MAX = 2 * FLOW_WINDOW_MAX_CHUNKS };
 enum { DOUBLED_MIN_CHUNKS = 8, DOUBLED_PERCENT = 4 }; // Limits on requesting chunks twice.
-enum { CHUNK_UNREQUESTED, CHUNK_REQUESTED, CHUNK_RECEIVED };
+typedef enum { CHUNK_UNREQUESTED, CHUNK_REQUESTED, CHUNK_RECEIVED } ChunkState;
 
 typedef struct {
     uint32_t chunk;
@@ -21,12 +21,12 @@ struct Fetch {
     size_t size_max;
     Bytes bytes; // Empty until the size is known.
 
-    uint8_t *chunks; // A CHUNK_ value for each.
+    uint8_t *chunks; // A ChunkState for each.
     uint32_t chunk_count;
-    // No chunk before the first is missing, and none before the second is still to be requested.
-    uint32_t first_missing, first_unrequested;
-    bool all_asked; // Every chunk has been requested at least once.
-    uint32_t doubled_count;
+    uint32_t first_missing;     // Every chunk before it has arrived.
+    uint32_t first_unrequested; // Every chunk before it has arrived, or is in flight.
+    bool all_asked;             // Every chunk has been requested at least once.
+    uint32_t doubled_count;     // Chunks that send_request() has requested twice at once.
 
     Ask *asks; // A ring of the requested chunks, oldest first. No chunk is in it twice.
     uint32_t ask_capacity, first_ask, ask_count;

@@ -7,7 +7,7 @@
 #include "protocol/session.h"
 #include "shared/base/memory.h"
 
-// Answers a ChunkRequest with chunks of `object`, at most `*budget_chunks`, which it lowers.
+// Answers a ChunkRequest with up to `*budget_chunks` chunks of `object`, and subtracts those sent.
 void bulk_serve(Session *session, const ChunkRequest *request, Bytes object,
                 uint32_t *budget_chunks);
 

@@ -35,7 +35,6 @@ static inline bool destination_is_local(const Destination *destination) {
 // the error says how to accept it.
 bool destination_trust(Destination *destination, Encryption *encryption, const Challenge *challenge,
                        const Path *data_folder, const Log *log, Error *error);
-// Stores `new_key` in place of the old one. Call it only at the word of a person who knows the
-// risk.
+// Stores `new_key` in place of the old one. Call it only if the player, once warned, agrees.
 bool destination_accept_new_key(const Destination *destination, const Path *data_folder,
                                 const Log *log, Error *error);

@@ -19,8 +19,8 @@ static LinkId next_link(const Dialer *dialer) {
     return link;
 }
 
-// ENet's own retries back off, so a lone address is dialled again and again too. That notices
-// quickly when a network is back.
+// Even a single address is dialled afresh at each interval. ENet's own retries back off, so they
+// would be slow to notice that the network is back.
 void dialer_tick(Dialer *dialer, const Destination *destination, int64_t now_us) {
     if (now_us < dialer->due_us) return;
     dialer->due_us = now_us + DIAL_INTERVAL_US;

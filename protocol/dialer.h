@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     Transport *transport;
     uint16_t first_slot;
-    uint32_t *dial_count; // Of these slots. It outlasts the dialer, so that no link id is reused.
-    LinkId kept_link;     // A connection in one of these slots, or NO_LINK.
+    uint32_t *dial_count; // Attempts so far. It outlasts the dialer, so that no link id is reused.
+    LinkId kept_link;     // An open connection whose slot must not be reused, or NO_LINK.
 
     Dial dials[DIALER_LINKS - 1]; // Oldest first.
     uint32_t turn;                // Chooses the next address.

@@ -12,7 +12,7 @@ enum { DISCOVERY_PORT = 27777, PROBE_SIZE = 200 };
 typedef struct {
     uint32_t stamp;     // The probe's.
     uint64_t server_id; // Random. One server may be heard at several addresses.
-    Ip ip;              // That it is bound to. If that is any address, the advert's source will do.
+    Ip ip;              // The server's --bind. If that is all addresses, dial the advert's source.
     uint16_t port;
     uint16_t people, players_max;
     bool locked;
@@ -21,6 +21,6 @@ typedef struct {
 
 void probe_write(uint8_t data[PROBE_SIZE], uint32_t stamp);
 bool probe_read(const uint8_t *data, size_t size, uint32_t *stamp);
-size_t advert_write(uint8_t data[PROBE_SIZE],
-                    Advert *advert); // Returns its size, or 0 if it is not valid.
+// Returns the size, or 0 if the advert is not valid.
+size_t advert_write(uint8_t data[PROBE_SIZE], Advert *advert);
 bool advert_read(const uint8_t *data, size_t size, Advert *advert);

@@ -5,7 +5,8 @@
 #include "protocol/transport.h"
 #include "shared/base/memory.h"
 
-enum { STALL_QUEUE_SIZE = 4 << 20 }; // Some ten minutes of a 64-player match.
+// What a stalled client's queue holds: about ten minutes of a 64-player match.
+enum { STALL_QUEUE_SIZE = 4 << 20 };
 
 typedef struct {
     Bytes ring;

@@ -28,8 +28,8 @@ enum {
 };
 
 typedef enum {
-    // In clear. Hello's first two fields and Refuse's text never change their layout, so any two
-    // versions can part with a readable reason.
+    // In clear. Hello's first two fields and Refuse's text never change their layout, so a client
+    // of any version can show why a server of any other has refused it.
     MESSAGE_HELLO,
     MESSAGE_REFUSE, // Encrypted, once there are keys.
     MESSAGE_CHALLENGE,
@@ -65,6 +65,7 @@ static inline bool message_is_clear(MessageKind kind) {
     return kind <= MESSAGE_CHALLENGE || kind == MESSAGE_QUERY || kind == MESSAGE_INFO;
 }
 
+// The client's first message. `rules` is the engine's fingerprint.
 typedef struct {
     uint16_t version;
     uint64_t rules;
@@ -107,11 +108,13 @@ typedef struct {
     uint8_t page;
 } Query;
 
+// The answer to Hello. It completes the key exchange, and proves the server's identity.
 typedef struct {
     PublicKey exchange_key, identity;
     Signature proof;
 } Challenge;
 
+// The first encrypted message. It proves the player's identity and the password.
 typedef struct {
     PublicKey identity;
     Signature proof;
@@ -123,6 +126,7 @@ typedef struct {
     bool spectating; // It needs no seat, so a full server may let it in.
 } Login;
 
+// The answer to Login. It names the game and the map.
 typedef struct {
     uint64_t run_id; // Random for each start of the server. Ticks of two runs are unrelated.
     uint32_t tick;
@@ -132,6 +136,7 @@ typedef struct {
     uint64_t game_rules; // The game's fingerprint. The engine's is in Hello.
 } Welcome;
 
+// One follows Welcome for each of the map's packages, which the client must have to join.
 typedef struct {
     uint16_t index;
     uint32_t size;
@@ -156,9 +161,10 @@ typedef struct {
     bool spectating;  // The player wishes to watch, and to hold no seat.
     bool timed_stall; // The player has asked for a stall to watch, so a local game must not pause.
     uint16_t rtt_ms;  // As the asker measures it, for the scoreboard.
-    Team team;        // That the player wishes to be on, or TEAM_NONE.
+    Team team;        // The team that the player wants, or TEAM_NONE.
 } Ping;
 
+// The client has loaded the map, and wants tick inputs and a seat or a spectator's place.
 typedef struct {
     Ping ping;
     char portal[PORTAL_NAME_SIZE];
@@ -207,6 +213,7 @@ typedef struct {
     WaitReason wait;
 } Pong;
 
+// A client's newest input, and repeats of the ones before it.
 typedef struct {
     uint16_t tick; // Of samples[0], modulo INPUT_TICK_SPAN. Each next one is a tick older.
     uint8_t count;
@@ -223,10 +230,11 @@ typedef struct {
     const uint8_t *bytes;
 } TickPart;
 
+// The server's newest tick input, and repeats of the ones before it.
 typedef struct {
     uint32_t tick;
     bool has_early;
-    // Of the inputs that arrived just before `tick`, the least early was this many ticks early.
+    // How many ticks early the client's recent inputs arrived, at worst. It sets its clock by this.
     int32_t early_ticks;
     uint8_t count;
     TickPart parts[1 + REPEATS_MAX];
@@ -244,7 +252,7 @@ typedef enum {
 typedef struct {
     BulkKind kind;
     Hash package;
-    uint32_t first_tick, last_tick; // The server stops at its newest.
+    uint32_t first_tick, last_tick; // For BULK_TICKS. The server stops at its newest tick.
     uint32_t epoch;                 // The map that a snapshot or a manifest must belong to.
 } BulkObject;
 
@@ -288,7 +296,7 @@ typedef struct {
     Ticket ticket; // Its run_id is set even if it was not granted.
 } TicketGrant;
 
-// The client repeats it until the reply with its serial comes.
+// A console command. The client repeats it until an AdminReply has its serial.
 typedef struct {
     uint16_t serial;
     SecretProof secret;
@@ -301,7 +309,7 @@ typedef struct {
     bool has_output;
 } AdminReply;
 
-// The client repeats it until a SayReply has its serial.
+// A line of chat. The client repeats it until a SayReply has its serial.
 typedef struct {
     uint32_t serial;
     char text[CHAT_TEXT_SIZE];

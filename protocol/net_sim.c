@@ -14,13 +14,13 @@ struct Flight {
     NetEvent event; // Its time is when it lands. Only the bytes that it uses are allocated.
 };
 
-// One direction.
+// The packets in flight in one direction.
 typedef struct {
     Flight *first, *last; // In order of landing.
     uint32_t count;
-    bool losing;        // In a burst.
-    int64_t entered_us; // When the last packet reached the bottleneck,
-    double backlog_us;  // and how long from then until it was through.
+    bool losing;        // In a burst of losses.
+    int64_t entered_us; // When the last packet reached the bottleneck.
+    double backlog_us;  // How long after that the bottleneck's queue is empty.
 } Lane;
 
 typedef struct {

@@ -36,9 +36,8 @@ static Heard give_up(ShellCall *shell, const char *reason) {
 // Connecting takes only small packets, whereas a Query is padded to the size of its answer.
 static const char *explain_silence(const ShellCall *shell) {
     if (!shell->connected) return NO_ANSWER_REASON;
-    return shell->app->settings.run.query && !shell->answered ? NARROW_PATH_REASON
-                                                              : STOPPED_ANSWERING_REASON
-               ". " NARROW_PATH_HINT;
+    if (shell->app->settings.run.query && !shell->answered) return NARROW_PATH_REASON;
+    return STOPPED_ANSWERING_REASON ". " NARROW_PATH_HINT;
 }
 
 // Sends what is waiting, and waits a moment for a message.

@@ -1,5 +1,5 @@
-// --query and --admin: one visit to a server from the shell, which takes no seat. Both programs
-// offer them, so that a machine with only the server can look after it.
+// --query and --admin: one short connection to a server from the shell, which takes no seat. Both
+// programs have these options, so that a machine that runs a server needs no client.
 #pragma once
 
 #include "shared/system/app.h"

@@ -6,10 +6,9 @@
 #include "protocol/message.h"
 #include "shared/sim/world.h"
 
-// A tick input that follows every CHECK_INTERVAL_TICKS'th tick carries the server's hash of that
-// tick.
+// The server hashes its world at this interval, and sends the hash in the next tick input.
 enum { CHECK_INTERVAL_TICKS = 30 };
 static inline bool tick_is_checked(uint32_t tick) { return tick % CHECK_INTERVAL_TICKS == 0; }
 
-// Writes or reads the tick input that follows `world`. `check` is the low half of that hash.
+// Writes or reads the tick input that follows `world`. `check` is the hash's low 32 bits.
 bool tick_input_wire(Wire *wire, const World *world, TickInput *tick_input, uint32_t *check);

@@ -10,8 +10,8 @@ enum { TICK_LOG_LENGTH = 8192 };
 typedef struct TickLog TickLog;
 
 typedef struct {
-    const uint8_t
-        *data; // NULL if the tick input is missing or incomplete. Valid until the next put.
+    // NULL if the tick input is missing or incomplete. It is valid until the next put.
+    const uint8_t *data;
     uint16_t size;
 } TickBytes;
 

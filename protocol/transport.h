@@ -14,7 +14,8 @@ enum { PACKET_SIZE_MAX = 1124 };
 // A call to receive() gives up after this long, so that a flood of garbage cannot hold the caller.
 #define SIFTING_MAX_US (4 * MILLISECOND_US)
 
-// A slot, and above it a count of that slot's uses, so late events match no link. Never 0.
+// The low 16 bits are a slot. The high 16 count the slot's uses, so that a late event for a closed
+// link cannot match the slot's next link.
 typedef uint32_t LinkId;
 enum { NO_LINK = 0 };
 static inline uint16_t link_slot(LinkId link) { return (uint16_t)link; }

@@ -23,10 +23,10 @@ typedef struct {
     const Url *url; // Of the first map, with checked options. Only server_create() reads it.
     const char *data_folder;   // For saves and bans; NULL to store none.
     const Resumption *resumed; // The first map's save, or NULL. Only server_create() reads it.
-    // Where it listens, which tells its saves from those of others with the same data folder.
+    // The address that it listens on, which marks its saves in a folder that servers share.
     Ip ip; // Zero for all addresses.
     uint16_t port;
     Identity identity;
-    uint64_t seed;          // It is also the run's id.
+    uint64_t seed; // For the world's random numbers. Welcome also sends it, as the run's id.
     int64_t unix_offset_us; // Added to the clock, it gives Unix time.
 } ServerDesc;

@@ -4,19 +4,20 @@
 #include <jansson.h>
 
 #include "protocol/tick_codec.h"
-#include "server/admin/commands.h"
+#include "server/commands.h"
 #include "server/net/address_limits.h"
 #include "server/net/broadcast.h"
-#include "server/net/receive.h"
+#include "server/players/tick_builder.h"
+#include "server/receive.h"
 #include "server/state.h"
 #include "server/travel/portals.h"
 #include "shared/log/world_report.h"
-#include "shared/sim/snapshot.h"
 #include "shared/sim/step.h"
 
-#define MISSED_MAX_US SECOND_US // After a stall, running more ticks at once would disrupt play.
+// After a stall the server runs at most this much of the ticks that it missed, and drops the rest.
+#define MISSED_MAX_US SECOND_US
 #define HURRY_PASS_US MILLISECOND_US
-// A day short of the wrap, so that no deadline that is counted in ticks wraps either.
+// A run ends a day before its tick number would wrap, so that no deadline in ticks wraps either.
 #define RUN_TICKS_MAX (UINT32_MAX - 24 * 60 * 60 * TICKS_PER_SECOND)
 
 static const Refuse SHUTDOWN = {REFUSE_SHUTDOWN, "the server has shut down"};
@@ -29,6 +30,7 @@ uint16_t server_link_count(const Settings *settings) {
 }
 
 static void release(Server *server) {
+    if (server->scripts) scripts_destroy(server->scripts);
     recorder_slot_close(&server->recorder, server->desc.log);
     stats_destroy(server->stats);
     download_server_destroy(&server->downloads);
@@ -41,24 +43,20 @@ static void release(Server *server) {
     memory_free(server);
 }
 
-Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error) {
+// Loads what decides who may join: trusted servers' keys, the secrets and the bans.
+static bool load_access_control(Server *server, Error *error) {
+    const ServerDesc *desc = &server->desc;
     const Settings *settings = desc->settings;
-    Server *server = NEW(Server, 1);
-    server->desc = *desc;
-    server->given_log = desc->log;
-    server->log = *desc->log;
-    server->log.dated = settings->server.log_times;
-    server->desc.log = &server->log;
-    desc = &server->desc;
-    desc->console->check_setting = server_check_setting;
-    if (!tickets_init(&server->tickets, &server->desc.identity, desc->seed, settings->server.trust,
-                      error) ||
-        !admission_set_secrets(&server->admission, settings->run.password,
-                               settings->run.admin_secret, &desc->identity.public_key, error) ||
-        !bans_open(&server->bans, desc->data_folder, desc->log, error)) {
-        memory_free(server);
-        return NULL;
-    }
+    return tickets_init(&server->tickets, &desc->identity, desc->seed, settings->server.trust,
+                        error) &&
+           admission_set_secrets(&server->admission, settings->run.password,
+                                 settings->run.admin_secret, &desc->identity.public_key, error) &&
+           bans_open(&server->bans, desc->data_folder, desc->log, error);
+}
+
+static void create_match(Server *server, CookedMap *first_map) {
+    const ServerDesc *desc = &server->desc;
+    const Settings *settings = desc->settings;
     travel_init(&server->travel, desc->settings, desc->log, desc->cook, &server->peers, desc->url,
                 first_map);
     if (desc->resumed) travel_resume(&server->travel, &desc->resumed->save->options);
@@ -71,8 +69,13 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
     server->checked_hash = world_hash(server->world);
     server->history = tick_log_create(world.players_max);
     server->seats = seats_create(settings, desc->log, server->world, desc->seed);
-    server->peers =
-        peers_create(server_link_count(settings), &server->seats, &server->downloads, desc->log);
+    report_map(desc->log, server->world, SWAP_NONE);
+}
+
+static void create_network(Server *server) {
+    const ServerDesc *desc = &server->desc;
+    server->peers = peers_create(server_link_count(desc->settings), &server->seats,
+                                 &server->downloads, desc->log);
     server->handshake = (Handshake){.peers = &server->peers,
                                     .admission = &server->admission,
                                     .bans = &server->bans,
@@ -86,19 +89,22 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
                                          .world = &server->world,
                                          .history = server->history};
     download_server_renew_budget(&server->downloads);
-    server->stats = stats_create(PROGRAM_SERVER, settings, desc->log, desc->clock);
-    report_map(desc->log, server->world, SWAP_NONE);
-    const ScriptsDesc scripts = {settings, desc->log, desc->clock, &server->travel, desc->seed};
-    server->scripts = scripts_create(&scripts, desc->resumed != NULL, error);
-    const char *record = settings->run.record.text;
-    if (!server->scripts ||
-        (*record != '\0' &&
-         !recorder_slot_start(&server->recorder, record, server->world, desc->log, error))) {
-        if (server->scripts) scripts_destroy(server->scripts);
-        release(server);
-        return NULL;
-    }
     server->chat.recorder = &server->recorder;
+}
+
+static bool start_scripts_and_recording(Server *server, Error *error) {
+    const ServerDesc *desc = &server->desc;
+    const ScriptsDesc scripts = {desc->settings, desc->log, desc->clock, &server->travel,
+                                 desc->seed};
+    server->scripts = scripts_create(&scripts, desc->resumed != NULL, error);
+    const char *file = desc->settings->run.record.text;
+    return server->scripts &&
+           (*file == '\0' ||
+            recorder_slot_start(&server->recorder, file, server->world, desc->log, error));
+}
+
+static void start_saves(Server *server) {
+    const ServerDesc *desc = &server->desc;
     const SavesDesc saves = {.settings = desc->settings,
                              .log = desc->log,
                              .clock = desc->clock,
@@ -111,6 +117,28 @@ Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error
                              .travel = &server->travel,
                              .scripts = server->scripts};
     server->saves = saves_create(&saves, desc->url, desc->resumed);
+}
+
+Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error) {
+    Server *server = NEW(Server, 1);
+    server->desc = *desc;
+    server->given_log = desc->log;
+    server->log = *desc->log;
+    server->log.dated = desc->settings->server.log_times;
+    server->desc.log = &server->log;
+    desc->console->check_setting = server_check_setting;
+    if (!load_access_control(server, error)) {
+        memory_free(server);
+        return NULL;
+    }
+    create_match(server, first_map);
+    create_network(server);
+    server->stats = stats_create(PROGRAM_SERVER, desc->settings, &server->log, desc->clock);
+    if (!start_scripts_and_recording(server, error)) {
+        release(server);
+        return NULL;
+    }
+    start_saves(server);
     return server;
 }
 
@@ -127,7 +155,6 @@ void server_destroy(Server *server) {
     log_event(server->desc.log, "exit", "{sIsfsI}", "tick", (json_int_t)server->world->tick,
               "worst_frame_ms", ms_from_us(server->worst_pass_us), "late_ticks",
               (json_int_t)server->late_ticks);
-    scripts_destroy(server->scripts);
     release(server);
 }
 
@@ -143,7 +170,6 @@ Server *server_restart(Server *server, uint64_t seed, Error *error) {
     Resumption resumed = {.save = saves_capture(server->saves)};
     resumed.name = saves_close(server->saves, false);
     if (resumed.name.text[0] == '\0') resumed.name = (SaveName){"the last run"};
-    scripts_destroy(server->scripts);
 
     ServerDesc desc = server->desc;
     const Url url = server->travel.url;
@@ -159,11 +185,12 @@ Server *server_restart(Server *server, uint64_t seed, Error *error) {
     release(server);
 
     server = server_create(&desc, &map, error);
-    if (server) server->travel.cooking = cooking; // The cook's result must still be collected.
-    if (server)
+    if (server) {
+        server->travel.cooking = cooking; // The cook's result must still be collected.
         server->recorder = recorder;
-    else
+    } else {
         recorder_slot_close(&recorder, desc.log);
+    }
     cooked_map_free(&map);
     save_destroy(resumed.save);
     return server;
@@ -174,6 +201,7 @@ static bool is_idle(const Server *server) {
            !travel_is_busy(&server->travel) && !saves_are_busy(server->saves);
 }
 
+// Adds the time since the last pass to the accumulator of ticks. An idle server is owed no ticks.
 static void measure_time(Server *server) {
     server->now_us = clock_now_us(server->desc.clock);
     const int64_t elapsed_us = pacer_begin_pass(&server->pacer, server->now_us);
@@ -187,7 +215,8 @@ static void measure_time(Server *server) {
     server->dropped_logged_us = server->now_us;
 }
 
-static void record_tick_input(Server *server) {
+// The history keeps each tick input as clients are sent it, for the broadcast and for catch-up.
+static void add_to_history(Server *server) {
     uint8_t *bytes = SCRATCH(&server->stats->arena, uint8_t, TICK_INPUT_SIZE_MAX);
     Wire wire = wire_writer(bytes, TICK_INPUT_SIZE_MAX);
     uint32_t check = (uint32_t)server->checked_hash;
@@ -198,21 +227,28 @@ static void record_tick_input(Server *server) {
                  (TickBytes){bytes, (uint16_t)wire_size(&wire)});
 }
 
+// Returns the change of map that the next tick makes, if any.
 static Swap due_swap(Server *server) {
     Travel *travel = &server->travel;
     if (!travel_swap_is_due(travel, server->world)) return (Swap){.kind = SWAP_NONE};
-    const MatchOptions outgoing = match_options_of(server->desc.settings);
+    if (travel->change.kind != SWAP_COMMIT) seats_end_match(&server->seats);
     if (travel->change.loads) saves_begin_loaded_match(server->saves, travel->next.level);
-    return travel_begin_swap(travel, &outgoing);
+    return travel_begin_swap(travel);
 }
 
-// Collects all that the next tick depends on, and records it in the form that clients are sent.
+// Collects all that the next tick depends on.
 static void build_tick_input(Server *server, TickInput *tick_input) {
     tick_input->swap = due_swap(server);
-    STEP(server->stats, "inputs and bots", seats_fill_tick_input(&server->seats, tick_input));
+    STEP(server->stats, "inputs and bots", tick_builder_begin(&server->seats, tick_input));
     saves_fill_tick_input(server->saves, tick_input);
     scripts_fill_tick_input(server->scripts, server->world, tick_input);
-    record_tick_input(server);
+    add_to_history(server);
+}
+
+static void swap_map(Server *server, const Swap *swap) {
+    server->world = travel_swap(&server->travel, server->world, swap);
+    seats_follow(&server->seats, server->world);
+    stats_mark(server->stats, MARK_MAP_CHANGE);
 }
 
 static void report_tick(Server *server, SwapKind swap) {
@@ -223,6 +259,7 @@ static void report_tick(Server *server, SwapKind swap) {
     report_checkpoint(server->desc.log, world->tick, server->checked_hash);
 }
 
+// A recording marks where a player stalled, so that a viewer can jump there.
 static void add_to_recording(Server *server) {
     enum { MARKED_SILENCE_TICKS = TICKS_PER_SECOND / 2 };
     Recorder *recorder = server->recorder.current;
@@ -244,13 +281,9 @@ static void tick_world(Server *server) {
     }
     TickInput *tick_input = &server->tick_input;
     build_tick_input(server, tick_input);
-    if (tick_input->swap.kind != SWAP_NONE) {
-        // 25: commit map change. Both travels end in the same swap.
-        STEP(stats, "swap map",
-             server->world =
-                 travel_swap(&server->travel, server->world, &server->seats, &tick_input->swap));
-        stats_mark(stats, MARK_MAP_CHANGE);
-    }
+    // 25: commit map change. Server travel and seamless travel end in this swap too.
+    if (tick_input->swap.kind != SWAP_NONE)
+        STEP(stats, "swap map", swap_map(server, &tick_input->swap));
     server->events.count = 0;
     // 24: the step rebuilds the constraints' tables first, if a new map has marked them dirty.
     stats->trace.tick = server->world->tick + 1;
@@ -275,7 +308,8 @@ static int64_t idle_wake_us(const Server *server) {
     return chart_us > 0 ? MIN(wake_us, server->now_us + chart_us) : wake_us;
 }
 
-// Reading once a tick costs half of waking for each packet, and inputs wait for the tick anyway.
+// A busy server sleeps until its next tick, and is not woken by packets. That halves the cost of
+// reading them, and inputs have to wait for the tick anyway.
 static Wake next_wake(Server *server) {
     const int64_t now_us = clock_now_us(server->desc.clock);
     server->worst_pass_us = MAX(server->worst_pass_us, now_us - server->now_us);
@@ -308,7 +342,6 @@ Wake server_tick(Server *server) {
     stats_begin_pass(stats); // 1-3: allocator tick, FPS and hitch chart, memory chart.
     if (is_idle(server)) stats_drop_frame(stats); // Its sleep must not count as a hitch.
     measure_time(server);
-    server->saving = saves_are_shown(server->saves);
     STEP(stats, "receive", receive_packets(server));
     STEP(stats, "console", run_console(server));
     STEP(stats, "seamless travel", travel_advance(&server->travel, server->world));  // 10

@@ -3,8 +3,8 @@
 
 #include "server/desc.h"
 
-uint16_t server_link_count(const Settings *settings);
-// Takes `first_map` unless it fails.
+uint16_t server_link_count(const Settings *settings); // How many links the transport must have.
+// May take `first_map`, and leave it empty. The caller frees it either way.
 Server *server_create(const ServerDesc *desc, CookedMap *first_map, Error *error);
 // Call this before server_destroy() if the server may be started again. The next start then resumes
 // the match, and the players wait for it unless the game is a local one.
@@ -17,5 +17,6 @@ bool server_must_restart(const Server *server);
 // reconnect by themselves. After a failure, which returns NULL, the match is in its autosave.
 Server *server_restart(Server *server, uint64_t seed, Error *error);
 
-Wake server_tick(Server *server); // One pass.
+// One pass of the loop, which runs at most one tick. Returns when the next pass is due.
+Wake server_tick(Server *server);
 const World *server_world(const Server *server);

@@ -18,5 +18,6 @@ AdminVerdict admin_authorise(Peers *peers, Admission *admission, Peer *peer, con
 // command is pending, there is no reply yet, and the repeated request passes it again.
 void admin_run(Peer *peer, const Admin *admin, Console *console, Log *log, CommandHandler *handler,
                void *program);
-void admin_reply(Peer *peer, bool is_last); // The last reply is the one to `quit`.
+// `is_last` is for the reply to `quit`, which the client cannot ask for again.
+void admin_reply(Peer *peer, bool is_last);
 void admin_send_output(DownloadServer *downloads, Peer *peer, const ChunkRequest *request);

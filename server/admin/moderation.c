@@ -46,6 +46,7 @@ static Ban ban_of(Person person) {
     return ban;
 }
 
+// Refuses every connection that the ban covers, and frees every seat, connected or not.
 static void expel(Peers *peers, const Ban *ban, RefuseReason reason, int64_t now_us) {
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {
         if (!peer_has_logged_in(peer) || !ban_covers(ban, &peer->login.identity, peer->address))
@@ -54,7 +55,13 @@ static void expel(Peers *peers, const Ban *ban, RefuseReason reason, int64_t now
                     reason == REFUSE_KICKED ? KICKED_TEXT : BANNED_TEXT);
         seats_quit(peers->seats, &peer->login.identity);
     }
-    if (ban->kind == BAN_KEY) seats_quit(peers->seats, &ban->key); // They may have no connection.
+    for (uint16_t seat = 0; seat < peers_world(peers)->players_max; seat++) {
+        const SeatLink *link = peers_link_of_holder(peers, seat);
+        const PublicKey holder = peers->seats->items[seat].identity;
+        if (link && ban_covers(ban, &holder, (Address){.ip = link->ip}))
+            seats_quit(peers->seats, &holder);
+    }
+    if (ban->kind == BAN_KEY) seats_quit(peers->seats, &ban->key); // They may be from a save.
 }
 
 bool moderation_kick(Peers *peers, Admission *admission, const char *who, int64_t now_us,

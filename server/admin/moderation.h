@@ -1,9 +1,9 @@
 // The host's commands about people: kick, ban, unban, bans and clienttravel.
 #pragma once
 
-#include "server/admin/bans.h"
 #include "server/net/admission.h"
 #include "server/net/peers.h"
+#include "server/players/bans.h"
 
 bool moderation_kick(Peers *peers, Admission *admission, const char *who, int64_t now_us,
                      Error *error);

@@ -90,12 +90,9 @@ bool map_list_check(const Settings *settings, const char *list, Error *error) {
     Path copy = path_format("%s", list), file;
     Url url;
     for (char *rest = copy.text, *entry; (entry = text_next_item(&rest));) {
-        if (!url_parse(entry, &url, error) || !url_check_options(&url, error) ||
-            !url_check_match(&url, settings, error))
+        if (!url_parse(entry, &url, error) || !url_check_next_map(&url, settings, error))
             return false;
         if (url.host[0] != '\0') return FAIL(error, "'%s' is a host, not a map", entry);
-        if (url_option(&url, "password"))
-            return FAIL(error, "a password can only be set at start-up");
         if (!map_file_find(&settings->server.content, url.map.text, &file, error)) return false;
     }
     return true;

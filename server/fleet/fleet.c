@@ -36,7 +36,8 @@ bool fleet_create(const Settings *settings, const Log *log, Fleet **created, Err
     Fleet *fleet = *created = NEW(Fleet, 1);
     fleet->reporter.sidecar = sidecar;
     // Only the streams are safe to share with another thread.
-    fleet->reporter.log = (Log){.lines = log->lines, .warnings = log->warnings};
+    fleet->reporter.log =
+        (Log){.lines = log->lines, .warnings = log->warnings, .dated = settings->server.log_times};
     fleet->reporter.clock = clock_real();
     fleet->reporter.life.idle_limit_us = settings->server.fleet_idle_us;
     semaphore_init(&fleet->wake);

@@ -1,6 +1,5 @@
 #include "server/fleet/player_list.h"
 
-#include <stdio.h>
 #include <string.h>
 
 bool player_list_update(PlayerList *people, const World *world) {
@@ -32,14 +31,7 @@ void player_list_copy(PlayerList *to, const PlayerList *from) {
 
 json_t *player_list_name_set(const PlayerList *people) {
     json_t *set = json_object();
-    for (uint16_t i = 0; i < people->count; i++) {
-        const char *name = people->names[i];
-        char numbered[NAME_SIZE + 16];
-        for (unsigned number = 2; json_object_get(set, name); number++) {
-            snprintf(numbered, sizeof numbered, "%s (%u)", people->names[i], number);
-            name = numbered;
-        }
-        json_object_set_new(set, name, json_true());
-    }
+    for (uint16_t i = 0; i < people->count; i++)
+        json_object_set_new(set, people->names[i], json_true());
     return set;
 }

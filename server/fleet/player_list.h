@@ -14,5 +14,5 @@ typedef struct {
 
 bool player_list_update(PlayerList *people, const World *world); // Returns whether it changed.
 void player_list_copy(PlayerList *to, const PlayerList *from);   // All but `holders`.
-// A new object whose keys are the names. Agones' lists are sets, so a second ann is "ann (2)".
+// A new object whose keys are the names. No two players have the same name (unique_name.h).
 json_t *player_list_name_set(const PlayerList *people);

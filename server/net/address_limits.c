@@ -4,10 +4,12 @@
 
 enum { SHARE_MIN = 4 };     // Enough for one household.
 enum { ADDRESS_BITS = 10 }; // Addresses are counted by a hash of this many bits.
-#define GRACE_US                                                                                   \
-    SECOND_US // A younger link is kept, or reconnecting players would evict each other.
 // This many links past an address's limit are kept, so that they can be told to wait.
 enum { TOLD_TO_WAIT_MAX = 8 };
+// A link that is younger than this is not closed, or reconnecting players would evict each other.
+#define GRACE_US SECOND_US
+
+// Seats and spectators' places
 
 // A seat or a spectator's place that counts towards an address's share.
 typedef struct {
@@ -27,12 +29,11 @@ static void list_seats(const Peers *peers, Holdings *seats) {
     seats->count = 0;
     for (uint16_t index = 0; index < peers_world(peers)->players_max; index++) {
         const Seat *seat = &peers->seats->items[index];
-        const SeatLink *link = &peers->seat_links[index];
-        if (seat->holder != HOLDER_PERSON || link->serial != seat->serial ||
-            ip_is_loopback(link->group))
-            continue;
+        const SeatLink *link = peers_link_of_holder(peers, index);
+        if (!link || ip_is_loopback(link->ip)) continue;
         const uint32_t away_ticks = seat->silent_ticks >= AWAY_AFTER_TICKS ? seat->silent_ticks : 0;
-        seats->items[seats->count++] = (Holding){link->group, index, away_ticks, link->seated_us};
+        seats->items[seats->count++] =
+            (Holding){ip_group(link->ip), index, away_ticks, link->seated_us};
     }
 }
 
@@ -70,9 +71,9 @@ static Ip majority_address(const Holdings *holdings) {
     return candidate;
 }
 
-// Which of `capacity` seats or places, all taken, goes to `asker`; NULL if none does. A share is at
-// least half, so at most one address is over it. Of that address's holders, the one who has been
-// away the longest makes way, or else the one who came last.
+// All `capacity` seats or places are taken. Returns the one that must be given up to `asker`, or
+// NULL. An address's share is at least half, so at most one address is over its share. Its holder
+// who has been away the longest makes way, or else the one who came last.
 static const Holding *find_excess(const Peers *peers, const Holdings *holdings, int32_t capacity,
                                   const Peer *asker) {
     const int32_t share = MAX(capacity / 2, SHARE_MIN);
@@ -145,6 +146,8 @@ void address_limits_free_place_for(Peers *peers, const Peer *peer) {
     if (excess) peers->items[excess->index].spectator = false;
 }
 
+// Links that are joining
+
 static bool is_joining(const Peers *peers, const Peer *peer) {
     if (peer->state != PEER_PLAYING) return peer->state != PEER_FREE;
     return !peer->spectator && (peer->seat == NO_SEAT || peer_in_seat(peers, peer->seat) != peer);
@@ -155,8 +158,8 @@ typedef struct {
     Peer *oldest_silent;
 } Joining;
 
-// The joining links of one address; none for loopback. Players who wait because their address gave
-// their seat up are left out: they could be so many that its seated players could not reconnect.
+// Counts the joining links of one address. Loopback has none. Players who lost their seat to the
+// address's share are not counted, or they could keep its seated players from reconnecting.
 static Joining find_joining(const Peers *peers, Address address) {
     Joining joining = {0};
     if (address_is_loopback(address)) return joining;

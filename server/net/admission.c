@@ -46,8 +46,7 @@ Guess admission_check(Admission *admission, Address caller, const Encryption *en
     RateLimiter *own = limiter_of(&admission->guessers, caller);
     const bool exempt = address_is_loopback(caller);
     if (!exempt && !rate_limiter_allows(*own, ADDRESS_GUESSES, now_us)) return GUESS_LOCKED_OUT;
-    // Addresses that have never been wrong have their own limit, which repeated guessers cannot use
-    // up.
+    // First guesses have a limit of their own, so that persistent guessers cannot lock others out.
     RateLimiter *all =
         own->repaid_us == 0 ? &admission->first_guesses : &admission->further_guesses;
     if (!rate_limiter_allows(*all, ALL_GUESSES, now_us)) return GUESS_LATER;

@@ -19,7 +19,8 @@ typedef struct {
     uint32_t kick_count; // Since the start. `kicks` is a ring.
     PublicKey kicks[KICKS_MAX];
     AddressLimiters handshakes, guessers;
-    RateLimiter first_guesses, further_guesses; // Of all addresses together.
+    // Wrong guesses of all addresses together: each address's first, and its later ones.
+    RateLimiter first_guesses, further_guesses;
 } Admission;
 
 // Derives the keys of the two secrets, either of which may be empty. It is too slow for a tick.
@@ -36,8 +37,9 @@ typedef enum {
     GUESS_RIGHT,
     GUESS_WRONG,
     GUESS_LOCKED_OUT, // This address has been wrong too often. It was not checked.
-    GUESS_LATER,      // All addresses together have. It was not checked, and should be repeated.
+    GUESS_LATER,      // Too many guesses in all were wrong. It was not checked, and may come again.
 } Guess;
 
+// Checks the caller's proof that it knows `secret`.
 Guess admission_check(Admission *admission, Address caller, const Encryption *encryption,
                       const SecretKey *secret, const SecretProof *proof, int64_t now_us);

@@ -4,10 +4,10 @@
 
 enum { LINES_PER_ASK = 16 };
 static const RateLimit SPEAKER_LINES = {4, SECOND_US};
-// Each line goes to everyone, so without this limit traffic would grow with the square of the
-// players.
+// Each line goes to everyone, so without this limit traffic would grow as players squared.
 static const RateLimit ROOM_LINES = {20, SECOND_US / 8};
 static const RateLimit ASKS = {4, SECOND_US / 6};
+static const LogTopic CHAT_LINES = {"chat", {2048, SECOND_US}};
 
 static uint32_t oldest_serial(const ChatRoom *room) {
     return room->serial - MIN(room->serial, CHAT_HISTORY_LINES) + 1;
@@ -23,7 +23,7 @@ static void publish(ChatRoom *room, Peers *peers, ChatLine line, int64_t now_us)
     line.serial = ++room->serial;
     line.tick = peers_world(peers)->tick;
     room->history[line.serial % CHAT_HISTORY_LINES] = line;
-    chat_line_log(log_within_limit(&room->log_limit, TOPIC_CHAT, peers->log, now_us), &line);
+    chat_line_log(log_within_limit(&room->log_limit, CHAT_LINES, peers->log, now_us), &line);
     recorder_add_chat(room->recorder->current, line.seat, line.name, line.text);
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++)
         if (peer->state == PEER_PLAYING) send_line(room, peer, line.serial);

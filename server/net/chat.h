@@ -1,5 +1,5 @@
-// Numbers each line of chat, sends it to all, and keeps the last few for those who missed them.
-// Chat is no part of the world, so it goes on through a pause and a change of map.
+// Numbers each line of chat, sends it to every client, and keeps the latest lines for clients that
+// missed them. Chat is not part of the world, so it works during a pause and a change of map.
 #pragma once
 
 #include "server/net/peers.h"
@@ -7,11 +7,12 @@
 
 enum { CHAT_HISTORY_LINES = 256, SPEAKERS_MAX = 256 };
 
-// Kept by identity, so that reconnecting neither doubles a line nor lifts the limit.
+// A player who has spoken lately. Speakers are kept by identity, so that reconnecting neither
+// doubles a line nor resets the rate limit.
 typedef struct {
     PublicKey identity;
-    uint64_t instance; // Of the program that counts the serials.
-    uint32_t serial;
+    uint64_t instance; // The Login.instance of the client process that sent `serial`.
+    uint32_t serial;   // Of the speaker's last Say.
     RateLimiter limiter;
 } Speaker;
 
@@ -25,8 +26,10 @@ typedef struct {
     const RecorderSlot *recorder;
 } ChatRoom;
 
+// The host's `say` command.
 bool chat_room_announce(ChatRoom *room, Peers *peers, const char *text, int64_t now_us,
-                        Error *error); // The host's `say`.
+                        Error *error);
 // A line over the rate limit gets no reply, so the client sends it again and it is only delayed.
 void chat_room_take(ChatRoom *room, Peers *peers, Peer *peer, const Say *say, int64_t now_us);
+// Answers a ChatAsk: sends the next few lines after `heard_serial` again.
 void chat_room_repeat(const ChatRoom *room, Peer *peer, uint32_t heard_serial, int64_t now_us);

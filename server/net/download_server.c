@@ -15,7 +15,7 @@ static const RateLimit SHORT_RUNS = {32, SECOND_US / 60};
 void download_server_renew_budget(DownloadServer *downloads) {
     budget_renew(&downloads->package_budget, PACKAGE_CHUNKS_PER_TICK);
     budget_renew(&downloads->recovery_budget, RECOVERY_CHUNKS_PER_TICK);
-    downloads->budget_builds = BUILDS_PER_TICK;
+    downloads->builds_left = BUILDS_PER_TICK;
 }
 
 void download_server_destroy(DownloadServer *downloads) { bytes_free(&downloads->snapshot); }
@@ -55,9 +55,8 @@ static Bytes copy_snapshot(DownloadServer *downloads) {
 }
 
 static bool take_build(DownloadServer *downloads, RateLimiter *own, int64_t now_us) {
-    if (downloads->budget_builds == 0 || !rate_limiter_take(own, COSTLY_BUILDS, now_us))
-        return false;
-    downloads->budget_builds--;
+    if (downloads->builds_left == 0 || !rate_limiter_take(own, COSTLY_BUILDS, now_us)) return false;
+    downloads->builds_left--;
     return true;
 }
 

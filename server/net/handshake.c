@@ -9,11 +9,15 @@
 #include "shared/sim/portals.h"
 
 #define LOGIN_WAIT_US (5 * SECOND_US)
-// A step takes about 0.1 ms, so handshakes use under a third of a core.
-static const RateLimit STEPS = {32, SECOND_US / 3000};
+// A key exchange or a signature check takes about 0.1 ms, so they use under a third of a core.
+static const RateLimit PUBLIC_KEY_WORK = {32, SECOND_US / 3000};
 static const RateLimit WELCOMES = {4, SECOND_US / 10};
+static const LogTopic LOGINS = {"logins", {2048, SECOND_US}};
 
-// A link that may not begin is closed at once, so that it does not count against the next attempt.
+// Hello, answered by Challenge
+
+// A link that is over its address's limits is closed at once, so that it does not count against the
+// client's next attempt.
 static bool may_begin(Handshake *handshake, Peer *peer, int64_t now_us) {
     Peers *peers = handshake->peers;
     if (address_limits_may_join(peers, peer) &&
@@ -46,10 +50,10 @@ void handshake_hello(Handshake *handshake, Peer *peer, const Hello *hello, int64
         return;
     }
     if (peer->state != PEER_CONNECTED) {
-        send_challenge(peer);
+        send_challenge(peer); // The first one was lost.
     } else if (!peer->queued && may_begin(handshake, peer, now_us)) {
         peer->exchange_key = hello->exchange_key;
-        peer_enter_queue(peers, peer);
+        peer_enter_queue(peers, peer); // For exchange_keys().
     }
 }
 
@@ -69,6 +73,8 @@ static void exchange_keys(Handshake *handshake, Peer *peer, int64_t now_us) {
     peer->deadline_us = now_us + LOGIN_WAIT_US;
     send_challenge(peer);
 }
+
+// Login, answered by Welcome and a Use for each package
 
 static void refuse_if_no_place(Peers *peers, Peer *peer, int64_t now_us) {
     const int32_t places = peers->seats->settings->server.max_spectators;
@@ -91,7 +97,8 @@ static void refuse_if_no_seat(Peers *peers, Peer *peer, int64_t now_us) {
                     peers->seats->settings->server.max_per_address);
 }
 
-// A player or spectator who never left is admitted even to a full server, and waits there.
+// Refuses a peer that is banned, was kicked or has no room. A player or spectator who has been here
+// and has not quit is admitted even to a full server, and waits there.
 static bool admit(Handshake *handshake, Peer *peer, int64_t now_us) {
     Peers *peers = handshake->peers;
     peer->resumed = seats_know(peers->seats, &peer->login.identity);
@@ -108,7 +115,8 @@ static bool admit(Handshake *handshake, Peer *peer, int64_t now_us) {
     return peer->state != PEER_REFUSED;
 }
 
-// A known player is not asked again, so that other people's guessing cannot lock them out.
+// A player whom this run has admitted before is not checked again, so that other people's wrong
+// guesses cannot lock them out.
 static bool knows_password(Handshake *handshake, Peer *peer, const Login *login, int64_t now_us) {
     Peers *peers = handshake->peers;
     const SecretKey *password = &handshake->admission->password;
@@ -127,17 +135,17 @@ static bool knows_password(Handshake *handshake, Peer *peer, const Login *login,
 
 static void send_welcome(const Handshake *handshake, Peer *peer, uint16_t first_use,
                          int64_t now_us) {
-    Peers *peers = handshake->peers;
     if (!rate_limiter_take(&peer->welcomes, WELCOMES, now_us)) return;
     const CookedMap *map = handshake->map;
+    const World *world = peers_world(handshake->peers);
     Message message = {.kind = MESSAGE_WELCOME,
                        .welcome = {.run_id = handshake->run_id,
-                                   .tick = peers_world(peers)->tick,
-                                   .players_max = peers_world(peers)->players_max,
+                                   .tick = world->tick,
+                                   .players_max = world->players_max,
                                    .package_count = map->packages.count,
-                                   .epoch = map->epoch}};
-    text_copy(message.welcome.game, sizeof message.welcome.game, peers_world(peers)->game->name);
-    message.welcome.game_rules = game_fingerprint(peers_world(peers)->game);
+                                   .epoch = map->epoch,
+                                   .game_rules = game_fingerprint(world->game)}};
+    text_copy(message.welcome.game, sizeof message.welcome.game, world->game->name);
     text_copy(message.welcome.map, sizeof message.welcome.map, map->level->name);
     session_send(&peer->session, &message);
 
@@ -157,7 +165,7 @@ static void log_in(Handshake *handshake, Peer *peer, int64_t now_us) {
     bans_refresh(handshake->bans);
     if (!admit(handshake, peer, now_us)) return;
     if (!login->returning) // So that a host can ban someone who has left.
-        log_line(log_within_limit(&handshake->logins, TOPIC_LOGINS, handshake->peers->log, now_us),
+        log_line(log_within_limit(&handshake->logins, LOGINS, handshake->peers->log, now_us),
                  "Login from %s with key %s: %s", address_host_text(peer->address).text,
                  public_key_text(&login->identity).text, login->name);
     send_welcome(handshake, peer, login->first_use, now_us);
@@ -178,16 +186,17 @@ void handshake_login(Handshake *handshake, Peer *peer, const Login *login, int64
     if (peer->state == PEER_WELCOMED) {
         send_welcome(handshake, peer, login->first_use, now_us);
     } else if (peer->state == PEER_CHALLENGED && peer->proven) {
-        log_in(handshake, peer, now_us);
+        log_in(handshake, peer, now_us); // The rate limit put off the check of its password.
     } else if (peer->state == PEER_CHALLENGED && !peer->queued) {
         peer->login = *login;
-        peer_enter_queue(handshake->peers, peer);
+        peer_enter_queue(handshake->peers, peer); // For check_proof().
     }
 }
 
 void handshake_work(Handshake *handshake, int64_t now_us) {
     Peers *peers = handshake->peers;
-    while (peers->queued_count > 0 && rate_limiter_take(&handshake->steps, STEPS, now_us)) {
+    while (peers->queued_count > 0 &&
+           rate_limiter_take(&handshake->public_key_work, PUBLIC_KEY_WORK, now_us)) {
         Peer *peer;
         do {
             peer = &peers->items[handshake->next_queued_slot];
@@ -202,6 +211,9 @@ void handshake_work(Handshake *handshake, int64_t now_us) {
     }
 }
 
+// Join, answered by Pong
+
+// A client's new connection inherits the old one's estimate of loss, and any pending Redirect.
 static void take_over(Peers *peers, Peer *peer, Peer *old) {
     peer->session.inherited_repeats = session_repeats_needed(&old->session);
     if (old->readiness.redirect_serial != old->redirect.serial) {
@@ -213,7 +225,7 @@ static void take_over(Peers *peers, Peer *peer, Peer *old) {
 
 static bool redeem_ticket(Handshake *handshake, Peer *peer, const Ticket *ticket, int64_t now_us) {
     Peers *peers = handshake->peers;
-    const uint64_t unix_s = (uint64_t)((now_us + handshake->unix_offset_us) / SECOND_US);
+    const uint64_t unix_s = unix_seconds(now_us, handshake->unix_offset_us);
     Error error;
     if (!tickets_redeem(handshake->tickets, peers->seats, ticket, &peer->login.identity, unix_s,
                         &peer->arrival, &error)) {
@@ -224,7 +236,8 @@ static bool redeem_ticket(Handshake *handshake, Peer *peer, const Ticket *ticket
     return true;
 }
 
-// From here on, the Login's name is one that no other player or spectator has.
+// Changes the Login's name, if need be, to one that no other player or spectator has. `old` is the
+// same player's earlier connection, or NULL.
 static void make_name_unique(const Peers *peers, Peer *peer, const Peer *old) {
     const uint16_t own_seat = seats_find_own(peers->seats, &peer->login.identity);
     UniqueName unique = unique_name_start(peer->login.name);
@@ -258,8 +271,11 @@ bool handshake_join(Handshake *handshake, Peer *peer, const Join *join, int64_t 
         take_over(peers, peer, rival);
     peer->state = PEER_PLAYING;
     peer->deadline_us = NEVER_US;
+    peer->ping_stamp = join->ping.stamp;
     return true;
 }
+
+// Quit
 
 void handshake_quit(Peers *peers, const Peer *peer) {
     // A player may quit in the middle of reconnecting, but not on behalf of another program.

@@ -17,7 +17,7 @@ struct LanResponder {
     const Settings *settings;
     Clock *clock;
     Address bound;
-    InterfaceAddress link; // Of `bound`, unless that is any address.
+    InterfaceAddress link; // The interface of `bound`. Unused if the game listens on all addresses.
     LanSockets sockets;
     Thread thread;
     int64_t update_us;
@@ -109,7 +109,7 @@ void lan_responder_destroy(LanResponder *responder) {
     memory_free(responder);
 }
 
-// It goes by the time of the next pass, so that the advert is up to date before a long sleep.
+// The update is due if it would be by the next pass, so the advert is fresh before a long sleep.
 void lan_responder_update(LanResponder *responder, const World *world, int64_t wake_us) {
     if (!responder || wake_us < responder->update_us) return;
     responder->update_us = clock_now_us(responder->clock) + UPDATE_INTERVAL_US;

@@ -1,6 +1,5 @@
-// Answers the probes of LAN discovery (protocol/discovery.h). It has a thread of its own, so that
-// ticks make no system call for it, and so that the ping that a player sees includes no wait for
-// one.
+// Answers the probes of LAN discovery (protocol/discovery.h). It runs on a thread of its own, so it
+// costs a tick no system call, and the ping that a player sees includes no wait for the next tick.
 #pragma once
 
 #include "shared/log/log.h"

@@ -10,6 +10,7 @@ enum { RESPONSIVE_TICKS = 3 * TICKS_PER_SECOND / 2 };
 #define HELLO_WAIT_US (3 * SECOND_US)
 #define JOIN_WAIT_US (30 * SECOND_US) // Renewed by each step of a download.
 #define REFUSED_LINGER_US (2 * SECOND_US)
+static const LogTopic COMPLAINTS = {"refusals and bad packets", {50, 5 * SECOND_US}};
 
 Peers peers_create(uint16_t capacity, Seats *seats, DownloadServer *downloads, const Log *log) {
     return (Peers){.log = log,
@@ -40,7 +41,7 @@ Peer *peers_accept(Peers *peers, Transport *transport, const NetEvent *connected
 }
 
 const Log *peers_complaint_log(Peers *peers, int64_t now_us) {
-    return log_within_limit(&peers->complaints, TOPIC_COMPLAINTS, peers->log, now_us);
+    return log_within_limit(&peers->complaints, COMPLAINTS, peers->log, now_us);
 }
 
 Seat *peer_held_seat(const Peers *peers, const Peer *peer) {
@@ -56,6 +57,12 @@ uint16_t peer_seat(const Peers *peers, const Peer *peer) {
 Peer *peer_in_seat(const Peers *peers, uint16_t seat) {
     Peer *peer = peers->seat_links[seat].peer;
     return peer && peers->seats->items[seat].inputs == &peer->inputs ? peer : NULL;
+}
+
+const SeatLink *peers_link_of_holder(const Peers *peers, uint16_t seat) {
+    const Seat *held = &peers->seats->items[seat];
+    const SeatLink *link = &peers->seat_links[seat];
+    return held->holder == HOLDER_PERSON && link->serial == held->serial ? link : NULL;
 }
 
 Peer *peer_playing_as(const Peers *peers, const PublicKey *identity) {

@@ -17,7 +17,7 @@ static void claim_seat(Peers *peers, Peer *peer, int64_t now_us) {
     SeatLink *link = &peers->seat_links[peer->seat];
     const uint16_t serial = peers->seats->items[peer->seat].serial;
     const int64_t seated_us = link->serial == serial ? link->seated_us : now_us;
-    *link = (SeatLink){peer, ip_group(peer->address.ip), serial, seated_us};
+    *link = (SeatLink){peer, peer->address.ip, serial, seated_us};
     input_queue_start(&peer->inputs, peers_world(peers)->game->input,
                       peers_world(peers)->inputs[peer->seat]);
     peer->arrival = (Arrival){0};
@@ -38,7 +38,7 @@ static void seat_as_asked(Peers *peers, Peer *peer, const Ping *ping, int64_t no
     }
     if (peer_held_seat(peers, peer)) return;
     peer->seat = NO_SEAT;
-    // Someone who waits for a place to watch from keeps a seat that they own, but takes no new one.
+    // A player who is waiting to become a spectator may return to their own seat, but to no other.
     if (!ping->spectating ||
         (!peer->spectator && seats_find_own(peers->seats, &peer->login.identity) != NO_SEAT))
         claim_seat(peers, peer, now_us);
@@ -56,6 +56,7 @@ static WaitReason wait_reason(const Peers *peers, const Peer *peer, const Ping *
     return WAIT_SERVER_FULL;
 }
 
+// Each Pong lists the round-trip times of the next few seats, for the scoreboard.
 static SeatRtts next_rtts(const Peers *peers, Peer *peer) {
     const uint16_t seat_count = peers_world(peers)->seat_count;
     SeatRtts rtts = {.first_seat = peer->next_rtt_seat < seat_count ? peer->next_rtt_seat : 0};
@@ -66,7 +67,7 @@ static SeatRtts next_rtts(const Peers *peers, Peer *peer) {
     return rtts;
 }
 
-// It is the client's own word, so it is rate-limited as any complaint is.
+// A client can claim a desync as often as it likes, so the line is rate-limited.
 static void report_desync(Peers *peers, const Peer *peer, uint32_t tick, int64_t now_us) {
     if (tick == 0 || tick == peer->readiness.desync_tick) return;
     const Log *log = peers_complaint_log(peers, now_us);

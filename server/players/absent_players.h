@@ -27,16 +27,16 @@ typedef struct {
 
 typedef struct {
     AbsentPlayer *items; // A ring.
-    uint32_t count;      // Of the ring's steps so far, including skipped entries.
+    uint32_t count;      // How far the ring has advanced in all.
 } AbsentPlayers;
 
 AbsentPlayers absent_players_create(void);
 void absent_players_destroy(AbsentPlayers *list);
 
-const AbsentPlayer *absent_players_find(const AbsentPlayers *list,
-                                        const PublicKey *identity); // Or NULL.
-void absent_players_put(AbsentPlayers *list,
-                        AbsentPlayer absent); // In place of any entry that the player has.
+// NULL if the player has no entry.
+const AbsentPlayer *absent_players_find(const AbsentPlayers *list, const PublicKey *identity);
+// Replaces any entry that the player has.
+void absent_players_put(AbsentPlayers *list, AbsentPlayer absent);
 void absent_players_remove(AbsentPlayers *list, const PublicKey *identity);
 
 // The ring's entries, oldest first. An unused one gives NULL.

@@ -64,8 +64,8 @@ static void apply(InputQueue *queue, uint32_t tick, const InputSample *sample) {
         uint8_t *owed = &queue->presses_owed.bytes[field->offset];
         const uint8_t count = sample->press_counts.bytes[field->offset];
         if (after_outage) {
-            *owed = queue->applied_tick > 0 &&
-                    count != *seen; // The first sample says where counts begin.
+            // The first sample of a connection only says where its counts begin.
+            *owed = queue->applied_tick > 0 && count != *seen;
             *seen = count;
         }
         count_taps(seen, count, owed);

@@ -22,18 +22,18 @@ typedef struct {
     const Field *view_lag; // NULL if the game has no lag compensation.
     uint8_t lags_ticks[LAG_SAMPLES];
     uint8_t next_lag_sample;
-    uint8_t view_lag_max_ticks; // What those samples justify.
+    uint8_t view_lag_max_ticks; // The most view lag that those samples allow.
 
-    bool has_early;      // Whether anything new came since the last tick, and
-    int32_t early_ticks; // how early the latest of it was.
+    bool has_early;      // Whether a new input has come since the last Ticks message.
+    int32_t early_ticks; // How early the least early of those inputs was. Negative if it was late.
     uint32_t late_count;
 } InputQueue;
 
 // Until the first input comes, the player keeps the angles and choices of `last`.
 void input_queue_start(InputQueue *queue, const Field *schema, Input last);
 void input_queue_put(InputQueue *queue, const Inputs *inputs, uint32_t next_tick);
-// Takes how far the client's confirmed world was behind the server's when a ping arrived. The view
-// lag in the player's inputs is limited to what the recent ones justify.
+// Records how far the client's confirmed world was behind the server's when a ping arrived. A
+// client cannot claim much more view lag than it has lately had.
 void input_queue_note_lag(InputQueue *queue, uint32_t lag_ticks);
 // The input for `tick`. One that came late takes effect now, and each tap exactly once.
 Input input_queue_take(InputQueue *queue, uint32_t tick);

@@ -1,4 +1,4 @@
-// The seats as a save holds them: copied out of a match, and handed out again in another.
+// A roster is a copy of the seats and the absent players, as a save holds them.
 #pragma once
 
 #include "server/players/seats.h"
@@ -25,5 +25,6 @@ Roster seats_roster(const Seats *seats);
 // disconnected player's saved seat is held for them, or another if it is taken; if none is free
 // they become an absent player. The roster's bots replace the present ones.
 void seats_restore(Seats *seats, const Roster *roster, uint32_t match_number);
-void seats_await_people(Seats *seats);       // Pauses the match, unless a person is connected.
-size_t seats_count_owed(const Seats *seats); // At most this many commands bring everyone in.
+void seats_await_people(Seats *seats); // Pauses the match, unless a person is connected.
+// The most commands that it can take to bring every holder into the world.
+size_t seats_count_owed(const Seats *seats);

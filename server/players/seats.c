@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "shared/base/text.h"
-#include "shared/sim/match.h"
 
 Seats seats_create(const Settings *settings, const Log *log, const World *world, uint64_t seed) {
     Seats seats = {.settings = settings,
@@ -112,7 +111,7 @@ void seat_note_ticket(Seat *seat, Standing standing, uint32_t match_number) {
 }
 
 // A save does not say which points tickets have carried, so all of a saved score counts as carried.
-static AbsentPlayer record_of_holder(const Seats *seats, uint16_t index) {
+AbsentPlayer seats_record_of_holder(const Seats *seats, uint16_t index) {
     const Seat *seat = &seats->items[index];
     const uint32_t match_number = seats->world->match.number;
     const Standing standing = seats_belongings(seats, index).standing;
@@ -124,15 +123,13 @@ static AbsentPlayer record_of_holder(const Seats *seats, uint16_t index) {
                           .from_save = seat->from_save};
 }
 
-// Removes a person from their seat or from the absent players, and returns their record as it
-// counts in the present match. A stranger has an empty record.
-static AbsentPlayer take_record(Seats *seats, const PublicKey *identity) {
+AbsentPlayer seats_take_record(Seats *seats, const PublicKey *identity) {
     const uint32_t match_number = seats->world->match.number;
     AbsentPlayer record = {.reason = ABSENT_SPECTATOR, .identity = *identity};
     const uint16_t index = seats_find_own(seats, identity);
     const AbsentPlayer *absent = absent_players_find(&seats->absent_players, identity);
     if (index != NO_SEAT) {
-        record = record_of_holder(seats, index);
+        record = seats_record_of_holder(seats, index);
         seat_hand_to(&seats->items[index], HOLDER_NOBODY);
     } else if (absent) {
         record = *absent;
@@ -146,7 +143,7 @@ static AbsentPlayer take_record(Seats *seats, const PublicKey *identity) {
 }
 
 static void move_to_absent(Seats *seats, uint16_t index, AbsenceReason reason) {
-    AbsentPlayer record = record_of_holder(seats, index);
+    AbsentPlayer record = seats_record_of_holder(seats, index);
     record.reason = reason;
     absent_players_put(&seats->absent_players, record);
     seat_hand_to(&seats->items[index], HOLDER_NOBODY);
@@ -159,7 +156,7 @@ void seats_reclaim(Seats *seats, uint16_t index) {
 static uint16_t take_vacancy(Seats *seats, const PublicKey *identity, Arrival arrival) {
     const uint16_t index = seats_find_vacancy(seats);
     if (index == NO_SEAT) return NO_SEAT;
-    const AbsentPlayer record = take_record(seats, identity);
+    const AbsentPlayer record = seats_take_record(seats, identity);
     if (record.reason != ABSENT_SPECTATOR) arrival.standing = record.standing;
     Seat *seat = &seats->items[index];
     if (seat->holder == HOLDER_PERSON) move_to_absent(seats, index, ABSENT_AWAY);
@@ -179,7 +176,7 @@ uint16_t seats_claim(Seats *seats, const PublicKey *identity, const char *name, 
     Seat *seat = &seats->items[index];
     text_copy(seat->name, sizeof seat->name, name);
     seat->inputs = inputs;
-    const AbsentPlayer record = record_of_holder(seats, index);
+    const AbsentPlayer record = seats_record_of_holder(seats, index);
     seat_note_ticket(seat, record.ticketed, record.match_number);
     seat->from_save = false;
     seats->visited = true;
@@ -195,7 +192,7 @@ void seats_avoid_names(const Seats *seats, uint16_t own_seat, UniqueName *unique
 }
 
 void seats_give_up(Seats *seats, const PublicKey *identity) {
-    AbsentPlayer record = take_record(seats, identity);
+    AbsentPlayer record = seats_take_record(seats, identity);
     if (record.reason != ABSENT_SPECTATOR) record.reason = ABSENT_UNSEATED;
     absent_players_put(&seats->absent_players, record);
 }
@@ -205,50 +202,18 @@ static bool standing_is_empty(Standing standing) {
 }
 
 void seats_quit(Seats *seats, const PublicKey *identity) {
-    AbsentPlayer record = take_record(seats, identity);
+    AbsentPlayer record = seats_take_record(seats, identity);
     record.reason = ABSENT_LEFT;
     if (!standing_is_empty(record.standing) || !standing_is_empty(record.ticketed))
         absent_players_put(&seats->absent_players, record);
     seats->turnover++;
 }
 
-Standing seats_issue_ticket(Seats *seats, uint16_t index, bool with_tallies) {
-    const AbsentPlayer record = record_of_holder(seats, index);
-    Standing carried = record.standing, ticketed = record.standing;
-    if (!with_tallies) {
-        memset(carried.tallies, 0, sizeof carried.tallies);
-        memcpy(ticketed.tallies, record.ticketed.tallies, sizeof ticketed.tallies);
+void seats_end_match(Seats *seats) {
+    for (uint16_t index = 0; index < seats->world->players_max; index++) {
+        Seat *seat = &seats->items[index];
+        seat->arrival.standing = standing_in_next_match(seat->arrival.standing);
     }
-    seat_note_ticket(&seats->items[index], ticketed, record.match_number);
-    return carried;
-}
-
-static int32_t merge_score(int64_t carried, int64_t here, int64_t ticketed) {
-    return (int32_t)CLAMP(carried + here - ticketed, -SCORE_MAX, SCORE_MAX);
-}
-
-static uint16_t merge_count(int32_t carried, int32_t here, int32_t ticketed) {
-    return (uint16_t)CLAMP(carried + here - ticketed, 0, UINT16_MAX);
-}
-
-void seats_redeem_ticket(Seats *seats, const PublicKey *identity, Standing carried,
-                         bool with_tallies) {
-    AbsentPlayer record = take_record(seats, identity);
-    const Standing here = record.standing, ticketed = record.ticketed;
-    // The two then cancel out, which leaves the tallies here as they are.
-    if (!with_tallies) memcpy(carried.tallies, ticketed.tallies, sizeof carried.tallies);
-    record.standing =
-        (Standing){.score = merge_score(carried.score, here.score, ticketed.score),
-                   .earlier_score = merge_score(carried.earlier_score, here.earlier_score,
-                                                ticketed.earlier_score)};
-    for (size_t i = 0; i < TALLIES_MAX; i++)
-        record.standing.tallies[i] =
-            merge_count(carried.tallies[i], here.tallies[i], ticketed.tallies[i]);
-    record.ticketed = carried;
-    record.reason = ABSENT_UNSEATED;
-    record.from_save = false;
-    absent_players_put(&seats->absent_players, record);
-    seats->turnover++;
 }
 
 static uint16_t count_holders(const Seats *seats, Holder holder) {
@@ -286,7 +251,7 @@ static void balance_bots(Seats *seats) {
 
 static bool was_heard(const Seat *seat) { return seat->inputs && seat->inputs->silent_ticks == 0; }
 
-// A local game waits for its one player. Their silence stops counting, so they are never away.
+// A local game pauses while its only player is stalled, and does not count them as away.
 static bool waits_for_lone_player(const Seats *seats) {
     if (!seats->settings->server.local || count_holders(seats, HOLDER_PERSON) != 1) return false;
     const Seat *seat = seats->items;
@@ -306,106 +271,9 @@ static void count_silence(Seats *seats) {
     }
 }
 
-// NULL when the tick input is full.
-static TickCommand *add_command(TickInput *tick_input, TickCommandKind kind, uint16_t seat) {
-    if (tick_input->command_count == TICK_COMMANDS_MAX) return NULL;
-    tick_input->commands[tick_input->command_count] = (TickCommand){.kind = kind, .seat = seat};
-    return &tick_input->commands[tick_input->command_count++];
-}
-
-static void log_seat_change(Seats *seats, uint16_t index, const char *name, bool bot,
-                            const char *change) {
-    const int64_t now_us = seats->world->tick * SECOND_US / TICKS_PER_SECOND;
-    if (!bot)
-        log_line(log_within_limit(&seats->log_limit, TOPIC_SEATS, seats->log, now_us),
-                 "Seat %u, %s: %s", index, change, name);
-    log_event(seats->log, "player", "{sssisssb}", "name", name, "player", index, "change", change,
-              "bot", bot);
-}
-
-static bool add_join(TickInput *tick_input, Seat *seat, uint16_t index) {
-    TickCommand *command = add_command(tick_input, TICK_JOIN, index);
-    if (!command) return false;
-    command->serial = seat->serial;
-    command->bot = seat->holder == HOLDER_BOT;
-    command->arrival = seat->arrival;
-    memcpy(command->name, seat->name, sizeof command->name);
-    seat->rearriving = false;
-    return true;
-}
-
-static void add_holder_changes(Seats *seats, uint16_t index, TickInput *tick_input) {
-    const Player *player = &seats->world->players[index];
-    const Seat *seat = &seats->items[index];
-    TickCommand *command;
-    const bool away = seat->silent_ticks >= AWAY_AFTER_TICKS;
-    if (away != player->away && add_command(tick_input, away ? TICK_AWAY : TICK_BACK, index))
-        log_seat_change(seats, index, seat->name, false, away ? "away" : "back");
-    if (seat->wanted_team != TEAM_NONE &&
-        match_allows_team_change(seats->world, index, seat->wanted_team) &&
-        (command = add_command(tick_input, TICK_CHANGE_TEAM, index)))
-        command->team = seat->wanted_team;
-    if (strcmp(player->name, seat->name) != 0 &&
-        (command = add_command(tick_input, TICK_RENAME, index)))
-        memcpy(command->name, seat->name, sizeof command->name);
-}
-
-// For a bot, or a player from a save. Anyone who has a connection was named on joining.
-static void number_if_taken(Seats *seats, uint16_t index) {
-    UniqueName unique = unique_name_start(seats->items[index].name);
-    seats_avoid_names(seats, index, &unique);
-    unique_name_choose(&unique, seats->items[index].name);
-}
-
-// Returns false if the seat's holder has yet to join the world.
-static bool add_seat_commands(Seats *seats, uint16_t index, TickInput *tick_input) {
-    const Player *player = &seats->world->players[index];
-    Seat *seat = &seats->items[index];
-    if (seats_world_knows_holder(seats, index)) {
-        // The leave and the join share a tick and a serial, so that the holder never loses control.
-        if (seat->rearriving)
-            return tick_input->command_count + 2 <= TICK_COMMANDS_MAX &&
-                   add_command(tick_input, TICK_LEAVE, index) && add_join(tick_input, seat, index);
-        add_holder_changes(seats, index, tick_input);
-        return true;
-    }
-    if (player->present && add_command(tick_input, TICK_LEAVE, index))
-        log_seat_change(seats, index, player->name, player->bot, "left");
-    if (seat->holder == HOLDER_NOBODY) return true;
-    if (!seat->inputs && tick_input->command_count < TICK_COMMANDS_MAX)
-        number_if_taken(seats, index);
-    if (!add_join(tick_input, seat, index)) return false;
-    log_seat_change(seats, index, seat->name, seat->holder == HOLDER_BOT, "joined");
-    return true;
-}
-
-static Input take_input(Seats *seats, uint16_t index) {
-    const Seat *seat = &seats->items[index];
-    if (seat->inputs) return input_queue_take(seat->inputs, seats->world->tick + 1);
-    if (seat->holder == HOLDER_BOT && seats_world_knows_holder(seats, index) &&
-        !seats->world->paused)
-        return bots_handicap(seats->world, index, seats->settings->server.bot_skill,
-                             bots_think(seats->bots, seats->world, index));
-    return input_neutral(seats->world->game->input, seats->world->inputs[index]);
-}
-
-void seats_fill_tick_input(Seats *seats, TickInput *tick_input) {
-    const World *world = seats->world;
-    tick_input->command_count = tick_input->input_count = 0;
-    seats->behind = false;
+bool seats_tick(Seats *seats) {
     balance_bots(seats);
-    const bool waiting = waits_for_lone_player(seats);
-    if (!waiting) count_silence(seats);
-    const bool paused = waiting || wants_pause(seats);
-    if (paused != world->paused) add_command(tick_input, paused ? TICK_PAUSE : TICK_RESUME, 0);
-
-    const Field *silent = input_find(world->game->input, INPUT_KIND_SILENT);
-    for (uint16_t index = 0; index < world->players_max; index++) {
-        seats->behind |= !add_seat_commands(seats, index, tick_input);
-        tick_input->inputs[index] = take_input(seats, index);
-        if (silent)
-            input_set(&tick_input->inputs[index], silent,
-                      seats->items[index].silent_ticks >= SILENT_AFTER_TICKS);
-        if (seats->items[index].holder != HOLDER_NOBODY) tick_input->input_count = index + 1;
-    }
+    if (waits_for_lone_player(seats)) return true;
+    count_silence(seats);
+    return wants_pause(seats);
 }

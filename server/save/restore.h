@@ -1,7 +1,7 @@
 // Restores a save: the commands that bring a new match to the saved match's state.
 #pragma once
 
-#include "server/admin/bans.h"
+#include "server/players/bans.h"
 #include "server/save/save.h"
 
 typedef struct {

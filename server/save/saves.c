@@ -287,7 +287,7 @@ static bool start_loading(Saves *saves, SaveJob *job, Error *error) {
     job->save = NULL;
     saves->loading_name = job->name;
     const Path map = saved_map_find(&saves->loading->map, &saves->desc.settings->server.content);
-    travel_request_load(saves->desc.travel, &map);
+    travel_request_load(saves->desc.travel, &map, &saves->loading->options);
     return true;
 }
 
@@ -307,7 +307,6 @@ void saves_begin_loaded_match(Saves *saves, const Level *level) {
     if (saves->wanted || saves->desc.seats->visited) autosave(saves);
     saves->autosave = (SaveName){""};
     saves->wanted = true;
-    match_options_apply(&saves->loading->options, saves->desc.settings);
     begin_restoring(saves, saves->loading, level, world_of(saves)->match.number + 1);
     save_destroy(saves->loading);
     saves->loading = NULL;

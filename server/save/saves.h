@@ -1,7 +1,7 @@
 // Saving and loading a match: the commands, the autosave, and their messages and events.
 #pragma once
 
-#include "server/admin/bans.h"
+#include "server/players/bans.h"
 #include "server/save/resume.h"
 #include "server/script/scripts.h"
 #include "server/travel/travel.h"

@@ -1,11 +1,12 @@
 #include "server/travel/portals.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "shared/base/text.h"
 #include "shared/sim/portals.h"
 
-enum { LOOK_TICKS = 6 };
+enum { CHECK_EVERY_TICKS = 6 };
 
 // Returns the portal that the player has stood on for long enough, or NO_PORTAL.
 static uint8_t watch(PortalWatch *watched, const World *world, uint16_t seat, uint32_t epoch) {
@@ -26,7 +27,7 @@ static Path other_server_behind(const Settings *settings, const Portal *portal) 
     Path list = path_format("%s", settings->server.neighbours);
     for (char *rest = list.text, *host; (host = text_next_item(&rest));) {
         const char *map = text_trim(strsep(&host, "="));
-        if (host && strcmp(map, url.map.text) == 0)
+        if (host && strcasecmp(map, url.map.text) == 0)
             return path_format("tickwarp://%s#%s", text_trim(host), url.portal);
     }
     return (Path){0};
@@ -39,7 +40,8 @@ static void disarm_all(const Peers *peers) {
 
 void portals_tick(Travel *travel, Peers *peers) {
     const World *world = peers_world(peers);
-    if (world->level->portal_count == 0 || world->tick % LOOK_TICKS != 0 || world->paused) return;
+    if (world->level->portal_count == 0 || world->tick % CHECK_EVERY_TICKS != 0 || world->paused)
+        return;
     uint16_t votes[1 + LEVEL_PORTALS_MAX] = {0}, people = 0;
     Error error;
     for (Peer *peer = peers->items; peer < peers->items + peers->capacity; peer++) {

@@ -15,9 +15,10 @@ bool rotation_next(const RotationEntry *present, const Settings *settings, const
                    Path *url, uint32_t *number);
 // Takes the entry's options out of the settings.
 void rotation_leave(RotationEntry *present, Settings *settings);
-// A save holds a match's options but not where they came from. This finds the entry for `map` whose
-// options are in force, if there is one. Leaving that entry will bring back `before`.
+// A save holds a match's options, but not the entry that they came from. This finds the entry for
+// `map` whose options are in force, if there is one. Leaving that entry will restore `before`.
 RotationEntry rotation_find_entry(const Settings *settings, const char *map,
                                   const MatchOptions *before);
 
-bool maps_are_same(const char *a, const char *b); // One file's path can be written in many ways.
+// Compares two names or paths, however each is written.
+bool maps_are_same(const char *a, const char *b);

@@ -15,10 +15,17 @@ static void offer_to_clients(Travel *travel, CookedMap *map) {
     map->manifest = manifest_pack(map->level->name, &map->packages, map->epoch);
 }
 
+// The URL's options were checked when it was requested, so applying them cannot fail.
 static void adopt_url(Travel *travel, const Url *url) {
-    Error checked_before;
-    url_apply_options(url, travel->settings, &checked_before);
+    url_apply_options(url, travel->settings, &(Error){0});
     travel->url = (Url){.port = url->port, .map = url->map};
+}
+
+// Gives a match from a save its options, and finds its place in the rotation.
+static void adopt_saved_options(Travel *travel, const MatchOptions *saved, const char *map,
+                                const MatchOptions *before) {
+    match_options_apply(saved, travel->settings);
+    travel->entry = rotation_find_entry(travel->settings, map, before);
 }
 
 void travel_init(Travel *travel, Settings *settings, const Log *log, MapCook *cook,
@@ -35,9 +42,7 @@ void travel_init(Travel *travel, Settings *settings, const Log *log, MapCook *co
 }
 
 void travel_resume(Travel *travel, const MatchOptions *saved) {
-    match_options_apply(saved, travel->settings);
-    travel->entry =
-        rotation_find_entry(travel->settings, travel->url.map.text, &travel->configured);
+    adopt_saved_options(travel, saved, travel->url.map.text, &travel->configured);
 }
 
 CookedMap travel_release_map(Travel *travel) {
@@ -52,6 +57,8 @@ void travel_destroy(Travel *travel) {
     cooked_map_free(&travel->present);
     cooked_map_free(&travel->next);
 }
+
+// Step 1: request
 
 static void replace_change(Travel *travel, MapChange change) {
     travel->change = change;
@@ -73,19 +80,17 @@ static bool parse_change(const Travel *travel, SwapKind kind, const char *text, 
         text = next.text;
     }
     if (!url_browse(&travel->url, text, &change->inheritance, &change->url, error) ||
-        !url_check_options(&change->url, error) ||
-        !url_check_match(&change->url, travel->settings, error))
+        !url_check_next_map(&change->url, travel->settings, error))
         return false;
     if (change->url.host[0] != '\0')
         return FAIL(error, "a server cannot go to another host; clienttravel sends a player there");
-    if (url_option(&change->url, "password"))
-        return FAIL(error, "a password can only be set at start-up");
     return change->url.map.text[0] != '\0' || FAIL(error, "the URL names no map");
 }
 
 bool travel_request(Travel *travel, SwapKind kind, const char *text, Error *error) {
     MapChange change;
     if (!parse_change(travel, kind, text, &change, error)) return false;
+    // Preparing a map must not cancel the rotation, so it waits until the rotation has swapped.
     if (!change.committed && travel->change.at_match_end)
         travel->deferred = change;
     else
@@ -94,7 +99,7 @@ bool travel_request(Travel *travel, SwapKind kind, const char *text, Error *erro
 }
 
 bool travel_request_automatic(Travel *travel, const char *text, Error *error) {
-    MapChange change, prepared = travel->change;
+    MapChange change, prepared = travel->change; // Its kind is SWAP_NONE if nothing is prepared.
     assert(!prepared.committed);
     if (!parse_change(travel, SWAP_SEAMLESS, text, &change, error)) return false;
     replace_change(travel, change);
@@ -103,12 +108,30 @@ bool travel_request_automatic(Travel *travel, const char *text, Error *error) {
     return true;
 }
 
-void travel_request_load(Travel *travel, const Path *map) {
+// A map that is not in the rotation is played again when its match ends.
+static void rotate_at_match_end(Travel *travel, const World *world) {
+    const Match *match = &world->match;
+    if (match->intermission_ticks == 0 || travel->rotated_match == match->number) return;
+    if (travel->change.committed) return; // The rotation goes on if that change fails.
+    travel->rotated_match = match->number;
+    Path next;
+    uint32_t number;
+    Error error;
+    if (!rotation_next(&travel->entry, travel->settings, travel->url.map.text, &next, &number))
+        return;
+    if (travel_request_automatic(travel, "", &error))
+        travel->change.at_match_end = true;
+    else
+        log_warning(travel->log, "server.rotation: %s", error.text);
+}
+
+void travel_request_load(Travel *travel, const Path *map, const MatchOptions *saved) {
     replace_change(travel, (MapChange){.kind = SWAP_SEAMLESS,
                                        .url = {.port = travel->url.port, .map = *map},
                                        .inheritance = TRAVEL_RELATIVE,
                                        .committed = true,
-                                       .loads = true});
+                                       .loads = true,
+                                       .saved_options = *saved});
 }
 
 const MapChange *travel_requested_change(const Travel *travel) {
@@ -132,15 +155,7 @@ bool travel_cancel(Travel *travel, Error *error) {
     return true;
 }
 
-static uint32_t ticks_from_now(const World *world, int64_t length_us) {
-    return world->tick + ticks_from_us(length_us);
-}
-
-void travel_flush(Travel *travel, const World *world) {
-    travel->flush_serial++;
-    travel->flushing = true;
-    travel->flush_deadline_tick = ticks_from_now(world, travel->settings->server.travel_wait_us);
-}
+// Step 2: cook
 
 static void collect_cooked_map(Travel *travel) {
     CookedMap map = {0};
@@ -149,7 +164,7 @@ static void collect_cooked_map(Travel *travel) {
     travel->cooking = state == COOK_RUNNING;
     if (state == COOK_RUNNING) return;
     if (!travel->change.cook_started) {
-        cooked_map_free(&map);
+        cooked_map_free(&map); // It is for a change that was cancelled or replaced.
     } else if (state == COOK_DONE) {
         travel->next = map;
         offer_to_clients(travel, &travel->next);
@@ -162,6 +177,7 @@ static void collect_cooked_map(Travel *travel) {
     }
 }
 
+// One map is cooked at a time, so a new change first cancels the cook of the one that it replaced.
 static void cook_next_map(Travel *travel) {
     if (travel->cooking && !travel->change.cook_started) travel->cook->cancel(travel->cook);
     if (travel->cooking) collect_cooked_map(travel);
@@ -170,29 +186,14 @@ static void cook_next_map(Travel *travel) {
     travel->cook->start(travel->cook, travel->change.url.map.text);
 }
 
-// A map that is not in the rotation is played again when its match ends.
-static void rotate_at_match_end(Travel *travel, const World *world) {
-    const Match *match = &world->match;
-    if (match->intermission_ticks == 0 || travel->rotated_match == match->number) return;
-    if (travel->change.committed) return; // The rotation goes on if that change fails.
-    travel->rotated_match = match->number;
-    Path next;
-    uint32_t number;
-    Error error;
-    if (!rotation_next(&travel->entry, travel->settings, travel->url.map.text, &next, &number))
-        return;
-    if (travel_request_automatic(travel, "", &error))
-        travel->change.at_match_end = true;
-    else
-        log_warning(travel->log, "server.rotation: %s", error.text);
+// Step 3: wait for the clients or the countdown
+
+static uint32_t ticks_from_now(const World *world, int64_t length_us) {
+    return world->tick + ticks_from_us(length_us);
 }
 
 static bool has_next_map(const Travel *travel, const Readiness *readiness) {
     return readiness->ready_epoch == travel->next.epoch;
-}
-
-static bool has_flushed(const Travel *travel, const Readiness *readiness) {
-    return readiness->flush_serial == travel->flush_serial;
 }
 
 // Stalled clients do not count, so that they cannot hold up a change.
@@ -205,31 +206,13 @@ static unsigned count_unready(const Travel *travel,
     return count;
 }
 
-static void finish_flush(Travel *travel, const World *world) {
-    if (!travel->flushing) return;
-    const unsigned missing = count_unready(travel, has_flushed);
-    const bool swap_awaited = travel->change.committed;
-    if ((missing > 0 || swap_awaited) && world->tick < travel->flush_deadline_tick) return;
-    travel->flushing = false;
-    log_line(travel->log, "The level is visible; %u clients did not say so in time.", missing);
-    log_event(travel->log, "visible", "{si}", "missing", missing);
-}
-
-// The wait before a swap starts once the map is cooked and the change is committed.
+// Starts the wait, once the map is cooked and the change is committed. True only on that call.
 static bool start_waiting(Travel *travel, const World *world, int64_t length_us) {
     MapChange *change = &travel->change;
     if (!travel->next.level || !change->committed || change->waiting) return false;
     change->waiting = true;
     change->deadline_tick = ticks_from_now(world, length_us);
     return true;
-}
-
-void travel_advance(Travel *travel, const World *world) {
-    rotate_at_match_end(travel, world);
-    cook_next_map(travel);
-    if (travel->change.kind != SWAP_TRAVEL)
-        start_waiting(travel, world, travel->settings->server.travel_wait_us);
-    finish_flush(travel, world);
 }
 
 void travel_count_down(Travel *travel, const World *world) {
@@ -247,6 +230,8 @@ bool travel_swap_is_due(const Travel *travel, const World *world) {
            (change->kind != SWAP_TRAVEL && count_unready(travel, has_next_map) == 0);
 }
 
+// Step 4: swap
+
 // Whether a change leaves the rotation entry. Replaying the map, as `seamlesstravel ?bots=3` does,
 // stays on the entry.
 static bool leaves_entry(const Travel *travel) {
@@ -255,43 +240,42 @@ static bool leaves_entry(const Travel *travel) {
            !maps_are_same(change->url.map.text, travel->url.map.text);
 }
 
-static void adopt_change(Travel *travel, const MatchOptions *outgoing) {
+// Gives the settings the options of the new match.
+static void adopt_change(Travel *travel) {
     const MapChange *change = &travel->change;
     Settings *settings = travel->settings;
-    const MatchOptions loaded = match_options_of(settings);
-    match_options_apply(outgoing, settings);
     if (leaves_entry(travel)) rotation_leave(&travel->entry, settings);
     if (change->inheritance == TRAVEL_ABSOLUTE) match_options_apply(&travel->configured, settings);
     const MatchOptions before = match_options_of(settings);
-    if (change->loads) {
-        match_options_apply(&loaded, settings);
-        travel->entry = rotation_find_entry(settings, change->url.map.text, &before);
-    }
+    if (change->loads)
+        adopt_saved_options(travel, &change->saved_options, change->url.map.text, &before);
     adopt_url(travel, &change->url);
     if (change->entry_number != 0)
         travel->entry = (RotationEntry){change->entry_number, before, match_options_of(settings)};
 }
 
-Swap travel_begin_swap(Travel *travel, const MatchOptions *outgoing) {
+Swap travel_begin_swap(Travel *travel) {
     const MapChange *change = &travel->change;
     const Settings *settings = travel->settings;
-    adopt_change(travel, outgoing);
+    adopt_change(travel);
     const Level *level = travel->next.level;
     const uint8_t portal = portal_named(level, change->url.portal);
     if (portal == NO_PORTAL && change->url.portal[0] != '\0')
         log_warning(travel->log, "%s has no portal '%s', so players arrive at its spawns.",
                     level->name, change->url.portal);
-    return (Swap){change->kind, travel->next.epoch,
-                  level->hash,  ticks_from_us(settings->server.time_limit_us),
-                  portal,       settings->server.mode};
+    return (Swap){.kind = change->kind,
+                  .epoch = travel->next.epoch,
+                  .level = level->hash,
+                  .time_limit_ticks = ticks_from_us(settings->server.time_limit_us),
+                  .portal = portal,
+                  .mode = settings->server.mode};
 }
 
-World *travel_swap(Travel *travel, World *left, Seats *seats, const Swap *swap) {
+World *travel_swap(Travel *travel, World *left, const Swap *swap) {
     if (swap->kind == SWAP_TRAVEL) report_game_ending(travel->log, left);
     // A commit carries an intermission over, and the rotation must not leave the new map at once.
     if (left->match.intermission_ticks > 0) travel->rotated_match = left->match.number;
     World *world = world_travel(left, travel->next.level, swap);
-    seats_follow(seats, world);
     world_destroy(left);
     cooked_map_free(&travel->present);
     travel->present = travel->next;
@@ -303,6 +287,38 @@ World *travel_swap(Travel *travel, World *left, Seats *seats, const Swap *swap) 
     return world;
 }
 
+// Flush: wait until the clients have loaded and drawn all of the map
+
+void travel_flush(Travel *travel, const World *world) {
+    travel->flush_serial++;
+    travel->flushing = true;
+    travel->flush_deadline_tick = ticks_from_now(world, travel->settings->server.travel_wait_us);
+}
+
+static bool has_flushed(const Travel *travel, const Readiness *readiness) {
+    return readiness->flush_serial == travel->flush_serial;
+}
+
+static void finish_flush(Travel *travel, const World *world) {
+    if (!travel->flushing) return;
+    const unsigned missing = count_unready(travel, has_flushed);
+    const bool swap_awaited = travel->change.committed;
+    if ((missing > 0 || swap_awaited) && world->tick < travel->flush_deadline_tick) return;
+    travel->flushing = false;
+    log_line(travel->log, "The level is visible; %u clients did not say so in time.", missing);
+    log_event(travel->log, "visible", "{si}", "missing", missing);
+}
+
+// Each pass
+
+void travel_advance(Travel *travel, const World *world) {
+    rotate_at_match_end(travel, world);
+    cook_next_map(travel);
+    if (travel->change.kind != SWAP_TRAVEL)
+        start_waiting(travel, world, travel->settings->server.travel_wait_us);
+    finish_flush(travel, world);
+}
+
 bool travel_is_busy(const Travel *travel) {
     const MapChange *change = &travel->change;
     return travel->cooking || travel->flushing ||
@@ -311,6 +327,9 @@ bool travel_is_busy(const Travel *travel) {
 
 MapNews travel_news(const Travel *travel) {
     const bool counting_down = travel->change.kind == SWAP_TRAVEL && travel->change.waiting;
-    return (MapNews){travel->present.epoch, travel->next.epoch, travel->how,
-                     counting_down ? travel->change.deadline_tick : 0, travel->flush_serial};
+    return (MapNews){.epoch = travel->present.epoch,
+                     .next_epoch = travel->next.epoch,
+                     .how = travel->how,
+                     .travel_tick = counting_down ? travel->change.deadline_tick : 0,
+                     .flush_serial = travel->flush_serial};
 }

@@ -7,7 +7,8 @@
 //      waits for its countdown. The others wait until they are committed and clients are ready.
 //   4. Swap. A Swap goes into a tick input, so every world changes its map on the same tick.
 //
-// An epoch numbers the maps that this run has cooked, from 1. Only this module assigns them.
+// An epoch numbers the maps that this run has cooked, from 1. Only this module assigns them. The
+// client's side is client/travel/map_change.c, and docs/travel.md follows a change through both.
 #pragma once
 
 #include "server/cook/map_cook.h"
@@ -19,12 +20,15 @@
 typedef struct {
     SwapKind kind; // SWAP_NONE if there is none.
     Url url;       // With only the options that were given, since the rest are already in force.
-    TravelKind inheritance;
-    bool committed;        // False for a prepared change, until commitmapchange.
-    bool at_match_end;     // The rotation requested it, so it waits for the intermission to end.
-    bool loads;            // The new match is loaded from a save.
-    uint32_t entry_number; // The rotation entry that gave the URL, or 0.
-    bool cook_started, waiting;
+    TravelKind inheritance; // What the URL inherits from the present one.
+    bool committed;         // False for a prepared change, until commitmapchange.
+    bool at_match_end;      // The rotation requested it, so it waits for the intermission to end.
+    uint32_t entry_number;  // The rotation entry that gave the URL, or 0.
+    bool loads;             // The new match is loaded from a save, which has these options.
+    MatchOptions saved_options;
+
+    bool cook_started;      // It has reached step 2.
+    bool waiting;           // It has reached step 3.
     uint32_t deadline_tick; // When the countdown, or the wait for clients, ends.
 } MapChange;
 
@@ -44,10 +48,10 @@ typedef struct {
     RotationEntry entry;
     bool cooking;           // The cook is busy, perhaps with a change that has been cancelled.
     uint32_t rotated_match; // The number of the last match whose end started the rotation.
-    MatchOptions
-        configured; // The settings without any URL's options. Absolute travel restores them.
+    // The settings without any URL's options. Absolute travel restores them.
+    MatchOptions configured;
 
-    uint8_t flush_serial;
+    uint8_t flush_serial; // Pongs carry it, and a client's Pings echo it once it has flushed.
     bool flushing;
     uint32_t flush_deadline_tick;
 } Travel;
@@ -64,7 +68,8 @@ void travel_destroy(Travel *travel);
 bool travel_request(Travel *travel, SwapKind kind, const char *text, Error *error);
 // A seamless travel for a portal or the rotation. A prepared change is deferred, and not replaced.
 bool travel_request_automatic(Travel *travel, const char *text, Error *error);
-void travel_request_load(Travel *travel, const Path *map); // A seamless travel to a save's map.
+// A seamless travel to a save's map, with the save's options.
+void travel_request_load(Travel *travel, const Path *map, const MatchOptions *saved);
 // The change that a commit or a cancel acts on: the deferred one, or else the one under way.
 const MapChange *travel_requested_change(const Travel *travel);
 bool travel_commit(Travel *travel, Error *error);
@@ -72,17 +77,16 @@ bool travel_cancel(Travel *travel, Error *error);
 // Asks clients to finish loading. `flushing` is true until they have, or the wait has run out.
 void travel_flush(Travel *travel, const World *world);
 
-// Advances the rotation, the cooking, and the waits for clients to load.
+// Call both on each pass. The first advances the rotation, the cooking and the waits for clients.
+// The second starts a server travel's countdown, once its map is cooked.
 void travel_advance(Travel *travel, const World *world);
-// Starts a server travel's countdown, once its map is cooked.
 void travel_count_down(Travel *travel, const World *world);
 
 bool travel_swap_is_due(const Travel *travel, const World *world);
-// Applies the new match's options, and returns the Swap for the next tick input. `outgoing` is the
-// options of the match that ends. For a load, the caller has already applied the save's options.
-Swap travel_begin_swap(Travel *travel, const MatchOptions *outgoing);
+// Applies the new match's options, and returns the Swap for the next tick input.
+Swap travel_begin_swap(Travel *travel);
 // Destroys `left`, and returns the world on the new map.
-World *travel_swap(Travel *travel, World *left, Seats *seats, const Swap *swap);
+World *travel_swap(Travel *travel, World *left, const Swap *swap);
 
 bool travel_is_busy(const Travel *travel); // If so, an empty server must keep ticking.
 MapNews travel_news(const Travel *travel); // For each Pong.

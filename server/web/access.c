@@ -4,7 +4,7 @@
 
 #include "shared/base/text.h"
 #include "shared/system/files.h"
-#include "shared/system/tcp.h"
+#include "shared/system/lan.h"
 
 bool web_access_is_proxy(const WebAccess *access, Ip ip) {
     Path list = path_format("%s", access->proxies);

@@ -5,9 +5,9 @@
 
 enum { WEB_LIST_SIZE = 1024, HEADER_SIZE = 512 };
 
-// Both are lists with commas.
+// The settings server.web_names and server.web_proxies, which are comma-separated lists.
 typedef struct {
-    char names[WEB_LIST_SIZE];   // By which browsers may reach us, besides this machine's own.
+    char names[WEB_LIST_SIZE];   // Host names that browsers may use, besides this machine's own.
     char proxies[WEB_LIST_SIZE]; // The addresses whose X-Forwarded-For is believed.
 } WebAccess;
 
@@ -17,6 +17,6 @@ typedef struct {
 } WebHeaders;
 
 bool web_access_is_proxy(const WebAccess *access, Ip ip);
-// `caller` is the socket's peer. If that is a listed proxy, it becomes the proxy's own caller.
+// `caller` is the socket's peer. If that is a listed proxy, it becomes the forwarded address.
 bool web_access_check(const WebAccess *access, const WebHeaders *headers, Address *caller,
                       Error *error);

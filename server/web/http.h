@@ -6,10 +6,11 @@
 
 struct lws;
 
+// The part of a response that has yet to be sent.
 typedef struct {
     const uint8_t *data;
     size_t size;
-} HttpBody; // What is still to be sent.
+} HttpBody;
 
 // Runs web_access_check(). If that refuses the request, this answers it and returns false.
 bool http_admit(struct lws *socket, const WebAccess *access, Address *caller);

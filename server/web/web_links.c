@@ -1,10 +1,10 @@
 #include "server/web/web_links.h"
 
 #include "protocol/event_queue.h"
-#include "shared/system/tcp.h"
+#include "shared/system/socket.h"
 #include "shared/system/thread.h"
 
-// A full queue drops its oldest packets, as a network would, and the layers above ask again.
+// A full queue drops packets, as a network would, and the layers above ask for them again.
 enum { INBOX_SIZE = 64 << 10, OUTBOX_SIZE = 256 << 10 };
 
 typedef struct {

@@ -49,7 +49,7 @@ static Ip ip_for_others(void) {
     return IPV4_LOOPBACK;
 }
 
-// With a proxy and a name, the link is the proxy's, which is taken to serve HTTPS.
+// If the host has set both a name and a proxy, the link assumes that the proxy serves HTTPS.
 static Path link_to(const Settings *settings, Address address) {
     Path names = path_format("%s", settings->server.web_names);
     const char *name = text_next_item(&(char *){names.text});

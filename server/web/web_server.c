@@ -7,6 +7,7 @@
 #include "server/web/http.h"
 #include "server/web/web_links.h"
 #include "shared/base/rate_limit.h"
+#include "shared/system/socket.h"
 #include "shared/system/tcp.h"
 #include "shared/system/thread.h"
 
@@ -141,8 +142,9 @@ static int send_packets(WebServer *server, Connection *connection) {
     return continue_if(connection, true);
 }
 
-// A link that the game has closed still sends its last packets, which may say why.
-static void follow_game(WebServer *server) {
+// Runs when the game has flushed. A link that the game has closed still sends its last packets,
+// which may hold the Refuse.
+static void request_writes(WebServer *server) {
     Connection *connection;
     TAILQ_FOREACH(connection, &server->web_sockets, entry) {
         const WebLinkState state = web_links_state(server->links, connection->slot);
@@ -187,7 +189,7 @@ static int handle(struct lws *socket, enum lws_callback_reasons reason, void *us
     if (!socket) return KEEP;
     WebServer *server = lws_context_user(lws_get_context(socket));
     if (reason == LWS_CALLBACK_EVENT_WAIT_CANCELLED) {
-        follow_game(server);
+        request_writes(server);
     } else if (reason == LWS_CALLBACK_RAW_RX_FILE) {
         accept_caller(server, lws_get_vhost(socket));
     } else if (lws_get_opaque_user_data(socket)) {

@@ -14,7 +14,7 @@ typedef struct {
     const char *site_folder;
     WebAccess access;
     uint16_t request_wait_s; // How long a caller may take to send its request.
-    uint16_t silence_max_s;  // How long one may go without reading.
+    uint16_t silence_max_s;  // How long a caller may go without reading what it is sent.
 } WebServerDesc;
 
 enum { WEB_REQUEST_WAIT_S = 5, WEB_SILENCE_MAX_S = 20 };

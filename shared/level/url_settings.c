@@ -1,9 +1,10 @@
 #include "shared/level/url_settings.h"
-#include "shared/sim/game.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "shared/sim/game.h"
 
 typedef struct {
     const char *key;
@@ -32,10 +33,12 @@ static const KnownOption *find_option(const char *key) {
 
 static bool apply_option(Settings *settings, const UrlOption *option, Error *error) {
     const KnownOption *known = find_option(option->key);
-    if (!known)
-        return FAIL(
-            error,
-            "it is not one of: game, bots, skill, timelimit, mode, script, name, password, listen");
+    if (!known) {
+        error_format(error, "it is not one of:");
+        for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+            error_format(error, "%s%s %s", error->text, i > 0 ? "," : "", OPTIONS[i].key);
+        return false;
+    }
     const bool empty = option->value[0] == '\0';
     if (strcmp(option->key, "password") == 0) return !empty || FAIL(error, "it is empty");
     if (strcmp(option->key, "listen") == 0) return empty || FAIL(error, "it takes no value");
@@ -73,10 +76,6 @@ bool url_check_use(const Url *url, UrlUse use, Error *error) {
     return use != URL_USE_CALL || url->portal[0] == '\0' || refuse("#", url->portal, use, error);
 }
 
-bool url_check_options(const Url *url, Error *error) {
-    return url_check_use(url, URL_USE_SERVER, error);
-}
-
 bool url_check_match(const Url *url, const Settings *settings, Error *error) {
     Settings asked = {.run.game = settings->run.game};
     if (!url_apply_options(url, &asked, error)) return false;
@@ -87,6 +86,12 @@ bool url_check_match(const Url *url, const Settings *settings, Error *error) {
         return FAIL(error, "?mode in the URL: %s", error->text);
     return settings_check_bot_count(settings, asked.server.bots, error) ||
            FAIL(error, "?bots in the URL: %s", error->text);
+}
+
+bool url_check_next_map(const Url *url, const Settings *settings, Error *error) {
+    if (!url_check_use(url, URL_USE_SERVER, error) || !url_check_match(url, settings, error))
+        return false;
+    return !url_option(url, "password") || FAIL(error, "a password can only be set at start-up");
 }
 
 const Game *url_game(const Url *url, const Settings *settings) {

@@ -20,9 +20,10 @@ static inline UrlUse url_use_by_client(const Url *url) {
 bool url_apply_options(const Url *url, Settings *settings, Error *error);
 // Also refuses any part of the URL that this use would ignore.
 bool url_check_use(const Url *url, UrlUse use, Error *error);
-bool url_check_options(const Url *url, Error *error); // For URL_USE_SERVER.
 // Refuses a ?game, ?mode or ?bots that a server with these settings cannot obey.
 bool url_check_match(const Url *url, const Settings *settings, Error *error);
+// Checks the options of a change of map, or of an entry of the rotation.
+bool url_check_next_map(const Url *url, const Settings *settings, Error *error);
 // The game that a checked URL names, or else the settings' game.
 const Game *url_game(const Url *url, const Settings *settings);
 // Refuses a server's game if this program lacks it or has other rules for it, if the URL's ?game

@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "shared/base/text.h"
@@ -55,15 +56,12 @@ void log_event(const Log *log, const char *event, const char *fields, ...) {
     if (!details) details = json_pack("{ss}", "problem", problem.text);
     json_t *line = json_pack("{sfss}", "time", seconds_from_us(clock_unix_us()), "event", event);
     json_object_update_new(line, details);
-    char *text = NULL;
-    size_t size = 0;
-    FILE *whole = open_memstream(&text, &size);
-    if (!whole) abort();
-    json_dumpf(line, whole, JSON_COMPACT | JSON_REAL_PRECISION(16));
+    char *text = json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(16));
     json_decref(line);
-    fputc('\n', whole);
-    fclose(whole);
-    fputs(text, log->events);
+    if (!text) return;
+    const size_t length = strlen(text);
+    text[length] = '\n'; // In place of the NUL, so that the whole line is one write.
+    fwrite(text, 1, length + 1, log->events);
     free(text);
     fflush(log->events);
 }

@@ -23,7 +23,7 @@ typedef struct {
     size_t map_count, last_map;
 } AnimUsage;
 
-// One copy was drawn. `name` must last.
+// Call it for each copy of an animation that is drawn. `name` is not copied.
 void anim_usage_note(AnimUsage *usage, size_t animation, const char *name);
 void anim_usage_end_frame(AnimUsage *usage, const char *map, int64_t length_us);
 bool anim_usage_save(const AnimUsage *usage, const char *path, Error *error); // As CSV.

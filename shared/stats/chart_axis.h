@@ -5,7 +5,7 @@
 
 enum { PLOT_WIDTH = 1000 };
 
-// The least of 1, 2, 5, 10, 20... times a power of ten that cuts `span` into at most `parts`.
+// The smallest round step (1, 2 or 5 times a power of ten) that cuts `span` into at most `parts`.
 double chart_round_step(double span, int parts);
 // Opens a plot whose top left corner is the origin, with its time axis at `height`.
 void chart_begin_plot(FILE *out, int height, double from_s, double to_s);

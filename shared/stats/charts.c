@@ -28,7 +28,8 @@ static bool is_under(const FrameTime *frame, int64_t fps) {
     return frame->length_us * fps > SECOND_US;
 }
 
-// 1.75 times the frame before, so that a game that is slow all along is not one long hitch.
+// A hitch must also take 1.75 times as long as the frame before, or every frame of a game that is
+// slow all along would be one.
 static bool is_hitch(const Charts *charts, const FrameTime *frame) {
     return is_under(frame, HITCH_FPS) && charts->all.count > 0 &&
            4 * frame->length_us >= 7 * charts->last.length_us;

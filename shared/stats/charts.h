@@ -24,14 +24,14 @@ typedef enum {
 } Mark;
 
 typedef struct {
-    int64_t ended_us, length_us; // The first is from the start of the run.
+    int64_t ended_us, length_us; // `ended_us` counts from the start of the run.
     int64_t cause_us[CAUSE_COUNT];
     char step[SPAN_NAME_SIZE]; // The longest step of the worst cause.
     int64_t step_us;
     uint8_t marks; // Mark bits.
 } FrameTime;
 
-Cause frame_cause(const FrameTime *frame); // Its worst part.
+Cause frame_cause(const FrameTime *frame); // The cause that took the most time.
 
 enum { FPS_BUCKETS = 13, FPS_PER_BUCKET = 5, SLOW_FPS = 30, HITCH_FPS = 10 };
 enum { HITCH_BUCKETS = 11, WORST_HITCHES = 10, TIMELINE_SLOTS = 1024 };
@@ -46,10 +46,10 @@ typedef struct {
     uint64_t count, by_cause[CAUSE_COUNT];
 } HitchBucket;
 
-// The frames that touch a stretch of time.
+// Sums up the frames that overlap one interval of the run.
 typedef struct {
     int64_t worst_us;
-    Cause cause; // Of the worst.
+    Cause cause; // Of the longest frame.
     uint8_t marks;
 } TimelineSlot;
 

@@ -1,6 +1,6 @@
 // Detects a freeze: a time in which no thread of the process ran, as under SIGSTOP, a debugger or a
-// suspend. A second thread beats a heartbeat, which slow work on the main thread does not
-// interrupt.
+// suspend. A second thread gives a regular heartbeat. Slow work on the main thread leaves no gap in
+// that heartbeat, and a freeze does.
 #pragma once
 
 #include <stdbool.h>

@@ -10,7 +10,8 @@ static ZoneId find_child(Profiler *profiler, const char *name) {
     for (; *link != NO_ZONE; link = &profiler->zones[*link].next_sibling)
         if (strncmp(profiler->zones[*link].name, name, SPAN_NAME_SIZE - 1) == 0) return *link;
     if (profiler->last_zone == ZONES_MAX - 1) return NO_ZONE;
-    Zone *zone = &profiler->zones[ *link = ++profiler->last_zone];
+    *link = ++profiler->last_zone;
+    Zone *zone = &profiler->zones[*link];
     zone->parent = parent;
     memcpy(zone->name, name, strnlen(name, SPAN_NAME_SIZE - 1));
     return *link;
@@ -19,8 +20,6 @@ static ZoneId find_child(Profiler *profiler, const char *name) {
 static void charge(Profiler *profiler, ZoneId id, int64_t began_us, int64_t ended_us) {
     Zone *zone = &profiler->zones[id];
     const int64_t length_us = ended_us - began_us;
-    zone->calls++;
-    zone->total_us += length_us;
     zone->own_us += length_us;
     profiler->zones[zone->parent].own_us -= length_us;
     trace_add(profiler->trace, THREAD_MAIN, profiler->depth, zone->name, began_us, ended_us);

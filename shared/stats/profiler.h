@@ -11,8 +11,7 @@ enum { NO_ZONE = 0 }; // Also the root of the tree, which is never timed.
 typedef struct {
     char name[SPAN_NAME_SIZE];
     ZoneId parent, first_child, next_sibling;
-    uint64_t calls;
-    int64_t total_us, own_us; // Over the whole run: with its children, and without.
+    int64_t own_us; // Its time over the whole run, without that of its children.
 } Zone;
 
 // Start from zeros, with a trace.

@@ -12,8 +12,8 @@ typedef struct {
 } ReportFile;
 
 FILE *report_file_open(ReportFile *report_file);
-bool report_file_save(ReportFile *report_file, const char *path,
-                      Error *error); // Ends it, even on failure.
+// Closes the stream and frees the text, also after a failure.
+bool report_file_save(ReportFile *report_file, const char *path, Error *error);
 
-// A CSV field of text, quoted, and such that no spreadsheet takes it for a formula.
+// Prints a quoted CSV field, escaped so that no spreadsheet takes it for a formula.
 void csv_print_text(FILE *out, const char *text);

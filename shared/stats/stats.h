@@ -25,9 +25,9 @@ typedef enum {
     STAT_MEMORY = 1 << 4,
     STAT_TICK = 1 << 5,
     STAT_STREAMING = 1 << 6,
-    STAT_WINDOW = 1 << 7, // The last five, in a window of their own.
-    STAT_PREDICTION = 1 << 12,
+    STAT_WINDOW = 1 << 7, // The five groups from STAT_FPS on, in a window of their own.
     STAT_TIMELINE = 1 << 8,
+    STAT_PREDICTION = 1 << 9,
 } StatGroup;
 
 typedef struct {
@@ -67,7 +67,7 @@ typedef struct {
     Cause causes[ZONES_MAX];
     int64_t started_us, pass_ended_us, wake_us;
     bool stalled; // For the client to set: the coming sleep is a stall, not the frame limiter.
-    FreezeDetector freezes;    // On a client, the network thread beats its heartbeat.
+    FreezeDetector freezes;    // On a client, the network thread gives it its heartbeat.
     int64_t freeze_charged_us; // The end of the last freeze that was taken out of a step.
 
     // The frame under way, and the totals from before it.
@@ -83,18 +83,18 @@ typedef struct {
     RecentFrame recent[RECENT_FRAMES]; // A ring.
     StatsSecond gathering, second;
     int64_t second_began_us;
-    ProcessSize process;    // Only while it is shown.
+    ProcessSize process;    // Read only while a group shows it.
     int64_t process_due_us; // When to read it again.
     StreamingUse streaming; // For the view to set.
 } Stats;
 
-// What it is handed must outlive it.
+// The settings, the log and the clock must outlive the Stats.
 Stats *stats_create(Program program, const Settings *settings, const Log *log, Clock *clock);
 void stats_destroy(Stats *stats);
 
-// The allocator tick, the FPS and hitch chart, and the memory chart.
+// Steps 1 to 3 of the engine tick: the allocator tick, the FPS and hitch chart, the memory chart.
 void stats_begin_pass(Stats *stats);
-// Sleep until `wake_us` is charged to no cause, and oversleeping to the game.
+// The sleep until `wake_us` is charged to no cause. Any sleep past it is charged to the game.
 void stats_end_pass(Stats *stats, int64_t wake_us);
 void stats_measure_memory(Stats *stats);
 
@@ -115,7 +115,8 @@ bool stats_froze_since(Stats *stats, int64_t since_us);
 #define RENDER_STEP(stats, name, work) TIMED(stats, name, CAUSE_RENDER, work)
 
 const RecentFrame *stats_recent(const Stats *stats, size_t index); // Oldest first.
-double stats_fps(const Stats *stats);                              // These are of the last second.
+// The rest describe the last whole second.
+double stats_fps(const Stats *stats);
 double stats_ms_per_frame(const Stats *stats, int64_t total_us);
 double stats_calls_per_frame(const Stats *stats, Allocator allocator, MemoryCall call);
 // The steps that took longest, in order. Returns how many it found.

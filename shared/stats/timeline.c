@@ -149,8 +149,7 @@ void timeline_plot(const Timeline *timeline, int64_t from_us, int64_t to_us,
     }
 }
 
-// Up to the newest sample. The columns' edges fall on samples, so that none holds more than
-// another.
+// Plots up to the newest sample. The columns' edges fall on samples, so each column holds as many.
 static void plot_since(const Timeline *timeline, int64_t from_us, TimelinePlot *plot) {
     plot->to_us = timeline->now.time_us / SAMPLE_US * SAMPLE_US;
     const int64_t samples = MAX(plot->to_us - MAX(from_us, timeline->began_us), 0) / SAMPLE_US + 1;

@@ -126,5 +126,5 @@ size_t timeline_stall_count(const Timeline *timeline);
 StallSummary timeline_stall(const Timeline *timeline, size_t index);
 // The plot has a margin on both sides of the stall.
 void timeline_plot_stall(const Timeline *timeline, size_t index, TimelinePlot *plot);
-// How many stalls there have ever been. The newest counts once its plot is whole, or if `or_open`.
+// How many stalls there have ever been. Unless `or_open`, the newest counts only once it is over.
 uint64_t timeline_stall_total(const Timeline *timeline, bool or_open);

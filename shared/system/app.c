@@ -11,6 +11,7 @@
 #include "shared/base/util.h"
 #include "shared/base/version.h"
 #include "shared/settings/options.h"
+#include "shared/settings/run_mode.h"
 #include "shared/sim/game.h"
 
 #define BACKGROUND_RETRY_US (250 * MILLISECOND_US)
@@ -96,9 +97,10 @@ ExitStatus app_main(Program program, int argc, char **argv, AppBody *body) {
     prepare_process();
     Error error;
     const OptionsResult options = options_parse(&app.settings, program, argc, argv, &error);
-    // A game drops log lines rather than wait for a slow reader. Other runs exist for their output.
-    const bool is_game = options == OPTIONS_RUN && !settings_call_a_server(&app.settings) &&
-                         app.settings.server.check.text[0] == '\0';
+    // A game drops log lines rather than wait for a slow reader. Any other run, such as --check,
+    // waits for the reader, and fails if its output is lost.
+    const bool is_game =
+        options == OPTIONS_RUN && run_mode_of(&app.settings, program) & (RUN_ANY_GAME | RUN_LAB);
     app.streams = log_streams_open(&app.log, is_game ? LOG_NONBLOCKING : LOG_BLOCKING);
     const ExitStatus status = act(&app, options, body, &error);
     const bool printed = log_streams_close(&app.streams, &app.log);

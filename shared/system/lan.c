@@ -10,6 +10,7 @@
 
 #include "shared/base/util.h"
 #include "shared/system/clock.h"
+#include "shared/system/socket.h"
 
 static const Ip BROADCAST_IPS[LAN_KIND_COUNT] = {
     [LAN_LOOPBACK] = {{[10] = 0xff, 0xff, 127, 255, 255, 255}},
@@ -31,6 +32,7 @@ InterfaceAddresses lan_interface_addresses(void) {
          one = one->ifa_next) {
         const int family = one->ifa_addr ? one->ifa_addr->sa_family : AF_UNSPEC;
         if ((family != AF_INET && family != AF_INET6) || !(one->ifa_flags & IFF_RUNNING)) continue;
+        // An IPv4 mask comes in its mapped form, whose fixed bits are not part of the mask.
         const int mapped_bits = family == AF_INET ? IPV4_PREFIX_BITS - count_bits(IPV4_ANY) : 0;
         list.items[list.count++] = (InterfaceAddress){
             address_from_system(one->ifa_addr).ip,
@@ -41,16 +43,18 @@ InterfaceAddresses lan_interface_addresses(void) {
     return list;
 }
 
-static int family_of(LanKind kind) { return kind == LAN_IPV6 ? AF_INET6 : AF_INET; }
-
-static void turn_on(int socket, int level, int option) {
-    setsockopt(socket, level, option, &(int){1}, sizeof(int));
+AddressText machine_name(void) {
+    AddressText name = {0};
+    gethostname(name.text, sizeof name.text - 1);
+    return name;
 }
+
+static int family_of(LanKind kind) { return kind == LAN_IPV6 ? AF_INET6 : AF_INET; }
 
 static int open_socket(LanKind kind) {
     const int opened = socket(family_of(kind), SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (opened < 0) return -1;
-    if (kind == LAN_IPV6) turn_on(opened, IPPROTO_IPV6, IPV6_V6ONLY);
+    if (kind == LAN_IPV6) socket_option(opened, IPPROTO_IPV6, IPV6_V6ONLY, true);
     return opened;
 }
 
@@ -59,12 +63,10 @@ static int open_socket(LanKind kind) {
 bool lan_listen(LanSockets *lan, LanKind kind, uint16_t port) {
     const int listener = open_socket(kind);
     if (listener < 0) return false;
-    turn_on(listener, SOL_SOCKET, SO_REUSEADDR);
-    const Address address = {.ip = kind == LAN_IPV6 ? IPV6_ANY : BROADCAST_IPS[kind], .port = port};
-    struct sockaddr_storage system;
-    const uint32_t size = address_to_system(address, family_of(kind), &system);
-    if (bind(listener, (struct sockaddr *)&system, size) != 0) {
-        close(listener);
+    socket_option(listener, SOL_SOCKET, SO_REUSEADDR, true);
+    Address address = {.ip = kind == LAN_IPV6 ? IPV6_ANY : BROADCAST_IPS[kind], .port = port};
+    if (!socket_bind(listener, family_of(kind), &address)) {
+        descriptor_close(listener);
         return false;
     }
     lan->sockets[kind] = listener;
@@ -88,9 +90,9 @@ static bool is_first_of_its_kind(const InterfaceAddresses *list, const Interface
 void lan_broadcast(LanSockets *lan, uint16_t port, const uint8_t *data, size_t size) {
     for (LanKind kind = 0; kind < LAN_KIND_COUNT; kind++) {
         if (lan->sockets[kind] >= 0 || (lan->sockets[kind] = open_socket(kind)) < 0) continue;
-        turn_on(lan->sockets[kind], SOL_SOCKET, SO_BROADCAST);
-        ioctl(lan->sockets[kind], SIOCGSTAMP,
-              &(struct timeval){0}); // The first call turns timestamps on.
+        socket_option(lan->sockets[kind], SOL_SOCKET, SO_BROADCAST, true);
+        // The first request for a timestamp turns timestamps on, for lan_age_us().
+        ioctl(lan->sockets[kind], SIOCGSTAMP, &(struct timeval){0});
     }
     send_to(lan, LAN_LOOPBACK, (Address){BROADCAST_IPS[LAN_LOOPBACK], port, 0}, data, size);
     const InterfaceAddresses list = lan_interface_addresses();
@@ -99,8 +101,8 @@ void lan_broadcast(LanSockets *lan, uint16_t port, const uint8_t *data, size_t s
         const LanKind kind = ip_is_v4(one->ip) ? LAN_IPV4 : LAN_IPV6;
         // Despite its name, this option also chooses the interface of an IPv4 broadcast.
         if (kind == LAN_IPV4)
-            setsockopt(lan->sockets[kind], IPPROTO_IP, IP_UNICAST_IF,
-                       &(uint32_t){htonl(one->interface)}, sizeof(uint32_t));
+            socket_option(lan->sockets[kind], IPPROTO_IP, IP_UNICAST_IF,
+                          (int)htonl(one->interface));
         send_to(lan, kind, (Address){BROADCAST_IPS[kind], port, one->interface}, data, size);
     }
 }

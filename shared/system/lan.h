@@ -21,6 +21,7 @@ typedef struct {
 } InterfaceAddresses;
 
 InterfaceAddresses lan_interface_addresses(void); // Of the interfaces that are up and connected.
+AddressText machine_name(void);
 
 typedef enum { LAN_LOOPBACK, LAN_IPV4, LAN_IPV6, LAN_KIND_COUNT } LanKind;
 
@@ -44,7 +45,7 @@ bool lan_listen(LanSockets *lan, LanKind kind, uint16_t port);
 // Sends to `port` on this machine and on every link. It opens the sockets that answers come to.
 void lan_broadcast(LanSockets *lan, uint16_t port, const uint8_t *data, size_t size);
 bool lan_receive(const LanSockets *lan, LanDatagram *datagram); // It never waits.
-// How long the answer that was last received had waited to be read.
+// How long ago `latest`, the last datagram that lan_receive() gave, reached this machine.
 int64_t lan_age_us(const LanSockets *lan, const LanDatagram *latest);
 void lan_answer(const LanSockets *lan, const LanDatagram *request, const uint8_t *data,
                 size_t size);

@@ -36,8 +36,7 @@ typedef struct {
 } SubprocessDesc;
 
 bool subprocess_start(Subprocess *child, const SubprocessDesc *desc, Error *error);
-// Never waits. Returns how many bytes it read, 0 if none are ready, or -1 once the output has
-// ended.
+// Never waits. Returns the bytes read, 0 if none are ready, or -1 once the output has ended.
 ptrdiff_t subprocess_read(const Subprocess *child, char *buffer, size_t capacity);
 bool subprocess_has_ended(const Subprocess *child);
 bool subprocess_send_line(const Subprocess *child, const char *line);

@@ -1,11 +1,27 @@
 #include "shared/system/socket.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "shared/base/memory.h"
 #include "shared/system/clock.h"
+
+void socket_option(int socket, int level, int option, int value) {
+    setsockopt(socket, level, option, &value, sizeof value);
+}
+
+bool socket_bind(int socket, int family, Address *address) {
+    struct sockaddr_storage system;
+    struct sockaddr *name = (struct sockaddr *)&system;
+    socklen_t size = address_to_system(*address, family, &system);
+    if (bind(socket, name, size) != 0 || getsockname(socket, name, &size) != 0) return false;
+    *address = address_from_system(name);
+    return true;
+}
 
 struct SocketSet {
     int epoll;
@@ -44,3 +60,13 @@ void socket_set_wait(const SocketSet *set, int64_t longest_us) {
 }
 
 int socket_set_descriptor(const SocketSet *set) { return set->epoll; }
+
+void descriptor_close(int descriptor) {
+    const int cause = errno;
+    close(descriptor);
+    errno = cause;
+}
+
+int wakeup_create(void) { return eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC); }
+void wakeup_signal(int wakeup) { eventfd_write(wakeup, 1); }
+void wakeup_clear(int wakeup) { eventfd_read(wakeup, &(eventfd_t){0}); }

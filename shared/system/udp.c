@@ -7,6 +7,7 @@
 
 #include "shared/base/memory.h"
 #include "shared/base/util.h"
+#include "shared/system/socket.h"
 
 enum {
     // If the kernel grants it, this holds minutes of tick inputs for a stopped process.
@@ -35,10 +36,6 @@ struct UdpSocket {
     Batch in, out;
 };
 
-static void set_option(int descriptor, int level, int name, int value) {
-    setsockopt(descriptor, level, name, &value, sizeof value);
-}
-
 static struct msghdr header_for_reading(Slot *slot) {
     slot->bytes = (struct iovec){slot->datagram.data, DATAGRAM_SIZE_MAX};
     return (struct msghdr){.msg_name = &slot->remote,
@@ -53,8 +50,8 @@ static UdpSocket *open_socket(Ip ip, unsigned capacity) {
     const int family = ip_is_v4(ip) ? AF_INET : AF_INET6;
     const int descriptor = socket(family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (descriptor < 0) return NULL;
-    set_option(descriptor, SOL_SOCKET, SO_RCVBUF, BUFFER_BYTES);
-    set_option(descriptor, SOL_SOCKET, SO_SNDBUF, BUFFER_BYTES);
+    socket_option(descriptor, SOL_SOCKET, SO_RCVBUF, BUFFER_BYTES);
+    socket_option(descriptor, SOL_SOCKET, SO_SNDBUF, BUFFER_BYTES);
     UdpSocket *udp = NEW(UdpSocket, 1);
     *udp = (UdpSocket){.descriptor = descriptor,
                        .family = family,
@@ -76,18 +73,12 @@ UdpSocket *udp_listen(Address *address) {
     }
     if (!udp) return NULL;
     if (udp->family == AF_INET6) {
-        set_option(udp->descriptor, IPPROTO_IPV6, IPV6_V6ONLY, false);
-        set_option(udp->descriptor, IPPROTO_IPV6, IPV6_RECVPKTINFO, ip_is_any(address->ip));
+        socket_option(udp->descriptor, IPPROTO_IPV6, IPV6_V6ONLY, false);
+        socket_option(udp->descriptor, IPPROTO_IPV6, IPV6_RECVPKTINFO, ip_is_any(address->ip));
     } else {
-        set_option(udp->descriptor, IPPROTO_IP, IP_PKTINFO, ip_is_any(address->ip));
+        socket_option(udp->descriptor, IPPROTO_IP, IP_PKTINFO, ip_is_any(address->ip));
     }
-    struct sockaddr_storage bound;
-    socklen_t size = address_to_system(*address, udp->family, &bound);
-    if (bind(udp->descriptor, (struct sockaddr *)&bound, size) == 0 &&
-        getsockname(udp->descriptor, (struct sockaddr *)&bound, &size) == 0) {
-        *address = address_from_system((struct sockaddr *)&bound);
-        return udp;
-    }
+    if (socket_bind(udp->descriptor, udp->family, address)) return udp;
     const int cause = errno;
     udp_close(udp);
     errno = cause;

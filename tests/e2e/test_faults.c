@@ -1,5 +1,6 @@
 // The real programs when their files, their home folder or their output fail them.
 #include <fcntl.h>
+#include <regex.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -50,10 +51,14 @@ static void nor_does_a_pipe_whose_reader_has_gone(void **state) {
 
 static void a_command_fails_if_what_it_prints_is_lost(void **state) {
     const int full = open("/dev/full", O_WRONLY | O_CLOEXEC);
-    Process *check = start_with_output(*state, full, ARGS("--check", "lobby"));
-    assert_int_equal(process_wait(check), 1);
-    assert_text_contains(process_output(check), "standard output: No space left on device");
-    process_destroy(check);
+    const char *const *const commands[] = {ARGS("--check", "lobby"),
+                                           ARGS("--sync-test", "--duration", "1s")};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        Process *command = start_with_output(*state, full, commands[i]);
+        assert_int_equal(process_wait(command), 1);
+        assert_text_contains(process_output(command), "standard output: No space left on device");
+        process_destroy(command);
+    }
     close(full);
 }
 
@@ -68,6 +73,18 @@ static void a_full_disk_is_named_and_ends_no_game(void **state) {
     assert_int_equal(process_wait(server), 0);
     assert_text_contains(process_output(server), "charts.html: File too large");
     assert_text_contains(process_output(server), "the event log: No space left on device");
+}
+
+static void a_warning_from_outside_the_match_is_dated_too(void **state) {
+    Process *server = party_start(*state, "tickwarp-server",
+                                  SERVER_ARGS("--events", "/dev/full", "--exec", "wait 1ms; quit"));
+    assert_int_equal(process_wait(server), 0);
+    regex_t dated;
+    assert_int_equal(
+        regcomp(&dated, "^[-0-9]{10} [:0-9]{8} Lines of the event log", REG_EXTENDED | REG_NEWLINE),
+        0);
+    assert_int_equal(regexec(&dated, process_output(server), 0, NULL, 0), 0);
+    regfree(&dated);
 }
 
 static void with_no_home_to_write_in_both_say_so_and_play(void **state) {
@@ -112,6 +129,7 @@ int main(void) {
         PARTY_TEST(nor_does_a_pipe_whose_reader_has_gone),
         PARTY_TEST(a_command_fails_if_what_it_prints_is_lost),
         PARTY_TEST(a_full_disk_is_named_and_ends_no_game),
+        PARTY_TEST(a_warning_from_outside_the_match_is_dated_too),
         PARTY_TEST(with_no_home_to_write_in_both_say_so_and_play),
         PARTY_TEST(a_server_never_stands_another_key_in_for_its_own),
         PARTY_TEST(a_hang_up_saves_the_match_unless_under_nohup),

@@ -1,5 +1,5 @@
 // A line that names a ban, and then the file of bans that it is added to and lifted from.
-#include "server/admin/bans.h"
+#include "server/players/bans.h"
 #include "tests/fuzz/fuzz.h"
 
 static void sow(void *fixture, Seeds *seeds) {

@@ -1,6 +1,6 @@
 // One text, read as each of the files and settings that hold keys.
 #include "protocol/destination.h"
-#include "server/travel/tickets.h"
+#include "server/players/tickets.h"
 #include "shared/base/text.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -34,7 +34,7 @@ static void check_browsing(const Url *last, const char *text, TravelKind kind) {
     Error error;
     if (!url_browse(last, text, &kind, &url, &error)) return;
     assert_true(text_is_plain(url.map.text) && text_is_plain(url.portal));
-    url_check_options(&url, &error);
+    url_check_use(&url, URL_USE_SERVER, &error);
     assert_true(url_browse(&(Url){0}, text, &kind, &alone, &error));
     const bool inherited = url_option(&url, "password") && !url_option(&alone, "password");
     assert_true(!inherited || (strcasecmp(url.host, last->host) == 0 && url.port == last->port));

@@ -90,6 +90,25 @@ static void a_ban_of_addresses_holds_against_a_new_identity(void **state) {
     rig_destroy(rig);
 }
 
+static void a_ban_of_addresses_frees_the_seats_that_are_held_for_them(void **state) {
+    (void)state;
+    Rig *rig = rig_create(3, "");
+    RigClient *inside = add_client_at(rig, "2001:db8::7");
+    RigClient *outside = add_client_at(rig, "2001:db8::8");
+    assert_true(rig_agrees(rig, inside) && rig_agrees(rig, outside));
+    const uint16_t kept_seat = rig_seat(outside);
+    rig_kill_client(inside);
+    rig_kill_client(outside);
+    rig_run(rig, SECONDS(40));
+    assert_int_equal(rig->server->peers.count, 0);
+    assert_int_equal(rig_count_people(rig), 2);
+    node_type(&rig->host, "ban 2001:db8::7/128");
+    rig_run(rig, SECONDS(1));
+    assert_int_equal(rig_count_people(rig), 1);
+    assert_true(rig->server->world->players[kept_seat].present);
+    rig_destroy(rig);
+}
+
 static void a_spectator_can_be_kicked(void **state) {
     (void)state;
     Rig *rig = rig_create(4, "");
@@ -208,6 +227,7 @@ int main(void) {
         cmocka_unit_test(the_first_status_has_the_bots),
         SCRATCH_TEST(bans_outlast_a_restart_until_they_are_lifted),
         cmocka_unit_test(a_ban_of_addresses_holds_against_a_new_identity),
+        cmocka_unit_test(a_ban_of_addresses_frees_the_seats_that_are_held_for_them),
         cmocka_unit_test(a_spectator_can_be_kicked),
         SCRATCH_TEST(only_who_knows_the_secret_is_an_admin),
         SCRATCH_TEST(a_long_answer_reaches_the_admin_whole_and_not_the_log),

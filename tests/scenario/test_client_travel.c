@@ -165,7 +165,8 @@ static void a_portal_to_a_map_takes_everyone_once_most_stand_on_it(void **state)
 
 static void a_portal_to_a_neighbour_takes_one_player(void **state) {
     (void)state;
-    Rig *rig = rig_create(6, "url=hub server.neighbours=other=nowhere,annex=far");
+    // A map's name may be in any letter case.
+    Rig *rig = rig_create(6, "url=hub server.neighbours=other=nowhere,Annex=far");
     trust_each_other(rig);
     rig_start_far_server(rig, "url=annex server.neighbours=hub=near");
     RigClient *client = join_with_belongings(rig, ""), *other = rig_join(rig, "");

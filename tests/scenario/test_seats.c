@@ -404,6 +404,25 @@ static void a_score_is_kept_however_its_owner_leaves(void **state) {
     rig_destroy(rig);
 }
 
+static void a_score_that_returns_on_the_tick_of_a_swap_is_not_the_new_matchs(void **state) {
+    (void)state;
+    Rig *rig = rig_create(17, "");
+    RigClient *ann = rig_join(rig, "client.name=ann");
+    add_score(rig, ann, 770);
+    assert_true(rig_quit_client(ann));
+    node_type(&rig->host, "servertravel second");
+    Server *server = rig->server;
+    while (!travel_swap_is_due(&server->travel, server->world))
+        rig_run(rig, MS(1));
+    const uint16_t seat =
+        seats_claim(&server->seats, &ann->node.identity.public_key, "ann", NULL, &(Arrival){0});
+    rig_run(rig, MS(100));
+    assert_string_equal(server->world->level->name, "second");
+    assert_int_equal(server_player(rig, seat)->standing.score, 0);
+    assert_int_equal(server_player(rig, seat)->standing.earlier_score, 770);
+    rig_destroy(rig);
+}
+
 static void a_kept_score_opens_neither_a_locked_nor_a_full_server(void **state) {
     const Path password = scratch_write(*state, "password", "sesame");
     Rig *rig = rig_create(
@@ -584,6 +603,7 @@ int main(void) {
         cmocka_unit_test(a_restarted_server_is_joined_afresh),
         cmocka_unit_test(a_bot_cannot_take_over_in_a_game_without_bots),
         cmocka_unit_test(a_score_is_kept_however_its_owner_leaves),
+        cmocka_unit_test(a_score_that_returns_on_the_tick_of_a_swap_is_not_the_new_matchs),
         cmocka_unit_test(travel_never_counts_a_point_twice),
         cmocka_unit_test(a_ticket_does_not_erase_a_score_that_was_left_behind),
         cmocka_unit_test(friends_behind_one_router_fill_a_server_until_others_want_in),

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/loading/download.h"
-#include "protocol/budget.h"
+#include "server/net/budget.h"
 #include "shared/settings/settings.h"
 #include "tests/support/events.h"
 #include "tests/support/virtual_net.h"

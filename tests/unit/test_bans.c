@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "server/admin/bans.h"
+#include "server/players/bans.h"
 #include "tests/support/testing.h"
 
 #include "tests/support/assert_text.h"

@@ -54,7 +54,7 @@ static void the_player_list_has_each_person_once_and_no_bots(void **state) {
                         {.present = true, .bot = true, .name = "bot"},
                         {.name = "gone"},
                         {.present = true, .name = "ann (2)"},
-                        {.present = true, .away = true, .name = "ann"}};
+                        {.present = true, .away = true, .name = "ann (3)"}};
     const World world = {.players_max = 8, .seat_count = COUNT_OF(players), .players = players};
     PlayerList *people = NEW(PlayerList, 1);
     assert_true(player_list_update(people, &world));

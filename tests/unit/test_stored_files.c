@@ -3,7 +3,7 @@
 #include <sodium.h>
 
 #include "protocol/destination.h"
-#include "server/admin/bans.h"
+#include "server/players/bans.h"
 #include "shared/settings/settings_file.h"
 #include "tests/support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "server/admin/commands.h"
+#include "server/commands.h"
 
 #include <string.h>
 
@@ -122,7 +122,7 @@ bool server_run_command(void *program, CommandId id, const char *argument, Error
     }
 }
 
-// The admin secret gives control of the game, but no access to the host's files.
+// The admin secret gives control of the game. It does not let an admin choose a file to write.
 bool server_run_admin_command(void *program, CommandId id, const char *argument, Error *error) {
     const bool names_file = id == COMMAND_DUMP_CHARTS || id == COMMAND_TRACE ||
                             id == COMMAND_RECORD ||

@@ -4,9 +4,9 @@
 #include "protocol/bulk.h"
 
 enum {
-    // Sending both budgets in full takes about 3 ms. One client never asks for this many.
+    // Sending both budgets in full takes about 3 ms. Each is more than one client requests.
     PACKAGE_CHUNKS_PER_TICK = 354,
-    // For snapshots and missed ticks, so downloads cannot delay them.
+    // Snapshots and missed ticks have their own budget, so that map downloads cannot delay them.
     RECOVERY_CHUNKS_PER_TICK = 212,
 };
 

@@ -1,4 +1,4 @@
-#include "server/admin/bans.h"
+#include "server/players/bans.h"
 
 #include <string.h>
 #include <strings.h>
@@ -71,7 +71,7 @@ static LineKind take_line(const char **unread, Ban *ban, Error *error) {
     return LINE_BAN;
 }
 
-static const char *first_line(Bytes text) { return text.data ? (const char *)text.data : ""; }
+static const char *text_of(Bytes text) { return text.data ? (const char *)text.data : ""; }
 
 static void append_item(Ban **items, uint32_t *count, Ban ban, uint32_t line_offset) {
     if (*count % ITEMS_STEP == 0) *items = memory_resize(*items, *count + ITEMS_STEP, sizeof(Ban));
@@ -83,9 +83,9 @@ static void append_item(Ban **items, uint32_t *count, Ban ban, uint32_t line_off
 static bool adopt(Bans *bans, Bytes text, Error *error) {
     Ban *items = NULL, ban;
     uint32_t count = 0, line = 0;
-    for (const char *unread = first_line(text); *unread != '\0';) {
+    for (const char *unread = text_of(text); *unread != '\0';) {
         line++;
-        const uint32_t line_offset = (uint32_t)(unread - first_line(text));
+        const uint32_t line_offset = (uint32_t)(unread - text_of(text));
         const LineKind kind = take_line(&unread, &ban, error);
         if (kind == LINE_BLANK) continue;
         if (count == BANS_MAX) error_format(error, "the limit is %d bans", BANS_MAX);
@@ -198,8 +198,8 @@ static bool edit(Bans *bans, const Ban *ban, bool wanted, Error *error) {
     return true;
 }
 
-// Edits under a lock, because another server may be changing the same file.
-static bool edit_alone(Bans *bans, const Ban *ban, bool wanted, Error *error) {
+// Another server may be changing the same file.
+static bool edit_under_lock(Bans *bans, const Ban *ban, bool wanted, Error *error) {
     const int lock = file_lock_for_edit(bans->file.text);
     const bool edited = edit(bans, ban, wanted, error);
     file_unlock(lock);
@@ -207,9 +207,9 @@ static bool edit_alone(Bans *bans, const Ban *ban, bool wanted, Error *error) {
 }
 
 bool bans_add(Bans *bans, const Ban *ban, Error *error) {
-    return edit_alone(bans, ban, true, error);
+    return edit_under_lock(bans, ban, true, error);
 }
 
 bool bans_remove(Bans *bans, const Ban *ban, Error *error) {
-    return edit_alone(bans, ban, false, error);
+    return edit_under_lock(bans, ban, false, error);
 }

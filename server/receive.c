@@ -1,8 +1,8 @@
-#include "server/net/receive.h"
+#include "server/receive.h"
 
 #include "server/admin/admin.h"
-#include "server/admin/commands.h"
 #include "server/admin/status.h"
+#include "server/commands.h"
 #include "server/net/address_limits.h"
 #include "server/net/handshake.h"
 #include "server/net/pong.h"
@@ -17,13 +17,13 @@ static const RateLimit TICKET_ASKS = {8, SECOND_US / 4};
 static void answer_ping(Server *server, Peer *peer, const Ping *ping) {
     const Pong news = {.maps = travel_news(&server->travel),
                        .chat_serial = server->chat.serial,
-                       .saving = server->saving};
+                       .saving = saves_are_shown(server->saves)};
     pong_answer_ping(&server->peers, peer, ping, news, server->now_us);
 }
 
 static void answer_ticket_ask(Server *server, Peer *peer, const TicketAsk *ask) {
     if (!rate_limiter_take(&peer->tickets, TICKET_ASKS, server->now_us)) return;
-    const uint64_t unix_s = (uint64_t)((server->now_us + server->desc.unix_offset_us) / SECOND_US);
+    const uint64_t unix_s = unix_seconds(server->now_us, server->desc.unix_offset_us);
     const TicketGrant grant = tickets_grant(&server->tickets, &server->seats,
                                             peer_seat(&server->peers, peer), ask, unix_s);
     session_send(&peer->session, &(Message){.kind = MESSAGE_TICKET_GRANT, .ticket_grant = grant});
@@ -61,7 +61,6 @@ static bool handle_message(Server *server, Peer *peer, const Message *message) {
         handshake_login(&server->handshake, peer, &message->login, now_us);
         return true;
     case MESSAGE_JOIN:
-        if (!playing) peer->ping_stamp = message->join.ping.stamp;
         if (handshake_join(&server->handshake, peer, &message->join, now_us))
             answer_ping(server, peer, &message->join.ping);
         return true;

@@ -1,4 +1,4 @@
-#include "protocol/budget.h"
+#include "server/net/budget.h"
 
 void budget_renew(Budget *budget, uint32_t chunks) {
     // A client does not ask in every tick, so the number of askers is lowered only slowly.

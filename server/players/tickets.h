@@ -19,6 +19,11 @@ typedef struct {
     } used[USED_TICKETS_MAX];
 } Tickets;
 
+// Tickets expire by Unix time, which is the server's clock plus ServerDesc.unix_offset_us.
+static inline uint64_t unix_seconds(int64_t now_us, int64_t unix_offset_us) {
+    return (uint64_t)((now_us + unix_offset_us) / SECOND_US);
+}
+
 // `trust` is a list of keys, separated by commas.
 bool tickets_init(Tickets *tickets, const Identity *identity, uint64_t run_id, const char *trust,
                   Error *error);

@@ -1,4 +1,4 @@
-// Lasting bans, in a text file that a host may edit and several servers may share.
+// The list of bans, in a text file that a host may edit and several servers may share.
 #pragma once
 
 #include "protocol/identity.h"
@@ -40,7 +40,7 @@ void bans_close(Bans *bans);
 void bans_refresh(Bans *bans); // Rereads a changed file. If it is damaged, the old list holds.
 
 bool bans_keep_out(const Bans *bans, const PublicKey *identity, Address address);
-bool bans_have(const Bans *bans, const Ban *ban);
+bool bans_have(const Bans *bans, const Ban *ban); // Whether exactly that ban is listed.
 // A change that cannot be written still applies in memory, and is stored with the next change.
 bool bans_add(Bans *bans, const Ban *ban, Error *error);
 bool bans_remove(Bans *bans, const Ban *ban, Error *error);

@@ -1,4 +1,4 @@
-#include "server/travel/tickets.h"
+#include "server/players/tickets.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -32,6 +32,18 @@ static bool is_own_game(const Seats *seats, const char *game) {
     return strcmp(seats->world->game->name, game) == 0;
 }
 
+// Returns the standing that a ticket carries out, and records that it has been carried.
+static Standing carry_out(Seats *seats, uint16_t index, bool same_game) {
+    const AbsentPlayer record = seats_record_of_holder(seats, index);
+    Standing carried = record.standing, ticketed = record.standing;
+    if (!same_game) {
+        memset(carried.tallies, 0, sizeof carried.tallies);
+        memcpy(ticketed.tallies, record.ticketed.tallies, sizeof ticketed.tallies);
+    }
+    seat_note_ticket(&seats->items[index], ticketed, record.match_number);
+    return carried;
+}
+
 TicketGrant tickets_grant(const Tickets *tickets, Seats *seats, uint16_t seat, const TicketAsk *ask,
                           uint64_t now_unix_s) {
     Ticket ticket = {.destination = ask->destination, .run_id = ask->run_id};
@@ -41,7 +53,7 @@ TicketGrant tickets_grant(const Tickets *tickets, Seats *seats, uint16_t seat, c
     randombytes_buf(&ticket.serial, sizeof ticket.serial);
     ticket.expires_unix_s = now_unix_s + TICKET_LIFE_S;
     text_copy(ticket.game, sizeof ticket.game, seats->world->game->name);
-    ticket.standing = seats_issue_ticket(seats, seat, same_game);
+    ticket.standing = carry_out(seats, seat, same_game);
     if (same_game) ticket.inventory = world_inventory(seats->world, seat);
     ticket_sign(&ticket, tickets->identity);
     return (TicketGrant){true, ticket};
@@ -72,11 +84,40 @@ static bool use_up(Tickets *tickets, const Ticket *ticket, const PublicKey *play
     return true;
 }
 
+static int32_t merge_score(int64_t carried, int64_t here, int64_t ticketed) {
+    return (int32_t)CLAMP(carried + here - ticketed, -SCORE_MAX, SCORE_MAX);
+}
+
+static uint16_t merge_count(int32_t carried, int32_t here, int32_t ticketed) {
+    return (uint16_t)CLAMP(carried + here - ticketed, 0, UINT16_MAX);
+}
+
+// The player's standing becomes the ticket's, plus what they earned here that no ticket has
+// carried, so that no point counts twice.
+static void carry_in(Seats *seats, const PublicKey *identity, Standing carried, bool same_game) {
+    AbsentPlayer record = seats_take_record(seats, identity);
+    const Standing here = record.standing, ticketed = record.ticketed;
+    // With equal carried and ticketed tallies, the merge leaves the tallies here as they are.
+    if (!same_game) memcpy(carried.tallies, ticketed.tallies, sizeof carried.tallies);
+    record.standing =
+        (Standing){.score = merge_score(carried.score, here.score, ticketed.score),
+                   .earlier_score = merge_score(carried.earlier_score, here.earlier_score,
+                                                ticketed.earlier_score)};
+    for (size_t i = 0; i < TALLIES_MAX; i++)
+        record.standing.tallies[i] =
+            merge_count(carried.tallies[i], here.tallies[i], ticketed.tallies[i]);
+    record.ticketed = carried;
+    record.reason = ABSENT_UNSEATED;
+    record.from_save = false;
+    absent_players_put(&seats->absent_players, record);
+    seats->turnover++;
+}
+
 bool tickets_redeem(Tickets *tickets, Seats *seats, const Ticket *ticket, const PublicKey *player,
                     uint64_t now_unix_s, Arrival *arrival, Error *error) {
     if (!use_up(tickets, ticket, player, now_unix_s, error)) return false;
     const bool same_game = is_own_game(seats, ticket->game);
-    seats_redeem_ticket(seats, player, ticket->standing, same_game);
+    carry_in(seats, player, ticket->standing, same_game);
     *arrival = (Arrival){0};
     if (same_game) arrival->inventory = ticket->inventory;
     return true;
