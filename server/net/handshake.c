@@ -121,6 +121,13 @@ static bool knows_password(Handshake *handshake, Peer *peer, const Login *login,
     Peers *peers = handshake->peers;
     const SecretKey *password = &handshake->admission->password;
     if (!password->present || seats_vouch_for(peers->seats, &login->identity)) return true;
+    // Giving no password is not a guess: the menu tries that first, and only then asks for one.
+    const SecretKey none = {.present = true};
+    if (encryption_check_secret(&peer->session.encryption, &none, &login->password)) {
+        peer_refuse(peers, peer, now_us, REFUSE_WRONG_PASSWORD,
+                    "it needs a password: give it with --password-file, or as HOST?password=");
+        return false;
+    }
     const Guess guess =
         admission_check(handshake->admission, peer->address, &peer->session.encryption, password,
                         &login->password, now_us);

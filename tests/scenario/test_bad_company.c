@@ -386,6 +386,18 @@ static void guessers_do_not_keep_out_who_knows_the_password(void **state) {
     part(&company);
 }
 
+static void friends_who_first_try_without_the_password_lock_nobody_out(void **state) {
+    (void)state;
+    Company company = gather("");
+    rig_set_secrets(company.rig, "sesame", "open");
+    for (int i = 0; i < 6; i++) // One more than the guesses that an address gets.
+        rig_add_client(company.rig, "")->node.endpoint->address.ip = ELSEWHERE;
+    run(&company, SECONDS(1));
+    assert_int_equal(count_lines(&company, "needs a password"), 6);
+    assert_gets_in(&company, ELSEWHERE, SECONDS(1));
+    part(&company);
+}
+
 static void forged_and_replayed_packets_do_nothing(void **state) {
     (void)state;
     Company company = gather("");
@@ -487,6 +499,7 @@ int main(void) {
         cmocka_unit_test(floods_of_requests_get_few_answers),
         cmocka_unit_test(floods_of_wants_hold_little_and_starve_nobody),
         cmocka_unit_test(guessers_do_not_keep_out_who_knows_the_password),
+        cmocka_unit_test(friends_who_first_try_without_the_password_lock_nobody_out),
         cmocka_unit_test(forged_and_replayed_packets_do_nothing),
         cmocka_unit_test(a_refusal_says_whether_it_is_a_kick_or_a_ban),
         cmocka_unit_test(a_backlog_is_read_between_ticks),

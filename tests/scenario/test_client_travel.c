@@ -183,12 +183,12 @@ static void a_password_is_checked_and_never_follows_to_another_host(void **state
     const Path setting = path_format("run.password_file=%s", file.text);
     Rig *rig = rig_create(7, setting.text);
     rig_start_far_server(rig, setting.text);
-    assert_fails_with(rig, rig_add_client(rig, ""), "wrong password");
+    assert_fails_with(rig, rig_add_client(rig, ""), "needs a password");
     assert_fails_with(rig, rig_add_client(rig, "url=tickwarp://near?password=Sesame"),
                       "wrong password");
     RigClient *client = rig_join(rig, "url=tickwarp://near?password=sesame");
     node_type(&client->node, "open tickwarp://far");
-    assert_fails_with(rig, client, "wrong password");
+    assert_fails_with(rig, client, "needs a password");
     node_type(&client->node, "open tickwarp://far?password=sesame");
     rig_run(rig, SECONDS(1));
     assert_true(rig_is_far(client));

@@ -260,7 +260,7 @@ static void a_new_password_holds_for_a_saves_players(void **state) {
     strcpy(rig->host.settings.run.password, "new");
     start_again(rig, "server.resume=on");
     assert_true(rig_run_until_event(rig, &ann->node, "failed", SECONDS(5)) != NEVER_US);
-    assert_text_contains(node_output(&ann->node), "wrong password:");
+    assert_text_contains(node_output(&ann->node), "needs a password:");
     rig_destroy(rig);
 }
 
