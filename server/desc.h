@@ -20,7 +20,8 @@ typedef struct {
     Console *console;
     Transport *transport; // With server_link_count() links.
     MapCook *cook;
-    const Url *url; // Of the first map, with checked options. Only server_create() reads it.
+    const Url *url;       // Of the first map, with checked options. Only server_create() reads it.
+    bool starts_rotation; // The first map is the first entry of server.rotation.
     const char *data_folder;   // For saves and bans; NULL to store none.
     const Resumption *resumed; // The first map's save, or NULL. Only server_create() reads it.
     // The address that it listens on, which marks its saves in a folder that servers share.

@@ -7,6 +7,7 @@
 #include "server/cook/map_files.h"
 #include "server/net/lan_responder.h"
 #include "server/server.h"
+#include "server/travel/rotation.h"
 #include "server/web/web_port.h"
 #include "shared/level/url_settings.h"
 #include "shared/sim/game.h"
@@ -130,7 +131,6 @@ static bool choose_match(const ResumeDesc *desc, Url *url, Resumption *resumed, 
     const Settings *settings = desc->settings;
     if (!resumption_choose(desc, url, resumed, error) || !host_check_settings(settings, error))
         return false;
-    if (url->map.text[0] == '\0') url->map = url_default_map(settings->run.game);
     return map_list_check(settings, settings->server.rotation, error) ||
            FAIL(error, "server.rotation: %s", error->text);
 }
@@ -147,6 +147,10 @@ static bool run_match(Host *host, Url *url, Error *error) {
     Resumption resumed = {0};
     const bool chosen =
         choose_match(&(ResumeDesc){settings, &app->log, data_folder, saved}, url, &resumed, error);
+    const Path first_entry = rotation_first_map(settings);
+    const bool starts_rotation = url->map.text[0] == '\0' && first_entry.text[0] != '\0';
+    if (url->map.text[0] == '\0')
+        url->map = starts_rotation ? first_entry : url_default_map(settings->run.game);
     const CookDesc cooking = {settings->run.game, &app->log, &settings->server.content};
     ServerDesc desc = {.game = settings->run.game,
                        .settings = settings,
@@ -156,6 +160,7 @@ static bool run_match(Host *host, Url *url, Error *error) {
                        .transport = host->web.transport,
                        .cook = cook_thread_create(&cooking),
                        .url = url,
+                       .starts_rotation = starts_rotation,
                        .data_folder = data_folder,
                        .resumed = resumed.save ? &resumed : NULL,
                        .ip = saved.ip,

@@ -59,7 +59,10 @@ static void create_match(Server *server, CookedMap *first_map) {
     const Settings *settings = desc->settings;
     travel_init(&server->travel, desc->settings, desc->log, desc->cook, &server->peers, desc->url,
                 first_map);
-    if (desc->resumed) travel_resume(&server->travel, &desc->resumed->save->options);
+    if (desc->resumed)
+        travel_resume(&server->travel, &desc->resumed->save->options);
+    else if (desc->starts_rotation)
+        server->travel.entry = rotation_enter_first(desc->settings);
     const WorldDesc world = {desc->game, (uint16_t)settings->server.max_players,
                              ticks_from_us(settings->server.time_limit_us), desc->seed,
                              settings->server.mode};

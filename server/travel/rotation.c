@@ -47,6 +47,24 @@ bool rotation_next(const RotationEntry *present, const Settings *settings, const
     return place != 0;
 }
 
+static Url first_entry(const Settings *settings) {
+    Path entry;
+    Url url = {0};
+    Error checked_before;
+    if (read_entry(settings, 1, &entry)) url_parse(entry.text, &url, &checked_before);
+    return url;
+}
+
+Path rotation_first_map(const Settings *settings) { return first_entry(settings).map; }
+
+RotationEntry rotation_enter_first(Settings *settings) {
+    const Url url = first_entry(settings);
+    const MatchOptions before = match_options_of(settings);
+    Error checked_before;
+    url_apply_options(&url, settings, &checked_before);
+    return (RotationEntry){1, before, match_options_of(settings)};
+}
+
 void rotation_leave(RotationEntry *present, Settings *settings) {
     match_options_undo(&present->before, &present->after, settings);
     *present = (RotationEntry){0};

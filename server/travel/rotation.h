@@ -13,6 +13,9 @@ typedef struct {
 // it gives the first entry and returns false.
 bool rotation_next(const RotationEntry *present, const Settings *settings, const char *map,
                    Path *url, uint32_t *number);
+Path rotation_first_map(const Settings *settings); // Empty if the rotation is.
+// Puts the first entry's options into the settings.
+RotationEntry rotation_enter_first(Settings *settings);
 // Takes the entry's options out of the settings.
 void rotation_leave(RotationEntry *present, Settings *settings);
 // A save holds a match's options, but not the entry that they came from. This finds the entry for

@@ -25,7 +25,7 @@ static const char *const BOT_STYLE_NAMES[] = {"fighter", "load", NULL};
 static const Setting FIXED_SETTINGS[] = {
     {"server.name", "name", "NAME", "Tickwarp", "this server's name on the Join page and in --query",
      PROGRAM_SERVER, FIELD(server.name, parse_name), .live = true},
-    {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one",
+    {"server.map", NULL, "MAP-URL", NULL, "the first map, unless the command line names one; otherwise the rotation's first",
      PROGRAM_SERVER, FIELD(server.map, parse_text), .paths = PATHS_NAME_OR_FILE,
      .modes = RUN_DEDICATED | RUN_SYNC_TEST},
     {"server.bind", "bind", "ADDR", "::", "the address to listen on; :: is all of IPv4 and IPv6, and 0.0.0.0 all of IPv4",

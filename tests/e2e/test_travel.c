@@ -38,6 +38,19 @@ static void each_kind_of_map_change_takes_everyone_along(void **state) {
     assert_int_equal(events_count(process_events(server), "player change=left"), 0);
 }
 
+static void with_no_map_named_a_server_starts_on_the_rotations_first_entry(void **state) {
+    Party *party = *state;
+    Process *server = party_host(party, ARGS("--set=server.rotation=garden?bots=2,plaza"));
+    process_await(server, "map map=garden how=start", 0);
+    party_join(party, "ann", NO_ARGS);
+    assert_int_equal(json_array_size(json_object_get(process_status(server), "players")), 3);
+
+    process_type(server, "seamlesstravel");
+    process_await(server, "map map=plaza how=seamless", 0);
+    process_await(server, "player change=left", 1);
+    assert_int_equal(json_array_size(json_object_get(process_status(server), "players")), 1);
+}
+
 static void a_player_goes_to_a_linked_server_and_on_to_a_local_map(void **state) {
     Party *party = *state;
     const Path script =
@@ -211,6 +224,7 @@ static void a_map_that_runs_out_of_memory_fails_the_travel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(each_kind_of_map_change_takes_everyone_along),
+        PARTY_TEST(with_no_map_named_a_server_starts_on_the_rotations_first_entry),
         PARTY_TEST(a_player_goes_to_a_linked_server_and_on_to_a_local_map),
         PARTY_TEST(a_password_keeps_others_out_and_keys_are_private),
         PARTY_TEST(a_fifo_in_place_of_any_file_of_a_map_fails_the_travel),
