@@ -144,13 +144,14 @@ static bool run_command(void *program, CommandId id, const char *argument, Error
 
 bool commands_check_setting(const void *context, const Settings *settings, const Setting *setting,
                             const char *value, Error *error) {
+    const Client *client = context;
+    SettingCheck *own_check = client->desc.check_setting;
+    if (own_check && !own_check(NULL, settings, setting, value, error)) return false;
     if (setting->offset != offsetof(Settings, client.bot)) return true;
     bool bot;
-    if (!setting->parse(setting, value, &bot, error)) return false;
-    if (!bot)
-        return settings->client.count == 0 || FAIL(error, "the players of --count are always bots");
-    const World *world = client_world(context);
-    return !world || game_check_has_bots(world->game, error);
+    const World *world = client_world(client);
+    return setting->parse(setting, value, &bot, error) &&
+           (!bot || !world || game_check_has_bots(world->game, error));
 }
 
 // Commands wait while the client is on its way into a game.

@@ -23,6 +23,7 @@ typedef struct {
     const char *local_secret; // Makes the player the admin of a local game.
     const Identity *identities; // One for each player.
     uint16_t player_count;      // They share one world. Only the first has a viewport.
+    SettingCheck *check_setting; // A further limit on `set` and `keep`, or NULL.
     bool no_prediction;
     bool no_recents; // The file of recent servers is neither read nor written.
     bool in_browser; // It can play only on the server of `url`, and the menus offer nothing else.

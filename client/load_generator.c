@@ -18,7 +18,17 @@ bool load_generator_check_file_limit(int32_t count, Error *error) {
                 count, needed, (int)limit);
 }
 
+static bool keep_bots_on(const void *context, const Settings *settings, const Setting *setting,
+                         const char *value, Error *error) {
+    (void)context, (void)settings;
+    if (setting->offset != offsetof(Settings, client.bot)) return true;
+    bool bot;
+    return setting->parse(setting, value, &bot, error) &&
+           (bot || FAIL(error, "the players of --count are always bots"));
+}
+
 void load_generator_describe(ClientDesc *desc) {
+    desc->check_setting = keep_bots_on;
     desc->player_count = (uint16_t)desc->settings->client.count;
     desc->no_prediction = desc->player_count > 1;
     desc->no_recents = true;

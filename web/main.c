@@ -59,7 +59,6 @@ const char *web_start(const char *server, const char *settings, const char *name
     page.log = (Log){stdout, stderr, fopen(EVENTS_FILE, "w"), .tail = &page.tail};
     stored_settings_load(&page.settings, settings, &page.log);
     console_init(&page.console, PROGRAM_CLIENT, &page.settings, &page.log);
-    page.console.check_setting = stored_settings_check;
     if (sodium_init() < 0) return "libsodium cannot start";
     if (!settings_apply(&page.settings, settings_find("client.name", error), name, error) ||
         !url_parse_foreign(server, &page.url, error) ||
@@ -77,7 +76,7 @@ const char *web_start(const char *server, const char *settings, const char *name
                        .local_secret = "",
                        .identities = &page.identity,
                        .player_count = 1,
-                       .no_recents = true,
+                       .check_setting = stored_settings_check,
                        .in_browser = true,
                        .cache_folder = {CACHE_FOLDER}};
     randombytes_buf(&desc.seed, sizeof desc.seed);

@@ -61,6 +61,24 @@ await step("chat is typed, and stays text", async () => {
   assert.equal(await ann.evaluate("document.querySelectorAll('b').length"), 0);
 });
 
+await step("chat takes letters beyond ASCII, also those that need AltGr or Option", async () => {
+  const typeKey = async (key, code, windowsVirtualKeyCode, modifiers) => {
+    for (const type of ["keyDown", "keyUp"])
+      await ann.call("Input.dispatchKeyEvent", { type, key, code, text: key, windowsVirtualKeyCode, modifiers });
+  };
+  await ann.press("t");
+  await ann.frames(3);
+  await typeKey("é", "Digit2", 50, 0);
+  await typeKey("ж", "Semicolon", 186, 0);
+  await typeKey("€", "KeyE", 69, 3); // Windows reports AltGr as Ctrl and Alt.
+  assert.equal((await ann.after(() => ann.press("Enter"), "chat", { name: "Ann" })).text, "éж€");
+});
+
+await step("a setting that can have no effect in a browser is refused", async () => {
+  await ann.type("set window.full_screen on");
+  await until("the refusal", () => ann.lines.some((line) => /window.full_screen: it needs the native client/.test(line)));
+});
+
 await step("the browser keeps its shortcuts", async () => {
   const isTaken = (key) => ann.evaluate(`!document.body.dispatchEvent(new KeyboardEvent("keydown",
       { bubbles: true, cancelable: true, ...${JSON.stringify(key)} }))`);
@@ -175,6 +193,19 @@ await step("a newcomer is asked for a name once, and for the password, which a l
   await tab.screenshot(`${pictures}/password.png`);
   await tab.after(() => tab.press(..."sesame", "Enter"), "joined");
   await locked.nth(0, "player", { name: "bob", change: "joined" });
+});
+
+await step("what version 1 stored gives the same player and settings", async () => {
+  const stored = fs.readFileSync(new URL("../fixtures/browser-1.json", import.meta.url), "utf8");
+  const other = await startServer("foundry");
+  const tab = await browser.open(`${other.link}licences.txt`);
+  await until("the origin", () => tab.evaluate("location.pathname === '/licences.txt'"));
+  await tab.evaluate(`void Object.assign(localStorage, ${stored})`);
+  await tab.after(() => tab.call("Page.navigate", { url: other.link }), "joined");
+  const [{ name, key }] = (await other.status()).players;
+  assert.deepEqual([name, key], ["Zoë", "11qYAYKxCrfVS/7TyWQHOg7hcvPapiMlrwIaaPcHURo="]);
+  assert.equal((await tab.after(() => tab.type("stall 1s"), "catch_up")).method, "instant");
+  assert.deepEqual(tab.lines.filter((line) => /stored setting/.test(line)), []);
 });
 
 process.exit(0);

@@ -32,12 +32,12 @@ function hasGpu() {
 }
 
 // SDL takes every key that reaches it. This listener comes first, and hides from it the function
-// keys, the combinations with Ctrl, Alt or Meta, and zooming with the wheel.
+// keys, the combinations with Ctrl, Alt or Meta, and zooming with the wheel. A letter that is typed
+// with AltGr or Option still reaches SDL, as a keypress event.
 function leaveShortcutsToBrowser() {
   const hide = (event) => {
-    const typing = event.getModifierState("AltGraph") || event.type === "keypress";
     const combined = event.ctrlKey || event.altKey || event.metaKey;
-    if ((combined && !typing) || /^F\d+$/.test(event.key)) event.stopImmediatePropagation();
+    if (combined || /^F\d+$/.test(event.key)) event.stopImmediatePropagation();
   };
   for (const type of ["keydown", "wheel"]) addEventListener(type, hide, true);
 }
