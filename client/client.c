@@ -8,8 +8,8 @@
 #include "client/replays.h"
 #include "shared/level/loader.h"
 
-#define IDLE_PASS_US                                                                               \
-    (30 * MILLISECOND_US) // The longest sleep, so that the window stays responsive.
+// The longest sleep, so that the window stays responsive.
+#define IDLE_PASS_US (30 * MILLISECOND_US)
 #define STALL_REDRAW_US (100 * MILLISECOND_US)
 #define FETCH_PASS_US (2 * MILLISECOND_US)
 // Budgets for one pass. Loading and streaming may each overrun by a slice of a millisecond, so
@@ -171,12 +171,9 @@ static void tick_viewport(Client *client) {
         lan_search_tick(&client->lan, client->input.frontend.browsing, client->timing.now_us);
 }
 
-static const Replica *current_replica(const Client *client) {
-    return client->game ? &client->game->replica : NULL;
-}
-
 static void locate_server(Client *client) {
-    if (client->travel) client_travel_locate(client->travel, current_replica(client));
+    const uint64_t *run_id = client->game ? &client->game->replica.run_id : NULL;
+    if (client->travel) client_travel_locate(client->travel, run_id);
     lifecycle_follow_travel(client);
 }
 
@@ -249,42 +246,49 @@ static void commit_map_change(Client *client) {
 
 // Stalls and sleep
 
-static bool is_blocked(const Client *client) {
+static bool is_in_timed_stall(const Client *client) {
     return client->timing.now_us < client->stall.until_us;
 }
 
-static bool is_hidden(const Client *client) {
+static bool is_stalled_by_window(const Client *client) {
     return client_state_has_played(client->state) &&
            stall_is_due_to_window(client->desc.settings->client.stall_on, &client->input);
 }
 
 // A stall begins by releasing the players' keys, and by drawing one frame that says why the picture
-// stands still. After that the client acts on no packets, so they pile up.
+// stands still.
+static void begin_stall(Client *client) {
+    const int64_t now_us = client->timing.now_us;
+    const bool timed = is_in_timed_stall(client);
+    client->stall.under_way = true;
+    if (client->game) joined_game_stall(client->game, &client->players);
+    if (client->game && timed) {
+        client->players.items->connection.timed_stall = true;
+        joined_game_ping(client->game, &client->players, now_us);
+    }
+    client->desc.transport->flush(client->desc.transport);
+    RENDER_STEP(client->stats, "draw", draw_frame(client));
+    draw_play_sound(client);
+    if (timed)
+        log_line(client->desc.log, "Stalled for %.1f s. Packets pile up meanwhile.",
+                 seconds_from_us(client->stall.until_us - now_us));
+    else
+        log_line(client->desc.log, "Stalled until the window is back.");
+}
+
+// One pass of a stall. The client acts on no packets, so they pile up.
 static Wake stay_stalled(Client *client) {
     const int64_t now_us = client->timing.now_us;
     stall_hold_packets(&client->stall, client->desc.transport,
                        &client->players.items->connection.session, client->stats->timeline, now_us);
     const bool visible = client->desc.platform->redraws_stalls && !client->input.minimised;
     if (!client->stall.under_way) {
-        client->stall.under_way = true;
-        if (client->game) joined_game_stall(client->game, &client->players);
-        if (client->game && is_blocked(client)) {
-            client->players.items->connection.timed_stall = true;
-            joined_game_ping(client->game, &client->players, now_us);
-        }
-        client->desc.transport->flush(client->desc.transport);
-        RENDER_STEP(client->stats, "draw", draw_frame(client));
-        draw_play_sound(client);
-        if (is_blocked(client))
-            log_line(client->desc.log, "Stalled for %.1f s. Packets pile up meanwhile.",
-                     seconds_from_us(client->stall.until_us - now_us));
-        else
-            log_line(client->desc.log, "Stalled until the window is back.");
+        begin_stall(client);
     } else if (visible && now_us >= client->stall.redraw_us) {
         client->stall.redraw_us = now_us + STALL_REDRAW_US;
         draw_stall_again(client);
     }
-    if (is_blocked(client))
+    if (is_in_timed_stall(client))
         return (Wake){MIN(client->stall.until_us, visible ? now_us + STALL_REDRAW_US : NEVER_US),
                       false};
     commands_run(client);
@@ -296,7 +300,7 @@ static Wake next_wake(Client *client) {
     const int64_t now_us = client->timing.now_us;
     const int64_t stall_us = stall_follow_plan(
         &client->stall, &client->desc.settings->client.stalls, client->joined_us, now_us);
-    if (is_blocked(client)) return stay_stalled(client);
+    if (is_in_timed_stall(client)) return stay_stalled(client);
 
     const LocalPlayer *first = client->players.items;
     const JoinedGame *game = client->game;
@@ -329,13 +333,13 @@ Wake client_tick(Client *client) {
     stats_begin_pass(stats); // 1-3: allocator tick, FPS and hitch chart, memory chart.
     STEP(stats, "animation usage", profiling_tick_anim_usage(&client->profiling, *now_us)); // 4
     measure_time(client);
-    if (is_blocked(client)) return end_pass(client, stay_stalled(client));
+    if (is_in_timed_stall(client)) return end_pass(client, stay_stalled(client));
 
     // The view sets the mouse lock as it draws, so that the frame before a stall releases it.
     STEP(stats, "input", read_input(client));                                     // 5
     STEP(stats, "clean up viewports", clean_up_viewports(client));                // 6
     if (!client_running(client)) return end_pass(client, (Wake){*now_us, false}); // 7: exit.
-    if (is_hidden(client)) return end_pass(client, stay_stalled(client));
+    if (is_stalled_by_window(client)) return end_pass(client, stay_stalled(client));
     client->stall.under_way = false;
 
     STEP(stats, "drop detail", choose_detail(client)); // 8

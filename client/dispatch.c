@@ -46,7 +46,7 @@ static void take_message(Client *client, LocalPlayer *player, const Message *mes
     switch (message->kind) {
     case MESSAGE_TICKS:
         replica_take_ticks(&game->replica, &message->ticks);
-        if (message->ticks.has_early && player->inputs.flowing)
+        if (message->ticks.has_early && player->inputs.sending)
             input_clock_report(&player->inputs.clock, message->ticks.tick,
                                message->ticks.early_ticks, arrived_us);
         break;

@@ -19,7 +19,7 @@ void draw_choose_screen(Client *client) {
 Lobby draw_lobby(const Client *client) {
     const Destination *server = &client->destination;
     const bool local = client->game && destination_is_local(server);
-    const bool hosting = local && url_option(&server->url, "listen");
+    const bool hosting = client_is_hosting(client);
     Lobby lobby = {.failure = client->failure,
                    .key_change.serial = client->key_change_count,
                    .travelling = client->travel != NULL,
@@ -39,9 +39,9 @@ Lobby draw_lobby(const Client *client) {
     Locator *locator = client->desc.locator;
     if (hosting && locator->web_link) lobby.web_link = locator->web_link(locator);
     if (hosting) lobby.hosted_key = public_key_text(&server->key);
-    if (client->key_changed.key_changed) {
-        text_copy(lobby.key_change.server, SERVER_ADDRESS_SIZE, client->key_changed.name);
-        lobby.key_change.key = public_key_text(&client->key_changed.new_key);
+    if (client->new_key_server.key_changed) {
+        text_copy(lobby.key_change.server, SERVER_ADDRESS_SIZE, client->new_key_server.name);
+        lobby.key_change.key = public_key_text(&client->new_key_server.new_key);
     }
     text_copy(lobby.server, sizeof lobby.server, server->name);
     return lobby;

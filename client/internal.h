@@ -7,11 +7,11 @@
 #include "client/net/net_stats.h"
 #include "client/net/recents.h"
 #include "client/present/profiling.h"
-#include "client/present/transition.h"
+#include "client/transition.h"
 #include "client/replay/viewer.h"
 #include "client/travel/client_travel.h"
 #include "client/travel/passwords.h"
-#include "client/world/joined_game.h"
+#include "client/joined_game.h"
 #include "protocol/admin_call.h"
 
 typedef enum { LOOP_RUNNING, LOOP_STOPPED, LOOP_WINDING_DOWN } LoopState;
@@ -39,8 +39,8 @@ typedef struct Client {
     Recents recents;
     LanSearch lan;
     AddressList hosted_addresses; // Of the game that this client hosts, or last hosted.
-    Destination key_changed;      // The last server that was refused for a new key,
-    uint32_t key_change_count;    // and how many have been.
+    Destination new_key_server; // The last server that was refused because its key had changed.
+    uint32_t key_change_count;
     Passwords passwords;
     SecretCache secrets;
     AdminCall admin;
@@ -67,6 +67,12 @@ static inline const World *client_world(const Client *client) {
 // The world that `status` and the view go by.
 static inline const World *client_shown_world(const Client *client) {
     return client->viewer ? viewer_world(client->viewer) : client_world(client);
+}
+
+// Whether the game is on this client's own server, and others may join it.
+static inline bool client_is_hosting(const Client *client) {
+    return client->game && destination_is_local(&client->destination) &&
+           url_option(&client->destination.url, "listen");
 }
 
 static inline void client_close_viewer(Client *client) {

@@ -36,7 +36,7 @@ void lifecycle_quit_game(Client *client) {
 
 void lifecycle_note_play(Client *client) {
     const LocalPlayer *first = client->players.items;
-    const bool spectating = first->inputs.flowing && first->connection.pong.seat == NO_SEAT;
+    const bool spectating = first->inputs.sending && first->connection.pong.seat == NO_SEAT;
     if (client->state != CLIENT_JOINING || !(first->in_control || spectating)) return;
     client->state = CLIENT_ACTIVE;
     client->joined_us = MIN(client->joined_us, client->timing.now_us);
@@ -51,6 +51,11 @@ static Failure failure_of(RefuseReason refusal, bool was_playing) {
     return refusal == REFUSE_SHUTDOWN ? FAILURE_SHUTDOWN : FAILURE_LOST;
 }
 
+static void log_failure(const Client *client) {
+    log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
+    log_warning(client->desc.log, "%s", client->reason.text);
+}
+
 static void report_failure(Client *client, bool was_playing, const Destination *server,
                            RefuseReason refusal, const char *reason) {
     static const char *const words[FAILURE_COUNT] = {[FAILURE_TO_CONNECT] =
@@ -62,13 +67,12 @@ static void report_failure(Client *client, bool was_playing, const Destination *
     client->refusal = refusal;
     client->failure = failure_of(refusal, was_playing);
     if (server->key_changed) {
-        client->key_changed = *server;
+        client->new_key_server = *server;
         client->key_change_count++;
     }
     error_format(&client->reason, "%s %s: %s", words[client->failure], server->name, reason);
     text_make_plain(client->reason.text);
-    log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
-    log_warning(client->desc.log, "%s", client->reason.text);
+    log_failure(client);
 }
 
 // The first player sends no Quit, so that the server keeps their seat for a return.
@@ -149,7 +153,7 @@ bool lifecycle_open_with_password(Client *client, const char *text, const char *
 }
 
 bool lifecycle_accept_key(Client *client, const KeyText *key, Error *error) {
-    Destination *server = &client->key_changed;
+    Destination *server = &client->new_key_server;
     if (!server->key_changed || strcmp(key->text, public_key_text(&server->new_key).text) != 0)
         return FAIL(error, "That key is no longer the one in question.");
     if (!destination_accept_new_key(server, &client->desc.data_folder, client->desc.log, error))
@@ -161,7 +165,6 @@ bool lifecycle_accept_key(Client *client, const KeyText *key, Error *error) {
 
 static void announce_hosting(Client *client) {
     const Destination *server = &client->destination;
-    if (!destination_is_local(server) || !url_option(&server->url, "listen")) return;
     Locator *locator = client->desc.locator;
     AddressList *list = &client->hosted_addresses;
     *list = locator->hosted_addresses ? locator->hosted_addresses(locator) : (AddressList){0};
@@ -191,7 +194,7 @@ static void arrive(Client *client) {
     end_travel(client, true);
     passwords_remember(&client->passwords, &client->destination);
     recents_note_arrival(&client->recents, &client->destination);
-    announce_hosting(client);
+    if (client_is_hosting(client)) announce_hosting(client);
 }
 
 // The travel found the game that the client is already in, at an address that is known to work.
@@ -245,7 +248,7 @@ void lifecycle_reconnect(Client *client) {
         reconnect_all(players);
     if (local_server_has_ended(client)) {
         lifecycle_fail(client,
-                       url_option(&client->destination.url, "listen")
+                       client_is_hosting(client)
                            ? "its server has stopped. Host the map again to resume the match"
                            : "its server has stopped");
         return;
@@ -285,6 +288,24 @@ void lifecycle_adopt_reconnections(Client *client) {
         reconnect_adopt(player);
         if (player == players->items) timeline_mark(client->stats->timeline, MARK_RECONNECTION);
     }
+}
+
+// Replays
+
+void lifecycle_open_replay(Client *client, Recording *recording) {
+    client_close_viewer(client);
+    client->viewer = viewer_create(recording);
+    client->state = CLIENT_DISCONNECTED;
+}
+
+void lifecycle_fail_replay(Client *client, const Error *error) {
+    client_close_viewer(client);
+    error_format(&client->reason, "The replay has stopped: %s", error->text);
+    log_failure(client);
+    notice_show(&client->notice, client->timing.now_us, client->reason.text);
+    if (client->game || !client->desc.settings->client.headless) return;
+    client->state = CLIENT_FAILED;
+    client->loop = LOOP_STOPPED;
 }
 
 // Leaving

@@ -20,6 +20,9 @@ void lifecycle_cancel_travel(Client *client);
 // Acts on a client travel that has ended: changes games, or reports why not.
 void lifecycle_follow_travel(Client *client);
 
+void lifecycle_open_replay(Client *client, Recording *recording); // Takes the recording.
+void lifecycle_fail_replay(Client *client, const Error *error); // The recording is damaged.
+
 void lifecycle_reconnect(Client *client);           // Runs the pending levels of the current game.
 void lifecycle_adopt_reconnections(Client *client); // Those that are ready replace the old links.
 void lifecycle_note_play(Client *client);           // After the world tick: JOINING may be over.

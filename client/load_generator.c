@@ -37,20 +37,20 @@ void load_generator_describe(ClientDesc *desc) {
 typedef struct {
     int32_t joined, dropped;
     const LocalPlayer *last_dropped, *refused; // NULL if there is none.
-} Census;
+} PlayerCounts;
 
-static Census take_census(const LocalPlayers *players) {
+static PlayerCounts count_players(const LocalPlayers *players) {
     const bool spectating = players->desc->settings->client.spectate;
-    Census census = {0};
+    PlayerCounts counts = {0};
     for (const LocalPlayer *player = players->items; player < local_players_end(players);
          player++) {
-        census.joined += player->had_control || (spectating && player->connection.answered);
+        counts.joined += player->had_control || (spectating && player->connection.answered);
         if (player->dropout == DROPOUT_NONE) continue;
-        census.dropped++;
-        census.last_dropped = player;
-        if (player->dropout == DROPOUT_NEVER_JOINED && !census.refused) census.refused = player;
+        counts.dropped++;
+        counts.last_dropped = player;
+        if (player->dropout == DROPOUT_NEVER_JOINED && !counts.refused) counts.refused = player;
     }
-    return census;
+    return counts;
 }
 
 Wake load_generator_tick(Client *client) {
@@ -60,16 +60,16 @@ Wake load_generator_tick(Client *client) {
     Wake wake = client_tick(client);
     if (desc->player_count == 1) return wake;
 
-    const Census census = take_census(players);
-    client_hold_commands(client, census.joined + census.dropped < players->count);
-    if (census.refused)
+    const PlayerCounts counts = count_players(players);
+    client_hold_commands(client, counts.joined + counts.dropped < players->count);
+    if (counts.refused)
         client_abort(client, path_format("%s, one of --count %u, has no seat: %s",
-                                         census.refused->login_identity.name, players->count,
-                                         census.refused->dropout_reason.text)
+                                         counts.refused->login_identity.name, players->count,
+                                         counts.refused->dropout_reason.text)
                                  .text);
     // The client asks to wake for its first player's inputs. Every player's input clock has its own
     // phase, so a short fixed period serves them all.
-    if (players->items->inputs.flowing && wake.at_us > clock_now_us(desc->clock))
+    if (players->items->inputs.sending && wake.at_us > clock_now_us(desc->clock))
         wake.at_us = began_us + PASS_US;
     return wake;
 }
@@ -77,9 +77,9 @@ Wake load_generator_tick(Client *client) {
 bool load_generator_check_joined(const Client *client, Error *error) {
     const LocalPlayers *players = client_players(client);
     const int32_t count = players->desc->settings->client.count;
-    const Census census = take_census(players);
-    return client_state_is_idle(client_state(client)) || census.joined >= count ||
-           FAIL(error, "--count %d: only %d were in the game at the end. %s", count, census.joined,
-                census.last_dropped ? census.last_dropped->dropout_reason.text
+    const PlayerCounts counts = count_players(players);
+    return client_state_is_idle(client_state(client)) || counts.joined >= count ||
+           FAIL(error, "--count %d: only %d were in the game at the end. %s", count, counts.joined,
+                counts.last_dropped ? counts.last_dropped->dropout_reason.text
                                     : "The others were still waiting to join");
 }

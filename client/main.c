@@ -9,20 +9,11 @@
 #include "client/system/render_map.h"
 #include "client/system/system_locator.h"
 #include "client/view/view.h"
-#include "protocol/enet_transport.h"
 #include "protocol/secret.h"
 #include "protocol/shell_call.h"
 #include "shared/level/url_settings.h"
 #include "shared/sim/game.h"
 #include "shared/system/app.h"
-
-static Transport *open_transport(App *app, const ClientDesc *desc, Error *error) {
-    Transport *transport = enet_transport_dial(&app->clock, client_link_count(desc), error);
-    if (!transport) return NULL;
-    transport = net_thread_wrap(transport, NET_THREAD_PERIOD_US);
-    net_thread_simulate(transport, &app->clock, &app->settings.client.net_sim, desc->seed);
-    return transport;
-}
 
 // The lab uses the client's window, and the client waits until the lab closes.
 static bool visit_lab(App *app, Platform *platform) {
@@ -88,7 +79,8 @@ static ExitStatus join(App *app, const Url *url) {
     Error error;
     if (!(desc.platform = view_create(settings, &error))) return app_fail(app, EXIT_FAILED, &error);
     ExitStatus status;
-    if ((desc.transport = open_transport(app, &desc, &error))) {
+    desc.transport = net_thread_dial(&app->clock, client_link_count(&desc), &settings->client.net_sim, desc.seed, &error);
+    if (desc.transport) {
         status = play(app, desc) ? EXIT_DONE : EXIT_FAILED;
         desc.transport->destroy(desc.transport);
     } else {

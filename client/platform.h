@@ -29,8 +29,7 @@ typedef struct {
 typedef struct {
     PlayerInput first, second; // The second only on a split screen.
     int8_t spectate_step;      // 1 to follow the next player, -1 the one before.
-    Vec camera_pan; // Where the movement keys point, for a replay's free camera. Each is -1, 0
-                    // or 1.
+    Vec camera_pan; // For a replay's free camera: the movement keys, as -1, 0 or 1 on each axis.
     bool escape_tapped;
     bool focused, minimised, closed;
     bool stat_window_closed;

@@ -3,15 +3,14 @@
 #include <jansson.h>
 #include <strings.h>
 
+#include "client/lifecycle.h"
 #include "client/replay/rewind.h"
 
 static bool run_replay(Client *client, const char *path, Error *error) {
     if (!client_state_is_idle(client->state)) return FAIL(error, "leave this game first");
     Recording *recording = recording_open(path_from_home(path).text, error);
     if (!recording) return false;
-    client_close_viewer(client);
-    client->viewer = viewer_create(recording);
-    client->state = CLIENT_DISCONNECTED;
+    lifecycle_open_replay(client, recording);
     return true;
 }
 
@@ -37,24 +36,13 @@ static bool run_rewind(Client *client, const char *argument, Error *error) {
     return true;
 }
 
-static void stop_damaged(Client *client, const Error *error) {
-    client_close_viewer(client);
-    error_format(&client->reason, "The replay has stopped: %s", error->text);
-    log_event(client->desc.log, "failed", "{ss}", "reason", client->reason.text);
-    log_warning(client->desc.log, "%s", client->reason.text);
-    notice_show(&client->notice, client->timing.now_us, client->reason.text);
-    if (client->game || !client->desc.settings->client.headless) return;
-    client->state = CLIENT_FAILED;
-    client->loop = LOOP_STOPPED;
-}
-
 bool replays_run_command(Client *client, CommandId id, const char *argument, Error *error) {
     if (id == COMMAND_REPLAY) return run_replay(client, argument, error);
     if (id == COMMAND_REWIND) return run_rewind(client, argument, error);
     if (!client->viewer) return FAIL(error, "not in a replay");
     const bool done = viewer_run_command(client->viewer, id, argument, client->desc.log,
                                          client->desc.clock, error);
-    if (!viewer_world(client->viewer)) stop_damaged(client, error);
+    if (!viewer_world(client->viewer)) lifecycle_fail_replay(client, error);
     return done;
 }
 
@@ -69,7 +57,7 @@ void replays_tick(Client *client) {
     Error error;
     if (!viewer_advance(client->viewer, timing->woke_from_stall ? 0 : timing->elapsed_us,
                         client->input.camera_pan, &error))
-        stop_damaged(client, &error);
+        lifecycle_fail_replay(client, &error);
     else if (client->viewer->ended && client->game)
         client_close_viewer(client); // The catch-up takes over.
     else if (client->viewer->ended && exits_at_end(client->desc.settings))

@@ -48,6 +48,7 @@ static int64_t time_to_close_us(const Replica *replica) {
     return replica_backlog_ticks(replica) * cost_us * TICK_US / (TICK_US - cost_us);
 }
 
+// Whether to discard the backlog and fetch a snapshot.
 static bool should_skip(const CatchUp *catch_up, const Replica *replica) {
     const Settings *settings = replica->desc->settings;
     const uint32_t backlog_ticks = replica_backlog_ticks(replica);
@@ -85,10 +86,11 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
     step_down_to(replica, backlog_ticks, pass->steps_max, pass->now_us + BATCH_MAX_US, NULL);
     // Paused ticks are stepped at once, which leaves less backlog than the plan assumed.
     catch_up->planned = replica->paused_ticks == paused_before;
+    // The speed that is shown is the plan's, unless this machine cannot keep to the plan.
     const double stepping_share = (double)BATCH_MAX_US / (double)(BATCH_MAX_US + pass->draw_us);
-    const double most = stepping_share * TICK_US / (double)(replica->step_cost_us + 1);
+    const double top_speed = stepping_share * TICK_US / (double)(replica->step_cost_us + 1);
     const bool lagging = replica_backlog_ticks(replica) > backlog_ticks + LIVE_BACKLOG_MAX_TICKS;
-    catch_up->view.speed = (float)(lagging ? most : fast_forward_speed(&catch_up->plan, seen_us));
+    catch_up->view.speed = (float)(lagging ? top_speed : fast_forward_speed(&catch_up->plan, seen_us));
 }
 
 // Steps only the ticks that real time has made due. Time lost to a stall or to waiting stays lost.
@@ -105,42 +107,58 @@ static void keep_pace(CatchUp *catch_up, Replica *replica, const CatchUpPass *pa
     catch_up->view.speed = 1;
 }
 
-static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
-    if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
-    const CatchUpMode mode = replica->desc->settings->client.catch_up;
-    if (mode != CATCH_UP_NONE || catch_up->view.phase != PHASE_CATCHING_UP) catch_up->pace.hz = 0;
-    const uint32_t ready_ticks = replica_ready_ticks(replica);
-    const uint32_t missing_ticks = replica_backlog_ticks(replica) - ready_ticks;
-    // A catch-up starts only once all its tick inputs have arrived, so that it does not stop half
-    // way.
-    const bool running = catch_up->view.phase == PHASE_CATCHING_UP && ready_ticks > 0;
-    const bool at_swap = replica->maps->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
-    if (replica->snapshot_needed || at_swap ||
-        (missing_ticks > LIVE_BACKLOG_MAX_TICKS && !running)) {
-        catch_up->view.phase = PHASE_WAITING;
-        catch_up->planned = false;
-        return;
-    }
-    catch_up->view.phase = PHASE_CATCHING_UP;
-    const bool watched = !catch_up->joining && !catch_up->skipped;
-    if (watched && (mode == CATCH_UP_FAST_FORWARD || mode == CATCH_UP_NONE)) {
-        (mode == CATCH_UP_NONE ? keep_pace : fast_forward)(catch_up, replica, pass);
-        return;
-    }
-    const uint32_t steps_max = watched ? pass->steps_max : UINT32_MAX;
-    const int64_t batch_us = mode == CATCH_UP_INSTANT ? SKIP_MAX_US : BATCH_MAX_US;
-    step_down_to(replica, 0, steps_max, pass->now_us + batch_us, NULL);
+static void step_flat_out(CatchUp *catch_up, Replica *replica, uint32_t steps_max,
+                          int64_t until_us) {
+    step_down_to(replica, 0, steps_max, until_us, NULL);
     catch_up->view.speed = (float)TICK_US / (float)(replica->step_cost_us + 1);
 }
 
+static void wait_for_server(CatchUp *catch_up) {
+    catch_up->view.phase = PHASE_WAITING;
+    catch_up->planned = false;
+}
+
+// A catch-up starts only once nearly all its tick inputs have arrived, so that it does not stop
+// half way.
+static bool lacks_tick_inputs(const CatchUp *catch_up, Replica *replica) {
+    const uint32_t ready_ticks = replica_ready_ticks(replica);
+    const bool running = catch_up->view.phase == PHASE_CATCHING_UP && ready_ticks > 0;
+    return !running && replica_backlog_ticks(replica) - ready_ticks > LIVE_BACKLOG_MAX_TICKS;
+}
+
+// One pass of a catch-up, in the mode that the player has chosen.
+static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
+    const CatchUpMode mode = replica->desc->settings->client.catch_up;
+    if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
+    if (mode != CATCH_UP_NONE || catch_up->view.phase != PHASE_CATCHING_UP) catch_up->pace.hz = 0;
+    const bool lacking = lacks_tick_inputs(catch_up, replica);
+    // A world that has stopped at a swap of maps tries that tick again. It fails until the map is in.
+    const bool at_swap = replica->maps->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
+    if (replica->snapshot_needed || at_swap || lacking) {
+        wait_for_server(catch_up);
+        return;
+    }
+    catch_up->view.phase = PHASE_CATCHING_UP;
+    const int64_t until_us = pass->now_us + (mode == CATCH_UP_INSTANT ? SKIP_MAX_US : BATCH_MAX_US);
+    if (catch_up->joining || catch_up->skipped) // The ticks that follow a snapshot are not watched.
+        step_flat_out(catch_up, replica, UINT32_MAX, until_us);
+    else if (mode == CATCH_UP_FAST_FORWARD)
+        fast_forward(catch_up, replica, pass);
+    else if (mode == CATCH_UP_NONE)
+        keep_pace(catch_up, replica, pass);
+    else
+        step_flat_out(catch_up, replica, pass->steps_max, until_us);
+}
+
+// Goes live. Returns whether the player missed more than ordinary frame skipping would hide.
 static bool finish(CatchUp *catch_up, const Replica *replica, const CatchUpPass *pass,
                    CatchUpReport *report) {
     const uint32_t passed_ticks = replica->newest_tick - catch_up->first_tick;
     const uint32_t played_ticks = passed_ticks - MIN(catch_up->paused_ticks, passed_ticks);
     const uint32_t missed_ticks = MIN(catch_up->view.peak_backlog_ticks, played_ticks);
-    const uint32_t unseen_ticks =
+    const uint32_t tolerated_ticks =
         live_backlog_max_ticks(pass) + (catch_up->paused_ticks > 0 ? PAUSE_DELAY_TICKS : 0);
-    const bool worth_reporting = !catch_up->joining && missed_ticks > unseen_ticks;
+    const bool worth_reporting = !catch_up->joining && missed_ticks > tolerated_ticks;
     *report = (CatchUpReport){
         .method = catch_up->skipped ? CATCH_UP_SKIP : replica->desc->settings->client.catch_up,
         .behind_ticks = missed_ticks,
@@ -150,48 +168,77 @@ static bool finish(CatchUp *catch_up, const Replica *replica, const CatchUpPass 
     return worth_reporting;
 }
 
-bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
-                   CatchUpReport *report) {
-    if (!replica->world) return false;
-    const uint32_t jumped_ticks = replica->jumped_ticks;
-    replica->jumped_ticks = 0;
-    if (catch_up_is_live(catch_up) && !replica->snapshot_needed && jumped_ticks == 0 &&
-        replica_backlog_ticks(replica) <= live_backlog_max_ticks(pass) &&
-        pass->overdue_ticks <= SILENCE_TICKS) {
-        step_down_to(replica, 0, pass->steps_max, pass->now_us + BATCH_MAX_US, pass->events);
-        replica->paused_ticks = 0;
-        if (replica->maps->awaited.kind == SWAP_NONE) return false;
-        catch_up->joining = replica->maps->awaited.kind == SWAP_TRAVEL;
-    }
-    CatchUpView *view = &catch_up->view;
-    if (view->phase == PHASE_LIVE || view->phase == PHASE_STALLED)
-        begin(catch_up, replica->world->tick - jumped_ticks, pass);
+static bool can_stay_live(const CatchUp *catch_up, const Replica *replica,
+                          const CatchUpPass *pass) {
+    return catch_up_is_live(catch_up) && !replica->snapshot_needed && replica->jumped_ticks == 0 &&
+           replica_backlog_ticks(replica) <= live_backlog_max_ticks(pass) &&
+           pass->overdue_ticks <= SILENCE_TICKS;
+}
+
+// Steps all the ticks that have arrived. False if the world has stopped at a swap of maps.
+static bool step_live(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
+    step_down_to(replica, 0, pass->steps_max, pass->now_us + BATCH_MAX_US, pass->events);
+    replica->paused_ticks = 0;
+    const SwapKind swap = replica->maps->awaited.kind;
+    catch_up->joining = swap == SWAP_TRAVEL; // Server travel enters a new game.
+    return swap == SWAP_NONE;
+}
+
+static void note_backlog(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
     // A further stall makes the fast-forward's plan out of date.
     if (pass->woke_from_stall) {
         catch_up->planned = false;
         catch_up->woke_us = pass->now_us;
         catch_up->frames_drawn = 0;
     }
+    CatchUpView *view = &catch_up->view;
     view->backlog_ticks = replica_backlog_ticks(replica);
-    view->peak_backlog_ticks = MAX(view->peak_backlog_ticks, view->backlog_ticks + jumped_ticks);
-    catch_up->skipped |= jumped_ticks > 0;
-    // Until the server is heard again, the size of the backlog is unknown.
-    if (pass->overdue_ticks >
-        (view->phase == PHASE_WAITING ? LIVE_BACKLOG_MAX_TICKS : SILENCE_TICKS)) {
-        view->phase = PHASE_WAITING;
-        catch_up->planned = false;
-        return false;
-    }
-    if (catch_up->woke_us == NEVER_US) catch_up->frames_drawn = 0;
-    catch_up->woke_us = MIN(catch_up->woke_us, pass->now_us);
-    catch_up->too_slow = replica->step_cost_us >= TICK_US;
-    advance(catch_up, replica, pass);
+    view->peak_backlog_ticks =
+        MAX(view->peak_backlog_ticks, view->backlog_ticks + replica->jumped_ticks);
+    catch_up->skipped |= replica->jumped_ticks > 0;
+    replica->jumped_ticks = 0;
+}
+
+// While the server is silent, the size of the backlog is unknown. A wait begins at SILENCE_TICKS
+// overdue and ends only at a lower count, so that it does not flicker.
+static bool is_server_silent(const CatchUp *catch_up, const CatchUpPass *pass) {
+    const bool waiting = catch_up->view.phase == PHASE_WAITING;
+    return pass->overdue_ticks > (waiting ? LIVE_BACKLOG_MAX_TICKS : SILENCE_TICKS);
+}
+
+static void note_steps(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass) {
+    CatchUpView *view = &catch_up->view;
+    view->backlog_ticks = replica_backlog_ticks(replica);
+    // With frame skipping off, the frame rate limits the speed.
     if (pass->steps_max != UINT32_MAX)
         view->speed = MIN(view->speed, (float)TICK_US / (float)MAX(pass->frame_us, 1));
     catch_up->paused_ticks += replica->paused_ticks;
     replica->paused_ticks = 0;
-    view->backlog_ticks = replica_backlog_ticks(replica);
-    return view->phase == PHASE_CATCHING_UP && replica_ready_ticks(replica) == 0 &&
-           !replica->snapshot_needed && view->backlog_ticks <= LIVE_BACKLOG_MAX_TICKS &&
-           finish(catch_up, replica, pass, report);
+}
+
+static bool has_caught_up(const CatchUp *catch_up, Replica *replica) {
+    return catch_up->view.phase == PHASE_CATCHING_UP && replica_ready_ticks(replica) == 0 &&
+           !replica->snapshot_needed && replica_backlog_ticks(replica) <= LIVE_BACKLOG_MAX_TICKS;
+}
+
+bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
+                   CatchUpReport *report) {
+    if (!replica->world) return false;
+    if (can_stay_live(catch_up, replica, pass) && step_live(catch_up, replica, pass)) return false;
+
+    if (catch_up_is_live(catch_up) || catch_up->view.phase == PHASE_STALLED)
+        begin(catch_up, replica->world->tick - replica->jumped_ticks, pass);
+    note_backlog(catch_up, replica, pass);
+    if (is_server_silent(catch_up, pass)) {
+        wait_for_server(catch_up);
+        return false;
+    }
+    if (catch_up->woke_us == NEVER_US) { // An outage has ended.
+        catch_up->woke_us = pass->now_us;
+        catch_up->frames_drawn = 0;
+    }
+    catch_up->too_slow = replica->step_cost_us >= TICK_US;
+    advance(catch_up, replica, pass);
+    note_steps(catch_up, replica, pass);
+    return has_caught_up(catch_up, replica) && finish(catch_up, replica, pass, report);
 }

@@ -19,7 +19,7 @@ void frame_skip_begin_pass(FrameSkip *timing, int64_t now_us, uint32_t frames_pe
 bool frame_skip_is_behind(const CatchUp *catch_up, const InputStream *inputs,
                           const Settings *settings) {
     if (catch_up->joining || !settings->client.frame_skip) return false;
-    if (catch_up_is_live(catch_up)) return inputs->flowing && rate_behind(&inputs->clock.rate);
+    if (catch_up_is_live(catch_up)) return inputs->sending && rate_behind(&inputs->clock.rate);
     // A fast-forward is meant to be watched, so only `instant` skips frames for its backlog.
     return settings->client.catch_up == CATCH_UP_INSTANT &&
            catch_up->view.phase == PHASE_CATCHING_UP;
@@ -67,6 +67,6 @@ int64_t frame_skip_wake_us(const FrameSkip *timing, bool behind, const InputStre
     const Pacer *pacer = &timing->pacer;
     const int64_t frame_us = pacer_deadline_us(pacer, &pacer->frames);
     const int64_t tick_us =
-        inputs->flowing ? pacer_deadline_us(pacer, &inputs->clock.rate) : NEVER_US;
+        inputs->sending ? pacer_deadline_us(pacer, &inputs->clock.rate) : NEVER_US;
     return MIN(frame_us, tick_us);
 }

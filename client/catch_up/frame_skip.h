@@ -7,8 +7,8 @@
 #include "client/catch_up/catch_up.h"
 #include "client/prediction/input_stream.h"
 
-#define SLOW_DRAW_US                                                                               \
-    (100 * MILLISECOND_US) // Inputs and catch-up allow for a draw longer than this.
+// A draw that takes longer than this is allowed for in the inputs and in the live backlog.
+#define SLOW_DRAW_US (100 * MILLISECOND_US)
 
 typedef struct {
     Pacer pacer;

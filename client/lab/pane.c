@@ -5,7 +5,6 @@
 #include "client/system/net_thread.h"
 #include "client/system/system_locator.h"
 #include "client/view/game_view.h"
-#include "protocol/enet_transport.h"
 #include "shared/base/text.h"
 
 enum { PASSES_MAX = 16 }; // In one call, so that a client that is behind cannot hold up the rest.
@@ -53,7 +52,7 @@ static void draw(Platform *platform, const Scene *scene) {
     frame->seat = scene->seat;
     frame->interpolating = scene->interpolating;
     frame->followed_alive = locate_player(scene, pane->followed_seat, &frame->followed);
-    frame->own_alive = locate_player(scene, scene->seat, &frame->own);
+    locate_player(scene, scene->seat, &frame->own);
     Scene shown = *scene;
     if (pane->followed_seat < scene->world->seat_count &&
         scene->world->players[pane->followed_seat].present)
@@ -95,19 +94,17 @@ Pane *pane_create(const PaneDesc *given, Error *error) {
                        .url = &pane->url,
                        .local_secret = "",
                        .identities = &pane->identity,
-                       .player_count = 1,
-                       .no_recents = true};
+                       .player_count = 1};
     randombytes_buf(&desc.seed, sizeof desc.seed);
-    if (!configure(pane, given, error) ||
-        !(desc.transport = enet_transport_dial(given->clock, client_link_count(&desc), error))) {
+    if (configure(pane, given, error))
+        pane->transport = desc.transport = net_thread_dial(given->clock, client_link_count(&desc), &pane->settings.client.net_sim, desc.seed, error);
+    if (!pane->transport) {
         memory_free(pane);
         return NULL;
     }
     pane->game_memory = memory_alloc(1, MAX(game_view_of(given->game)->memory_size, 1));
     pane->log = (Log){.warnings = given->log->warnings, .events = pane_events_open(&pane->events)};
     console_init(&pane->console, PROGRAM_CLIENT, &pane->settings, &pane->log);
-    pane->transport = desc.transport = net_thread_wrap(desc.transport, NET_THREAD_PERIOD_US);
-    net_thread_simulate(pane->transport, given->clock, &pane->settings.client.net_sim, desc.seed);
     pane->locator = desc.locator = system_locator_create(&pane->settings, desc.local_secret);
     pane->client = client_create(&desc);
     return pane;

@@ -24,7 +24,7 @@ typedef struct {
     PacingCounts pacing;
     uint16_t seat;
     bool interpolating;
-    bool followed_alive, own_alive;
+    bool followed_alive;
     Point followed, own; // Where the followed player and the client's own player were drawn.
 } PaneFrame;
 

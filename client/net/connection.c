@@ -38,10 +38,6 @@ int64_t connection_rtt_us(const Connection *connection) {
     return least_us;
 }
 
-void connection_note_stall(Connection *connection, int64_t ended_us) {
-    connection->stall_ended_us = ended_us;
-}
-
 static void measure_rtt(Connection *connection, int64_t age_us, int64_t arrived_us) {
     if (arrived_us - age_us < connection->stall_ended_us) return;
     // A server that was stalled answers all the waiting pings at once. Such a burst counts as one

@@ -32,7 +32,6 @@ typedef struct {
 
 // Takes the link over from a pending level that is ready, in place of any it had.
 void connection_adopt(Connection *connection, PendingLevel *pending, const Join *join);
-void connection_note_stall(Connection *connection, int64_t ended_us);
 void connection_take_pong(Connection *connection, const Pong *pong, int64_t arrived_us);
 void connection_ping(Connection *connection, uint32_t newest_tick, bool spectating,
                      int64_t now_us); // If one is due.

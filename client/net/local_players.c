@@ -57,7 +57,7 @@ void local_players_take_input(LocalPlayers *players, const PlatformInput *input,
 
 void local_players_note_stall(LocalPlayers *players, int64_t ended_us) {
     for (LocalPlayer *player = players->items; player < local_players_end(players); player++)
-        connection_note_stall(&player->connection, ended_us);
+        player->connection.stall_ended_us = ended_us;
 }
 
 // Ending connections
@@ -71,7 +71,7 @@ void local_player_drop_pending(LocalPlayer *player) {
 static void close_connection(LocalPlayer *player) {
     session_close(&player->connection.session);
     player->connection = (Connection){.pong.seat = NO_SEAT};
-    player->inputs.flowing = player->in_control = player->had_control = false;
+    player->inputs.sending = player->in_control = player->had_control = false;
 }
 
 void local_player_drop_out(LocalPlayer *player, const char *reason) {

@@ -7,7 +7,7 @@
 
 #define REPEAT_US (250 * MILLISECOND_US)
 #define NEXT_ADDRESS_US (600 * MILLISECOND_US)
-#define PATIENCE_US (3 * SECOND_US) // From the last look-up to begin.
+#define TIMEOUT_US (3 * SECOND_US) // From the last look-up to begin.
 
 static_assert((int)RECENTS_MAX <= (int)LINKS_PER_BANK, "each has a link of one bank");
 
@@ -68,7 +68,7 @@ static void locate_next(Recents *recents, int64_t now_us) {
     Error error;
     url_parse(recents->list.items[recents->located_count].address, &url, &error);
     recents->desc->locator->start(recents->desc->locator, &url);
-    recents->give_up_us = now_us + PATIENCE_US;
+    recents->give_up_us = now_us + TIMEOUT_US;
 }
 
 void recents_ask(Recents *recents, int64_t now_us) {

@@ -2,21 +2,21 @@
 
 #include <string.h>
 
-#define RETURN_PATIENCE_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
+#define RETURN_TIMEOUT_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
 // For a server that has said that it may restart. A person can leave sooner; a script cannot.
-#define RESTART_PATIENCE_US (2 * MINUTE_US)
-#define HEADLESS_RESTART_PATIENCE_US (10 * SECOND_US)
+#define RESTART_TIMEOUT_US (2 * MINUTE_US)
+#define HEADLESS_RESTART_TIMEOUT_US (10 * SECOND_US)
 // After an outage this long ENet may be about to time the old link out, even if it works again.
 #define OUTAGE_US (3 * SECOND_US)
-#define NEWCOMER_PATIENCE_US (5 * SECOND_US)
+#define NEWCOMER_TIMEOUT_US (5 * SECOND_US)
 #define LOOK_UP_AFTER_US (500 * MILLISECOND_US) // A server that is still there answers sooner.
 #define LOOK_UP_INTERVAL_US (2 * SECOND_US)
 
 enum { JOINING_AT_ONCE_MAX = 16 }; // Each handshake costs both ends a signature.
 
-static int64_t restart_patience_us(const LocalPlayers *players) {
-    return players->desc->settings->client.headless ? HEADLESS_RESTART_PATIENCE_US
-                                                    : RESTART_PATIENCE_US;
+static int64_t restart_timeout_us(const LocalPlayers *players) {
+    return players->desc->settings->client.headless ? HEADLESS_RESTART_TIMEOUT_US
+                                                    : RESTART_TIMEOUT_US;
 }
 
 // It closes every player's link, since the server's message may have reached only one.
@@ -26,15 +26,15 @@ void reconnect_await_restart(LocalPlayers *players) {
         session_close(&player->connection.session);
     }
     players->items->pending_forced = true;
-    const double wait_s = seconds_from_us(restart_patience_us(players));
+    const double wait_s = seconds_from_us(restart_timeout_us(players));
     log_line(players->desc->log, "%s has shut down. Waiting %.0f s for it to come back.",
              players->destination->name, wait_s);
     log_event(players->desc->log, "shutdown", "{sf}", "wait_seconds", wait_s);
 }
 
-static int64_t patience_us(const LocalPlayers *players, const ReconnectPass *pass) {
-    if (pass->awaiting_restart) return restart_patience_us(players);
-    return pass->newcomer ? NEWCOMER_PATIENCE_US : RETURN_PATIENCE_US;
+static int64_t timeout_us(const LocalPlayers *players, const ReconnectPass *pass) {
+    if (pass->awaiting_restart) return restart_timeout_us(players);
+    return pass->newcomer ? NEWCOMER_TIMEOUT_US : RETURN_TIMEOUT_US;
 }
 
 void reconnect_start(LocalPlayers *players, LocalPlayer *player, const ReconnectPass *pass) {
@@ -47,7 +47,7 @@ void reconnect_start(LocalPlayers *players, LocalPlayer *player, const Reconnect
                                             .in_game = true,
                                             .returning = player->had_control,
                                             .run_id = pass->run_id,
-                                            .patience_us = patience_us(players, pass)});
+                                            .timeout_us = timeout_us(players, pass)});
 }
 
 void reconnect_all(LocalPlayers *players) {
@@ -122,6 +122,6 @@ LocalPlayer *reconnect_tick(LocalPlayers *players, const ReconnectPass *pass) {
 void reconnect_adopt(LocalPlayer *player) {
     connection_adopt(&player->connection, player->pending, &player->join);
     player->join = (Join){0};
-    player->inputs.flowing = player->in_control = false;
+    player->inputs.sending = player->in_control = false;
     local_player_drop_pending(player);
 }

@@ -43,8 +43,8 @@ void input_stream_send(InputStream *stream, Session *session, uint8_t repeats, I
 }
 
 void input_stream_stop(InputStream *stream, Session *session) {
-    if (!stream->flowing) return;
-    stream->flowing = false;
+    if (!stream->sending) return;
+    stream->sending = false;
     stream->draw_ticks = 0;
     stream->clock.tick++;
     input_stream_send(stream, session, 0, input_neutral(stream->schema, stream->last.held),

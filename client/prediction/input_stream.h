@@ -9,7 +9,7 @@ enum { INPUT_HISTORY_TICKS = 128 };
 typedef struct {
     const Field *schema;
     InputClock clock;
-    bool flowing; // Only while live, so that nothing held before a stall is ever sent as new.
+    bool sending; // Only while live, so that nothing held before a stall is ever sent as new.
     struct {
         uint32_t tick;
         InputSample sample;

@@ -6,9 +6,8 @@
 // Others seem this much faster or slower while the lag changes. The input clock's slew adds 5%.
 #define GLIDE_SHARE 0.04f
 
-enum {
-    LATE_PERCENT = 5
-}; // The buffer grows when more of the ticks than this come too late for it.
+// The buffer grows when more of the ticks than this come too late for it.
+enum { LATE_PERCENT = 5 };
 
 // It grows at once, and shrinks only when a whole window needed less, so it seldom changes.
 static uint8_t choose_target(const Interpolation *interpolation) {

@@ -35,8 +35,7 @@ typedef struct {
 struct Smoothing {
     size_t column_count;
     BodyColumn *columns;
-    SmoothedBody
-        *past_bodies; // By seat: those of the column of the past, if the game interpolates.
+    SmoothedBody *past_bodies; // The `past` column's, by seat. NULL if the game never interpolates.
     float past_age_ticks;
 };
 

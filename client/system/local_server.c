@@ -8,7 +8,7 @@
 #include "shared/level/url_settings.h"
 #include "shared/sim/game.h"
 
-enum { STOP_PATIENCE_MS = 10000 }; // For a server to write its last save.
+enum { STOP_TIMEOUT_MS = 10000 }; // For a server to write its last save.
 enum { SEATS_MIN = 64 };           // A larger --count gets a seat for each of its players.
 
 // The map and the options of the match. The URL's other options are the client's, or secret.
@@ -174,7 +174,7 @@ AddressList local_server_addresses(const LocalServer *server) {
 // a restart. A server that is still cooking its first map is killed.
 void local_server_stop(LocalServer *server) {
     if (server->process.id == 0) return;
-    if (subprocess_stop(&server->process, server->listening ? "quit" : NULL, STOP_PATIENCE_MS))
+    if (subprocess_stop(&server->process, server->listening ? "quit" : NULL, STOP_TIMEOUT_MS))
         file_remove(server->port_marker.text);
     *server = (LocalServer){0};
 }

@@ -1,9 +1,11 @@
 #include "client/system/net_thread.h"
 
+#include "protocol/enet_transport.h"
 #include "protocol/event_queue.h"
 #include "protocol/net_sim.h"
 #include "shared/system/thread.h"
 
+#define PERIOD_US (20 * MILLISECOND_US)
 #define SIMULATING_PERIOD_US MILLISECOND_US // The thread also lets delayed packets go.
 
 enum { EVENTS_PER_PUMP_MAX = 1 << 15 }; // So that a flood cannot keep the lock.
@@ -156,4 +158,13 @@ Transport *net_thread_wrap(Transport *inner, int64_t period_us) {
     };
     self->thread = thread_start(run, self);
     return &self->base;
+}
+
+Transport *net_thread_dial(Clock *clock, uint16_t link_count, const LinkFaults *faults,
+                           uint64_t seed, Error *error) {
+    Transport *inner = enet_transport_dial(clock, link_count, error);
+    if (!inner) return NULL;
+    Transport *transport = net_thread_wrap(inner, PERIOD_US);
+    net_thread_simulate(transport, clock, faults, seed);
+    return transport;
 }

@@ -5,7 +5,9 @@
 #include "protocol/transport.h"
 #include "shared/stats/stats.h"
 
-#define NET_THREAD_PERIOD_US (20 * MILLISECOND_US)
+// The native client's transport: ENet behind a network thread, with `faults` simulated.
+Transport *net_thread_dial(Clock *clock, uint16_t link_count, const LinkFaults *faults,
+                           uint64_t seed, Error *error);
 
 // Owns `inner`, which from now on is touched only under a lock.
 Transport *net_thread_wrap(Transport *inner, int64_t period_us);

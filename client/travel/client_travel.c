@@ -5,10 +5,10 @@
 
 #include "shared/base/text.h"
 
-#define PATIENCE_US (5 * SECOND_US)
+#define TIMEOUT_US (5 * SECOND_US)
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
 
-enum { TICKET_PATIENCE_PINGS = 50, JOIN_PATIENCE_PINGS = 50 }; // About five seconds, awake.
+enum { TICKET_TIMEOUT_PINGS = 50, JOIN_TIMEOUT_PINGS = 50 }; // About five seconds, awake.
 enum { TICKET_ASKS_MAX = 120 }; // The limit if the server answers pings but sends no ticket.
 
 ClientTravel *client_travel_create(LocalPlayers *players, const Destination *destination) {
@@ -71,25 +71,25 @@ bool client_travel_take_event(ClientTravel *travel, NetEvent *event, int64_t now
     return true;
 }
 
-static void start_pending_level(ClientTravel *travel, const Replica *current) {
+static void start_pending_level(ClientTravel *travel, const uint64_t *current_run_id) {
     travel->pending = pending_level_create(&(PendingDesc){.client = travel->players->desc,
                                                           .destination = &travel->destination,
                                                           .login_identity = &travel->login_identity,
                                                           .secrets = travel->players->secrets,
                                                           .kept_link = NO_LINK,
-                                                          .in_game = current != NULL,
-                                                          .run_id = current ? current->run_id : 0,
-                                                          .patience_us = PATIENCE_US});
+                                                          .in_game = current_run_id != NULL,
+                                                          .run_id = current_run_id ? *current_run_id : 0,
+                                                          .timeout_us = TIMEOUT_US});
     travel->state = CLIENT_TRAVEL_PENDING;
 }
 
-void client_travel_locate(ClientTravel *travel, const Replica *current) {
+void client_travel_locate(ClientTravel *travel, const uint64_t *current_run_id) {
     if (travel->state != CLIENT_TRAVEL_LOCATING) return;
     Locator *locator = travel->players->desc->locator;
     const LocateState state =
         locator->poll(locator, &travel->destination.addresses, &travel->error);
     if (state == LOCATE_FAILED) travel->state = CLIENT_TRAVEL_FAILED;
-    if (state == LOCATE_FOUND) start_pending_level(travel, current);
+    if (state == LOCATE_FOUND) start_pending_level(travel, current_run_id);
 }
 
 void client_travel_tick(ClientTravel *travel, int64_t now_us, int64_t elapsed_us) {
@@ -126,7 +126,7 @@ void client_travel_take_ticket(ClientTravel *travel, const LocalPlayer *player,
 static Connection *next_to_ticket(const ClientTravel *travel) {
     Connection *second = &travel->players->items[1].connection;
     const bool due = local_players_are_split(travel->players) && !travel->second_ticketed &&
-                     second->answered && second->unanswered_pings <= TICKET_PATIENCE_PINGS;
+                     second->answered && second->unanswered_pings <= TICKET_TIMEOUT_PINGS;
     return due ? second : &travel->players->items->connection;
 }
 
@@ -135,7 +135,7 @@ static Connection *next_to_ticket(const ClientTravel *travel) {
 static void ask_for_ticket(ClientTravel *travel, bool in_game, int64_t now_us) {
     Connection *old = next_to_ticket(travel);
     travel->state = CLIENT_TRAVEL_TICKETING;
-    if (!in_game || old->unanswered_pings > TICKET_PATIENCE_PINGS) {
+    if (!in_game || old->unanswered_pings > TICKET_TIMEOUT_PINGS) {
         send_join(travel);
     } else if (travel->ticket_asks == TICKET_ASKS_MAX) {
         fail(travel, REFUSE_NONE, "no travel ticket came from the server that you are on");
@@ -187,7 +187,7 @@ void client_travel_join(ClientTravel *travel, bool in_game, int64_t now_us) {
     if (!in_game || travel->connection.answered) {
         warn_of_missing_portal(travel);
         travel->state = CLIENT_TRAVEL_ARRIVED;
-    } else if (travel->connection.unanswered_pings > JOIN_PATIENCE_PINGS) {
+    } else if (travel->connection.unanswered_pings > JOIN_TIMEOUT_PINGS) {
         fail(travel, REFUSE_NONE, STOPPED_ANSWERING_REASON);
     } else {
         connection_ping(&travel->connection, 0, travel->players->desc->settings->client.spectate,

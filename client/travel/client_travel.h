@@ -4,7 +4,6 @@
 #pragma once
 
 #include "client/net/local_players.h"
-#include "client/world/replica.h"
 
 typedef enum {
     CLIENT_TRAVEL_LOCATING,  // Looks up the host's name, or starts a local server.
@@ -35,8 +34,8 @@ typedef struct {
 ClientTravel *client_travel_create(LocalPlayers *players, const Destination *destination);
 void client_travel_destroy(ClientTravel *travel, bool arrived); // `travel` may be NULL.
 
-// Each pass calls these three in order. `current` is NULL outside a game.
-void client_travel_locate(ClientTravel *travel, const Replica *current);
+// Each pass calls these three in order. `current_run_id` is NULL outside a game.
+void client_travel_locate(ClientTravel *travel, const uint64_t *current_run_id);
 void client_travel_tick(ClientTravel *travel, int64_t now_us, int64_t elapsed_us);
 void client_travel_join(ClientTravel *travel, bool in_game, int64_t now_us);
 // After arriving: gives the players the new connection, and their names on the new server.

@@ -2,7 +2,7 @@
 
 // A missing map is given up only after both this long and this many answers, so that a stall alone
 // cannot cause it.
-#define NOT_FOUND_PATIENCE_US (10 * SECOND_US)
+#define NOT_FOUND_TIMEOUT_US (10 * SECOND_US)
 enum { NOT_FOUND_COUNT_MIN = 20 };
 
 ClientMapChange map_change_create(Level *level, uint32_t epoch) {
@@ -59,7 +59,7 @@ static bool may_ask_again(ClientMapChange *maps, int64_t now_us, Error *error) {
         maps->not_found.since_us = now_us;
     }
     return ++maps->not_found.count < NOT_FOUND_COUNT_MIN ||
-           now_us - maps->not_found.since_us < NOT_FOUND_PATIENCE_US ||
+           now_us - maps->not_found.since_us < NOT_FOUND_TIMEOUT_US ||
            FAIL(error, "it does not have the map that it has announced");
 }
 

@@ -8,9 +8,9 @@
 
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
 // With no progress for this long, the link is given up for a fresh one.
-#define STEP_PATIENCE_US (1500 * MILLISECOND_US)
-#define DOWNLOAD_PATIENCE_US (5 * SECOND_US)
-#define ANSWERED_PATIENCE_US (10 * SECOND_US)
+#define STEP_TIMEOUT_US (1500 * MILLISECOND_US)
+#define DOWNLOAD_TIMEOUT_US (5 * SECOND_US)
+#define ANSWERED_TIMEOUT_US (10 * SECOND_US)
 
 void login_identity_set_name(LoginIdentity *login_identity, const char *name, uint16_t index,
                              uint16_t count) {
@@ -253,15 +253,15 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     // A new player's download may be queued behind others, so it gets a longer timeout than a
     // reconnection.
     const bool patient = pending->state == PENDING_LOADING && !pending->desc.in_game;
-    const int64_t step_patience_us = patient ? DOWNLOAD_PATIENCE_US : STEP_PATIENCE_US;
+    const int64_t step_timeout_us = patient ? DOWNLOAD_TIMEOUT_US : STEP_TIMEOUT_US;
     // Links keep connecting, which needs only small packets, and then stall: large packets are
     // being lost.
     if (pending->connected_us > NARROW_PATH_PATIENCE_US)
         fail(pending, NARROW_PATH_REASON);
     else if (pending->no_progress_us >
-             pending->desc.patience_us + (answered ? ANSWERED_PATIENCE_US : 0))
+             pending->desc.timeout_us + (answered ? ANSWERED_TIMEOUT_US : 0))
         fail(pending, pending->crowded ? CROWDED_TEXT : silence);
-    else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_patience_us)
+    else if (pending->state != PENDING_DIALING && now_us - pending->progress_us > step_timeout_us)
         start_over(pending);
 }
 

@@ -41,7 +41,7 @@ typedef struct {
     LinkId kept_link; // The connection that this may replace.
     bool in_game;     // Whether the client is in a game. If so, `run_id` is that server's run.
     uint64_t run_id;
-    int64_t patience_us;
+    int64_t timeout_us;
     bool returning; // The player has had a seat in that game, and is reconnecting to it.
 } PendingDesc;
 

@@ -1,7 +1,7 @@
 #include "client/view/display.h"
 
 #include "client/view/hud/screens.h"
-#include "client/view/hud/warp.h"
+#include "client/view/hud/catch_up_hud.h"
 #include "client/view/split_view.h"
 #include "client/view/stats/stat_overlay.h"
 #include "client/view/ui/image.h"
@@ -114,19 +114,18 @@ LastFrame display_draw(Display *display, const Scene *scene, const Controls *con
             follow_split(display, scene)
                 ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
                 : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
-        for (; ui.player_count <= last_frame.split; ui.player_count++) {
-            const Point at = last_frame.followed_px[ui.player_count];
-            ui.players_px[ui.player_count] = (SDL_FPoint){at.x, at.y};
-        }
-        warp_draw_phase(&ui, scene, clock_seconds);
+        ui.player_count = last_frame.split ? VIEWPORTS_MAX : 1;
+        for (uint8_t i = 0; i < ui.player_count; i++)
+            ui.players_px[i] = (SDL_FPoint){last_frame.followed_px[i].x, last_frame.followed_px[i].y};
+        catch_up_hud_draw_phase(&ui, scene, clock_seconds);
     }
     Overlay *overlay = controls->overlay;
     if (!overlay || !overlay_replaces(overlay, scene->screen))
         screens_draw(&ui, scene, clock_seconds);
-    chat_box_draw(&controls->chat, &ui, scene, controls_want_scores(controls));
-    if (!controls_are_covered(controls)) warp_draw_notice(&ui, scene->notice);
+    chat_box_draw(&controls->chat, &ui, scene, controls->scores_held);
+    if (!controls_are_covered(controls)) catch_up_hud_draw_notice(&ui, scene->notice);
     stat_overlay_draw(&ui, scene);
-    const bool reading = controls->chat.open || controls_want_scores(controls);
+    const bool reading = controls->chat.open || controls->scores_held;
     if (overlay) overlay_draw(overlay, &ui, display->assets.sprites, scene, clock_seconds, reading);
     last_frame.steering &= !controls_are_covered(controls);
     return last_frame;

@@ -5,7 +5,7 @@
 #include "client/view/hud/hud.h"
 #include "client/view/hud/minimap.h"
 #include "client/view/hud/scores.h"
-#include "client/view/hud/warp.h"
+#include "client/view/hud/catch_up_hud.h"
 #include "client/view/world/camera.h"
 #include "client/view/world/labels.h"
 #include "client/view/world/portals.h"
@@ -74,8 +74,7 @@ static void move_camera(Viewport *viewport, const Scene *scene, const Point *cen
         target = *centre;
     else if (scene->replay.free_camera)
         target = (Point){scene->replay.camera_x_px, scene->replay.camera_y_px};
-    else if (alive ||
-             (seat != NO_SEAT && seat != scene->seat)) // A spectator can follow a dead player.
+    else if (alive || (seat != NO_SEAT && seat != scene->seat)) // Spectators follow the dead too.
         target = point_of_player(scene, seat);
     else if (camera->placed)
         target = camera->target;
@@ -205,9 +204,9 @@ LastFrame viewport_draw(Viewport *viewport, const Ui *ui, const Scene *scene,
     viewport->canvas.own_aim = aiming ? controls_aim(controls, &last_frame) : input_aim(scene);
     draw_world(viewport, ui, scene);
     if (scene->catch_up.phase == PHASE_CATCHING_UP && scene->catch_up.speed > 1)
-        warp_draw_streaks(ui, ui_whole(ui), clock_seconds);
+        catch_up_hud_draw_streaks(ui, ui_whole(ui), clock_seconds);
     draw_hud(viewport, ui, scene, pads_use(&controls->pads, scene->viewport));
-    if ((scene->viewport == 0 && controls_want_scores(controls)) || pad->wants_scores ||
+    if ((scene->viewport == 0 && controls->scores_held) || pad->wants_scores ||
         scene->confirmed->match.intermission_ticks > 0)
         scores_draw_board(ui, scene);
     else

@@ -61,12 +61,12 @@ uint32_t replica_ready_ticks(Replica *replica) {
     if (replica->snapshot_needed) return 0;
     const uint32_t tick = replica->world->tick;
     // The log drops its oldest tick inputs first, so if the next one is still there, all are.
-    if (replica->unbroken_tick < tick || !tick_log_get(replica->ticks, tick + 1).data)
-        replica->unbroken_tick = tick;
-    while (replica->unbroken_tick < replica->newest_tick &&
-           tick_log_get(replica->ticks, replica->unbroken_tick + 1).data)
-        replica->unbroken_tick++;
-    return replica->unbroken_tick - tick;
+    if (replica->received_tick < tick || !tick_log_get(replica->ticks, tick + 1).data)
+        replica->received_tick = tick;
+    while (replica->received_tick < replica->newest_tick &&
+           tick_log_get(replica->ticks, replica->received_tick + 1).data)
+        replica->received_tick++;
+    return replica->received_tick - tick;
 }
 
 typedef enum { READ_TICK, READ_NOT_HERE, READ_GARBLED } TickRead;
@@ -96,15 +96,15 @@ static void note_step_cost(Replica *replica, int64_t cost_us) {
 }
 
 // `tick_input` is NULL if the world has come from a snapshot.
-static void note_tick(Replica *replica, const TickInput *tick_input) {
+static void record_tick(Replica *replica, const TickInput *tick_input) {
     const World *world = replica->world;
-    replica->noted_is_parent &= tick_input != NULL;
-    if (world->tick <= replica->noted_tick) return;
+    replica->follows_recorded &= tick_input != NULL;
+    if (world->tick <= replica->recorded_tick) return;
     recorder_add_tick(replica->recorder->current, world,
-                      replica->noted_is_parent ? tick_input : NULL,
+                      replica->follows_recorded ? tick_input : NULL,
                       tick_input ? &replica->tick_events : NULL);
-    replica->noted_tick = world->tick;
-    replica->noted_is_parent = true;
+    replica->recorded_tick = world->tick;
+    replica->follows_recorded = true;
 }
 
 // A recording also gets the events of ticks that a catch-up mutes.
@@ -120,7 +120,7 @@ static void step_world(Replica *replica, Events *events) {
         past_worlds_note_step(&replica->past, replica->world, events != NULL);
     if (!events && replica->past.catch_up_tick == replica->world->tick - 1)
         recorder_mark_stall(replica->recorder->current);
-    note_tick(replica, &replica->tick_input);
+    record_tick(replica, &replica->tick_input);
 }
 
 bool replica_step(Replica *replica, Events *events) {
@@ -198,10 +198,10 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
         past_worlds_note_new_map(&replica->past, world);
     replace_world(replica, world);
     replica->snapshot_needed = false;
-    replica->unbroken_tick = world->tick;
+    replica->received_tick = world->tick;
     replica->reported_tick = MAX(replica->reported_tick, world->tick);
     replica_note_tick(replica, world->tick);
-    note_tick(replica, NULL);
+    record_tick(replica, NULL);
     hash_if_checked(replica);
     while (replica->world->tick < tick_before && replica_step(replica, NULL))
         continue;

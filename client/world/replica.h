@@ -22,7 +22,7 @@ typedef struct {
     uint32_t paused_ticks; // Stepped or skipped during a pause. Reset in the same way.
     TickLog *ticks;
     uint32_t newest_tick;   // The newest tick that the server is known to have reached.
-    uint32_t unbroken_tick; // Every tick input up to this one has arrived.
+    uint32_t received_tick; // Every tick input up to this one has arrived.
 
     uint64_t checked_hash;
     uint32_t reported_tick; // So that ticks stepped again after a repair are not logged again.
@@ -31,9 +31,9 @@ typedef struct {
 
     const RecorderSlot *recorder;
     Events tick_events;  // Of one tick, for the recorder.
-    uint32_t noted_tick; // Ticks that are stepped again after a repair are not recorded again.
-    // Whether the world was stepped from `noted_tick` with no snapshot in between.
-    bool noted_is_parent;
+    uint32_t recorded_tick; // Ticks that are stepped again after a repair are not recorded again.
+    // Whether the world was stepped from `recorded_tick` with no snapshot in between.
+    bool follows_recorded;
 
     TickInput tick_input;
     MedianFilter step_time;

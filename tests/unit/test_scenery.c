@@ -195,7 +195,7 @@ static void memory_keeps_to_the_budget(void **state) {
     f->render->settings.client.texture_budget_mb = 8;
     for (int x = 0; x < 4096; x += 256) {
         show(f, level, 0, x, 0);
-        assert_in_range(scenery_size(f->render->scenery), 1 << 20, 8 << 20);
+        assert_in_range(scenery_use(f->render->scenery).texture_size, 1 << 20, 8 << 20);
         assert_int_equal(render_fixture_rgb_at(f->render, 7, 3), sheet_rgb(7, 3));
     }
     render_fixture_draw(f->render, level, 0, 0, 0);
@@ -207,7 +207,7 @@ static void the_next_level_is_ready_at_its_spawn_and_the_last_is_let_go(void **s
     const Level *level = cook_papered(f, 16, ""), *next = cook_papered(f, CELL_PX, "");
     show(f, level, 0, 0, 0);
     assert_true(stream(f, level, next, NEVER_US));
-    const size_t both_size = scenery_size(f->render->scenery);
+    const size_t both_size = scenery_use(f->render->scenery).texture_size;
     level_destroy(f->levels[0]);
     f->levels[0] = NULL;
 
@@ -217,7 +217,7 @@ static void the_next_level_is_ready_at_its_spawn_and_the_last_is_let_go(void **s
     assert_int_equal(render_fixture_rgb_at(f->render, 7, 3), sheet_rgb(left_px + 7, top_px + 3));
     assert_true(stream(f, next, NULL, 0));
     assert_true(stream(f, next, NULL, NEVER_US));
-    assert_true(scenery_size(f->render->scenery) < both_size);
+    assert_true(scenery_use(f->render->scenery).texture_size < both_size);
 }
 
 #define SCENERY_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

@@ -11,6 +11,7 @@
 // In points. The whole layout scales with the window, and the pictures take any spare room.
 enum { WIDTH = 1280, HEIGHT = 720, GAP = 8 };
 enum { SCENE_BAR_HEIGHT = 30, CAPTION_HEIGHT = 48, PLOTS_HEIGHT = 226, CONTROL_BAR_HEIGHT = 44 };
+
 struct LabView {
     SDL_Renderer *renderer;
     Glyphs *glyphs;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "client/view/hud/warp.h"
+#include "client/view/hud/catch_up_hud.h"
 
 enum { PADDING = 10, BADGE_HEIGHT = 34 };
 
@@ -56,7 +56,7 @@ static void draw_state(const Ui *ui, Box picture, const Experiment *experiment, 
     } else if (experiment->scene->timeline_us == 0) {
         return;
     } else if (gaining) {
-        warp_draw_streaks(ui, picture,
+        catch_up_hud_draw_streaks(ui, picture,
                           (float)seconds_from_us(clock_now_us(experiment->desc.clock) % MINUTE_US));
         draw_badge(
             ui, picture, ICON_FAST_FORWARD, COLOUR_WARP,

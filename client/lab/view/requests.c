@@ -2,16 +2,12 @@
 
 #include <assert.h>
 
-static bool contains(Box box, Point at) {
-    return at.x >= box.x && at.x < box.x + box.width && at.y >= box.y && at.y < box.y + box.height;
-}
-
 bool buttons_add(Buttons *buttons, Box box, SDL_Scancode key, LabRequest request) {
     assert(buttons->count < BUTTONS_MAX);
     buttons->items[buttons->count].box = box;
     buttons->items[buttons->count].key = key;
     buttons->items[buttons->count++].request = request;
-    return contains(box, buttons->pointer);
+    return box_contains(box, buttons->pointer.x, buttons->pointer.y);
 }
 
 static Point in_points(int32_t x_px, int32_t y_px, float px_per_point) {
@@ -37,7 +33,7 @@ LabRequest buttons_take(Buttons *buttons, const SDL_Event *event, float px_per_p
         const bool pressed = event->type == SDL_KEYDOWN &&
                              event->key.keysym.scancode == buttons->items[i].key &&
                              (!event->key.repeat || request.kind == REQUEST_STEP);
-        if (pressed || (click && contains(buttons->items[i].box, buttons->pointer))) return request;
+        if (pressed || (click && box_contains(buttons->items[i].box, buttons->pointer.x, buttons->pointer.y))) return request;
     }
     return (LabRequest){.kind = REQUEST_NONE};
 }

@@ -40,8 +40,6 @@ static bool is_held(const Poll *poll, const Action *action) {
     return false;
 }
 
-bool controls_want_scores(const Controls *controls) { return controls->scores_held; }
-
 bool controls_are_covered(const Controls *controls) {
     return controls->overlay && overlay_is_open(controls->overlay);
 }

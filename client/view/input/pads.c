@@ -4,7 +4,7 @@
 
 #include "shared/geometry/fixed.h"
 
-#define JOIN_PATIENCE_US (SECOND_US / 2) // For the viewport to appear.
+#define JOIN_TIMEOUT_US (SECOND_US / 2) // For the viewport to appear.
 #define LEAVE_HOLD_US SECOND_US // So that an accidental press does not lose a seat and its score.
 
 enum {
@@ -56,7 +56,7 @@ static void press_back(Pads *pads, PadPoll *poll, SDL_GameController *pad) {
     if (first->pad == pad) hand_over(first, NULL);
     hand_over(second, pad);
     if (poll->split) return;
-    pads->joining_until_us = poll->now_us + JOIN_PATIENCE_US;
+    pads->joining_until_us = poll->now_us + JOIN_TIMEOUT_US;
     poll->command = "addplayer";
 }
 

@@ -1,9 +1,40 @@
 #include "client/view/menu/menu.h"
 
+#include <ctype.h>
+
+#include "client/view/menu/pages/pages.h"
+#include "shared/base/text.h"
+
 enum { STICK_PRESS = 20000, STICK_RELEASE = 12000 };
 
 // What a key, a gamepad's button or its stick means in a menu.
 typedef enum { NAV_NONE, NAV_LEFT, NAV_RIGHT, NAV_UP, NAV_DOWN, NAV_ACCEPT, NAV_BACK } Nav;
+
+static void build_page(const Menu *menu, MenuPage *page) {
+    static void (*const BUILDERS[])(const Menu *menu, MenuPage *page) = {
+        [MENU_CLOSED] = main_page_build,
+        [MENU_NAME] = name_page_build,
+        [MENU_MAIN] = main_page_build,
+        [MENU_MATCH] = match_page_build,
+        [MENU_LEAVE] = leave_page_build,
+        [MENU_PLAY] = local_page_build,
+        [MENU_HOST] = local_page_build,
+        [MENU_INVITE] = invite_page_build,
+        [MENU_JOIN] = join_page_build,
+        [MENU_FAILED] = failed_page_build,
+        [MENU_PASSWORD] = password_page_build,
+        [MENU_KEY_CHANGED] = key_changed_page_build,
+        [MENU_REPLAYS] = replays_page_build,
+        [MENU_SETTINGS] = settings_page_build,
+        [MENU_KEYS] = keys_page_build,
+    };
+    *page = (MenuPage){0};
+    BUILDERS[menu->place](menu, page);
+    if (menu->complaint.text[0] == '\0') return;
+    page->alarming = true;
+    PAGE_NOTE(page, "%s", menu->complaint.text);
+    page->note[0] = (char)toupper((unsigned char)page->note[0]);
+}
 
 void menu_follow(Menu *menu, const Scene *scene) {
     const Screen before = menu->screen;
@@ -70,6 +101,13 @@ static Nav nav_of(Menu *menu, const SDL_Event *event) {
     return pressed ? buttons[event->cbutton.button] : NAV_NONE;
 }
 
+static void activate(Menu *menu, const Item *item, int step) {
+    if (item->kind != ITEM_COPY)
+        item->handle(menu, item->argument, step);
+    else if (SDL_SetClipboardText(item->value) == 0)
+        text_copy(menu->copied.text, sizeof menu->copied.text, item->value);
+}
+
 static void navigate(Menu *menu, const MenuPage *page, Nav nav) {
     const int selected = MIN(menu->focus.selected, page->count - 1);
     const Item *item = &page->items[selected];
@@ -79,7 +117,7 @@ static void navigate(Menu *menu, const MenuPage *page, Nav nav) {
     else if (nav == NAV_BACK)
         menu_back(menu);
     else if (nav == NAV_ACCEPT || (nav != NAV_NONE && item->kind == ITEM_CHOICE))
-        item->handle(menu, item->argument, step);
+        activate(menu, item, step);
 }
 
 static int item_at(const Menu *menu, const MenuPage *page, int32_t x_px, int32_t y_px, int *step) {
@@ -100,7 +138,7 @@ static void take_mouse(Menu *menu, const MenuPage *page, const SDL_Event *event)
         if (index == NO_ITEM) return;
         menu_select(menu, page, index);
         const Item *item = &page->items[index];
-        if (item->kind != ITEM_FIELD) item->handle(menu, item->argument, step);
+        if (item->kind != ITEM_FIELD) activate(menu, item, step);
     }
 }
 
@@ -118,7 +156,7 @@ static void take(Menu *menu, const SDL_Event *event) {
     const bool is_mine = nav >= NAV_UP && menu->field.composing[0] == '\0';
     if (!is_mine && text_field_take(&menu->field, event) != FIELD_PASSED) return;
     MenuPage page;
-    menu_build_page(menu, &page);
+    build_page(menu, &page);
     if (nav != NAV_NONE)
         navigate(menu, &page, nav);
     else
@@ -133,7 +171,7 @@ void menu_take(Menu *menu, const SDL_Event *event, FrontendInput *out) {
 
 void menu_draw(Menu *menu, const Ui *ui) {
     MenuPage page;
-    menu_build_page(menu, &page);
+    build_page(menu, &page);
     menu->layout = page_lay_out(&page, ui);
     menu->px_per_point = ui->px_per_point;
     menu->focus.selected = MIN(menu->focus.selected, page.count - 1); // A server has left the list.

@@ -1,7 +1,7 @@
 // Works the menus by mouse, keyboard and gamepad, and draws them.
 #pragma once
 
-#include "client/view/menu/menu_pages.h"
+#include "client/view/menu/menu_state.h"
 
 // Opens and closes the pages that go with the scene's screen.
 void menu_follow(Menu *menu, const Scene *scene);

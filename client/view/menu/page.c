@@ -57,7 +57,7 @@ int page_item_at(const MenuPage *page, const PageLayout *layout, int first, floa
                  int *step) {
     for (int row = 0; row < layout->shown_count && first + row < page->count; row++) {
         const Box box = box_of_row(layout, row);
-        if (x < box.x || x >= box.x + box.width || y < box.y || y >= box.y + box.height) continue;
+        if (!box_contains(box, x, y)) continue;
         const float into_choice = x - (box.x + box.width - CHOICE_WIDTH);
         *step = into_choice >= -ARROW_WIDTH && into_choice < 1.5f * ARROW_WIDTH ? -1 : 1;
         return first + row;
@@ -77,7 +77,7 @@ static void draw_value(const Item *item, const Ui *ui, Box box, bool selected,
             fmaxf(width, ui_text(ui, box.x + INSET, y + 10,
                                  REGULAR(11, colour, .width_max = 0.5f * box.width), item->detail));
     const float left = box.x + INSET + width;
-    if (item->kind == ITEM_ROW) {
+    if (item->kind == ITEM_ROW || item->kind == ITEM_COPY) {
         ui_text(ui, right - INSET, y,
                 REGULAR(15, colour, .align = ALIGN_RIGHT, .width_max = right - left - 2 * INSET),
                 item->value);

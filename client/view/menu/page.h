@@ -2,6 +2,8 @@
 // frame, so it can never be out of date.
 #pragma once
 
+#include <stdio.h>
+
 #include "client/view/ui/text_field.h"
 
 typedef struct Menu Menu;
@@ -13,7 +15,8 @@ typedef enum {
     ITEM_PRIMARY, // The button that most players want.
     ITEM_CHOICE,  // Left and right step through its values.
     ITEM_ROW,     // A button with a value beside its label.
-    ITEM_FIELD,   // At most one to a page. Its value is the hint.
+    ITEM_COPY, // A row that copies its value to the clipboard. It has no handler.
+    ITEM_FIELD, // At most one to a page. Its value is the hint.
 } ItemKind;
 
 typedef struct {
@@ -45,6 +48,8 @@ typedef struct {
     float items_top;
     int shown_count;
 } PageLayout;
+
+#define PAGE_NOTE(page, ...) snprintf((page)->note, sizeof(page)->note, __VA_ARGS__)
 
 Item *page_add(MenuPage *page, ItemKind kind, const char *label, ItemHandler *handle, int argument);
 void item_print(Item *item, const char *format, ...) PRINTF_LIKE(2);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "client/view/input/key_label.h"
-#include "client/view/menu/menu_pages.h"
+#include "client/view/menu/menu_state.h"
 
 enum { BAR_HEIGHT = 52, TRACK_HEIGHT = 6, TRACK_LEFT = 150, TRACK_RIGHT = 130, GRIP = 12 };
 enum { JUMP_TICKS = 5 * TICKS_PER_SECOND };
@@ -134,10 +134,7 @@ bool replay_controls_take(ReplayControls *controls, const SDL_Event *event, Fron
     if (event->type == SDL_KEYDOWN)
         return take_key(&controls->view, event->key.keysym.scancode, out);
     if (event->type == SDL_MOUSEBUTTONDOWN)
-        controls->dragging = (float)event->button.y >= track.y &&
-                             (float)event->button.y < track.y + track.height &&
-                             (float)event->button.x >= track.x - GRIP &&
-                             (float)event->button.x < track.x + track.width + GRIP;
+        controls->dragging = box_contains((Box){track.x - GRIP, track.y, track.width + 2 * GRIP, track.height}, (float)event->button.x, (float)event->button.y);
     else if (event->type != SDL_MOUSEMOTION)
         return false;
     if (!controls->dragging) return false;

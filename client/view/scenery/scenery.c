@@ -203,9 +203,7 @@ bool scenery_stream(Scenery *scenery, const Level *level, const Level *next, Clo
                          clock, until_us);
 }
 
-size_t scenery_size(const Scenery *scenery) { return chunks_size(scenery->chunks); }
-
 StreamingUse scenery_use(const Scenery *scenery) {
-    return (StreamingUse){scenery_size(scenery), scenery->needs.budget_size,
+    return (StreamingUse){chunks_size(scenery->chunks), scenery->needs.budget_size,
                           scenery->missing_count};
 }

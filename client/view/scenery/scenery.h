@@ -19,5 +19,4 @@ void scenery_set_blocking(Scenery *scenery, bool blocking);
 // As Platform.stream.
 bool scenery_stream(Scenery *scenery, const Level *level, const Level *next, Clock *clock,
                     int64_t until_us);
-size_t scenery_size(const Scenery *scenery); // Of all the textures and pages that it holds.
 StreamingUse scenery_use(const Scenery *scenery);

@@ -51,9 +51,9 @@ static int64_t count_needed(const Pass *pass, const StreamingNeeds *needs, int m
 }
 
 // These return false if the time ran out.
-static bool fetch_chunk(Pass *pass, ChunkPlace place, Refresh fetch) {
+static bool paint_chunk(Pass *pass, ChunkPlace place, Refresh refresh) {
     const Chunk *chunk = chunks_find(pass->chunks, place);
-    if (chunk && (fetch == REFRESH_MISSING ||
+    if (chunk && (refresh == REFRESH_MISSING ||
                   (pass->time_ms >= chunk->holds.from_ms && pass->time_ms < chunk->holds.until_ms)))
         return true;
     do {
@@ -63,21 +63,21 @@ static bool fetch_chunk(Pass *pass, ChunkPlace place, Refresh fetch) {
     return true;
 }
 
-static bool fetch_view(Pass *pass, SDL_Rect view, Refresh fetch) {
+static bool paint_view(Pass *pass, SDL_Rect view, Refresh refresh) {
     for (uint8_t i = 0; i < pass->planes.count; i++) {
         const Plane *plane = &pass->planes.items[i];
         const Bounds under = chunks_under(plane_area(plane, &pass->level->art, view));
         for (int32_t row = under.top; row < under.bottom; row++)
             for (int32_t column = under.left; column < under.right; column++)
-                if (!fetch_chunk(pass, (ChunkPlace){pass->level, plane, column, row}, fetch))
+                if (!paint_chunk(pass, (ChunkPlace){pass->level, plane, column, row}, refresh))
                     return false;
     }
     return true;
 }
 
-static bool fetch_needed(Pass *pass, const StreamingNeeds *needs, int margin_px, Refresh fetch) {
+static bool paint_needed(Pass *pass, const StreamingNeeds *needs, int margin_px, Refresh refresh) {
     for (uint8_t i = 0; i < needs->view_count; i++)
-        if (!fetch_view(pass, grown(needs->views[i], margin_px), fetch)) return false;
+        if (!paint_view(pass, grown(needs->views[i], margin_px), refresh)) return false;
     return true;
 }
 
@@ -105,7 +105,7 @@ static void prepare(Pass *pass, Preparation *preparation, SDL_Rect now, int64_t 
            preparation->chunk_count + count_chunks(pass, now) <= room_count && has_time(pass)) {
         const SDL_Rect view = first_view(level, now, preparation->places_done);
         pass->made_count = 0;
-        if (SDL_RectEmpty(&view) || fetch_view(pass, view, REFRESH_MISSING))
+        if (SDL_RectEmpty(&view) || paint_view(pass, view, REFRESH_MISSING))
             preparation->places_done++;
         preparation->chunk_count += pass->made_count;
     }
@@ -122,9 +122,9 @@ bool stream_chunks(Chunks *chunks, const StreamingNeeds *needs, Preparation *pre
     const int64_t needed_count = count_needed(&pass, needs, 0);
     const int64_t margin_count = count_needed(&pass, needs, MARGIN_PX) - needed_count;
     const int64_t room_count = chunks_set_budget(chunks, needs->budget_size, needed_count);
-    if (!fetch_needed(&pass, needs, 0, REFRESH_MISSING)) return false;
-    if (!fetch_needed(&pass, needs, 0, REFRESH_STALE)) return true;
-    if (margin_count <= room_count && !fetch_needed(&pass, needs, MARGIN_PX, REFRESH_MISSING))
+    if (!paint_needed(&pass, needs, 0, REFRESH_MISSING)) return false;
+    if (!paint_needed(&pass, needs, 0, REFRESH_STALE)) return true;
+    if (margin_count <= room_count && !paint_needed(&pass, needs, MARGIN_PX, REFRESH_MISSING))
         return true;
     while (has_time(&pass) && chunks_tidy(chunks, level, next))
         continue;
@@ -143,6 +143,6 @@ void stream_all(Chunks *chunks, const StreamingNeeds *needs, const Level *level)
     // pass.
     do {
         pass.made_count = 0;
-        fetch_needed(&pass, needs, 0, REFRESH_STALE);
+        paint_needed(&pass, needs, 0, REFRESH_STALE);
     } while (pass.made_count > 0);
 }

@@ -27,6 +27,10 @@ static inline Box box_grown(Box box, float margin) {
     return (Box){box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
 }
 
+static inline bool box_contains(Box box, float x, float y) {
+    return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
 typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
 
 typedef struct {

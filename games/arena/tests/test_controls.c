@@ -23,6 +23,8 @@ static int tear_down(void **state) {
     return 0;
 }
 
+static ArenaInput held_of(PlayerInput input) { return *(const ArenaInput *)&input.held; }
+
 static void tap_key(SDL_Scancode key) {
     SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .state = SDL_PRESSED, .keysym.scancode = key}});
     SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYUP, .keysym.scancode = key}});

@@ -68,10 +68,7 @@ static void draw_pawn(const Canvas *canvas, const Scene *scene, uint16_t seat, u
 
 // A solid dot needs no blending, and no direction.
 static void draw_dot(const Canvas *canvas, Point at) {
-    const Point corner = canvas_project(canvas, at, (float)canvas->area.w, (float)canvas->area.h);
-    SDL_SetRenderDrawBlendMode(canvas->renderer, SDL_BLENDMODE_NONE);
-    SDL_SetRenderDrawColor(canvas->renderer, 255, 150, 40, 255);
-    SDL_RenderFillRectF(canvas->renderer, &(SDL_FRect){corner.x - 2, corner.y - 2, 5, 5});
+    canvas_rect(canvas, (Box){at.x - 2, at.y - 2, 5, 5}, 0xffff9628);
 }
 
 typedef struct {

@@ -34,10 +34,10 @@ static void draw_tether(const Canvas *canvas, const Scene *scene, uint8_t ball) 
     const float length_px = CELL_PX * hypotf((float)(home.x_cell - held_at.x_cell),
                                              (float)(home.y_cell - held_at.y_cell));
     const Point from =
-        point_of_body(scene, &arena_of(scene->world)->weights[ends[ball].holder].body);
+        point_of_body(scene, &holder->body);
     if (!canvas_shows(canvas, from, (int)length_px + CELL_PX)) return;
     if (!weight_is_ball(holder)) draw_sprite(canvas, from, (Sprite){.kind = SPRITE_ANCHOR});
-    draw_chain(canvas, from, point_of_body(scene, &arena_of(scene->world)->weights[ball].body),
+    draw_chain(canvas, from, point_of_body(scene, &ends[ball].body),
                length_px);
 }
 
@@ -54,5 +54,5 @@ void tethers_draw(const Canvas *canvas, const Scene *scene) {
         if (weight_is_ball(&arena->weights[i])) draw_tether(canvas, scene, i);
     for (uint8_t i = 0; i < arena->weight_count; i++)
         if (weight_is_ball(&arena->weights[i]))
-            draw_ball(canvas, scene, &arena_of(scene->world)->weights[i].body);
+            draw_ball(canvas, scene, &arena->weights[i].body);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/arena/view/feedback.h"
-#include "games/arena/view/input.h"
+#include "games/arena/view/weapon_choice.h"
 #include "games/arena/view/particles.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "client/view/hud/warp.h"
+#include "client/view/hud/catch_up_hud.h"
 
 #include <math.h>
 
@@ -11,7 +11,7 @@ enum { USUAL_STALL_TICKS = 5 * TICKS_PER_SECOND }; // These fill the bar during 
 static float random_share(Random *random) { return (float)random_below(random, 1024) / 1024; }
 
 // Lines that rush from left to right, each in a lane of its own.
-void warp_draw_streaks(const Ui *ui, Box box, float clock_seconds) {
+void catch_up_hud_draw_streaks(const Ui *ui, Box box, float clock_seconds) {
     Random lanes = {0};
     const int count = (int)(box.height / STREAK_SPACING);
     for (int i = 0; i < count; i++) {
@@ -73,7 +73,7 @@ static void draw_waiting(const Ui *ui, float clock_seconds) {
     ui_text(ui, pill.x + 34, pill.y + 14, BOLD(13, COLOUR_TEXT), "Waiting for the server");
 }
 
-void warp_draw_phase(const Ui *ui, const Scene *scene, float clock_seconds) {
+void catch_up_hud_draw_phase(const Ui *ui, const Scene *scene, float clock_seconds) {
     const CatchUpView *catch_up = &scene->catch_up;
     switch (catch_up->phase) {
     case PHASE_LIVE:
@@ -91,7 +91,7 @@ void warp_draw_phase(const Ui *ui, const Scene *scene, float clock_seconds) {
 }
 
 // It wraps only where the window is too narrow for one line.
-void warp_draw_notice(const Ui *ui, const char *notice) {
+void catch_up_hud_draw_notice(const Ui *ui, const char *notice) {
     if (*notice == '\0') return;
     const TextStyle style = REGULAR(15, COLOUR_TEXT, .align = ALIGN_CENTRE,
                                     .width_max = ui->width - 4 * UI_MARGIN - 16);

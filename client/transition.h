@@ -4,7 +4,7 @@
 
 #include "client/state.h"
 #include "client/travel/client_travel.h"
-#include "client/world/joined_game.h"
+#include "client/joined_game.h"
 
 typedef struct {
     Screen screen;

@@ -1,5 +1,5 @@
-// The menus' state and pages. The pages change no setting themselves: all that the player chooses
-// leaves as console commands.
+// The menus' state, and the moves between their pages. A page changes no setting itself: all that
+// the player chooses leaves as console commands.
 #pragma once
 
 #include "client/platform.h"
@@ -61,8 +61,13 @@ void menu_go(Menu *menu, MenuPlace place);
 void menu_confirm_leaving(Menu *menu, const char *command);
 void menu_back(Menu *menu);
 void menu_select(Menu *menu, const MenuPage *page, int index);
-void menu_rebind(Menu *menu, const SDL_Event *event); // While `rebinding` is set.
-void menu_build_page(const Menu *menu, MenuPage *page);
+void menu_keep_name(Menu *menu); // Stores the name in the Settings page's field, if it has changed.
+
+// Items that several pages have. The handlers' arguments are a CommandId, a MenuPlace and nothing.
+ItemHandler menu_on_command, menu_on_go, menu_on_back;
+void menu_add_game_choice(const Menu *menu, MenuPage *page);
+// A row that puts `text` on the clipboard.
+void menu_add_copyable(const Menu *menu, MenuPage *page, const char *label, const char *text);
 
 // Adds a command to one of a FrontendInput's lists. One that does not fit is dropped whole.
 void frontend_queue(char list[FRONTEND_LIST_SIZE], const char *format, ...) PRINTF_LIKE(2);

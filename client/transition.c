@@ -1,4 +1,4 @@
-#include "client/present/transition.h"
+#include "client/transition.h"
 
 #include "shared/base/text.h"
 

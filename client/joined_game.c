@@ -1,4 +1,4 @@
-#include "client/world/joined_game.h"
+#include "client/joined_game.h"
 
 #include <jansson.h>
 
@@ -163,13 +163,13 @@ static bool run_input_clock(const LocalPlayers *players, LocalPlayer *player, ui
     const InputStream *first = &players->items->inputs;
     // Both halves of a split screen show the same tick, so the second player follows the first's
     // clock. Their packets take the same route, so it suits both.
-    if (local_players_are_split(players) && inputs != first && first->flowing) {
+    if (local_players_are_split(players) && inputs != first && first->sending) {
         const bool due = inputs->clock.tick != first->clock.tick;
         inputs->clock = first->clock;
         return due;
     }
     const int64_t rtt_us = connection_rtt_us(&player->connection);
-    if (inputs->flowing &&
+    if (inputs->sending &&
         !input_clock_is_out_of_range(&inputs->clock, newest_tick, rtt_us, inputs->draw_ticks))
         input_clock_feed(&inputs->clock, timing->elapsed_us);
     else
@@ -228,18 +228,17 @@ void joined_game_send_inputs(JoinedGame *game, LocalPlayers *players, const Fram
         inputs->schema = replica->game->input;
         inputs->draw_ticks = draw_ticks;
         const bool due = run_input_clock(players, player, replica->newest_tick, timing);
-        inputs->flowing = true;
+        inputs->sending = true;
         const uint16_t seat = local_player_seat(player, replica->world);
         if (player == players->items)
             update_interpolation(game, &inputs->clock, timing->elapsed_us);
         // On a missed tick the server has used the keys that were last sent.
-        const bool sending = due && inputs->clock.tick > inputs->clock.missed_tick;
-        if (sending && players->desc->settings->client.bot) take_bot_input(game, player, seat);
+        const bool send = due && inputs->clock.tick > inputs->clock.missed_tick;
+        if (send && players->desc->settings->client.bot) take_bot_input(game, player, seat);
         set_view_lag(game, &player->input.held);
-        if (sending) {
+        if (send)
             input_stream_send(inputs, &connection->session, connection->pong.repeats,
                               player->input.held, &player->input.presses);
-        }
         note_control(players, player, replica->world, seat);
     }
 }
@@ -297,7 +296,7 @@ void joined_game_fill_scene(JoinedGame *game, const LocalPlayers *players, Scene
     scene->watched = watching ? spectator_target(&game->spectator, world) : NO_SEAT;
 
     const Prediction *prediction = game->prediction;
-    if (!prediction || !first->inputs.flowing) return;
+    if (!prediction || !first->inputs.sending) return;
     STEP(scene->stats, "predict", predict(game, players, scene->elapsed_us));
     scene->world = prediction->has_coming ? prediction->coming : prediction->world;
     scene->smoothing = prediction->smoothing;
