@@ -8,8 +8,8 @@ enum { CHAT_LOG_LINES = 8 };
 
 typedef struct {
     ChatLine lines[CHAT_LOG_LINES]; // Newest first.
-    uint32_t count;                 // Ever.
-    uint32_t server_tick;           // Now, as near as is known.
+    uint32_t count;                 // How many lines have ever been added.
+    uint32_t server_tick;           // An estimate of the server's present tick.
 } ChatLog;
 
 static inline uint32_t chat_age_ticks(const ChatLog *log, uint32_t index) {

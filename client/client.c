@@ -12,8 +12,8 @@
 #define IDLE_PASS_US (30 * MILLISECOND_US)
 #define STALL_REDRAW_US (100 * MILLISECOND_US)
 #define FETCH_PASS_US (2 * MILLISECOND_US)
-// Budgets for one pass. Loading and streaming may each overrun by a slice of a millisecond, so
-// together they keep to 5 ms.
+// Time budgets for one pass. Loading and streaming may each overrun by a millisecond, so together
+// they stay within 5 ms.
 #define LOADING_US (2 * MILLISECOND_US)
 #define STREAMING_US MILLISECOND_US
 #define BLOCKED_LOADING_US (30 * MILLISECOND_US) // While the game waits for loading.
@@ -192,7 +192,7 @@ static void load_pending_map(Client *client) {
     lifecycle_adopt_reconnections(client);
 }
 
-// Sends everything but the inputs, which the world tick has sent.
+// Sends pings, chat, admin calls and requests for missed ticks. The world tick has sent the inputs.
 static void send_requests(Client *client) {
     JoinedGame *game = client->game;
     const int64_t now_us = client->timing.now_us;

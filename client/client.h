@@ -4,6 +4,7 @@
 //     state.h, lifecycle.c      the client's states, and the changes between them
 //     catch_up/frame_skip.c     which passes draw a frame
 //     catch_up/catch_up.c       running or skipping the ticks that a stall left behind
+//     joined_game.c             the world tick: stepping the confirmed world, and sending inputs
 //     travel/pending_level.c    the handshake and download that lead into a game
 //     travel/client_travel.c    moving to another server
 //     travel/map_change.c       server travel, seamless travel and committed map changes
@@ -16,18 +17,19 @@
 typedef struct Client Client;
 
 Client *client_create(const ClientDesc *desc);
-// Frees the seats, unless the last packets are lost. Returns false if the client ends in failure,
-// which it has reported.
+// Sends each player's Quit, and frees the client. Returns false if the client has ended in a
+// failure, which it has already reported.
 bool client_destroy(Client *client);
 
 Wake client_tick(Client *client); // One pass of the main loop. Returns when the next is due.
-// One pass of leaving, in place of client_tick(). False when there is nothing more to wait for.
+// One pass of shutting down, in place of client_tick(). It gives each Quit time to reach the
+// server, and returns false once there is nothing more to wait for.
 bool client_wind_down(Client *client, Wake *wake);
 
 bool client_running(const Client *client);
 ClientState client_state(const Client *client);
 const LocalPlayers *client_players(const Client *client);
-Stats *client_stats(Client *client); // For other threads to add to.
+Stats *client_stats(Client *client); // The network thread adds to these too.
 
 // While held, console commands wait as they do before the first game is joined.
 void client_hold_commands(Client *client, bool held);

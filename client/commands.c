@@ -57,8 +57,8 @@ static bool run_cancel(Client *client, Error *error) {
     return true;
 }
 
-// Holds the next command for the rest of this pass. After that, commands_run() holds it for as long
-// as this command is busy.
+// Keeps the next command from running in this pass. In later passes, commands_run() holds it until
+// this command's work is done.
 static bool hold_console(const Client *client) {
     console_hold(client->desc.console, client->timing.now_us + 1);
     return true;

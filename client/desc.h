@@ -10,7 +10,7 @@
 #include "shared/record/recording.h"
 #include "shared/settings/console.h"
 
-// All that it points to must outlive the client.
+// Everything that a ClientDesc points to must outlive the client.
 typedef struct {
     Settings *settings;
     const Log *log;
@@ -19,17 +19,18 @@ typedef struct {
     Platform *platform;
     Transport *transport; // With client_link_count() links.
     Locator *locator;
-    const Url *url;           // Where to go first, past url_check_use(); NULL to wait in the menu.
-    const char *local_secret; // Makes the player the admin of a local game.
-    const Identity *identities; // One for each player.
-    uint16_t player_count;      // They share one world. Only the first has a viewport.
+    // The first server or map to open, already checked. NULL starts in the menu.
+    const Url *url;
+    const char *local_secret;    // The admin secret of the servers that this client starts.
+    const Identity *identities;  // One for each player.
+    uint16_t player_count;       // All share one world, and only the first has a viewport.
     SettingCheck *check_setting; // A further limit on `set` and `keep`, or NULL.
     bool no_prediction;
     bool no_recents; // The file of recent servers is neither read nor written.
-    bool in_browser; // It can play only on the server of `url`, and the menus offer nothing else.
+    bool in_browser; // The client can play only on the server of `url`.
     Path cache_folder, state_folder, data_folder; // Empty to keep nothing.
-    RecorderSlot recorder;                        // For --record. The client takes it.
-    Recording *replay;                            // For --replay, or NULL. The client takes it.
+    RecorderSlot recorder;                        // For --record. The client takes ownership.
+    Recording *replay; // For --replay, or NULL. The client takes ownership.
     uint64_t seed;
 } ClientDesc;
 

@@ -1,5 +1,5 @@
-// Drop detail: how much to draw, from how long frames have been taking. It is only ever a hint to
-// the view, so it cannot change the simulation.
+// Drop detail: chooses how much to draw from how long recent frames took. Only the view reads the
+// result, so it cannot change the simulation.
 #pragma once
 
 #include <stdbool.h>
@@ -12,12 +12,12 @@ extern const char *const DETAIL_NAMES[DETAIL_COUNT];
 // All zeros starts at full detail.
 typedef struct {
     Detail level;
-    uint32_t frame_count;  // Frames are judged together, half a second of them at a time.
-    int64_t span_us;       // Of those.
-    Detail last_needed;    // By the span before.
-    int64_t spare_us;      // How long there has been time to spare for the next level up.
-    int64_t probation_us;  // What is left of the time in which a rise may prove a mistake.
-    uint8_t mistake_count; // Each doubles the wait for the next rise.
+    uint32_t frame_count;  // Frames are judged in spans of half a second.
+    int64_t span_us;       // The length of the present span so far.
+    Detail last_needed;    // The level that the previous span needed.
+    int64_t spare_us;      // How long frames have been fast enough for more detail.
+    int64_t probation_us;  // While this lasts, a fall counts the last rise as a mistake.
+    uint8_t mistake_count; // Each mistake doubles the wait for the next rise.
 } DetailGovernor;
 
 // `cap_fps` is what the frame limiter allows. True if the level changed.

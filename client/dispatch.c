@@ -9,6 +9,7 @@
 // all.
 static void take_redirect(Client *client, LocalPlayer *player, const Redirect *redirect) {
     uint8_t *obeyed = &player->connection.readiness.redirect_serial;
+    // The server repeats a Redirect until a Ping confirms its serial, which wraps round.
     if ((uint8_t)(redirect->serial - *obeyed - 1) > UINT8_MAX / 2) return;
     *obeyed = redirect->serial;
     Url url;

@@ -3,4 +3,4 @@
 
 #include "client/internal.h"
 
-void dispatch_receive(Client *client); // All that the transport holds.
+void dispatch_receive(Client *client); // Handles every event that is waiting.

@@ -11,7 +11,7 @@ void draw_choose_screen(Client *client) {
                                  .reason = client->reason.text,
                                  .now_us = client->timing.now_us};
     transition_update(&client->transition, &pass, client->desc.log);
-    // Not during a catch-up, whose closing notice would replace this one.
+    // A wait is not announced during a catch-up, whose closing notice would replace it.
     if (joined_game_is_live(client->game))
         local_players_announce_waits(&client->players, &client->notice);
 }
@@ -93,7 +93,8 @@ void draw_frame(Client *client) {
     Clock *clock = client->desc.clock;
     const int64_t began_us = clock_now_us(clock);
     Scene scene = compose_scene(client);
-    scene.anim_usage = client->profiling.anim_usage; // A screenshot would count animations twice.
+    // Set only here, or a screenshot would count its animations a second time.
+    scene.anim_usage = client->profiling.anim_usage;
     if (scene.world && !client->viewer)
         timing->pacer.counting.skips +=
             timeline_note_draw(client->stats->timeline, scene.world->tick);

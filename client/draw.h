@@ -6,8 +6,10 @@
 
 void draw_choose_screen(Client *client); // Updates the transition screen and the banner.
 void draw_frame(Client *client);
-// Redraws the frame before a stall with the count of what has piled up. It counts as no frame.
+// Redraws the frame before a stall, with a fresh count of the packets that have piled up. The
+// statistics do not count it as a frame.
 void draw_stall_again(Client *client);
-void draw_play_sound(Client *client); // Of the frame just drawn, if any. It uses up the events.
+// Plays the sounds of the frame just drawn, if there was one, and clears its events.
+void draw_play_sound(Client *client);
 bool draw_screenshot(Client *client, const char *path, Error *error);
 Lobby draw_lobby(const Client *client); // What the menus show of the connection.

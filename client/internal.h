@@ -1,17 +1,17 @@
-// The whole of a client. Only the files beside this one include it: client.c, lifecycle.c,
-// dispatch.c, commands.c and draw.c. The modules in the folders get only the parts that they need.
+// The whole state of a client. Only client.c, lifecycle.c, dispatch.c, commands.c, draw.c and
+// replays.c use it. Every other module is handed just the parts that it needs.
 #pragma once
 
 #include "client/catch_up/stall.h"
+#include "client/joined_game.h"
 #include "client/net/lan_search.h"
 #include "client/net/net_stats.h"
 #include "client/net/recents.h"
 #include "client/present/profiling.h"
-#include "client/transition.h"
 #include "client/replay/viewer.h"
+#include "client/transition.h"
 #include "client/travel/client_travel.h"
 #include "client/travel/passwords.h"
-#include "client/joined_game.h"
 #include "protocol/admin_call.h"
 
 typedef enum { LOOP_RUNNING, LOOP_STOPPED, LOOP_WINDING_DOWN } LoopState;
@@ -24,9 +24,9 @@ typedef struct Client {
 
     ClientState state;
     Error reason;         // Why the client last left a game, or last failed.
-    RefuseReason refusal; // The server's, if it caused that failure.
+    RefuseReason refusal; // The server's reason for that failure, if it gave one.
     Failure failure;
-    Destination destination; // Of the game, or of the last attempt at one.
+    Destination destination; // The present server, or the last one that was tried.
     JoinedGame *game;        // NULL in the states before CLIENT_JOINING.
     ClientTravel *travel;    // NULL unless travelling.
     Viewer *viewer;          // NULL unless a replay or a rewind is shown.
@@ -34,12 +34,12 @@ typedef struct Client {
 
     // These outlast a game.
     int64_t joined_us;     // When play first began; NEVER_US until then.
-    uint32_t left_at_tick; // Of the last game.
-    uint32_t say_count;    // A server may remember the serial of the last chat line.
+    uint32_t left_at_tick; // The tick at which the last game ended.
+    uint32_t say_count;    // Numbers chat lines. A server may remember the last serial.
     Recents recents;
     LanSearch lan;
     AddressList hosted_addresses; // Of the game that this client hosts, or last hosted.
-    Destination new_key_server; // The last server that was refused because its key had changed.
+    Destination new_key_server;   // The last server that was refused because its key had changed.
     uint32_t key_change_count;
     Passwords passwords;
     SecretCache secrets;
@@ -51,7 +51,7 @@ typedef struct Client {
     Transition transition;
     Notice notice;
     DetailGovernor detail;
-    Scene drawn;    // Valid only while `sound_due`.
+    Scene drawn;    // The last frame's scene. It is valid only while `sound_due`.
     bool sound_due; // The sound of the last frame drawn has yet to be played.
     int64_t worst_frame_us;
     Stats *stats;
@@ -64,7 +64,7 @@ static inline const World *client_world(const Client *client) {
     return client->game ? client->game->replica.world : NULL;
 }
 
-// The world that `status` and the view go by.
+// The world that `status` reports and the view draws: a replay's, or else the confirmed one.
 static inline const World *client_shown_world(const Client *client) {
     return client->viewer ? viewer_world(client->viewer) : client_world(client);
 }

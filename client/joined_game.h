@@ -1,5 +1,5 @@
-// The state that lasts from joining one run of a server to leaving it, and the client's world tick,
-// which steps the server's tick inputs and sends the local players' inputs.
+// The state that lasts from joining a server's process to leaving it. This module also has the
+// client's world tick, which steps the server's tick inputs and sends the local players' inputs.
 #pragma once
 
 #include "client/catch_up/frame_skip.h"
@@ -19,7 +19,7 @@ typedef struct {
     Recovery recovery;
     TransferWatchdog recovery_watchdog, map_watchdog;
     CatchUp catch_up;
-    PlayerSummary last_live;     // Of the first player.
+    PlayerSummary last_live;     // The first player's figures when the client was last live.
     Prediction *prediction;      // NULL unless live.
     Interpolation interpolation; // All zeros unless other players are drawn in the past.
     float others_age_ticks;      // For the next PredictionPass.

@@ -9,7 +9,7 @@
 #include "shared/level/url_settings.h"
 #include "shared/log/world_report.h"
 
-// Sends no Quit, so the server keeps the seats.
+// Frees the game. It sends no Quit, so the server keeps the seats.
 static void end_game(Client *client) {
     client_close_viewer(client);
     local_players_close(&client->players);
@@ -197,7 +197,8 @@ static void arrive(Client *client) {
     if (client_is_hosting(client)) announce_hosting(client);
 }
 
-// The travel found the game that the client is already in, at an address that is known to work.
+// The travel has led to the game that the client is already in. If the old link is in doubt, the
+// client reconnects at the address that the travel found.
 static void stay(Client *client) {
     const Destination *found = &client->travel->destination;
     const int64_t now_us = client->timing.now_us;

@@ -17,15 +17,17 @@ bool lifecycle_open_with_password(Client *client, const char *text, const char *
 // Trusts the new key of the server that was last refused for one, and goes there.
 bool lifecycle_accept_key(Client *client, const KeyText *key, Error *error);
 void lifecycle_cancel_travel(Client *client);
-// Acts on a client travel that has ended: changes games, or reports why not.
+// If a client travel has ended, moves to the new game or reports the failure.
 void lifecycle_follow_travel(Client *client);
 
 void lifecycle_open_replay(Client *client, Recording *recording); // Takes the recording.
-void lifecycle_fail_replay(Client *client, const Error *error); // The recording is damaged.
+void lifecycle_fail_replay(Client *client, const Error *error);   // The recording is damaged.
 
-void lifecycle_reconnect(Client *client);           // Runs the pending levels of the current game.
-void lifecycle_adopt_reconnections(Client *client); // Those that are ready replace the old links.
-void lifecycle_note_play(Client *client);           // After the world tick: JOINING may be over.
+void lifecycle_reconnect(Client *client); // Runs the pending levels of the current game.
+// Each pending level that is ready replaces its player's old connection.
+void lifecycle_adopt_reconnections(Client *client);
+// Moves from JOINING to ACTIVE once the first player is in control or is spectating.
+void lifecycle_note_play(Client *client);
 
 // The first player's failure ends the game, and any other player drops out alone. REFUSE_RESTART
 // makes all of them wait for the server instead.

@@ -49,10 +49,10 @@ typedef struct {
 } KeyChange;
 
 typedef struct {
-    Failure failure; // The last one.
+    Failure failure; // The latest failure.
     KeyChange key_change;
-    bool travelling;     // Esc then cancels that.
-    bool wants_password; // Which is why the last attempt failed.
+    bool travelling;     // A client travel is under way, which Esc cancels.
+    bool wants_password; // The last attempt was refused for its password.
     bool gave_password;
     bool in_browser;
     bool alone;     // In a game that nobody else can join, which a menu therefore pauses.
@@ -60,7 +60,7 @@ typedef struct {
     bool recording, replaying;
     uint16_t hosted_port; // 0 unless others can join this machine's game.
     char server[SERVER_ADDRESS_SIZE];
-    AddressList hosted_addresses; // That others can join this machine's game at.
+    AddressList hosted_addresses; // Where others can join this machine's game.
     KeyText hosted_key;
     AddressText web_link; // Empty unless browsers can join this machine's game.
     RecentList recents;

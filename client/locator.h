@@ -1,5 +1,5 @@
-// From a URL to a server's addresses, without ever blocking the window: a host's name is looked up,
-// and a local map gets a server started for it.
+// Turns a URL into a server's addresses without blocking the window. It looks up a host's name, or
+// starts a server for a local map.
 #pragma once
 
 #include "protocol/transport.h"
@@ -13,8 +13,9 @@ typedef struct Locator Locator;
 struct Locator {
     void (*start)(Locator *locator, const Url *url);
     LocateState (*poll)(Locator *locator, AddressList *addresses, Error *error);
-    // Stops a local server that is no longer needed: the old one if the player `arrived` (even at
-    // the menu), else the new.
+    // Ends the search, and stops the local server that is no longer needed. With `arrived`, the
+    // player has left the old game, so its server stops. Otherwise the one that the search started
+    // does.
     void (*settle)(Locator *locator, bool arrived);
     // The next warning of the local server that is being played on, if any. May be NULL.
     bool (*take_warning)(Locator *locator, Error *warning);
@@ -30,5 +31,6 @@ struct Locator {
     bool (*receive)(Locator *locator, LanDatagram *answer, int64_t *age_us);
     // Where others can reach the game that this machine hosts, without the port.
     AddressList (*hosted_addresses)(Locator *locator);
-    AddressText (*web_link)(Locator *locator); // Of that game. Empty if browsers cannot join.
+    // The hosted game's link for browsers. Empty if they cannot join.
+    AddressText (*web_link)(Locator *locator);
 };

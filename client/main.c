@@ -79,7 +79,8 @@ static ExitStatus join(App *app, const Url *url) {
     Error error;
     if (!(desc.platform = view_create(settings, &error))) return app_fail(app, EXIT_FAILED, &error);
     ExitStatus status;
-    desc.transport = net_thread_dial(&app->clock, client_link_count(&desc), &settings->client.net_sim, desc.seed, &error);
+    desc.transport = net_thread_dial(&app->clock, client_link_count(&desc),
+                                     &settings->client.net_sim, desc.seed, &error);
     if (desc.transport) {
         status = play(app, desc) ? EXIT_DONE : EXIT_FAILED;
         desc.transport->destroy(desc.transport);

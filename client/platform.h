@@ -1,4 +1,5 @@
-// What the client needs of a window. view/ makes one with SDL; tests make their own.
+// What the client needs from a window. view/ implements it with SDL, and the lab and the tests have
+// their own.
 #pragma once
 
 #include <stdbool.h>
@@ -8,15 +9,15 @@
 #include "shared/base/error.h"
 
 enum { FRONTEND_LIST_SIZE = 1024 };
-#define TYPED_MARK "> " // Before a typed line's echo in the log's tail.
+#define TYPED_MARK "> " // Marks the echo of a typed line in the log's tail.
 
 // What the menus and the window's console ask for. Each command ends with a newline.
 typedef struct {
-    char chosen[FRONTEND_LIST_SIZE]; // In a menu, to be done at once.
-    char typed[FRONTEND_LIST_SIZE];  // In the console.
+    char chosen[FRONTEND_LIST_SIZE]; // Commands from a menu, which run at once.
+    char typed[FRONTEND_LIST_SIZE];  // Commands from the console, which are queued.
     // A password travels apart from any URL, because it may hold a ? or a #.
     char password[SECRET_SIZE];
-    char password_url[256]; // What to open with it; empty to try the last server again.
+    char password_url[256]; // The URL that the password is for. Empty means the last server.
     KeyText accepted_key;   // The new key of lobby.key_change, if the player has accepted it.
     bool browsing;          // The Join page is open.
 } FrontendInput;
@@ -33,14 +34,14 @@ typedef struct {
     bool escape_tapped;
     bool focused, minimised, closed;
     bool stat_window_closed;
-    char commands[256];        // What keys asked of the console, as for --exec.
+    char commands[256];        // Commands from bound keys, separated as for --exec.
     char said[CHAT_TEXT_SIZE]; // A line of chat, kept apart so that it can never be a command.
     FrontendInput frontend;
 } PlatformInput;
 
 typedef struct Platform Platform;
 struct Platform {
-    // Pumps events. With `stale`, presses waited through a stall and are thrown away.
+    // Pumps events. `stale` says that they have waited through a stall, so presses are discarded.
     void (*poll)(Platform *platform, bool stale, PlatformInput *input);
     void (*draw)(Platform *platform, const Scene *scene);
     bool (*screenshot)(Platform *platform, const Scene *scene, const char *path, Error *error);
@@ -50,7 +51,7 @@ struct Platform {
     bool (*stream)(Platform *platform, const Level *level, const Level *next, Clock *clock,
                    int64_t until_us);
     uint32_t frames_per_second; // The cap to keep when the user sets none.
-    bool redraws_stalls; // Whether it is drawn during a stall too, to count what is piling up.
-    // Of the scene just drawn, which placed the listeners. NULL for no sound.
+    bool redraws_stalls; // Whether to keep drawing during a stall, to show the backlog growing.
+    // Plays the sounds of the scene that was just drawn. NULL if there is no sound.
     void (*sound)(Platform *platform, const Scene *scene);
 };

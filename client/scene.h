@@ -54,14 +54,14 @@ enum { NET_SAMPLES = 120, NET_SAMPLES_PER_SECOND = 10 };
 
 typedef struct {
     float rtt_ms, loss_percent;
-    float backlog_ticks; // The most in this sample's span.
-    float late_inputs;   // How many in it.
-    float correction_px; // The largest in it.
+    float backlog_ticks; // The largest backlog during this sample.
+    float late_inputs;   // How many inputs were late during it.
+    float correction_px; // The largest correction during it.
 } NetSample;
 
 typedef struct {
     NetSample samples[NET_SAMPLES]; // Oldest first.
-    uint32_t late_inputs;           // In all.
+    uint32_t late_inputs;           // The total since the client started.
     uint8_t repeats, lead_ticks;
 } NetView;
 
@@ -76,20 +76,21 @@ typedef struct {
     float screen_progress;     // Of a download, from 0 to 1; negative if there is none.
     const char *screen_detail; // What is being waited for, or why it failed. Never NULL.
 
-    // NULL until there is a game. A level's hash tells whether its art is the same as last time;
-    // the Level itself may be freed between any two frames.
+    // Both worlds are NULL until there is a game. The Level may be freed between any two frames, so
+    // compare hashes to tell whether it is the same one.
     const World *world;     // Where things are: predicted, or confirmed while not live.
     const World *confirmed; // Scores, the clock and health come from here.
     float blend; // From 0 to 1: draw each body at its position - (1 - blend) * its velocity.
     float others_age_ticks;     // With `interpolating`, how far before world->tick the others are.
     const Smoothing *smoothing; // NULL while nothing is predicted.
-    const Events *events;       // Since the last frame drawn. None from ticks that were caught up.
+    const Events *events;       // Since the last frame drawn. A catch-up's ticks add none.
     uint16_t seat;              // NO_SEAT for a spectator.
     uint16_t watched;           // The seat that a spectator follows; NO_SEAT if nobody plays.
     bool bot;                   // Whether a bot, not the mouse, aims.
     bool interpolating;         // Whether the players other than `seat` are drawn in the past.
 
-    // On a split screen the second viewport draws a copy, with that seat and `viewport` 1.
+    // On a split screen, the second viewport draws a copy of the scene in which `seat` is
+    // `second_seat` and `viewport` is 1.
     bool split;
     uint16_t second_seat;
     uint8_t viewport;
@@ -98,16 +99,16 @@ typedef struct {
     ReplayView replay;
     Lobby lobby;
     const LogTail *log_tail; // May be NULL.
-    const char *banner;      // A countdown, say; or empty.
+    const char *banner;      // A line such as a travel's countdown, or empty.
     bool admin;              // Whether the server takes this player's `admin` commands.
 
     CatchUpView catch_up;
-    bool match_waits; // For the end of this stall, because the player is alone in a local game.
-    // timeline_now() counts what is piling up, also during a stall. NULL until a game is live.
+    bool match_waits; // The match pauses for this stall: the player is alone in a local game.
+    // NULL until a game is live. During a stall, timeline_now() counts the backlog.
     const Timeline *timeline;
     const char *notice; // One line, such as "5.0 s behind, caught up in 0.5 s"; or empty.
 
-    const ChatLog *chat;     // NULL outside a game, as is the next.
+    const ChatLog *chat;     // NULL outside a game, like `rtts_ms`.
     const uint16_t *rtts_ms; // By seat; 0 if unknown.
 
     Detail detail;

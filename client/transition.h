@@ -2,9 +2,9 @@
 // the banner that announces a travel.
 #pragma once
 
+#include "client/joined_game.h"
 #include "client/state.h"
 #include "client/travel/client_travel.h"
-#include "client/joined_game.h"
 
 typedef struct {
     Screen screen;

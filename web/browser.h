@@ -1,4 +1,4 @@
-// The border between C and JavaScript.
+// The interface between C and JavaScript.
 #pragma once
 
 #include <stdbool.h>

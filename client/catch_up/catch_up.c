@@ -29,8 +29,8 @@ static void begin(CatchUp *catch_up, uint32_t first_tick, const CatchUpPass *pas
                           .too_slow = catch_up->too_slow};
 }
 
-// Drains the backlog: steps ordinary ticks until it is down to `backlog_ticks` or the budget is
-// spent, so that the window and the network are served between batches.
+// Every backlog is drained here. It steps ordinary ticks until the backlog is down to
+// `backlog_ticks` or the time is up, so that the window and the network are served between batches.
 static void step_down_to(Replica *replica, uint32_t backlog_ticks, uint32_t steps_max,
                          int64_t until_us, Events *events) {
     if (replica_backlog_ticks(replica) > steps_max)
@@ -90,7 +90,8 @@ static void fast_forward(CatchUp *catch_up, Replica *replica, const CatchUpPass 
     const double stepping_share = (double)BATCH_MAX_US / (double)(BATCH_MAX_US + pass->draw_us);
     const double top_speed = stepping_share * TICK_US / (double)(replica->step_cost_us + 1);
     const bool lagging = replica_backlog_ticks(replica) > backlog_ticks + LIVE_BACKLOG_MAX_TICKS;
-    catch_up->view.speed = (float)(lagging ? top_speed : fast_forward_speed(&catch_up->plan, seen_us));
+    catch_up->view.speed =
+        (float)(lagging ? top_speed : fast_forward_speed(&catch_up->plan, seen_us));
 }
 
 // Steps only the ticks that real time has made due. Time lost to a stall or to waiting stays lost.
@@ -132,7 +133,8 @@ static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass
     if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
     if (mode != CATCH_UP_NONE || catch_up->view.phase != PHASE_CATCHING_UP) catch_up->pace.hz = 0;
     const bool lacking = lacks_tick_inputs(catch_up, replica);
-    // A world that has stopped at a swap of maps tries that tick again. It fails until the map is in.
+    // A world that has stopped at a swap of maps tries that tick again. It fails until the map is
+    // in.
     const bool at_swap = replica->maps->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
     if (replica->snapshot_needed || at_swap || lacking) {
         wait_for_server(catch_up);

@@ -16,7 +16,7 @@ enum { LIVE_BACKLOG_MAX_TICKS = 15 }; // Up to 250 ms behind is plain frame skip
 
 typedef struct {
     CatchUpView view;
-    bool joining; // Entering a game also runs a backlog, which is not shown or reported.
+    bool joining; // The backlog is that of entering a game, which is not shown or reported.
     // When the stall ended. NEVER_US during an outage, until the server is heard again.
     int64_t woke_us;
     uint32_t frames_drawn;
@@ -49,7 +49,8 @@ typedef struct {
 
 CatchUp catch_up_create(void);
 void catch_up_note_stall(CatchUp *catch_up);
-// True on the pass that ends a catch-up worth reporting.
+// Steps the confirmed world for one pass, live or catching up. Returns true, and fills in `report`,
+// on the pass that ends a catch-up which the player should be told of.
 bool catch_up_tick(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass,
                    CatchUpReport *report);
 

@@ -6,7 +6,7 @@
 #define EASE_US (200 * MILLISECOND_US)
 #define TICKS_PER_US ((double)TICKS_PER_SECOND / SECOND_US)
 
-// Easing closes half as many ticks as the steady rate would in the same time.
+// While it eases, a plan removes half as many ticks as its steady rate would in the same time.
 FastForwardPlan fast_forward_plan(uint32_t backlog_ticks, double speed, int64_t now_us) {
     const double backlog = MAX(backlog_ticks, 1);
     if (speed == 0) {

@@ -10,7 +10,7 @@
 // How a fast-forward shrinks its backlog: at a steady rate, which then eases to zero.
 typedef struct {
     double chosen_speed;     // The value of client.catch_up_speed that the plan is for.
-    double closing_ticks_us; // Ticks of backlog a microsecond, before the easing.
+    double closing_ticks_us; // Ticks of backlog removed per microsecond, before easing.
     int64_t ease_us, end_us;
 } FastForwardPlan;
 

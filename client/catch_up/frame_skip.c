@@ -1,6 +1,7 @@
 #include "client/catch_up/frame_skip.h"
 
-#define STALL_MIN_US (250 * MILLISECOND_US) // Between two passes, not counting steady drawing.
+// A longer gap between passes, less the usual draw, is a stall.
+#define STALL_MIN_US (250 * MILLISECOND_US)
 
 FrameSkip frame_skip_start(int64_t now_us, uint32_t frames_per_second) {
     return (FrameSkip){
@@ -35,7 +36,7 @@ void frame_skip_note_steps(FrameSkip *timing, uint32_t count) {
 }
 
 bool frame_skip_should_draw(FrameSkip *timing, bool behind, int64_t now_us) {
-    timing->steady_draw_us = 0;
+    timing->steady_draw_us = 0; // It stays 0 unless this pass draws.
     return pacer_should_draw(&timing->pacer, behind, now_us);
 }
 

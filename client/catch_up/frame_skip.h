@@ -1,7 +1,8 @@
-// Frame skipping. The simulation runs at a fixed rate whatever drawing costs: each pass of the main
-// loop takes at most one input tick, and a pass that still owes another skips its frame and goes
-// round again at once. This module times the passes and the draws, and makes that choice. A gap
-// that is too long to close in this way is a stall, which catch_up.h deals with.
+// Frame skipping. The game runs at a fixed rate whatever drawing costs. Each pass of the main loop
+// steps all the ticks that have arrived, and sends at most one input. If another input is already
+// due, the pass skips its frame and the next begins at once. This module times the passes and the
+// draws, and makes that choice. A gap that is too long to close in this way is a stall, which
+// catch_up.h deals with.
 #pragma once
 
 #include "client/catch_up/catch_up.h"
@@ -26,7 +27,7 @@ FrameSkip frame_skip_start(int64_t now_us, uint32_t frames_per_second);
 // `stalled` says that the client chose to stall in the last pass.
 void frame_skip_begin_pass(FrameSkip *timing, int64_t now_us, uint32_t frames_per_second,
                            bool stalled);
-// Whether more ticks are due now, so that drawing should wait.
+// Whether more work is due now, so that this pass should skip its frame.
 bool frame_skip_is_behind(const CatchUp *catch_up, const InputStream *inputs,
                           const Settings *settings);
 // How many ticks this pass may run. With client.frame_skip off, each tick waits for its frame.

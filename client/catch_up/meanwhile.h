@@ -6,7 +6,7 @@
 
 enum { MEANWHILE_GAUGES_MAX = 4 };
 
-// A player as they were when the client was last live. All zeros is nobody.
+// A player's figures at one moment. All zeros stands for no player.
 typedef struct {
     bool present;
     uint16_t serial;

@@ -24,8 +24,8 @@ bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Erro
     return valid;
 }
 
-// The range from the first missing tick input to the last. If the newest is missing too, as it is
-// on a fresh connection, up to whatever the server has by then.
+// The range from the first missing tick input to the last. If the newest is missing too, as on a
+// fresh connection, the range runs on to whatever tick the server has reached.
 static BulkObject describe_gap(const Replica *replica, uint32_t first_tick) {
     uint32_t last_tick = replica->newest_tick;
     while (tick_log_get(replica->ticks, last_tick).data)

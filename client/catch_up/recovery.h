@@ -8,7 +8,7 @@ typedef struct {
     Fetch *fetch; // Runs on the first player's link.
 } Recovery;
 
-// Hands the replica a fetch that has finished. Fails only if the server sent invalid data.
+// If the fetch has finished, gives its data to the replica. Fails only if that data is invalid.
 bool recovery_deliver(Recovery *recovery, Replica *replica, int64_t now_us, Error *error);
 void recovery_ask(Recovery *recovery, Replica *replica, Connection *connection, int64_t now_us);
 void recovery_cancel(Recovery *recovery);

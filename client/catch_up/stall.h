@@ -9,10 +9,10 @@
 typedef struct {
     int64_t until_us;
     int64_t redraw_us;     // When to redraw the count of held packets.
-    uint64_t planned_done; // A bit for each --stall.
+    uint64_t planned_done; // A bit for each --stall that has begun.
     bool under_way;
-    EventQueue held; // What has arrived during the stall. It has no ring outside one.
-    Session reader;  // A copy of the first player's session, to count the ticks in `held` with.
+    EventQueue held; // The packets that arrived during the stall. Allocated only for one.
+    Session reader;  // A copy of the first player's session, to decrypt and count held ticks.
 } Stall;
 
 void stall_for(Stall *stall, int64_t length_us, int64_t now_us);

@@ -7,7 +7,7 @@
 // `message` is what session_read() made of a packet of `size` bytes.
 void timeline_feed_message(Timeline *timeline, const Message *message, size_t size,
                            int64_t arrived_us);
-// These two go around the step of the confirmed world. The timeline starts once the game is live.
+// Call these before and after catch_up_tick(). The timeline starts once the game is live.
 void timeline_feed_before_step(Timeline *timeline, const CatchUp *catch_up, const Replica *replica,
                                const Connection *connection, const CatchUpPass *pass);
 void timeline_feed_after_step(Timeline *timeline, const CatchUp *catch_up, const Replica *replica,

@@ -4,7 +4,7 @@
 #include "client/lab/pane.h"
 #include "client/system/local_server.h"
 
-enum { PATH_SAMPLES = 150 }; // One for each tick's time.
+enum { PATH_SAMPLES = 150 }; // One sample for each 60th of a second.
 
 // Where each pane drew two players along x, and which way the keys pointed, at one moment.
 typedef struct {

@@ -20,12 +20,22 @@ typedef struct {
 
 static const KnobInfo KNOBS[KNOB_COUNT] = {
     [KNOB_STALL] = {"Stall length", " s", AT(lab.stall_us), true, 1e6, 6, {1, 2, 3, 4, 6, 10}},
-    [KNOB_SPEED] = {"Fast-forward", "×", AT(client.catch_up_speed), false, 1, 7, {1.5, 2, 3, 4, 8, 16, 32}},
-    [KNOB_DRAW_COST] = {"Draw cost", " ms", AT(client.draw_cost_us), true, 1e3, 7, {0, 10, 25, 50, 100, 200, 500}},
-    [KNOB_STEP_COST] = {"Step cost", " ms", AT(client.step_cost_us), true, 1e3, 7, {0, 1, 2, 4, 8, 12, 20}},
+    [KNOB_SPEED] =
+        {"Fast-forward", "×", AT(client.catch_up_speed), false, 1, 7, {1.5, 2, 3, 4, 8, 16, 32}},
+    [KNOB_DRAW_COST] =
+        {"Draw cost", " ms", AT(client.draw_cost_us), true, 1e3, 7, {0, 10, 25, 50, 100, 200, 500}},
+    [KNOB_STEP_COST] =
+        {"Step cost", " ms", AT(client.step_cost_us), true, 1e3, 7, {0, 1, 2, 4, 8, 12, 20}},
     // The delay applies in each direction.
-    [KNOB_LATENCY] = {"Round trip", " ms", AT(client.net_sim.delay_us), true, 500, 6, {0, 50, 100, 200, 250, 400}},
-    [KNOB_LOSS] = {"Packet loss", "%", AT(client.net_sim.loss), false, 0.01, 6, {0, 1, 2, 5, 10, 20}},
+    [KNOB_LATENCY] = {"Round trip",
+                      " ms",
+                      AT(client.net_sim.delay_us),
+                      true,
+                      500,
+                      6,
+                      {0, 50, 100, 200, 250, 400}},
+    [KNOB_LOSS] =
+        {"Packet loss", "%", AT(client.net_sim.loss), false, 0.01, 6, {0, 1, 2, 5, 10, 20}},
     [KNOB_GAME] = {.label = "Game"},
 };
 

@@ -97,7 +97,9 @@ Pane *pane_create(const PaneDesc *given, Error *error) {
                        .player_count = 1};
     randombytes_buf(&desc.seed, sizeof desc.seed);
     if (configure(pane, given, error))
-        pane->transport = desc.transport = net_thread_dial(given->clock, client_link_count(&desc), &pane->settings.client.net_sim, desc.seed, error);
+        pane->transport = desc.transport =
+            net_thread_dial(given->clock, client_link_count(&desc), &pane->settings.client.net_sim,
+                            desc.seed, error);
     if (!pane->transport) {
         memory_free(pane);
         return NULL;

@@ -1,4 +1,5 @@
-// What one of the lab's clients has written to its event log, kept for the window to show.
+// The travel steps and catch-ups in the event log of one of the lab's clients, kept for the window
+// to show.
 #pragma once
 
 #include <stdbool.h>

@@ -9,7 +9,7 @@ typedef struct DownloadWork DownloadWork;
 
 typedef struct {
     PackageSet packages;
-    uint32_t *sizes; // As announced.
+    uint32_t *sizes; // Each package's size, as its Use gave it.
     bool *named;
     uint64_t total_size;
     DownloadWork *work; // Created by the first download_tick().
@@ -19,7 +19,8 @@ Download download_create(uint16_t package_count);
 void download_destroy(Download *download);
 
 bool download_take_use(Download *download, const Use *use, Error *error);
-uint16_t download_first_unnamed(const Download *download); // The count, once all are named.
+// The index of the first package whose Use has not come, or the count if all have.
+uint16_t download_first_unnamed(const Download *download);
 
 // Says whether the message was a Chunk or a NotFound that brought the download anything new.
 bool download_take(Download *download, const Message *message, int64_t arrived_us);
@@ -31,7 +32,7 @@ typedef struct {
     int64_t rtt_us, now_us;
     Clock *clock;
     int64_t until_us; // Reading, hashing and writing stop for this pass at about this time.
-    bool playing;     // If so, the download leaves bandwidth for the game.
+    bool playing;     // The player is in a game, so the download leaves bandwidth for it.
     int32_t cache_mb; // The setting client.cache_mb.
 } DownloadPass;
 

@@ -30,9 +30,9 @@ typedef struct {
     OpenFile file;
     CacheKind found_kind; // The kind of file that the cache had at the start.
     bool saving;
-    // Each counts from the start of the package.
+    // How many of the package's first bytes were read from the cache, hashed and saved.
     size_t cached_size, hashed_size, saved_size;
-    size_t fetched_size; // From the server, in any order.
+    size_t fetched_size; // How many bytes have come from the server, in any order.
     Fetch *fetch;        // NULL while the package is read from the cache.
     int64_t began_us;
 } PackageDownload;
@@ -41,7 +41,7 @@ PackageDownload *package_download_create(Package *package, size_t size, bool sav
                                          const PackageContext *context, int64_t now_us);
 void package_download_destroy(PackageDownload *item); // The saved part stays on disk.
 
-bool package_download_take(PackageDownload *item, const Message *message,
-                           int64_t arrived_us); // As fetch_take().
-bool package_download_step(PackageDownload *item,
-                           PackageContext *context); // False if there is nothing to do for now.
+// Returns whether the message brought anything new for this package.
+bool package_download_take(PackageDownload *item, const Message *message, int64_t arrived_us);
+// Does one short piece of work. False if there is nothing to do for now.
+bool package_download_step(PackageDownload *item, PackageContext *context);

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define REPEAT_US (200 * MILLISECOND_US)
-#define WAITING_US (600 * MILLISECOND_US) // Longer than a loss or two explains.
+// A longer wait is not explained by a lost packet or two.
+#define WAITING_US (600 * MILLISECOND_US)
 #define SENDING_MAX_US (2 * SECOND_US)
 
 static void start_on_oldest(Chat *chat, int64_t now_us) {

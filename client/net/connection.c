@@ -52,13 +52,14 @@ static void measure_rtt(Connection *connection, int64_t age_us, int64_t arrived_
 
 void connection_take_pong(Connection *connection, const Pong *pong, int64_t arrived_us) {
     const int64_t age_us = stamp_age_us(pong->stamp, arrived_us);
+    // A Pong that arrives after a newer one is ignored. Stamps wrap round, hence the window.
     const bool overtaken = connection->pong.stamp - pong->stamp < 2 * SECOND_US;
     if (connection->answered && overtaken) return;
     connection->answered = true;
     connection->pong = *pong;
     connection->unanswered_pings = 0;
     measure_rtt(connection, age_us, arrived_us);
-    // From when the ping left, not from when the answer was read, which a stall delays.
+    // The anchor counts from when the ping was sent, since a stall delays the reading of its Pong.
     connection->anchor_tick = pong->tick;
     connection->anchor_us = arrived_us - age_us + connection_rtt_us(connection);
 }

@@ -4,7 +4,7 @@
 
 #define DISCONNECT_TIMEOUT_US SECOND_US
 
-// A Quit on a link that has gone quiet may reach nobody, so it is said again on a fresh one.
+// A Quit on a link that has gone quiet may be lost, so it is sent again on a fresh connection.
 void disconnect_begin(LocalPlayers *players, uint64_t run_id, uint32_t newest_tick) {
     const int64_t now_us = clock_now_us(players->desc->clock);
     for (LocalPlayer *player = players->items; player < local_players_end(players); player++) {

@@ -13,7 +13,7 @@
 typedef struct {
     char name[NAME_SIZE];
     uint16_t first_player; // 0, or 1 for the second player of a split screen.
-    // These two choose between files that were used under the same name.
+    // `server` and `session` choose between files that were used under the same name.
     char server[sizeof(((Url *)0)->host) + 8]; // host:port from the command line, or empty.
     int64_t session;                           // The process's session, and so its terminal.
 } IdentityUser;
@@ -30,7 +30,7 @@ typedef struct {
 
 IdentityUser identity_user(const char *name, const Url *url); // Of this process. `url` may be NULL.
 
-// Where no file can be had it warns, and the identity lasts for this run only.
+// If no file can be used, it warns, and makes an identity that lasts for this run only.
 Identities identities_take(const Path *folder, const IdentityUser *user, uint16_t count,
                            const Log *log);
 // If the player has changed their name, records it, so that a restart under either name finds them.

@@ -16,7 +16,7 @@ typedef struct {
     int64_t began_us, probe_us;
 } LanSearch;
 
-void lan_search_start(LanSearch *search, int64_t now_us); // With an empty list.
+void lan_search_start(LanSearch *search, int64_t now_us); // Clears the list.
 // With `browsing`, the Join page is open, and the list is kept up to date.
 void lan_search_tick(LanSearch *search, bool browsing, int64_t now_us);
 static inline void lan_search_stop(LanSearch *search) { search->searching = false; }

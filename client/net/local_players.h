@@ -14,12 +14,12 @@ typedef struct {
     LoginIdentity login_identity;
     Connection connection;
     PendingLevel *pending; // A fresh connection that is being made beside `connection`, or NULL.
-    bool pending_forced;   // It goes on even if `connection` still works.
-    Join join; // For the next connection: what a second player brings through client travel.
-    PlayerInput input; // Its presses stay set until a tick takes them.
+    bool pending_forced;   // `pending` is to replace `connection` even if that still works.
+    Join join;             // For the next connection. It holds the second player's travel ticket.
+    PlayerInput input;     // Its presses stay set until a tick takes them.
     InputStream inputs;
-    bool in_control;  // Has a seat and is not away, and that was reported, on this connection.
-    bool had_control; // At some time in this game.
+    bool in_control;  // `joined` has been logged on this connection, and the seat is still held.
+    bool had_control; // `in_control` has been true at some time in this game.
     bool closed;      // Their viewport is closed, and awaits the clean-up step.
     Dropout dropout;
     Error dropout_reason;
@@ -31,7 +31,7 @@ typedef struct {
     SecretCache *secrets;
     LocalPlayer *items;
     uint16_t count;
-    uint8_t viewport_count; // The players on screen are the first this many.
+    uint8_t viewport_count; // How many players, from the first on, have a viewport.
     Identities second_identity;
     uint32_t travel_dial_count; // Keeps one client travel's link ids apart from the next one's.
     int64_t disconnect_until_us;
@@ -44,7 +44,7 @@ void local_players_destroy(LocalPlayers *players);
 static inline LocalPlayer *local_players_end(const LocalPlayers *players) {
     return players->items + players->count;
 }
-// Gives all but the first client.name and a number, for their next connections.
+// Names every player but the first after client.name and a number, for their next connections.
 void local_players_name_others(LocalPlayers *players);
 
 // The seat whose holder in `world` is this player; otherwise NO_SEAT. `world` may be NULL.
@@ -55,13 +55,15 @@ void local_players_note_stall(LocalPlayers *players, int64_t ended_us);
 
 void local_player_drop_pending(LocalPlayer *player);
 void local_player_drop_out(LocalPlayer *player, const char *reason);
-void local_player_quit(LocalPlayer *player);                    // Sends Quit, which frees the seat.
-void local_players_quit(LocalPlayers *players, uint16_t first); // From that index on.
+void local_player_quit(LocalPlayer *player); // Sends Quit, which frees the seat.
+// Quits the players from index `first` on.
+void local_players_quit(LocalPlayers *players, uint16_t first);
 void local_players_close(LocalPlayers *players); // Sends no Quit, so the server keeps the seats.
 
 // Logs why a player has begun to wait for a seat or for a spectator's place.
 void local_players_announce_waits(LocalPlayers *players, Notice *notice);
-const char *local_players_wait_text(const LocalPlayers *players); // Of those on screen, or empty.
+// Why a player who has a viewport is waiting, or empty.
+const char *local_players_wait_text(const LocalPlayers *players);
 
 static inline bool local_players_are_split(const LocalPlayers *players) {
     return players->viewport_count > 1;

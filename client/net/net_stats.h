@@ -8,7 +8,7 @@ typedef struct {
     NetView view;
     NetSample gathering;
     Rate sampling;
-    uint32_t late_inputs_seen; // On the present connection.
+    uint32_t late_inputs_seen; // The server's count for this connection, at the last sample.
 } NetStats;
 
 NetStats net_stats_create(void);

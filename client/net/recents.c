@@ -7,7 +7,7 @@
 
 #define REPEAT_US (250 * MILLISECOND_US)
 #define NEXT_ADDRESS_US (600 * MILLISECOND_US)
-#define TIMEOUT_US (3 * SECOND_US) // From the last look-up to begin.
+#define TIMEOUT_US (3 * SECOND_US) // Counted from the start of the last look-up.
 
 static_assert((int)RECENTS_MAX <= (int)LINKS_PER_BANK, "each has a link of one bank");
 

@@ -1,5 +1,5 @@
-// The servers that the player was last on, and asking them what they are playing. Asking borrows
-// the locator and the first player's links, so it happens only between games.
+// The list of recent servers, and the queries that ask each what it is playing. The queries borrow
+// the locator and the first player's links, so they run only between games.
 #pragma once
 
 #include "client/lobby.h"
@@ -23,8 +23,8 @@ typedef struct {
     int64_t repeat_us, give_up_us;
 } Recents;
 
-void recents_init(Recents *recents, const ClientDesc *desc,
-                  LoginIdentity *login_identity); // Reads the file.
+// Reads the list from its file.
+void recents_init(Recents *recents, const ClientDesc *desc, LoginIdentity *login_identity);
 void recents_note_arrival(Recents *recents, const Destination *server);
 
 void recents_ask(Recents *recents, int64_t now_us);

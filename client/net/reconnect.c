@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define RETURN_TIMEOUT_US (35 * MINUTE_US) // As long as a server keeps a seat by default.
-// For a server that has said that it may restart. A person can leave sooner; a script cannot.
+// How long to wait for a server that has said that it may restart. A person can choose to leave
+// sooner, but a headless client cannot, so it waits less.
 #define RESTART_TIMEOUT_US (2 * MINUTE_US)
 #define HEADLESS_RESTART_TIMEOUT_US (10 * SECOND_US)
 // After an outage this long ENet may be about to time the old link out, even if it works again.

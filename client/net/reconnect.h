@@ -6,14 +6,15 @@
 #include "client/net/local_players.h"
 
 typedef struct {
-    uint64_t run_id;      // Of the server's process that the client has joined.
-    uint32_t newest_tick; // That the server is known to have reached.
+    uint64_t run_id;      // Identifies the server's process that the client has joined.
+    uint32_t newest_tick; // The newest tick that the server is known to have reached.
     bool awaiting_restart;
     bool newcomer; // The client has never got into a game, so it has no seat to wait for.
     int64_t now_us, elapsed_us;
 } ReconnectPass;
 
-void reconnect_all(LocalPlayers *players);           // Even those whose connection works.
+// Reconnects every player, even one whose connection works.
+void reconnect_all(LocalPlayers *players);
 void reconnect_await_restart(LocalPlayers *players); // The server has said that it shuts down.
 void reconnect_start(LocalPlayers *players, LocalPlayer *player, const ReconnectPass *pass);
 // Starts, runs and drops the pending levels. Returns the first player whose attempt has failed, for

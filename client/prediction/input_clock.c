@@ -26,7 +26,8 @@ bool input_clock_is_out_of_range(const InputClock *clock, uint32_t newest_server
     return early_ticks < -EARLY_MAX_TICKS / 2 - draw_ticks || early_ticks >= EARLY_MAX_TICKS;
 }
 
-// What nearly all recent reports asked for. One hitch should not add delay for seconds after.
+// The target is the lead that satisfies all but a few recent reports, so that a single hitch does
+// not add delay for seconds afterwards.
 static void choose_target(InputClock *clock, int64_t now_us) {
     int64_t largest_us[OUTLIERS_MAX + 1];
     uint32_t count = 0;
@@ -57,7 +58,7 @@ void input_clock_report(InputClock *clock, uint32_t server_tick, int32_t early_t
     const int64_t then_us = clock->steered_at_tick_us[tick % STEERING_HISTORY];
     const uint32_t slot = clock->report_count++ % STEERING_HISTORY;
     clock->reports[slot].time_us = now_us;
-    // The server counts whole ticks, so we hover at the edge between 0 and 1 early.
+    // The server counts whole ticks, so the clock aims at the edge between 0 and 1 tick early.
     const int64_t past_edge_us = early_ticks > 0 ? TICK_US - HOVER_US : HOVER_US;
     clock->reports[slot].wanted_us = then_us + past_edge_us - early_ticks * TICK_US;
     choose_target(clock, now_us);

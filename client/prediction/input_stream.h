@@ -9,7 +9,8 @@ enum { INPUT_HISTORY_TICKS = 128 };
 typedef struct {
     const Field *schema;
     InputClock clock;
-    bool sending; // Only while live, so that nothing held before a stall is ever sent as new.
+    // True only while live, so that keys held before a stall are never sent as new.
+    bool sending;
     struct {
         uint32_t tick;
         InputSample sample;
@@ -17,12 +18,12 @@ typedef struct {
     } history[INPUT_HISTORY_TICKS];
     InputSample last;
     uint32_t sent_tick;
-    uint8_t draw_ticks; // To announce with each input; see Inputs.
+    uint8_t draw_ticks; // The length of a slow draw, which is sent with each input. See Inputs.
 } InputStream;
 
 // Sends the input for the clock's tick. It takes one press of each button and tap from `presses`.
 void input_stream_send(InputStream *stream, Session *session, uint8_t repeats, Input held,
                        Input *presses);
-// Lets go of everything at once, rather than when the server notices the silence.
+// Sends an input with every key released, so that the server need not first notice the silence.
 void input_stream_stop(InputStream *stream, Session *session);
 const Input *input_stream_at(const InputStream *stream, uint32_t tick); // NULL if there was none.

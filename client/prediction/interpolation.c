@@ -9,7 +9,7 @@
 // The buffer grows when more of the ticks than this come too late for it.
 enum { LATE_PERCENT = 5 };
 
-// It grows at once, and shrinks only when a whole window needed less, so it seldom changes.
+// The target grows at once, but shrinks only when a whole window needed less, so it seldom changes.
 static uint8_t choose_target(const Interpolation *interpolation) {
     const uint32_t count = MIN(interpolation->need_count, INTERPOLATION_WINDOW_TICKS);
     const uint8_t target_ticks = interpolation->target_ticks;

@@ -10,14 +10,14 @@
 
 enum { INTERPOLATION_WINDOW_TICKS = 3 * TICKS_PER_SECOND };
 
-// All zeros is one that has yet to start.
+// All zeros has not started yet.
 typedef struct {
     // For each recent tick of the input clock, the least view lag that needed no guess.
     uint8_t needs_ticks[INTERPOLATION_WINDOW_TICKS];
     uint32_t need_count;
-    uint32_t clock_tick; // Of the newest.
+    uint32_t clock_tick; // The input clock's tick for the newest of `needs_ticks`.
     uint8_t target_ticks;
-    float lag_ticks; // It glides to the target, so that nobody is seen to jump.
+    float lag_ticks; // The view lag. It glides to the target, so that nobody is seen to jump.
 } Interpolation;
 
 // Call it on each pass. The player's own time is `blend` past `clock_tick`.

@@ -45,7 +45,8 @@ void prediction_drop_played(const Game *game, Events *events, uint16_t first, ui
     events->count = kept;
 }
 
-// The coming tick is stepped again for every frame, and a press in between adds to what it causes.
+// The coming tick is stepped again for every frame, and a press between two frames may add events
+// to it. So each kind of event is played once for each tick.
 static void play_effects(Prediction *prediction, const PredictionPass *pass, uint32_t tick,
                          Events *events) {
     const Events *caused = &prediction->step_events;

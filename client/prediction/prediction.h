@@ -11,16 +11,17 @@ typedef struct {
     World *world; // As of the last input sent.
     // One tick further, with what is held right now, so that an input shows before its tick is due.
     World *coming;
-    bool has_coming;                      // False while prediction cannot reach that far.
-    uint32_t base_tick;                   // Of the confirmed world that it was copied from.
-    uint32_t played_tick;                 // The newest whose events have been given out,
-    uint32_t played_kinds[VIEWPORTS_MAX]; // and which, a bit for each kind.
-    uint32_t reach_ticks;                 // Grows from nothing, so that going live is no jump.
+    bool has_coming;      // False while prediction cannot reach that far.
+    uint32_t base_tick;   // The tick of the confirmed world that `world` was copied from.
+    uint32_t played_tick; // The newest tick whose events have been played.
+    uint32_t played_kinds[VIEWPORTS_MAX]; // A bit for each kind of event played on that tick.
+    // How far ahead to predict. It grows from 0, so that going live is no jump.
+    uint32_t reach_ticks;
     TickInput tick_input;
     Events step_events;
 
     Smoothing *smoothing;
-    float correction_px; // The largest that a player's body needed in the last update.
+    float correction_px; // The largest correction to a player's body in the last update.
 } Prediction;
 
 Prediction *prediction_create(const World *confirmed);
@@ -35,7 +36,7 @@ typedef struct {
 
 typedef struct {
     const World *confirmed;
-    OwnPlayer own[VIEWPORTS_MAX]; // The first one's clock counts.
+    OwnPlayer own[VIEWPORTS_MAX]; // The first player's input clock sets the tick to predict.
     uint8_t own_count;
     int64_t step_cost_us; // A slow machine predicts less far, or not at all.
     int64_t elapsed_us;   // Since the last update.

@@ -12,11 +12,11 @@
 // A glide adds to a body's speed. So a small one waits a moment for a player who is drawn in the
 // past to slow down, as they soon do after a dash.
 #define WAIT_MAX_US (200 * MILLISECOND_US)
-#define WAIT_OFFSET_MAX_TICKS 4.0f // Of the body's travel.
+#define WAIT_OFFSET_MAX_TICKS 4.0f // In ticks of the body's own motion.
 
 typedef struct {
-    Vec shown;             // Before the rollback.
-    uint8_t history_ticks; // Likewise, of a player who is drawn in the past.
+    Vec shown;             // Where the body was before the rollback.
+    uint8_t history_ticks; // The length of a player's history before the rollback.
     bool waiting;
     int64_t waited_us; // Since the last correction.
     Offset offset;
@@ -24,7 +24,8 @@ typedef struct {
     float correction_px; // In the last rollback.
 } SmoothedBody;
 
-// One Body member of every row of one table, or else each player's place in the past.
+// The same Body member in every row of one table. With `past`, it is instead each player's
+// interpolated place.
 typedef struct {
     bool past;
     size_t table, offset;

@@ -1,4 +1,5 @@
-// The client's part of the statistics: what marks a frame, and animation usage.
+// The client's own statistics: animation usage, the marks on frames, and what `stat` prints to the
+// log.
 #pragma once
 
 #include "client/desc.h"

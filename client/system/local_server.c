@@ -9,7 +9,7 @@
 #include "shared/sim/game.h"
 
 enum { STOP_TIMEOUT_MS = 10000 }; // For a server to write its last save.
-enum { SEATS_MIN = 64 };           // A larger --count gets a seat for each of its players.
+enum { SEATS_MIN = 64 };          // A larger --count gets a seat for each of its players.
 
 // The map and the options of the match. The URL's other options are the client's, or secret.
 static Path argument_for(Url url) {

@@ -1,6 +1,7 @@
-// Local play: the tickwarp-server beside this program, which ends when this program does. It is on
-// loopback unless the URL has the option `listen`. Such a hosted game runs as a dedicated server
-// does: it autosaves, has the user's server key, and resumes its match after a crash.
+// Local play. The client starts the tickwarp-server that lies beside it, and that server ends when
+// the client does. It listens only on loopback, unless the URL has the option `listen`. Such a
+// hosted game runs like a dedicated server: it autosaves, uses the user's server key, and resumes
+// its match after a crash.
 #pragma once
 
 #include "client/locator.h"

@@ -6,7 +6,8 @@
 #include "shared/system/thread.h"
 
 #define PERIOD_US (20 * MILLISECOND_US)
-#define SIMULATING_PERIOD_US MILLISECOND_US // The thread also lets delayed packets go.
+// With simulated faults, the thread also releases delayed packets.
+#define SIMULATING_PERIOD_US MILLISECOND_US
 
 enum { EVENTS_PER_PUMP_MAX = 1 << 15 }; // So that a flood cannot keep the lock.
 
@@ -103,7 +104,8 @@ static void flush(Transport *transport) {
     unlock(self);
 }
 
-// The main thread reads the socket itself, so nothing waits for the other to be scheduled.
+// The main thread reads the socket itself, so that no packet waits for the network thread to be
+// scheduled.
 static bool receive(Transport *transport, NetEvent *event) {
     NetThread *self = lock(transport);
     if (!self->draining) pump(self);

@@ -1,5 +1,6 @@
-// The network thread. Whenever the main thread stays away, it keeps answering ENet and queues what
-// arrives, so a stalled client stays connected and its packets pile up here, in order.
+// The network thread. Whenever the main thread is busy or stalled, this one keeps answering ENet
+// and queues what arrives. So a stalled client stays connected, and its packets pile up here in
+// order.
 #pragma once
 
 #include "protocol/transport.h"

@@ -8,7 +8,8 @@
 #define TIMEOUT_US (5 * SECOND_US)
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
 
-enum { TICKET_TIMEOUT_PINGS = 50, JOIN_TIMEOUT_PINGS = 50 }; // About five seconds, awake.
+// About five seconds, not counting stalls.
+enum { TICKET_TIMEOUT_PINGS = 50, JOIN_TIMEOUT_PINGS = 50 };
 enum { TICKET_ASKS_MAX = 120 }; // The limit if the server answers pings but sends no ticket.
 
 ClientTravel *client_travel_create(LocalPlayers *players, const Destination *destination) {
@@ -72,14 +73,15 @@ bool client_travel_take_event(ClientTravel *travel, NetEvent *event, int64_t now
 }
 
 static void start_pending_level(ClientTravel *travel, const uint64_t *current_run_id) {
-    travel->pending = pending_level_create(&(PendingDesc){.client = travel->players->desc,
-                                                          .destination = &travel->destination,
-                                                          .login_identity = &travel->login_identity,
-                                                          .secrets = travel->players->secrets,
-                                                          .kept_link = NO_LINK,
-                                                          .in_game = current_run_id != NULL,
-                                                          .run_id = current_run_id ? *current_run_id : 0,
-                                                          .timeout_us = TIMEOUT_US});
+    travel->pending =
+        pending_level_create(&(PendingDesc){.client = travel->players->desc,
+                                            .destination = &travel->destination,
+                                            .login_identity = &travel->login_identity,
+                                            .secrets = travel->players->secrets,
+                                            .kept_link = NO_LINK,
+                                            .in_game = current_run_id != NULL,
+                                            .run_id = current_run_id ? *current_run_id : 0,
+                                            .timeout_us = TIMEOUT_US});
     travel->state = CLIENT_TRAVEL_PENDING;
 }
 
@@ -175,7 +177,8 @@ void client_travel_join(ClientTravel *travel, bool in_game, int64_t now_us) {
         travel->state = CLIENT_TRAVEL_ALREADY_THERE;
         return;
     }
-    if (!travel->pending->level) { // That game has ended since, so the map is needed after all.
+    // The client has left that game meanwhile, so it needs the map after all.
+    if (!travel->pending->level) {
         pending_level_destroy(travel->pending);
         start_pending_level(travel, NULL);
         return;

@@ -32,7 +32,7 @@ typedef struct {
     SwapKind server_how;     // The kind of swap that brought that map.
     uint32_t welcomed_epoch; // The map of the last Welcome that a reconnection brought.
     Swap awaited;            // The swap at which the confirmed world is stopped, if any.
-    uint32_t begun_epoch;    // The last map that map_change_begin_play() has seen.
+    uint32_t begun_epoch;    // The last map on which play has begun.
     uint32_t drawn_epoch;    // The last map that was drawn.
 
     bool precaching;        // The first view of a map that was not prepared is still filling.
@@ -57,8 +57,8 @@ typedef enum {
 
 SwapReadiness map_change_reach_swap(ClientMapChange *maps, const Swap *swap);
 bool map_change_needs_handshake(const ClientMapChange *maps);
-void map_change_take_welcome(ClientMapChange *maps,
-                             uint32_t epoch); // The first player has reconnected.
+// Call it when the first player has reconnected.
+void map_change_take_welcome(ClientMapChange *maps, uint32_t epoch);
 // The confirmed world has been replaced by one on `level`, which is the current level or the next.
 void map_change_swap(ClientMapChange *maps, const Level *level);
 // True once for each map. A map that does not arrive in `live` play gets the Precaching screen.
@@ -72,8 +72,8 @@ void map_change_precache(ClientMapChange *maps, const ClientDesc *desc, int64_t 
 void map_change_flush(ClientMapChange *maps, const ClientDesc *desc, int64_t budget_us,
                       bool loading, const MapNews *news);
 
-Level *map_change_level_of(const ClientMapChange *maps,
-                           uint32_t epoch); // NULL unless it is loaded.
+// The level of that epoch, or NULL if it is not loaded.
+Level *map_change_level_of(const ClientMapChange *maps, uint32_t epoch);
 static inline bool map_change_is_loading(const ClientMapChange *maps) {
     return maps->fetch.epoch != 0;
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "shared/base/text.h"
-#include "shared/level/loader.h"
 #include "shared/level/url_settings.h"
 
 #define ASK_INTERVAL_US (100 * MILLISECOND_US)
@@ -30,6 +29,7 @@ PendingLevel *pending_level_create(const PendingDesc *desc) {
     return pending;
 }
 
+// Drops the link and whatever came over it, and dials again. The cache keeps what was downloaded.
 static void start_over(PendingLevel *pending) {
     dialer_stop(&pending->dialer);
     session_close(&pending->session);
@@ -144,7 +144,8 @@ static void take_welcome(PendingLevel *pending, const Welcome *welcome, int64_t 
     log_handshake(pending, MESSAGE_WELCOME);
 }
 
-// In the same run there is nothing to load, because map_change.c loads the current game's maps.
+// A run is one server process. If the client is already in this one, there is nothing to load,
+// because map_change.c loads the current game's maps.
 static bool is_same_run(const PendingLevel *pending) {
     return pending->desc.in_game && pending->desc.run_id == pending->welcome.run_id;
 }
@@ -215,6 +216,7 @@ void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us) 
     }
 }
 
+// Sends Hello or Login. A repeated Login asks only for the Uses that are still missing.
 static void ask(PendingLevel *pending) {
     Message message = {.kind = MESSAGE_LOGIN, .login = pending->login};
     if (pending->state == PENDING_HELLO)
@@ -241,7 +243,7 @@ void pending_level_load(PendingLevel *pending, const DownloadPass *pass) {
     if (pending->map.loader) note_progress(pending);
 }
 
-static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
+static void check_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_us) {
     // A server that has answered once exists, so it gets a longer timeout.
     const bool answered = pending->furthest > PENDING_DIALING;
     const char *silence = answered ? STOPPED_ANSWERING_REASON : NO_ANSWER_REASON;
@@ -252,8 +254,8 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
     }
     // A new player's download may be queued behind others, so it gets a longer timeout than a
     // reconnection.
-    const bool patient = pending->state == PENDING_LOADING && !pending->desc.in_game;
-    const int64_t step_timeout_us = patient ? DOWNLOAD_TIMEOUT_US : STEP_TIMEOUT_US;
+    const bool may_be_queued = pending->state == PENDING_LOADING && !pending->desc.in_game;
+    const int64_t step_timeout_us = may_be_queued ? DOWNLOAD_TIMEOUT_US : STEP_TIMEOUT_US;
     // Links keep connecting, which needs only small packets, and then stall: large packets are
     // being lost.
     if (pending->connected_us > NARROW_PATH_PATIENCE_US)
@@ -267,7 +269,7 @@ static void keep_deadlines(PendingLevel *pending, int64_t now_us, int64_t awake_
 
 void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us) {
     if (pending->state >= PENDING_READY) return;
-    keep_deadlines(pending, now_us, MIN(elapsed_us, AWAKE_PASS_MAX_US));
+    check_deadlines(pending, now_us, MIN(elapsed_us, AWAKE_PASS_MAX_US));
     if (pending->state == PENDING_DIALING) {
         dialer_tick(&pending->dialer, pending->desc.destination, now_us);
     } else if (pending->state < PENDING_LOADING && now_us >= pending->repeat_us) {

@@ -38,11 +38,11 @@ typedef struct {
     Destination *destination;
     LoginIdentity *login_identity;
     SecretCache *secrets;
-    LinkId kept_link; // The connection that this may replace.
+    LinkId kept_link; // The link of the connection that this attempt may replace.
     bool in_game;     // Whether the client is in a game. If so, `run_id` is that server's run.
     uint64_t run_id;
-    int64_t timeout_us;
-    bool returning; // The player has had a seat in that game, and is reconnecting to it.
+    int64_t timeout_us; // How long to try with no answer at all.
+    bool returning;     // The player has had a seat in that game, and is reconnecting to it.
 } PendingDesc;
 
 typedef struct {
@@ -56,10 +56,10 @@ typedef struct {
     int64_t quiet_link_us;  // The part of `connected_us` since this link's last chunk.
     float best_share; // The largest share of the map of `best_epoch` that has been downloaded.
     uint32_t best_epoch;
-    int64_t progress_us; // When this link last brought anything new.
-    PendingState furthest;
-    bool crowded;      // The server's last answer was that this address must wait.
-    int64_t repeat_us; // When to ask again.
+    int64_t progress_us;   // When this link last brought anything new.
+    PendingState furthest; // The latest state that any link of this attempt has reached.
+    bool crowded;          // The server's last answer was that this address must wait.
+    int64_t repeat_us;     // When to ask again.
     int64_t asked_us, rtt_us;
 
     Dialer dialer;
@@ -69,15 +69,19 @@ typedef struct {
     Welcome welcome;
     int64_t welcomed_us;
     MapFetch map;
-    Level *level; // Once ready; NULL if it found the run that the client is already in.
+    // Set once ready. It stays NULL if the server is the one that the client is on.
+    Level *level;
 } PendingLevel;
 
 PendingLevel *pending_level_create(const PendingDesc *desc);
 void pending_level_destroy(PendingLevel *pending);
 
+// Handles a network event. The server's Challenge, Welcome, Use and Refuse all arrive here.
 void pending_level_take(PendingLevel *pending, NetEvent *event, int64_t now_us);
-// Downloads and loads within the budget of `pass`, whose session and round trip it does not use.
+// Downloads and loads until the time in `pass` is up. It uses its own session and round trip, and
+// not those in `pass`.
 void pending_level_load(PendingLevel *pending, const DownloadPass *pass);
+// Dials, repeats the last request, and checks the deadlines.
 void pending_level_tick(PendingLevel *pending, int64_t now_us, int64_t elapsed_us);
 
 static inline bool pending_level_is_loading(const PendingLevel *pending) {

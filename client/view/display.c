@@ -1,7 +1,7 @@
 #include "client/view/display.h"
 
-#include "client/view/hud/screens.h"
 #include "client/view/hud/catch_up_hud.h"
+#include "client/view/hud/screens.h"
 #include "client/view/split_view.h"
 #include "client/view/stats/stat_overlay.h"
 #include "client/view/ui/image.h"
@@ -116,7 +116,8 @@ LastFrame display_draw(Display *display, const Scene *scene, const Controls *con
                 : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
         ui.player_count = last_frame.split ? VIEWPORTS_MAX : 1;
         for (uint8_t i = 0; i < ui.player_count; i++)
-            ui.players_px[i] = (SDL_FPoint){last_frame.followed_px[i].x, last_frame.followed_px[i].y};
+            ui.players_px[i] =
+                (SDL_FPoint){last_frame.followed_px[i].x, last_frame.followed_px[i].y};
         catch_up_hud_draw_phase(&ui, scene, clock_seconds);
     }
     Overlay *overlay = controls->overlay;

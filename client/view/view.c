@@ -106,7 +106,7 @@ static void draw_headless(Platform *platform, const Scene *scene) {
     SDL_RenderFlush(view->offscreen.renderer);
 }
 
-// All that drawing needs is made for the one picture, so a headless client otherwise pays nothing.
+// The renderer is made just for this picture, so a headless client that takes none pays nothing.
 static bool screenshot_headless(Platform *platform, const Scene *scene, const char *path,
                                 Error *error) {
     const View *view = (const View *)platform;

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "client/view/hud/catch_up_hud.h"
 #include "client/view/hud/hud.h"
 #include "client/view/hud/minimap.h"
 #include "client/view/hud/scores.h"
-#include "client/view/hud/catch_up_hud.h"
 #include "client/view/world/camera.h"
 #include "client/view/world/labels.h"
 #include "client/view/world/portals.h"

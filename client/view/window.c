@@ -21,7 +21,7 @@ static bool start_video(Error *error) {
         return FAIL(error,
                     "cannot open a window: there is no display; --headless plays without one");
 
-    // Or the software renderer would present through OpenGL, which may be software too.
+    // Without this hint the software renderer would present through OpenGL, which may be emulated.
     if (unseen || is_driver("x11")) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_StopTextInput(); // An input method would take the movement keys.
     return true;
@@ -33,7 +33,7 @@ static Path title_of(const Settings *settings) {
     return path_format("Tickwarp - %s", settings->client.name);
 }
 
-// It starts hidden, since it may yet be made again.
+// The window starts hidden, since window_open() may replace it with another.
 static bool create(Window *window, const Settings *settings, uint32_t renderer_flags) {
     window->handle = SDL_CreateWindow(
         title_of(settings).text, position_of(settings->window.x_px),
@@ -98,7 +98,7 @@ static bool can_wait_for_vsync(const Window *window) {
 static void present_timed(const Window *window, Stats *stats) {
     const bool waits = window->vsync && can_wait_for_vsync(window);
     const int64_t refresh_us = waits ? SECOND_US / refresh_hz(window) : 0;
-    SDL_RenderFlush(window->renderer); // Or the batched drawing would pass for the GPU's time.
+    SDL_RenderFlush(window->renderer); // Keeps the batched drawing out of the GPU's time.
     const int64_t began_us = stats_now_us(stats);
     SDL_RenderPresent(window->renderer);
     stats_note_present(stats, began_us, refresh_us);
@@ -106,7 +106,8 @@ static void present_timed(const Window *window, Stats *stats) {
 
 void window_present(Window *window, const Settings *settings, Stats *stats) {
     const bool vsync = settings->client.max_fps == 0;
-    // Asked later, the software renderer would sleep in each present, on top of the frame limiter.
+    // The software renderer is never switched to vsync, since it would then sleep in each present,
+    // on top of the frame limiter.
     if (vsync != window->vsync && can_wait_for_vsync(window))
         SDL_RenderSetVSync(window->renderer, vsync);
     window->vsync = vsync;
@@ -115,7 +116,8 @@ void window_present(Window *window, const Settings *settings, Stats *stats) {
     else
         SDL_RenderPresent(window->renderer);
 
-    // At the desktop's own mode, which is quick, and does not minimise on alt-tab.
+    // Full screen keeps the desktop's mode, which switches quickly and does not minimise on
+    // Alt-Tab.
     const bool full = settings->window.full_screen;
     if (full != window->full_screen)
         SDL_SetWindowFullscreen(window->handle, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);

@@ -21,5 +21,6 @@ void window_present(Window *window, const Settings *settings, Stats *stats);
 void window_lock_pointer(Window *window, bool locked);
 // On a high-DPI screen, the mouse's events come in larger units than the pixels that are drawn.
 void window_scale_pointer(SDL_Event *event);
-// A cap for the frame limiter that leaves the pace to vsync, yet holds if presenting never blocks.
+// The frame limiter's default cap. With vsync it is twice the refresh rate, so it matters only if
+// presenting never blocks.
 uint32_t window_frame_cap(const Window *window);

@@ -62,8 +62,8 @@ static bool prune_oldest_dump(const Path *state_folder) {
     return count >= DUMPS_KEPT && remove_dump(&oldest);
 }
 
-// The ticks since the last world that was known to be right, simulated again beside what the client
-// had at the time.
+// Simulates again the ticks since the last world that was known to be right. `own` holds what the
+// client had on each of them at the time.
 typedef struct {
     World *rerun, *own;
     TickInput tick_input;
@@ -164,7 +164,7 @@ void desync_notice(Desync *desync, const DesyncCase *seen) {
     memory_free(run);
 }
 
-// When this machine repeats its mistake, the snapshot is the only right world that it ever has.
+// If the rerun repeated the mistake, the server's snapshot is the only right world to compare with.
 static void compare_with_snapshot(const Desync *desync, const World *truth, const Log *log) {
     WorldDifference difference;
     if (desync->suspect->tick != truth->tick || !world_differs(desync->suspect, truth, &difference))

@@ -1,5 +1,5 @@
-// A confirmed world whose hash is not the server's: finding the tick where it went wrong, keeping
-// the evidence, and pacing the repairs.
+// A desync is a confirmed world whose hash differs from the server's. This module finds the tick
+// where it went wrong, saves the evidence, and limits how often a repair is requested.
 #pragma once
 
 #include "client/world/past_worlds.h"
@@ -7,11 +7,11 @@
 #include "shared/system/files.h"
 
 typedef struct {
-    World *suspect; // A copy from when it was noticed; NULL while the worlds agree.
-    uint32_t tick;  // The first that is known to be wrong. It is 0 until there has been a desync.
+    World *suspect; // A copy of the wrong world. NULL while the worlds agree.
+    uint32_t tick;  // The first tick known to be wrong. 0 until there has been a desync.
     uint32_t count;
     bool explained;     // Whether the first difference was found without the server's snapshot.
-    Path folder;        // Of the evidence; empty if none is kept.
+    Path folder;        // Where the evidence is saved. Empty if none is kept.
     Recorder *recorder; // It finishes the evidence's recording in the background.
     // A client that always disagrees asks for repairs ever more seldom.
     int64_t repair_after_us, backoff_us;
@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     const World *world;
-    const uint32_t
-        *server_check; // Of the world's tick; NULL if a tick input was unreadable instead.
+    // The server's hash of this tick. NULL if the fault was an unreadable tick input.
+    const uint32_t *server_check;
     const PastWorlds *past;
     const TickLog *ticks;
     const Log *log;

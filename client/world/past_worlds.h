@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     PastWorld recent[CHECK_INTERVAL_TICKS + 1]; // By tick, in a ring.
     PastWorld keyframes[KEYFRAMES_MAX];
-    uint32_t keyframe_count; // Ever. They are in a ring.
-    uint32_t unbroken_tick;  // The world has only been stepped since this tick.
+    uint32_t keyframe_count; // How many were ever saved. `keyframes` is a ring.
+    uint32_t unbroken_tick;  // No snapshot has replaced the world since this tick.
     uint32_t catch_up_tick;  // Where the last catch-up began; 0 if there has been none.
     bool catching_up;
 } PastWorlds;
@@ -30,8 +30,8 @@ void past_worlds_note_snapshot(PastWorlds *past, const World *world);
 // A catch-up keeps only its checked ticks, because a copy of each would slow it.
 void past_worlds_note_step(PastWorlds *past, const World *world, bool live);
 
-const PastWorld *past_worlds_recent(const PastWorlds *past,
-                                    uint32_t tick); // NULL if it is not kept.
+// The world of that tick, or NULL if it was not kept.
+const PastWorld *past_worlds_recent(const PastWorlds *past, uint32_t tick);
 // The last keyframe up to `tick`, and the first after it. NULL if there is none.
 const PastWorld *past_worlds_keyframe_before(const PastWorlds *past, uint32_t tick);
 const PastWorld *past_worlds_keyframe_after(const PastWorlds *past, uint32_t tick);

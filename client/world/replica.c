@@ -35,7 +35,7 @@ static void replace_world(Replica *replica, World *world) {
     map_change_swap(replica->maps, world->level);
 }
 
-// False if the confirmed world must wait before this tick.
+// Swaps the confirmed world onto the next map. False if it must wait before this tick.
 static bool make_swap(Replica *replica, const Swap *swap) {
     ClientMapChange *maps = replica->maps;
     if (swap->kind == SWAP_TRAVEL && maps->awaited.kind == SWAP_NONE)

@@ -30,7 +30,7 @@ typedef struct {
     Desync desync;
 
     const RecorderSlot *recorder;
-    Events tick_events;  // Of one tick, for the recorder.
+    Events tick_events;     // Of one tick, for the recorder.
     uint32_t recorded_tick; // Ticks that are stepped again after a repair are not recorded again.
     // Whether the world was stepped from `recorded_tick` with no snapshot in between.
     bool follows_recorded;
@@ -53,5 +53,6 @@ bool replica_load_snapshot(Replica *replica, Bytes snapshot, uint32_t epoch, int
                            Error *error);
 
 uint32_t replica_backlog_ticks(const Replica *replica);
-uint32_t replica_ready_ticks(Replica *replica);      // Of the backlog, how many can be stepped now.
+// How many ticks of the backlog can be stepped now.
+uint32_t replica_ready_ticks(Replica *replica);
 bool replica_step(Replica *replica, Events *events); // False if the next tick input is not ready.

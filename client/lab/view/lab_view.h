@@ -11,6 +11,7 @@ void lab_view_destroy(LabView *view);
 PanePicture *const *lab_view_pictures(const LabView *view); // PANES_MAX of them.
 
 bool lab_view_poll(LabView *view, LabRequest *request); // False once no event is waiting.
-void lab_view_draw(LabView *view, const Experiment *experiment,
-                   bool paused);                                         // It does not present.
-bool lab_view_save(const LabView *view, const char *path, Error *error); // What was drawn.
+// Draws a frame, without presenting it.
+void lab_view_draw(LabView *view, const Experiment *experiment, bool paused);
+// Saves the frame that was last drawn.
+bool lab_view_save(const LabView *view, const char *path, Error *error);

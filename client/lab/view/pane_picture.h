@@ -1,5 +1,5 @@
-// The picture that one of the lab's clients last drew. It stays as it is between the client's
-// frames, so a client that stalls or draws slowly is seen to.
+// The picture that one of the lab's clients last drew. It does not change between that client's
+// frames, so the user sees the client stall or draw slowly.
 #pragma once
 
 #include "client/view/display.h"

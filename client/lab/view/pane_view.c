@@ -56,8 +56,8 @@ static void draw_state(const Ui *ui, Box picture, const Experiment *experiment, 
     } else if (experiment->scene->timeline_us == 0) {
         return;
     } else if (gaining) {
-        catch_up_hud_draw_streaks(ui, picture,
-                          (float)seconds_from_us(clock_now_us(experiment->desc.clock) % MINUTE_US));
+        catch_up_hud_draw_streaks(
+            ui, picture, (float)seconds_from_us(clock_now_us(experiment->desc.clock) % MINUTE_US));
         draw_badge(
             ui, picture, ICON_FAST_FORWARD, COLOUR_WARP,
             path_format("%.*f×, %s", catch_up->speed < 10, (double)catch_up->speed, behind.text)

@@ -33,7 +33,9 @@ LabRequest buttons_take(Buttons *buttons, const SDL_Event *event, float px_per_p
         const bool pressed = event->type == SDL_KEYDOWN &&
                              event->key.keysym.scancode == buttons->items[i].key &&
                              (!event->key.repeat || request.kind == REQUEST_STEP);
-        if (pressed || (click && box_contains(buttons->items[i].box, buttons->pointer.x, buttons->pointer.y))) return request;
+        if (pressed ||
+            (click && box_contains(buttons->items[i].box, buttons->pointer.x, buttons->pointer.y)))
+            return request;
     }
     return (LabRequest){.kind = REQUEST_NONE};
 }

@@ -17,8 +17,8 @@ bool chat_box_take(TextField *field, const SDL_Event *event, PlatformInput *inpu
     return result != FIELD_PASSED;
 }
 
-// Returns its height, or 0 if that is more than `room` has. The host's lines differ in the colour
-// of their text, which a player cannot imitate by name.
+// Returns the line's height, or 0 if it does not fit in `room`. The host's lines have text of
+// another colour, so a player cannot imitate them by choosing a name.
 static float draw_line(const Ui *ui, const World *world, const ChatLine *line, Box room) {
     const bool host = line->name[0] == '\0';
     const char *name = host ? "Host" : line->name;

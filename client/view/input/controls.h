@@ -47,4 +47,3 @@ void controls_poll(Controls *controls, const Settings *settings, const LastFrame
                    bool stale, int64_t now_us, PlatformInput *input);
 uint16_t controls_aim(const Controls *controls, const LastFrame *last_frame);
 bool controls_are_covered(const Controls *controls); // By a menu or the console.
-

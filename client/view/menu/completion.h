@@ -1,4 +1,4 @@
-// What a half-typed console command may become, from the tables of commands and of settings.
+// Tab completion for the console, from the tables of commands and of settings.
 #pragma once
 
 #include <stddef.h>
@@ -11,12 +11,12 @@ typedef struct {
 } Candidate;
 
 typedef struct {
-    size_t word_start;    // In the line, of the word that they would replace.
-    size_t shared_length; // Of what all their names begin with.
+    size_t word_start;    // Where in the line the word to be completed starts.
+    size_t shared_length; // The length of the prefix that all the candidates share.
     size_t count;
     Candidate items[CANDIDATES_MAX];
 } Completion;
 
-// Past the words that it can complete, the one candidate is the command or setting being written,
-// with a `shared_length` of 0.
+// If the last word cannot be completed, the one candidate is the command or setting that it belongs
+// to, for its help text, and `shared_length` is 0.
 Completion complete_command(const char *line);

@@ -61,8 +61,9 @@ void console_panel_take(ConsolePanel *panel, const SDL_Event *event, FrontendInp
         recall(panel, key == SDLK_UP ? 1 : -1);
     else if (key == SDLK_TAB)
         complete(panel);
+    // The field must not see Enter, or it would close and lose the text that follows.
     else if (key == SDLK_RETURN || key == SDLK_KP_ENTER)
-        submit(panel, out); // Not by the field, whose closing would drop what was typed since.
+        submit(panel, out);
     else
         text_field_take(&panel->field, event);
 }

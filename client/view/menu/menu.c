@@ -12,20 +12,13 @@ typedef enum { NAV_NONE, NAV_LEFT, NAV_RIGHT, NAV_UP, NAV_DOWN, NAV_ACCEPT, NAV_
 
 static void build_page(const Menu *menu, MenuPage *page) {
     static void (*const BUILDERS[])(const Menu *menu, MenuPage *page) = {
-        [MENU_CLOSED] = main_page_build,
-        [MENU_NAME] = name_page_build,
-        [MENU_MAIN] = main_page_build,
-        [MENU_MATCH] = match_page_build,
-        [MENU_LEAVE] = leave_page_build,
-        [MENU_PLAY] = local_page_build,
-        [MENU_HOST] = local_page_build,
-        [MENU_INVITE] = invite_page_build,
-        [MENU_JOIN] = join_page_build,
-        [MENU_FAILED] = failed_page_build,
-        [MENU_PASSWORD] = password_page_build,
-        [MENU_KEY_CHANGED] = key_changed_page_build,
-        [MENU_REPLAYS] = replays_page_build,
-        [MENU_SETTINGS] = settings_page_build,
+        [MENU_CLOSED] = main_page_build,       [MENU_NAME] = name_page_build,
+        [MENU_MAIN] = main_page_build,         [MENU_MATCH] = match_page_build,
+        [MENU_LEAVE] = leave_page_build,       [MENU_PLAY] = local_page_build,
+        [MENU_HOST] = local_page_build,        [MENU_INVITE] = invite_page_build,
+        [MENU_JOIN] = join_page_build,         [MENU_FAILED] = failed_page_build,
+        [MENU_PASSWORD] = password_page_build, [MENU_KEY_CHANGED] = key_changed_page_build,
+        [MENU_REPLAYS] = replays_page_build,   [MENU_SETTINGS] = settings_page_build,
         [MENU_KEYS] = keys_page_build,
     };
     *page = (MenuPage){0};

@@ -27,7 +27,7 @@ typedef enum {
 
 struct Menu {
     const Settings *settings;
-    FrontendInput *out; // While it takes an event.
+    FrontendInput *out; // Set only while menu_take() runs.
 
     // From the last frame drawn.
     Screen screen;
@@ -41,7 +41,7 @@ struct Menu {
     MenuPlace place;
     PageFocus focus;
     TextField field;
-    Error complaint;         // About what was typed.
+    Error complaint;         // What is wrong with the text that was typed, or empty.
     const Action *rebinding; // The action that the next key is for, or NULL.
     bool stick_held[2];      // Across, and up or down.
     const GameView *view;    // The game that is chosen, or being played.

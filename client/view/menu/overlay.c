@@ -19,7 +19,8 @@ bool overlay_replaces(const Overlay *overlay, Screen screen) {
            (screen == SCREEN_PAUSED && overlay->menu.place != MENU_CLOSED);
 }
 
-// The game's controls still hear of the window, the pointer, gamepads, and all that is let go.
+// The overlay keeps only presses from the game's controls. They still get window, pointer and
+// device events, and every release.
 static bool is_press(const SDL_Event *event) {
     return event->type == SDL_KEYDOWN || event->type == SDL_MOUSEBUTTONDOWN ||
            event->type == SDL_MOUSEWHEEL || event->type == SDL_CONTROLLERBUTTONDOWN;
@@ -68,7 +69,7 @@ bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, Frontend
 void overlay_end_poll(Overlay *overlay, FrontendInput *out) {
     const bool alone = overlay->menu.lobby.alone;
     const bool pausing = alone && overlay->menu.place != MENU_CLOSED;
-    // As if typed, so that it waits for the answer to any admin command before it.
+    // The command is queued as if typed, so that it waits for any admin command before it.
     if (alone && pausing != overlay->pausing)
         frontend_queue(out->typed, "admin pause %s", pausing ? "on" : "off");
     overlay->pausing = pausing;
@@ -85,7 +86,7 @@ static bool wants_hint(const Overlay *overlay, const Scene *scene) {
            scene->notice[0] == '\0' && !overlay_is_open(overlay);
 }
 
-// Along the foot, since its usual place is over the menu.
+// Draws the notice along the bottom edge, since its usual place would cover the menu.
 static void draw_notice(const Ui *ui, const char *notice) {
     const TextStyle style =
         REGULAR(14, COLOUR_TEXT, .align = ALIGN_CENTRE, .width_max = ui->width - 2 * UI_MARGIN);

@@ -1,5 +1,5 @@
-// All that lies over the game and can take the input from it: the menus and the console. It has
-// the first-run hint too.
+// What lies over the game: the menus and the console, which take the input from it, and the
+// first-run hint.
 #pragma once
 
 #include "client/view/menu/console_panel.h"
@@ -14,9 +14,10 @@ typedef struct {
 
 Overlay overlay_create(const Settings *settings);
 bool overlay_is_open(const Overlay *overlay);
-bool overlay_replaces(const Overlay *overlay, Screen screen); // A menu stands in for its card.
+// Whether a menu is drawn in place of that screen's card.
+bool overlay_replaces(const Overlay *overlay, Screen screen);
 
-// Whether the event was its own. With `stale`, no key opens it.
+// Returns whether the overlay used the event. With `stale`, no key opens it.
 bool overlay_take(Overlay *overlay, const SDL_Event *event, bool stale, FrontendInput *out);
 void overlay_end_poll(Overlay *overlay, FrontendInput *out);
 // Between games it draws the whole picture. `sprites` is by index in GAME_VIEWS.

@@ -15,8 +15,8 @@ typedef enum {
     ITEM_PRIMARY, // The button that most players want.
     ITEM_CHOICE,  // Left and right step through its values.
     ITEM_ROW,     // A button with a value beside its label.
-    ITEM_COPY, // A row that copies its value to the clipboard. It has no handler.
-    ITEM_FIELD, // At most one to a page. Its value is the hint.
+    ITEM_COPY,    // A row that copies its value to the clipboard. It has no handler.
+    ITEM_FIELD,   // At most one to a page. Its value is the hint.
 } ItemKind;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
     int selected, hovered;
-    int first; // In sight, of a page that is too long for the window.
+    int first; // The first item in sight, on a page that is too long for the window.
 } PageFocus;
 
 typedef struct {

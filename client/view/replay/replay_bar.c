@@ -134,7 +134,9 @@ bool replay_controls_take(ReplayControls *controls, const SDL_Event *event, Fron
     if (event->type == SDL_KEYDOWN)
         return take_key(&controls->view, event->key.keysym.scancode, out);
     if (event->type == SDL_MOUSEBUTTONDOWN)
-        controls->dragging = box_contains((Box){track.x - GRIP, track.y, track.width + 2 * GRIP, track.height}, (float)event->button.x, (float)event->button.y);
+        controls->dragging =
+            box_contains((Box){track.x - GRIP, track.y, track.width + 2 * GRIP, track.height},
+                         (float)event->button.x, (float)event->button.y);
     else if (event->type != SDL_MOUSEMOTION)
         return false;
     if (!controls->dragging) return false;

@@ -6,7 +6,8 @@
 
 // All zeros outside a replay.
 typedef struct {
-    ReplayView view; // As last drawn, without its lists.
+    // The view as it was last drawn. The lists in its index are no longer valid.
+    ReplayView view;
     Box track_px;
     bool dragging;
 } ReplayControls;

@@ -1,4 +1,5 @@
-// The second window of `stat window`, which has all the graphs and can be closed on its own.
+// The second window, which `stat window` opens. It has all the graphs, and can be closed on its
+// own.
 #pragma once
 
 #include "client/platform.h"

@@ -22,7 +22,7 @@ typedef struct {
     const TimelineTrack *tracks;
     size_t track_count, column_count;
     TimelineColumn (*columns)[COLUMNS_MAX]; // By track.
-    Box ticks, backlog; // The two plots.
+    Box ticks, backlog;                     // The two plots.
 } Plot;
 
 #define SMALL(colour) REGULAR(11, colour)
@@ -274,7 +274,7 @@ void timeline_plot_draw(const Ui *ui, Box box, const TimelineTrack *tracks, size
     int64_t to_us = 0;
     for (size_t i = 0; i < count; i++)
         to_us = MAX(to_us, timeline_now(tracks[i].timeline).time_us / COLUMN_US * COLUMN_US);
-    const int64_t from_us =  to_us - (int64_t)plot.column_count * COLUMN_US;
+    const int64_t from_us = to_us - (int64_t)plot.column_count * COLUMN_US;
     for (size_t i = 0; i < count; i++)
         timeline_plot(tracks[i].timeline, from_us, to_us, columns[i], plot.column_count);
 

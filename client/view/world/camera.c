@@ -6,7 +6,7 @@
 #define SHAKE_SECONDS 0.1f
 
 enum {
-    LEASH_PX = 64,      // The most it trails by, so it keeps up at any speed of fast-forward.
+    LEASH_PX = 64,      // The camera trails by at most this, so it keeps up with any fast-forward.
     OVERSCROLL_PX = 48, // Past the map's edge, so that the HUD does not hide a player there.
     SHAKE_RADIANS_PER_SECOND = 70,
 };

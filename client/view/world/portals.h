@@ -7,7 +7,7 @@
 // All zeros is for a level just entered.
 typedef struct {
     uint8_t underfoot; // The portal that will take the player away, counted from 1; or 0.
-    bool armed;        // The one that a traveller arrives on does nothing until they step off it.
+    bool armed;        // The portal that a player arrives on does nothing until they step off it.
 } Portals;
 
 void portals_advance(Portals *portals, const Scene *scene);

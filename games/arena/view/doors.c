@@ -7,7 +7,7 @@ static int frame_of(DoorState door) {
     return risen_ticks * (SHEETS[SPRITE_DOOR].frames - 1) / DOOR_SLIDE_TICKS;
 }
 
-// It runs along its longer side. A square one runs from wall to wall.
+// A door runs along its longer side. A square door runs from wall to wall.
 static bool runs_down(const Level *level, Area area) {
     return area.width_cells == area.height_cells ? level_solid(level, area.x_cell, area.y_cell - 1)
                                                  : area.height_cells > area.width_cells;

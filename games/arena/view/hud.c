@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "games/arena/view/weapon_choice.h"
 #include "games/arena/view/sprites.h"
+#include "games/arena/view/weapon_choice.h"
 
 enum { SLOT_WIDTH = 66, SLOT_GAP = 5, CREATURE_MARKS_MAX = 256 };
 

@@ -66,7 +66,7 @@ static void play(Particles *particles, const Scene *scene, const Event *event, P
     case EVENT_CREATURE_KILL:
         burst(particles, at, TINT_SLIME, 12, 280);
         break;
-    case EVENT_DOOR: // It is seen to slide.
+    case EVENT_DOOR: // A door has its own animation.
         break;
     case EVENT_PICKUP:
     case EVENT_SPAWN:

@@ -7,7 +7,7 @@ enum { PARTICLES_MAX = 1024 };
 
 typedef enum { PARTICLES_UNDER, PARTICLES_OVER } ParticleDepth; // Trails lie under the actors.
 
-// It plays its sheet's frames once over its life.
+// A particle plays its sheet's frames once over its life.
 typedef struct {
     Sprite sprite;
     Point at, px_per_second;
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Particle items[PARTICLES_MAX];
     uint32_t next;
-    uint32_t trail_tick; // The last that left trails.
+    uint32_t trail_tick; // The last tick that left trails.
     Random random;
     Detail detail;
 } Particles;

@@ -33,15 +33,13 @@ static void draw_tether(const Canvas *canvas, const Scene *scene, uint8_t ball) 
     const Area home = objects[ends[ball].object].area, held_at = objects[holder->object].area;
     const float length_px = CELL_PX * hypotf((float)(home.x_cell - held_at.x_cell),
                                              (float)(home.y_cell - held_at.y_cell));
-    const Point from =
-        point_of_body(scene, &holder->body);
+    const Point from = point_of_body(scene, &holder->body);
     if (!canvas_shows(canvas, from, (int)length_px + CELL_PX)) return;
     if (!weight_is_ball(holder)) draw_sprite(canvas, from, (Sprite){.kind = SPRITE_ANCHOR});
-    draw_chain(canvas, from, point_of_body(scene, &ends[ball].body),
-               length_px);
+    draw_chain(canvas, from, point_of_body(scene, &ends[ball].body), length_px);
 }
 
-// It turns with the ground that it covers, and glows while it is fast enough to throw someone.
+// A ball turns with the ground that it covers, and glows while it is fast enough to throw someone.
 static void draw_ball(const Canvas *canvas, const Scene *scene, const Body *body) {
     const Point at = point_of_body(scene, body);
     const bool fast = hypotf(body->vx_subpx, body->vy_subpx) >= BALL_STRIKE_SPEED;
@@ -53,6 +51,5 @@ void tethers_draw(const Canvas *canvas, const Scene *scene) {
     for (uint8_t i = 0; i < arena->weight_count; i++)
         if (weight_is_ball(&arena->weights[i])) draw_tether(canvas, scene, i);
     for (uint8_t i = 0; i < arena->weight_count; i++)
-        if (weight_is_ball(&arena->weights[i]))
-            draw_ball(canvas, scene, &arena->weights[i].body);
+        if (weight_is_ball(&arena->weights[i])) draw_ball(canvas, scene, &arena->weights[i].body);
 }

@@ -15,7 +15,7 @@ static void choose_weapon(WeaponChoice *choice, Weapon weapon) {
     choice->chosen = true;
 }
 
-// It skips weapons that have no ammunition.
+// Weapons that have no ammunition are skipped.
 static void cycle_weapon(WeaponChoice *choice, bool forward) {
     Weapon weapon = choice->chosen ? choice->weapon : choice->pawn.weapon;
     do

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "games/arena/view/feedback.h"
-#include "games/arena/view/weapon_choice.h"
 #include "games/arena/view/particles.h"
+#include "games/arena/view/weapon_choice.h"
 
 typedef struct {
     WeaponChoice choice;

@@ -12,5 +12,3 @@ typedef struct {
 static inline bool pawn_can_fire(const Pawn *pawn, Weapon weapon) {
     return weapon == WEAPON_PULSE || pawn->ammo[weapon] > 0;
 }
-
-

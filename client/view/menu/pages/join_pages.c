@@ -5,7 +5,7 @@
 #include "shared/level/url.h"
 #include "shared/settings/console.h"
 
-// Here even a bare word is a host.
+// On this page a bare word names a host, and not a map.
 static void join_typed(Menu *menu, int argument, int step) {
     (void)argument, (void)step;
     char typed[TEXT_FIELD_SIZE];
@@ -47,8 +47,9 @@ void join_page_build(const Menu *menu, MenuPage *page) {
     const RecentList *recents = &menu->lobby.recents;
     const LanList *lan = &menu->lobby.lan;
     page->title = "Join a game";
-    PAGE_NOTE(page, lan->count > 0 ? "Pick a server, or type an address."
-                              : "Looking for games on your network. You can also type an address.");
+    PAGE_NOTE(page, lan->count > 0
+                        ? "Pick a server, or type an address."
+                        : "Looking for games on your network. You can also type an address.");
     item_print(page_add(page, ITEM_FIELD, "Address", join_typed, 0), "host or host:port");
     page_add(page, ITEM_PRIMARY, "Connect", join_typed, 0);
     for (int i = 0; i < lan->count; i++) {
@@ -70,7 +71,8 @@ void join_page_build(const Menu *menu, MenuPage *page) {
         else
             item_print(item, server->state == RECENT_ASKING ? "asking…" : "no answer");
     }
-    if (recents->count > 0) page_add(page, ITEM_BUTTON, "Refresh", menu_on_command, COMMAND_SERVERS);
+    if (recents->count > 0)
+        page_add(page, ITEM_BUTTON, "Refresh", menu_on_command, COMMAND_SERVERS);
     page_add(page, ITEM_BUTTON, "Back", menu_on_back, 0);
 }
 
@@ -102,11 +104,12 @@ void key_changed_page_build(const Menu *menu, MenuPage *page) {
     const KeyChange *change = &menu->lobby.key_change;
     page->title = "This server's key has changed";
     page->alarming = true;
-    PAGE_NOTE(page,
-         "%.80s is not using the key that it had before. Its host may have reinstalled it, or "
-         "someone may be posing as it, to read your chat and to guess its password. Accept the new "
-         "key only if the host tells you that it is theirs.",
-         change->server);
+    PAGE_NOTE(
+        page,
+        "%.80s is not using the key that it had before. Its host may have reinstalled it, or "
+        "someone may be posing as it, to read your chat and to guess its password. Accept the new "
+        "key only if the host tells you that it is theirs.",
+        change->server);
     page_add(page, ITEM_PRIMARY, "Do not connect", menu_on_back, 0);
     menu_add_copyable(menu, page, "New key", change->key.text);
     page_add(page, ITEM_BUTTON, "The host has confirmed this key: connect", accept_key, 0);
@@ -122,7 +125,7 @@ void password_page_build(const Menu *menu, MenuPage *page) {
     page->title = "Password";
     page->alarming = menu->lobby.gave_password;
     PAGE_NOTE(page, page->alarming ? "That is not the password of %s." : "%s asks for a password.",
-         menu->lobby.server);
+              menu->lobby.server);
     page_add(page, ITEM_FIELD, "Password", give_password, 0);
     page_add(page, ITEM_PRIMARY, "Connect", give_password, 0);
     page_add(page, ITEM_BUTTON, "Back to the menu", menu_on_back, 0);

@@ -68,11 +68,12 @@ void local_page_build(const Menu *menu, MenuPage *page) {
         [MODE_COOP] = menu->view->coop_label ? menu->view->coop_label : "Co-op"};
     const bool hosted = menu->place == MENU_HOST;
     page->title = hosted ? "Host a game" : "Play";
-    PAGE_NOTE(page, "%s %s", menu->view->summary,
-         hosted ? "Friends on your network see it on their Join page, and Esc shows addresses for "
-                  "the rest."
-         : menu->view->game->bots.think ? "A match with bots, on this machine."
-                                        : "A match on this machine.");
+    PAGE_NOTE(
+        page, "%s %s", menu->view->summary,
+        hosted ? "Friends on your network see it on their Join page, and Esc shows addresses for "
+                 "the rest."
+        : menu->view->game->bots.think ? "A match with bots, on this machine."
+                                       : "A match on this machine.");
     page_add(page, ITEM_PRIMARY, "Start", start_local, hosted);
     menu_add_game_choice(menu, page);
     Item *map = page_add(page, ITEM_CHOICE, "Map", step_map, 0);
@@ -100,25 +101,23 @@ void local_page_build(const Menu *menu, MenuPage *page) {
 void invite_page_build(const Menu *menu, MenuPage *page) {
     const AddressList *list = &menu->lobby.hosted_addresses;
     page->title = "Invite friends";
-    PAGE_NOTE(page,
-         "%s For friends on the internet, open or forward UDP port %u on your router. Over IPv4 "
-         "they then use the router's public address.",
-         list->count > 0 ? "Choose an address to copy it."
-                         : "This machine has no address to give, but friends on its network may "
-                           "see the game on their Join page.",
-         menu->lobby.hosted_port);
+    PAGE_NOTE(
+        page,
+        "%s For friends on the internet, open or forward UDP port %u on your router. Over IPv4 "
+        "they then use the router's public address.",
+        list->count > 0 ? "Choose an address to copy it."
+                        : "This machine has no address to give, but friends on its network may "
+                          "see the game on their Join page.",
+        menu->lobby.hosted_port);
     for (int i = 0; i < list->count; i++) {
         const Ip ip = list->items[i].ip;
         const char *reach = ip_is_loopback(ip)  ? "This machine only"
                             : ip_is_private(ip) ? "Your network"
                                                 : "The internet";
-        menu_add_copyable(menu, page, reach,
-                      address_text(list->items[i]).text);
+        menu_add_copyable(menu, page, reach, address_text(list->items[i]).text);
     }
     if (menu->lobby.web_link.text[0] != '\0')
-        menu_add_copyable(menu, page, "In a browser (TCP)",
-                      menu->lobby.web_link.text);
-    menu_add_copyable(menu, page, "Server's key",
-                  menu->lobby.hosted_key.text);
+        menu_add_copyable(menu, page, "In a browser (TCP)", menu->lobby.web_link.text);
+    menu_add_copyable(menu, page, "Server's key", menu->lobby.hosted_key.text);
     page_add(page, ITEM_BUTTON, "Back", menu_on_back, 0);
 }

@@ -52,10 +52,11 @@ static void play_replay(Menu *menu, int index, int step) {
 
 void replays_page_build(const Menu *menu, MenuPage *page) {
     page->title = "Replays";
-    PAGE_NOTE(page,
-         "%sA match's menu has a Record button. Recordings are listed from %.300s and from the "
-         "current folder.",
-         menu->replays.count > 0 ? "" : "There are none yet. ", replays_folder().text);
+    PAGE_NOTE(
+        page,
+        "%sA match's menu has a Record button. Recordings are listed from %.300s and from the "
+        "current folder.",
+        menu->replays.count > 0 ? "" : "There are none yet. ", replays_folder().text);
     for (int i = 0; i < menu->replays.count; i++)
         item_print(page_add(page, ITEM_ROW, menu->replays.items[i].name, play_replay, i), "%.1f MB",
                    (double)menu->replays.items[i].size / 1e6);
@@ -90,7 +91,7 @@ void match_page_build(const Menu *menu, MenuPage *page) {
     page->narrow = true;
     if (menu->lobby.hosted_port != 0)
         PAGE_NOTE(page, "You are hosting on UDP port %u. The game ends if you leave.",
-             menu->lobby.hosted_port);
+                  menu->lobby.hosted_port);
     else if (!menu->lobby.alone && !menu->lobby.replaying)
         PAGE_NOTE(page, "The match goes on meanwhile.");
     page_add(page, ITEM_PRIMARY, "Resume", menu_on_back, 0);
@@ -120,8 +121,8 @@ void leave_page_build(const Menu *menu, MenuPage *page) {
     page->narrow = true;
     page->alarming = menu->lobby.hosted_port != 0;
     PAGE_NOTE(page, page->alarming
-                   ? "You are hosting, so the game ends for everyone."
-                   : "The match goes on. The server keeps your score in case you come back.");
+                        ? "You are hosting, so the game ends for everyone."
+                        : "The match goes on. The server keeps your score in case you come back.");
     page_add(page, ITEM_PRIMARY, "Stay", menu_on_back, 0);
     page_add(page, ITEM_BUTTON, "Leave", leave_as_confirmed, 0);
 }

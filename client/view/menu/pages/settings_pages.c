@@ -41,7 +41,7 @@ static int count_options(const Choice *choice) {
     return count;
 }
 
-// The count, if the user has set a value that the menu does not offer.
+// The index of the setting's present value, or the count if the menu does not offer that value.
 static int find_option(const Menu *menu, const Choice *choice) {
     const Setting *setting = settings_find(choice->setting, &(Error){0});
     int index = 0;
@@ -96,7 +96,7 @@ static Binding without(const Binding *binding, Button button) {
     return rest;
 }
 
-// The key stops doing whatever else it did.
+// The key is also unbound from any other action.
 void menu_rebind(Menu *menu, const SDL_Event *event) {
     const Button button = button_pressed(event);
     if (!button_name(button)) return;
@@ -130,8 +130,7 @@ static void reset_keys(Menu *menu, int argument, int step) {
 
 void keys_page_build(const Menu *menu, MenuPage *page) {
     page->title = "Keys";
-    PAGE_NOTE(page,
-              "Pick an action, then press its new key or mouse button.");
+    PAGE_NOTE(page, "Pick an action, then press its new key or mouse button.");
     menu_add_game_choice(menu, page);
     const Action *action;
     for (int row = 0; (action = listed_action(menu, row)); row++)
