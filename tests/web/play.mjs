@@ -195,7 +195,7 @@ await step("a newcomer is asked for a name once, and for the password, which a l
   await locked.nth(0, "player", { name: "bob", change: "joined" });
 });
 
-await step("what version 1 stored gives the same player and settings", async () => {
+await step("what version 1 stored, even in a tab that crashed, gives the same player and settings", async () => {
   const stored = fs.readFileSync(new URL("../fixtures/browser-1.json", import.meta.url), "utf8");
   const other = await startServer("foundry");
   const tab = await browser.open(`${other.link}licences.txt`);

@@ -108,10 +108,12 @@ async function main() {
     console.warn("A password in the link is not used.");
   }
   const given = options.get("name");
+  const loading = loadClient();
+  await Player.freeAbandoned();
   const player = Player.choose(given);
   const identity = player.hold();
   const known = given || player.name || stored[`${STORED}setting.client.name`];
-  const [client, name] = await Promise.all([loadClient(), known || askName()]);
+  const [client, name] = await Promise.all([loading, known || askName()]);
 
   client.FS.writeFile("/identity.key", identity);
   client.keepSetting = (setting, value) => player.keepSetting(setting, value);

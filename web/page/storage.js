@@ -23,6 +23,22 @@ function storedSettings() {
 
 // One of the browser's identities. A tab holds it while it is open, so two tabs are two players.
 class Player {
+  static CHANNEL = new BroadcastChannel(`${STORED}tabs`);
+  static ANSWER_MAX_MS = 1000;
+
+  // A tab that crashes leaves its player marked as open. So the other tabs are asked which players
+  // they hold, and the marks of the rest are removed.
+  static async freeAbandoned() {
+    const marks = new Set(Object.keys(stored).filter((key) => key.startsWith(`${STORED}open.`)));
+    if (marks.size === 0) return;
+    await new Promise((done) => {
+      Player.CHANNEL.onmessage = ({ data }) => marks.delete(data) && marks.size === 0 && done();
+      Player.CHANNEL.postMessage("ask");
+      setTimeout(done, Player.ANSWER_MAX_MS);
+    });
+    for (const mark of marks) delete stored[mark];
+  }
+
   constructor(number) {
     this.number = number;
   }
@@ -55,6 +71,7 @@ class Player {
     storedByTab[`${STORED}player`] = this.number;
     stored[this.entry("open")] = "yes";
     addEventListener("pagehide", () => delete stored[this.entry("open")]);
+    Player.CHANNEL.onmessage = ({ data }) => data === "ask" && Player.CHANNEL.postMessage(this.entry("open"));
     const seed = String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32)));
     return (stored[this.entry("key")] ??= `tickwarp-key-1 ${btoa(seed)}\n`);
   }
