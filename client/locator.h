@@ -13,9 +13,8 @@ typedef struct Locator Locator;
 struct Locator {
     void (*start)(Locator *locator, const Url *url);
     LocateState (*poll)(Locator *locator, AddressList *addresses, Error *error);
-    // Ends the search, and stops the local server that is no longer needed. With `arrived`, the
-    // player has left the old game, so its server stops. Otherwise the one that the search started
-    // does.
+    // Ends the search, and stops the local server that is no longer needed: that of the old game if
+    // the player has `arrived` elsewhere, and otherwise the one that the search started.
     void (*settle)(Locator *locator, bool arrived);
     // The next warning of the local server that is being played on, if any. May be NULL.
     bool (*take_warning)(Locator *locator, Error *warning);

@@ -133,8 +133,7 @@ static void advance(CatchUp *catch_up, Replica *replica, const CatchUpPass *pass
     if (should_skip(catch_up, replica)) replica->snapshot_needed = true;
     if (mode != CATCH_UP_NONE || catch_up->view.phase != PHASE_CATCHING_UP) catch_up->pace.hz = 0;
     const bool lacking = lacks_tick_inputs(catch_up, replica);
-    // A world that has stopped at a swap of maps tries that tick again. It fails until the map is
-    // in.
+    // A world that has stopped at a swap tries that tick again, which fails until the map is in.
     const bool at_swap = replica->maps->awaited.kind != SWAP_NONE && !replica_step(replica, NULL);
     if (replica->snapshot_needed || at_swap || lacking) {
         wait_for_server(catch_up);

@@ -11,7 +11,7 @@ typedef struct {
     int64_t redraw_us;     // When to redraw the count of held packets.
     uint64_t planned_done; // A bit for each --stall that has begun.
     bool under_way;
-    EventQueue held; // The packets that arrived during the stall. Allocated only for one.
+    EventQueue held; // What has arrived during the stall. It is freed once it has been read.
     Session reader;  // A copy of the first player's session, to decrypt and count held ticks.
 } Stall;
 

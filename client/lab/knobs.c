@@ -18,26 +18,18 @@ typedef struct {
 
 #define AT(member) offsetof(Settings, member)
 
+// clang-format off
 static const KnobInfo KNOBS[KNOB_COUNT] = {
     [KNOB_STALL] = {"Stall length", " s", AT(lab.stall_us), true, 1e6, 6, {1, 2, 3, 4, 6, 10}},
-    [KNOB_SPEED] =
-        {"Fast-forward", "×", AT(client.catch_up_speed), false, 1, 7, {1.5, 2, 3, 4, 8, 16, 32}},
-    [KNOB_DRAW_COST] =
-        {"Draw cost", " ms", AT(client.draw_cost_us), true, 1e3, 7, {0, 10, 25, 50, 100, 200, 500}},
-    [KNOB_STEP_COST] =
-        {"Step cost", " ms", AT(client.step_cost_us), true, 1e3, 7, {0, 1, 2, 4, 8, 12, 20}},
+    [KNOB_SPEED] = {"Fast-forward", "×", AT(client.catch_up_speed), false, 1, 7, {1.5, 2, 3, 4, 8, 16, 32}},
+    [KNOB_DRAW_COST] = {"Draw cost", " ms", AT(client.draw_cost_us), true, 1e3, 7, {0, 10, 25, 50, 100, 200, 500}},
+    [KNOB_STEP_COST] = {"Step cost", " ms", AT(client.step_cost_us), true, 1e3, 7, {0, 1, 2, 4, 8, 12, 20}},
     // The delay applies in each direction.
-    [KNOB_LATENCY] = {"Round trip",
-                      " ms",
-                      AT(client.net_sim.delay_us),
-                      true,
-                      500,
-                      6,
-                      {0, 50, 100, 200, 250, 400}},
-    [KNOB_LOSS] =
-        {"Packet loss", "%", AT(client.net_sim.loss), false, 0.01, 6, {0, 1, 2, 5, 10, 20}},
+    [KNOB_LATENCY] = {"Round trip", " ms", AT(client.net_sim.delay_us), true, 500, 6, {0, 50, 100, 200, 250, 400}},
+    [KNOB_LOSS] = {"Packet loss", "%", AT(client.net_sim.loss), false, 0.01, 6, {0, 1, 2, 5, 10, 20}},
     [KNOB_GAME] = {.label = "Game"},
 };
+// clang-format on
 
 static double read_knob(const KnobInfo *info, const Settings *settings) {
     const void *field = (const char *)settings + info->offset;
@@ -67,8 +59,7 @@ static double next_stop(const KnobInfo *info, double value, int step) {
 
 void knob_turn(Knob knob, Settings *settings, int step) {
     if (knob == KNOB_GAME) {
-        const size_t count = game_view_count(), index = game_view_index(settings->run.game);
-        settings_set_game(settings, GAMES[(index + (step > 0 ? 1 : count - 1)) % count]);
+        settings_set_game(settings, game_view_step(settings->run.game, step)->game);
         return;
     }
     const KnobInfo *info = &KNOBS[knob];

@@ -10,7 +10,7 @@
 
 enum { INTERPOLATION_WINDOW_TICKS = 3 * TICKS_PER_SECOND };
 
-// All zeros has not started yet.
+// A zeroed Interpolation has not started yet.
 typedef struct {
     // For each recent tick of the input clock, the least view lag that needed no guess.
     uint8_t needs_ticks[INTERPOLATION_WINDOW_TICKS];

@@ -3,13 +3,38 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "client/system/hosted_port.h"
 #include "shared/base/text.h"
 #include "shared/level/url_settings.h"
 #include "shared/sim/game.h"
+#include "shared/system/udp.h"
 
+enum { PORTS_TRIED = 16 };
 enum { STOP_TIMEOUT_MS = 10000 }; // For a server to write its last save.
 enum { SEATS_MIN = 64 };          // A larger --count gets a seat for each of its players.
+
+// An empty file that exists from a hosted game's start to its orderly end. The path is empty for
+// port 0, or with no home folder.
+static Path hosted_port_marker(Ip ip, uint16_t port) {
+    const Path folder = path_of_user_folder(FOLDER_STATE);
+    if (port == 0 || folder.text[0] == '\0') return (Path){0};
+    return path_format("%s/hosting/%s:%u", folder.text, ip_text(ip_is_any(ip) ? IPV4_ANY : ip).text,
+                       port);
+}
+
+// Returns `wanted` or a free port just above it, or 0 for any port. A server resumes only a match
+// of its own port, so a port whose marker a crash has left comes first.
+static uint16_t hosted_port_choose(Ip ip, uint16_t wanted) {
+    if (wanted == 0) return 0;
+    uint16_t first_free = 0;
+    for (int32_t number = wanted; number < wanted + PORTS_TRIED && number <= UINT16_MAX; number++) {
+        const uint16_t port = (uint16_t)number;
+        const bool marked = file_exists(hosted_port_marker(ip, port).text);
+        if ((!marked && first_free != 0) || !udp_port_is_free(ip, port)) continue;
+        if (marked) return port;
+        first_free = port;
+    }
+    return first_free;
+}
 
 // The map and the options of the match. The URL's other options are the client's, or secret.
 static Path argument_for(Url url) {

@@ -12,7 +12,7 @@
 typedef struct {
     Subprocess process; // Its output is its event log and its warnings.
     bool listening;
-    Path port_marker; // Of a hosted game: see hosted_port.h. Empty for none.
+    Path port_marker; // The file that marks a hosted game's port. Empty for none.
     Ip ip;            // Where to reach it.
     Ip bound;
     AddressText web_link; // Empty without host.web.

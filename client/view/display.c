@@ -1,13 +1,16 @@
 #include "client/view/display.h"
 
+#include <math.h>
+
 #include "client/view/hud/catch_up_hud.h"
 #include "client/view/hud/screens.h"
-#include "client/view/split_view.h"
 #include "client/view/stats/stat_overlay.h"
 #include "client/view/ui/image.h"
 
 // The interface's own clock wraps round, so that a float holds it exactly enough.
 #define CLOCK_PERIOD_US (10 * MINUTE_US)
+
+enum { DIVIDER = 4, HUD_WIDTH_MIN = 775, HUD_HEIGHT_MIN = 500 }; // In points.
 
 struct Display {
     ViewAssets assets;
@@ -73,6 +76,63 @@ void display_destroy(Display *display) {
 
 Scenery *display_scenery(Display *display) { return display->assets.scenery; }
 
+// Two viewports lie side by side, or in a tall window, one over the other.
+static SDL_Rect area_px(const Ui *ui, uint8_t viewport) {
+    const int width = (int)lroundf(ui->width * ui->px_per_point),
+              height = (int)lroundf(ui->height * ui->px_per_point),
+              gap = (int)lroundf(DIVIDER * ui->px_per_point);
+    SDL_Rect area = {0, 0, width, height};
+    if (width >= height)
+        area.w = MAX((width - gap) / 2, 1);
+    else
+        area.h = MAX((height - gap) / 2, 1);
+    area.x = viewport * (width - area.w);
+    area.y = viewport * (height - area.h);
+    return area;
+}
+
+// The HUD keeps its size, unless it would not fit.
+static Ui ui_within(const Ui *whole, SDL_Rect area) {
+    Ui ui = *whole;
+    ui.px_per_point = MIN(whole->px_per_point,
+                          MIN((float)area.w / HUD_WIDTH_MIN, (float)area.h / HUD_HEIGHT_MIN));
+    ui.width = (float)area.w / ui.px_per_point;
+    ui.height = (float)area.h / ui.px_per_point;
+    return ui;
+}
+
+static void draw_divider(const Ui *ui) {
+    const SDL_Rect first = area_px(ui, 0), second = area_px(ui, 1);
+    const SDL_Rect divider = second.x > 0 ? (SDL_Rect){first.w, 0, second.x - first.w, first.h}
+                                          : (SDL_Rect){0, first.h, first.w, second.y - first.h};
+    SDL_SetRenderDrawColor(ui->renderer, 0, 0, 0, 255);
+    SDL_RenderFillRect(ui->renderer, &divider);
+}
+
+// The first viewport is at the window's origin, so its LastFrame holds for the mouse as it is.
+static LastFrame draw_split(Viewport *const viewports[VIEWPORTS_MAX], const Ui *ui,
+                            const Scene *scene, const Controls *controls, float clock_seconds) {
+    LastFrame last_frames[VIEWPORTS_MAX];
+    for (uint8_t i = 0; i < (uint8_t)VIEWPORTS_MAX; i++) {
+        Scene own = *scene;
+        own.viewport = i;
+        if (i > 0) own.seat = scene->second_seat;
+        const SDL_Rect area = area_px(ui, i);
+        const Ui part = ui_within(ui, area);
+        SDL_RenderSetViewport(ui->renderer, &area);
+        last_frames[i] = viewport_draw(viewports[i], &part, &own, controls, clock_seconds);
+    }
+    SDL_RenderSetViewport(ui->renderer, NULL);
+    draw_divider(ui);
+    const SDL_Rect second = area_px(ui, 1);
+    last_frames[0].followed_px[1] = (Point){last_frames[1].followed_px[0].x + (float)second.x,
+                                            last_frames[1].followed_px[0].y + (float)second.y};
+    last_frames[0].split = true;
+    last_frames[0].listeners[1] = last_frames[1].listeners[0];
+    last_frames[0].memories[1] = last_frames[1].memories[0];
+    return last_frames[0];
+}
+
 // If there is no memory for a second viewport, the first keeps the whole window.
 static bool follow_split(Display *display, const Scene *scene) {
     Viewport **second = &display->viewports[1];
@@ -112,7 +172,7 @@ LastFrame display_draw(Display *display, const Scene *scene, const Controls *con
         glyphs_use_game_icons(ui.glyphs, display->icons[game_view_index(scene->world->game)]);
         last_frame =
             follow_split(display, scene)
-                ? split_view_draw(display->viewports, &ui, scene, controls, clock_seconds)
+                ? draw_split(display->viewports, &ui, scene, controls, clock_seconds)
                 : viewport_draw(display->viewports[0], &ui, scene, controls, clock_seconds);
         ui.player_count = last_frame.split ? VIEWPORTS_MAX : 1;
         for (uint8_t i = 0; i < ui.player_count; i++)

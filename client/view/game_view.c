@@ -21,11 +21,12 @@ size_t game_view_index(const Game *game) {
     return index;
 }
 
-bool game_aims(const Game *game) {
-    for (const Field *field = game->input; field->name; field++)
-        if (field->input_kind == INPUT_KIND_ANGLE) return true;
-    return false;
+const GameView *game_view_step(const Game *game, int step) {
+    const int count = (int)game_view_count();
+    return GAME_VIEWS[((int)game_view_index(game) + step + count) % count];
 }
+
+bool game_aims(const Game *game) { return input_find(game->input, INPUT_KIND_ANGLE) != NULL; }
 
 bool game_views_check(Error *error) {
     for (size_t i = 0; GAMES[i]; i++) {

@@ -82,7 +82,8 @@ size_t game_view_index(const Game *game); // In GAME_VIEWS.
 static inline const GameView *game_view_of(const Game *game) {
     return GAME_VIEWS[game_view_index(game)];
 }
-bool game_aims(const Game *game); // Whether its input has an angle.
+const GameView *game_view_step(const Game *game, int step); // To the next, or with -1 the previous.
+bool game_aims(const Game *game);                           // Whether its input has an angle.
 // Whether every game has a view with all that is required.
 bool game_views_check(Error *error);
 

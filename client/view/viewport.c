@@ -143,11 +143,9 @@ static LastFrame describe_frame(const Viewport *viewport, const Ui *ui, const Sc
 // The first angle in the input of the viewport's player, or 0.
 static uint16_t input_aim(const Scene *scene) {
     const World *world = scene->world;
-    for (const Field *field = world->game->input; scene->seat < world->seat_count && field->name;
-         field++)
-        if (field->input_kind == INPUT_KIND_ANGLE)
-            return (uint16_t)input_get(&world->inputs[scene->seat], field);
-    return 0;
+    const Field *field = input_find(world->game->input, INPUT_KIND_ANGLE);
+    if (!field || scene->seat >= world->seat_count) return 0;
+    return (uint16_t)input_get(&world->inputs[scene->seat], field);
 }
 
 static void draw_world(Viewport *viewport, const Ui *ui, const Scene *scene) {

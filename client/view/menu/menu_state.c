@@ -113,8 +113,7 @@ void menu_on_back(Menu *menu, int argument, int step) {
 
 static void step_game(Menu *menu, int argument, int step) {
     (void)argument;
-    const int count = (int)game_view_count(), index = (int)game_view_index(menu->view->game);
-    menu_choose_game(menu, GAME_VIEWS[(index + step + count) % count]);
+    menu_choose_game(menu, game_view_step(menu->view->game, step));
 }
 
 void menu_add_game_choice(const Menu *menu, MenuPage *page) {

@@ -84,16 +84,16 @@ static bool paint_needed(Pass *pass, const StreamingNeeds *needs, int margin_px,
 // A view in which a player may first see a level: the current view, a portal or a spawn. It is
 // empty for an object of another class.
 static SDL_Rect first_view(const Level *level, SDL_Rect now, uint32_t place) {
-    Point cell;
     if (place == 0) return now;
+    Camera camera = {0};
     if (place <= level->portal_count) {
-        cell = (Point){level->portals[place - 1].x_cell, level->portals[place - 1].y_cell};
+        const Portal *portal = &level->portals[place - 1];
+        camera.target = point_of_cell(portal->x_cell, portal->y_cell);
     } else {
         const LevelObject *marker = &level->objects[place - 1 - level->portal_count];
         if (marker->class_index != OBJECT_SPAWN) return (SDL_Rect){0};
-        cell = (Point){marker->area.x_cell, marker->area.y_cell};
+        camera.target = point_of_cell(marker->area.x_cell, marker->area.y_cell);
     }
-    const Camera camera = {.target = {(cell.x + 0.5f) * CELL_PX, (cell.y + 0.5f) * CELL_PX}};
     return camera_area(&camera, level, now.w, now.h);
 }
 
