@@ -123,9 +123,11 @@ static void test_count_joins_several_players(void **state) {
 
 static void test_count_seats_all_before_its_commands_run(void **state) {
     // More than a local game's usual seats.
-    Process *crowd = party_start(*state, "tickwarp", ARGS("--count=70", "--exec", "status; quit"));
+    Process *crowd = party_start(*state, "tickwarp",
+                                 ARGS("--count=70", "--exec", "set client.bot off; status; quit"));
     assert_int_equal(process_wait(crowd), 0);
     assert_int_equal(events_count(process_events(crowd), "joined resumed=false"), 70);
+    assert_text_contains(process_output(crowd), "the players of --count are always bots");
 }
 
 static void test_count_fails_if_a_player_has_no_seat(void **state) {
