@@ -27,7 +27,7 @@ make clean      remove $(BUILD); distclean also removes tarballs and editors' in
 CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are yours to set. BUILD=dir keeps a variant apart.
 endef
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 DIST := tickwarp-$(VERSION)
 BUILD ?= build
 export PREFIX ?= /usr/local

@@ -1,4 +1,4 @@
-# The server alone. From the top of the tree: docker build -f packaging/deploy/Dockerfile -t tickwarp-server:0.1.0 .
+# The server alone. From the top of the tree: docker build -f packaging/deploy/Dockerfile -t tickwarp-server:0.2.0 .
 FROM debian:bookworm-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends make
 WORKDIR /src

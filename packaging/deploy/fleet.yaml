@@ -39,7 +39,7 @@ spec:
             fsGroup: 10001 # Lets the server read the key, which root owns.
           containers:
             - name: server
-              image: tickwarp-server:0.1.0
+              image: tickwarp-server:0.2.0
               # A pod's files end with it, so nothing could resume from an autosave.
               args: [foundry, --max-players=64, --set=server.autosave=0]
               resources:
