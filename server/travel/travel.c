@@ -157,6 +157,24 @@ bool travel_cancel(Travel *travel, Error *error) {
 
 // Step 2: cook
 
+// Replaces the rotation's change, whose map has failed to cook, with one to the entry after it.
+// Returns false for any other change, and once the rotation has come round to the present map.
+static bool skip_rotation_entry(Travel *travel) {
+    MapChange *failed = &travel->change, change;
+    const char *map = failed->url.map.text;
+    Path next;
+    uint32_t number;
+    if (!failed->at_match_end || maps_are_same(map, travel->url.map.text) ||
+        !rotation_next(&(RotationEntry){.number = failed->entry_number}, travel->settings, map,
+                       &next, &number) ||
+        !parse_change(travel, failed->kind, next.text, &change, &(Error){0}))
+        return false;
+    change.at_match_end = true;
+    change.entry_number = number;
+    *failed = change;
+    return true;
+}
+
 static void collect_cooked_map(Travel *travel) {
     CookedMap map = {0};
     Error error;
@@ -171,9 +189,11 @@ static void collect_cooked_map(Travel *travel) {
         log_event(travel->log, "prepared", "{ss}", "map", map.level->name);
     } else {
         text_make_plain(error.text);
-        log_warning(travel->log, "The map stays as it is: %s", error.text);
+        const bool skipped = skip_rotation_entry(travel);
+        if (!skipped) end_change(travel);
+        log_warning(travel->log, "%s: %s",
+                    skipped ? "The rotation skips a map" : "The map stays as it is", error.text);
         log_event(travel->log, "travel_failed", "{ss}", "reason", error.text);
-        end_change(travel);
     }
 }
 

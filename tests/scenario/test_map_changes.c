@@ -461,6 +461,19 @@ static void the_rotation_goes_on_after_a_change_that_fails(void **state) {
     rig_destroy(rig);
 }
 
+static void the_rotation_skips_maps_that_fail_to_cook(void **state) {
+    (void)state;
+    Rig *rig =
+        rig_create(14, "server.time_limit=2s server.rotation=first,missing,gone,second,lost");
+    rig_join(rig, "");
+    await_map(rig, "second");
+    assert_int_equal(rig->server->world->match.number, 2);
+    await_map(rig, "first");
+    assert_int_equal(rig->server->world->match.number, 3);
+    assert_int_equal(events_count(node_events(&rig->host), "travel_failed"), 3);
+    rig_destroy(rig);
+}
+
 static void a_portal_works_while_a_map_is_prepared(void **state) {
     (void)state;
     Rig *rig = rig_create(15, "url=hub");
@@ -511,6 +524,7 @@ int main(void) {
         cmocka_unit_test(a_save_does_not_make_an_entrys_options_last),
         cmocka_unit_test(the_rotation_goes_on_and_a_prepared_map_stays_prepared),
         cmocka_unit_test(the_rotation_goes_on_after_a_change_that_fails),
+        cmocka_unit_test(the_rotation_skips_maps_that_fail_to_cook),
         cmocka_unit_test(a_portal_works_while_a_map_is_prepared),
         cmocka_unit_test(a_new_request_does_not_wait_for_the_cook_that_it_replaces),
     };
