@@ -145,6 +145,20 @@ static void a_server_is_joined_by_address_or_from_the_list(void **state) {
     assert_false(f->input.frontend.browsing);
 }
 
+static void a_row_of_the_invitation_copies_its_text(void **state) {
+    Fixture *f = *state;
+    SDL_setenv("SDL_VIDEODRIVER", "dummy", true); // The clipboard belongs to the video driver.
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_VIDEO), 0);
+    f->scene.lobby.web_link = (AddressText){"http://192.0.2.1:7777/"};
+    pass(f);
+    menu_go(&f->overlay.menu, MENU_INVITE);
+    KEY(RETURN);
+    assert_string_equal(pass(f), "");
+    char *copied = SDL_GetClipboardText();
+    assert_string_equal(copied, "http://192.0.2.1:7777/");
+    SDL_free(copied);
+}
+
 static void a_hosted_game_takes_any_password(void **state) {
     Fixture *f = *state;
     menu_go(&f->overlay.menu, MENU_HOST);
@@ -303,6 +317,7 @@ int main(void) {
         TEST(enter_and_a_click_start_a_match),
         TEST(a_gamepad_hosts),
         TEST(a_server_is_joined_by_address_or_from_the_list),
+        TEST(a_row_of_the_invitation_copies_its_text),
         TEST(a_hosted_game_takes_any_password),
         TEST(the_first_run_asks_for_a_name_once),
         TEST(a_changed_key_is_accepted_only_on_purpose),
