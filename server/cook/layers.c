@@ -66,6 +66,17 @@ void visit_layers(Cooker *cooker, const xmlNode *map, const LayerVisitor *visito
     visit_group(cooker, map, &top, visitor);
 }
 
+static size_t count_planes(const LevelArt *art, bool above) {
+    size_t count = 0;
+    const Layer *last = NULL;
+    for (const Layer *layer = art->layers; layer < art->layers + art->layer_count; layer++) {
+        if (layer->above != above) continue;
+        count += !last || !layers_move_together(last, layer);
+        last = layer;
+    }
+    return count;
+}
+
 void add_layer(Cooker *cooker, const xmlNode *node, const LayerContext *context, Layer layer) {
     LevelArt *art = &cooker->level->art;
     if (layer.count == 0) return;
@@ -81,4 +92,6 @@ void add_layer(Cooker *cooker, const xmlNode *node, const LayerContext *context,
     layer.opacity = (uint8_t)lround(context->opacity * UINT8_MAX);
     layer.above = context->above;
     art->layers[art->layer_count++] = layer;
+    if (count_planes(art, layer.above) > PLANES_PER_DEPTH_MAX)
+        report_omission(cooker->report, node, OMITTED_PARALLAX);
 }

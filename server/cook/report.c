@@ -8,6 +8,7 @@ static const char *const OMISSION_TEXTS[OMISSION_COUNT] = {
     [OMITTED_BLEND_MODE] = "blend modes are not applied; set the mode to Normal",
     [OMITTED_UNKNOWN_TILE] = "tiles that no tileset has are not drawn; has an image shrunk?",
     [OMITTED_PROPERTY] = "this property is neither true nor false, and is ignored; make it a bool",
+    [OMITTED_PARALLAX] = "there are too many changes of parallax, so this layer's is ignored",
 };
 
 __attribute__((format(printf, 2, 0))) static Error describe(const xmlNode *node, const char *format,

@@ -9,6 +9,9 @@ enum {
     ART_GRID_SIDE_MAX = 2048,   // In squares.
     ART_SQUARES_MAX = 32 << 20, // In all layers together.
     ART_LAYERS_MAX = 256,
+    // Runs of layers with one parallax, under the players and again over them. Each costs a pass
+    // over the screen, so further layers join the last plane and move with it.
+    PLANES_PER_DEPTH_MAX = 8,
     ART_TILES_MAX = 1 << 18,
     ART_TILE_FRAMES_MAX = 1 << 16, // In all animations together.
     ART_PROPS_MAX = 1 << 16,
@@ -68,6 +71,10 @@ typedef struct {
     bool above;              // Drawn over the actors.
     bool repeat_x, repeat_y; // Its props repeat without end.
 } Layer;
+
+static inline bool layers_move_together(const Layer *a, const Layer *b) {
+    return a->parallax_x == b->parallax_x && a->parallax_y == b->parallax_y;
+}
 
 typedef struct {
     uint16_t columns, rows;

@@ -182,10 +182,16 @@ static void test_limits(void **state) {
                     "<objectgroup><object type='spawn'/></objectgroup>", "");
 }
 
+#define PLANE(parallax)                                                                            \
+    "<layer parallaxx='" #parallax "'><data encoding='csv'>1,0,0,0,0,0</data></layer>\n"
+
 static void test_what_is_left_out_gets_one_warning(void **state) {
     static const Case cases[] = {
         {"map.tmx:3: text objects",
          {.body = "<objectgroup><object><text/></object>\n<object><text/></object></objectgroup>"}},
+        {"map.tmx:12: there are too many changes of parallax",
+         {.body = PLANE(2) PLANE(2) PLANE(3) PLANE(4) PLANE(5) PLANE(6) PLANE(7) PLANE(8) PLANE(9)
+              PLANE(10)}},
         {"blend modes", {.body = "<group mode='add'/>"}},
         {"map.tmx:3: tiles that no tileset has", {.csv = "9,10,0,0,0,0"}},
         {"map.tmx:3: this property is neither",

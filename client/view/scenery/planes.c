@@ -10,8 +10,8 @@ static void add_planes(const LevelArt *art, Depth depth, Planes *planes) {
     for (uint16_t i = 0; i < art->layer_count; i++) {
         const Layer *layer = &art->layers[i];
         if (layer->above != (depth == DEPTH_OVERHEAD)) continue;
-        const bool moves_along = plane && plane->parallax_x == layer->parallax_x &&
-                                 plane->parallax_y == layer->parallax_y;
+        const bool moves_along =
+            plane && layers_move_together(&art->layers[plane->layers.indices[0]], layer);
         if (!plane || (!moves_along && planes->count - first < PLANES_PER_DEPTH_MAX)) {
             plane = &planes->items[planes->count];
             *plane = (Plane){planes->count++, depth, layer->parallax_x, layer->parallax_y, {0}};

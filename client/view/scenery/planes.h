@@ -8,9 +8,6 @@
 
 typedef enum { DEPTH_GROUND, DEPTH_OVERHEAD, DEPTH_COUNT } Depth; // Under the actors, and over.
 
-// Each plane costs a pass over the screen, so further layers join the last plane and move with it.
-enum { PLANES_PER_DEPTH_MAX = 8 };
-
 typedef struct {
     uint8_t index; // Plane 0 is the backdrop, which always exists and is opaque.
     Depth depth;
