@@ -108,7 +108,7 @@ void map_change_take_welcome(ClientMapChange *maps, uint32_t epoch) {
 
 // 5. The swap
 
-void map_change_swap(ClientMapChange *maps, const Level *level) {
+void map_change_finish_swap(ClientMapChange *maps, const Level *level) {
     maps->awaited = (Swap){.kind = SWAP_NONE};
     if (level == maps->level) return;
     level_destroy(maps->level);

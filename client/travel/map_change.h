@@ -6,7 +6,8 @@
 //  3. Pings tell the server that it is ready: map_change_report().
 //  4. The confirmed world reaches the tick input that carries the swap, and stops there until the
 //     map is in: map_change_reach_swap().
-//  5. The world moves to the new level, and the old one is freed: map_change_swap().
+//  5. The world moves to the new level, in make_swap() of world/replica.c. The old level is then
+//     freed: map_change_finish_swap().
 //  6. The textures of the first frames are streamed in: map_change_precache().
 //
 // Seamless travel and a committed map change need no more. Server travel also repeats the handshake
@@ -60,7 +61,7 @@ bool map_change_needs_handshake(const ClientMapChange *maps);
 // Call it when the first player has reconnected.
 void map_change_take_welcome(ClientMapChange *maps, uint32_t epoch);
 // The confirmed world has been replaced by one on `level`, which is the current level or the next.
-void map_change_swap(ClientMapChange *maps, const Level *level);
+void map_change_finish_swap(ClientMapChange *maps, const Level *level);
 // True once for each map. A map that does not arrive in `live` play gets the Precaching screen.
 bool map_change_begin_play(ClientMapChange *maps, bool live);
 

@@ -32,7 +32,7 @@ static void replace_world(Replica *replica, World *world) {
     world_destroy(replica->world);
     replica->world = world;
     if (world->level != replica->maps->level) desync_drop_suspect(&replica->desync);
-    map_change_swap(replica->maps, world->level);
+    map_change_finish_swap(replica->maps, world->level);
 }
 
 // Swaps the confirmed world onto the next map. False if it must wait before this tick.
