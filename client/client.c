@@ -56,6 +56,7 @@ bool client_destroy(Client *client) {
 
 bool client_running(const Client *client) { return client->loop == LOOP_RUNNING; }
 ClientState client_state(const Client *client) { return client->state; }
+bool client_is_banned(const Client *client) { return client->failure == FAILURE_BANNED; }
 const LocalPlayers *client_players(const Client *client) { return &client->players; }
 Stats *client_stats(Client *client) { return client->stats; }
 void client_hold_commands(Client *client, bool held) { client->commands_held = held; }

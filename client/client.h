@@ -28,6 +28,7 @@ bool client_wind_down(Client *client, Wake *wake);
 
 bool client_running(const Client *client);
 ClientState client_state(const Client *client);
+bool client_is_banned(const Client *client); // Whether its latest failure was a ban.
 const LocalPlayers *client_players(const Client *client);
 Stats *client_stats(Client *client); // The network thread adds to these too.
 

@@ -49,6 +49,7 @@ static bool play(App *app, ClientDesc desc) {
         Wake wake =
             desc.settings->client.count > 0 ? load_generator_tick(client) : client_tick(client);
         identities_note_name(&identities, desc.settings->client.name);
+        if (client_is_banned(client)) identities_note_ban(&identities);
         wake.at_us = MIN(wake.at_us, app_end_us(app));
         transport_sleep(desc.transport, &app->clock, wake);
     }

@@ -47,17 +47,18 @@ static Candidate read_record(const char *path, const IdentityUser *user) {
     const char *format, *name, *latest_name, *server;
     int version;
     json_int_t session;
-    if (json_unpack(record, "{ss si ss ss si ss sI}", "format", &format, "version", &version,
+    int banned = false;
+    if (json_unpack(record, "{ss si ss ss si ss sI s?b}", "format", &format, "version", &version,
                     "name", &name, "latest_name", &latest_name, "player", &candidate.player,
-                    "server", &server, "session", &session) == 0 &&
+                    "server", &server, "session", &session, "banned", &banned) == 0 &&
         strcmp(format, RECORD_FORMAT) == 0 && version == RECORD_VERSION) {
         // Each criterion outweighs all that follow it.
         const int name_fit = strcmp(name, user->name) == 0          ? 8
                              : strcmp(latest_name, user->name) == 0 ? 4
                                                                     : 0;
-        if (name_fit > 0)
-            candidate.fit =
-                name_fit + 2 * (strcmp(server, user->server) == 0) + (session == user->session);
+        const bool same_server = strcmp(server, user->server) == 0;
+        if (name_fit > 0 || (banned && same_server))
+            candidate.fit = name_fit + 2 * same_server + (session == user->session);
     }
     json_decref(record);
     return candidate;
@@ -82,10 +83,10 @@ static Candidate *read_records(const Identities *identities) {
 
 static bool write_record(const Identities *identities, uint16_t index, Error *error) {
     const IdentityUser *user = &identities->user;
-    json_t *record = json_pack("{ss si ss ss si ss sI}", "format", RECORD_FORMAT, "version",
-                               RECORD_VERSION, "name", user->name, "latest_name",
-                               identities->latest_name, "player", user->first_player + index,
-                               "server", user->server, "session", (json_int_t)user->session);
+    json_t *record = json_pack(
+        "{ss si ss ss si ss sI sb}", "format", RECORD_FORMAT, "version", RECORD_VERSION, "name",
+        user->name, "latest_name", identities->latest_name, "player", user->first_player + index,
+        "server", user->server, "session", (json_int_t)user->session, "banned", identities->banned);
     char text[RECORD_SIZE_MAX];
     const size_t size = json_dumpb(record, text, sizeof text - 1, 0);
     json_decref(record);
@@ -155,6 +156,12 @@ Identities identities_take(const Path *folder, const IdentityUser *user, uint16_
 void identities_note_name(Identities *identities, const char *name) {
     if (strcmp(name, identities->latest_name) == 0) return;
     text_copy(identities->latest_name, sizeof identities->latest_name, name);
+    write_records(identities);
+}
+
+void identities_note_ban(Identities *identities) {
+    if (identities->banned) return;
+    identities->banned = true;
     write_records(identities);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     Path folder;
     IdentityUser user;
     char latest_name[NAME_SIZE];
+    bool banned;
     const Log *log;
 } Identities;
 
@@ -35,4 +36,7 @@ Identities identities_take(const Path *folder, const IdentityUser *user, uint16_
                            const Log *log);
 // If the player has changed their name, records it, so that a restart under either name finds them.
 void identities_note_name(Identities *identities, const char *name);
+// Records that a server has banned the player. A new name for that server then takes this identity,
+// so that a change of name does not get round the ban.
+void identities_note_ban(Identities *identities);
 void identities_release(Identities *identities);

@@ -72,11 +72,27 @@ static void an_admin_needs_the_secret_and_no_seat(void **state) {
     assert_int_equal(events_count(process_events(server), "player change=joined"), 1);
 }
 
+static void a_new_name_does_not_get_round_a_ban(void **state) {
+    Party *party = *state;
+    const Path secret = scratch_write(&party->scratch, "secret", "hush\n");
+    party_host(party, ARGS("--admin-file", secret.text));
+    Process *bob = party_join(party, "bob", NO_ARGS);
+    administer(party, "tickwarp", &secret, "ban bob", 0);
+    assert_int_equal(process_wait(bob), 1);
+    const char *const names[] = {"rob", "bob"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Process *renamed = party_dial(party, "bob", ARGS("--name", names[i]));
+        assert_int_equal(process_wait(renamed), 1);
+        assert_text_contains(process_output(renamed), "Banned from");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PARTY_TEST(a_query_prints_name_map_and_players),
         PARTY_TEST(a_locked_server_names_nobody),
         PARTY_TEST(an_admin_needs_the_secret_and_no_seat),
+        PARTY_TEST(a_new_name_does_not_get_round_a_ban),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
