@@ -192,7 +192,7 @@ static bool read_root(const json_t *root, Save *save, Error *error) {
     roster->absent =
         read_entries(&reader, save->game, root, "bench", ABSENT_PLAYERS_MAX, &roster->absent_count);
     read_objects(&reader, root, save);
-    save->script = json_incref((json_t *)enter(&reader, root, "script", false));
+    save->script.json = json_incref((json_t *)enter(&reader, root, "script", false));
     return !reader.failed;
 }
 

@@ -107,14 +107,15 @@ static json_t *pack_objects(const Save *save) {
 }
 
 bool save_encode(const Save *save, Bytes *text, Error *error) {
-    json_t *root = json_pack(
-        "{ss si ss* sI so* sO* so so so so so so so sO*}", "format", SAVE_FORMAT, "version",
-        SAVE_VERSION, "game", save->game_name[0] ? save->game_name : NULL, "saved_unix_ms",
-        (json_int_t)(save->saved_unix_us / MILLISECOND_US), "sequence",
-        save->sequence ? json_integer(save->sequence) : NULL, "unreadable", save->unreadable,
-        "server", pack_server(save), "map", pack_map(&save->map), "options",
-        pack_options(&save->options), "match", pack_match(save), "players", pack_players(save),
-        "bench", pack_absent(save), "objects", pack_objects(save), "script", save->script);
+    json_t *root =
+        json_pack("{ss si ss* sI so* sO* so so so so so so so so*}", "format", SAVE_FORMAT,
+                  "version", SAVE_VERSION, "game", save->game_name[0] ? save->game_name : NULL,
+                  "saved_unix_ms", (json_int_t)(save->saved_unix_us / MILLISECOND_US), "sequence",
+                  save->sequence ? json_integer(save->sequence) : NULL, "unreadable",
+                  save->unreadable, "server", pack_server(save), "map", pack_map(&save->map),
+                  "options", pack_options(&save->options), "match", pack_match(save), "players",
+                  pack_players(save), "bench", pack_absent(save), "objects", pack_objects(save),
+                  "script", saved_script_to_json(&save->script));
     char *dump = json_dumps(root, JSON_INDENT(2));
     json_decref(root);
     if (!dump) return FAIL(error, "the match cannot be written as JSON");

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/cook/map_files.h"
+#include "server/script/saved_table.h"
 
 const char *const MATCH_SETTING_NAMES[] = {[MATCH_BOTS] = "bots",
                                            [MATCH_TIME_LIMIT] = "time_limit",
@@ -19,13 +20,24 @@ const char *save_game_name(const Save *save) {
     return save->game_name[0] ? save->game_name : "arena";
 }
 
+void saved_script_free(SavedScript *script) {
+    json_decref(script->json);
+    bytes_free(&script->table);
+}
+
 void save_destroy(Save *save) {
     if (!save) return;
     roster_free(&save->roster);
     memory_free(save->objects);
-    json_decref(save->script);
+    saved_script_free(&save->script);
     json_decref(save->unreadable);
     memory_free(save);
+}
+
+json_t *saved_script_to_json(const SavedScript *script) {
+    json_t *json = json_copy(script->json);
+    if (script->table.data) json_object_set_new(json, "table", saved_table_to_json(script->table));
+    return json;
 }
 
 SavedMap saved_map_of(const char *name, const FolderList *content) {

@@ -41,6 +41,12 @@ typedef struct {
     Path options; // As "?bots=3?mode=teams?", with no password.
 } StartUrl;
 
+// What a save keeps of the level script. All zeros if none ran.
+typedef struct {
+    json_t *json;
+    Bytes table; // From saved_table_copy(). Empty if the table is in `json`, as it is after a read.
+} SavedScript;
+
 #define SAVE_SEQUENCE_MAX (NEVER_US / MILLISECOND_US)
 
 typedef struct {
@@ -70,11 +76,14 @@ typedef struct {
     Roster roster;
     size_t object_count;
     SavedObject *objects;
-    json_t *script; // NULL if none ran.
+    SavedScript script;
 } Save;
 
 void save_destroy(Save *save);
 const char *save_game_name(const Save *save);
+
+void saved_script_free(SavedScript *script);
+json_t *saved_script_to_json(const SavedScript *script); // With its table. NULL if none ran.
 
 SavedMap saved_map_of(const char *name, const FolderList *content);
 bool saved_map_has_moved(const SavedMap *map); // Its file is no longer where it was.

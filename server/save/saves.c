@@ -109,7 +109,7 @@ static void begin_restoring(Saves *saves, const Save *save, const Level *level,
     restoration_destroy(&saves->restoration);
     saves->restoration = restoration_create(save, level, desc->log);
     restoration_seat_players(&saves->restoration, save, desc->seats, desc->bans, match_number);
-    scripts_restore(desc->scripts, save->script);
+    scripts_restore(desc->scripts, &save->script);
 }
 
 static void resume(Saves *saves, const Resumption *resumed) {

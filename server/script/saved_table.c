@@ -5,116 +5,210 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "shared/base/text.h"
+#include "shared/record/byte_stream.h"
 
-enum { NAMED_OMISSIONS_MAX = 4, STACK_PER_TABLE = 4 };
-enum { OVERSIZE_ENTRIES_MAX = 8 }; // Each takes as long to measure as a whole save.
+// A copy is a tag and then its value. A table is its keys and values in turn, and then TAG_END.
+typedef enum { TAG_FALSE, TAG_TRUE, TAG_INTEGER, TAG_REAL, TAG_TEXT, TAG_TABLE, TAG_END } Tag;
+
+enum { STACK_PER_TABLE = 4 };
+
+// From Lua to a copy
+
+enum { NAMED_OMISSIONS_MAX = 4 };
+enum { OVERSIZE_ENTRIES_MAX = 8 }; // Each takes as long to find as a whole save takes to copy.
 // Walking a table takes time for every entry that it ever held, and Lua does not tell how many that
 // is. The memory limit bounds the first walk of each table, and this bounds the repeated walks.
 #define REPEATED_WALKS_MAX_US (10 * MILLISECOND_US)
 enum { WALKED_SLOTS = 1 << 16 };
 
+typedef enum { ENTRY_COPIED, ENTRY_LEFT_OUT, ENTRY_TOO_LARGE } EntryResult;
+
 typedef struct {
     const void *table;
-    const char *key; // Of the entry that is being written. NULL if its key is `index`.
+    const char *key; // Of the entry that is being copied. NULL if its key is `index`.
     lua_Integer index;
 } Place;
 
+// What is undone when a top-level entry proves too large.
+typedef struct {
+    int64_t values_left, bytes_left;
+    unsigned omission_count;
+} Counts;
+
 typedef struct {
     lua_State *lua;
+    Buffer out;
     int depth;
     Place places[SAVED_DEPTH_MAX];
-    int64_t values_left, bytes_left;
+    Counts counts;
     // The tables already walked, by a hash of their address. On a collision the later one is kept.
     const void **walked;
     CpuTimer timer;
     int64_t repeated_us;
-    unsigned omission_count, oversize_count;
+    unsigned oversize_count;
     Error *left_out;
-} Writer;
+} Copier;
 
-static json_t *leave_out(Writer *writer, int depth, const char *why) {
-    if (++writer->omission_count > NAMED_OMISSIONS_MAX) return NULL;
-    Error *note = writer->left_out;
+// Names the entry by the first `depth` keys on the way to it.
+static EntryResult leave_out(Copier *copier, int depth, const char *why) {
+    if (++copier->counts.omission_count > NAMED_OMISSIONS_MAX) return ENTRY_LEFT_OUT;
+    Error *note = copier->left_out;
     error_format(note, "%s%ssaved", note->text, *note->text ? "; " : "");
-    for (const Place *place = writer->places; place < writer->places + depth; place++) {
+    for (const Place *place = copier->places; place < copier->places + depth; place++) {
         if (place->key)
             error_format(note, "%s.%.32s", note->text, place->key);
         else
             error_format(note, "%s[%lld]", note->text, place->index);
     }
     error_format(note, "%s %s", note->text, why);
-    return NULL;
+    return ENTRY_LEFT_OUT;
 }
 
-// NULL unless it is UTF-8 without a NUL, which is what a save can hold.
-static json_t *text_to_json(Writer *writer, int index) {
+static EntryResult put(Copier *copier, Tag tag, const void *value, size_t size) {
+    uint8_t *bytes = buffer_extend(&copier->out, 1 + size);
+    bytes[0] = (uint8_t)tag;
+    if (size > 0) memcpy(bytes + 1, value, size);
+    return ENTRY_COPIED;
+}
+
+// Fails unless the string at `index` is UTF-8 without a NUL, which is what a save can hold.
+static bool put_text(Copier *copier, int index) {
     size_t size;
-    const char *text = lua_tolstring(writer->lua, index, &size);
-    return strlen(text) == size ? json_stringn(text, size) : NULL;
+    const uint8_t *text = (const uint8_t *)lua_tolstring(copier->lua, index, &size);
+    for (size_t at = 0; at < size;) {
+        utf8proc_int32_t code = text[at];
+        at += code < 0x80
+                  ? 1
+                  : (size_t)utf8proc_iterate(text + at, (utf8proc_ssize_t)(size - at), &code);
+        if (code <= 0) return false;
+    }
+    put(copier, TAG_TEXT, text, size + 1);
+    return true;
 }
 
-// Converts the key of the entry on top of the stack to a JSON key. NULL if that is impossible.
-static json_t *key_to_json(Writer *writer, Place *place) {
-    lua_State *lua = writer->lua;
+static EntryResult copy_key(Copier *copier) {
+    lua_State *lua = copier->lua;
+    Place *place = &copier->places[copier->depth - 1];
     if (lua_isinteger(lua, -2)) {
         place->key = NULL;
         place->index = lua_tointeger(lua, -2);
-        return json_sprintf("#%lld", place->index);
+        return put(copier, TAG_INTEGER, &place->index, sizeof place->index);
     }
-    json_t *key = lua_type(lua, -2) == LUA_TSTRING ? text_to_json(writer, -2) : NULL;
-    if (!key) return leave_out(writer, writer->depth - 1, "has a key that is no integer or text");
+    if (lua_type(lua, -2) != LUA_TSTRING || !put_text(copier, -2))
+        return leave_out(copier, copier->depth - 1, "has a key that is no integer or text");
     place->key = lua_tostring(lua, -2);
-    if (*place->key != '#') return key;
-    json_decref(key);
-    return json_sprintf("#%s", place->key);
+    return ENTRY_COPIED;
 }
 
-// Whether the table on top of the stack is already being written, which means a cycle.
-static bool is_inside_itself(const Writer *writer) {
-    const void *table = lua_topointer(writer->lua, -1);
-    for (int i = 0; i < writer->depth; i++)
-        if (writer->places[i].table == table) return true;
-    return false;
+static EntryResult copy_table(Copier *copier);
+
+static EntryResult copy_value(Copier *copier) {
+    lua_State *lua = copier->lua;
+    switch (lua_type(lua, -1)) {
+    case LUA_TBOOLEAN:
+        return put(copier, lua_toboolean(lua, -1) ? TAG_TRUE : TAG_FALSE, NULL, 0);
+    case LUA_TNUMBER:
+        if (lua_isinteger(lua, -1))
+            return put(copier, TAG_INTEGER, &(lua_Integer){lua_tointeger(lua, -1)},
+                       sizeof(lua_Integer));
+        return isfinite(lua_tonumber(lua, -1))
+                   ? put(copier, TAG_REAL, &(lua_Number){lua_tonumber(lua, -1)}, sizeof(lua_Number))
+                   : leave_out(copier, copier->depth, "is not a finite number");
+    case LUA_TSTRING:
+        return put_text(copier, -1) ? ENTRY_COPIED
+                                    : leave_out(copier, copier->depth, "is not UTF-8 text");
+    case LUA_TTABLE:
+        return copy_table(copier);
+    default:
+        return leave_out(copier, copier->depth,
+                         lua_isfunction(lua, -1) ? "is a function" : "is a coroutine");
+    }
 }
 
-static bool is_too_deep(const Writer *writer) {
-    return writer->depth == SAVED_DEPTH_MAX || !lua_checkstack(writer->lua, STACK_PER_TABLE);
+// Copies the key and the value that are on top of the stack.
+static EntryResult copy_entry(Copier *copier) {
+    Counts *counts = &copier->counts;
+    for (int index = -2; index < 0; index++)
+        if (lua_type(copier->lua, index) == LUA_TSTRING)
+            counts->bytes_left -= (int64_t)lua_rawlen(copier->lua, index);
+    if (--counts->values_left < 0 || counts->bytes_left < 0) return ENTRY_TOO_LARGE;
+    return copy_key(copier) == ENTRY_COPIED ? copy_value(copier) : ENTRY_LEFT_OUT;
 }
 
-static bool measure_entry(Writer *writer);
+// A top-level entry that does not fit is left out whole, and uses up none of the limits.
+static EntryResult copy_top_level_entry(Copier *copier) {
+    if (copier->oversize_count > OVERSIZE_ENTRIES_MAX) {
+        copier->counts.omission_count++;
+        return ENTRY_LEFT_OUT;
+    }
+    const Counts before = copier->counts;
+    char *note_end = strchr(copier->left_out->text, '\0');
+    const EntryResult result = copy_entry(copier);
+    if (result != ENTRY_TOO_LARGE) return result;
+    copier->counts = before;
+    *note_end = '\0';
+    copier->oversize_count++;
+    return copy_key(copier) == ENTRY_COPIED ? leave_out(copier, 1, "is too large") : ENTRY_LEFT_OUT;
+}
 
-static bool measure_table(Writer *writer) {
-    lua_State *lua = writer->lua;
-    if (is_inside_itself(writer) || is_too_deep(writer)) return true; // It will be left out.
-    const void *table = writer->places[writer->depth++].table = lua_topointer(lua, -1);
-    const void **slot = &writer->walked[(uintptr_t)table / sizeof(max_align_t) % WALKED_SLOTS];
+// Call it after each walk. Returns false once repeated walks have had all their time.
+static bool note_walk(Copier *copier, const void *table) {
+    const void **slot = &copier->walked[(uintptr_t)table / sizeof(max_align_t) % WALKED_SLOTS];
+    const int64_t spent_us = cpu_timer_poll(&copier->timer);
     const bool repeated = *slot == table;
     *slot = table;
-    const int top = lua_gettop(lua);
-    bool fits = true;
-    for (lua_pushnil(lua); fits && lua_next(lua, top); lua_pop(lua, 1))
-        fits = measure_entry(writer);
-    lua_settop(lua, top);
-    writer->depth--;
-    const int64_t spent_us = cpu_timer_poll(&writer->timer);
-    if (!repeated) return fits;
-    writer->repeated_us += spent_us;
-    return fits && writer->repeated_us <= REPEATED_WALKS_MAX_US;
+    if (repeated) copier->repeated_us += spent_us;
+    return !repeated || copier->repeated_us <= REPEATED_WALKS_MAX_US;
 }
 
-// Subtracts the size of the key and value on top of the stack from the remaining limits. Returns
-// false if they do not fit.
-static bool measure_entry(Writer *writer) {
-    lua_State *lua = writer->lua;
-    writer->values_left--;
-    for (int index = -2; index < 0; index++)
-        if (lua_type(lua, index) == LUA_TSTRING)
-            writer->bytes_left -= (int64_t)lua_rawlen(lua, index);
-    return writer->values_left >= 0 && writer->bytes_left >= 0 &&
-           (!lua_istable(lua, -1) || measure_table(writer));
+static EntryResult copy_table(Copier *copier) {
+    lua_State *lua = copier->lua;
+    const void *table = lua_topointer(lua, -1);
+    for (int i = 0; i < copier->depth; i++)
+        if (copier->places[i].table == table)
+            return leave_out(copier, copier->depth, "is a table that it is inside of");
+    if (copier->depth == SAVED_DEPTH_MAX || !lua_checkstack(lua, STACK_PER_TABLE))
+        return leave_out(copier, 1, "is nested too deeply");
+    copier->places[copier->depth++].table = table;
+    put(copier, TAG_TABLE, NULL, 0);
+    const int top = lua_gettop(lua);
+    EntryResult result = ENTRY_COPIED;
+    for (lua_pushnil(lua); result != ENTRY_TOO_LARGE && lua_next(lua, top); lua_pop(lua, 1)) {
+        const size_t size_before = copier->out.size;
+        result = copier->depth == 1 ? copy_top_level_entry(copier) : copy_entry(copier);
+        if (result != ENTRY_COPIED) copier->out.size = size_before;
+    }
+    lua_settop(lua, top);
+    copier->depth--;
+    put(copier, TAG_END, NULL, 0);
+    return note_walk(copier, table) && result != ENTRY_TOO_LARGE ? ENTRY_COPIED : ENTRY_TOO_LARGE;
 }
+
+Bytes saved_table_copy(lua_State *lua, Error *left_out) {
+    Copier copier = {.lua = lua,
+                     .counts = {SAVED_VALUES_MAX, SAVED_TEXT_MAX_BYTES, 0},
+                     .walked = NEW(const void *, WALKED_SLOTS),
+                     .timer = cpu_timer_start(),
+                     .left_out = left_out};
+    *left_out->text = '\0';
+    if (lua_istable(lua, -1))
+        copy_table(&copier);
+    else
+        leave_out(&copier, 0, "is not a table");
+    lua_pop(lua, 1);
+    memory_free(copier.walked);
+    if (copier.out.size == 0) buffer_put(&copier.out, (uint8_t[]){TAG_TABLE, TAG_END}, 2);
+    if (copier.counts.omission_count > NAMED_OMISSIONS_MAX)
+        error_format(left_out, "%s; and %u more", left_out->text,
+                     copier.counts.omission_count - NAMED_OMISSIONS_MAX);
+    text_make_plain(left_out->text);
+    return (Bytes){copier.out.data, copier.out.size};
+}
+
+// From a copy to JSON
 
 // Takes an object, and gives an array instead if its keys are 1 to n.
 static json_t *as_list_if_possible(json_t *object) {
@@ -129,85 +223,57 @@ static json_t *as_list_if_possible(json_t *object) {
     return is_list ? list : object;
 }
 
-static json_t *value_to_json(Writer *writer);
+static json_t *take_value(Cursor *copy);
 
-// A top-level entry that does not fit is left out whole, and uses up none of the limits.
-static bool make_room(Writer *writer) {
-    const int64_t values_left = writer->values_left, bytes_left = writer->bytes_left;
-    cpu_timer_poll(&writer->timer); // Discards the time spent writing the previous entry.
-    if (measure_entry(writer)) return true;
-    writer->values_left = values_left;
-    writer->bytes_left = bytes_left;
-    writer->oversize_count++;
-    return false;
+// Takes a key, and gives it as a JSON object holds it.
+static json_t *spell_key(json_t *key) {
+    const char *text = json_string_value(key);
+    if (text && *text != '#') return key;
+    json_t *spelled =
+        text ? json_sprintf("#%s", text) : json_sprintf("#%lld", json_integer_value(key));
+    json_decref(key);
+    return spelled;
 }
 
-static json_t *table_to_json(Writer *writer) {
-    lua_State *lua = writer->lua;
-    if (is_inside_itself(writer))
-        return leave_out(writer, writer->depth, "is a table that it is inside of");
-    if (is_too_deep(writer)) return leave_out(writer, 1, "is nested too deeply");
-    Place *place = &writer->places[writer->depth++];
-    place->table = lua_topointer(lua, -1);
+static json_t *take_table(Cursor *copy) {
     json_t *object = json_object();
-    const int top = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, top); lua_pop(lua, 1)) {
-        if (writer->oversize_count > OVERSIZE_ENTRIES_MAX) {
-            writer->omission_count++;
-            continue;
-        }
-        const bool fits = writer->depth > 1 || make_room(writer);
-        json_t *key = key_to_json(writer, place);
-        json_t *value = !key   ? NULL
-                        : fits ? value_to_json(writer)
-                               : leave_out(writer, 1, "is too large");
-        if (value) json_object_set_new(object, json_string_value(key), value);
-        json_decref(key);
+    for (json_t *key; (key = take_value(copy)); json_decref(key)) {
+        key = spell_key(key);
+        json_object_set_new(object, json_string_value(key), take_value(copy));
     }
-    writer->depth--;
     return as_list_if_possible(object);
 }
 
-static json_t *value_to_json(Writer *writer) {
-    lua_State *lua = writer->lua;
-    switch (lua_type(lua, -1)) {
-    case LUA_TBOOLEAN:
-        return json_boolean(lua_toboolean(lua, -1));
-    case LUA_TNUMBER:
-        if (lua_isinteger(lua, -1)) return json_integer(lua_tointeger(lua, -1));
-        return isfinite(lua_tonumber(lua, -1))
-                   ? json_real(lua_tonumber(lua, -1))
-                   : leave_out(writer, writer->depth, "is not a finite number");
-    case LUA_TSTRING: {
-        json_t *text = text_to_json(writer, -1);
-        return text ? text : leave_out(writer, writer->depth, "is not UTF-8 text");
+// NULL at the end of a table.
+static json_t *take_value(Cursor *copy) {
+    const Tag tag = *cursor_take(copy, 1).at;
+    lua_Integer integer;
+    lua_Number real;
+    switch (tag) {
+    case TAG_FALSE:
+    case TAG_TRUE:
+        return json_boolean(tag == TAG_TRUE);
+    case TAG_INTEGER:
+        memcpy(&integer, cursor_take(copy, sizeof integer).at, sizeof integer);
+        return json_integer(integer);
+    case TAG_REAL:
+        memcpy(&real, cursor_take(copy, sizeof real).at, sizeof real);
+        return json_real(real);
+    case TAG_TEXT:
+        return json_string((const char *)cursor_take(copy, strlen((const char *)copy->at) + 1).at);
+    case TAG_TABLE:
+        return take_table(copy);
+    case TAG_END:
+        break;
     }
-    case LUA_TTABLE:
-        return table_to_json(writer);
-    default:
-        return leave_out(writer, writer->depth,
-                         lua_isfunction(lua, -1) ? "is a function" : "is a coroutine");
-    }
+    return NULL;
 }
 
-json_t *saved_table_to_json(lua_State *lua, Error *left_out) {
-    Writer writer = {.lua = lua,
-                     .values_left = SAVED_VALUES_MAX,
-                     .bytes_left = SAVED_TEXT_MAX_BYTES,
-                     .walked = NEW(const void *, WALKED_SLOTS),
-                     .timer = cpu_timer_start(),
-                     .left_out = left_out};
-    *left_out->text = '\0';
-    json_t *json =
-        lua_istable(lua, -1) ? table_to_json(&writer) : leave_out(&writer, 0, "is not a table");
-    lua_pop(lua, 1);
-    memory_free(writer.walked);
-    if (writer.omission_count > NAMED_OMISSIONS_MAX)
-        error_format(left_out, "%s; and %u more", left_out->text,
-                     writer.omission_count - NAMED_OMISSIONS_MAX);
-    text_make_plain(left_out->text);
-    return json ? json : json_object();
+json_t *saved_table_to_json(Bytes copy) {
+    return take_value(&(Cursor){copy.data, copy.size, false});
 }
+
+// From JSON to Lua
 
 static void push_key(lua_State *lua, const char *key) {
     if (key[0] == '#' && key[1] != '#') {
@@ -237,7 +303,7 @@ void saved_table_push(lua_State *lua, json_t *json) {
         }
         break;
     case JSON_ARRAY:
-        lua_newtable(lua);
+        lua_createtable(lua, (int)json_array_size(json), 0);
         json_array_foreach(json, index, value) {
             saved_table_push(lua, value);
             lua_rawseti(lua, -2, (lua_Integer)index + 1);

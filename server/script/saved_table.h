@@ -8,7 +8,10 @@
 
 enum { SAVED_VALUES_MAX = 50000, SAVED_TEXT_MAX_BYTES = 1 << 20, SAVED_DEPTH_MAX = 32 };
 
-// Takes the table on top of the stack, and neither raises errors nor runs script code. What cannot
-// be saved is left out, and `left_out` then says what and why; otherwise it is empty.
-json_t *saved_table_to_json(lua_State *lua, Error *left_out);
+// Building JSON is slow, so the tick thread only makes a flat copy, which any thread can convert.
+// This takes the table on top of the stack, and neither raises errors nor runs script code. What
+// cannot be saved is left out, and `left_out` then says what and why; otherwise it is empty.
+Bytes saved_table_copy(lua_State *lua, Error *left_out);
+json_t *saved_table_to_json(Bytes copy);
+
 void saved_table_push(lua_State *lua, json_t *json); // Inside vm_enter().

@@ -10,6 +10,9 @@
 #include "server/script/script.h"
 #include "shared/base/text.h"
 
+// Rebuilding a full `saved` table can take longer than a script's whole budget, so it has its own.
+#define RESTORING_MAX_US (500 * MILLISECOND_US)
+
 struct Scripts {
     ScriptsDesc desc;
     Script *script; // NULL if none has started. One that fails stays, so that saves keep its table.
@@ -110,15 +113,17 @@ typedef struct {
     uint64_t seed;
 } Start;
 
-static void start_in_lua(lua_State *lua, void *context) {
-    const Start *start = context;
-    Script *script = script_of(lua);
-    json_t *table = json_object_get(start->restored, "table");
+static void restore_in_lua(lua_State *lua, void *table) {
     if (table)
         saved_table_push(lua, table);
     else
         lua_newtable(lua);
     lua_setglobal(lua, "saved");
+}
+
+static void start_in_lua(lua_State *lua, void *context) {
+    const Start *start = context;
+    Script *script = script_of(lua);
     library_open(lua, start->seed ^ (uint64_t)api_world(lua)->match.number << 32);
     tasks_open(&script->tasks, lua);
     handlers_open(lua);
@@ -163,6 +168,9 @@ static void start_script(Scripts *scripts, const World *world) {
               start.restored != NULL);
     effects_restore(&script->effects, world, script->game_server->action_names,
                     json_object_get(start.restored, "effects"));
+    script->vm->cpu_left_us = RESTORING_MAX_US;
+    run(scripts, world, restore_in_lua, json_object_get(start.restored, "table"));
+    script->vm->cpu_left_us = VM_CPU_MAX_US;
     run(scripts, world, start_in_lua, &start);
     bytes_free(&start.text);
     if (script->vm->failed) return;
@@ -211,7 +219,7 @@ void scripts_tick(Scripts *scripts, const World *world, const TickInput *tick_in
 }
 
 typedef struct {
-    json_t *table;
+    Bytes table;
     Error left_out;
 } Saving;
 
@@ -220,14 +228,13 @@ static void save_in_lua(lua_State *lua, void *context) {
     lua_pushglobaltable(lua);
     lua_pushliteral(lua, "saved");
     lua_rawget(lua, -2);
-    saving->table = saved_table_to_json(lua, &saving->left_out);
+    saving->table = saved_table_copy(lua, &saving->left_out);
 }
 
-json_t *scripts_save(Scripts *scripts, const World *world) {
+SavedScript scripts_save(Scripts *scripts, const World *world) {
     Script *script = scripts->script;
-    if (scripts->offered || scripts->restored)
-        return json_deep_copy(scripts->offered ? scripts->offered : scripts->restored);
-    if (!script) return NULL;
+    const json_t *unstarted = scripts->offered ? scripts->offered : scripts->restored;
+    if (unstarted || !script) return (SavedScript){.json = json_deep_copy(unstarted)};
     Saving saving = {0};
     const int64_t cpu_left_us = script->vm->cpu_left_us;
     vm_enter(script->vm, save_in_lua, &saving);
@@ -236,15 +243,15 @@ json_t *scripts_save(Scripts *scripts, const World *world) {
         log_warning(scripts->desc.log, "%s: left out of the save: %s", script->name.text,
                     saving.left_out.text);
     scripts->left_out = saving.left_out;
-    json_t *saved =
-        json_pack("{so*so}", "table", saving.table, "effects",
+    json_t *json =
+        json_pack("{so}", "effects",
                   effects_to_json(&script->effects, world, script->game_server->action_names));
-    return path_put_in_json(saved, "file", &script->path);
+    return (SavedScript){path_put_in_json(json, "file", &script->path), saving.table};
 }
 
-void scripts_restore(Scripts *scripts, json_t *saved) {
+void scripts_restore(Scripts *scripts, const SavedScript *saved) {
     json_decref(scripts->offered);
-    scripts->offered = json_is_object(saved) ? json_incref(saved) : NULL;
+    scripts->offered = saved_script_to_json(saved);
 }
 
 void scripts_collect_profile(Scripts *scripts, int64_t now_us) {

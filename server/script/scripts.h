@@ -2,8 +2,7 @@
 // input, so clients need no script.
 #pragma once
 
-#include <jansson.h>
-
+#include "server/save/save.h"
 #include "server/travel/travel.h"
 
 typedef struct Scripts Scripts;
@@ -28,11 +27,9 @@ void scripts_fill_tick_input(Scripts *scripts, const World *world, TickInput *ti
 void scripts_tick(Scripts *scripts, const World *world, const TickInput *tick_input,
                   const Events *events);
 
-// What a save keeps of the script, or NULL if none runs.
-json_t *scripts_save(Scripts *scripts, const World *world);
-// Gives the script data for the loaded match that starts next. `saved` may be NULL, and is
-// borrowed.
-void scripts_restore(Scripts *scripts, json_t *saved);
+SavedScript scripts_save(Scripts *scripts, const World *world);
+// For the loaded match that starts next. The caller keeps `saved`.
+void scripts_restore(Scripts *scripts, const SavedScript *saved);
 
 void scripts_collect_profile(Scripts *scripts, int64_t now_us);
 bool scripts_run_profile(Scripts *scripts, const char *argument, Error *error);

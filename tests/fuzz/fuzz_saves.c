@@ -57,7 +57,9 @@ static void sow(void *fixture, Seeds *seeds) {
 static void pass_through_lua(lua_State *lua, void *context) {
     json_t **table = context, *given = *table;
     saved_table_push(lua, given);
-    *table = saved_table_to_json(lua, &(Error){0});
+    Bytes copy = saved_table_copy(lua, &(Error){0});
+    *table = saved_table_to_json(copy);
+    bytes_free(&copy);
     json_decref(given);
 }
 
@@ -98,7 +100,7 @@ static void run(void *fixture, Feed feed) {
     (void)fixture;
     Save *save = save_decode((const char *)feed.data, feed.size, &(Error){0});
     if (!save) return;
-    check_table(json_object_get(save->script, "table"));
+    check_table(json_object_get(save->script.json, "table"));
     check_round_trip(save);
     load_and_play(feed);
 }

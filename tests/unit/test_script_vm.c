@@ -295,7 +295,9 @@ static void the_rehearsal_finds_what_lua_finds(void **state) {
 // Through JSON's text, into the global `back`.
 static void save_and_restore(lua_State *lua, void *left_out) {
     lua_getglobal(lua, "saved");
-    json_t *json = saved_table_to_json(lua, left_out);
+    Bytes copy = saved_table_copy(lua, left_out);
+    json_t *json = saved_table_to_json(copy);
+    bytes_free(&copy);
     char *text = json_dumps(json, 0);
     json_decref(json);
     json = json_loads(text, 0, NULL);
@@ -334,6 +336,10 @@ static void what_cannot_be_saved_is_named_and_the_rest_is_kept(void **state) {
         {"t.x = 0 / 0", "saved.t.x is not a finite number"},
         {"t.x = '\\xff'", "saved.t.x is not UTF-8 text"},
         {"t.x = 'a\\0b'", "saved.t.x is not UTF-8 text"},
+        {"t.x = '\\u{d800}'", "saved.t.x is not UTF-8 text"},
+        {"t.x = '\\u{110000}'", "saved.t.x is not UTF-8 text"},
+        {"t.x = 'a\\xc3'", "saved.t.x is not UTF-8 text"},
+        {"saved.big = {assert} for i = 2, 50000 do saved.big[i] = i end", "saved.big is too large"},
         {"t[0.5] = 1", "saved.t has a key that is no integer or text"},
         {"t.up = saved", "saved.t.up is a table that it is inside of"},
         {"for _ = 1, 40 do t.x = {} t = t.x end", "saved.t is nested too deeply"},
