@@ -22,6 +22,14 @@ struct StaticWatch {
     size_t count;
 };
 
+// Constants that hold addresses are in a section that only the loader writes to.
+static bool holds_variables(const StaticWatch *watch, const Elf64_Shdr *sections, size_t index) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)watch->program.data;
+    const char *names = (const char *)watch->program.data + sections[header->e_shstrndx].sh_offset;
+    return index < SHN_LORESERVE && sections[index].sh_flags & SHF_WRITE &&
+           strcmp(names + sections[index].sh_name, ".data.rel.ro") != 0;
+}
+
 static void add_symbols(StaticWatch *watch, const Elf64_Shdr *sections, const Elf64_Shdr *table) {
     const Elf64_Sym *symbols = (const Elf64_Sym *)(watch->program.data + table->sh_offset);
     const char *names = (const char *)watch->program.data + sections[table->sh_link].sh_offset;
@@ -31,8 +39,8 @@ static void add_symbols(StaticWatch *watch, const Elf64_Shdr *sections, const El
         const char *name = names + symbol->st_name;
         if (strcmp(name, "GAMES") == 0) watch->games_address = symbol->st_value;
         // A leading underscore marks a variable of the compiler's or of a sanitizer's.
-        if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_shndx < SHN_LORESERVE &&
-            sections[symbol->st_shndx].sh_flags & SHF_WRITE && name[0] != '_')
+        if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+            holds_variables(watch, sections, symbol->st_shndx) && name[0] != '_')
             watch->variables[watch->count++] =
                 (Variable){name, symbol->st_value, MIN(symbol->st_size, WATCHED_SIZE_MAX), 0, 0};
     }

@@ -9,7 +9,7 @@ typedef struct StaticWatch StaticWatch;
 StaticWatch *static_watch_create(void);
 void static_watch_destroy(StaticWatch *watch);
 
-// Call these two round the code.
+// Call these before and after the code.
 void static_watch_begin(StaticWatch *watch);
 void static_watch_end(StaticWatch *watch);
 // The variable that was changed most often, or NULL if none was.

@@ -218,41 +218,68 @@ static void encode_moves(BlockCodec *codec, uint32_t t) {
     }
 }
 
+// The first word from `at` on that was mispredicted, or `count`. Most are not, so it skips groups.
+static size_t find_error(const uint32_t *actual, const uint32_t *predicted, size_t at,
+                         size_t count) {
+    enum { GROUP = 4 };
+    while (at + GROUP <= count && memcmp(actual + at, predicted + at, GROUP * sizeof *actual) == 0)
+        at += GROUP;
+    while (at < count && actual[at] == predicted[at])
+        at++;
+    return at;
+}
+
 // About how many bits the errors would take.
 static uint64_t cost_of(const uint32_t *actual, const uint32_t *predicted, size_t count) {
     uint64_t cost = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = find_error(actual, predicted, 0, count); i < count; i++)
         if (actual[i] != predicted[i])
             cost += (uint64_t)(35 - __builtin_clz(zigzag(actual[i] - predicted[i])));
     return cost;
+}
+
+static bool is_trial(uint32_t tick) {
+    return tick % TRIAL_INTERVAL_TICKS == TRIAL_INTERVAL_TICKS - 1;
+}
+
+static bool may_use(const ColumnCodec *coder, Predictor predictor) {
+    return predictor < PREDICT_VELOCITY || predictor == coder->sourced;
+}
+
+static void put_errors(ColumnCodec *coder, const uint32_t *actual, const uint32_t *predicted,
+                       size_t count) {
+    size_t next = 0; // After the last error.
+    for (size_t i = find_error(actual, predicted, 0, count); i < count;
+         i = find_error(actual, predicted, next, count)) {
+        buffer_put_number(&coder->runs.written, (uint32_t)(coder->run + i - next));
+        buffer_put_number(&coder->errors.written, zigzag(actual[i] - predicted[i]) - 1);
+        coder->run = 0;
+        next = i + 1;
+    }
+    coder->run += count - next;
 }
 
 static void encode_column(BlockCodec *codec, uint32_t t, uint32_t c) {
     const ColumnTable *table = &codec->columns->tables[t];
     ColumnCodec *coder = &codec->tables[t].columns[c];
     const size_t width = column_width(&table->columns[c]), count = table->row_count * width;
-    const uint32_t *actual = table->columns[c].words;
+    const uint32_t *actual = table->columns[c].words, tick = codec->tick_count;
     uint32_t *last = codec->last.tables[t].columns[c].words,
              *changes = codec->changes.tables[t].columns[c].words;
     codec->scratch.size = 0;
     uint32_t *predicted = (uint32_t *)buffer_extend(&codec->scratch, count * sizeof *last);
-    const bool is_trial = codec->tick_count % TRIAL_INTERVAL_TICKS == TRIAL_INTERVAL_TICKS - 1;
-    for (Predictor tried = 0; is_trial && tried < PREDICTOR_COUNT; tried++) {
+    for (Predictor tried = 0; tried < PREDICTOR_COUNT; tried++) {
+        if (tried != coder->predictor && !(is_trial(tick) && may_use(coder, tried))) continue;
         memcpy(predicted, last, count * sizeof *last);
-        if (tried < PREDICT_VELOCITY || tried == coder->sourced)
-            predict(tried, predicted, count, width, changes, coder, &codec->last);
-        coder->costs[tried] += cost_of(actual, predicted, count);
+        predict(tried, predicted, count, width, changes, coder, &codec->last);
+        if (is_trial(tick)) coder->costs[tried] += cost_of(actual, predicted, count);
+        if (tried == coder->predictor) put_errors(coder, actual, predicted, count);
     }
-    memcpy(predicted, last, count * sizeof *last);
-    predict(coder->predictor, predicted, count, width, changes, coder, &codec->last);
-    for (size_t i = 0; i < count; i++, coder->run++) {
-        changes[i] = codec->tick_count > 0 ? actual[i] - last[i] : 0;
-        last[i] = actual[i];
-        if (actual[i] == predicted[i]) continue;
-        buffer_put_number(&coder->runs.written, (uint32_t)coder->run);
-        buffer_put_number(&coder->errors.written, zigzag(actual[i] - predicted[i]) - 1);
-        coder->run = SIZE_MAX;
-    }
+    // Only PREDICT_LINEAR reads the changes, which stay zeros on a block's first tick.
+    if (tick > 0 && (coder->predictor == PREDICT_LINEAR || is_trial(tick + 1)))
+        for (size_t i = 0; i < count; i++)
+            changes[i] = actual[i] - last[i];
+    memcpy(last, actual, count * sizeof *last);
 }
 
 void block_encode_tick(BlockCodec *codec) {
@@ -297,8 +324,7 @@ static void put_column(Unpacked *block, ColumnCodec *coder) {
     put_stream(block, &coder->errors);
     coder->run = 0;
     for (Predictor tried = 0; tried < PREDICTOR_COUNT; tried++)
-        if (coder->costs[tried] < coder->costs[coder->predictor] &&
-            (tried < PREDICT_VELOCITY || tried == coder->sourced))
+        if (coder->costs[tried] < coder->costs[coder->predictor] && may_use(coder, tried))
             coder->predictor = tried;
     for (Predictor tried = 0; tried < PREDICTOR_COUNT; tried++)
         coder->costs[tried] /= 2;

@@ -18,9 +18,12 @@ void buffer_put(Buffer *buffer, const void *data, size_t size) {
 }
 
 void buffer_put_number(Buffer *buffer, uint32_t number) {
+    enum { NUMBER_SIZE_MAX = 5 };
+    uint8_t *next = buffer_extend(buffer, NUMBER_SIZE_MAX);
     for (; number >= 0x80; number >>= 7)
-        *buffer_extend(buffer, 1) = (uint8_t)(number | 0x80);
-    *buffer_extend(buffer, 1) = (uint8_t)number;
+        *next++ = (uint8_t)(number | 0x80);
+    *next++ = (uint8_t)number;
+    buffer->size = (size_t)(next - buffer->data);
 }
 
 void buffer_put_text(Buffer *buffer, const char *text) {

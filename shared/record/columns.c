@@ -103,27 +103,40 @@ void column_table_resize(ColumnTable *table, uint32_t row_count) {
     table->row_capacity = MAX(table->row_capacity, row_count);
 }
 
+// A constant `size` makes for a much faster loop.
+static inline void fill_numbers(uint32_t *words, Field field, size_t size, const uint8_t *rows,
+                                size_t row_size, uint32_t row_count) {
+    field.size = size;
+    for (size_t row = 0; row < row_count; row++)
+        for (size_t i = 0; i < field.length; i++)
+            *words++ = (uint32_t)field_read_number(&field,
+                                                   rows + row * row_size + field.offset + i * size);
+}
+
+static void fill_column(const Column *column, const Field *field, const uint8_t *rows,
+                        size_t row_size, uint32_t row_count) {
+    if (field->type == TYPE_TEXT)
+        for (size_t row = 0; row < row_count; row++)
+            strncpy((char *)(column->words + row * column->value_words),
+                    (const char *)rows + row * row_size + field->offset, field->size);
+    else if (field->size == 1)
+        fill_numbers(column->words, *field, 1, rows, row_size, row_count);
+    else if (field->size == 2)
+        fill_numbers(column->words, *field, 2, rows, row_size, row_count);
+    else if (column_width(column) == 1)
+        fill_numbers(column->words, *field, 4, rows, row_size, row_count);
+    else
+        for (size_t row = 0; row < row_count; row++)
+            memcpy(column->words + row * column_width(column),
+                   rows + row * row_size + field->offset, field->size * field->length);
+}
+
 void column_table_fill(ColumnTable *table, const Field *fields, const uint8_t *rows,
                        size_t row_size, uint32_t row_count) {
     column_table_resize(table, row_count);
     const Column *column = table->columns;
-    for (const Field *field = fields; field->name; field++) {
-        if (!field_is_stored(field)) continue;
-        uint32_t *word = column->words;
-        for (size_t row = 0; row < row_count; row++) {
-            const uint8_t *value = rows + row * row_size + field->offset;
-            for (size_t i = 0; i < field->length; i++, value += field->size) {
-                if (field->type == TYPE_TEXT)
-                    strncpy((char *)word, (const char *)value, field->size);
-                else if (field->size == sizeof(uint64_t))
-                    memcpy(word, value, field->size);
-                else
-                    *word = (uint32_t)field_read_number(field, value);
-                word += column->value_words;
-            }
-        }
-        column++;
-    }
+    for (const Field *field = fields; field->name; field++)
+        if (field_is_stored(field)) fill_column(column++, field, rows, row_size, row_count);
 }
 
 const Column *columns_find(const ColumnSet *columns, const char *table, const char *field,
@@ -181,6 +194,35 @@ static void read_number(FieldRef ref, Range range, const Column *column, const u
                      field_name(ref).text, given, range.min, range.max);
 }
 
+// Stops at the first row with a value outside the range, and returns how many rows came before it.
+// A constant `size` makes for a much faster loop.
+static inline uint32_t copy_rows_in_range(Table table, size_t offset, size_t size, Range range,
+                                          const Column *column, uint32_t row_count) {
+    const Column shape = {.type = column->type, .value_words = 1};
+    const uint32_t *word = column->words, length = column->length;
+    for (uint32_t row = 0; row < row_count; row++) {
+        for (size_t i = 0; i < length; i++) {
+            const int64_t value = stored_number(&shape, word++);
+            if (value < range.min || value > range.max) return row;
+            memcpy(table.rows + row * table.row_size + offset + i * size, &value, size);
+        }
+    }
+    return row_count;
+}
+
+// The usual case: a column that still has its field's shape. Returns how many rows it copied.
+static uint32_t copy_valid_rows(const Table *table, const Field *field, Range range,
+                                const Column *column, uint32_t row_count) {
+    if (column->value_words != 1 || column->length != field->length) return 0;
+    if (field->size == 1)
+        return copy_rows_in_range(*table, field->offset, 1, range, column, row_count);
+    if (field->size == 2)
+        return copy_rows_in_range(*table, field->offset, 2, range, column, row_count);
+    if (field->size == 4)
+        return copy_rows_in_range(*table, field->offset, 4, range, column, row_count);
+    return 0;
+}
+
 bool columns_read(const ColumnSet *columns, const char *name, const Table *table,
                   uint32_t row_count, const World *world, Error *clamped) {
     for (const Field *field = table->fields; field->name && row_count > 0; field++) {
@@ -191,7 +233,10 @@ bool columns_read(const ColumnSet *columns, const char *name, const Table *table
         uint32_t stored_rows = 0;
         const Column *column = columns_find(columns, name, field->name, &stored_rows);
         if (column && (column->type == COLUMN_TEXT) != is_text) column = NULL;
-        for (FieldRef ref = {table, field, 0, 0}; ref.row < row_count; ref.row++) {
+        FieldRef ref = {table, field, 0, 0};
+        if (column && !is_text)
+            ref.row = copy_valid_rows(table, field, range, column, MIN(row_count, stored_rows));
+        for (; ref.row < row_count; ref.row++) {
             for (ref.index = 0; ref.index < field->length; ref.index++) {
                 const uint32_t *words =
                     column && ref.row < stored_rows && ref.index < column->length

@@ -42,7 +42,8 @@ static bool verify_tick(Verifier *verifier, const Recording *recording, Error *e
     Error clamped = {""};
     if (!tick_record_read_world(columns, verifier->recorded, &clamped, error)) return false;
     WorldDifference difference;
-    if (world_differs(verifier->simulated, verifier->recorded, &difference))
+    if (world_hash(verifier->simulated) != world_hash(verifier->recorded) && // Much the quicker.
+        world_differs(verifier->simulated, verifier->recorded, &difference))
         return FAIL(error, "tick %" PRIu32 " differs: %s (here is this build, there the recording)",
                     shown->tick, difference.text);
     return clamped.text[0] == '\0' ||
