@@ -29,6 +29,11 @@ static inline double usage_cpu_ms(pid_t id) {
     return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
 }
 
+// The same for its first thread alone, which is the one that runs the ticks.
+static inline double usage_tick_thread_ms(pid_t id) {
+    return proc_number(path_format("/proc/%d/task/%d/schedstat", (int)id, (int)id).text, "") / 1e6;
+}
+
 typedef struct {
     double seconds, cpu_ms_per_s;
 } Usage;

@@ -14,11 +14,6 @@ typedef struct {
     Row join_time, return_time, bots_cpu;
 } Rows;
 
-static double late_percent(const json_t *first, const json_t *last) {
-    return 100.0 * (field_real(last, "late_ticks") - field_real(first, "late_ticks")) /
-           (field_real(last, "tick") - field_real(first, "tick"));
-}
-
 // Since load_watch(). The next phase starts at once, so that no tick goes uncounted.
 static double end_phase(Load *load) {
     const json_t *first = load->first_status;

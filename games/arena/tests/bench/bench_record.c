@@ -62,11 +62,10 @@ static void measure_seeks(const Path *path, uint32_t minutes, double target_ms, 
     recording_close(recording);
 }
 
-static double tick_thread_ns(const Process *server) {
-    const Path path = path_format("/proc/%d/task/%d/schedstat", (int)server->id, (int)server->id);
-    const double before_ns = proc_number(path.text, "");
+static double turn_cpu_ms(const Process *server) {
+    const double before_ms = usage_tick_thread_ms(server->id);
     sleep_for(TURN_US);
-    return proc_number(path.text, "") - before_ns;
+    return usage_tick_thread_ms(server->id) - before_ms;
 }
 
 // Recording is turned on and off in turns, so that a spell of noise falls on both alike.
@@ -75,18 +74,18 @@ static void measure_tick_thread(void) {
     load_join(&load, DEFAULT_SEATS);
     Row row = {.unit = "%", .goal = GOAL_AT_MOST, .target = 5, .headline = true};
     for (size_t run = 0; run < RUN_COUNT; run++) {
-        double off_ns = 0, on_ns = 0;
+        double off_ms = 0, on_ms = 0;
         for (int turn = 0; turn < TURNS; turn++) {
             const Path file =
                 scratch_path(&load.scratch, path_format("%zu-%d.twr", run, turn).text);
-            off_ns += tick_thread_ns(load.server);
+            off_ms += turn_cpu_ms(load.server);
             process_type(load.server, path_format("record %s", file.text).text);
             sleep_for(TURN_US / 2);
-            on_ns += tick_thread_ns(load.server);
+            on_ms += turn_cpu_ms(load.server);
             process_type(load.server, "record stop");
             if (file_version(file.text).size == 0) refuse("nothing was recorded");
         }
-        row.runs[run] = 100 * (on_ns / off_ns - 1);
+        row.runs[run] = 100 * (on_ms / off_ms - 1);
     }
     load_check(&load);
     row_print(&row, "What recording adds to the server's tick thread, %d clients", DEFAULT_SEATS);

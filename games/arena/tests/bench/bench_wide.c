@@ -2,15 +2,19 @@
 #include <sys/resource.h>
 
 #include "games/arena/tests/bench/load.h"
+#include "protocol/enet_transport.h"
 #include "shared/level/package.h"
 #include "tests/bench/usage.h"
+#include "tests/support/bad_client.h"
 #include "tests/support/large_maps.h"
+#include "tests/support/loopback.h"
 #include "tests/support/x_display.h"
 
 #define SCRIPT_SPAN_US (500 * MILLISECOND_US)
+#define FLOOD_SPAN_US SECOND_US
 #define ALL_SEATS "--max-players", "1024"
 
-enum { GROWTH = 10 };
+enum { GROWTH = 10, FLOOD_BURST = 100 };
 
 // One size of the input, which is made once for all the runs.
 typedef struct {
@@ -125,14 +129,15 @@ static Process *join_bots(const Trial *trial, Process *server) {
 }
 
 // The server's CPU time from a command to its event.
-static Row obey(Process *server, const char *command, const char *pattern) {
+static Row obey(Process *server, const char *command, const char *pattern,
+                double (*used_ms)(pid_t)) {
     Row row = {.unit = "ms"};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         const size_t seen = events_count(process_events(server), pattern);
-        const double before_ms = usage_cpu_ms(server->id);
+        const double before_ms = used_ms(server->id);
         process_type(server, command);
         process_await(server, pattern, seen);
-        row.runs[run] = usage_cpu_ms(server->id) - before_ms;
+        row.runs[run] = used_ms(server->id) - before_ms;
     }
     return row;
 }
@@ -148,7 +153,7 @@ static void try_bans(const Trial *trial) {
     const Row row = start_server(&trial->scratch, ARGS("foundry"));
     cell_print(&row, trial->column, "starting a server, 5,000 bans");
     Process *server = process_start_server(&trial->scratch, ARGS("foundry"));
-    const Row ban = obey(server, "ban 10.0.0.0; status", "status");
+    const Row ban = obey(server, "ban 10.0.0.0; status", "status", usage_cpu_ms);
     cell_print(&ban, trial->column, "`ban`, 5,000 bans");
     process_destroy(server);
 }
@@ -159,8 +164,8 @@ static void try_players(const Trial *trial) {
                                                    path_format("%u", trial->count).text));
     Process *person = join_bots(trial, server);
     process_type(server, "pause on");
-    const Row status = obey(server, "status", "status");
-    const Row save = obey(server, "save match", "saved auto=false");
+    const Row status = obey(server, "status", "status", usage_cpu_ms);
+    const Row save = obey(server, "save match", "saved auto=false", usage_cpu_ms);
     cell_print(&status, trial->column, "`status`, 100 players");
     report_run(trial, "`--query`, 100 players", "tickwarp", ARGS("--query", server->address));
     cell_print(&save, trial->column, "`save`, 100 players");
@@ -184,6 +189,83 @@ static void try_triggers(const Trial *trial) {
     if (events_count(process_events(server), "script_failed") > 0) refuse("the script failed");
     cell_print(&row, trial->column, "a script that watches 100 triggers and 100 bots");
     process_destroy(person);
+    process_destroy(server);
+}
+
+static void try_saved_table(const Trial *trial) {
+    const Path code = path_format("for i = 1, %u do\n"
+                                  "  saved['player ' .. i] = {score = i, x = i / 3, rank = 'c'}\n"
+                                  "  if i %% 500 == 0 then wait() end\n"
+                                  "end print('filled')",
+                                  trial->count / 4);
+    const Path script = scratch_write(&trial->scratch, "level.lua", code.text);
+    Process *server = process_start_server(
+        &trial->scratch, ARGS("foundry", "--bots", "0", "--set", "server.autosave=0", "--set",
+                              path_format("server.script=%s", script.text).text));
+    Process *person = process_start(&trial->scratch, (ProcessDesc){0}, "tickwarp",
+                                    ARGS(server->address, "--headless"));
+    process_await_output(server, "filled");
+    const Row row = obey(server, "save match", "saved auto=false", usage_tick_thread_ms);
+    if (strstr(process_output(server), "left out")) refuse("the table was not saved whole");
+    cell_print(&row, trial->column, "`save` on the tick thread, 5,000 values in `saved`");
+    process_destroy(person);
+    process_destroy(server);
+}
+
+static void try_sync_test(const Trial *trial) {
+    report_run(trial, "`--sync-test` for 10 s, 8 bots", "tickwarp-server",
+               ARGS("--sync-test", "--duration", "10s", "--max-players",
+                    path_format("%u", trial->count).text));
+}
+
+// Asks in turn for a package, a snapshot and every missed tick, each as a new transfer.
+static void flood(BadClient *bad_client, Caller *caller, unsigned per_second) {
+    const BulkObject objects[] = {{.kind = BULK_PACKAGE, .package = caller->use.hash},
+                                  {.kind = BULK_SNAPSHOT, .epoch = caller->use.epoch},
+                                  {.kind = BULK_TICKS, .first_tick = 1, .last_tick = UINT32_MAX}};
+    Message ask = {.kind = MESSAGE_CHUNK_REQUEST,
+                   .request = {.range_count = 1, .ranges = {{0, 64}}}};
+    Clock clock = clock_real();
+    const int64_t began_us = clock_now_us(&clock);
+    for (int64_t sent = 0; sent < per_second * FLOOD_SPAN_US / SECOND_US;) {
+        const int64_t due = (clock_now_us(&clock) - began_us) * per_second / SECOND_US;
+        for (const int64_t end = MIN(due, sent + FLOOD_BURST); sent < end; sent++) {
+            ask.request.object = objects[++ask.request.transfer % COUNT_OF(objects)];
+            session_send(&caller->session, &ask);
+        }
+        bad_client_listen(bad_client);
+        if (sent == due) sleep_for(MILLISECOND_US);
+    }
+}
+
+static void try_flood(const Trial *trial) {
+    Process *server = process_start_server(&trial->scratch, ARGS("foundry", "--bots", "7"));
+    const uint16_t port = (uint16_t)field_integer(process_await(server, "listening", 0), "port");
+    Clock clock = clock_real();
+    Error error;
+    Transport *transport = enet_transport_dial(&clock, 1, &error);
+    if (!transport) refuse("%s", error.text);
+    BadClient *bad_client = bad_client_create(transport, loopback_address(port));
+    Row cpu = {.unit = "ms/s"}, late = {"%", GOAL_AT_MOST, .target = 1};
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        Caller *caller = bad_client_call(bad_client, 0, STAGE_PLAYING);
+        for (int64_t waited_us = 0; caller->stage < STAGE_PLAYING; waited_us += MILLISECOND_US) {
+            if (waited_us > JOIN_PATIENCE_US) refuse("the flooding client did not join");
+            bad_client_listen(bad_client);
+            sleep_for(MILLISECOND_US);
+        }
+        const json_t *first = process_status(server);
+        const double before_ms = usage_cpu_ms(server->id);
+        flood(bad_client, caller, trial->count);
+        const json_t *last = process_status(server);
+        if (caller->heard[MESSAGE_CHUNK] == 0) refuse("no request was answered");
+        cpu.runs[run] =
+            (usage_cpu_ms(server->id) - before_ms) / (event_time(last) - event_time(first));
+        late.runs[run] = late_percent(first, last);
+    }
+    cell_print(&cpu, trial->column, "a flood of 10,000 download requests a second");
+    cell_print(&late, trial->column, "late ticks in a flood of 10,000 download requests a second");
+    bad_client_destroy(bad_client);
     process_destroy(server);
 }
 
@@ -220,6 +302,9 @@ int main(void) {
     try_both_sizes(try_bans, 5000);
     try_both_sizes(try_players, 100);
     try_both_sizes(try_triggers, 100);
+    try_both_sizes(try_saved_table, 5000);
+    try_both_sizes(try_sync_test, 8);
+    try_both_sizes(try_flood, 10000);
     report_start_up();
     return EXIT_SUCCESS;
 }

@@ -181,6 +181,12 @@ static inline void add_activity(Activity *activity, const Crowd *crowd, const js
     }
 }
 
+// Between two `status` events.
+static inline double late_percent(const json_t *first, const json_t *last) {
+    return 100.0 * (field_real(last, "late_ticks") - field_real(first, "late_ticks")) /
+           (field_real(last, "tick") - field_real(first, "tick"));
+}
+
 // Refuses the figures unless the load held since load_watch(). Returns the server's status.
 static inline const json_t *load_check(const Load *load) {
     const json_t *first = load->first_status, *last = process_status(load->server);
