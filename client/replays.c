@@ -21,18 +21,17 @@ static bool run_rewind(Client *client, const char *argument, Error *error) {
         client_close_viewer(client);
         return true;
     }
-    Recording *recording = rewind_record(&client->game->replica, argument, error);
-    if (!recording) return false;
+    Rewind *rewind = rewind_create(&client->game->replica, argument, error);
+    if (!rewind) return false;
     client_close_viewer(client);
-    client->viewer = viewer_create(recording);
-    client->viewer->view.is_rewind = true;
+    client->viewer = viewer_create_for_rewind(rewind);
     viewer_follow(client->viewer, client_world(client),
                   local_player_seat(client->players.items, client_world(client)));
     joined_game_stall(client->game, &client->players);
     client->players.items->connection.timed_stall = true; // So that a local match goes on too.
     timeline_note_flow(client->stats->timeline, FLOW_STALLED);
     log_line(client->desc.log, "Watching the last %.1f s again.",
-             (double)(recording_index(recording).tick_count - 1) / TICKS_PER_SECOND);
+             (double)(rewind_index(rewind).tick_count - 1) / TICKS_PER_SECOND);
     return true;
 }
 

@@ -3,13 +3,26 @@
 #include <strings.h>
 
 #include "shared/base/text.h"
-#include "shared/record/writer.h"
+
+// A seek simulates at most this many ticks. The bar shows one mark of each kind in each such span.
+enum { SPAN_TICKS = TICKS_PER_SECOND };
+enum { MOMENTS_MAX = TICK_LOG_LENGTH + KEYFRAMES_MAX };
 
 typedef struct {
+    bool stepped; // From the moment before.
+    Buffer raw;   // The world, or empty if stepping gives it.
+} Moment;
+
+struct Rewind {
+    Level *level;
+    World *world;
+    TickLog *ticks;
     TickInput tick_input;
-    Events events;
-    Buffer raw;
-} Workspace;
+    Moment moments[MOMENTS_MAX];
+    uint32_t moment_count, position;
+    Buffer marks;          // Of RecordedMark.
+    unsigned marked_kinds; // In the last span, as bits.
+};
 
 static bool choose_first_tick(const Replica *replica, const char *argument, uint32_t *tick,
                               Error *error) {
@@ -24,42 +37,92 @@ static bool choose_first_tick(const Replica *replica, const char *argument, uint
     return true;
 }
 
-// The ticks are simulated again from a keyframe. Those that a snapshot skipped are left out.
-static void write_ticks(RecordingWriter *writer, const Replica *replica, uint32_t first_tick) {
+static void add_moment(Rewind *rewind, bool stepped, bool loaded, const Events *events) {
+    const uint32_t position = rewind->moment_count++;
+    assert(position < MOMENTS_MAX);
+    Moment *moment = &rewind->moments[position];
+    moment->stepped = stepped;
+    if (loaded || position % SPAN_TICKS == 0) raw_world_save(&moment->raw, rewind->world);
+    if (position % SPAN_TICKS == 0) rewind->marked_kinds = 0;
+    const unsigned marks =
+        position > 0 ? marks_of_tick(rewind->world, stepped ? &rewind->tick_input : NULL, events)
+                     : 0;
+    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++)
+        if ((marks & ~rewind->marked_kinds) >> kind & 1)
+            buffer_put(&rewind->marks, &(RecordedMark){position, kind}, sizeof(RecordedMark));
+    rewind->marked_kinds |= marks;
+}
+
+// Each of the client's keyframes replaces the simulated world, since it may be a desync's repair.
+static void simulate_once(Rewind *rewind, const Replica *replica, uint32_t first_tick) {
     const PastWorlds *past = &replica->past;
     const PastWorld *keyframe = past_worlds_keyframe_before(past, first_tick);
     if (!keyframe) keyframe = past_worlds_keyframe_after(past, first_tick);
-    World *world = world_clone(replica->world);
-    Workspace *work = NEW(Workspace, 1);
+    World *world = rewind->world;
+    Events *events = NEW(Events, 1);
     for (bool stepped = false; stepped || keyframe;) {
-        if (keyframe && (!stepped || keyframe->tick == world->tick))
-            raw_world_load(world, &keyframe->raw);
-        if (world->tick >= first_tick) {
-            const TickInput *tick_input = stepped ? &work->tick_input : NULL;
-            work->raw.size = 0;
-            tick_record_save(&work->raw, world, tick_input, &work->events);
-            writer_add_tick(writer, &(Cursor){work->raw.data, work->raw.size, false},
-                            marks_of_tick(world, tick_input, &work->events));
-        }
-        work->events.count = 0;
+        const bool loaded = keyframe && (!stepped || keyframe->tick == world->tick);
+        if (loaded) raw_world_load(world, &keyframe->raw);
+        if (world->tick >= first_tick) add_moment(rewind, stepped, loaded, events);
+        events->count = 0;
         keyframe = past_worlds_keyframe_after(past, world->tick);
         stepped = world->tick < replica->world->tick &&
-                  step_from_log(world, replica->ticks, &work->tick_input, &work->events);
+                  step_from_log(world, replica->ticks, &rewind->tick_input, events);
+        if (stepped)
+            tick_log_put(rewind->ticks, world->tick, tick_log_get(replica->ticks, world->tick));
     }
-    buffer_free(&work->raw);
-    memory_free(work);
-    world_destroy(world);
+    memory_free(events);
 }
 
-Recording *rewind_record(const Replica *replica, const char *argument, Error *error) {
+Rewind *rewind_create(const Replica *replica, const char *argument, Error *error) {
     uint32_t first_tick;
     if (!choose_first_tick(replica, argument, &first_tick, error)) return NULL;
-    const World *world = replica->world;
-    Buffer bytes = {0};
-    RecordingWriter *writer = writer_create(&bytes, false);
-    writer_begin_level(writer, world->game, world->level, tick_record_tables(world));
-    write_ticks(writer, replica, first_tick);
-    writer_flush(writer);
-    writer_destroy(writer);
-    return recording_open_in_memory(bytes, world->level, error);
+    Rewind *rewind = NEW(Rewind, 1);
+    rewind->level = level_share(replica->world->level);
+    rewind->world = world_clone(replica->world);
+    rewind->ticks = tick_log_create(replica->world->players_max);
+    simulate_once(rewind, replica, first_tick);
+    if (rewind->moment_count == 0) {
+        rewind_destroy(rewind);
+        error_format(error, "those ticks are no longer kept");
+        return NULL;
+    }
+    raw_world_load(rewind->world, &rewind->moments[0].raw);
+    return rewind;
 }
+
+void rewind_destroy(Rewind *rewind) {
+    if (!rewind) return;
+    for (uint32_t i = 0; i < rewind->moment_count; i++)
+        buffer_free(&rewind->moments[i].raw);
+    buffer_free(&rewind->marks);
+    tick_log_destroy(rewind->ticks);
+    world_destroy(rewind->world);
+    level_destroy(rewind->level);
+    memory_free(rewind);
+}
+
+RecordingIndex rewind_index(const Rewind *rewind) {
+    return (RecordingIndex){.tick_count = rewind->moment_count,
+                            .marks = (const RecordedMark *)rewind->marks.data,
+                            .mark_count = rewind->marks.size / sizeof(RecordedMark)};
+}
+
+void rewind_seek(Rewind *rewind, uint32_t position, Events *events) {
+    assert(position < rewind->moment_count);
+    uint32_t saved = position;
+    while (rewind->moments[saved].raw.size == 0)
+        saved--;
+    if (position < rewind->position || saved > rewind->position + 1) {
+        raw_world_load(rewind->world, &rewind->moments[saved].raw);
+        rewind->position = saved;
+    }
+    while (rewind->position < position) {
+        const Moment *moment = &rewind->moments[++rewind->position];
+        if (moment->stepped)
+            step_from_log(rewind->world, rewind->ticks, &rewind->tick_input, events);
+        if (moment->raw.size > 0) raw_world_load(rewind->world, &moment->raw);
+    }
+}
+
+const World *rewind_world(const Rewind *rewind) { return rewind->world; }

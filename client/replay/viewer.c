@@ -17,8 +17,18 @@ Viewer *viewer_create(Recording *recording) {
     return viewer;
 }
 
+Viewer *viewer_create_for_rewind(Rewind *rewind) {
+    Viewer *viewer = NEW(Viewer, 1);
+    viewer->rewind = rewind;
+    viewer->view =
+        (ReplayView){.shown = true, .is_rewind = true, .speed = 1, .index = rewind_index(rewind)};
+    return viewer;
+}
+
 void viewer_destroy(Viewer *viewer) {
-    if (viewer) recording_close(viewer->recording);
+    if (!viewer) return;
+    recording_close(viewer->recording);
+    rewind_destroy(viewer->rewind);
     memory_free(viewer);
 }
 
@@ -32,8 +42,12 @@ static bool move_to(Viewer *viewer, double time_ticks, Error *error) {
     if (!heard) viewer->events.count = 0;
     while (*position != target) {
         *position = heard ? *position + 1 : target;
-        if (!recording_seek(viewer->recording, *position, error)) return false;
-        if (heard) recording_add_events(viewer->recording, &viewer->events);
+        if (viewer->rewind)
+            rewind_seek(viewer->rewind, *position, heard ? &viewer->events : NULL);
+        else if (!recording_seek(viewer->recording, *position, error))
+            return false;
+        else if (heard)
+            recording_add_events(viewer->recording, &viewer->events);
     }
     return true;
 }
@@ -166,8 +180,8 @@ static void fill_chat(Viewer *viewer) {
 void viewer_fill_scene(Viewer *viewer, Scene *scene) {
     static const uint16_t no_rtts_ms[PLAYERS_MAX];
     const World *world = viewer_world(viewer);
-    Spectator spectator =
-        viewer->spectator; // A copy, so that the choice outlasts a seek to before they joined.
+    // A copy, so that the choice of player outlasts a seek to before they joined.
+    Spectator spectator = viewer->spectator;
     const uint16_t seat = spectator_target(&spectator, world);
     if (!viewer->spectator.following) viewer->spectator = spectator;
     fill_chat(viewer);

@@ -1,12 +1,14 @@
-// Plays a recording: its clock, its camera and its commands. It simulates nothing, and hands the
-// recorded world to the game's ordinary view.
+// Plays a recording or a rewind: its clock, its camera and its commands. It hands each world to the
+// game's ordinary view.
 #pragma once
 
 #include "client/present/spectator.h"
+#include "client/replay/rewind.h"
 #include "shared/settings/console.h"
 
 typedef struct {
-    Recording *recording;
+    Recording *recording; // Exactly one of these two is NULL.
+    Rewind *rewind;
     ReplayView view;
     double time_ticks; // Up to one tick before `view.position`, so that slow motion is smooth.
     bool ended;        // Play has run forwards into the last tick.
@@ -15,12 +17,14 @@ typedef struct {
     ChatLog chat;
 } Viewer;
 
-Viewer *viewer_create(Recording *recording); // Takes the recording.
+// These take their argument.
+Viewer *viewer_create(Recording *recording);
+Viewer *viewer_create_for_rewind(Rewind *rewind);
 void viewer_destroy(Viewer *viewer);
 
 // NULL once the recording has proved to be damaged.
 static inline const World *viewer_world(const Viewer *viewer) {
-    return recording_world(viewer->recording);
+    return viewer->rewind ? rewind_world(viewer->rewind) : recording_world(viewer->recording);
 }
 
 // `pan` moves the free camera. It fails if the recording is damaged.

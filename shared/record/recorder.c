@@ -77,7 +77,7 @@ static bool take_entries(Recorder *recorder, Buffer *entries, bool idle) {
 static void *run(void *argument) {
     Recorder *recorder = argument;
     Buffer entries = {0}, out = {0};
-    RecordingWriter *writer = writer_create(&out, true);
+    RecordingWriter *writer = writer_create(&out);
     int idle_polls = 0;
     for (bool open = true; open;) {
         open = take_entries(recorder, &entries, idle_polls >= IDLE_POLLS);

@@ -33,7 +33,6 @@ typedef struct {
 
 struct Recording {
     OpenFile file;
-    Buffer memory;                // In place of the file.
     Buffer games, levels, blocks; // Of IndexedChunk.
     Buffer marks, chat;
     uint32_t tick_count;
@@ -56,17 +55,10 @@ static const IndexedChunk *chunk_at(const Buffer *chunks, size_t index) {
     return (const IndexedChunk *)chunks->data + index;
 }
 
-static uint64_t total_size(const Recording *recording) {
-    return recording->file.open ? recording->file.size : recording->memory.size;
-}
-
 static bool read_at(const Recording *recording, uint64_t offset, void *data, size_t size,
                     Error *error) {
-    if (recording->file.open)
-        return open_file_read_at(&recording->file, offset, data, size) ||
-               FAIL(error, "it cannot be read at byte %" PRIu64, offset);
-    memcpy(data, recording->memory.data + offset, size);
-    return true;
+    return open_file_read_at(&recording->file, offset, data, size) ||
+           FAIL(error, "it cannot be read at byte %" PRIu64, offset);
 }
 
 static bool fail_damaged(const IndexedChunk *chunk, Error *error) {
@@ -220,7 +212,7 @@ static bool index_chunk(Recording *recording, IndexedChunk *chunk, Error *error)
 
 static bool check_file_header(const Recording *recording, Error *error) {
     FileHeader header = {0};
-    if (total_size(recording) >= sizeof header &&
+    if (recording->file.size >= sizeof header &&
         !read_at(recording, 0, &header, sizeof header, error))
         return false;
     if (memcmp(header.magic, RECORDING_MAGIC, sizeof header.magic) != 0 || header.version == 0)
@@ -233,7 +225,7 @@ static bool check_file_header(const Recording *recording, Error *error) {
 
 // A crash leaves the last chunk cut short, and a power failure may leave zeros in its place.
 static bool index_chunks(Recording *recording, Error *error) {
-    const uint64_t size = total_size(recording);
+    const uint64_t size = recording->file.size;
     uint64_t offset = sizeof(FileHeader);
     for (uint32_t count = 0; size - offset >= sizeof(ChunkHeader); count++) {
         IndexedChunk chunk = {.offset = offset, .first_position = recording->tick_count};
@@ -259,33 +251,17 @@ static bool preload(Recording *recording, Error *error) {
     return true;
 }
 
-static Recording *finish_opening(Recording *recording, Error *error) {
-    if (check_file_header(recording, error) && index_chunks(recording, error) &&
-        preload(recording, error) && recording_seek(recording, 0, error))
+Recording *recording_open(const char *path, Error *error) {
+    Recording *recording = NEW(Recording, 1);
+    recording->file = open_file(path_from_root(path).text, OPEN_TO_READ);
+    if (!recording->file.open)
+        error_format(error, "%s", errno == EEXIST ? "it is not a regular file" : strerror(errno));
+    else if (check_file_header(recording, error) && index_chunks(recording, error) &&
+             preload(recording, error) && recording_seek(recording, 0, error))
         return recording;
     recording_close(recording);
+    error_format(error, "cannot play %s: %s", path, error->text);
     return NULL;
-}
-
-Recording *recording_open(const char *path, Error *error) {
-    const OpenFile file = open_file(path_from_root(path).text, OPEN_TO_READ);
-    Recording *recording = NULL;
-    if (file.open) {
-        recording = NEW(Recording, 1);
-        recording->file = file;
-        recording = finish_opening(recording, error);
-    } else {
-        error_format(error, "%s", errno == EEXIST ? "it is not a regular file" : strerror(errno));
-    }
-    if (!recording) error_format(error, "cannot play %s: %s", path, error->text);
-    return recording;
-}
-
-Recording *recording_open_in_memory(Buffer bytes, const Level *level, Error *error) {
-    Recording *recording = NEW(Recording, 1);
-    recording->memory = bytes;
-    recording->kept[0] = (KeptLevel){0, game_find(level->game, error), level_share(level)};
-    return finish_opening(recording, error);
 }
 
 static void drop_world(Recording *recording) {
@@ -301,8 +277,8 @@ void recording_close(Recording *recording) {
     unload_game(recording);
     for (size_t i = 0; i < LEVELS_KEPT; i++)
         level_destroy(recording->kept[i].level);
-    Buffer *buffers[] = {&recording->memory, &recording->games, &recording->levels,
-                         &recording->blocks, &recording->marks, &recording->chat};
+    Buffer *buffers[] = {&recording->games, &recording->levels, &recording->blocks,
+                         &recording->marks, &recording->chat};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
     bytes_free(&recording->unpacked);

@@ -19,10 +19,8 @@ typedef struct {
     size_t mark_count, chat_count;
 } RecordingIndex;
 
-// Both leave it at position 0. A file that is cut short opens with its whole chunks.
+// Leaves it at position 0. A file that is cut short opens with its whole chunks.
 Recording *recording_open(const char *path, Error *error);
-// For a recording of one level that was written without it. It takes `bytes`.
-Recording *recording_open_in_memory(Buffer bytes, const Level *level, Error *error);
 void recording_close(Recording *recording);
 
 RecordingIndex recording_index(const Recording *recording);

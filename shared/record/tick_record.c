@@ -73,6 +73,15 @@ void tick_record_save(Buffer *out, const World *world, const TickInput *tick_inp
     raw_table_save(out, events ? events->items : NULL, events ? events->count : 0, sizeof(Event));
 }
 
+unsigned marks_of_tick(const World *world, const TickInput *tick_input, const Events *events) {
+    bool stall = !tick_input, highlight = false;
+    for (uint16_t i = 0; tick_input && i < tick_input->command_count; i++)
+        stall |= tick_input->commands[i].kind == TICK_AWAY;
+    for (uint16_t i = 0; events && !highlight && i < events->count; i++)
+        highlight = world->game->events[events->items[i].kind].important;
+    return (unsigned)stall << MARK_KIND_STALL | (unsigned)highlight << MARK_KIND_HIGHLIGHT;
+}
+
 // A game's tables have a prefix, so that a game may use any name that the engine does.
 static RecordTable describe(const World *world, const Table *table) {
     bool is_games = table->rows == world_state(world);

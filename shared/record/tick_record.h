@@ -2,12 +2,15 @@
 #pragma once
 
 #include "shared/record/columns.h"
+#include "shared/record/format.h"
 #include "shared/sim/world.h"
 
 // Appends a raw copy. `tick_input` is NULL if the world was not stepped from the one before, as at
 // the start or after a snapshot. `events` may be NULL.
 void tick_record_save(Buffer *out, const World *world, const TickInput *tick_input,
                       const Events *events);
+// A bit for each MarkKind that such a tick has.
+unsigned marks_of_tick(const World *world, const TickInput *tick_input, const Events *events);
 
 // The names and schemas of a record's tables, which are the same for every world of a game.
 typedef struct {

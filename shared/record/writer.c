@@ -9,7 +9,6 @@ enum { SMALL_LEVEL_SIZE = 16 << 20 };
 
 struct RecordingWriter {
     Buffer *out;
-    bool with_levels;
     const Game *game;
     RecordTable *tables;
     ColumnSet columns;
@@ -21,9 +20,9 @@ struct RecordingWriter {
     Buffer payload;
 };
 
-RecordingWriter *writer_create(Buffer *out, bool with_levels) {
+RecordingWriter *writer_create(Buffer *out) {
     RecordingWriter *writer = NEW(RecordingWriter, 1);
-    *writer = (RecordingWriter){.out = out, .with_levels = with_levels, .block.kind = CHUNK_BLOCK};
+    *writer = (RecordingWriter){.out = out, .block.kind = CHUNK_BLOCK};
     FileHeader header = {.version = RECORDING_VERSION};
     memcpy(header.magic, RECORDING_MAGIC, sizeof header.magic);
     buffer_put(out, &header, sizeof header);
@@ -69,7 +68,7 @@ static void begin_game(RecordingWriter *writer, const Game *game, RecordTable *t
 
 static void put_level(RecordingWriter *writer, const Level *level) {
     Buffer stored = {0};
-    if (writer->with_levels) stored_level_write(level, writer->game, &stored);
+    stored_level_write(level, writer->game, &stored);
     Bytes packed = compress_bytes(stored.data, stored.size,
                                   stored.size <= SMALL_LEVEL_SIZE ? COMPRESS_SMALL : COMPRESS_FAST);
     buffer_put(&writer->payload, packed.data, packed.size);
@@ -93,15 +92,6 @@ void writer_begin_level(RecordingWriter *writer, const Game *game, const Level *
     if (index == count) put_level(writer, level);
     writer->block.level = (uint16_t)index;
     writer->level_is_new = true;
-}
-
-unsigned marks_of_tick(const World *world, const TickInput *tick_input, const Events *events) {
-    bool stall = !tick_input, highlight = false;
-    for (uint16_t i = 0; tick_input && i < tick_input->command_count; i++)
-        stall |= tick_input->commands[i].kind == TICK_AWAY;
-    for (uint16_t i = 0; events && !highlight && i < events->count; i++)
-        highlight = world->game->events[events->items[i].kind].important;
-    return (unsigned)stall << MARK_KIND_STALL | (unsigned)highlight << MARK_KIND_HIGHLIGHT;
 }
 
 void writer_add_tick(RecordingWriter *writer, Cursor *raw, unsigned marks) {

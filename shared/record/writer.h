@@ -6,16 +6,14 @@
 
 typedef struct RecordingWriter RecordingWriter;
 
-// It appends whole chunks to `out`, which the caller may empty at any time. A recording that is
-// made without its levels can be opened only by recording_open_in_memory().
-RecordingWriter *writer_create(Buffer *out, bool with_levels);
+// It appends whole chunks to `out`, which the caller may empty at any time.
+RecordingWriter *writer_create(Buffer *out);
 void writer_destroy(RecordingWriter *writer); // It does not flush.
 
 // Before the first tick, and after each change of map. It takes `tables`.
 void writer_begin_level(RecordingWriter *writer, const Game *game, const Level *level,
                         RecordTable *tables);
-unsigned marks_of_tick(const World *world, const TickInput *tick_input, const Events *events);
-// `raw` is from tick_record_save(), and `marks` has a bit for each MarkKind.
+// `raw` is from tick_record_save(), and `marks` is from marks_of_tick().
 void writer_add_tick(RecordingWriter *writer, Cursor *raw, unsigned marks);
 void writer_add_chat(RecordingWriter *writer, const RecordedChat *chat); // It sets the position.
 void writer_flush(RecordingWriter *writer);                              // Ends the block early.

@@ -24,7 +24,7 @@ static Buffer record_match(const Level *level) {
         level, &(WorldDesc){.game = fuzzed_game, .players_max = SOWN_SEATS}, BOT_STYLE_LOAD);
     bot_match_run(match, WARM_UP_TICKS);
     Buffer file = {0}, raw = {0};
-    RecordingWriter *writer = writer_create(&file, true);
+    RecordingWriter *writer = writer_create(&file);
     writer_begin_level(writer, fuzzed_game, level, tick_record_tables(match->world));
     writer_add_chat(writer, &(RecordedChat){.name = "Ann", .text = "hello"});
     Events *events = NEW(Events, 1);
@@ -84,7 +84,7 @@ static void sow(void *fixture, Seeds *seeds) {
 
 static void write_chunks(Feed feed) {
     Buffer file = {0};
-    writer_destroy(writer_create(&file, true));
+    writer_destroy(writer_create(&file));
     while (feed.size > 0) {
         ChunkHeader header = {0};
         for (size_t i = 0; i < KEPT_HEADER_SIZE; i++)

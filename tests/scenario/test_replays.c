@@ -141,6 +141,45 @@ static void a_rewind_shows_the_past_and_then_catches_up_in_the_same_seat(void **
     rig_destroy(rig);
 }
 
+static void note_hash(Rig *rig, void *hashes) {
+    const World *world = server_world(rig->server);
+    ((uint64_t *)hashes)[world->tick] = world_hash(world);
+}
+
+static void a_rewind_has_the_servers_worlds_in_any_order_and_outlasts_the_match(void **state) {
+    (void)state;
+    uint64_t hashes[15 * TICKS_PER_SECOND];
+    Rig *rig = rig_create(5, "server.bots=3");
+    rig->after_server_tick = note_hash;
+    rig->context = hashes;
+    RigClient *client = rig_join(rig, "client.bot=on client.catch_up=skip");
+    rig_run(rig, SECONDS(4));
+    node_cut(&client->node, SECONDS(5));
+    rig_run(rig, SECONDS(8));
+    Rewind *rewind = rewind_create(&client->core->game->replica, "11s", &(Error){""});
+    const uint32_t last_tick = client_world(client->core)->tick;
+    rig_destroy(rig);
+
+    const uint32_t count = rewind_index(rewind).tick_count;
+    assert_between(count, 5 * TICKS_PER_SECOND, 7 * TICKS_PER_SECOND); // Less the skipped ticks.
+    uint32_t ticks[COUNT_OF(hashes)] = {0};
+    for (uint32_t position = 0; position < count; position++) {
+        rewind_seek(rewind, position, NULL);
+        ticks[position] = rewind_world(rewind)->tick;
+        assert_int_equal(world_hash(rewind_world(rewind)), hashes[ticks[position]]);
+    }
+    assert_int_equal(ticks[0], last_tick - 11 * TICKS_PER_SECOND);
+    assert_int_equal(ticks[count - 1], last_tick);
+    assert_true(count_marks(rewind_index(rewind), MARK_KIND_STALL) > 0);
+    Random random = {1};
+    for (int i = 0; i < 200; i++) {
+        const uint32_t position = random_below(&random, count);
+        rewind_seek(rewind, position, NULL);
+        assert_int_equal(world_hash(rewind_world(rewind)), hashes[ticks[position]]);
+    }
+    rewind_destroy(rewind);
+}
+
 static void a_desync_names_its_first_tick_and_leaves_a_recording(void **state) {
     Rig *rig = rig_create(4, "server.bots=3");
     RigClient *client = rig_join(rig, "client.bot=on");
@@ -176,6 +215,7 @@ int main(void) {
         SCRATCH_TEST(both_ends_record_through_stalls_map_changes_and_loads),
         SCRATCH_TEST(the_viewer_seeks_steps_and_runs_at_any_speed),
         cmocka_unit_test(a_rewind_shows_the_past_and_then_catches_up_in_the_same_seat),
+        cmocka_unit_test(a_rewind_has_the_servers_worlds_in_any_order_and_outlasts_the_match),
         SCRATCH_TEST(a_desync_names_its_first_tick_and_leaves_a_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,14 +75,14 @@ static void a_save_keeps_the_table_and_the_effects_that_were_waiting(void **stat
                     "on('join', function(p) saved.by, saved.f = {[7] = p.name}, print\n"
                     "  for i = 1, 4000 do game.score(p, 1) end game.open('gate') end)");
     rig_join(rig, "client.name=ann");
-    json_t *saved = scripts_save(rig->server->scripts, rig->server->world);
+    SavedScript saved = scripts_save(rig->server->scripts, rig->server->world);
     assert_text_contains(node_output(&rig->host), "saved.f is a function");
     assert_true(arena_of(rig->server->world)->doors[0].shut);
     const int32_t score = rig->server->world->players[0].standing.score;
     rig_kill_server(rig);
     rig_start_server(rig);
-    scripts_restore(rig->server->scripts, saved);
-    json_decref(saved);
+    scripts_restore(rig->server->scripts, &saved);
+    saved_script_free(&saved);
     run_until_printed(rig, "true ann|");
     rig_run(rig, SECONDS(3));
     assert_int_equal(score + rig->server->world->players[0].standing.score, 4000);
