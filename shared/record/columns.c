@@ -139,13 +139,16 @@ void column_table_fill(ColumnTable *table, const Field *fields, const uint8_t *r
         if (field_is_stored(field)) fill_column(column++, field, rows, row_size, row_count);
 }
 
+// Every field is looked up on every tick, and most names differ in their first letter.
+static bool is_same_name(const char *a, const char *b) { return *a == *b && strcmp(a, b) == 0; }
+
 const Column *columns_find(const ColumnSet *columns, const char *table, const char *field,
                            uint32_t *row_count) {
     for (uint32_t i = 0; i < columns->count; i++) {
         const ColumnTable *stored = &columns->tables[i];
-        if (strcmp(stored->name, table) != 0) continue;
+        if (!is_same_name(stored->name, table)) continue;
         for (uint32_t j = 0; j < stored->column_count; j++) {
-            if (strcmp(stored->columns[j].name, field) != 0) continue;
+            if (!is_same_name(stored->columns[j].name, field)) continue;
             if (row_count) *row_count = stored->row_count;
             return &stored->columns[j];
         }
@@ -155,7 +158,7 @@ const Column *columns_find(const ColumnSet *columns, const char *table, const ch
 
 uint32_t columns_row_count(const ColumnSet *columns, const char *table) {
     for (uint32_t i = 0; i < columns->count; i++)
-        if (strcmp(columns->tables[i].name, table) == 0) return columns->tables[i].row_count;
+        if (is_same_name(columns->tables[i].name, table)) return columns->tables[i].row_count;
     return 0;
 }
 

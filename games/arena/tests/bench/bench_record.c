@@ -1,9 +1,10 @@
-// What a recording weighs, how long a seek takes, and what recording costs the server's tick
-// thread.
+// The size of a recording, the time to seek in it and to verify it, what recording costs the
+// server's tick thread, and the time to start a rewind.
 #include "games/arena/tests/bench/census.h"
 #include "games/arena/tests/bench/load.h"
 #include "shared/record/recorder.h"
 #include "shared/record/recording.h"
+#include "shared/record/verify.h"
 #include "shared/sim/step.h"
 #include "tests/bench/usage.h"
 
@@ -62,6 +63,32 @@ static void measure_seeks(const Path *path, uint32_t minutes, double target_ms, 
     recording_close(recording);
 }
 
+static void measure_verifying(const Path *path, const char *what) {
+    Row row = {.unit = "x"};
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        const int64_t began_us = clock_thread_cpu_us();
+        uint32_t tick_count;
+        Error error;
+        if (!recording_verify(path->text, &tick_count, &error)) refuse("%s", error.text);
+        row.runs[run] = (double)tick_count / TICKS_PER_SECOND /
+                        seconds_from_us(clock_thread_cpu_us() - began_us);
+    }
+    row_print(&row, "`--verify` over real time, %s", what);
+}
+
+static void measure_rewind(Process *client, int seconds) {
+    Row row = {.unit = "ms"};
+    for (size_t run = 0; run < RUN_COUNT; run++) {
+        const double before_ms = usage_tick_thread_ms(client->id);
+        process_type(client, path_format("rewind %ds", seconds).text);
+        process_status(client);
+        row.runs[run] = usage_tick_thread_ms(client->id) - before_ms;
+    }
+    if (!strstr(process_output(client), path_format("the last %d.0 s", seconds).text))
+        refuse("the rewind did not reach back %d s", seconds);
+    row_print(&row, "Starting a rewind of %d s, %d players", seconds, DEFAULT_SEATS);
+}
+
 static double turn_cpu_ms(const Process *server) {
     const double before_ms = usage_tick_thread_ms(server->id);
     sleep_for(TURN_US);
@@ -69,27 +96,24 @@ static double turn_cpu_ms(const Process *server) {
 }
 
 // Recording is turned on and off in turns, so that a spell of noise falls on both alike.
-static void measure_tick_thread(void) {
-    Load load = load_host_pinned(LARGE_MAP, DEFAULT_SEATS);
-    load_join(&load, DEFAULT_SEATS);
+static void measure_tick_thread(const Load *load) {
     Row row = {.unit = "%", .goal = GOAL_AT_MOST, .target = 5, .headline = true};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         double off_ms = 0, on_ms = 0;
         for (int turn = 0; turn < TURNS; turn++) {
             const Path file =
-                scratch_path(&load.scratch, path_format("%zu-%d.twr", run, turn).text);
-            off_ms += turn_cpu_ms(load.server);
-            process_type(load.server, path_format("record %s", file.text).text);
+                scratch_path(&load->scratch, path_format("%zu-%d.twr", run, turn).text);
+            off_ms += turn_cpu_ms(load->server);
+            process_type(load->server, path_format("record %s", file.text).text);
             sleep_for(TURN_US / 2);
-            on_ms += turn_cpu_ms(load.server);
-            process_type(load.server, "record stop");
+            on_ms += turn_cpu_ms(load->server);
+            process_type(load->server, "record stop");
             if (file_version(file.text).size == 0) refuse("nothing was recorded");
         }
         row.runs[run] = 100 * (on_ms / off_ms - 1);
     }
-    load_check(&load);
+    load_check(load);
     row_print(&row, "What recording adds to the server's tick thread, %d clients", DEFAULT_SEATS);
-    load_end(&load);
 }
 
 int main(void) {
@@ -101,6 +125,7 @@ int main(void) {
         BOT_STYLE_FIGHTER);
     Path path = record(&scratch, match, 10);
     measure_size(&path, 4, "8 players");
+    measure_verifying(&path, "8 players");
     path = record(&scratch, match, 60);
     measure_seeks(&path, 60, 5, "8 players");
     bot_match_destroy(match);
@@ -113,6 +138,13 @@ int main(void) {
     level_destroy(small);
     arena_destroy(reference);
     scratch_destroy(&scratch);
-    measure_tick_thread();
+
+    Load load = load_host_pinned(LARGE_MAP, DEFAULT_SEATS);
+    Process *viewer = load_add(&load, "viewer", load.server->address, 1)->process;
+    load_join(&load, DEFAULT_SEATS - 1);
+    measure_tick_thread(&load);
+    measure_rewind(viewer, 10);
+    measure_rewind(viewer, 60);
+    load_end(&load);
     return 0;
 }

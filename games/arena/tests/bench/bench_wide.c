@@ -205,7 +205,8 @@ static void try_saved_table(const Trial *trial) {
     Process *person = process_start(&trial->scratch, (ProcessDesc){0}, "tickwarp",
                                     ARGS(server->address, "--headless"));
     process_await_output(server, "filled");
-    const Row row = obey(server, "save match", "saved auto=false", usage_tick_thread_ms);
+    const Row row = obey(server, "save match; status", "status", usage_tick_thread_ms);
+    process_await(server, "saved auto=false", RUN_COUNT - 1);
     if (strstr(process_output(server), "left out")) refuse("the table was not saved whole");
     cell_print(&row, trial->column, "`save` on the tick thread, 5,000 values in `saved`");
     process_destroy(person);
