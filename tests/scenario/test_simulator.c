@@ -34,6 +34,7 @@ typedef struct {
     bool verbose;
     Actor actors[CLIENTS];
     int64_t faults_end_us;
+    int64_t look_up_end_us; // Until when clients may still be looking for a server that has moved.
     Error failure;
 } Simulation;
 
@@ -41,12 +42,20 @@ static int32_t between(Simulation *sim, int32_t low, int32_t high) {
     return random_between(&sim->rig->random, low, high);
 }
 
+// A client that is stalled or cut off cannot look for a server that has moved, so its time to do so
+// starts again when the fault ends.
+static void note_fault_until(Simulation *sim, int64_t end_us) {
+    if (sim->rig->net.now_us < sim->look_up_end_us)
+        end_us = sim->look_up_end_us = MAX(sim->look_up_end_us, end_us + LOOK_UP_US);
+    sim->faults_end_us = MAX(sim->faults_end_us, end_us);
+}
+
 // Mostly short, where the edges are, and now and then past every timeout.
 static int64_t draw_length_us(Simulation *sim) {
     static const int32_t limits_ms[] = {300, 300, 1500, 1500, 1500, 6000, 6000, 20000, 150000};
     const int64_t length_us =
         MS(between(sim, 1, limits_ms[between(sim, 0, COUNT_OF(limits_ms) - 1)]));
-    sim->faults_end_us = MAX(sim->faults_end_us, sim->rig->net.now_us + length_us);
+    note_fault_until(sim, sim->rig->net.now_us + length_us);
     return length_us;
 }
 
@@ -77,7 +86,8 @@ static void change_address(Simulation *sim, Actor *actor) {
 static void move_server(Simulation *sim, Actor *actor) {
     virtual_net_move(&sim->rig->net, NEAR_PORT);
     actor->client->locator.dead_count = (uint8_t)between(sim, 0, 1);
-    sim->faults_end_us = MAX(sim->faults_end_us, sim->rig->net.now_us + LOOK_UP_US);
+    sim->faults_end_us = MAX(sim->faults_end_us, sim->rig->net.now_us) + LOOK_UP_US;
+    sim->look_up_end_us = sim->faults_end_us;
 }
 
 // The narrowest path that must work. It stays when the faults end.
@@ -89,7 +99,7 @@ static void enter_tunnel(Simulation *sim, Actor *actor) {
 // Too narrow to work, but for less time than a client waits before it gives up.
 static void narrow_path(Simulation *sim, Actor *actor) {
     const int64_t until_us = sim->rig->net.now_us + MS(between(sim, 1, 4000));
-    sim->faults_end_us = MAX(sim->faults_end_us, until_us);
+    note_fault_until(sim, until_us);
     endpoint_set_mtu(actor->client->node.endpoint, (size_t)between(sim, 100, 1199), until_us);
 }
 
