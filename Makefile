@@ -9,7 +9,7 @@ make new-game NAME=mine   write games/mine/, a small game to start your own from
 make web      * host a match that browsers can join, and print its link
 make web-client * only build the browser client; web-test runs it in Chromium
 make test     * run the tests, or some: TESTS="unit/test_url arena/test_rules"
-make soak     * run the whole-game simulator on 10,000 seeds, then real programs for 20 minutes
+make soak     * run the whole-game simulator on 10,000 seeds a game, then real programs for 20 minutes
 make bench    * run the benchmarks, or some: BENCH="step cost"; DOCS=yes refreshes docs/performance.md
 make fuzz     * fuzz every decoder, or some: TARGET="url server" SECONDS=300
 make animation * record the README's animation from the stall lab

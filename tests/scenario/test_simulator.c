@@ -2,7 +2,8 @@
 // and travel. Once the faults end, everyone must agree with the server, hold their own seat and be
 // live in time. The seeds are dealt in turn to every game in games/, and to the tests' own.
 //
-//     TICKWARP_SEEDS=10000 runs more of them; TICKWARP_SEED=123 runs one and prints what it does.
+//     TICKWARP_SEEDS=10000 runs that many on each game.
+//     TICKWARP_SEED=123 runs one and prints what it does, or with the above says where to start.
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-enum { SEEDS = 300, CLIENTS = 4, FAULTS = 16 };
+enum { SEEDS_PER_GAME = 100, CLIENTS = 4, FAULTS = 16 };
 #define LIVE_TARGET_US MS(800)
 #define DIAL_US MS(250)
 // A dead link or a new address takes up to a second to notice, and a lost dial a moment to repeat.
@@ -417,12 +418,13 @@ static int64_t number_from_environment(const char *name, int64_t usual) {
 static void everyone_recovers_from_any_faults(void **state) {
     (void)state;
     const int64_t first = number_from_environment("TICKWARP_SEED", 0);
-    const int64_t count =
-        number_from_environment("TICKWARP_SEEDS", getenv("TICKWARP_SEED") ? 1 : SEEDS);
+    const bool only_one = getenv("TICKWARP_SEED") && !getenv("TICKWARP_SEEDS");
+    const int64_t per_game = number_from_environment("TICKWARP_SEEDS", SEEDS_PER_GAME);
+    const int64_t count = only_one ? 1 : per_game * (int64_t)count_games();
     int failures = 0;
     for (int64_t seed = first; seed < first + count && failures < 20; seed++) {
         Error failure;
-        if (simulate(seed, count == 1, NULL, &failure)) continue;
+        if (simulate(seed, only_one, NULL, &failure)) continue;
         print_error("%s\n", failure.text);
         failures++;
     }
@@ -453,7 +455,8 @@ static void it_finds_bugs_that_are_planted(void **state) {
     } plants[] = {{free_seats_with_their_links, "lost seat"}, {fine_the_absent, "out of step"}};
     for (size_t i = 0; i < COUNT_OF(plants); i++) {
         Error failure = {""};
-        for (int64_t seed = 0; seed < SEEDS && !strstr(failure.text, plants[i].symptom); seed++)
+        for (int64_t seed = 0; seed < SEEDS_PER_GAME && !strstr(failure.text, plants[i].symptom);
+             seed++)
             simulate(seed, false, plants[i].bug, &failure);
         print_message("Found: %s\n", failure.text);
         assert_non_null(strstr(failure.text, plants[i].symptom));
