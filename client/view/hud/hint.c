@@ -24,8 +24,10 @@ void hint_draw(const Ui *ui, const Scene *scene, int64_t shown_us) {
     const Settings *settings = scene->settings;
     Ui fading = *ui;
     fading.opacity = CLAMP((float)seconds_from_us(HINT_US - shown_us), 0, 1);
-    const Box card = ui_clear_of_players(
-        ui, ui_centred(ui, ui->height - HUD_FOOT_HEIGHT - HEIGHT - 6, WIDTH, HEIGHT));
+    // In a game with no gauges the card takes their row, so that it covers less of the play.
+    const bool has_gauges = game_view_of(scene->world->game)->draw_hud != NULL;
+    const float bottom = ui->height - HUD_FOOT_HEIGHT + (float)(has_gauges ? -6 : GAUGE_HEIGHT);
+    const Box card = ui_clear_of_players(ui, ui_centred(ui, bottom - HEIGHT, WIDTH, HEIGHT));
     const float x = ui->width / 2, y = card.y + 28;
     ui_card(&fading, card, COLOUR_ACCENT);
     draw_key(&fading, x - 205, y, key_label_of_moves(settings).text, "move", COLOUR_TEXT);
