@@ -1,12 +1,24 @@
 // Whether what a player sees is what they hit, and what a stall costs them. All of it runs on the
 // virtual clock and network, so the figures are the same on any machine.
 #include "games/arena/tests/duel.h"
-#include "tests/bench/table.h"
+#include "tests/bench/parallel.h"
 
 enum { SHOTS = 500, SEEN_HITS_MIN = 30, STALLS = 400, GOOD_HEALTH = 80 };
 #define STALL_US (4 * SECOND_US) // Long enough for the player to be away.
 
 static double percent(uint32_t part, uint32_t whole) { return 100.0 * part / whole; }
+
+typedef struct {
+    DuelDesc desc;
+    DuelResult results[RUN_COUNT];
+} Duels;
+
+static void run_duel(void *shared, size_t run) {
+    Duels *duels = shared;
+    DuelDesc desc = duels->desc;
+    desc.seed = run + 1;
+    duels->results[run] = duel_run(&desc);
+}
 
 static void report_duels(int rtt_ms, bool rough, bool dashing) {
     const bool targeted = rtt_ms > 0, headline = rtt_ms == 250 && !dashing;
@@ -21,8 +33,11 @@ static void report_duels(int rtt_ms, bool rough, bool dashing) {
         notice = {.unit = "ms"};
     const Path settings =
         path_format("client.net_sim=delay=%dms%s", rtt_ms / 2, rough ? ",jitter=20ms,loss=2%" : "");
+    Duels *duels = shared_alloc(sizeof *duels);
+    duels->desc = (DuelDesc){0, settings.text, dashing, SHOTS};
+    side_by_side(RUN_COUNT, run_duel, duels);
     for (size_t run = 0; run < RUN_COUNT; run++) {
-        const DuelResult result = duel_run(&(DuelDesc){run + 1, settings.text, dashing, SHOTS});
+        const DuelResult result = duels->results[run];
         if (result.by_shooter.seen < SEEN_HITS_MIN || result.counted == 0)
             refuse("the shooter hardly ever hit");
         hits.runs[run] = percent(result.by_shooter.seen_counted, result.by_shooter.seen);
@@ -58,8 +73,14 @@ static Vitals vitals_of(const Rig *rig, const RigClient *client) {
                     arena_of(world)->pawns[seat].health};
 }
 
+typedef struct {
+    Row deaths, hurt;
+} StallRows;
+
 // The client is frozen with no warning, at a random moment of a bot's play.
-static void count_stall_losses(uint64_t seed, double *deaths_percent, double *hurt_percent) {
+static void count_stall_losses(void *shared, size_t run) {
+    StallRows *rows = shared;
+    const uint64_t seed = run + 1;
     Rig *rig = rig_create_from(
         &(RigDesc){&arena_game, NULL, seed,
                    "url=foundry server.max_players=8 server.bots=7 server.time_limit=0", NULL});
@@ -81,19 +102,18 @@ static void count_stall_losses(uint64_t seed, double *deaths_percent, double *hu
         fatal_count += after.deaths != before.deaths;
         hurt_count += after.deaths != before.deaths || after.health < before.health;
     }
-    *deaths_percent = percent(fatal_count, STALLS);
-    *hurt_percent = percent(hurt_count, STALLS);
+    rows->deaths.runs[run] = percent(fatal_count, STALLS);
+    rows->hurt.runs[run] = percent(hurt_count, STALLS);
     rig_destroy(rig);
 }
 
 static void report_stalls(void) {
-    Row deaths = {.unit = "%", .goal = GOAL_AT_MOST, .target = 1, .headline = true},
-        hurt = {.unit = "%"};
-    for (size_t run = 0; run < RUN_COUNT; run++)
-        count_stall_losses(run + 1, &deaths.runs[run], &hurt.runs[run]);
-    row_print(&deaths, "Deaths in stalls that begin at %d health or more, among 7 bots",
+    StallRows *rows = shared_alloc(sizeof *rows);
+    *rows = (StallRows){{"%", GOAL_AT_MOST, 1, .headline = true}, {.unit = "%"}};
+    side_by_side(RUN_COUNT, count_stall_losses, rows);
+    row_print(&rows->deaths, "Deaths in stalls that begin at %d health or more, among 7 bots",
               GOOD_HEALTH);
-    row_print(&hurt, "Those stalls that cost any health");
+    row_print(&rows->hurt, "Those stalls that cost any health");
 }
 
 int main(void) {
