@@ -56,8 +56,8 @@ static bool cook_level(Report *report, const CookDesc *desc, const xmlNode *map,
     return ensure_spawns(&cooker) || REFUSE(report, map, "every cell is a wall; leave some floor");
 }
 
-bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
-                         Error *error) {
+bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
+              Error *error) {
     *script = (Path){0};
     *packages = (PackageSet){0};
     Path path;
@@ -76,14 +76,9 @@ bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *pack
     return packed;
 }
 
-bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error *error) {
-    Path script;
-    return cook_map_and_script(desc, map, packages, &script, error);
-}
-
 bool cook_and_load(const CookDesc *desc, const char *map, CookedMap *cooked, Error *error) {
     *cooked = (CookedMap){0};
-    if (cook_map_and_script(desc, map, &cooked->packages, &cooked->script, error))
+    if (cook_map(desc, map, &cooked->packages, &cooked->script, error))
         cooked->level = level_load(&cooked->packages, error);
     if (!cooked->level) cooked_map_free(cooked);
     return cooked->level != NULL;

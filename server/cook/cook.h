@@ -16,10 +16,9 @@ typedef struct {
     const FolderList *content; // Searched before the content that ships. May be NULL.
 } CookDesc;
 
-// `map` is the name of a map in the content folders, or the path of a .tmx file.
-bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Error *error);
-// Also gives the map's script, which is in no package: see CookedMap.
-bool cook_map_and_script(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
-                         Error *error);
-// Cooks it, and loads the packages just as a client will.
+// `map` is the name of a map in the content folders, or the path of a .tmx file. `script` gets the
+// map's script, as in CookedMap, since that is in no package.
+bool cook_map(const CookDesc *desc, const char *map, PackageSet *packages, Path *script,
+              Error *error);
+// Cooks the map, and loads the packages just as a client will.
 bool cook_and_load(const CookDesc *desc, const char *map, CookedMap *cooked, Error *error);

@@ -21,7 +21,7 @@ typedef struct {
     Tilesets *tilesets;
     Templates *templates;
     Coverage walls;
-    // The element that each of the level's objects and portals is from.
+    // For messages: the XML element that each of the level's objects and portals came from.
     const xmlNode *object_nodes[LEVEL_OBJECTS_MAX], *portal_nodes[LEVEL_PORTALS_MAX];
     uint16_t class_counts[OBJECT_CLASS_COUNT]; // How many of the level's objects are of each class.
 } Cooker;
@@ -68,8 +68,9 @@ CookLayer cook_tile_layer;
 // props.c
 CookLayer cook_object_layer, cook_image_layer;
 
-// level_objects.c: adds an object that lies at `placed`, if it is of one of the engine's or the
-// game's classes. Returns false if the object may also make walls.
+// level_objects.c
+// Adds an object that lies at `placed`, if it is of one of the engine's or the game's classes.
+// Returns false if the caller should go on to make walls from the object.
 bool cook_level_object(Cooker *cooker, const MapObject *object, const Quad *placed);
 // Once all the walls are known: resolves references, and drops or refuses what is misplaced.
 bool settle_level_objects(Cooker *cooker);
@@ -80,10 +81,11 @@ Area cell_under_centre(const Level *level, const Quad *placed);
 void warn_of_misplaced_point(Report *report, const xmlNode *node, const char *class_name);
 
 // portals.c
-bool cook_portal(Cooker *cooker, const MapObject *object,
-                 const Quad *placed); // False for other objects.
+// Returns false, and does nothing, if the object is not a portal.
+bool cook_portal(Cooker *cooker, const MapObject *object, const Quad *placed);
 void drop_portals_in_walls(Cooker *cooker);
 
-// spawns.c: does nothing to a level that has a spawn. Fails if there is no floor.
+// spawns.c
+// Adds spawns to a level that has none. Returns false if there is no floor to put them on.
 bool ensure_spawns(Cooker *cooker);
 void warn_of_unreachable_spawns(Cooker *cooker); // Call it once the walls are known.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum { SAMPLES = 8 };          // Along a side of a cell.
-#define FLOOR_AREA_MAX 0.25001 // A quarter, and room for rounding.
+#define FLOOR_AREA_MAX 0.25001 // A quarter of a cell, plus a margin for rounding errors.
 
 Coverage coverage_create(const Level *level) {
     return (Coverage){level->width_cells,
@@ -25,6 +25,8 @@ void coverage_finish(Coverage *coverage, Level *level) {
     *coverage = (Coverage){0};
 }
 
+// Adds a shape's area to a cell's. The share of the shape's sample points that were covered already
+// estimates how much of it overlaps earlier shapes.
 static void cover_cell(Coverage *coverage, int32_t x, int32_t y, CellCover cover) {
     const int32_t cell = y * coverage->width_cells + x;
     const uint64_t shared = cover.samples & coverage->samples[cell];
@@ -35,8 +37,8 @@ static void cover_cell(Coverage *coverage, int32_t x, int32_t y, CellCover cover
     coverage->samples[cell] |= cover.samples;
 }
 
-// The cells that a box touches, out of those on the map. Its corners are in cells, as are the
-// positions that the other static functions take.
+// The cells of the map that a box touches. Here and in the other static functions, positions are
+// measured in cells.
 static Bounds cells_under(const Coverage *coverage, MapPoint low, MapPoint high) {
     return (Bounds){(int32_t)CLAMP(low.x, 0, coverage->width_cells),
                     (int32_t)CLAMP(low.y, 0, coverage->height_cells),

@@ -42,7 +42,7 @@ static bool read_csv(const xmlNode *holder, uint32_t *gids, size_t count) {
     return read;
 }
 
-// These fill `out` exactly, or fail.
+// Fails unless `in` unpacks to exactly the size of `out`.
 typedef bool Unpack(Bytes in, Bytes out);
 
 static bool unpack_plain(Bytes in, Bytes out) {
@@ -105,6 +105,10 @@ static bool read_gids(Report *report, const xmlNode *data, const xmlNode *holder
 
 typedef void VisitTile(void *context, int32_t column, int32_t row, uint32_t gid);
 
+static int32_t read_position(Report *report, const xmlNode *node, const char *axis) {
+    return xml_signed(report, node, axis, 0, -CHUNK_POSITION_MAX, CHUNK_POSITION_MAX);
+}
+
 static int32_t read_side(Report *report, const xmlNode *node, const xmlNode *map,
                          const char *name) {
     const xmlNode *holder = xml_has(node, name) ? node : map;
@@ -116,8 +120,8 @@ static void visit_holder(Report *report, const xmlNode *data, const xmlNode *hol
                          VisitTile *visit, void *context) {
     const xmlNode *layer = data->parent, *map = xmlDocGetRootElement(data->doc);
     const xmlNode *sized = holder == data ? layer : holder;
-    const int32_t left = xml_signed(report, sized, "x", CHUNK_POSITION_MAX);
-    const int32_t top = xml_signed(report, sized, "y", CHUNK_POSITION_MAX);
+    const int32_t left = read_position(report, sized, "x");
+    const int32_t top = read_position(report, sized, "y");
     const int32_t width = read_side(report, sized, map, "width");
     const int32_t height = read_side(report, sized, map, "height");
     const size_t count = (size_t)width * (size_t)height;

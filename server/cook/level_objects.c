@@ -51,9 +51,9 @@ static bool read_properties(Cooker *cooker, const ObjectClass *class, const MapO
         const xmlNode *node = object_property(object, property->name);
         switch (property->type) {
         case PROPERTY_INTEGER:
-            values[i] = node ? (int32_t)xml_in_range(report, node, "value", INT64_MIN,
-                                                     property->min, property->max)
-                             : property->fallback;
+            values[i] =
+                node ? xml_signed(report, node, "value", XML_REQUIRED, property->min, property->max)
+                     : property->fallback;
             break;
         case PROPERTY_BOOL:
             values[i] = xml_bool_value(report, node,
@@ -124,7 +124,8 @@ bool cook_level_object(Cooker *cooker, const MapObject *object, const Quad *plac
         report_warning(report, object->node,
                        "the %s '%s' is off the map, so object %u is left out; move it", class->name,
                        cooked.tag.name, cooked.tag.id);
-    // A map with no script may be another game's, in which such an area is meant as a wall.
+    // A map with no script may have been drawn for another game, in which an area of this class
+    // is a wall. So there the area may make walls too.
     return !is_area || has_script(cooker);
 }
 

@@ -20,7 +20,7 @@ Path linked_file(const char *file, const char *name) {
     return path_ignoring_case(path.text, strlen(name));
 }
 
-// The folders in the order of the search. False past the last.
+// Gives the folder that is searched at place `index`. Returns false once `index` is past the last.
 static bool search_folder(const FolderList *content, int32_t index, Path *folder) {
     const int32_t extra_count = content ? 2 * content->count : 0;
     *folder = index < extra_count
@@ -72,7 +72,7 @@ bool map_file_find(const FolderList *content, const char *map, Path *path, Error
                             path_format("%s" MAP_EXTENSION, map).text);
         if (file_exists(path->text)) return true;
     }
-    // A file of any other kind counts too, so that the parser can say what is wrong with it.
+    // A path need not end in .tmx. If the file is not a map, the parser says what is wrong with it.
     const bool is_path = strpbrk(map, "./") != NULL;
     *path = path_from_home(map);
     if (is_path && file_exists(path->text)) return true;

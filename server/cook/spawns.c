@@ -11,7 +11,7 @@ typedef struct {
     uint32_t count;
 } Room;
 
-// In whole pixels, the box around a tile on the top left square of a layer.
+// The box in pixels that the tile in `square` would cover if it lay on the layer's top left square.
 static Bounds tile_box(const LevelArt *art, const Layer *layer, uint32_t square) {
     MapPoint offset_px = point_from_fine(layer->offset);
     offset_px.y += art->grid.square_height_px;
@@ -109,7 +109,7 @@ static void claim(Room *room, bool *floor, uint32_t cell) {
     room->cells[room->count++] = cell;
 }
 
-// Moves all that can be reached from `start` out of `floor` and into `room`.
+// Moves every cell that can be reached from `start` out of `floor` and into `room`.
 static void flood(const Level *level, bool *floor, uint32_t start, Room *room) {
     const uint32_t width = level->width_cells;
     claim(room, floor, start);
@@ -122,7 +122,8 @@ static void flood(const Level *level, bool *floor, uint32_t start, Room *room) {
     }
 }
 
-// The rooms lie end to end in `storage`, which has a place for every cell.
+// `storage` has a place for every cell of the level. Each room's cells follow the last room's in
+// it.
 static Room find_largest_room(const Cooker *cooker, uint32_t *storage) {
     const Level *level = cooker->level;
     bool *floor = find_floor(cooker);

@@ -72,7 +72,7 @@ bool cook_to_stream(const CookDesc *desc, const char *map, FILE *out, Error *err
     memory_keep_freed();
     PackageSet packages;
     Path script;
-    if (!cook_map_and_script(desc, map, &packages, &script, error)) return false;
+    if (!cook_map(desc, map, &packages, &script, error)) return false;
     const bool written = cook_process_write(out, &packages, &script, error);
     package_set_free(&packages);
     return written;

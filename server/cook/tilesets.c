@@ -64,7 +64,8 @@ static uint32_t read_id(Report *report, const xmlNode *node, const char *name) {
 }
 
 static int16_t read_offset(Report *report, const xmlNode *tileset, const char *axis) {
-    return (int16_t)xml_signed(report, xml_child(tileset, "tileoffset"), axis, INT16_MAX);
+    return (int16_t)xml_signed(report, xml_child(tileset, "tileoffset"), axis, 0, -INT16_MAX,
+                               INT16_MAX);
 }
 
 static void read_tileset(Tilesets *tilesets, Tileset *tileset) {
@@ -260,7 +261,7 @@ static bool add_frame(Tilesets *tilesets, Tileset *tileset, const xmlNode *node,
     if (!shown) return true;
     const uint32_t duration_ms = xml_integer(report, node, "duration", 0, 0, UINT32_MAX);
     if (animated->frame_count++ == 0) animated->first_frame = (uint16_t)art->frame_count;
-    // Tiled stays on a frame that has no duration.
+    // In Tiled, an animation stops for good at a frame whose duration is 0.
     art->frames[art->frame_count++] =
         (TileFrame){draw_still(tilesets, shown),
                     duration_ms == 0 ? TILE_FRAME_MAX_MS : MIN(duration_ms, TILE_FRAME_MAX_MS)};

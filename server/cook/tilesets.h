@@ -16,9 +16,9 @@ typedef struct {
     bool solid;
     uint32_t outline_count;
     Outline *outlines; // Its collision shapes, unless it has the property `solid`.
-    // Indexes into the level's tiles, plus 1: of the still image, and of the tile with its
-    // animation.
-    uint32_t still_number, number;
+    // Each is an index into the level's tiles plus 1, or 0 until the tile is first drawn.
+    uint32_t still_number; // The tile without its animation.
+    uint32_t number;       // The tile with its animation, if it has one.
 } SourceTile;
 
 // Tiles and frames will be added to `art`. Check the report afterwards.
@@ -30,7 +30,7 @@ SourceTile *tilesets_find(Tilesets *tilesets, const xmlNode *user, uint32_t gid)
 // Like tilesets_find(), but in a template's <tileset>, which has gids of its own.
 SourceTile *tilesets_find_in(Tilesets *tilesets, const xmlNode *reference, uint32_t gid);
 
-// These return an index into the level's tiles. The first adds the tile only once.
+// Both return an index into the level's tiles. tilesets_draw() adds a tile at its first use only.
 uint32_t tilesets_draw(Tilesets *tilesets, SourceTile *tile);
 uint32_t tilesets_add_tile(Tilesets *tilesets, const xmlNode *user, Tile tile);
 

@@ -71,8 +71,8 @@ static void set_trimmed(xmlNode *node, const char *name, xmlChar *text) {
     xmlFree(text);
 }
 
-// Tiled keeps the stray spaces of what is typed into it, and writes a property's value that has a
-// line end as the element's text.
+// Trims the attributes that an author types, since Tiled keeps their stray spaces. Tiled writes a
+// property's value of several lines as the element's text, which is moved to `value` here.
 static void tidy_element(xmlNode *node) {
     static const char *const TYPED[] = {"name", "type", "class", "value"};
     for (size_t i = 0; i < COUNT_OF(TYPED); i++)
@@ -112,7 +112,7 @@ xmlNode *xml_open(Report *report, const xmlNode *referrer, const char *path,
         return NULL;
     }
     tidy(root);
-    // The document's own URL field would give the path back with %20 for a space.
+    // xml_path() reads this copy, because the document's own URL field writes a space as %20.
     document->_private = bytes_copy(path, strlen(path) + 1).data;
     return root;
 }
@@ -199,11 +199,19 @@ static int64_t read_integer(Report *report, const xmlNode *node, const char *nam
     if (xml_has(node, name) &&
         !text_parse_integer(xml_text(node, name, ""), min, max, &fallback, &error))
         report_failure(report, node, "%s %s", name, error.text);
-    return fallback;
+    if (fallback != XML_REQUIRED) return fallback;
+    report_failure(report, node, "<%s> has no '%s'", (const char *)node->name, name);
+    return min;
 }
 
-int32_t xml_signed(Report *report, const xmlNode *node, const char *name, int32_t size_max) {
-    return (int32_t)read_integer(report, node, name, 0, -size_max, size_max);
+uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                     uint32_t min, uint32_t max) {
+    return (uint32_t)read_integer(report, node, name, fallback, min, max);
+}
+
+int32_t xml_signed(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                   int32_t min, int32_t max) {
+    return (int32_t)read_integer(report, node, name, fallback, min, max);
 }
 
 uint32_t xml_argb(Report *report, const xmlNode *node, const char *name, uint32_t fallback) {
@@ -215,19 +223,6 @@ uint32_t xml_argb(Report *report, const xmlNode *node, const char *name, uint32_
         return (uint32_t)strtoul(digits, NULL, 16) | (length == 6 ? 0xff000000 : 0);
     report_failure(report, node, "%s '%s' is not a colour such as #20a0ff", name, text);
     return fallback;
-}
-
-int64_t xml_in_range(Report *report, const xmlNode *node, const char *name, int64_t fallback,
-                     int64_t min, int64_t max) {
-    const int64_t value = read_integer(report, node, name, fallback, min, max);
-    if (value >= min && value <= max) return value;
-    report_failure(report, node, "<%s> has no '%s'", (const char *)node->name, name);
-    return min;
-}
-
-uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
-                     uint32_t min, uint32_t max) {
-    return (uint32_t)xml_in_range(report, node, name, fallback, min, max);
 }
 
 const xmlNode *xml_property(const xmlNode *owner, const char *name) {

@@ -23,21 +23,19 @@ size_t xml_child_count(const xmlNode *parent, const char *name);
 bool xml_base64(const xmlNode *node, Bytes *bytes);
 
 bool xml_has(const xmlNode *node, const char *name);
-// `node` if it has the attribute, or else `base` from which it inherits.
+// Returns `node` if it has the attribute, or else `base`, from which `node` inherits.
 const xmlNode *xml_holder(const xmlNode *node, const xmlNode *base, const char *name);
 const char *xml_text(const xmlNode *node, const char *name, const char *fallback);
 #define XML_REAL_MAX 1e9 // Larger magnitudes are clamped, so that no sum overflows.
 double xml_real(Report *report, const xmlNode *node, const char *name, double fallback);
 double xml_opacity(Report *report, const xmlNode *node);
 bool xml_flag(Report *report, const xmlNode *node, const char *name, bool fallback);
-int32_t xml_signed(Report *report, const xmlNode *node, const char *name, int32_t size_max);
 uint32_t xml_argb(Report *report, const xmlNode *node, const char *name, uint32_t fallback);
-// A fallback outside the range makes the attribute a required one.
-enum { XML_REQUIRED = -1 };
+#define XML_REQUIRED INT64_MIN // As the fallback of an integer, it refuses a missing attribute.
 uint32_t xml_integer(Report *report, const xmlNode *node, const char *name, int64_t fallback,
                      uint32_t min, uint32_t max);
-int64_t xml_in_range(Report *report, const xmlNode *node, const char *name, int64_t fallback,
-                     int64_t min, int64_t max);
+int32_t xml_signed(Report *report, const xmlNode *node, const char *name, int64_t fallback,
+                   int32_t min, int32_t max);
 
 // The <property> with that name in any case, or NULL.
 const xmlNode *xml_property(const xmlNode *owner, const char *name);

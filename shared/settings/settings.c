@@ -224,7 +224,7 @@ static const Setting FIXED_SETTINGS[] = {
 // clang-format on
 _Static_assert(COUNT_OF(FIXED_SETTINGS) + KEY_SETTINGS_MAX <= SETTINGS_MAX, "raise SETTINGS_MAX");
 
-// These are filled in before main(), and never change afterwards.
+// list_settings() fills these in before main(), and they never change afterwards.
 static Setting all_settings[SETTINGS_MAX];
 static struct { char name[64], help[256]; } key_texts[KEY_SETTINGS_MAX];
 const Setting *const SETTINGS = all_settings;

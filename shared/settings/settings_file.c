@@ -82,8 +82,8 @@ static Path locate(const char *file, const char *value, SettingPaths paths) {
                                                                      : given;
 }
 
-// Maps and scripts are looked up after the file has been read, when the line is no longer known. A
-// full stop after a name would also make it a host's name, so that mistake is refused here.
+// Refuses "glacier." while its line is still known. Maps are looked up only after the file has been
+// read, and the full stop would then make the name look like a host's.
 static bool check_name(const char *value, Error *error) {
     const size_t length = strcspn(value, "?#");
     return length == 0 || value[length - 1] != '.' ||
@@ -117,7 +117,7 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     Error *error = &reading->error;
     const SettingName name = name_of(section, key);
     const Setting *setting = settings_find(name.text, error);
-    // Builds with different games share one file.
+    // An unknown action is no error, because builds with different games share one file.
     if (!setting && strncasecmp(name.text, KEYS_PREFIX, strlen(KEYS_PREFIX)) == 0) {
         fprintf(stderr, "%s:%d: skipped %s, since no game in this build has that action\n",
                 reading->path, reading->lines.number, name.text);
@@ -150,7 +150,7 @@ bool settings_load_file(Settings *settings, const char *path, Error *error) {
                                                  : "expected [section] or key = value");
 }
 
-// Where a setting is in a file, or would go.
+// Where a setting is in a file, or where it should be added.
 typedef struct {
     Lines lines;
     const char *name;

@@ -54,7 +54,8 @@ static void sow(void *fixture, Seeds *seeds) {
     PackageSet set;
     Error error;
     // The engine's map has every kind of art. A game that requires objects of its own refuses it.
-    if (cook_map(&(CookDesc){.game = fuzzed_game}, sample_path("map.tmx").text, &set, &error))
+    if (cook_map(&(CookDesc){.game = fuzzed_game}, sample_path("map.tmx").text, &set, &(Path){0},
+                 &error))
         sow_packages(seeds, set);
 
     Level *level = game_map_cook_without_art(fuzzed_game, game_sample_map().text);

@@ -35,7 +35,8 @@ static void run(void *fixture, Feed feed) {
     assert_int_equal(symlink(path_of_content("../tests/maps/swatch.png").text, "swatch.png"), 0);
     PackageSet packages;
     Error error = {""};
-    if (!cook_map(&(CookDesc){fuzzed_game, &(Log){0}, NULL}, FILES[0], &packages, &error)) {
+    if (!cook_map(&(CookDesc){fuzzed_game, &(Log){0}, NULL}, FILES[0], &packages, &(Path){0},
+                  &error)) {
         assert_string_not_equal(error.text, "");
         return;
     }

@@ -54,7 +54,7 @@ bool cook_fixture_try(CookFixture *cooking, const char *map) {
     const Log log = {.warnings = fmemopen(cooking->warnings, sizeof cooking->warnings, "w")};
     assert_non_null(log.warnings);
     const bool cooked = cook_map(&(CookDesc){cooking->game, &log, &cooking->content}, map,
-                                 &cooking->packages, &cooking->error);
+                                 &cooking->packages, &(Path){0}, &cooking->error);
     fclose(log.warnings);
     if (!cooked) return false;
     cooking->level = level_load(&cooking->packages, &cooking->error);

@@ -32,9 +32,9 @@ static const LevelObject *first_of(const Level *level, uint8_t class_index) {
 static Path script_of(CookFixture *cooking) {
     PackageSet packages;
     Path script;
-    assert_true(cook_map_and_script(&(CookDesc){.game = &arena_game},
-                                    scratch_path(&cooking->scratch, "map.tmx").text, &packages,
-                                    &script, &cooking->error));
+    assert_true(cook_map(&(CookDesc){.game = &arena_game},
+                         scratch_path(&cooking->scratch, "map.tmx").text, &packages, &script,
+                         &cooking->error));
     package_set_free(&packages);
     return script;
 }

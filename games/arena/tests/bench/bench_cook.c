@@ -42,7 +42,7 @@ static Level *time_cooking(const char *map, Rows *rows, size_t run) {
     PackageSet packages;
     Error error;
     const int64_t start_us = cpu_us();
-    if (!cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &error))
+    if (!cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &(Path){0}, &error))
         refuse("%s", error.text);
     const int64_t cooked_us = cpu_us();
     for (uint16_t i = 0; i < packages.count; i++)
