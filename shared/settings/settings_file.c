@@ -138,12 +138,38 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     return taken;
 }
 
+static bool file_binds(const Settings *settings, Button button) {
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        const void *field = (const char *)settings + SETTINGS[i].offset;
+        if (settings->in_file[i] && SETTINGS[i].parse == parse_binding &&
+            binding_has(field, button))
+            return true;
+    }
+    return false;
+}
+
+// An action of the engine's that the file leaves at its default gives up any key that the file
+// binds. Otherwise the default key of a new action would fire along with what a player had bound to
+// it.
+static void release_default_keys(Settings *settings) {
+    for (EngineKey key = 0; key < ENGINE_KEY_COUNT; key++) {
+        const Action *action = &ENGINE_ACTIONS[key];
+        if (settings_is_explicit(settings, path_format(KEYS_PREFIX "%s", action->name).text))
+            continue;
+        Button *buttons = settings->keys[key].buttons, kept[BINDING_BUTTONS_MAX] = {NO_BUTTON};
+        for (size_t i = 0, count = 0; i < BINDING_BUTTONS_MAX; i++)
+            if (!file_binds(settings, buttons[i])) kept[count++] = buttons[i];
+        memcpy(buttons, kept, sizeof kept);
+    }
+}
+
 bool settings_load_file(Settings *settings, const char *path, Error *error) {
     Bytes text;
     if (!text_file_read(path, FILE_SIZE_MAX, &text, error)) return false;
     Reading reading = {{.unread = (const char *)text.data}, settings, .path = path};
     const int bad_line = ini_parse_stream(next_line, &reading.lines, take_entry, &reading);
     bytes_free(&text);
+    release_default_keys(settings);
     return bad_line == 0 ||
            FAIL(error, "%s:%d: %s", path, bad_line,
                 bad_line == reading.refused_line ? reading.error.text

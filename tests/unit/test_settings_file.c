@@ -40,6 +40,22 @@ static void keys_of_a_missing_game_are_skipped_and_kept(void **state) {
     assert_holds(&file, "[keys]\nyodel = Y\nchat = I\n");
 }
 
+static void a_key_that_the_file_binds_leaves_the_action_that_has_it_by_default(void **state) {
+    const Path file = scratch_write(*state, "client.ini",
+                                    "[keys]\ndash = Backspace, W, T\nchat = T\nstall = default\n");
+    static const char *const expected[][2] = {{"keys.dash", "Backspace, W, T"},
+                                              {"keys.rewind", "none"},
+                                              {"keys.up", "Up"},
+                                              {"keys.chat", "T"},
+                                              {"keys.scores", "Tab"},
+                                              {"keys.stall", "default"}};
+    Settings *settings = start(&file);
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_true(settings_has_value(settings, settings_find(expected[i][0], &(Error){0}),
+                                       expected[i][1]));
+    memory_free(settings);
+}
+
 static void only_the_one_entry_changes(void **state) {
     static const struct {
         const char *before, *after;
@@ -174,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(only_the_one_entry_changes),
         SCRATCH_TEST(keys_of_a_missing_game_are_skipped_and_kept),
+        SCRATCH_TEST(a_key_that_the_file_binds_leaves_the_action_that_has_it_by_default),
         SCRATCH_TEST(what_is_kept_comes_back),
         SCRATCH_TEST(a_long_comment_and_a_shorter_value_do_no_harm),
         SCRATCH_TEST(what_would_not_come_back_is_not_written),
