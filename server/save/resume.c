@@ -125,7 +125,8 @@ static MatchOptions apply_new_settings(const Settings *settings, const Save *sav
     MatchOptions options = save->options;
     if (setting_wins(settings, save, MATCH_BOTS, now.bots != then->bots, now.bots == usual.bots))
         options.bots = now.bots;
-    if (now.bot_skill != then->bot_skill && settings_is_explicit(settings, "server.bot_skill"))
+    if (setting_wins(settings, save, MATCH_BOT_SKILL, now.bot_skill != then->bot_skill,
+                     now.bot_skill == usual.bot_skill))
         options.bot_skill = now.bot_skill;
     if (setting_wins(settings, save, MATCH_MODE, now.mode != then->mode, now.mode == usual.mode))
         options.mode = now.mode;

@@ -8,7 +8,8 @@
 const char *const MATCH_SETTING_NAMES[] = {[MATCH_BOTS] = "bots",
                                            [MATCH_TIME_LIMIT] = "time_limit",
                                            [MATCH_MODE] = "mode",
-                                           [MATCH_SCRIPT] = "script"};
+                                           [MATCH_SCRIPT] = "script",
+                                           [MATCH_BOT_SKILL] = "bot_skill"};
 
 bool match_setting_is_given(const Settings *settings, MatchSetting setting) {
     return settings_is_explicit(settings,

@@ -22,6 +22,7 @@ typedef enum {
     MATCH_TIME_LIMIT,
     MATCH_MODE,
     MATCH_SCRIPT,
+    MATCH_BOT_SKILL,
     MATCH_SETTING_COUNT
 } MatchSetting;
 extern const char *const MATCH_SETTING_NAMES[MATCH_SETTING_COUNT]; // Without "server.".

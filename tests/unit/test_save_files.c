@@ -44,8 +44,9 @@ static Save *open_edited(const char *old, const char *new) {
     return save;
 }
 
-static void assert_holds_the_fixture(Save *save) {
-    Bytes original = fixture(), again;
+// Frees both.
+static void assert_encodes_as(Save *save, Bytes original) {
+    Bytes again;
     Error error;
     assert_true(save_encode(save, &again, &error));
     assert_int_equal(again.size, original.size);
@@ -54,6 +55,8 @@ static void assert_holds_the_fixture(Save *save) {
     bytes_free(&again);
     save_destroy(save);
 }
+
+static void assert_holds_the_fixture(Save *save) { assert_encodes_as(save, fixture()); }
 
 static void the_fixture_opens_whole(void **state) {
     (void)state;
@@ -69,7 +72,19 @@ static void the_fixture_opens_whole(void **state) {
     assert_int_equal(save->roster.absent[0].arrival.standing.earlier_score, 35);
     assert_ptr_equal(save->game, &test_game);
     assert_true(save->given[MATCH_BOTS]);
+    assert_int_equal(save->options.bot_skill, BOT_SKILL_HARD);
     assert_holds_the_fixture(save);
+}
+
+static void the_fixture_with_a_bot_skill_opens_whole(void **state) {
+    (void)state;
+    const Bytes text = read_whole(path_of_content("../tests/fixtures/save-1-bot-skill.json").text);
+    Save *save = save_decode((const char *)text.data, text.size, &(Error){0});
+    assert_non_null(save);
+    assert_int_equal(save->options.bot_skill, BOT_SKILL_EASY);
+    assert_int_equal(save->configured.bot_skill, BOT_SKILL_MEDIUM);
+    assert_true(save->given[MATCH_BOT_SKILL]);
+    assert_encodes_as(save, text);
 }
 
 static void it_opens_as_people_edit_it(void **state) {
@@ -93,6 +108,7 @@ static void a_bad_one_is_refused_with_the_cause(void **state) {
         {"Zoë", "Zo\\u0000e", "players[1].name must be plain text"},
         {"XdoX", "", "players[1].identity must be a player's key"},
         {"\"team\": \"blue\"", "\"team\": \"green\"", "team must be one of: none, blue, red"},
+        {"\"bots\": 1", "\"bot_skill\": \"godlike\"", "bot_skill must be one of"},
         {"\"players\"", "\"payers\"", "players must be a list"},
         {"\"bench\": [", "\"bench\": [7,", "bench must be a list of objects"},
         {"\"lobby\"", "\"\"", "map.name must be"},
@@ -372,6 +388,27 @@ static void a_setting_that_the_host_has_changed_wins_on_resume(void **state) {
     }
 }
 
+static void a_bot_skill_that_is_newly_given_wins_on_resume(void **state) {
+    static const struct {
+        bool was_given;
+        const char *now;
+        BotSkill expected;
+    } CASES[] = {{false, NULL, BOT_SKILL_EASY},
+                 {false, "server.bot_skill=medium", BOT_SKILL_MEDIUM},
+                 {false, "server.bot_skill=hard", BOT_SKILL_HARD},
+                 {true, "server.bot_skill=hard", BOT_SKILL_EASY}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Save *save = open_edited("", "");
+        save->options.bot_skill = BOT_SKILL_EASY;
+        save->given[MATCH_BOT_SKILL] = CASES[i].was_given;
+        put(*state, "one", save);
+        Resumption found;
+        assert_true(start(*state, "", true, CASES[i].now, &found, &(Error){0}));
+        assert_int_equal(found.save->options.bot_skill, CASES[i].expected);
+        save_destroy(found.save);
+    }
+}
+
 static void resume_refuses_a_map_that_is_not_the_matchs(void **state) {
     Save *save = open_edited("", "");
     save->start.map.name = path_format("garden");
@@ -430,6 +467,7 @@ int main(void) {
     if (sodium_init() < 0) return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fixture_opens_whole),
+        cmocka_unit_test(the_fixture_with_a_bot_skill_opens_whole),
         cmocka_unit_test(it_opens_as_people_edit_it),
         cmocka_unit_test(a_bad_one_is_refused_with_the_cause),
         cmocka_unit_test(a_name_is_never_a_path),
@@ -442,6 +480,7 @@ int main(void) {
         SCRATCH_TEST(a_save_that_would_not_reopen_is_not_written),
         SCRATCH_TEST(another_servers_save_of_the_same_name_is_kept),
         SCRATCH_TEST(a_setting_that_the_host_has_changed_wins_on_resume),
+        SCRATCH_TEST(a_bot_skill_that_is_newly_given_wins_on_resume),
         SCRATCH_TEST(resume_refuses_a_map_that_is_not_the_matchs),
         SCRATCH_TEST(a_chosen_game_resumes_only_its_own_saves),
     };
