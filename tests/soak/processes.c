@@ -1,6 +1,7 @@
 // The real programs for a long time: 64 clients that stall, freeze and reconnect, while the server
-// changes maps, saves and loads. Nobody may desync or lose a seat, and no program's memory may
-// grow. It plays the default game, on each of its maps in turn.
+// records, changes maps, saves and loads. One client is in a browser. Nobody may desync or lose a
+// seat, no native program's memory may grow, and the recording must pass --verify. It plays the
+// default game, on each of its maps in turn, in a network namespace that has only loopback.
 //
 //   processes [TIME]    20m unless given
 #include <glob.h>
@@ -12,14 +13,19 @@
 #include "shared/base/text.h"
 #include "shared/sim/game.h"
 #include "tests/bench/usage.h"
+#include "tests/support/namespace.h"
 #include "tests/support/party.h"
 #include "tests/support/testing.h"
 
-// Only a lone player predicts, so both kinds take part.
+#include "tests/support/assert_text.h"
+
+// A loner is a program with one player, and predicts. A crowd is a --count run, and does not.
 enum { LONERS = 16, CROWDS = 4, CROWD_SIZE = 12, CLIENTS = LONERS + CROWDS };
 enum { PLAYERS = LONERS + CROWDS * CROWD_SIZE, PROGRAMS = 1 + CLIENTS };
+enum { BROWSER = 1 }; // Its index among the programs. It is one of the loners.
 enum { QUARTERS = 4, CHANGE_SECONDS = 15, LONGEST_STALL_SECONDS = 70 };
 #define GROWTH_MAX_MIB 2.0
+#define RECORDING "soak.twr"
 
 // A command with an ending is given the next of the game's maps, and then that ending.
 static const struct {
@@ -43,12 +49,22 @@ typedef struct {
     uint32_t disturbances, changes, maps_named;
 } Soak;
 
+static void join_from_browser(Party *party) {
+    const char *link = field_text(process_await(party->server, "web", 0), "link");
+    Process *browser = party_start(party, "../share/tests/soak/browser.mjs",
+                                   ARGS(path_format("%s?name=browser", link).text));
+    process_await(browser, "joined", 0);
+    process_type(browser, "set client.bot on");
+}
+
 static void gather(Party *party) {
     static const char *const modes[] = {"--catch-up=fast-forward", "--catch-up=instant",
                                         "--catch-up=skip"};
-    party_host(party, NO_ARGS);
-    for (int i = 0; i < CLIENTS; i++) {
-        const Path count = path_format("--count=%d", i < LONERS ? 0 : CROWD_SIZE);
+    party_host(party,
+               ARGS("--web", "0", "--record", scratch_path(&party->scratch, RECORDING).text));
+    join_from_browser(party);
+    for (int i = BROWSER + 1; i < PROGRAMS; i++) {
+        const Path count = path_format("--count=%d", i <= LONERS ? 0 : CROWD_SIZE);
         const char *link = i % 4 == 3 ? "--net-sim=delay=40ms,jitter=15ms,loss=3%" : NULL;
         party_join(party, path_format("bot%d", i).text,
                    ARGS("--bot", count.text, modes[i % 3], link));
@@ -56,7 +72,8 @@ static void gather(Party *party) {
     process_await(party->server, "player change=joined", PLAYERS - 1);
 }
 
-// Mostly briefly, but also past what a socket and then the server's history can hold.
+// Stalls, freezes or reconnects one client. Most stalls are short, but some outlast what a socket's
+// buffer can hold, and the longest outlasts the server's history of ticks.
 static void disturb(Soak *soak, uint32_t second, uint32_t end_second) {
     static const uint32_t lengths_s[] = {1, 1, 2, 2, 5, 5, 12, 25, LONGEST_STALL_SECONDS};
     const uint32_t index = 1 + random_below(&soak->random, CLIENTS);
@@ -65,7 +82,7 @@ static void disturb(Soak *soak, uint32_t second, uint32_t end_second) {
     Process *client = soak->party->members[index];
     const uint32_t kind = random_below(&soak->random, 5);
     soak->stalled_until_s[index] = second + (kind == 0 ? 0 : length_s);
-    soak->frozen[index] = kind > 2;
+    soak->frozen[index] = kind > 2 && index != BROWSER; // SIGSTOP would stop only its driver.
     soak->disturbances++;
     if (soak->frozen[index])
         process_signal(client, SIGSTOP);
@@ -73,8 +90,8 @@ static void disturb(Soak *soak, uint32_t second, uint32_t end_second) {
         process_type(client, kind == 0 ? "reconnect" : path_format("stall %us", length_s).text);
 }
 
-// A queue's pages count only once they are touched, so each is filled now as far as it ever will
-// be.
+// A page of a queue counts as resident only once it is touched. The longest stall at the start
+// fills each queue as far as it ever will be, so that a later stall does not look like a leak.
 static void stall_everyone(Soak *soak) {
     for (size_t i = 1; i < PROGRAMS; i++) {
         process_type(soak->party->members[i], path_format("stall %ds", LONGEST_STALL_SECONDS).text);
@@ -134,10 +151,11 @@ static void assert_seats_kept(Process *server, const json_t *first_status) {
            (long long)field_integer(last_status, "tick"));
 }
 
-// The first half fills the histories and meets every map, so its peak is the measure.
+// The baseline is the peak of the first half, which fills the histories and plays every map.
 static void assert_no_growth(const Soak *soak) {
     double worst_mib = 0;
     for (size_t i = 0; i < PROGRAMS; i++) {
+        if (i == BROWSER) continue; // Only its driver was measured.
         const double *peaks = soak->peak_mib[i];
         printf("%s %2zu, peak MiB by quarter: %.1f %.1f %.1f %.1f\n", i == 0 ? "Server" : "Client",
                i, peaks[0], peaks[1], peaks[2], peaks[3]);
@@ -146,9 +164,28 @@ static void assert_no_growth(const Soak *soak) {
     assert_between(worst_mib, 0, GROWTH_MAX_MIB);
 }
 
+// The server is stopped last, so that no client sees it go.
+static void stop_everyone(Party *party) {
+    for (size_t i = PROGRAMS; i-- > 0;)
+        assert_int_equal(process_stop(party->members[i]), 0);
+}
+
+static void assert_recording_verifies(Party *party) {
+    const Path file = scratch_path(&party->scratch, RECORDING);
+    Process *verifier = party_start(party, "tickwarp-server", ARGS("--verify", file.text));
+    // A long recording may take longer than process_wait() allows, so this waits with no limit.
+    assert_int_equal(waitid(P_PID, (id_t)verifier->id, &(siginfo_t){0}, WEXITED | WNOWAIT), 0);
+    const char *output = process_output(verifier);
+    printf("The recording, of %.1f MB: %s", (double)file_version(file.text).size / 1e6, output);
+    assert_int_equal(process_wait(verifier), 0);
+    const int64_t ticks = field_integer(events_last(process_events(party->server), "exit"), "tick");
+    assert_text_contains(output, path_format("All %lld ticks match", (long long)ticks).text);
+}
+
 static void nobody_desyncs_or_loses_a_seat_and_nothing_grows(void **state) {
     const int64_t length_us = *(int64_t *)*state;
     party_setup(state);
+    namespace_destroy(namespace_create()); // This process stays in it.
     Soak soak = {.party = *state, .random = {1}};
     Party *party = soak.party;
     gather(party);
@@ -174,6 +211,8 @@ static void nobody_desyncs_or_loses_a_seat_and_nothing_grows(void **state) {
     assert_int_equal(events_count(events, "script_failed") + events_count(events, "save_failed"),
                      0);
     assert_seats_kept(party->server, first_status);
+    stop_everyone(party);
+    assert_recording_verifies(party);
     assert_no_growth(&soak);
 }
 
