@@ -152,7 +152,7 @@ test:
 
 soak:
 	@$(DEPS) install $@
-	@$(MAKE) $(PARALLEL) all $(BUILD)/tests/scenario/test_simulator $(BUILD)/soak/processes
+	@$(MAKE) $(PARALLEL) all web-site $(BUILD)/tests/scenario/test_simulator $(BUILD)/soak/processes
 	TICKWARP_SEEDS=10000 $(BUILD)/tests/scenario/test_simulator
 	$(BUILD)/soak/processes
 
