@@ -35,9 +35,7 @@ static int tear_down(void **state) {
 }
 
 static bool is_orthogonal(const char *map) {
-    Bytes text;
-    Error error;
-    if (!file_read(map, SIZE_MAX - 1, &text, &error)) fail_msg("%s", error.text);
+    Bytes text = read_whole_file(map);
     const bool orthogonal = strstr((const char *)text.data, "orientation=\"orthogonal\"") != NULL;
     bytes_free(&text);
     return orthogonal;

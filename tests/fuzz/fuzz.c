@@ -68,9 +68,7 @@ void seed_piece(Seeds *seeds, const void *data, size_t size) {
 }
 
 void seed_file(Seeds *seeds, const char *path) {
-    Bytes bytes;
-    Error error;
-    if (!file_read(path, 1 << 20, &bytes, &error)) fail_msg("%s", error.text);
+    Bytes bytes = read_whole_file(path);
     seed_bytes(seeds, bytes.data, bytes.size);
     bytes_free(&bytes);
 }

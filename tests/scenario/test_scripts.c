@@ -3,6 +3,7 @@
 
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
+#include "tests/support/script_output.h"
 #include "tests/support/testing.h"
 
 #include "tests/support/assert_text.h"
@@ -23,23 +24,6 @@ static size_t count_events(Rig *rig, const char *pattern) {
     return events_count(node_events(&rig->host), pattern);
 }
 
-// All that the script has printed, with | after each line.
-static Path printed(Rig *rig) {
-    static const char MARK[] = "[level.lua] ";
-    Path all = {0};
-    for (const char *at = node_output(&rig->host); (at = strstr(at, MARK));) {
-        at += strlen(MARK);
-        all = path_format("%s%.*s|", all.text, (int)strcspn(at, "\n"), at);
-    }
-    return all;
-}
-
-static void run_until_printed(Rig *rig, const char *text) {
-    for (int second = 0; second < 120 && !strstr(printed(rig).text, text); second++)
-        rig_run(rig, SECONDS(1));
-    if (!strstr(printed(rig).text, text)) fail_msg("no '%s' in: %s", text, node_output(&rig->host));
-}
-
 static void effects_reach_clients_and_events_reach_the_script(void **state) {
     Rig *rig = host_script(
         *state, "",
@@ -58,13 +42,13 @@ static void effects_reach_clients_and_events_reach_the_script(void **state) {
     assert_int_equal(world->players[0].standing.score, 40);
     rig_run(rig, SECONDS(2));
     node_type(&rig->host, "bots 1");
-    run_until_printed(rig, "kill");
+    script_run_until_printed(rig, "kill");
     assert_true(rig_agrees(rig, client));
     assert_string_equal(world->match.banner.text, "Run!?");
-    assert_text_contains(printed(rig).text, "start false|join ann false|enter home 1|");
-    assert_text_contains(printed(rig).text, "kill ann|exit ann home|");
+    assert_text_contains(script_output(rig).text, "start false|join ann false|enter home 1|");
+    assert_text_contains(script_output(rig).text, "kill ann|exit ann home|");
     rig_quit_client(client);
-    run_until_printed(rig, "leave ann nil|");
+    script_run_until_printed(rig, "leave ann nil|");
     rig_destroy(rig);
 }
 
@@ -80,10 +64,10 @@ static void timers_count_ticks_and_hold_in_a_pause(void **state) {
     rig_join(rig, "");
     type_and_wait(rig, "pause on");
     rig_run(rig, SECONDS(20));
-    assert_string_equal(printed(rig).text, "");
+    assert_string_equal(script_output(rig).text, "");
     type_and_wait(rig, "pause off");
-    run_until_printed(rig, "false");
-    assert_string_equal(printed(rig).text, "beat 120|off 210|beat 240|cancel 300|false 480|");
+    script_run_until_printed(rig, "false");
+    assert_string_equal(script_output(rig).text, "beat 120|off 210|beat 240|cancel 300|false 480|");
     rig_destroy(rig);
 }
 
@@ -101,7 +85,7 @@ static void effects_past_a_tick_queue_and_a_flood_stops_only_the_script(void **s
     assert_int_equal(rig->server->world->match.banner.ticks, 0);
     assert_int_equal(count_events(rig, "script_failed script=level.lua line=3"), 1);
     assert_text_contains(node_output(&rig->host), "level.lua:3: over 4096 effects");
-    assert_int_equal(strlen(printed(rig).text), 100 * strlen("flood|"));
+    assert_int_equal(strlen(script_output(rig).text), 100 * strlen("flood|"));
     rig_destroy(rig);
 }
 
@@ -138,9 +122,9 @@ static void a_script_lasts_through_a_commit_and_ends_with_its_match(void **state
                            "print('visible', game.map()) game.finish('won')\n"
                            "wait(1) game.seamless_travel('third')");
     RigClient *client = rig_join(rig, "");
-    run_until_printed(rig, "on third");
-    assert_string_equal(printed(rig).text, "on scripted nil|false true true|map second|"
-                                           "visible second|won|on third nil|");
+    script_run_until_printed(rig, "on third");
+    assert_string_equal(script_output(rig).text, "on scripted nil|false true true|map second|"
+                                                 "visible second|won|on third nil|");
     assert_int_equal(count_events(rig, "visible missing=0"), 1);
     assert_true(rig_agrees(rig, client));
     rig_destroy(rig);
@@ -151,7 +135,7 @@ static void the_hosts_change_of_map_comes_first(void **state) {
                            "wait(3) print(game.prepare('third'), game.commit(), game.cancel())");
     rig_join(rig, "");
     type_and_wait(rig, "preparemapchange second");
-    run_until_printed(rig, "false false false");
+    script_run_until_printed(rig, "false false false");
     assert_string_equal(rig->server->travel.next.level->name, "second");
     rig_destroy(rig);
 }
@@ -202,7 +186,7 @@ static void a_save_keeps_the_table_and_the_effects_that_were_waiting(void **stat
     rig_start_server(rig);
     scripts_restore(rig->server->scripts, &saved);
     saved_script_free(&saved);
-    run_until_printed(rig, "true ann|");
+    script_run_until_printed(rig, "true ann|");
     rig_run(rig, SECONDS(3));
     assert_int_equal(score + rig->server->world->players[0].standing.score, 4000);
     rig_destroy(rig);
@@ -214,7 +198,7 @@ static void random_numbers_follow_the_servers_seed(void **state) {
     for (size_t i = 0; i < COUNT_OF(draws); i++) {
         Rig *rig = rig_create(1 + i / 2, path_format("server.script=%s", file.text).text);
         rig_join(rig, "");
-        draws[i] = printed(rig);
+        draws[i] = script_output(rig);
         rig_destroy(rig);
     }
     assert_string_equal(draws[0].text, draws[1].text);

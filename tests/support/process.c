@@ -93,15 +93,8 @@ void process_signal(const Process *process, int signal_number) {
     assert_true(process->id > 0 && kill(process->id, signal_number) == 0);
 }
 
-static Bytes read_log(const Path *path) {
-    Bytes bytes = {0};
-    Error error;
-    if (!file_read(path->text, SIZE_MAX, &bytes, &error)) fail_msg("%s", error.text);
-    return bytes;
-}
-
 const json_t *process_events(Process *process) {
-    Bytes log = read_log(&process->events_path);
+    Bytes log = read_whole_file(process->events_path.text);
     if (log.size > process->events_read)
         process->events_read +=
             events_parse(process->events, (char *)log.data + process->events_read,
@@ -111,7 +104,7 @@ const json_t *process_events(Process *process) {
 }
 
 const char *process_output(Process *process) {
-    Bytes log = read_log(&process->output_path);
+    Bytes log = read_whole_file(process->output_path.text);
     snprintf(process->output, sizeof process->output, "%.*s", (int)log.size, (char *)log.data);
     bytes_free(&log);
     return process->output;

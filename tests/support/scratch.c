@@ -55,3 +55,10 @@ Path scratch_write_bytes(const Scratch *scratch, const char *name, const void *d
     if (!file_write(path.text, data, size, WRITE_REPLACE, &error)) fail_msg("%s", error.text);
     return path;
 }
+
+Bytes read_whole_file(const char *path) {
+    Bytes bytes = {0};
+    Error error;
+    if (!file_read(path, SIZE_MAX - 1, &bytes, &error)) fail_msg("%s", error.text);
+    return bytes;
+}

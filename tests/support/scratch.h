@@ -21,3 +21,5 @@ Path scratch_path(const Scratch *scratch, const char *name);
 // These make the folders on the way, and return the file's path.
 Path scratch_write(const Scratch *scratch, const char *name, const char *text);
 Path scratch_write_bytes(const Scratch *scratch, const char *name, const void *data, size_t size);
+
+Bytes read_whole_file(const char *path); // Any file, in a scratch folder or not.

@@ -1,129 +1,18 @@
-// The format of a save, and the folder that holds them.
+// The folder of saves, and which of them a server resumes.
 #include <fcntl.h>
 #include <sodium.h>
 #include <sys/stat.h>
 
-#include "server/save/format.h"
 #include "server/save/resume.h"
 #include "shared/base/text.h"
+#include "tests/support/save_fixture.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 #include "tests/game/state.h"
 #include "tests/support/assert_text.h"
 
-static Bytes read_whole(const char *path) {
-    Bytes text;
-    Error error;
-    if (!file_read(path, 1 << 20, &text, &error)) fail_msg("%s", error.text);
-    return text;
-}
-
-static Bytes fixture(void) {
-    return read_whole(path_of_content("../tests/fixtures/save-1-game.json").text);
-}
-
-// The fixture, with the first `old` in it replaced.
-static Save *decode_edited(const char *old, const char *new, Error *error) {
-    Bytes text = fixture();
-    const char *start = (const char *)text.data, *found = strstr(start, old);
-    assert_non_null(found);
-    const size_t capacity = text.size + strlen(new) + 1;
-    char *edited = NEW(char, capacity);
-    snprintf(edited, capacity, "%.*s%s%s", (int)(found - start), start, new, found + strlen(old));
-    Save *save = save_decode(edited, strlen(edited), error);
-    memory_free(edited);
-    bytes_free(&text);
-    return save;
-}
-
-static Save *open_edited(const char *old, const char *new) {
-    Error error;
-    Save *save = decode_edited(old, new, &error);
-    if (!save) fail_msg("%s", error.text);
-    return save;
-}
-
-// Frees both.
-static void assert_encodes_as(Save *save, Bytes original) {
-    Bytes again;
-    Error error;
-    assert_true(save_encode(save, &again, &error));
-    assert_int_equal(again.size, original.size);
-    assert_memory_equal(again.data, original.data, again.size);
-    bytes_free(&original);
-    bytes_free(&again);
-    save_destroy(save);
-}
-
-static void assert_holds_the_fixture(Save *save) { assert_encodes_as(save, fixture()); }
-
-static void the_fixture_opens_whole(void **state) {
-    (void)state;
-    Save *save = open_edited("", "");
-    assert_string_equal(save->map.name.text, "lobby");
-    assert_int_equal(save->elapsed_ticks, 14 * TICKS_PER_SECOND);
-    assert_int_equal(save->team_scores[TEAM_BLUE], 70);
-    const RosterEntry *zoe = &save->roster.seated[1];
-    assert_string_equal(zoe->name, "Zoë");
-    assert_int_equal(zoe->arrival.standing.score, 45);
-    assert_int_equal(zoe->arrival.inventory.bytes[0], 61);
-    assert_int_equal(zoe->arrival.standing.tallies[ROBOT_TALLY_KILLS], 9);
-    assert_int_equal(save->roster.absent[0].arrival.standing.earlier_score, 35);
-    assert_ptr_equal(save->game, &test_game);
-    assert_true(save->given[MATCH_BOTS]);
-    assert_int_equal(save->options.bot_skill, BOT_SKILL_HARD);
-    assert_holds_the_fixture(save);
-}
-
-static void the_fixture_with_a_bot_skill_opens_whole(void **state) {
-    (void)state;
-    const Bytes text = read_whole(path_of_content("../tests/fixtures/save-1-bot-skill.json").text);
-    Save *save = save_decode((const char *)text.data, text.size, &(Error){0});
-    assert_non_null(save);
-    assert_int_equal(save->options.bot_skill, BOT_SKILL_EASY);
-    assert_int_equal(save->configured.bot_skill, BOT_SKILL_MEDIUM);
-    assert_true(save->given[MATCH_BOT_SKILL]);
-    assert_encodes_as(save, text);
-}
-
-static void it_opens_as_people_edit_it(void **state) {
-    (void)state;
-    assert_holds_the_fixture(open_edited("{\n", "{\r\n\r\n\t"));
-    assert_holds_the_fixture(open_edited("\"team\": \"blue\"", "\"team\" : \"Blue\""));
-    assert_holds_the_fixture(open_edited("\"match\"", "\"weather\": [], \"match\""));
-}
-
-static void a_bad_one_is_refused_with_the_cause(void **state) {
-    (void)state;
-    static const char *const cases[][3] = {
-        {"\"version\": 1", "\"version\": 2", "newer Tickwarp: its version is 2"},
-        {"\"version\": 1", "\"version\": \"1\"", "version must be a whole number"},
-        {"\"version\": 1,", "\"version\": 1", "damaged at line 4"},
-        {"tickwarp save", "recipe", "its format must be"},
-        {"\"score\": 45", "\"score\": 4e99", "players[1].score must be a whole number"},
-        {"\"score\": 45", "\"score\": 45, \"score\": 1", "duplicate"},
-        {"\"seat\": 1", "\"seat\": 1024", "players[1].seat must be a whole number from 0 to 1023"},
-        {"Zoë", "Zo\\u001b[2J", "players[1].name must be plain text"},
-        {"Zoë", "Zo\\u0000e", "players[1].name must be plain text"},
-        {"XdoX", "", "players[1].identity must be a player's key"},
-        {"\"team\": \"blue\"", "\"team\": \"green\"", "team must be one of: none, blue, red"},
-        {"\"bots\": 1", "\"bot_skill\": \"godlike\"", "bot_skill must be one of"},
-        {"\"players\"", "\"payers\"", "players must be a list"},
-        {"\"bench\": [", "\"bench\": [7,", "bench must be a list of objects"},
-        {"\"lobby\"", "\"\"", "map.name must be"},
-        {"\"lobby\"", "\"lob\\u0000by\"", "map.name must be a path"},
-        {"\"name\": \"lobby\"", "\"name_hex\": \"6x\"", "map.name must be a path"},
-        {"\"port\"", "\"address\": \"here\", \"port\"", "server.address must be an IP address"},
-        {"3d02", "3x02", "players[1].inventory must be up to 16 bytes"},
-        {"\"test\"", "7", "game must be a string"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Error error;
-        assert_null(decode_edited(cases[i][0], cases[i][1], &error));
-        assert_text_contains(error.text, cases[i][2]);
-    }
-}
+static const char FIXTURE[] = "save-1-game.json";
 
 static void a_name_is_never_a_path(void **state) {
     (void)state;
@@ -139,7 +28,7 @@ static void a_name_is_never_a_path(void **state) {
 
 static StoreResult store_at(const Scratch *scratch, SaveName name, Address address,
                             int64_t second) {
-    Save *save = open_edited("", "");
+    Save *save = save_fixture_open(FIXTURE);
     save->address = address;
     save->local = address.port == 0;
     save->saved_unix_us = SECONDS(second);
@@ -226,7 +115,7 @@ static void one_that_does_not_open_is_not_passed_over_replaced_or_pruned(void **
     for (uint32_t second = 2; second <= 12; second++)
         store_auto(scratch, SAVE_AUTO, 1, second);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Bytes text = read_whole(save_store_path(scratch->folder.text, &names[i]).text);
+        Bytes text = read_whole_file(save_store_path(scratch->folder.text, &names[i]).text);
         assert_string_equal(text.data, newer);
         bytes_free(&text);
     }
@@ -253,7 +142,7 @@ static void set_file_time(const Scratch *scratch, SaveName name, time_t second) 
 }
 
 static void copy_save(const Scratch *scratch, SaveName from, const char *to) {
-    Bytes text = read_whole(save_store_path(scratch->folder.text, &from).text);
+    Bytes text = read_whole_file(save_store_path(scratch->folder.text, &from).text);
     scratch_write(scratch, path_format("saves/%s.json", to).text, (const char *)text.data);
     bytes_free(&text);
 }
@@ -279,7 +168,7 @@ static void neither_file_times_nor_the_clock_order_saves(void **state) {
 
 static void saves_with_no_sequence_are_ordered_by_their_dates(void **state) {
     const Scratch *scratch = *state;
-    Bytes text = fixture();
+    Bytes text = save_fixture_read(FIXTURE);
     scratch_write(scratch, "saves/later.json", (const char *)text.data);
     strstr((char *)text.data, "1798894521147")[1] = '6';
     scratch_write(scratch, "saves/earlier.json", (const char *)text.data);
@@ -314,7 +203,7 @@ static void a_save_that_would_not_reopen_is_not_written(void **state) {
     const Scratch *scratch = *state;
     const SaveName name = {"final"};
     store(scratch, name, 7777, 1);
-    Save *save = open_edited("", "");
+    Save *save = save_fixture_open(FIXTURE);
     save->options.bots = -1;
     Error error;
     assert_int_equal(save_store_store(scratch->folder.text, &name, save, &error), STORE_FAILED);
@@ -373,7 +262,7 @@ static void a_setting_that_the_host_has_changed_wins_on_resume(void **state) {
                  {0, false, "server.bots=0", 0},
                  {2, false, "server.bots=2", 7}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        Save *save = open_edited("", "");
+        Save *save = save_fixture_open(FIXTURE);
         save->options.bots = 7;
         save->options.mode = MODE_TEAMS;
         save->configured.bots = CASES[i].then;
@@ -398,7 +287,7 @@ static void a_bot_skill_that_is_newly_given_wins_on_resume(void **state) {
                  {false, "server.bot_skill=hard", BOT_SKILL_HARD},
                  {true, "server.bot_skill=hard", BOT_SKILL_EASY}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        Save *save = open_edited("", "");
+        Save *save = save_fixture_open(FIXTURE);
         save->options.bot_skill = BOT_SKILL_EASY;
         save->given[MATCH_BOT_SKILL] = CASES[i].was_given;
         put(*state, "one", save);
@@ -410,7 +299,7 @@ static void a_bot_skill_that_is_newly_given_wins_on_resume(void **state) {
 }
 
 static void resume_refuses_a_map_that_is_not_the_matchs(void **state) {
-    Save *save = open_edited("", "");
+    Save *save = save_fixture_open(FIXTURE);
     save->start.map.name = path_format("garden");
     put(*state, "one", save);
     Resumption found;
@@ -433,14 +322,14 @@ static void resume_refuses_a_map_that_is_not_the_matchs(void **state) {
     save_destroy(found.save);
 
     // A save that does not record its first map may have started on any.
-    put(*state, "one", open_edited("", ""));
+    put(*state, "one", save_fixture_open(FIXTURE));
     assert_true(start(*state, "plaza?bots=3", true, NULL, &found, &error));
     assert_int_equal(found.save->options.bots, 3);
     save_destroy(found.save);
 }
 
 static void a_chosen_game_resumes_only_its_own_saves(void **state) {
-    put(*state, "ours", open_edited("", ""));
+    put(*state, "ours", save_fixture_open(FIXTURE));
     Resumption found;
     Error error;
     for (int asked = 0; asked < 2; asked++) {
@@ -448,7 +337,7 @@ static void a_chosen_game_resumes_only_its_own_saves(void **state) {
         assert_ptr_equal(found.save->game, &test_game);
         save_destroy(found.save);
     }
-    put(*state, "newer", open_edited("\"test\"", "\"chess\""));
+    put(*state, "newer", save_fixture_open_edited(FIXTURE, "\"test\"", "\"chess\""));
     for (int asked = 0; asked < 2; asked++) {
         assert_true(start(*state, "", asked, "run.game=test", &found, &error));
         assert_string_equal(found.name.text, "ours");
@@ -466,10 +355,6 @@ static void a_chosen_game_resumes_only_its_own_saves(void **state) {
 int main(void) {
     if (sodium_init() < 0) return 1;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_fixture_opens_whole),
-        cmocka_unit_test(the_fixture_with_a_bot_skill_opens_whole),
-        cmocka_unit_test(it_opens_as_people_edit_it),
-        cmocka_unit_test(a_bad_one_is_refused_with_the_cause),
         cmocka_unit_test(a_name_is_never_a_path),
         SCRATCH_TEST(resume_takes_the_servers_own_newest_match),
         SCRATCH_TEST(one_that_does_not_open_is_not_passed_over_replaced_or_pruned),

@@ -1,6 +1,7 @@
 // The arena's Lua functions and events, on a whole server.
 #include "games/arena/tests/rig.h"
 #include "tests/support/scratch.h"
+#include "tests/support/script_output.h"
 #include "tests/support/testing.h"
 
 #include "games/arena/rules/state.h"
@@ -11,23 +12,6 @@ static Rig *host_script(const Scratch *scratch, const char *settings, const char
     const Path map = path_of_game_content("arena", "../tests/scripted.tmx");
     return arena_rig_create(
         1, path_format("url=%s server.script=%s %s", map.text, file.text, settings).text, NULL);
-}
-
-// All that the script has printed, with | after each line.
-static Path printed(Rig *rig) {
-    static const char MARK[] = "[level.lua] ";
-    Path all = {0};
-    for (const char *at = node_output(&rig->host); (at = strstr(at, MARK));) {
-        at += strlen(MARK);
-        all = path_format("%s%.*s|", all.text, (int)strcspn(at, "\n"), at);
-    }
-    return all;
-}
-
-static void run_until_printed(Rig *rig, const char *text) {
-    for (int second = 0; second < 120 && !strstr(printed(rig).text, text); second++)
-        rig_run(rig, SECONDS(1));
-    if (!strstr(printed(rig).text, text)) fail_msg("no '%s' in: %s", text, node_output(&rig->host));
 }
 
 static void effects_reach_clients_and_events_reach_the_script(void **state) {
@@ -47,14 +31,14 @@ static void effects_reach_clients_and_events_reach_the_script(void **state) {
     rig_run(rig, SECONDS(2));
     assert_int_equal(world->players[0].standing.score, 40);
     assert_true(arena_of(world)->doors[0].shut);
-    run_until_printed(rig, "kill");
+    script_run_until_printed(rig, "kill");
     assert_true(rig_agrees(rig, client));
     assert_false(arena_of(world)->doors[0].shut);
     assert_string_equal(world->match.banner.text, "Run!?");
-    assert_text_contains(printed(rig).text, "7 7 4 1|start false|join ann false|enter home 1|"
-                                            "kill ann nil|exit ann home|");
+    assert_text_contains(script_output(rig).text, "7 7 4 1|start false|join ann false|enter home 1|"
+                                                  "kill ann nil|exit ann home|");
     rig_quit_client(client);
-    run_until_printed(rig, "leave ann nil|");
+    script_run_until_printed(rig, "leave ann nil|");
     rig_destroy(rig);
 }
 
@@ -83,7 +67,7 @@ static void a_save_keeps_the_table_and_the_effects_that_were_waiting(void **stat
     rig_start_server(rig);
     scripts_restore(rig->server->scripts, &saved);
     saved_script_free(&saved);
-    run_until_printed(rig, "true ann|");
+    script_run_until_printed(rig, "true ann|");
     rig_run(rig, SECONDS(3));
     assert_int_equal(score + rig->server->world->players[0].standing.score, 4000);
     assert_false(arena_of(rig->server->world)->doors[0].shut);
