@@ -16,7 +16,7 @@ typedef struct {
 static inline Level *level_cook(const char *map) {
     PackageSet packages;
     Error error;
-    Level *level = cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &error)
+    Level *level = cook_map(&(CookDesc){.game = &arena_game}, map, &packages, &(Path){0}, &error)
                        ? level_load(&packages, &error)
                        : NULL;
     if (!level) refuse("%s", error.text);
