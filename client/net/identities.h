@@ -19,13 +19,13 @@ typedef struct {
 } IdentityUser;
 
 typedef struct {
-    uint16_t count;
     Identity *items;
     struct IdentityFile *files;
+    uint16_t count;
+    bool banned;
     Path folder;
     IdentityUser user;
     char latest_name[NAME_SIZE];
-    bool banned;
     const Log *log;
 } Identities;
 

@@ -279,13 +279,13 @@ static void a_setting_that_the_host_has_changed_wins_on_resume(void **state) {
 
 static void a_bot_skill_that_is_newly_given_wins_on_resume(void **state) {
     static const struct {
-        bool was_given;
         const char *now;
+        bool was_given;
         BotSkill expected;
-    } CASES[] = {{false, NULL, BOT_SKILL_EASY},
-                 {false, "server.bot_skill=medium", BOT_SKILL_MEDIUM},
-                 {false, "server.bot_skill=hard", BOT_SKILL_HARD},
-                 {true, "server.bot_skill=hard", BOT_SKILL_EASY}};
+    } CASES[] = {{NULL, false, BOT_SKILL_EASY},
+                 {"server.bot_skill=medium", false, BOT_SKILL_MEDIUM},
+                 {"server.bot_skill=hard", false, BOT_SKILL_HARD},
+                 {"server.bot_skill=hard", true, BOT_SKILL_EASY}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Save *save = save_fixture_open(FIXTURE);
         save->options.bot_skill = BOT_SKILL_EASY;

@@ -106,7 +106,7 @@ static inline void bare_play(void *shared, size_t index) {
     // as ready there, so these clients do the same.
     SocketSet *sockets = socket_set_create((uint16_t)bare->clients_per_process);
     if (!sockets) refuse("cannot wait for sockets");
-    for (uint16_t i = 0; i < bare->clients_per_process; i++) {
+    for (uint32_t i = 0; i < bare->clients_per_process; i++) {
         enet_host_connect(hosts[i] = bare_host(1), &bare->server->address, 1, 0);
         socket_set_add(sockets, hosts[i]->socket, i);
     }
