@@ -104,13 +104,14 @@ static inline void bare_play(void *shared, size_t index) {
     ENetHost **hosts = NEW(ENetHost *, bare->clients_per_process);
     // The game's clients keep their sockets in a set. On loopback the server pays to mark a socket
     // as ready there, so these clients do the same.
-    SocketSet *sockets = socket_set_create((uint16_t)bare->clients_per_process);
+    const uint16_t count = (uint16_t)bare->clients_per_process;
+    SocketSet *sockets = socket_set_create(count);
     if (!sockets) refuse("cannot wait for sockets");
-    for (uint32_t i = 0; i < bare->clients_per_process; i++) {
+    for (uint16_t i = 0; i < count; i++) {
         enet_host_connect(hosts[i] = bare_host(1), &bare->server->address, 1, 0);
         socket_set_add(sockets, hosts[i]->socket, i);
     }
-    bare_tick_for_ever(bare, hosts, bare->clients_per_process, sockets);
+    bare_tick_for_ever(bare, hosts, count, sockets);
 }
 
 static inline bool bare_delivered(uint64_t count, const Stream *stream, double client_seconds) {
