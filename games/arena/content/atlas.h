@@ -29,7 +29,8 @@ typedef enum {
     SPRITE_PICKUP,   // Health, and then by weapon from the second on.
     SPRITE_SHIELD,
     SPRITE_OWN_RING,
-    SPRITE_SPARK, // By tint, as is the next.
+    SPRITE_BACKING, // By player's colour.
+    SPRITE_SPARK,   // By tint, as is the next.
     SPRITE_AFTERIMAGE,
     SPRITE_SMOKE,
     SPRITE_RIPPLE,
@@ -56,6 +57,7 @@ static const Sheet SHEETS[SPRITE_KIND_COUNT] = {
     [SPRITE_PICKUP] = {44, WEAPON_COUNT, 12, 1},
     [SPRITE_SHIELD] = {44, 1, 8, 1},
     [SPRITE_OWN_RING] = {48, 1, 12, 1},
+    [SPRITE_BACKING] = {40, SEAT_COLOURS, 1, 1},
     [SPRITE_SPARK] = {12, TINT_COUNT, 6, 1},
     [SPRITE_AFTERIMAGE] = {28, SEAT_COLOURS, 6, 1},
     [SPRITE_SMOKE] = {24, 1, 8, 1},

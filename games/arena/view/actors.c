@@ -3,7 +3,6 @@
 #include "games/arena/rules/state.h"
 
 enum { GUN_REACH_PX = 14, WALK_SUBPX = SUBPX_PER_PX / 2, GHOST_ALPHA = 80 };
-enum { BACKING_RADIUS_PX = PAWN_RADIUS_PX + 5 };
 
 static void draw_pickups(const Canvas *canvas, const World *world) {
     for (uint16_t i = 0; i < arena_of(world)->pickup_count; i++) {
@@ -32,12 +31,6 @@ static void draw_creatures(const Canvas *canvas, const Scene *scene) {
 
 static uint16_t heading_of(const Body *body) { return angle_of(body->vx_subpx, body->vy_subpx); }
 
-// A dark disc with a bright rim makes a player stand out on any floor.
-static void draw_backing(const Canvas *canvas, Point at, Colour colour) {
-    canvas_disc(canvas, at, BACKING_RADIUS_PX + 2, colour_faded(COLOUR_BACKDROP, 0.7f));
-    canvas_ring(canvas, at, BACKING_RADIUS_PX, 2, colour);
-}
-
 static void draw_pawn(const Canvas *canvas, const Scene *scene, uint16_t seat, uint16_t aim) {
     const Pawn *pawn = pawn_as_drawn(scene, seat);
     const Point at = point_of_player(scene, seat);
@@ -47,7 +40,7 @@ static void draw_pawn(const Canvas *canvas, const Scene *scene, uint16_t seat, u
     if (scene->world->players[seat].away)
         SDL_SetTextureAlphaMod(canvas->sprites, GHOST_ALPHA);
     else if (scene->detail != DETAIL_AGGRESSIVE_LOD)
-        draw_backing(canvas, at, colour_of_seat(scene->world, seat));
+        draw_sprite(canvas, at, (Sprite){SPRITE_BACKING, tint_of_seat(scene->world, seat), 0, 0});
     if (seat == scene->seat)
         draw_sprite(canvas, at,
                     (Sprite){SPRITE_OWN_RING, 0, sprite_frame(SPRITE_OWN_RING, tick, 4), 0});

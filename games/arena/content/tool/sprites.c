@@ -136,6 +136,13 @@ static void paint_own_ring(Pen pen, int variant, float phase) {
               INK(WHITE, .clear = 0.1f));
 }
 
+// A dark disc with a bright rim makes a player stand out on any floor.
+static void paint_backing(Pen pen, int tint, float phase) {
+    (void)phase;
+    paint(pen, disc(0, 0, 19), INK(0x0b0f18, .clear = 0.3f));
+    paint(pen, outline(disc(0, 0, 17), 2), INK(rgb_of_tint(tint)));
+}
+
 static void paint_spark(Pen pen, int tint, float phase) {
     paint_glow(pen, 0, 0, 6 - 3 * phase, rgb_of_tint(tint), 1 - phase);
     paint(pen, disc(0, 0, 2 - 1.4f * phase),
@@ -251,6 +258,7 @@ static void (*const PAINTERS[SPRITE_KIND_COUNT])(Pen pen, int variant, float pha
     [SPRITE_PICKUP] = paint_pickup,
     [SPRITE_SHIELD] = paint_shield,
     [SPRITE_OWN_RING] = paint_own_ring,
+    [SPRITE_BACKING] = paint_backing,
     [SPRITE_SPARK] = paint_spark,
     [SPRITE_AFTERIMAGE] = paint_afterimage,
     [SPRITE_SMOKE] = paint_smoke,
