@@ -1,4 +1,5 @@
 // One run of the browser's figures, printed as JSON for tests/bench/bench_browser.c.
+// HIDDEN_SECONDS=600 hides the tab for that long, in place of 5 s.
 import { Browser, sleep, startServer } from "./harness.mjs";
 
 const server = await startServer("foundry", "--bots", "7");
@@ -25,7 +26,7 @@ await tab.frames(300);
 figures.fps = 300 / (now() - began);
 
 await browser.open();
-await sleep(5000);
+await sleep(1000 * (process.env.HIDDEN_SECONDS ?? 5));
 figures.live_s = await secondsUntil("catch_up", () => tab.show());
 
 console.log(JSON.stringify(figures));
