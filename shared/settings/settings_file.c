@@ -189,7 +189,9 @@ static int note_entry(void *user, const char *section, const char *key, const ch
     Search *search = user;
     const SettingName name = name_of(section, key);
     if (strcasecmp(name.text, search->name) == 0) search->entry = search->lines.line;
-    if (*section && strncasecmp(name.text, search->name, strcspn(search->name, ".") + 1) == 0)
+    const size_t prefix_length = strcspn(search->name, ".") + 1;
+    if (strlen(name_of(section, "").text) == prefix_length &&
+        strncasecmp(name.text, search->name, prefix_length) == 0)
         search->section_end = search->lines.unread;
     return true;
 }

@@ -38,6 +38,10 @@ static void keys_of_a_missing_game_are_skipped_and_kept(void **state) {
     assert_false(keep(&file, "keys.yodel=I"));
     assert_true(keep(&file, "keys.chat=I"));
     assert_holds(&file, "[keys]\nyodel = Y\nchat = I\n");
+
+    scratch_write(*state, "client.ini", "[keys.old]\nchat = U\n");
+    assert_true(keep(&file, "keys.chat=I"));
+    assert_holds(&file, "[keys.old]\nchat = U\n\n[keys]\nchat = I\n");
 }
 
 static void a_key_that_the_file_binds_leaves_the_action_that_has_it_by_default(void **state) {
