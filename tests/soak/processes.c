@@ -136,6 +136,11 @@ static void play(Soak *soak, uint32_t seconds) {
     }
 }
 
+static void assert_never_failed(const json_t *events, const char *failure) {
+    if (events_count(events, failure) > 0)
+        fail_msg("%s: %s", failure, field_text(events_last(events, failure), "reason"));
+}
+
 static void assert_seats_kept(Process *server, const json_t *first_status) {
     const json_t *last_status = process_status(server);
     const json_t *players = json_object_get(first_status, "players");
@@ -208,8 +213,8 @@ static void nobody_desyncs_or_loses_a_seat_and_nothing_grows(void **state) {
            catch_ups, events_count(events, "map"), events_count(events, "saved"),
            events_count(events, "loaded"));
     assert_true(events_count(events, "map") >= soak.changes * 6 / COUNT_OF(CHANGES));
-    assert_int_equal(events_count(events, "script_failed") + events_count(events, "save_failed"),
-                     0);
+    assert_never_failed(events, "script_failed");
+    assert_never_failed(events, "save_failed");
     assert_seats_kept(party->server, first_status);
     stop_everyone(party);
     assert_recording_verifies(party);

@@ -73,11 +73,25 @@ static void a_saved_game_is_loaded_and_resumed_where_it_was(void **state) {
     rig_destroy(rig);
 }
 
+// Counting the team again for each join would take more instructions than a script may use at once.
+static void a_crowd_that_arrives_in_one_tick_does_not_stop_the_script(void **state) {
+    (void)state;
+    Rig *rig = arena_rig_create(4, "url=foundry server.max_players=330 server.bots=329", NULL);
+    RigClient *client = rig_join(rig, "");
+    node_type(&rig->host, "seamlesstravel outpost");
+    await(rig, "script");
+    rig_run(rig, SECONDS(1));
+    assert_string_equal(rig->server->world->match.caption, "Wave 1 of 3  ·  Lives: 662");
+    assert_all_is_well(rig, client);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bots_play_across_a_change_of_map),
         cmocka_unit_test(a_team_that_does_not_fight_loses_and_starts_again),
         SCRATCH_TEST(a_saved_game_is_loaded_and_resumed_where_it_was),
+        cmocka_unit_test(a_crowd_that_arrives_in_one_tick_does_not_stop_the_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,12 +29,17 @@ local function stage()
     return STAGES[game.map()] or ELSEWHERE
 end
 
+-- game.players() builds a table for every player, and a crowd can join or fall in one tick. So the
+-- team is counted at most once a tick.
+local counted_size, counted_at
 local function team_size()
-    local size = 0
-    for _, player in ipairs(game.players()) do
-        if not player.away then size = size + 1 end
+    if counted_at ~= game.clock() then
+        counted_size, counted_at = 0, game.clock()
+        for _, player in ipairs(game.players()) do
+            if not player.away then counted_size = counted_size + 1 end
+        end
     end
-    return size
+    return counted_size
 end
 
 -- Those who leave take no life away with them.
