@@ -144,7 +144,7 @@ static const Setting FIXED_SETTINGS[] = {
      PROGRAM_CLIENT, FIELD(client.draw_cost_us, parse_time), .max = 10 * SECOND_US, .live = true},
     {"client.step_cost", "step-cost", "TIME", "0", "make each tick slower, to play a slow machine",
      PROGRAM_CLIENT, FIELD(client.step_cost_us, parse_time), .max = SECOND_US, .live = true},
-    {"client.net_sim", "net-sim", "SPEC", NULL, "off, or each way: delay=100ms,jitter=20ms,loss=5%,burst=3,duplicate=1%,rate=2Mbit,queue=100ms",
+    {"client.net_sim", "net-sim", "SPEC", "off", "off, or each way: delay=100ms,jitter=20ms,loss=5%,burst=3,duplicate=1%,rate=2Mbit,queue=100ms",
      PROGRAM_CLIENT, FIELD(client.net_sim, parse_link_faults), .live = true},
     {"client.cache_mb", NULL, "MB", "1000", "the most to keep of downloaded maps; 0 for no limit",
      PROGRAM_CLIENT, FIELD(client.cache_mb, parse_integer), .max = 1000000, .live = true},

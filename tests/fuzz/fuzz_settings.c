@@ -10,6 +10,7 @@ static void sow(void *fixture, Seeds *seeds) {
         "client.name Player #1\n\xef\xbb\xbf; mine\r\n[ Client ]\r\n name = \"a b\" ; why\r\n",
         "client.volume=3\n[client]\nstall: 2s:5s\ncatch_up_speed = 1.5 # fast\n[window]",
         "\nclient.net_sim = delay=1ms,jitter=2ms,loss=5%,burst=3,duplicate=1%,rate=2Mbit,queue=1s",
+        "client.net_sim =",
         "client.hint off\nserver.content = .\nrun.password_file = client.ini\nrun.exec = quit\n",
     };
     seed_texts(seeds, texts, COUNT_OF(texts));
