@@ -172,12 +172,13 @@ void handlers_start(lua_State *lua, bool resumed) {
     call_handlers(lua, ON_START, 1);
 }
 
-void handlers_tick(lua_State *lua, const TickInput *tick_input, const Events *events) {
-    if (tick_input->swap.kind == SWAP_COMMIT) {
-        find_regions(script_of(lua));
-        lua_pushstring(lua, api_world(lua)->level->name);
-        call_handlers(lua, ON_MAP, 1);
-    }
+void handlers_commit(lua_State *lua) {
+    find_regions(script_of(lua));
+    lua_pushstring(lua, api_world(lua)->level->name);
+    call_handlers(lua, ON_MAP, 1);
+}
+
+void handlers_tick(lua_State *lua, const Events *events) {
     watch_seats(lua);
     for (uint16_t i = 0; i < events->count; i++)
         report_game_event(lua, &events->items[i]);

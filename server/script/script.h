@@ -73,7 +73,8 @@ static inline Script *script_of(lua_State *lua) { return vm_of(lua)->owner; }
 // handlers.c
 void handlers_open(lua_State *lua);
 void handlers_start(lua_State *lua, bool resumed);
-void handlers_tick(lua_State *lua, const TickInput *tick_input, const Events *events);
+void handlers_commit(lua_State *lua);
+void handlers_tick(lua_State *lua, const Events *events);
 
 // These add to the table `game`, which is on top of the stack.
 void api_world_open(lua_State *lua);

@@ -190,9 +190,13 @@ typedef struct {
 
 static void tick_in_lua(lua_State *lua, void *context) {
     const Tick *tick = context;
-    // Timers first, so that a wait which a handler begins is counted from this tick.
-    if (!tick->is_first && !api_world(lua)->paused) tasks_tick(&script_of(lua)->tasks, lua);
-    handlers_tick(lua, tick->tick_input, tick->events);
+    Tasks *tasks = &script_of(lua)->tasks;
+    const bool time_passes = !tick->is_first && !api_world(lua)->paused;
+    if (time_passes) tasks_advance(tasks);
+    // The `map` event comes before the timers, so that a script can cancel the old map's timers.
+    if (tick->tick_input->swap.kind == SWAP_COMMIT) handlers_commit(lua);
+    if (time_passes) tasks_run_due(tasks, lua);
+    handlers_tick(lua, tick->events);
 }
 
 void scripts_tick(Scripts *scripts, const World *world, const TickInput *tick_input,

@@ -68,8 +68,9 @@ static void run_due(Tasks *tasks, lua_State *lua, Task *task) {
     lua_pop(lua, 1);
 }
 
-void tasks_tick(Tasks *tasks, lua_State *lua) {
-    tasks->tick++;
+void tasks_advance(Tasks *tasks) { tasks->tick++; }
+
+void tasks_run_due(Tasks *tasks, lua_State *lua) {
     for (Task *task = tasks->items; task < tasks->items + tasks->count; task++)
         if (task->reference != LUA_NOREF && task->due_tick <= tasks->tick)
             run_due(tasks, lua, task);

@@ -28,7 +28,9 @@ typedef struct {
 void tasks_open(Tasks *tasks, lua_State *lua); // Adds after, every, cancel, wait and wait_until.
 // Takes a function and its arguments from the stack, and runs it until it waits or ends.
 void tasks_run(Tasks *tasks, lua_State *lua, int argument_count, const char *cause);
-void tasks_tick(Tasks *tasks, lua_State *lua);
+// Counts one tick. A wait that begins afterwards is due in the next tick at the earliest.
+void tasks_advance(Tasks *tasks);
+void tasks_run_due(Tasks *tasks, lua_State *lua);
 
 // Yields from an API function, which continues as `next` in the next tick. Return its result.
 int tasks_wait_a_tick(Tasks *tasks, lua_State *lua, lua_KFunction next);

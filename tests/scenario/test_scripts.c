@@ -130,6 +130,19 @@ static void a_script_lasts_through_a_commit_and_ends_with_its_match(void **state
     rig_destroy(rig);
 }
 
+static void the_map_event_comes_before_any_timer_runs_on_the_new_map(void **state) {
+    Rig *rig = host_script(*state, "",
+                           "local watch = every(0, function()\n"
+                           "    if game.map() ~= 'scripted' then print('too late') end end)\n"
+                           "on('map', function() cancel(watch) local began = game.clock()\n"
+                           "    wait() print('waited', game.clock() > began) end)");
+    rig_join(rig, "");
+    type_and_wait(rig, "preparemapchange second; commitmapchange");
+    script_run_until_printed(rig, "waited");
+    assert_string_equal(script_output(rig).text, "waited true|");
+    rig_destroy(rig);
+}
+
 static void the_hosts_change_of_map_comes_first(void **state) {
     Rig *rig = host_script(*state, "",
                            "wait(3) print(game.prepare('third'), game.commit(), game.cancel())");
@@ -232,6 +245,7 @@ int main(void) {
         SCRATCH_TEST(effects_past_a_tick_queue_and_a_flood_stops_only_the_script),
         SCRATCH_TEST(mistakes_are_named),
         SCRATCH_TEST(a_script_lasts_through_a_commit_and_ends_with_its_match),
+        SCRATCH_TEST(the_map_event_comes_before_any_timer_runs_on_the_new_map),
         SCRATCH_TEST(the_hosts_change_of_map_comes_first),
         SCRATCH_TEST(a_running_server_takes_names_and_no_new_files),
         SCRATCH_TEST(a_restart_does_not_make_a_file_trusted),

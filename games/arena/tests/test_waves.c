@@ -73,6 +73,19 @@ static void a_saved_game_is_loaded_and_resumed_where_it_was(void **state) {
     rig_destroy(rig);
 }
 
+static void a_commit_to_a_map_without_waves_starts_that_maps_own_match(void **state) {
+    (void)state;
+    Rig *rig = arena_rig_create(5, "url=outpost server.bots=2", NULL);
+    RigClient *client = rig_join(rig, "client.bot=on");
+    await_banner(rig, "are coming");
+    node_type(&rig->host, "preparemapchange range; commitmapchange");
+    await(rig, "map map=range how=seamless");
+    rig_run(rig, SECONDS(10));
+    assert_string_equal(rig->server->world->match.caption, "");
+    assert_all_is_well(rig, client);
+    rig_destroy(rig);
+}
+
 // Counting the team again for each join would take more instructions than a script may use at once.
 static void a_crowd_that_arrives_in_one_tick_does_not_stop_the_script(void **state) {
     (void)state;
@@ -91,6 +104,7 @@ int main(void) {
         cmocka_unit_test(bots_play_across_a_change_of_map),
         cmocka_unit_test(a_team_that_does_not_fight_loses_and_starts_again),
         SCRATCH_TEST(a_saved_game_is_loaded_and_resumed_where_it_was),
+        cmocka_unit_test(a_commit_to_a_map_without_waves_starts_that_maps_own_match),
         cmocka_unit_test(a_crowd_that_arrives_in_one_tick_does_not_stop_the_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,13 +134,13 @@ end
 
 local playing = after(0, play)
 
--- By our commit or by the host's.
+-- The host may commit a map that has no waves. That map then starts a match of its own.
 on("map", function()
     saved.wave, saved.unspawned = 1, nil
     cancel(playing)
     playing = after(0, function()
         wait_visible()
-        play()
+        if game.has("wave") then play() else game.seamless_travel(game.map()) end
     end)
 end)
 
