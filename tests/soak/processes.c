@@ -183,7 +183,9 @@ static void assert_recording_verifies(Party *party) {
     const char *output = process_output(verifier);
     printf("The recording, of %.1f MB: %s", (double)file_version(file.text).size / 1e6, output);
     assert_int_equal(process_wait(verifier), 0);
-    const int64_t ticks = field_integer(events_last(process_events(party->server), "exit"), "tick");
+    // The recording begins with the world at tick 0, so it holds one tick more than were stepped.
+    const int64_t ticks =
+        1 + field_integer(events_last(process_events(party->server), "exit"), "tick");
     assert_text_contains(output, path_format("All %lld ticks match", (long long)ticks).text);
 }
 
