@@ -25,6 +25,8 @@ enum { PLAYERS = LONERS + CROWDS * CROWD_SIZE, PROGRAMS = 1 + CLIENTS };
 enum { BROWSER = 1 }; // Its index among the programs. It is one of the loners.
 enum { QUARTERS = 4, CHANGE_SECONDS = 15, LONGEST_STALL_SECONDS = 70 };
 #define GROWTH_MAX_MIB 2.0
+// A crowd's connections allocate and free megabytes in a stall, and freed heap stays resident.
+#define CROWD_GROWTH_MAX_MIB 4.0
 #define RECORDING "soak.twr"
 
 // A command with an ending is given the next of the game's maps, and then that ending.
@@ -158,15 +160,17 @@ static void assert_seats_kept(Process *server, const json_t *first_status) {
 
 // The baseline is the peak of the first half, which fills the histories and plays every map.
 static void assert_no_growth(const Soak *soak) {
-    double worst_mib = 0;
+    double worst_mib = 0, worst_crowd_mib = 0;
     for (size_t i = 0; i < PROGRAMS; i++) {
         if (i == BROWSER) continue; // Only its driver was measured.
         const double *peaks = soak->peak_mib[i];
         printf("%s %2zu, peak MiB by quarter: %.1f %.1f %.1f %.1f\n", i == 0 ? "Server" : "Client",
                i, peaks[0], peaks[1], peaks[2], peaks[3]);
-        worst_mib = MAX(worst_mib, peaks[3] - MAX(peaks[0], peaks[1]));
+        double *worst = i > LONERS ? &worst_crowd_mib : &worst_mib;
+        *worst = MAX(*worst, peaks[3] - MAX(peaks[0], peaks[1]));
     }
     assert_between(worst_mib, 0, GROWTH_MAX_MIB);
+    assert_between(worst_crowd_mib, 0, CROWD_GROWTH_MAX_MIB);
 }
 
 // The server is stopped last, so that no client sees it go.
