@@ -25,7 +25,7 @@ enum { PLAYERS = LONERS + CROWDS * CROWD_SIZE, PROGRAMS = 1 + CLIENTS };
 enum { BROWSER = 1 }; // Its index among the programs. It is one of the loners.
 enum { QUARTERS = 4, CHANGE_SECONDS = 15, LONGEST_STALL_SECONDS = 70 };
 #define GROWTH_MAX_MIB 2.0
-// A crowd's connections allocate and free megabytes in a stall, and freed heap stays resident.
+// A crowd's resident size includes freed heap, which varies by several MiB during a run.
 #define CROWD_GROWTH_MAX_MIB 4.0
 #define RECORDING "soak.twr"
 
